@@ -1,0 +1,195 @@
+//! Starting abilities: on request, from triggers, and on spawn.
+
+use super::check::Checker;
+use super::def::Trigger;
+use super::inputs::RunInputs;
+use super::state::{Granted, Position, Run, RunKey};
+use super::steps::{self, Notice};
+use super::{AbilityDef, Ending, Group, Instancing, Reason, Refusal, cancel_tagged, end_where};
+use crate::cues::{CueParams, send};
+use crate::events::{Detail, EventKind, Fault};
+use crate::ids::{AbilityHandle, Cause, Serial};
+use crate::sim::{Sim, Slot};
+use crate::store::Key;
+use crate::{ActorRef, Events};
+
+/// Who asks for an ability, which decides what is checked and whether a refusal is reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Manner {
+    Game,
+    Triggered,
+    Input,
+    HeldRetry,
+    Passive,
+}
+
+impl Manner {
+    pub(super) fn is_input(self) -> bool {
+        matches!(self, Self::Input | Self::HeldRetry)
+    }
+
+    fn reports(self, reason: Reason) -> bool {
+        match self {
+            Self::Game | Self::Input => true,
+            // Every machine sees the trigger, and the wrong ones have nothing to complain of.
+            Self::Triggered => reason != Reason::Networking,
+            Self::HeldRetry | Self::Passive => false,
+        }
+    }
+}
+
+/// Fills a blank run with what `grant` would start with.
+pub(super) fn draft(owner: ActorRef<'_>, grant: &Granted, run: &mut Run) {
+    let def = &owner.view.content.abilities[grant.ability];
+    run.key = RunKey { grant: grant.serial, number: { grant.starts }.advance() };
+    (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
+    (run.group, run.is_cancellable) = (def.group, !def.is_uncancellable);
+    (run.started_at, run.button.down_at) = (owner.view.now(), owner.view.now());
+    run.targets.extend_from_slice(owner.chosen_targets());
+}
+
+/// `prepare` may give the run its targets and event before it is checked.
+pub(crate) fn activate(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    serial: Serial,
+    manner: Manner,
+    prepare: impl FnOnce(&mut Run, &Events),
+) -> Result<(), Refusal> {
+    let grant = sim.state(slot).abilities.grant(serial).filter(|grant| !grant.is_leaving);
+    let grant = *grant.ok_or(Refusal::new(sim.content, Reason::NotGranted))?;
+    let (ability, def) = (grant.ability, &sim.content.abilities[grant.ability]);
+    let mut run = sim.rt.scratch.runs.blank();
+    draft(sim.view().at(slot), &grant, &mut run);
+    prepare(&mut run, &sim.rt.events);
+    let mut checker = Checker::new(RunInputs { owner: sim.view().at(slot), run: &run });
+    let verdict = checker.may_start(manner);
+    if checker.met_fault {
+        sim.fault_on(slot, Fault::AbilityNotFinite(ability));
+    }
+    let result = verdict.and_then(|()| {
+        let outer = sim.rt.origin;
+        sim.rt.origin = outer.deeper();
+        let started = sim.nested(slot, |sim| start(sim, slot, def, &mut run));
+        sim.rt.origin = outer;
+        started.unwrap_or(Err(Reason::Limit)).map_err(|reason| Refusal::new(sim.content, reason))
+    });
+    sim.rt.scratch.runs.give_back(run);
+    if let Some(refusal) = result.err().filter(|refusal| manner.reports(refusal.reason)) {
+        sim.emit(slot, EventKind::AbilityRefused { ability, refusal });
+        send_failure_cue(sim, slot, def, refusal);
+    }
+    result
+}
+
+pub(super) fn send_failure_cue(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, refusal: Refusal) {
+    if let Some(&(_, cue)) = def.failure_cues.iter().find(|(reason, _)| *reason == refusal.reason) {
+        let mut params = CueParams::default();
+        params.context.instigator = Some(sim.id(slot));
+        send::execute(sim, slot, cue, &params);
+    }
+}
+
+fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Result<(), Reason> {
+    let (serial, ability, actor, now) = (run.key.grant, run.ability, sim.id(slot), sim.rt.now);
+    if def.instancing == Instancing::Restart {
+        end_where(sim, slot, Ending::Finished, |other| other.key.grant == serial);
+    }
+    // The clean-up steps that just ran may have revoked the ability, or started it.
+    let grant = sim.edit(slot).abilities.edit().grant_mut(serial).ok_or(Reason::NotGranted)?;
+    run.key.number = grant.starts.advance();
+    (grant.last_start, grant.owes_start) = (Some(now), false);
+    for read in &def.captures {
+        let value = RunInputs { owner: sim.view().at(slot), run }.read_live(read);
+        run.captures.push(if value.is_finite() { value + 0.0 } else { 0.0 });
+    }
+    def.program.allot(run);
+    let key = run.key;
+    let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.index() as u64);
+    run.cause = cause.then(serial.0).then(key.number.0);
+    sim.edit(slot).abilities.edit().runs.push_copy(run);
+    sim.rt.origin.cause = run.cause;
+    sim.rt.origin.predictor = def.net.is_shared().then_some(actor);
+    sim.emit(
+        slot,
+        EventKind::AbilityActivated { ability, handle: AbilityHandle { actor, serial } },
+    );
+    let main = Position { run: key, branch: 0 };
+    steps::open_branch(sim, slot, main);
+    if def.group != Group::Independent {
+        replace_others(sim, slot, key);
+    }
+    for rules in def.all_rules(sim.state(slot).abilities.table(sim.content)) {
+        cancel_tagged(sim, slot, &rules.cancels, Some(serial));
+    }
+    if def.cancel_if.matches(&sim.state(slot).tags) {
+        end_where(sim, slot, Ending::Cancelled, |other| other.key == key);
+    }
+    sim.queue_task(slot, crate::sim::Task::Resume(main));
+    Ok(())
+}
+
+pub(super) fn replace_others(sim: &mut Sim<'_>, slot: Slot, key: RunKey) {
+    end_where(sim, slot, Ending::Cancelled, |other| {
+        other.key != key && other.group == Group::Replaceable
+    });
+}
+
+/// Tries each on-spawn ability that has yet to start.
+pub(crate) fn start_passives(sim: &mut Sim<'_>, slot: Slot) {
+    let mut cursor = Serial::default();
+    while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
+        if grant.owes_start {
+            let _tried_again_later = activate(sim, slot, grant.serial, Manner::Passive, |_, _| {});
+        }
+    }
+}
+
+/// Lets an actor's abilities react to one of its events: cancellations, then waits, then triggers.
+pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
+    let (content, toggled) = (sim.content, event.tag_toggled());
+    if let Some((tag, is_present)) = toggled {
+        let must_end = |owner: ActorRef<'_>, run: &Run| {
+            let def = &content.abilities[run.ability];
+            let lost =
+                |t: &Trigger| matches!(*t, Trigger::TagPresent(own) if own == tag && !is_present);
+            def.cancel_if.matches(owner.tags()) || def.triggers.iter().any(lost)
+        };
+        super::end::end_where_on(sim, slot, Ending::Cancelled, must_end);
+    }
+    steps::notify(sim, slot, Notice::Event(event));
+    let is_triggered_by = |trigger: &Trigger| match (*trigger, event) {
+        (Trigger::Event(wanted), EventKind::Gameplay { tag, .. }) => tag.matches(wanted),
+        (Trigger::TagAdded(tag) | Trigger::TagPresent(tag), _) => toggled == Some((tag, true)),
+        _ => false,
+    };
+    let mut cursor = Serial::default();
+    while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
+        if content.abilities[grant.ability].triggers.iter().any(is_triggered_by) {
+            let prepare = |run: &mut Run, events: &Events| {
+                if let EventKind::Gameplay { detail, .. } = event {
+                    adopt_event(run, events, detail);
+                }
+            };
+            let _refusal_is_reported =
+                activate(sim, slot, grant.serial, Manner::Triggered, prepare);
+        }
+    }
+    start_passives(sim, slot);
+}
+
+/// Makes a gameplay event the run's `event`, and its targets the run's if it has any.
+pub(super) fn adopt_event(run: &mut Run, events: &Events, detail: Detail) {
+    let Some(event) = events.gameplay_event(detail) else { return };
+    run.event.edit().clone_from(event);
+    if !event.targets.is_empty() {
+        run.targets.clone_from(&event.targets);
+    }
+}
+
+impl Run {
+    pub(crate) fn aim_at(&mut self, targets: &[crate::Target]) {
+        self.targets.clear();
+        self.targets.extend_from_slice(targets);
+    }
+}

@@ -1,0 +1,106 @@
+//! Giving an actor an ability, and taking it back.
+
+use super::activate::{Manner, activate};
+use super::def::Trigger;
+use super::state::Granted;
+use super::{Activation, Ending, end_where, start_passives};
+use crate::events::EventKind;
+use crate::ids::{AbilityHandle, AbilityId, ObjectId, Serial};
+use crate::sim::{Sim, Slot};
+use crate::tags::{HasTags, Tag};
+
+/// An ability to grant, with its level, input and source. An [`AbilityId`] converts into one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Grant {
+    pub(crate) ability: AbilityId,
+    pub(crate) level: f64,
+    pub(crate) input: Option<Tag>,
+    pub(crate) source_object: Option<ObjectId>,
+}
+
+impl Grant {
+    /// At level 1, with no input.
+    pub fn new(ability: AbilityId) -> Self {
+        Self { ability, level: 1.0, input: None, source_object: None }
+    }
+
+    /// Sets the level.
+    pub fn with_level(self, level: f64) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Binds it to an input tag, which is matched exactly.
+    pub fn with_input(self, input: Tag) -> Self {
+        Self { input: Some(input), ..self }
+    }
+
+    /// Names what it came from, such as a weapon. Its effects carry that in their context.
+    pub fn with_source_object(self, object: ObjectId) -> Self {
+        Self { source_object: Some(object), ..self }
+    }
+}
+
+impl From<AbilityId> for Grant {
+    fn from(ability: AbilityId) -> Self {
+        Self::new(ability)
+    }
+}
+
+pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, grant: Grant) -> Serial {
+    let Grant { ability, level, input, source_object } = grant;
+    let def = &sim.content.abilities[ability];
+    let abilities = sim.edit(slot).abilities.edit();
+    let serial = abilities.last_grant.advance();
+    abilities.grants.push(Granted {
+        serial,
+        ability,
+        level,
+        input,
+        source_object,
+        starts: Serial::default(),
+        last_start: None,
+        owes_start: def.activation == Activation::Spawn,
+        is_leaving: false,
+    });
+    let handle = AbilityHandle { actor: sim.id(slot), serial };
+    sim.emit(slot, EventKind::AbilityGranted { ability, handle });
+    let tags = &sim.state(slot).tags;
+    if def
+        .triggers
+        .iter()
+        .any(|trigger| matches!(trigger, Trigger::TagPresent(tag) if tags.has(*tag)))
+    {
+        let _refusal_is_reported = activate(sim, slot, serial, Manner::Triggered, |_, _| {});
+    }
+    if def.activation == Activation::Spawn {
+        start_passives(sim, slot);
+    }
+    serial
+}
+
+/// Cancels the ability even if it is uncancellable. Returns whether there was such a grant.
+pub(crate) fn revoke(sim: &mut Sim<'_>, slot: Slot, serial: Serial) -> bool {
+    let existed = revoke_once_idle(sim, slot, serial);
+    end_where(sim, slot, Ending::Cancelled, |run| run.key.grant == serial);
+    existed
+}
+
+pub(crate) fn revoke_once_idle(sim: &mut Sim<'_>, slot: Slot, serial: Serial) -> bool {
+    let Some(grant) = sim.edit(slot).abilities.edit().grant_mut(serial) else { return false };
+    (grant.is_leaving, grant.owes_start) = (true, false);
+    drop_if_leaving(sim, slot, serial);
+    true
+}
+
+pub(super) fn drop_if_leaving(sim: &mut Sim<'_>, slot: Slot, serial: Serial) {
+    let handle = AbilityHandle { actor: sim.id(slot), serial };
+    let abilities = sim.edit(slot).abilities.edit();
+    if let Some(&Granted { ability, is_leaving: true, .. }) = abilities.grant(serial)
+        && abilities.runs.iter().all(|run| run.key.grant != serial)
+    {
+        abilities.grants.retain(|grant| grant.serial != serial);
+        abilities.input.forget(serial);
+        sim.emit(slot, EventKind::AbilityRevoked { ability, handle });
+    }
+}

@@ -1,0 +1,32 @@
+//! Abilities: programs of steps that an actor is granted, and runs when their checks pass.
+
+mod activate;
+mod api;
+mod check;
+mod cooldown;
+mod def;
+mod end;
+mod grant;
+mod inputs;
+mod read;
+mod refusal;
+mod state;
+mod steps;
+mod view;
+mod which;
+
+pub(crate) use activate::{Manner, activate, react, start_passives};
+pub use check::Cost;
+pub(crate) use def::{AbilityDef, Relationships};
+pub use def::{Activation, Group, Instancing, NetPolicy, Security};
+pub use end::Ending;
+pub(crate) use end::{cancel_tagged, end_where};
+pub use grant::Grant;
+pub(crate) use grant::{grant, revoke, revoke_once_idle};
+pub use refusal::{Reason, Refusal};
+pub(crate) use state::{AbilityState, Position, Run, RunKey};
+pub(crate) use steps::{AnyStep, Notice, fire_due_waits, notify, resume};
+pub use steps::{Flow, Step, StepContext};
+pub use view::{AbilityRef, RunRef};
+pub use which::Which;
+pub(crate) use which::activate_any;

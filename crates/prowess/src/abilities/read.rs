@@ -1,0 +1,116 @@
+//! Reading an ability's definition.
+
+use std::num::NonZeroU32;
+
+use super::def::*;
+use super::steps::Program;
+use crate::content::{FromContent, Keys, Pairs, Reader};
+use crate::formula::{Expr, Scope, ScopeKind};
+use crate::ids::EffectId;
+use crate::source::Node;
+use crate::store::Key;
+
+impl FromContent for AbilityDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.scope = Scope::new(ScopeKind::Activation);
+        let def = reader.table(node, |keys| Some(read_keys(keys)))?;
+        let Scope { reads, captures, .. } = std::mem::take(&mut reader.scope);
+        Some(Self { reads, captures, ..def })
+    }
+}
+
+fn read_keys(keys: &mut Keys<'_, '_>) -> AbilityDef {
+    keys.with("extends", |_, _| Some(()));
+    let def = AbilityDef {
+        tags: keys.or_default("tags"),
+        rules: tag_rules(keys),
+        source_requires: keys.or_default("source_requires"),
+        target_requires: keys.or_default("target_requires"),
+        only_if: keys.optional("only_if"),
+        checks: keys.or_default("checks"),
+        cancel_if: keys.or_default("cancel_if"),
+        cost: keys.or_default::<Pairs<_, _>>("cost").0,
+        custom_costs: keys.or_default("custom_costs"),
+        cooldown: keys.optional("cooldown"),
+        activation: keys.or_default("activation"),
+        instancing: keys.or_default("instancing"),
+        group: keys.or_default("group"),
+        is_uncancellable: keys.optional("cancellable") == Some(false),
+        net: keys.or_default("net"),
+        security: keys.or_default("security"),
+        triggers: keys.or_default("triggers"),
+        failure_cues: keys.or_default::<Pairs<_, _>>("failure_cues").0,
+        program: Program::read(keys),
+        ..AbilityDef::default()
+    };
+    if def.is_uncancellable && def.group == Group::Replaceable {
+        keys.reject("cancellable", "a `replaceable` ability must stay `cancellable`");
+    }
+    let has_event_trigger = def.triggers.iter().any(|trigger| matches!(trigger, Trigger::Event(_)));
+    if !has_event_trigger {
+        keys.forbid(&["source_requires", "target_requires"], "an `event` in `triggers`");
+    }
+    let pays = !def.cost.is_empty() || def.cooldown.is_some();
+    if def.net == NetPolicy::Local && (pays || def.program.changes_state()) {
+        let message = "a `local` ability never reaches the server, which undoes its costs, \
+                       cooldown and effects on a client";
+        keys.warn("net", message);
+    }
+    def
+}
+
+fn tag_rules(keys: &mut Keys<'_, '_>) -> TagRules {
+    TagRules {
+        requires: keys.or_default("requires"),
+        blocks: keys.or_default("blocks"),
+        cancels: keys.or_default("cancels"),
+    }
+}
+
+pub(super) fn seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
+    let seconds: Expr = reader.read(node)?;
+    match seconds.constant() {
+        Some(..0.0) => reader.mismatch(node, "zero or more seconds"),
+        _ => Some(seconds),
+    }
+}
+
+impl FromContent for Cooldown {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.name_or_table(node, "duration", |keys| {
+            keys.require("duration");
+            let duration = keys.with("duration", seconds);
+            let tags = keys.or_default("tags");
+            let charges = keys.optional("charges").unwrap_or(NonZeroU32::MIN);
+            // The compiler makes the effect once all the named ones have their ids.
+            Some(Self { duration: duration?, tags, charges, effect: EffectId::at(0) })
+        })
+    }
+}
+
+impl FromContent for Trigger {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.table(node, |keys| {
+            let event = keys.optional("event").map(Self::Event);
+            let added = keys.optional("tag_added").map(Self::TagAdded);
+            let present = keys.optional("tag_present").map(Self::TagPresent);
+            if node.table().is_some_and(|entries| entries.len() != 1) {
+                let message = "a trigger needs one of `event`, `tag_added` and `tag_present`";
+                keys.reader().error(node.span, message);
+            }
+            event.or(added).or(present)
+        })
+    }
+}
+
+impl FromContent for Relationships {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let row = |node: &Node, reader: &mut Reader<'_>| {
+            reader.table(node, |keys| keys.required("ability_tag").zip(Some(tag_rules(keys))))
+        };
+        reader.table(node, |keys| {
+            keys.require("rows");
+            Some(Self { rows: keys.with("rows", |rows, reader| reader.list(rows, row))? })
+        })
+    }
+}

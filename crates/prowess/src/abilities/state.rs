@@ -1,0 +1,238 @@
+use serde::{Deserialize, Serialize};
+
+use super::Group;
+use crate::events::{EventKind, GameplayEvent};
+use crate::ids::*;
+use crate::input::InputState;
+use crate::montages::MontageState;
+use crate::sim::{Due, Order};
+use crate::store::{Blob, Key, Lazy, Recycled, blank};
+use crate::{Content, Tag, Target, Time};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Granted {
+    pub(crate) serial: Serial,
+    pub(crate) ability: AbilityId,
+    pub(crate) level: f64,
+    pub(crate) input: Option<Tag>,
+    pub(crate) source_object: Option<ObjectId>,
+    /// How often it has started.
+    pub(crate) starts: Serial,
+    pub(crate) last_start: Option<Time>,
+    /// It is an on-spawn ability that has yet to start for this grant or avatar.
+    pub(crate) owes_start: bool,
+    /// It is revoked as soon as it is not running.
+    pub(crate) is_leaving: bool,
+}
+
+/// Names one run of one grant, in the same way on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RunKey {
+    pub(crate) grant: Serial,
+    pub(crate) number: Serial,
+}
+
+/// One branch of one run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(super) run: RunKey,
+    pub(super) branch: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Status {
+    #[default]
+    Idle,
+    /// It is queued to take its next step.
+    Ready,
+    /// It waits for the branches that it started.
+    Joining,
+    /// It waits for whatever its step says.
+    Waiting,
+    /// It waits for this play of the actor's montage.
+    Watching(u32),
+    /// It waits for a gameplay event, on behalf of a registered step.
+    Listening(Tag),
+    /// It waits for the first tick after this moment.
+    Ticking(Time),
+}
+
+/// How far one branch of a run has come.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(super) struct Thread {
+    pub(super) status: Status,
+    pub(super) pc: usize,
+    pub(super) cause: Cause,
+    /// When it began to wait at this step.
+    pub(super) since: Option<Time>,
+    pub(super) due: Option<Time>,
+    /// The state of a registered step.
+    pub(super) memo: Blob,
+}
+blank!(Thread);
+
+/// What has happened to a run's input, kept until a step asks for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Button {
+    pub(super) down_at: Time,
+    pub(super) unseen_press: Option<Time>,
+    pub(super) unseen_release: Option<Time>,
+}
+
+/// A running ability.
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct Run {
+    pub(crate) key: RunKey,
+    pub(crate) ability: AbilityId,
+    pub(super) cause: Cause,
+    pub(super) level: f64,
+    pub(super) source_object: Option<ObjectId>,
+    pub(super) group: Group,
+    pub(crate) is_cancellable: bool,
+    /// Its clean-up steps are running. It no longer counts as active.
+    pub(super) is_ending: bool,
+    pub(super) started_at: Time,
+    pub(super) button: Button,
+    /// Laps of its loops since it last waited.
+    pub(super) laps: u32,
+    /// By branch.
+    pub(super) threads: Recycled<Thread>,
+    pub(super) locals: Vec<f64>,
+    pub(super) captures: Vec<f64>,
+    pub(super) targets: Vec<Target>,
+    pub(super) event: Lazy<GameplayEvent>,
+    /// Stacks to take back when it ends.
+    pub(super) held_effects: Vec<(EffectHandle, u32)>,
+}
+
+blank!(
+    Run = Run {
+        key: RunKey::default(),
+        ability: AbilityId::at(0),
+        cause: Cause::default(),
+        level: 1.0,
+        source_object: None,
+        group: Group::Independent,
+        is_cancellable: true,
+        is_ending: false,
+        started_at: Time::ZERO,
+        button: Button::default(),
+        laps: 0,
+        threads: Recycled::default(),
+        locals: Vec::new(),
+        captures: Vec::new(),
+        targets: Vec::new(),
+        event: Lazy::default(),
+        held_effects: Vec::new(),
+    }
+);
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct AbilityState {
+    /// Oldest first.
+    pub(crate) grants: Vec<Granted>,
+    pub(crate) last_grant: Serial,
+    /// Oldest first.
+    pub(crate) runs: Recycled<Run>,
+    pub(crate) input: InputState,
+    pub(crate) montage: MontageState,
+    pub(crate) relationships: Option<RelationshipsId>,
+    pub(crate) is_inhibited: bool,
+}
+blank!(AbilityState);
+
+impl AbilityState {
+    pub(crate) fn grant(&self, serial: Serial) -> Option<&Granted> {
+        self.grants.iter().find(|grant| grant.serial == serial)
+    }
+
+    pub(super) fn grant_mut(&mut self, serial: Serial) -> Option<&mut Granted> {
+        self.grants.iter_mut().find(|grant| grant.serial == serial)
+    }
+
+    /// The next grant newer than `cursor`, which moves on to it. It survives grants and revocations.
+    pub(crate) fn next_grant(&self, cursor: &mut Serial) -> Option<Granted> {
+        let grant = *self.grants.get(self.grants.partition_point(|g| g.serial <= *cursor))?;
+        *cursor = grant.serial;
+        Some(grant)
+    }
+
+    pub(super) fn run(&self, key: RunKey) -> Option<&Run> {
+        self.runs.iter().find(|run| run.key == key)
+    }
+
+    pub(super) fn run_mut(&mut self, key: RunKey) -> Option<&mut Run> {
+        self.runs.iter_mut().find(|run| run.key == key)
+    }
+
+    pub(super) fn thread_mut(&mut self, position: Position) -> Option<&mut Thread> {
+        self.run_mut(position.run)?.threads.get_mut(position.branch)
+    }
+
+    pub(crate) fn active(&self) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(|run| !run.is_ending)
+    }
+
+    pub(crate) fn is_active(&self, grant: Serial) -> bool {
+        self.active().any(|run| run.key.grant == grant)
+    }
+
+    pub(super) fn table<'a>(&self, content: &'a Content) -> Option<&'a super::Relationships> {
+        self.relationships.map(|id| &content.relationships[id])
+    }
+
+    /// Whether an ability could react to `event`. It may err towards yes.
+    #[inline]
+    pub(crate) fn listens_to(&self, event: &EventKind) -> bool {
+        match event {
+            EventKind::Cue { .. }
+            | EventKind::Message { .. }
+            | EventKind::AbilityRefused { .. } => false,
+            EventKind::Gameplay { .. } => !self.grants.is_empty(),
+            _ if event.tag_toggled().is_some() => !self.grants.is_empty(),
+            _ => !self.runs.is_empty() || self.grants.iter().any(|grant| grant.owes_start),
+        }
+    }
+
+    fn threads(&self) -> impl Iterator<Item = &Thread> {
+        self.runs.iter().flat_map(|run| run.threads.iter())
+    }
+
+    pub(crate) fn wants_ticks(&self) -> bool {
+        self.threads().any(|thread| matches!(thread.status, Status::Ticking(_)))
+    }
+
+    pub(crate) fn next_due(&self) -> Due {
+        let first = self.threads().filter_map(|thread| thread.due).min();
+        first.map_or(Due::NEVER, |time| Due(time, Order::Waits))
+    }
+
+    /// Whether state from outside can be used without a further check.
+    pub(crate) fn is_sound(&self, content: &Content) -> bool {
+        let grant_is_sound =
+            |grant: &Granted| content.abilities.has(grant.ability) && grant.level.is_finite();
+        let run_is_sound = |run: &Run| {
+            let Some(def) = content.abilities.get(run.ability) else { return false };
+            let numbers = run.locals.iter().chain(&run.captures).chain([&run.level]);
+            !run.is_ending
+                && def.program.fits(&run.threads, &run.locals)
+                && { numbers }.all(|number| number.is_finite())
+                && run.targets.iter().all(|target| target.validate().is_ok())
+                && run.event.validate(content).is_ok()
+                && self.runs.iter().filter(|other| other.key == run.key).count() == 1
+        };
+        self.grants.is_sorted_by(|a, b| a.serial < b.serial)
+            && self
+                .grants
+                .iter()
+                .all(|grant| grant_is_sound(grant) && grant.serial <= self.last_grant)
+            && self.runs.len() <= crate::limits::RUNS_PER_ACTOR
+            && self.runs.iter().all(run_is_sound)
+            && self.relationships.is_none_or(|id| content.relationships.has(id))
+            && self.input.is_sound(content)
+            && self.montage.is_sound(content)
+    }
+}

@@ -1,0 +1,184 @@
+//! Whether what has happened is what a step is waiting for.
+
+use super::Notice;
+use super::interpret::Frame;
+use super::until::*;
+use crate::abilities::activate::adopt_event;
+use crate::abilities::state::Status;
+use crate::effects::{ApplyError, EffectQuery, Spec};
+use crate::events::EventKind;
+use crate::ids::EffectId;
+use crate::montages::MontageStage;
+use crate::targeting::Search;
+use crate::{Error, Target};
+
+#[derive(Clone, Copy)]
+pub(super) enum Outcome {
+    /// With the value for `into`.
+    Met(f64),
+    /// It timed out, or was interrupted.
+    Failed,
+}
+
+pub(super) fn test(frame: &Frame<'_, '_>, until: &Until) -> Result<Option<Outcome>, Error> {
+    let holds = match until {
+        Until::Tags(condition) => condition.allows(&frame.sim.state(frame.slot).tags),
+        Until::Test(test) => frame.value(test)? != 0.0,
+        _ => false,
+    };
+    Ok(holds.then_some(Outcome::Met(0.0)))
+}
+
+/// Makes what `search` finds the run's targets, and returns how many there are.
+pub(super) fn find(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
+    search_into(frame, search, |_| true)
+}
+
+pub(super) fn overlap(
+    frame: &mut Frame<'_, '_>,
+    search: &Search,
+) -> Result<Option<Outcome>, Error> {
+    let count = search_into(frame, search, |found| !found.is_empty())?;
+    Ok((count > 0.0).then_some(Outcome::Met(count)))
+}
+
+fn search_into(
+    frame: &mut Frame<'_, '_>,
+    search: &Search,
+    is_kept: impl FnOnce(&[Target]) -> bool,
+) -> Result<f64, Error> {
+    let scratch = &mut frame.sim.rt.scratch;
+    let (mut found, mut nearby) = (scratch.targets.blank(), std::mem::take(&mut scratch.nearby));
+    let inputs = frame.inputs()?;
+    search.run(inputs.owner, &inputs, &mut nearby, &mut found)?;
+    if is_kept(&found) {
+        frame.run_mut()?.aim_at(&found);
+    }
+    let count = found.len() as f64;
+    frame.sim.rt.scratch.nearby = nearby;
+    frame.sim.rt.scratch.targets.give_back(found);
+    Ok(count)
+}
+
+pub(super) fn adopt(frame: &mut Frame<'_, '_>, detail: crate::Detail) -> f64 {
+    let rt = &mut *frame.sim.rt;
+    let run = rt.actors[frame.slot].state.abilities.edit().run_mut(frame.position.run);
+    run.map_or(0.0, |run| {
+        adopt_event(run, &rt.events, detail);
+        run.event.magnitude
+    })
+}
+
+/// How `notice` ends a wait, if it does.
+pub(super) fn answer(
+    frame: &mut Frame<'_, '_>,
+    until: &Until,
+    notice: Notice,
+    status: Status,
+    waited: f64,
+) -> Result<Option<Outcome>, Error> {
+    let key = frame.position.run;
+    let met = |value| Some(Outcome::Met(value));
+    Ok(match (until, notice) {
+        (Until::Press { .. }, Notice::Press(grant)) if grant == key.grant => {
+            frame.run_mut()?.button.unseen_press = None;
+            met(waited)
+        }
+        (Until::Release, Notice::Release(grant)) if grant == key.grant => {
+            let (now, button) = (frame.sim.rt.now, &mut frame.run_mut()?.button);
+            button.unseen_release = None;
+            met((now - button.down_at).seconds())
+        }
+        (Until::Confirm, Notice::Confirm) | (Until::Cancel, Notice::Cancel) => met(waited),
+        (Until::Confirm | Until::Targets(..), Notice::Cancel) => Some(Outcome::Failed),
+        (Until::Targets(search, Confirmation::Input), Notice::Confirm) => met(find(frame, search)?),
+        (Until::Targets(search, _), Notice::ConfirmTargets(run)) if run == key => {
+            met(find(frame, search)?)
+        }
+        (Until::Overlap(search), Notice::Tick) => overlap(frame, search)?,
+        (Until::Effect(EffectMoment::Dealt, query), Notice::Dealt(effect, target))
+            if picks(frame, query, effect) =>
+        {
+            frame.run_mut()?.aim_at(&[Target::Actor(target)]);
+            met(0.0)
+        }
+        (_, Notice::Event(event)) => answer_event(frame, until, event, status)?,
+        _ => None,
+    })
+}
+
+/// Only the definition is tested, since the effect may be gone. Cooldowns count only if named.
+fn picks(frame: &Frame<'_, '_>, query: &EffectQuery, effect: EffectId) -> bool {
+    let content = frame.sim.content;
+    let is_unnamed_cooldown = content.cooldown_of(effect).is_some() && *query == EffectQuery::new();
+    !is_unnamed_cooldown && query.reaches(content, &Spec::new(effect))
+}
+
+fn answer_event(
+    frame: &mut Frame<'_, '_>,
+    until: &Until,
+    event: EventKind,
+    status: Status,
+) -> Result<Option<Outcome>, Error> {
+    use EventKind as E;
+    let met = |value| Some(Outcome::Met(value));
+    Ok(match (until, event) {
+        (Until::Avatar, E::AvatarChanged { .. }) => met(0.0),
+        (&Until::Event { tag: wanted, exact }, E::Gameplay { tag, detail })
+            if tag == wanted || !exact && tag.matches(wanted) =>
+        {
+            met(adopt(frame, detail))
+        }
+        (Until::Tags(_) | Until::Test(_), E::TagChanged { .. } | E::AttributeChanged { .. }) => {
+            test(frame, until)?
+        }
+        (&Until::TagCount(wanted), E::TagChanged { tag, new, .. }) if tag == wanted => {
+            met(new.into())
+        }
+        (&Until::Attribute(wanted), E::AttributeChanged { attribute, old, new })
+            if attribute == wanted =>
+        {
+            met(new - old)
+        }
+        (Until::Effect(wanted, query), _) => {
+            let (moment, effect, value) = match event {
+                E::EffectApplied { effect, .. } => (EffectMoment::Applied, effect, 0),
+                E::EffectRemoved { effect, .. } => (EffectMoment::Removed, effect, 0),
+                E::StacksChanged { effect, new, .. } => (EffectMoment::Stacks, effect, new),
+                E::EffectRefused { effect, reason: ApplyError::Immune(_), .. } => {
+                    (EffectMoment::Blocked, effect, 0)
+                }
+                _ => return Ok(None),
+            };
+            met(value.into()).filter(|_| moment == *wanted && picks(frame, query, effect))
+        }
+        (Until::Ability(wanted, only, tags), _) => {
+            let (moment, ability, handle) = match event {
+                E::AbilityActivated { ability, handle } => {
+                    (AbilityMoment::Activated, ability, handle)
+                }
+                E::AbilityCommitted { ability, handle } => {
+                    (AbilityMoment::Committed, ability, handle)
+                }
+                E::AbilityEnded { ability, handle, .. } => (AbilityMoment::Ended, ability, handle),
+                _ => return Ok(None),
+            };
+            let is_wanted = moment == *wanted
+                && handle.serial != frame.position.run.grant
+                && only.is_none_or(|only| only == ability)
+                && tags.allows(&frame.sim.content.abilities[ability].tags);
+            met(0.0).filter(|_| is_wanted)
+        }
+        (Until::Montage(wanted), E::Montage { play, stage, .. })
+            if status == Status::Watching(play) =>
+        {
+            match stage {
+                MontageStage::BlendOut if wanted.until == MontageMoment::BlendOut => met(0.0),
+                MontageStage::Completed => met(0.0),
+                MontageStage::Interrupted | MontageStage::Cancelled => Some(Outcome::Failed),
+                MontageStage::Started | MontageStage::BlendOut => None,
+            }
+        }
+        _ => None,
+    })
+}

@@ -1,0 +1,317 @@
+//! Flattening nested steps into a [`Program`].
+
+use super::action::{self, Action};
+use super::program::{Branch, Instruction, Op, Program};
+use super::until::{self, Confirmation, Until, Wait};
+use crate::abilities::Ending;
+use crate::content::{Keys, Reader};
+use crate::formula::{Expr, ScopeKind, Variable};
+use crate::limits;
+use crate::source::{Node, Problem, nearest};
+use crate::tags::TagSet;
+
+const CONTROL: [&str; 9] =
+    ["if", "repeat", "while", "loop", "break", "race", "parallel", "scope", "end"];
+const RESERVED: [&str; 7] =
+    ["level", "stacks", "targets", "elapsed", "source", "target", "cancelled"];
+
+/// The local that `key` names, which is made if it is new. Each starts at 0.
+pub(super) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
+    let name: String = keys.optional(key)?;
+    let is_word = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let reader = keys.reader();
+    if !is_word || RESERVED.contains(&&*name) || reader.vocabulary.attributes.find(&name).is_some()
+    {
+        let message = format!(
+            "`{name}` cannot name a local: use a word that means nothing else in a formula"
+        );
+        keys.reject(key, message);
+        return None;
+    }
+    let known = reader.scope.locals.iter().position(|local| *local == name);
+    Some(known.unwrap_or_else(|| add_local(reader, name)))
+}
+
+fn add_local(reader: &mut Reader<'_>, name: String) -> usize {
+    reader.scope.locals.push(name);
+    reader.scope.locals.len() - 1
+}
+
+#[derive(Default)]
+struct Compiler {
+    program: Program,
+    branch: Option<usize>,
+    /// The `break`s of the innermost loop, unless a branch lies between here and there.
+    breaks: Option<Vec<usize>>,
+    is_clean_up: bool,
+    depth: usize,
+}
+
+impl Program {
+    /// Reads `steps`, `on_end`, `owned_tags` and `cues` from an ability's table.
+    pub(in crate::abilities) fn read(keys: &mut Keys<'_, '_>) -> Self {
+        let outer = std::mem::replace(&mut keys.reader().scope.kind, ScopeKind::Steps);
+        add_local(keys.reader(), "cancelled".into());
+        let mut compiler = Compiler::default();
+        compiler.scope(keys, "owned_tags");
+        let scope = &mut keys.reader().scope;
+        scope.kind = outer;
+        Self { locals: scope.locals.clone(), ..compiler.program }
+    }
+}
+
+impl Compiler {
+    fn here(&self) -> usize {
+        self.program.code.len()
+    }
+
+    fn emit(&mut self, op: Op) -> usize {
+        self.program.code.push(Instruction { op, jump: self.here() + 1 });
+        self.here() - 1
+    }
+
+    fn land(&mut self, from: usize) {
+        self.program.code[from].jump = self.here();
+    }
+
+    fn steps(&mut self, node: &Node, reader: &mut Reader<'_>) {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            reader.error(node.span, format!("steps are nested more than {} deep", limits::NESTING));
+        } else {
+            reader.list(node, |step, reader| reader.table(step, |keys| self.step(keys)));
+        }
+        self.depth -= 1;
+    }
+
+    /// Compiles the steps under `key`, and returns whether the key is there.
+    fn block(&mut self, keys: &mut Keys<'_, '_>, key: &'static str) -> bool {
+        let compile = |node: &Node, reader: &mut Reader<'_>| {
+            self.steps(node, reader);
+            Some(())
+        };
+        keys.with(key, compile).is_some()
+    }
+
+    fn step(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
+        let Some(name) = keys.required::<String>("do") else {
+            keys.accept_all();
+            return None;
+        };
+        let name = name.as_str();
+        let suspends =
+            until::NAMES.contains(&name) || ["race", "parallel", "scope", "end"].contains(&name);
+        if suspends && self.is_clean_up {
+            keys.reject("do", format!("`on_end` runs at once, so it cannot hold a `{name}` step"));
+        }
+        match name {
+            "if" => self.conditional(keys),
+            "repeat" | "while" | "loop" => self.repetition(name, keys),
+            "break" => {
+                let jump = self.emit(Op::Jump);
+                match &mut self.breaks {
+                    Some(breaks) => breaks.push(jump),
+                    None => keys.reject("do", "`break` needs a loop around it, in the same branch"),
+                }
+            }
+            "race" | "parallel" => self.fork(name == "race", keys),
+            "scope" => {
+                keys.require("steps");
+                self.alone(|compiler| compiler.scope(keys, "tags"));
+            }
+            "end" => {
+                let is_cancelled = keys.or_default("cancelled");
+                self.emit(Op::End(if is_cancelled { Ending::Cancelled } else { Ending::Finished }));
+            }
+            "target" => self.targeting(keys),
+            _ if until::NAMES.contains(&name) => self.wait(name, keys),
+            _ if action::NAMES.contains(&name) => _ = self.emit(Op::Act(Action::read(name, keys)?)),
+            _ => self.registered(name, keys)?,
+        }
+        Some(())
+    }
+
+    fn registered(&mut self, name: &str, keys: &mut Keys<'_, '_>) -> Option<()> {
+        let registered = &keys.reader().vocabulary.registry.steps;
+        if let Some(factory) = registered.get(name) {
+            self.emit(Op::Registered(factory.make(keys)?));
+            return Some(());
+        }
+        let known = CONTROL.into_iter().chain(action::NAMES).chain(until::NAMES);
+        let spelling = nearest(name, known.chain(registered.keys().map(String::as_str)));
+        keys.accept_all();
+        keys.with("do", |node, reader| {
+            reader.report(
+                Problem::error(node.span, format!("unknown step `{name}`")).suggest(spelling),
+            );
+            None
+        })
+    }
+
+    fn test(&mut self, keys: &mut Keys<'_, '_>) -> usize {
+        self.emit(Op::JumpUnless(keys.required("test").unwrap_or(Expr::Number(0.0))))
+    }
+
+    fn conditional(&mut self, keys: &mut Keys<'_, '_>) {
+        keys.require("then");
+        let test = self.test(keys);
+        self.block(keys, "then");
+        let skip = self.emit(Op::Jump);
+        self.land(test);
+        self.block(keys, "else");
+        self.land(skip);
+    }
+
+    fn repetition(&mut self, name: &str, keys: &mut Keys<'_, '_>) {
+        keys.require("steps");
+        if name != "repeat" {
+            let top = self.here();
+            let exit = (name == "while").then(|| self.test(keys));
+            return self.lap(top, exit, |compiler| _ = compiler.block(keys, "steps"));
+        }
+        let [limit, count] = [(); 2].map(|()| add_local(keys.reader(), String::new()));
+        let times = keys.required("times").unwrap_or(Expr::Number(0.0));
+        self.emit(Op::Act(Action::Set(limit, times)));
+        self.emit(Op::Act(Action::Set(count, Expr::Number(0.0))));
+        let [done, wanted] = [count, limit].map(|at| Expr::Variable(Variable::Local(at)));
+        let has_more = Expr::Binary(
+            |done, wanted| f64::from(done + 1.0 <= wanted),
+            Box::new([done.clone(), wanted]),
+        );
+        let top = self.emit(Op::JumpUnless(has_more));
+        self.lap(top, Some(top), |compiler| {
+            if let Some(interval) = keys.with("every", crate::abilities::read::seconds) {
+                let on_first_lap = compiler.emit(Op::JumpUnless(done.clone()));
+                compiler.emit(Op::Wait(Wait {
+                    until: Until::Time,
+                    limit: Some(interval),
+                    into: None,
+                }));
+                compiler.land(on_first_lap);
+                if compiler.is_clean_up {
+                    keys.reject("every", "`on_end` runs at once, so it cannot wait");
+                }
+            }
+            compiler.emit(Op::Act(Action::Count(count)));
+            if let Some(into) = local(keys, "into") {
+                compiler.emit(Op::Act(Action::Set(into, done)));
+            }
+            compiler.block(keys, "steps");
+        });
+    }
+
+    /// Compiles a loop's body and its way back to `top`, then lands `exit` and the breaks after it.
+    fn lap(&mut self, top: usize, exit: Option<usize>, body: impl FnOnce(&mut Self)) {
+        let outer = self.breaks.replace(Vec::from_iter(exit));
+        body(self);
+        let back = self.emit(Op::Loop);
+        self.program.code[back].jump = top;
+        for exit in std::mem::replace(&mut self.breaks, outer).unwrap_or_default() {
+            self.land(exit);
+        }
+    }
+
+    fn branch(&mut self, body: impl FnOnce(&mut Self, usize)) -> usize {
+        let id = self.program.branches.len();
+        let (parent, breaks) = (self.branch.replace(id), self.breaks.take());
+        self.program.branches.push(Branch { start: self.here(), parent, ..Branch::default() });
+        body(self, id);
+        self.emit(Op::Finish);
+        self.program.branches[id].family = id..self.program.branches.len();
+        (self.branch, self.breaks) = (parent, breaks);
+        id
+    }
+
+    fn scope(&mut self, keys: &mut Keys<'_, '_>, tags_key: &'static str) -> usize {
+        self.branch(|compiler, id| {
+            compiler.block(keys, "steps");
+            compiler.emit(Op::Finish);
+            let (start, outer) =
+                (compiler.here(), std::mem::replace(&mut compiler.is_clean_up, true));
+            let clean_up = compiler.block(keys, "on_end").then_some(start);
+            compiler.is_clean_up = outer;
+            let branch = &mut compiler.program.branches[id];
+            (branch.tags, branch.cues) = (keys.or_default(tags_key), keys.or_default("cues"));
+            branch.clean_up = clean_up;
+        })
+    }
+
+    fn forked(
+        &mut self,
+        is_race: bool,
+        winner: Option<usize>,
+        body: impl FnOnce(&mut Self) -> Vec<usize>,
+    ) {
+        let fork = self.emit(Op::Jump);
+        let branches = body(self);
+        self.program.code[fork].op = Op::Fork { branches, is_race, winner };
+        self.land(fork);
+    }
+
+    fn alone(&mut self, branch: impl FnOnce(&mut Self) -> usize) {
+        self.forked(false, None, |compiler| vec![branch(compiler)]);
+    }
+
+    fn fork(&mut self, is_race: bool, keys: &mut Keys<'_, '_>) {
+        keys.require("branches");
+        if keys.node().get("branches").and_then(Node::list).is_some_and(<[_]>::is_empty) {
+            keys.reject("branches", "`branches` needs at least one list of steps");
+        }
+        let winner = if is_race { local(keys, "into") } else { None };
+        self.forked(is_race, winner, |compiler| {
+            let compile = |steps: &Node, reader: &mut Reader<'_>| {
+                Some(compiler.branch(|compiler, _| compiler.steps(steps, reader)))
+            };
+            keys.with("branches", |list, reader| reader.list(list, compile)).unwrap_or_default()
+        });
+    }
+
+    fn wait(&mut self, name: &str, keys: &mut Keys<'_, '_>) {
+        let wait = self.emit(Wait::read(name, keys).map_or(Op::Jump, Op::Wait));
+        match name {
+            "wait" => {}
+            "play_montage" => self.otherwise(keys, "on_interrupted"),
+            "wait_confirm" => self.otherwise(keys, "on_cancel"),
+            _ => {
+                if self.block(keys, "on_timeout") && !keys.has("timeout") {
+                    keys.forbid(&["on_timeout"], "a `timeout`");
+                }
+            }
+        }
+        self.land(wait);
+    }
+
+    /// What follows a wait that failed: the steps under `key`, or else the ability's cancellation.
+    fn otherwise(&mut self, keys: &mut Keys<'_, '_>, key: &'static str) {
+        if !self.block(keys, key) {
+            self.emit(Op::End(Ending::Cancelled));
+        }
+    }
+
+    fn targeting(&mut self, keys: &mut Keys<'_, '_>) {
+        let wait = Wait::read("target", keys);
+        if matches!(wait, Some(Wait { until: Until::Targets(_, Confirmation::Instant), .. })) {
+            keys.forbid(&["each", "on_cancel", "timeout", "reticle"], "a `confirm` that waits");
+        }
+        let body = |compiler: &mut Self, keys: &mut Keys<'_, '_>| {
+            let top = compiler.emit(wait.map_or(Op::Jump, Op::Wait));
+            if !keys.has("each") {
+                compiler.otherwise(keys, "on_cancel");
+                keys.with("each", |_, _| Some(()));
+                return compiler.land(top);
+            }
+            compiler.block(keys, "on_cancel");
+            let exit = compiler.emit(Op::Jump);
+            compiler.land(top);
+            compiler.lap(top, Some(exit), |compiler| _ = compiler.block(keys, "each"));
+        };
+        let Some(reticle) = keys.optional("reticle") else { return body(self, keys) };
+        self.alone(|compiler| {
+            compiler.branch(|compiler, id| {
+                compiler.program.branches[id].cues = TagSet::from_iter([reticle]);
+                body(compiler, keys);
+            })
+        });
+    }
+}

@@ -1,0 +1,159 @@
+//! Taking a branch's steps until it waits, ends, or has caused something that must settle first.
+
+use super::program::{Instruction, Op, Program};
+use super::{branch, perform, registered, wake};
+use crate::abilities::Ending;
+use crate::abilities::end::end;
+use crate::abilities::inputs::RunInputs;
+use crate::abilities::state::{Position, Run, Status, Thread};
+use crate::events::Fault;
+use crate::formula::Expr;
+use crate::sim::{Sim, Slot, Task};
+use crate::{Error, limits};
+
+/// Where a branch goes after an instruction.
+pub(super) enum Next {
+    Goto(usize),
+    /// It waits, or has finished.
+    Stop,
+    End(Ending),
+}
+
+/// The branch whose step is being taken. Any change may end its run, so it is looked up each time.
+pub(super) struct Frame<'s, 'w> {
+    pub(super) sim: &'s mut Sim<'w>,
+    pub(super) slot: Slot,
+    pub(super) position: Position,
+}
+
+impl<'w> Frame<'_, 'w> {
+    pub(super) fn inputs(&self) -> Result<RunInputs<'_>, Error> {
+        let owner = self.sim.view().at(self.slot);
+        let run = owner.state().abilities.run(self.position.run).ok_or(Error::NotRunning)?;
+        Ok(RunInputs { owner, run })
+    }
+
+    pub(super) fn run(&self) -> Result<&Run, Error> {
+        Ok(self.inputs()?.run)
+    }
+
+    pub(super) fn run_mut(&mut self) -> Result<&mut Run, Error> {
+        self.sim
+            .edit(self.slot)
+            .abilities
+            .edit()
+            .run_mut(self.position.run)
+            .ok_or(Error::NotRunning)
+    }
+
+    pub(super) fn thread(&mut self) -> Result<&mut Thread, Error> {
+        self.sim.edit(self.slot).abilities.edit().thread_mut(self.position).ok_or(Error::NotRunning)
+    }
+
+    pub(super) fn program(&self) -> Result<&'w Program, Error> {
+        Ok(&self.sim.content.abilities[self.run()?.ability].program)
+    }
+
+    pub(super) fn value(&self, formula: &Expr) -> Result<f64, Error> {
+        formula.value(&self.inputs()?).ok_or(Error::NotFinite)
+    }
+
+    pub(super) fn optional(&self, formula: &Option<Expr>) -> Result<Option<f64>, Error> {
+        formula.as_ref().map(|formula| self.value(formula)).transpose()
+    }
+
+    pub(super) fn set_local(&mut self, local: Option<usize>, value: f64) -> Result<(), Error> {
+        if let Some(local) = local {
+            self.run_mut()?.locals[local] = crate::error::finite(value)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn at(&mut self, branch: usize) -> Frame<'_, 'w> {
+        Frame { sim: self.sim, slot: self.slot, position: Position { branch, ..self.position } }
+    }
+
+    /// Takes one step. A failure is reported, and cancels the ability.
+    fn take(&mut self, program: &Program, pc: usize) -> Next {
+        let Ok(ability) = self.run().map(|run| run.ability) else { return Next::Stop };
+        if !self.sim.spend(self.slot) {
+            return Next::End(Ending::Cancelled);
+        }
+        let fault = match self.execute(&program.code[pc], pc) {
+            Ok(next) => return next,
+            Err(Error::NotRunning) if self.run().is_err() => return Next::Stop,
+            Err(Error::NotFinite) => Fault::AbilityNotFinite(ability),
+            Err(error) => Fault::Step(ability, error),
+        };
+        self.sim.fault_on(self.slot, fault);
+        Next::End(Ending::Cancelled)
+    }
+
+    fn execute(
+        &mut self,
+        Instruction { op, jump }: &Instruction,
+        pc: usize,
+    ) -> Result<Next, Error> {
+        let goto = |jumps: bool| Next::Goto(if jumps { *jump } else { pc + 1 });
+        Ok(match op {
+            Op::Act(action) if perform::perform(self, action)? => goto(true),
+            Op::Act(_) => Next::End(Ending::Cancelled),
+            Op::Registered(step) => registered::run(self, &**step, *jump)?,
+            Op::Wait(wait) => wake::begin(self, wait)?.map_or(Next::Stop, goto),
+            Op::Jump => goto(true),
+            Op::JumpUnless(test) => goto(self.value(test)? == 0.0),
+            Op::Loop => {
+                let cause = self.sim.rt.origin.cause;
+                self.thread()?.cause = cause;
+                let run = self.run_mut()?;
+                run.laps = run.laps.saturating_add(1);
+                if run.laps <= limits::LAPS_WITHOUT_WAIT {
+                    return Ok(goto(true));
+                }
+                let fault = Fault::EndlessLoop(run.ability);
+                self.sim.fault_on(self.slot, fault);
+                Next::End(Ending::Cancelled)
+            }
+            Op::Fork { branches, .. } => branch::fork(self, branches)?,
+            Op::Finish => branch::finish(self)?,
+            Op::End(ending) => Next::End(*ending),
+        })
+    }
+
+    /// Runs clean-up steps to their end. They cannot wait, and nothing settles between them.
+    pub(super) fn clean_up(&mut self, program: &Program, mut pc: usize) {
+        let cause = self.sim.rt.origin.cause;
+        if let Ok(run) = self.run_mut() {
+            run.laps = 0;
+        }
+        while !matches!(program.code[pc].op, Op::Finish) {
+            self.sim.rt.origin.cause = cause.then(pc as u64);
+            let Next::Goto(next) = self.take(program, pc) else { break };
+            pc = next;
+        }
+        self.sim.rt.origin.cause = cause;
+    }
+}
+
+pub(crate) fn resume(sim: &mut Sim<'_>, slot: Slot, position: Position) {
+    let mut frame = Frame { sim, slot, position };
+    let Ok(ability) = frame.run().map(|run| run.ability) else { return };
+    let def = &frame.sim.content.abilities[ability];
+    frame.sim.rt.origin.predictor = def.net.is_shared().then_some(frame.sim.id(slot));
+    while let Ok(&mut Thread { status: Status::Ready, pc, cause, .. }) = frame.thread() {
+        if frame.sim.has_reactions() {
+            return frame.sim.queue_task(slot, Task::Resume(position));
+        }
+        frame.sim.rt.origin.cause = cause.then(pc as u64);
+        match frame.take(&def.program, pc) {
+            Next::Goto(next) => {
+                // The step may have stopped this very branch.
+                if let Ok(thread @ Thread { status: Status::Ready, .. }) = frame.thread() {
+                    thread.pc = next;
+                }
+            }
+            Next::Stop => return,
+            Next::End(ending) => return end(frame.sim, slot, position.run, ending),
+        }
+    }
+}

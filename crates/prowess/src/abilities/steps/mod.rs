@@ -1,0 +1,20 @@
+//! The step language: compiling an ability's steps, and running them.
+
+mod action;
+mod answer;
+mod branch;
+mod compile;
+mod interpret;
+mod perform;
+mod program;
+mod registered;
+mod until;
+mod wake;
+
+pub(super) use branch::{close_branch, open_branch};
+pub(crate) use interpret::resume;
+pub(super) use program::CANCELLED;
+pub(crate) use program::Program;
+pub(crate) use registered::AnyStep;
+pub use registered::{Flow, Step, StepContext};
+pub(crate) use wake::{Notice, fire_due_waits, notify};

@@ -1,0 +1,294 @@
+//! Doing the steps that happen at once.
+
+use super::action::{Action, Apply, Recipient, Spawn};
+use super::interpret::Frame;
+use super::{Notice, notify};
+use crate::abilities::inputs::RunInputs;
+use crate::abilities::{Manner, activate_any, cancel_tagged, check, cooldown, end};
+use crate::actors::lifecycle;
+use crate::cues::{self, CueParams};
+use crate::effects::{self, Context, Spec};
+use crate::events::{self, Verb};
+use crate::ids::{EffectId, Serial};
+use crate::sim::Slot;
+use crate::{Error, Tag, Target, Time, attributes, grants, montages};
+
+/// Returns whether the ability may go on.
+pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool, Error> {
+    let (content, slot, key) = (frame.sim.content, frame.slot, frame.position.run);
+    match action {
+        Action::Commit(only) => return Ok(check::commit(frame.sim, slot, frame.position, *only)),
+        Action::Apply(step) => apply(frame, step)?,
+        Action::Remove { query, from, stacks } => {
+            each_simulated(frame, *from, |frame, holder, _| {
+                let stacks = stacks.map(u32::from);
+                effects::remove_where(frame.sim, holder, stacks, |held| {
+                    query.reaches(content, &held.spec)
+                });
+            })?
+        }
+        Action::ChangeDuration { query, on, by } => {
+            let by = Time::from_seconds(frame.value(by)?);
+            each_simulated(frame, *on, |frame, holder, _| {
+                let mut cursor = Serial::default();
+                let is_wanted = |held: &effects::ActiveEffect| query.reaches(content, &held.spec);
+                while let Some(at) =
+                    frame.sim.state(holder).effects.next_where(&mut cursor, is_wanted)
+                {
+                    effects::change_remaining(frame.sim, holder, at, by);
+                }
+            })?;
+        }
+        Action::ChangeCooldown { ability, by } => {
+            let by = Time::from_seconds(frame.value(by)?);
+            if let Some(own) = &content.abilities[ability.unwrap_or(frame.run()?.ability)].cooldown
+            {
+                cooldown::change(frame.sim, slot, own, by);
+            }
+        }
+        Action::Cue { tag, on, magnitude } => cue(frame, *tag, *on, frame.optional(magnitude)?)?,
+        Action::SendEvent { tag, to, magnitude } => {
+            send_event(frame, *tag, *to, frame.optional(magnitude)?)?
+        }
+        Action::Message { channel, verb, magnitude } => {
+            message(frame, *channel, verb.unwrap_or(*channel), frame.optional(magnitude)?)?;
+        }
+        Action::Activate(ability) => {
+            let targets = recipients(frame, Recipient::Targets)?;
+            let _refusal_is_reported =
+                activate_any(frame.sim, slot, (*ability).into(), Manner::Triggered, Some(&targets));
+            frame.sim.rt.scratch.targets.give_back(targets);
+        }
+        Action::Cancel(tags) => cancel_tagged(frame.sim, slot, tags, Some(key.grant)),
+        Action::Set(local, value) => frame.set_local(Some(*local), frame.value(value)?)?,
+        Action::Count(local) => frame.run_mut()?.locals[*local] += 1.0,
+        Action::Roll { into, min, max } => {
+            let (min, max) = (frame.value(min)?, frame.value(max)?);
+            let rolled = min + (max - min) * frame.sim.draw(slot);
+            frame.set_local(Some(*into), rolled)?;
+        }
+        Action::SetGroup(group) => match end::set_group(frame.sim, slot, key, *group) {
+            // Meeting a blocker is part of play: the ability stays in its group.
+            Err(Error::Refused(_) | Error::NotRunning) => {}
+            other => other?,
+        },
+        Action::SetCancellable(value) => end::set_cancellable(frame.sim, slot, key, *value)?,
+        Action::ConfirmTargets => notify(frame.sim, slot, Notice::ConfirmTargets(key)),
+        Action::MontageSection(name) => montages::jump(frame.sim, slot, name)?,
+        Action::StopMontage => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
+        Action::Spawn(step) => spawn(frame, step)?,
+        Action::Deliver(to) => {
+            for at in 0..frame.sim.state(slot).extras.carried.len() {
+                let rt = &mut *frame.sim.rt;
+                let spec = rt.scratch.specs.copy_of(&rt.actors[slot].state.extras.carried[at]);
+                deliver(frame, spec, *to, false)?;
+            }
+        }
+        Action::Despawn => frame.sim.queue_despawn(slot),
+    }
+    Ok(true)
+}
+
+/// The list comes from the pool of targets.
+fn recipients(frame: &mut Frame<'_, '_>, who: Recipient) -> Result<Vec<Target>, Error> {
+    let mut list = frame.sim.rt.scratch.targets.blank();
+    let RunInputs { owner, run } = frame.inputs()?;
+    match who {
+        Recipient::Owner => list.push(owner.id().into()),
+        Recipient::Targets => list.extend_from_slice(&run.targets),
+        Recipient::Instigator => list.extend(run.event.instigator.map(Target::Actor)),
+        Recipient::Summoner => list.extend(owner.summoner().map(Target::Actor)),
+    }
+    Ok(list)
+}
+
+/// Visits each recipient that is an actor. A body stands for the actor whose avatar it is.
+fn each(
+    frame: &mut Frame<'_, '_>,
+    who: Recipient,
+    mut visit: impl FnMut(&mut Frame<'_, '_>, Slot, &Target),
+) -> Result<(), Error> {
+    let list = recipients(frame, who)?;
+    for target in list.iter() {
+        if let Some(actor) = target.actor().and_then(|id| frame.sim.actor(id).ok()) {
+            let holder = actor.system().slot;
+            visit(frame, holder, target);
+        }
+    }
+    frame.sim.rt.scratch.targets.give_back(list);
+    Ok(())
+}
+
+fn each_simulated(
+    frame: &mut Frame<'_, '_>,
+    who: Recipient,
+    mut visit: impl FnMut(&mut Frame<'_, '_>, Slot, &Target),
+) -> Result<(), Error> {
+    each(frame, who, |frame, holder, target| {
+        if frame.sim.role(holder) != crate::Role::Replica {
+            visit(frame, holder, target);
+        }
+    })
+}
+
+fn describe(RunInputs { owner, run }: RunInputs<'_>, context: &mut Context) {
+    // A summon's deeds are credited to its summoner.
+    (context.instigator, context.causer) = (owner.summoner().or(Some(owner.id())), owner.avatar());
+    (context.source_object, context.ability) = (run.source_object, Some((run.ability, run.level)));
+}
+
+/// A spec from the pool, with the ability's level and context.
+pub(super) fn make_spec(frame: &mut Frame<'_, '_>, effect: EffectId) -> Result<Spec, Error> {
+    let bare =
+        Spec::new(effect).with_level(frame.run()?.level).with_source(frame.sim.id(frame.slot));
+    let mut spec = frame.sim.rt.scratch.specs.copy_of(&bare);
+    describe(frame.inputs()?, spec.context_mut());
+    Ok(spec)
+}
+
+fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
+    let stacks = frame.optional(&step.stacks)?.map_or(1, |stacks| stacks as u32);
+    if stacks == 0 {
+        return Ok(());
+    }
+    let mut spec = make_spec(frame, step.effect)?;
+    (spec.level, spec.stacks) = (frame.optional(&step.level)?.unwrap_or(spec.level), stacks);
+    spec.data.edit().duration = frame.optional(&step.duration)?.map(Time::from_seconds);
+    for (tag, value) in &step.caller {
+        spec.set_caller(*tag, frame.value(value)?);
+    }
+    // Every target gets the same snapshots, whatever the first application does to the owner.
+    if frame.sim.content.effects[step.effect].has_snapshots {
+        effects::capture_source(frame.sim.content, frame.sim.state(frame.slot), &mut spec);
+    }
+    deliver(frame, spec, step.to, step.until_end)
+}
+
+fn deliver(
+    frame: &mut Frame<'_, '_>,
+    mut spec: Spec,
+    to: Recipient,
+    until_end: bool,
+) -> Result<(), Error> {
+    each(frame, to, |frame, holder, target| {
+        spec.context_mut().hit = target.hit();
+        if !until_end {
+            effects::apply_for_content(frame.sim, holder, &spec);
+        } else if let Some(held) = effects::apply_revocably(frame.sim, holder, &spec)
+            && let Ok(run) = frame.run_mut()
+        {
+            run.held_effects.push(held);
+        }
+    })?;
+    frame.sim.rt.scratch.specs.give_back(spec);
+    Ok(())
+}
+
+/// Parameters from the pool, placed at `target` or else at the run's first target with a place.
+pub(super) fn cue_params(
+    frame: &mut Frame<'_, '_>,
+    target: Option<&Target>,
+) -> Result<CueParams, Error> {
+    let mut params = frame.sim.rt.scratch.cues.blank();
+    let inputs @ RunInputs { owner, run } = frame.inputs()?;
+    describe(inputs, &mut params.context);
+    (params.level, params.magnitude) = (run.level, run.level);
+    let described = owner.view.content.abilities[run.ability].tags.iter().copied();
+    params.source_tags.extend(owner.tags().iter().chain(described));
+    let placed = target.into_iter().chain(&run.targets).find(|target| target.point().is_some());
+    params.context.hit = placed.and_then(Target::hit);
+    params.place_at_hit();
+    params.location = placed.and_then(Target::point);
+    Ok(params)
+}
+
+fn cue(
+    frame: &mut Frame<'_, '_>,
+    tag: Tag,
+    on: Recipient,
+    magnitude: Option<f64>,
+) -> Result<(), Error> {
+    let list = recipients(frame, on)?;
+    for target in list.iter() {
+        // A cue at a place with no actor there plays on the owner.
+        let actor = target.actor().and_then(|id| frame.sim.actor(id).ok());
+        let holder = actor.map_or(frame.slot, |actor| actor.system().slot);
+        if target.actor().is_none() || actor.is_some() {
+            let mut params = cue_params(frame, Some(target))?;
+            params.magnitude = magnitude.unwrap_or(params.level);
+            params.target_tags.extend(frame.sim.state(holder).tags.iter());
+            cues::send::execute(frame.sim, holder, tag, &params);
+            frame.sim.rt.scratch.cues.give_back(params);
+        }
+    }
+    frame.sim.rt.scratch.targets.give_back(list);
+    Ok(())
+}
+
+fn send_event(
+    frame: &mut Frame<'_, '_>,
+    tag: Tag,
+    to: Recipient,
+    magnitude: Option<f64>,
+) -> Result<(), Error> {
+    let (sender, mut context) = (frame.sim.id(frame.slot), Context::default());
+    describe(frame.inputs()?, &mut context);
+    let passed_on = recipients(frame, Recipient::Targets)?;
+    each_simulated(frame, to, |frame, receiver, target| {
+        events::send::gameplay_event(frame.sim, receiver, tag, |event| {
+            (event.instigator, event.magnitude) = (Some(sender), magnitude.unwrap_or_default());
+            event.context.clone_from(&context);
+            event.context.hit = target.hit();
+            if to != Recipient::Targets {
+                event.targets.extend_from_slice(&passed_on);
+            }
+        });
+    })?;
+    frame.sim.rt.scratch.targets.give_back(passed_on);
+    Ok(())
+}
+
+fn message(
+    frame: &mut Frame<'_, '_>,
+    channel: Tag,
+    verb: Tag,
+    magnitude: Option<f64>,
+) -> Result<(), Error> {
+    let mut body = frame.sim.rt.scratch.verb.take().unwrap_or(Verb::new(verb));
+    body.clone_from(&Verb::new(verb));
+    let RunInputs { owner, run } = frame.inputs()?;
+    (body.instigator, body.target) = (Some(owner.id()), run.targets.iter().find_map(Target::actor));
+    body.magnitude = magnitude.unwrap_or_default();
+    body.instigator_tags.extend(owner.tags().iter());
+    let target = body.target.and_then(|id| owner.view.actor(id).ok());
+    body.target_tags.extend(target.into_iter().flat_map(|target| target.system().tags().iter()));
+    events::send::message(frame.sim, frame.slot, channel, &body)?;
+    frame.sim.rt.scratch.verb = Some(body);
+    Ok(())
+}
+
+fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error> {
+    let lifetime = frame.optional(&step.lifetime)?.map(Time::from_seconds);
+    let (places, targets) = (recipients(frame, step.at)?, recipients(frame, Recipient::Targets)?);
+    for place in places.iter() {
+        let world = frame.sim.view();
+        let position = place.point().or_else(|| world.actor(place.actor()?).ok()?.position());
+        let summon = lifecycle::summon(frame.sim, frame.slot, lifetime);
+        let state = frame.sim.edit(summon);
+        state.extras.edit().position = position;
+        state.abilities.edit().input.choose(&targets);
+        for &effect in &step.carries {
+            let mut spec = make_spec(frame, effect)?;
+            effects::capture_source(frame.sim.content, frame.sim.state(frame.slot), &mut spec);
+            spec.context_mut().causer = Some(frame.sim.id(summon));
+            frame.sim.edit(summon).extras.edit().carried.push_copy(&spec);
+            frame.sim.rt.scratch.specs.give_back(spec);
+        }
+        attributes::grant_sets(frame.sim, summon, &step.attribute_sets, &[]);
+        for &set in &step.ability_sets {
+            grants::grant_set(frame.sim, summon, set, None);
+        }
+    }
+    [places, targets].into_iter().for_each(|list| frame.sim.rt.scratch.targets.give_back(list));
+    Ok(())
+}

@@ -1,0 +1,92 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::AnyStep;
+use super::action::Action;
+use super::until::{EffectMoment, Until, Wait};
+use crate::abilities::Ending;
+use crate::abilities::state::{Run, Status, Thread};
+use crate::formula::Expr;
+use crate::tags::TagSet;
+
+/// The local that tells clean-up steps whether the ability was cancelled.
+pub(in crate::abilities) const CANCELLED: usize = 0;
+
+pub(super) enum Op {
+    Act(Action),
+    Registered(Arc<dyn AnyStep>),
+    /// Jumps once the wait is met. If it times out or is interrupted, it falls through instead.
+    Wait(Wait),
+    Jump,
+    JumpUnless(Expr),
+    /// Jumps back to the start of a loop.
+    Loop,
+    /// Starts branches, and jumps once all have finished or, in a race, one has.
+    Fork {
+        branches: Vec<usize>,
+        is_race: bool,
+        winner: Option<usize>,
+    },
+    /// Ends a branch, or a list of clean-up steps.
+    Finish,
+    End(Ending),
+}
+
+pub(super) struct Instruction {
+    pub(super) op: Op,
+    pub(super) jump: usize,
+}
+
+/// A list of steps that runs beside others. Branch 0 is the ability's own.
+#[derive(Default)]
+pub(super) struct Branch {
+    pub(super) start: usize,
+    pub(super) parent: Option<usize>,
+    /// Itself and all the branches inside it.
+    pub(super) family: Range<usize>,
+    /// Held for as long as it runs.
+    pub(super) tags: TagSet,
+    pub(super) cues: TagSet,
+    pub(super) clean_up: Option<usize>,
+}
+
+/// An ability's steps, flattened so that a position in them is one number.
+#[derive(Default)]
+pub(crate) struct Program {
+    pub(super) code: Vec<Instruction>,
+    pub(super) branches: Vec<Branch>,
+    pub(super) locals: Vec<String>,
+}
+
+impl Program {
+    /// Gives a blank run its threads and locals.
+    pub(in crate::abilities) fn allot(&self, run: &mut Run) {
+        run.locals.resize(self.locals.len(), 0.0);
+        for _ in &self.branches {
+            run.threads.push_blank();
+        }
+    }
+
+    /// Whether a run from outside can be interpreted without a further check.
+    pub(in crate::abilities) fn fits(&self, threads: &[Thread], locals: &[f64]) -> bool {
+        locals.len() == self.locals.len()
+            && threads.len() == self.branches.len()
+            && threads
+                .iter()
+                .all(|thread| thread.pc < self.code.len() && thread.status != Status::Ready)
+    }
+
+    pub(in crate::abilities) fn local(&self, name: &str) -> Option<usize> {
+        self.locals.iter().position(|local| local == name && !name.is_empty())
+    }
+
+    pub(crate) fn watches_dealt_effects(&self) -> bool {
+        self.code.iter().any(|instruction| {
+            matches!(&instruction.op, Op::Wait(wait) if matches!(wait.until, Until::Effect(EffectMoment::Dealt, ..)))
+        })
+    }
+
+    pub(in crate::abilities) fn changes_state(&self) -> bool {
+        self.code.iter().any(|step| matches!(&step.op, Op::Act(action) if action.changes_state()))
+    }
+}

@@ -1,0 +1,179 @@
+//! Steps that a game writes in Rust.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::interpret::{Frame, Next};
+use super::{perform, wake};
+use crate::abilities::inputs::RunInputs;
+use crate::abilities::state::{Position, Status};
+use crate::abilities::{Ending, RunRef};
+use crate::events::Fault;
+use crate::sim::{Sim, Slot};
+use crate::store::{Blob, EncodeError};
+use crate::{ActorMut, ActorRef, EffectId, Error, Formula, Spec, Tag, Target, Time};
+
+/// What happens after a [`Step`] has run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// The ability goes on to its next step.
+    Next,
+    /// The step runs again after this long.
+    Wait(Time),
+    /// The step runs again on the next tick, before input.
+    WaitTick,
+    /// The step runs again when the owner gets this gameplay event, or a descendant of it.
+    WaitEvent(Tag),
+    /// The ability ends.
+    End(Ending),
+}
+
+/// A step of a game's own. The value itself holds the settings that it read from content.
+pub trait Step: Send + Sync + 'static {
+    /// What it remembers while it waits. It starts as the default, and is kept in every snapshot.
+    type State: Default + Serialize + DeserializeOwned;
+
+    /// Runs when the ability reaches the step, and again after each wait that it asks for.
+    ///
+    /// An error cancels the ability and is reported as a [`Fault`].
+    fn run(&self, context: &mut StepContext<'_>, state: &mut Self::State) -> Result<Flow, Error>;
+
+    /// Runs if the step is stopped while it waits, because its ability ends or it loses a race.
+    #[expect(unused_variables, reason = "the names document the default's arguments")]
+    fn stop(&self, context: &mut StepContext<'_>, state: Self::State) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+/// A [`Step`] whose state is bytes.
+pub(crate) trait AnyStep: Send + Sync {
+    fn run(
+        &self,
+        context: &mut StepContext<'_>,
+        memo: &mut Blob,
+        is_resumed: bool,
+    ) -> Result<Flow, Error>;
+    fn stop(&self, context: &mut StepContext<'_>, memo: &Blob);
+}
+
+impl<S: Step> AnyStep for S {
+    fn run(
+        &self,
+        context: &mut StepContext<'_>,
+        memo: &mut Blob,
+        is_resumed: bool,
+    ) -> Result<Flow, Error> {
+        let mut state =
+            if is_resumed { memo.read().ok_or(EncodeError)? } else { S::State::default() };
+        let flow = Step::run(self, context, &mut state)?;
+        memo.write(&state)?;
+        Ok(flow)
+    }
+
+    fn stop(&self, context: &mut StepContext<'_>, memo: &Blob) {
+        let state = memo.read().ok_or(Error::from(EncodeError));
+        if let Err(error) = state.and_then(|state| Step::stop(self, context, state)) {
+            context.sim.fault_on(context.slot, Fault::Rule(error));
+        }
+    }
+}
+
+pub(super) fn run(
+    frame: &mut Frame<'_, '_>,
+    step: &dyn AnyStep,
+    next: usize,
+) -> Result<Next, Error> {
+    let now = frame.sim.rt.now;
+    let thread = frame.thread()?;
+    // With `since` taken, a step that ends its own ability is not also told to stop.
+    let (since, mut memo) = (thread.since.take(), std::mem::take(&mut thread.memo));
+    let mut context = StepContext::new(frame.sim, frame.slot, frame.position);
+    context.waited = since.map_or(Time::ZERO, |since| now - since);
+    let flow = step.run(&mut context, &mut memo, since.is_some())?;
+    let cause = frame.sim.rt.origin.cause;
+    let thread = frame.thread()?;
+    // Clean-up steps belong to no live branch, and cannot wait.
+    let wait = match flow {
+        Flow::Wait(time) => Some((Status::Waiting, Some(time))),
+        Flow::WaitTick => Some((Status::Ticking(now), None)),
+        Flow::WaitEvent(tag) => Some((Status::Listening(tag), None)),
+        Flow::Next | Flow::End(_) => None,
+    };
+    thread.memo = memo;
+    let Some((status, limit)) = wait.filter(|_| thread.status == Status::Ready) else {
+        thread.memo.clear();
+        return Ok(if let Flow::End(ending) = flow { Next::End(ending) } else { Next::Goto(next) });
+    };
+    (thread.since, thread.cause) = (since, cause);
+    wake::suspend(frame, status, limit).and(Ok(Next::Stop))
+}
+
+/// What a [`Step`] or a [`Cost`](crate::Cost) works with.
+pub struct StepContext<'a> {
+    sim: Sim<'a>,
+    slot: Slot,
+    position: Position,
+    waited: Time,
+}
+
+impl<'a> StepContext<'a> {
+    pub(in crate::abilities) fn new(sim: &'a mut Sim<'_>, slot: Slot, position: Position) -> Self {
+        Self { sim: sim.reborrow(), slot, position, waited: Time::ZERO }
+    }
+
+    /// The ability's owner, to read.
+    pub fn owner(&self) -> ActorRef<'_> {
+        self.sim.view().at(self.slot)
+    }
+
+    /// The ability's owner, to command.
+    pub fn owner_mut(&mut self) -> ActorMut<'_> {
+        self.sim.actor_at(self.slot)
+    }
+
+    /// The rest of the world.
+    pub fn world(&mut self) -> &mut Sim<'a> {
+        &mut self.sim
+    }
+
+    /// The running ability. It fails once a command of the step's own has ended it.
+    pub fn run(&self) -> Result<RunRef<'_>, Error> {
+        let owner = self.owner();
+        let run = owner.state().abilities.run(self.position.run).ok_or(Error::NotRunning)?;
+        Ok(RunRef(RunInputs { owner, run }))
+    }
+
+    /// The time since the ability reached this step.
+    pub fn waited(&self) -> Time {
+        self.waited
+    }
+
+    /// Evaluates a formula that the step read from content.
+    pub fn value(&self, formula: &Formula) -> Result<f64, Error> {
+        formula.0.value(&self.run()?.0).ok_or(Error::NotFinite)
+    }
+
+    /// Replaces the ability's targets, for the steps that follow.
+    pub fn set_targets(&mut self, targets: &[Target]) -> Result<(), Error> {
+        targets.iter().try_for_each(Target::validate)?;
+        self.frame().run_mut().map(|run| run.aim_at(targets))
+    }
+
+    /// Lends a spec with the ability's owner, level and context, for `work` to complete and apply.
+    pub fn with_spec<T>(
+        &mut self,
+        effect: EffectId,
+        work: impl FnOnce(&mut Self, &mut Spec) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.sim.content.check(effect)?;
+        let mut spec = perform::make_spec(&mut self.frame(), effect)?;
+        let result = work(self, &mut spec);
+        self.sim.rt.scratch.specs.give_back(spec);
+        result
+    }
+
+    fn frame(&mut self) -> Frame<'_, 'a> {
+        Frame { sim: &mut self.sim, slot: self.slot, position: self.position }
+    }
+}

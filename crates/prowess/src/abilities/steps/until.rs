@@ -1,0 +1,156 @@
+//! What a step can wait for, and how that is read.
+
+use super::action::effect_query;
+use crate::abilities::read::seconds;
+use crate::content::{Keys, keywords};
+use crate::effects::EffectQuery;
+use crate::formula::Expr;
+use crate::ids::{AbilityId, AttributeId, MontageId};
+use crate::source::Node;
+use crate::tags::{Condition, Tag};
+use crate::targeting::{Search, Shape};
+
+keywords! {
+    pub(crate) enum EffectMoment {
+        Applied = "applied",
+        Dealt = "dealt",
+        Removed = "removed",
+        Stacks = "stacks",
+        Blocked = "blocked",
+    }
+
+    pub(crate) enum AbilityMoment {
+        Activated = "activated",
+        Committed = "committed",
+        Ended = "ended",
+    }
+
+    pub(crate) enum MontageMoment {
+        Completed = "completed",
+        BlendOut = "blend_out",
+        Started = "started",
+    }
+
+    pub(crate) enum Confirmation {
+        Instant = "instant",
+        Input = "input",
+        Ability = "ability",
+    }
+}
+
+pub(super) struct PlayMontage {
+    pub(super) montage: MontageId,
+    pub(super) rate: Option<Expr>,
+    pub(super) section: Option<String>,
+    pub(super) until: MontageMoment,
+    pub(super) stop_on_end: bool,
+}
+
+pub(super) enum Until {
+    /// Only its time limit, if it has one.
+    Time,
+    Press {
+        buffer: Option<Expr>,
+    },
+    Release,
+    Confirm,
+    Cancel,
+    Server,
+    Avatar,
+    Event {
+        tag: Tag,
+        exact: bool,
+    },
+    Tags(Condition),
+    TagCount(Tag),
+    Attribute(AttributeId),
+    Test(Expr),
+    Effect(EffectMoment, Box<EffectQuery>),
+    Ability(AbilityMoment, Option<AbilityId>, Condition),
+    Montage(Box<PlayMontage>),
+    Targets(Box<Search>, Confirmation),
+    Overlap(Box<Search>),
+}
+
+pub(super) struct Wait {
+    pub(super) until: Until,
+    pub(super) limit: Option<Expr>,
+    /// The local that gets the wait's result.
+    pub(super) into: Option<usize>,
+}
+
+pub(super) const NAMES: [&str; 17] = [
+    "wait",
+    "wait_press",
+    "wait_release",
+    "wait_confirm",
+    "wait_cancel",
+    "wait_server",
+    "wait_avatar",
+    "wait_event",
+    "wait_tags",
+    "wait_tag_count",
+    "wait_attribute",
+    "wait_until",
+    "wait_effect",
+    "wait_ability",
+    "wait_overlap",
+    "play_montage",
+    "target",
+];
+
+impl Wait {
+    pub(super) fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
+        let until = Until::read(name, keys);
+        if name == "wait" {
+            keys.require("seconds");
+            let finite = |node: &Node, reader: &mut _| match node.text() {
+                Some("infinite") => None,
+                _ => seconds(node, reader),
+            };
+            return Some(Self { limit: keys.with("seconds", finite), into: None, until: until? });
+        }
+        let (limit, into) = (keys.with("timeout", seconds), super::compile::local(keys, "into"));
+        Some(Self { until: until?, limit, into })
+    }
+}
+
+impl Until {
+    fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
+        Some(match name {
+            "wait" => Self::Time,
+            "wait_press" => Self::Press { buffer: keys.with("buffer", seconds) },
+            "wait_release" => Self::Release,
+            "wait_confirm" => Self::Confirm,
+            "wait_cancel" => Self::Cancel,
+            "wait_server" => Self::Server,
+            "wait_avatar" => Self::Avatar,
+            "wait_event" => {
+                Self::Event { exact: keys.or_default("exact"), tag: keys.required("tag")? }
+            }
+            "wait_tags" => Self::Tags(keys.required("tags")?),
+            "wait_tag_count" => Self::TagCount(keys.required("tag")?),
+            "wait_attribute" => Self::Attribute(keys.required("attribute")?),
+            "wait_until" => Self::Test(keys.required("test")?),
+            "wait_effect" => Self::Effect(keys.or_default("until"), Box::new(effect_query(keys))),
+            "wait_ability" => Self::Ability(
+                keys.or_default("until"),
+                keys.optional("ability"),
+                keys.or_default("tags"),
+            ),
+            "wait_overlap" => Self::Overlap(Box::new(Search::read(keys, Shape::Radius))),
+            "play_montage" => Self::Montage(Box::new(PlayMontage {
+                rate: keys.optional("rate"),
+                section: keys.optional("section"),
+                until: keys.or_default("until"),
+                stop_on_end: keys.optional("stop_on_end").unwrap_or(true),
+                montage: keys.required("montage")?,
+            })),
+            "target" => {
+                let shape = keys.or_default("shape");
+                Self::Targets(Box::new(Search::read(keys, shape)), keys.or_default("confirm"))
+            }
+            _ => return None,
+        })
+    }
+}

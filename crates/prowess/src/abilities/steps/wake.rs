@@ -1,0 +1,183 @@
+//! Beginning a wait, and ending it when what it waits for happens.
+
+use super::answer::{Outcome, adopt, answer, find, overlap, test};
+use super::interpret::Frame;
+use super::program::Op;
+use super::until::*;
+use crate::abilities::state::{Position, RunKey, Status};
+use crate::events::{EventKind, Fault};
+use crate::ids::{ActorId, EffectId, Serial};
+use crate::montages::{self, Play};
+use crate::sim::{Due, Order, Sim, Slot, Task};
+use crate::{Error, Time};
+
+/// Something that a waiting step may be waiting for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Notice {
+    Event(EventKind),
+    Dealt(EffectId, ActorId),
+    Press(Serial),
+    Release(Serial),
+    Confirm,
+    Cancel,
+    ConfirmTargets(RunKey),
+    Tick,
+}
+
+/// Returns `None` to wait, or else whether the wait was met at once.
+pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<bool>, Error> {
+    let now = frame.sim.rt.now;
+    let limit = frame.optional(&wait.limit)?.map(Time::from_seconds);
+    let mut status = Status::Waiting;
+    let outcome = match &wait.until {
+        Until::Press { buffer } => {
+            let buffer = frame.optional(buffer)?.map_or(Time::ZERO, Time::from_seconds);
+            let pressed = frame.run_mut()?.button.unseen_press.take();
+            pressed.filter(|&at| now - at <= buffer).map(|_| Outcome::Met(0.0))
+        }
+        Until::Release => take_release(frame)?,
+        Until::Server => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
+        Until::Tags(_) | Until::Test(_) => test(frame, &wait.until)?,
+        Until::Targets(search, Confirmation::Instant) => Some(Outcome::Met(find(frame, search)?)),
+        Until::Overlap(search) => {
+            status = Status::Ticking(now);
+            overlap(frame, search)?
+        }
+        Until::Montage(play) => {
+            let options = Play {
+                rate: frame.optional(&play.rate)?.unwrap_or(1.0),
+                section: play.section.as_deref(),
+                owner: Some((frame.position.run, play.stop_on_end)),
+            };
+            status =
+                Status::Watching(montages::play(frame.sim, frame.slot, play.montage, options)?);
+            (play.until == MontageMoment::Started).then_some(Outcome::Met(0.0))
+        }
+        _ => None,
+    };
+    match outcome.or(limit.filter(|&limit| limit <= Time::ZERO).map(|_| Outcome::Failed)) {
+        Some(outcome) => conclude(frame, wait, outcome).map(Some),
+        None => suspend(frame, status, limit).and(Ok(None)),
+    }
+}
+
+pub(super) fn suspend(
+    frame: &mut Frame<'_, '_>,
+    status: Status,
+    limit: Option<Time>,
+) -> Result<(), Error> {
+    let (now, slot) = (frame.sim.rt.now, frame.slot);
+    let due = limit.map(|limit| now + limit.max(Time::SHORTEST));
+    let thread = frame.thread()?;
+    (thread.status, thread.due) = (status, due);
+    thread.since.get_or_insert(now);
+    frame.run_mut()?.laps = 0;
+    due.into_iter().for_each(|due| frame.sim.schedule(slot, Due(due, Order::Waits)));
+    if matches!(status, Status::Ticking(_)) {
+        frame.sim.rt.ticking.enlist(frame.sim.id(slot), slot);
+    }
+    Ok(())
+}
+
+/// Stores the wait's result, and returns whether it was met.
+fn conclude(frame: &mut Frame<'_, '_>, wait: &Wait, outcome: Outcome) -> Result<bool, Error> {
+    let value = match (outcome, &wait.until) {
+        (Outcome::Met(value), _) => value,
+        (Outcome::Failed, Until::Release) => {
+            (frame.sim.rt.now - frame.run()?.button.down_at).seconds()
+        }
+        (Outcome::Failed, _) => 0.0,
+    };
+    frame.set_local(wait.into, value)?;
+    Ok(matches!(outcome, Outcome::Met(_)))
+}
+
+pub(super) fn continue_at(frame: &mut Frame<'_, '_>, pc: usize) -> Result<(), Error> {
+    let thread = frame.thread()?;
+    if thread.pc != pc {
+        thread.since = None;
+    }
+    (thread.status, thread.pc, thread.due) = (Status::Ready, pc, None);
+    frame.sim.queue_task(frame.slot, Task::Resume(frame.position));
+    Ok(())
+}
+
+fn take_release(frame: &mut Frame<'_, '_>) -> Result<Option<Outcome>, Error> {
+    let button = &mut frame.run_mut()?.button;
+    Ok(button.unseen_release.take().map(|at| Outcome::Met((at - button.down_at).seconds())))
+}
+
+/// Offers `notice` to every waiting branch of the actor. Those that it wakes are queued.
+pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, notice: Notice) {
+    let now = sim.rt.now;
+    for at in 0..sim.state(slot).abilities.runs.len() {
+        let run = &mut sim.edit(slot).abilities.edit().runs[at];
+        let (key, ability, button) = (run.key, run.ability, &mut run.button);
+        if notice == Notice::Press(key.grant) {
+            (button.down_at, button.unseen_press, button.unseen_release) = (now, Some(now), None);
+        } else if notice == Notice::Release(key.grant) {
+            button.unseen_release = Some(now);
+        }
+        for branch in 0..run.threads.len() {
+            let mut frame = Frame { sim, slot, position: Position { run: key, branch } };
+            if offer(&mut frame, notice).is_err() {
+                sim.fault_on(slot, Fault::AbilityNotFinite(ability));
+            }
+        }
+    }
+}
+
+fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
+    let thread = &frame.run()?.threads[frame.position.branch];
+    let (status, pc, since) = (thread.status, thread.pc, thread.since);
+    let now = frame.sim.rt.now;
+    let is_tick = matches!(status, Status::Ticking(after) if notice == Notice::Tick && now > after);
+    let instruction = &frame.program()?.code[pc];
+    match (&instruction.op, status, notice) {
+        (_, Status::Idle | Status::Ready | Status::Joining, _) => {}
+        (Op::Wait(wait), ..) if is_tick || !matches!(status, Status::Ticking(_)) => {
+            let waited = since.map_or(0.0, |since| (now - since).seconds());
+            if let Some(outcome) = answer(frame, &wait.until, notice, status, waited)? {
+                let is_met = conclude(frame, wait, outcome)?;
+                continue_at(frame, if is_met { instruction.jump } else { pc + 1 })?;
+            }
+        }
+        (_, Status::Listening(wanted), Notice::Event(EventKind::Gameplay { tag, detail }))
+            if tag.matches(wanted) =>
+        {
+            adopt(frame, detail);
+            continue_at(frame, pc)?;
+        }
+        _ if is_tick => continue_at(frame, pc)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+pub(crate) fn fire_due_waits(sim: &mut Sim<'_>, slot: Slot, time: Time) {
+    let id = sim.id(slot);
+    let first_due = |sim: &Sim<'_>| {
+        sim.state(slot).abilities.runs.iter().find_map(|run| {
+            let branch =
+                run.threads.iter().position(|thread| thread.due.is_some_and(|due| due <= time))?;
+            Some(Position { run: run.key, branch })
+        })
+    };
+    while sim.rt.actors.holds(slot, id)
+        && let Some(position) = first_due(sim)
+    {
+        let _run_is_gone = sim.settled(|sim| time_out(&mut Frame { sim, slot, position }));
+    }
+}
+
+fn time_out(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
+    let thread = frame.thread()?;
+    thread.due = None;
+    let pc = thread.pc;
+    match &frame.program()?.code[pc].op {
+        Op::Wait(wait) => {
+            conclude(frame, wait, Outcome::Failed).and_then(|_| continue_at(frame, pc + 1))
+        }
+        _ => continue_at(frame, pc),
+    }
+}

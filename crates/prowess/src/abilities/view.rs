@@ -1,0 +1,166 @@
+use super::activate::{Manner, draft};
+use super::check::Checker;
+use super::def::Cooldown;
+use super::inputs::RunInputs;
+use super::state::{Granted, Run};
+use super::{AbilityDef, Activation, Group, Reason, Refusal, Which};
+use crate::ids::{AbilityHandle, AbilityId, ObjectId};
+use crate::store::Blank;
+use crate::tags::TagSet;
+use crate::{ActorRef, Tag, Target, Time};
+
+/// One ability that an actor has been granted, to read.
+#[derive(Clone, Copy)]
+pub struct AbilityRef<'w> {
+    pub(super) owner: ActorRef<'w>,
+    pub(super) grant: &'w Granted,
+}
+
+impl<'w> AbilityRef<'w> {
+    /// Names the grant in later calls.
+    pub fn handle(self) -> AbilityHandle {
+        AbilityHandle { actor: self.owner.id(), serial: self.grant.serial }
+    }
+
+    /// Its definition.
+    pub fn id(self) -> AbilityId {
+        self.grant.ability
+    }
+
+    /// Its level.
+    pub fn level(self) -> f64 {
+        self.grant.level
+    }
+
+    /// The input that it is bound to.
+    pub fn input(self) -> Option<Tag> {
+        self.grant.input
+    }
+
+    /// What it came from.
+    pub fn source_object(self) -> Option<ObjectId> {
+        self.grant.source_object
+    }
+
+    /// The tags that identify it.
+    pub fn tags(self) -> &'w TagSet {
+        &self.def().tags
+    }
+
+    /// What starts it.
+    pub fn activation(self) -> Activation {
+        self.def().activation
+    }
+
+    /// Whether it is running.
+    pub fn is_active(self) -> bool {
+        self.runs().next().is_some()
+    }
+
+    /// Its running instances, oldest first.
+    pub fn runs(self) -> impl Iterator<Item = RunRef<'w>> {
+        let own =
+            self.owner.state().abilities.active().filter(move |r| r.key.grant == self.grant.serial);
+        own.map(move |run| RunRef(RunInputs { owner: self.owner, run }))
+    }
+
+    /// Makes the checks that [`ActorMut::activate`] would, and changes nothing.
+    pub fn can_activate(self) -> Result<(), Refusal> {
+        if self.grant.is_leaving {
+            return Err(Refusal::new(self.owner.view.content, Reason::NotGranted));
+        }
+        let mut run = Run::blank().clone();
+        draft(self.owner, self.grant, &mut run);
+        Checker::new(RunInputs { owner: self.owner, run: &run }).may_start(Manner::Game)
+    }
+
+    /// The time until its next charge comes back, or until the last effect with one of its
+    /// cooldown tags ends, whichever is longer. It is zero if there is neither.
+    pub fn cooldown_remaining(self) -> Time {
+        self.cooldown().map_or(Time::ZERO, |cooldown| cooldown.remaining(self.owner))
+    }
+
+    /// How many times it can commit before it must wait, if it has a cooldown.
+    pub fn charges(self) -> Option<u32> {
+        self.cooldown().map(|cooldown| cooldown.charges_left(self.owner))
+    }
+
+    fn cooldown(self) -> Option<&'w Cooldown> {
+        self.def().cooldown.as_ref()
+    }
+
+    fn def(self) -> &'w AbilityDef {
+        &self.owner.view.content.abilities[self.grant.ability]
+    }
+}
+
+/// One running instance of an ability, to read.
+#[derive(Clone, Copy)]
+pub struct RunRef<'w>(pub(super) RunInputs<'w>);
+
+impl<'w> RunRef<'w> {
+    /// The time since it started.
+    pub fn elapsed(self) -> Time {
+        self.0.owner.view.now() - self.0.run.started_at
+    }
+
+    /// How far its first timed wait has come, from 0 to 1, as for a cast bar.
+    pub fn progress(self) -> Option<f64> {
+        let (since, due) =
+            self.0.run.threads.iter().find_map(|thread| thread.since.zip(thread.due))?;
+        Some(
+            ((self.0.owner.view.now() - since).seconds() / (due - since).seconds()).clamp(0.0, 1.0),
+        )
+    }
+
+    /// The level that it started at.
+    pub fn level(self) -> f64 {
+        self.0.run.level
+    }
+
+    /// What its grant came from.
+    pub fn source_object(self) -> Option<ObjectId> {
+        self.0.run.source_object
+    }
+
+    /// The group that it is in now.
+    pub fn group(self) -> Group {
+        self.0.run.group
+    }
+
+    /// What it is aimed at.
+    pub fn targets(self) -> &'w [Target] {
+        &self.0.run.targets
+    }
+
+    /// The gameplay event that triggered it, or that it last waited for.
+    pub fn event(self) -> Option<&'w crate::GameplayEvent> {
+        Some(&*self.0.run.event).filter(|event| event.tag.is_some())
+    }
+
+    /// The value of one of its locals.
+    pub fn local(self, name: &str) -> Option<f64> {
+        let program = &self.0.owner.view.content.abilities[self.0.run.ability].program;
+        self.0.run.locals.get(program.local(name)?).copied()
+    }
+}
+
+/// # Abilities
+impl<'w> ActorRef<'w> {
+    /// The actor's abilities, oldest grant first.
+    pub fn abilities(self) -> impl Iterator<Item = AbilityRef<'w>> {
+        self.state().abilities.grants.iter().map(move |grant| AbilityRef { owner: self, grant })
+    }
+
+    /// The oldest ability that `which` picks.
+    pub fn ability(self, which: impl Into<Which>) -> Option<AbilityRef<'w>> {
+        let which = which.into();
+        self.abilities().find(|&ability| which.picks(ability))
+    }
+
+    /// Whether any ability that `which` picks is running.
+    pub fn is_active(self, which: impl Into<Which>) -> bool {
+        let which = which.into();
+        self.abilities().any(|ability| which.picks(ability) && ability.is_active())
+    }
+}

@@ -1,0 +1,16 @@
+//! Actors: their state, where it is stored, and the handles through which games reach it.
+
+mod access;
+mod holders;
+pub(crate) mod lifecycle;
+pub(crate) mod probe;
+mod random;
+mod state;
+mod storage;
+mod validate;
+
+pub use access::{ActorMut, ActorRef};
+pub(crate) use random::Stream;
+pub use state::Role;
+pub(crate) use state::{ActorState, Avatar};
+pub(crate) use storage::{Actors, Hints, Link, Slot};

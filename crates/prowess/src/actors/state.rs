@@ -1,0 +1,108 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::random::Randomness;
+use crate::abilities::AbilityState;
+use crate::attributes::Attributes;
+use crate::cues::LastingCue;
+use crate::effects::{ActiveEffects, Spec};
+use crate::grants::Receipt;
+use crate::ids::{ActorId, Serial, Team};
+use crate::registry::GameStates;
+use crate::store::{Lazy, Recycled, blank};
+use crate::tags::TagCounts;
+use crate::time::Time;
+
+/// What this machine does with an actor. It is not part of snapshots, as it differs by machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// Decides for it and controls it: any actor offline, a host's own, a server's bots.
+    #[default]
+    Local,
+    /// Decides for it, while a client controls it.
+    Remote,
+    /// Controls it and predicts it, while a server decides.
+    Predicted,
+    /// Only shows it. Its timers do not run, and effects on it are left to the server.
+    Replica,
+}
+
+impl Role {
+    /// Whether this machine has the last word on the actor.
+    pub fn is_authority(self) -> bool {
+        matches!(self, Self::Local | Self::Remote)
+    }
+
+    /// Whether the actor's input comes from this machine.
+    pub fn is_controller(self) -> bool {
+        matches!(self, Self::Local | Self::Predicted)
+    }
+}
+
+/// Everything about one actor that changes. It is plain data, and refers to others only by id.
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct ActorState {
+    pub(crate) id: ActorId,
+    pub(crate) attributes: Attributes,
+    pub(crate) tags: TagCounts,
+    pub(crate) effects: ActiveEffects,
+    pub(crate) abilities: Lazy<AbilityState>,
+    pub(crate) extras: Lazy<Extras>,
+    pub(crate) random: Randomness,
+}
+
+blank!(
+    ActorState = ActorState {
+        id: ActorId::FIRST,
+        attributes: Attributes::default(),
+        tags: TagCounts::default(),
+        effects: ActiveEffects::default(),
+        abilities: Lazy::default(),
+        extras: Lazy::default(),
+        random: Randomness::default(),
+    }
+);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Avatar {
+    #[default]
+    Itself,
+    Nobody,
+    Other(ActorId),
+}
+
+/// What most actors never use.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct Extras {
+    pub(crate) game: GameStates,
+    pub(crate) position: Option<Vec3>,
+    pub(crate) team: Option<Team>,
+    pub(crate) avatar: Avatar,
+    /// The actor whose avatar this one is.
+    pub(crate) owner: Option<ActorId>,
+    pub(crate) summoner: Option<ActorId>,
+    /// How many actors this one has summoned: where its client could predict it, and where not.
+    pub(crate) summons: [Serial; 2],
+    pub(crate) carried: Recycled<Spec>,
+    pub(crate) despawn_at: Option<Time>,
+    pub(crate) loose_tags: TagCounts,
+    pub(crate) cues: Vec<LastingCue>,
+    pub(crate) cues_muted: bool,
+    pub(crate) receipts: Vec<Receipt>,
+    pub(crate) last_set: Serial,
+    pub(crate) is_global: bool,
+}
+blank!(Extras);
+
+impl ActorState {
+    pub(crate) fn avatar(&self) -> Option<ActorId> {
+        match self.extras.avatar {
+            Avatar::Itself => Some(self.id),
+            Avatar::Nobody => None,
+            Avatar::Other(avatar) => Some(avatar),
+        }
+    }
+}

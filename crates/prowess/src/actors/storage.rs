@@ -1,0 +1,145 @@
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+use super::holders::Holders;
+use super::{ActorState, Role};
+use crate::ids::{ActorId, Serial};
+use crate::store::Blank;
+
+/// Where an actor is stored. It differs by machine, so no result may depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Slot(u32);
+
+impl Slot {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A lasting effect on another actor, which follows values of this one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Link {
+    pub(crate) holder: ActorId,
+    pub(crate) effect: Serial,
+}
+
+/// What an actor may have. False proves that it has not, which lets a scan be skipped.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hints {
+    pub(crate) immunities: bool,
+    pub(crate) follows_tags: bool,
+    pub(crate) follows_attributes: bool,
+    pub(crate) ticking_attributes: bool,
+}
+
+/// An actor's state, with what can be worked out from the world's.
+pub(crate) struct Actor {
+    pub(crate) state: ActorState,
+    pub(crate) role: Role,
+    pub(crate) hints: Hints,
+    /// Sorted.
+    pub(crate) followers: Vec<Link>,
+    /// It is being despawned, so nothing new may start on it.
+    pub(crate) is_leaving: bool,
+    is_alive: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Actors {
+    slots: Vec<Actor>,
+    /// Never iterated.
+    by_id: FxHashMap<ActorId, Slot>,
+    vacant: Vec<Slot>,
+    pub(crate) holders: Holders,
+}
+
+impl Actors {
+    #[inline]
+    pub(crate) fn find(&self, id: ActorId) -> Option<Slot> {
+        self.by_id.get(&id).copied()
+    }
+
+    pub(crate) fn state_of(&self, id: ActorId) -> Option<&ActorState> {
+        self.find(id).map(|slot| &self[slot].state)
+    }
+
+    /// Whether `slot` still holds the actor `id`.
+    #[inline]
+    pub(crate) fn holds(&self, slot: Slot, id: ActorId) -> bool {
+        self[slot].is_alive && self[slot].state.id == id
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.by_id.len()
+    }
+
+    /// In the order of storage, which no result may depend on.
+    pub(crate) fn unordered(&self) -> impl Iterator<Item = (ActorId, Slot)> {
+        let alive = self.slots.iter().zip(0..).filter(|(actor, _)| actor.is_alive);
+        alive.map(|(actor, slot)| (actor.state.id, Slot(slot)))
+    }
+
+    pub(crate) fn sort_into(&self, order: &mut Vec<(ActorId, Slot)>) {
+        order.clear();
+        order.extend(self.unordered());
+        order.sort_unstable();
+    }
+
+    /// Adds a blank actor under an id that is not in use.
+    pub(crate) fn insert(&mut self, id: ActorId, role: Role) -> Slot {
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push(Actor {
+                state: ActorState::blank().clone(),
+                role,
+                hints: Hints::default(),
+                followers: Vec::new(),
+                is_leaving: false,
+                is_alive: true,
+            });
+            Slot(self.slots.len() as u32 - 1)
+        });
+        self.by_id.insert(id, slot);
+        let actor = &mut self[slot];
+        (actor.state.id, actor.role, actor.is_alive, actor.is_leaving) = (id, role, true, false);
+        slot
+    }
+
+    pub(crate) fn note_game_state(&mut self, slot: Slot) {
+        let state = &self.slots[slot.index()].state;
+        state.extras.game.kinds().for_each(|kind| self.holders.add(kind, state.id));
+    }
+
+    pub(crate) fn forget_game_state(&mut self, slot: Slot) {
+        let state = &self.slots[slot.index()].state;
+        state.extras.game.kinds().for_each(|kind| self.holders.remove(kind, state.id));
+    }
+
+    /// Keeps the actor's memory for the next one.
+    pub(crate) fn remove(&mut self, slot: Slot) {
+        self.forget_game_state(slot);
+        let actor = &mut self.slots[slot.index()];
+        let id = actor.state.id;
+        actor.state.reset();
+        actor.followers.clear();
+        (actor.hints, actor.is_alive) = (Hints::default(), false);
+        self.by_id.remove(&id);
+        self.vacant.push(slot);
+    }
+}
+
+impl Index<Slot> for Actors {
+    type Output = Actor;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Actor {
+        &self.slots[slot.index()]
+    }
+}
+
+impl IndexMut<Slot> for Actors {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Actor {
+        &mut self.slots[slot.index()]
+    }
+}

@@ -1,0 +1,60 @@
+//! Checking state that came from outside, so that running it cannot panic.
+
+use super::ActorState;
+use crate::effects::{self, ActiveEffect};
+use crate::{Content, Time, limits};
+
+impl ActorState {
+    /// Gives deserialised game state its types, and returns whether the whole state is usable.
+    pub(crate) fn admit(&mut self, content: &Content) -> bool {
+        let has_game_state = self.extras.game.kinds().next().is_some();
+        (!has_game_state || self.extras.edit().game.decode(&content.rules.states))
+            && self.attributes_are_sound(content)
+            && self.effects_are_sound(content)
+            && self.tags.is_sound(content.tags())
+            && self.abilities.is_sound(content)
+            && self.extras_are_sound(content)
+    }
+
+    fn attributes_are_sound(&self, content: &Content) -> bool {
+        let (values, modifiers) = (&self.attributes.values, &self.attributes.modifiers);
+        values.is_sorted_by(|a, b| a.id < b.id)
+            && values.iter().all(|value| {
+                content.attributes.has(value.id)
+                    && value.base.is_finite()
+                    && value.current.is_finite()
+            })
+            && modifiers
+                .is_sorted_by_key(|modifier| (modifier.attribute, modifier.owner, modifier.index))
+            && modifiers.iter().all(|modifier| effects::is_sound(content, modifier))
+    }
+
+    fn effects_are_sound(&self, content: &Content) -> bool {
+        let is_sound = |effect: &ActiveEffect| {
+            effect.serial <= self.effects.last
+                && effect.serial.0 > 0
+                && effect.spec.validate(content).is_ok()
+                && [effect.expiry, effect.period]
+                    .iter()
+                    .all(|c| c.length >= Time::SHORTEST && c.due >= Time::ZERO)
+        };
+        let list = &self.effects.list;
+        list.len() <= limits::EFFECTS_PER_ACTOR
+            && list.is_sorted_by(|a, b| a.serial < b.serial)
+            && list.iter().all(is_sound)
+    }
+
+    fn extras_are_sound(&self, content: &Content) -> bool {
+        let extras = &*self.extras;
+        extras.position.is_none_or(glam::Vec3::is_finite)
+            && extras.loose_tags.is_sound(content.tags())
+            && extras.carried.iter().all(|spec| spec.validate(content).is_ok())
+            && extras.receipts.iter().all(|receipt| receipt.is_sound(content))
+            && extras.cues.is_sorted_by(|a, b| a.tag < b.tag)
+            && extras.cues.iter().all(|cue| {
+                content.tags().contains(cue.tag)
+                    && cue.magnitude.is_finite()
+                    && cue.by_hand <= cue.holders
+            })
+    }
+}

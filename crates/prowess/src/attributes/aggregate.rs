@@ -1,0 +1,179 @@
+//! The arithmetic of modifiers.
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::keywords;
+use crate::ids::{AttributeId, EffectId, Serial};
+
+keywords! {
+    /// How a modifier changes an attribute.
+    ///
+    /// Lasting modifiers give `(base + add) × multiply ÷ divide × compound + add_final`.
+    pub enum Op {
+        /// Adds before multiplying.
+        Add = "add",
+        /// Multiplies. Several pool their bonuses: 1.3 and 1.2 make 1.5.
+        Multiply = "multiply",
+        /// Divides. Several pool as for `Multiply`.
+        Divide = "divide",
+        /// Multiplies. Several multiply each other: 1.3 and 1.2 make 1.56.
+        Compound = "compound",
+        /// Adds after multiplying.
+        AddFinal = "add_final",
+        /// Replaces the result of its channel. Of several, the newest wins.
+        Override = "override",
+    }
+
+    /// Which of an attribute's lasting modifiers count.
+    pub enum ModifierFilter {
+        /// All of them.
+        All = "all",
+        /// Every bonus, but only the strongest penalty of each operation in each channel.
+        StrongestPenalty = "strongest_penalty",
+    }
+}
+
+/// A pooled divisor this close to zero counts as 1.
+const NEAR_ZERO: f64 = 1e-8;
+
+impl Op {
+    /// The value that has the effect of `stacks` modifiers of `value`.
+    #[inline]
+    pub(crate) fn stacked(self, value: f64, stacks: u32) -> f64 {
+        match self {
+            _ if stacks == 1 => value,
+            Self::Add | Self::AddFinal => value * f64::from(stacks),
+            Self::Multiply | Self::Divide => 1.0 + (value - 1.0) * f64::from(stacks),
+            Self::Compound => libm::pow(value, f64::from(stacks)),
+            Self::Override => value,
+        }
+    }
+
+    #[inline]
+    pub(super) fn execute(self, base: f64, value: f64) -> f64 {
+        match self {
+            Self::Add | Self::AddFinal => base + value,
+            Self::Multiply | Self::Compound => base * value,
+            Self::Divide if value.abs() < NEAR_ZERO => base,
+            Self::Divide => base / value,
+            Self::Override => value,
+        }
+    }
+
+    /// How much `value` lowers an attribute, on a scale that only compares within this operation.
+    fn penalty(self, value: f64) -> f64 {
+        match self {
+            Self::Add | Self::AddFinal => -value,
+            Self::Multiply | Self::Compound => 1.0 - value,
+            Self::Divide => value - 1.0,
+            Self::Override => 0.0,
+        }
+    }
+}
+
+/// A lasting modifier, with its value worked out.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Modifier {
+    pub(crate) attribute: AttributeId,
+    /// The lasting effect that holds it.
+    pub(crate) owner: Serial,
+    pub(crate) effect: EffectId,
+    /// Its position among the effect's modifiers.
+    pub(crate) index: u32,
+    pub(crate) op: Op,
+    pub(crate) channel: u8,
+    /// It counts only for readers that supply the tags it asks for.
+    pub(crate) is_qualified: bool,
+    pub(crate) value: f64,
+}
+
+/// The values between an attribute's bounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Range {
+    pub(crate) min: Option<f64>,
+    pub(crate) max: Option<f64>,
+}
+
+impl Range {
+    pub(crate) const UNBOUNDED: Self = Self { min: None, max: None };
+
+    /// If the bounds have crossed, `min` wins. NaN stays NaN, to be caught by the caller.
+    #[inline]
+    pub(crate) fn clamp(self, value: f64) -> f64 {
+        let capped = self.max.filter(|&max| value > max).unwrap_or(value);
+        self.min.filter(|&min| capped < min).unwrap_or(capped)
+    }
+}
+
+/// Applies `modifiers`, which come oldest first, channel by channel.
+pub(crate) fn aggregate(
+    base: f64,
+    modifiers: impl Iterator<Item = Modifier> + Clone,
+    filter: ModifierFilter,
+) -> f64 {
+    let mut channels = modifiers.clone().fold(0u32, |set, modifier| set | 1 << modifier.channel);
+    let mut value = base;
+    while channels != 0 {
+        let channel = channels.trailing_zeros();
+        channels &= channels - 1;
+        let members = modifiers.clone().filter(|modifier| u32::from(modifier.channel) == channel);
+        value = one_channel(value, members, filter);
+    }
+    value
+}
+
+fn one_channel(
+    base: f64,
+    modifiers: impl Iterator<Item = Modifier>,
+    filter: ModifierFilter,
+) -> f64 {
+    let mut pools = Pools::default();
+    let mut strongest: [Option<Modifier>; 6] = [None; 6];
+    for modifier @ Modifier { op, value, .. } in modifiers {
+        let penalty = op.penalty(value);
+        if filter == ModifierFilter::All || penalty <= 0.0 {
+            pools.take(op, value);
+        } else if strongest[op as usize].is_none_or(|other| penalty > op.penalty(other.value)) {
+            strongest[op as usize] = Some(modifier);
+        }
+    }
+    strongest.into_iter().flatten().for_each(|modifier| pools.take(modifier.op, modifier.value));
+    let divisor = if pools.divide.abs() < NEAR_ZERO { 1.0 } else { pools.divide };
+    let pooled = (base + pools.add) * pools.multiply / divisor * pools.compound + pools.add_final;
+    pools.replacement.unwrap_or(pooled)
+}
+
+struct Pools {
+    add: f64,
+    multiply: f64,
+    divide: f64,
+    compound: f64,
+    add_final: f64,
+    replacement: Option<f64>,
+}
+
+impl Default for Pools {
+    fn default() -> Self {
+        Self {
+            add: 0.0,
+            multiply: 1.0,
+            divide: 1.0,
+            compound: 1.0,
+            add_final: 0.0,
+            replacement: None,
+        }
+    }
+}
+
+impl Pools {
+    fn take(&mut self, op: Op, value: f64) {
+        match op {
+            Op::Add => self.add += value,
+            Op::Multiply => self.multiply += value - 1.0,
+            Op::Divide => self.divide += value - 1.0,
+            Op::Compound => self.compound *= value,
+            Op::AddFinal => self.add_final += value,
+            Op::Override => self.replacement = Some(value),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+use std::sync::Arc;
+
+use super::aggregate::aggregate;
+use super::{AttributeHook, Modifier, ModifierFilter, Range};
+use crate::Content;
+use crate::actors::ActorState;
+use crate::content::{FromContent, Keys, Reader, Spanned};
+use crate::formula::{Expr, Inputs, Part, Read, Scope, Variable};
+use crate::ids::AttributeId;
+use crate::source::{Node, Span};
+use crate::tags::Tag;
+
+pub(crate) struct AttributeSetDef {
+    pub(crate) attributes: Vec<AttributeId>,
+}
+
+/// Where a meta attribute's value goes after each execution.
+pub(crate) struct Meta {
+    pub(super) drains: Vec<Spanned<AttributeId>>,
+    pub(super) fills: Vec<Spanned<AttributeId>>,
+    pub(super) event: Option<Tag>,
+}
+
+impl Meta {
+    pub(crate) fn outlets(&self) -> impl Iterator<Item = &Spanned<AttributeId>> {
+        self.drains.iter().chain(&self.fills)
+    }
+}
+
+pub(super) struct Bound {
+    value: Expr,
+    /// An actor that lacks one of these has no such bound, rather than a bound of zero.
+    inputs: Vec<AttributeId>,
+}
+
+#[derive(Default)]
+pub(crate) struct AttributeDef {
+    pub(crate) span: Span,
+    /// The first base or, if derived, every base. Absent, it is 0.
+    pub(super) base: Option<Expr>,
+    pub(crate) is_derived: bool,
+    min: Option<Bound>,
+    max: Option<Bound>,
+    pub(super) filter: ModifierFilter,
+    pub(super) regen: Option<Expr>,
+    pub(crate) meta: Option<Meta>,
+    pub(crate) on_empty: Option<Tag>,
+    pub(crate) hooks: Vec<Arc<dyn AttributeHook>>,
+    /// What its formula and bounds follow.
+    pub(crate) reads: Vec<Read>,
+    /// What its first base reads, once.
+    pub(crate) initial_reads: Vec<Read>,
+    /// The attributes whose `reads` name this one.
+    pub(crate) dependents: Vec<AttributeId>,
+    /// Its place in an order that puts declared inputs first.
+    pub(crate) grant_rank: usize,
+    /// Its place in an order that also puts the inputs of live modifiers first.
+    pub(crate) rank: usize,
+    /// Some lasting effect follows it live.
+    pub(crate) is_watched: bool,
+    /// Some lasting modifier on it asks for tags.
+    pub(crate) is_qualified: bool,
+}
+
+/// An attribute's formulas see only its holder.
+pub(super) struct Holder<'a>(pub(super) &'a Content, pub(super) &'a ActorState);
+
+impl Inputs for Holder<'_> {
+    #[inline]
+    fn read(&self, read: &Read) -> f64 {
+        self.1.probe(self.0, &read.probe)
+    }
+
+    fn variable(&self, _: Variable) -> f64 {
+        f64::NAN
+    }
+}
+
+impl AttributeDef {
+    /// `None` if a bound is not finite.
+    #[inline]
+    pub(crate) fn range(&self, content: &Content, holder: &ActorState) -> Option<Range> {
+        let evaluate = |bound: &Option<Bound>| match bound {
+            Some(bound) if bound.inputs.iter().all(|&id| holder.attributes.get(id).is_some()) => {
+                bound.value.value(&Holder(content, holder)).map(Some)
+            }
+            _ => Some(None),
+        };
+        Some(Range { min: evaluate(&self.min)?, max: evaluate(&self.max)? })
+    }
+
+    /// Works out one of the attribute's values from a chosen list of modifiers.
+    pub(crate) fn part(
+        &self,
+        part: Part,
+        base: f64,
+        range: Range,
+        modifiers: impl Iterator<Item = Modifier> + Clone,
+    ) -> f64 {
+        let included = modifiers.filter(move |modifier| part.includes(modifier.channel));
+        let value = range.clamp(aggregate(base, included, self.filter));
+        if part == Part::Bonus { value - base } else { value }
+    }
+
+    pub(super) fn follows_tags(&self) -> bool {
+        self.reads.iter().any(|read| read.attribute().is_none())
+    }
+}
+
+impl FromContent for Bound {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let first = reader.scope.reads.len();
+        let value = reader.read(node)?;
+        let inputs = reader.scope.reads[first..].iter().filter_map(Read::attribute);
+        Some(Self { value, inputs: inputs.map(|(id, _)| id).collect() })
+    }
+}
+
+impl FromContent for AttributeDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.scope = Scope::default();
+        let def = if node.table().is_some() {
+            reader.table(node, |keys| Some(read_table(keys)))?
+        } else {
+            let base = reader.read(node);
+            Self { base, initial_reads: std::mem::take(&mut reader.scope.reads), ..Self::default() }
+        };
+        Some(Self { span: node.span, ..def })
+    }
+}
+
+fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
+    let take_reads = |keys: &mut Keys<'_, '_>| std::mem::take(&mut keys.reader().scope.reads);
+    let initial = keys.optional("base");
+    let initial_reads = take_reads(keys);
+    let (formula, min, max) =
+        (keys.optional("formula"), keys.optional("min"), keys.optional("max"));
+    let reads = take_reads(keys);
+    let constant = |bound: &Option<Bound>| bound.as_ref()?.value.constant();
+    if let (Some(min), Some(max)) = (constant(&min), constant(&max))
+        && min > max
+    {
+        keys.reject("min", format!("`min` is {min}, which is above `max`, {max}"));
+    }
+    let is_derived = keys.has("formula");
+    if is_derived {
+        keys.forbid(&["base", "regen", "meta"], "an attribute without a `formula`");
+    }
+    let meta = Meta {
+        drains: keys.or_default("drains"),
+        fills: keys.or_default("fills"),
+        event: keys.optional("event"),
+    };
+    let is_meta = keys.or_default("meta");
+    if is_meta {
+        keys.forbid(&["base", "regen", "on_empty"], "an attribute that is not `meta`");
+    } else {
+        keys.forbid(&["drains", "fills", "event"], "`meta = true`");
+    }
+    AttributeDef {
+        base: formula.or(initial),
+        is_derived,
+        min,
+        max,
+        filter: keys.or_default("filter"),
+        regen: keys.optional("regen"),
+        meta: is_meta.then_some(meta),
+        on_empty: keys.optional("on_empty"),
+        hooks: keys.or_default("hooks"),
+        reads,
+        initial_reads,
+        ..AttributeDef::default()
+    }
+}

@@ -1,0 +1,20 @@
+//! Attributes: numbers with a base, a current value, modifiers and bounds.
+
+mod aggregate;
+mod api;
+mod def;
+mod execute;
+mod hook;
+mod sets;
+mod state;
+mod update;
+
+pub(crate) use aggregate::{Modifier, Range, aggregate};
+pub use aggregate::{ModifierFilter, Op};
+pub(crate) use api::check_writable;
+pub(crate) use def::{AttributeDef, AttributeSetDef};
+pub(crate) use execute::{execute, tick, wants_ticks};
+pub use hook::{AttributeHook, Change};
+pub(crate) use sets::{grant_sets, note_hints, revoke_set};
+pub(crate) use state::Attributes;
+pub(crate) use update::{mark_stale, mark_tag_readers, recompute_stale};

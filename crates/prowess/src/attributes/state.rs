@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+
+use super::Modifier;
+use crate::ids::{AttributeId, Serial};
+use crate::store::Key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Value {
+    pub(crate) id: AttributeId,
+    /// How many times its set has been granted.
+    pub(crate) grants: u32,
+    pub(crate) base: f64,
+    pub(crate) current: f64,
+}
+
+/// One actor's attributes and their lasting modifiers.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct Attributes {
+    /// Sorted by id.
+    pub(crate) values: Vec<Value>,
+    /// Sorted by attribute, then by age. Those on an attribute that the actor lacks lie idle.
+    pub(crate) modifiers: Vec<Modifier>,
+}
+
+impl Attributes {
+    #[inline]
+    pub(super) fn position(&self, id: AttributeId) -> Result<usize, usize> {
+        // A set's ids are consecutive, so this guess is right for an actor with one set.
+        let guess =
+            id.index().wrapping_sub(self.values.first().map_or(0, |first| first.id.index()));
+        match self.values.get(guess) {
+            Some(value) if value.id == id => Ok(guess),
+            _ => self.values.binary_search_by_key(&id, |value| value.id),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: AttributeId) -> Option<&Value> {
+        self.position(id).ok().map(|at| &self.values[at])
+    }
+
+    #[inline]
+    pub(crate) fn modifiers_of(&self, id: AttributeId) -> &[Modifier] {
+        let rest = &self.modifiers[self.modifiers.partition_point(|other| other.attribute < id)..];
+        &rest[..rest.partition_point(|other| other.attribute == id)]
+    }
+
+    fn find_modifier(&self, key: (AttributeId, Serial, u32)) -> Result<usize, usize> {
+        self.modifiers
+            .binary_search_by_key(&key, |other| (other.attribute, other.owner, other.index))
+    }
+
+    /// Adds the modifier or replaces its old self, and returns whether that changed anything.
+    pub(crate) fn put_modifier(&mut self, modifier: Modifier) -> bool {
+        match self.find_modifier((modifier.attribute, modifier.owner, modifier.index)) {
+            Ok(at) => std::mem::replace(&mut self.modifiers[at], modifier) != modifier,
+            Err(at) => {
+                self.modifiers.insert(at, modifier);
+                true
+            }
+        }
+    }
+
+    pub(crate) fn remove_modifier(&mut self, id: AttributeId, owner: Serial, index: u32) -> bool {
+        self.find_modifier((id, owner, index)).map(|at| self.modifiers.remove(at)).is_ok()
+    }
+}

@@ -1,0 +1,161 @@
+//! From documents to [`Content`]: names first, then each definition, then the links between them.
+
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::sections::{Definitions, Sections, report_duplicate};
+use super::{Content, FromContent, Reader, Vocabulary, inherit, link};
+use crate::abilities::AbilityDef;
+use crate::attributes::AttributeSetDef;
+use crate::effects::EffectDef;
+use crate::ids::{AbilityId, AttributeId};
+use crate::registry::{Registry, Rules};
+use crate::source::{Entry, Node, Problem, Span, Value};
+use crate::store::{Key, NameTable, Table};
+use crate::tags::{self, TagTable};
+
+/// Gives content even when there are problems, with bad definitions left empty, so that whatever
+/// refers to them can still be checked.
+pub(super) fn compile(
+    documents: Vec<Node>,
+    mut registry: Registry,
+    problems: &mut Vec<Problem>,
+) -> Content {
+    problems.append(&mut registry.problems);
+    let mut sections = Sections::merge(documents, problems);
+    let tags = tags::declare::table(&sections.tags, &sections.tag_redirects, problems);
+    let fingerprint = fingerprint(&sections, &tags, &registry);
+
+    let effects = inherit::resolve("effects", sections.take("effects"), problems);
+    let abilities = inherit::resolve("abilities", sections.take("abilities"), problems);
+    let sets = sections.take("attribute_sets");
+    let (attributes, attribute_sets) = gather_attributes(&sets, problems);
+    let [curves, ability_sets, montages, relationships, responses, settings] =
+        ["curves", "ability_sets", "montages", "relationships", "responses", "settings"]
+            .map(|section| Vec::from_iter(sections.take(section).into_values()));
+
+    let mut vocabulary = Vocabulary {
+        registry,
+        tags,
+        curves: Table::default(),
+        curve_names: names(&curves),
+        attributes: attributes.iter().map(|(_, entry)| entry.key.as_str()).collect(),
+        attribute_sets: sets.keys().map(String::as_str).collect(),
+        effects: names(&effects),
+        abilities: names(&abilities),
+        ability_sets: names(&ability_sets),
+        montages: names(&montages),
+        relationships: names(&relationships),
+    };
+    let mut reader = Reader::new(&vocabulary);
+    let curves = read_all(&mut reader, "curves", &curves).map(Arc::new).collect();
+    problems.append(&mut reader.problems);
+    vocabulary.curves = curves;
+
+    let mut reader = Reader::new(&vocabulary);
+    let read_attribute = |(set, entry): &(&str, &Entry)| {
+        read_one(&mut reader, &format!("attribute_sets.{set}"), entry)
+    };
+    let attribute_defs = attributes.iter().map(read_attribute).collect();
+    let mut effect_defs: Table<_, _> = read_all(&mut reader, "effects", &effects).collect();
+    let dynamic_tag_effect = effect_defs.push(EffectDef::infinite());
+    let add_cooldown = |(at, mut ability): (usize, AbilityDef)| {
+        if let Some(cooldown) = &mut ability.cooldown {
+            let effect = EffectDef::cooldown(AbilityId::at(at), &cooldown.tags, cooldown.charges);
+            cooldown.effect = effect_defs.push(effect);
+        }
+        ability
+    };
+    let ability_defs =
+        read_all(&mut reader, "abilities", &abilities).enumerate().map(add_cooldown).collect();
+    let ability_sets = read_all(&mut reader, "ability_sets", &ability_sets).collect();
+    let montages = read_all(&mut reader, "montages", &montages).collect();
+    let relationships = read_all(&mut reader, "relationships", &relationships).collect();
+    let responses = read_all(&mut reader, "responses", &responses).collect();
+    let settings = Node::new(Value::Table(settings), Span::Nowhere);
+    let settings = reader.under("settings", |reader| reader.read(&settings)).unwrap_or_default();
+    let rules = Rules::prepare(&mut reader);
+    problems.append(&mut reader.problems);
+
+    let mut content = Content {
+        vocabulary,
+        attributes: attribute_defs,
+        attribute_sets,
+        effects: effect_defs,
+        dynamic_tag_effect,
+        abilities: ability_defs,
+        ability_sets,
+        montages,
+        relationships,
+        responses,
+        settings,
+        rules,
+        watches_dealt_effects: false,
+        fingerprint,
+        warnings: Vec::new(),
+    };
+    link::link(&mut content, problems);
+    content
+}
+
+fn fingerprint(sections: &Sections, tags: &TagTable, registry: &Registry) -> u64 {
+    let mut digest = Xxh3::new();
+    sections.digest(&mut digest);
+    let redirect = |old: &Entry| format!("{} {:?}", old.key, tags.find(&old.key));
+    let redirects: std::collections::BTreeSet<_> =
+        sections.tag_redirects.iter().map(redirect).collect();
+    for name in tags.all_names().map(String::from).chain(redirects).chain(registry.signatures()) {
+        digest.update(name.as_bytes());
+        digest.update(&[0]);
+    }
+    digest.digest()
+}
+
+fn names<K: Key>(definitions: &[Entry]) -> NameTable<K> {
+    definitions.iter().map(|entry| entry.key.as_str()).collect()
+}
+
+fn read_one<T: FromContent + Default>(reader: &mut Reader<'_>, section: &str, entry: &Entry) -> T {
+    let path = format!("{section}.{}", entry.key);
+    reader.under(&path, |reader| reader.read(&entry.node)).unwrap_or_default()
+}
+
+fn read_all<T: FromContent + Default>(
+    reader: &mut Reader<'_>,
+    section: &str,
+    definitions: &[Entry],
+) -> impl Iterator<Item = T> {
+    definitions.iter().map(move |entry| read_one(reader, section, entry))
+}
+
+type SetTable = Table<crate::ids::AttributeSetId, AttributeSetDef>;
+
+/// Numbers the attributes set by set, so that an actor's own lie side by side.
+fn gather_attributes<'a>(
+    sets: &'a Definitions,
+    problems: &mut Vec<Problem>,
+) -> (Vec<(&'a str, &'a Entry)>, SetTable) {
+    let mut attributes = Vec::new();
+    let mut seen = std::collections::BTreeMap::new();
+    let gather_set = |(name, set): (&'a String, &'a Entry)| {
+        let section = format!("attribute_sets.{name}");
+        if set.node.table().is_none() {
+            let message = format!("expected a table of attributes, found {}", set.node.describe());
+            problems
+                .push(Problem { key: section.clone(), ..Problem::error(set.node.span, message) });
+        }
+        let mut members: Vec<_> = set.node.table().unwrap_or_default().iter().collect();
+        members.sort_by_key(|entry| &entry.key);
+        let first = attributes.len();
+        for entry in members {
+            match seen.insert(&entry.key, entry) {
+                Some(other) => report_duplicate("attribute_sets", other, entry, problems),
+                None => attributes.push((name.as_str(), entry)),
+            }
+        }
+        AttributeSetDef { attributes: (first..attributes.len()).map(AttributeId::at).collect() }
+    };
+    let table = sets.iter().map(gather_set).collect();
+    (attributes, table)
+}

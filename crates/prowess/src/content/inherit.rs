@@ -1,0 +1,78 @@
+//! `extends`: a definition's keys replace its parent's, and tag lists add up.
+
+use super::graph;
+use super::sections::Definitions;
+use crate::source::{Entry, Node, Problem, Value, nearest};
+
+const TAG_LISTS: [&str; 6] = ["tags", "grant_tags", "cues", "owned_tags", "blocks", "cancels"];
+
+/// Returns the definitions in order of name, each holding all that it inherits.
+pub(super) fn resolve(
+    section: &str,
+    definitions: Definitions,
+    problems: &mut Vec<Problem>,
+) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = definitions.into_values().collect();
+    let mut report = |child: &Entry, problem| {
+        problems.push(Problem { key: format!("{section}.{}.extends", child.key), ..problem });
+    };
+    let mut parents = Vec::new();
+    for child in &entries {
+        let parent = child.node.get("extends").map(|name| find_parent(name, &entries));
+        let parent = parent.and_then(|found| found.map_err(|problem| report(child, problem)).ok());
+        parents.push(Vec::from_iter(parent));
+    }
+    let ordering = graph::order(&parents);
+    for cycle in ordering.cycles {
+        let first = &entries[cycle[0]];
+        let members = graph::describe(&cycle, |member| &entries[member].key);
+        let span = first.node.get("extends").map_or(first.key_span, |name| name.span);
+        report(first, Problem::error(span, format!("`extends` forms a cycle: {members}")));
+    }
+    for child in ordering.order {
+        let inherited = parents[child].first().and_then(|&at| entries[at].node.table());
+        if let Some(inherited) = inherited.map(<[Entry]>::to_vec)
+            && let Value::Table(own) = &mut entries[child].node.value
+        {
+            inherit(own, inherited);
+        }
+    }
+    entries
+}
+
+fn find_parent(name: &Node, entries: &[Entry]) -> Result<usize, Problem> {
+    let Some(text) = name.text() else {
+        let message = format!("expected a name in quotes, found {}", name.describe());
+        return Err(Problem::error(name.span, message));
+    };
+    entries.binary_search_by(|entry| entry.key.as_str().cmp(text)).map_err(|_| {
+        let spelling = nearest(text, entries.iter().map(|entry| entry.key.as_str()));
+        Problem::error(name.span, format!("unknown parent `{text}`")).suggest(spelling)
+    })
+}
+
+fn inherit(own: &mut Vec<Entry>, inherited: Vec<Entry>) {
+    for parent in inherited {
+        let Some(child) = own.iter_mut().find(|entry| entry.key == parent.key) else {
+            own.push(parent);
+            continue;
+        };
+        match (&mut child.node.value, &parent.node.value) {
+            (Value::List(added), Value::List(first)) if TAG_LISTS.contains(&&*parent.key) => {
+                let is_new = |item: &&Node| {
+                    item.text().is_none() || added.iter().all(|own| own.text() != item.text())
+                };
+                let first: Vec<_> = first.iter().filter(is_new).cloned().collect();
+                added.splice(..0, first);
+            }
+            // A cooldown that only names its own tags keeps the parent's length.
+            (Value::Table(keys), _)
+                if parent.key == "cooldown" && keys.iter().all(|key| key.key != "duration") =>
+            {
+                let duration = parent.node.get("duration").unwrap_or(&parent.node).clone();
+                keys.push(Entry::new("duration", parent.key_span, duration));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,138 @@
+use std::ops::RangeInclusive;
+
+use super::{FromContent, Reader};
+use crate::source::{Entry, Node, Problem, Span, Value, nearest};
+
+/// The keys of one table in content, which a registered rule reads its settings from.
+///
+/// Every mistake is reported with its file and line, and so is any key that nobody asked for.
+pub struct Keys<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    node: &'r Node,
+    asked: Vec<&'static str>,
+    all_accepted: bool,
+}
+
+impl<'r, 'a> Keys<'r, 'a> {
+    pub(super) fn new(reader: &'r mut Reader<'a>, node: &'r Node) -> Self {
+        Self { reader, node, asked: Vec::new(), all_accepted: false }
+    }
+
+    /// The value of `key`. It is `None`, and the load fails, if the key is absent or wrong.
+    pub fn required<T: FromContent>(&mut self, key: &'static str) -> Option<T> {
+        self.require(key);
+        self.optional(key)
+    }
+
+    /// The value of `key`, if it is there and right. A wrong one makes the load fail.
+    pub fn optional<T: FromContent>(&mut self, key: &'static str) -> Option<T> {
+        self.with(key, T::read)
+    }
+
+    /// Reads `text` as if content had held it: a name, a condition or a formula.
+    pub fn named<T: FromContent>(&mut self, text: &str) -> Option<T> {
+        self.reader.read(&Node::new(Value::Text(text.into()), self.node.span))
+    }
+
+    /// Makes the load fail with `message`, at `key`.
+    pub fn reject(&mut self, key: &str, message: impl Into<String>) {
+        self.report(key, Problem::error(self.span_of(key), message));
+    }
+
+    pub(crate) fn or_default<T: FromContent + Default>(&mut self, key: &'static str) -> T {
+        self.optional(key).unwrap_or_default()
+    }
+
+    pub(crate) fn with<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&Node, &mut Reader<'a>) -> Option<T>,
+    ) -> Option<T> {
+        self.asked.push(key);
+        let node = self.node.get(key)?;
+        self.reader.under(key, |reader| read(node, reader))
+    }
+
+    pub(crate) fn number_in(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<f64>,
+    ) -> Option<f64> {
+        let number = self.optional(key)?;
+        self.check_range(key, number, range).then_some(number)
+    }
+
+    pub(crate) fn check_range(
+        &mut self,
+        key: &str,
+        number: f64,
+        range: RangeInclusive<f64>,
+    ) -> bool {
+        let is_inside = range.contains(&number);
+        if !is_inside {
+            let wanted = match range.into_inner() {
+                (low, f64::INFINITY) => format!("at least {low}"),
+                (low, high) => format!("from {low} to {high}"),
+            };
+            self.reject(key, format!("`{key}` must be {wanted}, not {number}"));
+        }
+        is_inside
+    }
+
+    pub(crate) fn require(&mut self, key: &str) {
+        if !self.has(key) {
+            self.reader.error(self.node.span, format!("the key `{key}` is missing"));
+        }
+    }
+
+    /// Rejects each of `keys` that is present, because `prerequisite` is not.
+    pub(crate) fn forbid(&mut self, keys: &[&str], prerequisite: &str) {
+        for key in keys {
+            if self.has(key) {
+                self.reject(key, format!("`{key}` needs {prerequisite}"));
+            }
+        }
+    }
+
+    pub(crate) fn warn(&mut self, key: &str, message: impl Into<String>) {
+        if self.has(key) {
+            self.report(key, Problem::warning(self.span_of(key), message));
+        }
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.node.get(key).is_some()
+    }
+
+    pub(crate) fn node(&self) -> &'r Node {
+        self.node
+    }
+
+    pub(crate) fn reader(&mut self) -> &mut Reader<'a> {
+        self.reader
+    }
+
+    /// For when reading stopped early, so that the keys not asked for may still be right.
+    pub(crate) fn accept_all(&mut self) {
+        self.all_accepted = true;
+    }
+
+    fn span_of(&self, key: &str) -> Span {
+        self.node.entry(key).map_or(self.node.span, |entry| entry.key_span)
+    }
+
+    fn report(&mut self, key: &str, problem: Problem) {
+        self.reader.under(key, |reader| reader.report(problem));
+    }
+
+    pub(super) fn report_unknown(self) {
+        let is_unknown = |entry: &&Entry| !self.all_accepted && !self.asked.contains(&&*entry.key);
+        for entry in self.node.table().unwrap_or_default().iter().filter(is_unknown) {
+            let problem = Problem::error(entry.key_span, format!("unknown key `{}`", entry.key));
+            self.reader.report(match nearest(&entry.key, self.asked.iter().copied()) {
+                None => problem.help(format!("the keys here are: {}", self.asked.join(", "))),
+                spelling => problem.suggest(spelling),
+            });
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! What can only be checked or worked out once every definition is compiled.
+
+use super::{Content, graph};
+use crate::effects::Lifetime;
+use crate::formula::{Part, Party, Probe, Read};
+use crate::ids::{AttributeId, EffectId};
+use crate::source::{Problem, Span};
+use crate::store::Key;
+
+pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
+    order_attributes(content, problems);
+    mark_attributes(content);
+    mark_effects(content);
+    reject_writes_to_derived(content, problems);
+    reject_feedback(content, problems);
+    reject_endless_follow_ups(content, problems);
+    reject_instant_responses(content, problems);
+    content.watches_dealt_effects =
+        content.abilities.iter().any(|(_, ability)| ability.program.watches_dealt_effects());
+}
+
+fn name_of(content: &Content, attribute: usize) -> &str {
+    content.name(AttributeId::at(attribute)).unwrap_or_default()
+}
+
+fn attributes_read(reads: &[Read]) -> impl Iterator<Item = usize> {
+    reads.iter().filter_map(Read::attribute).map(|(id, _)| id.index())
+}
+
+/// Ranks attributes so that each is recomputed after its inputs, and so only once.
+fn order_attributes(content: &mut Content, problems: &mut Vec<Problem>) {
+    let inputs = |(_, attribute): (_, &crate::attributes::AttributeDef)| {
+        attributes_read(&attribute.reads).chain(attributes_read(&attribute.initial_reads)).collect()
+    };
+    let mut needs: Vec<Vec<usize>> = content.attributes.iter().map(inputs).collect();
+    let declared = graph::order(&needs);
+    let drains = |(_, attribute): (_, &crate::attributes::AttributeDef)| {
+        attribute.meta.iter().flat_map(|meta| meta.outlets()).map(|to| to.value.index()).collect()
+    };
+    let flows: Vec<Vec<usize>> = content.attributes.iter().map(drains).collect();
+    for cycle in declared.cycles.iter().chain(&graph::order(&flows).cycles) {
+        let members = graph::describe(cycle, |member| name_of(content, member));
+        let span = content.attributes[AttributeId::at(cycle[0])].span;
+        let problem = Problem::error(span, format!("these attributes form a cycle: {members}"));
+        problems.push(Problem { key: "attribute_sets".into(), ..problem });
+    }
+    for (rank, &attribute) in declared.order.iter().enumerate() {
+        content.attributes[AttributeId::at(attribute)].grant_rank = rank;
+    }
+    for attribute in (0..needs.len()).map(AttributeId::at) {
+        for input in Vec::from_iter(attributes_read(&content.attributes[attribute].reads)) {
+            content.attributes[AttributeId::at(input)].dependents.push(attribute);
+        }
+    }
+    // Effects that could only form a cycle together are legal. Their ranks are then imperfect,
+    // which costs a second recomputation but never a wrong value.
+    for (_, effect) in content.effects.iter() {
+        for modifier in effect.held_modifiers() {
+            needs[modifier.attribute.value.index()].extend(attributes_read(&modifier.live_reads));
+        }
+    }
+    for (rank, attribute) in graph::order(&needs).order.into_iter().enumerate() {
+        content.attributes[AttributeId::at(attribute)].rank = rank;
+    }
+}
+
+fn mark_attributes(content: &mut Content) {
+    let Content { attributes, effects, .. } = content;
+    for (_, effect) in effects.iter().filter(|(_, effect)| effect.is_lasting()) {
+        let refreshed = effect.captures.iter().filter(|read| !read.snapshot);
+        let held = effect.held_modifiers().iter().flat_map(|modifier| &modifier.live_reads);
+        for (id, _) in refreshed.chain(held).filter_map(Read::attribute) {
+            attributes[id].is_watched = true;
+        }
+        for modifier in effect.held_modifiers().iter().filter(|modifier| modifier.is_qualified()) {
+            attributes[modifier.attribute.value].is_qualified = true;
+        }
+    }
+}
+
+/// Copying tags into a spec is the dearest part of applying it, so it is done only where they are read.
+fn mark_effects(content: &mut Content) {
+    let Content { attributes, effects, abilities, responses, rules, .. } = content;
+    let any_query = effects
+        .iter()
+        .flat_map(|(_, effect)| effect.immune_to.iter().chain(&effect.removes))
+        .any(crate::EffectQuery::tests_source_tags);
+    let any_filter = effects
+        .iter()
+        .flat_map(|(_, effect)| &effect.reads)
+        .chain(attributes.iter().flat_map(|(_, attribute)| &attribute.reads))
+        .chain(abilities.iter().flat_map(|(_, ability)| &ability.reads))
+        .any(|read| matches!(read.probe, Probe::Attribute { only: Some(_), .. }));
+    let always = any_query || any_filter || !rules.effects.is_empty();
+    for id in (0..effects.len()).map(EffectId::at) {
+        let effect = &mut effects[id];
+        let reads_qualified = effect
+            .reads
+            .iter()
+            .filter_map(Read::attribute)
+            .any(|(id, _)| attributes[id].is_qualified);
+        let notifies = effect.all_modifiers().any(|modifier| {
+            let attribute = &attributes[modifier.attribute.value];
+            !attribute.hooks.is_empty() || attribute.on_empty.is_some() || attribute.meta.is_some()
+        });
+        effect.keeps_tags |=
+            effect.cooldown_of.is_none() && (always || reads_qualified || notifies);
+        effect.may_respond = !responses.is_empty() && effect.is_lasting();
+    }
+}
+
+fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
+    let effects = content.effects.iter().filter(|(_, effect)| effect.executes());
+    let executed = effects.flat_map(|(_, effect)| effect.all_modifiers()).map(|m| &m.attribute);
+    let metas = content.attributes.iter().filter_map(|(_, attribute)| attribute.meta.as_ref());
+    let costs = content.abilities.iter().flat_map(|(_, ability)| &ability.cost).map(|(to, _)| to);
+    for written in executed.chain(metas.flat_map(|meta| meta.outlets())).chain(costs) {
+        if content.attributes[written.value].is_derived {
+            let name = name_of(content, written.value.index());
+            let message = format!("`{name}` has a `formula`, so its base cannot be changed");
+            let help = "change one of its inputs, or use a lasting effect without a `period`";
+            problems.push(Problem::error(written.span, message).help(help));
+        }
+    }
+}
+
+fn effect_problem(content: &Content, effect: EffectId, span: Span, message: String) -> Problem {
+    let key = format!("effects.{}", content.name(effect).unwrap_or_default());
+    Problem { key, ..Problem::error(span, message) }
+}
+
+/// An effect whose lasting modifiers feed their own inputs would be a cycle on every actor.
+fn reject_feedback(content: &Content, problems: &mut Vec<Problem>) {
+    for (id, effect) in content.effects.iter() {
+        let modifiers = effect.held_modifiers();
+        let feeders = |modifier: &crate::effects::ModifierDef| {
+            let on_target = modifier.live_reads.iter().filter(|read| read.party == Party::Target);
+            let reads: Vec<_> = on_target.filter_map(Read::attribute).collect();
+            let feeds = |at: &usize| {
+                let feeder = &modifiers[*at];
+                reads.iter().any(|&(read, part): &(_, Part)| {
+                    read == feeder.attribute.value && part.includes(feeder.channel)
+                })
+            };
+            (0..modifiers.len()).filter(feeds).collect()
+        };
+        for cycle in graph::order(&Vec::from_iter(modifiers.iter().map(feeders))).cycles {
+            let attribute = |at: usize| name_of(content, modifiers[at].attribute.value.index());
+            let message =
+                format!("the modifiers form a cycle: {}", graph::describe(&cycle, attribute));
+            let problem = effect_problem(content, id, modifiers[cycle[0]].attribute.span, message);
+            problems
+                .push(problem.help("read the attribute through `snapshot(...)` or `base(...)`"));
+        }
+    }
+}
+
+/// A ring of `on_apply` is legal only if something in it can refuse.
+fn reject_endless_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
+    let follow_ups = |(_, effect): (_, &crate::effects::EffectDef)| {
+        let certain = effect.on_apply.iter().filter(|next| next.source_if.is_empty());
+        certain.filter(|_| !effect.can_refuse()).map(|next| next.effect.value.index()).collect()
+    };
+    for cycle in graph::order(&Vec::from_iter(content.effects.iter().map(follow_ups))).cycles {
+        let name = |member| content.name(EffectId::at(member)).unwrap_or_default();
+        let message = format!("`on_apply` forms a cycle: {}", graph::describe(&cycle, name));
+        let first = EffectId::at(cycle[0]);
+        let span = content.effects[first].on_apply[0].effect.span;
+        problems.push(effect_problem(content, first, span, message));
+    }
+}
+
+fn reject_instant_responses(content: &Content, problems: &mut Vec<Problem>) {
+    let sides = content.responses.iter().flat_map(|response| response.sides.iter().flatten());
+    for effect in sides.flat_map(|side| &side.effects) {
+        if matches!(content.effects[effect.value].lifetime, Lifetime::Instant) {
+            let name = content.name(effect.value).unwrap_or_default();
+            let message = format!("a response holds its effects, so `{name}` needs a `duration`");
+            problems
+                .push(Problem { key: "responses".into(), ..Problem::error(effect.span, message) });
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Compiled definitions, and the machinery that compiles them.
+
+mod builder;
+mod compile;
+mod compiled;
+mod graph;
+mod inherit;
+mod keys;
+mod keyword;
+mod link;
+mod reader;
+mod sections;
+mod settings;
+mod values;
+mod vocabulary;
+
+pub use builder::ContentBuilder;
+pub use compiled::{Content, Named, UnknownName};
+pub use keys::Keys;
+pub(crate) use keyword::{Keyword, keywords};
+pub use reader::FromContent;
+pub(crate) use reader::Reader;
+pub(crate) use settings::Settings;
+pub(crate) use values::{OneOrMany, Pairs, Spanned};
+pub(crate) use vocabulary::Vocabulary;

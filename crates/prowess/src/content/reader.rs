@@ -1,0 +1,130 @@
+use std::fmt::{Display, Write};
+
+use super::{Keys, Vocabulary};
+use crate::formula::{Scope, ScopeKind};
+use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value};
+
+/// A type that a value in content can be read as, through [`Keys`].
+///
+/// It is implemented for `bool`, `f64`, `u32`, `u64`, `String`, [`Time`](crate::Time) in seconds,
+/// [`Vec3`](crate::Vec3), [`Tag`](crate::Tag), [`TagSet`](crate::TagSet),
+/// [`Condition`](crate::Condition), [`Formula`](crate::Formula), the ids of definitions, the
+/// keyword enums, and a `Vec` of any of these.
+pub trait FromContent: Sized {
+    /// Returns `None` only after reporting why.
+    #[doc(hidden)]
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self>;
+}
+
+/// Reads nodes as typed values, gathering every problem instead of stopping at the first.
+pub struct Reader<'a> {
+    pub(crate) vocabulary: &'a Vocabulary,
+    pub(crate) scope: Scope,
+    pub(crate) problems: Vec<Problem>,
+    /// The key being read, such as `effects.Burn.modifiers[0]`.
+    path: String,
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(vocabulary: &'a Vocabulary) -> Self {
+        Self { vocabulary, scope: Scope::default(), problems: Vec::new(), path: String::new() }
+    }
+
+    pub(crate) fn read<T: FromContent>(&mut self, node: &Node) -> Option<T> {
+        T::read(node, self)
+    }
+
+    /// Runs `read` with `key` added to the path that problems are reported under.
+    pub(crate) fn under<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        self.extended(format_args!("{dot}{key}"), read)
+    }
+
+    fn extended<T>(&mut self, suffix: impl Display, read: impl FnOnce(&mut Self) -> T) -> T {
+        let length = self.path.len();
+        // Writing to a string cannot fail.
+        let _ = write!(self.path, "{suffix}");
+        let value = read(self);
+        self.path.truncate(length);
+        value
+    }
+
+    /// Runs `read` with formulas allowed the words of `kind`.
+    pub(crate) fn in_scope<T>(&mut self, kind: ScopeKind, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.scope.kind, kind);
+        let value = read(self);
+        self.scope.kind = outer;
+        value
+    }
+
+    /// Reads a table, then reports the keys that `read` did not ask for.
+    pub(crate) fn table<T>(
+        &mut self,
+        node: &Node,
+        read: impl FnOnce(&mut Keys<'_, 'a>) -> Option<T>,
+    ) -> Option<T> {
+        if node.table().is_none() {
+            return self.mismatch(node, "a table");
+        }
+        let mut keys = Keys::new(self, node);
+        let value = read(&mut keys);
+        keys.report_unknown();
+        value
+    }
+
+    /// Reads a table, or a lone value that stands for a table with only `key`.
+    pub(crate) fn name_or_table<T>(
+        &mut self,
+        node: &Node,
+        key: &str,
+        read: impl FnOnce(&mut Keys<'_, 'a>) -> Option<T>,
+    ) -> Option<T> {
+        if node.table().is_some() {
+            return self.table(node, read);
+        }
+        let entries = vec![Entry::new(key, node.span, node.clone())];
+        let table = Node::new(Value::Table(entries), node.span);
+        let (path_length, first_problem) = (self.path.len(), self.problems.len());
+        let value = self.table(&table, read);
+        // The author never wrote `key`, so messages must not name it.
+        self.problems[first_problem..].iter_mut().for_each(|found| found.key.truncate(path_length));
+        value
+    }
+
+    /// Reads each item of a list, leaving out the bad ones.
+    pub(crate) fn list<T>(
+        &mut self,
+        node: &Node,
+        mut read: impl FnMut(&Node, &mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let Some(items) = node.list() else { return self.mismatch(node, "a list in [brackets]") };
+        let read_item =
+            |(at, item)| self.extended(format_args!("[{at}]"), |reader| read(item, reader));
+        Some(items.iter().enumerate().filter_map(read_item).collect())
+    }
+
+    pub(crate) fn text<'n>(&mut self, node: &'n Node, wanted: &str) -> Option<&'n str> {
+        node.text().or_else(|| self.mismatch(node, wanted))
+    }
+
+    pub(crate) fn mismatch<T>(&mut self, node: &Node, wanted: &str) -> Option<T> {
+        self.error(node.span, format!("expected {wanted}, found {}", node.describe()));
+        None
+    }
+
+    pub(crate) fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Problem::error(span, message));
+    }
+
+    pub(crate) fn report(&mut self, problem: Problem) {
+        self.problems.push(Problem { key: self.path.clone(), ..problem });
+    }
+
+    /// Reports mistakes inside the text of `node`.
+    pub(crate) fn report_syntax(&mut self, node: &Node, errors: Vec<SyntaxError>) {
+        for error in errors {
+            let span = node.span.inside(node.text().unwrap_or_default(), error.bytes);
+            self.report(Problem::error(span, error.message).suggest(error.suggestion.as_deref()));
+        }
+    }
+}

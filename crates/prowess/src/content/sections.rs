@@ -1,0 +1,151 @@
+//! Merges documents into one sorted collection of definitions of each kind.
+
+use std::collections::BTreeMap;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::source::{Entry, Node, Problem, Span, Value, nearest};
+
+/// The newest version of the content format that this build reads.
+const FORMAT: f64 = 1.0;
+
+/// Definitions by name. Their sorted order gives the ids, so the order of files does not matter.
+pub(super) type Definitions = BTreeMap<String, Entry>;
+
+/// The top-level tables that hold definitions by name.
+const NAMED: [&str; 9] = [
+    "curves",
+    "attribute_sets",
+    "effects",
+    "abilities",
+    "ability_sets",
+    "montages",
+    "relationships",
+    "responses",
+    "settings",
+];
+
+#[derive(Default)]
+pub(super) struct Sections {
+    pub(super) tags: Vec<Node>,
+    pub(super) tag_redirects: Vec<Entry>,
+    named: BTreeMap<&'static str, Definitions>,
+}
+
+impl Sections {
+    pub(super) fn merge(documents: Vec<Node>, problems: &mut Vec<Problem>) -> Self {
+        let mut sections = Self::default();
+        for document in documents {
+            if let Some(problem) = document.get("format").and_then(unreadable_format) {
+                problems.push(Problem { key: "format".into(), ..problem });
+            } else if let Value::Table(entries) = document.value {
+                entries.into_iter().for_each(|entry| sections.add(entry, problems));
+            }
+        }
+        sections
+    }
+
+    pub(super) fn take(&mut self, section: &str) -> Definitions {
+        self.named.remove(section).unwrap_or_default()
+    }
+
+    pub(super) fn digest(&self, digest: &mut Xxh3) {
+        for (section, definitions) in &self.named {
+            for (name, entry) in definitions {
+                digest.update(format!("{section}.{name}").as_bytes());
+                entry.node.digest(digest);
+            }
+        }
+    }
+
+    fn add(&mut self, Entry { key, key_span, node }: Entry, problems: &mut Vec<Problem>) {
+        let mut report = |problem| problems.push(Problem { key: key.clone(), ..problem });
+        let section = NAMED.into_iter().find(|section| *section == key);
+        let mismatch = |wanted| format!("`{key}` must be {wanted}, not {}", node.describe());
+        match (key.as_str(), section, &node.value) {
+            ("format", ..) => {}
+            ("tags", _, Value::List(tags)) => self.tags.extend_from_slice(tags),
+            ("tags", ..) => report(Problem::error(node.span, mismatch("a list in [brackets]"))),
+            ("redirects", _, Value::Table(kinds)) => {
+                for kind in kinds {
+                    match kind.node.table().filter(|_| kind.key == "tags") {
+                        Some(redirects) => self.tag_redirects.extend(flatten(redirects)),
+                        None => report(unknown_key(&kind.key, kind.key_span, &["tags"])),
+                    }
+                }
+            }
+            (_, Some(section), Value::Table(_)) => self.define(section, node, problems),
+            ("redirects", ..) | (_, Some(_), _) => {
+                report(Problem::error(node.span, mismatch("a table")));
+            }
+            _ => {
+                let others = ["format", "include", "tags", "redirects", "scenario"];
+                problems.push(unknown_key(&key, key_span, &[&others[..], &NAMED].concat()));
+            }
+        }
+    }
+
+    fn define(&mut self, section: &'static str, table: Node, problems: &mut Vec<Problem>) {
+        let Value::Table(mut entries) = table.value else { return };
+        if section == "curves" {
+            entries = join_dotted(entries, |inner| inner.iter().all(|e| e.node.table().is_some()));
+        }
+        let definitions = self.named.entry(section).or_default();
+        for entry in entries {
+            match definitions.get(&entry.key) {
+                Some(first) => report_duplicate(section, first, &entry, problems),
+                None => drop(definitions.insert(entry.key.clone(), entry)),
+            }
+        }
+    }
+}
+
+/// Points at both places, since either may be the one to remove.
+pub(super) fn report_duplicate(section: &str, a: &Entry, b: &Entry, problems: &mut Vec<Problem>) {
+    for entry in [a, b] {
+        let message = format!("duplicate definition: `{}` is defined more than once", entry.key);
+        let key = format!("{section}.{}", entry.key);
+        problems.push(Problem { key, ..Problem::error(entry.key_span, message) });
+    }
+}
+
+fn unknown_key(key: &str, span: Span, known: &[&str]) -> Problem {
+    let problem = Problem::error(span, format!("unknown key `{key}`"));
+    match nearest(key, known.iter().copied()) {
+        None => problem.help(format!("the keys here are: {}", known.join(", "))),
+        spelling => problem.suggest(spelling),
+    }
+}
+
+fn unreadable_format(node: &Node) -> Option<Problem> {
+    match node.number() {
+        Some(FORMAT) => None,
+        Some(newer) if newer > FORMAT => {
+            let message = format!(
+                "this file has format {newer}, which is newer than format {FORMAT}, the highest \
+                 that this version of Prowess supports"
+            );
+            Some(Problem::error(node.span, message).help("upgrade Prowess to read it"))
+        }
+        _ => Some(Problem::error(node.span, format!("expected 1, found {}", node.describe()))),
+    }
+}
+
+/// Turns `A.B = 1`, which TOML reads as a table inside a table, into the one key `"A.B"`.
+pub(super) fn flatten(entries: &[Entry]) -> Vec<Entry> {
+    join_dotted(entries.to_vec(), |_| true)
+}
+
+fn join_dotted(entries: Vec<Entry>, is_prefix: fn(&[Entry]) -> bool) -> Vec<Entry> {
+    let mut joined = Vec::new();
+    for entry in entries {
+        match entry.node.value {
+            Value::Table(inner) if !inner.is_empty() && is_prefix(&inner) => {
+                let prefixed = |e: Entry| Entry { key: format!("{}.{}", entry.key, e.key), ..e };
+                joined.extend(join_dotted(inner, is_prefix).into_iter().map(prefixed));
+            }
+            _ => joined.push(entry),
+        }
+    }
+    joined
+}

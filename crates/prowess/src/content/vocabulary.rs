@@ -1,0 +1,89 @@
+use std::sync::Arc;
+
+use super::{FromContent, Named, Reader, UnknownName};
+use crate::curves::Curve;
+use crate::ids::*;
+use crate::registry::Registry;
+use crate::source::{Node, Problem};
+use crate::store::{Key, NameTable, Table};
+use crate::tags::{Tag, TagTable};
+
+/// Everything that a definition can refer to by name.
+pub struct Vocabulary {
+    pub(crate) registry: Registry,
+    pub(crate) tags: TagTable,
+    pub(crate) curves: Table<CurveId, Arc<Curve>>,
+    pub(crate) curve_names: NameTable<CurveId>,
+    pub(crate) attributes: NameTable<AttributeId>,
+    pub(crate) attribute_sets: NameTable<AttributeSetId>,
+    pub(crate) effects: NameTable<EffectId>,
+    pub(crate) abilities: NameTable<AbilityId>,
+    pub(crate) ability_sets: NameTable<AbilitySetId>,
+    pub(crate) montages: NameTable<MontageId>,
+    pub(crate) relationships: NameTable<RelationshipsId>,
+}
+
+impl Named for Tag {
+    const NOUN: &'static str = "tag";
+
+    fn find(vocabulary: &Vocabulary, name: &str) -> Option<Self> {
+        vocabulary.tags.find(name)
+    }
+
+    fn name(self, vocabulary: &Vocabulary) -> Option<&str> {
+        vocabulary.tags.name(self)
+    }
+
+    fn all(vocabulary: &Vocabulary) -> impl Iterator<Item = (Self, &str)> {
+        vocabulary.tags.declared()
+    }
+
+    fn spellings(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
+        vocabulary.tags.all_names()
+    }
+}
+
+macro_rules! named_ids {
+    ($($id:ty: $table:ident,)*) => {$(
+        impl Named for $id {
+            const NOUN: &'static str = <Self as Key>::NOUN;
+
+            fn find(vocabulary: &Vocabulary, name: &str) -> Option<Self> {
+                vocabulary.$table.find(name)
+            }
+
+            fn name(self, vocabulary: &Vocabulary) -> Option<&str> {
+                vocabulary.$table.name(self)
+            }
+
+            fn all(vocabulary: &Vocabulary) -> impl Iterator<Item = (Self, &str)> {
+                vocabulary.$table.iter()
+            }
+        }
+    )*};
+}
+
+named_ids! {
+    CurveId: curve_names,
+    AttributeId: attributes,
+    AttributeSetId: attribute_sets,
+    EffectId: effects,
+    AbilityId: abilities,
+    AbilitySetId: ability_sets,
+    MontageId: montages,
+    RelationshipsId: relationships,
+}
+
+impl<T: Named> FromContent for T {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let Some(name) = node.text() else {
+            return reader.mismatch(node, &format!("the {}'s name in quotes", T::NOUN));
+        };
+        let found = UnknownName::unless_in(reader.vocabulary, name);
+        let report = |unknown: UnknownName| {
+            let problem = Problem::error(node.span, format!("unknown {} `{name}`", T::NOUN));
+            reader.report(problem.suggest(unknown.suggestion()));
+        };
+        found.map_err(report).ok()
+    }
+}

@@ -1,0 +1,79 @@
+use super::curve::{Curve, EVEN_WEIGHT, Interpolation, Key, Tangent};
+use crate::content::{FromContent, Keys, Reader};
+use crate::source::{Node, Span};
+
+/// A key as written, before its neighbours fill in what it left out.
+struct WrittenKey {
+    span: Span,
+    point: [f64; 2],
+    interpolation: Option<Interpolation>,
+    slopes: [Option<f64>; 2],
+    weights: [f64; 2],
+}
+
+impl FromContent for WrittenKey {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let plain = |point| Self {
+            span: node.span,
+            point,
+            interpolation: None,
+            slopes: [None; 2],
+            weights: [EVEN_WEIGHT; 2],
+        };
+        if node.table().is_none() {
+            return reader.read(node).map(plain);
+        }
+        reader.table(node, |keys| {
+            let (x, y) = (keys.required("x"), keys.required("y"));
+            let interpolation = keys.optional("interpolation");
+            let slopes = [keys.optional("arrive"), keys.optional("leave")];
+            let weights = [weight(keys, "arrive_weight"), weight(keys, "leave_weight")];
+            Some(Self { interpolation, slopes, weights, ..plain([x?, y?]) })
+        })
+    }
+}
+
+fn weight(keys: &mut Keys<'_, '_>, key: &'static str) -> f64 {
+    keys.number_in(key, 0.0..=1.0).unwrap_or(EVEN_WEIGHT)
+}
+
+impl FromContent for Curve {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.table(node, |keys| {
+            let mut written: Vec<WrittenKey> = keys.required("keys").unwrap_or_default();
+            written.sort_by(|a, b| a.point[0].total_cmp(&b.point[0]));
+            for pair in written.windows(2).filter(|pair| pair[0].point[0] == pair[1].point[0]) {
+                let message = format!("two `keys` are at x = {}", pair[1].point[0]);
+                keys.reader().error(pair[1].span, message);
+            }
+            let interpolation = keys.or_default("interpolation");
+            Some(Self {
+                keys: (0..written.len()).map(|at| complete(&written, at, interpolation)).collect(),
+                before: keys.or_default("before"),
+                after: keys.or_default("after"),
+                default: keys.optional("default"),
+            })
+        })
+    }
+}
+
+fn complete(keys: &[WrittenKey], at: usize, interpolation: Interpolation) -> Key {
+    let key = &keys[at];
+    let automatic = match (keys[..at].last(), keys.get(at + 1)) {
+        (Some(left), Some(right)) => {
+            (right.point[1] - left.point[1]) / (right.point[0] - left.point[0])
+        }
+        _ => 0.0,
+    };
+    let tangent = |side: usize| Tangent {
+        slope: key.slopes[side].unwrap_or(automatic),
+        weight: key.weights[side],
+    };
+    Key {
+        x: key.point[0],
+        y: key.point[1],
+        interpolation: key.interpolation.unwrap_or(interpolation),
+        arrive: tangent(0),
+        leave: tangent(1),
+    }
+}

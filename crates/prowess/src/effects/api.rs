@@ -1,0 +1,175 @@
+use super::{
+    ActiveEffect, Applied, EffectQuery, Removal, Spec, apply, capture_source, change_remaining,
+    remove, remove_where, set_level,
+};
+use crate::error::finite;
+use crate::ids::{EffectHandle, EffectId};
+use crate::sim::{Sim, Slot};
+use crate::tags::HasTags;
+use crate::{ActorMut, ActorRef, Error, Tag, Time};
+
+/// One lasting effect on an actor, to read.
+#[derive(Clone, Copy)]
+pub struct EffectRef<'w> {
+    holder: ActorRef<'w>,
+    active: &'w ActiveEffect,
+}
+
+impl<'w> EffectRef<'w> {
+    /// Names it in later calls.
+    pub fn handle(self) -> EffectHandle {
+        EffectHandle { actor: self.holder.id(), serial: self.active.serial }
+    }
+
+    /// Its definition.
+    pub fn effect(self) -> EffectId {
+        self.active.spec.effect
+    }
+
+    /// Its level, source, context and so on, from the newest application.
+    pub fn spec(self) -> &'w Spec {
+        &self.active.spec
+    }
+
+    /// Its stacks.
+    pub fn stacks(self) -> u32 {
+        self.active.spec.stacks
+    }
+
+    /// The time until it expires, unless it is infinite.
+    pub fn remaining(self) -> Option<Time> {
+        self.active.expiry.remaining(self.holder.view.now())
+    }
+
+    /// The duration of the newest application, unless it is infinite.
+    pub fn duration(self) -> Option<Time> {
+        Some(self.active.expiry.length).filter(|&length| length != Time::NEVER)
+    }
+
+    /// The time until it next ticks, if it is periodic.
+    pub fn next_tick_in(self) -> Option<Time> {
+        self.active.period.remaining(self.holder.view.now())
+    }
+
+    /// Whether its `active_while` fails, so that it does nothing for now.
+    pub fn is_inhibited(self) -> bool {
+        self.active.is_inhibited
+    }
+
+    /// Whether `query` picks it.
+    pub fn matches(self, query: &EffectQuery) -> bool {
+        query.matches(self.holder.view.content, &self.active.spec)
+    }
+}
+
+/// # Effects
+impl<'w> ActorRef<'w> {
+    /// Makes a spec with this actor as its source, taking the snapshots and tags of it now.
+    ///
+    /// The spec then works even after the actor has been despawned.
+    pub fn spec(self, spec: impl Into<Spec>) -> Result<Spec, Error> {
+        let mut spec = spec.into();
+        spec.validate(self.view.content)?;
+        capture_source(self.view.content, self.state(), &mut spec);
+        Ok(spec)
+    }
+
+    /// The actor's lasting effects, oldest first. Running cooldowns are among them.
+    pub fn effects(self) -> impl Iterator<Item = EffectRef<'w>> {
+        self.state().effects.list.iter().map(move |active| EffectRef { holder: self, active })
+    }
+
+    /// One lasting effect, unless it has ended.
+    pub fn effect(self, handle: EffectHandle) -> Option<EffectRef<'w>> {
+        let active =
+            self.state().effects.get(handle.serial).filter(|_| handle.actor == self.id())?;
+        Some(EffectRef { holder: self, active })
+    }
+
+    /// The stacks of all the actor's effects with this definition, inhibited or not.
+    pub fn stacks(self, effect: EffectId) -> u32 {
+        let held = self.effects().filter(|held| held.effect() == effect);
+        held.fold(0, |sum, held| sum.saturating_add(held.stacks()))
+    }
+}
+
+/// # Effects
+impl<'w> ActorMut<'w> {
+    /// Applies an effect to this actor. A refusal is an [`Error::Apply`].
+    #[inline]
+    pub fn apply(&mut self, spec: &Spec) -> Result<Applied, Error> {
+        spec.validate(self.content())?;
+        let (sim, slot) = self.parts()?;
+        Ok(sim.settled(|sim| apply(sim, slot, spec))?)
+    }
+
+    /// Removes a lasting effect with all its stacks.
+    pub fn remove_effect(&mut self, handle: EffectHandle) -> Result<(), Error> {
+        self.remove_stacks(handle, u32::MAX)
+    }
+
+    /// Removes some stacks of a lasting effect. If any are left, its timers run on.
+    pub fn remove_stacks(&mut self, handle: EffectHandle, stacks: u32) -> Result<(), Error> {
+        self.on_effect(handle, |sim, slot, at| {
+            remove(sim, slot, at, Some(stacks), Removal::Removed)
+        })
+    }
+
+    /// Removes `stacks`, or all, from each effect that `query` picks, and returns how many it picked.
+    pub fn remove_effects(
+        &mut self,
+        query: &EffectQuery,
+        stacks: Option<u32>,
+    ) -> Result<usize, Error> {
+        let content = self.content();
+        self.remove_effects_where(stacks, |spec| query.matches(content, spec))
+    }
+
+    /// Like [`remove_effects`](Self::remove_effects), with a test of the game's own.
+    pub fn remove_effects_where(
+        &mut self,
+        stacks: Option<u32>,
+        mut is_wanted: impl FnMut(&Spec) -> bool,
+    ) -> Result<usize, Error> {
+        self.command(|sim, slot| remove_where(sim, slot, stacks, |held| is_wanted(&held.spec)))
+    }
+
+    /// Lengthens a running effect, or shortens it if `by` is negative. With no time left, it expires.
+    pub fn change_duration(&mut self, handle: EffectHandle, by: Time) -> Result<(), Error> {
+        let is_timed =
+            self.on_effect(handle, |sim, slot, at| change_remaining(sim, slot, at, by))?;
+        if is_timed { Ok(()) } else { Err(Error::NoDuration) }
+    }
+
+    /// Changes a running effect's level, and its modifiers with it. Its timers run on.
+    pub fn set_effect_level(&mut self, handle: EffectHandle, level: f64) -> Result<(), Error> {
+        let level = finite(level)?;
+        self.on_effect(handle, |sim, slot, at| set_level(sim, slot, at, level))
+    }
+
+    /// Grants `tag` through an infinite effect, so that effect queries and immunities see it.
+    pub fn add_dynamic_tag(&mut self, tag: Tag) -> Result<Applied, Error> {
+        self.apply(&Spec::new(self.content().dynamic_tag_effect).with_granted_tag(tag))
+    }
+
+    /// Undoes every [`add_dynamic_tag`](Self::add_dynamic_tag) of `tag`, and returns how many.
+    pub fn remove_dynamic_tag(&mut self, tag: Tag) -> Result<usize, Error> {
+        let effect = self.content().dynamic_tag_effect;
+        self.remove_effects_where(None, |spec| {
+            spec.effect == effect && spec.added_grants().has(tag)
+        })
+    }
+
+    fn on_effect<T>(
+        &mut self,
+        handle: EffectHandle,
+        change: impl FnOnce(&mut Sim<'w>, Slot, usize) -> T,
+    ) -> Result<T, Error> {
+        let is_own = handle.actor == self.id();
+        self.command(|sim, slot| {
+            let at = sim.state(slot).effects.position(handle.serial).filter(|_| is_own)?;
+            Some(change(sim, slot, at))
+        })?
+        .ok_or(Error::StaleHandle)
+    }
+}

@@ -1,0 +1,267 @@
+//! Applying a spec: the checks, then the effect itself, then what follows from it.
+
+use serde::{Deserialize, Serialize};
+
+use super::capture::capture_on_apply;
+use super::def::FollowUp;
+use super::{EffectDef, EffectInputs, Spec, execute, lasting};
+use crate::events::{EventKind, Fault};
+use crate::formula::Party;
+use crate::ids::{EffectHandle, EffectId};
+use crate::registry::Subject;
+use crate::sim::{Sim, Slot, Task, Upkeep};
+use crate::{ActorRef, Role, Tag};
+
+/// What applying an effect did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Applied {
+    /// An instant effect was executed.
+    Executed,
+    /// A lasting effect was added, or its stack was.
+    Lasting(EffectHandle),
+    /// The target is a [replica](Role::Replica), so the server will decide.
+    Deferred,
+}
+
+impl Applied {
+    /// The lasting effect, if there is one.
+    pub fn handle(self) -> Option<EffectHandle> {
+        match self {
+            Self::Lasting(handle) => Some(handle),
+            _ => None,
+        }
+    }
+}
+
+/// Why an effect was not applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum ApplyError {
+    /// The target holds this effect, whose `immune_to` matched.
+    #[error("the target is immune")]
+    Immune(EffectId),
+    /// `apply_if` failed, or `remove_if` already holds.
+    #[error("the target's tags do not allow the effect")]
+    Tags,
+    /// The roll against `chance` failed. Trying again may succeed.
+    #[error("the effect failed its chance")]
+    Chance,
+    /// A registered check or effect rule said no.
+    #[error("a registered check refused the effect")]
+    Check,
+    /// The stack is at its limit, and `overflow` is `deny` or `clear`.
+    #[error("the stack is full")]
+    Overflow,
+    /// The duration worked out to zero or less.
+    #[error("the effect's duration is not positive")]
+    NoDuration,
+    /// A formula reads `caller(tag)` with no default, and the spec has no such value.
+    #[error("a set-by-caller value is missing")]
+    MissingCaller(Tag),
+    /// The duration, period or chance divided by zero or grew past all bounds.
+    #[error("the effect's duration, period or chance is not finite")]
+    NotFinite,
+    /// The period worked out to less than [`Time::SHORTEST`](crate::Time::SHORTEST).
+    #[error("the effect's period is too short")]
+    PeriodTooShort,
+    /// The target holds as many effects as an actor may.
+    #[error("the target holds too many effects")]
+    TooManyEffects,
+    /// The target is being despawned.
+    #[error("the target is being despawned")]
+    Leaving,
+}
+
+impl ApplyError {
+    /// Whether it shows a mistake in content, rather than an ordinary outcome of play.
+    fn is_mistake(self) -> bool {
+        matches!(
+            self,
+            Self::MissingCaller(_) | Self::NotFinite | Self::PeriodTooShort | Self::TooManyEffects
+        )
+    }
+}
+
+/// A game's own rule for every effect in the world.
+#[expect(unused_variables, reason = "the names document the defaults' arguments")]
+pub trait EffectRule: Send + Sync + 'static {
+    /// May refuse an effect, after immunities and before the effect's own checks.
+    fn allows(&self, target: ActorRef<'_>, spec: &Spec) -> bool {
+        true
+    }
+
+    /// May edit this target's copy of an instant effect, just before it is executed.
+    fn before_execute(&self, target: ActorRef<'_>, spec: &mut Spec) {}
+}
+
+/// The caller's spec must be valid for the content.
+#[inline]
+pub(crate) fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
+    if sim.role(slot) == Role::Replica {
+        return Ok(Applied::Deferred);
+    }
+    let (effect, def) = (spec.effect, &sim.content.effects[spec.effect]);
+    let result = if def.is_lasting() || def.has_snapshots || def.keeps_tags {
+        let mut own = sim.rt.scratch.specs.copy_of(spec);
+        capture_on_apply(sim.view(), sim.state(slot), &mut own);
+        let result = admit(sim, slot, def, &own).and_then(|()| {
+            if !def.is_lasting() {
+                let_rules_edit(sim, slot, &mut own)?;
+            }
+            take_effect(sim, slot, def, &own)
+        });
+        sim.rt.scratch.specs.give_back(own);
+        result
+    } else {
+        admit(sim, slot, def, spec).and_then(|()| take_effect(sim, slot, def, spec))
+    };
+    let (target, source) = (sim.id(slot), spec.source.unwrap_or(sim.id(slot)));
+    match result {
+        Ok(applied) => {
+            sim.emit(slot, EventKind::EffectApplied { effect, source, handle: applied.handle() });
+            if sim.content.watches_dealt_effects
+                && let Some(source) = sim.simulated(source)
+            {
+                sim.queue_task(source, Task::Dealt(effect, target));
+            }
+        }
+        Err(reason) => sim.emit(slot, EventKind::EffectRefused { effect, source, reason }),
+    }
+    result
+}
+
+/// For an application that content asked for, whose mistakes have no caller to go back to.
+pub(crate) fn apply_for_content(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Option<Applied> {
+    let result = apply(sim, slot, spec);
+    if let Some(mistake) = result.err().filter(|reason| reason.is_mistake()) {
+        sim.fault_on(slot, Fault::EffectFailed(spec.effect, mistake));
+    }
+    result.ok()
+}
+
+/// Also returns how many stacks were added, which is how many to take back later.
+pub(crate) fn apply_revocably(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    spec: &Spec,
+) -> Option<(EffectHandle, u32)> {
+    let before = sim.view().at(slot).stacks(spec.effect);
+    let handle = apply_for_content(sim, slot, spec)?.handle()?;
+    let held = sim.state(slot).effects.get(handle.serial)?.spec.stacks;
+    let is_stacked = sim.content.effects[spec.effect].stacking.is_some();
+    let added = if is_stacked {
+        sim.view().at(slot).stacks(spec.effect).saturating_sub(before)
+    } else {
+        held
+    };
+    Some((handle, added))
+}
+
+fn let_rules_edit(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> Result<(), ApplyError> {
+    let effect = spec.effect;
+    for rule in &sim.content.rules.effects {
+        rule.before_execute(sim.view().at(slot), spec);
+        spec.effect = effect;
+        spec.validate(sim.content).or(Err(ApplyError::NotFinite))?;
+    }
+    Ok(())
+}
+
+fn refuse_if(is_refused: bool, reason: ApplyError) -> Result<(), ApplyError> {
+    if is_refused { Err(reason) } else { Ok(()) }
+}
+
+#[inline]
+fn admit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> Result<(), ApplyError> {
+    let (content, actor) = (sim.content, &sim.rt.actors[slot]);
+    refuse_if(actor.is_leaving, ApplyError::Leaving)?;
+    if let Some(&tag) = def.required_callers.iter().find(|&&tag| spec.caller(tag).is_none()) {
+        return Err(ApplyError::MissingCaller(tag));
+    }
+    if actor.hints.immunities {
+        let mut held = actor.state.effects.active().map(|effect| effect.spec.effect);
+        let shields = |&held: &EffectId| {
+            content.effects[held].immune_to.iter().any(|query| query.reaches(content, spec))
+        };
+        held.find(shields).map_or(Ok(()), |shield| Err(ApplyError::Immune(shield)))?;
+    }
+    let rules = &content.rules.effects;
+    refuse_if(!rules.iter().all(|rule| rule.allows(sim.view().at(slot), spec)), ApplyError::Check)?;
+    let tags = &actor.state.tags;
+    refuse_if(!def.apply_if.allows(tags) || def.remove_if.matches(tags), ApplyError::Tags)?;
+    if let Some(chance) = &def.chance {
+        let chance = chance.value(&EffectInputs::new(sim.view(), sim.state(slot), spec));
+        let chance = chance.ok_or(ApplyError::NotFinite)?;
+        refuse_if(chance <= 0.0 || chance < 1.0 && sim.draw(slot) >= chance, ApplyError::Chance)?;
+    }
+    for check in &def.checks {
+        let inputs = &EffectInputs::new(sim.view(), sim.state(slot), spec);
+        let source_object = spec.context().source_object;
+        let subject = Subject { actor: sim.view().at(slot), source_object, inputs };
+        refuse_if(!check.passes(&subject), ApplyError::Check)?;
+    }
+    Ok(())
+}
+
+#[inline]
+fn take_effect(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    def: &EffectDef,
+    spec: &Spec,
+) -> Result<Applied, ApplyError> {
+    let applied = if def.is_lasting() {
+        let serial = lasting::add(sim, slot, def, spec)?;
+        Applied::Lasting(EffectHandle { actor: sim.id(slot), serial })
+    } else {
+        execute::execute(sim, slot, def, spec);
+        if !def.cancels.is_empty() {
+            sim.queue_upkeep(slot, Upkeep::Cancel(spec.effect));
+        }
+        Applied::Executed
+    };
+    if !def.removes.is_empty() {
+        let (content, own) = (sim.content, applied.handle().map(|handle| handle.serial));
+        lasting::remove_where(sim, slot, None, |other| {
+            Some(other.serial) != own && def.removes.iter().any(|q| q.reaches(content, &other.spec))
+        });
+    }
+    queue_follow_ups(sim, slot, &def.on_apply, spec);
+    Ok(applied)
+}
+
+#[inline]
+pub(super) fn queue_follow_ups(sim: &mut Sim<'_>, slot: Slot, list: &[FollowUp], parent: &Spec) {
+    for next in list {
+        if next.source_if.allows(&parent.all_source_tags(sim.content)) {
+            queue_follow_up(sim, slot, next.effect.value, next.to, next.copy_caller, parent);
+        }
+    }
+}
+
+/// The follow-up inherits its parent's level, source and context.
+pub(super) fn queue_follow_up(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    effect: EffectId,
+    to: Party,
+    copy_caller: bool,
+    parent: &Spec,
+) {
+    let source = parent.source.unwrap_or(sim.id(slot));
+    let Some(receiver) = (if to == Party::Source { sim.simulated(source) } else { Some(slot) })
+    else {
+        return;
+    };
+    let bare = Spec::new(effect).with_level(parent.level).with_source(source);
+    let mut spec = sim.rt.scratch.specs.copy_of(&bare);
+    if let Some(inherited) = parent.data.written() {
+        let data = spec.data.edit();
+        data.context.clone_from(&inherited.context);
+        if copy_caller {
+            data.caller.clone_from(&inherited.caller);
+        }
+    }
+    sim.queue_upkeep(receiver, Upkeep::Apply(spec));
+}

@@ -1,0 +1,272 @@
+//! What an effect's formulas see: values captured into its spec, and those read live.
+
+use serde::{Deserialize, Serialize};
+
+use super::def::ScopedSubject;
+use super::{EffectDef, ModifierDef, Spec};
+use crate::actors::ActorState;
+use crate::attributes::{Modifier, Range, aggregate};
+use crate::error::finite;
+use crate::formula::{Inputs, Part, Party, Probe, Read, Variable};
+use crate::ids::{AttributeId, EffectId, Serial};
+use crate::store::Key;
+use crate::{Content, Error, ModifierFilter, Tag, View, limits};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Captured {
+    /// The value or, for a read that pools modifiers afresh, the base.
+    value: f64,
+    range: Range,
+}
+
+/// The values of [`EffectDef::captures`], by position.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(super) struct Captures {
+    values: Vec<Captured>,
+    /// The modifiers behind the values that are pooled afresh, by position and then by age.
+    modifiers: Vec<(usize, Modifier)>,
+}
+
+/// The attribute that `read` must pool afresh, since tags or scoped modifiers may change the result.
+#[inline]
+fn pooled_afresh(content: &Content, def: &EffectDef, read: &Read) -> Option<(AttributeId, Part)> {
+    read.attribute().filter(|&(id, part)| {
+        let subject = ScopedSubject::Capture(read.party, id);
+        part != Part::Base
+            && (content.attributes[id].is_qualified
+                || def.scoped.iter().any(|s| s.subject == subject))
+    })
+}
+
+fn admitted<'a>(
+    content: &'a Content,
+    actor: &'a ActorState,
+    id: AttributeId,
+    read: &'a Read,
+) -> impl Iterator<Item = Modifier> + Clone + 'a {
+    let only = match &read.probe {
+        Probe::Attribute { only, .. } => only.as_deref(),
+        _ => None,
+    };
+    let is_held = actor.attributes.get(id).is_some();
+    actor.admitted(content, id, only).filter(move |_| is_held)
+}
+
+fn base_and_range(content: &Content, actor: &ActorState, id: AttributeId) -> Captured {
+    let held = actor.attributes.get(id);
+    held.map(|held| Captured { value: held.base, range: actor.range(content, id) })
+        .unwrap_or_default()
+}
+
+impl Captures {
+    /// Takes from `actor` the captures that `is_wanted` picks.
+    pub(super) fn take(
+        &mut self,
+        content: &Content,
+        def: &EffectDef,
+        actor: &ActorState,
+        is_wanted: impl Fn(&Read) -> bool,
+    ) {
+        self.values.resize(def.captures.len(), Captured::default());
+        for (at, read) in def.captures.iter().enumerate().filter(|(_, read)| is_wanted(read)) {
+            let Some((id, _)) = pooled_afresh(content, def, read) else {
+                let value = Some(actor.probe(content, &read.probe)).filter(|v| v.is_finite());
+                self.values[at].value = value.unwrap_or_default() + 0.0;
+                continue;
+            };
+            self.values[at] = base_and_range(content, actor, id);
+            self.modifiers.retain(|(owner, _)| *owner != at);
+            for modifier in admitted(content, actor, id, read) {
+                let end = self.modifiers.partition_point(|(owner, _)| *owner <= at);
+                self.modifiers.insert(end, (at, modifier));
+            }
+        }
+    }
+
+    pub(super) fn validate(&self, content: &Content, def: &EffectDef) -> Result<(), Error> {
+        let is_sound = |(_, modifier): &(usize, Modifier)| is_sound(content, modifier);
+        if self.values.len() > def.captures.len() || !self.modifiers.iter().all(is_sound) {
+            return Err(Error::ForeignId(EffectId::NOUN));
+        }
+        self.values.iter().try_for_each(|captured| finite(captured.value).map(drop))
+    }
+}
+
+fn definition_of<'a>(content: &'a Content, modifier: &Modifier) -> Option<&'a ModifierDef> {
+    content.effects.get(modifier.effect)?.held_modifiers().get(modifier.index as usize)
+}
+
+/// Whether a modifier from outside can be used without a further check.
+pub(crate) fn is_sound(content: &Content, modifier: &Modifier) -> bool {
+    modifier.value.is_finite()
+        && modifier.channel < limits::CHANNELS
+        && definition_of(content, modifier)
+            .is_some_and(|def| def.attribute.value == modifier.attribute)
+}
+
+/// Takes the source's snapshots, live values and tags now, so the spec can outlive the source.
+pub(crate) fn capture_source(content: &Content, source: &ActorState, spec: &mut Spec) {
+    let def = &content.effects[spec.effect];
+    spec.source = Some(source.id);
+    let data = spec.data.edit();
+    data.is_captured = true;
+    data.captures.take(content, def, source, |read| read.party == Party::Source);
+    capture_source_tags(content, source, spec);
+}
+
+fn capture_source_tags(content: &Content, source: &ActorState, spec: &mut Spec) {
+    let ability = spec.context().ability.map(|(ability, _)| &content.abilities[ability].tags);
+    let mut tags =
+        source.tags.iter().chain(ability.into_iter().flat_map(|t| t.iter().copied())).peekable();
+    if tags.peek().is_some() {
+        spec.data.edit().source_tags.extend(tags);
+    }
+}
+
+/// Completes a spec for one target.
+pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut Spec) {
+    let (content, def) = (view.content, &view.content.effects[spec.effect]);
+    let was_captured = spec.data.written().is_some_and(|data| data.is_captured);
+    let wants_source_tags = def.keeps_tags || (def.is_lasting() && spec.source.is_some());
+    let source = match *spec.source.get_or_insert(target.id) {
+        id if id == target.id => Some(target),
+        id => view.rt.actors.state_of(id),
+    };
+    if let Some(source) = source.filter(|_| wants_source_tags && !was_captured) {
+        capture_source_tags(content, source, spec);
+    }
+    if def.keeps_tags && !(target.tags.is_empty() && spec.target_tags().is_empty()) {
+        let tags = &mut spec.data.edit().target_tags;
+        tags.clear();
+        tags.extend(target.tags.iter());
+    }
+    if def.captures.is_empty() {
+        return;
+    }
+    let captures = &mut spec.data.edit().captures;
+    if let Some(source) = source {
+        let is_due = |read: &Read| read.party == Party::Source && !(was_captured && read.snapshot);
+        captures.take(content, def, source, is_due);
+    }
+    captures.take(content, def, target, |read| read.party == Party::Target);
+}
+
+/// What one effect's formulas are evaluated against.
+#[derive(Clone, Copy)]
+pub(crate) struct EffectInputs<'a> {
+    content: &'a Content,
+    def: &'a EffectDef,
+    spec: &'a Spec,
+    target: &'a ActorState,
+    /// Where live values of the source are read. Without it they come from the spec's cache.
+    source: Option<&'a ActorState>,
+    stacks: u32,
+    is_execution: bool,
+}
+
+impl<'a> EffectInputs<'a> {
+    /// A lasting effect never reads another actor, so that its holder can be replayed alone.
+    #[inline]
+    pub(crate) fn new(view: View<'a>, target: &'a ActorState, spec: &'a Spec) -> Self {
+        let (content, def) = (view.content, &view.content.effects[spec.effect]);
+        let source = match spec.source {
+            Some(id) if id != target.id => {
+                let is_read = !def.captures.is_empty() && !def.is_lasting();
+                is_read.then(|| view.rt.actors.state_of(id)).flatten()
+            }
+            _ => Some(target),
+        };
+        Self { content, def, spec, target, source, stacks: spec.stacks, is_execution: false }
+    }
+
+    pub(super) fn with_stacks(self, stacks: u32) -> Self {
+        Self { stacks, ..self }
+    }
+
+    /// The same, with the scoped modifiers in force.
+    pub(super) fn for_execution(self) -> Self {
+        Self { is_execution: true, ..self }
+    }
+
+    /// Whether the spec's tags pass a modifier's own conditions.
+    #[inline]
+    pub(super) fn qualifies(&self, modifier: &ModifierDef) -> bool {
+        !modifier.is_qualified()
+            || modifier.source_if.allows(&self.spec.all_source_tags(self.content))
+                && modifier.target_if.allows(self.spec.target_tags())
+    }
+
+    fn scoped(&self, subject: ScopedSubject) -> impl Iterator<Item = Modifier> + Clone {
+        let outside = Self { is_execution: false, ..*self };
+        let scoped = if self.is_execution { &self.def.scoped[..] } else { &[] };
+        scoped.iter().filter(move |scoped| scoped.subject == subject).map(move |scoped| Modifier {
+            attribute: AttributeId::at(0),
+            owner: Serial::default(),
+            effect: outside.spec.effect,
+            index: 0,
+            op: scoped.op,
+            channel: scoped.channel,
+            is_qualified: false,
+            value: scoped.value.raw(&outside),
+        })
+    }
+
+    fn pool(
+        &self,
+        party: Party,
+        (id, part): (AttributeId, Part),
+        Captured { value, range }: Captured,
+        modifiers: impl Iterator<Item = Modifier> + Clone,
+    ) -> f64 {
+        let qualified = modifiers.filter(|modifier| {
+            !modifier.is_qualified
+                || definition_of(self.content, modifier).is_some_and(|def| self.qualifies(def))
+        });
+        let all = qualified.chain(self.scoped(ScopedSubject::Capture(party, id)));
+        self.content.attributes[id].part(part, value, range, all)
+    }
+}
+
+impl Inputs for EffectInputs<'_> {
+    #[inline]
+    fn read(&self, read: &Read) -> f64 {
+        let live = match read.party {
+            _ if read.snapshot => None,
+            Party::Source => self.source,
+            Party::Target => Some(self.target),
+        };
+        let cache = || {
+            let captured = read.capture.and_then(|at| self.spec.data.captures.values.get(at));
+            captured.copied().unwrap_or_default()
+        };
+        match (live, pooled_afresh(self.content, self.def, read)) {
+            (Some(actor), None) => actor.probe(self.content, &read.probe),
+            (None, None) => cache().value,
+            (Some(actor), Some(wanted @ (id, _))) => {
+                let modifiers = admitted(self.content, actor, id, read);
+                self.pool(read.party, wanted, base_and_range(self.content, actor, id), modifiers)
+            }
+            (None, Some(wanted)) => {
+                let kept = self.spec.data.captures.modifiers.iter();
+                let own = kept.filter(|(at, _)| Some(*at) == read.capture).map(|&(_, kept)| kept);
+                self.pool(read.party, wanted, cache(), own)
+            }
+        }
+    }
+
+    fn variable(&self, variable: Variable) -> f64 {
+        match variable {
+            Variable::Level => self.spec.level,
+            Variable::Stacks => f64::from(self.stacks),
+            Variable::Temporary(tag) => {
+                aggregate(0.0, self.scoped(ScopedSubject::Temporary(tag)), ModifierFilter::All)
+            }
+            _ => f64::NAN,
+        }
+    }
+
+    fn caller(&self, tag: Tag) -> Option<f64> {
+        self.spec.caller(tag)
+    }
+}

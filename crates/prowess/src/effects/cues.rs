@@ -1,0 +1,58 @@
+//! The cues that effects send.
+
+use super::def::CueDef;
+use super::{EffectDef, Spec};
+use crate::cues::{CueParams, send};
+use crate::ids::AttributeId;
+use crate::sim::{Sim, Slot};
+use crate::tags::Tag;
+
+type Send = fn(&mut Sim<'_>, Slot, Tag, &CueParams);
+
+pub(super) fn executed(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    def: &EffectDef,
+    spec: &Spec,
+    moved: &[(AttributeId, f64)],
+) {
+    let total = |&id: &AttributeId| {
+        moved.iter().filter(|(other, _)| *other == id).map(|(_, by)| *by).reduce(|a, b| a + b)
+    };
+    send_each(sim, slot, def, spec, send::execute, |cue| match cue.magnitude[..] {
+        [] => spec.level,
+        _ => cue.magnitude.iter().find_map(total).unwrap_or(0.0),
+    });
+}
+
+pub(super) fn lasting(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec, send: Send) {
+    send_each(sim, slot, def, spec, send, |_| spec.level);
+}
+
+fn send_each(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    def: &EffectDef,
+    spec: &Spec,
+    send: Send,
+    magnitude: impl Fn(&CueDef) -> f64,
+) {
+    if def.cues.is_empty() {
+        return;
+    }
+    let mut params = sim.rt.scratch.cues.blank();
+    params.context.clone_from(spec.context());
+    params.context.instigator = spec.instigator();
+    params.place_at_hit();
+    (params.effect, params.level) = (Some(spec.effect), spec.level);
+    spec.copy_source_tags(sim.content, &mut params.source_tags);
+    params.target_tags.clone_from(spec.target_tags());
+    for cue in &def.cues {
+        let [low, high] = cue.levels;
+        params.magnitude = magnitude(cue);
+        params.normalized =
+            if high > low { ((spec.level - low) / (high - low)).clamp(0.0, 1.0) } else { 1.0 };
+        send(sim, slot, cue.tag, &params);
+    }
+    sim.rt.scratch.cues.give_back(params);
+}

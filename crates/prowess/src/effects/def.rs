@@ -1,0 +1,205 @@
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use super::stacking::Stacking;
+use super::{EffectQuery, Execution};
+use crate::attributes::Op;
+use crate::content::{Spanned, keywords};
+use crate::formula::{Expr, Party, Read};
+use crate::ids::{AbilityId, AttributeId, EffectId};
+use crate::registry::Check;
+use crate::tags::{Condition, Tag, TagSet};
+
+keywords! {
+    /// What a periodic effect does when it stops being inhibited.
+    pub enum OnResume {
+        /// Keeps its schedule.
+        Keep = "keep",
+        /// Starts a new period.
+        Reset = "reset",
+        /// Ticks at once, and starts a new period.
+        Execute = "execute",
+    }
+
+    /// What becomes of an ability when the effect that granted it ends or is inhibited.
+    pub enum OnRevoke {
+        /// It is cancelled and revoked.
+        Cancel = "cancel",
+        /// It is revoked once it has finished.
+        Finish = "finish",
+        /// It stays granted.
+        Keep = "keep",
+    }
+}
+
+#[derive(Default)]
+pub(crate) enum Lifetime {
+    #[default]
+    Instant,
+    Timed(Expr),
+    Infinite,
+}
+
+pub(super) struct Periodic {
+    pub(super) period: Expr,
+    pub(super) execute_on_apply: bool,
+    pub(super) on_resume: OnResume,
+}
+
+pub(crate) struct ModifierDef {
+    pub(crate) attribute: Spanned<AttributeId>,
+    pub(super) op: Op,
+    pub(super) value: Expr,
+    pub(crate) channel: u8,
+    pub(super) source_if: Condition,
+    pub(super) target_if: Condition,
+    pub(crate) live_reads: Vec<Read>,
+}
+
+impl ModifierDef {
+    pub(crate) fn is_qualified(&self) -> bool {
+        !self.source_if.is_empty() || !self.target_if.is_empty()
+    }
+}
+
+pub(super) enum ExecutionDef {
+    Modifiers(Vec<ModifierDef>),
+    Registered(Arc<dyn Execution>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ScopedSubject {
+    Capture(Party, AttributeId),
+    Temporary(Tag),
+}
+
+/// A modifier that exists only while the execution works out its values.
+pub(super) struct Scoped {
+    pub(super) subject: ScopedSubject,
+    pub(super) op: Op,
+    pub(super) value: Expr,
+    pub(super) channel: u8,
+}
+
+/// An effect that another one applies.
+pub(crate) struct FollowUp {
+    pub(crate) effect: Spanned<EffectId>,
+    pub(super) to: Party,
+    pub(crate) source_if: Condition,
+    pub(super) copy_caller: bool,
+}
+
+pub(crate) struct GrantDef {
+    pub(crate) ability: AbilityId,
+    pub(crate) level: Expr,
+    pub(crate) input: Option<Tag>,
+    pub(crate) on_revoke: OnRevoke,
+}
+
+pub(super) struct CueDef {
+    pub(super) tag: Tag,
+    /// The first of these that an execution changes gives the magnitude.
+    pub(super) magnitude: Vec<AttributeId>,
+    pub(super) levels: [f64; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct EffectDef {
+    pub(crate) lifetime: Lifetime,
+    pub(super) periodic: Option<Periodic>,
+    pub(super) modifiers: Vec<ModifierDef>,
+    pub(super) execution: Option<ExecutionDef>,
+    pub(super) scoped: Vec<Scoped>,
+    pub(super) ignores_stacks: bool,
+    pub(super) stacking: Option<Stacking>,
+
+    pub(crate) tags: TagSet,
+    pub(crate) grant_tags: TagSet,
+    /// A cooldown with charges grants its tags only when it has this many stacks.
+    pub(super) stacks_to_grant: u32,
+    pub(crate) grant_abilities: Vec<GrantDef>,
+    pub(crate) blocks: TagSet,
+    pub(crate) cancels: TagSet,
+
+    pub(super) cues: Vec<CueDef>,
+    pub(super) cues_need_change: bool,
+    pub(super) quiet_restack: bool,
+
+    pub(super) chance: Option<Expr>,
+    pub(super) apply_if: Condition,
+    pub(super) active_while: Condition,
+    pub(super) remove_if: Condition,
+    pub(super) checks: Vec<Arc<dyn Check>>,
+    pub(crate) immune_to: Vec<EffectQuery>,
+    pub(crate) removes: Vec<EffectQuery>,
+
+    pub(crate) on_apply: Vec<FollowUp>,
+    pub(super) on_expire: Vec<FollowUp>,
+    pub(super) on_remove: Vec<FollowUp>,
+    pub(super) on_end: Vec<FollowUp>,
+
+    pub(crate) reads: Vec<Read>,
+    /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
+    pub(crate) captures: Vec<Read>,
+    pub(crate) has_snapshots: bool,
+    pub(super) required_callers: Vec<Tag>,
+    /// Something reads the source's or the target's tags from the spec.
+    pub(crate) keeps_tags: bool,
+    /// A response table may count it.
+    pub(crate) may_respond: bool,
+    pub(crate) cooldown_of: Option<AbilityId>,
+}
+
+impl EffectDef {
+    pub(crate) fn infinite() -> Self {
+        Self { lifetime: Lifetime::Infinite, ..Self::default() }
+    }
+
+    /// Each stack is a spent charge, and they come back one at a time. The spec gives the duration.
+    pub(crate) fn cooldown(ability: AbilityId, tags: &TagSet, charges: NonZeroU32) -> Self {
+        Self {
+            lifetime: Lifetime::Timed(Expr::Number(0.0)),
+            stacking: Some(Stacking::charges(charges)),
+            grant_tags: tags.clone(),
+            stacks_to_grant: charges.get(),
+            cooldown_of: Some(ability),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_lasting(&self) -> bool {
+        !matches!(self.lifetime, Lifetime::Instant)
+    }
+
+    /// Whether its modifiers change bases, rather than being held.
+    pub(crate) fn executes(&self) -> bool {
+        !self.is_lasting() || self.periodic.is_some()
+    }
+
+    pub(crate) fn held_modifiers(&self) -> &[ModifierDef] {
+        if self.executes() { &[] } else { &self.modifiers }
+    }
+
+    pub(crate) fn all_modifiers(&self) -> impl Iterator<Item = &ModifierDef> {
+        let computed = match &self.execution {
+            Some(ExecutionDef::Modifiers(modifiers)) => &modifiers[..],
+            _ => &[],
+        };
+        self.modifiers.iter().chain(computed)
+    }
+
+    /// Whether anything in the definition itself can refuse an application.
+    pub(crate) fn can_refuse(&self) -> bool {
+        self.chance.is_some()
+            || !(self.apply_if.is_empty() && self.remove_if.is_empty())
+            || !(self.checks.is_empty() && self.immune_to.is_empty())
+            || self.stacking.as_ref().is_some_and(Stacking::can_refuse)
+    }
+
+    /// The stacks that its modifiers are scaled by.
+    #[inline]
+    pub(super) fn scale(&self, stacks: u32) -> u32 {
+        if self.ignores_stacks { 1 } else { stacks }
+    }
+}

@@ -1,0 +1,201 @@
+//! Lasting modifiers, and keeping those with live inputs up to date.
+
+use rustc_hash::FxHashSet;
+
+use super::{ActiveEffect, EffectInputs};
+use crate::actors::{Actors, Link};
+use crate::attributes::{self, Modifier};
+use crate::events::Fault;
+use crate::formula::{Part, Party, Read};
+use crate::ids::{AttributeId, Serial};
+use crate::sim::{Sim, Slot};
+use crate::{Content, Role};
+
+/// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
+pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    refresh_modifiers(sim, slot, at);
+    let effect = &sim.rt.actors[slot].state.effects.list[at];
+    let modifiers = sim.content.effects[effect.spec.effect].held_modifiers();
+    if modifiers.iter().all(|modifier| modifier.live_reads.is_empty()) {
+        return;
+    }
+    let (id, search) = (effect.spec.effect, &mut sim.rt.scratch.search);
+    let is_cut = (0..modifiers.len())
+        .any(|index| search.feeds_itself(sim.content, &sim.rt.actors, slot, effect, index));
+    if is_cut && !effect.is_cut {
+        sim.fault_on(slot, Fault::Cycle(id));
+    }
+    sim.edit(slot).effects.list[at].is_cut = is_cut;
+}
+
+/// Marks the attributes whose modifiers changed as stale.
+pub(super) fn refresh_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    let held = &sim.state(slot).effects.list[at];
+    let (owner, effect) = (held.serial, held.spec.effect);
+    let def = &sim.content.effects[effect];
+    for (modifier, index) in def.held_modifiers().iter().zip(0..) {
+        let (state, attribute, op) = (sim.state(slot), modifier.attribute.value, modifier.op);
+        let spec = &state.effects.list[at].spec;
+        let value = modifier.value.value(&EffectInputs::new(sim.view(), state, spec));
+        let value = value.map(|value| op.stacked(value, def.scale(spec.stacks)) + 0.0);
+        let (channel, is_qualified) = (modifier.channel, modifier.is_qualified());
+        let has_changed = match value.filter(|value| value.is_finite()) {
+            Some(value) => {
+                let held =
+                    Modifier { attribute, owner, effect, index, op, channel, is_qualified, value };
+                sim.edit(slot).attributes.put_modifier(held)
+            }
+            None => {
+                if state.attributes.get(attribute).is_some() {
+                    sim.fault_on(slot, Fault::EffectNotFinite(effect));
+                }
+                sim.edit(slot).attributes.remove_modifier(attribute, owner, index)
+            }
+        };
+        if has_changed {
+            attributes::mark_stale(sim, slot, attribute);
+        }
+    }
+}
+
+pub(super) fn drop_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    let held = &sim.state(slot).effects.list[at];
+    let (owner, def) = (held.serial, &sim.content.effects[held.spec.effect]);
+    for (modifier, index) in def.held_modifiers().iter().zip(0..) {
+        if sim.edit(slot).attributes.remove_modifier(modifier.attribute.value, owner, index) {
+            attributes::mark_stale(sim, slot, modifier.attribute.value);
+        }
+    }
+}
+
+/// The other actor that the effect at `at` follows, with the link that it keeps there.
+fn link_of(sim: &Sim<'_>, slot: Slot, at: usize) -> Option<(Slot, Link)> {
+    let (holder, effect) = (sim.id(slot), &sim.state(slot).effects.list[at]);
+    sim.content.effects[effect.spec.effect].captures.iter().find(|read| !read.snapshot)?;
+    let source = sim.rt.actors.find(effect.spec.source.filter(|&source| source != holder)?)?;
+    Some((source, Link { holder, effect: effect.serial }))
+}
+
+pub(crate) fn link(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    if let Some((source, link)) = link_of(sim, slot, at)
+        && let Err(place) = sim.rt.actors[source].followers.binary_search(&link)
+    {
+        sim.rt.actors[source].followers.insert(place, link);
+    }
+}
+
+pub(crate) fn unlink(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    if let Some((source, link)) = link_of(sim, slot, at)
+        && let Ok(place) = sim.rt.actors[source].followers.binary_search(&link)
+    {
+        sim.rt.actors[source].followers.remove(place);
+    }
+}
+
+/// Updates whatever follows `attribute` on this actor or, for `None`, its tags.
+pub(crate) fn follow(sim: &mut Sim<'_>, slot: Slot, attribute: Option<AttributeId>) {
+    let content = sim.content;
+    let is_affected =
+        |read: &Read| !read.snapshot && read.attribute().map(|(id, _)| id) == attribute;
+    let needs_refresh = |effect: &ActiveEffect| {
+        let modifiers = content.effects[effect.spec.effect].held_modifiers();
+        !effect.is_inhibited
+            && !effect.is_cut
+            && modifiers.iter().flat_map(|modifier| &modifier.live_reads).any(is_affected)
+    };
+    let hints = sim.rt.actors[slot].hints;
+    let mut cursor = Serial::default();
+    while (if attribute.is_some() { hints.follows_attributes } else { hints.follows_tags })
+        && let Some(at) = sim.state(slot).effects.next_where(&mut cursor, needs_refresh)
+    {
+        refresh_modifiers(sim, slot, at);
+    }
+    for place in 0..sim.rt.actors[slot].followers.len() {
+        let Link { holder, effect } = sim.rt.actors[slot].followers[place];
+        let Some(holder) = sim.rt.actors.find(holder).filter(|&s| sim.role(s) != Role::Replica)
+        else {
+            continue;
+        };
+        let Some(at) = sim.state(holder).effects.position(effect) else { continue };
+        let held = &sim.state(holder).effects.list[at];
+        let def = &content.effects[held.spec.effect];
+        let is_stale = |read: &Read| read.party == Party::Source && is_affected(read);
+        if held.is_cut || !def.captures.iter().any(is_stale) {
+            continue;
+        }
+        let mut data = std::mem::take(&mut sim.edit(holder).effects.list[at].spec.data);
+        data.edit().captures.take(content, def, sim.state(slot), is_stale);
+        sim.edit(holder).effects.list[at].spec.data = data;
+        if needs_refresh(&sim.state(holder).effects.list[at]) {
+            refresh_modifiers(sim, holder, at);
+        }
+    }
+}
+
+type Value = (Slot, AttributeId, Part);
+
+/// Walks from a modifier back through everything that it depends on.
+#[derive(Default)]
+pub(crate) struct CycleSearch {
+    pending: Vec<Value>,
+    /// Never iterated.
+    seen: FxHashSet<Value>,
+}
+
+impl CycleSearch {
+    fn feeds_itself(
+        &mut self,
+        content: &Content,
+        actors: &Actors,
+        holder: Slot,
+        effect: &ActiveEffect,
+        index: usize,
+    ) -> bool {
+        self.pending.clear();
+        self.seen.clear();
+        self.visit_inputs(content, actors, holder, effect, index);
+        while let Some((slot, attribute, part)) = self.pending.pop() {
+            let declared = content.attributes[attribute].reads.iter().filter_map(Read::attribute);
+            declared.for_each(|(input, part)| self.visit((slot, input, part)));
+            let state = &actors[slot].state;
+            let modifiers = state.attributes.modifiers_of(attribute).iter();
+            for modifier in modifiers.filter(|modifier| part.includes(modifier.channel)) {
+                if (slot, modifier.owner, modifier.index as usize) == (holder, effect.serial, index)
+                {
+                    return true;
+                }
+                if let Some(other) = state.effects.get(modifier.owner).filter(|other| !other.is_cut)
+                {
+                    self.visit_inputs(content, actors, slot, other, modifier.index as usize);
+                }
+            }
+        }
+        false
+    }
+
+    fn visit_inputs(
+        &mut self,
+        content: &Content,
+        actors: &Actors,
+        holder: Slot,
+        effect: &ActiveEffect,
+        index: usize,
+    ) {
+        let modifier = content.effects[effect.spec.effect].held_modifiers().get(index);
+        for read in modifier.into_iter().flat_map(|modifier| &modifier.live_reads) {
+            let actor = match read.party {
+                Party::Target => Some(holder),
+                Party::Source => effect.spec.source.and_then(|source| actors.find(source)),
+            };
+            if let Some((slot, (attribute, part))) = actor.zip(read.attribute()) {
+                self.visit((slot, attribute, part));
+            }
+        }
+    }
+
+    fn visit(&mut self, value: Value) {
+        if self.seen.insert(value) {
+            self.pending.push(value);
+        }
+    }
+}

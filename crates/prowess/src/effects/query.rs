@@ -1,0 +1,111 @@
+use super::Spec;
+use crate::Content;
+use crate::content::{FromContent, Reader};
+use crate::ids::{ActorId, AttributeId, EffectId, ObjectId};
+use crate::source::Node;
+use crate::tags::Condition;
+
+/// Picks out effects. All the parts that are set must match, so a new query matches every effect.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct EffectQuery {
+    effect: Option<EffectId>,
+    any_tags: Option<Condition>,
+    tags: Option<Condition>,
+    granted_tags: Option<Condition>,
+    source_tags: Option<Condition>,
+    modifies: Option<AttributeId>,
+    source: Option<ActorId>,
+    source_object: Option<ObjectId>,
+}
+
+impl EffectQuery {
+    /// A query that matches every effect.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only this definition.
+    pub fn effect(self, effect: EffectId) -> Self {
+        Self { effect: Some(effect), ..self }
+    }
+
+    /// Tests the tags that describe the effect together with those that it grants.
+    pub fn any_tags(self, condition: impl Into<Condition>) -> Self {
+        Self { any_tags: Some(condition.into()), ..self }
+    }
+
+    /// Tests the tags that describe the effect.
+    pub fn tags(self, condition: impl Into<Condition>) -> Self {
+        Self { tags: Some(condition.into()), ..self }
+    }
+
+    /// Tests the tags that the effect grants.
+    pub fn granted_tags(self, condition: impl Into<Condition>) -> Self {
+        Self { granted_tags: Some(condition.into()), ..self }
+    }
+
+    /// Tests [`Spec::all_source_tags`].
+    pub fn source_tags(self, condition: impl Into<Condition>) -> Self {
+        Self { source_tags: Some(condition.into()), ..self }
+    }
+
+    /// Only effects with a modifier on this attribute.
+    pub fn modifies(self, attribute: AttributeId) -> Self {
+        Self { modifies: Some(attribute), ..self }
+    }
+
+    /// Only effects from this actor.
+    pub fn source(self, source: ActorId) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Only effects made with this object.
+    pub fn source_object(self, object: ObjectId) -> Self {
+        Self { source_object: Some(object), ..self }
+    }
+
+    pub(crate) fn tests_source_tags(&self) -> bool {
+        self.source_tags.is_some()
+    }
+
+    pub(crate) fn matches(&self, content: &Content, spec: &Spec) -> bool {
+        let def = &content.effects[spec.effect];
+        let (tags, granted) = (spec.tags(content), spec.granted_tags(content));
+        let source_tags = spec.all_source_tags(content);
+        self.effect.is_none_or(|effect| effect == spec.effect)
+            && self.any_tags.as_ref().is_none_or(|test| test.matches(&(&tags, &granted)))
+            && self.tags.as_ref().is_none_or(|test| test.matches(&tags))
+            && self.granted_tags.as_ref().is_none_or(|test| test.matches(&granted))
+            && self.source_tags.as_ref().is_none_or(|test| test.matches(&source_tags))
+            && self.modifies.is_none_or(|id| def.all_modifiers().any(|m| m.attribute.value == id))
+            && self.source.is_none_or(|source| spec.source == Some(source))
+            && self.source_object.is_none_or(|object| spec.context().source_object == Some(object))
+    }
+
+    /// For queries in content, which must not reach a cooldown that has no tags to be named by.
+    pub(crate) fn reaches(&self, content: &Content, spec: &Spec) -> bool {
+        let def = &content.effects[spec.effect];
+        let is_private = def.cooldown_of.is_some() && def.grant_tags.is_empty();
+        !is_private && self.matches(content, spec)
+    }
+}
+
+impl FromContent for EffectQuery {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        if node.table().is_some_and(<[_]>::is_empty) {
+            return reader.mismatch(node, "a query with at least one key");
+        }
+        reader.name_or_table(node, "any_tags", |keys| {
+            Some(Self {
+                effect: keys.optional("effect"),
+                any_tags: keys.optional("any_tags"),
+                tags: keys.optional("tags"),
+                granted_tags: keys.optional("grant_tags"),
+                source_tags: keys.optional("source_tags"),
+                modifies: keys.optional("modifies"),
+                ..Self::default()
+            })
+        })
+    }
+}

@@ -1,0 +1,240 @@
+//! Reading an effect's definition.
+
+use super::def::*;
+use super::stacking::Stacking;
+use crate::content::{FromContent, Keys, OneOrMany, Reader};
+use crate::formula::{Expr, Part, Probe, Read, Scope, ScopeKind};
+use crate::limits;
+use crate::source::{Node, Problem, nearest};
+use crate::time::Time;
+
+const NEED_DURATION: [&str; 11] = [
+    "period",
+    "grant_tags",
+    "grant_abilities",
+    "blocks",
+    "active_while",
+    "remove_if",
+    "immune_to",
+    "stacking",
+    "on_expire",
+    "on_remove",
+    "on_end",
+];
+
+impl FromContent for EffectDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.scope = Scope::new(ScopeKind::Effect);
+        let def = reader.table(node, |keys| {
+            let def = read_keys(keys);
+            check_prerequisites(keys, &def);
+            Some(def)
+        })?;
+        let Scope { reads, captures, required_callers, .. } = std::mem::take(&mut reader.scope);
+        let keeps_tags = !def.cues.is_empty()
+            || !def.checks.is_empty()
+            || matches!(def.execution, Some(ExecutionDef::Registered(_)))
+            || def.all_modifiers().any(ModifierDef::is_qualified)
+            || [&def.on_apply, &def.on_expire, &def.on_remove, &def.on_end]
+                .into_iter()
+                .flatten()
+                .any(|next| !next.source_if.is_empty());
+        let has_snapshots = captures.iter().any(|read| read.snapshot);
+        Some(Self { reads, captures, has_snapshots, required_callers, keeps_tags, ..def })
+    }
+}
+
+fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
+    keys.with("extends", |_, _| Some(()));
+    // A duration that is there but wrong still makes the effect lasting, for the other checks.
+    let fallback = if keys.has("duration") { Lifetime::Infinite } else { Lifetime::Instant };
+    let lifetime = keys.optional("duration").unwrap_or(fallback);
+    let period = keys.with("period", positive_seconds);
+    let execute_on_apply = keys.optional("execute_on_apply").unwrap_or(true);
+    let on_resume = keys.or_default("on_resume");
+    let chance: Option<Expr> = keys.optional("chance");
+    if let Some(chance) = chance.as_ref().and_then(Expr::constant) {
+        keys.check_range("chance", chance, 0.0..=1.0);
+    }
+    let is_periodic = keys.has("period");
+    EffectDef {
+        stacking: keys
+            .with("stacking", |node, reader| Stacking::read(node, reader, &lifetime, is_periodic)),
+        lifetime,
+        periodic: period.map(|period| Periodic { period, execute_on_apply, on_resume }),
+        modifiers: keys.or_default("modifiers"),
+        execution: keys.optional("execution"),
+        scoped: keys.or_default("scoped"),
+        ignores_stacks: keys.optional("scale_with_stacks") == Some(false),
+        tags: keys.or_default("tags"),
+        grant_tags: keys.or_default("grant_tags"),
+        grant_abilities: keys.or_default("grant_abilities"),
+        blocks: keys.or_default("blocks"),
+        cancels: keys.or_default("cancels"),
+        cues: keys.or_default("cues"),
+        cues_need_change: keys.or_default("cues_need_change"),
+        quiet_restack: keys.optional("cues_on_restack") == Some(false),
+        chance,
+        apply_if: keys.or_default("apply_if"),
+        active_while: keys.or_default("active_while"),
+        remove_if: keys.or_default("remove_if"),
+        checks: keys.or_default("checks"),
+        immune_to: keys.or_default::<OneOrMany<_>>("immune_to").0,
+        removes: keys.or_default::<OneOrMany<_>>("removes").0,
+        on_apply: keys.or_default("on_apply"),
+        on_expire: keys.or_default("on_expire"),
+        on_remove: keys.or_default("on_remove"),
+        on_end: keys.or_default("on_end"),
+        ..EffectDef::default()
+    }
+}
+
+fn check_prerequisites(keys: &mut Keys<'_, '_>, def: &EffectDef) {
+    let is_periodic = keys.has("period");
+    if !def.is_lasting() {
+        keys.forbid(&NEED_DURATION, "a `duration`: an instant effect is gone at once");
+    } else if !is_periodic {
+        keys.forbid(&["execution", "cues_need_change"], "an instant effect, or a `period`");
+    }
+    if keys.node().get("duration").and_then(Node::text) == Some("infinite") {
+        keys.warn("on_expire", "an infinite effect never expires, so `on_expire` does nothing");
+    }
+    if !is_periodic {
+        keys.forbid(&["execute_on_apply", "on_resume"], "a `period`");
+    } else if !keys.has("active_while") {
+        keys.forbid(&["on_resume"], "`active_while`");
+    }
+    if !keys.has("execution") {
+        keys.forbid(&["scoped"], "an `execution`");
+    }
+    if !keys.has("stacking") {
+        keys.forbid(&["cues_on_restack"], "`stacking`");
+    }
+    if def.executes() && def.all_modifiers().any(|modifier| modifier.channel != 0) {
+        keys.warn("modifiers", "executed modifiers run in listed order, so `channel` does nothing");
+    }
+}
+
+fn positive_seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
+    let seconds: Expr = reader.read(node)?;
+    match seconds.constant() {
+        Some(..=0.0) => reader.mismatch(node, "a positive number of seconds"),
+        Some(tiny) if Time::from_seconds(tiny) < Time::SHORTEST => {
+            reader.mismatch(node, &format!("at least {} seconds", Time::SHORTEST.seconds()))
+        }
+        _ => Some(seconds),
+    }
+}
+
+impl FromContent for Lifetime {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let is_misspelt = |text: &str| {
+            text.chars().all(char::is_alphabetic)
+                && nearest(text, ["infinite"]).is_some()
+                && reader.vocabulary.attributes.find(text).is_none()
+        };
+        match node.text() {
+            Some("infinite") => Some(Self::Infinite),
+            Some(text) if is_misspelt(text) => {
+                let problem = Problem::error(node.span, format!("unknown duration `{text}`"));
+                reader.report(problem.suggest(Some("infinite")));
+                None
+            }
+            _ => positive_seconds(node, reader).map(Self::Timed),
+        }
+    }
+}
+
+fn channel(keys: &mut Keys<'_, '_>) -> u8 {
+    let channel: u32 = keys.or_default("channel");
+    let is_known = keys.check_range("channel", channel.into(), 0.0..=(limits::CHANNELS - 1).into());
+    if is_known { channel as u8 } else { 0 }
+}
+
+impl FromContent for ModifierDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let first_read = reader.scope.reads.len();
+        reader.table(node, |keys| {
+            let (attribute, value) = (keys.required("attribute"), keys.required("value"));
+            let (op, channel) = (keys.or_default("op"), channel(keys));
+            let (source_if, target_if) =
+                (keys.or_default("source_if"), keys.or_default("target_if"));
+            let reads = keys.reader().scope.reads[first_read..].iter();
+            let live_reads = reads.filter(|read| !read.snapshot).cloned().collect();
+            Some(Self {
+                attribute: attribute?,
+                op,
+                value: value?,
+                channel,
+                source_if,
+                target_if,
+                live_reads,
+            })
+        })
+    }
+}
+
+impl FromContent for ExecutionDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.in_scope(ScopeKind::Execution, |reader| match node.list() {
+            Some(_) => reader.read(node).map(Self::Modifiers),
+            None => reader.read(node).map(Self::Registered),
+        })
+    }
+}
+
+impl FromContent for Scoped {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.table(node, |keys| {
+            let capture = keys.with("capture", |node, reader| match reader.read(node)? {
+                Expr::Read(Read {
+                    party,
+                    probe: Probe::Attribute { id, part: Part::Current, only: None },
+                    snapshot: false,
+                    ..
+                }) => Some(ScopedSubject::Capture(party, id)),
+                _ => reader.mismatch(node, "one attribute, such as \"target.Armor\""),
+            });
+            let temporary = keys.optional("temp").map(ScopedSubject::Temporary);
+            if keys.has("capture") == keys.has("temp") {
+                keys.reject("capture", "a scoped modifier needs one of `capture` and `temp`");
+            }
+            let (op, value, channel) =
+                (keys.or_default("op"), keys.required("value"), channel(keys));
+            Some(Self { subject: capture.or(temporary)?, op, value: value?, channel })
+        })
+    }
+}
+
+impl FromContent for FollowUp {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.name_or_table(node, "effect", |keys| {
+            let (effect, to) = (keys.required("effect"), keys.or_default("to"));
+            let (source_if, copy_caller) =
+                (keys.or_default("source_if"), keys.or_default("copy_caller"));
+            Some(Self { effect: effect?, to, source_if, copy_caller })
+        })
+    }
+}
+
+impl FromContent for GrantDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.name_or_table(node, "ability", |keys| {
+            let ability = keys.required("ability");
+            let level = keys.optional("level").unwrap_or(Expr::Number(1.0));
+            let (input, on_revoke) = (keys.optional("input"), keys.or_default("on_revoke"));
+            Some(Self { ability: ability?, level, input, on_revoke })
+        })
+    }
+}
+
+impl FromContent for CueDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.name_or_table(node, "tag", |keys| {
+            let tag = keys.required("tag");
+            let magnitude = keys.or_default::<OneOrMany<_>>("magnitude").0;
+            let levels = [keys.or_default("min_level"), keys.or_default("max_level")];
+            Some(Self { tag: tag?, magnitude, levels })
+        })
+    }
+}

@@ -1,0 +1,53 @@
+use crate::Content;
+use crate::actors::ActorState;
+use crate::content::{FromContent, Reader, Spanned};
+use crate::ids::EffectId;
+use crate::source::Node;
+use crate::tags::{HasTags, Tag};
+
+pub(crate) struct Side {
+    tag: Tag,
+    pub(crate) effects: Vec<Spanned<EffectId>>,
+    /// Zero means no cap.
+    cap: u32,
+}
+
+/// A row of the response table: two opposed tags, and the effects that the stronger one brings.
+#[derive(Default)]
+pub(crate) struct Response {
+    /// Positive, then negative.
+    pub(crate) sides: [Option<Side>; 2],
+}
+
+impl Response {
+    /// How far each side leads the other, which is the level of its effects.
+    pub(crate) fn leads(&self, content: &Content, actor: &ActorState) -> [u32; 2] {
+        let count = |side: &Side| {
+            let specs = actor.effects.active().map(|effect| &effect.spec);
+            let carriers =
+                specs.filter(|s| (s.tags(content), s.granted_tags(content)).has(side.tag));
+            let stacks = carriers.fold(0u32, |sum, spec| sum.saturating_add(spec.stacks));
+            if side.cap == 0 { stacks } else { stacks.min(side.cap) }
+        };
+        let [positive, negative] = self.sides.each_ref().map(|side| side.as_ref().map_or(0, count));
+        [positive.saturating_sub(negative), negative.saturating_sub(positive)]
+    }
+}
+
+impl FromContent for Side {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.table(node, |keys| {
+            let (tag, effects, cap) =
+                (keys.required("tag"), keys.or_default("effects"), keys.or_default("cap"));
+            Some(Self { tag: tag?, effects, cap })
+        })
+    }
+}
+
+impl FromContent for Response {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.table(node, |keys| {
+            Some(Self { sides: [keys.optional("positive"), keys.optional("negative")] })
+        })
+    }
+}

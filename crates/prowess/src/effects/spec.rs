@@ -1,0 +1,236 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::capture::Captures;
+use crate::error::finite;
+use crate::ids::{AbilityId, ActorId, EffectId, ObjectId};
+use crate::store::{Blob, Key, Lazy, blank};
+use crate::tags::{HasTags, Tag, TagSet};
+use crate::targeting::Hit;
+use crate::{Content, Error, Time};
+
+/// Where an effect came from. It travels with the effect into its cues, events and follow-ups.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+#[non_exhaustive]
+pub struct Context {
+    /// Who gets the credit, if not the effect's source.
+    pub instigator: Option<ActorId>,
+    /// What physically did it, such as a body or a projectile.
+    pub causer: Option<ActorId>,
+    /// The item or other thing that it was done with.
+    pub source_object: Option<ObjectId>,
+    /// The ability that made it, and that ability's level.
+    pub ability: Option<(AbilityId, f64)>,
+    /// Where it started from.
+    pub origin: Option<Vec3>,
+    /// Where it struck.
+    pub hit: Option<Hit>,
+    /// Anything else that the game wants to pass along.
+    pub data: Blob,
+}
+
+impl Context {
+    pub(crate) fn validate(&self, content: &Content) -> Result<(), Error> {
+        if let Some((ability, level)) = self.ability {
+            content.check(ability)?;
+            finite(level)?;
+        }
+        self.origin.iter().try_for_each(|&point| crate::Target::Point(point).validate())?;
+        self.hit.iter().try_for_each(|&hit| crate::Target::Hit(hit).validate())
+    }
+}
+
+/// An effect that is ready to apply: a definition with a level, a source and the caller's values.
+///
+/// Applying copies it, so one spec serves any number of targets. Snapshots of the source are taken
+/// when it is applied, unless [`ActorRef::spec`](crate::ActorRef::spec) took them earlier.
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub struct Spec {
+    pub(crate) effect: EffectId,
+    pub(crate) stacks: u32,
+    pub(crate) level: f64,
+    pub(crate) source: Option<ActorId>,
+    pub(crate) data: Lazy<SpecData>,
+}
+blank!(Spec = Spec::new(EffectId::at(0)));
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct SpecData {
+    pub(crate) context: Context,
+    /// Sorted by tag.
+    pub(crate) caller: Vec<(Tag, f64)>,
+    pub(crate) duration: Option<Time>,
+    pub(super) tags: TagSet,
+    pub(super) granted_tags: TagSet,
+    pub(super) source_tags: TagSet,
+    pub(super) target_tags: TagSet,
+    pub(super) captures: Captures,
+    /// The source was captured before the application, and must not be captured again.
+    pub(super) is_captured: bool,
+}
+blank!(SpecData);
+
+impl From<EffectId> for Spec {
+    fn from(effect: EffectId) -> Self {
+        Self::new(effect)
+    }
+}
+
+impl Spec {
+    /// One stack at level 1, whose source is whoever it is applied to.
+    #[inline]
+    pub fn new(effect: EffectId) -> Self {
+        Self { effect, stacks: 1, level: 1.0, source: None, data: Lazy::default() }
+    }
+
+    /// Sets the level.
+    #[must_use]
+    pub fn with_level(self, level: f64) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Sets how many stacks it adds. Zero counts as one.
+    #[must_use]
+    pub fn with_stacks(self, stacks: u32) -> Self {
+        Self { stacks: stacks.max(1), ..self }
+    }
+
+    /// Sets the actor that formulas read as `source`.
+    #[must_use]
+    pub fn with_source(self, source: ActorId) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Sets the value of `caller(tag)`.
+    #[must_use]
+    pub fn with_caller(mut self, tag: Tag, value: f64) -> Self {
+        self.set_caller(tag, value);
+        self
+    }
+
+    /// Replaces a lasting effect's own duration.
+    #[must_use]
+    pub fn with_duration(mut self, duration: Time) -> Self {
+        self.data.edit().duration = Some(duration);
+        self
+    }
+
+    /// Adds to the tags that describe the effect.
+    #[must_use]
+    pub fn with_tag(mut self, tag: Tag) -> Self {
+        self.data.edit().tags.insert(tag);
+        self
+    }
+
+    /// Adds to the tags that a lasting effect grants.
+    #[must_use]
+    pub fn with_granted_tag(mut self, tag: Tag) -> Self {
+        self.data.edit().granted_tags.insert(tag);
+        self
+    }
+
+    /// Sets the context.
+    #[must_use]
+    pub fn with_context(mut self, context: Context) -> Self {
+        *self.context_mut() = context;
+        self
+    }
+
+    /// Sets the value of `caller(tag)`.
+    pub fn set_caller(&mut self, tag: Tag, value: f64) {
+        let values = &mut self.data.edit().caller;
+        match values.binary_search_by_key(&tag, |&(tag, _)| tag) {
+            Ok(at) => values[at].1 = value + 0.0,
+            Err(at) => values.insert(at, (tag, value + 0.0)),
+        }
+    }
+
+    /// Sets the level.
+    pub fn set_level(&mut self, level: f64) {
+        self.level = level;
+    }
+
+    /// The definition.
+    pub fn effect(&self) -> EffectId {
+        self.effect
+    }
+
+    /// The level.
+    pub fn level(&self) -> f64 {
+        self.level
+    }
+
+    /// The stacks that it adds or, once applied, that it has.
+    pub fn stacks(&self) -> u32 {
+        self.stacks
+    }
+
+    /// The actor that formulas read as `source`. It may have been despawned.
+    pub fn source(&self) -> Option<ActorId> {
+        self.source
+    }
+
+    /// Who gets the credit: the context's instigator, or else the source.
+    pub fn instigator(&self) -> Option<ActorId> {
+        self.context().instigator.or(self.source)
+    }
+
+    /// The value of `caller(tag)`.
+    pub fn caller(&self, tag: Tag) -> Option<f64> {
+        self.data.caller.iter().find(|(key, _)| *key == tag).map(|&(_, value)| value)
+    }
+
+    /// Where it came from.
+    pub fn context(&self) -> &Context {
+        &self.data.context
+    }
+
+    /// Where it came from, to change.
+    pub fn context_mut(&mut self) -> &mut Context {
+        &mut self.data.edit().context
+    }
+
+    /// The tags that describe it: the definition's and its own.
+    pub fn tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
+        const NONE: &TagSet = &TagSet::new();
+        (content.effects.get(self.effect).map_or(NONE, |def| &def.tags), &self.data.tags)
+    }
+
+    /// The tags that the source and its ability had when the spec was made, with [`Self::tags`].
+    pub fn all_source_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
+        (&self.data.source_tags, self.tags(content))
+    }
+
+    /// The tags that the target had when the spec was applied. They are kept only for effects with
+    /// cues, hooks, checks, registered executions or tag-qualified modifiers.
+    pub fn target_tags(&self) -> &TagSet {
+        &self.data.target_tags
+    }
+
+    pub(crate) fn granted_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
+        (&content.effects[self.effect].grant_tags, &self.data.granted_tags)
+    }
+
+    pub(crate) fn added_grants(&self) -> &TagSet {
+        &self.data.granted_tags
+    }
+
+    pub(crate) fn copy_source_tags(&self, content: &Content, tags: &mut TagSet) {
+        let described = content.effects[self.effect].tags.iter().chain(self.data.tags.iter());
+        tags.extend(self.data.source_tags.iter().chain(described).copied());
+    }
+
+    #[inline]
+    pub(crate) fn validate(&self, content: &Content) -> Result<(), Error> {
+        let def = content.effects.get(self.effect).ok_or(Error::ForeignId(EffectId::NOUN))?;
+        finite(self.level)?;
+        let Some(data) = self.data.written() else { return Ok(()) };
+        data.caller.iter().try_for_each(|&(_, value)| finite(value).map(drop))?;
+        data.granted_tags.iter().try_for_each(|&tag| content.check(tag))?;
+        data.captures.validate(content, def)?;
+        data.context.validate(content)
+    }
+}

@@ -1,0 +1,212 @@
+//! Applying an effect that the target already holds.
+
+use std::num::NonZeroU32;
+
+use super::apply::queue_follow_ups;
+use super::def::FollowUp;
+use super::lasting::{self, granted, with_spec};
+use super::timing::{self, Lengths};
+use super::{ActiveEffects, ApplyError, Lifetime, Removal, Spec, cues, live};
+use crate::content::{Reader, keywords};
+use crate::cues::send;
+use crate::events::EventKind;
+use crate::formula::Party;
+use crate::ids::{EffectHandle, Serial};
+use crate::sim::{Sim, Slot};
+use crate::source::Node;
+use crate::tags;
+
+keywords! {
+    /// What a restack does to the time that is left.
+    pub enum RestackDuration {
+        /// Replaces it with the newcomer's duration.
+        Refresh = "refresh",
+        /// Leaves it.
+        Keep = "keep",
+        /// Adds the newcomer's duration.
+        Extend = "extend",
+    }
+
+    /// What a restack does to the progress towards the next tick.
+    pub enum RestackPeriod {
+        /// Starts a new period, and repeats the tick on application.
+        Reset = "reset",
+        /// Leaves it.
+        Keep = "keep",
+    }
+
+    /// What a stack does when its duration runs out.
+    pub enum OnExpiry {
+        /// Ends.
+        All = "all",
+        /// Loses one stack, and starts its duration again.
+        One = "one",
+        /// Starts its duration again.
+        Never = "never",
+    }
+
+    /// What an application does to a stack that is at its limit.
+    pub enum OnOverflow {
+        /// Restacks at the same count.
+        Refresh = "refresh",
+        /// Fails.
+        Deny = "deny",
+        /// Fails, and removes the stack.
+        Clear = "clear",
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Stacking {
+    by: Party,
+    limit: Option<NonZeroU32>,
+    duration: RestackDuration,
+    period: RestackPeriod,
+    pub(super) expire: OnExpiry,
+    overflow: OnOverflow,
+    on_overflow: Vec<FollowUp>,
+}
+
+impl Stacking {
+    pub(super) fn read(
+        node: &Node,
+        reader: &mut Reader<'_>,
+        lifetime: &Lifetime,
+        is_periodic: bool,
+    ) -> Option<Self> {
+        reader.table(node, |keys| {
+            if !keys.has("limit") {
+                keys.forbid(&["overflow", "on_overflow"], "a `limit`");
+            }
+            if !is_periodic {
+                keys.forbid(&["period"], "the effect to have a `period`");
+            }
+            for key in ["duration", "expire"]
+                .into_iter()
+                .filter(|_| matches!(lifetime, Lifetime::Infinite))
+            {
+                keys.warn(
+                    key,
+                    format!("an infinite effect never expires, so `{key}` does nothing"),
+                );
+            }
+            // Unreal writes "no limit" as 0 or -1.
+            let limit = keys.with("limit", |node, reader| match (node.number(), node.text()) {
+                (Some(0.0 | -1.0), _) | (_, Some("none")) => None,
+                _ => reader.read(node),
+            });
+            Some(Self {
+                by: keys.required("by").unwrap_or_default(),
+                limit,
+                duration: keys.or_default("duration"),
+                period: keys.or_default("period"),
+                expire: keys.or_default("expire"),
+                overflow: keys.or_default("overflow"),
+                on_overflow: keys.or_default("on_overflow"),
+            })
+        })
+    }
+
+    pub(super) fn charges(charges: NonZeroU32) -> Self {
+        let (duration, expire) = (RestackDuration::Keep, OnExpiry::One);
+        Self { limit: Some(charges), duration, expire, ..Self::default() }
+    }
+
+    pub(super) fn can_refuse(&self) -> bool {
+        self.overflow != OnOverflow::Refresh
+    }
+
+    pub(super) fn cap(&self, stacks: u32) -> u32 {
+        self.limit.map_or(stacks, |limit| stacks.min(limit.get()))
+    }
+
+    pub(super) fn find(&self, effects: &ActiveEffects, spec: &Spec) -> Option<usize> {
+        effects.list.iter().position(|held| {
+            held.spec.effect == spec.effect
+                && (self.by == Party::Target || held.spec.source == spec.source)
+        })
+    }
+}
+
+pub(super) fn restack(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    at: usize,
+    stacking: &Stacking,
+    newcomer: &Spec,
+) -> Result<Serial, ApplyError> {
+    let held = &sim.state(slot).effects.list[at];
+    let (serial, old, expiry) = (held.serial, held.spec.stacks, held.expiry);
+    let stacks = stacking.cap(old.saturating_add(newcomer.stacks));
+    let lengths = Lengths::of(sim, slot, newcomer, stacks)?;
+    if stacking.limit.is_some_and(|limit| old >= limit.get()) {
+        queue_follow_ups(sim, slot, &stacking.on_overflow, newcomer);
+        if stacking.overflow == OnOverflow::Clear {
+            lasting::remove(sim, slot, at, None, Removal::Removed);
+        }
+        if stacking.can_refuse() {
+            return Err(ApplyError::Overflow);
+        }
+    }
+    live::unlink(sim, slot, at);
+    replace_spec(sim, slot, at, |spec| {
+        spec.clone_from(newcomer);
+        spec.stacks = stacks;
+    });
+    live::link(sim, slot, at);
+    let remaining = expiry.remaining(sim.rt.now).unwrap_or(crate::Time::NEVER);
+    let remaining = match stacking.duration {
+        RestackDuration::Refresh => lengths.duration,
+        RestackDuration::Keep => remaining,
+        RestackDuration::Extend => remaining + lengths.duration,
+    };
+    timing::start_expiry(sim, slot, at, remaining);
+    let held = &mut sim.edit(slot).effects.list[at];
+    (held.expiry.length, held.period.length) = (lengths.duration, lengths.period);
+    if !held.is_inhibited {
+        with_spec(sim, slot, at, |sim, def, spec| {
+            if !def.quiet_restack {
+                cues::lasting(sim, slot, def, spec, send::repeat);
+            }
+        });
+    }
+    if stacking.period == RestackPeriod::Reset {
+        timing::start_period(sim, slot, at, lengths.period);
+    }
+    Ok(serial)
+}
+
+pub(super) fn set_stacks(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32) {
+    if sim.state(slot).effects.list[at].spec.stacks != stacks {
+        replace_spec(sim, slot, at, |spec| spec.stacks = stacks);
+    }
+}
+
+/// Changes the stored spec, and all that the effect holds on its target with it.
+fn replace_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, change: impl FnOnce(&mut Spec)) {
+    with_spec(sim, slot, at, |sim, def, before| {
+        let actor = sim.id(slot);
+        let held = &mut sim.edit(slot).effects.list[at];
+        change(&mut held.spec);
+        let (old, new, is_active) = (before.stacks, held.spec.stacks, !held.is_inhibited);
+        let handle = EffectHandle { actor, serial: held.serial };
+        if old != new {
+            sim.emit(slot, EventKind::StacksChanged { effect: before.effect, handle, old, new });
+        }
+        if !is_active {
+            return;
+        }
+        live::hold_modifiers(sim, slot, at);
+        with_spec(sim, slot, at, |sim, _, after| {
+            for (were, are) in granted(def, before).into_iter().zip(granted(def, after)) {
+                if were != are {
+                    sim.grant_tags(slot, are);
+                    sim.withdraw_tags(slot, were);
+                } else if old != new {
+                    are.iter().for_each(|&tag| tags::change::announce(sim, slot, tag, 0));
+                }
+            }
+        });
+        lasting::changed(sim, slot, at);
+    });
+}

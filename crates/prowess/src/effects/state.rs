@@ -1,0 +1,107 @@
+use serde::{Deserialize, Serialize};
+
+use super::Spec;
+use crate::ids::{Cause, Serial};
+use crate::sim::{Due, Order};
+use crate::store::{Recycled, blank};
+use crate::{Content, Tag, Time};
+
+/// A countdown that can be started again at the same length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Countdown {
+    pub(crate) due: Time,
+    pub(crate) length: Time,
+}
+
+impl Countdown {
+    pub(crate) const NEVER: Self = Self { due: Time::NEVER, length: Time::NEVER };
+
+    pub(super) fn start(now: Time, length: Time) -> Self {
+        Self { due: now + length, length }
+    }
+
+    pub(crate) fn remaining(self, now: Time) -> Option<Time> {
+        (self.due != Time::NEVER).then(|| (self.due - now).max(Time::ZERO))
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct ActiveEffect {
+    pub(crate) serial: Serial,
+    /// Its source is always set, and its stacks are the current count.
+    pub(crate) spec: Spec,
+    pub(crate) expiry: Countdown,
+    pub(crate) period: Countdown,
+    /// It moves on with each tick and expiry, so that each has a cause of its own.
+    pub(crate) cause: Cause,
+    pub(crate) is_inhibited: bool,
+    /// Its modifiers closed a cycle, so they no longer follow their inputs.
+    pub(crate) is_cut: bool,
+}
+
+blank!(
+    ActiveEffect = ActiveEffect {
+        serial: Serial::default(),
+        spec: Spec::blank().clone(),
+        expiry: Countdown::NEVER,
+        period: Countdown::NEVER,
+        cause: Cause::default(),
+        is_inhibited: true,
+        is_cut: false,
+    }
+);
+
+impl ActiveEffect {
+    /// The tags that it holds on its target at the moment.
+    pub(crate) fn granted_now<'a>(
+        &'a self,
+        content: &'a Content,
+    ) -> impl Iterator<Item = Tag> + 'a {
+        let lists = super::lasting::granted(&content.effects[self.spec.effect], &self.spec);
+        lists.into_iter().filter(|_| !self.is_inhibited).flatten().copied()
+    }
+}
+
+/// One actor's lasting effects, oldest first.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct ActiveEffects {
+    pub(crate) list: Recycled<ActiveEffect>,
+    pub(crate) last: Serial,
+}
+
+impl ActiveEffects {
+    pub(crate) fn position(&self, serial: Serial) -> Option<usize> {
+        self.list.binary_search_by_key(&serial, |effect| effect.serial).ok()
+    }
+
+    pub(crate) fn get(&self, serial: Serial) -> Option<&ActiveEffect> {
+        self.position(serial).map(|at| &self.list[at])
+    }
+
+    /// The first wanted effect newer than `cursor`, which moves on to it. Walking this way survives
+    /// effects being added and removed on the way.
+    pub(crate) fn next_where(
+        &self,
+        cursor: &mut Serial,
+        is_wanted: impl FnMut(&ActiveEffect) -> bool,
+    ) -> Option<usize> {
+        let first = self.list.partition_point(|effect| effect.serial <= *cursor);
+        let at = first + self.list[first..].iter().position(is_wanted)?;
+        *cursor = self.list[at].serial;
+        Some(at)
+    }
+
+    pub(crate) fn active(&self) -> impl Iterator<Item = &ActiveEffect> {
+        self.list.iter().filter(|effect| !effect.is_inhibited)
+    }
+
+    pub(crate) fn next_due(&self) -> Due {
+        let (mut tick, mut expiry) = (Time::NEVER, Time::NEVER);
+        for effect in self.list.iter() {
+            (tick, expiry) = (tick.min(effect.period.due), expiry.min(effect.expiry.due));
+        }
+        Due(tick, Order::PeriodicTicks).min(Due(expiry, Order::Expiries))
+    }
+}

@@ -1,0 +1,70 @@
+//! Why a call failed.
+
+use crate::abilities::Refusal;
+use crate::effects::ApplyError;
+use crate::ids::{ActorId, AttributeId};
+use crate::store::EncodeError;
+
+/// Why a call on a world failed. A call that fails changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The actor was despawned, or belongs to another world.
+    #[error("there is no actor {0}")]
+    NoSuchActor(ActorId),
+    /// What the handle named has ended, or is on another actor.
+    #[error("the handle is stale, or belongs to another actor")]
+    StaleHandle,
+    /// An id came from other content than the world's. The text says which kind of id.
+    #[error("the {0} belongs to other content")]
+    ForeignId(&'static str),
+    /// The actor has not been granted the attribute's set.
+    #[error("the actor lacks the attribute")]
+    MissingAttribute(AttributeId),
+    /// The attribute's base comes from a formula, so it cannot be set.
+    #[error("the attribute is derived from a formula")]
+    DerivedAttribute(AttributeId),
+    /// A number was NaN or infinite, or a formula divided by zero.
+    #[error("a number is not finite")]
+    NotFinite,
+    /// The effect never expires, so it has no duration to change.
+    #[error("the effect has no duration")]
+    NoDuration,
+    /// The ability is not running.
+    #[error("the ability is not running")]
+    NotRunning,
+    /// A replaceable ability must stay cancellable.
+    #[error("a replaceable ability must stay cancellable")]
+    MustStayCancellable,
+    /// No montage is playing, or it has no section of that name.
+    #[error("no montage with such a section is playing")]
+    NoSuchSection,
+    /// A montage's rate must be positive.
+    #[error("a montage's rate must be positive")]
+    BadRate,
+    /// The actor has as much input waiting, or as many targets chosen, as it may.
+    #[error("too much input is waiting for the next tick")]
+    TooMuchInput,
+    /// The body already is the avatar of another actor, or has an avatar of its own.
+    #[error("actor {0} cannot become an avatar: it is bound to another actor")]
+    AvatarTaken(ActorId),
+    /// The actor is only a view of one that another machine simulates.
+    #[error("actor {0} is simulated elsewhere")]
+    Replica(ActorId),
+    /// The Rust type was not registered as state or as input.
+    #[error("the type `{0}` is not registered")]
+    Unregistered(&'static str),
+    /// A game's own value could not be serialised.
+    #[error(transparent)]
+    Encode(#[from] EncodeError),
+    /// An effect was refused.
+    #[error(transparent)]
+    Apply(#[from] ApplyError),
+    /// An ability was refused.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+}
+
+pub(crate) fn finite(number: f64) -> Result<f64, Error> {
+    if number.is_finite() { Ok(number + 0.0) } else { Err(Error::NotFinite) }
+}

@@ -1,0 +1,208 @@
+use serde::{Deserialize, Serialize};
+
+use crate::abilities::{Ending, Refusal};
+use crate::cues::CueKind;
+use crate::effects::{ApplyError, Removal};
+use crate::ids::*;
+use crate::montages::MontageStage;
+use crate::tags::Tag;
+use crate::time::Time;
+
+/// Something that happened to an actor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// The exact moment, which may lie between two ticks.
+    pub time: Time,
+    /// Who it happened to. The actor may have been despawned since.
+    pub actor: ActorId,
+    /// What led to it.
+    pub cause: Cause,
+    /// What happened.
+    pub kind: EventKind,
+}
+
+/// Finds the bulky part of an event in the [`Events`](super::Events) that hold it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Detail(pub(super) u32);
+
+/// The kinds of [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The actor entered the world.
+    Spawned,
+    /// The actor left the world.
+    Despawned,
+    /// The actor's body changed.
+    AvatarChanged {
+        /// The new body.
+        avatar: Option<ActorId>,
+    },
+    /// A tag's count changed, or an effect that grants it changed its stacks. Each ancestor of the
+    /// tag gets an event too. See [`EventKind::tag_toggled`].
+    TagChanged {
+        /// The tag, counted with its descendants.
+        tag: Tag,
+        /// The count before.
+        old: u32,
+        /// The count after.
+        new: u32,
+    },
+    /// An attribute's current value changed.
+    AttributeChanged {
+        /// The attribute.
+        attribute: AttributeId,
+        /// The value before.
+        old: f64,
+        /// The value after.
+        new: f64,
+    },
+    /// An effect was executed, added or restacked.
+    EffectApplied {
+        /// The effect.
+        effect: EffectId,
+        /// Who made it.
+        source: ActorId,
+        /// The lasting effect, unless it was instant.
+        handle: Option<EffectHandle>,
+    },
+    /// An effect was refused, by an immunity or for another reason.
+    EffectRefused {
+        /// The effect.
+        effect: EffectId,
+        /// Who made it.
+        source: ActorId,
+        /// Why.
+        reason: ApplyError,
+    },
+    /// A periodic effect executed.
+    EffectTicked {
+        /// The effect.
+        effect: EffectId,
+        /// The lasting effect.
+        handle: EffectHandle,
+    },
+    /// A lasting effect gained or lost stacks, and still has some.
+    StacksChanged {
+        /// The effect.
+        effect: EffectId,
+        /// The lasting effect.
+        handle: EffectHandle,
+        /// The stacks before.
+        old: u32,
+        /// The stacks after.
+        new: u32,
+    },
+    /// A lasting effect's `active_while` began to fail, or to pass again.
+    EffectInhibited {
+        /// The effect.
+        effect: EffectId,
+        /// The lasting effect.
+        handle: EffectHandle,
+        /// Whether it is now inhibited.
+        inhibited: bool,
+    },
+    /// A lasting effect ended.
+    EffectRemoved {
+        /// The effect.
+        effect: EffectId,
+        /// The handle, which is now stale.
+        handle: EffectHandle,
+        /// How it ended.
+        removal: Removal,
+    },
+    /// The actor gained an ability.
+    AbilityGranted {
+        /// The ability.
+        ability: AbilityId,
+        /// The grant.
+        handle: AbilityHandle,
+    },
+    /// The actor lost an ability.
+    AbilityRevoked {
+        /// The ability.
+        ability: AbilityId,
+        /// The handle, which is now stale.
+        handle: AbilityHandle,
+    },
+    /// An ability passed its checks and started.
+    AbilityActivated {
+        /// The ability.
+        ability: AbilityId,
+        /// The grant.
+        handle: AbilityHandle,
+    },
+    /// An ability could not start. The retries of held and on-spawn abilities are not reported.
+    AbilityRefused {
+        /// The ability.
+        ability: AbilityId,
+        /// Why.
+        refusal: Refusal,
+    },
+    /// A `commit` step succeeded.
+    AbilityCommitted {
+        /// The ability.
+        ability: AbilityId,
+        /// The grant.
+        handle: AbilityHandle,
+    },
+    /// A `commit` step failed, which cancels the ability.
+    CommitFailed {
+        /// The ability.
+        ability: AbilityId,
+        /// Why.
+        refusal: Refusal,
+    },
+    /// An ability stopped running.
+    AbilityEnded {
+        /// The ability.
+        ability: AbilityId,
+        /// The grant.
+        handle: AbilityHandle,
+        /// How it ended.
+        ending: Ending,
+    },
+    /// The actor's montage reached a new stage.
+    Montage {
+        /// The montage.
+        montage: MontageId,
+        /// Tells repeats of one montage apart.
+        play: u32,
+        /// The stage.
+        stage: MontageStage,
+    },
+    /// The actor was sent a gameplay event. See [`Events::gameplay_event`](super::Events::gameplay_event).
+    Gameplay {
+        /// The event's tag.
+        tag: Tag,
+        /// Finds its payload.
+        detail: Detail,
+    },
+    /// Something cosmetic should happen. See [`Events::cue`](super::Events::cue).
+    Cue {
+        /// The cue's tag.
+        tag: Tag,
+        /// What should happen.
+        kind: CueKind,
+        /// Finds its parameters.
+        detail: Detail,
+    },
+    /// The actor sent a message. See [`Events::message`](super::Events::message).
+    Message {
+        /// Where it was sent.
+        channel: Tag,
+        /// Finds its body.
+        detail: Detail,
+    },
+}
+
+impl EventKind {
+    /// For a tag that has just appeared or disappeared: the tag, and whether it is now present.
+    pub fn tag_toggled(self) -> Option<(Tag, bool)> {
+        match self {
+            Self::TagChanged { tag, old, new } if (old == 0) != (new == 0) => Some((tag, new > 0)),
+            _ => None,
+        }
+    }
+}

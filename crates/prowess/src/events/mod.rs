@@ -1,0 +1,12 @@
+//! What a world reports: events, their details, and faults.
+
+mod fault;
+mod kind;
+mod log;
+mod payload;
+pub(crate) mod send;
+
+pub use fault::{Fault, FaultReport};
+pub use kind::{Detail, Event, EventKind};
+pub use log::Events;
+pub use payload::{GameplayEvent, Message, MessageBody, Verb};

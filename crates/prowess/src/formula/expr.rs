@@ -1,0 +1,160 @@
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::content::keywords;
+use crate::curves::Curve;
+use crate::ids::AttributeId;
+use crate::tags::{Condition, Tag};
+
+/// A compiled formula that a registered step or execution has read from content.
+#[derive(Clone)]
+pub struct Formula(pub(crate) Expr);
+
+keywords! {
+    /// One side of an effect or an ability.
+    pub enum Party {
+        /// Whoever the effect is on, or the ability is aimed at.
+        Target = "target",
+        /// Whoever made the effect, or owns the ability.
+        Source = "source",
+    }
+}
+
+/// Which of an attribute's values is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Current,
+    Base,
+    Bonus,
+    /// The value after this channel.
+    UpTo(u8),
+}
+
+impl Part {
+    /// Whether a modifier in `channel` can change this value.
+    pub(crate) fn includes(self, channel: u8) -> bool {
+        match self {
+            Self::Current | Self::Bonus => true,
+            Self::Base => false,
+            Self::UpTo(last) => channel <= last,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Probe {
+    Attribute {
+        id: AttributeId,
+        part: Part,
+        /// Admits only modifiers whose source or target had these tags.
+        only: Option<Box<(Party, Condition)>>,
+    },
+    Has(Condition),
+    Count(Tag),
+}
+
+/// Something that a formula reads from an actor.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Read {
+    pub(crate) party: Party,
+    pub(crate) probe: Probe,
+    pub(crate) snapshot: bool,
+    /// Where the value is kept, unless it is always read afresh.
+    pub(crate) capture: Option<usize>,
+}
+
+impl Read {
+    pub(crate) fn attribute(&self) -> Option<(AttributeId, Part)> {
+        match self.probe {
+            Probe::Attribute { id, part, .. } => Some((id, part)),
+            _ => None,
+        }
+    }
+}
+
+/// A number that belongs to the effect or ability being evaluated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Variable {
+    Level,
+    Stacks,
+    Local(usize),
+    Temporary(Tag),
+    EventMagnitude,
+    TargetCount,
+    Elapsed,
+}
+
+/// A function that a game has registered.
+pub(crate) type Magnitude = Arc<dyn Fn(&[f64]) -> f64 + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) enum Expr {
+    Number(f64),
+    Variable(Variable),
+    Read(Read),
+    Caller(Tag, Option<Box<Expr>>),
+    Curve(Arc<Curve>, Box<Expr>),
+    Unary(fn(f64) -> f64, Box<Expr>),
+    Binary(fn(f64, f64) -> f64, Box<[Expr; 2]>),
+    If(Box<[Expr; 3]>),
+    Registered(Magnitude, Vec<Expr>),
+}
+
+/// What a formula is evaluated against.
+pub(crate) trait Inputs {
+    fn read(&self, read: &Read) -> f64;
+    fn variable(&self, variable: Variable) -> f64;
+
+    fn caller(&self, _: Tag) -> Option<f64> {
+        None
+    }
+}
+
+impl Expr {
+    /// The value, unless it is not finite. Negative zero becomes zero, so equal states hash alike.
+    #[inline]
+    pub(crate) fn value(&self, inputs: &(impl Inputs + ?Sized)) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => Some(self.raw(inputs) + 0.0).filter(|value| value.is_finite()),
+        }
+    }
+
+    pub(crate) fn constant(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    /// NaN marks a failure and passes through every operator, so that none is hidden.
+    pub(crate) fn raw(&self, inputs: &(impl Inputs + ?Sized)) -> f64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Variable(variable) => inputs.variable(*variable),
+            Self::Read(read) => inputs.read(read),
+            Self::Caller(tag, default) => inputs
+                .caller(*tag)
+                .or_else(|| default.as_ref().map(|default| default.raw(inputs)))
+                .unwrap_or(f64::NAN),
+            Self::Curve(curve, x) => unless_failed(x.raw(inputs), |x| curve.sample(x)),
+            Self::Unary(apply, operand) => unless_failed(operand.raw(inputs), apply),
+            Self::Binary(apply, operands) => {
+                let (a, b) = (operands[0].raw(inputs), operands[1].raw(inputs));
+                if a.is_nan() || b.is_nan() { f64::NAN } else { apply(a, b) }
+            }
+            Self::If(parts) => unless_failed(parts[0].raw(inputs), |test| {
+                parts[if test == 0.0 { 2 } else { 1 }].raw(inputs)
+            }),
+            Self::Registered(function, arguments) => {
+                let values: SmallVec<[f64; 16]> = arguments.iter().map(|a| a.raw(inputs)).collect();
+                if values.iter().any(|value| value.is_nan()) { f64::NAN } else { function(&values) }
+            }
+        }
+    }
+}
+
+fn unless_failed(value: f64, then: impl FnOnce(f64) -> f64) -> f64 {
+    if value.is_nan() { value } else { then(value) }
+}

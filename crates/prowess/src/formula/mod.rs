@@ -1,0 +1,10 @@
+//! The formula language, which covers every magnitude, duration, cost, chance and bound.
+
+mod expr;
+mod parse;
+mod scope;
+
+pub(crate) use expr::{Expr, Inputs, Magnitude, Part, Probe, Read, Variable};
+pub use expr::{Formula, Party};
+pub(crate) use parse::parse;
+pub(crate) use scope::{Scope, ScopeKind};

@@ -1,0 +1,377 @@
+use super::{Expr, Part, Party, Probe, Scope, ScopeKind, Variable};
+use crate::content::{Keyword, Vocabulary};
+use crate::limits;
+use crate::source::{Cursor, SyntaxError, Word};
+use crate::tags::{Condition, Tag};
+
+type Parsed<T = Expr> = Result<T, SyntaxError>;
+type Unary = fn(f64) -> f64;
+type Binary = fn(f64, f64) -> f64;
+
+const AND: Binary = |a, b| f64::from(a != 0.0 && b != 0.0);
+const OR: Binary = |a, b| f64::from(a != 0.0 || b != 0.0);
+
+/// From the loosest binding to the tightest. A symbol comes before its own prefixes.
+const OPERATORS: [&[(&str, Binary)]; 5] = [
+    &[("||", OR), ("|", OR)],
+    &[("&&", AND), ("&", AND)],
+    &[
+        ("<=", |a, b| f64::from(a <= b)),
+        (">=", |a, b| f64::from(a >= b)),
+        ("==", |a, b| f64::from(a == b)),
+        ("!=", |a, b| f64::from(a != b)),
+        ("<", |a, b| f64::from(a < b)),
+        (">", |a, b| f64::from(a > b)),
+    ],
+    &[("+", |a, b| a + b), ("-", |a, b| a - b)],
+    &[("*", |a, b| a * b), ("/", |a, b| if b == 0.0 { f64::NAN } else { a / b })],
+];
+
+const UNARY_FUNCTIONS: [(&str, Unary); 5] = [
+    ("abs", f64::abs),
+    ("floor", libm::floor),
+    ("ceil", libm::ceil),
+    ("round", libm::round),
+    ("sqrt", libm::sqrt),
+];
+
+const READERS: [&str; 6] = ["base", "bonus", "up_to", "only", "has", "count"];
+const OTHER_FUNCTIONS: [&str; 10] =
+    ["min", "max", "clamp", "pow", "mod", "if", "snapshot", "curve", "caller", "temp"];
+
+const IN_EFFECTS: [(&str, Variable); 2] =
+    [("level", Variable::Level), ("stacks", Variable::Stacks)];
+const IN_ABILITIES: [(&str, Variable); 3] = [
+    ("event.magnitude", Variable::EventMagnitude),
+    ("targets", Variable::TargetCount),
+    ("elapsed", Variable::Elapsed),
+];
+
+/// Reports every unknown name, but stops at the first mistake of grammar.
+pub(crate) fn parse(
+    text: &str,
+    vocabulary: &Vocabulary,
+    scope: &mut Scope,
+) -> Result<Expr, Vec<SyntaxError>> {
+    let cursor = Cursor::new(text);
+    let mut parser =
+        Parser { cursor, vocabulary, scope, errors: Vec::new(), operators: 0, snapshot: false };
+    match parser.expression().and_then(|expr| parser.cursor.expect_end().and(Ok(expr))) {
+        Ok(Expr::Number(number)) if parser.errors.is_empty() && !number.is_finite() => {
+            let message = "this formula divides by zero or is otherwise not finite";
+            parser.errors.push(SyntaxError::new(0..text.len(), message));
+        }
+        Ok(expr) if parser.errors.is_empty() => return Ok(expr),
+        Ok(_) => {}
+        Err(error) => parser.errors.push(error),
+    }
+    Err(parser.errors)
+}
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    vocabulary: &'a Vocabulary,
+    scope: &'a mut Scope,
+    errors: Vec<SyntaxError>,
+    operators: usize,
+    snapshot: bool,
+}
+
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '.'
+}
+
+fn unary(apply: Unary, operand: Expr) -> Expr {
+    match operand {
+        Expr::Number(number) if !number.is_nan() => Expr::Number(apply(number) + 0.0),
+        operand => Expr::Unary(apply, Box::new(operand)),
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn expression(&mut self) -> Parsed {
+        self.operands_of(0)
+    }
+
+    fn operands_of(&mut self, precedence: usize) -> Parsed {
+        let Some(operators) = OPERATORS.get(precedence) else { return self.operand() };
+        let mut left = self.operands_of(precedence + 1)?;
+        while let Some(&(_, apply)) = operators.iter().find(|(symbol, _)| self.cursor.eat(symbol)) {
+            let right = self.operands_of(precedence + 1)?;
+            left = self.binary(apply, left, right)?;
+        }
+        Ok(left)
+    }
+
+    fn binary(&mut self, apply: Binary, a: Expr, b: Expr) -> Parsed {
+        self.operators += 1;
+        if self.operators > limits::FORMULA_OPERATORS {
+            let message =
+                format!("a formula may have at most {} operators", limits::FORMULA_OPERATORS);
+            return Err(SyntaxError::new(self.cursor.take(0).bytes, message));
+        }
+        Ok(match (a.constant(), b.constant()) {
+            (Some(a), Some(b)) if a.is_nan() || b.is_nan() => Expr::Number(f64::NAN),
+            (Some(a), Some(b)) => Expr::Number(apply(a, b) + 0.0),
+            _ => Expr::Binary(apply, Box::new([a, b])),
+        })
+    }
+
+    fn operand(&mut self) -> Parsed {
+        self.cursor.enter()?;
+        let expr = if self.cursor.eat("-") {
+            unary(|x| -x, self.operand()?)
+        } else if self.cursor.eat("+") {
+            self.operand()?
+        } else if self.cursor.eat("!") {
+            unary(|x| f64::from(x == 0.0), self.operand()?)
+        } else if self.cursor.eat("(") {
+            let inner = self.expression()?;
+            self.cursor.expect(")").and(Ok(inner))?
+        } else if self.cursor.rest().starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+            Expr::Number(self.number()?)
+        } else {
+            let word = self.cursor.word("a number, a name or `(`", is_name_part)?;
+            if self.cursor.eat("(") {
+                let call = self.call(word)?;
+                self.cursor.expect(")").and(Ok(call))?
+            } else {
+                self.name(word)?
+            }
+        };
+        self.cursor.leave();
+        Ok(expr)
+    }
+
+    fn number(&mut self) -> Parsed<f64> {
+        let rest = self.cursor.rest();
+        let is_exponent_sign = |at, c| matches!(c, '+' | '-') && rest[..at].ends_with(['e', 'E']);
+        let end = rest.char_indices().find(|&(at, c)| !is_name_part(c) && !is_exponent_sign(at, c));
+        let Word { text, bytes } = self.cursor.take(end.map_or(rest.len(), |(at, _)| at));
+        let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| SyntaxError::new(bytes, format!("`{text}` is not a finite number")))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = (&str, Variable)> {
+        let kind = self.scope.kind;
+        let common = IN_EFFECTS.into_iter().filter(move |_| kind != ScopeKind::Attribute);
+        let running = IN_ABILITIES.into_iter().filter(|_| self.scope.holder() == Party::Source);
+        let locals = self.scope.locals.iter().enumerate().filter(move |_| kind == ScopeKind::Steps);
+        common.chain(running).chain(locals.map(|(at, name)| (name.as_str(), Variable::Local(at))))
+    }
+
+    fn name(&mut self, word: Word<'a>) -> Parsed {
+        let variable = self.variables().find(|(name, _)| *name == word.text && !name.is_empty());
+        match variable {
+            Some((_, variable)) => Ok(Expr::Variable(variable)),
+            None => self.attribute(word, Part::Current, None),
+        }
+    }
+
+    fn attribute(
+        &mut self,
+        mut word: Word<'a>,
+        part: Part,
+        only: Option<Box<(Party, Condition)>>,
+    ) -> Parsed {
+        let mut party = self.scope.holder();
+        if let Some((prefix, name)) = word.text.split_once('.') {
+            let start = word.bytes.start;
+            party = self.party(Word { text: prefix, bytes: start..start + prefix.len() })?;
+            word = match name {
+                "" => self.cursor.word("an attribute", is_name_part)?,
+                _ => Word { text: name, bytes: start + prefix.len() + 1..word.bytes.end },
+            };
+        }
+        let attributes = &self.vocabulary.attributes;
+        let Some(id) = attributes.find(word.text) else {
+            let variables = self.variables().map(|(name, _)| name).filter(|name| !name.is_empty());
+            let known = attributes.iter().map(|(_, name)| name).chain(variables);
+            let error = SyntaxError::unknown(word.bytes, "attribute", word.text, known);
+            return Ok(self.carry_on(error));
+        };
+        Ok(self.read(party, Probe::Attribute { id, part, only }))
+    }
+
+    fn read(&mut self, party: Party, probe: Probe) -> Expr {
+        Expr::Read(self.scope.note(party, probe, self.snapshot))
+    }
+
+    /// Records a mistake that leaves the rest of the formula readable.
+    fn carry_on(&mut self, error: SyntaxError) -> Expr {
+        self.errors.push(error);
+        Expr::Number(1.0)
+    }
+
+    fn party(&mut self, word: Word<'_>) -> Parsed<Party> {
+        match Party::from_keyword(word.text) {
+            None if word.text == "self" => Ok(self.scope.holder()),
+            Some(Party::Source) if self.scope.kind == ScopeKind::Attribute => {
+                Err(SyntaxError::new(
+                    word.bytes,
+                    "an attribute has no `source`: use a bare name for its holder's attributes",
+                ))
+            }
+            Some(party) => Ok(party),
+            None => {
+                let known = ["source", "target", "self"];
+                Err(SyntaxError::unknown(word.bytes, "party", word.text, known))
+            }
+        }
+    }
+
+    fn party_argument(&mut self) -> Parsed<Party> {
+        let word = self.cursor.word("`source`, `target` or `self`", is_name_part)?;
+        let party = self.party(word)?;
+        self.cursor.expect(",").and(Ok(party))
+    }
+
+    fn condition(&mut self) -> Parsed<Condition> {
+        Condition::parse_at(&mut self.cursor, &self.vocabulary.tags, &mut self.errors)
+    }
+
+    fn name_argument(&mut self, wanted: &str) -> Parsed<Word<'a>> {
+        self.cursor.word(wanted, |c| c != ',' && c != ')')
+    }
+
+    fn tag(&mut self) -> Parsed<Tag> {
+        let (word, tags) = (self.name_argument("a tag")?, &self.vocabulary.tags);
+        tags.find(word.text)
+            .ok_or_else(|| SyntaxError::unknown(word.bytes, "tag", word.text, tags.all_names()))
+    }
+
+    fn call(&mut self, function: Word<'a>) -> Parsed {
+        let misplaced = |place: &str| {
+            let message = format!("`{}` can only be used in {place}", function.text);
+            Err(SyntaxError::new(function.bytes.clone(), message))
+        };
+        match function.text {
+            name if READERS.contains(&name) => self.reader(name),
+            "snapshot" if self.scope.kind == ScopeKind::Attribute => {
+                misplaced("an effect or an ability")
+            }
+            "snapshot" => {
+                let outer = std::mem::replace(&mut self.snapshot, true);
+                let inner = self.expression();
+                self.snapshot = outer;
+                inner
+            }
+            "curve" => self.curve(),
+            "caller" if !self.scope.is_effect() => misplaced("an effect"),
+            "caller" => {
+                let tag = self.tag()?;
+                if self.cursor.eat(",") {
+                    return Ok(Expr::Caller(tag, Some(Box::new(self.expression()?))));
+                }
+                self.scope.required_callers.push(tag);
+                Ok(Expr::Caller(tag, None))
+            }
+            "temp" if self.scope.kind != ScopeKind::Execution => misplaced("an execution"),
+            "temp" => Ok(Expr::Variable(Variable::Temporary(self.tag()?))),
+            _ => self.arithmetic(function),
+        }
+    }
+
+    fn reader(&mut self, function: &str) -> Parsed {
+        if matches!(function, "has" | "count") {
+            let party = self.party_argument()?;
+            let probe = match function {
+                "has" => Probe::Has(self.condition()?),
+                _ => Probe::Count(self.tag()?),
+            };
+            return Ok(self.read(party, probe));
+        }
+        // The filter and the channel come first, so that the attribute ends the call.
+        let (mut part, mut only) = (Part::Current, None);
+        match function {
+            "base" => part = Part::Base,
+            "bonus" => part = Part::Bonus,
+            "up_to" => part = Part::UpTo(self.channel()?),
+            _ => only = Some(Box::new((self.party_argument()?, self.condition()?))),
+        }
+        if matches!(function, "up_to" | "only") {
+            self.cursor.expect(",")?;
+        }
+        let word = self.cursor.word("an attribute", is_name_part)?;
+        self.attribute(word, part, only)
+    }
+
+    fn channel(&mut self) -> Parsed<u8> {
+        let word = self.cursor.word("a channel", |c| c.is_ascii_digit())?;
+        word.text.parse().ok().filter(|channel| *channel < limits::CHANNELS).ok_or_else(|| {
+            SyntaxError::new(word.bytes, format!("channels go from 0 to {}", limits::CHANNELS - 1))
+        })
+    }
+
+    fn curve(&mut self) -> Parsed {
+        let name = self.name_argument("a curve")?;
+        self.cursor.expect(",")?;
+        let x = self.expression()?;
+        let names = &self.vocabulary.curve_names;
+        let Some(id) = names.find(name.text) else {
+            let known = names.iter().map(|(_, name)| name);
+            return Ok(self.carry_on(SyntaxError::unknown(name.bytes, "curve", name.text, known)));
+        };
+        Ok(Expr::Curve(self.vocabulary.curves[id].clone(), Box::new(x)))
+    }
+
+    fn arithmetic(&mut self, function: Word<'a>) -> Parsed {
+        let mut arguments = Vec::new();
+        while !self.cursor.rest().starts_with(')') && (arguments.is_empty() || self.cursor.eat(","))
+        {
+            arguments.push(self.expression()?);
+        }
+        let name = function.text;
+        let wrong_count = |wanted: &str| {
+            SyntaxError::new(function.bytes.clone(), format!("`{name}` takes {wanted}"))
+        };
+        if let Some(&(_, apply)) = UNARY_FUNCTIONS.iter().find(|(known, _)| *known == name) {
+            let [x] = arguments.try_into().map_err(|_| wrong_count("one value"))?;
+            return Ok(unary(apply, x));
+        }
+        let (least, greatest): (Binary, Binary) =
+            (|a, b| if b < a { b } else { a }, |a, b| if b > a { b } else { a });
+        match name {
+            "min" | "max" if arguments.len() < 2 => Err(wrong_count("two or more values")),
+            "min" | "max" => {
+                let pick = if name == "min" { least } else { greatest };
+                let first = arguments.remove(0);
+                arguments.into_iter().try_fold(first, |a, b| self.binary(pick, a, b))
+            }
+            "pow" | "mod" => {
+                let [a, b] = arguments.try_into().map_err(|_| wrong_count("two values"))?;
+                let modulo: Binary = |a, b| a - b * libm::floor(a / b);
+                self.binary(if name == "pow" { libm::pow } else { modulo }, a, b)
+            }
+            "clamp" => {
+                let wanted = "a value, a minimum and a maximum";
+                let [x, low, high] = arguments.try_into().map_err(|_| wrong_count(wanted))?;
+                let capped = self.binary(least, x, high)?;
+                self.binary(greatest, capped, low)
+            }
+            "if" => {
+                let parts = arguments.try_into().map_err(|_| wrong_count("a test and two values"));
+                Ok(Expr::If(Box::new(parts?)))
+            }
+            _ => self.registered(function, arguments),
+        }
+    }
+
+    fn registered(&mut self, function: Word<'a>, arguments: Vec<Expr>) -> Parsed {
+        let registered = &self.vocabulary.registry.magnitudes;
+        let Word { text: name, bytes } = function;
+        let error = match registered.get(name) {
+            Some((count, call)) if *count == arguments.len() => {
+                return Ok(Expr::Registered(call.clone(), arguments));
+            }
+            Some((count, _)) => SyntaxError::new(bytes, format!("`{name}` takes {count} values")),
+            None => {
+                let built_in = UNARY_FUNCTIONS.map(|(name, _)| name).into_iter();
+                let known = built_in.chain(READERS).chain(OTHER_FUNCTIONS);
+                let known = known.chain(registered.keys().map(String::as_str));
+                SyntaxError::unknown(bytes, "function", name, known)
+            }
+        };
+        Ok(self.carry_on(error))
+    }
+}

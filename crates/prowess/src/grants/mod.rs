@@ -1,0 +1,13 @@
+//! Things granted together, and taken back exactly: by a set, an effect, a response or the
+//! global registry.
+
+mod by_effect;
+mod global;
+mod receipt;
+mod set;
+
+pub(crate) use by_effect::{respond, sync_with_effect};
+pub use global::Global;
+pub(crate) use global::{Globals, join};
+pub(crate) use receipt::Receipt;
+pub(crate) use set::{AbilitySetDef, grant_set};

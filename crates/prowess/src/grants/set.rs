@@ -1,0 +1,113 @@
+use super::receipt::{Grantor, Item};
+use crate::abilities::Grant;
+use crate::content::{FromContent, Reader};
+use crate::effects::{OnRevoke, Spec};
+use crate::ids::*;
+use crate::sim::{Sim, Slot};
+use crate::source::Node;
+use crate::{ActorMut, Error, attributes};
+
+struct SetEffect {
+    effect: EffectId,
+    level: f64,
+}
+
+#[derive(Default)]
+pub(crate) struct AbilitySetDef {
+    pub(crate) attribute_sets: Vec<AttributeSetId>,
+    abilities: Vec<Grant>,
+    effects: Vec<SetEffect>,
+    relationships: Option<RelationshipsId>,
+}
+
+impl FromContent for Grant {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.name_or_table(node, "ability", |keys| {
+            let (level, input) = (keys.optional("level").unwrap_or(1.0), keys.optional("input"));
+            Some(Self { level, input, ..Self::new(keys.required("ability")?) })
+        })
+    }
+}
+
+impl FromContent for SetEffect {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.name_or_table(node, "effect", |keys| {
+            Some(Self {
+                level: keys.optional("level").unwrap_or(1.0),
+                effect: keys.required("effect")?,
+            })
+        })
+    }
+}
+
+impl FromContent for AbilitySetDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.table(node, |keys| {
+            Some(Self {
+                attribute_sets: keys.or_default("attribute_sets"),
+                abilities: keys.or_default("abilities"),
+                effects: keys.or_default("effects"),
+                relationships: keys.optional("relationships"),
+            })
+        })
+    }
+}
+
+pub(crate) fn grant_set(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    set: AbilitySetId,
+    source_object: Option<ObjectId>,
+) -> Serial {
+    let def = &sim.content.ability_sets[set];
+    let serial = sim.edit(slot).extras.edit().last_set.advance();
+    let grantor = Grantor::Set(serial);
+    grantor.record(sim, slot, Item::Presence);
+    attributes::grant_sets(sim, slot, &def.attribute_sets, &[]);
+    def.attribute_sets.iter().for_each(|&set| grantor.record(sim, slot, Item::Attributes(set)));
+    if let Some(table) = def.relationships {
+        sim.edit(slot).abilities.edit().relationships = Some(table);
+        grantor.record(sim, slot, Item::Relationships(table));
+    }
+    for &grant in &def.abilities {
+        grantor.grant(sim, slot, Grant { source_object, ..grant }, OnRevoke::Cancel);
+    }
+    for entry in &def.effects {
+        let bare = Spec::new(entry.effect).with_level(entry.level).with_source(sim.id(slot));
+        let mut spec = sim.rt.scratch.specs.copy_of(&bare);
+        if source_object.is_some() {
+            spec.context_mut().source_object = source_object;
+        }
+        grantor.apply(sim, slot, &spec);
+        sim.rt.scratch.specs.give_back(spec);
+    }
+    serial
+}
+
+/// # Ability sets
+impl ActorMut<'_> {
+    /// Grants a set's attributes, then its abilities, then its effects.
+    pub fn grant_set(&mut self, set: AbilitySetId) -> Result<SetHandle, Error> {
+        self.grant_set_from(set, None)
+    }
+
+    /// Like [`grant_set`](Self::grant_set), naming what the set came from, such as a weapon.
+    pub fn grant_set_from(
+        &mut self,
+        set: AbilitySetId,
+        source_object: impl Into<Option<ObjectId>>,
+    ) -> Result<SetHandle, Error> {
+        self.content().check(set)?;
+        let serial = self.command(|sim, slot| grant_set(sim, slot, set, source_object.into()))?;
+        Ok(SetHandle { actor: self.id(), serial })
+    }
+
+    /// Takes back exactly what one grant of a set gave: abilities, then effects, then attributes.
+    pub fn revoke_set(&mut self, handle: SetHandle) -> Result<(), Error> {
+        let (grantor, is_own) = (Grantor::Set(handle.serial), handle.actor == self.id());
+        self.command(|sim, slot| {
+            (is_own && grantor.is_in_force(sim, slot)).then(|| grantor.revoke(sim, slot, |_| true))
+        })?
+        .ok_or(Error::StaleHandle)
+    }
+}

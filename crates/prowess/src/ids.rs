@@ -1,0 +1,167 @@
+//! Ids of definitions, and handles to things in a world.
+
+use std::fmt;
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+use crate::store::Key;
+
+macro_rules! definition_ids {
+    ($($(#[$doc:meta])* $name:ident $noun:literal;)*) => {$(
+        $(#[$doc])*
+        ///
+        /// It has meaning only for the [`Content`](crate::Content) that gave it.
+        #[derive(
+            Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+        )]
+        pub struct $name(u32);
+
+        impl Key for $name {
+            const NOUN: &'static str = $noun;
+
+            fn at(index: usize) -> Self {
+                Self(index as u32)
+            }
+
+            fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+
+definition_ids! {
+    /// Names a curve.
+    CurveId "curve";
+    /// Names an attribute.
+    AttributeId "attribute";
+    /// Names a set of attributes.
+    AttributeSetId "attribute set";
+    /// Names an effect.
+    EffectId "effect";
+    /// Names an ability.
+    AbilityId "ability";
+    /// Names a set of attributes, abilities and effects that are granted together.
+    AbilitySetId "ability set";
+    /// Names a montage.
+    MontageId "montage";
+    /// Names a table of relationships between ability tags.
+    RelationshipsId "relationship table";
+}
+
+/// Names an actor. It is the same on every machine and is never reused, so a stale one is noticed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ActorId(NonZeroU64);
+
+impl ActorId {
+    pub(crate) const FIRST: Self = Self(NonZeroU64::MIN);
+    const SUMMONED: u64 = 1 << 63;
+
+    pub(crate) fn next(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+
+    /// An id that depends on the summoner alone, so that a predicting client picks the same one.
+    pub(crate) fn summon(self, number: u64) -> Self {
+        Self(NonZeroU64::MIN | Self::SUMMONED | mix(self.to_bits(), number))
+    }
+
+    pub(crate) fn is_summoned(self) -> bool {
+        self.to_bits() & Self::SUMMONED != 0
+    }
+
+    /// The id as a number, which is never zero.
+    pub fn to_bits(self) -> u64 {
+        self.0.get()
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        NonZeroU64::new(bits).map(Self)
+    }
+}
+
+impl fmt::Display for ActorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_summoned() { write!(f, "#{:x}", self.0) } else { write!(f, "#{}", self.0) }
+    }
+}
+
+/// Counts things of one kind on one actor, in the order in which they came.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub(crate) struct Serial(pub(crate) u64);
+
+impl Serial {
+    pub(crate) fn advance(&mut self) -> Self {
+        self.0 = self.0.wrapping_add(1);
+        *self
+    }
+}
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub struct $name {
+            pub(crate) actor: ActorId,
+            pub(crate) serial: Serial,
+        }
+
+        impl $name {
+            /// The actor that holds it.
+            pub fn actor(self) -> ActorId {
+                self.actor
+            }
+        }
+    )*};
+}
+
+handles! {
+    /// Names one lasting effect on one actor.
+    EffectHandle;
+    /// Names one grant of an ability to one actor.
+    AbilityHandle;
+    /// Names one grant of an ability set to one actor.
+    SetHandle;
+}
+
+/// Names an entry in the world's global registry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct GlobalHandle(pub(crate) Serial);
+
+/// A game's own name for something that is not an actor, such as an item.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ObjectId(pub u64);
+
+/// A side in a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Team(pub u32);
+
+/// Why something happened: a digest of the chain that led to it, such as "the third use of this
+/// ability, at its second step". A replay that moves or rescales an event leaves its cause alone.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Cause(u64);
+
+impl Cause {
+    pub(crate) const COMMAND: Self = Self(1);
+    pub(crate) const SYSTEM: Self = Self(2);
+    pub(crate) const ABILITY: Self = Self(3);
+    pub(crate) const INPUT: Self = Self(4);
+    pub(crate) const REGENERATION: Self = Self(5);
+
+    /// The cause of the consequence that `key` tells apart from its siblings.
+    pub(crate) fn then(self, key: u64) -> Self {
+        Self(mix(self.0, key))
+    }
+}
+
+/// Spreads two numbers over 64 bits by folding their wide product.
+fn mix(a: u64, b: u64) -> u64 {
+    let wide = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x1319_8a2e_0370_7345);
+    (wide >> 64) as u64 ^ wide as u64
+}

@@ -1,0 +1,67 @@
+use glam::Vec3;
+
+use super::{Input, run_batch};
+use crate::{AbilityHandle, ActorMut, ActorRef, Error, GameState, Tag, Target, limits};
+
+/// # Input
+impl<'w> ActorRef<'w> {
+    /// What the controller has chosen. Abilities start aimed at these unless they are given others.
+    pub fn chosen_targets(self) -> &'w [Target] {
+        &self.state().abilities.input.chosen
+    }
+
+    /// The direction that the actor aims in, of length 1. It starts as negative Z.
+    pub fn aim(self) -> Vec3 {
+        self.state().abilities.input.aim.unwrap_or(Vec3::NEG_Z)
+    }
+
+    /// Whether an ability's button is down.
+    pub fn is_held(self, ability: AbilityHandle) -> bool {
+        ability.actor == self.id() && self.state().abilities.input.held.contains(&ability.serial)
+    }
+
+    /// Whether the actor holds the tag in `settings.input_blocked`.
+    pub fn is_input_blocked(self) -> bool {
+        self.view.content.settings.input_blocked.is_some_and(|tag| self.has_tag(tag))
+    }
+}
+
+/// # Input
+impl ActorMut<'_> {
+    /// Queues input for the next tick. None is lost or doubled, however many ticks a frame holds.
+    pub fn submit(&mut self, input: Input) -> Result<(), Error> {
+        input.validate(self.content())?;
+        self.command(|sim, slot| {
+            let pending = &mut sim.edit(slot).abilities.edit().input.pending;
+            if pending.len() >= limits::PENDING_INPUT {
+                return Err(Error::TooMuchInput);
+            }
+            pending.push_back(input);
+            sim.rt.attentive.enlist(sim.id(slot), slot);
+            Ok(())
+        })?
+    }
+
+    /// Short for submitting [`Input::Press`].
+    pub fn press(&mut self, input: Tag) -> Result<(), Error> {
+        self.submit(Input::Press(input))
+    }
+
+    /// Short for submitting [`Input::Release`].
+    pub fn release(&mut self, input: Tag) -> Result<(), Error> {
+        self.submit(Input::Release(input))
+    }
+
+    /// Short for submitting [`Input::typed`].
+    pub fn submit_typed<T: GameState>(&mut self, value: &T) -> Result<(), Error> {
+        self.submit(Input::typed(self.content(), value)?)
+    }
+
+    /// Runs the queued input now, up to the next [`Input::Barrier`], instead of on the next tick.
+    /// Returns whether it met a barrier.
+    pub fn flush_input(&mut self) -> Result<bool, Error> {
+        self.command(|_, _| ())?;
+        let (sim, slot) = self.parts()?;
+        Ok(run_batch(sim, slot))
+    }
+}

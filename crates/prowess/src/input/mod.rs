@@ -1,0 +1,12 @@
+//! Input: what a controller asks of an actor, queued until the next tick.
+
+mod api;
+mod buttons;
+mod command;
+mod queue;
+mod state;
+
+pub(crate) use buttons::{clear, retry_held};
+pub use command::{Input, TypedInput};
+pub(crate) use queue::run_batch;
+pub(crate) use state::InputState;

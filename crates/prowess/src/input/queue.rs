@@ -1,0 +1,95 @@
+//! Working through an actor's queued input.
+
+use super::{Input, InputState, buttons};
+use crate::abilities::{self, Ending, Manner, Notice};
+use crate::events::Fault;
+use crate::ids::Cause;
+use crate::limits;
+use crate::sim::{Origin, Sim, Slot};
+use crate::store::EncodeError;
+
+fn state<'a>(sim: &'a mut Sim<'_>, slot: Slot) -> &'a mut InputState {
+    &mut sim.edit(slot).abilities.edit().input
+}
+
+/// Runs the queue up to its next barrier, and returns whether there was one.
+pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
+    let (id, outer) = (sim.id(slot), sim.rt.origin);
+    let met_barrier = loop {
+        let cause = Cause::INPUT.then(sim.state(slot).abilities.input.requests.0);
+        sim.rt.origin = Origin { cause, predictor: Some(id), ..outer };
+        if must_settle_buttons(sim, slot) {
+            buttons::run(sim, slot);
+        }
+        if !sim.rt.actors.holds(slot, id) || sim.state(slot).abilities.input.pending.is_empty() {
+            break false;
+        }
+        match state(sim, slot).pending.pop_front() {
+            Some(Input::Barrier) | None => break true,
+            Some(input) => sim.settled(|sim| run(sim, slot, input)),
+        }
+        if !sim.rt.actors.holds(slot, id) {
+            break false;
+        }
+    };
+    sim.rt.origin = outer;
+    met_barrier
+}
+
+/// Presses and releases gather into one frame, until something comes that must see their result.
+fn must_settle_buttons(sim: &Sim<'_>, slot: Slot) -> bool {
+    let abilities = &*sim.state(slot).abilities;
+    let InputState { pending, pressed, released, .. } = &abilities.input;
+    match pending.front() {
+        // Pressed again after its release, it is a second tap and must not merge with the first.
+        Some(&Input::Press(tag)) => released
+            .iter()
+            .filter_map(|&grant| abilities.grant(grant))
+            .any(|g| g.input == Some(tag)),
+        Some(Input::Release(_) | Input::Aim(_) | Input::Typed(_)) => false,
+        Some(Input::Choose(_) | Input::ChooseAlso(_)) => {
+            !pressed.is_empty() || !released.is_empty()
+        }
+        _ => true,
+    }
+}
+
+fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
+    let content = sim.content;
+    if matches!(input, Input::Press(_) | Input::Activate(..)) {
+        state(sim, slot).requests.advance();
+    }
+    match input {
+        Input::Press(tag) => buttons::press(sim, slot, tag),
+        Input::Release(tag) => buttons::release(sim, slot, tag),
+        Input::Activate(ability, target) => {
+            let targets = target.as_ref().map(std::slice::from_ref);
+            let _refusal_is_reported =
+                abilities::activate_any(sim, slot, ability.into(), Manner::Input, targets);
+        }
+        Input::CancelAbility(ability) if content.abilities[ability].security.input_may_end() => {
+            abilities::end_where(sim, slot, Ending::Cancelled, |run| {
+                run.ability == ability && run.is_cancellable
+            });
+        }
+        Input::Confirm => abilities::notify(sim, slot, Notice::Confirm),
+        Input::Cancel => abilities::notify(sim, slot, Notice::Cancel),
+        Input::Choose(target) => state(sim, slot).choose(target.as_slice()),
+        Input::ChooseAlso(target) if state(sim, slot).chosen.len() < limits::PENDING_INPUT => {
+            state(sim, slot).chosen.push(target);
+        }
+        Input::Aim(direction) => {
+            let aim = &mut state(sim, slot).aim;
+            *aim = direction.try_normalize().or(*aim);
+        }
+        Input::Typed(typed) => {
+            let (id, states) = (sim.id(slot), &mut sim.edit(slot).extras.edit().game);
+            if (content.rules.states[typed.kind].decode)(&typed.bytes, typed.kind, states) {
+                sim.rt.actors.holders.add(typed.kind, id);
+            } else {
+                sim.fault_on(slot, Fault::Rule(EncodeError.into()));
+            }
+        }
+        Input::CancelAbility(_) | Input::ChooseAlso(_) | Input::Barrier => {}
+    }
+}

@@ -1,0 +1,10 @@
+//! Montages: the timelines of animations, with markers and sections. The game plays the animation.
+
+mod api;
+mod def;
+mod playback;
+
+pub use api::MontageRef;
+pub(crate) use def::MontageDef;
+pub use playback::MontageStage;
+pub(crate) use playback::{MontageState, Play, fire_due, jump, next_due, play, release, stop};

@@ -1,0 +1,180 @@
+use std::any::{Any, TypeId};
+use std::fmt::{self, Debug};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::store::Blob;
+
+/// A game's own value on an actor: plain data that can be cloned, compared and serialised.
+///
+/// Its serialised form must be deterministic, so use `BTreeMap` rather than `HashMap`.
+pub trait GameState:
+    Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static
+{
+}
+
+impl<T> GameState for T where
+    T: Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static
+{
+}
+
+trait AnyState: Any + Debug + Send + Sync {
+    fn boxed(&self) -> Box<dyn AnyState>;
+    /// Returns whether `other` has the same type.
+    fn copy_from(&mut self, other: &dyn Any) -> bool;
+    fn equals(&self, other: &dyn Any) -> bool;
+    fn encode(&self) -> Blob;
+}
+
+/// Bytes that were deserialised without a registry to say what type they are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Undecoded(Blob);
+
+impl<T: GameState> AnyState for T {
+    fn boxed(&self) -> Box<dyn AnyState> {
+        Box::new(self.clone())
+    }
+
+    fn copy_from(&mut self, other: &dyn Any) -> bool {
+        other.downcast_ref().map(|other| self.clone_from(other)).is_some()
+    }
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn encode(&self) -> Blob {
+        match (self as &dyn Any).downcast_ref() {
+            Some(Undecoded(bytes)) => bytes.clone(),
+            // A value that cannot be serialised is left empty, which then fails to decode.
+            None => Blob::of(self).unwrap_or_default(),
+        }
+    }
+}
+
+/// What the registry knows about one type of state.
+#[derive(Clone, Copy)]
+pub(crate) struct StateKind {
+    pub(crate) type_id: TypeId,
+    pub(crate) type_name: &'static str,
+    pub(crate) is_input: bool,
+    /// Stores the value in the bytes, and returns whether they held one.
+    pub(crate) decode: fn(&Blob, usize, &mut GameStates) -> bool,
+}
+
+impl StateKind {
+    pub(super) fn of<T: GameState>(is_input: bool) -> Self {
+        Self {
+            type_id: TypeId::of::<T>(),
+            type_name: std::any::type_name::<T>(),
+            is_input,
+            decode: |bytes, kind, states| {
+                bytes.read::<T>().map(|value| states.insert(kind, value)).is_some()
+            },
+        }
+    }
+}
+
+struct Holder {
+    kind: usize,
+    /// A removed value keeps its box, so that putting one back does not allocate.
+    present: bool,
+    value: Box<dyn AnyState>,
+}
+
+/// The registered state on one actor, sorted by kind.
+#[derive(Default)]
+pub(crate) struct GameStates(Vec<Holder>);
+
+impl GameStates {
+    pub(crate) fn get<T: GameState>(&self) -> Option<&T> {
+        self.present().find_map(|holder| (&*holder.value as &dyn Any).downcast_ref())
+    }
+
+    pub(crate) fn get_mut<T: GameState>(&mut self) -> Option<&mut T> {
+        let mut present = self.0.iter_mut().filter(|holder| holder.present);
+        present.find_map(|holder| (&mut *holder.value as &mut dyn Any).downcast_mut())
+    }
+
+    pub(crate) fn insert<T: GameState>(&mut self, kind: usize, value: T) {
+        self.put(kind, &value);
+    }
+
+    pub(crate) fn remove(&mut self, kind: usize) -> bool {
+        let holder = self.0.iter_mut().find(|holder| holder.kind == kind);
+        holder.is_some_and(|holder| std::mem::take(&mut holder.present))
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = usize> {
+        self.present().map(|holder| holder.kind)
+    }
+
+    /// Turns deserialised bytes into typed values, and returns whether all of them fitted.
+    pub(crate) fn decode(&mut self, kinds: &[StateKind]) -> bool {
+        std::mem::take(self).present().all(|Holder { kind, value, .. }| {
+            kinds.get(*kind).is_some_and(|known| (known.decode)(&value.encode(), *kind, self))
+        })
+    }
+
+    fn put(&mut self, kind: usize, value: &dyn AnyState) {
+        match self.0.binary_search_by_key(&kind, |holder| holder.kind) {
+            Ok(at) => {
+                let holder = &mut self.0[at];
+                holder.present = true;
+                if !holder.value.copy_from(value) {
+                    holder.value = value.boxed();
+                }
+            }
+            Err(at) => self.0.insert(at, Holder { kind, present: true, value: value.boxed() }),
+        }
+    }
+
+    fn present(&self) -> impl Iterator<Item = &Holder> {
+        self.0.iter().filter(|holder| holder.present)
+    }
+}
+
+impl Clone for GameStates {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.iter_mut().for_each(|holder| holder.present = false);
+        source.present().for_each(|holder| self.put(holder.kind, &*holder.value));
+    }
+}
+
+impl PartialEq for GameStates {
+    fn eq(&self, other: &Self) -> bool {
+        self.kinds().eq(other.kinds())
+            && self.present().zip(other.present()).all(|(a, b)| a.value.equals(&*b.value))
+    }
+}
+
+impl Debug for GameStates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.present().map(|holder| &holder.value)).finish()
+    }
+}
+
+impl Serialize for GameStates {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let encoded: smallvec::SmallVec<[_; 8]> =
+            self.present().map(|holder| (holder.kind, holder.value.encode())).collect();
+        encoded.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for GameStates {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut states = Self::default();
+        for (kind, bytes) in Vec::deserialize(deserializer)? {
+            states.insert(kind, Undecoded(bytes));
+        }
+        Ok(states)
+    }
+}

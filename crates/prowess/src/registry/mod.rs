@@ -1,0 +1,13 @@
+//! How a game adds its own rules, state and systems.
+
+mod game_state;
+mod names;
+mod rules;
+mod state_api;
+
+pub use game_state::GameState;
+pub(crate) use game_state::{GameStates, StateKind};
+pub use names::Registry;
+pub(crate) use names::read_registered;
+pub(crate) use rules::Rules;
+pub use rules::{Check, Phase, Subject};

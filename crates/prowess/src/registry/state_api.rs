@@ -1,0 +1,79 @@
+use super::GameState;
+use crate::sim::Origin;
+use crate::{ActorId, ActorMut, ActorRef, Error, Sim, View};
+
+/// # A game's own state
+impl<'w> ActorRef<'w> {
+    /// The actor's value of a [registered](crate::Registry::state) type.
+    pub fn get<T: GameState>(self) -> Option<&'w T> {
+        self.state().extras.game.get()
+    }
+}
+
+/// # A game's own state
+impl ActorMut<'_> {
+    /// Gives the actor a value of a [registered](crate::Registry::state) type, replacing any it has.
+    pub fn insert<T: GameState>(&mut self, value: T) -> Result<(), Error> {
+        let (kind, id) = (self.content().rules.state_kind::<T>()?, self.id());
+        self.command(|sim, slot| {
+            sim.edit(slot).extras.edit().game.insert(kind, value);
+            sim.rt.actors.holders.add(kind, id);
+            sim.may_need_ticks(slot);
+        })
+    }
+
+    /// The actor's value of a registered type, to change.
+    pub fn get_mut<T: GameState>(&mut self) -> Option<&mut T> {
+        let (sim, slot) = self.parts().ok()?;
+        sim.state(slot).extras.game.get::<T>()?;
+        sim.may_need_ticks(slot);
+        sim.edit(slot).extras.edit().game.get_mut()
+    }
+
+    /// Takes away the actor's value of a registered type, and returns whether it had one.
+    pub fn remove<T: GameState>(&mut self) -> Result<bool, Error> {
+        let (kind, id) = (self.content().rules.state_kind::<T>()?, self.id());
+        self.command(|sim, slot| {
+            sim.rt.actors.holders.remove(kind, id);
+            sim.edit(slot).extras.edit().game.remove(kind)
+        })
+    }
+}
+
+impl<'w> View<'w> {
+    /// The actors that hold a `T`, in the order of their ids.
+    pub fn with<T: GameState>(self) -> impl Iterator<Item = (ActorRef<'w>, &'w T)> {
+        let kind = self.content.rules.state_kind::<T>().ok();
+        let holders = kind.map_or(&[][..], |kind| self.rt.actors.holders.of(kind));
+        holders.iter().filter_map(move |&id| {
+            let actor = self.actor(id).ok()?;
+            Some((actor, actor.get()?))
+        })
+    }
+}
+
+impl Sim<'_> {
+    /// Calls `update` for each actor that holds a `T` and is simulated on this machine, in the order
+    /// of their ids. What it does to that actor counts as predicted by its client.
+    ///
+    /// An error for one actor becomes a [`Fault`](crate::Fault), and the rest still run.
+    pub fn for_each<T: GameState>(
+        &mut self,
+        mut update: impl FnMut(&mut ActorMut<'_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let kind = self.content.rules.state_kind::<T>()?;
+        let outer = self.rt.origin;
+        let mut last: Option<ActorId> = None;
+        // The position is found afresh each time, since `update` may spawn and despawn.
+        while let Some(id) = self.rt.actors.holders.after(kind, last) {
+            last = Some(id);
+            let Some(slot) = self.simulated(id) else { continue };
+            self.rt.origin = Origin { predictor: Some(id), ..outer };
+            if let Err(error) = update(&mut self.actor_at(slot)) {
+                self.fault(Some(id), crate::Fault::Rule(error));
+            }
+        }
+        self.rt.origin = outer;
+        Ok(())
+    }
+}

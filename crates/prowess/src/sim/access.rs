@@ -1,0 +1,273 @@
+use super::work::Queued;
+use super::{Due, Runtime, Slot, Task, Upkeep};
+use crate::actors::{ActorState, Stream, lifecycle};
+use crate::events::{Event, EventKind, Fault, FaultReport};
+use crate::tags::Tag;
+use crate::{ActorId, ActorMut, ActorRef, Content, Error, Role, TickRate, Time};
+
+/// A world, to read. Registered rules get one, and [`World::view`](crate::World::view) gives one.
+#[derive(Clone, Copy)]
+pub struct View<'w> {
+    pub(crate) content: &'w Content,
+    pub(crate) rt: &'w Runtime,
+}
+
+impl<'w> View<'w> {
+    /// The definitions that the world runs on.
+    pub fn content(self) -> &'w Content {
+        self.content
+    }
+
+    /// The current moment. While a timer fires, it is the moment at which that timer was due.
+    pub fn now(self) -> Time {
+        self.rt.now
+    }
+
+    /// The number of the tick that is running, or else of the last one. It starts at 0.
+    pub fn tick(self) -> u64 {
+        self.rt.shared.clock.tick
+    }
+
+    /// How many ticks make a second.
+    pub fn tick_rate(self) -> TickRate {
+        self.rt.shared.clock.rate
+    }
+
+    /// How much time the current tick covers.
+    pub fn tick_length(self) -> Time {
+        self.rt.shared.clock.tick_length()
+    }
+
+    /// One actor.
+    #[inline]
+    pub fn actor(self, id: ActorId) -> Result<ActorRef<'w>, Error> {
+        self.rt.actors.find(id).map(|slot| self.at(slot)).ok_or(Error::NoSuchActor(id))
+    }
+
+    /// Every actor, in the order of their ids. It sorts them, so systems should prefer
+    /// [`with`](Self::with).
+    pub fn actors(self) -> impl Iterator<Item = ActorRef<'w>> {
+        let mut order = Vec::new();
+        self.rt.actors.sort_into(&mut order);
+        order.into_iter().map(move |(_, slot)| self.at(slot))
+    }
+
+    /// How many actors there are.
+    pub fn actor_count(self) -> usize {
+        self.rt.actors.len()
+    }
+
+    pub(crate) fn at(self, slot: Slot) -> ActorRef<'w> {
+        ActorRef { view: self, slot }
+    }
+}
+
+/// A world, to command. Registered rules get one, and [`World::sim`](crate::World::sim) gives one.
+///
+/// It cannot step or restore, so no rule can pull the world from under itself.
+pub struct Sim<'w> {
+    pub(crate) content: &'w Content,
+    pub(crate) rt: &'w mut Runtime,
+}
+
+impl<'w> Sim<'w> {
+    /// The world, to read.
+    pub fn view(&self) -> View<'_> {
+        View { content: self.content, rt: self.rt }
+    }
+
+    /// The definitions that the world runs on.
+    pub fn content(&self) -> &'w Content {
+        self.content
+    }
+
+    /// All that has happened since the events were last cleared.
+    pub fn events(&self) -> &crate::Events {
+        &self.rt.events
+    }
+
+    /// One actor, to read.
+    pub fn actor(&self, id: ActorId) -> Result<ActorRef<'_>, Error> {
+        self.view().actor(id)
+    }
+
+    /// One actor, to command.
+    pub fn actor_mut(&mut self, id: ActorId) -> Result<ActorMut<'_>, Error> {
+        self.reborrow().into_actor(id)
+    }
+
+    /// Adds an actor with nothing on it, which is its own avatar.
+    pub fn spawn(&mut self) -> ActorMut<'_> {
+        self.reborrow().into_spawned()
+    }
+
+    #[inline]
+    pub(crate) fn into_actor(self, id: ActorId) -> Result<ActorMut<'w>, Error> {
+        let slot = self.rt.actors.find(id).ok_or(Error::NoSuchActor(id))?;
+        Ok(ActorMut::new(self, slot))
+    }
+
+    pub(crate) fn into_spawned(mut self) -> ActorMut<'w> {
+        let slot = lifecycle::spawn(&mut self);
+        ActorMut::new(self, slot)
+    }
+
+    pub(crate) fn reborrow(&mut self) -> Sim<'_> {
+        Sim { content: self.content, rt: self.rt }
+    }
+
+    pub(crate) fn actor_at(&mut self, slot: Slot) -> ActorMut<'_> {
+        ActorMut::new(self.reborrow(), slot)
+    }
+
+    #[inline]
+    pub(crate) fn state(&self, slot: Slot) -> &ActorState {
+        &self.rt.actors[slot].state
+    }
+
+    #[inline]
+    pub(crate) fn edit(&mut self, slot: Slot) -> &mut ActorState {
+        &mut self.rt.actors[slot].state
+    }
+
+    #[inline]
+    pub(crate) fn id(&self, slot: Slot) -> ActorId {
+        self.state(slot).id
+    }
+
+    #[inline]
+    pub(crate) fn role(&self, slot: Slot) -> Role {
+        self.rt.actors[slot].role
+    }
+
+    /// The actor's slot, unless it is gone or is only a replica.
+    pub(crate) fn simulated(&self, id: ActorId) -> Option<Slot> {
+        self.rt.actors.find(id).filter(|&slot| self.role(slot) != Role::Replica)
+    }
+
+    /// Reports an event to the game, and to the actor's abilities.
+    #[inline]
+    pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
+        let state = &self.rt.actors[slot].state;
+        let event = Event { time: self.rt.now, actor: state.id, cause: self.rt.origin.cause, kind };
+        self.rt.events.list.push(event);
+        if state.abilities.written().is_some_and(|abilities| abilities.listens_to(&kind)) {
+            self.queue_task(slot, Task::Notify(kind));
+        }
+    }
+
+    #[cold]
+    pub(crate) fn fault(&mut self, actor: Option<ActorId>, fault: Fault) {
+        let report = FaultReport { time: self.rt.now, actor, fault };
+        if self.rt.events.faults.last() != Some(&report) {
+            self.rt.events.faults.push(report);
+        }
+    }
+
+    #[cold]
+    pub(crate) fn fault_on(&mut self, slot: Slot, fault: Fault) {
+        self.fault(Some(self.id(slot)), fault);
+    }
+
+    pub(crate) fn queue_upkeep(&mut self, slot: Slot, work: Upkeep) {
+        let queues = &mut self.rt.work;
+        let is_repeat = queues.upkeep.back().is_some_and(|last| {
+            last.slot == slot
+                && matches!(
+                    (&last.work, &work),
+                    (Upkeep::ReviewTags, Upkeep::ReviewTags) | (Upkeep::Respond, Upkeep::Respond)
+                )
+        });
+        if !is_repeat {
+            queues.upkeep.push_back(Queued { slot, origin: self.rt.origin.deeper(), work });
+            queues.is_pending = true;
+        }
+    }
+
+    pub(crate) fn queue_task(&mut self, slot: Slot, work: Task) {
+        // Carrying on after a step is no reaction, so a long ability is not a deep one.
+        let is_reaction = !matches!(work, Task::Resume(_));
+        let origin = if is_reaction { self.rt.origin.deeper() } else { self.rt.origin };
+        self.rt.work.fresh.push(Queued { slot, origin, work });
+        self.rt.work.is_pending = true;
+    }
+
+    /// Whether the last change queued anything.
+    pub(crate) fn has_reactions(&self) -> bool {
+        !self.rt.work.upkeep.is_empty() || !self.rt.work.fresh.is_empty()
+    }
+
+    /// Lets the actor's held abilities try again, once all else at this instant has happened.
+    pub(crate) fn retry_held(&mut self, slot: Slot) {
+        let entry = (self.id(slot), slot);
+        if self.state(slot).abilities.input.holds_any()
+            && self.rt.work.retries.back() != Some(&entry)
+        {
+            self.rt.work.retries.push_back(entry);
+            self.rt.work.is_pending = true;
+        }
+    }
+
+    /// Despawns the actor once all else has settled, so that queued work never meets a dead slot.
+    pub(crate) fn queue_despawn(&mut self, slot: Slot) {
+        if !self.rt.work.leaving.contains(&slot) {
+            self.rt.work.leaving.push_back(slot);
+            self.rt.work.is_pending = true;
+        }
+    }
+
+    pub(crate) fn tags_changed(&mut self, slot: Slot) {
+        let actor = &self.rt.actors[slot];
+        if actor.hints.follows_tags || !actor.followers.is_empty() {
+            self.queue_upkeep(slot, Upkeep::ReviewTags);
+        }
+        self.may_need_ticks(slot);
+        self.retry_held(slot);
+    }
+
+    /// Live modifiers follow at once rather than from the queue, so that no reader sees them lag.
+    pub(crate) fn watched_attribute_changed(&mut self, slot: Slot, attribute: crate::AttributeId) {
+        crate::effects::live::follow(self, slot, Some(attribute));
+    }
+
+    #[inline]
+    pub(crate) fn may_need_ticks(&mut self, slot: Slot) {
+        if self.rt.actors[slot].hints.ticking_attributes {
+            self.rt.ticking.enlist(self.id(slot), slot);
+        }
+    }
+
+    pub(crate) fn schedule(&mut self, slot: Slot, due: Due) {
+        self.rt.timers.bring_forward(self.id(slot), slot, due);
+    }
+
+    pub(crate) fn grant_tags(&mut self, slot: Slot, tags: &[Tag]) {
+        tags.iter().for_each(|&tag| crate::tags::change::grant(self, slot, tag));
+    }
+
+    pub(crate) fn withdraw_tags(&mut self, slot: Slot, tags: &[Tag]) {
+        tags.iter().for_each(|&tag| crate::tags::change::withdraw(self, slot, tag));
+    }
+
+    /// Whether the actor's own client does the work in hand too.
+    pub(crate) fn is_predicted_by(&self, slot: Slot) -> bool {
+        self.rt.origin.predictor == Some(self.id(slot))
+    }
+
+    pub(crate) fn stream(&self, slot: Slot) -> Stream {
+        let state = self.state(slot);
+        state.random.stream(self.is_predicted_by(slot), self.rt.shared.seed, state.id)
+    }
+
+    pub(crate) fn advance_stream(&mut self, slot: Slot, stream: Stream) {
+        let is_predicted = self.is_predicted_by(slot);
+        self.edit(slot).random.advance_to(is_predicted, stream);
+    }
+
+    pub(crate) fn draw(&mut self, slot: Slot) -> f64 {
+        let mut stream = self.stream(slot);
+        let number = stream.draw();
+        self.advance_stream(slot, stream);
+        number
+    }
+}

@@ -1,0 +1,20 @@
+//! The hub that every concept works through: the running world's state, clock and queues.
+//!
+//! A concept calls those below it directly. It reaches those above only by queueing work here.
+
+mod access;
+mod clock;
+mod roster;
+mod runtime;
+mod settle;
+pub(crate) mod step;
+mod timers;
+mod work;
+
+pub use access::{Sim, View};
+pub(crate) use clock::Clock;
+pub(crate) use runtime::{Runtime, Shared};
+pub(crate) use timers::{Due, Order};
+pub(crate) use work::{Origin, Task, Upkeep};
+
+pub(crate) use crate::actors::Slot;

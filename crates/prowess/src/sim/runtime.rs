@@ -1,0 +1,83 @@
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use serde::{Deserialize, Serialize};
+
+use super::roster::Roster;
+use super::timers::Timers;
+use super::work::Work;
+use super::{Clock, Origin, Slot};
+use crate::actors::Actors;
+use crate::cues::CueParams;
+use crate::effects::{Outputs, Spec};
+use crate::events::{Events, Verb};
+use crate::grants::Globals;
+use crate::ids::{ActorId, AttributeId, Cause, Serial};
+use crate::store::{Blob, Pool};
+use crate::targeting::Target;
+use crate::time::Time;
+
+/// The state that belongs to no actor.
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct Shared {
+    pub(crate) clock: Clock,
+    pub(crate) seed: u64,
+    pub(crate) next_actor: ActorId,
+    pub(crate) globals: Globals,
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        let (clock, seed, globals) = Default::default();
+        Self { clock, seed, next_actor: ActorId::FIRST, globals }
+    }
+}
+
+/// Buffers that are kept only for their memory.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub(crate) specs: Pool<Spec>,
+    pub(crate) cues: Pool<CueParams>,
+    pub(crate) outputs: Pool<Outputs>,
+    pub(crate) runs: Pool<crate::abilities::Run>,
+    pub(crate) serials: Pool<Vec<Serial>>,
+    pub(crate) targets: Pool<Vec<Target>>,
+    pub(crate) verb: Option<Verb>,
+    pub(crate) bytes: Blob,
+    pub(crate) nearby: Vec<ActorId>,
+    pub(crate) order: Vec<(ActorId, Slot)>,
+    pub(crate) attributes: Vec<AttributeId>,
+    pub(crate) search: crate::effects::CycleSearch,
+}
+
+/// All of a world but its content. Only `shared` and the actors' states are snapshotted: the rest
+/// is worked out from them, or is empty between calls.
+#[derive(Default)]
+pub(crate) struct Runtime {
+    pub(crate) shared: Shared,
+    pub(crate) actors: Actors,
+    pub(crate) now: Time,
+    pub(crate) origin: Origin,
+    pub(crate) events: Events,
+    pub(crate) timers: Timers,
+    /// Actors with steps or attributes that may want every tick.
+    pub(crate) ticking: Roster,
+    /// Actors with input waiting, or buttons held.
+    pub(crate) attentive: Roster,
+    pub(crate) work: Work,
+    /// Attributes to recompute, by rank.
+    pub(crate) stale: BinaryHeap<Reverse<(usize, ActorId, Slot, AttributeId)>>,
+    pub(crate) scratch: Scratch,
+}
+
+impl Runtime {
+    /// Puts the world between two ticks, ready for a game's commands.
+    pub(crate) fn rest(&mut self) {
+        self.now = self.shared.clock.boundary();
+        self.origin = Origin::root(Cause::COMMAND.then(self.shared.clock.tick), None);
+    }
+}
+
+crate::store::blank!(Vec<Serial>);
+crate::store::blank!(Vec<Target>);

@@ -1,0 +1,118 @@
+//! One tick: what is due, then what ticks, then input, then the game's systems.
+
+use super::{Due, Order, Origin, Sim, Slot};
+use crate::actors::ActorState;
+use crate::events::Fault;
+use crate::ids::Cause;
+use crate::{Content, Role, Time, abilities, attributes, effects, input, montages};
+
+pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+    sim.rt.shared.clock.tick = sim.rt.shared.clock.tick.saturating_add(1);
+    fire_timers(sim);
+    sim.rt.rest();
+    tick_on_demand(sim);
+    // Held abilities that became free at the boundary wait for this tick's input, so that a
+    // release at the same instant wins.
+    sim.rt.work.retries.clear();
+    sim.rt.work.is_firing_timers = false;
+    sim.rt.rest();
+    let result = before_input(sim);
+    run_input(sim);
+    let content = sim.content;
+    for (name, system) in &content.rules.systems {
+        let cause = Cause::SYSTEM.then(*name).then(sim.rt.shared.clock.tick);
+        sim.rt.origin = Origin::root(cause, None);
+        if let Err(error) = system(sim) {
+            sim.fault(None, Fault::Rule(error));
+        }
+    }
+    sim.rt.rest();
+    result
+}
+
+/// The first thing that is due on an actor.
+pub(crate) fn next_due(content: &Content, state: &ActorState) -> Due {
+    let mut due = state.effects.next_due();
+    if let Some(abilities) = state.abilities.written() {
+        due = due.min(abilities.next_due()).min(montages::next_due(content, &abilities.montage));
+    }
+    let despawn_at = state.extras.written().and_then(|extras| extras.despawn_at);
+    despawn_at.map_or(due, |time| due.min(Due(time, Order::Despawn)))
+}
+
+fn fire_timers(sim: &mut Sim<'_>) {
+    let boundary = sim.rt.shared.clock.boundary();
+    sim.rt.work.is_firing_timers = true;
+    loop {
+        let next = sim.rt.timers.first().filter(|(Due(time, _), ..)| *time <= boundary);
+        let is_instant_over = next.is_none_or(|(Due(time, _), ..)| time > sim.rt.now);
+        if is_instant_over && sim.rt.now < boundary && !sim.rt.work.retries.is_empty() {
+            (sim.rt.work.is_firing_timers, sim.rt.work.is_pending) = (false, true);
+            sim.settled(|_| ());
+            sim.rt.work.is_firing_timers = true;
+            continue;
+        }
+        let Some((Due(time, order), id, slot)) = next else { return };
+        if sim.role(slot) == Role::Replica {
+            sim.rt.timers.remove(slot);
+            continue;
+        }
+        // An actor restored from an earlier tick may be overdue, but time never runs backwards.
+        sim.rt.now = sim.rt.now.max(time);
+        sim.rt.origin = Origin::root(Cause::default(), Some(id));
+        fire(sim, slot, order, time);
+        if sim.rt.actors.holds(slot, id) {
+            let due = next_due(sim.content, sim.state(slot));
+            sim.rt.timers.set(id, slot, due);
+        }
+    }
+}
+
+fn fire(sim: &mut Sim<'_>, slot: Slot, order: Order, time: Time) {
+    match order {
+        Order::PeriodicTicks => effects::fire_due_ticks(sim, slot, time),
+        Order::Expiries => effects::fire_due_expiries(sim, slot, time),
+        Order::Montage => sim.settled(|sim| montages::fire_due(sim, slot, time)),
+        Order::Waits => abilities::fire_due_waits(sim, slot, time),
+        Order::Despawn if sim.state(slot).extras.despawn_at.is_some_and(|at| at <= time) => {
+            sim.settled(|sim| sim.queue_despawn(slot));
+        }
+        Order::Despawn => {}
+    }
+}
+
+fn tick_on_demand(sim: &mut Sim<'_>) {
+    let mut called = sim.rt.ticking.call(&sim.rt.actors);
+    // Who asks is settled before anyone ticks, so the roster's extra members change nothing.
+    called.retain(|&(_, slot)| {
+        let actor = sim.view().at(slot);
+        actor.role() != Role::Replica
+            && (actor.state().abilities.wants_ticks() || attributes::wants_ticks(actor))
+    });
+    let cause = Cause::REGENERATION.then(sim.rt.shared.clock.tick);
+    for &(id, slot) in &called {
+        sim.rt.ticking.enlist(id, slot);
+        sim.rt.origin = Origin::root(cause, Some(id));
+        if sim.rt.actors.holds(slot, id) {
+            sim.settled(|sim| abilities::notify(sim, slot, abilities::Notice::Tick));
+        }
+        if sim.rt.actors.holds(slot, id) {
+            sim.settled(|sim| attributes::tick(sim, slot));
+        }
+    }
+    sim.rt.ticking.recycle(called);
+}
+
+fn run_input(sim: &mut Sim<'_>) {
+    let called = sim.rt.attentive.call(&sim.rt.actors);
+    for &(id, slot) in &called {
+        if sim.role(slot) == Role::Replica {
+            continue;
+        }
+        while sim.rt.actors.holds(slot, id) && input::run_batch(sim, slot) {}
+        if sim.rt.actors.holds(slot, id) && sim.state(slot).abilities.input.needs_attention() {
+            sim.rt.attentive.enlist(id, slot);
+        }
+    }
+    sim.rt.attentive.recycle(called);
+}

@@ -1,0 +1,75 @@
+use std::collections::VecDeque;
+
+use super::Slot;
+use crate::abilities::Position;
+use crate::effects::Spec;
+use crate::events::EventKind;
+use crate::ids::{ActorId, Cause, EffectId, Serial};
+
+/// What the work in hand descends from. Reactions inherit it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Origin {
+    pub(crate) cause: Cause,
+    /// The actor whose client does this same work ahead of the server, if any.
+    pub(crate) predictor: Option<ActorId>,
+    pub(crate) depth: u16,
+}
+
+impl Origin {
+    pub(crate) fn root(cause: Cause, predictor: Option<ActorId>) -> Self {
+        Self { cause, predictor, depth: 0 }
+    }
+
+    pub(crate) fn deeper(self) -> Self {
+        Self { depth: self.depth.saturating_add(1), ..self }
+    }
+}
+
+/// Work that brings an actor's effects and grants in line with a change. It all runs, oldest
+/// first, before any ability sees the change.
+pub(crate) enum Upkeep {
+    /// The actor's tags changed.
+    ReviewTags,
+    /// The actor's effects changed, so the response tables may lead elsewhere.
+    Respond,
+    /// An effect that grants abilities was added, inhibited, resumed or removed.
+    SyncGrants(Serial),
+    /// An effect that cancels abilities took hold.
+    Cancel(EffectId),
+    Apply(Spec),
+}
+
+/// Work for abilities. It runs depth first: all that one task causes comes before the next task.
+pub(crate) enum Task {
+    Notify(EventKind),
+    /// An effect that the actor made was applied, to itself or to another.
+    Dealt(EffectId, ActorId),
+    Resume(Position),
+}
+
+pub(crate) struct Queued<T> {
+    pub(crate) slot: Slot,
+    pub(crate) origin: Origin,
+    pub(crate) work: T,
+}
+
+/// The queues, which are empty whenever a public method is not running.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub(super) upkeep: VecDeque<Queued<Upkeep>>,
+    /// Tasks queued since the last one started, oldest first.
+    pub(super) fresh: Vec<Queued<Task>>,
+    /// Older tasks, with the next on top.
+    pub(super) stack: Vec<Queued<Task>>,
+    /// Actors whose held abilities should try again at this instant.
+    pub(super) retries: VecDeque<(ActorId, Slot)>,
+    pub(super) leaving: VecDeque<Slot>,
+    /// Whether any of the queues has been added to since they were last emptied.
+    pub(super) is_pending: bool,
+    /// Whether a change is in progress, so that its caller will settle.
+    pub(super) is_busy: bool,
+    /// Whether more timers may be due at this instant, which held abilities must wait for.
+    pub(super) is_firing_timers: bool,
+    pub(super) nesting: u16,
+    pub(super) spent: u32,
+}

@@ -1,0 +1,154 @@
+use std::ops::Range;
+
+/// A position in the list of files that were read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(pub(super) usize);
+
+/// Where something was written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Span {
+    /// Bytes of a file's decoded text.
+    File { file: FileId, start: usize, end: usize },
+    /// A call to a Rust builder.
+    Code(&'static std::panic::Location<'static>),
+    #[default]
+    Nowhere,
+}
+
+impl Span {
+    #[cfg(feature = "load")]
+    pub(crate) fn of(file: FileId, bytes: Range<usize>) -> Self {
+        Self::File { file, start: bytes.start, end: bytes.end }
+    }
+
+    #[track_caller]
+    pub(crate) fn caller() -> Self {
+        Self::Code(std::panic::Location::caller())
+    }
+
+    /// Narrows the span of a quoted `text` to `bytes` of it, unless escapes hide where they are.
+    pub(crate) fn inside(self, text: &str, bytes: Range<usize>) -> Self {
+        match self {
+            Self::File { file, start, end } if end - start == text.len() + 2 => {
+                Self::File { file, start: start + 1 + bytes.start, end: start + 1 + bytes.end }
+            }
+            _ => self,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub(crate) value: Value,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Flag(bool),
+    /// Kept apart from `Number` so that large seeds stay exact.
+    Integer(i64),
+    Number(f64),
+    Text(String),
+    List(Vec<Node>),
+    Table(Vec<Entry>),
+}
+
+/// One key of a table, with its value.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) key: String,
+    pub(crate) key_span: Span,
+    pub(crate) node: Node,
+}
+
+impl Entry {
+    pub(crate) fn new(key: impl Into<String>, key_span: Span, node: Node) -> Self {
+        Self { key: key.into(), key_span, node }
+    }
+}
+
+impl Node {
+    pub(crate) fn new(value: Value, span: Span) -> Self {
+        Self { value, span }
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn number(&self) -> Option<f64> {
+        match self.value {
+            Value::Integer(number) => Some(number as f64),
+            Value::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn list(&self) -> Option<&[Node]> {
+        match &self.value {
+            Value::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn table(&self) -> Option<&[Entry]> {
+        match &self.value {
+            Value::Table(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn entry(&self, key: &str) -> Option<&Entry> {
+        self.table()?.iter().find(|entry| entry.key == key)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.node)
+    }
+
+    /// The value as a message should mention it.
+    pub(crate) fn describe(&self) -> String {
+        match &self.value {
+            Value::Flag(flag) => format!("`{flag}`"),
+            Value::Integer(number) => format!("the number {number}"),
+            Value::Number(number) => format!("the number {number}"),
+            Value::Text(text) => format!("the text {text:?}"),
+            Value::List(_) => "a list".into(),
+            Value::Table(_) => "a table".into(),
+        }
+    }
+
+    /// Feeds the meaning of the value to `digest`: not its place, nor the order of its keys.
+    pub(crate) fn digest(&self, digest: &mut xxhash_rust::xxh3::Xxh3) {
+        let mut heading = |kind: u8, bits: u64| {
+            digest.update(&[kind]);
+            digest.update(&bits.to_le_bytes());
+        };
+        match &self.value {
+            Value::Flag(flag) => heading(0, u64::from(*flag)),
+            Value::Integer(number) => heading(1, (*number as f64).to_bits()),
+            Value::Number(number) => heading(1, number.to_bits()),
+            Value::Text(text) => {
+                heading(2, text.len() as u64);
+                digest.update(text.as_bytes());
+            }
+            Value::List(items) => {
+                heading(3, items.len() as u64);
+                items.iter().for_each(|item| item.digest(digest));
+            }
+            Value::Table(entries) => {
+                heading(4, entries.len() as u64);
+                let mut sorted: Vec<_> = entries.iter().collect();
+                sorted.sort_by_key(|entry| &entry.key);
+                for entry in sorted {
+                    digest.update(entry.key.as_bytes());
+                    entry.node.digest(digest);
+                }
+            }
+        }
+    }
+}

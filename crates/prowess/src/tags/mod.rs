@@ -1,0 +1,14 @@
+//! Tags: hierarchical names, sets and counts of them, and conditions over them.
+
+mod api;
+pub(crate) mod change;
+mod condition;
+mod counts;
+pub(crate) mod declare;
+mod set;
+mod table;
+
+pub use condition::Condition;
+pub use counts::TagCounts;
+pub use set::{HasTags, TagSet};
+pub use table::{Tag, TagTable};

@@ -1,0 +1,37 @@
+use glam::Vec3;
+
+use super::{Attitude, Target};
+use crate::{ActorMut, ActorRef, Error, Team};
+
+/// # Place and team
+impl ActorRef<'_> {
+    /// Where the actor's avatar is, as the registered [`Space`](crate::Space) says.
+    pub fn position(self) -> Option<Vec3> {
+        self.view.content.rules.space.position(self.view.actor(self.avatar()?).ok()?)
+    }
+
+    /// The actor's team or, for an avatar with none, its owner's.
+    pub fn team(self) -> Option<Team> {
+        self.state().extras.team.or_else(|| self.system().state().extras.team)
+    }
+
+    /// How the actor stands towards `other`, as the registered [`Space`](crate::Space) says.
+    pub fn attitude_to(self, other: ActorRef<'_>) -> Attitude {
+        self.view.content.rules.space.attitude(self, other)
+    }
+}
+
+/// # Place and team
+impl ActorMut<'_> {
+    /// Places this body for the default [`Space`](crate::Space), or takes it out.
+    pub fn set_position(&mut self, position: impl Into<Option<Vec3>>) -> Result<(), Error> {
+        let position = position.into();
+        position.iter().try_for_each(|&point| Target::Point(point).validate())?;
+        self.command(|sim, slot| sim.edit(slot).extras.edit().position = position)
+    }
+
+    /// Puts the actor in a team, or in none.
+    pub fn set_team(&mut self, team: impl Into<Option<Team>>) -> Result<(), Error> {
+        self.command(|sim, slot| sim.edit(slot).extras.edit().team = team.into())
+    }
+}

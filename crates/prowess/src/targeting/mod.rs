@@ -1,0 +1,11 @@
+//! Target data, and the spatial and team queries that produce it.
+
+mod api;
+mod search;
+mod space;
+mod target;
+
+pub(crate) use search::Search;
+pub use search::{Shape, Side};
+pub use space::{Attitude, OpenSpace, Space};
+pub use target::{Hit, Target};

@@ -1,0 +1,153 @@
+//! The [`World`], which owns a simulation, and the ways to save, restore and check one.
+
+mod restore;
+mod snapshot;
+mod sync_test;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use snapshot::{ActorSnapshot, Snapshot, SnapshotError};
+pub use sync_test::Desync;
+
+use crate::sim::{Clock, Runtime, step};
+use crate::{ActorId, ActorMut, ActorRef, Content, Error, Events, Role, Sim, TickRate, Time, View};
+
+/// How a [`World`] keeps time and draws random numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct WorldOptions {
+    clock: Clock,
+    seed: u64,
+}
+
+impl WorldOptions {
+    /// 60 ticks a second, and seed 0.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets how many ticks make a second.
+    pub fn with_tick_rate(mut self, rate: TickRate) -> Self {
+        self.clock.rate = rate;
+        self
+    }
+
+    /// Sets the seed. A server should pick one that its clients cannot guess.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Makes time stand at zero for the first `ticks` ticks, in which input and systems still run.
+    pub fn with_still_ticks(mut self, ticks: u64) -> Self {
+        self.clock.still_ticks = ticks;
+        self
+    }
+}
+
+/// A simulation: actors, a clock, and the content that they run on.
+///
+/// Command its actors, call [`step`](Self::step) once a tick, read its [`events`](Self::events),
+/// and then [clear](Self::clear_events) them. The same content, seed and calls give the same bits.
+pub struct World {
+    content: Arc<Content>,
+    rt: Runtime,
+}
+
+impl World {
+    /// An empty world with the default options.
+    pub fn new(content: Arc<Content>) -> Self {
+        Self::with_options(content, WorldOptions::new())
+    }
+
+    /// An empty world.
+    pub fn with_options(content: Arc<Content>, options: WorldOptions) -> Self {
+        let mut rt = Runtime::default();
+        (rt.shared.clock, rt.shared.seed) = (options.clock, options.seed);
+        rt.rest();
+        Self { content, rt }
+    }
+
+    /// The definitions that it runs on.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.content
+    }
+
+    /// The whole world, to read.
+    #[inline]
+    pub fn view(&self) -> View<'_> {
+        View { content: &self.content, rt: &self.rt }
+    }
+
+    /// The whole world, to command.
+    #[inline]
+    pub fn sim(&mut self) -> Sim<'_> {
+        Sim { content: &self.content, rt: &mut self.rt }
+    }
+
+    /// Adds an actor with nothing on it, which is its own avatar.
+    pub fn spawn(&mut self) -> ActorMut<'_> {
+        self.sim().into_spawned()
+    }
+
+    /// One actor, to read.
+    #[inline]
+    pub fn actor(&self, id: ActorId) -> Result<ActorRef<'_>, Error> {
+        self.view().actor(id)
+    }
+
+    /// One actor, to command.
+    #[inline]
+    pub fn actor_mut(&mut self, id: ActorId) -> Result<ActorMut<'_>, Error> {
+        self.sim().into_actor(id)
+    }
+
+    /// Says what this machine does with an actor. Each starts as [`Role::Local`].
+    pub fn set_role(&mut self, id: ActorId, role: Role) -> Result<(), Error> {
+        let slot = self.actor(id)?.slot;
+        self.rt.actors[slot].role = role;
+        restore::reindex(&mut self.sim(), slot);
+        Ok(())
+    }
+
+    /// The time at the end of the last tick.
+    pub fn now(&self) -> Time {
+        self.rt.now
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.view().tick()
+    }
+
+    /// Runs one tick: all that is due, at its exact time and in order; then what asks for every
+    /// tick; then input; then the registered systems.
+    pub fn step(&mut self) {
+        self.step_with(|_| ());
+    }
+
+    /// Runs one tick, calling `commands` after all that is due and before the input.
+    pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        step::step(&mut self.sim(), commands)
+    }
+
+    /// All that has happened since [`clear_events`](Self::clear_events).
+    pub fn events(&self) -> &Events {
+        &self.rt.events
+    }
+
+    /// Forgets the events. Nothing else does, so call it once they are handled.
+    pub fn clear_events(&mut self) {
+        self.rt.events.clear();
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("World");
+        fields
+            .field("tick", &self.tick())
+            .field("actors", &self.rt.actors.len())
+            .finish_non_exhaustive()
+    }
+}

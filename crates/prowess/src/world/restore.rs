@@ -1,0 +1,119 @@
+//! Putting state back, and rebuilding the indexes that are worked out from it.
+
+use super::{ActorSnapshot, Snapshot, SnapshotError, World};
+use crate::actors::{ActorState, Hints, lifecycle};
+use crate::sim::{Sim, Slot, step};
+use crate::{Role, attributes, effects};
+
+/// # Restoring
+impl World {
+    /// Puts the whole world back as it was. It reports no events, and leaves those not yet cleared.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        self.check_fingerprint(snapshot.fingerprint)?;
+        let sim = &mut self.sim();
+        let mut present = std::mem::take(&mut sim.rt.scratch.order);
+        sim.rt.actors.sort_into(&mut present);
+        sim.rt.actors.holders.clear();
+        for &(id, slot) in present.iter().rev() {
+            sim.rt.actors[slot].followers.clear();
+            if snapshot.actors.binary_search_by_key(&id, |state| state.id).is_err() {
+                lifecycle::discard(sim, slot);
+            }
+        }
+        sim.rt.shared.clone_from(&snapshot.shared);
+        sim.rt.rest();
+        present.clear();
+        for state in snapshot.actors.iter() {
+            let slot = sim
+                .rt
+                .actors
+                .find(state.id)
+                .unwrap_or_else(|| sim.rt.actors.insert(state.id, Role::Local));
+            sim.edit(slot).clone_from(state);
+            present.push((state.id, slot));
+        }
+        present.iter().for_each(|&(_, slot)| reindex(sim, slot));
+        sim.rt.scratch.order = present;
+        Ok(())
+    }
+
+    /// Puts one actor back as it was, bringing it back if it was despawned.
+    ///
+    /// The clock and the other actors stay as they are. Its timers keep their absolute times, so
+    /// those that are now overdue fire on the next step.
+    pub fn restore_actor(&mut self, snapshot: &ActorSnapshot) -> Result<(), SnapshotError> {
+        self.check_fingerprint(snapshot.fingerprint)?;
+        let sim = &mut self.sim();
+        let is_returning = sim.rt.actors.find(snapshot.id()).is_none();
+        put(sim, &snapshot.state, Role::Local);
+        if is_returning {
+            relink_followers(sim);
+        }
+        Ok(())
+    }
+
+    fn check_fingerprint(&self, fingerprint: u64) -> Result<(), SnapshotError> {
+        if fingerprint == self.content.fingerprint() {
+            Ok(())
+        } else {
+            Err(SnapshotError::OtherContent)
+        }
+    }
+}
+
+/// Copies state, roles and the events not yet cleared. The content is shared.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(self.content.clone());
+        let sim = &mut copy.sim();
+        sim.rt.shared.clone_from(&self.rt.shared);
+        sim.rt.events.clone_from(&self.rt.events);
+        sim.rt.rest();
+        for actor in self.view().actors() {
+            put(sim, actor.state(), actor.role());
+        }
+        relink_followers(sim);
+        copy
+    }
+}
+
+/// Overwrites an actor's state. If it is absent, it is added with `role`.
+pub(crate) fn put(sim: &mut Sim<'_>, state: &ActorState, role: Role) -> Slot {
+    let slot = sim.rt.actors.find(state.id).unwrap_or_else(|| sim.rt.actors.insert(state.id, role));
+    (0..sim.state(slot).effects.list.len()).for_each(|at| effects::live::unlink(sim, slot, at));
+    sim.rt.actors.forget_game_state(slot);
+    sim.edit(slot).clone_from(state);
+    reindex(sim, slot);
+    slot
+}
+
+/// Effects that followed an actor before it was despawned lost their links with it.
+fn relink_followers(sim: &mut Sim<'_>) {
+    let mut all = std::mem::take(&mut sim.rt.scratch.order);
+    sim.rt.actors.sort_into(&mut all);
+    for &(_, slot) in &all {
+        (0..sim.state(slot).effects.list.len()).for_each(|at| effects::live::link(sim, slot, at));
+    }
+    sim.rt.scratch.order = all;
+}
+
+pub(super) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
+    let id = sim.id(slot);
+    sim.rt.actors[slot].hints = Hints::default();
+    sim.rt.actors.note_game_state(slot);
+    if sim.role(slot) == Role::Replica {
+        return sim.rt.timers.remove(slot);
+    }
+    attributes::note_hints(sim, slot);
+    for at in 0..sim.state(slot).effects.list.len() {
+        effects::note_hints(sim, slot, at);
+        effects::live::link(sim, slot, at);
+    }
+    sim.rt.timers.set(id, slot, step::next_due(sim.content, sim.state(slot)));
+    if sim.state(slot).abilities.wants_ticks() {
+        sim.rt.ticking.enlist(id, slot);
+    }
+    if sim.state(slot).abilities.input.needs_attention() {
+        sim.rt.attentive.enlist(id, slot);
+    }
+}

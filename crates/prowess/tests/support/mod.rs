@@ -1,0 +1,68 @@
+//! A world built from inline TOML, driven by names.
+
+#![allow(dead_code, reason = "each test binary uses a different part")]
+
+use prowess::*;
+
+pub struct Game {
+    pub world: World,
+}
+
+impl Game {
+    #[track_caller]
+    pub fn new(toml: &str) -> Self {
+        Self::with(toml, &Registry::new(), WorldOptions::new())
+    }
+
+    #[track_caller]
+    pub fn with(toml: &str, registry: &Registry, options: WorldOptions) -> Self {
+        let content = Content::builder().register(registry).load_str("test.toml", toml).build();
+        Self { world: World::with_options(content.unwrap(), options) }
+    }
+
+    #[track_caller]
+    pub fn id<T: Named>(&self, name: &str) -> T {
+        self.world.content().find(name).unwrap()
+    }
+
+    /// An actor with every attribute set in the content.
+    pub fn spawn(&mut self) -> ActorId {
+        let sets: Vec<_> = self.world.content().all::<AttributeSetId>().map(|(id, _)| id).collect();
+        let mut actor = self.world.spawn();
+        actor.grant_attributes_with(&sets, &[]).unwrap();
+        actor.id()
+    }
+
+    #[track_caller]
+    pub fn actor(&self, actor: ActorId) -> ActorRef<'_> {
+        self.world.actor(actor).unwrap()
+    }
+
+    #[track_caller]
+    pub fn edit(&mut self, actor: ActorId) -> ActorMut<'_> {
+        self.world.actor_mut(actor).unwrap()
+    }
+
+    #[track_caller]
+    pub fn value(&self, actor: ActorId, attribute: &str) -> f64 {
+        self.actor(actor).attribute(self.id(attribute)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn has(&self, actor: ActorId, tag: &str) -> bool {
+        self.actor(actor).has_tag(self.id(tag))
+    }
+
+    #[track_caller]
+    pub fn grant(&mut self, actor: ActorId, ability: &str) -> AbilityHandle {
+        let ability: AbilityId = self.id(ability);
+        self.edit(actor).grant(ability).unwrap()
+    }
+
+    /// Steps until `seconds` after the world's start.
+    pub fn run_until(&mut self, seconds: f64) {
+        while self.world.now() < Time::from_seconds(seconds) {
+            self.world.step();
+        }
+    }
+}
