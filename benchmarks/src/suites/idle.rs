@@ -1,0 +1,37 @@
+//! A step in which nothing is due, in a small world and a large one.
+
+use std::hint::black_box;
+
+use anyhow::{Result, ensure};
+
+use crate::report::{Figure, Unit};
+use crate::scene::Scene;
+use crate::timing::{ROUNDS, medians, time};
+
+/// All the rounds together stay within the timers' hour.
+const STEPS_PER_ROUND: usize = 2_000;
+
+pub fn run() -> Result<Vec<Figure>> {
+    let (mut small, mut large) = (Scene::new(1_000)?, Scene::new(100_000)?);
+    small.apply_to_all("Haste")?;
+    large.apply_to_all("Haste")?;
+    let [few, many] = medians(|| Ok([step(&mut small)?, step(&mut large)?]))?;
+    for scene in [small, large] {
+        scene.expect("Speed", 15.0)?;
+        ensure!(scene.world.tick() == (ROUNDS * STEPS_PER_ROUND) as u64, "steps were skipped");
+        ensure!(scene.world.events().iter().next().is_none(), "something happened");
+    }
+    Ok(vec![
+        Figure::new("few", "step, 1,000 actors with a far-off timer each", few, Unit::Nanoseconds),
+        Figure::new("many", "step, 100,000 such actors", many, Unit::Nanoseconds),
+        Figure::new("ratio", "100,000 over 1,000", many / few, Unit::Ratio).at_most(1.1),
+    ])
+}
+
+fn step(scene: &mut Scene) -> Result<f64> {
+    let total = time(|| {
+        (0..STEPS_PER_ROUND).for_each(|_| black_box(&mut scene.world).step());
+        Ok(())
+    })?;
+    Ok(total / STEPS_PER_ROUND as f64)
+}
