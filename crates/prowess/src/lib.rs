@@ -8,6 +8,7 @@ mod attributes;
 mod content;
 mod cues;
 mod curves;
+pub mod define;
 mod effects;
 mod error;
 mod events;

@@ -40,8 +40,10 @@ impl FromContent for Arc<dyn Cost> {
 
 keywords! {
     /// One half of a commit.
-    pub(crate) enum Only {
+    pub enum Only {
+        /// Pays, and starts no cooldown.
         Cost = "cost",
+        /// Starts the cooldown, and pays nothing.
         Cooldown = "cooldown",
     }
 }

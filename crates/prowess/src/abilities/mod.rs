@@ -17,6 +17,7 @@ mod which;
 
 pub(crate) use activate::{Manner, activate, react, start_passives};
 pub use check::Cost;
+pub use check::Only;
 pub(crate) use def::{AbilityDef, Relationships};
 pub use def::{Activation, Group, Instancing, NetPolicy, Security};
 pub use end::Ending;
@@ -25,6 +26,7 @@ pub use grant::Grant;
 pub(crate) use grant::{grant, revoke, revoke_once_idle};
 pub use refusal::{Reason, Refusal};
 pub(crate) use state::{AbilityState, Position, Run, RunKey};
+pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
 pub(crate) use steps::{AnyStep, Notice, fire_due_waits, notify, resume};
 pub use steps::{Flow, Step, StepContext};
 pub use view::{AbilityRef, RunRef};

@@ -13,10 +13,14 @@ use crate::tags::{Tag, TagSet};
 
 keywords! {
     /// Whom a step acts on.
-    pub(crate) enum Recipient {
+    pub enum Recipient {
+        /// The ability's owner.
         Owner = "self",
+        /// Each of the ability's targets.
         Targets = "target",
+        /// The instigator of the latest gameplay event.
         Instigator = "instigator",
+        /// The actor that summoned the owner.
         Summoner = "summoner",
     }
 }

@@ -11,10 +11,12 @@ mod registered;
 mod until;
 mod wake;
 
+pub use action::Recipient;
 pub(super) use branch::{close_branch, open_branch};
 pub(crate) use interpret::resume;
 pub(super) use program::CANCELLED;
 pub(crate) use program::Program;
 pub(crate) use registered::AnyStep;
 pub use registered::{Flow, Step, StepContext};
+pub use until::{AbilityMoment, Confirmation, EffectMoment, MontageMoment};
 pub(crate) use wake::{Notice, fire_due_waits, notify};

@@ -11,29 +11,47 @@ use crate::tags::{Condition, Tag};
 use crate::targeting::{Search, Shape};
 
 keywords! {
-    pub(crate) enum EffectMoment {
+    /// What a `wait_effect` step waits for.
+    pub enum EffectMoment {
+        /// An effect is applied to the owner.
         Applied = "applied",
+        /// The owner applies an effect to someone.
         Dealt = "dealt",
+        /// One of the owner's effects ends.
         Removed = "removed",
+        /// One of the owner's effects changes its stacks.
         Stacks = "stacks",
+        /// The owner's immunity blocks an effect.
         Blocked = "blocked",
     }
 
-    pub(crate) enum AbilityMoment {
+    /// What a `wait_ability` step waits for.
+    pub enum AbilityMoment {
+        /// An ability starts.
         Activated = "activated",
+        /// An ability commits.
         Committed = "committed",
+        /// An ability ends.
         Ended = "ended",
     }
 
-    pub(crate) enum MontageMoment {
+    /// How long a `play_montage` step waits.
+    pub enum MontageMoment {
+        /// Until the montage has ended.
         Completed = "completed",
+        /// Until it begins to blend out.
         BlendOut = "blend_out",
+        /// Not at all.
         Started = "started",
     }
 
-    pub(crate) enum Confirmation {
+    /// What makes a `target` step settle on its targets.
+    pub enum Confirmation {
+        /// Nothing: it takes them at once.
         Instant = "instant",
+        /// The controller's confirmation.
         Input = "input",
+        /// A `confirm_targets` step.
         Ability = "ability",
     }
 }

@@ -1,0 +1,80 @@
+//! Handing definitions to a [`ContentBuilder`].
+
+use super::Value;
+use super::fields::Fields;
+use crate::source::{self, Entry, Node};
+use crate::{ContentBuilder, Reason};
+
+/// Any top-level builder, ready for [`ContentBuilder::add`].
+#[derive(Clone, Debug)]
+pub struct Definition(Node);
+
+fn table_of(key: impl Into<String>, node: Node) -> Node {
+    let span = node.span;
+    Node::new(source::Value::Table(vec![Entry::new(key, span, node)]), span)
+}
+
+impl Definition {
+    pub(super) fn named(section: &str, name: String, fields: Fields) -> Self {
+        Self(table_of(section, table_of(name, Value::from(fields).0)))
+    }
+}
+
+builder! {
+    /// The tags to which the simulation itself gives a meaning.
+    Settings
+    new {
+        /// No settings.
+        new();
+    }
+    keys {
+        /// While an actor holds this tag, its input starts no ability.
+        set input_blocked(into String);
+        /// Abilities with this tag keep running when the avatar departs.
+        set survives_death(into String);
+    }
+}
+
+impl Settings {
+    /// The tag that a refusal for `reason` carries.
+    #[track_caller]
+    pub fn failure_tag(self, reason: Reason, tag: impl Into<String>) -> Self {
+        Self(self.0.pair("failure_tags", &reason.to_string(), tag.into()))
+    }
+}
+
+impl Default for Settings {
+    #[track_caller]
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl From<Settings> for Definition {
+    fn from(settings: Settings) -> Self {
+        Self(table_of("settings", Value::from(settings.0).0))
+    }
+}
+
+/// # Content written in Rust
+impl ContentBuilder {
+    /// Adds a definition made with one of the builders in [`define`](crate::define).
+    pub fn add(&mut self, definition: impl Into<Definition>) -> &mut Self {
+        self.documents.push(definition.into().0);
+        self
+    }
+
+    /// Declares tags. Their ancestors are implied.
+    #[track_caller]
+    pub fn tags(&mut self, names: impl IntoIterator<Item = impl Into<String>>) -> &mut Self {
+        let names = Value::list(names.into_iter().map(Into::<String>::into));
+        self.add(Definition(table_of("tags", names.place())))
+    }
+
+    /// Makes the name `old` mean the tag `new`.
+    #[track_caller]
+    pub fn redirect_tag(&mut self, old: impl Into<String>, new: impl Into<String>) -> &mut Self {
+        let redirect = table_of(old, Value::from(new.into()).place());
+        self.add(Definition(table_of("redirects", table_of("tags", redirect))))
+    }
+}

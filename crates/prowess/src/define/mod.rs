@@ -1,0 +1,62 @@
+//! Content written in Rust, without files.
+//!
+//! Each builder writes one table of the content format, and each method one of its keys. The result
+//! goes through the same checks as a file, so it can be mixed with files and can extend their
+//! definitions. A mistake is reported with the line of the call that made it.
+//!
+//! ```
+//! use prowess::define::{Ability, Attribute, AttributeSet, Effect, Modifier, Recipient, Stacking, Step};
+//! use prowess::{Content, Party};
+//!
+//! let vitals = AttributeSet::new("Vitals")
+//!     .attribute("MaxHealth", 100)
+//!     .attribute("Health", Attribute::new(100).min(0).max("MaxHealth"))
+//!     .attribute("Mana", 50);
+//! let burn = Effect::new("Burn")
+//!     .duration(4)
+//!     .period(1)
+//!     .modifier(Modifier::add("Health", "-5 * level"))
+//!     .stacking(Stacking::by(Party::Target).limit(3))
+//!     .grant_tags(["State.Burning"]);
+//! let fireball = Ability::new("Fireball").cost("Mana", 20).cooldown(3).steps([
+//!     Step::commit(),
+//!     Step::wait(0.5),
+//!     Step::apply("Burn").to(Recipient::Targets),
+//! ]);
+//! let content =
+//!     Content::builder().tags(["State.Burning"]).add(vitals).add(burn).add(fireball).build()?;
+//! # Ok::<(), prowess::ContentError>(())
+//! ```
+//!
+//! A method for a list adds to the list. Any other method replaces what an earlier call wrote.
+
+#[macro_use]
+mod macros;
+
+mod abilities;
+mod attributes;
+mod curves;
+mod document;
+mod effects;
+mod fields;
+mod montages;
+mod rules;
+mod steps;
+mod value;
+
+pub use crate::abilities::{
+    AbilityMoment, Confirmation, EffectMoment, MontageMoment, Only, Recipient,
+};
+pub use abilities::{
+    Ability, AbilityGrant, AbilitySet, Cooldown, Relationship, Relationships, SetEffect, Trigger,
+};
+pub use attributes::{Attribute, AttributeSet};
+pub use curves::{Curve, CurveKey};
+pub use document::{Definition, Settings};
+pub use effects::{
+    Effect, EffectCue, FollowUp, Modifier, Query, Response, ResponseSide, Scoped, Stacking,
+};
+pub use montages::{Montage, Section};
+pub use rules::{Rule, Table};
+pub use steps::Step;
+pub use value::{Magnitude, Value};

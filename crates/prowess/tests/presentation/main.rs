@@ -1,0 +1,7 @@
+//! Cues, their router, the message bus and content built in Rust, tested through the public API.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod define_every_key;
+mod define_mistakes;
