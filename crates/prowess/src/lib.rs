@@ -54,6 +54,8 @@ pub use ids::{
     EffectHandle, EffectId, GlobalHandle, MontageId, ObjectId, RelationshipsId, SetHandle, Team,
 };
 pub use input::{Input, TypedInput};
+#[cfg(feature = "load")]
+pub use load::{DiskFiles, Files, MemoryFiles};
 pub use montages::{MontageRef, MontageStage};
 pub use registry::{Check, GameState, Phase, Registry, Subject};
 pub use sim::{Sim, View};

@@ -17,6 +17,8 @@ pub struct ContentBuilder {
     /// The `[scenario]` tables of the files, which are not content.
     #[cfg(feature = "load")]
     pub(crate) scenarios: Vec<crate::load::ScenarioTable>,
+    #[cfg(feature = "load")]
+    pub(crate) loaded: crate::load::Loaded,
     registry: Registry,
 }
 

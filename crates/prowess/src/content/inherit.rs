@@ -47,7 +47,9 @@ fn find_parent(name: &Node, entries: &[Entry]) -> Result<usize, Problem> {
     };
     entries.binary_search_by(|entry| entry.key.as_str().cmp(text)).map_err(|_| {
         let spelling = nearest(text, entries.iter().map(|entry| entry.key.as_str()));
-        Problem::error(name.span, format!("unknown parent `{text}`")).suggest(spelling)
+        Problem::error(name.span, format!("unknown parent `{text}`"))
+            .missing(text)
+            .suggest(spelling)
     })
 }
 

@@ -124,7 +124,11 @@ impl<'a> Reader<'a> {
     pub(crate) fn report_syntax(&mut self, node: &Node, errors: Vec<SyntaxError>) {
         for error in errors {
             let span = node.span.inside(node.text().unwrap_or_default(), error.bytes);
-            self.report(Problem::error(span, error.message).suggest(error.suggestion.as_deref()));
+            let problem = Problem::error(span, error.message).suggest(error.suggestion.as_deref());
+            self.report(match &error.unknown_name {
+                Some(name) => problem.missing(name),
+                None => problem,
+            });
         }
     }
 }

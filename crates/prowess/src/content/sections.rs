@@ -6,9 +6,6 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::source::{Entry, Node, Problem, Span, Value, nearest};
 
-/// The newest version of the content format that this build reads.
-const FORMAT: f64 = 1.0;
-
 /// Definitions by name. Their sorted order gives the ids, so the order of files does not matter.
 pub(super) type Definitions = BTreeMap<String, Entry>;
 
@@ -36,9 +33,7 @@ impl Sections {
     pub(super) fn merge(documents: Vec<Node>, problems: &mut Vec<Problem>) -> Self {
         let mut sections = Self::default();
         for document in documents {
-            if let Some(problem) = document.get("format").and_then(unreadable_format) {
-                problems.push(Problem { key: "format".into(), ..problem });
-            } else if let Value::Table(entries) = document.value {
+            if let Value::Table(entries) = document.value {
                 entries.into_iter().for_each(|entry| sections.add(entry, problems));
             }
         }
@@ -63,9 +58,11 @@ impl Sections {
         let section = NAMED.into_iter().find(|section| *section == key);
         let mismatch = |wanted| format!("`{key}` must be {wanted}, not {}", node.describe());
         match (key.as_str(), section, &node.value) {
-            ("format", ..) => {}
             ("tags", _, Value::List(tags)) => self.tags.extend_from_slice(tags),
-            ("tags", ..) => report(Problem::error(node.span, mismatch("a list in [brackets]"))),
+            ("tags", ..) => {
+                let problem = Problem::error(node.span, mismatch("a list in [brackets]"));
+                report(problem.hiding(&node.names()));
+            }
             ("redirects", _, Value::Table(kinds)) => {
                 for kind in kinds {
                     match kind.node.table().filter(|_| kind.key == "tags") {
@@ -80,7 +77,8 @@ impl Sections {
             }
             _ => {
                 let others = ["format", "include", "tags", "redirects", "scenario"];
-                problems.push(unknown_key(&key, key_span, &[&others[..], &NAMED].concat()));
+                let problem = unknown_key(&key, key_span, &[&others[..], &NAMED].concat());
+                problems.push(problem.hiding(&node.names()));
             }
         }
     }
@@ -114,20 +112,6 @@ fn unknown_key(key: &str, span: Span, known: &[&str]) -> Problem {
     match nearest(key, known.iter().copied()) {
         None => problem.help(format!("the keys here are: {}", known.join(", "))),
         spelling => problem.suggest(spelling),
-    }
-}
-
-fn unreadable_format(node: &Node) -> Option<Problem> {
-    match node.number() {
-        Some(FORMAT) => None,
-        Some(newer) if newer > FORMAT => {
-            let message = format!(
-                "this file has format {newer}, which is newer than format {FORMAT}, the highest \
-                 that this version of Prowess supports"
-            );
-            Some(Problem::error(node.span, message).help("upgrade Prowess to read it"))
-        }
-        _ => Some(Problem::error(node.span, format!("expected 1, found {}", node.describe()))),
     }
 }
 

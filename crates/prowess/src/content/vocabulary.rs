@@ -9,6 +9,7 @@ use crate::store::{Key, NameTable, Table};
 use crate::tags::{Tag, TagTable};
 
 /// Everything that a definition can refer to by name.
+#[derive(Default)]
 pub struct Vocabulary {
     pub(crate) registry: Registry,
     pub(crate) tags: TagTable,
@@ -82,7 +83,7 @@ impl<T: Named> FromContent for T {
         let found = UnknownName::unless_in(reader.vocabulary, name);
         let report = |unknown: UnknownName| {
             let problem = Problem::error(node.span, format!("unknown {} `{name}`", T::NOUN));
-            reader.report(problem.suggest(unknown.suggestion()));
+            reader.report(problem.missing(name).suggest(unknown.suggestion()));
         };
         found.map_err(report).ok()
     }

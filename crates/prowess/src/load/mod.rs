@@ -1,11 +1,20 @@
 //! Reading content from files.
 
+mod decode;
+mod document;
+mod files;
+mod include;
 mod toml_file;
+mod walk;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::source::{Node, Problem, Span, Value};
+pub use files::{DiskFiles, Files, MemoryFiles};
+pub(crate) use walk::Loaded;
+use walk::Walk;
+
+use crate::source::Node;
 use crate::{Content, ContentBuilder, ContentError};
 
 /// A `[scenario]` table, set aside for the scenario reader.
@@ -17,28 +26,32 @@ pub(crate) struct ScenarioTable {
 
 impl ContentBuilder {
     /// Adds the content in a file or folder, with all that it includes.
+    ///
+    /// A folder gives its `.toml`, `.ini`, `.csv`, `.tsv` and `.json` files at any depth, except
+    /// hidden ones. A file that is reached twice counts once.
     pub fn load(&mut self, path: impl AsRef<Path>) -> &mut Self {
-        let name = path.as_ref().display().to_string();
-        match std::fs::read_to_string(path) {
-            Ok(text) => self.load_str(&name, &text),
-            Err(error) => {
-                self.problems.push(Problem::error(Span::Nowhere, format!("{name}: {error}")));
-                self
-            }
-        }
+        self.load_from(&DiskFiles, path)
     }
 
-    /// Adds the content in `text`. Diagnostics call it `name`.
-    pub fn load_str(&mut self, name: &str, text: &str) -> &mut Self {
-        let file = self.files.add(name, text.into());
-        let mut document = toml_file::parse(file, text, &mut self.problems);
-        if let Some(Node { value: Value::Table(entries), .. }) = &mut document {
-            let tables = entries.extract_if(.., |entry| entry.key == "scenario");
-            let tables = tables.map(|entry| ScenarioTable { node: entry.node, is_included: false });
-            self.scenarios.extend(tables);
-        }
-        self.documents.extend(document);
+    /// Like [`load`](Self::load), with `files` in place of the disk.
+    pub fn load_from(&mut self, files: &dyn Files, path: impl AsRef<Path>) -> &mut Self {
+        Walk::new(self, files).start_at(path.as_ref());
         self
+    }
+
+    /// Adds the content in `text`, which may be any kind of file that [`load`](Self::load) reads.
+    ///
+    /// Diagnostics call it `name`, and what it includes is looked for on disk beside `name`.
+    pub fn load_str(&mut self, name: &str, text: &str) -> &mut Self {
+        Walk::new(self, &DiskFiles).start_with(Path::new(name), text);
+        self
+    }
+
+    /// The files and folders that were read or looked for so far, in sorted order.
+    ///
+    /// Watch these to learn when to load again. Ask before [`build`](Self::build), which forgets them.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.loaded.paths()
     }
 }
 

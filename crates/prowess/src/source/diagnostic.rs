@@ -1,8 +1,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{FileId, Span};
-
 /// Whether a [`Diagnostic`] stops content from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -100,94 +98,3 @@ impl fmt::Debug for ContentError {
 }
 
 impl std::error::Error for ContentError {}
-
-/// A [`Diagnostic`] whose span has not been turned into a line and column yet.
-#[derive(Clone, Debug)]
-pub(crate) struct Problem {
-    pub(crate) severity: Severity,
-    pub(crate) span: Span,
-    pub(crate) key: String,
-    pub(crate) message: String,
-    pub(crate) help: Option<String>,
-}
-
-impl Problem {
-    pub(crate) fn error(span: Span, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { severity: Severity::Error, span, key: String::new(), message, help: None }
-    }
-
-    pub(crate) fn warning(span: Span, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(span, message) }
-    }
-
-    pub(crate) fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
-
-    pub(crate) fn suggest(self, spelling: Option<&str>) -> Self {
-        match spelling {
-            Some(spelling) => self.help(format!("did you mean `{spelling}`?")),
-            None => self,
-        }
-    }
-}
-
-struct SourceFile {
-    name: String,
-    text: Arc<str>,
-    line_starts: Vec<usize>,
-}
-
-/// The text of every file that was read, kept to say where mistakes are.
-#[derive(Default)]
-pub(crate) struct SourceFiles(Vec<SourceFile>);
-
-impl SourceFiles {
-    #[cfg(feature = "load")]
-    pub(crate) fn add(&mut self, name: &str, text: Arc<str>) -> FileId {
-        let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
-        let line_starts = std::iter::once(0).chain(breaks).collect();
-        self.0.push(SourceFile { name: name.into(), text, line_starts });
-        FileId(self.0.len() - 1)
-    }
-
-    pub(crate) fn locate(&self, span: Span) -> Option<Location> {
-        match span {
-            Span::File { file: FileId(file), start, end } => {
-                let file = self.0.get(file)?;
-                let start = file.text.floor_char_boundary(start);
-                let line = file.line_starts.partition_point(|&at| at <= start);
-                Some(Location {
-                    file: file.name.clone(),
-                    line,
-                    column: file.text[file.line_starts[line - 1]..start].chars().count() + 1,
-                    text: Some(file.text.clone()),
-                    bytes: start..file.text.ceil_char_boundary(end).max(start),
-                })
-            }
-            Span::Code(call) => Some(Location {
-                file: call.file().into(),
-                line: call.line() as usize,
-                column: call.column() as usize,
-                text: None,
-                bytes: 0..0,
-            }),
-            Span::Nowhere => None,
-        }
-    }
-
-    /// Sorts and locates `problems`. One that several definitions inherit is reported once.
-    pub(crate) fn diagnose(&self, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
-        problems.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
-        problems.dedup_by(|a, b| a.span == b.span && a.message == b.message);
-        let diagnose = |Problem { severity, span, key, message, help }| Diagnostic {
-            severity,
-            location: self.locate(span),
-            key,
-            message,
-            help,
-        };
-        problems.into_iter().map(diagnose).collect()
-    }
-}

@@ -4,11 +4,14 @@
 
 mod cursor;
 mod diagnostic;
+mod files;
 mod node;
+mod problem;
 mod spelling;
 
 pub(crate) use cursor::{Cursor, Word};
 pub use diagnostic::{ContentError, Diagnostic, Location, Severity};
-pub(crate) use diagnostic::{Problem, SourceFiles};
+pub(crate) use files::SourceFiles;
 pub(crate) use node::{Entry, FileId, Node, Span, Value};
+pub(crate) use problem::Problem;
 pub(crate) use spelling::{SyntaxError, nearest};

@@ -21,6 +21,14 @@ impl Span {
         Self::File { file, start: bytes.start, end: bytes.end }
     }
 
+    #[cfg(feature = "load")]
+    pub(crate) fn file(self) -> Option<FileId> {
+        match self {
+            Self::File { file, .. } => Some(file),
+            _ => None,
+        }
+    }
+
     #[track_caller]
     pub(crate) fn caller() -> Self {
         Self::Code(std::panic::Location::caller())
@@ -108,6 +116,26 @@ impl Node {
 
     pub(crate) fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.node)
+    }
+
+    /// Removes `key` from a table.
+    #[cfg(feature = "load")]
+    pub(crate) fn take(&mut self, key: &str) -> Option<Node> {
+        let Value::Table(entries) = &mut self.value else { return None };
+        let at = entries.iter().position(|entry| entry.key == key)?;
+        Some(entries.remove(at).node)
+    }
+
+    /// Every key and text inside, one to a line.
+    pub(crate) fn names(&self) -> String {
+        match &self.value {
+            Value::Text(text) => format!("{text}\n"),
+            Value::List(items) => items.iter().map(Self::names).collect(),
+            Value::Table(entries) => {
+                entries.iter().map(|entry| entry.key.clone() + "\n" + &entry.node.names()).collect()
+            }
+            _ => String::new(),
+        }
     }
 
     /// The value as a message should mention it.

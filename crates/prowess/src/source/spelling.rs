@@ -29,11 +29,13 @@ pub(crate) struct SyntaxError {
     pub(crate) bytes: Range<usize>,
     pub(crate) message: String,
     pub(crate) suggestion: Option<String>,
+    /// The name, if the mistake is that nothing has it.
+    pub(crate) unknown_name: Option<String>,
 }
 
 impl SyntaxError {
     pub(crate) fn new(bytes: Range<usize>, message: impl Into<String>) -> Self {
-        Self { bytes, message: message.into(), suggestion: None }
+        Self { bytes, message: message.into(), suggestion: None, unknown_name: None }
     }
 
     pub(crate) fn unknown<'a>(
@@ -43,6 +45,7 @@ impl SyntaxError {
         candidates: impl IntoIterator<Item = &'a str>,
     ) -> Self {
         let suggestion = nearest(name, candidates).map(String::from);
-        Self { bytes, message: format!("unknown {noun} `{name}`"), suggestion }
+        let message = format!("unknown {noun} `{name}`");
+        Self { bytes, message, suggestion, unknown_name: Some(name.into()) }
     }
 }

@@ -91,3 +91,9 @@ impl<'a, K: Key> FromIterator<&'a str> for NameTable<K> {
         Self { names, ids }
     }
 }
+
+impl<K: Key> Default for NameTable<K> {
+    fn default() -> Self {
+        Self::from_iter([])
+    }
+}

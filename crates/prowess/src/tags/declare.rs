@@ -73,7 +73,7 @@ fn follow_redirects(table: &mut TagTable, redirects: &[Entry], problems: &mut Ve
         } else {
             let message = format!("`{}` is redirected to the unknown tag `{last}`", entry.key);
             let spelling = nearest(last, table.all_names());
-            problems.push(Problem::error(entry.node.span, message).suggest(spelling));
+            problems.push(Problem::error(entry.node.span, message).missing(last).suggest(spelling));
         }
     }
 }
