@@ -21,6 +21,8 @@ mod limits;
 mod load;
 mod montages;
 mod registry;
+#[cfg(feature = "load")]
+pub mod scenario;
 mod sim;
 mod source;
 mod store;

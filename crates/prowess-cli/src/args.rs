@@ -1,0 +1,34 @@
+//! The command's arguments.
+
+use clap::{Parser, Subcommand};
+
+use crate::check::CheckArgs;
+use crate::list::ListArgs;
+use crate::run::RunArgs;
+
+/// Checks gameplay content and runs scenarios.
+#[derive(Parser)]
+#[command(name = "prowess", version)]
+#[command(after_help = "Exit status: 0 fine, 1 an expectation failed, 2 bad input or usage.")]
+pub(crate) struct Args {
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Load content and report every mistake in it
+    Check(CheckArgs),
+    /// Print the names of one kind of definition, sorted
+    List(ListArgs),
+    /// Run scenarios, and print each one's timeline and verdict
+    Run(RunArgs),
+}
+
+pub(crate) fn tick_rate(text: &str) -> Result<prowess::TickRate, String> {
+    let per_second = text.parse().or(Err("expected a whole number of ticks a second"))?;
+    prowess::TickRate::new(per_second).map_err(|error| error.to_string())
+}

@@ -1,0 +1,49 @@
+//! `prowess check`.
+
+use std::path::PathBuf;
+
+use prowess::{AbilityId, AttributeId, Content, ContentBuilder, CurveId, EffectId, Registry, Tag};
+use serde_json::{Map, Value};
+
+use crate::Status;
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub(crate) struct CheckArgs {
+    /// Files and folders, which are loaded together
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+}
+
+pub(crate) fn gather(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
+    let mut builder = Content::builder();
+    builder.register(registry);
+    for path in paths {
+        builder.load(path);
+    }
+    builder
+}
+
+pub(crate) fn check(args: &CheckArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    let (content, scenarios) = match gather(&args.paths, registry).build_with_scenarios() {
+        Ok(loaded) => loaded,
+        Err(error) => {
+            console.diagnose(error.diagnostics());
+            return Status::BadInput;
+        }
+    };
+    console.diagnose(content.warnings());
+    let counts = [
+        ("tags", content.all::<Tag>().count()),
+        ("curves", content.all::<CurveId>().count()),
+        ("attributes", content.all::<AttributeId>().count()),
+        ("effects", content.all::<EffectId>().count()),
+        ("abilities", content.all::<AbilityId>().count()),
+        ("scenarios", scenarios.len()),
+    ];
+    let summary = counts.map(|(kind, count)| format!("{kind} {count}")).join(", ");
+    console.text(format_args!("ok: {summary}"));
+    let counts = counts.map(|(kind, count)| (kind.to_owned(), Value::from(count)));
+    console.field("counts", Map::from_iter(counts));
+    Status::Success
+}

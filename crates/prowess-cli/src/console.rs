@@ -1,0 +1,90 @@
+//! Where a command's results and diagnostics go.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use prowess::Diagnostic;
+use serde_json::{Map, Value, json};
+
+use crate::{Status, diagnostics};
+
+/// Commands give their results both as text and as fields, and the console prints one of the two.
+pub(crate) struct Console<'a> {
+    out: &'a mut dyn Write,
+    err: &'a mut dyn Write,
+    colour: bool,
+    is_json: bool,
+    fields: Map<String, Value>,
+    diagnostics: Vec<Value>,
+    write_error: Option<io::Error>,
+}
+
+impl<'a> Console<'a> {
+    pub(crate) fn new(out: &'a mut dyn Write, err: &'a mut dyn Write, colour: bool) -> Self {
+        let (fields, diagnostics) = Default::default();
+        Self { out, err, colour, is_json: false, fields, diagnostics, write_error: None }
+    }
+
+    pub(crate) fn set_json(&mut self, is_json: bool) {
+        self.is_json = is_json;
+    }
+
+    /// Prints a result and ends the line, unless JSON was asked for.
+    pub(crate) fn text(&mut self, text: impl Display) {
+        if !self.is_json {
+            self.print(text);
+        }
+    }
+
+    /// Adds a result to the JSON object.
+    pub(crate) fn field(&mut self, name: &str, value: impl Into<Value>) {
+        self.fields.insert(name.into(), value.into());
+    }
+
+    pub(crate) fn diagnose(&mut self, found: &[Diagnostic]) {
+        for diagnostic in found {
+            self.complain(diagnostics::render(diagnostic, self.colour));
+            self.diagnostics.push(diagnostics::to_json(diagnostic));
+        }
+    }
+
+    /// Reports an error that has no place in a file.
+    pub(crate) fn error(&mut self, message: impl Display) {
+        self.usage_error(&format!("error: {message}"));
+    }
+
+    pub(crate) fn usage_error(&mut self, text: &str) {
+        let text = text.trim_end();
+        self.complain(text);
+        let message = text.strip_prefix("error: ").unwrap_or(text);
+        self.diagnostics.push(json!({ "severity": "error", "message": message }));
+    }
+
+    pub(crate) fn finish(mut self, status: Status) -> Status {
+        if self.is_json {
+            let mut object = std::mem::take(&mut self.fields);
+            object.insert("ok".into(), (status == Status::Success).into());
+            object.insert("diagnostics".into(), std::mem::take(&mut self.diagnostics).into());
+            self.print(Value::Object(object));
+        }
+        match self.write_error.take() {
+            // A reader that has seen enough, such as `head`, does not change the verdict.
+            Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                self.complain(format_args!("error: the results could not be written: {error}"));
+                Status::BadInput
+            }
+            _ => status,
+        }
+    }
+
+    fn print(&mut self, text: impl Display) {
+        if self.write_error.is_none() {
+            self.write_error = writeln!(self.out, "{text}").and_then(|()| self.out.flush()).err();
+        }
+    }
+
+    fn complain(&mut self, text: impl Display) {
+        // There is nowhere left to report a failure to.
+        let _ = writeln!(self.err, "{text}");
+    }
+}

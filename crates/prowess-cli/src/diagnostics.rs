@@ -1,0 +1,53 @@
+//! Showing a mistake in content to a person, or to a program.
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use prowess::{Diagnostic, Location, Severity};
+use serde_json::{Value, json};
+
+fn severity(diagnostic: &Diagnostic) -> (&'static str, Level<'static>, AnsiColor) {
+    match diagnostic.severity {
+        Severity::Error => ("error", Level::ERROR, AnsiColor::BrightRed),
+        _ => ("warning", Level::WARNING, AnsiColor::Yellow),
+    }
+}
+
+/// The first line is never wrapped, so that editors and `grep` can follow it.
+pub(crate) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
+    let (word, level, hue) = severity(diagnostic);
+    let style = if colour { hue.on_default().bold() } else { Style::new() };
+    let Diagnostic { location, key, message, help, .. } = diagnostic;
+    let place = location.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+    let key = if key.is_empty() { String::new() } else { format!("{key}: ") };
+    let mut lines = vec![format!("{place}{style}{word}{style:#}: {key}{message}")];
+    lines.extend(location.as_ref().and_then(|place| excerpt(place, level, colour)));
+    lines.extend(help.as_ref().map(|help| format!("  help: {help}")));
+    lines.join("\n")
+}
+
+/// Shows only the line on which the mistake begins, since a whole table may be meant.
+fn excerpt(place: &Location, level: Level<'_>, colour: bool) -> Option<String> {
+    let (before, after) = place.text.as_deref()?.split_at_checked(place.bytes.start)?;
+    let before = before.rsplit('\n').next()?;
+    let after = after.lines().next().unwrap_or_default();
+    let line = format!("{before}{after}");
+    let marked = before.len()..before.len() + place.bytes.len().min(after.len());
+    let snippet = Snippet::source(&line).line_start(place.line);
+    let group =
+        Group::with_level(level).element(snippet.annotation(AnnotationKind::Primary.span(marked)));
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+    (!line.is_empty()).then(|| renderer.render(&[group]))
+}
+
+pub(crate) fn to_json(diagnostic: &Diagnostic) -> Value {
+    let place = diagnostic.location.as_ref();
+    json!({
+        "severity": severity(diagnostic).0,
+        "file": place.map(|place| &place.file),
+        "line": place.map(|place| place.line),
+        "column": place.map(|place| place.column),
+        "key": diagnostic.key,
+        "message": diagnostic.message,
+        "help": diagnostic.help,
+    })
+}

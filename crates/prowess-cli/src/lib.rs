@@ -1,0 +1,118 @@
+//! The `prowess` command, as a library.
+//!
+//! Content that uses a game's own steps, executions or costs loads only where those are
+//! registered, so a game builds its own copy of the command:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     let registry = prowess::Registry::new(); // with the game's rules in it
+//!     prowess_cli::Cli::new().with_registry(registry).main()
+//! }
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod check;
+mod console;
+mod diagnostics;
+mod list;
+mod run;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use prowess::Registry;
+
+use args::{Args, Command};
+use console::Console;
+
+/// How a command went, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[must_use]
+#[non_exhaustive]
+pub enum Status {
+    /// All is well.
+    Success,
+    /// An expectation failed.
+    Failed,
+    /// The content or the arguments are wrong.
+    BadInput,
+}
+
+impl Status {
+    /// The exit status: 0, 1 or 2.
+    pub fn code(self) -> u8 {
+        self as u8
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        status.code().into()
+    }
+}
+
+/// The command, with the rules that content may use.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Cli {
+    registry: Registry,
+}
+
+impl Cli {
+    /// With only the built-in rules.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets content use the rules in `registry`.
+    pub fn with_registry(self, registry: Registry) -> Self {
+        Self { registry }
+    }
+
+    /// Runs with this process's arguments and standard streams.
+    pub fn main(&self) -> ExitCode {
+        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let colour = io::stderr().is_terminal() && !is_declined;
+        let (mut out, mut err) = (io::BufWriter::new(io::stdout()), io::stderr());
+        self.dispatch(std::env::args_os().collect(), Console::new(&mut out, &mut err, colour))
+            .into()
+    }
+
+    /// Runs with `args`, of which the first is the program's name. Results go to `out`, and
+    /// diagnostics to `err`.
+    pub fn run(
+        &self,
+        args: impl IntoIterator<Item = impl Into<OsString>>,
+        out: &mut dyn Write,
+        err: &mut dyn Write,
+    ) -> Status {
+        self.dispatch(args.into_iter().map(Into::into).collect(), Console::new(out, err, false))
+    }
+
+    fn dispatch(&self, args: Vec<OsString>, mut console: Console<'_>) -> Status {
+        let status = match Args::try_parse_from(&args) {
+            Ok(Args { json, command }) => {
+                console.set_json(json);
+                match command {
+                    Command::Check(args) => check::check(&args, &self.registry, &mut console),
+                    Command::List(args) => list::list(&args, &self.registry, &mut console),
+                    Command::Run(args) => run::run(&args, &self.registry, &mut console),
+                }
+            }
+            Err(error) if error.use_stderr() => {
+                console.set_json(args.iter().any(|arg| arg == "--json"));
+                console.usage_error(&error.to_string());
+                Status::BadInput
+            }
+            Err(help) => {
+                console.text(help.to_string().trim_end());
+                Status::Success
+            }
+        };
+        console.finish(status)
+    }
+}

@@ -1,0 +1,98 @@
+//! `prowess run`.
+
+use std::path::{Path, PathBuf};
+
+use prowess::scenario::{Failure, FinalActor, Line, Report, RunOptions, Scenario};
+use prowess::{Registry, TickRate};
+use serde_json::{Map, Value, json};
+
+use crate::Status;
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub(crate) struct RunArgs {
+    /// Files with a [scenario] table, each of which is loaded and run on its own
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    /// Ticks a second, instead of the scenario's own rate
+    #[arg(long, value_name = "N", value_parser = crate::args::tick_rate)]
+    tick_rate: Option<TickRate>,
+    /// Restore and redo every tick, and fail if the state differs
+    #[arg(long)]
+    sync_test: bool,
+}
+
+pub(crate) fn run(args: &RunArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    let (mut worst, mut reports, mut passed) = (Status::Success, Vec::new(), 0);
+    for path in &args.scenarios {
+        let Some(report) = run_one(path, args, registry, console) else {
+            worst = Status::BadInput;
+            continue;
+        };
+        if report.passed() {
+            passed += 1;
+        } else {
+            worst = worst.max(Status::Failed);
+        }
+        let gap = if reports.is_empty() { "" } else { "\n" };
+        console.text(format_args!("{gap}{report}"));
+        reports.push(report_json(&report));
+    }
+    if args.scenarios.len() > 1 {
+        console.text(format_args!("\n{passed} of {} scenarios passed", args.scenarios.len()));
+    }
+    console.field("scenarios", reports);
+    worst
+}
+
+/// Gives no report if the scenario cannot start, and says why.
+fn run_one(
+    path: &Path,
+    args: &RunArgs,
+    registry: &Registry,
+    console: &mut Console<'_>,
+) -> Option<Report> {
+    let scenario = Scenario::load_with(path, registry);
+    let scenario = scenario.map_err(|error| console.diagnose(error.diagnostics())).ok()?;
+    console.diagnose(scenario.content().warnings());
+    let options = RunOptions::new().with_tick_rate(args.tick_rate).with_sync_test(args.sync_test);
+    let report = scenario.run_with(options);
+    report.map_err(|error| console.error(format_args!("{}: {error}", scenario.name()))).ok()
+}
+
+fn report_json(report: &Report) -> Value {
+    json!({
+        "file": report.name,
+        "passed": report.passed(),
+        "tick_rate": report.tick_rate.per_second(),
+        "checks": report.checks,
+        // As text, because many readers of JSON would round a number of 64 bits.
+        "checksum": format!("{:016x}", report.checksum),
+        "failures": Vec::from_iter(report.failures.iter().map(failure_json)),
+        "timeline": Vec::from_iter(report.timeline.iter().map(line_json)),
+        "actors": Map::from_iter(report.actors.iter().map(actor_json)),
+    })
+}
+
+fn failure_json(failure: &Failure) -> Value {
+    let place = failure.location.as_ref();
+    json!({
+        "file": place.map(|place| &place.file),
+        "line": place.map(|place| place.line),
+        "column": place.map(|place| place.column),
+        "at": failure.time.seconds(),
+        "actor": failure.actor,
+        "on": failure.on,
+        "expected": failure.expected,
+        "actual": failure.actual,
+    })
+}
+
+fn line_json(line: &Line) -> Value {
+    json!({ "at": line.time.seconds(), "actor": line.actor, "on": line.on, "text": line.text })
+}
+
+fn actor_json(actor: &FinalActor) -> (String, Value) {
+    let values = actor.attributes.iter().map(|(name, value)| (name.clone(), Value::from(*value)));
+    (actor.name.clone(), Map::from_iter(values).into())
+}

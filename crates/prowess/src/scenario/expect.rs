@@ -1,0 +1,227 @@
+//! What an `expect` entry claims, and whether it holds.
+
+use std::fmt::Display;
+
+use super::names::{Names, number};
+use super::tally::{Counter, Tally};
+use crate::content::Keys;
+use crate::*;
+
+const SUBJECTS: [&str; 7] = ["attribute", "tags", "effect", "ability", "cue", "event", "faults"];
+const DEFAULT_TOLERANCE: f64 = 0.001;
+
+/// The result of one check, in words.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Verdict {
+    pub(super) expected: String,
+    pub(super) actual: String,
+    pub(super) passed: bool,
+}
+
+impl Verdict {
+    pub(super) fn failed(expected: String, actual: String) -> Self {
+        Self { expected, actual, passed: false }
+    }
+}
+
+/// One or more claims about one subject.
+pub(super) struct Expectation(Vec<Claim>);
+
+enum Claim {
+    Attribute(AttributeId, Roughly),
+    Base(AttributeId, Roughly),
+    Tags(Condition, String),
+    Stacks(EffectId, u32),
+    Active(AbilityId, bool),
+    Cooldown(AbilityId, Roughly),
+    Charges(AbilityId, u32),
+    Count(Counter, u32),
+}
+
+#[derive(Clone, Copy)]
+struct Roughly {
+    value: f64,
+    within: f64,
+}
+
+impl Roughly {
+    fn read<const N: usize>(keys: &mut Keys, names: [&'static str; N]) -> [Option<Self>; N] {
+        let within = keys.number_in("within", 0.0..=f64::INFINITY).unwrap_or(DEFAULT_TOLERANCE);
+        names.map(|key| keys.optional(key).map(|value| Self { value, within }))
+    }
+
+    fn compare(self, actual: f64) -> (String, bool) {
+        // The slack keeps a difference of exactly `within` from failing by a rounding error.
+        let passed = (actual - self.value).abs() <= self.within * (1.0 + 1e-9);
+        let is_told_apart = number(actual) != number(self.value);
+        (if is_told_apart { number(actual) } else { actual.to_string() }, passed)
+    }
+}
+
+impl Display for Roughly {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.within {
+            DEFAULT_TOLERANCE => write!(f, "{}", self.value),
+            within => write!(f, "{} (within {within})", self.value),
+        }
+    }
+}
+
+fn require_one_of(keys: &mut Keys<'_, '_>, subject: &str, choices: &[&str]) {
+    if !choices.iter().any(|key| keys.has(key)) {
+        keys.reject(subject, format!("`{subject}` needs `{}`", choices.join("` or `")));
+    }
+}
+
+impl Expectation {
+    /// The one key that says what the entry is about.
+    pub(super) fn subject(keys: &mut Keys<'_, '_>) -> Option<&'static str> {
+        let given = Vec::from_iter(SUBJECTS.into_iter().filter(|key| keys.has(key)));
+        match given[..] {
+            [subject] => return Some(subject),
+            [first, second, ..] => {
+                let message = format!("an `expect` has one subject, not `{first}` and `{second}`");
+                keys.reject(second, message);
+            }
+            [] => {
+                let message = format!("an `expect` needs one of: {}", SUBJECTS.join(", "));
+                let mut written = keys.node().table().unwrap_or_default().iter();
+                let slip = written.find_map(|entry| {
+                    let is_common = ["at", "do", "actor", "on"].contains(&&*entry.key);
+                    let spelling = source::nearest(&entry.key, SUBJECTS).filter(|_| !is_common)?;
+                    Some((entry, spelling))
+                });
+                let problem = match slip {
+                    Some((entry, spelling)) => {
+                        let message = format!("unknown key `{}`: {message}", entry.key);
+                        source::Problem::error(entry.key_span, message).suggest(Some(spelling))
+                    }
+                    None => source::Problem::error(keys.node().span, message),
+                };
+                keys.reader().report(problem);
+            }
+        }
+        keys.accept_all();
+        None
+    }
+
+    pub(super) fn read(subject: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
+        let claims = match subject {
+            "attribute" => {
+                require_one_of(keys, subject, &["equals", "base"]);
+                let [current, base] = Roughly::read(keys, ["equals", "base"]);
+                let id = keys.required("attribute")?;
+                vec![current.map(|n| Claim::Attribute(id, n)), base.map(|n| Claim::Base(id, n))]
+            }
+            "tags" => {
+                let text = keys.node().get("tags").and_then(source::Node::text).unwrap_or_default();
+                vec![Some(Claim::Tags(keys.required("tags")?, text.into()))]
+            }
+            "effect" => {
+                let (effect, stacks) = (keys.required("effect"), keys.required("stacks"));
+                vec![Some(Claim::Stacks(effect?, stacks?))]
+            }
+            "ability" => Self::read_ability(keys)?,
+            "cue" => {
+                require_one_of(keys, subject, &["executed", "added", "removed"]);
+                let counts = ["executed", "added", "removed"].map(|key| keys.optional(key));
+                let tag = keys.required("cue")?;
+                let counters =
+                    [Counter::CueExecuted(tag), Counter::CueAdded(tag), Counter::CueRemoved(tag)];
+                let claim = |(counter, count): (_, Option<_>)| Some(Claim::Count(counter, count?));
+                counters.into_iter().zip(counts).map(claim).collect()
+            }
+            _ => {
+                let (tag, count) = (keys.required("event"), keys.required("count"));
+                vec![Some(Claim::Count(Counter::Event(tag?), count?))]
+            }
+        };
+        Some(Self(claims.into_iter().flatten().collect()))
+    }
+
+    fn read_ability(keys: &mut Keys<'_, '_>) -> Option<Vec<Option<Claim>>> {
+        require_one_of(keys, "ability", &["active", "commits", "cooldown", "charges"]);
+        if !keys.has("cooldown") {
+            keys.forbid(&["within"], "`cooldown`");
+        }
+        let [cooldown] = Roughly::read(keys, ["cooldown"]);
+        let (active, commits, charges) =
+            (keys.optional("active"), keys.optional("commits"), keys.optional("charges"));
+        let id = keys.required("ability")?;
+        Some(vec![
+            active.map(|active| Claim::Active(id, active)),
+            commits.map(|count| Claim::Count(Counter::Commits(id), count)),
+            cooldown.map(|seconds| Claim::Cooldown(id, seconds)),
+            charges.map(|charges| Claim::Charges(id, charges)),
+        ])
+    }
+
+    pub(super) fn judge(&self, actor: ActorId, view: View, tally: &Tally, names: Names) -> Verdict {
+        let judge = |claim: &Claim| {
+            let (actual, passed) = claim.check(actor, view, tally, names).unwrap_or_else(|| {
+                let is_there = view.actor(actor).is_ok();
+                let lack = if is_there { "has none" } else { "is not in the world" };
+                (format!("that {} {lack}", names.actor(actor)), false)
+            });
+            Verdict { expected: claim.describe(names), actual, passed }
+        };
+        let mut verdicts = Vec::from_iter(self.0.iter().map(judge));
+        let passed = verdicts.iter().all(|verdict| verdict.passed);
+        verdicts.retain(|verdict| verdict.passed == passed);
+        let (expected, actual): (Vec<_>, Vec<_>) =
+            verdicts.into_iter().map(|verdict| (verdict.expected, verdict.actual)).unzip();
+        Verdict { expected: expected.join(" and "), actual: actual.join(" and "), passed }
+    }
+}
+
+fn exactly<T: PartialEq + Display>(actual: T, wanted: T) -> (String, bool) {
+    (actual.to_string(), actual == wanted)
+}
+
+impl Claim {
+    fn describe(&self, names: Names) -> String {
+        match self {
+            Self::Attribute(id, value) => format!("{} = {value}", names.of(*id)),
+            Self::Base(id, value) => format!("base {} = {value}", names.of(*id)),
+            Self::Tags(_, text) => format!("tags matching `{text}`"),
+            Self::Stacks(id, stacks) => format!("stacks of {} = {stacks}", names.of(*id)),
+            Self::Active(id, active) => format!("{} active = {active}", names.of(*id)),
+            Self::Cooldown(id, seconds) => format!("cooldown of {} = {seconds}", names.of(*id)),
+            Self::Charges(id, charges) => format!("charges of {} = {charges}", names.of(*id)),
+            Self::Count(counter, count) => match *counter {
+                Counter::Commits(id) => format!("commits of {} = {count}", names.of(id)),
+                Counter::CueExecuted(tag) => format!("{} executed = {count}", names.of(tag)),
+                Counter::CueAdded(tag) => format!("{} added = {count}", names.of(tag)),
+                Counter::CueRemoved(tag) => format!("{} removed = {count}", names.of(tag)),
+                Counter::Event(tag) => format!("count of {} = {count}", names.of(tag)),
+            },
+        }
+    }
+
+    /// What was found, and whether that is right. `None` if there is nothing to look at.
+    fn check(
+        &self,
+        id: ActorId,
+        view: View,
+        tally: &Tally,
+        names: Names,
+    ) -> Option<(String, bool)> {
+        let actor = view.actor(id).ok();
+        Some(match *self {
+            Self::Attribute(attribute, wanted) => wanted.compare(actor?.attribute(attribute)?),
+            Self::Base(attribute, wanted) => wanted.compare(actor?.base(attribute)?),
+            Self::Tags(ref condition, _) => {
+                let held = Vec::from_iter(actor?.tags().iter().map(|tag| names.of(tag)));
+                let held = if held.is_empty() { "no tags".into() } else { held.join(", ") };
+                (held, condition.allows(actor?.tags()))
+            }
+            Self::Stacks(effect, wanted) => exactly(actor?.stacks(effect), wanted),
+            Self::Active(ability, wanted) => exactly(actor?.is_active(ability), wanted),
+            Self::Cooldown(ability, wanted) => {
+                wanted.compare(actor?.ability(ability)?.cooldown_remaining().seconds())
+            }
+            Self::Charges(ability, wanted) => exactly(actor?.ability(ability)?.charges()?, wanted),
+            Self::Count(counter, wanted) => exactly(tally.count(id, counter), wanted.into()),
+        })
+    }
+}

@@ -1,0 +1,255 @@
+//! Playing a scenario's entries in one world, and keeping the results.
+
+use std::ops::Range;
+
+use super::expect::Verdict;
+use super::narrate::{self, Narrator};
+use super::script::{Deed, Entry, Part};
+use super::tally::Tally;
+use super::{CastMember, Failure, Line, Stage, perform};
+use crate::{ActorId, Error, Events, FaultReport, Sim, Time};
+
+/// Keeps a long run's memory in bounds. Failures are kept however long the timeline is.
+const MAX_LINES: usize = 100_000;
+
+/// Which share of a scenario one world plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Viewpoint {
+    /// The only world. It submits all input, and judges every entry.
+    Offline,
+    /// Runs every entry, and judges those without `on`. The caller submits the players' input.
+    Server,
+    /// Runs only this player's input, which the caller submits, and judges the entries whose `on`
+    /// names this player.
+    Client(ActorId),
+}
+
+/// What came of one tick's entries. The default is that of a tick before the scenario begins.
+#[derive(Clone, Debug, Default)]
+#[must_use = "pass it to `Judge::record`"]
+pub struct Outcomes {
+    world_tick: u64,
+    time: Time,
+    list: Vec<Outcome>,
+}
+
+#[derive(Clone, Debug)]
+struct Outcome {
+    entry: usize,
+    /// The part of the tick's events that the entry led to.
+    events: Range<usize>,
+    /// How many faults there had been in the whole run.
+    faults: usize,
+    verdict: Option<Verdict>,
+}
+
+/// Plays and checks a scenario from one [`Viewpoint`].
+#[derive(Clone, Debug)]
+pub struct Judge {
+    pub(super) stage: Stage,
+    viewpoint: Viewpoint,
+    tally: Tally,
+    /// Each fault, and whether an `expect` has accounted for it.
+    faults: Vec<(FaultReport, bool)>,
+    pub(super) lines: Vec<Line>,
+    pub(super) failures: Vec<Failure>,
+    pub(super) checks: usize,
+}
+
+impl Stage {
+    /// A judge that has seen nothing yet.
+    pub fn judge(&self, viewpoint: Viewpoint) -> Judge {
+        let (tally, faults, lines, failures) = Default::default();
+        Judge { stage: self.clone(), viewpoint, tally, faults, lines, failures, checks: 0 }
+    }
+}
+
+impl Judge {
+    /// Runs this viewpoint's share of the scenario's `tick`. Call it inside
+    /// [`World::step_with`](crate::World::step_with).
+    ///
+    /// It changes only the world, so it may be called again when a tick is replayed. It counts the
+    /// world's events on top of those recorded, so the world must hold none that were recorded.
+    pub fn play(&self, sim: &mut Sim<'_>, tick: u64) -> Outcomes {
+        let (world_tick, time) = (sim.view().tick(), sim.view().now());
+        let mut outcomes = Outcomes { world_tick, time, list: Vec::new() };
+        let due = self.stage.entries_at(tick);
+        if due.is_empty() {
+            return outcomes;
+        }
+        let begin = |member: &CastMember| self.begin_tick(sim, member, tick);
+        let begun = Vec::from_iter(self.stage.cast().iter().map(begin));
+        for at in due {
+            let (entry, first) = (&self.stage.entries()[at], sim.events().iter().len());
+            let is_judged = self.judges(entry);
+            let result = match &entry.deed {
+                Deed::Input(part, request) if self.simulates(self.stage.id(*part)) => begun[part.0]
+                    .and_then(|()| sim.actor_mut(self.stage.id(*part)))
+                    .and_then(|actor| perform::request(&self.stage, actor, request)),
+                Deed::Call(part, call) if self.client().is_none() => sim
+                    .actor_mut(self.stage.id(*part))
+                    .and_then(|actor| perform::call(&self.stage, actor, call)),
+                Deed::Expect(part, expectation) if is_judged => {
+                    let (actor, tally) = (self.stage.id(*part), self.tally.with(sim.events()));
+                    Ok(Some(expectation.judge(actor, sim.view(), &tally, self.stage.names())))
+                }
+                Deed::ExpectFaults(part, count) if is_judged => {
+                    Ok(Some(self.judge_faults(sim.events(), *part, *count)))
+                }
+                _ => continue,
+            };
+            outcomes.list.push(Outcome {
+                entry: at,
+                events: first..sim.events().iter().len(),
+                faults: self.faults.len() + sim.events().faults().len(),
+                verdict: result.unwrap_or_else(|e| Some(self.impossible(e))).filter(|_| is_judged),
+            });
+        }
+        outcomes
+    }
+
+    /// Keeps a finished tick's outcomes and events. Call it once a tick, and not for replays.
+    pub fn record(&mut self, outcomes: Outcomes, events: &Events) {
+        self.faults.extend(events.faults().iter().map(|&fault| (fault, false)));
+        let (Outcomes { world_tick, time, list }, mut told) = (outcomes, 0);
+        for outcome in list {
+            self.record_events(events, told..outcome.events.start, world_tick);
+            let stage = self.stage.clone();
+            let entry = &stage.entries()[outcome.entry];
+            if let Some(text) = narrate::deed(&entry.deed, stage.names())
+                && self.client().is_none()
+            {
+                self.add_line(time, self.actor_of(entry), text);
+            }
+            self.record_events(events, outcome.events.clone(), world_tick);
+            told = outcome.events.end;
+            self.record_verdict(entry, outcome, time);
+        }
+        self.record_events(events, told..usize::MAX, world_tick);
+        for &FaultReport { time, actor, fault } in events.faults() {
+            if self.client().is_none() {
+                let names = self.stage.names();
+                self.add_line(time, actor.map(|actor| names.actor(actor)), names.fault(fault));
+            }
+        }
+    }
+
+    /// The faults that no `expect` accounts for. A client's are left to the server to report.
+    pub(super) fn fault_failures(&self) -> impl Iterator<Item = Failure> {
+        let names = self.stage.names();
+        let unexpected = self.faults.iter().filter(|(_, known)| !known && self.client().is_none());
+        unexpected.map(move |(report, _)| Failure {
+            actor: report.actor.map(|actor| names.actor(actor)),
+            ..Failure::new(report.time, "no fault", names.fault(report.fault))
+        })
+    }
+
+    fn client(&self) -> Option<ActorId> {
+        match self.viewpoint {
+            Viewpoint::Client(player) => Some(player),
+            Viewpoint::Offline | Viewpoint::Server => None,
+        }
+    }
+
+    fn simulates(&self, actor: ActorId) -> bool {
+        self.client().is_none_or(|player| player == actor)
+    }
+
+    fn judges(&self, entry: &Entry) -> bool {
+        self.viewpoint == Viewpoint::Offline
+            || entry.on.map(|on| self.stage.id(on)) == self.client()
+    }
+
+    /// Queues the actor's input and runs up to its first barrier, which restarts held abilities
+    /// that are due now unless their release is in the queue.
+    fn begin_tick(&self, sim: &mut Sim<'_>, member: &CastMember, tick: u64) -> Result<(), Error> {
+        if !self.simulates(member.id) {
+            return Ok(());
+        }
+        let mut actor = sim.actor_mut(member.id)?;
+        if self.viewpoint == Viewpoint::Offline || !member.is_player {
+            let inputs = self.stage.inputs(member.id, tick);
+            inputs.into_iter().try_for_each(|input| actor.submit(input))?;
+        }
+        actor.flush_input().map(drop)
+    }
+
+    fn impossible(&self, error: Error) -> Verdict {
+        let actual = match error {
+            Error::NoSuchActor(id) => {
+                format!("that {} is not in the world", self.stage.names().actor(id))
+            }
+            other => format!("that {other}"),
+        };
+        Verdict::failed("the entry to run".into(), actual)
+    }
+
+    fn is_about(&self, part: Option<Part>, fault: &FaultReport) -> bool {
+        part.is_none_or(|part| fault.actor == Some(self.stage.id(part)))
+    }
+
+    fn judge_faults(&self, events: &Events, part: Option<Part>, wanted: u32) -> Verdict {
+        let all = self.faults.iter().map(|(fault, _)| fault).chain(events.faults());
+        let count = all.filter(|fault| self.is_about(part, fault)).count();
+        let passed = count == wanted as usize;
+        Verdict { expected: format!("faults = {wanted}"), actual: count.to_string(), passed }
+    }
+
+    fn record_events(&mut self, events: &Events, range: Range<usize>, world_tick: u64) {
+        for (at, event) in events.iter().enumerate().take(range.end).skip(range.start) {
+            let counted = self.tally.add(event.actor, event.kind, events);
+            if self.client().is_none() && self.lines.len() <= MAX_LINES {
+                let narrator = Narrator { stage: &self.stage, events, world_tick };
+                if let Some(text) = narrator.event(at, event, counted) {
+                    self.add_line(event.time, Some(self.stage.names().actor(event.actor)), text);
+                }
+            }
+        }
+    }
+
+    fn record_verdict(&mut self, entry: &Entry, outcome: Outcome, time: Time) {
+        let Some(Verdict { expected, actual, passed }) = outcome.verdict else { return };
+        let actor = self.actor_of(entry);
+        self.checks += 1;
+        if !passed {
+            let text = format!("FAILED: expected {expected}, found {actual}");
+            self.add_line(time, actor.clone(), text);
+            let (location, on) = (entry.location.clone(), self.client_name());
+            self.failures.push(Failure { location, actor, on, time, expected, actual });
+            return;
+        }
+        if let Deed::ExpectFaults(part, _) = entry.deed {
+            for at in 0..outcome.faults.min(self.faults.len()) {
+                self.faults[at].1 |= self.is_about(part, &self.faults[at].0);
+            }
+        }
+        // The events already show an action that went as it should, but a client's are not told.
+        if matches!(entry.deed, Deed::Expect(..) | Deed::ExpectFaults(..))
+            || self.client().is_some()
+        {
+            self.add_line(time, actor, format!("ok: {expected}"));
+        }
+    }
+
+    fn actor_of(&self, entry: &Entry) -> Option<String> {
+        let part = match entry.deed {
+            Deed::Input(part, _) | Deed::Call(part, _) | Deed::Expect(part, _) => Some(part),
+            Deed::ExpectFaults(part, _) => part,
+        };
+        part.map(|part| self.stage.member(part).name.clone())
+    }
+
+    fn client_name(&self) -> Option<String> {
+        self.client().map(|player| self.stage.names().actor(player))
+    }
+
+    fn add_line(&mut self, time: Time, actor: Option<String>, text: String) {
+        let (actor, text) = match self.lines.len() {
+            ..MAX_LINES => (actor, text),
+            MAX_LINES => (None, "the rest of the timeline is left out".into()),
+            _ => return,
+        };
+        self.lines.push(Line { time, actor, on: self.client_name(), text });
+    }
+}

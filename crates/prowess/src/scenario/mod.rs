@@ -1,0 +1,52 @@
+//! A designer's tests: actors, a timeline and expectations, in a content file.
+//!
+//! ```
+//! use prowess::scenario::Scenario;
+//!
+//! let scenario = Scenario::from_toml(
+//!     r#"
+//!     attribute_sets.Vitals.Health = 30
+//!     effects.Bite.modifiers = [{ attribute = "Health", value = -4 }]
+//!
+//!     [scenario]
+//!     actors.hero = { attribute_sets = ["Vitals"] }
+//!     timeline = [
+//!       { at = 1, do = "apply", actor = "hero", effect = "Bite" },
+//!       { at = 1, do = "expect", actor = "hero", attribute = "Health", equals = 26 },
+//!     ]
+//!     "#,
+//! )?;
+//! scenario.run().assert_passed();
+//! # Ok::<(), prowess::ContentError>(())
+//! ```
+//!
+//! # Driving a scenario yourself
+//!
+//! [`Scenario::run`] is built from parts that can also drive several worlds, such as a server and
+//! its clients:
+//!
+//! 1. [`Scenario::stage`] gives a world with the actors in it, and a [`Stage`].
+//! 2. [`Stage::judge`] gives a [`Judge`] for each world's [`Viewpoint`].
+//! 3. On each tick, submit each player's [`Stage::inputs`], call [`Judge::play`] inside
+//!    [`World::step_with`](crate::World::step_with), then [`Judge::record`], then clear the events.
+//! 4. [`Report::merge`] gives the verdict.
+
+mod expect;
+mod fails;
+mod judge;
+mod load;
+mod names;
+mod narrate;
+mod perform;
+mod read;
+mod report;
+mod run;
+mod script;
+mod stage;
+mod tally;
+
+pub use judge::{Judge, Outcomes, Viewpoint};
+pub use load::Scenario;
+pub use report::{Failure, FinalActor, Line, Report};
+pub use run::RunOptions;
+pub use stage::{CastMember, Stage, StageError};

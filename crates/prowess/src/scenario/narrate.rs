@@ -1,0 +1,161 @@
+//! Telling events and entries in a designer's words.
+
+use super::Stage;
+use super::fails::ApplyFails;
+use super::names::{Names, number};
+use super::script::{Call, Deed, Request};
+use super::tally::Counter;
+use crate::*;
+
+/// A line for an entry that the events alone would not show.
+pub(super) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
+    Some(match *deed {
+        Deed::Input(_, Request::Press { input, .. }) => format!("presses {}", names.of(input)),
+        Deed::Input(_, Request::Release(input)) => format!("releases {}", names.of(input)),
+        Deed::Input(_, Request::Confirm) => "confirms".into(),
+        Deed::Input(_, Request::Cancel) => "backs out".into(),
+        Deed::Input(_, Request::CancelAbility(ability)) | Deed::Call(_, Call::Cancel(ability)) => {
+            format!("asks to cancel {}", names.of(ability))
+        }
+        Deed::Call(_, Call::ChangeCooldown { ability, by }) => {
+            format!("the cooldown of {} changes by {} s", names.of(ability), number(by.seconds()))
+        }
+        _ => return None,
+    })
+}
+
+/// Tells the events of one tick.
+pub(super) struct Narrator<'a> {
+    pub(super) stage: &'a Stage,
+    pub(super) events: &'a Events,
+    pub(super) world_tick: u64,
+}
+
+impl Narrator<'_> {
+    /// `None` for an event that would only be noise. `at` is its position among the tick's.
+    pub(super) fn event(
+        &self,
+        at: usize,
+        event: &Event,
+        counted: Option<Counter>,
+    ) -> Option<String> {
+        let names = self.stage.names();
+        Some(match event.kind {
+            EventKind::Spawned if self.stage.cast().iter().all(|own| own.id != event.actor) => {
+                "appears".into()
+            }
+            EventKind::Despawned => "leaves the world".into(),
+            EventKind::TagChanged { .. } => self.tag(at, event)?,
+            EventKind::AttributeChanged { attribute, old, new } => {
+                let is_meta = names.content.attributes.get(attribute)?.meta.is_some();
+                if is_meta || event.cause == Cause::REGENERATION.then(self.world_tick) {
+                    return None;
+                }
+                format!("{} {} -> {}", names.of(attribute), number(old), number(new))
+            }
+            EventKind::Montage { montage, stage, .. } => {
+                let verb = match stage {
+                    MontageStage::Started => "starts",
+                    MontageStage::BlendOut => return None,
+                    MontageStage::Completed => "completes",
+                    MontageStage::Interrupted => "is interrupted",
+                    MontageStage::Cancelled => "is cancelled",
+                };
+                format!("montage {} {verb}", names.of(montage))
+            }
+            EventKind::Gameplay { tag, detail } => match self.events.gameplay_event(detail) {
+                Some(payload) if payload.magnitude != 0.0 => {
+                    format!("event {} ({})", names.of(tag), number(payload.magnitude))
+                }
+                _ => format!("event {}", names.of(tag)),
+            },
+            EventKind::Cue { tag, .. } => match counted? {
+                Counter::CueAdded(_) => format!("cue {} starts", names.of(tag)),
+                Counter::CueRemoved(_) => format!("cue {} stops", names.of(tag)),
+                _ => format!("cue {} plays", names.of(tag)),
+            },
+            EventKind::Message { channel, .. } => format!("message on {}", names.of(channel)),
+            kind => {
+                self.ability(kind).or_else(|| self.cooldown(kind)).or_else(|| self.effect(event))?
+            }
+        })
+    }
+
+    fn tag(&self, at: usize, event: &Event) -> Option<String> {
+        let (names, (tag, is_present)) = (self.stage.names(), event.kind.tag_toggled()?);
+        // A change is announced for its own tag, and straight afterwards for each ancestor.
+        let before = at.checked_sub(1).and_then(|before| self.events.iter().nth(before));
+        let is_ancestor = before.is_some_and(|before| match before.kind {
+            EventKind::TagChanged { tag: child, .. } => {
+                names.content.tags().parent(child) == Some(tag)
+            }
+            _ => false,
+        });
+        let is_cue =
+            self.events.cues().iter().any(|cue| cue.tag == tag && cue.actor == event.actor);
+        let verb = if is_present { "gains" } else { "loses" };
+        (!is_ancestor && !is_cue).then(|| format!("{verb} {}", names.of(tag)))
+    }
+
+    fn ability(&self, kind: EventKind) -> Option<String> {
+        let name = |ability| self.stage.names().of(ability);
+        Some(match kind {
+            EventKind::AbilityGranted { ability, handle }
+                if !self.stage.first_grants.contains(&handle) =>
+            {
+                format!("is granted {}", name(ability))
+            }
+            EventKind::AbilityRevoked { ability, .. } => format!("{} is revoked", name(ability)),
+            EventKind::AbilityActivated { ability, .. } => format!("starts {}", name(ability)),
+            EventKind::AbilityRefused { ability, refusal } => {
+                format!("cannot start {} ({})", name(ability), refusal.reason)
+            }
+            EventKind::CommitFailed { ability, refusal } => {
+                format!("cannot commit {} ({})", name(ability), refusal.reason)
+            }
+            EventKind::AbilityEnded { ability, ending, .. } => match ending {
+                Ending::Finished => format!("finishes {}", name(ability)),
+                Ending::Cancelled => format!("{} is cancelled", name(ability)),
+            },
+            _ => return None,
+        })
+    }
+
+    fn cooldown(&self, kind: EventKind) -> Option<String> {
+        let (effect, news) = match kind {
+            EventKind::EffectApplied { effect, .. } => (effect, "goes on cooldown"),
+            EventKind::StacksChanged { effect, old, new, .. } if new < old => {
+                (effect, "regains a charge")
+            }
+            EventKind::EffectRemoved { effect, .. } => (effect, "comes off cooldown"),
+            _ => return None,
+        };
+        let names = self.stage.names();
+        Some(format!("{} {news}", names.of(names.content.cooldown_of(effect)?)))
+    }
+
+    fn effect(&self, event: &Event) -> Option<String> {
+        let names = self.stage.names();
+        let (effect, news) = match event.kind {
+            EventKind::EffectApplied { effect, source, .. } if source != event.actor => {
+                (effect, format!("is applied by {}", names.actor(source)))
+            }
+            EventKind::EffectApplied { effect, .. } => (effect, "is applied".into()),
+            EventKind::EffectRefused { effect, reason, .. } => {
+                (effect, format!("is refused ({})", ApplyFails::from(reason)))
+            }
+            EventKind::EffectTicked { effect, .. } => (effect, "ticks".into()),
+            EventKind::StacksChanged { effect, old, new, .. } if old != new => {
+                (effect, format!("stacks {old} -> {new}"))
+            }
+            EventKind::EffectInhibited { effect, inhibited, .. } => {
+                (effect, if inhibited { "is suspended" } else { "resumes" }.into())
+            }
+            EventKind::EffectRemoved { effect, removal, .. } => {
+                (effect, if removal == Removal::Expired { "expires" } else { "is removed" }.into())
+            }
+            _ => return None,
+        };
+        Some(format!("{} {news}", names.content.name(effect)?))
+    }
+}

@@ -1,0 +1,239 @@
+//! Reading a `[scenario]` table.
+
+use std::collections::BTreeMap;
+
+use super::expect::Expectation;
+use super::script::*;
+use crate::content::{Keys, Pairs, Reader, Spanned, keywords};
+use crate::source::{self, Node, Problem, Span, Value, nearest};
+use crate::{AttributeId, Content, Grant, Location, Spec, Team, TickRate, Time};
+
+keywords! {
+    enum Do {
+        Apply = "apply",
+        Remove = "remove",
+        AddTag = "add_tag",
+        RemoveTag = "remove_tag",
+        Activate = "activate",
+        Cancel = "cancel",
+        Press = "press",
+        Release = "release",
+        Confirm = "confirm",
+        CancelInput = "cancel_input",
+        SendEvent = "send_event",
+        Despawn = "despawn",
+        Grant = "grant",
+        Revoke = "revoke",
+        ChangeCooldown = "change_cooldown",
+        Expect = "expect",
+    }
+}
+
+/// The script is of use only if no error was added to `problems`.
+pub(super) fn read_script(
+    node: &Node,
+    content: &Content,
+    places: &BTreeMap<Span, Location>,
+    problems: &mut Vec<Problem>,
+) -> Script {
+    let actors = node.get("actors").and_then(Node::table).unwrap_or_default();
+    let context = Context { content, actors, places };
+    let mut reader = Reader::new(&content.vocabulary);
+    let script =
+        reader.under("scenario", |reader| reader.table(node, |keys| Some(context.script(keys))));
+    problems.append(&mut reader.problems);
+    script.unwrap_or_default()
+}
+
+struct Context<'a> {
+    content: &'a Content,
+    /// As written, so that a mistake in one actor does not make its name unknown.
+    actors: &'a [source::Entry],
+    places: &'a BTreeMap<Span, Location>,
+}
+
+impl Context<'_> {
+    fn script(&self, keys: &mut Keys<'_, '_>) -> Script {
+        let tick_rate = keys.optional("tick_rate").and_then(|rate| {
+            TickRate::new(rate).map_err(|error| keys.reject("tick_rate", error.to_string())).ok()
+        });
+        let (tick_rate, seed) = (tick_rate.unwrap_or_default(), keys.or_default("seed"));
+        let actors = keys.with("actors", |node, reader| {
+            let actors = node.table().or_else(|| reader.mismatch(node, "a table of actors"))?;
+            let read = |actor: &source::Entry| {
+                reader.under(&actor.key, |reader| {
+                    reader.table(&actor.node, |keys| Some(self.actor(&actor.key, keys)))
+                })
+            };
+            Some(actors.iter().filter_map(read).collect())
+        });
+        let entries = keys.with("timeline", |node, reader| {
+            reader.list(node, |node, reader| reader.table(node, |keys| self.entry(keys, tick_rate)))
+        });
+        let mut entries = entries.unwrap_or_default();
+        entries.sort_by_key(|entry| entry.at);
+        Script { tick_rate, seed, actors: actors.unwrap_or_default(), entries }
+    }
+
+    fn actor(&self, name: &str, keys: &mut Keys<'_, '_>) -> ActorSetup {
+        let known_problems = keys.reader().problems.len();
+        let mut actor = ActorSetup {
+            name: name.into(),
+            attribute_sets: keys.or_default("attribute_sets"),
+            ability_sets: keys.or_default("ability_sets"),
+            ..ActorSetup::default()
+        };
+        let are_sets_known = keys.reader().problems.len() == known_problems;
+        for &set in &actor.ability_sets {
+            actor.attribute_sets.extend(&self.content.ability_sets[set].attribute_sets);
+        }
+        let bases = keys.with("attributes", |node, reader| {
+            let Pairs::<Spanned<AttributeId>, f64>(bases) = reader.read(node)?;
+            for &(attribute, _) in bases.iter().filter(|_| are_sets_known) {
+                self.check_settable(&actor, attribute, reader);
+            }
+            Some(bases.into_iter().map(|(attribute, base)| (attribute.value, base)).collect())
+        });
+        ActorSetup {
+            bases: bases.unwrap_or_default(),
+            abilities: keys.or_default("abilities"),
+            tags: keys.or_default("tags"),
+            is_player: keys.or_default("player"),
+            position: keys.optional("position"),
+            team: keys.optional("team").map(Team),
+            target: self.part(keys, "target"),
+            relationships: keys.optional("relationships"),
+            ..actor
+        }
+    }
+
+    fn check_settable(&self, actor: &ActorSetup, id: Spanned<AttributeId>, reader: &mut Reader) {
+        let (content, Spanned { value: id, span }) = (self.content, id);
+        let name = content.name(id).unwrap_or_default();
+        let holds = |set| content.attribute_sets[set].attributes.contains(&id);
+        if content.attributes[id].is_derived {
+            reader.error(span, format!("`{name}` is derived from a formula, so it cannot be set"));
+        } else if !actor.attribute_sets.iter().copied().any(holds) {
+            let problem = Problem::error(span, format!("`{}` has no `{name}`", actor.name));
+            reader.report(match content.all().find(|&(set, _)| holds(set)) {
+                Some((_, set)) => problem.help(format!("add `{set}` to its `attribute_sets`")),
+                None => problem,
+            });
+        }
+    }
+
+    fn part(&self, keys: &mut Keys<'_, '_>, key: &'static str) -> Option<Part> {
+        keys.with(key, |node, reader| {
+            let name = reader.text(node, "an actor's name in quotes")?;
+            let names = || self.actors.iter().map(|actor| actor.key.as_str());
+            let found = names().position(|known| known == name);
+            if found.is_none() {
+                let problem = Problem::error(node.span, format!("unknown actor `{name}`"));
+                reader.report(problem.suggest(nearest(name, names())));
+            }
+            found.map(Part)
+        })
+    }
+
+    fn is_player(&self, Part(at): Part) -> bool {
+        let flag = self.actors.get(at).and_then(|actor| actor.node.get("player"));
+        flag.is_some_and(|flag| matches!(flag.value, Value::Flag(true)))
+    }
+
+    fn entry(&self, keys: &mut Keys<'_, '_>, rate: TickRate) -> Option<Entry> {
+        let at: Option<Time> = keys.required("at");
+        if at.is_some_and(|at| rate.ticks_to_reach(at) > MAX_TICKS) {
+            let limit = rate.time_of(MAX_TICKS).seconds().floor();
+            let message =
+                format!("a scenario may last {MAX_TICKS} ticks, which is {limit} seconds");
+            keys.reject("at", message);
+        }
+        let (actor, on) = (self.part(keys, "actor"), self.part(keys, "on"));
+        if on.is_some_and(|on| !self.is_player(on)) {
+            keys.reject("on", "`on` must name an actor with `player = true`");
+        }
+        let Some(action) = keys.required("do") else {
+            keys.accept_all();
+            return None;
+        };
+        let deed = self.deed(action, actor, keys)?;
+        let can_judge = |on: &Part| match deed {
+            Deed::Input(actor, _) => actor == *on,
+            Deed::Call(..) => false,
+            Deed::Expect(..) | Deed::ExpectFaults(..) => true,
+        };
+        if on.is_some_and(|on| self.is_player(on) && !can_judge(&on)) {
+            keys.warn("on", "a client judges only `expect` and its own input, so `on` is ignored");
+        }
+        let location = self.places.get(&keys.node().span).cloned();
+        Some(Entry { at: at?, location, on: on.filter(can_judge), deed })
+    }
+
+    /// Each arm reads every key before it gives up on one, so that all mistakes are reported.
+    fn deed(&self, action: Do, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Deed> {
+        let is_about_faults = action == Do::Expect && keys.has("faults");
+        if !is_about_faults {
+            keys.require("actor");
+        }
+        let is_player = actor.is_some_and(|actor| self.is_player(actor));
+        let input = |request| Some(Deed::Input(actor?, request));
+        let call = |call| Some(Deed::Call(actor?, call));
+        match action {
+            Do::Apply => call(self.apply(keys)?),
+            Do::Remove => {
+                let stacks = keys.optional("stacks");
+                call(Call::Remove { effect: keys.required("effect")?, stacks })
+            }
+            Do::AddTag => call(Call::AddTag(keys.required("tag")?)),
+            Do::RemoveTag => call(Call::RemoveTag(keys.required("tag")?)),
+            Do::Activate if is_player => input(Request::Activate(self.activate(keys)?)),
+            Do::Activate => call(Call::Activate(self.activate(keys)?)),
+            Do::Cancel if is_player => input(Request::CancelAbility(keys.required("ability")?)),
+            Do::Cancel => call(Call::Cancel(keys.required("ability")?)),
+            Do::Press => {
+                let (target, fails) = (self.part(keys, "target"), keys.optional("fails"));
+                input(Request::Press { input: keys.required("input")?, target, fails })
+            }
+            Do::Release => input(Request::Release(keys.required("input")?)),
+            Do::Confirm => input(Request::Confirm),
+            Do::CancelInput => input(Request::Cancel),
+            Do::SendEvent => {
+                let (magnitude, source) = (keys.or_default("magnitude"), self.part(keys, "source"));
+                call(Call::SendEvent { tag: keys.required("tag")?, magnitude, source })
+            }
+            Do::Despawn => call(Call::Despawn),
+            Do::Grant => {
+                let (level, input) =
+                    (keys.optional("level").unwrap_or(1.0), keys.optional("input"));
+                call(Call::Grant(Grant { level, input, ..Grant::new(keys.required("ability")?) }))
+            }
+            Do::Revoke => call(Call::Revoke(keys.required("ability")?)),
+            Do::ChangeCooldown => {
+                let (ability, by) = (keys.required("ability"), keys.required("by"));
+                call(Call::ChangeCooldown { ability: ability?, by: Time::from_seconds(by?) })
+            }
+            Do::Expect => match Expectation::subject(keys)? {
+                "faults" => Some(Deed::ExpectFaults(actor, keys.required("faults")?)),
+                subject => {
+                    let expectation = Expectation::read(subject, keys);
+                    Some(Deed::Expect(actor?, expectation?))
+                }
+            },
+        }
+    }
+
+    fn apply(&self, keys: &mut Keys<'_, '_>) -> Option<Call> {
+        let (source, fails) = (self.part(keys, "source"), keys.optional("fails"));
+        let level = keys.optional("level").unwrap_or(1.0);
+        let stacks = keys.optional("stacks").map_or(1, std::num::NonZeroU32::get);
+        let Pairs(caller) = keys.or_default("caller");
+        let mut spec = Spec::new(keys.required("effect")?).with_level(level).with_stacks(stacks);
+        caller.into_iter().for_each(|(tag, value)| spec.set_caller(tag, value));
+        Some(Call::Apply { spec, source, fails })
+    }
+
+    fn activate(&self, keys: &mut Keys<'_, '_>) -> Option<Activate> {
+        let (target, fails) = (self.part(keys, "target"), keys.optional("fails"));
+        Some(Activate { ability: keys.required("ability")?, target, fails })
+    }
+}

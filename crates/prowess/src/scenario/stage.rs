@@ -1,0 +1,189 @@
+//! Setting a scenario's actors up in a world.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::names::Names;
+use super::script::{ActorSetup, Deed, Entry, MAX_TICKS, Part, Request};
+use super::{RunOptions, Scenario};
+use crate::*;
+
+/// One of a scenario's actors.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CastMember {
+    /// Its key under `actors`.
+    pub name: String,
+    /// Its id, which is the same in every world that the scenario is staged in.
+    pub id: ActorId,
+    /// Whether a client of its own controls it.
+    pub is_player: bool,
+}
+
+/// Why a scenario could not start.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StageError {
+    /// The tick rate that was asked for makes the run too long.
+    #[error("at this tick rate the scenario lasts {0} ticks, and the limit is {MAX_TICKS}")]
+    TooLong(u64),
+    /// An actor could not be given what it starts with, as when an ability despawns it at once.
+    #[error("the actor `{actor}` could not be set up: {error}")]
+    Setup {
+        /// Its name.
+        actor: String,
+        /// What went wrong.
+        error: Error,
+    },
+}
+
+/// A scenario laid out for one tick rate: who is in it, and what falls on each tick.
+///
+/// Its ticks count from 0, which is time 0. It is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub(super) scenario: Scenario,
+    cast: Arc<[CastMember]>,
+    /// The tick of each entry.
+    ticks: Arc<[u64]>,
+    still_ticks: u64,
+    pub(super) first_grants: Arc<[AbilityHandle]>,
+}
+
+impl Scenario {
+    /// Makes a world with the actors set up, on which no tick has run.
+    ///
+    /// Time stands at zero for `still_ticks` ticks, at least one. The last of those is the
+    /// scenario's tick 0, and the earlier ones give clients time to connect.
+    pub fn stage(
+        &self,
+        options: RunOptions,
+        still_ticks: u64,
+    ) -> Result<(World, Stage), StageError> {
+        let (script, still_ticks) = (&self.script, still_ticks.max(1));
+        let rate = options.tick_rate.unwrap_or(script.tick_rate);
+        let ticks: Arc<[u64]> = script.entries.iter().map(|e| rate.ticks_to_reach(e.at)).collect();
+        if let Some(&last) = ticks.last().filter(|&&last| last > MAX_TICKS) {
+            return Err(StageError::TooLong(last));
+        }
+        let options = WorldOptions::new().with_tick_rate(rate).with_seed(script.seed);
+        let mut world =
+            World::with_options(self.content().clone(), options.with_still_ticks(still_ticks));
+        let spawn = |actor: &ActorSetup| CastMember {
+            name: actor.name.clone(),
+            id: world.spawn().id(),
+            is_player: actor.is_player,
+        };
+        let cast = script.actors.iter().map(spawn).collect();
+        let mut stage = Stage {
+            scenario: self.clone(),
+            cast,
+            ticks,
+            still_ticks,
+            first_grants: Arc::default(),
+        };
+        // Everyone has attributes and tags before any ability or effect can reach for them.
+        for set_up in [Stage::describe, Stage::equip] {
+            for (setup, member) in script.actors.iter().zip(stage.cast()) {
+                let done =
+                    world.actor_mut(member.id).and_then(|actor| set_up(&stage, actor, setup));
+                done.map_err(|error| StageError::Setup { actor: setup.name.clone(), error })?;
+            }
+        }
+        let grants = world.view().actors().flat_map(ActorRef::abilities);
+        stage.first_grants = grants.map(AbilityRef::handle).collect();
+        Ok((world, stage))
+    }
+}
+
+impl Stage {
+    /// The actors, in file order.
+    pub fn cast(&self) -> &[CastMember] {
+        &self.cast
+    }
+
+    /// The tick of the last entry, with which the run ends.
+    pub fn last_tick(&self) -> u64 {
+        self.ticks.last().copied().unwrap_or(0)
+    }
+
+    /// The scenario's tick while [`View::tick`] is `world_tick`, or `None` before it begins.
+    pub fn tick_of(&self, world_tick: u64) -> Option<u64> {
+        world_tick.checked_sub(self.still_ticks)
+    }
+
+    /// All of one actor's input for a tick, to submit before [`Judge::play`](super::Judge::play).
+    ///
+    /// It is empty, or else has a barrier before and after the input of each entry.
+    pub fn inputs(&self, actor: ActorId, tick: u64) -> Vec<Input> {
+        let mut inputs = Vec::new();
+        for entry in &self.entries()[self.entries_at(tick)] {
+            if let Deed::Input(part, request) = &entry.deed
+                && self.id(*part) == actor
+            {
+                if inputs.is_empty() {
+                    inputs.push(Input::Barrier);
+                }
+                self.push_request(request, &mut inputs);
+                inputs.push(Input::Barrier);
+            }
+        }
+        inputs
+    }
+
+    fn push_request(&self, request: &Request, inputs: &mut Vec<Input>) {
+        let input = match *request {
+            Request::Activate(ref it) => Input::Activate(it.ability, self.target(it.target)),
+            Request::CancelAbility(ability) => Input::CancelAbility(ability),
+            Request::Press { input, target, .. } => {
+                inputs.extend(target.map(|_| Input::Choose(self.target(target))));
+                Input::Press(input)
+            }
+            Request::Release(input) => Input::Release(input),
+            Request::Confirm => Input::Confirm,
+            Request::Cancel => Input::Cancel,
+        };
+        inputs.push(input);
+    }
+
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.scenario.script.entries
+    }
+
+    pub(super) fn entries_at(&self, tick: u64) -> Range<usize> {
+        self.ticks.partition_point(|&at| at < tick)..self.ticks.partition_point(|&at| at <= tick)
+    }
+
+    pub(super) fn member(&self, Part(at): Part) -> &CastMember {
+        &self.cast[at]
+    }
+
+    pub(super) fn id(&self, part: Part) -> ActorId {
+        self.member(part).id
+    }
+
+    pub(super) fn target(&self, part: Option<Part>) -> Option<Target> {
+        part.map(|part| self.id(part).into())
+    }
+
+    pub(super) fn names(&self) -> Names<'_> {
+        Names { content: self.scenario.content(), cast: &self.cast }
+    }
+
+    fn describe(&self, mut actor: ActorMut<'_>, setup: &ActorSetup) -> Result<(), Error> {
+        setup.position.iter().try_for_each(|&position| actor.set_position(position))?;
+        setup.team.iter().try_for_each(|&team| actor.set_team(team))?;
+        setup.relationships.iter().try_for_each(|&table| actor.set_relationships(table))?;
+        if setup.target.is_some() {
+            actor.submit(Input::Choose(self.target(setup.target)))?;
+            actor.flush_input()?;
+        }
+        actor.grant_attributes_with(&setup.attribute_sets, &setup.bases)?;
+        setup.tags.iter().try_for_each(|&tag| actor.add_tag(tag))
+    }
+
+    fn equip(&self, mut actor: ActorMut<'_>, setup: &ActorSetup) -> Result<(), Error> {
+        setup.ability_sets.iter().try_for_each(|&set| actor.grant_set(set).map(drop))?;
+        setup.abilities.iter().try_for_each(|&grant| actor.grant(grant).map(drop))
+    }
+}
