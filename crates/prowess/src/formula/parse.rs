@@ -8,18 +8,15 @@ type Parsed<T = Expr> = Result<T, SyntaxError>;
 type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
 
-const AND: Binary = |a, b| f64::from(a != 0.0 && b != 0.0);
-const OR: Binary = |a, b| f64::from(a != 0.0 || b != 0.0);
+const DIFFERS: Binary = |a, b| f64::from(a != b);
 
 /// From the loosest binding to the tightest. A symbol comes before its own prefixes.
-const OPERATORS: [&[(&str, Binary)]; 5] = [
-    &[("||", OR), ("|", OR)],
-    &[("&&", AND), ("&", AND)],
+const OPERATORS: [&[(&str, Binary)]; 3] = [
     &[
         ("<=", |a, b| f64::from(a <= b)),
         (">=", |a, b| f64::from(a >= b)),
         ("==", |a, b| f64::from(a == b)),
-        ("!=", |a, b| f64::from(a != b)),
+        ("!=", DIFFERS),
         ("<", |a, b| f64::from(a < b)),
         (">", |a, b| f64::from(a > b)),
     ],
@@ -83,14 +80,37 @@ fn is_name_part(c: char) -> bool {
 
 fn unary(apply: Unary, operand: Expr) -> Expr {
     match operand {
-        Expr::Number(number) if !number.is_nan() => Expr::Number(apply(number) + 0.0),
+        Expr::Number(number) if number.is_nan() => operand,
+        Expr::Number(number) => Expr::Number(apply(number) + 0.0),
         operand => Expr::Unary(apply, Box::new(operand)),
     }
 }
 
 impl<'a> Parser<'a> {
     fn expression(&mut self) -> Parsed {
-        self.operands_of(0)
+        self.logic("|", Self::conjunction, |left, right| [left, Expr::Number(1.0), right])
+    }
+
+    fn conjunction(&mut self) -> Parsed {
+        let comparison = |parser: &mut Self| parser.operands_of(0);
+        self.logic("&", comparison, |left, right| [left, right, Expr::Number(0.0)])
+    }
+
+    /// Logic compiles to `if`, so that a test on the left can guard a division on the right.
+    fn logic(
+        &mut self,
+        symbol: &str,
+        operand: fn(&mut Self) -> Parsed,
+        branches: fn(Expr, Expr) -> [Expr; 3],
+    ) -> Parsed {
+        let mut left = operand(self)?;
+        while self.cursor.eat(symbol) {
+            self.cursor.eat(symbol);
+            let right = operand(self)?;
+            let right = self.binary(DIFFERS, right, Expr::Number(0.0))?;
+            left = Expr::If(Box::new(branches(left, right)));
+        }
+        Ok(left)
     }
 
     fn operands_of(&mut self, precedence: usize) -> Parsed {
