@@ -82,7 +82,7 @@ pub(crate) struct Modifier {
     pub(crate) index: u32,
     pub(crate) op: Op,
     pub(crate) channel: u8,
-    /// It counts only for readers that supply the tags it asks for.
+    /// It asks for tags, so the plain current value leaves it out.
     pub(crate) is_qualified: bool,
     pub(crate) value: f64,
 }

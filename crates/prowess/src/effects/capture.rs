@@ -220,8 +220,7 @@ impl<'a> EffectInputs<'a> {
         modifiers: impl Iterator<Item = Modifier> + Clone,
     ) -> f64 {
         let qualified = modifiers.filter(|modifier| {
-            !modifier.is_qualified
-                || definition_of(self.content, modifier).is_some_and(|def| self.qualifies(def))
+            definition_of(self.content, modifier).is_some_and(|def| self.qualifies(def))
         });
         let all = qualified.chain(self.scoped(ScopedSubject::Capture(party, id)));
         self.content.attributes[id].part(part, value, range, all)

@@ -60,6 +60,12 @@ impl ModifierDef {
     pub(crate) fn is_qualified(&self) -> bool {
         !self.source_if.is_empty() || !self.target_if.is_empty()
     }
+
+    /// Whether it fails for a reader that supplies no tags. One that only forbids tags does not.
+    pub(super) fn needs_tags(&self) -> bool {
+        let none = TagSet::new();
+        !(self.source_if.allows(&none) && self.target_if.allows(&none))
+    }
 }
 
 pub(super) enum ExecutionDef {

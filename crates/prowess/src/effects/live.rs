@@ -38,7 +38,7 @@ pub(super) fn refresh_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         let spec = &state.effects.list[at].spec;
         let value = modifier.value.value(&EffectInputs::new(sim.view(), state, spec));
         let value = value.map(|value| op.stacked(value, def.scale(spec.stacks)) + 0.0);
-        let (channel, is_qualified) = (modifier.channel, modifier.is_qualified());
+        let (channel, is_qualified) = (modifier.channel, modifier.needs_tags());
         let has_changed = match value.filter(|value| value.is_finite()) {
             Some(value) => {
                 let held =
