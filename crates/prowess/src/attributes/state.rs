@@ -51,13 +51,13 @@ impl Attributes {
             .binary_search_by_key(&key, |other| (other.attribute, other.owner, other.index))
     }
 
-    /// Adds the modifier or replaces its old self, and returns whether that changed anything.
-    pub(crate) fn put_modifier(&mut self, modifier: Modifier) -> bool {
+    /// Adds the modifier or replaces its old self, which it returns.
+    pub(crate) fn put_modifier(&mut self, modifier: Modifier) -> Option<Modifier> {
         match self.find_modifier((modifier.attribute, modifier.owner, modifier.index)) {
-            Ok(at) => std::mem::replace(&mut self.modifiers[at], modifier) != modifier,
+            Ok(at) => Some(std::mem::replace(&mut self.modifiers[at], modifier)),
             Err(at) => {
                 self.modifiers.insert(at, modifier);
-                true
+                None
             }
         }
     }

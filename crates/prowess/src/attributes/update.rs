@@ -8,6 +8,7 @@ use super::{AttributeDef, Range};
 use crate::ActorRef;
 use crate::effects::Spec;
 use crate::events::{EventKind, Fault, send};
+use crate::formula::Read;
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 
@@ -42,12 +43,23 @@ pub(crate) fn recompute_stale(sim: &mut Sim<'_>) {
         }
         if let Ok(at) = sim.state(slot).attributes.position(id) {
             let base = sim.state(slot).attributes.values[at].base;
-            let changed = store(sim, slot, at, base, None);
-            // A reader that filters modifiers may see a change that the plain value hides.
-            if !changed && sim.content.attributes[id].is_watched {
-                sim.watched_attribute_changed(slot, id);
+            if !store(sim, slot, at, base, None) {
+                mark_modifier_readers(sim, slot, id);
             }
         }
+    }
+}
+
+/// A reader that picks among modifiers may see a change that the plain value hides.
+fn mark_modifier_readers(sim: &mut Sim<'_>, slot: Slot, id: AttributeId) {
+    let attributes = &sim.content.attributes;
+    for &dependent in &attributes[id].dependents {
+        if attributes[dependent].reads.iter().any(Read::picks_modifiers) {
+            mark_stale(sim, slot, dependent);
+        }
+    }
+    if attributes[id].is_watched {
+        sim.watched_attribute_changed(slot, id);
     }
 }
 

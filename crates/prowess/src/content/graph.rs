@@ -15,10 +15,15 @@ enum Visit {
 
 /// `needs[n]` lists the nodes that node `n` depends on. It does not recurse, so chains may be long.
 pub(super) fn order(needs: &[Vec<usize>]) -> Ordering {
+    order_from(needs, 0..needs.len())
+}
+
+/// Like [`order`], keeping to the order of `roots` as far as `needs` allows.
+pub(super) fn order_from(needs: &[Vec<usize>], roots: impl IntoIterator<Item = usize>) -> Ordering {
     let mut visits = vec![Visit::Never; needs.len()];
     let mut reported = vec![false; needs.len()];
     let mut result = Ordering { order: Vec::new(), cycles: Vec::new() };
-    for root in 0..needs.len() {
+    for root in roots {
         if visits[root] != Visit::Never {
             continue;
         }

@@ -52,14 +52,16 @@ fn order_attributes(content: &mut Content, problems: &mut Vec<Problem>) {
             content.attributes[AttributeId::at(input)].dependents.push(attribute);
         }
     }
-    // Effects that could only form a cycle together are legal. Their ranks are then imperfect,
-    // which costs a second recomputation but never a wrong value.
+    let declared_needs = needs.clone();
     for (_, effect) in content.effects.iter() {
         for modifier in effect.held_modifiers() {
             needs[modifier.attribute.value.index()].extend(attributes_read(&modifier.live_reads));
         }
     }
-    for (rank, attribute) in graph::order(&needs).order.into_iter().enumerate() {
+    // Effects that could only form a cycle together are legal. Declared inputs then still come
+    // first, and a live modifier's may cost a second recomputation.
+    let order = graph::order_from(&declared_needs, graph::order(&needs).order).order;
+    for (rank, attribute) in order.into_iter().enumerate() {
         content.attributes[AttributeId::at(attribute)].rank = rank;
     }
 }

@@ -88,9 +88,10 @@ pub(super) fn granted<'a>(def: &'a EffectDef, spec: &'a Spec) -> [&'a [crate::Ta
 
 fn activate(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     sim.edit(slot).effects.list[at].is_inhibited = false;
-    live::hold_modifiers(sim, slot, at);
     with_spec(sim, slot, at, |sim, def, spec| {
         granted(def, spec).into_iter().for_each(|tags| sim.grant_tags(slot, tags));
+        // After the tags, which its formulas may read: a passing dip in a bound would clamp for good.
+        live::hold_modifiers(sim, slot, at);
         cues::lasting(sim, slot, def, spec, send::add);
         if !def.cancels.is_empty() {
             sim.queue_upkeep(slot, Upkeep::Cancel(spec.effect));

@@ -13,7 +13,18 @@ use crate::{Content, Role};
 
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
 pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    refresh_modifiers(sim, slot, at);
+    evaluate_modifiers(sim, slot, at);
+    cut_if_cyclic(sim, slot, at);
+}
+
+/// For a change of inputs, which closes a cycle only if a modifier that was not finite comes back.
+pub(super) fn refresh_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    if evaluate_modifiers(sim, slot, at) {
+        cut_if_cyclic(sim, slot, at);
+    }
+}
+
+fn cut_if_cyclic(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let effect = &sim.rt.actors[slot].state.effects.list[at];
     let modifiers = sim.content.effects[effect.spec.effect].held_modifiers();
     if modifiers.iter().all(|modifier| modifier.live_reads.is_empty()) {
@@ -28,8 +39,9 @@ pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     sim.edit(slot).effects.list[at].is_cut = is_cut;
 }
 
-/// Marks the attributes whose modifiers changed as stale.
-pub(super) fn refresh_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+/// Marks the attributes whose modifiers changed as stale, and returns whether a modifier is new.
+fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
+    let mut has_new = false;
     let held = &sim.state(slot).effects.list[at];
     let (owner, effect) = (held.serial, held.spec.effect);
     let def = &sim.content.effects[effect];
@@ -43,7 +55,9 @@ pub(super) fn refresh_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
             Some(value) => {
                 let held =
                     Modifier { attribute, owner, effect, index, op, channel, is_qualified, value };
-                sim.edit(slot).attributes.put_modifier(held)
+                let replaced = sim.edit(slot).attributes.put_modifier(held);
+                has_new |= replaced.is_none();
+                replaced != Some(held)
             }
             None => {
                 if state.attributes.get(attribute).is_some() {
@@ -56,6 +70,7 @@ pub(super) fn refresh_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
             attributes::mark_stale(sim, slot, attribute);
         }
     }
+    has_new
 }
 
 pub(super) fn drop_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {

@@ -14,7 +14,7 @@ use crate::formula::Party;
 use crate::ids::{EffectHandle, Serial};
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
-use crate::tags;
+use crate::{attributes, tags};
 
 keywords! {
     /// What a restack does to the time that is left.
@@ -197,6 +197,10 @@ fn replace_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, change: impl FnOnce(&m
             return;
         }
         live::hold_modifiers(sim, slot, at);
+        // Readers that pick modifiers by their spec's tags must look again, even at equal values.
+        for modifier in def.held_modifiers().iter().filter(|_| def.keeps_tags) {
+            attributes::mark_stale(sim, slot, modifier.attribute.value);
+        }
         with_spec(sim, slot, at, |sim, _, after| {
             for (were, are) in granted(def, before).into_iter().zip(granted(def, after)) {
                 if were != are {

@@ -71,6 +71,14 @@ impl Read {
             _ => None,
         }
     }
+
+    /// Whether it picks among an attribute's modifiers, and so can change while the attribute does not.
+    pub(crate) fn picks_modifiers(&self) -> bool {
+        matches!(
+            self.probe,
+            Probe::Attribute { part: Part::UpTo(_), .. } | Probe::Attribute { only: Some(_), .. }
+        )
+    }
 }
 
 /// A number that belongs to the effect or ability being evaluated.

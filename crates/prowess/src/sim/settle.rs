@@ -92,13 +92,16 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
         }
         // Even a runaway chain must not leave abilities granted by effects that are gone.
         Upkeep::SyncGrants(effect) => grants::sync_with_effect(sim, slot, effect),
-        _ if !may_go_on => {}
+        // Nor may it leave values out of step with the tags that they read.
         Upkeep::ReviewTags => {
             attributes::mark_tag_readers(sim, slot);
             effects::live::follow(sim, slot, None);
             attributes::recompute_stale(sim);
-            effects::review_requirements(sim, slot);
+            if may_go_on {
+                effects::review_requirements(sim, slot);
+            }
         }
+        _ if !may_go_on => {}
         Upkeep::Respond => grants::respond(sim, slot),
         Upkeep::Cancel(effect) => {
             let tags = &sim.content.effects[effect].cancels;
