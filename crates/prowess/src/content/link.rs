@@ -9,6 +9,7 @@ use crate::store::Key;
 
 pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     order_attributes(content, problems);
+    crate::effects::capture_for_follow_ups(content);
     mark_attributes(content);
     mark_effects(content);
     reject_writes_to_derived(content, problems);

@@ -1,3 +1,4 @@
+use super::capture::check_source;
 use super::{
     ActiveEffect, Applied, EffectQuery, Removal, Spec, apply, capture_source, change_remaining,
     remove, remove_where, set_level,
@@ -96,10 +97,13 @@ impl<'w> ActorRef<'w> {
 /// # Effects
 impl<'w> ActorMut<'w> {
     /// Applies an effect to this actor. A refusal is an [`Error::Apply`].
+    ///
+    /// An effect that reads its source needs that actor to exist, unless [`ActorRef::spec`] made it.
     #[inline]
     pub fn apply(&mut self, spec: &Spec) -> Result<Applied, Error> {
         spec.validate(self.content())?;
         let (sim, slot) = self.parts()?;
+        check_source(sim.view(), spec)?;
         Ok(sim.settled(|sim| apply(sim, slot, spec))?)
     }
 
@@ -152,7 +156,8 @@ impl<'w> ActorMut<'w> {
         self.apply(&Spec::new(self.content().dynamic_tag_effect).with_granted_tag(tag))
     }
 
-    /// Undoes every [`add_dynamic_tag`](Self::add_dynamic_tag) of `tag`, and returns how many.
+    /// Undoes every [`add_dynamic_tag`](Self::add_dynamic_tag) of `tag` or its descendants, and
+    /// returns how many.
     pub fn remove_dynamic_tag(&mut self, tag: Tag) -> Result<usize, Error> {
         let effect = self.content().dynamic_tag_effect;
         self.remove_effects_where(None, |spec| {

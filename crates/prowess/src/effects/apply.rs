@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::capture::capture_on_apply;
+use super::capture::{capture_on_apply, hand_down};
 use super::def::FollowUp;
 use super::{EffectDef, EffectInputs, Spec, execute, lasting};
 use crate::events::{EventKind, Fault};
@@ -262,6 +262,9 @@ pub(super) fn queue_follow_up(
         if copy_caller {
             data.caller.clone_from(&inherited.caller);
         }
+    }
+    if sim.rt.actors.find(source).is_none() {
+        hand_down(sim.view(), sim.state(slot), parent, &mut spec);
     }
     sim.queue_upkeep(receiver, Upkeep::Apply(spec));
 }

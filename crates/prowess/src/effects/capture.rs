@@ -124,11 +124,67 @@ fn capture_source_tags(content: &Content, source: &ActorState, spec: &mut Spec) 
     }
 }
 
+/// Without this, formulas would read a source that is gone as all zeros.
+#[inline]
+pub(super) fn check_source(view: View<'_>, spec: &Spec) -> Result<(), Error> {
+    let captures = &view.content.effects[spec.effect].captures;
+    match spec.source {
+        Some(source)
+            if captures.iter().any(|read| read.party == Party::Source)
+                && spec.data.captures.values.is_empty() =>
+        {
+            view.actor(source).map(drop)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Makes each effect also capture what its follow-ups read of the source, for [`hand_down`].
+pub(crate) fn capture_for_follow_ups(content: &mut Content) {
+    let effects = &mut content.effects;
+    let edges: Vec<_> = effects
+        .iter()
+        .flat_map(|(parent, def)| def.follow_ups().map(move |next| (parent, next.effect.value)))
+        .collect();
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for &(parent, child) in &edges {
+            for read in effects[child].captures.clone() {
+                let own = &mut effects[parent].captures;
+                if read.party == Party::Source && live_twin(own, &read).is_none() {
+                    own.push(Read { snapshot: false, capture: Some(own.len()), ..read });
+                    has_grown = true;
+                }
+            }
+        }
+    }
+}
+
+fn live_twin<'a>(captures: &'a [Read], read: &Read) -> Option<&'a Read> {
+    captures
+        .iter()
+        .find(|own| !own.snapshot && (own.party, &own.probe) == (read.party, &read.probe))
+}
+
+/// Gives a follow-up what its parent last saw of a source that is gone.
+pub(super) fn hand_down(view: View<'_>, target: &ActorState, parent: &Spec, child: &mut Spec) {
+    let inputs = EffectInputs::new(view, target, parent);
+    let last_seen = |read: &Read| {
+        let value = live_twin(&inputs.def.captures, read).map(|own| inputs.read(own));
+        let value = value.filter(|value| value.is_finite()).unwrap_or_default();
+        Captured { value, range: Range::UNBOUNDED }
+    };
+    let reads = &view.content.effects[child.effect].captures;
+    let data = child.data.edit();
+    data.captures.values.extend(reads.iter().map(last_seen));
+    data.source_tags.clone_from(&parent.data.source_tags);
+}
+
 /// Completes a spec for one target.
 pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut Spec) {
     let (content, def) = (view.content, &view.content.effects[spec.effect]);
     let was_captured = spec.data.written().is_some_and(|data| data.is_captured);
-    let wants_source_tags = def.keeps_tags || (def.is_lasting() && spec.source.is_some());
+    let wants_source_tags = def.keeps_tags || (def.is_lasting() && def.cooldown_of.is_none());
     let source = match *spec.source.get_or_insert(target.id) {
         id if id == target.id => Some(target),
         id => view.rt.actors.state_of(id),

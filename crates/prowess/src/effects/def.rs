@@ -195,6 +195,11 @@ impl EffectDef {
         self.modifiers.iter().chain(computed)
     }
 
+    pub(super) fn follow_ups(&self) -> impl Iterator<Item = &FollowUp> {
+        let lists = [&self.on_apply, &self.on_expire, &self.on_remove, &self.on_end];
+        lists.into_iter().chain(self.stacking.iter().map(|own| &own.on_overflow)).flatten()
+    }
+
     /// Whether anything in the definition itself can refuse an application.
     pub(crate) fn can_refuse(&self) -> bool {
         self.chance.is_some()

@@ -125,6 +125,10 @@ pub(crate) fn follow(sim: &mut Sim<'_>, slot: Slot, attribute: Option<AttributeI
     {
         refresh_modifiers(sim, slot, at);
     }
+    // Followers keep what they saw before the despawn began to clear this actor's effects.
+    if sim.rt.actors[slot].is_leaving {
+        return;
+    }
     for place in 0..sim.rt.actors[slot].followers.len() {
         let Link { holder, effect } = sim.rt.actors[slot].followers[place];
         let Some(holder) = sim.rt.actors.find(holder).filter(|&s| sim.role(s) != Role::Replica)

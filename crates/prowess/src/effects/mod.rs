@@ -20,6 +20,7 @@ mod timing;
 pub use api::EffectRef;
 pub use apply::{Applied, ApplyError, EffectRule};
 pub(crate) use apply::{apply, apply_for_content, apply_revocably};
+pub(crate) use capture::capture_for_follow_ups;
 pub(crate) use capture::{EffectInputs, capture_source, is_sound};
 pub(crate) use def::{EffectDef, Lifetime, ModifierDef};
 pub use def::{OnResume, OnRevoke};

@@ -35,10 +35,7 @@ impl FromContent for EffectDef {
             || !def.checks.is_empty()
             || matches!(def.execution, Some(ExecutionDef::Registered(_)))
             || def.all_modifiers().any(ModifierDef::is_qualified)
-            || [&def.on_apply, &def.on_expire, &def.on_remove, &def.on_end]
-                .into_iter()
-                .flatten()
-                .any(|next| !next.source_if.is_empty());
+            || def.follow_ups().any(|next| !next.source_if.is_empty());
         let has_snapshots = captures.iter().any(|read| read.snapshot);
         Some(Self { reads, captures, has_snapshots, required_callers, keeps_tags, ..def })
     }

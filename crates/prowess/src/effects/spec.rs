@@ -229,7 +229,9 @@ impl Spec {
         finite(self.level)?;
         let Some(data) = self.data.written() else { return Ok(()) };
         data.caller.iter().try_for_each(|&(_, value)| finite(value).map(drop))?;
-        data.granted_tags.iter().try_for_each(|&tag| content.check(tag))?;
+        let keys = data.caller.iter().map(|(tag, _)| tag);
+        let mut tags = data.tags.iter().chain(data.granted_tags.iter()).chain(keys);
+        tags.try_for_each(|&tag| content.check(tag))?;
         data.captures.validate(content, def)?;
         data.context.validate(content)
     }

@@ -64,7 +64,7 @@ pub(super) struct Stacking {
     period: RestackPeriod,
     pub(super) expire: OnExpiry,
     overflow: OnOverflow,
-    on_overflow: Vec<FollowUp>,
+    pub(super) on_overflow: Vec<FollowUp>,
 }
 
 impl Stacking {
