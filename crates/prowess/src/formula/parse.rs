@@ -246,6 +246,14 @@ impl<'a> Parser<'a> {
         self.cursor.expect(",").and(Ok(party))
     }
 
+    /// A party to the modifiers being filtered, not to this formula, so any scope may name either.
+    fn modifiers_party(&mut self) -> Parsed<Party> {
+        let Word { text, bytes } = self.cursor.word("`source` or `target`", is_name_part)?;
+        let party = Party::from_keyword(text)
+            .ok_or_else(|| SyntaxError::unknown(bytes, "party", text, ["source", "target"]))?;
+        self.cursor.expect(",").and(Ok(party))
+    }
+
     fn condition(&mut self) -> Parsed<Condition> {
         Condition::parse_at(&mut self.cursor, &self.vocabulary.tags, &mut self.errors)
     }
@@ -307,7 +315,7 @@ impl<'a> Parser<'a> {
             "base" => part = Part::Base,
             "bonus" => part = Part::Bonus,
             "up_to" => part = Part::UpTo(self.channel()?),
-            _ => only = Some(Box::new((self.party_argument()?, self.condition()?))),
+            _ => only = Some(Box::new((self.modifiers_party()?, self.condition()?))),
         }
         if matches!(function, "up_to" | "only") {
             self.cursor.expect(",")?;

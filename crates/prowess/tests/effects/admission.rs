@@ -40,7 +40,8 @@ fn immunity_blocks_newcomers_and_spares_what_is_there() {
     rig.apply("Ward");
     let immune = ApplyError::Immune(rig.id("Ward"));
     assert_eq!([rig.refusal("Blast"), rig.refusal("Burn")], [immune; 2]);
-    let is_blocked = |kind| matches!(kind, EventKind::EffectRefused { reason, .. } if reason == immune);
+    let is_blocked =
+        |kind| matches!(kind, EventKind::EffectRefused { reason, .. } if reason == immune);
     assert_eq!((rig.times(is_blocked).len(), rig.stacks("Burn")), (2, 1));
     rig.apply("Soak");
     rig.run_until(1.0);

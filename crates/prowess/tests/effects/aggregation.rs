@@ -106,7 +106,8 @@ fn each_channel_feeds_the_next() {
         rig.apply(effect);
         assert_near(rig.value("Score"), expected);
     }
-    let eleventh = "[effects.E]\nduration = 1\nmodifiers = [{ attribute = 'Score', value = 1, channel = 10 }]";
+    let eleventh =
+        "[effects.E]\nduration = 1\nmodifiers = [{ attribute = 'Score', value = 1, channel = 10 }]";
     assert_rejected(eleventh, &["channel"]);
 }
 

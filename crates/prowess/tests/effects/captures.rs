@@ -70,7 +70,8 @@ fn a_despawned_source_is_frozen_with_its_buffs_and_its_burn_ticks_on() {
 fn a_burn_stays_on_its_first_victim() {
     let cast = "[abilities.Ignite]\nsteps = [{ do = 'apply', effect = 'Burn', to = 'target' }]";
     let mut rig = Rig::new(&format!("{PAIR}{cast}"));
-    let (ignite, first, second) = (rig.game.grant(rig.source, "Ignite"), rig.target, rig.game.spawn());
+    let (ignite, first, second) =
+        (rig.game.grant(rig.source, "Ignite"), rig.target, rig.game.spawn());
     rig.edit_source().activate_on(ignite, &[first.into()]).unwrap();
     rig.run_until(1.0);
     rig.edit_source().activate_on(ignite, &[second.into()]).unwrap();
@@ -80,7 +81,8 @@ fn a_burn_stays_on_its_first_victim() {
 
 #[test]
 fn a_spec_outlives_its_source_only_if_it_was_captured() {
-    let effects = instant("Hit", "Health", "add", "-source.Power") + &instant("Flat", "Score", "add", "1");
+    let effects =
+        instant("Hit", "Health", "add", "-source.Power") + &instant("Flat", "Score", "add", "1");
     let mut rig = Rig::new(&effects);
     let bare = rig.spec("Hit");
     let captured = rig.game.actor(rig.source).spec(bare.clone()).unwrap();
@@ -94,7 +96,8 @@ fn a_spec_outlives_its_source_only_if_it_was_captured() {
 
 #[test]
 fn live_modifiers_follow_both_parties_tags() {
-    let mut rig = Rig::new(&lasting("Bond", "Score", "add", "has(source, Wet) + 10 * count(target, Fire)"));
+    let mut rig =
+        Rig::new(&lasting("Bond", "Score", "add", "has(source, Wet) + 10 * count(target, Fire)"));
     rig.apply("Bond");
     rig.tag_source("Wet");
     rig.tag("Fire.Burn");
@@ -103,7 +106,12 @@ fn live_modifiers_follow_both_parties_tags() {
 
 #[test]
 fn a_filter_admits_only_modifiers_whose_party_had_the_tags() {
-    let read = lasting("Read", "Score", "add", "only(source, Haste, Power) + 100 * only(target, Wet, Power)");
+    let read = lasting(
+        "Read",
+        "Score",
+        "add",
+        "only(source, Haste, Power) + 100 * only(target, Wet, Power)",
+    );
     let mut rig = Rig::new(&(read + &lasting("Buff", "Power", "add", "level")));
     rig.apply("Read");
     rig.apply("Buff");

@@ -49,7 +49,8 @@ fn each_side_extrapolates_by_its_own_rule() {
         ("cycle_offset", -4.0, 11.0),
         ("oscillate", 1.0, 6.0),
     ] {
-        let ends = |side| [-0.5, 2.5].map(|x| curve(&format!("{keys}\n{side} = '{mode}'")).sample(x));
+        let ends =
+            |side| [-0.5, 2.5].map(|x| curve(&format!("{keys}\n{side} = '{mode}'")).sample(x));
         assert_eq!(ends("before"), [before, 10.0], "{mode}");
         assert_eq!(ends("after"), [0.0, after], "{mode}");
     }

@@ -30,8 +30,10 @@ fn a_diamond_changes_once_whatever_effects_exist_unapplied() {
 
 #[test]
 fn a_diamond_of_live_modifiers_changes_once() {
-    let effects = [("A", "Health", "Power + Score"), ("B", "Power", "Armor"), ("C", "Score", "Armor")];
-    let mut rig = Rig::new(&effects.map(|(name, to, from)| lasting(name, to, "add", from)).concat());
+    let effects =
+        [("A", "Health", "Power + Score"), ("B", "Power", "Armor"), ("C", "Score", "Armor")];
+    let mut rig =
+        Rig::new(&effects.map(|(name, to, from)| lasting(name, to, "add", from)).concat());
     effects.into_iter().for_each(|(name, ..)| _ = rig.apply(name));
     rig.clear_events();
     rig.set("Armor", 1.0);

@@ -25,7 +25,14 @@ fn assert_survives(rig: &mut Rig, fault: Fault) {
 
 #[test]
 fn a_modifier_that_is_not_finite_is_skipped() {
-    let formulas = ["1 / Score", "min(1 / Score, 5)", "(0 / Score) > 1", "mod(1, Score)", "sqrt(-Power)", "pow(Power, 400)"];
+    let formulas = [
+        "1 / Score",
+        "min(1 / Score, 5)",
+        "(0 / Score) > 1",
+        "mod(1, Score)",
+        "sqrt(-Power)",
+        "pow(Power, 400)",
+    ];
     for formula in formulas {
         for effect in [instant, lasting] {
             let mut rig = Rig::new(&effect("Bad", "Health", "add", formula));
@@ -80,7 +87,8 @@ fn bad_lengths_and_chances_refuse_the_effect() {
         ("duration = 1\nperiod = 'Score'", ApplyError::PeriodTooShort),
         ("duration = 1\nperiod = 'level / 1e7'", ApplyError::PeriodTooShort),
     ] {
-        let mut rig = Rig::new(&format!("[effects.Parent]\non_apply = ['Bad']\n[effects.Bad]\n{keys}"));
+        let mut rig =
+            Rig::new(&format!("[effects.Parent]\non_apply = ['Bad']\n[effects.Bad]\n{keys}"));
         assert_eq!((rig.refusal("Bad"), rig.stacks("Bad")), (reason, 0));
         rig.apply("Parent");
         let fault = Fault::EffectFailed(rig.id("Bad"), reason);
@@ -110,7 +118,8 @@ fn numbers_that_are_not_finite_are_refused_at_the_door() {
 
 #[test]
 fn a_cycle_on_one_actor_is_cut_where_it_closes() {
-    let effects = lasting("Out", "Armor", "add", "Power") + &lasting("Back", "Power", "add", "Armor");
+    let effects =
+        lasting("Out", "Armor", "add", "Power") + &lasting("Back", "Power", "add", "Armor");
     let mut rig = Rig::new(&effects);
     rig.apply("Out");
     rig.apply("Back");
@@ -136,7 +145,8 @@ fn a_cycle_across_two_actors_is_cut() {
 
 #[test]
 fn a_cycle_closed_by_a_returning_modifier_is_cut() {
-    let effects = lasting("Out", "Armor", "add", "Power") + &lasting("Back", "Power", "add", "Armor / Score");
+    let effects =
+        lasting("Out", "Armor", "add", "Power") + &lasting("Back", "Power", "add", "Armor / Score");
     let mut rig = Rig::new(&effects);
     rig.apply("Back");
     rig.apply("Out");

@@ -81,7 +81,8 @@ fn completing() -> Rig {
         removes = "Fire"
     "#;
     let marks = [("Expired", "1"), ("Removed", "10"), ("Ended", "100")];
-    let mut rig = Rig::new(&(marks.map(|(name, by)| instant(name, "Score", "add", by)).concat() + fuse));
+    let mut rig =
+        Rig::new(&(marks.map(|(name, by)| instant(name, "Score", "add", by)).concat() + fuse));
     rig.apply_with("Fuse", |spec| spec.with_stacks(3));
     rig
 }
@@ -137,4 +138,43 @@ fn a_childs_keys_replace_its_parents_and_tag_lists_add_up() {
     let tags = rig.target().effect(handle).unwrap().spec().tags(rig.game.world.content());
     assert!(tags.has_all(&[rig.id("Spell"), rig.id("Slow")]));
     assert_eq!(rig.cues(CueKind::Added), 1);
+}
+
+#[test]
+fn follow_ups_read_the_last_values_of_a_despawned_source() {
+    let mut rig = Rig::new(
+        r#"
+        [effects]
+        Dart = { on_apply = ["Bomb"] }
+        Bomb = { duration = 1, on_expire = ["Blast"] }
+        Blast = { on_apply = [{ effect = "Burn", source_if = "Undead" }] }
+        Burn = { modifiers = [{ attribute = "Health", value = "-snapshot(source.Power)" }] }
+        "#,
+    );
+    rig.tag_source("Undead");
+    let in_flight = rig.game.actor(rig.source).spec(rig.spec("Dart")).unwrap();
+    rig.apply("Dart");
+    rig.set_source("Power", 25.0);
+    rig.edit_source().despawn().unwrap();
+    rig.edit().apply(&in_flight).unwrap();
+    rig.run_until(1.0);
+    assert_eq!(rig.changes("Health"), [(100.0, 75.0), (75.0, 65.0)]);
+}
+
+#[test]
+fn an_overflow_effect_may_need_tags_on_the_source() {
+    let mut rig = Rig::new(
+        r#"
+        [effects.Freeze]
+        duration = 1
+        [effects.Chill]
+        duration = 1
+        stacking = { by = "target", limit = 1, on_overflow = [{ effect = "Freeze", source_if = "Wet" }] }
+        "#,
+    );
+    rig.apply("Chill");
+    rig.apply("Chill");
+    rig.tag_source("Wet");
+    rig.apply("Chill");
+    assert_eq!(rig.stacks("Freeze"), 1);
 }

@@ -9,7 +9,8 @@ use crate::rig::{Rig, assert_near, at_every_rate, instant, lasting};
 fn hooked<H: AttributeHook + Clone>(hook: H) -> Rig {
     let mut registry = Registry::new();
     registry.attribute_hook("test.hook", move |_| Some(hook.clone()));
-    let effects = instant("Heal", "Life", "add", "10 * level") + &lasting("Buff", "Life", "add", "1");
+    let effects =
+        instant("Heal", "Life", "add", "10 * level") + &lasting("Buff", "Life", "add", "1");
     let set = "[attribute_sets.S]\nLife = { base = 95, hooks = ['test.hook'] }";
     Rig::with(&(effects + set), &registry)
 }
@@ -119,7 +120,8 @@ fn running_empty_is_announced_once() {
 
 #[test]
 fn regeneration_fills_to_the_bound_and_wakes_when_there_is_room() {
-    let set = "[attribute_sets.S]\nMana = { base = 30, max = 50, regen = 'if(has(self, Wet), 0, 8)' }";
+    let set =
+        "[attribute_sets.S]\nMana = { base = 30, max = 50, regen = 'if(has(self, Wet), 0, 8)' }";
     at_every_rate(set, |rig| {
         rig.run_until(2.0);
         assert_near(rig.value("Mana"), 46.0);

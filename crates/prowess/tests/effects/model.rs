@@ -84,7 +84,8 @@ on_apply = ["Rage"]
 
 pub const EFFECTS: [&str; 9] =
     ["Train", "Inspire", "Mimic", "Rage", "Curse", "Bulwark", "Stun", "Burn", "Cleanse"];
-pub const ATTRIBUTES: [&str; 7] = ["Level", "Might", "Power", "Raw", "MaxHealth", "Health", "Armor"];
+pub const ATTRIBUTES: [&str; 7] =
+    ["Level", "Might", "Power", "Raw", "MaxHealth", "Health", "Armor"];
 pub const LOOSE_TAGS: [&str; 3] = ["Wet", "Stunned", "Haste"];
 
 /// What the public view of a world does not show.
@@ -179,7 +180,8 @@ impl Model<'_> {
     }
 
     fn base(&self, actor: ActorId, name: &str) -> f64 {
-        let stored = self.world.actor(actor).unwrap().base(self.world.content().find(name).unwrap());
+        let stored =
+            self.world.actor(actor).unwrap().base(self.world.content().find(name).unwrap());
         match name {
             "Might" => 3.0 * self.value(actor, "Level") + f64::from(self.count(actor, "Haste")),
             "Raw" => self.up_to(0, actor, "Power"),

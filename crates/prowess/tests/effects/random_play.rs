@@ -65,7 +65,8 @@ impl Play {
             Command::Apply { effect, source, level, stacks } => {
                 let power = game.value(self.actors[source], "Power");
                 let spec = Spec::new(game.id(effect)).with_source(self.actors[source]);
-                let applied = game.edit(id).apply(&spec.with_level(level.into()).with_stacks(stacks));
+                let applied =
+                    game.edit(id).apply(&spec.with_level(level.into()).with_stacks(stacks));
                 applied.map(|applied| memory.snapshots.extend(applied.handle().zip(Some(power))))
             }
             Command::RemoveStacks { nth, stacks } => {
@@ -110,9 +111,8 @@ impl Play {
                 Ok(())
             }
         };
-        let is_ordinary = |error| {
-            matches!(error, Error::Apply(_) | Error::Refused(_) | Error::NoDuration)
-        };
+        let is_ordinary =
+            |error| matches!(error, Error::Apply(_) | Error::Refused(_) | Error::NoDuration);
         assert!(result.err().is_none_or(is_ordinary), "{command:?}: {result:?}");
         assert_eq!(game.world.events().faults(), []);
         game.world.clear_events();

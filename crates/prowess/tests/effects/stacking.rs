@@ -27,7 +27,8 @@ fn stacks_are_kept_per_instance_per_source_or_per_target() {
 
 #[test]
 fn a_child_definition_does_not_join_its_parents_stack() {
-    let mut rig = Rig::new(&(stack("duration = 5", "limit = 1") + "\n[effects.Child]\nextends = 'Stack'"));
+    let mut rig =
+        Rig::new(&(stack("duration = 5", "limit = 1") + "\n[effects.Child]\nextends = 'Stack'"));
     assert_ne!(rig.hold("Stack"), rig.hold("Child"));
 }
 
@@ -57,7 +58,8 @@ fn a_restack_keeps_the_handle_and_takes_the_newcomers_spec() {
 #[test]
 fn a_restack_refreshes_keeps_or_extends_the_time_left() {
     for (policy, left) in [("", 8.0), ("refresh", 8.0), ("keep", 3.0), ("extend", 11.0)] {
-        let policy = if policy.is_empty() { "limit = 9".into() } else { format!("duration = '{policy}'") };
+        let policy =
+            if policy.is_empty() { "limit = 9".into() } else { format!("duration = '{policy}'") };
         at_every_rate(&stack("duration = 8", &policy), |rig| {
             rig.apply("Stack");
             rig.run_until(5.0);
