@@ -45,7 +45,9 @@ pub(super) fn draft(owner: ActorRef<'_>, grant: &Granted, run: &mut Run) {
     (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
     (run.group, run.is_cancellable) = (def.group, !def.is_uncancellable);
     (run.started_at, run.button.down_at) = (owner.view.now(), owner.view.now());
-    run.targets.extend_from_slice(owner.chosen_targets());
+    if !run.is_preview {
+        run.targets.extend_from_slice(owner.chosen_targets());
+    }
 }
 
 /// `prepare` may give the run its targets and event before it is checked.

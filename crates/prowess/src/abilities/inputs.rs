@@ -10,13 +10,17 @@ pub(super) struct RunInputs<'a> {
 }
 
 impl RunInputs<'_> {
+    fn targets(&self) -> &[crate::Target] {
+        if self.run.is_preview { self.owner.chosen_targets() } else { &self.run.targets }
+    }
+
     /// `target` is the first actor among the run's targets. With none, its values read as 0.
     pub(super) fn read_live(&self, read: &Read) -> f64 {
         let world = self.owner.view;
         let actor = match read.party {
             Party::Source => Some(self.owner),
             Party::Target => {
-                let first = self.run.targets.iter().find_map(crate::Target::actor);
+                let first = self.targets().iter().find_map(crate::Target::actor);
                 first.and_then(|id| world.actor(id).ok()).map(ActorRef::system)
             }
         };
@@ -37,7 +41,7 @@ impl Inputs for RunInputs<'_> {
             Variable::Stacks => 1.0,
             Variable::Local(at) => run.locals.get(at).copied().unwrap_or(f64::NAN),
             Variable::EventMagnitude => run.event.magnitude,
-            Variable::TargetCount => run.targets.len() as f64,
+            Variable::TargetCount => self.targets().len() as f64,
             Variable::Elapsed => (self.owner.view.now() - run.started_at).seconds(),
             Variable::Temporary(_) => f64::NAN,
         }

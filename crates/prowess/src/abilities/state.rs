@@ -102,6 +102,9 @@ pub(crate) struct Run {
     pub(super) locals: Vec<f64>,
     pub(super) captures: Vec<f64>,
     pub(super) targets: Vec<Target>,
+    /// It is only being checked, and borrows its owner's chosen targets rather than allocate a copy.
+    #[serde(skip)]
+    pub(super) is_preview: bool,
     pub(super) event: Lazy<GameplayEvent>,
     /// Stacks to take back when it ends.
     pub(super) held_effects: Vec<(EffectHandle, u32)>,
@@ -124,6 +127,7 @@ blank!(
         locals: Vec::new(),
         captures: Vec::new(),
         targets: Vec::new(),
+        is_preview: false,
         event: Lazy::default(),
         held_effects: Vec::new(),
     }

@@ -69,7 +69,7 @@ impl<'w> AbilityRef<'w> {
         if self.grant.is_leaving {
             return Err(Refusal::new(self.owner.view.content, Reason::NotGranted));
         }
-        let mut run = Run::blank().clone();
+        let mut run = Run { is_preview: true, ..Run::blank().clone() };
         draft(self.owner, self.grant, &mut run);
         Checker::new(RunInputs { owner: self.owner, run: &run }).may_start(Manner::Game)
     }
