@@ -50,6 +50,9 @@ pub(crate) struct Actors {
     slots: Vec<Actor>,
     /// Never iterated.
     by_id: FxHashMap<ActorId, Slot>,
+    /// The slot of the newest actor whose id ends in these bits. Ids mostly count up, so this
+    /// small table is usually right, and kinder to the cache than `by_id`.
+    guesses: Vec<Slot>,
     vacant: Vec<Slot>,
     pub(crate) holders: Holders,
 }
@@ -57,7 +60,26 @@ pub(crate) struct Actors {
 impl Actors {
     #[inline]
     pub(crate) fn find(&self, id: ActorId) -> Option<Slot> {
+        match self.guesses.get(self.guess_index(id)) {
+            Some(&slot) if self.holds(slot, id) => Some(slot),
+            _ => self.look_up(id),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up(&self, id: ActorId) -> Option<Slot> {
         self.by_id.get(&id).copied()
+    }
+
+    #[inline]
+    fn guess_index(&self, id: ActorId) -> usize {
+        id.to_bits() as usize & self.guesses.len().wrapping_sub(1)
+    }
+
+    fn note_guess(&mut self, slot: Slot) {
+        let at = self.guess_index(self[slot].state.id);
+        self.guesses[at] = slot;
     }
 
     pub(crate) fn state_of(&self, id: ActorId) -> Option<&ActorState> {
@@ -102,6 +124,11 @@ impl Actors {
         self.by_id.insert(id, slot);
         let actor = &mut self[slot];
         (actor.state.id, actor.role, actor.is_alive, actor.is_leaving) = (id, role, true, false);
+        if self.guesses.len() < self.slots.len() {
+            self.guesses.resize(self.slots.len().next_power_of_two(), slot);
+            (0..self.slots.len() as u32).for_each(|index| self.note_guess(Slot(index)));
+        }
+        self.note_guess(slot);
         slot
     }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::aggregate::aggregate;
+use super::bound::Bound;
 use super::{AttributeHook, Modifier, ModifierFilter, Range};
 use crate::Content;
 use crate::actors::ActorState;
@@ -27,20 +28,14 @@ impl Meta {
     }
 }
 
-pub(super) struct Bound {
-    value: Expr,
-    /// An actor that lacks one of these has no such bound, rather than a bound of zero.
-    inputs: Vec<AttributeId>,
-}
-
 #[derive(Default)]
 pub(crate) struct AttributeDef {
     pub(crate) span: Span,
     /// The first base or, if derived, every base. Absent, it is 0.
     pub(super) base: Option<Expr>,
     pub(crate) is_derived: bool,
-    min: Option<Bound>,
-    max: Option<Bound>,
+    pub(super) min: Bound,
+    pub(super) max: Bound,
     pub(super) filter: ModifierFilter,
     pub(super) regen: Option<Expr>,
     pub(crate) meta: Option<Meta>,
@@ -60,6 +55,8 @@ pub(crate) struct AttributeDef {
     pub(crate) is_watched: bool,
     /// Some lasting modifier on it asks for tags.
     pub(crate) is_qualified: bool,
+    /// It [stands alone](Self::stands_alone).
+    pub(crate) is_plain: bool,
 }
 
 /// An attribute's formulas see only its holder.
@@ -80,13 +77,8 @@ impl AttributeDef {
     /// `None` if a bound is not finite.
     #[inline]
     pub(crate) fn range(&self, content: &Content, holder: &ActorState) -> Option<Range> {
-        let evaluate = |bound: &Option<Bound>| match bound {
-            Some(bound) if bound.inputs.iter().all(|&id| holder.attributes.get(id).is_some()) => {
-                bound.value.value(&Holder(content, holder)).map(Some)
-            }
-            _ => Some(None),
-        };
-        Some(Range { min: evaluate(&self.min)?, max: evaluate(&self.max)? })
+        let min = self.min.value(Holder(content, holder))?;
+        Some(Range { min, max: self.max.value(Holder(content, holder))? })
     }
 
     /// Works out one of the attribute's values from a chosen list of modifiers.
@@ -104,15 +96,6 @@ impl AttributeDef {
 
     pub(super) fn follows_tags(&self) -> bool {
         self.reads.iter().any(|read| read.attribute().is_none())
-    }
-}
-
-impl FromContent for Bound {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let first = reader.scope.reads.len();
-        let value = reader.read(node)?;
-        let inputs = reader.scope.reads[first..].iter().filter_map(Read::attribute);
-        Some(Self { value, inputs: inputs.map(|(id, _)| id).collect() })
     }
 }
 
@@ -134,10 +117,9 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
     let initial = keys.optional("base");
     let initial_reads = take_reads(keys);
     let (formula, min, max) =
-        (keys.optional("formula"), keys.optional("min"), keys.optional("max"));
+        (keys.optional("formula"), keys.or_default("min"), keys.or_default("max"));
     let reads = take_reads(keys);
-    let constant = |bound: &Option<Bound>| bound.as_ref()?.value.constant();
-    if let (Some(min), Some(max)) = (constant(&min), constant(&max))
+    if let (Bound::Constant(min), Bound::Constant(max)) = (&min, &max)
         && min > max
     {
         keys.reject("min", format!("`min` is {min}, which is above `max`, {max}"));

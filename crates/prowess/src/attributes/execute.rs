@@ -9,8 +9,17 @@ use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 
 /// Returns how far the base moved, or `None` if the actor lacks the attribute or a hook vetoed.
-#[inline]
-pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Option<f64> {
+#[inline(always)]
+pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, change: Change<'_>) -> Option<f64> {
+    let Change { attribute, op, value, spec } = change;
+    super::plain::try_execute(sim, slot, attribute, op, value).or_else(|| {
+        std::hint::cold_path();
+        execute_in_full(sim, slot, Change { attribute, op, value, spec })
+    })
+}
+
+#[inline(never)]
+fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Option<f64> {
     let attribute = change.attribute;
     let def = &sim.content.attributes[attribute];
     let at = sim.state(slot).attributes.position(attribute).ok()?;

@@ -2,9 +2,11 @@
 
 mod aggregate;
 mod api;
+mod bound;
 mod def;
 mod execute;
 mod hook;
+mod plain;
 mod sets;
 mod state;
 mod update;

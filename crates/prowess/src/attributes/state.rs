@@ -24,20 +24,43 @@ pub(crate) struct Attributes {
 }
 
 impl Attributes {
+    /// A set's ids are consecutive, so this guess is right for an actor with one set.
+    #[inline(always)]
+    fn guess(&self, id: AttributeId) -> Option<usize> {
+        let at = id.index().wrapping_sub(self.values.first()?.id.index());
+        (self.values.get(at)?.id == id).then_some(at)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search(&self, id: AttributeId) -> Result<usize, usize> {
+        self.values.binary_search_by_key(&id, |value| value.id)
+    }
+
     #[inline]
     pub(super) fn position(&self, id: AttributeId) -> Result<usize, usize> {
-        // A set's ids are consecutive, so this guess is right for an actor with one set.
-        let guess =
-            id.index().wrapping_sub(self.values.first().map_or(0, |first| first.id.index()));
-        match self.values.get(guess) {
-            Some(value) if value.id == id => Ok(guess),
-            _ => self.values.binary_search_by_key(&id, |value| value.id),
+        self.guess(id).map_or_else(|| self.search(id), Ok)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, id: AttributeId) -> Option<&Value> {
+        match self.guess(id) {
+            Some(at) => self.values.get(at),
+            None => self.values.get(self.search(id).ok()?),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get_mut(&mut self, id: AttributeId) -> Option<&mut Value> {
+        match self.guess(id) {
+            Some(at) => self.values.get_mut(at),
+            None => self.search(id).ok().and_then(|at| self.values.get_mut(at)),
         }
     }
 
     #[inline]
-    pub(crate) fn get(&self, id: AttributeId) -> Option<&Value> {
-        self.position(id).ok().map(|at| &self.values[at])
+    pub(super) fn is_modified(&self, id: AttributeId) -> bool {
+        self.modifiers.binary_search_by_key(&id, |modifier| modifier.attribute).is_ok()
     }
 
     #[inline]

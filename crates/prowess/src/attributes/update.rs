@@ -30,6 +30,12 @@ pub(crate) fn mark_tag_readers(sim: &mut Sim<'_>, slot: Slot) {
 /// Inputs come before their dependents, so each attribute changes once however it is reached.
 #[inline]
 pub(crate) fn recompute_stale(sim: &mut Sim<'_>) {
+    if !sim.rt.stale.is_empty() {
+        recompute_in_order(sim);
+    }
+}
+
+fn recompute_in_order(sim: &mut Sim<'_>) {
     let mut recomputed = 0;
     while let Some(entry @ Reverse((_, _, slot, id))) = sim.rt.stale.pop() {
         recomputed += 1;

@@ -12,6 +12,9 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     crate::effects::capture_for_follow_ups(content);
     mark_attributes(content);
     mark_effects(content);
+    for id in (0..content.attributes.len()).map(AttributeId::at) {
+        content.attributes[id].is_plain = content.attributes[id].stands_alone();
+    }
     reject_writes_to_derived(content, problems);
     reject_feedback(content, problems);
     reject_endless_follow_ups(content, problems);

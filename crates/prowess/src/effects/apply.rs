@@ -98,10 +98,30 @@ pub trait EffectRule: Send + Sync + 'static {
 /// The caller's spec must be valid for the content.
 #[inline]
 pub(crate) fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
+    if apply_if_simple(sim, slot, spec) {
+        Ok(Applied::Executed)
+    } else {
+        apply_in_full(sim, slot, spec)
+    }
+}
+
+/// Most hits have nothing to check, capture or follow up, so they skip those stages all at once.
+fn apply_if_simple(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> bool {
+    let (def, actor) = (&sim.content.effects[spec.effect], &sim.rt.actors[slot]);
+    let is_open = actor.role.is_authority() && !actor.is_leaving && !actor.hints.immunities;
+    if !(def.is_simple && !def.keeps_tags && is_open && sim.content.rules.effects.is_empty()) {
+        return false;
+    }
+    execute::execute_modifiers(sim, slot, def, spec);
+    report(sim, slot, spec, Ok(Applied::Executed));
+    true
+}
+
+fn apply_in_full(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
     if sim.role(slot) == Role::Replica {
         return Ok(Applied::Deferred);
     }
-    let (effect, def) = (spec.effect, &sim.content.effects[spec.effect]);
+    let def = &sim.content.effects[spec.effect];
     let result = if def.is_lasting() || def.has_snapshots || def.keeps_tags {
         let mut own = sim.rt.scratch.specs.copy_of(spec);
         capture_on_apply(sim.view(), sim.state(slot), &mut own);
@@ -116,6 +136,13 @@ pub(crate) fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applie
     } else {
         admit(sim, slot, def, spec).and_then(|()| take_effect(sim, slot, def, spec))
     };
+    report(sim, slot, spec, result);
+    result
+}
+
+#[inline(always)]
+fn report(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, result: Result<Applied, ApplyError>) {
+    let effect = spec.effect;
     let (target, source) = (sim.id(slot), spec.source.unwrap_or(sim.id(slot)));
     match result {
         Ok(applied) => {
@@ -128,7 +155,6 @@ pub(crate) fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applie
         }
         Err(reason) => sim.emit(slot, EventKind::EffectRefused { effect, source, reason }),
     }
-    result
 }
 
 /// For an application that content asked for, whose mistakes have no caller to go back to.

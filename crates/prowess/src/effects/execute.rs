@@ -11,16 +11,21 @@ use crate::sim::{Sim, Slot};
 #[inline]
 pub(super) fn execute(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) {
     if def.execution.is_none() && def.cues.is_empty() {
-        for modifier in &def.modifiers {
-            execute_modifier(sim, slot, def, spec, modifier);
-        }
+        execute_modifiers(sim, slot, def, spec);
     } else {
         execute_with_outputs(sim, slot, def, spec);
     }
 }
 
+#[inline(always)]
+pub(super) fn execute_modifiers(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) {
+    for modifier in &def.modifiers {
+        execute_modifier(sim, slot, def, spec, modifier);
+    }
+}
+
 /// Each value is worked out just before it is applied, so it sees the modifiers before it.
-#[inline]
+#[inline(always)]
 fn execute_modifier(
     sim: &mut Sim<'_>,
     slot: Slot,
@@ -28,21 +33,30 @@ fn execute_modifier(
     spec: &Spec,
     modifier: &ModifierDef,
 ) -> Option<f64> {
+    let value = match modifier.value.constant() {
+        Some(value) if !modifier.is_qualified() => value,
+        _ => evaluate(sim, slot, spec, modifier)?,
+    };
+    let (attribute, op) = (modifier.attribute.value, modifier.op);
+    let value = op.stacked(value, def.scale(spec.stacks));
+    attributes::execute(sim, slot, Change { attribute, op, value, spec: Some(spec) })
+}
+
+/// `None` if the modifier is to be skipped.
+#[inline(never)]
+fn evaluate(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, modifier: &ModifierDef) -> Option<f64> {
     let inputs = EffectInputs::new(sim.view(), sim.state(slot), spec);
     if !inputs.qualifies(modifier) {
         return None;
     }
-    let attribute = modifier.attribute.value;
-    let Some(value) = modifier.value.value(&inputs) else {
-        if sim.state(slot).attributes.get(attribute).is_some() {
-            sim.fault_on(slot, Fault::EffectNotFinite(spec.effect));
-        }
-        return None;
-    };
-    let (op, value) = (modifier.op, modifier.op.stacked(value, def.scale(spec.stacks)));
-    attributes::execute(sim, slot, Change { attribute, op, value, spec: Some(spec) })
+    let value = modifier.value.value(&inputs);
+    if value.is_none() && sim.state(slot).attributes.get(modifier.attribute.value).is_some() {
+        sim.fault_on(slot, Fault::EffectNotFinite(spec.effect));
+    }
+    value
 }
 
+#[inline(never)]
 fn execute_with_outputs(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) {
     let mut outputs = sim.rt.scratch.outputs.blank();
     for modifier in &def.modifiers {

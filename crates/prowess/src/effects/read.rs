@@ -37,7 +37,8 @@ impl FromContent for EffectDef {
             || def.all_modifiers().any(ModifierDef::is_qualified)
             || def.follow_ups().any(|next| !next.source_if.is_empty());
         let has_snapshots = captures.iter().any(|read| read.snapshot);
-        Some(Self { reads, captures, has_snapshots, required_callers, keeps_tags, ..def })
+        let def = Self { reads, captures, has_snapshots, required_callers, keeps_tags, ..def };
+        Some(Self { is_simple: def.only_modifies(), ..def })
     }
 }
 

@@ -227,12 +227,18 @@ impl Spec {
     pub(crate) fn validate(&self, content: &Content) -> Result<(), Error> {
         let def = content.effects.get(self.effect).ok_or(Error::ForeignId(EffectId::NOUN))?;
         finite(self.level)?;
-        let Some(data) = self.data.written() else { return Ok(()) };
-        data.caller.iter().try_for_each(|&(_, value)| finite(value).map(drop))?;
-        let keys = data.caller.iter().map(|(tag, _)| tag);
-        let mut tags = data.tags.iter().chain(data.granted_tags.iter()).chain(keys);
+        self.data.written().map_or(Ok(()), |data| data.validate(content, def))
+    }
+}
+
+impl SpecData {
+    #[inline(never)]
+    fn validate(&self, content: &Content, def: &super::EffectDef) -> Result<(), Error> {
+        self.caller.iter().try_for_each(|&(_, value)| finite(value).map(drop))?;
+        let keys = self.caller.iter().map(|(tag, _)| tag);
+        let mut tags = self.tags.iter().chain(self.granted_tags.iter()).chain(keys);
         tags.try_for_each(|&tag| content.check(tag))?;
-        data.captures.validate(content, def)?;
-        data.context.validate(content)
+        self.captures.validate(content, def)?;
+        self.context.validate(content)
     }
 }

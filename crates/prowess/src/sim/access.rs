@@ -146,12 +146,21 @@ impl<'w> Sim<'w> {
     }
 
     /// Reports an event to the game, and to the actor's abilities.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
         let state = &self.rt.actors[slot].state;
         let event = Event { time: self.rt.now, actor: state.id, cause: self.rt.origin.cause, kind };
         self.rt.events.list.push(event);
-        if state.abilities.written().is_some_and(|abilities| abilities.listens_to(&kind)) {
+        if state.abilities.written().is_some() {
+            self.notify_of_last_event(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn notify_of_last_event(&mut self, slot: Slot) {
+        if let Some(&Event { kind, .. }) = self.rt.events.list.last()
+            && self.state(slot).abilities.listens_to(&kind)
+        {
             self.queue_task(slot, Task::Notify(kind));
         }
     }

@@ -1,0 +1,71 @@
+//! An attribute's `min` or `max`.
+
+use super::Attributes;
+use super::def::Holder;
+use crate::content::{FromContent, Reader};
+use crate::formula::{Expr, Part, Probe, Read};
+use crate::ids::AttributeId;
+use crate::source::Node;
+
+/// Every change of an attribute works out its bounds, so the usual forms skip the interpreter.
+#[derive(Default)]
+pub(super) enum Bound {
+    #[default]
+    Absent,
+    Constant(f64),
+    /// The current value of another attribute.
+    Attribute(AttributeId),
+    /// A formula, with the attributes that it reads.
+    Formula(Box<(Expr, Vec<AttributeId>)>),
+}
+
+impl Bound {
+    /// The outer `None` means that it is not finite. An actor that lacks one of its inputs has no
+    /// such bound, rather than a bound of zero.
+    #[inline]
+    pub(super) fn value(&self, holder: Holder<'_>) -> Option<Option<f64>> {
+        match self {
+            Self::Absent => Some(None),
+            Self::Constant(value) => Some(Some(*value)),
+            Self::Attribute(id) => Some(holder.1.attributes.get(*id).map(|value| value.current)),
+            Self::Formula(formula) => evaluate(formula, holder),
+        }
+    }
+
+    /// The value of a bound that is not a formula, or `unbounded` if the actor has no such bound.
+    #[inline(always)]
+    pub(super) fn plain(&self, held: &Attributes, unbounded: f64) -> f64 {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Attribute(id) => held.get(*id).map_or(unbounded, |value| value.current),
+            Self::Absent | Self::Formula(_) => unbounded,
+        }
+    }
+
+    pub(super) fn is_formula(&self) -> bool {
+        matches!(self, Self::Formula(_))
+    }
+}
+
+#[inline(never)]
+fn evaluate((value, inputs): &(Expr, Vec<AttributeId>), holder: Holder<'_>) -> Option<Option<f64>> {
+    let has_inputs = inputs.iter().all(|&id| holder.1.attributes.get(id).is_some());
+    if has_inputs { value.value(&holder).map(Some) } else { Some(None) }
+}
+
+impl FromContent for Bound {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let first = reader.scope.reads.len();
+        let value = reader.read(node)?;
+        let inputs = reader.scope.reads[first..].iter().filter_map(Read::attribute);
+        let inputs: Vec<_> = inputs.map(|(id, _)| id).collect();
+        Some(match value {
+            Expr::Number(value) if inputs.is_empty() => Self::Constant(value),
+            Expr::Read(Read {
+                probe: Probe::Attribute { id, part: Part::Current, only: None },
+                ..
+            }) if inputs.len() == 1 => Self::Attribute(id),
+            _ => Self::Formula(Box::new((value, inputs))),
+        })
+    }
+}
