@@ -5,6 +5,7 @@
 mod abilities;
 mod actors;
 mod attributes;
+mod bus;
 mod content;
 mod cues;
 mod curves;
@@ -21,6 +22,7 @@ mod limits;
 mod load;
 mod montages;
 mod registry;
+pub mod router;
 #[cfg(feature = "load")]
 pub mod scenario;
 mod sim;
@@ -37,6 +39,7 @@ pub use abilities::{
 };
 pub use actors::{ActorMut, ActorRef, Role};
 pub use attributes::{AttributeHook, Change, ModifierFilter, Op};
+pub use bus::{Delivery, DeliveryError, MessageBus, Reach, Subscription};
 pub use content::{Content, ContentBuilder, FromContent, Keys, Named, UnknownName};
 pub use cues::{Cue, CueKind, CueParams};
 pub use curves::{Curve, Extrapolation, Interpolation};

@@ -3,5 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod bursts;
+mod bus;
 mod define_every_key;
 mod define_mistakes;
+mod instances;
+mod loading;
+mod rig;
+mod routing;
+mod sending;
