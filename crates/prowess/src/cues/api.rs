@@ -24,7 +24,9 @@ impl ActorMut<'_> {
     /// Starts a lasting cue, until [`remove_cue`](Self::remove_cue) or the avatar's departure.
     pub fn add_cue(&mut self, tag: Tag, params: &CueParams) -> Result<(), Error> {
         self.content().check(tag)?;
-        finite(params.magnitude)?;
+        for number in [params.magnitude, params.normalized, params.level] {
+            finite(number)?;
+        }
         self.command(|sim, slot| send::add_by_hand(sim, slot, tag, params))
     }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cue, CueKind, CueParams};
 use crate::events::EventKind;
-use crate::ids::ActorId;
+use crate::ids::{ActorId, EffectId};
 use crate::sim::{Sim, Slot};
 use crate::tags::{self, Tag};
 
@@ -17,6 +17,9 @@ pub(crate) struct LastingCue {
     pub(crate) by_hand: u32,
     pub(crate) instigator: Option<ActorId>,
     pub(crate) magnitude: f64,
+    pub(crate) normalized: f64,
+    pub(crate) effect: Option<EffectId>,
+    pub(crate) level: f64,
 }
 
 fn position(sim: &Sim<'_>, slot: Slot, tag: Tag) -> Result<usize, usize> {
@@ -38,14 +41,11 @@ pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParam
 }
 
 pub(crate) fn add(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams) {
-    let (instigator, magnitude) = (params.context.instigator, params.magnitude);
     let place = position(sim, slot, tag);
     let cues = &mut sim.edit(slot).extras.edit().cues;
     match place {
         Ok(at) => cues[at].holders = cues[at].holders.saturating_add(1),
-        Err(at) => {
-            cues.insert(at, LastingCue { tag, holders: 1, by_hand: 0, instigator, magnitude })
-        }
+        Err(at) => cues.insert(at, LastingCue::new(tag, params)),
     }
     tags::change::grant(sim, slot, tag);
     repeat(sim, slot, tag, params);
@@ -113,8 +113,15 @@ fn each_lasting(sim: &mut Sim<'_>, slot: Slot, send: fn(&mut Sim<'_>, Slot, Tag,
 }
 
 impl LastingCue {
+    fn new(tag: Tag, params: &CueParams) -> Self {
+        let &CueParams { magnitude, normalized, effect, level, .. } = params;
+        let instigator = params.context.instigator;
+        Self { tag, holders: 1, by_hand: 0, instigator, magnitude, normalized, effect, level }
+    }
+
     pub(crate) fn params(self) -> CueParams {
-        let mut params = CueParams { magnitude: self.magnitude, ..CueParams::default() };
+        let Self { magnitude, normalized, effect, level, .. } = self;
+        let mut params = CueParams { magnitude, normalized, effect, level, ..CueParams::default() };
         params.context.instigator = self.instigator;
         params
     }
