@@ -96,9 +96,17 @@ fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Resu
     let (serial, ability, actor, now) = (run.key.grant, run.ability, sim.id(slot), sim.rt.now);
     if def.instancing == Instancing::Restart {
         end_where(sim, slot, Ending::Finished, |other| other.key.grant == serial);
+        // The clean-up steps that just ran may have started it, or a blocker, or revoked it.
+        let abilities = &sim.state(slot).abilities;
+        if def.group != Group::Independent && abilities.has_blocker() {
+            return Err(Reason::Group);
+        }
+        if abilities.is_active(serial) {
+            return Err(Reason::Active);
+        }
     }
-    // The clean-up steps that just ran may have revoked the ability, or started it.
-    let grant = sim.edit(slot).abilities.edit().grant_mut(serial).ok_or(Reason::NotGranted)?;
+    let grant = sim.edit(slot).abilities.edit().grant_mut(serial);
+    let grant = grant.filter(|grant| !grant.is_leaving).ok_or(Reason::NotGranted)?;
     run.key.number = grant.starts.advance();
     (grant.last_start, grant.owes_start) = (Some(now), false);
     for read in &def.captures {
@@ -150,23 +158,29 @@ pub(crate) fn start_passives(sim: &mut Sim<'_>, slot: Slot) {
 /// Lets an actor's abilities react to one of its events: cancellations, then waits, then triggers.
 pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
     let (content, toggled) = (sim.content, event.tag_toggled());
-    if let Some((tag, is_present)) = toggled {
+    // Earlier reactions may have toggled the tag back, so `tag_present` goes by what is held now.
+    if let Some((tag, _)) = toggled {
         let must_end = |owner: ActorRef<'_>, run: &Run| {
             let def = &content.abilities[run.ability];
-            let lost =
-                |t: &Trigger| matches!(*t, Trigger::TagPresent(own) if own == tag && !is_present);
+            let lost = |t: &Trigger| matches!(*t, Trigger::TagPresent(own) if own == tag && !owner.has_tag(tag));
             def.cancel_if.matches(owner.tags()) || def.triggers.iter().any(lost)
         };
         super::end::end_where_on(sim, slot, Ending::Cancelled, must_end);
     }
     steps::notify(sim, slot, Notice::Event(event));
-    let is_triggered_by = |trigger: &Trigger| match (*trigger, event) {
-        (Trigger::Event(wanted), EventKind::Gameplay { tag, .. }) => tag.matches(wanted),
-        (Trigger::TagAdded(tag) | Trigger::TagPresent(tag), _) => toggled == Some((tag, true)),
-        _ => false,
-    };
     let mut cursor = Serial::default();
     while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
+        let owner = sim.view().at(slot);
+        let is_triggered_by = |trigger: &Trigger| match (*trigger, event) {
+            (Trigger::Event(wanted), EventKind::Gameplay { tag, .. }) => tag.matches(wanted),
+            (Trigger::TagAdded(tag), _) => toggled == Some((tag, true)),
+            (Trigger::TagPresent(tag), _) => {
+                toggled == Some((tag, true))
+                    && owner.has_tag(tag)
+                    && !owner.state().abilities.is_active(grant.serial)
+            }
+            _ => false,
+        };
         if content.abilities[grant.ability].triggers.iter().any(is_triggered_by) {
             let prepare = |run: &mut Run, events: &Events| {
                 if let EventKind::Gameplay { detail, .. } = event {

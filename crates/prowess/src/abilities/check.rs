@@ -105,8 +105,7 @@ impl<'a> Checker<'a> {
             let refusal = self.require(check.passes(&self.subject()), Reason::Check);
             refusal.map_err(|refusal| refusal.with_tag(check.failure_tag()))?;
         }
-        let has_blocker = || abilities.active().any(|other| other.group == Group::Blocking);
-        self.require(def.group == Group::Independent || !has_blocker(), Reason::Group)?;
+        self.require(def.group == Group::Independent || !abilities.has_blocker(), Reason::Group)?;
         let is_single = def.instancing == Instancing::Single;
         self.require(!(is_single && abilities.is_active(run.key.grant)), Reason::Active)?;
         self.require(abilities.runs.len() < limits::RUNS_PER_ACTOR, Reason::Limit)

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::activate::replace_others;
+use super::activate::{replace_others, start_passives};
 use super::state::{Position, Run, RunKey};
 use super::{Group, Reason, Refusal, grant, steps};
 use crate::effects::{self, Removal};
 use crate::events::EventKind;
-use crate::ids::{AbilityHandle, Serial};
+use crate::ids::{AbilityHandle, EffectHandle, Serial};
 use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;
 use crate::{ActorRef, Error, Tag, montages};
@@ -36,14 +36,10 @@ pub(super) fn end(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
     sim.rt.origin.cause = cause;
     montages::release(sim, slot, key, ending == Ending::Cancelled);
     steps::close_branch(sim, slot, Position { run: key, branch: 0 });
-    while let Some((handle, stacks)) =
+    while let Some(held) =
         sim.edit(slot).abilities.edit().run_mut(key).and_then(|run| run.held_effects.pop())
     {
-        if let Some(holder) = sim.simulated(handle.actor)
-            && let Some(at) = sim.state(holder).effects.position(handle.serial)
-        {
-            effects::remove(sim, holder, at, Some(stacks), Removal::Removed);
-        }
+        take_back(sim, held);
     }
     let runs = &mut sim.edit(slot).abilities.edit().runs;
     if let Some(at) = runs.iter().position(|run| run.key == key) {
@@ -54,6 +50,15 @@ pub(super) fn end(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
     grant::drop_if_leaving(sim, slot, key.grant);
     sim.retry_held(slot);
     sim.rt.origin = outer;
+}
+
+/// Removes the stacks that a run applied until its end, if they are still there.
+pub(super) fn take_back(sim: &mut Sim<'_>, (handle, stacks): (EffectHandle, u32)) {
+    if let Some(holder) = sim.simulated(handle.actor)
+        && let Some(at) = sim.state(holder).effects.position(handle.serial)
+    {
+        effects::remove(sim, holder, at, Some(stacks), Removal::Removed);
+    }
 }
 
 /// Ends the runs that are wanted now, whether or not they are cancellable, and returns how many.
@@ -110,6 +115,7 @@ pub(super) fn set_group(
     if group != Group::Independent {
         replace_others(sim, slot, key);
     }
+    start_passives(sim, slot);
     sim.retry_held(slot);
     Ok(())
 }

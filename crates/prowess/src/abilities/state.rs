@@ -184,6 +184,10 @@ impl AbilityState {
         self.active().any(|run| run.key.grant == grant)
     }
 
+    pub(super) fn has_blocker(&self) -> bool {
+        self.active().any(|run| run.group == Group::Blocking)
+    }
+
     pub(super) fn table<'a>(&self, content: &'a Content) -> Option<&'a super::Relationships> {
         self.relationships.map(|id| &content.relationships[id])
     }

@@ -102,7 +102,10 @@ fn bind(sim: &mut Sim<'_>, slot: Slot, avatar: Avatar) {
         return;
     }
     send::hide_all(sim, slot);
-    montages::stop(sim, slot, MontageStage::Interrupted);
+    // Unbinding cancels nothing, which an interrupted montage would.
+    if avatar != Avatar::Nobody {
+        montages::stop(sim, slot, MontageStage::Interrupted);
+    }
     unlink_avatar(sim, slot);
     sim.edit(slot).extras.edit().avatar = avatar;
     sim.emit(slot, EventKind::AvatarChanged { avatar: sim.state(slot).avatar() });
@@ -138,6 +141,7 @@ fn depart(sim: &mut Sim<'_>, slot: Slot) {
     sim.edit(slot).abilities.edit().input.pending.clear();
     input::clear(sim, slot);
     send::remove_all_by_hand(sim, slot);
+    montages::stop(sim, slot, MontageStage::Interrupted);
     bind(sim, slot, Avatar::Nobody);
 }
 
@@ -182,6 +186,12 @@ impl ActorMut<'_> {
             Some(id) if id == own => Avatar::Itself,
             Some(id) => {
                 let body = world.actor(id)?;
+                if world.rt.actors[body.slot].is_leaving {
+                    return Err(Error::NoSuchActor(id));
+                }
+                if self.read()?.owner().is_some() {
+                    return Err(Error::AvatarTaken(own));
+                }
                 let has_body = matches!(body.state().extras.avatar, Avatar::Other(_));
                 if has_body || body.owner().is_some_and(|owner| owner != own) {
                     return Err(Error::AvatarTaken(id));

@@ -96,6 +96,7 @@ fn take_back(sim: &mut Sim<'_>, slot: Slot, item: Item) {
                 _ => None,
             });
             sim.edit(slot).abilities.edit().relationships = earlier;
+            abilities::start_passives(sim, slot);
         }
         Item::Ability(_, OnRevoke::Keep) | Item::Relationships(_) | Item::Presence => {}
     }

@@ -1,6 +1,6 @@
 use crate::content::{FromContent, Keys, Reader, Spanned};
 use crate::source::{Node, Problem, nearest};
-use crate::{Tag, Time};
+use crate::{Content, Tag, Time};
 
 pub(super) struct Marker {
     pub(super) at: Time,
@@ -27,6 +27,27 @@ pub(crate) struct MontageDef {
 impl MontageDef {
     pub(crate) fn section(&self, name: &str) -> Option<usize> {
         self.sections.iter().position(|section| section.name == name && !name.is_empty())
+    }
+}
+
+/// Reports the steps that name a section which no montage that they could mean has.
+pub(crate) fn reject_unknown_sections(content: &Content, problems: &mut Vec<Problem>) {
+    for (id, ability) in content.abilities.iter() {
+        for (only, name) in ability.program.sections() {
+            let montages = content.montages.iter();
+            let meant: Vec<_> = montages.filter(|(id, _)| only.is_none_or(|m| m == *id)).collect();
+            // A montage with no sections failed to load, and has been reported already.
+            let may_have =
+                |def: &MontageDef| def.sections.is_empty() || def.section(&name.value).is_some();
+            if meant.iter().any(|(_, def)| may_have(def)) {
+                continue;
+            }
+            let known = meant.iter().flat_map(|(_, def)| &def.sections).map(|s| s.name.as_str());
+            let problem = Problem::error(name.span, format!("unknown section `{}`", name.value))
+                .suggest(nearest(&name.value, known.filter(|name| !name.is_empty())));
+            let key = format!("abilities.{}", content.name(id).unwrap_or_default());
+            problems.push(Problem { key, ..problem });
+        }
     }
 }
 

@@ -5,6 +5,6 @@ mod def;
 mod playback;
 
 pub use api::MontageRef;
-pub(crate) use def::MontageDef;
+pub(crate) use def::{MontageDef, reject_unknown_sections};
 pub use playback::MontageStage;
 pub(crate) use playback::{MontageState, Play, fire_due, jump, next_due, play, release, stop};

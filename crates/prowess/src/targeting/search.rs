@@ -11,7 +11,8 @@ use crate::{ActorId, ActorRef, Error};
 keywords! {
     /// How a `target` step finds its targets.
     pub enum Shape {
-        /// What the controller has chosen, within `range`.
+        /// What the controller has chosen, within `range`. If it has chosen nothing, a step that
+        /// does not wait for confirmation takes what the ability is aimed at.
         Chosen = "chosen",
         /// The first thing along the aim, or else the point at `range`.
         Line = "line",
@@ -71,6 +72,7 @@ impl Search {
         &self,
         owner: ActorRef<'_>,
         inputs: &impl Inputs,
+        chosen: &[Target],
         nearby: &mut Vec<ActorId>,
         found: &mut Vec<Target>,
     ) -> Result<(), Error> {
@@ -90,7 +92,7 @@ impl Search {
                     let distance = origin.zip(place_of(target)).map(|(from, to)| from.distance(to));
                     range.is_none_or(|range| distance.is_some_and(|distance| distance <= range))
                 };
-                found.extend(owner.chosen_targets().iter().filter(is_in_range).cloned());
+                found.extend(chosen.iter().filter(is_in_range).cloned());
             }
             (_, None) => {}
             (Shape::Radius, Some((origin, range))) => {

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::compile::local;
 use crate::abilities::Group;
 use crate::abilities::check::Only;
-use crate::content::{Keys, Pairs, keywords};
+use crate::content::{Keys, Pairs, Spanned, keywords};
 use crate::effects::EffectQuery;
 use crate::formula::Expr;
 use crate::ids::{AbilityId, AbilitySetId, AttributeSetId, EffectId};
@@ -88,7 +88,7 @@ pub(super) enum Action {
     SetGroup(Group),
     SetCancellable(bool),
     ConfirmTargets,
-    MontageSection(String),
+    MontageSection(Spanned<String>),
     StopMontage,
     Spawn(Box<Spawn>),
     Deliver(Recipient),

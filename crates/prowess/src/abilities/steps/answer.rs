@@ -4,6 +4,7 @@ use super::Notice;
 use super::interpret::Frame;
 use super::until::*;
 use crate::abilities::activate::adopt_event;
+use crate::abilities::inputs::RunInputs;
 use crate::abilities::state::Status;
 use crate::effects::{ApplyError, EffectQuery, Spec};
 use crate::events::EventKind;
@@ -23,34 +24,47 @@ pub(super) enum Outcome {
 pub(super) fn test(frame: &Frame<'_, '_>, until: &Until) -> Result<Option<Outcome>, Error> {
     let holds = match until {
         Until::Tags(condition) => condition.allows(&frame.sim.state(frame.slot).tags),
-        Until::Test(test) => frame.value(test)? != 0.0,
+        Until::Test { test, .. } => frame.value(test)? != 0.0,
         _ => false,
     };
     Ok(holds.then_some(Outcome::Met(0.0)))
 }
 
 /// Makes what `search` finds the run's targets, and returns how many there are.
-pub(super) fn find(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
-    search_into(frame, search, |_| true)
+fn find(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
+    search_into(frame, search, chosen, |_| true)
+}
+
+/// With nothing chosen and no time to choose, what the ability is aimed at counts as the choice.
+pub(super) fn find_at_once(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
+    fn chosen_or_given(inputs: RunInputs<'_>) -> &[Target] {
+        Some(chosen(inputs)).filter(|chosen| !chosen.is_empty()).unwrap_or(&inputs.run.targets)
+    }
+    search_into(frame, search, chosen_or_given, |_| true)
+}
+
+fn chosen(inputs: RunInputs<'_>) -> &[Target] {
+    inputs.owner.chosen_targets()
 }
 
 pub(super) fn overlap(
     frame: &mut Frame<'_, '_>,
     search: &Search,
 ) -> Result<Option<Outcome>, Error> {
-    let count = search_into(frame, search, |found| !found.is_empty())?;
+    let count = search_into(frame, search, chosen, |found| !found.is_empty())?;
     Ok((count > 0.0).then_some(Outcome::Met(count)))
 }
 
 fn search_into(
     frame: &mut Frame<'_, '_>,
     search: &Search,
+    choice: fn(RunInputs<'_>) -> &[Target],
     is_kept: impl FnOnce(&[Target]) -> bool,
 ) -> Result<f64, Error> {
     let scratch = &mut frame.sim.rt.scratch;
     let (mut found, mut nearby) = (scratch.targets.blank(), std::mem::take(&mut scratch.nearby));
     let inputs = frame.inputs()?;
-    search.run(inputs.owner, &inputs, &mut nearby, &mut found)?;
+    search.run(inputs.owner, &inputs, choice(inputs), &mut nearby, &mut found)?;
     if is_kept(&found) {
         frame.run_mut()?.aim_at(&found);
     }
@@ -95,6 +109,7 @@ pub(super) fn answer(
         (Until::Targets(search, _), Notice::ConfirmTargets(run)) if run == key => {
             met(find(frame, search)?)
         }
+        (Until::Test { .. }, Notice::Tick | Notice::Progress) => test(frame, until)?,
         (Until::Overlap(search), Notice::Tick) => overlap(frame, search)?,
         (Until::Effect(EffectMoment::Dealt, query), Notice::Dealt(effect, target))
             if picks(frame, query, effect) =>
@@ -129,9 +144,10 @@ fn answer_event(
         {
             met(adopt(frame, detail))
         }
-        (Until::Tags(_) | Until::Test(_), E::TagChanged { .. } | E::AttributeChanged { .. }) => {
-            test(frame, until)?
-        }
+        (
+            Until::Tags(_) | Until::Test { .. },
+            E::TagChanged { .. } | E::AttributeChanged { .. },
+        ) => test(frame, until)?,
         (&Until::TagCount(wanted), E::TagChanged { tag, new, .. }) if tag == wanted => {
             met(new.into())
         }

@@ -152,7 +152,8 @@ pub(crate) fn resume(sim: &mut Sim<'_>, slot: Slot, position: Position) {
                     thread.pc = next;
                 }
             }
-            Next::Stop => return,
+            Next::Stop if def.program.branches.len() == 1 => return,
+            Next::Stop => return wake::notify_progress(frame.sim, slot, position.run),
             Next::End(ending) => return end(frame.sim, slot, position.run, ending),
         }
     }

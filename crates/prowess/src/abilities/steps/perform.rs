@@ -74,7 +74,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         },
         Action::SetCancellable(value) => end::set_cancellable(frame.sim, slot, key, *value)?,
         Action::ConfirmTargets => notify(frame.sim, slot, Notice::ConfirmTargets(key)),
-        Action::MontageSection(name) => montages::jump(frame.sim, slot, name)?,
+        Action::MontageSection(name) => montages::jump(frame.sim, slot, &name.value)?,
         Action::StopMontage => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
         Action::Spawn(step) => spawn(frame, step)?,
         Action::Deliver(to) => {
@@ -174,10 +174,12 @@ fn deliver(
         spec.context_mut().hit = target.hit();
         if !until_end {
             effects::apply_for_content(frame.sim, holder, &spec);
-        } else if let Some(held) = effects::apply_revocably(frame.sim, holder, &spec)
-            && let Ok(run) = frame.run_mut()
-        {
-            run.held_effects.push(held);
+        } else if let Some(held) = effects::apply_revocably(frame.sim, holder, &spec) {
+            match frame.run_mut() {
+                Ok(run) => run.held_effects.push(held),
+                // A hook that the effect ran has ended the ability.
+                Err(_) => end::take_back(frame.sim, held),
+            }
         }
     })?;
     frame.sim.rt.scratch.specs.give_back(spec);

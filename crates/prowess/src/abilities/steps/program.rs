@@ -6,7 +6,9 @@ use super::action::Action;
 use super::until::{EffectMoment, Until, Wait};
 use crate::abilities::Ending;
 use crate::abilities::state::{Run, Status, Thread};
+use crate::content::Spanned;
 use crate::formula::Expr;
+use crate::ids::MontageId;
 use crate::tags::TagSet;
 
 /// The local that tells clean-up steps whether the ability was cancelled.
@@ -83,6 +85,17 @@ impl Program {
     pub(crate) fn watches_dealt_effects(&self) -> bool {
         self.code.iter().any(|instruction| {
             matches!(&instruction.op, Op::Wait(wait) if matches!(wait.until, Until::Effect(EffectMoment::Dealt, ..)))
+        })
+    }
+
+    /// The montage sections that it names, each with its montage if the step says which.
+    pub(crate) fn sections(&self) -> impl Iterator<Item = (Option<MontageId>, &Spanned<String>)> {
+        self.code.iter().filter_map(|instruction| match &instruction.op {
+            Op::Act(Action::MontageSection(name)) => Some((None, name)),
+            Op::Wait(Wait { until: Until::Montage(play), .. }) => {
+                Some((Some(play.montage), play.section.as_ref()?))
+            }
+            _ => None,
         })
     }
 

@@ -2,9 +2,9 @@
 
 use super::action::effect_query;
 use crate::abilities::read::seconds;
-use crate::content::{Keys, keywords};
+use crate::content::{Keys, Spanned, keywords};
 use crate::effects::EffectQuery;
-use crate::formula::Expr;
+use crate::formula::{Expr, Party};
 use crate::ids::{AbilityId, AttributeId, MontageId};
 use crate::source::Node;
 use crate::tags::{Condition, Tag};
@@ -59,7 +59,7 @@ keywords! {
 pub(super) struct PlayMontage {
     pub(super) montage: MontageId,
     pub(super) rate: Option<Expr>,
-    pub(super) section: Option<String>,
+    pub(super) section: Option<Spanned<String>>,
     pub(super) until: MontageMoment,
     pub(super) stop_on_end: bool,
 }
@@ -82,7 +82,11 @@ pub(super) enum Until {
     Tags(Condition),
     TagCount(Tag),
     Attribute(AttributeId),
-    Test(Expr),
+    Test {
+        test: Expr,
+        /// It reads the clock or another actor, whose changes send the owner no event.
+        is_polled: bool,
+    },
     Effect(EffectMoment, Box<EffectQuery>),
     Ability(AbilityMoment, Option<AbilityId>, Condition),
     Montage(Box<PlayMontage>),
@@ -134,6 +138,16 @@ impl Wait {
 }
 
 impl Until {
+    fn read_test(keys: &mut Keys<'_, '_>) -> Option<Self> {
+        let earlier = keys.reader().scope.reads.len();
+        let test = keys.required("test")?;
+        let text = keys.node().get("test").and_then(Node::text);
+        let may_read_clock = text.is_some_and(|text| text.contains("elapsed"));
+        let mut reads = keys.reader().scope.reads.iter().skip(earlier);
+        let reads_target = reads.any(|read| read.party == Party::Target && !read.snapshot);
+        Some(Self::Test { test, is_polled: may_read_clock || reads_target })
+    }
+
     fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
         Some(match name {
             "wait" => Self::Time,
@@ -149,7 +163,7 @@ impl Until {
             "wait_tags" => Self::Tags(keys.required("tags")?),
             "wait_tag_count" => Self::TagCount(keys.required("tag")?),
             "wait_attribute" => Self::Attribute(keys.required("attribute")?),
-            "wait_until" => Self::Test(keys.required("test")?),
+            "wait_until" => Self::read_test(keys)?,
             "wait_effect" => Self::Effect(keys.or_default("until"), Box::new(effect_query(keys))),
             "wait_ability" => Self::Ability(
                 keys.or_default("until"),

@@ -1,9 +1,13 @@
 //! Beginning a wait, and ending it when what it waits for happens.
 
-use super::answer::{Outcome, adopt, answer, find, overlap, test};
+use smallvec::SmallVec;
+
+use super::answer::{Outcome, adopt, answer, find_at_once, overlap, test};
 use super::interpret::Frame;
 use super::program::Op;
 use super::until::*;
+use crate::abilities::Ending;
+use crate::abilities::end::end;
 use crate::abilities::state::{Position, RunKey, Status};
 use crate::events::{EventKind, Fault};
 use crate::ids::{ActorId, EffectId, Serial};
@@ -21,6 +25,8 @@ pub(crate) enum Notice {
     Confirm,
     Cancel,
     ConfirmTargets(RunKey),
+    /// Another branch of the run has taken steps, which may have changed its locals or targets.
+    Progress,
     Tick,
 }
 
@@ -37,8 +43,14 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         }
         Until::Release => take_release(frame)?,
         Until::Server => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
-        Until::Tags(_) | Until::Test(_) => test(frame, &wait.until)?,
-        Until::Targets(search, Confirmation::Instant) => Some(Outcome::Met(find(frame, search)?)),
+        Until::Test { is_polled: true, .. } => {
+            status = Status::Ticking(now);
+            test(frame, &wait.until)?
+        }
+        Until::Tags(_) | Until::Test { .. } => test(frame, &wait.until)?,
+        Until::Targets(search, Confirmation::Instant) => {
+            Some(Outcome::Met(find_at_once(frame, search)?))
+        }
         Until::Overlap(search) => {
             status = Status::Ticking(now);
             overlap(frame, search)?
@@ -46,7 +58,7 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         Until::Montage(play) => {
             let options = Play {
                 rate: frame.optional(&play.rate)?.unwrap_or(1.0),
-                section: play.section.as_deref(),
+                section: play.section.as_ref().map(|name| name.value.as_str()),
                 owner: Some((frame.position.run, play.stop_on_end)),
             };
             status =
@@ -109,22 +121,37 @@ fn take_release(frame: &mut Frame<'_, '_>) -> Result<Option<Outcome>, Error> {
 
 /// Offers `notice` to every waiting branch of the actor. Those that it wakes are queued.
 pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, notice: Notice) {
-    let now = sim.rt.now;
+    let (now, mut failed) = (sim.rt.now, SmallVec::<[RunKey; 4]>::new());
     for at in 0..sim.state(slot).abilities.runs.len() {
         let run = &mut sim.edit(slot).abilities.edit().runs[at];
-        let (key, ability, button) = (run.key, run.ability, &mut run.button);
+        let (key, button) = (run.key, &mut run.button);
         if notice == Notice::Press(key.grant) {
             (button.down_at, button.unseen_press, button.unseen_release) = (now, Some(now), None);
         } else if notice == Notice::Release(key.grant) {
             button.unseen_release = Some(now);
         }
-        for branch in 0..run.threads.len() {
-            let mut frame = Frame { sim, slot, position: Position { run: key, branch } };
-            if offer(&mut frame, notice).is_err() {
-                sim.fault_on(slot, Fault::AbilityNotFinite(ability));
-            }
+        if !offer_to_run(sim, slot, key, notice) {
+            failed.push(key);
         }
     }
+    failed.into_iter().for_each(|key| end(sim, slot, key, Ending::Cancelled));
+}
+
+/// Lets a run's `wait_until` steps see what one of its branches has done.
+pub(super) fn notify_progress(sim: &mut Sim<'_>, slot: Slot, key: RunKey) {
+    if !offer_to_run(sim, slot, key, Notice::Progress) {
+        end(sim, slot, key, Ending::Cancelled);
+    }
+}
+
+/// Returns whether the run may go on. A formula that is not finite is reported.
+fn offer_to_run(sim: &mut Sim<'_>, slot: Slot, key: RunKey, notice: Notice) -> bool {
+    let Some(run) = sim.state(slot).abilities.run(key) else { return true };
+    let ability = run.ability;
+    let offered = (0..run.threads.len()).try_for_each(|branch| {
+        offer(&mut Frame { sim, slot, position: Position { run: key, branch } }, notice)
+    });
+    offered.inspect_err(|_| sim.fault_on(slot, Fault::AbilityNotFinite(ability))).is_ok()
 }
 
 fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
@@ -135,7 +162,7 @@ fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
     let instruction = &frame.program()?.code[pc];
     match (&instruction.op, status, notice) {
         (_, Status::Idle | Status::Ready | Status::Joining, _) => {}
-        (Op::Wait(wait), ..) if is_tick || !matches!(status, Status::Ticking(_)) => {
+        (Op::Wait(wait), ..) if is_tick || notice != Notice::Tick => {
             let waited = since.map_or(0.0, |since| (now - since).seconds());
             if let Some(outcome) = answer(frame, &wait.until, notice, status, waited)? {
                 let is_met = conclude(frame, wait, outcome)?;
