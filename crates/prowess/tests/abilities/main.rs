@@ -3,4 +3,21 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod actions;
+mod activation;
+mod commit;
+mod faults;
 mod fireball;
+mod flow;
+mod grants;
+mod groups;
+mod held;
+mod input;
+mod lifecycle;
+mod montages;
+mod random_play;
+mod registered;
+mod rig;
+mod snapshots;
+mod targeting;
+mod waits;
