@@ -43,7 +43,8 @@ impl<'w> ActorMut<'w> {
     }
 
     /// Starts the oldest ability that `which` picks and that passes its checks, aimed at the
-    /// actor's [chosen targets](ActorRef::chosen_targets). A refusal is an [`Error::Refused`].
+    /// actor's [chosen targets](crate::ActorRef::chosen_targets). A refusal is an
+    /// [`Error::Refused`].
     pub fn activate(&mut self, which: impl Into<Which>) -> Result<AbilityHandle, Error> {
         self.start(which.into(), None)
     }

@@ -64,7 +64,7 @@ impl<'w> AbilityRef<'w> {
         own.map(move |run| RunRef(RunInputs { owner: self.owner, run }))
     }
 
-    /// Makes the checks that [`ActorMut::activate`] would, and changes nothing.
+    /// Makes the checks that [`activate`](crate::ActorMut::activate) would, and changes nothing.
     pub fn can_activate(self) -> Result<(), Refusal> {
         if self.grant.is_leaving {
             return Err(Refusal::new(self.owner.view.content, Reason::NotGranted));
