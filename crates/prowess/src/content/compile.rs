@@ -1,5 +1,6 @@
 //! From documents to [`Content`]: names first, then each definition, then the links between them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3;
@@ -42,8 +43,8 @@ pub(super) fn compile(
         curve_names: names(&curves),
         attributes: attributes.iter().map(|(_, entry)| entry.key.as_str()).collect(),
         attribute_sets: sets.keys().map(String::as_str).collect(),
-        effects: names(&effects),
-        abilities: names(&abilities),
+        effects: names(&effects.entries),
+        abilities: names(&abilities.entries),
         ability_sets: names(&ability_sets),
         montages: names(&montages),
         relationships: names(&relationships),
@@ -58,7 +59,7 @@ pub(super) fn compile(
         read_one(&mut reader, &format!("attribute_sets.{set}"), entry)
     };
     let attribute_defs = attributes.iter().map(read_attribute).collect();
-    let mut effect_defs: Table<_, _> = read_all(&mut reader, "effects", &effects).collect();
+    let mut effect_defs: Table<_, _> = read_heirs(&mut reader, "effects", &effects).collect();
     let dynamic_tag_effect = effect_defs.push(EffectDef::infinite());
     let add_cooldown = |(at, mut ability): (usize, AbilityDef)| {
         if let Some(cooldown) = &mut ability.cooldown {
@@ -68,7 +69,7 @@ pub(super) fn compile(
         ability
     };
     let ability_defs =
-        read_all(&mut reader, "abilities", &abilities).enumerate().map(add_cooldown).collect();
+        read_heirs(&mut reader, "abilities", &abilities).enumerate().map(add_cooldown).collect();
     let ability_sets = read_all(&mut reader, "ability_sets", &ability_sets).collect();
     let montages = read_all(&mut reader, "montages", &montages).collect();
     let relationships = read_all(&mut reader, "relationships", &relationships).collect();
@@ -103,8 +104,7 @@ fn fingerprint(sections: &Sections, tags: &TagTable, registry: &Registry) -> u64
     let mut digest = Xxh3::new();
     sections.digest(&mut digest);
     let redirect = |old: &Entry| format!("{} {:?}", old.key, tags.find(&old.key));
-    let redirects: std::collections::BTreeSet<_> =
-        sections.tag_redirects.iter().map(redirect).collect();
+    let redirects: BTreeSet<_> = sections.tag_redirects.iter().map(redirect).collect();
     for name in tags.all_names().map(String::from).chain(redirects).chain(registry.signatures()) {
         digest.update(name.as_bytes());
         digest.update(&[0]);
@@ -129,6 +129,16 @@ fn read_all<T: FromContent + Default>(
     definitions.iter().map(move |entry| read_one(reader, section, entry))
 }
 
+/// Reads parents first, so that an inherited mistake is reported under the one that holds it.
+fn read_heirs<T: FromContent + Default>(
+    reader: &mut Reader<'_>,
+    section: &str,
+    definitions: &inherit::Resolved,
+) -> impl Iterator<Item = T> + use<T> {
+    let read = |&at: &usize| (at, read_one(reader, section, &definitions.entries[at]));
+    BTreeMap::from_iter(definitions.parents_first.iter().map(read)).into_values()
+}
+
 type SetTable = Table<crate::ids::AttributeSetId, AttributeSetDef>;
 
 /// Numbers the attributes set by set, so that an actor's own lie side by side.
@@ -137,7 +147,7 @@ fn gather_attributes<'a>(
     problems: &mut Vec<Problem>,
 ) -> (Vec<(&'a str, &'a Entry)>, SetTable) {
     let mut attributes = Vec::new();
-    let mut seen = std::collections::BTreeMap::new();
+    let mut seen = BTreeMap::new();
     let gather_set = |(name, set): (&'a String, &'a Entry)| {
         let section = format!("attribute_sets.{name}");
         if set.node.table().is_none() {

@@ -1,9 +1,9 @@
 //! Ordering definitions that depend on each other, and finding cycles among them.
 
-pub(super) struct Ordering {
+pub(crate) struct Ordering {
     /// Every node, after all those that it needs except within a cycle.
-    pub(super) order: Vec<usize>,
-    pub(super) cycles: Vec<Vec<usize>>,
+    pub(crate) order: Vec<usize>,
+    pub(crate) cycles: Vec<Vec<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -14,12 +14,12 @@ enum Visit {
 }
 
 /// `needs[n]` lists the nodes that node `n` depends on. It does not recurse, so chains may be long.
-pub(super) fn order(needs: &[Vec<usize>]) -> Ordering {
+pub(crate) fn order(needs: &[Vec<usize>]) -> Ordering {
     order_from(needs, 0..needs.len())
 }
 
 /// Like [`order`], keeping to the order of `roots` as far as `needs` allows.
-pub(super) fn order_from(needs: &[Vec<usize>], roots: impl IntoIterator<Item = usize>) -> Ordering {
+pub(crate) fn order_from(needs: &[Vec<usize>], roots: impl IntoIterator<Item = usize>) -> Ordering {
     let mut visits = vec![Visit::Never; needs.len()];
     let mut reported = vec![false; needs.len()];
     let mut result = Ordering { order: Vec::new(), cycles: Vec::new() };
@@ -53,7 +53,7 @@ pub(super) fn order_from(needs: &[Vec<usize>], roots: impl IntoIterator<Item = u
 }
 
 /// `A -> B -> A`.
-pub(super) fn describe<'a>(cycle: &[usize], name: impl Fn(usize) -> &'a str) -> String {
+pub(crate) fn describe<'a>(cycle: &[usize], name: impl Fn(usize) -> &'a str) -> String {
     let names: Vec<_> = cycle.iter().chain(cycle.first()).map(|&member| name(member)).collect();
     names.join(" -> ")
 }

@@ -6,12 +6,19 @@ use crate::source::{Entry, Node, Problem, Value, nearest};
 
 const TAG_LISTS: [&str; 6] = ["tags", "grant_tags", "cues", "owned_tags", "blocks", "cancels"];
 
-/// Returns the definitions in order of name, each holding all that it inherits.
+/// Definitions that each hold all that they inherit.
+pub(super) struct Resolved {
+    /// In order of name. Only those whose ancestry is broken still have an `extends` key.
+    pub(super) entries: Vec<Entry>,
+    /// Positions in `entries`, with each parent before its children.
+    pub(super) parents_first: Vec<usize>,
+}
+
 pub(super) fn resolve(
     section: &str,
     definitions: Definitions,
     problems: &mut Vec<Problem>,
-) -> Vec<Entry> {
+) -> Resolved {
     let mut entries: Vec<Entry> = definitions.into_values().collect();
     let mut report = |child: &Entry, problem| {
         problems.push(Problem { key: format!("{section}.{}.extends", child.key), ..problem });
@@ -24,20 +31,22 @@ pub(super) fn resolve(
     }
     let ordering = graph::order(&parents);
     for cycle in ordering.cycles {
+        cycle.iter().for_each(|&member| parents[member].clear());
         let first = &entries[cycle[0]];
         let members = graph::describe(&cycle, |member| &entries[member].key);
         let span = first.node.get("extends").map_or(first.key_span, |name| name.span);
         report(first, Problem::error(span, format!("`extends` forms a cycle: {members}")));
     }
-    for child in ordering.order {
+    for &child in &ordering.order {
         let inherited = parents[child].first().and_then(|&at| entries[at].node.table());
         if let Some(inherited) = inherited.map(<[Entry]>::to_vec)
             && let Value::Table(own) = &mut entries[child].node.value
         {
+            own.retain(|entry| entry.key != "extends");
             inherit(own, inherited);
         }
     }
-    entries
+    Resolved { entries, parents_first: ordering.order }
 }
 
 fn find_parent(name: &Node, entries: &[Entry]) -> Result<usize, Problem> {

@@ -11,11 +11,13 @@ pub struct Keys<'r, 'a> {
     node: &'r Node,
     asked: Vec<&'static str>,
     all_accepted: bool,
+    /// Complaints that a key is absent, held back in case it is only misspelt.
+    absences: Vec<Problem>,
 }
 
 impl<'r, 'a> Keys<'r, 'a> {
     pub(super) fn new(reader: &'r mut Reader<'a>, node: &'r Node) -> Self {
-        Self { reader, node, asked: Vec::new(), all_accepted: false }
+        Self { reader, node, asked: Vec::new(), all_accepted: false, absences: Vec::new() }
     }
 
     /// The value of `key`. It is `None`, and the load fails, if the key is absent or wrong.
@@ -81,7 +83,8 @@ impl<'r, 'a> Keys<'r, 'a> {
 
     pub(crate) fn require(&mut self, key: &str) {
         if !self.has(key) {
-            self.reader.error(self.node.span, format!("the key `{key}` is missing"));
+            let problem = Problem::error(self.node.span, format!("the key `{key}` is missing"));
+            self.absences.push(problem);
         }
     }
 
@@ -89,7 +92,8 @@ impl<'r, 'a> Keys<'r, 'a> {
     pub(crate) fn forbid(&mut self, keys: &[&str], prerequisite: &str) {
         for key in keys {
             if self.has(key) {
-                self.reject(key, format!("`{key}` needs {prerequisite}"));
+                let message = format!("`{key}` needs {prerequisite}");
+                self.absences.push(Problem::error(self.span_of(key), message).under(*key));
             }
         }
     }
@@ -125,14 +129,30 @@ impl<'r, 'a> Keys<'r, 'a> {
         self.reader.under(key, |reader| reader.report(problem));
     }
 
-    pub(super) fn report_unknown(self) {
+    /// Reports the keys that nobody asked for, and the absences that those do not explain.
+    pub(super) fn finish(mut self) {
+        let mut absences = std::mem::take(&mut self.absences);
         let is_unknown = |entry: &&Entry| !self.all_accepted && !self.asked.contains(&&*entry.key);
         for entry in self.node.table().unwrap_or_default().iter().filter(is_unknown) {
+            let spelling = nearest(&entry.key, self.asked.iter().copied());
+            if let Some(meant) = spelling.filter(|meant| self.node.get(meant).is_none()) {
+                absences.retain(|absence| !absence.message.contains(&format!("`{meant}`")));
+            }
             let problem = Problem::error(entry.key_span, format!("unknown key `{}`", entry.key));
-            self.reader.report(match nearest(&entry.key, self.asked.iter().copied()) {
+            self.reader.report(match spelling {
                 None => problem.help(format!("the keys here are: {}", self.asked.join(", "))),
                 spelling => problem.suggest(spelling),
             });
+        }
+        // `extends` is only left if it failed, and then the parent may have had what is absent.
+        if self.asked.contains(&"extends") && self.has("extends") {
+            return;
+        }
+        for absence in absences {
+            match absence.key.clone().as_str() {
+                "" => self.reader.report(absence),
+                key => self.report(key, absence),
+            }
         }
     }
 }

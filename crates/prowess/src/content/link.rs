@@ -1,6 +1,6 @@
 //! What can only be checked or worked out once every definition is compiled.
 
-use super::{Content, graph};
+use super::{Content, Spanned, graph};
 use crate::effects::Lifetime;
 use crate::formula::{Part, Party, Probe, Read};
 use crate::ids::{AttributeId, EffectId};
@@ -28,6 +28,12 @@ fn name_of(content: &Content, attribute: usize) -> &str {
     content.name(AttributeId::at(attribute)).unwrap_or_default()
 }
 
+fn attribute_key(content: &Content, attribute: AttributeId) -> String {
+    let owner = content.attribute_sets.iter().find(|(_, set)| set.attributes.contains(&attribute));
+    let set = owner.and_then(|(set, _)| content.name(set)).unwrap_or_default();
+    format!("attribute_sets.{set}.{}", name_of(content, attribute.index()))
+}
+
 fn attributes_read(reads: &[Read]) -> impl Iterator<Item = usize> {
     reads.iter().filter_map(Read::attribute).map(|(id, _)| id.index())
 }
@@ -47,7 +53,7 @@ fn order_attributes(content: &mut Content, problems: &mut Vec<Problem>) {
         let members = graph::describe(cycle, |member| name_of(content, member));
         let span = content.attributes[AttributeId::at(cycle[0])].span;
         let problem = Problem::error(span, format!("these attributes form a cycle: {members}"));
-        problems.push(Problem { key: "attribute_sets".into(), ..problem });
+        problems.push(problem.under(attribute_key(content, AttributeId::at(cycle[0]))));
     }
     for (rank, &attribute) in declared.order.iter().enumerate() {
         content.attributes[AttributeId::at(attribute)].grant_rank = rank;
@@ -117,17 +123,25 @@ fn mark_effects(content: &mut Content) {
 }
 
 fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
-    let effects = content.effects.iter().filter(|(_, effect)| effect.executes());
-    let executed = effects.flat_map(|(_, effect)| effect.all_modifiers()).map(|m| &m.attribute);
-    let metas = content.attributes.iter().filter_map(|(_, attribute)| attribute.meta.as_ref());
-    let costs = content.abilities.iter().flat_map(|(_, ability)| &ability.cost).map(|(to, _)| to);
-    for written in executed.chain(metas.flat_map(|meta| meta.outlets())).chain(costs) {
+    let mut check = |written: &Spanned<AttributeId>, key: &dyn Fn() -> String| {
         if content.attributes[written.value].is_derived {
             let name = name_of(content, written.value.index());
             let message = format!("`{name}` has a `formula`, so its base cannot be changed");
             let help = "change one of its inputs, or use a lasting effect without a `period`";
-            problems.push(Problem::error(written.span, message).help(help));
+            problems.push(Problem::error(written.span, message).under(key()).help(help));
         }
+    };
+    for (id, effect) in content.effects.iter().filter(|(_, effect)| effect.executes()) {
+        let key = || format!("effects.{}", content.name(id).unwrap_or_default());
+        effect.all_modifiers().for_each(|modifier| check(&modifier.attribute, &key));
+    }
+    for (id, attribute) in content.attributes.iter() {
+        let outlets = attribute.meta.iter().flat_map(|meta| meta.outlets());
+        outlets.for_each(|outlet| check(outlet, &|| attribute_key(content, id)));
+    }
+    for (id, ability) in content.abilities.iter() {
+        let key = || format!("abilities.{}.cost", content.name(id).unwrap_or_default());
+        ability.cost.iter().for_each(|(paid, _)| check(paid, &key));
     }
 }
 
@@ -172,7 +186,9 @@ fn reject_endless_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
         let name = |member| content.name(EffectId::at(member)).unwrap_or_default();
         let message = format!("`on_apply` forms a cycle: {}", graph::describe(&cycle, name));
         let first = EffectId::at(cycle[0]);
-        let span = content.effects[first].on_apply[0].effect.span;
+        let mut follow_ups = content.effects[first].on_apply.iter().map(|next| next.effect);
+        let second = follow_ups.find(|next| next.value.index() == cycle[1 % cycle.len()]);
+        let span = second.map_or(Span::Nowhere, |next| next.span);
         problems.push(effect_problem(content, first, span, message));
     }
 }

@@ -3,7 +3,7 @@
 mod builder;
 mod compile;
 mod compiled;
-mod graph;
+pub(crate) mod graph;
 mod inherit;
 mod keys;
 mod keyword;

@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         }
         let mut keys = Keys::new(self, node);
         let value = read(&mut keys);
-        keys.report_unknown();
+        keys.finish();
         value
     }
 

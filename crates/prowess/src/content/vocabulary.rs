@@ -8,6 +8,9 @@ use crate::source::{Node, Problem};
 use crate::store::{Key, NameTable, Table};
 use crate::tags::{Tag, TagTable};
 
+/// Each suggestion searches every name, so a flood of mistakes goes without them.
+const MOST_SUGGESTIONS: usize = 500;
+
 /// Everything that a definition can refer to by name.
 #[derive(Default)]
 pub struct Vocabulary {
@@ -80,11 +83,14 @@ impl<T: Named> FromContent for T {
         let Some(name) = node.text() else {
             return reader.mismatch(node, &format!("the {}'s name in quotes", T::NOUN));
         };
+        let problem =
+            || Problem::error(node.span, format!("unknown {} `{name}`", T::NOUN)).missing(name);
+        if reader.problems.len() >= MOST_SUGGESTIONS {
+            let found = T::find(reader.vocabulary, name);
+            return found.ok_or_else(|| reader.report(problem())).ok();
+        }
         let found = UnknownName::unless_in(reader.vocabulary, name);
-        let report = |unknown: UnknownName| {
-            let problem = Problem::error(node.span, format!("unknown {} `{name}`", T::NOUN));
-            reader.report(problem.missing(name).suggest(unknown.suggestion()));
-        };
+        let report = |unknown: UnknownName| reader.report(problem().suggest(unknown.suggestion()));
         found.map_err(report).ok()
     }
 }

@@ -1,13 +1,18 @@
-//! Tells the kinds of file apart.
+//! Tells the kinds of file apart by what they hold.
+
+use std::path::Path;
 
 use super::toml_file;
-use crate::source::{FileId, Node, Problem};
+use super::unreal::{self, Source};
+use crate::source::{FileId, Node, Problem, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Toml,
     TagIni,
+    TagTable,
     CurveTable,
+    AttributeTable,
 }
 
 /// One file, as the tree that its content would be in TOML.
@@ -17,11 +22,33 @@ pub(super) struct Document {
 }
 
 /// Gives no document only after reporting why.
+///
+/// The extension never decides how a good file is read, only which mistakes a bad one is told of.
 pub(super) fn parse(
     file: FileId,
-    _: &std::path::Path,
+    path: &Path,
     text: &str,
     problems: &mut Vec<Problem>,
 ) -> Option<Document> {
-    toml_file::parse(file, text, problems).map(|root| Document { kind: Kind::Toml, root })
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_named_table = ["csv", "tsv", "json"].iter().any(|table| extension == *table);
+    let mut toml_problems = Vec::new();
+    let root = toml_file::parse(file, text, &mut toml_problems);
+    let mut source = Source { file, text, problems };
+    if root.is_none() {
+        if unreal::json::is_json(text) {
+            return unreal::json::read(&mut source);
+        } else if unreal::ini::is_ini(text) || extension == "ini" && text.contains('[') {
+            return Some(unreal::ini::read(&mut source));
+        } else if let Some(sheet) = unreal::Sheet::find(text, is_named_table) {
+            return unreal::csv::read(&mut source, &sheet);
+        }
+    }
+    let start = Span::of(file, 0..0);
+    if is_named_table && text.trim().is_empty() {
+        problems.push(Problem::error(start, "the file is empty"));
+        return None;
+    }
+    problems.append(&mut toml_problems);
+    root.map(|root| Document { kind: Kind::Toml, root })
 }

@@ -5,6 +5,7 @@ mod document;
 mod files;
 mod include;
 mod toml_file;
+mod unreal;
 mod walk;
 
 use std::path::Path;

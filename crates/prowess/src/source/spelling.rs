@@ -1,10 +1,16 @@
 use std::ops::Range;
 
+const LONGEST_NAME: usize = 256;
+
 /// The candidate that `word` is most likely a misspelling of, if any is close.
 pub(crate) fn nearest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    // Comparing takes time in proportion to the square of the length.
+    if word.len() > LONGEST_NAME {
+        return None;
+    }
     let word = word.to_lowercase();
     let allowed = (word.chars().count() / 3).clamp(2, 8);
     let distance = |candidate: &str| {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::TagTable;
 use super::table::fold;
+use crate::content::graph;
 use crate::limits;
 use crate::source::{Entry, Node, Problem, nearest};
 
@@ -57,23 +58,26 @@ fn follow_redirects(table: &mut TagTable, redirects: &[Entry], problems: &mut Ve
             Err(problem) => problems.push(problem),
         }
     }
-    for &(entry, first) in targets.values() {
-        let mut chain = vec![entry.key.as_str()];
-        let mut last = first;
-        while let Some(&(_, next)) = targets.get(&fold(last))
-            && !chain.iter().any(|seen| fold(seen) == fold(last))
-        {
-            chain.push(std::mem::replace(&mut last, next));
-        }
-        if targets.contains_key(&fold(last)) {
-            let message = format!("these redirects form a cycle: {} -> {last}", chain.join(" -> "));
-            problems.push(Problem::error(entry.key_span, message));
-        } else if let Some(tag) = table.find(last) {
+    let olds: Vec<_> = targets.keys().collect();
+    let links: Vec<_> = targets.values().collect();
+    let next = |(_, new): &&(_, &str)| Vec::from_iter(olds.binary_search(&&fold(new)).ok());
+    let nexts: Vec<_> = links.iter().map(next).collect();
+    let ordering = graph::order(&nexts);
+    for cycle in &ordering.cycles {
+        let members = graph::describe(cycle, |member| &links[member].0.key);
+        let message = format!("these redirects form a cycle: {members}");
+        problems.push(Problem::error(links[cycle[0]].0.key_span, message).hiding(&members));
+    }
+    let mut ends = vec![None; links.len()];
+    for at in ordering.order {
+        let &(entry, new) = links[at];
+        ends[at] = nexts[at].first().map_or_else(|| table.find(new), |&next| ends[next]);
+        if let Some(tag) = ends[at] {
             table.redirect(&entry.key, tag);
-        } else {
-            let message = format!("`{}` is redirected to the unknown tag `{last}`", entry.key);
-            let spelling = nearest(last, table.all_names());
-            problems.push(Problem::error(entry.node.span, message).missing(last).suggest(spelling));
+        } else if nexts[at].is_empty() {
+            let message = format!("`{}` is redirected to the unknown tag `{new}`", entry.key);
+            let spelling = nearest(new, table.all_names());
+            problems.push(Problem::error(entry.node.span, message).missing(new).suggest(spelling));
         }
     }
 }

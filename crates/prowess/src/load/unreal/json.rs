@@ -1,0 +1,106 @@
+//! Curve tables in JSON: a list of objects, each with a `Name` and a key for every x value.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::number::{self, DecimalMark};
+use super::{Source, curve, trim};
+use crate::load::document::{Document, Kind};
+use crate::source::{Entry, Node, Problem, Span, Value, nearest};
+
+/// An object's keys and values as slices of the file, so that their places and repeats are kept.
+struct Members<'a>(Vec<(&'a RawValue, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object with a `Name` and x values")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+pub(in crate::load) fn is_json(text: &str) -> bool {
+    let text = text.trim();
+    let rest = text.strip_prefix('[').map(str::trim_start);
+    text.starts_with('{') || rest.is_some_and(|rest| rest.starts_with('{') || rest == "]")
+}
+
+pub(in crate::load) fn read(source: &mut Source<'_>) -> Option<Document> {
+    let rows: Vec<Members<'_>> = match serde_json::from_str(source.text) {
+        Ok(rows) => rows,
+        Err(error) => {
+            source.report(syntax_error(source, &error));
+            return None;
+        }
+    };
+    if rows.is_empty() {
+        source.report(Problem::warning(source.span(0..0), "this table has no rows"));
+    }
+    let curves = rows.iter().filter_map(|row| read_curve(source, row)).collect();
+    Some(source.document(Kind::CurveTable, vec![("curves", Value::Table(curves))]))
+}
+
+fn syntax_error(source: &Source<'_>, error: &serde_json::Error) -> Problem {
+    let lines_before = source.text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let at = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    Problem::error(source.span(at..at + 1), format!("this is not a curve table in JSON: {message}"))
+        .help(r#"a curve table looks like [{ "Name": "Burn", "1": 10, "5": 30 }]"#)
+}
+
+/// What a string says, or any other value as it is written.
+fn text(value: &RawValue) -> String {
+    trim(&serde_json::from_str::<String>(value.get()).unwrap_or_else(|_| value.get().into())).into()
+}
+
+fn read_curve(source: &mut Source<'_>, Members(members): &Members<'_>) -> Option<Entry> {
+    let (names, points): (Vec<_>, Vec<_>) =
+        members.iter().partition(|(key, _)| text(key).eq_ignore_ascii_case("Name"));
+    let name = match names[..] {
+        [&(_, name)] if name.get().starts_with('"') && !text(name).is_empty() => name,
+        _ => {
+            let first =
+                members.first().map_or(source.span(0..0), |(key, _)| source.span_of(key.get()));
+            let problem = Problem::error(first, "each curve needs one `Name`, in quotes");
+            let is_misspelt = points.iter().any(|(key, _)| nearest(&text(key), ["Name"]).is_some());
+            let lost: String = members.iter().map(|(_, value)| text(value) + "\n").collect();
+            source.report(problem.suggest(is_misspelt.then_some("Name")).hiding(&lost));
+            return None;
+        }
+    };
+    let (span, name) = (source.span_of(name.get()), text(name));
+    if points.is_empty() {
+        source.report(Problem::warning(span, format!("the curve `{name}` has no keys")));
+    }
+    let point = |&(x, y): &(&RawValue, &RawValue)| {
+        let x = read_number(source, x, &name)?;
+        Some((x, read_number(source, y, &name)?))
+    };
+    Some(curve(&name, span, points.into_iter().filter_map(point)))
+}
+
+fn read_number(source: &mut Source<'_>, value: &RawValue, curve: &str) -> Option<Node> {
+    let span: Span = source.span_of(value.get());
+    let report = |why: number::BadNumber| {
+        source.report(Problem::error(span, why.to_string()).under(format!("curves.{curve}")));
+    };
+    let number = number::parse(&text(value), DecimalMark::Point).map_err(report).ok()?;
+    Some(Node::new(Value::Number(number), span))
+}

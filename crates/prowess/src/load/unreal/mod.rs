@@ -1,0 +1,58 @@
+//! Unreal's tag, curve and attribute files.
+
+pub(super) mod csv;
+pub(super) mod ini;
+pub(super) mod json;
+mod number;
+mod sheet;
+
+use std::ops::Range;
+
+pub(super) use sheet::Sheet;
+
+use super::document::{Document, Kind};
+use crate::source::{Entry, FileId, Node, Problem, Span, Value};
+
+/// A file that is being read.
+pub(super) struct Source<'a> {
+    pub(super) file: FileId,
+    pub(super) text: &'a str,
+    pub(super) problems: &'a mut Vec<Problem>,
+}
+
+impl Source<'_> {
+    fn span(&self, bytes: Range<usize>) -> Span {
+        Span::of(self.file, bytes)
+    }
+
+    /// Where `part` is, which must be a slice of the file's text.
+    fn span_of(&self, part: &str) -> Span {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        self.span(start..start + part.len())
+    }
+
+    fn report(&mut self, problem: Problem) {
+        self.problems.push(problem);
+    }
+
+    fn document(&self, kind: Kind, sections: Vec<(&str, Value)>) -> Document {
+        let span = self.span(0..0);
+        let section = |(key, value)| Entry::new(key, span, Node::new(value, span));
+        let root = Node::new(Value::Table(sections.into_iter().map(section).collect()), span);
+        Document { kind, root }
+    }
+}
+
+/// One row of a curve table.
+fn curve(name: &str, span: Span, points: impl IntoIterator<Item = (Node, Node)>) -> Entry {
+    let key = |(x, y): (Node, Node)| Node { span: x.span, value: Value::List(vec![x, y]) };
+    let keys = Node::new(Value::List(points.into_iter().map(key).collect()), span);
+    Entry::new(name, span, Node::new(Value::Table(vec![Entry::new("keys", span, keys)]), span))
+}
+
+/// Drops the spaces around `text`, the invisible ones too.
+fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| {
+        c.is_whitespace() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}')
+    })
+}
