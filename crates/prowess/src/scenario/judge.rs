@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::expect::Verdict;
-use super::narrate::{self, Narrator};
+use super::narrate::{self, CauseFirst, Narrator};
 use super::script::{Deed, Entry, Part};
 use super::tally::Tally;
 use super::{CastMember, Failure, Line, Stage, perform};
@@ -197,12 +197,17 @@ impl Judge {
     }
 
     fn record_events(&mut self, events: &Events, range: Range<usize>, world_tick: u64) {
+        let mut order = CauseFirst::default();
         for (at, event) in events.iter().enumerate().take(range.end).skip(range.start) {
             let counted = self.tally.add(event.actor, event.kind, events);
             if self.client().is_none() && self.lines.len() <= MAX_LINES {
                 let narrator = Narrator { stage: &self.stage, events, world_tick };
+                let place = order.place(event, self.lines.len());
                 if let Some(text) = narrator.event(at, event, counted) {
                     self.add_line(event.time, Some(self.stage.names().actor(event.actor)), text);
+                    if self.lines.len() <= MAX_LINES {
+                        self.lines[place..].rotate_right(1);
+                    }
                 }
             }
         }

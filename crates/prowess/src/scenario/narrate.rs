@@ -24,6 +24,32 @@ pub(super) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
     })
 }
 
+/// The world reports an effect after the changes that it made, but a reader wants it before them.
+#[derive(Default)]
+pub(super) struct CauseFirst {
+    /// What the latest unbroken run of changes shares, and the line on which it began.
+    changes: Option<((ActorId, Time, Cause), usize)>,
+}
+
+impl CauseFirst {
+    /// Where the line for the next `event` belongs, in a timeline of `lines` lines.
+    pub(super) fn place(&mut self, event: &Event, lines: usize) -> usize {
+        let key = (event.actor, event.time, event.cause);
+        let run = self.changes.take().filter(|(shared, _)| *shared == key);
+        let first = run.map_or(lines, |(_, first)| first);
+        match event.kind {
+            EventKind::EffectApplied { .. } | EventKind::EffectRemoved { .. } => return first,
+            EventKind::AttributeChanged { .. }
+            | EventKind::TagChanged { .. }
+            | EventKind::StacksChanged { .. }
+            | EventKind::Cue { .. }
+            | EventKind::Gameplay { .. } => self.changes = Some((key, first)),
+            _ => {}
+        }
+        lines
+    }
+}
+
 /// Tells the events of one tick.
 pub(super) struct Narrator<'a> {
     pub(super) stage: &'a Stage,
