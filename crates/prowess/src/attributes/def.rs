@@ -47,9 +47,7 @@ pub(crate) struct AttributeDef {
     pub(crate) initial_reads: Vec<Read>,
     /// The attributes whose `reads` name this one.
     pub(crate) dependents: Vec<AttributeId>,
-    /// Its place in an order that puts declared inputs first.
-    pub(crate) grant_rank: usize,
-    /// Its place in an order that also puts the inputs of live modifiers first.
+    /// Its place in an order that puts declared inputs first, and where it can those of live modifiers.
     pub(crate) rank: usize,
     /// Some lasting effect follows it live.
     pub(crate) is_watched: bool,

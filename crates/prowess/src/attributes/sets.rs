@@ -35,10 +35,12 @@ pub(crate) fn grant_sets(
             }
         }
     }
-    added.sort_unstable_by_key(|&id| content.attributes[id].grant_rank);
+    added.sort_unstable_by_key(|&id| content.attributes[id].rank);
     for &id in &added {
         let chosen = bases.iter().find(|(chosen, _)| *chosen == id).map(|&(_, base)| base);
         initialise(sim, slot, id, chosen);
+        // Idle modifiers must see it before the attributes that they are on get their first values.
+        sim.watched_attribute_changed(slot, id);
     }
     note_hints(sim, slot);
     for id in added.drain(..) {

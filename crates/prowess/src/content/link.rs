@@ -55,9 +55,6 @@ fn order_attributes(content: &mut Content, problems: &mut Vec<Problem>) {
         let problem = Problem::error(span, format!("these attributes form a cycle: {members}"));
         problems.push(problem.under(attribute_key(content, AttributeId::at(cycle[0]))));
     }
-    for (rank, &attribute) in declared.order.iter().enumerate() {
-        content.attributes[AttributeId::at(attribute)].grant_rank = rank;
-    }
     for attribute in (0..needs.len()).map(AttributeId::at) {
         for input in Vec::from_iter(attributes_read(&content.attributes[attribute].reads)) {
             content.attributes[AttributeId::at(input)].dependents.push(attribute);

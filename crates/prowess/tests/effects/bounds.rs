@@ -112,3 +112,19 @@ fn chosen_first_bases_are_clamped_by_each_other_and_not_by_the_defaults() {
     rig.edit().grant_attributes_with(&sets, &bases).unwrap();
     assert_eq!(rig.value("Mana"), 250.0);
 }
+
+#[test]
+fn idle_modifiers_shape_the_first_values_of_a_set() {
+    let set = r#"
+        [attribute_sets.Body]
+        Life = { base = "MaxLife", max = "MaxLife" }
+        MaxLife = 100
+        Vigor = 5
+    "#;
+    let mut rig = Rig::new(&(lasting("Hardy", "MaxLife", "add", "10 * Vigor") + set));
+    let body = rig.id("Body");
+    rig.edit().revoke_attributes(body).unwrap();
+    rig.apply("Hardy");
+    rig.edit().grant_attributes(body).unwrap();
+    assert_eq!((rig.value("Life"), rig.changes("MaxLife")), (150.0, vec![]));
+}
