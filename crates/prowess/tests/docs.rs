@@ -2,7 +2,8 @@
 //!
 //! Every `toml` block must load without a warning, and its scenario must pass. A block marked
 //! `toml fragment` is skipped. One that starts with a comment such as `# frost.toml` can be included
-//! under that name by the later blocks of its page.
+//! under that name by the later blocks of its page, and a page that shows its report must show the
+//! real one.
 
 #![cfg(feature = "load")]
 
@@ -35,7 +36,8 @@ impl Page {
     }
 
     fn read(path: PathBuf) -> Self {
-        Self { text: fs::read_to_string(Path::new(ROOT).join(&path)).unwrap(), path }
+        let text = fs::read_to_string(Path::new(ROOT).join(&path)).unwrap();
+        Self { text: text.replace("\r\n", "\n"), path }
     }
 
     fn blocks(&self) -> Vec<Block> {
@@ -70,6 +72,10 @@ fn every_toml_block_loads_and_its_scenario_passes() {
             for scenario in scenarios {
                 let report = scenario.run_with(RunOptions::new().with_sync_test(true)).unwrap();
                 assert!(report.passed(), "{place}:\n{report}");
+                if page.text.contains(&format!("PASSED {name}")) {
+                    let is_current = page.text.contains(&report.to_string());
+                    assert!(is_current, "{place} now prints:\n{report}");
+                }
                 scenarios_run += 1;
             }
         }
