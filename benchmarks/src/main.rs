@@ -5,6 +5,7 @@ mod scene;
 mod suites;
 mod timing;
 
+use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -35,9 +36,9 @@ fn main() -> Result<ExitCode> {
     }
     let report = run(if chosen.is_empty() { SUITES } else { &chosen })?;
     if wants_json {
-        println!("{}", serde_json::to_string_pretty(&report)?);
+        writeln!(stdout(), "{}", serde_json::to_string_pretty(&report)?)?;
     } else {
-        print!("{report}");
+        write!(stdout(), "{report}")?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -12,6 +12,7 @@ use crate::timing::{ROUNDS, medians, time};
 const DAMAGE: f64 = 7.0;
 /// Twice the attacker's Power of 10, plus 5.
 const STRIKE: f64 = 25.0;
+const SHIELD: f64 = 100.0;
 
 pub fn run() -> Result<Vec<Figure>> {
     let (mut scene, mut floor) = (Scene::new(ACTORS)?, Floor::new());
@@ -30,7 +31,8 @@ pub fn run() -> Result<Vec<Figure>> {
     expect_same_events(&scene, &floor)?;
     expect_clamp(&mut scene, &damage)?;
 
-    let by_formula = by_formula()?;
+    let by_formula = attack(Scene::new(ACTORS)?, "Strike", 0.0)?;
+    let by_meta = attack(shielded()?, "Blow", SHIELD)?;
     let each =
         |key, label, total| Figure::new(key, label, total / ACTORS as f64, Unit::Nanoseconds);
     Ok(vec![
@@ -39,6 +41,7 @@ pub fn run() -> Result<Vec<Figure>> {
         Figure::new("ratio", "effect over hand-written", by_effect / by_hand, Unit::Ratio)
             .at_most(20.0),
         each("by_formula", "damage from the attacker's attribute, per actor", by_formula),
+        each("by_meta", "the same through a shield, with a cue and a gameplay event", by_meta),
     ])
 }
 
@@ -51,9 +54,18 @@ fn hit_all(Scene { world, actors }: &mut Scene, spec: &Spec) -> Result<()> {
     Ok(())
 }
 
-fn by_formula() -> Result<f64> {
+fn shielded() -> Result<Scene> {
     let mut scene = Scene::new(ACTORS)?;
-    let strike = scene.find("Strike")?;
+    let defences = scene.find("Defences")?;
+    for &actor in &scene.actors {
+        scene.world.actor_mut(actor)?.grant_attributes(defences)?;
+    }
+    Ok(scene)
+}
+
+/// Each actor is hit by another.
+fn attack(mut scene: Scene, effect: &str, absorbed: f64) -> Result<f64> {
+    let strike = scene.find(effect)?;
     let [total] = medians(|| {
         let Scene { world, actors } = &mut scene;
         Ok([time(|| {
@@ -64,7 +76,7 @@ fn by_formula() -> Result<f64> {
             Ok(())
         })?])
     })?;
-    scene.expect("Health", FULL - STRIKE * ROUNDS as f64)?;
+    scene.expect("Health", FULL + absorbed - STRIKE * ROUNDS as f64)?;
     Ok(total)
 }
 
