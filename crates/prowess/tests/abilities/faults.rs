@@ -18,13 +18,25 @@ fn assert_recovered(rig: &mut Rig) {
 
 #[test]
 fn a_loop_that_never_waits_is_cancelled() {
-    for body in ["", "{ do = 'wait', seconds = 0 }", "{ do = 'wait_tags', tags = 'Is.Busy' }"] {
+    for body in [
+        "",
+        "{ do = 'wait', seconds = 0 }",
+        "{ do = 'wait_tags', tags = 'Is.Busy' }",
+        "{ do = 'race', branches = [[{ do = 'wait_press' }], []] }",
+    ] {
         let steps = format!("{HOLD_EFFECT}, {{ do = 'loop', steps = [{body}] }}");
         let mut rig = Rig::running_with(&steps, &format!("{HOLDS}\non_end = [@A[cancelled]]"));
         assert_eq!(rig.marks(), "A=1@0");
         assert_eq!(rig.take_faults(), [Fault::EndlessLoop(rig.id("Main"))]);
         assert_recovered(&mut rig);
     }
+}
+
+#[test]
+fn a_loop_that_waits_may_go_on_for_ever() {
+    let mut rig = Rig::running("{ do = 'loop', steps = [{ do = 'wait', seconds = 0.0001 }] }");
+    rig.run_until(1.5);
+    assert!(rig.is_active("Main"));
 }
 
 #[test]

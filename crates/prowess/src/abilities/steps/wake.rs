@@ -83,7 +83,6 @@ pub(super) fn suspend(
     let thread = frame.thread()?;
     (thread.status, thread.due) = (status, due);
     thread.since.get_or_insert(now);
-    frame.run_mut()?.laps = 0;
     due.into_iter().for_each(|due| frame.sim.schedule(slot, Due(due, Order::Waits)));
     if matches!(status, Status::Ticking(_)) {
         frame.sim.rt.ticking.enlist(frame.sim.id(slot), slot);
@@ -109,7 +108,12 @@ pub(super) fn continue_at(frame: &mut Frame<'_, '_>, pc: usize) -> Result<(), Er
     if thread.pc != pc {
         thread.since = None;
     }
+    let has_waited = thread.status != Status::Joining;
     (thread.status, thread.pc, thread.due) = (Status::Ready, pc, None);
+    // Only a wait that ends counts, since one that always loses a race holds no loop back.
+    if has_waited {
+        frame.run_mut()?.laps = 0;
+    }
     frame.sim.queue_task(frame.slot, Task::Resume(frame.position));
     Ok(())
 }
