@@ -82,7 +82,8 @@ fn the_first_failed_check_is_the_reason() {
     rig.add_tag("Is.Wet");
     rig.start("Main");
     let main: AbilityId = rig.id("Main");
-    let spoilers: [(fn(&mut Rig), Reason); 11] = [
+    type Spoil = fn(&mut Rig);
+    let spoilers: [(Spoil, Reason); 11] = [
         (|_| (), Reason::Active),
         (|rig| rig.set("Power", 5.0), Reason::Check),
         (|rig| rig.add_tag("Is.Deaf"), Reason::InputBlocked),
