@@ -36,7 +36,7 @@ pub(super) fn parse(
     let root = toml_file::parse(file, text, &mut toml_problems);
     let mut source = Source { file, text, problems };
     if root.is_none() {
-        if unreal::json::is_json(text) {
+        if unreal::json::is_json(text) || extension == "json" && text.contains('{') {
             return unreal::json::read(&mut source);
         } else if unreal::ini::is_ini(text) || extension == "ini" && text.contains('[') {
             return Some(unreal::ini::read(&mut source));
@@ -45,7 +45,7 @@ pub(super) fn parse(
         }
     }
     let start = Span::of(file, 0..0);
-    if is_named_table && text.trim().is_empty() {
+    if (is_named_table || extension == "ini") && text.trim().is_empty() {
         problems.push(Problem::error(start, "the file is empty"));
         return None;
     }

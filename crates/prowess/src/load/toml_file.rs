@@ -33,7 +33,8 @@ pub(super) fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Op
     for error in &mistakes {
         let bytes = error.span().unwrap_or_default();
         if bytes.start >= quiet_until {
-            quiet_until = next_table(text, bytes.start);
+            let is_lost = is_at_heading(text, bytes.start);
+            quiet_until = if is_lost { usize::MAX } else { next_table(text, bytes.start) };
             problems.push(syntax_error(file, text, bytes, error.message()));
         }
     }
@@ -44,6 +45,12 @@ pub(super) fn parse(file: FileId, text: &str, problems: &mut Vec<Problem>) -> Op
 fn next_table(text: &str, at: usize) -> usize {
     let at = text.floor_char_boundary(at);
     text[at..].find("\n[").map_or(usize::MAX, |offset| at + offset + 1)
+}
+
+/// The parser only trips at the start of a heading if something before it was left open.
+fn is_at_heading(text: &str, at: usize) -> bool {
+    let (before, after) = line_around(text, at);
+    before.trim().is_empty() && after.starts_with('[')
 }
 
 /// The line that holds `at`, split there.
@@ -69,13 +76,15 @@ fn syntax_error(file: FileId, text: &str, bytes: Range<usize>, message: &str) ->
             let is_plain = !left.contains('[') && right.starts_with(|c: char| c.is_ascii_digit());
             is_plain && ends_in_digit(left)
         });
-    let problem = Problem::error(Span::of(file, bytes), message);
+    let problem = Problem::error(Span::of(file, bytes.clone()), message);
     if has(&['“', '”', '‘', '’', '„']) {
         problem.help("this line has curly quotes; use straight ones: \" or '")
     } else if has(&['\u{A0}', '\u{202F}', '\u{200B}', '\u{3000}']) {
         problem.help("this line has a no-break or invisible space; use a plain space")
     } else if has(&['−', '–']) {
         problem.help("this line has a typographic dash; use `-` for a minus sign")
+    } else if is_at_heading(text, bytes.start) {
+        problem.help("a list above this line may lack a comma or its closing `]`")
     } else if has_decimal_comma {
         problem.help("write decimals with a point, not a comma, and no thousands separator")
     } else if has(&['\\']) {

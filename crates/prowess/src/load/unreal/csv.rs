@@ -97,14 +97,20 @@ impl<'t> Table<'t, '_> {
     }
 
     fn attribute_sets(&mut self, base: usize) -> Value {
-        let bounds = ["MinValue", "MaxValue"].map(|bound| self.sheet.header.column(bound));
-        let rows = self.rows(bounds.into_iter().flatten().fold(base, usize::max) + 1);
-        let cells = rows.iter().flat_map(|row| &row.cells[1..]);
+        let header = &self.sheet.header;
+        let names = header.column("---").or(header.column("Name")).unwrap_or(0);
+        let bounds = ["MinValue", "MaxValue"].map(|bound| header.column(bound));
+        let rows = self.rows(bounds.into_iter().flatten().fold(base.max(names), usize::max) + 1);
+        let cells = rows.iter().flat_map(|row| &row.cells);
         let mark = DecimalMark::infer(self.sheet.delimiter, cells.map(|cell| &*cell.text));
         let mut sets = BTreeMap::<&str, (Span, Vec<Entry>)>::new();
         for row in rows {
-            let Some((name, span)) = self.name(&row.cells[0], "attribute") else { continue };
-            let parts = name.rsplit_once('.').map(|(set, own)| (set.trim(), own.trim()));
+            let Some((name, span)) = self.name(&row.cells[names], "attribute") else { continue };
+            let is_number = number::is_numeric(name);
+            let parts = name
+                .rsplit_once('.')
+                .filter(|_| !is_number)
+                .map(|(set, own)| (set.trim(), own.trim()));
             let Some((set, own)) = parts.filter(|(set, own)| !set.is_empty() && !own.is_empty())
             else {
                 let message = format!("expected a row name like `Set.Attribute`, found `{name}`");
@@ -166,12 +172,16 @@ impl<'t> Table<'t, '_> {
 
     fn name(&mut self, cell: &'t Cell, noun: &str) -> Option<(&'t str, Span)> {
         let span = span(self.source, cell);
-        if cell.text.is_empty() {
-            let message = format!("expected the {noun}'s name, found an empty cell");
-            self.source.report(Problem::error(span, message));
-            return None;
-        }
-        Some((&cell.text, span))
+        let found = match &cell.text {
+            name if name.is_empty() => "an empty cell".into(),
+            name if name.contains(char::is_control) => {
+                format!("{name:?}, with a control character")
+            }
+            name => return Some((name, span)),
+        };
+        self.source
+            .report(Problem::error(span, format!("expected the {noun}'s name, found {found}")));
+        None
     }
 
     fn number(&mut self, cell: &Cell, mark: DecimalMark, key: &str) -> Option<Node> {

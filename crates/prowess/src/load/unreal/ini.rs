@@ -35,6 +35,7 @@ pub(in crate::load) fn is_ini(text: &str) -> bool {
 
 pub(in crate::load) fn read(source: &mut Source<'_>) -> Document {
     let lines = source.text.lines().map(trim);
+    let problems_before = source.problems.len();
     let mut ini = Ini { source, section: None, tags: Vec::new(), redirects: Vec::new() };
     let mut has_tag_section = false;
     for line in lines.filter(|line| !line.is_empty() && !is_comment(line)) {
@@ -46,7 +47,7 @@ pub(in crate::load) fn read(source: &mut Source<'_>) -> Document {
     }
     let Ini { tags, redirects, .. } = ini;
     let start = source.span(0..0);
-    if !has_tag_section {
+    if !has_tag_section && redirects.is_empty() && source.problems.len() == problems_before {
         let message = "this file has no section of gameplay tags, so nothing is read from it";
         source.report(Problem::warning(start, message));
     }

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::number::{self, DecimalMark};
 use super::{Source, curve, trim};
 use crate::load::document::{Document, Kind};
-use crate::source::{Entry, Node, Problem, Span, Value, nearest};
+use crate::source::{Entry, Node, Problem, Value, nearest};
 
 /// An object's keys and values as slices of the file, so that their places and repeats are kept.
 struct Members<'a>(Vec<(&'a RawValue, &'a RawValue)>);
@@ -70,15 +70,21 @@ fn text(value: &RawValue) -> String {
     trim(&serde_json::from_str::<String>(value.get()).unwrap_or_else(|_| value.get().into())).into()
 }
 
+fn is_name(value: &RawValue) -> bool {
+    let name = text(value);
+    value.get().starts_with('"') && !name.is_empty() && !name.contains(char::is_control)
+}
+
 fn read_curve(source: &mut Source<'_>, Members(members): &Members<'_>) -> Option<Entry> {
     let (names, points): (Vec<_>, Vec<_>) =
         members.iter().partition(|(key, _)| text(key).eq_ignore_ascii_case("Name"));
     let name = match names[..] {
-        [&(_, name)] if name.get().starts_with('"') && !text(name).is_empty() => name,
+        [&(_, name)] if is_name(name) => name,
         _ => {
             let first =
                 members.first().map_or(source.span(0..0), |(key, _)| source.span_of(key.get()));
-            let problem = Problem::error(first, "each curve needs one `Name`, in quotes");
+            let problem =
+                Problem::error(first, "each curve needs one `Name`: plain text in quotes");
             let is_misspelt = points.iter().any(|(key, _)| nearest(&text(key), ["Name"]).is_some());
             let lost: String = members.iter().map(|(_, value)| text(value) + "\n").collect();
             source.report(problem.suggest(is_misspelt.then_some("Name")).hiding(&lost));
@@ -97,7 +103,7 @@ fn read_curve(source: &mut Source<'_>, Members(members): &Members<'_>) -> Option
 }
 
 fn read_number(source: &mut Source<'_>, value: &RawValue, curve: &str) -> Option<Node> {
-    let span: Span = source.span_of(value.get());
+    let span = source.span_of(value.get());
     let report = |why: number::BadNumber| {
         source.report(Problem::error(span, why.to_string()).under(format!("curves.{curve}")));
     };

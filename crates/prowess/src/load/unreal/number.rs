@@ -14,14 +14,14 @@ pub(super) enum DecimalMark {
 pub(super) enum BadNumber {
     #[error("expected a number, found an empty cell")]
     Empty,
-    #[error("expected a number, found `{0}`")]
+    #[error("expected a number, found `{0:.60}`")]
     Other(String),
-    #[error("expected a finite number, found `{0}`")]
+    #[error("expected a finite number, found `{0:.60}`")]
     NotFinite(String),
-    #[error("`{0}` has a thousands separator; write the number without one")]
+    #[error("`{0:.60}` has a thousands separator; write the number without one")]
     Grouped(String),
     #[error(
-        "`{0}` is ambiguous, since its mark may separate decimals or thousands; \
+        "`{0:.60}` is ambiguous, since its mark may separate decimals or thousands; \
          add a 0 after decimals, or write thousands without a separator"
     )]
     Ambiguous(String),

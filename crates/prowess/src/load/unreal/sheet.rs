@@ -52,7 +52,7 @@ impl Row {
         let is_curve_header = || self.numbers() > 0 && self.numbers() + 1 == self.width();
         // The first column holds row names whatever its heading, unless it is the only candidate.
         let tag = self.cells.iter().rposition(|cell| is_heading(cell, "Tag"));
-        let base = self.column("BaseValue").filter(|&base| base > 0);
+        let base = self.column("BaseValue");
         let curves = is_curve_header().then_some(Layout::Curves);
         base.map(|base| Layout::Attributes { base })
             .or(curves)
@@ -140,7 +140,10 @@ fn guess_delimiter(text: &str) -> u8 {
 fn drop_margin(rows: &mut [Row]) {
     let indent = |row: &Row| row.cells.iter().take_while(|cell| cell.text.is_empty()).count();
     let margin = rows.iter().map(indent).min().unwrap_or(0);
-    rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin)));
+    // Numbers on the left edge mean that the column of names is empty, not that there is a margin.
+    if rows.last().is_some_and(|row| !number::is_numeric(&row.cells[margin].text)) {
+        rows.iter_mut().for_each(|row| drop(row.cells.drain(..margin)));
+    }
 }
 
 /// Skips titles and notes.

@@ -1,0 +1,16 @@
+//! Loading and compiling content, and what is said when it is wrong.
+
+mod attribute_tables;
+mod curve_tables;
+mod diagnostics;
+mod disk;
+mod encodings;
+mod extends;
+mod helpers;
+mod includes;
+mod order;
+mod redirects;
+mod robustness;
+#[path = "../support/mod.rs"]
+mod support;
+mod tag_files;
