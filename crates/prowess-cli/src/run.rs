@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use prowess::scenario::{Failure, FinalActor, Line, Report, RunOptions, Scenario};
 use prowess::{Registry, TickRate};
+use prowess_net::Conditions;
+use prowess_net::scenario::RunError;
 use serde_json::{Map, Value, json};
 
 use crate::Status;
@@ -20,6 +22,10 @@ pub(crate) struct RunArgs {
     /// Restore and redo every tick, and fail if the state differs
     #[arg(long)]
     sync_test: bool,
+    /// Give each player a client on a simulated network, as in rtt=200,jitter=20,loss=5,seed=1
+    /// (milliseconds and per cent; also burst, duplicate and reorder)
+    #[arg(long, value_name = "CONDITIONS")]
+    net: Option<Conditions>,
 }
 
 pub(crate) fn run(args: &RunArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
@@ -56,8 +62,29 @@ fn run_one(
     let scenario = scenario.map_err(|error| console.diagnose(error.diagnostics())).ok()?;
     console.diagnose(scenario.content().warnings());
     let options = RunOptions::new().with_tick_rate(args.tick_rate).with_sync_test(args.sync_test);
-    let report = scenario.run_with(options);
+    let report = match args.net {
+        Some(conditions) => run_networked(&scenario, options, conditions, args.sync_test),
+        None => scenario.run_with(options).map_err(Into::into),
+    };
     report.map_err(|error| console.error(format_args!("{}: {error}", scenario.name()))).ok()
+}
+
+/// A server cannot take back a tick that it has sent, so the sync test gets an offline run of its own.
+fn run_networked(
+    scenario: &Scenario,
+    options: RunOptions,
+    conditions: Conditions,
+    sync_test: bool,
+) -> Result<Report, RunError> {
+    let mut report = prowess_net::scenario::run(scenario, options, conditions)?.report;
+    if sync_test {
+        let offline = scenario.run_with(options)?.failures.into_iter();
+        let new = Vec::from_iter(
+            offline.filter(|f| f.location.is_none() && !report.failures.contains(f)),
+        );
+        report.failures.extend(new);
+    }
+    Ok(report)
 }
 
 fn report_json(report: &Report) -> Value {

@@ -154,6 +154,10 @@ impl Cause {
     pub(crate) const INPUT: Self = Self(4);
     pub(crate) const REGENERATION: Self = Self(5);
 
+    pub(crate) fn to_bits(self) -> u64 {
+        self.0
+    }
+
     /// The cause of the consequence that `key` tells apart from its siblings.
     pub(crate) fn then(self, key: u64) -> Self {
         Self(mix(self.0, key))

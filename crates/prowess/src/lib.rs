@@ -95,6 +95,7 @@ mod load;
 mod manual;
 mod montages;
 mod registry;
+pub mod replication;
 pub mod router;
 #[cfg(feature = "load")]
 pub mod scenario;
@@ -104,6 +105,7 @@ mod store;
 mod tags;
 mod targeting;
 mod time;
+mod visibility;
 mod world;
 
 pub use abilities::{
@@ -122,7 +124,8 @@ pub use effects::{
 };
 pub use error::Error;
 pub use events::{
-    Detail, Event, EventKind, Events, Fault, FaultReport, GameplayEvent, Message, MessageBody, Verb,
+    Detail, Event, EventId, EventKind, Events, Fault, FaultReport, GameplayEvent, Message,
+    MessageBody, Verb,
 };
 pub use formula::{Formula, Party};
 pub use glam::Vec3;
@@ -142,4 +145,5 @@ pub use store::{Blob, EncodeError};
 pub use tags::{Condition, HasTags, Tag, TagCounts, TagSet, TagTable};
 pub use targeting::{Attitude, Hit, OpenSpace, Shape, Side, Space, Target};
 pub use time::{BadTickRate, TickRate, Time};
+pub use visibility::Visibility;
 pub use world::{ActorSnapshot, Desync, Snapshot, SnapshotError, World, WorldOptions};

@@ -28,11 +28,11 @@ impl Manner {
         matches!(self, Self::Input | Self::HeldRetry)
     }
 
-    fn reports(self, reason: Reason) -> bool {
+    fn reports(self, starts_here: bool) -> bool {
         match self {
-            Self::Game | Self::Input => true,
-            // Every machine sees the trigger, and the wrong ones have nothing to complain of.
-            Self::Triggered => reason != Reason::Networking,
+            Self::Game => true,
+            // Both machines see a trigger or an input, and the wrong one has nothing to complain of.
+            Self::Triggered | Self::Input => starts_here,
             Self::HeldRetry | Self::Passive => false,
         }
     }
@@ -77,7 +77,9 @@ pub(crate) fn activate(
         started.unwrap_or(Err(Reason::Limit)).map_err(|reason| Refusal::new(sim.content, reason))
     });
     sim.rt.scratch.runs.give_back(run);
-    if let Some(refusal) = result.err().filter(|refusal| manner.reports(refusal.reason)) {
+    if let Some(refusal) =
+        result.err().filter(|_| manner.reports(def.net.starts_on(sim.role(slot))))
+    {
         sim.emit(slot, EventKind::AbilityRefused { ability, refusal });
         send_failure_cue(sim, slot, def, refusal);
     }

@@ -43,6 +43,10 @@ impl Randomness {
         Self::new(self.predicted.key, summon)
     }
 
+    pub(crate) fn hide_server_stream(&mut self) {
+        self.drawn_by_server = 0;
+    }
+
     pub(crate) fn stream(&self, is_predicted: bool, seed: u64, actor: ActorId) -> Stream {
         if is_predicted {
             self.predicted

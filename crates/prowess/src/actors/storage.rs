@@ -43,6 +43,8 @@ pub(crate) struct Actor {
     /// It is being despawned, so nothing new may start on it.
     pub(crate) is_leaving: bool,
     is_alive: bool,
+    /// It is not yet in the list of changed actors, and someone keeps that list.
+    is_watched: bool,
 }
 
 #[derive(Default)]
@@ -55,6 +57,8 @@ pub(crate) struct Actors {
     guesses: Vec<Slot>,
     vacant: Vec<Slot>,
     pub(crate) holders: Holders,
+    /// The actors written to since the list was last taken, if it ever was.
+    changed: Option<Vec<ActorId>>,
 }
 
 impl Actors {
@@ -118,18 +122,46 @@ impl Actors {
                 followers: Vec::new(),
                 is_leaving: false,
                 is_alive: true,
+                is_watched: false,
             });
             Slot(self.slots.len() as u32 - 1)
         });
         self.by_id.insert(id, slot);
         let actor = &mut self[slot];
         (actor.state.id, actor.role, actor.is_alive, actor.is_leaving) = (id, role, true, false);
+        actor.is_watched = false;
+        self.changed.iter_mut().for_each(|changed| changed.push(id));
         if self.guesses.len() < self.slots.len() {
             self.guesses.resize(self.slots.len().next_power_of_two(), slot);
             (0..self.slots.len() as u32).for_each(|index| self.note_guess(Slot(index)));
         }
         self.note_guess(slot);
         slot
+    }
+
+    #[inline]
+    pub(crate) fn edit(&mut self, slot: Slot) -> &mut ActorState {
+        let actor = &mut self.slots[slot.index()];
+        if actor.is_watched {
+            actor.is_watched = false;
+            self.changed.iter_mut().for_each(|changed| changed.push(actor.state.id));
+        }
+        &mut actor.state
+    }
+
+    /// Replaces `into`, sorted. The first call starts the list, and gives every actor.
+    pub(crate) fn take_changed(&mut self, into: &mut Vec<ActorId>) {
+        into.clear();
+        match &mut self.changed {
+            Some(changed) => into.append(changed),
+            None => into.extend(self.unordered().map(|(id, _)| id)),
+        }
+        self.changed.get_or_insert_default();
+        into.sort_unstable();
+        into.dedup();
+        for slot in into.iter().filter_map(|id| self.by_id.get(id)) {
+            self.slots[slot.index()].is_watched = true;
+        }
     }
 
     pub(crate) fn note_game_state(&mut self, slot: Slot) {
@@ -145,6 +177,7 @@ impl Actors {
     /// Keeps the actor's memory for the next one.
     pub(crate) fn remove(&mut self, slot: Slot) {
         self.forget_game_state(slot);
+        self.edit(slot);
         let actor = &mut self.slots[slot.index()];
         let id = actor.state.id;
         actor.state.reset();

@@ -40,6 +40,7 @@ pub(crate) struct AttributeDef {
     pub(super) regen: Option<Expr>,
     pub(crate) meta: Option<Meta>,
     pub(crate) on_empty: Option<Tag>,
+    pub(crate) visibility: crate::Visibility,
     pub(crate) hooks: Vec<Arc<dyn AttributeHook>>,
     /// What its formula and bounds follow.
     pub(crate) reads: Vec<Read>,
@@ -146,6 +147,7 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
         regen: keys.optional("regen"),
         meta: is_meta.then_some(meta),
         on_empty: keys.optional("on_empty"),
+        visibility: keys.or_default("visible"),
         hooks: keys.or_default("hooks"),
         reads,
         initial_reads,

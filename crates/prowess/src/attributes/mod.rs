@@ -18,5 +18,5 @@ pub(crate) use def::{AttributeDef, AttributeSetDef};
 pub(crate) use execute::{execute, tick, wants_ticks};
 pub use hook::{AttributeHook, Change};
 pub(crate) use sets::{grant_sets, note_hints, revoke_set};
-pub(crate) use state::Attributes;
+pub(crate) use state::{Attributes, Value};
 pub(crate) use update::{mark_stale, mark_tag_readers, recompute_stale};

@@ -76,6 +76,11 @@ pub(super) fn compile(
     let responses = read_all(&mut reader, "responses", &responses).collect();
     let settings = Node::new(Value::Table(settings), Span::Nowhere);
     let settings = reader.under("settings", |reader| reader.read(&settings)).unwrap_or_default();
+    let [tag_visibility, relays] = ["visibility", "relay"].map(|section| {
+        let table = Value::Table(sections.take(section).into_values().collect());
+        let table = Node::new(table, Span::Nowhere);
+        reader.under(section, |reader| reader.read(&table)).unwrap_or_default()
+    });
     let rules = Rules::prepare(&mut reader);
     problems.append(&mut reader.problems);
 
@@ -91,6 +96,8 @@ pub(super) fn compile(
         relationships,
         responses,
         settings,
+        tag_visibility,
+        relays,
         rules,
         watches_dealt_effects: false,
         fingerprint,

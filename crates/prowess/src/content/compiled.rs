@@ -14,6 +14,7 @@ use crate::registry::Rules;
 use crate::source::{ContentError, Diagnostic, Node, SourceFiles, Span, Value, nearest};
 use crate::store::Table;
 use crate::tags::{Condition, Tag, TagTable};
+use crate::visibility::ByTag;
 
 /// A tag, or the id of a definition: something that [`Content`] can look up by name.
 pub trait Named: Copy {
@@ -77,6 +78,8 @@ pub struct Content {
     pub(crate) relationships: Table<RelationshipsId, Relationships>,
     pub(crate) responses: Vec<Response>,
     pub(crate) settings: Settings,
+    pub(crate) tag_visibility: ByTag,
+    pub(crate) relays: ByTag,
     pub(crate) rules: Rules,
     /// Whether any ability waits for effects that its owner applies to others.
     pub(crate) watches_dealt_effects: bool,

@@ -10,7 +10,7 @@ use crate::source::{Entry, Node, Problem, Span, Value, nearest};
 pub(super) type Definitions = BTreeMap<String, Entry>;
 
 /// The top-level tables that hold definitions by name.
-const NAMED: [&str; 9] = [
+const NAMED: [&str; 11] = [
     "curves",
     "attribute_sets",
     "effects",
@@ -20,6 +20,8 @@ const NAMED: [&str; 9] = [
     "relationships",
     "responses",
     "settings",
+    "visibility",
+    "relay",
 ];
 
 #[derive(Default)]

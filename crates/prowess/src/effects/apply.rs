@@ -10,7 +10,7 @@ use crate::formula::Party;
 use crate::ids::{EffectHandle, EffectId};
 use crate::registry::Subject;
 use crate::sim::{Sim, Slot, Task, Upkeep};
-use crate::{ActorRef, Role, Tag};
+use crate::{ActorRef, Role, Tag, Visibility};
 
 /// What applying an effect did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,8 @@ pub enum Applied {
     Executed,
     /// A lasting effect was added, or its stack was.
     Lasting(EffectHandle),
-    /// The target is a [replica](Role::Replica), so the server will decide.
+    /// The target is a [replica](Role::Replica), or only the server may see the effect, so the
+    /// server will decide.
     Deferred,
 }
 
@@ -118,10 +119,10 @@ fn apply_if_simple(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> bool {
 }
 
 fn apply_in_full(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
-    if sim.role(slot) == Role::Replica {
+    let (def, role) = (&sim.content.effects[spec.effect], sim.role(slot));
+    if role == Role::Replica || role == Role::Predicted && def.visibility == Visibility::Server {
         return Ok(Applied::Deferred);
     }
-    let def = &sim.content.effects[spec.effect];
     let result = if def.is_lasting() || def.has_snapshots || def.keeps_tags {
         let mut own = sim.rt.scratch.specs.copy_of(spec);
         capture_on_apply(sim.view(), sim.state(slot), &mut own);

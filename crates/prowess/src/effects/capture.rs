@@ -84,6 +84,14 @@ impl Captures {
         }
     }
 
+    /// Forgets the values that `is_secret` picks, which then read as 0.
+    pub(super) fn forget(&mut self, def: &EffectDef, is_secret: impl Fn(&Read) -> bool) {
+        for (value, _) in self.values.iter_mut().zip(&def.captures).filter(|(_, r)| is_secret(r)) {
+            *value = Captured::default();
+        }
+        self.modifiers.retain(|(at, _)| !def.captures.get(*at).is_some_and(&is_secret));
+    }
+
     pub(super) fn validate(&self, content: &Content, def: &EffectDef) -> Result<(), Error> {
         let is_sound = |(_, modifier): &(usize, Modifier)| is_sound(content, modifier);
         if self.values.len() > def.captures.len() || !self.modifiers.iter().all(is_sound) {
@@ -101,8 +109,9 @@ fn definition_of<'a>(content: &'a Content, modifier: &Modifier) -> Option<&'a Mo
 pub(crate) fn is_sound(content: &Content, modifier: &Modifier) -> bool {
     modifier.value.is_finite()
         && modifier.channel < limits::CHANNELS
-        && definition_of(content, modifier)
-            .is_some_and(|def| def.attribute.value == modifier.attribute)
+        && content.attributes.has(modifier.attribute)
+        && (modifier.effect == content.dynamic_tag_effect
+            || definition_of(content, modifier).is_some())
 }
 
 /// Takes the source's snapshots, live values and tags now, so the spec can outlive the source.

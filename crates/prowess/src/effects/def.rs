@@ -119,6 +119,7 @@ pub(crate) struct EffectDef {
     pub(super) ignores_stacks: bool,
     pub(super) stacking: Option<Stacking>,
 
+    pub(crate) visibility: crate::Visibility,
     pub(crate) tags: TagSet,
     pub(crate) grant_tags: TagSet,
     /// A cooldown with charges grants its tags only when it has this many stacks.
@@ -171,6 +172,7 @@ impl EffectDef {
             grant_tags: tags.clone(),
             stacks_to_grant: charges.get(),
             cooldown_of: Some(ability),
+            visibility: crate::Visibility::Owner,
             ..Self::default()
         }
     }

@@ -11,6 +11,7 @@ mod lasting;
 pub(crate) mod live;
 mod query;
 mod read;
+mod redact;
 mod response;
 mod spec;
 mod stacking;

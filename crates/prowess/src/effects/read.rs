@@ -64,6 +64,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
         execution: keys.optional("execution"),
         scoped: keys.or_default("scoped"),
         ignores_stacks: keys.optional("scale_with_stacks") == Some(false),
+        visibility: keys.or_default("visible"),
         tags: keys.or_default("tags"),
         grant_tags: keys.or_default("grant_tags"),
         grant_abilities: keys.or_default("grant_abilities"),

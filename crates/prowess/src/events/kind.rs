@@ -18,6 +18,8 @@ pub struct Event {
     pub actor: ActorId,
     /// What led to it.
     pub cause: Cause,
+    /// The actor whose own abilities, timers or input led to it, so that its client can foresee it.
+    pub predictor: Option<ActorId>,
     /// What happened.
     pub kind: EventKind,
 }
@@ -198,6 +200,16 @@ pub enum EventKind {
 }
 
 impl EventKind {
+    /// Makes a kind that has details refer to `detail`, or to nothing.
+    pub(crate) fn point_at(&mut self, to: Option<Detail>) {
+        if let Self::Cue { detail, .. }
+        | Self::Gameplay { detail, .. }
+        | Self::Message { detail, .. } = self
+        {
+            *detail = to.unwrap_or(Detail(u32::MAX));
+        }
+    }
+
     /// For a tag that has just appeared or disappeared: the tag, and whether it is now present.
     pub fn tag_toggled(self) -> Option<(Tag, bool)> {
         match self {

@@ -1,4 +1,4 @@
-use super::{Detail, Event, FaultReport, GameplayEvent, Message};
+use super::{Detail, Event, EventKind, FaultReport, GameplayEvent, Message};
 use crate::cues::Cue;
 use crate::store::Recycled;
 
@@ -50,6 +50,39 @@ impl Events {
     /// The rest of an [`EventKind::Message`](super::EventKind::Message).
     pub fn message(&self, detail: Detail) -> Option<&Message> {
         self.messages.get(detail.0 as usize)
+    }
+
+    /// Adds a copy of `event`, which is one of `from`'s, with its details.
+    pub fn push_from(&mut self, from: &Self, event: &Event) {
+        let mut copy = *event;
+        let moved = match event.kind {
+            EventKind::Cue { detail, .. } => from.cue(detail).map(|cue| self.store_cue(cue).0),
+            EventKind::Gameplay { detail, .. } => {
+                from.gameplay_event(detail).map(|event| self.store_gameplay(event).0)
+            }
+            EventKind::Message { detail, .. } => {
+                from.message(detail).map(|message| self.store_message(message).0)
+            }
+            _ => None,
+        };
+        copy.kind.point_at(moved);
+        self.list.push(copy);
+    }
+
+    /// Adds copies of all of `from`'s events and faults.
+    pub fn extend_from(&mut self, from: &Self) {
+        from.iter().for_each(|event| self.push_from(from, event));
+        self.faults.extend_from_slice(&from.faults);
+    }
+
+    /// How many events there are.
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Whether there are no events. There may still be faults.
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
     }
 
     /// Forgets everything, and keeps the memory.

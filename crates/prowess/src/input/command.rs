@@ -62,7 +62,9 @@ impl Input {
             Self::Aim(direction) => Target::Direction(*direction).validate(),
             Self::Typed(typed) => {
                 let kind = content.rules.states.get(typed.kind).filter(|kind| kind.is_input);
-                kind.map(drop).ok_or(Error::ForeignId("type of input"))
+                kind.filter(|kind| (kind.accepts)(&typed.bytes))
+                    .map(drop)
+                    .ok_or(Error::ForeignId("type of input"))
             }
             Self::Confirm | Self::Cancel | Self::Choose(None) | Self::Barrier => Ok(()),
         }

@@ -27,8 +27,13 @@ impl<'w> MontageRef<'w> {
 
     /// The place in the animation.
     pub fn position(self) -> Time {
+        self.position_at(self.actor.view.now())
+    }
+
+    /// The place in the animation at another moment, within the section that it is in now.
+    pub fn position_at(self, moment: Time) -> Time {
         let section = &self.def().sections[self.playing.section];
-        let played = (self.actor.view.now() - self.playing.since).seconds() * self.playing.rate;
+        let played = (moment - self.playing.since).seconds() * self.playing.rate;
         (section.start + Time::from_seconds(played)).clamp(section.start, section.end)
     }
 

@@ -25,14 +25,14 @@ pub enum MontageStage {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Playing {
-    pub(super) montage: MontageId,
+    pub(crate) montage: MontageId,
     pub(super) rate: f64,
     pub(super) section: usize,
     /// When it entered the section.
     pub(super) since: Time,
     /// The first marker that has not fired in this pass.
     marker: usize,
-    pub(super) is_blending_out: bool,
+    pub(crate) is_blending_out: bool,
     /// The ability that plays it, and whether an ordinary end of that ability stops it.
     pub(crate) owner: Option<(RunKey, bool)>,
     pub(crate) cause: Cause,
@@ -65,6 +65,13 @@ enum Milestone {
 }
 
 impl Playing {
+    /// When it completes if it is left alone, once it is in its final section.
+    pub(crate) fn natural_end(&self, content: &Content) -> Option<Time> {
+        let section = &content.montages[self.montage].sections[self.section];
+        let length = Time::from_seconds((section.end - section.start).seconds() / self.rate);
+        section.next.is_none().then_some(self.since + length)
+    }
+
     fn enter(&mut self, def: &MontageDef, section: usize, now: Time) {
         let start = def.sections[section].start;
         (self.section, self.since, self.is_blending_out) = (section, now, false);

@@ -4,6 +4,7 @@ use std::fmt::{self, Debug};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::Visibility;
 use crate::store::Blob;
 
 /// A game's own value on an actor: plain data that can be cloned, compared and serialised.
@@ -59,16 +60,20 @@ pub(crate) struct StateKind {
     pub(crate) type_id: TypeId,
     pub(crate) type_name: &'static str,
     pub(crate) is_input: bool,
+    pub(crate) visibility: Visibility,
+    pub(crate) accepts: fn(&Blob) -> bool,
     /// Stores the value in the bytes, and returns whether they held one.
     pub(crate) decode: fn(&Blob, usize, &mut GameStates) -> bool,
 }
 
 impl StateKind {
-    pub(super) fn of<T: GameState>(is_input: bool) -> Self {
+    pub(super) fn of<T: GameState>(is_input: bool, visibility: Visibility) -> Self {
         Self {
             type_id: TypeId::of::<T>(),
             type_name: std::any::type_name::<T>(),
             is_input,
+            visibility,
+            accepts: |bytes| bytes.read::<T>().is_some(),
             decode: |bytes, kind, states| {
                 bytes.read::<T>().map(|value| states.insert(kind, value)).is_some()
             },
@@ -104,6 +109,12 @@ impl GameStates {
     pub(crate) fn remove(&mut self, kind: usize) -> bool {
         let holder = self.0.iter_mut().find(|holder| holder.kind == kind);
         holder.is_some_and(|holder| std::mem::take(&mut holder.present))
+    }
+
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        self.0
+            .iter_mut()
+            .for_each(|holder| holder.present = holder.present && is_kept(holder.kind));
     }
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = usize> {

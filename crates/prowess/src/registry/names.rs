@@ -10,7 +10,7 @@ use crate::effects::{EffectRule, Execution};
 use crate::formula::Magnitude;
 use crate::source::{Node, Problem, Span, Value, nearest};
 use crate::targeting::Space;
-use crate::{Error, Sim};
+use crate::{Error, Sim, Visibility};
 
 /// Makes a rule from its settings in content. It runs once for each place that uses the rule.
 pub(crate) struct Factory<T: ?Sized> {
@@ -161,7 +161,18 @@ impl Registry {
     /// Lets actors hold a `T`, which is then part of every snapshot and checksum.
     #[track_caller]
     pub fn state<T: GameState>(&mut self, name: &str) -> &mut Self {
-        self.states.insert(name.into(), StateKind::of::<T>(false));
+        self.state_visible_to::<T>(name, Visibility::Owner)
+    }
+
+    /// Like [`state`](Self::state), which only the actor's own client may see, for a value that
+    /// more or fewer clients may see.
+    #[track_caller]
+    pub fn state_visible_to<T: GameState>(
+        &mut self,
+        name: &str,
+        visibility: Visibility,
+    ) -> &mut Self {
+        self.states.insert(name.into(), StateKind::of::<T>(false, visibility));
         self.claim("state", name, Span::caller())
     }
 
@@ -169,7 +180,7 @@ impl Registry {
     /// [`ActorMut::submit_typed`](crate::ActorMut::submit_typed). It stays until the next one comes.
     #[track_caller]
     pub fn input<T: GameState>(&mut self, name: &str) -> &mut Self {
-        self.states.insert(name.into(), StateKind::of::<T>(true));
+        self.states.insert(name.into(), StateKind::of::<T>(true, Visibility::Owner));
         self.claim("state", name, Span::caller())
     }
 
@@ -225,6 +236,8 @@ impl Registry {
         let mut names: Vec<_> =
             self.names.iter().map(|(kind, name, _)| format!("{kind} {name}")).collect();
         names.sort();
+        let states = self.states.values();
+        names.extend(states.map(|kind| format!("{} {}", kind.visibility, kind.is_input)));
         let mut systems: Vec<_> = self.systems.iter().collect();
         systems.sort_by_key(|(phase, ..)| *phase);
         names

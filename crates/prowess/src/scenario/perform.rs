@@ -23,6 +23,11 @@ pub(super) fn request(
         }
         _ => return actor.flush_input().and(Ok(None)),
     };
+    let (content, role) = (actor.content(), actor.read()?.role());
+    let is_elsewhere = |&ability: &AbilityId| !content.abilities[ability].net.starts_on(role);
+    if !abilities.is_empty() && abilities.iter().all(is_elsewhere) {
+        return actor.flush_input().and(Ok(None));
+    }
     let is_dropped = matches!(request, Request::Press { .. }) && actor.read()?.is_input_blocked();
     actor.flush_input()?;
     let own = actor.world().events().iter().skip(first).filter(|event| event.actor == id);

@@ -22,6 +22,11 @@ impl RunOptions {
         Self { tick_rate: rate.into(), ..self }
     }
 
+    /// The tick rate that replaces the scenario's own, if any.
+    pub fn tick_rate(self) -> Option<TickRate> {
+        self.tick_rate
+    }
+
     /// Restores and redoes every tick, and fails at the first one that goes differently.
     pub fn with_sync_test(self, sync_test: bool) -> Self {
         Self { sync_test, ..self }

@@ -1,5 +1,5 @@
 use super::work::Queued;
-use super::{Due, Runtime, Slot, Task, Upkeep};
+use super::{Due, Origin, Runtime, Slot, Task, Upkeep};
 use crate::actors::{ActorState, Stream, lifecycle};
 use crate::events::{Event, EventKind, Fault, FaultReport};
 use crate::tags::Tag;
@@ -127,7 +127,7 @@ impl<'w> Sim<'w> {
 
     #[inline]
     pub(crate) fn edit(&mut self, slot: Slot) -> &mut ActorState {
-        &mut self.rt.actors[slot].state
+        self.rt.actors.edit(slot)
     }
 
     #[inline]
@@ -149,7 +149,8 @@ impl<'w> Sim<'w> {
     #[inline(always)]
     pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
         let state = &self.rt.actors[slot].state;
-        let event = Event { time: self.rt.now, actor: state.id, cause: self.rt.origin.cause, kind };
+        let Origin { cause, predictor, .. } = self.rt.origin;
+        let event = Event { time: self.rt.now, actor: state.id, cause, predictor, kind };
         self.rt.events.list.push(event);
         if state.abilities.written().is_some() {
             self.notify_of_last_event(slot);

@@ -12,6 +12,17 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
+    /// The ticks in which time has passed.
+    pub(crate) fn moving_ticks(self) -> u64 {
+        self.tick.saturating_sub(self.still_ticks)
+    }
+
+    /// The same clock, without the still ticks that are over. They no longer affect anything.
+    pub(crate) fn without_past_still_ticks(self) -> Self {
+        let still_ticks = self.still_ticks.saturating_sub(self.tick);
+        Self { still_ticks, tick: self.moving_ticks(), ..self }
+    }
+
     /// The time at which `tick` ends, and its input happens.
     pub(crate) fn boundary_of(self, tick: u64) -> Time {
         self.rate.time_of(tick.saturating_sub(self.still_ticks))

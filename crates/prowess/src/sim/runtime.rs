@@ -75,7 +75,7 @@ impl Runtime {
     /// Puts the world between two ticks, ready for a game's commands.
     pub(crate) fn rest(&mut self) {
         self.now = self.shared.clock.boundary();
-        self.origin = Origin::root(Cause::COMMAND.then(self.shared.clock.tick), None);
+        self.origin = Origin::root(Cause::COMMAND.then(self.shared.clock.moving_ticks()), None);
     }
 }
 

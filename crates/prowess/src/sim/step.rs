@@ -20,7 +20,7 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
     run_input(sim);
     let content = sim.content;
     for (name, system) in &content.rules.systems {
-        let cause = Cause::SYSTEM.then(*name).then(sim.rt.shared.clock.tick);
+        let cause = Cause::SYSTEM.then(*name).then(sim.rt.shared.clock.moving_ticks());
         sim.rt.origin = Origin::root(cause, None);
         if let Err(error) = system(sim) {
             sim.fault(None, Fault::Rule(error));
@@ -89,7 +89,7 @@ fn tick_on_demand(sim: &mut Sim<'_>) {
         actor.role() != Role::Replica
             && (actor.state().abilities.wants_ticks() || attributes::wants_ticks(actor))
     });
-    let cause = Cause::REGENERATION.then(sim.rt.shared.clock.tick);
+    let cause = Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
     for &(id, slot) in &called {
         sim.rt.ticking.enlist(id, slot);
         sim.rt.origin = Origin::root(cause, Some(id));

@@ -34,6 +34,18 @@ impl<T: Clone> Recycled<T> {
         self.len -= 1;
     }
 
+    /// Keeps the order of the rest.
+    pub(crate) fn retain(&mut self, mut is_kept: impl FnMut(&T) -> bool) {
+        let mut kept = 0;
+        for at in 0..self.len {
+            if is_kept(&self.items[at]) {
+                self.items.swap(kept, at);
+                kept += 1;
+            }
+        }
+        self.len = kept;
+    }
+
     pub(crate) fn clear(&mut self) {
         self.len = 0;
     }

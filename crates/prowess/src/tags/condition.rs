@@ -37,6 +37,10 @@ impl Condition {
         self.0.as_ref().is_some_and(|test| !test.passes_with_negations_met(tags))
     }
 
+    pub(crate) fn mentions(&self, is_wanted: &impl Fn(Tag) -> bool) -> bool {
+        self.0.as_ref().is_some_and(|test| test.mentions(is_wanted))
+    }
+
     /// Reports every unknown tag, but stops at the first mistake of grammar.
     pub(crate) fn parse(text: &str, tags: &TagTable) -> Result<Self, Vec<SyntaxError>> {
         let (mut cursor, mut errors) = (Cursor::new(text), Vec::new());
@@ -72,6 +76,14 @@ impl Test {
             Self::Not(test) => !test.passes(tags),
             Self::All(tests) => tests.iter().all(|test| test.passes(tags)),
             Self::Any(tests) => tests.iter().any(|test| test.passes(tags)),
+        }
+    }
+
+    fn mentions(&self, is_wanted: &impl Fn(Tag) -> bool) -> bool {
+        match self {
+            Self::Has(tag) | Self::Exact(tag) => is_wanted(*tag),
+            Self::Not(test) => test.mentions(is_wanted),
+            Self::All(tests) | Self::Any(tests) => tests.iter().any(|t| t.mentions(is_wanted)),
         }
     }
 

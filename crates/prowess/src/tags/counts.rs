@@ -52,6 +52,10 @@ impl TagCounts {
         true
     }
 
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(Tag) -> bool) {
+        self.0.retain(|held| is_kept(held.tag));
+    }
+
     pub(crate) fn is_sound(&self, table: &super::TagTable) -> bool {
         self.0.is_sorted_by(|a, b| a.tag < b.tag)
             && self.0.iter().all(|held| held.count > 0 && table.contains(held.tag))

@@ -44,6 +44,11 @@ impl TagSet {
         self.0.retain(|&held| held != tag);
     }
 
+    /// Takes out the tags for which `is_kept` is false.
+    pub fn retain(&mut self, is_kept: impl Fn(Tag) -> bool) {
+        self.0.retain(|&tag| is_kept(tag));
+    }
+
     /// Takes out every tag.
     pub fn clear(&mut self) {
         self.0.clear();

@@ -14,6 +14,10 @@ pub struct Tag {
 }
 
 impl Tag {
+    pub(crate) fn number(self) -> u32 {
+        self.index
+    }
+
     /// Whether this tag is `request` or one of its descendants.
     pub fn matches(self, request: Tag) -> bool {
         self.index.wrapping_sub(request.index) <= request.descendants

@@ -1,6 +1,6 @@
 //! The [`World`], which owns a simulation, and the ways to save, restore and check one.
 
-mod restore;
+pub(crate) mod restore;
 mod snapshot;
 mod sync_test;
 
@@ -38,6 +38,21 @@ impl WorldOptions {
         Self { seed, ..self }
     }
 
+    /// How many ticks make a second.
+    pub fn tick_rate(self) -> TickRate {
+        self.clock.rate
+    }
+
+    /// For how many ticks time stands at zero.
+    pub fn still_ticks(self) -> u64 {
+        self.clock.still_ticks
+    }
+
+    /// The time at the end of `tick`.
+    pub fn time_of(self, tick: u64) -> Time {
+        self.clock.boundary_of(tick)
+    }
+
     /// Makes time stand at zero for the first `ticks` ticks, in which input and systems still run.
     pub fn with_still_ticks(mut self, ticks: u64) -> Self {
         self.clock.still_ticks = ticks;
@@ -51,7 +66,7 @@ impl WorldOptions {
 /// and then [clear](Self::clear_events) them. The same content, seed and calls give the same bits.
 pub struct World {
     content: Arc<Content>,
-    rt: Runtime,
+    pub(crate) rt: Runtime,
 }
 
 impl World {
@@ -71,6 +86,17 @@ impl World {
     /// The definitions that it runs on.
     pub fn content(&self) -> &Arc<Content> {
         &self.content
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> WorldOptions {
+        WorldOptions { clock: Clock { tick: 0, ..self.rt.shared.clock }, seed: self.rt.shared.seed }
+    }
+
+    /// Replaces `changed` with the actors that were spawned, written to or despawned since the
+    /// last call, sorted. The first call gives every actor. An actor may be listed without differing.
+    pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
+        self.rt.actors.take_changed(changed);
     }
 
     /// The whole world, to read.

@@ -52,7 +52,7 @@ impl World {
         Ok(())
     }
 
-    fn check_fingerprint(&self, fingerprint: u64) -> Result<(), SnapshotError> {
+    pub(crate) fn check_fingerprint(&self, fingerprint: u64) -> Result<(), SnapshotError> {
         if fingerprint == self.content.fingerprint() {
             Ok(())
         } else {
@@ -97,7 +97,7 @@ fn relink_followers(sim: &mut Sim<'_>) {
     sim.rt.scratch.order = all;
 }
 
-pub(super) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
+pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     let id = sim.id(slot);
     sim.rt.actors[slot].hints = Hints::default();
     sim.rt.actors.note_game_state(slot);

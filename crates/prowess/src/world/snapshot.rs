@@ -37,8 +37,8 @@ pub struct Snapshot {
 #[derive(Debug, PartialEq, educe::Educe)]
 #[educe(Clone)]
 pub struct ActorSnapshot {
-    pub(super) fingerprint: u64,
-    pub(super) state: ActorState,
+    pub(crate) fingerprint: u64,
+    pub(crate) state: ActorState,
 }
 
 /// The fingerprint, the state, then a digest of both.
@@ -89,7 +89,9 @@ pub(crate) fn digest(value: &impl Serialize) -> u64 {
 
 /// Adding the actors' digests makes their order, and so their storage, irrelevant.
 fn checksum<'a>(shared: &Shared, actors: impl Iterator<Item = &'a ActorState>) -> u64 {
-    actors.map(digest).fold(digest(shared), u64::wrapping_add)
+    let Shared { clock, seed, next_actor, globals } = shared;
+    let shared = digest(&(clock.without_past_still_ticks(), seed, next_actor, globals));
+    actors.map(digest).fold(shared, u64::wrapping_add)
 }
 
 impl Snapshot {
@@ -131,6 +133,21 @@ impl ActorSnapshot {
     /// The actor that it was taken of.
     pub fn id(&self) -> ActorId {
         self.state.id
+    }
+
+    /// The current value that an attribute had.
+    pub fn attribute(&self, attribute: crate::AttributeId) -> Option<f64> {
+        self.state.attributes.get(attribute).map(|value| value.current)
+    }
+
+    /// The value that the actor had of a registered type.
+    pub fn get<T: crate::GameState>(&self) -> Option<&T> {
+        self.state.extras.game.get()
+    }
+
+    /// The position that [`set_position`](crate::ActorMut::set_position) had stored.
+    pub fn position(&self) -> Option<crate::Vec3> {
+        self.state.extras.position
     }
 
     /// The same as [`ActorRef::checksum`] gave when it was taken.

@@ -1,0 +1,96 @@
+//! Showing other actors a little in the past, between two states that have both arrived.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use prowess::{ActorId, ActorSnapshot, Vec3};
+use rustc_hash::FxHashMap;
+
+/// A value that can be blended, for showing state between two updates.
+pub trait Interpolate {
+    /// The value `fraction` of the way from this one to `to`.
+    #[must_use]
+    fn interpolate(&self, to: &Self, fraction: f32) -> Self;
+}
+
+impl Interpolate for f32 {
+    fn interpolate(&self, to: &Self, fraction: f32) -> Self {
+        self + (to - self) * fraction
+    }
+}
+
+impl Interpolate for f64 {
+    fn interpolate(&self, to: &Self, fraction: f32) -> Self {
+        self + (to - self) * Self::from(fraction)
+    }
+}
+
+impl Interpolate for Vec3 {
+    fn interpolate(&self, to: &Self, fraction: f32) -> Self {
+        self.lerp(*to, fraction)
+    }
+}
+
+/// The two states of an actor that lie on either side of the moment being shown.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Sample<'a> {
+    /// The earlier state.
+    pub from: &'a ActorSnapshot,
+    /// The later state. It is the same as `from` if none has come: nothing is extrapolated.
+    pub to: &'a ActorSnapshot,
+    /// How far the moment lies between them, from 0 to 1.
+    pub fraction: f32,
+}
+
+impl<'a> Sample<'a> {
+    /// Blends whatever `read` takes from the two states. If only one has it, it is that one's.
+    pub fn blend<T: Interpolate>(self, read: impl Fn(&'a ActorSnapshot) -> Option<T>) -> Option<T> {
+        match (read(self.from), read(self.to)) {
+            (Some(from), Some(to)) => Some(from.interpolate(&to, self.fraction)),
+            (from, to) => from.or(to),
+        }
+    }
+}
+
+/// Far more than any sensible delay needs. It bounds memory if the game stops updating the client.
+const STATES_KEPT: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Timelines(FxHashMap<ActorId, VecDeque<(u64, Arc<ActorSnapshot>)>>);
+
+impl Timelines {
+    /// `unchanged_until` is the last tick at which the state before is taken to have still held.
+    pub(super) fn add(
+        &mut self,
+        tick: u64,
+        state: ActorSnapshot,
+        unchanged_until: u64,
+        view_tick: f64,
+    ) {
+        let states = self.0.entry(state.id()).or_default();
+        if let Some((_, old)) = states.back().filter(|(since, _)| *since < unchanged_until) {
+            states.push_back((unchanged_until, old.clone()));
+        }
+        states.push_back((tick, Arc::new(state)));
+        while states.len() > STATES_KEPT
+            || states.get(1).is_some_and(|(next, _)| *next as f64 <= view_tick)
+        {
+            states.pop_front();
+        }
+    }
+
+    pub(super) fn remove(&mut self, actor: ActorId) {
+        self.0.remove(&actor);
+    }
+
+    pub(super) fn sample(&self, actor: ActorId, view_tick: f64) -> Option<Sample<'_>> {
+        let states = self.0.get(&actor)?;
+        let next = states.partition_point(|(tick, _)| *tick as f64 <= view_tick);
+        let (start, from) = states.get(next.saturating_sub(1))?;
+        let (end, to) = states.get(next).or(states.back())?;
+        let fraction =
+            if end > start { (view_tick - *start as f64) / (end - start) as f64 } else { 0.0 };
+        Some(Sample { from, to, fraction: fraction as f32 })
+    }
+}

@@ -1,0 +1,264 @@
+//! The client: it sends input, predicts its own actors and shows the rest.
+
+mod clock;
+mod commands;
+mod frames;
+mod game;
+mod interpolation;
+mod options;
+mod predict;
+mod reassembly;
+mod transport;
+mod updates;
+mod versions;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use game::{Game, Shown};
+pub use interpolation::{Interpolate, Sample};
+pub use options::ClientOptions;
+use prowess::replication::{Ledger, Notification};
+use prowess::{ActorId, Content, Events, GameState, Input, Sim, Time, World};
+
+use crate::Disconnect;
+use crate::protocol::{Command, MAX_PACKET, size_of};
+
+/// How far a [`Client`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Connection {
+    /// It has no world yet.
+    Connecting,
+    /// It has the whole of its world, and runs ticks.
+    Playing,
+    /// It is over. To come back, make a new client.
+    Ended(Disconnect),
+}
+
+/// What a client has measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ClientStats {
+    /// The round trip, as the server has measured it.
+    pub round_trip: Duration,
+    /// How often the server's state for its own actors differed from what it had predicted.
+    pub corrections: u64,
+    /// Ticks that it ran again.
+    pub replayed_ticks: u64,
+}
+
+/// Why input was not accepted.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SubmitError {
+    /// The client is not playing, or the server has not given it this actor.
+    #[error("this client does not control actor {0}")]
+    NotControlled(ActorId),
+    /// The server has not run the earlier input yet. Trying again later may succeed.
+    #[error("too much input is waiting for the server")]
+    Backlog,
+    /// It would not fit in a packet.
+    #[error("the input is too large")]
+    TooLarge,
+    /// It names something from other content, or holds a number that is not finite.
+    #[error(transparent)]
+    Invalid(#[from] prowess::Error),
+}
+
+/// One player's side of a game. It does no I/O, and reads no clock: `now` is the time since any
+/// fixed moment that the game likes.
+///
+/// Once a frame:
+///
+/// 1. Give it each packet that came, with [`handle_packet`](Self::handle_packet).
+/// 2. [`submit`](Self::submit) the player's input.
+/// 3. [`advance`](Self::advance) it.
+/// 4. Send what [`poll_packet`](Self::poll_packet) gives, unreliably and in any order.
+/// 5. Handle [`events`](Self::events) and [clear](Self::clear_events) them, then draw the [`world`](Self::world).
+pub struct Client {
+    options: ClientOptions,
+    shown: Shown,
+    game: Option<Game>,
+    ended: Option<Disconnect>,
+    /// The first `now`, from which all others are counted, and the latest.
+    epoch: Option<Duration>,
+    now: Duration,
+    last_heard: Duration,
+    last_sent: Option<Duration>,
+    outbox: VecDeque<Vec<u8>>,
+}
+
+impl Client {
+    /// A client that starts to connect with its first packet.
+    pub fn new(content: Arc<Content>, options: ClientOptions) -> Self {
+        let (ledger, timelines, stats) =
+            (Ledger::new(), Default::default(), ClientStats::default());
+        Self {
+            options,
+            shown: Shown { world: World::new(content), ledger, timelines, stats },
+            game: None,
+            ended: None,
+            epoch: None,
+            now: Duration::ZERO,
+            last_heard: Duration::ZERO,
+            last_sent: None,
+            outbox: VecDeque::new(),
+        }
+    }
+
+    /// How far it has come.
+    pub fn connection(&self) -> Connection {
+        match (self.ended, self.playing()) {
+            (Some(reason), _) => Connection::Ended(reason),
+            (None, Some(_)) => Connection::Playing,
+            (None, None) => Connection::Connecting,
+        }
+    }
+
+    /// The world: its own actors as predicted for [`World::tick`], and the others as of
+    /// [`server_tick`](Self::server_tick).
+    pub fn world(&self) -> &World {
+        &self.shown.world
+    }
+
+    /// The tick of the newest state from the server.
+    pub fn server_tick(&self) -> u64 {
+        self.playing().map_or(0, Game::server_tick)
+    }
+
+    /// The actors that the server has given this client, sorted. It looks at every actor.
+    pub fn controlled(&self) -> impl Iterator<Item = ActorId> {
+        let versions = self.playing().map(|game| &game.versions).into_iter();
+        versions
+            .flat_map(|versions| versions.actors().filter(|&actor| versions.rights(actor).controls))
+    }
+
+    /// What it has measured.
+    pub fn stats(&self) -> ClientStats {
+        self.shown.stats
+    }
+
+    /// Each event once, whether it was predicted or came from the server, since
+    /// [`clear_events`](Self::clear_events). Handle them as those of an offline world.
+    pub fn events(&self) -> &Events {
+        self.shown.ledger.events()
+    }
+
+    /// Which events were predicted, confirmed or cancelled, since [`clear_events`](Self::clear_events).
+    pub fn notifications(&self) -> &[Notification] {
+        self.shown.ledger.notifications()
+    }
+
+    /// Forgets the events and notifications. Nothing else does, so call it once they are handled.
+    pub fn clear_events(&mut self) {
+        self.shown.ledger.clear();
+    }
+
+    /// Queues input for the next tick, here and on the server. It runs there exactly once.
+    pub fn submit(&mut self, actor: ActorId, input: Input) -> Result<(), SubmitError> {
+        let game = self
+            .game
+            .as_mut()
+            .filter(|game| game.has_world && game.versions.rights(actor).controls);
+        let game = game.ok_or(SubmitError::NotControlled(actor))?;
+        input.validate(self.shown.world.content())?;
+        if size_of(&input) > MAX_PACKET / 2 {
+            return Err(SubmitError::TooLarge);
+        }
+        if game.commands.is_full() {
+            return Err(SubmitError::Backlog);
+        }
+        game.commands.push(Command { tick: self.shown.world.tick() + 1, actor, input });
+        Ok(())
+    }
+
+    /// Catches up with `now`: [`update`](Self::update), then every tick that is due.
+    pub fn advance(&mut self, now: Duration) {
+        self.update(now);
+        while self.step_with(|_| ()).is_some() {}
+    }
+
+    /// Moves the clock on, and corrects the prediction by the packets that have come. It runs no
+    /// new tick, so that a game can give each its own input with [`step_with`](Self::step_with).
+    pub fn update(&mut self, now: Duration) {
+        self.set_time(now);
+        if self.now > self.last_heard.saturating_add(self.options.timeout) {
+            return self.end(Disconnect::TimedOut);
+        }
+        let Some(game) = &mut self.game else { return };
+        game.clock.advance(self.now);
+        match game.reconcile(&mut self.shown) {
+            Ok(()) => game.publish(&mut self.shown),
+            Err(reason) => self.end(reason),
+        }
+    }
+
+    /// Whether the clock has reached the next tick.
+    pub fn is_tick_due(&self) -> bool {
+        self.playing().is_some_and(|game| {
+            let limit = game.server_tick() as f64
+                + game.clock.ticks_in(self.options.prediction_limit).ceil();
+            !game.is_unchecked
+                && (self.shown.world.tick() + 1) as f64 <= game.clock.tick().min(limit)
+        })
+    }
+
+    /// Runs one tick if one is due, calling `inspect` as [`World::step_with`] does.
+    ///
+    /// A replay does not call it again, and the server never does, so it should change nothing.
+    pub fn step_with<T>(&mut self, inspect: impl FnOnce(&mut Sim<'_>) -> T) -> Option<T> {
+        let is_due = self.is_tick_due();
+        let game = self.game.as_mut().filter(|_| is_due)?;
+        let result = game.run_tick(&mut self.shown, inspect);
+        game.publish(&mut self.shown);
+        game.has_news = true;
+        Some(result)
+    }
+
+    /// How far the clock is past the last tick, from 0 to 1, for drawing its own actors smoothly.
+    pub fn tick_fraction(&self) -> f32 {
+        let ahead = self.playing().map(|game| game.clock.tick() - self.shown.world.tick() as f64);
+        ahead.unwrap_or_default().clamp(0.0, 1.0) as f32
+    }
+
+    /// The server's time that other actors are being shown at. It never goes back.
+    pub fn view_time(&self) -> Time {
+        let (tick, options) = (self.view_tick(), self.shown.world.options());
+        let [before, after] = [tick as u64, tick.ceil() as u64].map(|tick| options.time_of(tick));
+        before + Time::from_seconds((after - before).seconds() * tick.fract())
+    }
+
+    /// The states of another client's actor on either side of [`view_time`](Self::view_time).
+    pub fn sample(&self, actor: ActorId) -> Option<Sample<'_>> {
+        self.shown.timelines.sample(actor, self.view_tick())
+    }
+
+    /// An actor's registered state, for drawing: as predicted for the client's own, and blended at
+    /// [`view_time`](Self::view_time) for the others.
+    pub fn interpolated<T: GameState + Interpolate>(&self, actor: ActorId) -> Option<T> {
+        match self.sample(actor) {
+            Some(sample) => sample.blend(|state| state.get().cloned()),
+            None => self.shown.world.actor(actor).ok()?.get().cloned(),
+        }
+    }
+
+    fn view_tick(&self) -> f64 {
+        self.playing().map_or(0.0, |game| game.clock.view_tick())
+    }
+
+    fn playing(&self) -> Option<&Game> {
+        self.game.as_ref().filter(|game| game.has_world)
+    }
+}
+
+impl std::fmt::Debug for Client {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Client");
+        fields
+            .field("connection", &self.connection())
+            .field("world", self.world())
+            .finish_non_exhaustive()
+    }
+}

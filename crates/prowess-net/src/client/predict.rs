@@ -1,0 +1,148 @@
+//! Running the client's own actors ahead of the server, and doing it again when it was wrong.
+
+use prowess::replication::{Audience, Codec};
+use prowess::{ActorId, Role, Sim};
+
+use super::game::{Forecast, Game, OwnViews, Shown};
+use crate::Disconnect;
+use crate::protocol::{Bytes, Checkpoint, Rights};
+
+/// The server sends any further events whole, so this only trades one direction for the other.
+const EVENTS_PER_CLAIM: usize = 96;
+
+impl Game {
+    /// Runs the next tick, for the first time or again.
+    pub(super) fn run_tick<T>(
+        &mut self,
+        shown: &mut Shown,
+        commands: impl FnOnce(&mut Sim<'_>) -> T,
+    ) -> T {
+        self.commands.feed(&mut shown.world);
+        let result = shown.world.step_with(commands);
+        self.take_stock(shown);
+        if let Some(checkpoint) = Checkpoint::at(shown.world.tick(), self.interval) {
+            self.make_forecast(shown, checkpoint);
+        }
+        result
+    }
+
+    fn take_stock(&mut self, Shown { world, ledger, .. }: &mut Shown) {
+        ledger.record(world.tick(), world.events());
+        world.clear_events();
+        let mut changed = Vec::new();
+        world.take_changed(&mut changed);
+        for &actor in &changed {
+            if world.actor(actor).is_ok_and(|held| held.role() == Role::Predicted) {
+                self.own.insert(actor);
+            } else {
+                self.own.remove(&actor);
+            }
+        }
+        self.changed.append(&mut changed);
+    }
+
+    fn make_forecast(&mut self, shown: &Shown, checkpoint: Checkpoint) {
+        let (mut views, mut states) = (Vec::new(), Vec::new());
+        for actor in self.own.iter().filter_map(|&id| shown.world.actor(id).ok()) {
+            let rights = Rights { predicts: true, ..self.versions.rights(actor.id()) };
+            views.push((
+                actor.id(),
+                rights.label(self.codec.encode_actor(actor, Audience::Predictor)),
+            ));
+            states.push(actor.snapshot());
+        }
+        if let Some(known) = self.forecasts.iter_mut().find(|known| known.checkpoint == checkpoint)
+        {
+            (known.views, known.states) = (views, states);
+            return;
+        }
+        let tick = shown.world.tick();
+        let claimed_events =
+            shown.ledger.predictions(tick - self.interval, tick).take(EVENTS_PER_CLAIM).collect();
+        self.forecasts.push_back(Forecast {
+            checkpoint,
+            claimed_views: views.clone(),
+            claimed_events,
+            views,
+            states,
+        });
+    }
+
+    /// Compares the newest frame with what was predicted for it, and corrects the world if need be.
+    pub(super) fn reconcile(&mut self, shown: &mut Shown) -> Result<(), Disconnect> {
+        if !std::mem::take(&mut self.is_unchecked) {
+            return Ok(());
+        }
+        self.take_stock(shown);
+        let (checkpoint, tick) = (self.newest.checkpoint, self.server_tick());
+        let mut forecast = None;
+        while let Some(passed) = self.forecasts.pop_front_if(|known| known.checkpoint <= checkpoint)
+        {
+            forecast = Some(passed).filter(|passed| passed.checkpoint == checkpoint);
+        }
+        let actual: OwnViews =
+            self.versions.predicted.iter().map(|(&id, view)| (id, view.clone())).collect();
+        let (has_late_input, lateness) =
+            (self.commands.postpone_past(tick), self.commands.take_lateness(tick));
+        // An actor that the client only controls has no prediction for late input to spoil.
+        let is_right = forecast.as_ref().is_some_and(|forecast| forecast.views == actual);
+        if !is_right || has_late_input && !actual.is_empty() {
+            let was_wrong = forecast
+                .as_ref()
+                .is_some_and(|forecast| is_misprediction(&forecast.views, &actual));
+            shown.stats.corrections += u64::from(was_wrong);
+            shown.ledger.postpone(lateness);
+            self.replay(shown, &actual, forecast)?;
+        }
+        shown.ledger.settle(tick);
+        self.has_world = true;
+        Ok(())
+    }
+
+    fn replay(
+        &mut self,
+        shown: &mut Shown,
+        actual: &OwnViews,
+        forecast: Option<Forecast>,
+    ) -> Result<(), Disconnect> {
+        let (tick, reached, world) = (self.server_tick(), shown.world.tick(), &mut shown.world);
+        let decode = |(id, view): &(ActorId, Bytes)| {
+            Codec::decode_predicted(world.content(), *id, Rights::split(view).1)
+        };
+        let states: Vec<_> =
+            actual.iter().map(decode).collect::<Result<_, _>>().or(Err(Disconnect::Malformed))?;
+        let current =
+            || self.own.iter().filter_map(|&id| Some(world.actor(id).ok()?.snapshot())).collect();
+        let own: Vec<_> = forecast.map_or_else(current, |forecast| forecast.states);
+        for &actor in self.own.iter().filter(|actor| !self.versions.predicted.contains_key(actor)) {
+            world.forget(actor);
+        }
+        world.adopt_predicted(tick, &states, &own).or(Err(Disconnect::Malformed))?;
+        shown.ledger.rewind_unconfirmed(tick);
+        self.take_stock(shown);
+        for _ in tick..reached {
+            self.run_tick(shown, |_| ());
+            shown.stats.replayed_ticks += 1;
+        }
+        Ok(())
+    }
+
+    /// Tells the game of the actors and lasting cues that have come and gone.
+    pub(super) fn publish(&mut self, shown: &mut Shown) {
+        self.changed.sort_unstable();
+        self.changed.dedup();
+        shown.ledger.reconcile(shown.world.view(), &self.changed);
+        self.changed.clear();
+    }
+}
+
+/// Being given an actor, or losing one, changes the views too, but nothing was predicted wrongly.
+fn is_misprediction(predicted: &OwnViews, actual: &OwnViews) -> bool {
+    let differs_from = |(id, view): &(ActorId, Bytes), others: &OwnViews| {
+        let (rights, state) = Rights::split(view);
+        let other = others.iter().find(|(other, _)| other == id);
+        other.map_or(!rights.controls, |(_, other)| Rights::split(other).1 != state)
+    };
+    predicted.iter().any(|view| differs_from(view, actual))
+        || actual.iter().any(|view| differs_from(view, predicted))
+}

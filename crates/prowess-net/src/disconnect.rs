@@ -1,0 +1,51 @@
+use serde::{Deserialize, Serialize};
+
+/// Why a connection ended.
+// The first variant must keep its place and shape, so that every version can read it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum Disconnect {
+    /// The two sides were built with versions of `prowess-net` that cannot talk to each other.
+    #[error("the server speaks protocol {server} and the client {client}: update the older one")]
+    OtherProtocol {
+        /// The server's version.
+        server: u32,
+        /// The client's version.
+        client: u32,
+    },
+    /// The two sides have different [fingerprints](prowess::Content::fingerprint).
+    #[error(
+        "the server and the client have different content or registrations \
+         (fingerprints {server:016x} and {client:016x})"
+    )]
+    OtherContent {
+        /// The server's fingerprint.
+        server: u64,
+        /// The client's fingerprint.
+        client: u64,
+    },
+    /// A packet made no sense.
+    #[error("a packet was malformed")]
+    Malformed,
+    /// A packet was longer than [`MAX_PACKET`](crate::MAX_PACKET).
+    #[error("a packet was too large")]
+    Oversized,
+    /// The client sent more packets or more input than any honest one does.
+    #[error("the client sent too much")]
+    Flooding,
+    /// The other side fell silent, or stopped acknowledging.
+    #[error("the connection timed out")]
+    TimedOut,
+    /// One update for the client came to more than 2 MB. Narrow what is relevant to it.
+    #[error("the state was too large to send")]
+    StateTooLarge,
+    /// The client chose to leave, or its transport reported it gone.
+    #[error("the client left")]
+    Left,
+    /// The game on the server removed the client.
+    #[error("the server removed the client")]
+    Kicked,
+    /// The server is stopping.
+    #[error("the server is shutting down")]
+    Shutdown,
+}

@@ -1,0 +1,122 @@
+//! The difference between two short byte strings, in as few bytes as is cheap to find.
+//!
+//! A patch is one or more hunks. Each gives how many bytes to keep; how many to insert, with two
+//! flags; how many to drop, if that differs; and the inserted bytes. What is left is kept.
+
+use super::{Reader, put};
+use crate::Disconnect;
+
+/// A hunk costs two bytes, so a shorter run of equal bytes is not worth ending one for.
+const MATCH: usize = 4;
+/// How far past a difference the two sides are searched for their next match.
+const SEARCH: usize = 96;
+
+const RESIZES: usize = 1;
+const HAS_MORE: usize = 2;
+
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
+/// How much to drop from `old` and to insert from `new` before they agree again.
+fn gap(old: &[u8], new: &[u8]) -> (usize, usize) {
+    let suffix = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    let (old_end, new_end) = (old.len() - suffix, new.len() - suffix);
+    let agrees = |&(dropped, inserted): &(usize, usize)| {
+        dropped <= old_end
+            && inserted <= new_end
+            && matches!(
+                (old[dropped..].first_chunk::<MATCH>(), new[inserted..].first_chunk()),
+                (Some(a), Some(b)) if a == b
+            )
+    };
+    // A number that changed in place is by far the commonest case.
+    let in_place = (1..=12).map(|length| (length, length));
+    let reach = SEARCH.min(old_end + new_end);
+    let resized =
+        (1..=reach).flat_map(|sum| (0..=sum).map(move |dropped| (dropped, sum - dropped)));
+    in_place.chain(resized).find(agrees).unwrap_or((old_end, new_end))
+}
+
+pub(crate) fn write(packet: &mut Vec<u8>, mut old: &[u8], mut new: &[u8]) {
+    loop {
+        let kept = if old == new { 0 } else { common_prefix(old, new) };
+        (old, new) = (&old[kept..], &new[kept..]);
+        let (dropped, inserted) = if old == new { (0, 0) } else { gap(old, new) };
+        let has_more = old[dropped..] != new[inserted..];
+        let flags =
+            (usize::from(dropped != inserted) * RESIZES) | (usize::from(has_more) * HAS_MORE);
+        put(packet, &(kept, inserted << 2 | flags));
+        if dropped != inserted {
+            put(packet, &dropped);
+        }
+        packet.extend_from_slice(&new[..inserted]);
+        if !has_more {
+            return;
+        }
+        (old, new) = (&old[dropped..], &new[inserted..]);
+    }
+}
+
+pub(crate) fn apply(reader: &mut Reader<'_>, old: &[u8]) -> Result<Vec<u8>, Disconnect> {
+    let (mut old, mut new) = (Reader(old), Vec::with_capacity(old.len()));
+    loop {
+        let (kept, header): (usize, usize) = reader.take()?;
+        let inserted = header >> 2;
+        let dropped = if header & RESIZES == 0 { inserted } else { reader.take()? };
+        new.extend_from_slice(old.bytes(kept)?);
+        new.extend_from_slice(reader.bytes(inserted)?);
+        old.bytes(dropped)?;
+        if header & HAS_MORE == 0 {
+            new.extend_from_slice(old.0);
+            return Ok(new);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn patch(old: &[u8], new: &[u8]) -> Vec<u8> {
+        let mut packet = Vec::new();
+        write(&mut packet, old, new);
+        packet
+    }
+
+    #[test]
+    fn a_change_in_place_costs_two_bytes_more_than_what_changed() {
+        let old: Vec<u8> = (0..100).collect();
+        let mut new = old.clone();
+        new[40..43].fill(0);
+        assert_eq!(patch(&old, &new).len(), 2 + 3);
+    }
+
+    #[test]
+    fn dropping_a_stretch_costs_three_bytes() {
+        let old: Vec<u8> = (0..200).collect();
+        assert_eq!(patch(&old, &[&old[..20], &old[90..]].concat()).len(), 3);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_patch_gives_the_new_bytes_and_is_read_to_its_end(old in vec(0u8..3, 0..200), new in vec(0u8..3, 0..200)) {
+            let packet = patch(&old, &new);
+            let mut reader = Reader(&packet);
+            prop_assert_eq!(apply(&mut reader, &old), Ok(new));
+            prop_assert!(reader.0.is_empty());
+        }
+
+        #[test]
+        fn noise_never_gives_more_bytes_than_went_in(old in vec(any::<u8>(), 0..50), noise in vec(0u8..24, 0..50)) {
+            let length = apply(&mut Reader(&noise), &old).map_or(0, |new| new.len());
+            prop_assert!(length <= old.len() + noise.len());
+        }
+    }
+}

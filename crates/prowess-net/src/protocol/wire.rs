@@ -1,0 +1,34 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Disconnect;
+
+/// Appends `value`. Everything in the protocol is plain data, so this cannot fail.
+pub(crate) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
+}
+
+pub(crate) fn size_of(value: &impl Serialize) -> usize {
+    let counter = postcard::ser_flavors::Size::default();
+    postcard::serialize_with_flavor(value, counter).unwrap_or(usize::MAX)
+}
+
+/// The unread part of a packet.
+pub(crate) struct Reader<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub(crate) fn take<T: Deserialize<'a>>(&mut self) -> Result<T, Disconnect> {
+        let (value, rest) = postcard::take_from_bytes(self.0).or(Err(Disconnect::Malformed))?;
+        self.0 = rest;
+        Ok(value)
+    }
+
+    /// Takes a value that must end the packet.
+    pub(crate) fn take_last<T: Deserialize<'a>>(mut self) -> Result<T, Disconnect> {
+        let value = self.take()?;
+        if self.0.is_empty() { Ok(value) } else { Err(Disconnect::Malformed) }
+    }
+
+    pub(crate) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Disconnect> {
+        self.0.split_off(..count).ok_or(Disconnect::Malformed)
+    }
+}

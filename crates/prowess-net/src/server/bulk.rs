@@ -1,0 +1,52 @@
+//! Sending a frame that is larger than a packet.
+
+use crate::protocol::{Checkpoint, Control, FRAGMENT};
+
+/// A frame of up to this many fragments is sent once, like any other. A longer one would too
+/// rarely arrive whole, so its missing fragments are sent again and no other frame is made meanwhile.
+pub(super) const FRAGMENTS_SENT_ONCE: usize = 6;
+
+pub(super) fn fragment(checkpoint: Checkpoint, frame: &[u8], index: usize) -> Vec<u8> {
+    let count = frame.len().div_ceil(FRAGMENT) as u16;
+    let bytes = frame.chunks(FRAGMENT).nth(index).unwrap_or_default();
+    Control::Fragment { checkpoint, index: index as u16, count, bytes }.encode()
+}
+
+pub(super) struct Bulk {
+    pub(super) checkpoint: Checkpoint,
+    frame: Vec<u8>,
+    /// For each fragment that has not arrived, the tick from which to send it.
+    due: Vec<Option<u64>>,
+}
+
+impl Bulk {
+    pub(super) fn new(checkpoint: Checkpoint, frame: Vec<u8>) -> Self {
+        Self { checkpoint, due: vec![Some(0); frame.len().div_ceil(FRAGMENT)], frame }
+    }
+
+    /// Returns whether any fragment is newly known to have arrived.
+    pub(super) fn acknowledge(&mut self, bitmap: &[u8]) -> bool {
+        let has_arrived =
+            |index: usize| bitmap.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0);
+        let arrived = self.due.iter_mut().enumerate().filter(|(index, _)| has_arrived(*index));
+        arrived.filter_map(|(_, due)| due.take()).count() > 0
+    }
+
+    pub(super) fn packets(
+        &mut self,
+        tick: u64,
+        retry_ticks: u64,
+        most: usize,
+    ) -> impl Iterator<Item = Vec<u8>> {
+        let due = self
+            .due
+            .iter_mut()
+            .enumerate()
+            .filter(move |(_, due)| due.is_some_and(|due| due <= tick));
+        let (checkpoint, frame) = (self.checkpoint, &self.frame);
+        due.take(most).map(move |(index, due)| {
+            *due = Some(tick + retry_ticks);
+            fragment(checkpoint, frame, index)
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! Which client each actor belongs to.
+
+use prowess::replication::{Audience, Circle};
+use prowess::{ActorId, ActorRef, EventKind, Role, Team, World};
+use rustc_hash::FxHashMap;
+
+use super::Mode;
+use crate::ClientId;
+use crate::protocol::Rights;
+
+#[derive(Clone, Copy)]
+struct Tie {
+    client: ClientId,
+    /// False for a summon, which its client predicts but cannot command.
+    takes_input: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Control {
+    ties: FxHashMap<ActorId, Tie>,
+    /// Sorted.
+    by_client: FxHashMap<ClientId, Vec<ActorId>>,
+    modes: FxHashMap<ActorId, Mode>,
+    default_mode: Mode,
+    /// Actors whose views changed although their state did not.
+    pub(super) reassigned: Vec<ActorId>,
+}
+
+impl Control {
+    pub(super) fn new(default_mode: Mode) -> Self {
+        Self { default_mode, ..Self::default() }
+    }
+
+    pub(super) fn client_of(&self, actor: ActorId) -> Option<ClientId> {
+        self.ties.get(&actor).map(|tie| tie.client)
+    }
+
+    pub(super) fn actors_of(&self, client: ClientId) -> &[ActorId] {
+        self.by_client.get(&client).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn rights(&self, client: ClientId, actor: ActorId) -> Rights {
+        let tie = self.ties.get(&actor).filter(|tie| tie.client == client);
+        Rights {
+            predicts: tie.is_some() && self.mode(actor) != Mode::Minimal,
+            controls: tie.is_some_and(|tie| tie.takes_input),
+        }
+    }
+
+    /// The team of the client's first actor that has one.
+    pub(super) fn team_of(&self, client: ClientId, world: &World) -> Option<Team> {
+        self.actors_of(client).iter().find_map(|&id| world.actor(id).ok()?.team())
+    }
+
+    pub(super) fn circle(
+        &self,
+        client: ClientId,
+        team: Option<Team>,
+        actor: ActorId,
+        world: &World,
+    ) -> Circle {
+        if self.client_of(actor) == Some(client) {
+            Circle::Owner
+        } else if team.is_some() && world.actor(actor).ok().and_then(ActorRef::team) == team {
+            Circle::Teammate
+        } else {
+            Circle::Stranger
+        }
+    }
+
+    pub(super) fn audience(&self, actor: ActorId, circle: Circle) -> Audience {
+        match (self.mode(actor), circle) {
+            (Mode::Minimal, _) => Audience::Viewer(circle),
+            (_, Circle::Owner) => Audience::Predictor,
+            (Mode::Mixed, _) => Audience::Viewer(circle),
+            (Mode::Full, _) => Audience::ViewerOfEffects(circle),
+        }
+    }
+
+    fn mode(&self, actor: ActorId) -> Mode {
+        self.modes.get(&actor).copied().unwrap_or(self.default_mode)
+    }
+
+    pub(super) fn set_mode(&mut self, actor: ActorId, mode: Mode) {
+        self.modes.insert(actor, mode);
+        self.reassigned.push(actor);
+    }
+
+    pub(super) fn tie(&mut self, actor: ActorId, client: ClientId, takes_input: bool) {
+        self.untie(actor);
+        self.ties.insert(actor, Tie { client, takes_input });
+        let actors = self.by_client.entry(client).or_default();
+        actors.insert(actors.partition_point(|&other| other < actor), actor);
+    }
+
+    pub(super) fn untie(&mut self, actor: ActorId) {
+        self.reassigned.push(actor);
+        if let Some(Tie { client, .. }) = self.ties.remove(&actor)
+            && let Some(actors) = self.by_client.get_mut(&client)
+        {
+            actors.retain(|&other| other != actor);
+            if actors.is_empty() {
+                self.by_client.remove(&client);
+            }
+        }
+    }
+
+    pub(super) fn forget(&mut self, actor: ActorId) {
+        if self.ties.contains_key(&actor) {
+            self.untie(actor);
+        }
+        self.modes.remove(&actor);
+    }
+
+    /// A summon whose spawning a client predicted is that client's to predict. Others are the server's.
+    pub(super) fn assign_summons(&mut self, world: &mut World) {
+        let spawned = world.events().iter().filter(|event| event.kind == EventKind::Spawned);
+        let spawned: Vec<_> = spawned.map(|event| (event.actor, event.predictor)).collect();
+        for (actor, predictor) in spawned {
+            let client = predictor
+                .and_then(|by| self.client_of(by).filter(|&c| self.rights(c, by).predicts));
+            let is_remote = world.actor(actor).is_ok_and(|summon| summon.role() == Role::Remote);
+            match client {
+                _ if self.ties.contains_key(&actor) => {}
+                Some(client) => {
+                    self.tie(actor, client, false);
+                    _ = world.set_role(actor, Role::Remote);
+                }
+                None if is_remote => _ = world.set_role(actor, Role::Local),
+                None => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What one client has sent: its commands, its claims, and how early they come.
+
+use std::collections::VecDeque;
+
+use prowess::Content;
+
+use crate::Disconnect;
+use crate::protocol::{Checkpoint, Claim, ClockReading, Command, MAX_INPUT_IN_FLIGHT, SUBTICKS};
+
+/// More than this many in one tick wait for the next.
+const COMMANDS_PER_TICK: usize = 256;
+/// Enough for a client that runs two seconds early at the highest send rate.
+const MAX_CLAIMS: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    commands: VecDeque<Command>,
+    /// How many commands have been run.
+    pub(super) run: u64,
+    pub(super) late: u64,
+    /// Sorted by checkpoint.
+    claims: VecDeque<Claim>,
+    newest_tick: Option<u64>,
+    /// The greatest clock offset that any packet needed since it was last reported.
+    pub(super) needed_offset: Option<i64>,
+}
+
+impl Inbox {
+    /// Takes the commands that are new. Those after a gap are left for a packet that fills it.
+    pub(super) fn add_commands(
+        &mut self,
+        first: u64,
+        commands: Vec<Command>,
+        content: &Content,
+    ) -> Result<(), Disconnect> {
+        let Some(known) = (self.run + self.commands.len() as u64).checked_sub(first) else {
+            return Ok(());
+        };
+        for command in commands.into_iter().skip(usize::try_from(known).unwrap_or(usize::MAX)) {
+            command.input.validate(content).or(Err(Disconnect::Malformed))?;
+            if self.commands.len() >= MAX_INPUT_IN_FLIGHT {
+                return Err(Disconnect::Flooding);
+            }
+            self.commands.push_back(command);
+        }
+        Ok(())
+    }
+
+    /// The commands for `tick` and any that missed theirs. None runs early.
+    pub(super) fn take_due(&mut self, tick: u64) -> impl Iterator<Item = Command> {
+        let due =
+            self.commands.iter().take(COMMANDS_PER_TICK).take_while(|command| command.tick <= tick);
+        let (count, late) = due.fold((0, 0), |(count, late), command| {
+            (count + 1, late + u64::from(command.tick < tick))
+        });
+        self.run += count as u64;
+        self.late += late;
+        self.commands.drain(..count)
+    }
+
+    pub(super) fn add_claim(&mut self, claim: Claim, passed: Checkpoint) {
+        if claim.checkpoint > passed
+            && self.claims.len() < MAX_CLAIMS
+            && let Err(at) =
+                self.claims.binary_search_by_key(&claim.checkpoint, |known| known.checkpoint)
+        {
+            self.claims.insert(at, claim);
+        }
+    }
+
+    pub(super) fn take_claim(&mut self, checkpoint: Checkpoint) -> Option<Claim> {
+        while self.claims.pop_front_if(|claim| claim.checkpoint < checkpoint).is_some() {}
+        self.claims.pop_front_if(|claim| claim.checkpoint == checkpoint)
+    }
+
+    /// Measures by the oldest tick that the packet is the first to cover, so that loss and a
+    /// client's slow frames count as well as delay.
+    pub(super) fn time(&mut self, reading: ClockReading, server_tick: u64) {
+        if self.newest_tick >= Some(reading.tick) {
+            return;
+        }
+        let first_new = self.newest_tick.replace(reading.tick).map_or(reading.tick, |old| old + 1);
+        let lateness = i128::from(server_tick) + 1 - i128::from(first_new);
+        let needed = i128::from(reading.offset) + lateness * i128::from(SUBTICKS);
+        self.needed_offset = self.needed_offset.max(needed.try_into().ok());
+    }
+}

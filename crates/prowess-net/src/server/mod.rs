@@ -1,0 +1,270 @@
+//! The authority: it runs the world, takes its clients' input, and tells them what they may see.
+
+mod bulk;
+mod checkpoint;
+mod connection;
+mod control;
+mod inbox;
+mod mirror;
+mod options;
+mod pace;
+mod receive;
+mod tick;
+mod tidings;
+mod views;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use connection::{Connection, Stage};
+use control::Control;
+pub use options::{Mode, Peer, ServerOptions};
+use pace::Pace;
+use prowess::{ActorId, Events, Role, Time, World};
+use views::Views;
+
+use crate::protocol::{self, Feeder};
+use crate::{ClientId, Disconnect};
+
+/// A client came or went.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ServerEvent {
+    /// The client has the same content, and is now being sent the world.
+    Joined(ClientId),
+    /// The client is gone, whether or not it had joined.
+    Left {
+        /// The client.
+        client: ClientId,
+        /// Why.
+        reason: Disconnect,
+        /// The actors that it controlled. They are now the server's, with their buttons released,
+        /// to despawn or to keep for its return.
+        actors: Vec<ActorId>,
+    },
+}
+
+/// Why an actor could not be handed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ControlError {
+    /// The actor was despawned, or belongs to another world.
+    #[error("there is no actor {0}")]
+    NoSuchActor(ActorId),
+    /// The client is not connected.
+    #[error("{0} is not connected")]
+    NoSuchClient(ClientId),
+}
+
+/// What a server has measured of one client.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PeerStats {
+    /// From sending state to hearing that it came, smoothed.
+    pub round_trip: Duration,
+    /// Frames of state that were sent.
+    pub frames: u64,
+    /// Packets that were sent.
+    pub packets_sent: u64,
+    /// The bytes of those packets, without the transport's headers.
+    pub bytes_sent: u64,
+    /// Inputs that missed their tick, and ran on a later one.
+    pub late_inputs: u64,
+}
+
+/// Runs a [`World`] for any number of clients. It does no I/O, and its ticks are its only clock.
+///
+/// Once a tick:
+///
+/// 1. Tell it what the transport saw: [`connect`](Self::connect), [`handle_packet`](Self::handle_packet)
+///    and [`disconnect`](Self::disconnect).
+/// 2. Handle [`poll_event`](Self::poll_event), giving new clients their actors.
+/// 3. [`step`](Self::step).
+/// 4. Handle [`events`](Self::events), then [clear](Self::clear_events) them.
+/// 5. Send what [`poll_packet`](Self::poll_packet) gives, unreliably and in any order.
+///
+/// On a listen server, the host plays by commanding its actors through [`world_mut`](Self::world_mut).
+pub struct Server {
+    world: World,
+    options: ServerOptions,
+    pace: Pace,
+    clients: BTreeMap<ClientId, Connection>,
+    control: Control,
+    views: Views,
+    feeder: Feeder,
+    /// For the game.
+    events: Events,
+    /// For the clients: those since the last checkpoint.
+    unsent_events: Events,
+    changed: Vec<ActorId>,
+    comings_and_goings: VecDeque<ServerEvent>,
+    outbox: Outbox,
+}
+
+/// Packets that the game has yet to send.
+#[derive(Default)]
+struct Outbox(VecDeque<(ClientId, Vec<u8>)>);
+
+impl Outbox {
+    /// A game that stops polling loses the oldest packets, as a full network would.
+    const CAPACITY: usize = 1 << 16;
+
+    fn push(&mut self, client: ClientId, stats: &mut PeerStats, packet: Vec<u8>) {
+        stats.packets_sent += 1;
+        stats.bytes_sent += packet.len() as u64;
+        if self.0.len() >= Self::CAPACITY {
+            self.0.pop_front();
+        }
+        self.0.push_back((client, packet));
+    }
+}
+
+impl Server {
+    /// A server with no clients yet.
+    pub fn new(world: World, options: ServerOptions) -> Self {
+        Self {
+            pace: Pace::new(world.options().tick_rate(), options.frames_per_second),
+            control: Control::new(options.mode),
+            world,
+            options,
+            clients: BTreeMap::new(),
+            views: Views::default(),
+            feeder: Feeder::default(),
+            events: Events::default(),
+            unsent_events: Events::default(),
+            changed: Vec::new(),
+            comings_and_goings: VecDeque::new(),
+            outbox: Outbox::default(),
+        }
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to command. Leave stepping, restoring, its events and its list of changed actors
+    /// to the server.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// All that happened up to the last step, since [`clear_events`](Self::clear_events).
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
+    /// Forgets the events. Nothing else does, so call it once they are handled.
+    pub fn clear_events(&mut self) {
+        self.events.clear();
+    }
+
+    /// The next client that came or went.
+    pub fn poll_event(&mut self) -> Option<ServerEvent> {
+        self.comings_and_goings.pop_front()
+    }
+
+    /// The next packet to send, and to whom. It may be the farewell to a client that has just left.
+    pub fn poll_packet(&mut self) -> Option<(ClientId, Vec<u8>)> {
+        self.outbox.0.pop_front()
+    }
+
+    /// The clients that have joined.
+    pub fn clients(&self) -> impl Iterator<Item = ClientId> {
+        self.clients.iter().filter(|(_, client)| client.stage == Stage::Joined).map(|(&id, _)| id)
+    }
+
+    /// What has been measured of a client.
+    pub fn stats(&self, client: ClientId) -> Option<PeerStats> {
+        self.clients
+            .get(&client)
+            .map(|client| PeerStats { late_inputs: client.inbox.late, ..client.stats })
+    }
+
+    /// Says that the transport has a new connection. One that had the same id counts as having left.
+    pub fn connect(&mut self, client: ClientId) {
+        self.remove(client, Disconnect::Left);
+        self.clients.insert(client, Connection::new(self.world.tick(), self.pace));
+    }
+
+    /// Ends a connection, and tells the client why.
+    pub fn disconnect(&mut self, client: ClientId, reason: Disconnect) {
+        if self.remove(client, reason) {
+            // Nothing acknowledges a farewell, so it is sent a few times.
+            for _ in 0..3 {
+                self.outbox.push(
+                    client,
+                    &mut PeerStats::default(),
+                    protocol::Control::Bye(reason).encode(),
+                );
+            }
+        }
+    }
+
+    /// Gives an actor to a client, which then sends its input and predicts it, or takes it back.
+    ///
+    /// A client may control several actors. One that loses an actor has its buttons released.
+    pub fn set_controller(
+        &mut self,
+        actor: ActorId,
+        client: impl Into<Option<ClientId>>,
+    ) -> Result<(), ControlError> {
+        let client = client.into();
+        self.world.actor(actor).or(Err(ControlError::NoSuchActor(actor)))?;
+        if let Some(client) = client.filter(|client| !self.clients.contains_key(client)) {
+            return Err(ControlError::NoSuchClient(client));
+        }
+        if self.control.client_of(actor).is_some_and(|old| Some(old) != client) {
+            self.take_back(actor);
+        }
+        // Letting go of its buttons may have led to its despawning.
+        if let Some(client) = client.filter(|_| self.world.set_role(actor, Role::Remote).is_ok()) {
+            self.control.tie(actor, client, true);
+        }
+        Ok(())
+    }
+
+    /// The client that controls an actor, or that predicts it as a summon.
+    pub fn controller(&self, actor: ActorId) -> Option<ClientId> {
+        self.control.client_of(actor)
+    }
+
+    /// Chooses who is sent an actor's effects.
+    pub fn set_mode(&mut self, actor: ActorId, mode: Mode) -> Result<(), ControlError> {
+        self.world.actor(actor).or(Err(ControlError::NoSuchActor(actor)))?;
+        self.control.set_mode(actor, mode);
+        Ok(())
+    }
+
+    fn remove(&mut self, client: ClientId, reason: Disconnect) -> bool {
+        if self.clients.remove(&client).is_none() {
+            return false;
+        }
+        let tied = self.control.actors_of(client).to_vec();
+        let mut actors = tied.clone();
+        actors.retain(|&actor| self.control.rights(client, actor).controls);
+        tied.into_iter().for_each(|actor| self.take_back(actor));
+        actors.retain(|&actor| self.world.actor(actor).is_ok());
+        self.comings_and_goings.push_back(ServerEvent::Left { client, reason, actors });
+        true
+    }
+
+    fn take_back(&mut self, actor: ActorId) {
+        self.control.untie(actor);
+        let _may_be_gone = self.world.actor_mut(actor).and_then(|mut actor| {
+            actor.clear_input()?;
+            actor.cancel_input_waits(Time::ZERO)
+        });
+        _ = self.world.set_role(actor, Role::Local);
+    }
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Server");
+        fields
+            .field("world", &self.world)
+            .field("clients", &self.clients.keys())
+            .finish_non_exhaustive()
+    }
+}

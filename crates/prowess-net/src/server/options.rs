@@ -1,0 +1,108 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use prowess::{ActorId, ActorRef, Target};
+
+use crate::ClientId;
+
+/// Who is sent an actor's lasting effects. Its tags, cues and attributes reach everyone regardless.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Every client.
+    #[default]
+    Full,
+    /// Its own client.
+    Mixed,
+    /// No client. Its own client then cannot predict it, and only sends its input.
+    Minimal,
+}
+
+/// A client, as the game's hooks see it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Peer<'a> {
+    /// The client.
+    pub id: ClientId,
+    /// The actors that it controls or predicts, sorted.
+    pub actors: &'a [ActorId],
+}
+
+type Relevance = dyn Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync;
+type TargetCheck = dyn Fn(ActorRef<'_>, &Target) -> bool + Send + Sync;
+
+/// How a [`Server`](super::Server) treats its clients.
+#[derive(Clone)]
+#[must_use]
+pub struct ServerOptions {
+    pub(super) frames_per_second: u32,
+    pub(super) mode: Mode,
+    pub(super) timeout: Duration,
+    pub(super) wait_limit: Duration,
+    pub(super) relevance: Option<Arc<Relevance>>,
+    pub(super) target_check: Option<Arc<TargetCheck>>,
+}
+
+impl Default for ServerOptions {
+    fn default() -> Self {
+        Self {
+            frames_per_second: 30,
+            mode: Mode::Full,
+            timeout: Duration::from_secs(10),
+            wait_limit: Duration::from_secs(120),
+            relevance: None,
+            target_check: None,
+        }
+    }
+}
+
+impl ServerOptions {
+    /// The defaults, which each method names.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets about how often state is sent while it changes: 30 times a second by default, and at
+    /// most 128. It is rounded to a whole number of ticks.
+    pub fn with_send_rate(self, frames_per_second: u32) -> Self {
+        Self { frames_per_second: frames_per_second.clamp(1, 128), ..self }
+    }
+
+    /// Sets the mode of actors that [`set_mode`](super::Server::set_mode) has not named. It is
+    /// [`Mode::Full`] by default.
+    pub fn with_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Sets how long a client may go without acknowledging anything new: 10 s by default, and at
+    /// most 30 s.
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout: timeout.min(Duration::from_secs(30)), ..self }
+    }
+
+    /// Sets how long an ability may wait for a connected client's input before it is cancelled:
+    /// 120 s by default. See [`cancel_input_waits`](prowess::ActorMut::cancel_input_waits).
+    pub fn with_wait_limit(self, wait_limit: Duration) -> Self {
+        Self { wait_limit, ..self }
+    }
+
+    /// Sends a client only the actors for which `is_relevant` holds, besides its own. It is asked
+    /// about every actor, for every client, each time state is sent.
+    pub fn with_relevance(
+        self,
+        is_relevant: impl Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { relevance: Some(Arc::new(is_relevant)), ..self }
+    }
+
+    /// Judges each target that a client chooses for one of its actors, just before the tick that
+    /// uses it. A request aimed at a refused target is dropped, and a refused choice leaves none.
+    ///
+    /// A target that is not relevant to the client is refused in any case.
+    pub fn with_target_check(
+        self,
+        is_allowed: impl Fn(ActorRef<'_>, &Target) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { target_check: Some(Arc::new(is_allowed)), ..self }
+    }
+}

@@ -1,0 +1,55 @@
+use std::time::Duration;
+
+use prowess::TickRate;
+
+/// The server's schedule, in ticks, which are its only clock.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    rate: u64,
+    /// Ticks between checkpoints.
+    pub(super) interval: u64,
+}
+
+impl Pace {
+    pub(super) fn new(rate: TickRate, frames_per_second: u32) -> Self {
+        let (rate, frames) = (u64::from(rate.per_second()), u64::from(frames_per_second));
+        Self { rate, interval: ((rate + frames / 2) / frames).max(rate.div_ceil(128)) }
+    }
+
+    pub(super) fn ticks_in(self, duration: Duration) -> u64 {
+        (duration.as_secs_f64() * self.rate as f64).ceil() as u64
+    }
+
+    pub(super) fn duration_of(self, ticks: f64) -> Duration {
+        Duration::try_from_secs_f64(ticks / self.rate as f64).unwrap_or_default()
+    }
+
+    /// The longest gap between frames, which keeps the client's clock in step.
+    pub(super) fn heartbeat(self) -> u64 {
+        self.rate.div_ceil(4)
+    }
+
+    /// The longest gap between frames while something has not been acknowledged.
+    pub(super) fn resend(self) -> u64 {
+        self.rate.div_ceil(10)
+    }
+
+    /// About 4 Mbit/s.
+    pub(super) fn fragments_per_tick(self) -> usize {
+        480u64.div_ceil(self.rate) as usize
+    }
+
+    /// An honest client sends up to four packets for a tick, and one for a frame or a fragment.
+    pub(super) fn packets_per_tick(self) -> u64 {
+        6 + self.fragments_per_tick() as u64
+    }
+
+    /// Room for the packets that pile up while the server itself stalls for several seconds.
+    pub(super) fn packet_burst(self) -> u64 {
+        self.packets_per_tick() * self.rate
+    }
+
+    pub(super) fn is_new_second(self, tick: u64) -> bool {
+        tick.is_multiple_of(self.rate)
+    }
+}

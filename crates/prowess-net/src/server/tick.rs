@@ -1,0 +1,134 @@
+//! One tick on the server: input in, the world's step, state out.
+
+use prowess::{ActorRef, Input, Sim, Target, Time};
+
+use super::checkpoint::Scene;
+use super::{Server, Stage};
+use crate::Disconnect;
+use crate::protocol::{Checkpoint, Command};
+
+impl Server {
+    /// Runs one tick with the input that is due, and makes the packets for it.
+    pub fn step(&mut self) {
+        self.step_with(|_| ());
+    }
+
+    /// Like [`step`](Self::step), with `commands` run as in [`World::step_with`](prowess::World::step_with).
+    pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        self.feed_input();
+        let result = self.world.step_with(commands);
+        self.limit_waits();
+        self.control.assign_summons(&mut self.world);
+        self.events.extend_from(self.world.events());
+        self.unsent_events.extend_from(self.world.events());
+        self.world.clear_events();
+        let mut dropped = Vec::new();
+        if let Some(checkpoint) = Checkpoint::at(self.world.tick(), self.pace.interval) {
+            self.send_frames(checkpoint, &mut dropped);
+        }
+        self.keep_connections(&mut dropped);
+        dropped.into_iter().for_each(|(client, reason)| self.disconnect(client, reason));
+        result
+    }
+
+    fn feed_input(&mut self) {
+        let tick = self.world.tick() + 1;
+        self.feeder.begin_tick();
+        for (&id, client) in &mut self.clients {
+            for command in client.inbox.take_due(tick) {
+                // Control may have been taken away while the command was on its way, so this is no offence.
+                let actor = self.world.actor(command.actor).ok();
+                let Some(actor) =
+                    actor.filter(|actor| self.control.rights(id, actor.id()).controls)
+                else {
+                    continue;
+                };
+                let is_allowed = |target: &Target| {
+                    let is_hidden = |other: ActorRef<'_>| {
+                        self.options.relevance.is_some() && client.mirror.view(other.id()).is_none()
+                    };
+                    !target
+                        .actor()
+                        .and_then(|other| self.world.actor(other).ok())
+                        .is_some_and(is_hidden)
+                        && self
+                            .options
+                            .target_check
+                            .as_ref()
+                            .is_none_or(|check| check(actor, target))
+                };
+                let input = match command.input {
+                    Input::Choose(Some(target)) if !is_allowed(&target) => Input::Choose(None),
+                    Input::Activate(_, Some(target)) | Input::ChooseAlso(target)
+                        if !is_allowed(&target) =>
+                    {
+                        continue;
+                    }
+                    input => input,
+                };
+                self.feeder.feed(&mut self.world, Command { input, ..command });
+            }
+        }
+    }
+
+    fn limit_waits(&mut self) {
+        if !self.pace.is_new_second(self.world.tick()) {
+            return;
+        }
+        let limit = Time::from_seconds(self.options.wait_limit.as_secs_f64());
+        for &actor in self.clients.keys().flat_map(|&client| self.control.actors_of(client)) {
+            let _may_be_gone =
+                self.world.actor_mut(actor).and_then(|mut actor| actor.cancel_input_waits(limit));
+        }
+    }
+
+    fn send_frames(
+        &mut self,
+        checkpoint: Checkpoint,
+        dropped: &mut Vec<(crate::ClientId, Disconnect)>,
+    ) {
+        self.world.take_changed(&mut self.changed);
+        self.changed.append(&mut self.control.reassigned);
+        // A body with no team of its own is on its owner's, so who may see it changes with the owner.
+        for at in 0..self.changed.len() {
+            let owner = self.world.actor(self.changed[at]).ok();
+            self.changed
+                .extend(owner.and_then(|owner| owner.avatar().filter(|&body| body != owner.id())));
+        }
+        self.views.begin_checkpoint(&self.changed);
+        for (&id, client) in
+            self.clients.iter_mut().filter(|(_, client)| client.stage == Stage::Joined)
+        {
+            let mut scene = Scene {
+                checkpoint,
+                client: id,
+                team: self.control.team_of(id, &self.world),
+                world: &self.world,
+                changed: &self.changed,
+                events: &self.unsent_events,
+                control: &self.control,
+                options: &self.options,
+                views: &mut self.views,
+            };
+            let result = client.send_frame(&mut scene, self.pace, &mut self.outbox);
+            dropped.extend(result.err().map(|reason| (id, reason)));
+        }
+        self.unsent_events.clear();
+        for &actor in self.changed.iter().filter(|&&actor| self.world.actor(actor).is_err()) {
+            self.control.forget(actor);
+        }
+    }
+
+    fn keep_connections(&mut self, dropped: &mut Vec<(crate::ClientId, Disconnect)>) {
+        let (tick, pace) = (self.world.tick(), self.pace);
+        let timeout = pace.ticks_in(self.options.timeout);
+        for (&id, client) in &mut self.clients {
+            client.allowance =
+                (client.allowance + pace.packets_per_tick()).min(pace.packet_burst());
+            client.send_fragments(id, tick, pace, &mut self.outbox);
+            if tick > client.last_progress + timeout {
+                dropped.push((id, Disconnect::TimedOut));
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! A server and its clients in one process, joined by simulated links and a virtual clock.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use prowess::Sim;
+
+use crate::{Client, ClientId, ClientOptions, Conditions, Link, Server};
+
+struct Seat {
+    client: Client,
+    up: Link,
+    down: Link,
+}
+
+/// A whole networked game that never waits, for tests and for trying a bad network on one machine.
+///
+/// The same calls give the same results. Events pile up on the server and on each client until
+/// they are cleared.
+pub struct Session {
+    server: Server,
+    seats: BTreeMap<ClientId, Seat>,
+    joins: u64,
+    ticks: u64,
+    tap: Option<Vec<(ClientId, Vec<u8>)>>,
+}
+
+impl Session {
+    /// A session with no clients yet.
+    pub fn new(server: Server) -> Self {
+        Self { server, seats: BTreeMap::new(), joins: 0, ticks: 0, tap: None }
+    }
+
+    /// Connects a new client with the server's content and the default options.
+    pub fn join(&mut self, conditions: Conditions) -> ClientId {
+        let client = Client::new(self.server.world().content().clone(), ClientOptions::new());
+        self.join_with(client, conditions)
+    }
+
+    /// Connects a client of the caller's making.
+    pub fn join_with(&mut self, client: Client, conditions: Conditions) -> ClientId {
+        self.joins += 1;
+        let id = ClientId(self.joins);
+        let [up, down] = [0, 1].map(|direction| Link::new(conditions, 2 * id.0 + direction));
+        self.seats.insert(id, Seat { client, up, down });
+        self.server.connect(id);
+        id
+    }
+
+    /// Takes a client away without a word, as a crash would, and returns it.
+    pub fn unplug(&mut self, client: ClientId) -> Option<Client> {
+        self.seats.remove(&client).map(|seat| seat.client)
+    }
+
+    /// Changes both directions of a client's link.
+    pub fn set_conditions(&mut self, client: ClientId, conditions: Conditions) {
+        if let Some(seat) = self.seats.get_mut(&client) {
+            seat.up.set_conditions(conditions);
+            seat.down.set_conditions(conditions);
+        }
+    }
+
+    /// The server.
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
+    /// The server, to command.
+    pub fn server_mut(&mut self) -> &mut Server {
+        &mut self.server
+    }
+
+    /// One client.
+    pub fn client(&self, client: ClientId) -> Option<&Client> {
+        self.seats.get(&client).map(|seat| &seat.client)
+    }
+
+    /// One client, to give input to.
+    pub fn client_mut(&mut self, client: ClientId) -> Option<&mut Client> {
+        self.seats.get_mut(&client).map(|seat| &mut seat.client)
+    }
+
+    /// The virtual time, which moves by one tick with each step.
+    pub fn now(&self) -> Duration {
+        let rate = self.server.world().options().tick_rate();
+        Duration::from_secs_f64(rate.time_of(self.ticks).seconds())
+    }
+
+    /// Gives the packets that the server has sent since the last call. The first call starts keeping them.
+    pub fn take_sent(&mut self) -> Vec<(ClientId, Vec<u8>)> {
+        self.tap.replace(Vec::new()).unwrap_or_default()
+    }
+
+    /// Lets one tick's time pass: every client runs the ticks that are due, and then the server one.
+    pub fn step(&mut self) {
+        self.step_with(|_, client| while client.step_with(|_| ()).is_some() {}, |_| ());
+    }
+
+    /// Steps until `duration` has passed.
+    pub fn run_for(&mut self, duration: Duration) {
+        let end = self.now().saturating_add(duration);
+        while self.now() < end {
+            self.step();
+        }
+    }
+
+    /// Like [`step`](Self::step), with `play` to run each client's due ticks, and `commands` run
+    /// inside the server's.
+    pub fn step_with<T>(
+        &mut self,
+        mut play: impl FnMut(ClientId, &mut Client),
+        commands: impl FnOnce(&mut Sim<'_>) -> T,
+    ) -> T {
+        self.ticks += 1;
+        let now = self.now();
+        for (&id, Seat { client, up, down }) in &mut self.seats {
+            while let Some(packet) = down.receive(now) {
+                client.handle_packet(&packet, now);
+            }
+            client.update(now);
+            play(id, client);
+            while let Some(packet) = client.poll_packet() {
+                up.send(&packet, now);
+            }
+            while let Some(packet) = up.receive(now) {
+                self.server.handle_packet(id, &packet);
+            }
+        }
+        let result = self.server.step_with(commands);
+        while let Some((id, packet)) = self.server.poll_packet() {
+            self.seats.get_mut(&id).into_iter().for_each(|seat| seat.down.send(&packet, now));
+            self.tap.iter_mut().for_each(|tap| tap.push((id, packet.clone())));
+        }
+        result
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Session").field("server", &self.server).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,84 @@
+//! The repository's scenarios, played over a simulated network.
+
+use std::path::Path;
+
+use prowess::TickRate;
+use prowess::scenario::{Line, Report, RunOptions, Scenario};
+use prowess_net::scenario::{self, RunError};
+
+fn examples() -> Vec<Scenario> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let scenarios = Vec::from_iter(paths.map(|path| Scenario::load(path).unwrap()));
+    assert!(!scenarios.is_empty());
+    scenarios
+}
+
+/// Passed checks are left out, since a client tells of its own after the server's.
+fn story(report: &Report) -> Vec<&Line> {
+    report.timeline.iter().filter(|line| !line.text.starts_with("ok: ")).collect()
+}
+
+#[test]
+fn without_loss_the_server_tells_the_same_story_and_ends_in_the_same_state_as_offline() {
+    for scenario in examples() {
+        for (net, rate) in [("rtt=200,jitter=20", 60), ("rtt=0", 30), ("rtt=400,jitter=150", 128)] {
+            let options = RunOptions::new().with_tick_rate(TickRate::new(rate).unwrap());
+            let offline = scenario.run_with(options).unwrap();
+            let networked = scenario::run(&scenario, options, net.parse().unwrap()).unwrap().report;
+            networked.assert_passed();
+            assert_eq!(networked.checksum, offline.checksum, "{} under {net}", scenario.name());
+            assert_eq!(story(&networked), story(&offline), "{} under {net}", scenario.name());
+        }
+    }
+}
+
+#[test]
+fn the_examples_pass_with_some_loss() {
+    for scenario in examples() {
+        let conditions = "rtt=200,jitter=20,loss=5,seed=1".parse().unwrap();
+        scenario::run(&scenario, RunOptions::new(), conditions).unwrap().report.assert_passed();
+    }
+}
+
+const SURPRISE: &str = r#"
+tags = ["Cue.Zap", "State.Stunned"]
+attribute_sets.Vitals.Mana = 30
+effects.Stun = { duration = 1, grant_tags = ["State.Stunned"] }
+
+[abilities.Zap]
+requires = "!State.Stunned"
+cost = { Mana = 10 }
+steps = [{ do = "commit" }, { do = "cue", tag = "Cue.Zap" }]
+
+[scenario]
+actors.mage = { attribute_sets = ["Vitals"], abilities = ["Zap"], player = true }
+timeline = [
+  { at = 0, do = "activate", actor = "mage", ability = "Zap" },
+  { at = 0, do = "expect", actor = "mage", attribute = "Mana", equals = 20, on = "mage" },
+  { at = 1, do = "apply", actor = "mage", effect = "Stun" },
+  { at = 1.05, do = "activate", actor = "mage", ability = "Zap", fails = "tags" },
+  { at = 1.05, do = "expect", actor = "mage", attribute = "Mana", equals = 10, on = "mage" },
+  { at = 1.6, do = "expect", actor = "mage", attribute = "Mana", equals = 20, on = "mage" },
+  { at = 1.6, do = "activate", actor = "mage", ability = "Zap", fails = "tags", on = "mage" },
+  { at = 3, do = "expect", actor = "mage", cue = "Cue.Zap", executed = 1 },
+  { at = 3, do = "expect", actor = "mage", cue = "Cue.Zap", executed = 2, on = "mage" },
+]
+"#;
+
+#[test]
+fn a_client_is_judged_on_its_prediction_and_the_server_on_the_truth() {
+    let scenario = Scenario::from_toml(SURPRISE).unwrap();
+    let run = scenario::run(&scenario, RunOptions::new(), "rtt=200".parse().unwrap()).unwrap();
+    run.report.assert_passed();
+    assert_eq!(run.report.checks, 9);
+    assert_eq!(run.clients[0].1.corrections, 1);
+    assert!(!scenario.run().passed(), "offline there is no misprediction to expect");
+}
+
+#[test]
+fn a_network_that_loses_everything_is_an_error() {
+    let scenario = Scenario::from_toml(SURPRISE).unwrap();
+    let run = scenario::run(&scenario, RunOptions::new(), "loss=100".parse().unwrap());
+    assert_eq!(run.unwrap_err(), RunError::Connection("mage".into()));
+}

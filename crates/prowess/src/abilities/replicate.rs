@@ -1,0 +1,115 @@
+//! Abilities that run on only one of a server and its client.
+
+use super::{Activation, Ending, NetPolicy, end_where};
+use crate::actors::ActorState;
+use crate::cues::LastingCue;
+use crate::formula::Party;
+use crate::ids::Serial;
+use crate::sim::{Sim, Slot};
+use crate::visibility::Circle;
+use crate::{Content, Tag, Time};
+
+/// Leaves what the server and the owner both run, with nothing in it that the owner may not see.
+///
+/// The tags and cues of a `server` ability stay, since the client needs them. Those of a `local`
+/// one go, since the server never has them.
+pub(crate) fn hide_unshared_runs(content: &Content, state: &mut ActorState) {
+    if state.abilities.written().is_none() {
+        return;
+    }
+    let mut abilities = std::mem::take(state.abilities.edit());
+    for grant in &mut abilities.grants {
+        let def = &content.abilities[grant.ability];
+        if !def.net.is_shared() {
+            (grant.starts, grant.last_start, grant.owes_start) = (Serial::default(), None, false);
+        }
+    }
+    for run in abilities.runs.iter_mut() {
+        let def = &content.abilities[run.ability];
+        if def.net == NetPolicy::Local {
+            def.program.holdings(run).for_each(|(tags, cues)| let_go(state, tags, cues));
+        }
+        for (value, read) in run.captures.iter_mut().zip(&def.captures) {
+            let circle = if read.party == Party::Source { Circle::Owner } else { Circle::Stranger };
+            if !circle.sees_read(content, read) {
+                *value = 0.0;
+            }
+        }
+        if run.event.tag.is_some() {
+            run.event.edit().redact(content, state.id, Circle::Owner);
+        }
+        // The client left those effects to the server, so it has no handles to them.
+        run.held_effects.retain(|(handle, _)| handle.actor == state.id);
+    }
+    abilities.runs.retain(|run| content.abilities[run.ability].net.is_shared());
+    *state.abilities.edit() = abilities;
+}
+
+fn let_go(state: &mut ActorState, tags: &[Tag], cues: &[Tag]) {
+    tags.iter().chain(cues).for_each(|&tag| _ = state.tags.remove(tag));
+    if !cues.is_empty() {
+        state.extras.edit().cues.retain_mut(|cue| {
+            cue.holders = cue.holders.saturating_sub(cues.contains(&cue.tag).into());
+            cue.holders > 0
+        });
+    }
+}
+
+fn take_hold(state: &mut ActorState, tags: &[Tag], cues: &[Tag], earlier: &[LastingCue]) {
+    tags.iter().chain(cues).for_each(|&tag| state.tags.add(tag));
+    for cue in earlier.iter().filter(|cue| cues.contains(&cue.tag)) {
+        let held = &mut state.extras.edit().cues;
+        match held.binary_search_by_key(&cue.tag, |held| held.tag) {
+            Ok(at) => held[at].holders = held[at].holders.saturating_add(1),
+            Err(at) => held.insert(at, LastingCue { holders: 1, by_hand: 0, ..*cue }),
+        }
+    }
+}
+
+/// Carries the `local` abilities that were running in `own` over into the server's `state`.
+/// Returns whether an on-spawn one has yet to start.
+pub(crate) fn graft_local_runs(
+    content: &Content,
+    state: &mut ActorState,
+    own: Option<&ActorState>,
+) -> bool {
+    let mut owes_start = false;
+    for at in 0..state.abilities.grants.len() {
+        let mut grant = state.abilities.grants[at];
+        let def = &content.abilities[grant.ability];
+        if def.net != NetPolicy::Local {
+            continue;
+        }
+        grant.owes_start = def.activation == Activation::Spawn;
+        if let Some(own) = own
+            && let Some(earlier) =
+                own.abilities.grant(grant.serial).filter(|g| g.ability == grant.ability)
+        {
+            (grant.starts, grant.last_start) = (earlier.starts, earlier.last_start);
+            let has_same_body = own.avatar() == state.avatar();
+            grant.owes_start &= earlier.owes_start || !has_same_body;
+            let survives = has_same_body && !def.cancel_if.matches(&state.tags);
+            for run in
+                own.abilities.active().filter(|run| survives && run.key.grant == grant.serial)
+            {
+                state.abilities.edit().runs.push_copy(run);
+                for (tags, cues) in def.program.holdings(run) {
+                    take_hold(state, tags, cues, &own.extras.cues);
+                }
+            }
+        }
+        owes_start |= grant.owes_start;
+        state.abilities.edit().grants[at] = grant;
+    }
+    owes_start
+}
+
+/// On-spawn abilities are spared: they are meant to listen for as long as they are granted.
+pub(crate) fn cancel_input_waits(sim: &mut Sim<'_>, slot: Slot, limit: Time) -> usize {
+    let (content, now) = (sim.content, sim.rt.now);
+    end_where(sim, slot, Ending::Cancelled, |run| {
+        let def = &content.abilities[run.ability];
+        def.activation != Activation::Spawn
+            && def.program.awaits_input_since(run).is_some_and(|since| now - since >= limit)
+    })
+}

@@ -1,0 +1,45 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Event, EventKind};
+use crate::store::Key;
+
+/// Tells that two events, on two machines or in two runs of a tick, are the same one.
+///
+/// It digests the actor, the cause and the kind, but neither the time nor any magnitude. Events of
+/// one kind with one cause share an id, and are told apart by counting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EventId([u8; 4]);
+
+impl Event {
+    /// The event's identity.
+    pub fn id(&self) -> EventId {
+        use EventKind as E;
+        let (kind, subject, variety) = match self.kind {
+            E::Spawned => (0, 0, 0),
+            E::Despawned => (1, 0, 0),
+            E::AvatarChanged { avatar } => (2, 0, u8::from(avatar.is_some())),
+            E::TagChanged { tag, old, new } => (3, tag.number() as usize, u8::from(new > old)),
+            E::AttributeChanged { attribute, .. } => (4, attribute.index(), 0),
+            E::EffectApplied { effect, .. } => (5, effect.index(), 0),
+            E::EffectRefused { effect, .. } => (6, effect.index(), 0),
+            E::EffectTicked { effect, .. } => (7, effect.index(), 0),
+            E::StacksChanged { effect, .. } => (8, effect.index(), 0),
+            E::EffectInhibited { effect, inhibited, .. } => (9, effect.index(), inhibited.into()),
+            E::EffectRemoved { effect, removal, .. } => (10, effect.index(), removal as u8),
+            E::AbilityGranted { ability, .. } => (11, ability.index(), 0),
+            E::AbilityRevoked { ability, .. } => (12, ability.index(), 0),
+            E::AbilityActivated { ability, .. } => (13, ability.index(), 0),
+            E::AbilityRefused { ability, .. } => (14, ability.index(), 0),
+            E::AbilityCommitted { ability, .. } => (15, ability.index(), 0),
+            E::CommitFailed { ability, .. } => (16, ability.index(), 0),
+            E::AbilityEnded { ability, ending, .. } => (17, ability.index(), ending as u8),
+            E::Montage { montage, stage, .. } => (18, montage.index(), stage as u8),
+            E::Gameplay { tag, .. } => (19, tag.number() as usize, 0),
+            E::Cue { tag, kind, .. } => (20, tag.number() as usize, kind as u8),
+            E::Message { channel, .. } => (21, channel.number() as usize, 0),
+        };
+        let what = (subject as u64) << 16 | kind << 8 | u64::from(variety);
+        let digest = self.cause.then(self.actor.to_bits()).then(what).to_bits();
+        EventId((digest as u32).to_le_bytes())
+    }
+}

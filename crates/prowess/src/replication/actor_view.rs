@@ -1,0 +1,212 @@
+//! An actor as one client may see it.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Circle, Codec, write};
+use crate::abilities::{self, Granted};
+use crate::actors::{ActorState, Avatar};
+use crate::attributes::Value;
+use crate::cues::LastingCue;
+use crate::effects::{ActiveEffect, Spec};
+use crate::ids::*;
+use crate::montages::MontageState;
+use crate::registry::GameStates;
+use crate::store::{Blank, Lazy, blank};
+use crate::tags::TagCounts;
+use crate::{ActorRef, ActorSnapshot, Content, SnapshotError};
+
+/// Whom an actor is encoded for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Audience {
+    /// The client that predicts it, which gets all but what only the server may see.
+    Predictor,
+    /// A client that shows it: current attribute values, tags, cues, relations, the montage and
+    /// registered state. Its owner also gets its abilities.
+    Viewer(Circle),
+    /// The same, with its lasting effects.
+    ViewerOfEffects(Circle),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Shown {
+    attributes: Vec<(AttributeId, f64)>,
+    tags: TagCounts,
+    effects: Vec<ActiveEffect>,
+    rest: Lazy<ShownRest>,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct ShownRest {
+    game: GameStates,
+    position: Option<Vec3>,
+    aim: Option<Vec3>,
+    team: Option<Team>,
+    avatar: Avatar,
+    owner: Option<ActorId>,
+    summoner: Option<ActorId>,
+    cues: Vec<LastingCue>,
+    cues_muted: bool,
+    montage: MontageState,
+    grants: Vec<Granted>,
+}
+blank!(ShownRest);
+
+impl Codec {
+    /// What `audience` may see of an actor.
+    ///
+    /// For [`Audience::Predictor`], a client that has predicted rightly gets the same bytes from its
+    /// own world as the server does.
+    pub fn encode_actor(&mut self, actor: ActorRef<'_>, audience: Audience) -> &[u8] {
+        let (content, state) = (actor.view.content, actor.state());
+        match audience {
+            Audience::Predictor => {
+                self.state.clone_from(state);
+                redact_for_predictor(content, &mut self.state);
+                write(&mut self.bytes, &self.state)
+            }
+            Audience::Viewer(circle) => write(&mut self.bytes, &Shown::of(content, state, circle)),
+            Audience::ViewerOfEffects(circle) => {
+                let held = state.effects.list.iter();
+                let visible = held.filter(|held| circle.sees_effect(content, held.spec.effect));
+                let effects = visible.map(outline).collect();
+                write(&mut self.bytes, &Shown { effects, ..Shown::of(content, state, circle) })
+            }
+        }
+    }
+
+    /// Reads what was encoded for [`Audience::Predictor`], checking all of it.
+    pub fn decode_predicted(
+        content: &Content,
+        id: ActorId,
+        bytes: &[u8],
+    ) -> Result<ActorSnapshot, SnapshotError> {
+        admit(content, postcard::from_bytes(bytes).ok().filter(|state: &ActorState| state.id == id))
+    }
+
+    /// Reads what was encoded for any other audience, checking all of it. Bases are not sent, so
+    /// each equals the current value.
+    pub fn decode_shown(
+        content: &Content,
+        id: ActorId,
+        bytes: &[u8],
+    ) -> Result<ActorSnapshot, SnapshotError> {
+        admit(content, postcard::from_bytes(bytes).ok().map(|shown: Shown| shown.into_state(id)))
+    }
+}
+
+fn admit(content: &Content, state: Option<ActorState>) -> Result<ActorSnapshot, SnapshotError> {
+    let mut state = state.ok_or(SnapshotError::Damaged)?;
+    let is_sound = state.admit(content);
+    is_sound
+        .then_some(ActorSnapshot { fingerprint: content.fingerprint(), state })
+        .ok_or(SnapshotError::Damaged)
+}
+
+fn redact_for_predictor(content: &Content, state: &mut ActorState) {
+    let (id, owner) = (state.id, Circle::Owner);
+    abilities::hide_unshared_runs(content, state);
+    state.random.hide_server_stream();
+    state.tags.retain(|tag| owner.sees_tag(content, tag));
+    state.attributes.values.retain(|value| owner.sees_attribute(content, value.id));
+    state.attributes.modifiers.retain_mut(|modifier| {
+        // A secret effect's modifier stays, without its name, or the sum could not be predicted.
+        let is_secret = !owner.sees_effect(content, modifier.effect);
+        if is_secret {
+            modifier.effect = content.dynamic_tag_effect;
+        }
+        owner.sees_attribute(content, modifier.attribute) && !(is_secret && modifier.is_qualified)
+    });
+    state.effects.list.retain(|held| owner.sees_effect(content, held.spec.effect));
+    state.effects.list.iter_mut().for_each(|held| held.spec.redact_for_owner(content, id));
+    if state.extras.written().is_some() {
+        let extras = state.extras.edit();
+        extras.summons[0] = Serial::default();
+        extras.loose_tags.retain(|tag| owner.sees_tag(content, tag));
+        extras.cues.retain_mut(|cue| redact_cue(content, cue, owner));
+        extras.game.retain(|kind| content.rules.states[kind].visibility.includes(owner));
+        extras.carried.iter_mut().for_each(|spec| spec.redact_for_owner(content, id));
+    }
+}
+
+/// Returns whether the cue may be seen at all.
+fn redact_cue(content: &Content, cue: &mut LastingCue, circle: Circle) -> bool {
+    cue.effect = cue.effect.filter(|&effect| circle.sees_effect(content, effect));
+    circle.sees_tag(content, cue.tag)
+}
+
+/// An effect without its context and captures.
+fn outline(held: &ActiveEffect) -> ActiveEffect {
+    let Spec { effect, stacks, level, source, .. } = held.spec;
+    let spec = Spec { effect, stacks, level, source, data: Lazy::default() };
+    ActiveEffect { spec, cause: Cause::default(), ..*held }
+}
+
+impl Shown {
+    fn of(content: &Content, state: &ActorState, circle: Circle) -> Self {
+        let values = state.attributes.values.iter();
+        let visible = values.filter(|value| circle.sees_attribute(content, value.id));
+        let mut tags = state.tags.clone();
+        tags.retain(|tag| circle.sees_tag(content, tag));
+        let mut rest = Lazy::<ShownRest>::default();
+        if state.extras.written().is_some() || state.abilities.written().is_some() {
+            *rest.edit() = ShownRest::of(content, state, circle);
+        }
+        Self {
+            attributes: visible.map(|value| (value.id, value.current)).collect(),
+            tags,
+            effects: Vec::new(),
+            rest,
+        }
+    }
+
+    fn into_state(self, id: ActorId) -> ActorState {
+        let mut state = ActorState { id, tags: self.tags, ..ActorState::blank().clone() };
+        let value = |(id, current)| Value { id, grants: 1, base: current, current };
+        state.attributes.values = self.attributes.into_iter().map(value).collect();
+        state.effects.last = self.effects.last().map(|held| held.serial).unwrap_or_default();
+        state.effects.list = self.effects.into();
+        if let Some(rest) = self.rest.written().cloned() {
+            let (extras, abilities) = (state.extras.edit(), state.abilities.edit());
+            (extras.game, extras.position, extras.team) = (rest.game, rest.position, rest.team);
+            (extras.avatar, extras.owner, extras.summoner) =
+                (rest.avatar, rest.owner, rest.summoner);
+            (extras.cues, extras.cues_muted) = (rest.cues, rest.cues_muted);
+            (abilities.montage, abilities.input.aim) = (rest.montage, rest.aim);
+            abilities.last_grant = rest.grants.last().map(|grant| grant.serial).unwrap_or_default();
+            abilities.grants = rest.grants;
+        }
+        state
+    }
+}
+
+impl ShownRest {
+    fn of(content: &Content, state: &ActorState, circle: Circle) -> Self {
+        let (extras, abilities) = (&*state.extras, &*state.abilities);
+        let mut game = extras.game.clone();
+        game.retain(|kind| content.rules.states[kind].visibility.includes(circle));
+        let mut cues = extras.cues.clone();
+        cues.retain_mut(|cue| redact_cue(content, cue, circle));
+        let mut montage = abilities.montage;
+        if let Some(playing) = &mut montage.playing {
+            (playing.owner, playing.cause) = (None, Cause::default());
+        }
+        let grants = abilities.grants.iter().filter(|_| circle == Circle::Owner);
+        let idle =
+            |grant: &Granted| Granted { starts: Serial::default(), last_start: None, ..*grant };
+        Self {
+            game,
+            position: extras.position,
+            aim: abilities.input.aim,
+            team: extras.team,
+            avatar: extras.avatar,
+            owner: extras.owner,
+            summoner: extras.summoner,
+            cues,
+            cues_muted: extras.cues_muted,
+            montage,
+            grants: grants.map(idle).collect(),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! An event as one client may see it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Circle, Codec, write};
+use crate::events::{Event, EventKind, Events, GameplayEvent, Message};
+use crate::{ActorId, Cause, Content, Cue, CueKind, SnapshotError, Time, Visibility};
+
+/// How an event gets to clients.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reach {
+    /// It tells of a change of state. The client that predicts the actor needs the event, and
+    /// those that only show the actor can work it out.
+    Predictor,
+    /// It is for the actor's own client alone.
+    Owner,
+    /// It is a cue, which clients that show the actor may miss without harm.
+    Viewers,
+    /// It is a message, for the clients that content relays its channel to.
+    Relayed,
+    /// It is a stage of a lasting cue that clients work out from state.
+    Nobody,
+}
+
+impl EventKind {
+    /// How the event gets to clients.
+    pub fn reach(self) -> Reach {
+        match self {
+            Self::Cue { kind: CueKind::Executed | CueKind::Added, .. } => Reach::Viewers,
+            Self::Cue { .. } => Reach::Nobody,
+            Self::Message { .. } => Reach::Relayed,
+            Self::Gameplay { .. }
+            | Self::AbilityActivated { .. }
+            | Self::AbilityRefused { .. }
+            | Self::AbilityCommitted { .. }
+            | Self::CommitFailed { .. }
+            | Self::AbilityEnded { .. }
+            | Self::AbilityGranted { .. }
+            | Self::AbilityRevoked { .. } => Reach::Owner,
+            _ => Reach::Predictor,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Packed {
+    Cue(Cue),
+    Gameplay(ActorId, GameplayEvent),
+    Message(Message),
+    Plain(ActorId, EventKind),
+}
+
+impl GameplayEvent {
+    /// Forgets the tags that a client in `circle` towards `holder` may not see.
+    pub(crate) fn redact(&mut self, content: &Content, holder: ActorId, circle: Circle) {
+        let [instigator, target] =
+            [self.instigator, self.target].map(|party| circle.towards(party, holder));
+        self.instigator_tags.retain(|tag| instigator.sees_tag(content, tag));
+        self.target_tags.retain(|tag| target.sees_tag(content, tag));
+        self.effect = self.effect.filter(|&id| circle.sees_effect(content, id));
+    }
+}
+
+fn is_visible(content: &Content, kind: EventKind, circle: Circle) -> bool {
+    use EventKind as E;
+    match kind {
+        E::AttributeChanged { attribute, .. } => circle.sees_attribute(content, attribute),
+        E::TagChanged { tag, .. } | E::Cue { tag, .. } | E::Gameplay { tag, .. } => {
+            circle.sees_tag(content, tag)
+        }
+        E::Message { channel, .. } => {
+            content.relays.of(channel).unwrap_or(Visibility::Server).includes(circle)
+        }
+        E::EffectRefused { reason: crate::ApplyError::Immune(by), .. }
+            if !circle.sees_effect(content, by) =>
+        {
+            false
+        }
+        E::EffectApplied { effect, .. }
+        | E::EffectRefused { effect, .. }
+        | E::EffectTicked { effect, .. }
+        | E::StacksChanged { effect, .. }
+        | E::EffectInhibited { effect, .. }
+        | E::EffectRemoved { effect, .. } => circle.sees_effect(content, effect),
+        _ => true,
+    }
+}
+
+/// The ancestors of a tag are reported right after it, and would give a secret one away.
+fn follows_secret_tag(content: &Content, earlier: &[Event], event: &Event, circle: Circle) -> bool {
+    let EventKind::TagChanged { mut tag, .. } = event.kind else { return false };
+    for before in earlier.iter().rev() {
+        match before.kind {
+            EventKind::TagChanged { tag: child, .. }
+                if before.actor == event.actor && content.tags().parent(child) == Some(tag) =>
+            {
+                tag = child;
+            }
+            _ => break,
+        }
+    }
+    !circle.sees_tag(content, tag)
+}
+
+impl Codec {
+    /// What a client in `circle` towards its actor may see of the event at position `at`, if
+    /// anything. The time and the cause are left out.
+    pub fn encode_event(
+        &mut self,
+        content: &Content,
+        events: &Events,
+        at: usize,
+        circle: Circle,
+    ) -> Option<&[u8]> {
+        let event = events.list.get(at).filter(|event| is_visible(content, event.kind, circle))?;
+        if follows_secret_tag(content, &events.list[..at], event, circle) {
+            return None;
+        }
+        let packed = match event.kind {
+            EventKind::Cue { detail, .. } => {
+                let mut cue = events.cue(detail)?.clone();
+                let params = &mut cue.params;
+                let of_source = circle.towards(params.context.instigator, event.actor);
+                params.source_tags.retain(|tag| of_source.sees_tag(content, tag));
+                params.target_tags.retain(|tag| circle.sees_tag(content, tag));
+                params.effect = params.effect.filter(|&id| circle.sees_effect(content, id));
+                Packed::Cue(cue)
+            }
+            EventKind::Gameplay { detail, .. } => {
+                let mut payload = events.gameplay_event(detail)?.clone();
+                payload.redact(content, event.actor, circle);
+                Packed::Gameplay(event.actor, payload)
+            }
+            EventKind::Message { detail, .. } => {
+                Packed::Message(redact(content, events.message(detail)?, circle)?)
+            }
+            kind => Packed::Plain(event.actor, kind),
+        };
+        Some(write(&mut self.bytes, &packed))
+    }
+
+    /// Adds what [`encode_event`](Self::encode_event) wrote to `events`. Give the `cause` if the
+    /// client may have predicted the event, so that its id matches.
+    pub fn decode_event(
+        bytes: &[u8],
+        time: Time,
+        cause: Option<Cause>,
+        events: &mut Events,
+    ) -> Result<(), SnapshotError> {
+        let (actor, kind) = match postcard::from_bytes(bytes).or(Err(SnapshotError::Damaged))? {
+            Packed::Cue(cue) => (
+                cue.actor,
+                EventKind::Cue { tag: cue.tag, kind: cue.kind, detail: events.store_cue(&cue).0 },
+            ),
+            Packed::Gameplay(actor, payload) => {
+                let tag = payload.tag.ok_or(SnapshotError::Damaged)?;
+                (actor, EventKind::Gameplay { tag, detail: events.store_gameplay(&payload).0 })
+            }
+            Packed::Message(message) => {
+                let detail = events.store_message(&message).0;
+                (message.sender, EventKind::Message { channel: message.channel, detail })
+            }
+            Packed::Plain(actor, mut kind) => {
+                kind.point_at(None);
+                (actor, kind)
+            }
+        };
+        let predictor = cause.and(Some(actor));
+        events.list.push(Event { time, actor, cause: cause.unwrap_or_default(), predictor, kind });
+        Ok(())
+    }
+}
+
+/// The stock message lists tags. What a game's own messages hold is the game's affair.
+fn redact(content: &Content, message: &Message, circle: Circle) -> Option<Message> {
+    let mut message = message.clone();
+    if let Some(mut verb) = message.body::<crate::Verb>() {
+        let [instigator, target] =
+            [verb.instigator, verb.target].map(|party| circle.towards(party, message.sender));
+        verb.instigator_tags.retain(|tag| instigator.sees_tag(content, tag));
+        verb.target_tags.retain(|tag| target.sees_tag(content, tag));
+        message.body.write(&verb).ok()?;
+    }
+    Some(message)
+}

@@ -1,0 +1,41 @@
+//! What a networking layer needs from the core: state as each client may see it, ways to put that
+//! state into a client's world, and the [`Ledger`] that reports each predicted event once.
+//!
+//! `prowess-net` is built on this module. A game needs it only to write a layer of its own, or for
+//! the ledger when something else, such as GGRS, owns rollback.
+
+mod actor_view;
+mod adopt;
+mod changes;
+mod event_view;
+mod ledger;
+mod presence;
+
+pub use actor_view::Audience;
+pub use event_view::Reach;
+pub use ledger::{Ledger, Notification, Status};
+
+use crate::actors::ActorState;
+use crate::store::Blank;
+pub use crate::visibility::Circle;
+
+/// Turns actors and events into the bytes that one client may see, and back.
+///
+/// Equal views give equal bytes, so they can be compared, hashed and sent as differences.
+pub struct Codec {
+    state: ActorState,
+    bytes: Vec<u8>,
+}
+
+impl Default for Codec {
+    fn default() -> Self {
+        Self { state: ActorState::blank().clone(), bytes: Vec::new() }
+    }
+}
+
+/// State is plain data, and a game's own values are already bytes, so this cannot fail.
+fn write<'a>(bytes: &'a mut Vec<u8>, value: &impl serde::Serialize) -> &'a [u8] {
+    bytes.clear();
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
+    bytes
+}
