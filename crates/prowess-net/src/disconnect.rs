@@ -48,4 +48,19 @@ pub enum Disconnect {
     /// The server is stopping.
     #[error("the server is shutting down")]
     Shutdown,
+    /// The server has as many clients as it takes.
+    #[error("the server is full")]
+    Full,
+    /// The server never replied. It gives no reason to a client that it cannot trust.
+    #[error(
+        "the server did not answer: it is not running at that address, or the connect token is \
+         missing, already used, or made for another key or address"
+    )]
+    NoAnswer,
+    /// The connect token ran out before the server accepted it.
+    #[error("the connect token has expired: ask for a new one")]
+    TokenExpired,
+    /// The transport failed, or the other side closed it without saying why.
+    #[error("the connection was lost")]
+    Lost,
 }

@@ -10,6 +10,8 @@ mod protocol;
 pub mod scenario;
 mod server;
 mod session;
+#[cfg(feature = "renet")]
+pub mod udp;
 
 pub use client::{
     Client, ClientOptions, ClientStats, Connection, Interpolate, Sample, SubmitError,

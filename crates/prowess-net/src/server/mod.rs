@@ -184,6 +184,8 @@ impl Server {
     /// Says that the transport has a new connection. One that had the same id counts as having left.
     pub fn connect(&mut self, client: ClientId) {
         self.remove(client, Disconnect::Left);
+        // A farewell to the old connection would end the new one.
+        self.outbox.0.retain(|(to, _)| *to != client);
         self.clients.insert(client, Connection::new(self.world.tick(), self.pace));
     }
 

@@ -1,0 +1,140 @@
+//! The server's secret, and the passes that it makes for clients.
+
+use std::fmt;
+use std::net::SocketAddr;
+use std::str::FromStr;
+use std::time::Duration;
+
+use renet_netcode::{ConnectToken, NETCODE_KEY_BYTES, generate_random_bytes};
+
+use super::{PROTOCOL_ID, UdpError, unix_time};
+use crate::ClientId;
+
+/// The secret that a server shares with whatever issues its [`Token`]s, and never with a client.
+///
+/// It parses from 64 hexadecimal digits. `Debug` does not show it.
+#[derive(Clone)]
+pub struct Key(pub(super) [u8; NETCODE_KEY_BYTES]);
+
+impl Key {
+    /// A new key, from the operating system's randomness.
+    pub fn generate() -> Self {
+        Self(generate_random_bytes())
+    }
+
+    /// The secret itself, as text that parses back.
+    pub fn to_hex(&self) -> String {
+        hex::encode(self.0)
+    }
+}
+
+impl From<[u8; 32]> for Key {
+    fn from(bytes: [u8; 32]) -> Self {
+        Self(bytes)
+    }
+}
+
+impl FromStr for Key {
+    type Err = UdpError;
+
+    fn from_str(text: &str) -> Result<Self, UdpError> {
+        hex::FromHex::from_hex(text.trim()).map(Self).or(Err(UdpError::BadKey))
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Key").finish_non_exhaustive()
+    }
+}
+
+/// One client's pass for one connection to one server.
+///
+/// It holds the keys of that connection, so hand it over privately, as in the reply to an HTTPS
+/// login. It parses from the text of [`to_hex`](Self::to_hex). `Debug` shows nothing secret.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Token {
+    pub(super) sealed: Box<ConnectToken>,
+    server: SocketAddr,
+}
+
+impl Token {
+    /// Longer than a `Server` ever waits, so that it is the one to notice silence and say so.
+    const TRANSPORT_TIMEOUT_SECONDS: i32 = 35;
+
+    /// Lets `client` start a connection within `lifetime`, counted in whole seconds, to the server
+    /// that has `key` and the public address `server`. The connection may outlast it.
+    pub fn issue(
+        key: &Key,
+        client: ClientId,
+        server: SocketAddr,
+        lifetime: Duration,
+    ) -> Result<Self, UdpError> {
+        let sealed = ConnectToken::generate(
+            unix_time(),
+            PROTOCOL_ID,
+            lifetime.as_secs().min(u32::MAX.into()),
+            client.0,
+            Self::TRANSPORT_TIMEOUT_SECONDS,
+            vec![server],
+            None,
+            &key.0,
+        );
+        Ok(Self { sealed: Box::new(sealed.or(Err(UdpError::BadToken))?), server })
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote. Only the server can tell if it is genuine.
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, UdpError> {
+        let sealed = ConnectToken::read(&mut bytes).or(Err(UdpError::BadToken))?;
+        // The transport would panic on a token with no address, or one that ends before it starts.
+        let is_sound = bytes.is_empty()
+            && sealed.protocol_id == PROTOCOL_ID
+            && sealed.create_timestamp <= sealed.expire_timestamp;
+        match sealed.server_addresses {
+            [Some(server), ..] if is_sound => Ok(Self { sealed: Box::new(sealed), server }),
+            _ => Err(UdpError::BadToken),
+        }
+    }
+
+    /// The token as about 1,200 bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let _a_vec_takes_everything = self.sealed.write(&mut bytes);
+        bytes
+    }
+
+    /// The token as one line of text.
+    pub fn to_hex(&self) -> String {
+        hex::encode(self.to_bytes())
+    }
+
+    /// The id that the server will know the client by.
+    pub fn client(&self) -> ClientId {
+        ClientId(self.sealed.client_id)
+    }
+
+    /// The address that the client will dial.
+    pub fn server(&self) -> SocketAddr {
+        self.server
+    }
+
+    /// Whether its lifetime is over by this machine's clock. The server goes by its own.
+    pub fn has_expired(&self) -> bool {
+        unix_time().as_secs() >= self.sealed.expire_timestamp
+    }
+}
+
+impl FromStr for Token {
+    type Err = UdpError;
+
+    fn from_str(text: &str) -> Result<Self, UdpError> {
+        Self::from_bytes(&hex::decode(text.trim()).or(Err(UdpError::BadToken))?)
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Token");
+        fields.field("client", &self.client()).field("server", &self.server).finish_non_exhaustive()
+    }
+}
