@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU32;
 
+use super::Only;
 use super::def::*;
 use super::steps::Program;
 use crate::content::{FromContent, Keys, Pairs, Reader};
@@ -56,7 +57,20 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> AbilityDef {
                        cooldown and effects on a client";
         keys.warn("net", message);
     }
+    warn_if_free(keys, &def.program);
     def
+}
+
+fn warn_if_free(keys: &mut Keys<'_, '_>, program: &Program) {
+    let leaves_steps_to_heirs = keys.reader().has_heirs && !keys.has("steps");
+    // `extends` is only left if it failed, and then the parent may have had the steps.
+    if leaves_steps_to_heirs || keys.has("extends") {
+        return;
+    }
+    let parts = [("cost", Only::Cost), ("custom_costs", Only::Cost), ("cooldown", Only::Cooldown)];
+    for (key, _) in parts.into_iter().filter(|&(_, part)| !program.may_commit(part)) {
+        keys.warn(key, format!("no `commit` step spends `{key}`, so it never takes effect"));
+    }
 }
 
 fn tag_rules(keys: &mut Keys<'_, '_>) -> TagRules {

@@ -142,7 +142,10 @@ fn read_heirs<T: FromContent + Default>(
     section: &str,
     definitions: &inherit::Resolved,
 ) -> impl Iterator<Item = T> + use<T> {
-    let read = |&at: &usize| (at, read_one(reader, section, &definitions.entries[at]));
+    let read = |&at: &usize| {
+        reader.has_heirs = definitions.extended.contains(&at);
+        (at, read_one(reader, section, &definitions.entries[at]))
+    };
     BTreeMap::from_iter(definitions.parents_first.iter().map(read)).into_values()
 }
 

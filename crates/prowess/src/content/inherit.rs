@@ -1,5 +1,7 @@
 //! `extends`: a definition's keys replace its parent's, and tag lists add up.
 
+use std::collections::BTreeSet;
+
 use super::graph;
 use super::sections::Definitions;
 use crate::source::{Entry, Node, Problem, Value, nearest};
@@ -12,6 +14,8 @@ pub(super) struct Resolved {
     pub(super) entries: Vec<Entry>,
     /// Positions in `entries`, with each parent before its children.
     pub(super) parents_first: Vec<usize>,
+    /// The positions of those that another extends.
+    pub(super) extended: BTreeSet<usize>,
 }
 
 pub(super) fn resolve(
@@ -46,7 +50,11 @@ pub(super) fn resolve(
             inherit(own, inherited);
         }
     }
-    Resolved { entries, parents_first: ordering.order }
+    Resolved {
+        entries,
+        parents_first: ordering.order,
+        extended: parents.into_iter().flatten().collect(),
+    }
 }
 
 fn find_parent(name: &Node, entries: &[Entry]) -> Result<usize, Problem> {

@@ -1,5 +1,6 @@
 //! Compiled definitions, and the machinery that compiles them.
 
+mod applications;
 mod builder;
 mod compile;
 mod compiled;

@@ -21,13 +21,21 @@ pub struct Reader<'a> {
     pub(crate) vocabulary: &'a Vocabulary,
     pub(crate) scope: Scope,
     pub(crate) problems: Vec<Problem>,
+    /// Another definition extends the one being read.
+    pub(crate) has_heirs: bool,
     /// The key being read, such as `effects.Burn.modifiers[0]`.
     path: String,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, scope: Scope::default(), problems: Vec::new(), path: String::new() }
+        Self {
+            vocabulary,
+            scope: Scope::default(),
+            problems: Vec::new(),
+            has_heirs: false,
+            path: String::new(),
+        }
     }
 
     pub(crate) fn read<T: FromContent>(&mut self, node: &Node) -> Option<T> {

@@ -92,7 +92,7 @@ pub(crate) struct FollowUp {
     pub(crate) effect: Spanned<EffectId>,
     pub(super) to: Party,
     pub(crate) source_if: Condition,
-    pub(super) copy_caller: bool,
+    pub(crate) copy_caller: bool,
 }
 
 pub(crate) struct GrantDef {
@@ -151,7 +151,7 @@ pub(crate) struct EffectDef {
     pub(crate) has_snapshots: bool,
     /// Applying it only executes its modifiers: see [`Self::only_modifies`].
     pub(super) is_simple: bool,
-    pub(super) required_callers: Vec<Tag>,
+    pub(crate) required_callers: Vec<Tag>,
     /// Something reads the source's or the target's tags from the spec.
     pub(crate) keeps_tags: bool,
     /// A response table may count it.
@@ -199,7 +199,7 @@ impl EffectDef {
         self.modifiers.iter().chain(computed)
     }
 
-    pub(super) fn follow_ups(&self) -> impl Iterator<Item = &FollowUp> {
+    pub(crate) fn follow_ups(&self) -> impl Iterator<Item = &FollowUp> {
         let lists = [&self.on_apply, &self.on_expire, &self.on_remove, &self.on_end];
         lists.into_iter().chain(self.stacking.iter().map(|own| &own.on_overflow)).flatten()
     }

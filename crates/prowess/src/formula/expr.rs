@@ -136,6 +136,21 @@ impl Expr {
         }
     }
 
+    /// Whether `variable` appears anywhere in it.
+    pub(crate) fn uses(&self, variable: Variable) -> bool {
+        let any = |parts: &[Self]| parts.iter().any(|part| part.uses(variable));
+        match self {
+            Self::Variable(own) => *own == variable,
+            Self::Number(_) | Self::Read(_) | Self::Caller(_, None) => false,
+            Self::Caller(_, Some(inner)) | Self::Curve(_, inner) | Self::Unary(_, inner) => {
+                inner.uses(variable)
+            }
+            Self::Binary(_, parts) => any(&parts[..]),
+            Self::If(parts) => any(&parts[..]),
+            Self::Registered(_, parts) => any(parts),
+        }
+    }
+
     /// NaN marks a failure and passes through every operator, so that none is hidden.
     pub(crate) fn raw(&self, inputs: &(impl Inputs + ?Sized)) -> f64 {
         match self {

@@ -29,7 +29,8 @@ impl ContentBuilder {
     /// Adds the content in a file or folder, with all that it includes.
     ///
     /// A folder gives its `.toml`, `.ini`, `.csv`, `.tsv` and `.json` files at any depth, except
-    /// hidden ones. A file that is reached twice counts once.
+    /// hidden ones, a Rust package's `Cargo.toml`, and the `target` folder and tool settings beside
+    /// it. A file that is reached twice counts once.
     pub fn load(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.load_from(&DiskFiles, path)
     }

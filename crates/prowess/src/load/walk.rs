@@ -18,6 +18,12 @@ const MAX_DEPTH: usize = 256;
 /// What a folder gives. A file named outright may have any extension.
 const EXTENSIONS: [&str; 5] = ["toml", "ini", "csv", "tsv", "json"];
 
+const MANIFEST: &str = "Cargo.toml";
+
+/// What belongs to Rust's tools, in a folder with a [`MANIFEST`].
+const TOOLING: [&str; 6] =
+    [MANIFEST, "target", "clippy.toml", "deny.toml", "rust-toolchain.toml", "rustfmt.toml"];
+
 /// What a builder remembers from one call to the next.
 #[derive(Default)]
 pub(crate) struct Loaded {
@@ -142,6 +148,9 @@ impl<'a> Walk<'a> {
         }
         let mut names = self.files.list(&request.path).map_err(|error| request.refuse(error))?;
         names.sort();
+        if names.iter().any(|name| name.as_os_str() == MANIFEST) {
+            names.retain(|name| !TOOLING.iter().any(|&tool| name.as_os_str() == tool));
+        }
         let (span, depth) = (request.span, request.depth + 1);
         for name in names.into_iter().filter(|name| !is_hidden(name)) {
             let path = request.path.join(name);

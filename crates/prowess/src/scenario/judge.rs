@@ -7,7 +7,7 @@ use super::narrate::{self, CauseFirst, Narrator};
 use super::script::{Deed, Entry, Part};
 use super::tally::Tally;
 use super::{CastMember, Failure, Line, Stage, perform};
-use crate::{ActorId, Error, Events, FaultReport, Sim, Time};
+use crate::{ActorId, ApplyError, Error, Events, Fault, FaultReport, Sim, Time};
 
 /// Keeps a long run's memory in bounds. Failures are kept however long the timeline is.
 const MAX_LINES: usize = 100_000;
@@ -138,7 +138,9 @@ impl Judge {
     /// The faults that no `expect` accounts for. A client's are left to the server to report.
     pub(super) fn fault_failures(&self) -> impl Iterator<Item = Failure> {
         let names = self.stage.names();
-        let unexpected = self.faults.iter().filter(|(_, known)| !known && self.client().is_none());
+        let unexpected = self.faults.iter().filter(|(report, known)| {
+            !known && self.client().is_none() && !is_ordinary(report.fault)
+        });
         unexpected.map(move |(report, _)| Failure {
             actor: report.actor.map(|actor| names.actor(actor)),
             ..Failure::new(report.time, "no fault", names.fault(report.fault))
@@ -257,4 +259,9 @@ impl Judge {
         };
         self.lines.push(Line { time, actor, on: self.client_name(), text });
     }
+}
+
+/// Whether it is a rule of play that a scenario may rely on, so that it is told but fails nothing.
+fn is_ordinary(fault: Fault) -> bool {
+    matches!(fault, Fault::Cycle(_) | Fault::EffectFailed(_, ApplyError::MissingCaller(_)))
 }

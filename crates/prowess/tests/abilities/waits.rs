@@ -148,7 +148,7 @@ fn wait_until_notices_the_target_the_clock_and_other_branches() {
            [{ do = 'wait', seconds = 0.255 }, { do = 'set', local = 'n', value = 1 }],
            [{ do = 'wait_until', test = 'n == 1' }, @A],
            [{ do = 'wait_until', test = 'target.Health < 100' }, @B],
-           [{ do = 'wait_until', test = 'elapsed >= 0.75' }, @C],
+           [{ do = 'wait_until', test = 'if(1, abs(elapsed), 0) >= 0.75' }, @C],
          ] }",
     );
     let foe = rig.foe;

@@ -73,7 +73,8 @@ fn a_key_needs_its_prerequisite() {
 
 #[test]
 fn a_derived_attribute_cannot_be_a_cost() {
-    let toml = "attribute_sets.V.A = { formula = '1' }\nabilities.Zap.cost = { A = 1 }";
+    let toml = "attribute_sets.V.A = { formula = '1' }\nabilities.Zap.cost = { A = 1 }
+        abilities.Zap.steps = [{ do = 'commit' }]";
     refused(toml, &["2:24", "abilities.Zap.cost", "`formula`"]);
 }
 
@@ -124,4 +125,51 @@ fn a_misspelt_key_is_one_mistake() {
 #[test]
 fn a_bad_definition_is_still_known_to_others() {
     refused("effects.A = 3\neffects.B.on_apply = ['A']", &["1:13", "expected a table"]);
+}
+
+#[test]
+fn a_cost_or_cooldown_that_no_step_commits_is_a_warning() {
+    let load =
+        |rest| Content::from_toml(&format!("attribute_sets.V.Mana = 1\n[abilities.A]\n{rest}"));
+    assert_warning(&load("cost.Mana = 1").unwrap(), &["3:1", "abilities.A.cost", "`commit`"]);
+    let half = "cooldown = 1\ncost.Mana = 1\nsteps = [{ do = 'commit', only = 'cost' }]";
+    assert_warning(&load(half).unwrap(), &["3:1", "abilities.A.cooldown"]);
+    let template = "cooldown = 1\n[abilities.B]\nextends = 'A'\nsteps = [{ do = 'commit' }]";
+    assert_eq!(load(template).unwrap().warnings(), []);
+    let idle_heir = "cooldown = 1\n[abilities.B]\nextends = 'A'";
+    assert_warning(&load(idle_heir).unwrap(), &["abilities.B.cooldown"]);
+}
+
+#[test]
+fn an_application_that_must_lack_a_callers_value_is_a_warning() {
+    let load = |rest| {
+        let hit = "tags = ['Odds']\neffects.Hit.chance = 'caller(Odds) * caller(Odds)'";
+        Content::from_toml(&format!("{hit}\n{rest}")).unwrap()
+    };
+    let step = load("abilities.A.steps = [{ do = 'apply', effect = 'Hit' }]");
+    assert_warning(&step, &["3:47", "abilities.A", "`Hit`", "`caller(Odds)`"]);
+    assert_warning(&load("effects.E.on_apply = ['Hit']"), &["3:23", "effects.E", "copy_caller"]);
+    let supplied = "abilities.A.steps = [{ do = 'apply', effect = 'Hit', caller.Odds = 1 }]
+        effects.E.on_apply = [{ effect = 'Hit', copy_caller = true }]";
+    assert_eq!(load(supplied).warnings(), []);
+}
+
+#[test]
+fn a_step_cannot_make_an_instant_effect_last() {
+    for (key, value) in [("duration", "2"), ("until_end", "true")] {
+        let step = format!("{{ do = 'apply', effect = 'Hit', {key} = {value} }}");
+        refused(
+            &format!("effects.Hit = {{}}\nabilities.A.steps = [{step}]"),
+            &[":2:", key, "instant"],
+        );
+    }
+}
+
+#[test]
+fn a_wait_cannot_pick_effects_by_their_sources_tags() {
+    let step = "{ do = 'wait_effect', matching.source_tags = 'T' }";
+    refused(
+        &format!("tags = ['T']\nabilities.A.steps = [{step}]"),
+        &["steps[0].matching", "`source_tags`"],
+    );
 }

@@ -31,6 +31,18 @@ fn a_folder_gives_its_content_files_at_any_depth_except_hidden_ones() {
 }
 
 #[test]
+fn a_rust_packages_own_files_are_not_content() {
+    let files = memory(&[
+        ("game/Cargo.toml", "[package]"),
+        ("game/rustfmt.toml", "max_width = 100"),
+        ("game/target/debug/copy.toml", "tags = ['Built']"),
+        ("game/content/target/marks.toml", "tags = ['Marked']"),
+    ]);
+    let content = Content::builder().load_from(&files, "game").build();
+    assert_eq!(names::<Tag>(&content.unwrap()), ["Marked"]);
+}
+
+#[test]
 fn a_file_reached_twice_or_in_a_cycle_counts_once() {
     let files = memory(&[
         ("a.toml", "include = ['sub/b.toml', './sub/../sub/b.toml', '.']\n[effects.A]"),

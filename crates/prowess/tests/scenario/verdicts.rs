@@ -61,6 +61,25 @@ fn a_fault_fails_the_run_unless_a_later_expect_accounts_for_it() {
 }
 
 #[test]
+fn a_cut_cycle_and_a_missing_callers_value_are_told_but_fail_nothing() {
+    let text = "tags = ['Odds']
+        attribute_sets.Body.Power = 10
+        effects.Echo = { duration = 1, modifiers = [{ attribute = 'Power', value = 'source.Power' }] }
+        effects.Luck.chance = 'caller(Odds)'
+        abilities.Try.steps = [{ do = 'apply', effect = 'Luck' }]
+        [scenario]
+        actors.ann = { attribute_sets = ['Body'], abilities = ['Try'] }
+        timeline = [
+          { at = 0, do = 'apply', actor = 'ann', effect = 'Echo' },
+          { at = 0, do = 'activate', actor = 'ann', ability = 'Try' },
+        ]";
+    let report = prowess::scenario::Scenario::from_toml(text).unwrap().run();
+    report.assert_passed();
+    let told = report.to_string();
+    assert!(told.contains("a fault in Echo") && told.contains("a fault in Luck"), "{told}");
+}
+
+#[test]
 fn entries_for_a_despawned_actor_fail_and_the_run_goes_on() {
     let report = run("{ at = 0, do = 'despawn', actor = 'ann' },
          { at = 0, do = 'activate', actor = 'ann', ability = 'Cast' },

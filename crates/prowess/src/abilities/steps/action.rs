@@ -25,14 +25,14 @@ keywords! {
     }
 }
 
-pub(super) struct Apply {
-    pub(super) effect: EffectId,
+pub(crate) struct Apply {
+    pub(crate) effect: Spanned<EffectId>,
     pub(super) to: Recipient,
     pub(super) level: Option<Expr>,
     pub(super) stacks: Option<Expr>,
-    pub(super) duration: Option<Expr>,
-    pub(super) caller: Vec<(Tag, Expr)>,
-    pub(super) until_end: bool,
+    pub(crate) duration: Option<Expr>,
+    pub(crate) caller: Vec<(Tag, Expr)>,
+    pub(crate) until_end: bool,
 }
 
 pub(super) struct Spawn {

@@ -151,14 +151,14 @@ fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
     if stacks == 0 {
         return Ok(());
     }
-    let mut spec = make_spec(frame, step.effect)?;
+    let mut spec = make_spec(frame, step.effect.value)?;
     (spec.level, spec.stacks) = (frame.optional(&step.level)?.unwrap_or(spec.level), stacks);
     spec.data.edit().duration = frame.optional(&step.duration)?.map(Time::from_seconds);
     for (tag, value) in &step.caller {
         spec.set_caller(*tag, frame.value(value)?);
     }
     // Every target gets the same snapshots, whatever the first application does to the owner.
-    if frame.sim.content.effects[step.effect].has_snapshots {
+    if frame.sim.content.effects[step.effect.value].has_snapshots {
         effects::capture_source(frame.sim.content, frame.sim.state(frame.slot), &mut spec);
     }
     deliver(frame, spec, step.to, step.until_end)

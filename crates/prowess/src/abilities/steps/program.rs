@@ -2,10 +2,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::AnyStep;
-use super::action::Action;
+use super::action::{Action, Apply};
 use super::until::{EffectMoment, Until, Wait};
-use crate::abilities::Ending;
 use crate::abilities::state::{Run, Status, Thread};
+use crate::abilities::{Ending, Only};
 use crate::content::Spanned;
 use crate::formula::Expr;
 use crate::ids::MontageId;
@@ -95,6 +95,21 @@ impl Program {
             Op::Wait(Wait { until: Until::Montage(play), .. }) => {
                 Some((Some(play.montage), play.section.as_ref()?))
             }
+            _ => None,
+        })
+    }
+
+    /// Whether any step could spend `part`. There is no telling what a registered one does.
+    pub(in crate::abilities) fn may_commit(&self, part: Only) -> bool {
+        self.code.iter().any(|step| match &step.op {
+            Op::Act(Action::Commit(only)) => only.is_none_or(|only| only == part),
+            op => matches!(op, Op::Registered(_)),
+        })
+    }
+
+    pub(crate) fn applications(&self) -> impl Iterator<Item = &Apply> {
+        self.code.iter().filter_map(|step| match &step.op {
+            Op::Act(Action::Apply(apply)) => Some(&**apply),
             _ => None,
         })
     }

@@ -4,7 +4,7 @@ use super::action::effect_query;
 use crate::abilities::read::seconds;
 use crate::content::{Keys, Spanned, keywords};
 use crate::effects::EffectQuery;
-use crate::formula::{Expr, Party};
+use crate::formula::{Expr, Party, Variable};
 use crate::ids::{AbilityId, AttributeId, MontageId};
 use crate::source::Node;
 use crate::tags::{Condition, Tag};
@@ -140,12 +140,19 @@ impl Wait {
 impl Until {
     fn read_test(keys: &mut Keys<'_, '_>) -> Option<Self> {
         let earlier = keys.reader().scope.reads.len();
-        let test = keys.required("test")?;
-        let text = keys.node().get("test").and_then(Node::text);
-        let may_read_clock = text.is_some_and(|text| text.contains("elapsed"));
+        let test: Expr = keys.required("test")?;
         let mut reads = keys.reader().scope.reads.iter().skip(earlier);
         let reads_target = reads.any(|read| read.party == Party::Target && !read.snapshot);
-        Some(Self::Test { test, is_polled: may_read_clock || reads_target })
+        Some(Self::Test { is_polled: reads_target || test.uses(Variable::Elapsed), test })
+    }
+
+    fn read_effect(keys: &mut Keys<'_, '_>) -> Self {
+        let query = effect_query(keys);
+        if query.tests_source_tags() {
+            let message = "`wait_effect` sees only an effect's definition, not its `source_tags`";
+            keys.reject("matching", message);
+        }
+        Self::Effect(keys.or_default("until"), Box::new(query))
     }
 
     fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
@@ -164,7 +171,7 @@ impl Until {
             "wait_tag_count" => Self::TagCount(keys.required("tag")?),
             "wait_attribute" => Self::Attribute(keys.required("attribute")?),
             "wait_until" => Self::read_test(keys)?,
-            "wait_effect" => Self::Effect(keys.or_default("until"), Box::new(effect_query(keys))),
+            "wait_effect" => Self::read_effect(keys),
             "wait_ability" => Self::Ability(
                 keys.or_default("until"),
                 keys.optional("ability"),

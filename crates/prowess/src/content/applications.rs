@@ -1,0 +1,57 @@
+//! Whether the places that apply an effect give it what it needs, and ask only what it can do.
+
+use std::collections::BTreeSet;
+
+use super::{Content, Spanned};
+use crate::ids::EffectId;
+use crate::source::Problem;
+use crate::tags::Tag;
+
+pub(super) fn check(content: &Content, problems: &mut Vec<Problem>) {
+    check_steps(content, problems);
+    check_follow_ups(content, problems);
+}
+
+fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
+    for (id, ability) in content.abilities.iter() {
+        let key = format!("abilities.{}.steps", content.name(id).unwrap_or_default());
+        for step in ability.program.applications() {
+            let is_given = |tag| step.caller.iter().any(|(given, _)| *given == tag);
+            let missing = missing_callers(content, &step.effect, is_given);
+            problems
+                .extend(missing.map(|it| it.under(&key).help("set it in this step's `caller`")));
+            let asked = [("duration", step.duration.is_some()), ("until_end", step.until_end)];
+            let is_instant = !content.effects[step.effect.value].is_lasting();
+            for (word, _) in asked.into_iter().filter(|&(_, is_set)| is_set && is_instant) {
+                let name = content.name(step.effect.value).unwrap_or_default();
+                let message = format!("`{word}` needs a lasting effect, and `{name}` is instant");
+                problems.push(Problem::error(step.effect.span, message).under(&key));
+            }
+        }
+    }
+}
+
+fn check_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
+    for (id, effect) in content.effects.iter() {
+        let key = format!("effects.{}", content.name(id).unwrap_or_default());
+        for next in effect.follow_ups().filter(|next| !next.copy_caller) {
+            let missing = missing_callers(content, &next.effect, |_| false);
+            problems.extend(missing.map(|it| it.under(&key).help("add `copy_caller = true`")));
+        }
+    }
+}
+
+/// Only warnings, because such an application has a defined outcome: it is refused.
+fn missing_callers(
+    content: &Content,
+    effect: &Spanned<EffectId>,
+    is_given: impl Fn(Tag) -> bool,
+) -> impl Iterator<Item = Problem> {
+    let required = BTreeSet::from_iter(&content.effects[effect.value].required_callers);
+    required.into_iter().filter(move |&&tag| !is_given(tag)).map(move |&tag| {
+        let name = content.name(effect.value).unwrap_or_default();
+        let tag = content.name(tag).unwrap_or_default();
+        let message = format!("`{name}` is always refused here: nothing sets `caller({tag})`");
+        Problem::warning(effect.span, message)
+    })
+}
