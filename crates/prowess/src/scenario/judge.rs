@@ -29,7 +29,7 @@ pub enum Viewpoint {
 #[derive(Clone, Debug, Default)]
 #[must_use = "pass it to `Judge::record`"]
 pub struct Outcomes {
-    world_tick: u64,
+    moving_ticks: u64,
     time: Time,
     list: Vec<Outcome>,
 }
@@ -72,8 +72,8 @@ impl Judge {
     /// It changes only the world, so it may be called again when a tick is replayed. It counts the
     /// world's events on top of those recorded, so the world must hold none that were recorded.
     pub fn play(&self, sim: &mut Sim<'_>, tick: u64) -> Outcomes {
-        let (world_tick, time) = (sim.view().tick(), sim.view().now());
-        let mut outcomes = Outcomes { world_tick, time, list: Vec::new() };
+        let (moving_ticks, time) = (sim.rt.shared.clock.moving_ticks(), sim.view().now());
+        let mut outcomes = Outcomes { moving_ticks, time, list: Vec::new() };
         let due = self.stage.entries_at(tick);
         if due.is_empty() {
             return outcomes;
@@ -112,9 +112,9 @@ impl Judge {
     /// Keeps a finished tick's outcomes and events. Call it once a tick, and not for replays.
     pub fn record(&mut self, outcomes: Outcomes, events: &Events) {
         self.faults.extend(events.faults().iter().map(|&fault| (fault, false)));
-        let (Outcomes { world_tick, time, list }, mut told) = (outcomes, 0);
+        let (Outcomes { moving_ticks, time, list }, mut told) = (outcomes, 0);
         for outcome in list {
-            self.record_events(events, told..outcome.events.start, world_tick);
+            self.record_events(events, told..outcome.events.start, moving_ticks);
             let stage = self.stage.clone();
             let entry = &stage.entries()[outcome.entry];
             if let Some(text) = narrate::deed(&entry.deed, stage.names())
@@ -122,11 +122,11 @@ impl Judge {
             {
                 self.add_line(time, self.actor_of(entry), text);
             }
-            self.record_events(events, outcome.events.clone(), world_tick);
+            self.record_events(events, outcome.events.clone(), moving_ticks);
             told = outcome.events.end;
             self.record_verdict(entry, outcome, time);
         }
-        self.record_events(events, told..usize::MAX, world_tick);
+        self.record_events(events, told..usize::MAX, moving_ticks);
         for &FaultReport { time, actor, fault } in events.faults() {
             if self.client().is_none() {
                 let names = self.stage.names();
@@ -198,12 +198,12 @@ impl Judge {
         Verdict { expected: format!("faults = {wanted}"), actual: count.to_string(), passed }
     }
 
-    fn record_events(&mut self, events: &Events, range: Range<usize>, world_tick: u64) {
+    fn record_events(&mut self, events: &Events, range: Range<usize>, moving_ticks: u64) {
         let mut order = CauseFirst::default();
         for (at, event) in events.iter().enumerate().take(range.end).skip(range.start) {
             let counted = self.tally.add(event.actor, event.kind, events);
             if self.client().is_none() && self.lines.len() <= MAX_LINES {
-                let narrator = Narrator { stage: &self.stage, events, world_tick };
+                let narrator = Narrator { stage: &self.stage, events, moving_ticks };
                 let place = order.place(event, self.lines.len());
                 if let Some(text) = narrator.event(at, event, counted) {
                     self.add_line(event.time, Some(self.stage.names().actor(event.actor)), text);

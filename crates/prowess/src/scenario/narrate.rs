@@ -54,7 +54,7 @@ impl CauseFirst {
 pub(super) struct Narrator<'a> {
     pub(super) stage: &'a Stage,
     pub(super) events: &'a Events,
-    pub(super) world_tick: u64,
+    pub(super) moving_ticks: u64,
 }
 
 impl Narrator<'_> {
@@ -74,7 +74,7 @@ impl Narrator<'_> {
             EventKind::TagChanged { .. } => self.tag(at, event)?,
             EventKind::AttributeChanged { attribute, old, new } => {
                 let is_meta = names.content.attributes.get(attribute)?.meta.is_some();
-                if is_meta || event.cause == Cause::REGENERATION.then(self.world_tick) {
+                if is_meta || event.cause == Cause::REGENERATION.then(self.moving_ticks) {
                     return None;
                 }
                 format!("{} {} -> {}", names.of(attribute), number(old), number(new))
