@@ -12,6 +12,7 @@ pub enum Unit {
     Ratio,
     Count,
     Bytes,
+    KbitPerSecond,
 }
 
 #[derive(Serialize)]
@@ -48,6 +49,7 @@ impl fmt::Display for Figure {
             Unit::Ratio => (2, " times"),
             Unit::Count => (0, ""),
             Unit::Bytes => (0, " bytes"),
+            Unit::KbitPerSecond => (2, " kbit/s"),
         };
         write!(f, "{:<60}{:>10.decimals$}{unit}", self.label, self.value)?;
         match self.target {

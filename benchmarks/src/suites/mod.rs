@@ -6,6 +6,7 @@ mod damage;
 mod idle;
 mod memory;
 mod modifier;
+mod payload;
 
 use anyhow::Result;
 
@@ -25,4 +26,5 @@ pub const SUITES: &[Suite] = &[
     Suite { name: "busy", run: busy::run },
     Suite { name: "modifier", run: modifier::run },
     Suite { name: "memory", run: memory::run },
+    Suite { name: "payload", run: payload::run },
 ];

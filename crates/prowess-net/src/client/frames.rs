@@ -84,7 +84,7 @@ impl Game {
             let template = |number: usize| self.templates.get(number).ok_or(Disconnect::Malformed);
             match Record::read(&mut reader)? {
                 // Ascending order means that no view can be copied twice, to make a small packet large.
-                Record::Actor(actor) | Record::Gone(actor)
+                Record::Actor(actor) | Record::LastActor(actor) | Record::Gone(actor)
                     if body.views.last().is_some_and(|(last, _)| *last >= actor) =>
                 {
                     return Err(Disconnect::Malformed);
@@ -92,6 +92,10 @@ impl Game {
                 Record::Actor(actor) => {
                     let old = self.versions.at(actor, baseline).map_or(&[][..], |old| old);
                     body.views.push((actor, Some(patch::apply(&mut reader, old)?.into())));
+                }
+                Record::LastActor(actor) => {
+                    let old = self.versions.at(actor, baseline).map_or(&[][..], |old| old);
+                    body.views.push((actor, Some(patch::overwrite(&mut reader, old)?.into())));
                 }
                 Record::Gone(actor) => body.views.push((actor, None)),
                 Record::Verdict(age) => {

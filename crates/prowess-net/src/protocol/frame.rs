@@ -11,6 +11,11 @@ const BASELINE_MASK: u16 = 0x0fff;
 const IS_CLAIM_RIGHT: u16 = 1 << 12;
 const HAS_COMMANDS: u16 = 1 << 13;
 const HAS_TIMING: u16 = 1 << 14;
+/// The commonest header has a right claim and nothing else, and its advance in the flags' place.
+const IS_SHORT: u16 = 1 << 15;
+const SHORT_ADVANCE_SHIFT: u32 = 12;
+/// One more could make the first byte that of a control packet.
+const LONGEST_SHORT_ADVANCE: u64 = 7;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Timing {
@@ -41,6 +46,12 @@ impl From<Checkpoint> for BaselineBits {
 
 impl Header {
     pub(crate) fn write(&self, packet: &mut Vec<u8>) {
+        if let Self { is_claim_right: true, commands: 0, timing: None, .. } = self
+            && (1..=LONGEST_SHORT_ADVANCE).contains(&self.advance)
+        {
+            let advance = (self.advance as u16 - 1) << SHORT_ADVANCE_SHIFT;
+            return packet.extend((IS_SHORT | advance | self.baseline.0).to_be_bytes());
+        }
         let flags = [
             (self.is_claim_right, IS_CLAIM_RIGHT),
             (self.commands != 0, HAS_COMMANDS),
@@ -61,8 +72,13 @@ impl Header {
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self, Disconnect> {
         let bits = u16::from_be_bytes(reader.take()?);
+        let baseline = BaselineBits(bits & BASELINE_MASK);
+        if bits & IS_SHORT != 0 {
+            let advance = u64::from((bits & !IS_SHORT) >> SHORT_ADVANCE_SHIFT) + 1;
+            return Ok(Self { baseline, advance, is_claim_right: true, commands: 0, timing: None });
+        }
         Ok(Self {
-            baseline: BaselineBits(bits & BASELINE_MASK),
+            baseline,
             advance: reader.take()?,
             is_claim_right: bits & IS_CLAIM_RIGHT != 0,
             commands: if bits & HAS_COMMANDS == 0 { 0 } else { reader.take()? },
@@ -86,6 +102,8 @@ pub(crate) enum Record {
     Repeat(usize),
     /// A cue, as a patch to a template.
     Variant(usize),
+    /// Like `Actor`, with an overwrite, which takes the rest of the frame, in place of a patch.
+    LastActor(ActorId),
 }
 
 impl Record {
@@ -97,6 +115,7 @@ impl Record {
             Self::Template(number) => (3, number as u64),
             Self::Repeat(number) => (4, number as u64),
             Self::Variant(number) => (5, number as u64),
+            Self::LastActor(id) => (6, id.to_bits()),
         };
         put(packet, &(u128::from(subject) << 3 | kind));
     }
@@ -112,6 +131,7 @@ impl Record {
             3 => number.map(Self::Template),
             4 => number.map(Self::Repeat),
             5 => number.map(Self::Variant),
+            6 => ActorId::from_bits(subject).map(Self::LastActor),
             _ => None,
         };
         record.ok_or(Disconnect::Malformed)

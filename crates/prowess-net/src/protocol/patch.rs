@@ -74,6 +74,23 @@ pub(crate) fn apply(reader: &mut Reader<'_>, old: &[u8]) -> Result<Vec<u8>, Disc
     }
 }
 
+/// The one short stretch in which `new` differs, as where it starts and what it holds. At the end
+/// of a packet it needs no length, so it is a byte less than a patch.
+pub(crate) fn as_overwrite<'a>(old: &[u8], new: &'a [u8]) -> Option<(usize, &'a [u8])> {
+    let kept = common_prefix(old, new);
+    let (old, new) = (&old[kept..], &new[kept..]);
+    let (dropped, inserted) = gap(old, new);
+    (dropped == inserted && old[dropped..] == new[inserted..]).then(|| (kept, &new[..inserted]))
+}
+
+pub(crate) fn overwrite(reader: &mut Reader<'_>, old: &[u8]) -> Result<Vec<u8>, Disconnect> {
+    let (kept, mut new): (usize, _) = (reader.take()?, old.to_vec());
+    let bytes = std::mem::take(&mut reader.0);
+    let stretch = new.get_mut(kept..).and_then(|rest| rest.get_mut(..bytes.len()));
+    stretch.ok_or(Disconnect::Malformed)?.copy_from_slice(bytes);
+    Ok(new)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::collection::vec;
@@ -100,6 +117,19 @@ mod tests {
     fn dropping_a_stretch_costs_three_bytes() {
         let old: Vec<u8> = (0..200).collect();
         assert_eq!(patch(&old, &[&old[..20], &old[90..]].concat()).len(), 3);
+    }
+
+    #[test]
+    fn an_overwrite_fits_one_change_in_place_and_stays_within_the_old_bytes() {
+        let old: Vec<u8> = (0..100).collect();
+        let mut new = old.clone();
+        new[40..43].fill(0);
+        assert_eq!(as_overwrite(&old, &new), Some((40, &[0; 3][..])));
+        assert_eq!(overwrite(&mut Reader(&[40, 0, 0, 0]), &old).as_ref(), Ok(&new));
+        assert_eq!(overwrite(&mut Reader(&[98, 0, 0, 0]), &old), Err(Disconnect::Malformed));
+        assert_eq!(as_overwrite(&old, &new[..99]), None);
+        new[80] = 0;
+        assert_eq!(as_overwrite(&old, &new), None);
     }
 
     proptest! {

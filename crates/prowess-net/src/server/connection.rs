@@ -224,8 +224,8 @@ impl Connection {
         };
         let mut frame = Vec::new();
         header.write(&mut frame);
-        self.mirror.write(&mut frame, is_claim_right);
         self.tidings.write(&mut frame, self.baseline.checkpoint, checkpoint);
+        self.mirror.write(&mut frame, is_claim_right);
         self.sent.push_back(Sent { checkpoint, commands_run: self.inbox.run });
         self.stats.frames += 1;
         frame

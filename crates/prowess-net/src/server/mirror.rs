@@ -6,7 +6,7 @@ use prowess::ActorId;
 use rustc_hash::FxHashMap;
 
 use crate::protocol::frame::Record;
-use crate::protocol::{Bytes, Checkpoint, Rights, patch};
+use crate::protocol::{Bytes, Checkpoint, Rights, patch, put};
 
 #[derive(Default)]
 pub(super) struct Mirror {
@@ -55,23 +55,30 @@ impl Mirror {
     }
 
     /// Writes every actor that changed since the baseline, even one that has changed back: the
-    /// client may hold a frame from in between.
+    /// client may hold a frame from in between. Nothing may follow in the frame.
     pub(super) fn write(&mut self, packet: &mut Vec<u8>, skips_predicted: bool) {
         self.touched.extend(self.in_flight.iter().map(|(_, actor, _)| *actor));
         self.touched.sort_unstable();
         self.touched.dedup();
+        let is_predicted = |view: &Bytes| Rights::split(view).0.predicts;
+        self.touched
+            .retain(|actor| !(skips_predicted && self.latest.get(actor).is_some_and(is_predicted)));
+        let last = self.touched.last().copied();
         for actor in self.touched.drain(..) {
-            match self.latest.get(&actor) {
-                Some(view) if skips_predicted && Rights::split(view).0.predicts => {}
-                Some(view) => {
-                    Record::Actor(actor).write(packet);
-                    patch::write(
-                        packet,
-                        self.acknowledged.get(&actor).map_or(&[], |old| old),
-                        view,
-                    );
-                }
-                None => Record::Gone(actor).write(packet),
+            let Some(view) = self.latest.get(&actor) else {
+                Record::Gone(actor).write(packet);
+                continue;
+            };
+            let old = self.acknowledged.get(&actor).map_or(&[][..], |old| old);
+            if Some(actor) == last
+                && let Some((kept, bytes)) = patch::as_overwrite(old, view)
+            {
+                Record::LastActor(actor).write(packet);
+                put(packet, &kept);
+                packet.extend_from_slice(bytes);
+            } else {
+                Record::Actor(actor).write(packet);
+                patch::write(packet, old, view);
             }
         }
     }

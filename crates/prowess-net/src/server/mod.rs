@@ -68,6 +68,8 @@ pub struct PeerStats {
     pub packets_sent: u64,
     /// The bytes of those packets, without the transport's headers.
     pub bytes_sent: u64,
+    /// The bytes of the packets that came, without the transport's headers.
+    pub bytes_received: u64,
     /// Inputs that missed their tick, and ran on a later one.
     pub late_inputs: u64,
 }

@@ -20,6 +20,7 @@ impl Server {
     fn receive(&mut self, id: ClientId, packet: &[u8]) -> Result<(), Disconnect> {
         let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
         let (tick, content) = (self.world.tick(), self.world.content());
+        client.stats.bytes_received += packet.len() as u64;
         client.allowance = client.allowance.checked_sub(1).ok_or(Disconnect::Flooding)?;
         if packet.len() > MAX_PACKET {
             return Err(Disconnect::Oversized);

@@ -1,0 +1,23 @@
+//! How many bytes the protocol takes. The counts are the same on every run.
+
+mod traffic;
+
+use traffic::{Load, OBSERVER_TARGET_KBIT, OWNER_TARGET_KBIT, kbit_per_second, measure};
+
+#[test]
+fn twenty_commits_a_second_fit_the_budgets_of_the_owner_and_an_observer() {
+    for cost in [1.0, 0.37] {
+        let traffic = measure(Load { cost: Some(cost), bystanders: 0 }).unwrap();
+        let [owner, observer] = [traffic.to_owner, traffic.to_observer].map(kbit_per_second);
+        assert!(owner <= OWNER_TARGET_KBIT, "{owner} kbit/s at a cost of {cost}");
+        assert!(observer <= OBSERVER_TARGET_KBIT, "{observer} kbit/s at a cost of {cost}");
+    }
+}
+
+#[test]
+fn unchanged_actors_cost_no_bytes() {
+    for cost in [None, Some(1.0)] {
+        let [alone, in_a_crowd] = [0, 1000].map(|bystanders| measure(Load { cost, bystanders }));
+        assert_eq!(alone.unwrap(), in_a_crowd.unwrap(), "at a cost of {cost:?}");
+    }
+}
