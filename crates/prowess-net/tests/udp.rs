@@ -1,6 +1,6 @@
 //! Real sockets, on loopback. The tests wait for results, and assert nothing about how long they took.
 
-use std::net::SocketAddr;
+use std::net::{SocketAddr, UdpSocket};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -10,6 +10,7 @@ use prowess_net::udp::{Key, Token, UdpClient, UdpError, UdpOptions, UdpServer};
 use prowess_net::{
     Client, ClientId, ClientOptions, Connection, Disconnect, Server, ServerEvent, ServerOptions,
 };
+use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient};
 
 const CONTENT: &str = "attribute_sets.Vitals.Health = 100";
 const MINUTE: Duration = Duration::from_secs(60);
@@ -152,8 +153,43 @@ fn a_world_of_many_packets_arrives_whole() {
     let player = host.admit(host.dial(7));
     assert_eq!(player.client.world().view().actors().count(), 2000);
     assert!(host.udp.client_address(ClientId(7)).unwrap().ip().is_loopback());
-    assert!(host.udp.bytes_sent_per_second(ClientId(7)).is_some());
-    assert_eq!(host.udp.bytes_sent_per_second(ClientId(8)), None);
+    let (payload, on_the_wire) = (host.server.stats(ClientId(7)).unwrap(), host.udp.bytes_sent());
+    assert!(payload.packets_sent > 10 && on_the_wire > payload.bytes_sent);
+}
+
+#[test]
+fn a_client_that_garbles_the_transport_is_dropped_while_another_plays_on() {
+    let mut host = Host::new(UdpOptions::secure);
+    let mut honest = host.admit(host.dial(1));
+    let connect_token = ConnectToken::read(&mut &host.token(2).to_bytes()[..]).unwrap();
+    let pass = ClientAuthentication::Secure { connect_token };
+    let mut broken = NetcodeClient::new(Duration::ZERO, pass).unwrap();
+    let (socket, mut buffer) = (UdpSocket::bind(loopback()).unwrap(), [0; 1400]);
+    socket.connect(host.udp.address()).unwrap();
+    socket.set_nonblocking(true).unwrap();
+    while !broken.is_connected() {
+        if let Some((datagram, _)) = broken.update(Duration::from_millis(16)) {
+            socket.send(datagram).unwrap();
+        }
+        host.tick();
+        while let Ok(length) = socket.recv(&mut buffer) {
+            broken.process_packet(&mut buffer[..length]);
+        }
+    }
+    // Sequence numbers that are too long, for any datagram and for this one.
+    for datagram in [&[0xf5; 40][..], &[0x85; 40], &[0x75; 18], &[]] {
+        socket.send(datagram).unwrap();
+    }
+    // Slice 9 of a message that has 2.
+    let slice = [&[3, 0, 0, 0, 9, 2, 0x44, 0xb0][..], &[0; 1200]].concat();
+    socket.send(broken.generate_payload_packet(&slice).unwrap().1).unwrap();
+    assert_eq!(host.next_departure(), (ClientId(2), Disconnect::Malformed));
+
+    let tick = host.server.world().tick();
+    while honest.client.server_tick() <= tick {
+        assert_eq!(honest.frame(host.start.elapsed()), Connection::Playing);
+        host.tick();
+    }
 }
 
 #[test]

@@ -1,21 +1,19 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
-use renet::RenetClient;
-use renet_netcode::{
-    ClientAuthentication, NetcodeClientTransport, NetcodeDisconnectReason, NetcodeError,
-    NetcodeTransportError, generate_random_bytes,
-};
+use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient, generate_random_bytes};
 
-use super::{CHANNEL, Key, Token, UdpError, bind, channels, unix_time};
+use super::wire::{Channel, Socket};
+use super::{Key, Token, UdpError, unix_time};
 use crate::{Client, ClientId, Connection, Disconnect};
 
 /// A socket for a [`Client`]. Once a frame: [`receive`](Self::receive), advance, [`send`](Self::send).
 ///
 /// If it is refused or fails, it ends the client, whose [`connection`](Client::connection) says why.
 pub struct UdpClient {
-    connection: RenetClient,
-    transport: NetcodeClientTransport,
+    socket: Socket,
+    netcode: NetcodeClient,
+    channel: Channel,
     token: Token,
     /// How much longer it waits for the server to admit it.
     patience: Duration,
@@ -25,17 +23,11 @@ pub struct UdpClient {
 impl UdpClient {
     /// Starts to connect to the secure server that `token` names.
     pub fn connect(token: Token) -> Result<Self, UdpError> {
-        let socket = bind(local_address_for(token.server()))?;
         let pass = ClientAuthentication::Secure { connect_token: (*token.sealed).clone() };
-        let transport = NetcodeClientTransport::new(unix_time(), pass, socket).map_err(
-            |error| match error {
-                NetcodeError::IoError(error) => UdpError::Socket(error),
-                _ => UdpError::BadToken,
-            },
-        )?;
         Ok(Self {
-            connection: RenetClient::new(channels()),
-            transport,
+            socket: Socket::bind(local_address_for(token.server()))?,
+            netcode: NetcodeClient::new(unix_time(), pass).or(Err(UdpError::BadToken))?,
+            channel: Channel::new(),
             token,
             patience: Duration::from_secs(5),
             last_received: None,
@@ -66,14 +58,25 @@ impl UdpClient {
         let last = self.last_received.unwrap_or(now);
         let elapsed = now.saturating_sub(last);
         self.last_received = Some(last.max(now));
-        self.connection.update(elapsed);
-        let result = self.transport.update(elapsed, &mut self.connection);
-        while let Some(packet) = self.connection.receive_message(CHANNEL) {
-            client.handle_packet(&packet, now);
+        let Self { socket, netcode, channel, .. } = self;
+        channel.update(elapsed);
+        if let Some((datagram, to)) = netcode.update(elapsed) {
+            socket.send(datagram, to);
         }
-        if let Err(error) = result {
-            client.end(self.explain(&error));
-        } else if self.connection.is_connecting() {
+        let result = socket.receive(|_, datagram, from| {
+            if from == netcode.server_addr()
+                && let Some(payload) = netcode.process_packet(datagram)
+                && let Err(reason) =
+                    channel.unpack(payload, |packet| client.handle_packet(packet, now))
+            {
+                client.end(reason);
+            }
+        });
+        if let Some(reason) = self.netcode.disconnect_reason() {
+            client.end(self.explain(reason));
+        } else if result.is_err() {
+            client.end(Disconnect::Lost);
+        } else if self.netcode.is_connecting() {
             if self.patience.is_zero() {
                 client.end(self.explain_silence());
             }
@@ -84,22 +87,20 @@ impl UdpClient {
 
     /// Sends the packets of `client`, and hangs up once it has ended.
     pub fn send(&mut self, client: &mut Client) {
-        let mut has_packets = false;
-        while self.connection.is_connected()
-            && let Some(packet) = client.poll_packet()
-        {
-            self.connection.send_message(CHANNEL, packet);
-            has_packets = true;
+        if self.netcode.is_connected() {
+            std::iter::from_fn(|| client.poll_packet())
+                .for_each(|packet| self.channel.push(packet));
         }
-        // Each flush costs a datagram of renet's acknowledgements, which nothing needs.
-        if has_packets {
-            match self.transport.send_packets(&mut self.connection) {
-                Err(NetcodeTransportError::IO(_)) | Ok(()) => {} // As good as lost on the way.
-                Err(error) => client.end(self.explain(&error)),
+        for payload in self.channel.flush() {
+            if let Ok((to, datagram)) = self.netcode.generate_payload_packet(&payload) {
+                self.socket.send(datagram, to);
             }
         }
-        if matches!(client.connection(), Connection::Ended(_)) {
-            self.transport.disconnect();
+        if matches!(client.connection(), Connection::Ended(_))
+            && !self.netcode.is_disconnected()
+            && let Ok((to, datagram)) = self.netcode.disconnect()
+        {
+            self.socket.send(datagram, to);
         }
     }
 
@@ -109,25 +110,20 @@ impl UdpClient {
         self.send(client);
     }
 
-    /// The recent rate to the server, counted as [the server's](super::UdpServer::bytes_sent_per_second) is.
-    pub fn bytes_sent_per_second(&self) -> f64 {
-        self.connection.bytes_sent_per_sec()
+    /// All the bytes sent so far, with the headers of renet, of encryption, and of UDP and IP.
+    pub fn bytes_sent(&self) -> u64 {
+        self.socket.bytes_sent
     }
 
-    fn explain(&self, error: &NetcodeTransportError) -> Disconnect {
-        use NetcodeDisconnectReason::*;
-        match error {
-            NetcodeTransportError::Netcode(NetcodeError::Disconnected(reason)) => match reason {
-                ConnectTokenExpired => Disconnect::TokenExpired,
-                ConnectionRequestTimedOut | ConnectionResponseTimedOut => self.explain_silence(),
-                ConnectionTimedOut => Disconnect::TimedOut,
-                ConnectionDenied => Disconnect::Full,
-                DisconnectedByClient => Disconnect::Left,
-                DisconnectedByServer => Disconnect::Lost,
-            },
-            NetcodeTransportError::Renet(_) => Disconnect::Malformed,
-            _ if self.connection.is_connecting() => Disconnect::NoAnswer,
-            _ => Disconnect::Lost,
+    fn explain(&self, reason: DisconnectReason) -> Disconnect {
+        use DisconnectReason::*;
+        match reason {
+            ConnectTokenExpired => Disconnect::TokenExpired,
+            ConnectionRequestTimedOut | ConnectionResponseTimedOut => self.explain_silence(),
+            ConnectionTimedOut => Disconnect::TimedOut,
+            ConnectionDenied => Disconnect::Full,
+            DisconnectedByClient => Disconnect::Left,
+            DisconnectedByServer => Disconnect::Lost,
         }
     }
 

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::str::FromStr;
 use std::time::Duration;
 
-use renet_netcode::{ConnectToken, NETCODE_KEY_BYTES, generate_random_bytes};
+use renetcode::{ConnectToken, NETCODE_KEY_BYTES, generate_random_bytes};
 
 use super::{PROTOCOL_ID, UdpError, unix_time};
 use crate::ClientId;

@@ -1,4 +1,4 @@
-//! Real UDP, through `renet` and `renet_netcode`.
+//! Real UDP, through `renet` and its netcode layer, `renetcode`.
 //!
 //! A [`UdpServer`] carries the packets of a [`Server`](crate::Server), and a [`UdpClient`] those
 //! of a [`Client`](crate::Client). On both sides, `receive` before the step and `send` after it.
@@ -10,13 +10,13 @@
 mod client;
 mod credentials;
 mod server;
+mod wire;
 
 use std::net::SocketAddr;
 use std::time::{Duration, SystemTime};
 
 pub use client::UdpClient;
 pub use credentials::{Key, Token};
-use renet::{ChannelConfig, ConnectionConfig, SendType};
 pub use server::{UdpOptions, UdpServer};
 
 /// Why a socket, a key or a token could not be used.
@@ -50,27 +50,7 @@ pub enum UdpError {
 
 /// The same for every version, so that a mismatch reaches the greeting, which can explain it.
 const PROTOCOL_ID: u64 = u64::from_le_bytes(*b"prowess\0");
-const CHANNEL: u8 = 0;
-
-/// One unreliable channel: the protocol does its own resending, ordering and pacing.
-fn channels() -> ConnectionConfig {
-    const BUFFER_BYTES: usize = 1 << 20;
-    let channel = ChannelConfig {
-        channel_id: CHANNEL,
-        max_memory_usage_bytes: BUFFER_BYTES,
-        send_type: SendType::Unreliable,
-    };
-    ConnectionConfig {
-        available_bytes_per_tick: BUFFER_BYTES as u64,
-        server_channels_config: vec![channel.clone()],
-        client_channels_config: vec![channel],
-    }
-}
 
 fn unix_time() -> Duration {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
-fn bind(address: SocketAddr) -> Result<std::net::UdpSocket, UdpError> {
-    std::net::UdpSocket::bind(address).map_err(|cause| UdpError::Bind { address, cause })
 }

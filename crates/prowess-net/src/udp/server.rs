@@ -2,12 +2,10 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use renet::{RenetServer, ServerEvent};
-use renet_netcode::{
-    NetcodeServerTransport, NetcodeTransportError, ServerAuthentication, ServerConfig,
-};
+use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
-use super::{CHANNEL, Key, PROTOCOL_ID, UdpError, bind, channels, unix_time};
+use super::wire::{Channel, Socket};
+use super::{Key, PROTOCOL_ID, UdpError, unix_time};
 use crate::{ClientId, Disconnect, Server};
 
 /// Whom a [`UdpServer`] admits.
@@ -56,13 +54,20 @@ impl Farewell {
     const PATIENCE: Duration = Duration::from_secs(1);
 }
 
+struct Peer {
+    channel: Channel,
+    farewell: Option<Farewell>,
+}
+
+type Peers = BTreeMap<ClientId, Peer>;
+
 /// A socket for a [`Server`]. Once a tick: [`receive`](Self::receive), step, [`send`](Self::send).
 pub struct UdpServer {
-    connections: RenetServer,
-    transport: NetcodeServerTransport,
+    socket: Socket,
+    netcode: NetcodeServer,
+    peers: Peers,
     address: SocketAddr,
     last_received: Instant,
-    farewells: BTreeMap<ClientId, Farewell>,
 }
 
 impl UdpServer {
@@ -75,8 +80,8 @@ impl UdpServer {
         if key.is_some() && public_address.unwrap_or(address).ip().is_unspecified() {
             return Err(UdpError::NoPublicAddress(address));
         }
-        let socket = bind(address)?;
-        let (address, last_received) = (socket.local_addr()?, Instant::now());
+        let socket = Socket::bind(address)?;
+        let (address, last_received) = (socket.address()?, Instant::now());
         let config = ServerConfig {
             current_time: unix_time(),
             max_clients,
@@ -86,13 +91,8 @@ impl UdpServer {
                 ServerAuthentication::Secure { private_key }
             }),
         };
-        Ok(Self {
-            connections: RenetServer::new(channels()),
-            transport: NetcodeServerTransport::new(config, socket)?,
-            address,
-            last_received,
-            farewells: BTreeMap::new(),
-        })
+        let netcode = NetcodeServer::new(config);
+        Ok(Self { socket, netcode, peers: Peers::new(), address, last_received })
     }
 
     /// The address that the socket is bound to.
@@ -100,28 +100,18 @@ impl UdpServer {
         self.address
     }
 
-    /// Tells `server` who came, who went and what they sent. No client can make it fail.
+    /// Tells `server` who came, who went and what they sent. It fails only if the socket does.
     pub fn receive(&mut self, server: &mut Server) -> Result<(), UdpError> {
         let elapsed = self.last_received.elapsed();
         self.last_received += elapsed;
-        self.connections.update(elapsed);
-        self.transport.update(elapsed, &mut self.connections).map_err(|error| match error {
-            NetcodeTransportError::IO(error) => error,
-            other => std::io::Error::other(other),
+        let Self { socket, netcode, peers, .. } = self;
+        netcode.update(elapsed);
+        peers.values_mut().for_each(|peer| peer.channel.update(elapsed));
+        socket.receive(|socket, datagram, from| {
+            act(netcode.process_packet(from, datagram), socket, peers, server);
         })?;
-        while let Some(event) = self.connections.get_event() {
-            match event {
-                ServerEvent::ClientConnected { client_id } => server.connect(ClientId(client_id)),
-                ServerEvent::ClientDisconnected { client_id, reason } => {
-                    self.farewells.remove(&ClientId(client_id));
-                    server.disconnect(ClientId(client_id), explain(reason));
-                }
-            }
-        }
-        for id in self.connections.clients_id() {
-            while let Some(packet) = self.connections.receive_message(id, CHANNEL) {
-                server.handle_packet(ClientId(id), &packet);
-            }
+        for id in netcode.clients_id() {
+            act(netcode.update_client(id), socket, peers, server);
         }
         Ok(())
     }
@@ -129,67 +119,83 @@ impl UdpServer {
     /// Sends the packets of `server`. A client that it has dropped is told why until it hangs up,
     /// for at most a second.
     pub fn send(&mut self, server: &mut Server) {
-        let mut has_packets = false;
         while let Some((client, packet)) = server.poll_packet() {
-            if !self.connections.is_connected(client.0) {
-                continue;
+            match self.peers.get_mut(&client) {
+                Some(peer) if server.stats(client).is_some() => peer.channel.push(packet),
+                Some(peer) => peer.farewell = Some(Farewell { packet, since: Instant::now() }),
+                None => {}
             }
-            if server.stats(client).is_none() {
-                self.farewells
-                    .insert(client, Farewell { packet: packet.clone(), since: Instant::now() });
-            }
-            self.connections.send_message(client.0, CHANNEL, packet);
-            has_packets = true;
         }
-        for id in self.connections.clients_id() {
-            match self.farewells.get(&ClientId(id)) {
+        let mut done = Vec::new();
+        for (&client, Peer { channel, farewell }) in &mut self.peers {
+            match farewell {
                 Some(farewell) if farewell.since.elapsed() < Farewell::PATIENCE => {
-                    self.connections.send_message(id, CHANNEL, farewell.packet.clone());
-                    has_packets = true;
+                    channel.push(farewell.packet.clone());
                 }
-                _ if server.stats(ClientId(id)).is_none() => self.connections.disconnect(id),
+                _ if server.stats(client).is_none() => done.push(client),
                 _ => {}
             }
+            for payload in channel.flush() {
+                if let Ok((to, datagram)) = self.netcode.generate_payload_packet(client.0, &payload)
+                {
+                    self.socket.send(datagram, to);
+                }
+            }
         }
-        // Each flush costs every client a datagram of renet's acknowledgements, which nothing needs.
-        if has_packets {
-            self.transport.send_packets(&mut self.connections);
-        }
+        done.into_iter().for_each(|client| self.hang_up(client, server));
     }
 
     /// Tells every client that the server is shutting down, once, and closes the socket.
     pub fn close(mut self, server: &mut Server) {
-        for id in self.connections.clients_id() {
-            server.disconnect(ClientId(id), Disconnect::Shutdown);
-        }
+        let clients = Vec::from_iter(self.peers.keys().copied());
+        clients.iter().for_each(|&client| server.disconnect(client, Disconnect::Shutdown));
         self.send(server);
-        self.transport.disconnect_all(&mut self.connections);
+        clients.into_iter().for_each(|client| self.hang_up(client, server));
     }
 
     /// Where a client's packets come from.
     pub fn client_address(&self, client: ClientId) -> Option<SocketAddr> {
-        self.transport.client_addr(client.0)
+        self.netcode.client_addr(client.0)
     }
 
-    /// The recent rate to a client, with renet's headers and acknowledgements. Encryption adds
-    /// about 19 bytes to each datagram, and UDP over IPv4 28, which renet does not count.
-    pub fn bytes_sent_per_second(&self, client: ClientId) -> Option<f64> {
-        self.connections.network_info(client.0).ok().map(|info| info.bytes_sent_per_second)
+    /// All the bytes sent so far, with the headers of renet, of encryption, and of UDP and IP.
+    pub fn bytes_sent(&self) -> u64 {
+        self.socket.bytes_sent
+    }
+
+    fn hang_up(&mut self, client: ClientId, server: &mut Server) {
+        act(self.netcode.disconnect(client.0), &mut self.socket, &mut self.peers, server);
     }
 }
 
-fn explain(reason: renet::DisconnectReason) -> Disconnect {
-    use renet::DisconnectReason::*;
-    match reason {
-        Transport | DisconnectedByClient => Disconnect::Left,
-        PacketDeserialization(_) | ReceivedInvalidChannelId(_) | ReceiveChannelError { .. } => {
-            Disconnect::Malformed
+/// Does what netcode asks for.
+fn act(result: ServerResult<'_, '_>, socket: &mut Socket, peers: &mut Peers, server: &mut Server) {
+    match result {
+        ServerResult::None => {}
+        ServerResult::PacketToSend { addr, payload } => socket.send(payload, addr),
+        ServerResult::ClientConnected { client_id, addr, payload, .. } => {
+            socket.send(payload, addr);
+            peers.insert(ClientId(client_id), Peer { channel: Channel::new(), farewell: None });
+            server.connect(ClientId(client_id));
         }
-        DisconnectedByServer | PacketSerialization(_) | SendChannelError { .. } => Disconnect::Lost,
+        ServerResult::Payload { client_id, payload } => {
+            let client = ClientId(client_id);
+            if let Some(Peer { channel, .. }) = peers.get_mut(&client)
+                && let Err(reason) =
+                    channel.unpack(payload, |packet| server.handle_packet(client, packet))
+            {
+                server.disconnect(client, reason);
+            }
+        }
+        ServerResult::ClientDisconnected { client_id, addr, payload } => {
+            payload.into_iter().for_each(|payload| socket.send(payload, addr));
+            peers.remove(&ClientId(client_id));
+            server.disconnect(ClientId(client_id), Disconnect::Left);
+        }
     }
 }
 
-// The transport's own `Debug` shows the key.
+// Netcode's own `Debug` shows the key.
 impl std::fmt::Debug for UdpServer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("UdpServer").field("address", &self.address).finish_non_exhaustive()
