@@ -1,4 +1,71 @@
 //! Server authority, replication and client prediction for [`prowess`].
+//!
+//! A [`Server`] runs the world and decides everything. A [`Client`] sends its player's input,
+//! predicts the actors that it controls, and shows the others. Neither does any I/O.
+//!
+//! # A first game
+//!
+//! A [`Session`] joins the two by a simulated network, which is how to test a game.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use prowess::{AbilityId, Content, Input, World};
+//! use prowess_net::{Server, ServerOptions, Session};
+//!
+//! // The content is that of an offline game.
+//! let content = Content::from_toml(
+//!     r#"
+//!     attribute_sets.Vitals.Mana = 50
+//!     abilities.Blink = { cost = { Mana = 20 }, steps = [{ do = "commit" }] }
+//!     "#,
+//! )?;
+//! let (blink, mana): (AbilityId, _) = (content.find("Blink")?, content.find("Mana")?);
+//! let mut world = World::new(content.clone());
+//! let mut mage = world.spawn();
+//! mage.grant_attributes(content.find("Vitals")?)?;
+//! mage.grant(blink)?;
+//! let mage = mage.id();
+//! let mana_in = |world: &World| world.actor(mage).ok()?.attribute(mana);
+//!
+//! // Give the mage to a client that is 200 ms away, and let it connect.
+//! let mut session = Session::new(Server::new(world, ServerOptions::new()));
+//! let player = session.join("rtt=200".parse()?);
+//! session.server_mut().set_controller(mage, player)?;
+//! session.run_for(Duration::from_secs(2));
+//!
+//! // The client pays at once, while its input is still on the way.
+//! session.client_mut(player).ok_or("gone")?.submit(mage, Input::Activate(blink, None))?;
+//! session.run_for(Duration::from_millis(50));
+//! assert_eq!(mana_in(session.client(player).ok_or("gone")?.world()), Some(30.0));
+//! assert_eq!(mana_in(session.server().world()), Some(50.0));
+//!
+//! // The server then does the same, so there is nothing to correct.
+//! session.run_for(Duration::from_secs(1));
+//! assert_eq!(mana_in(session.server().world()), Some(30.0));
+//! assert_eq!(session.client(player).ok_or("gone")?.stats().corrections, 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | See |
+//! |---|---|
+//! | Drive each side from a game's loop, over any transport | [`Server`], [`Client`] |
+//! | Give players their actors, and see them leave | [`ServerEvent`], [`Server::set_controller`] |
+//! | Choose what each client is sent, and check its targets | [`ServerOptions`], [`Mode`] |
+//! | Undo what was wrongly predicted | [`Client::notifications`] |
+//! | Draw other actors smoothly | [`Client::sample`], [`Client::interpolated`] |
+//! | Learn why a connection ended | [`Disconnect`] |
+//! | Try a bad network | [`Conditions`], [`Link`] |
+//!
+//! `docs/networking.md` in the repository says what is predicted, what can be late or lost, and who
+//! sees what.
+//!
+//! # Features
+//!
+//! - `scenario`, which is on by default, adds the module that runs scenarios over a [`Session`].
+//! - `renet` adds the `udp` module: real sockets, with encryption and connect tokens.
 
 #![forbid(unsafe_code)]
 
@@ -21,3 +88,8 @@ pub use link::{BadConditions, Conditions, Link};
 pub use protocol::{ClientId, MAX_PACKET};
 pub use server::{ControlError, Mode, Peer, PeerStats, Server, ServerEvent, ServerOptions};
 pub use session::Session;
+
+/// Makes the Rust blocks in the manual doc tests.
+#[cfg(all(doctest, feature = "renet"))]
+#[doc = include_str!("../../../docs/networking.md")]
+mod manual {}
