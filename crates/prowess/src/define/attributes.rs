@@ -1,5 +1,5 @@
 use super::{Magnitude, Rule};
-use crate::ModifierFilter;
+use crate::{ModifierFilter, Visibility};
 
 definition! {
     /// Attributes that are granted together.
@@ -42,6 +42,8 @@ builder! {
         set event(into String);
         /// The gameplay event sent when the attribute runs out.
         set on_empty(into String);
+        /// Which clients may see it.
+        set visible(Visibility);
         /// Registered hooks that see its changes.
         extend hooks(list of Rule);
     }

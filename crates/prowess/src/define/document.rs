@@ -3,7 +3,7 @@
 use super::Value;
 use super::fields::Fields;
 use crate::source::{self, Entry, Node};
-use crate::{ContentBuilder, Reason};
+use crate::{ContentBuilder, Reason, Visibility};
 
 /// Any top-level builder, ready for [`ContentBuilder::add`].
 #[derive(Clone, Debug)]
@@ -69,6 +69,18 @@ impl ContentBuilder {
     pub fn tags(&mut self, names: impl IntoIterator<Item = impl Into<String>>) -> &mut Self {
         let names = Value::list(names.into_iter().map(Into::<String>::into));
         self.add(Definition(table_of("tags", names.place())))
+    }
+
+    /// Says which clients may see a tag and its descendants, as the table `[visibility]` does.
+    #[track_caller]
+    pub fn tag_visibility(&mut self, tag: impl Into<String>, to: Visibility) -> &mut Self {
+        self.add(Definition(table_of("visibility", table_of(tag, Value::from(to).place()))))
+    }
+
+    /// Sends the messages on a channel and its descendants to clients, as the table `[relay]` does.
+    #[track_caller]
+    pub fn relay(&mut self, channel: impl Into<String>, to: Visibility) -> &mut Self {
+        self.add(Definition(table_of("relay", table_of(channel, Value::from(to).place()))))
     }
 
     /// Makes the name `old` mean the tag `new`.

@@ -1,5 +1,7 @@
 use super::{AbilityGrant, Magnitude, Rule};
-use crate::{OnExpiry, OnOverflow, OnResume, Op, Party, RestackDuration, RestackPeriod};
+use crate::{
+    OnExpiry, OnOverflow, OnResume, Op, Party, RestackDuration, RestackPeriod, Visibility,
+};
 
 definition! {
     /// A change to attributes and tags. It is instant unless it has a duration.
@@ -28,6 +30,8 @@ definition! {
         set stacking(Stacking);
         /// Whether modifiers grow with stacks, as they do by default.
         set scale_with_stacks(bool);
+        /// Which clients may see it.
+        set visible(Visibility);
         /// Tags that describe it.
         extend tags(list of String);
         /// Tags that the target holds while it is active.

@@ -5,7 +5,7 @@ use prowess::{
     Activation, AttributeHook, Check, Content, ContentBuilder, Cost, Error, Execution,
     ExecutionContext, Extrapolation, Flow, Group, Instancing, Interpolation, Keys, ModifierFilter,
     NetPolicy, OnExpiry, OnOverflow, OnResume, OnRevoke, Op, Party, Reason, Registry,
-    RestackDuration, RestackPeriod, Security, Shape, Side, StepContext, Subject, Vec3,
+    RestackDuration, RestackPeriod, Security, Shape, Side, StepContext, Subject, Vec3, Visibility,
 };
 
 /// Stands for every kind of registered rule. Only its keys matter.
@@ -67,7 +67,10 @@ fn add_basics(content: &mut ContentBuilder) {
     let vitals = AttributeSet::new("Vitals")
         .attribute("Max", 100)
         .attribute("Health", health)
-        .attribute("Mana", Attribute::new(5).filter(ModifierFilter::StrongestPenalty))
+        .attribute(
+            "Mana",
+            Attribute::new(5).filter(ModifierFilter::StrongestPenalty).visible(Visibility::Team),
+        )
         .attribute("Half", Attribute::derived("Max / 2"))
         .attribute("Damage", Attribute::meta().drains(["Health"]).fills(["Mana"]).event("B"));
     let swing = Montage::new("Swing").length(2).blend_in(0.25).blend_out(0.5).marker(1, "A");
@@ -80,6 +83,9 @@ fn add_basics(content: &mut ContentBuilder) {
     content
         .tags(["A", "B", "C.D"])
         .redirect_tag("Old", "C.D")
+        .tag_visibility("A", Visibility::Owner)
+        .tag_visibility("C.D", Visibility::Server)
+        .relay("B", Visibility::Team)
         .add(settings.failure_tag(Reason::Cost, "A").failure_tag(Reason::Cooldown, "B"))
         .add(Curve::new("Empty").default_value(2))
         .add(ramp.before(Extrapolation::Linear).after(Extrapolation::Cycle))
@@ -144,7 +150,12 @@ fn add_effects(content: &mut ContentBuilder) {
     let haste = Response::new("Haste")
         .positive(ResponseSide::new("B").effects(["Child"]).cap(2))
         .negative(ResponseSide::new("C"));
-    content.add(hit).add(mark).add(Effect::new("Child").extends("Mark")).add(burn).add(haste);
+    content
+        .add(hit)
+        .add(mark)
+        .add(Effect::new("Child").extends("Mark").visible(Visibility::Server))
+        .add(burn)
+        .add(haste);
 }
 
 fn checked() -> Ability {
