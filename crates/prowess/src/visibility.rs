@@ -65,6 +65,11 @@ impl Circle {
         content.tag_visibility.of(tag).unwrap_or_default().includes(self)
     }
 
+    /// A tag that a `local` ability may hold is left out, since the two sides would disagree on it.
+    pub(crate) fn sees_captured_tag(self, content: &Content, tag: Tag) -> bool {
+        self.sees_tag(content, tag) && !content.local_tags.contains(&tag)
+    }
+
     pub(crate) fn sees_attribute(self, content: &Content, attribute: crate::AttributeId) -> bool {
         content.attributes[attribute].visibility.includes(self)
     }

@@ -75,8 +75,10 @@ impl Clock {
         let large = LARGE * self.ticks_per_second;
         if let Some(gap) = self.target(large).map(|target| target - self.offset) {
             let is_far = gap > large || gap < -4.0 * large;
+            // After the server has stalled, easing back would delay input for tens of seconds.
+            let slow_down = if gap < -large { SPEED_UP } else { SLOW_DOWN };
             self.offset +=
-                if is_far { gap } else { gap.clamp(-SLOW_DOWN * elapsed, SPEED_UP * elapsed) };
+                if is_far { gap } else { gap.clamp(-slow_down * elapsed, SPEED_UP * elapsed) };
         }
         if let Some(lag) = self.frame_lag {
             self.view_tick = self.view_tick.max(self.local - lag - self.delay);
@@ -100,7 +102,8 @@ impl Clock {
         self.view_tick
     }
 
-    pub(super) fn offset_in_subticks(&self) -> i64 {
-        (self.offset * SUBTICKS as f64).ceil() as i64
+    /// The offset in effect, which is smaller while the client is held back at `tick`.
+    pub(super) fn offset_in_subticks(&self, tick: u64) -> i64 {
+        (self.offset.min(tick as f64 + 1.0 - self.local) * SUBTICKS as f64).ceil() as i64
     }
 }

@@ -13,6 +13,8 @@ use crate::protocol::{Bytes, Checkpoint, Reader, Rights, patch};
 
 /// No honest server comes near it, and below it tick arithmetic cannot overflow.
 const LAST_TICK: u64 = 1 << 52;
+/// A server gives up on a client long before its frames are this far past their baseline.
+const LONGEST_GAP: Duration = Duration::from_secs(300);
 /// Frames further apart than this cannot be told apart as baselines.
 const BASELINES_KEPT: usize = 4096;
 
@@ -43,7 +45,8 @@ impl Game {
         if checkpoint <= self.newest.checkpoint {
             return Ok(());
         }
-        if checkpoint.tick(self.interval) > LAST_TICK {
+        let gap = header.advance.saturating_mul(self.interval) as f64;
+        if checkpoint.tick(self.interval) > LAST_TICK || gap > self.clock.ticks_in(LONGEST_GAP) {
             return Err(Disconnect::Malformed);
         }
         let mut body = self.read_body(reader, baseline.checkpoint, checkpoint)?;
@@ -170,7 +173,7 @@ impl Game {
         }
         let time_of =
             |judged: Checkpoint| shown.world.options().time_of(judged.tick(self.interval));
-        let mut events = Events::default();
+        let (content, mut events) = (shown.world.content(), Events::default());
         for (judged, Verdict { refuted, others }) in
             verdicts.into_iter().filter(|(judged, _)| is_new(*judged))
         {
@@ -183,12 +186,12 @@ impl Game {
                 upheld.for_each(|(_, &id)| _ = shown.ledger.confirm(id));
             }
             for (cause, bytes) in others {
-                Codec::decode_event(&bytes, time_of(judged), cause, &mut events)
+                Codec::decode_event(content, &bytes, time_of(judged), cause, &mut events)
                     .or(Err(Disconnect::Malformed))?;
             }
         }
         for bytes in glimpses {
-            Codec::decode_event(bytes, time_of(checkpoint), None, &mut events)
+            Codec::decode_event(content, bytes, time_of(checkpoint), None, &mut events)
                 .or(Err(Disconnect::Malformed))?;
         }
         shown.ledger.receive(&events);

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use prowess::replication::{Codec, Ledger};
-use prowess::{ActorId, ActorSnapshot, EventId, World};
+use prowess::{ActorId, EventId, World};
 
 use super::clock::Clock;
 use super::commands::CommandLog;
@@ -25,7 +25,6 @@ pub(super) struct Forecast {
     pub(super) claimed_events: Vec<EventId>,
     /// From the latest run of its tick.
     pub(super) views: OwnViews,
-    pub(super) states: Vec<ActorSnapshot>,
 }
 
 /// A frame that has been applied, which a later one may differ from.

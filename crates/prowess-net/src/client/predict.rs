@@ -42,18 +42,17 @@ impl Game {
     }
 
     fn make_forecast(&mut self, shown: &Shown, checkpoint: Checkpoint) {
-        let (mut views, mut states) = (Vec::new(), Vec::new());
+        let mut views = Vec::new();
         for actor in self.own.iter().filter_map(|&id| shown.world.actor(id).ok()) {
             let rights = Rights { predicts: true, ..self.versions.rights(actor.id()) };
             views.push((
                 actor.id(),
                 rights.label(self.codec.encode_actor(actor, Audience::Predictor)),
             ));
-            states.push(actor.snapshot());
         }
         if let Some(known) = self.forecasts.iter_mut().find(|known| known.checkpoint == checkpoint)
         {
-            (known.views, known.states) = (views, states);
+            known.views = views;
             return;
         }
         let tick = shown.world.tick();
@@ -64,7 +63,6 @@ impl Game {
             claimed_views: views.clone(),
             claimed_events,
             views,
-            states,
         });
     }
 
@@ -92,38 +90,34 @@ impl Game {
                 .is_some_and(|forecast| is_misprediction(&forecast.views, &actual));
             shown.stats.corrections += u64::from(was_wrong);
             shown.ledger.postpone(lateness);
-            self.replay(shown, &actual, forecast)?;
+            self.replay(shown, &actual)?;
         }
         shown.ledger.settle(tick);
         self.has_world = true;
         Ok(())
     }
 
-    fn replay(
-        &mut self,
-        shown: &mut Shown,
-        actual: &OwnViews,
-        forecast: Option<Forecast>,
-    ) -> Result<(), Disconnect> {
+    fn replay(&mut self, shown: &mut Shown, actual: &OwnViews) -> Result<(), Disconnect> {
         let (tick, reached, world) = (self.server_tick(), shown.world.tick(), &mut shown.world);
         let decode = |(id, view): &(ActorId, Bytes)| {
             Codec::decode_predicted(world.content(), *id, Rights::split(view).1)
         };
         let states: Vec<_> =
             actual.iter().map(decode).collect::<Result<_, _>>().or(Err(Disconnect::Malformed))?;
-        let current =
-            || self.own.iter().filter_map(|&id| Some(world.actor(id).ok()?.snapshot())).collect();
-        let own: Vec<_> = forecast.map_or_else(current, |forecast| forecast.states);
+        let before: Vec<_> =
+            self.own.iter().filter_map(|&id| Some(world.actor(id).ok()?.snapshot())).collect();
         for &actor in self.own.iter().filter(|actor| !self.versions.predicted.contains_key(actor)) {
             world.forget(actor);
         }
-        world.adopt_predicted(tick, &states, &own).or(Err(Disconnect::Malformed))?;
+        world.adopt_predicted(tick, &states).or(Err(Disconnect::Malformed))?;
         shown.ledger.rewind_unconfirmed(tick);
         self.take_stock(shown);
         for _ in tick..reached {
             self.run_tick(shown, |_| ());
             shown.stats.replayed_ticks += 1;
         }
+        shown.world.end_replay(self.own.iter().copied(), &before).or(Err(Disconnect::Malformed))?;
+        self.take_stock(shown);
         Ok(())
     }
 

@@ -25,7 +25,7 @@ impl Game {
             acknowledged,
             clock: self
                 .has_world
-                .then(|| ClockReading { tick, offset: self.clock.offset_in_subticks() }),
+                .then(|| ClockReading { tick, offset: self.clock.offset_in_subticks(tick) }),
             fragments: self.reassembly.progress(),
             first_command: self.commands.run,
             ..Update::default()

@@ -24,6 +24,10 @@ impl Bulk {
         Self { checkpoint, due: vec![Some(0); frame.len().div_ceil(FRAGMENT)], frame }
     }
 
+    pub(super) fn fragments(&self) -> usize {
+        self.due.len()
+    }
+
     /// Returns whether any fragment is newly known to have arrived.
     pub(super) fn acknowledge(&mut self, bitmap: &[u8]) -> bool {
         let has_arrived =

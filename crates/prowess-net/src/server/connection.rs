@@ -72,6 +72,13 @@ impl Connection {
         self.baseline.checkpoint
     }
 
+    /// Acknowledging ever older frames is not enough, since all that came after them must be kept.
+    pub(super) fn is_timed_out(&self, tick: u64, timeout: u64, pace: Pace) -> bool {
+        let transfer = self.bulk.as_ref().map_or(0, |bulk| pace.longest_transfer(bulk.fragments()));
+        let oldest = self.sent.front().map(|sent| sent.checkpoint.tick(pace.interval) + transfer);
+        tick > self.last_progress.min(oldest.unwrap_or(tick)) + timeout
+    }
+
     pub(super) fn update(
         &mut self,
         update: Update,

@@ -4,6 +4,8 @@ mod bulk;
 mod checkpoint;
 mod connection;
 mod control;
+#[cfg(test)]
+mod forged_tests;
 mod inbox;
 mod mirror;
 mod options;

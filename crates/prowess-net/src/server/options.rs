@@ -74,8 +74,8 @@ impl ServerOptions {
         Self { mode, ..self }
     }
 
-    /// Sets how long a client may go without acknowledging anything new: 10 s by default, and at
-    /// most 30 s.
+    /// Sets how long a client may take to acknowledge state: 10 s by default, and at most 30 s.
+    /// State of many packets is allowed longer, for as long as it keeps arriving.
     pub fn with_timeout(self, timeout: Duration) -> Self {
         Self { timeout: timeout.min(Duration::from_secs(30)), ..self }
     }

@@ -39,6 +39,11 @@ impl Pace {
         480u64.div_ceil(self.rate) as usize
     }
 
+    /// The time that so many fragments take at about 250 kbit/s.
+    pub(super) fn longest_transfer(self, fragments: usize) -> u64 {
+        fragments as u64 * self.rate / 30
+    }
+
     /// An honest client sends up to four packets for a tick, and one for a frame or a fragment.
     pub(super) fn packets_per_tick(self) -> u64 {
         6 + self.fragments_per_tick() as u64

@@ -126,7 +126,7 @@ impl Server {
             client.allowance =
                 (client.allowance + pace.packets_per_tick()).min(pace.packet_burst());
             client.send_fragments(id, tick, pace, &mut self.outbox);
-            if tick > client.last_progress + timeout {
+            if client.is_timed_out(tick, timeout, pace) {
                 dropped.push((id, Disconnect::TimedOut));
             }
         }

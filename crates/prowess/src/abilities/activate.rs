@@ -78,10 +78,13 @@ pub(crate) fn activate(
     });
     sim.rt.scratch.runs.give_back(run);
     if let Some(refusal) =
-        result.err().filter(|_| manner.reports(def.net.starts_on(sim.role(slot))))
+        result.err().filter(|_| manner.reports(def.starts_here(sim.view().at(slot))))
     {
+        let outer = sim.rt.origin;
+        def.net.mark(&mut sim.rt.origin, outer.predictor);
         sim.emit(slot, EventKind::AbilityRefused { ability, refusal });
         send_failure_cue(sim, slot, def, refusal);
+        sim.rt.origin = outer;
     }
     result
 }
@@ -121,7 +124,7 @@ fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Resu
     run.cause = cause.then(serial.0).then(key.number.0);
     sim.edit(slot).abilities.edit().runs.push_copy(run);
     sim.rt.origin.cause = run.cause;
-    sim.rt.origin.predictor = def.net.is_shared().then_some(actor);
+    def.net.mark(&mut sim.rt.origin, Some(actor));
     sim.emit(
         slot,
         EventKind::AbilityActivated { ability, handle: AbilityHandle { actor, serial } },

@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
         let (content, abilities) = (owner.view.content, &*owner.state().abilities);
         self.require(owner.avatar().is_some(), Reason::NoAvatar)?;
         let is_permitted = !manner.is_input() || def.security.input_may_start();
-        self.require(is_permitted && def.net.starts_on(owner.role()), Reason::Networking)?;
+        self.require(is_permitted && def.starts_here(owner), Reason::Networking)?;
         let is_leaving = owner.view.rt.actors[owner.slot].is_leaving;
         self.require(!abilities.is_inhibited && !is_leaving, Reason::Inhibited)?;
         self.cooldown()?;

@@ -34,8 +34,7 @@ pub(super) fn end(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
     // An ending keeps its identity whatever brings it about, and whenever.
     let outer = sim.rt.origin;
     sim.rt.origin.cause = cause;
-    sim.rt.origin.predictor =
-        outer.predictor.filter(|_| sim.content.abilities[ability].net.is_shared());
+    sim.content.abilities[ability].net.mark(&mut sim.rt.origin, outer.predictor);
     montages::release(sim, slot, key, ending == Ending::Cancelled);
     steps::close_branch(sim, slot, Position { run: key, branch: 0 });
     while let Some(held) =

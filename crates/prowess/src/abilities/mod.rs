@@ -26,7 +26,9 @@ pub(crate) use end::{cancel_tagged, end_where};
 pub use grant::Grant;
 pub(crate) use grant::{grant, revoke, revoke_once_idle};
 pub use refusal::{Reason, Refusal};
-pub(crate) use replicate::{cancel_input_waits, graft_local_runs, hide_unshared_runs};
+pub(crate) use replicate::{
+    cancel_input_waits, graft_local_runs, has_local_runs, hide_unshared_runs,
+};
 pub(crate) use state::{AbilityState, Granted, Position, Run, RunKey};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
 pub(crate) use steps::{AnyStep, Notice, fire_due_waits, notify, resume};

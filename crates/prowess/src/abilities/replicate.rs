@@ -1,13 +1,38 @@
 //! Abilities that run on only one of a server and its client.
 
-use super::{Activation, Ending, NetPolicy, end_where};
+use super::{AbilityDef, Activation, Ending, NetPolicy, end_where};
 use crate::actors::ActorState;
 use crate::cues::LastingCue;
 use crate::formula::Party;
 use crate::ids::Serial;
-use crate::sim::{Sim, Slot};
+use crate::sim::{Origin, Sim, Slot};
 use crate::visibility::Circle;
-use crate::{Content, Tag, Time};
+use crate::{ActorId, ActorRef, Content, Tag, Time};
+
+impl NetPolicy {
+    /// Says on which machines the work in hand is done, now that it is such an ability's.
+    pub(super) fn mark(self, origin: &mut Origin, predictor: Option<ActorId>) {
+        origin.predictor = predictor.filter(|_| self.is_shared());
+        origin.is_local = self == Self::Local;
+    }
+}
+
+impl AbilityDef {
+    /// The tags that it makes an actor hold on one machine alone.
+    pub(crate) fn local_tags(&self) -> impl Iterator<Item = Tag> {
+        self.program.held_tags().filter(|_| self.net == NetPolicy::Local)
+    }
+
+    /// A replay may feed input again that has already started a `local` ability.
+    pub(super) fn starts_here(&self, owner: ActorRef<'_>) -> bool {
+        self.net.starts_on(owner.role())
+            && !(self.net == NetPolicy::Local && owner.view.rt.is_replaying)
+    }
+}
+
+pub(crate) fn has_local_runs(content: &Content, state: &ActorState) -> bool {
+    state.abilities.runs.iter().any(|run| content.abilities[run.ability].net == NetPolicy::Local)
+}
 
 /// Leaves what the server and the owner both run, with nothing in it that the owner may not see.
 ///
@@ -66,7 +91,7 @@ fn take_hold(state: &mut ActorState, tags: &[Tag], cues: &[Tag], earlier: &[Last
     }
 }
 
-/// Carries the `local` abilities that were running in `own` over into the server's `state`.
+/// Carries the `local` abilities that were running in `own` over into the replayed `state`.
 /// Returns whether an on-spawn one has yet to start.
 pub(crate) fn graft_local_runs(
     content: &Content,

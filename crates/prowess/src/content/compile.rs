@@ -98,11 +98,13 @@ pub(super) fn compile(
         settings,
         tag_visibility,
         relays,
+        local_tags: Default::default(),
         rules,
         watches_dealt_effects: false,
         fingerprint,
         warnings: Vec::new(),
     };
+    content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
     link::link(&mut content, problems);
     content
 }

@@ -80,6 +80,8 @@ pub struct Content {
     pub(crate) settings: Settings,
     pub(crate) tag_visibility: ByTag,
     pub(crate) relays: ByTag,
+    /// The tags that `local` abilities hold.
+    pub(crate) local_tags: crate::TagSet,
     pub(crate) rules: Rules,
     /// Whether any ability waits for effects that its owner applies to others.
     pub(crate) watches_dealt_effects: bool,

@@ -1,7 +1,16 @@
-use super::Spec;
+use super::{EffectDef, Spec};
 use crate::formula::Party;
 use crate::visibility::Circle;
-use crate::{ActorId, Content};
+use crate::{ActorId, Content, Tag};
+
+impl EffectDef {
+    /// Whether the magnitude of its cue tells of the change to an attribute that `circle` may not see.
+    pub(crate) fn has_secret_magnitude(&self, content: &Content, cue: Tag, circle: Circle) -> bool {
+        let mut attributes =
+            self.cues.iter().filter(|own| own.tag == cue).flat_map(|own| &own.magnitude);
+        attributes.any(|&attribute| !circle.sees_attribute(content, attribute))
+    }
+}
 
 impl Spec {
     /// Forgets what was captured from the source or from `holder` that its owner may not see.
@@ -12,8 +21,11 @@ impl Spec {
         let of_source = Circle::Owner.towards(self.source, holder);
         let circle = |party| if party == Party::Source { of_source } else { Circle::Owner };
         let (def, data) = (&content.effects[self.effect], self.data.edit());
-        data.source_tags.retain(|tag| of_source.sees_tag(content, tag));
-        data.target_tags.retain(|tag| Circle::Owner.sees_tag(content, tag));
+        data.source_tags.retain(|tag| of_source.sees_captured_tag(content, tag));
+        data.target_tags.retain(|tag| Circle::Owner.sees_captured_tag(content, tag));
+        for tags in [&mut data.tags, &mut data.granted_tags] {
+            tags.retain(|tag| Circle::Owner.sees_tag(content, tag));
+        }
         data.captures.forget(def, |read| !circle(read.party).sees_read(content, read));
     }
 }

@@ -22,6 +22,8 @@ pub struct Event {
     pub predictor: Option<ActorId>,
     /// What happened.
     pub kind: EventKind,
+    /// It comes from a `local` ability.
+    pub(crate) is_local: bool,
 }
 
 /// Finds the bulky part of an event in the [`Events`](super::Events) that hold it.

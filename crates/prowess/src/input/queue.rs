@@ -17,7 +17,7 @@ pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
     let (id, outer) = (sim.id(slot), sim.rt.origin);
     let met_barrier = loop {
         let cause = Cause::INPUT.then(sim.state(slot).abilities.input.requests.0);
-        sim.rt.origin = Origin { cause, predictor: Some(id), ..outer };
+        sim.rt.origin = Origin { cause, predictor: Some(id), is_local: false, ..outer };
         if must_settle_buttons(sim, slot) {
             buttons::run(sim, slot);
         }

@@ -59,13 +59,19 @@ impl Codec {
     /// For [`Audience::Predictor`], a client that has predicted rightly gets the same bytes from its
     /// own world as the server does.
     pub fn encode_actor(&mut self, actor: ActorRef<'_>, audience: Audience) -> &[u8] {
-        let (content, state) = (actor.view.content, actor.state());
+        let (content, mut state) = (actor.view.content, actor.state());
+        if audience == Audience::Predictor {
+            self.state.clone_from(state);
+            redact_for_predictor(content, &mut self.state);
+            state = &self.state;
+        } else if abilities::has_local_runs(content, state) {
+            // The host of a listen server runs these in the server's own world.
+            self.state.clone_from(state);
+            abilities::hide_unshared_runs(content, &mut self.state);
+            state = &self.state;
+        }
         match audience {
-            Audience::Predictor => {
-                self.state.clone_from(state);
-                redact_for_predictor(content, &mut self.state);
-                write(&mut self.bytes, &self.state)
-            }
+            Audience::Predictor => write(&mut self.bytes, state),
             Audience::Viewer(circle) => write(&mut self.bytes, &Shown::of(content, state, circle)),
             Audience::ViewerOfEffects(circle) => {
                 let held = state.effects.list.iter();

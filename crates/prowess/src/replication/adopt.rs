@@ -1,6 +1,7 @@
 //! Putting a server's state into a client's world, and a server's limits on its clients.
 
 use crate::actors::lifecycle;
+use crate::sim::step;
 use crate::world::restore;
 use crate::{
     ActorId, ActorMut, ActorSnapshot, Error, Role, SnapshotError, Time, World, abilities, input,
@@ -18,24 +19,46 @@ impl World {
     /// Goes back to the end of `tick`, and gives the [predicted](Role::Predicted) actors the states
     /// that a server sent for it. Replicas, and predicted actors that are not named, stay as they are.
     ///
-    /// The server knows nothing of `local` abilities, so those are taken from `own`: what this
-    /// world had predicted for the same tick.
+    /// This begins a replay, which lasts until [`end_replay`](Self::end_replay). The server knows
+    /// nothing of `local` abilities, so they have no part in it: none runs, and none starts.
     pub fn adopt_predicted(
         &mut self,
         tick: u64,
         states: &[ActorSnapshot],
-        own: &[ActorSnapshot],
     ) -> Result<(), SnapshotError> {
-        states.iter().chain(own).try_for_each(|state| self.check_fingerprint(state.fingerprint))?;
+        // A server leaves nothing overdue, and catching up with it could take any amount of work.
+        let overdue = self.options().time_of(tick.saturating_sub(1));
+        for state in states {
+            self.check_fingerprint(state.fingerprint)?;
+            if step::next_due(self.content(), &state.state).0 < overdue {
+                return Err(SnapshotError::Damaged);
+            }
+        }
         let sim = &mut self.sim();
-        sim.rt.shared.clock.tick = tick;
+        (sim.rt.shared.clock.tick, sim.rt.is_replaying) = (tick, true);
         sim.rt.rest();
         states.iter().for_each(|state| put_as(sim, state, Role::Predicted));
+        // Only now do all the actors that their effects may follow exist.
         for state in states {
-            let Some(slot) = sim.rt.actors.find(state.id()) else { continue };
-            let own = own.iter().find(|own| own.id() == state.id()).map(|own| &own.state);
+            sim.rt.actors.find(state.id()).into_iter().for_each(|slot| restore::reindex(sim, slot));
+        }
+        Ok(())
+    }
+
+    /// Lets the `local` abilities of the predicted `actors` go on from where they were in `before`,
+    /// the states from just before [`adopt_predicted`](Self::adopt_predicted).
+    pub fn end_replay(
+        &mut self,
+        actors: impl IntoIterator<Item = ActorId>,
+        before: &[ActorSnapshot],
+    ) -> Result<(), SnapshotError> {
+        before.iter().try_for_each(|state| self.check_fingerprint(state.fingerprint))?;
+        let sim = &mut self.sim();
+        sim.rt.is_replaying = false;
+        for actor in actors {
+            let Some(slot) = sim.simulated(actor) else { continue };
+            let own = before.iter().find(|own| own.id() == actor).map(|own| &own.state);
             let owes_start = abilities::graft_local_runs(sim.content, sim.edit(slot), own);
-            // Only now do all the actors that its effects may follow exist.
             restore::reindex(sim, slot);
             if owes_start {
                 sim.settled(|sim| abilities::start_passives(sim, slot));

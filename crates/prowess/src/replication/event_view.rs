@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Circle, Codec, write};
 use crate::events::{Event, EventKind, Events, GameplayEvent, Message};
-use crate::{ActorId, Cause, Content, Cue, CueKind, SnapshotError, Time, Visibility};
+use crate::{ActorId, Cause, Content, Cue, CueKind, Error, SnapshotError, Time, Visibility};
 
 /// How an event gets to clients.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,13 +51,53 @@ enum Packed {
     Plain(ActorId, EventKind),
 }
 
+impl Packed {
+    /// Checks what the event is about, which a game will look up in tables of its own.
+    fn check(&self, content: &Content) -> Result<(), Error> {
+        use EventKind as E;
+        match self {
+            Self::Cue(cue) => content.check(cue.tag).and(cue.params.context.validate(content)),
+            Self::Gameplay(_, payload) => payload
+                .tag
+                .iter()
+                .try_for_each(|&tag| content.check(tag))
+                .and(payload.validate(content)),
+            Self::Message(message) => content.check(message.channel),
+            Self::Plain(_, kind) => match *kind {
+                E::Spawned | E::Despawned | E::AvatarChanged { .. } => Ok(()),
+                E::TagChanged { tag, .. } => content.check(tag),
+                E::AttributeChanged { attribute, .. } => content.check(attribute),
+                E::Montage { montage, .. } => content.check(montage),
+                E::EffectApplied { effect, .. }
+                | E::EffectRefused { effect, .. }
+                | E::EffectTicked { effect, .. }
+                | E::StacksChanged { effect, .. }
+                | E::EffectInhibited { effect, .. }
+                | E::EffectRemoved { effect, .. } => {
+                    content.effects.get(effect).map(drop).ok_or(Error::ForeignId("effect"))
+                }
+                E::AbilityGranted { ability, .. }
+                | E::AbilityRevoked { ability, .. }
+                | E::AbilityActivated { ability, .. }
+                | E::AbilityRefused { ability, .. }
+                | E::AbilityCommitted { ability, .. }
+                | E::CommitFailed { ability, .. }
+                | E::AbilityEnded { ability, .. } => content.check(ability),
+                E::Gameplay { .. } | E::Cue { .. } | E::Message { .. } => {
+                    Err(Error::ForeignId("detail"))
+                }
+            },
+        }
+    }
+}
+
 impl GameplayEvent {
     /// Forgets the tags that a client in `circle` towards `holder` may not see.
     pub(crate) fn redact(&mut self, content: &Content, holder: ActorId, circle: Circle) {
         let [instigator, target] =
             [self.instigator, self.target].map(|party| circle.towards(party, holder));
-        self.instigator_tags.retain(|tag| instigator.sees_tag(content, tag));
-        self.target_tags.retain(|tag| target.sees_tag(content, tag));
+        self.instigator_tags.retain(|tag| instigator.sees_captured_tag(content, tag));
+        self.target_tags.retain(|tag| target.sees_captured_tag(content, tag));
         self.effect = self.effect.filter(|&id| circle.sees_effect(content, id));
     }
 }
@@ -114,7 +154,9 @@ impl Codec {
         circle: Circle,
     ) -> Option<&[u8]> {
         let event = events.list.get(at).filter(|event| is_visible(content, event.kind, circle))?;
-        if follows_secret_tag(content, &events.list[..at], event, circle) {
+        let is_shown_here_alone =
+            event.is_local && matches!(event.kind.reach(), Reach::Viewers | Reach::Relayed);
+        if is_shown_here_alone || follows_secret_tag(content, &events.list[..at], event, circle) {
             return None;
         }
         let packed = match event.kind {
@@ -124,6 +166,12 @@ impl Codec {
                 let of_source = circle.towards(params.context.instigator, event.actor);
                 params.source_tags.retain(|tag| of_source.sees_tag(content, tag));
                 params.target_tags.retain(|tag| circle.sees_tag(content, tag));
+                let effect = params.effect.and_then(|id| content.effects.get(id));
+                if cue.kind == CueKind::Executed
+                    && effect.is_some_and(|def| def.has_secret_magnitude(content, cue.tag, circle))
+                {
+                    params.magnitude = 0.0;
+                }
                 params.effect = params.effect.filter(|&id| circle.sees_effect(content, id));
                 Packed::Cue(cue)
             }
@@ -143,12 +191,16 @@ impl Codec {
     /// Adds what [`encode_event`](Self::encode_event) wrote to `events`. Give the `cause` if the
     /// client may have predicted the event, so that its id matches.
     pub fn decode_event(
+        content: &Content,
         bytes: &[u8],
         time: Time,
         cause: Option<Cause>,
         events: &mut Events,
     ) -> Result<(), SnapshotError> {
-        let (actor, kind) = match postcard::from_bytes(bytes).or(Err(SnapshotError::Damaged))? {
+        let packed = postcard::from_bytes(bytes)
+            .ok()
+            .filter(|packed: &Packed| packed.check(content).is_ok());
+        let (actor, kind) = match packed.ok_or(SnapshotError::Damaged)? {
             Packed::Cue(cue) => (
                 cue.actor,
                 EventKind::Cue { tag: cue.tag, kind: cue.kind, detail: events.store_cue(&cue).0 },
@@ -161,13 +213,17 @@ impl Codec {
                 let detail = events.store_message(&message).0;
                 (message.sender, EventKind::Message { channel: message.channel, detail })
             }
-            Packed::Plain(actor, mut kind) => {
-                kind.point_at(None);
-                (actor, kind)
-            }
+            Packed::Plain(actor, kind) => (actor, kind),
         };
         let predictor = cause.and(Some(actor));
-        events.list.push(Event { time, actor, cause: cause.unwrap_or_default(), predictor, kind });
+        events.list.push(Event {
+            time,
+            actor,
+            cause: cause.unwrap_or_default(),
+            predictor,
+            kind,
+            is_local: false,
+        });
         Ok(())
     }
 }

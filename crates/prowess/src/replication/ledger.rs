@@ -113,9 +113,11 @@ impl Ledger {
     }
 
     /// Like [`rewind`](Self::rewind), to a server's state. What the server has not confirmed by
-    /// then may yet happen later, because input was late.
+    /// then may yet happen later, because input was late. `local` abilities are not run again.
     pub fn rewind_unconfirmed(&mut self, tick: u64) {
-        let may_recur = |known: &&mut Pending| known.tick > tick || known.event.predictor.is_some();
+        let may_recur = |known: &&mut Pending| {
+            !known.event.is_local && (known.tick > tick || known.event.predictor.is_some())
+        };
         self.pending.iter_mut().filter(may_recur).for_each(|known| known.is_current = false);
     }
 

@@ -17,7 +17,14 @@ struct Playing {
 pub(super) struct Presence(BTreeMap<ActorId, Vec<Playing>>);
 
 pub(super) fn push(events: &mut Events, time: Time, actor: ActorId, kind: EventKind) {
-    events.list.push(Event { time, actor, cause: Cause::default(), predictor: None, kind });
+    events.list.push(Event {
+        time,
+        actor,
+        cause: Cause::default(),
+        predictor: None,
+        kind,
+        is_local: false,
+    });
 }
 
 fn push_cue(

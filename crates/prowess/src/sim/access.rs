@@ -149,8 +149,8 @@ impl<'w> Sim<'w> {
     #[inline(always)]
     pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
         let state = &self.rt.actors[slot].state;
-        let Origin { cause, predictor, .. } = self.rt.origin;
-        let event = Event { time: self.rt.now, actor: state.id, cause, predictor, kind };
+        let Origin { cause, predictor, is_local, .. } = self.rt.origin;
+        let event = Event { time: self.rt.now, actor: state.id, cause, predictor, kind, is_local };
         self.rt.events.list.push(event);
         if state.abilities.written().is_some() {
             self.notify_of_last_event(slot);

@@ -66,6 +66,8 @@ pub(crate) struct Runtime {
     /// Actors with input waiting, or buttons held.
     pub(crate) attentive: Roster,
     pub(crate) work: Work,
+    /// A client is running ticks again, from a server's state.
+    pub(crate) is_replaying: bool,
     /// Attributes to recompute, by rank.
     pub(crate) stale: BinaryHeap<Reverse<(usize, ActorId, Slot, AttributeId)>>,
     pub(crate) scratch: Scratch,

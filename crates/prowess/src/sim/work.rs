@@ -12,12 +12,14 @@ pub(crate) struct Origin {
     pub(crate) cause: Cause,
     /// The actor whose client does this same work ahead of the server, if any.
     pub(crate) predictor: Option<ActorId>,
+    /// It is the work of a `local` ability, which no other machine hears of.
+    pub(crate) is_local: bool,
     pub(crate) depth: u16,
 }
 
 impl Origin {
     pub(crate) fn root(cause: Cause, predictor: Option<ActorId>) -> Self {
-        Self { cause, predictor, depth: 0 }
+        Self { cause, predictor, is_local: false, depth: 0 }
     }
 
     pub(crate) fn deeper(self) -> Self {

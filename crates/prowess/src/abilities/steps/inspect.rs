@@ -17,6 +17,11 @@ impl Program {
         open.map(|(branch, _)| (&branch.tags[..], &branch.cues[..]))
     }
 
+    /// Every tag and cue that any of its branches holds.
+    pub(in crate::abilities) fn held_tags(&self) -> impl Iterator<Item = Tag> {
+        self.branches.iter().flat_map(|branch| branch.tags.iter().chain(&*branch.cues)).copied()
+    }
+
     /// Since when the run has been waiting for input with no time limit of its own, if it is.
     pub(in crate::abilities) fn awaits_input_since(&self, run: &Run) -> Option<Time> {
         let needs_input = |until: &Until| {

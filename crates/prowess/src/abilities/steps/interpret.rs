@@ -139,7 +139,8 @@ pub(crate) fn resume(sim: &mut Sim<'_>, slot: Slot, position: Position) {
     let mut frame = Frame { sim, slot, position };
     let Ok(ability) = frame.run().map(|run| run.ability) else { return };
     let def = &frame.sim.content.abilities[ability];
-    frame.sim.rt.origin.predictor = def.net.is_shared().then_some(frame.sim.id(slot));
+    let owner = frame.sim.id(slot);
+    def.net.mark(&mut frame.sim.rt.origin, Some(owner));
     while let Ok(&mut Thread { status: Status::Ready, pc, cause, .. }) = frame.thread() {
         if frame.sim.has_reactions() {
             return frame.sim.queue_task(slot, Task::Resume(position));
