@@ -262,3 +262,32 @@ fn the_sync_test_finds_state_that_is_not_saved() {
     assert_eq!(status, Status::Failed);
     assert!(out.contains("at 0.500 s, hero") && out.contains("in the attributes"), "{out}");
 }
+
+#[test]
+fn every_example_passes_over_a_simulated_network() {
+    for entry in Path::new(EXAMPLES).read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "toml") {
+            let run = call(&["run", path.to_str().unwrap(), "--net", "rtt=200,jitter=20"]);
+            assert_eq!(run.status as u8, 0, "{}{}", run.out, run.err);
+        }
+    }
+}
+
+#[test]
+fn over_a_network_a_failed_expectation_exits_with_1_and_unusable_conditions_with_2() {
+    let folder = Folder::new();
+    let path = folder.file("a.toml", &failing().replace("[\"Body\"]", "[\"Body\"], player = true"));
+    assert_eq!(call(&["run", &path, "--net", "rtt=100,loss=5,seed=1"]).status as u8, 1);
+    for (net, named) in [
+        ("ping=5", "ping"),
+        ("rtt=-1", "rtt"),
+        ("loss=101", "loss"),
+        ("jitter=x", "jitter"),
+        ("loss=100", "hero"),
+    ] {
+        let run = call(&["run", &path, "--net", net]);
+        assert_eq!(run.status as u8, 2, "{net}");
+        assert!(run.err.contains(named), "{net}: {}", run.err);
+    }
+}

@@ -1,0 +1,101 @@
+//! Keeping a client's input in time.
+
+use prowess::Input;
+
+use crate::pair::{ID, Pair};
+
+impl Pair {
+    fn in_step(conditions: &str, adjust: impl FnOnce(&mut Self)) -> Self {
+        let mut pair = Self::new(conditions);
+        adjust(&mut pair);
+        pair.run(5000);
+        pair
+    }
+
+    /// How many milliseconds the client's ticks are ahead of the server's.
+    fn lead(&self) -> i64 {
+        (self.client.world().tick() as i64 - self.server.world().tick() as i64) * 1000 / 60
+    }
+
+    /// Taps five times a second, and returns how many taps were late.
+    fn tap_for(&mut self, seconds: u64) -> u64 {
+        let late = |pair: &Self| pair.server.stats(ID).unwrap().late_inputs;
+        let (before, count) = (late(self), self.server.world().content().find("Count").unwrap());
+        for _ in 0..seconds * 5 {
+            self.input.push(Input::Activate(count, None));
+            self.run(200);
+        }
+        late(self) - before
+    }
+
+    fn assert_taps(&mut self, taps: u32) {
+        self.run(1500);
+        for world in [self.server.world(), self.client.world()] {
+            let held =
+                world.actor(self.hero).unwrap().attribute(world.content().find("Taps").unwrap());
+            assert_eq!(held, Some(taps.into()));
+        }
+    }
+}
+
+#[test]
+fn the_lead_grows_and_shrinks_with_the_latency() {
+    let mut pair = Pair::in_step("rtt=40", |_| ());
+    assert!((0..=80).contains(&pair.lead()), "{}", pair.lead());
+    pair.set_link("rtt=400");
+    assert!(pair.tap_for(3) > 0);
+    assert_eq!(pair.tap_for(3), 0);
+    assert!((180..=270).contains(&pair.lead()), "{}", pair.lead());
+    pair.set_link("rtt=40");
+    assert_eq!(pair.tap_for(10), 0);
+    assert!((0..=80).contains(&pair.lead()), "{}", pair.lead());
+    pair.assert_taps(80);
+}
+
+#[test]
+fn a_clock_that_is_one_per_cent_off_neither_runs_away_nor_falls_behind() {
+    for rate in [0.99, 1.01] {
+        let mut pair = Pair::in_step("rtt=100", |pair| pair.clock_rate = rate);
+        assert_eq!(pair.tap_for(60), 0, "at {rate}");
+        assert!((30..=150).contains(&pair.lead()), "{} at {rate}", pair.lead());
+        assert_eq!(pair.client.stats().corrections, 0);
+        pair.assert_taps(300);
+    }
+}
+
+#[test]
+fn input_is_in_time_whatever_the_length_of_the_clients_frames() {
+    for frames in [vec![3], vec![100], vec![5, 60, 16, 1, 90, 33]] {
+        let mut pair = Pair::in_step("rtt=100", |pair| pair.frames.clone_from(&frames));
+        assert_eq!(pair.tap_for(10), 0, "{frames:?}");
+        assert_eq!(pair.client.stats().corrections, 0, "{frames:?}");
+        pair.assert_taps(50);
+    }
+}
+
+#[test]
+fn a_client_that_freezes_catches_up_and_loses_no_input() {
+    let mut pair = Pair::in_step("rtt=100", |_| ());
+    pair.frames = vec![3000];
+    pair.tap_for(2);
+    pair.frames = vec![16];
+    pair.tap_for(6);
+    assert_eq!(pair.tap_for(2), 0);
+    assert!((30..=400).contains(&pair.lead()), "{}", pair.lead());
+    pair.assert_taps(50);
+}
+
+#[test]
+fn after_the_server_stalls_the_client_falls_back_into_step_and_loses_no_input() {
+    for seconds in [1, 5] {
+        let mut pair = Pair::in_step("rtt=100", |_| ());
+        pair.is_stalled = true;
+        pair.tap_for(seconds);
+        assert!(pair.lead() <= 2000, "it predicts no further than its limit");
+        pair.is_stalled = false;
+        pair.tap_for(13);
+        assert!((30..=150).contains(&pair.lead()), "{} after {seconds} s", pair.lead());
+        assert_eq!(pair.tap_for(2), 0);
+        pair.assert_taps(5 * (15 + seconds as u32));
+    }
+}

@@ -1,0 +1,51 @@
+//! How connections end.
+
+use prowess::Input;
+use prowess_net::*;
+
+use crate::rig::{Rig, content};
+
+#[test]
+fn other_content_gives_one_error_on_each_side() {
+    let (mut rig, other) = (Rig::new(), content("effects.Extra = {}"));
+    let reason =
+        Disconnect::OtherContent { server: rig.content.fingerprint(), client: other.fingerprint() };
+    let id =
+        rig.session.join_with(Client::new(other, ClientOptions::new()), "rtt=400".parse().unwrap());
+    rig.run(1.0);
+    assert_eq!(rig.client(id).connection(), Connection::Ended(reason));
+    assert_eq!(rig.departures(), [(id, reason)]);
+}
+
+#[test]
+fn a_client_that_is_removed_learns_why() {
+    let mut rig = Rig::new();
+    let player = rig.join("rtt=100");
+    rig.session.server_mut().disconnect(player.id, Disconnect::Kicked);
+    rig.run(0.5);
+    assert_eq!(rig.client(player.id).connection(), Connection::Ended(Disconnect::Kicked));
+}
+
+#[test]
+fn a_dead_link_times_out_on_both_sides() {
+    let mut rig = Rig::new();
+    let player = rig.join("rtt=100");
+    rig.set_link(player.id, "loss=100");
+    rig.run(9.0);
+    assert_eq!(rig.client(player.id).connection(), Connection::Playing);
+    rig.run(2.0);
+    assert_eq!(rig.client(player.id).connection(), Connection::Ended(Disconnect::TimedOut));
+    assert_eq!(rig.departures(), [(player.id, Disconnect::TimedOut)]);
+}
+
+#[test]
+fn a_game_that_submits_too_much_is_told_so_and_all_that_was_accepted_runs() {
+    let mut rig = Rig::new();
+    let (player, tap) = (rig.join("rtt=100,loss=10"), Input::Activate(rig.id("Count"), None));
+    let client = rig.session.client_mut(player.id).unwrap();
+    let accepted = (0..5000).filter(|_| client.submit(player.actor, tap.clone()).is_ok()).count();
+    assert_eq!(client.submit(player.actor, tap), Err(SubmitError::Backlog));
+    rig.run(3.0);
+    assert_eq!(rig.departures(), []);
+    assert_eq!(rig.truth(player.actor).attribute(rig.id("Taps")), Some(accepted as f64));
+}

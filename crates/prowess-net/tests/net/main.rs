@@ -1,0 +1,17 @@
+//! A server and its clients, joined by simulated links.
+
+mod authority;
+mod clock;
+mod connection;
+mod control;
+mod cues;
+mod damage;
+mod link;
+mod pair;
+mod play;
+mod policies;
+mod prediction;
+mod replication;
+mod rig;
+mod secrets;
+mod simulation;

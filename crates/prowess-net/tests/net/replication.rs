@@ -1,0 +1,147 @@
+//! State, on its way to the clients that only show it.
+
+use prowess::*;
+use prowess_net::*;
+
+use crate::rig::{Place, Rig, Stick, count};
+
+#[test]
+fn the_mode_decides_who_gets_effects_while_tags_cues_and_attributes_reach_everyone() {
+    let mut rig = Rig::new();
+    let (owner, observer) = (rig.join("rtt=50"), rig.join("rtt=50"));
+    for (mode, stacks) in [(Mode::Mixed, [1, 0]), (Mode::Minimal, [0, 0]), (Mode::Full, [1, 1])] {
+        rig.session.server_mut().set_mode(owner.actor, mode).unwrap();
+        rig.activate(owner, "Combo");
+        rig.run(0.4);
+        let seen = [owner, observer].map(|by| rig.seen(by.id, owner.actor));
+        assert_eq!(seen.map(|seen| seen.stacks(rig.id("Rage"))), stacks, "{mode:?}");
+        assert_eq!(seen.map(|seen| seen.abilities().count() > 0), [true, false], "{mode:?}");
+        for seen in seen {
+            assert_eq!(seen.attribute(rig.id("Power")), Some(15.0), "{mode:?}");
+            assert!(seen.has_tag(rig.id("Loop.Rage")), "{mode:?}");
+            assert!(seen.lasting_cues().eq([rig.id("Loop.Rage")]), "{mode:?}");
+        }
+        rig.run(1.0);
+    }
+}
+
+#[test]
+fn a_latecomer_first_sees_the_world_whole_with_no_events_from_before() {
+    for seed in 0..5 {
+        let mut rig = Rig::new();
+        let cast = Vec::from_iter((0..100).map(|_| rig.spawn()));
+        cast.iter().for_each(|&actor| rig.apply(actor, "Hit"));
+        rig.run(1.0);
+        let id =
+            rig.session.join(format!("rtt=300,jitter=200,reorder=50,seed={seed}").parse().unwrap());
+        for _ in 0..180 {
+            rig.session.step();
+            let client = rig.client(id);
+            let healths =
+                client.world().view().actors().map(|actor| actor.attribute(rig.id("Health")));
+            let expected = if client.connection() == Connection::Playing { 100 } else { 0 };
+            assert_eq!(Vec::from_iter(healths), vec![Some(999.0); expected]);
+        }
+        let kinds = Vec::from_iter(rig.client(id).events().iter().map(|event| event.kind));
+        assert_eq!(kinds, [EventKind::Spawned; 100]);
+    }
+}
+
+#[test]
+fn another_actor_moves_smoothly_a_little_in_the_past() {
+    let mut rig = Rig::new();
+    let (observer, walker) = (rig.join("rtt=100,jitter=20,loss=5"), rig.spawn());
+    let start = rig.server().world().now();
+    rig.edit(walker).submit_typed(&Stick(1)).unwrap();
+    rig.run(1.0);
+    let mut last = rig.client(observer.id).interpolated::<Place>(walker).unwrap().0;
+    for _ in 0..120 {
+        rig.session.step();
+        let client = rig.client(observer.id);
+        let place = client.interpolated::<Place>(walker).unwrap().0;
+        assert!((place - (client.view_time() - start).seconds() * 60.0).abs() < 0.01);
+        assert!((0.8..1.2).contains(&(place - last)), "from {last} to {place}");
+        let behind = (rig.server().world().now() - client.view_time()).seconds();
+        assert!((0.12..0.2).contains(&behind), "{behind}");
+        last = place;
+    }
+}
+
+fn bytes_in(rig: &mut Rig, seconds: f64, to: ClientId) -> u64 {
+    let before = rig.server().stats(to).unwrap().bytes_sent;
+    rig.run(seconds);
+    rig.server().stats(to).unwrap().bytes_sent - before
+}
+
+#[test]
+fn an_unchanged_actor_costs_no_bytes() {
+    let cost_with = |actors| {
+        let mut rig = Rig::new();
+        for _ in 0..actors {
+            let actor = rig.spawn();
+            rig.apply(actor, "Aura");
+        }
+        let player = rig.join("rtt=100");
+        bytes_in(&mut rig, 8.0, player.id)
+    };
+    assert_eq!(cost_with(200), cost_with(0));
+}
+
+#[test]
+fn twenty_commits_a_second_fit_the_budgets_of_owner_and_observer() {
+    let rapid = r#"[abilities.Rapid]
+        activation = "held"
+        cost = { Mana = 1 }
+        steps = [{ do = "commit" }, { do = "cue", tag = "Cue.Shot" }, { do = "wait", seconds = 0.05 }]"#;
+    let mut rig = Rig::with(rapid, ServerOptions::new());
+    let (owner, observer) = (rig.join("rtt=100"), rig.join("rtt=100"));
+    let grant = Grant::new(rig.id("Rapid")).with_input(rig.id("Input"));
+    rig.edit(owner.actor).grant(grant).unwrap();
+    rig.run(1.0);
+    rig.press(owner, "Input");
+    rig.run(1.0);
+    let bits = [owner, observer].map(|to| bytes_in(&mut rig, 5.0, to.id) * 8 / 5);
+    assert!(rig.commits(owner.actor) > 200);
+    assert!(bits[0] <= 4000 && bits[1] <= 2000, "{bits:?}");
+}
+
+#[test]
+fn thousands_of_actors_arrive_whole_despite_loss() {
+    let mut rig = Rig::new();
+    let cast = Vec::from_iter((0..3000).map(|_| rig.spawn()));
+    let id = rig.session.join("rtt=200,jitter=40,loss=20".parse().unwrap());
+    rig.session.take_sent();
+    for &actor in &cast[..360] {
+        rig.apply(actor, "Tap");
+        rig.session.step();
+        assert!([0, 3000].contains(&rig.client(id).world().view().actor_count()));
+    }
+    rig.run(2.0);
+    for (at, &actor) in cast.iter().enumerate() {
+        assert_eq!(rig.seen(id, actor).attribute(rig.id("Taps")), Some(f64::from(at < 360)));
+    }
+    assert!(rig.session.take_sent().iter().all(|(_, packet)| packet.len() <= MAX_PACKET));
+}
+
+#[test]
+fn an_actor_with_a_thousand_effects_arrives_whole_despite_loss() {
+    let mark = r#"effects.Mark = { duration = "infinite", modifiers = [{ attribute = "Power", value = 1 }] }"#;
+    let mut rig = Rig::with(mark, ServerOptions::new());
+    let players @ [owner, _] = [(); 2].map(|()| rig.join("rtt=200,loss=20"));
+    (0..1000).for_each(|_| rig.apply(owner.actor, "Mark"));
+    rig.activate(owner, "Fire");
+    for _ in 0..240 {
+        rig.session.step();
+        assert!(
+            players
+                .iter()
+                .all(|by| [0, 1000].contains(&rig.seen(by.id, owner.actor).stacks(rig.id("Mark"))))
+        );
+    }
+    for by in players {
+        assert_eq!(rig.seen(by.id, owner.actor).attribute(rig.id("Power")), Some(1010.0));
+        let is_mark = |kind| matches!(kind, EventKind::EffectApplied { effect, .. } if effect == rig.id("Mark"));
+        assert_eq!(count(rig.client(by.id).events(), owner.actor, is_mark), 1000);
+    }
+    assert_eq!(rig.cues_seen(owner.id, owner.actor, "Cue.Shot").len(), 1);
+}
