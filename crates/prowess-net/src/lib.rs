@@ -73,6 +73,7 @@ mod client;
 mod disconnect;
 mod link;
 mod protocol;
+pub mod rewind;
 #[cfg(feature = "scenario")]
 pub mod scenario;
 mod server;

@@ -54,6 +54,9 @@ pub enum Error {
     /// The Rust type was not registered as state or as input.
     #[error("the type `{0}` is not registered")]
     Unregistered(&'static str),
+    /// A game's own rule could not go on, for the reason in the text.
+    #[error("{0}")]
+    Rule(&'static str),
     /// A game's own value could not be serialised.
     #[error(transparent)]
     Encode(#[from] EncodeError),

@@ -84,6 +84,7 @@ pub mod define;
 mod effects;
 mod error;
 mod events;
+pub mod experience;
 mod formula;
 mod grants;
 mod ids;
@@ -109,13 +110,15 @@ mod visibility;
 mod world;
 
 pub use abilities::{
-    AbilityRef, Activation, Cost, Ending, Flow, Grant, Group, Instancing, NetPolicy, Reason,
+    AbilityRef, Activation, Cost, Ending, Flow, Grant, Group, Instancing, Local, NetPolicy, Reason,
     Refusal, RunRef, Security, Step, StepContext, Which,
 };
 pub use actors::{ActorMut, ActorRef, Role};
 pub use attributes::{AttributeHook, Change, ModifierFilter, Op};
 pub use bus::{Delivery, DeliveryError, MessageBus, Reach, Subscription};
-pub use content::{Content, ContentBuilder, FromContent, Keys, Named, UnknownName};
+pub use content::{
+    Content, ContentBuilder, Def, Definition, FromContent, Keys, Named, UnknownName,
+};
 pub use cues::{Cue, CueKind, CueParams};
 pub use curves::{Curve, Extrapolation, Interpolation};
 pub use effects::{

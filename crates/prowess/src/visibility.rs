@@ -60,9 +60,16 @@ impl FromContent for ByTag {
     }
 }
 
+impl Content {
+    /// Who may see a tag, and a cue or gameplay event that it names.
+    pub fn visibility(&self, tag: Tag) -> Visibility {
+        self.tag_visibility.of(tag).unwrap_or_default()
+    }
+}
+
 impl Circle {
     pub(crate) fn sees_tag(self, content: &Content, tag: Tag) -> bool {
-        content.tag_visibility.of(tag).unwrap_or_default().includes(self)
+        content.visibility(tag).includes(self)
     }
 
     /// A tag that a `local` ability may hold is left out, since the two sides would disagree on it.

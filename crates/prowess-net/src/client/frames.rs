@@ -6,6 +6,7 @@ use std::time::Duration;
 use prowess::replication::Codec;
 use prowess::{ActorId, Events, Role};
 
+use super::Timelines;
 use super::game::{Game, Received, Shown};
 use crate::Disconnect;
 use crate::protocol::frame::{BaselineBits, Header, Record, Verdict};
@@ -130,7 +131,7 @@ impl Game {
         views: Vec<(ActorId, Option<Bytes>)>,
         checkpoint: Checkpoint,
     ) -> Result<(), Disconnect> {
-        let Shown { world, ledger, timelines, .. } = shown;
+        let Shown { world, ledger, .. } = shown;
         let tick = checkpoint.tick(self.interval);
         let time = world.options().time_of(tick);
         // A long gap more likely means that nothing changed than that many frames were lost.
@@ -140,18 +141,25 @@ impl Game {
                 continue;
             }
             match view.as_deref().map(Rights::split) {
-                Some((rights, _)) if rights.predicts => timelines.remove(actor),
+                Some((rights, _)) if rights.predicts => {
+                    Timelines::edit(world, |timelines| timelines.remove(actor))
+                }
                 Some((_, bytes)) => {
                     let state = Codec::decode_shown(world.content(), actor, bytes)
                         .or(Err(Disconnect::Malformed))?;
                     ledger.observe(world.view(), &state, time);
                     world.adopt_replica(&state).or(Err(Disconnect::Malformed))?;
-                    timelines.add(tick, state, unchanged_until, self.clock.view_tick());
+                    // A replay rewinds to moments that are no longer shown.
+                    let oldest =
+                        self.clock.view_tick() - self.clock.ticks_in(Duration::from_secs(1));
+                    Timelines::edit(world, |timelines| {
+                        timelines.add(tick, state, unchanged_until, oldest)
+                    });
                 }
                 None if world.actor(actor).is_ok_and(|held| held.role() == Role::Predicted) => {}
                 None => {
                     world.forget(actor);
-                    timelines.remove(actor);
+                    Timelines::edit(world, |timelines| timelines.remove(actor));
                 }
             }
         }

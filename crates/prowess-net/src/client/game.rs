@@ -8,7 +8,6 @@ use prowess::{ActorId, EventId, World};
 
 use super::clock::Clock;
 use super::commands::CommandLog;
-use super::interpolation::Timelines;
 use super::reassembly::Reassembly;
 use super::versions::Versions;
 use super::{ClientOptions, ClientStats};
@@ -38,12 +37,12 @@ pub(super) struct Received {
 pub(super) struct Shown {
     pub(super) world: World,
     pub(super) ledger: Ledger,
-    pub(super) timelines: Timelines,
     pub(super) stats: ClientStats,
 }
 
 pub(super) struct Game {
     pub(super) interval: u64,
+    pub(super) server_rewinds: bool,
     pub(super) clock: Clock,
     pub(super) commands: CommandLog,
     pub(super) versions: Versions,
@@ -71,6 +70,7 @@ impl Game {
     pub(super) fn new(welcome: &Welcome, options: &ClientOptions, now: Duration) -> Self {
         Self {
             interval: welcome.interval.get().into(),
+            server_rewinds: welcome.rewinds,
             clock: Clock::new(welcome, options, now),
             commands: CommandLog::default(),
             versions: Versions::default(),

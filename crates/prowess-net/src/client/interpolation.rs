@@ -56,12 +56,23 @@ impl<'a> Sample<'a> {
 /// Far more than any sensible delay needs. It bounds memory if the game stops updating the client.
 const STATES_KEPT: usize = 256;
 
-#[derive(Default)]
-pub(super) struct Timelines(FxHashMap<ActorId, VecDeque<(u64, Arc<ActorSnapshot>)>>);
+/// Recent states of actors. It is attached to the world, so that rules can rewind.
+#[derive(Clone, Default)]
+pub(crate) struct Timelines(FxHashMap<ActorId, VecDeque<(u64, Arc<ActorSnapshot>)>>);
 
 impl Timelines {
+    /// Changes the timelines of a world, which gets some if it has none.
+    pub(crate) fn edit(world: &mut prowess::World, change: impl FnOnce(&mut Self)) {
+        if world.attached_mut::<Self>().is_none() {
+            world.attach(Self::default());
+        }
+        if let Some(timelines) = world.attached_mut() {
+            change(timelines);
+        }
+    }
+
     /// `unchanged_until` is the last tick at which the state before is taken to have still held.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         tick: u64,
         state: ActorSnapshot,
@@ -80,11 +91,11 @@ impl Timelines {
         }
     }
 
-    pub(super) fn remove(&mut self, actor: ActorId) {
+    pub(crate) fn remove(&mut self, actor: ActorId) {
         self.0.remove(&actor);
     }
 
-    pub(super) fn sample(&self, actor: ActorId, view_tick: f64) -> Option<Sample<'_>> {
+    pub(crate) fn sample(&self, actor: ActorId, view_tick: f64) -> Option<Sample<'_>> {
         let states = self.0.get(&actor)?;
         let next = states.partition_point(|(tick, _)| *tick as f64 <= view_tick);
         let (start, from) = states.get(next.saturating_sub(1))?;

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use game::{Game, Shown};
+pub(crate) use interpolation::Timelines;
 pub use interpolation::{Interpolate, Sample};
 pub use options::ClientOptions;
 use prowess::replication::{Ledger, Notification};
@@ -93,11 +94,10 @@ pub struct Client {
 impl Client {
     /// A client that starts to connect with its first packet.
     pub fn new(content: Arc<Content>, options: ClientOptions) -> Self {
-        let (ledger, timelines, stats) =
-            (Ledger::new(), Default::default(), ClientStats::default());
+        let (ledger, stats) = (Ledger::new(), ClientStats::default());
         Self {
             options,
-            shown: Shown { world: World::new(content), ledger, timelines, stats },
+            shown: Shown { world: World::new(content), ledger, stats },
             game: None,
             ended: None,
             epoch: None,
@@ -211,6 +211,7 @@ impl Client {
     pub fn step_with<T>(&mut self, inspect: impl FnOnce(&mut Sim<'_>) -> T) -> Option<T> {
         let is_due = self.is_tick_due();
         let game = self.game.as_mut().filter(|_| is_due)?;
+        game.note_view(&self.shown.world);
         let result = game.run_tick(&mut self.shown, inspect);
         game.publish(&mut self.shown);
         game.has_news = true;
@@ -232,7 +233,7 @@ impl Client {
 
     /// The states of another client's actor on either side of [`view_time`](Self::view_time).
     pub fn sample(&self, actor: ActorId) -> Option<Sample<'_>> {
-        self.shown.timelines.sample(actor, self.view_tick())
+        self.shown.world.view().attached::<Timelines>()?.sample(actor, self.view_tick())
     }
 
     /// An actor's registered state, for drawing: as predicted for the client's own, and blended at

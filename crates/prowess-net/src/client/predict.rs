@@ -5,7 +5,8 @@ use prowess::{ActorId, Role, Sim};
 
 use super::game::{Forecast, Game, OwnViews, Shown};
 use crate::Disconnect;
-use crate::protocol::{Bytes, Checkpoint, Rights};
+use crate::protocol::{Bytes, Checkpoint, Command, Rights};
+use crate::rewind::ViewMoment;
 
 /// The server sends any further events whole, so this only trades one direction for the other.
 const EVENTS_PER_CLAIM: usize = 96;
@@ -24,6 +25,21 @@ impl Game {
             self.make_forecast(shown, checkpoint);
         }
         result
+    }
+
+    /// Says which moment the player is looking at, if the game uses lag compensation.
+    pub(super) fn note_view(&mut self, world: &prowess::World) {
+        if !self.server_rewinds {
+            return;
+        }
+        // With no newer state, the last one is what stays on screen.
+        let moment = ViewMoment::at(self.clock.view_tick().min(self.server_tick() as f64));
+        let Ok(input) = prowess::Input::typed(world.content(), &moment) else { return };
+        for (&actor, view) in &self.versions.predicted {
+            if Rights::split(view).0.controls && !self.commands.is_full() {
+                self.commands.push(Command { tick: world.tick() + 1, actor, input: input.clone() });
+            }
+        }
     }
 
     fn take_stock(&mut self, Shown { world, ledger, .. }: &mut Shown) {

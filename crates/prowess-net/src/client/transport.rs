@@ -66,7 +66,7 @@ impl Client {
         let actors: Vec<_> = shown.world.view().actors().map(|actor| actor.id()).collect();
         actors.into_iter().for_each(|actor| _ = shown.world.forget(actor));
         shown.ledger.reconcile_all(shown.world.view());
-        shown.timelines = Default::default();
+        shown.world.attach(super::Timelines::default());
     }
 
     pub(super) fn set_time(&mut self, now: Duration) {

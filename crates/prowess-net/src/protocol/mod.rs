@@ -154,6 +154,8 @@ pub(crate) struct Welcome {
     pub(crate) rate: TickRate,
     pub(crate) still_ticks: u64,
     pub(crate) interval: std::num::NonZeroU16,
+    /// The server compensates for lag, so it wants to know what the client is looking at.
+    pub(crate) rewinds: bool,
     /// Stands for an empty world, from which the first frame differs.
     pub(crate) baseline: Checkpoint,
     /// The server's tick when the `Hello` came, and when the client had sent that.

@@ -1,6 +1,7 @@
 //! The server's side of one client.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use prowess::{ActorId, Content, Team};
 
@@ -12,6 +13,7 @@ use super::tidings::Tidings;
 use super::{Outbox, Pace, PeerStats};
 use crate::protocol::frame::{Header, Timing};
 use crate::protocol::{self, Checkpoint, FRAGMENT, MAX_FRAGMENTS, MAX_PACKET, Update};
+use crate::rewind::ViewMoment;
 use crate::{ClientId, Disconnect};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub(super) struct Connection {
     team: Option<Team>,
     last_timing: u64,
     round_trip_ticks: Option<f64>,
+    /// How long its input waits for its tick, smoothed.
+    buffer_ticks: f64,
 }
 
 impl Connection {
@@ -65,6 +69,7 @@ impl Connection {
             team: None,
             last_timing: 0,
             round_trip_ticks: None,
+            buffer_ticks: 0.0,
         }
     }
 
@@ -95,10 +100,32 @@ impl Connection {
         {
             self.last_progress = tick;
         }
-        update.clock.into_iter().for_each(|reading| self.inbox.time(reading, tick));
+        if let Some(reading) = update.clock {
+            self.inbox.time(reading, tick);
+            let early = reading.tick.saturating_sub(tick).min(pace.heartbeat());
+            self.buffer_ticks += (early as f64 - self.buffer_ticks) / 16.0;
+        }
         let passed = Checkpoint(tick / pace.interval);
         update.claims.into_iter().for_each(|claim| self.inbox.add_claim(claim, passed));
         self.inbox.add_commands(update.first_command, update.commands, content)
+    }
+
+    /// The moment that the client says it was looking at on `sent_for`, unless its latency as
+    /// measured here makes that unlikely. Then it is the moment that the latency suggests.
+    pub(super) fn believable(
+        &self,
+        claimed: ViewMoment,
+        sent_for: u64,
+        tick: u64,
+        pace: Pace,
+    ) -> ViewMoment {
+        let [usual_delay, tolerance] =
+            [100, 150].map(|ms| pace.ticks_in(Duration::from_millis(ms)) as f64);
+        let lag = self.round_trip_ticks.unwrap_or_default() + self.buffer_ticks + usual_delay;
+        // Input that is stamped as older than it can be gains at most the tolerance once more.
+        let expected = (sent_for as f64).max(tick as f64 - tolerance) - lag;
+        let is_believable = (claimed.tick() - expected).abs() <= tolerance;
+        if is_believable { claimed } else { ViewMoment::at(expected) }
     }
 
     fn acknowledge(

@@ -112,6 +112,24 @@ impl Control {
         self.modes.remove(&actor);
     }
 
+    /// A client predicts the body of each of its actors, unless the game has given that to someone.
+    pub(super) fn assign_avatars(&mut self, world: &mut World) {
+        let bound =
+            world.events().iter().filter(|e| matches!(e.kind, EventKind::AvatarChanged { .. }));
+        for owner in Vec::from_iter(bound.map(|event| event.actor)) {
+            self.assign_avatar(owner, world);
+        }
+    }
+
+    pub(super) fn assign_avatar(&mut self, owner: ActorId, world: &mut World) {
+        let body = world.actor(owner).ok().and_then(ActorRef::avatar);
+        let free_body = body.filter(|body| !self.ties.contains_key(body));
+        if let Some((body, client)) = free_body.zip(self.client_of(owner)) {
+            self.tie(body, client, false);
+            _ = world.set_role(body, Role::Remote);
+        }
+    }
+
     /// A summon whose spawning a client predicted is that client's to predict. Others are the server's.
     pub(super) fn assign_summons(&mut self, world: &mut World) {
         let spawned = world.events().iter().filter(|event| event.kind == EventKind::Spawned);

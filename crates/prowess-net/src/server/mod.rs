@@ -209,7 +209,7 @@ impl Server {
 
     /// Gives an actor to a client, which then sends its input and predicts it, or takes it back.
     ///
-    /// A client may control several actors. One that loses an actor has its buttons released.
+    /// A client may control several actors, and also predicts their avatars. One that loses an actor has its buttons released.
     pub fn set_controller(
         &mut self,
         actor: ActorId,
@@ -226,6 +226,7 @@ impl Server {
         // Letting go of its buttons may have led to its despawning.
         if let Some(client) = client.filter(|_| self.world.set_role(actor, Role::Remote).is_ok()) {
             self.control.tie(actor, client, true);
+            self.control.assign_avatar(actor, &mut self.world);
         }
         Ok(())
     }
@@ -256,6 +257,22 @@ impl Server {
     }
 
     fn take_back(&mut self, actor: ActorId) {
+        let body = self
+            .world
+            .actor(actor)
+            .ok()
+            .and_then(|owner| owner.avatar())
+            .filter(|&body| body != actor);
+        let follows = |&body: &ActorId| {
+            self.control.client_of(actor).is_some_and(|client| {
+                self.control.client_of(body) == Some(client)
+                    && !self.control.rights(client, body).controls
+            })
+        };
+        if let Some(body) = body.filter(follows) {
+            self.control.untie(body);
+            _ = self.world.set_role(body, Role::Local);
+        }
         self.control.untie(actor);
         let _may_be_gone = self.world.actor_mut(actor).and_then(|mut actor| {
             actor.clear_input()?;

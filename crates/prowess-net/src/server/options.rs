@@ -41,6 +41,7 @@ pub struct ServerOptions {
     pub(super) wait_limit: Duration,
     pub(super) relevance: Option<Arc<Relevance>>,
     pub(super) target_check: Option<Arc<TargetCheck>>,
+    pub(super) rewind: Option<fn(ActorRef<'_>) -> bool>,
 }
 
 impl Default for ServerOptions {
@@ -52,6 +53,7 @@ impl Default for ServerOptions {
             wait_limit: Duration::from_secs(120),
             relevance: None,
             target_check: None,
+            rewind: None,
         }
     }
 }
@@ -93,6 +95,11 @@ impl ServerOptions {
         is_relevant: impl Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self { relevance: Some(Arc::new(is_relevant)), ..self }
+    }
+
+    /// Keeps the last second of every actor that holds a `T`, for [`rewind`](crate::rewind).
+    pub fn with_rewind<T: prowess::GameState>(self) -> Self {
+        Self { rewind: Some(|actor| actor.get::<T>().is_some()), ..self }
     }
 
     /// Judges each target that a client chooses for one of its actors, just before the tick that

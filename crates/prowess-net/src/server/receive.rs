@@ -44,6 +44,7 @@ impl Server {
                     rate: options.tick_rate(),
                     still_ticks: options.still_ticks(),
                     interval: NonZeroU16::new(self.pace.interval as u16).unwrap_or(NonZeroU16::MIN),
+                    rewinds: self.options.rewind.is_some(),
                     baseline: client.baseline(),
                     tick,
                     hello_sent_at_micros: sent_at_micros,

@@ -5,6 +5,7 @@ use prowess::{ActorRef, Input, Sim, Target, Time};
 use super::checkpoint::Scene;
 use super::{Server, Stage};
 use crate::Disconnect;
+use crate::client::Timelines;
 use crate::protocol::{Checkpoint, Command};
 
 impl Server {
@@ -19,6 +20,7 @@ impl Server {
         let result = self.world.step_with(commands);
         self.limit_waits();
         self.control.assign_summons(&mut self.world);
+        self.control.assign_avatars(&mut self.world);
         self.events.extend_from(self.world.events());
         self.unsent_events.extend_from(self.world.events());
         self.world.clear_events();
@@ -35,7 +37,7 @@ impl Server {
         let tick = self.world.tick() + 1;
         self.feeder.begin_tick();
         for (&id, client) in &mut self.clients {
-            for command in client.inbox.take_due(tick) {
+            for command in Vec::from_iter(client.inbox.take_due(tick)) {
                 // Control may have been taken away while the command was on its way, so this is no offence.
                 let actor = self.world.actor(command.actor).ok();
                 let Some(actor) =
@@ -64,7 +66,14 @@ impl Server {
                     {
                         continue;
                     }
-                    input => input,
+                    input => match input.as_typed(self.world.content()) {
+                        Some(claimed) => {
+                            let moment =
+                                client.believable(claimed, command.tick.min(tick), tick, self.pace);
+                            Input::typed(self.world.content(), &moment).unwrap_or(input)
+                        }
+                        None => input,
+                    },
                 };
                 self.feeder.feed(&mut self.world, Command { input, ..command });
             }
@@ -95,6 +104,9 @@ impl Server {
             self.changed
                 .extend(owner.and_then(|owner| owner.avatar().filter(|&body| body != owner.id())));
         }
+        self.changed.sort_unstable();
+        self.changed.dedup();
+        self.record_history();
         self.views.begin_checkpoint(&self.changed);
         for (&id, client) in
             self.clients.iter_mut().filter(|(_, client)| client.stage == Stage::Joined)
@@ -116,6 +128,21 @@ impl Server {
         self.unsent_events.clear();
         for &actor in self.changed.iter().filter(|&&actor| self.world.actor(actor).is_err()) {
             self.control.forget(actor);
+        }
+    }
+
+    /// It is kept at checkpoints only, so that it is what the clients blend between.
+    fn record_history(&mut self) {
+        let Some(is_wanted) = self.options.rewind else { return };
+        let tick = self.world.tick();
+        let oldest = tick as f64 - self.pace.ticks_in(std::time::Duration::from_secs(1)) as f64;
+        for &id in &self.changed {
+            let state =
+                self.world.actor(id).ok().filter(|&actor| is_wanted(actor)).map(ActorRef::snapshot);
+            Timelines::edit(&mut self.world, |timelines| match state {
+                Some(state) => timelines.add(tick, state, tick - self.pace.interval, oldest),
+                None => timelines.remove(id),
+            });
         }
     }
 

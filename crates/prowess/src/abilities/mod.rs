@@ -31,8 +31,8 @@ pub(crate) use replicate::{
 };
 pub(crate) use state::{AbilityState, Granted, Position, Run, RunKey};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
-pub(crate) use steps::{AnyStep, Notice, fire_due_waits, notify, resume};
-pub use steps::{Flow, Step, StepContext};
+pub(crate) use steps::{AnyStep, Notice, fire_due_waits, local, notify, resume};
+pub use steps::{Flow, Local, Step, StepContext};
 pub use view::{AbilityRef, RunRef};
 pub use which::Which;
 pub(crate) use which::activate_any;

@@ -39,7 +39,8 @@ pub(crate) fn summon(sim: &mut Sim<'_>, summoner: Slot, lifetime: Option<Time>) 
     } else {
         Randomness::new(sim.rt.shared.seed, id)
     };
-    let (role, team, aim) = (source.role(), source.team(), source.state().abilities.input.aim);
+    let (role, team, aim) =
+        (source.role(), source.team(), Some(source.aim()).filter(|&aim| aim != glam::Vec3::NEG_Z));
     let despawn_at = lifetime.map(|lifetime| sim.rt.now + lifetime.max(Time::SHORTEST));
     let slot = sim.rt.actors.insert(id, role);
     let state = sim.edit(slot);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::sections::{Definitions, Sections, report_duplicate};
+use super::tables::Written;
 use super::{Content, FromContent, Reader, Vocabulary, inherit, link};
 use crate::abilities::AbilityDef;
 use crate::attributes::AttributeSetDef;
@@ -19,14 +20,15 @@ use crate::tags::{self, TagTable};
 /// Gives content even when there are problems, with bad definitions left empty, so that whatever
 /// refers to them can still be checked.
 pub(super) fn compile(
-    documents: Vec<Node>,
+    mut documents: Vec<Node>,
     mut registry: Registry,
     problems: &mut Vec<Problem>,
 ) -> Content {
     problems.append(&mut registry.problems);
+    let game_tables = Written::extract(&mut documents, &registry, problems);
     let mut sections = Sections::merge(documents, problems);
     let tags = tags::declare::table(&sections.tags, &sections.tag_redirects, problems);
-    let fingerprint = fingerprint(&sections, &tags, &registry);
+    let fingerprint = fingerprint(&sections, &game_tables, &tags, &registry);
 
     let effects = inherit::resolve("effects", sections.take("effects"), problems);
     let abilities = inherit::resolve("abilities", sections.take("abilities"), problems);
@@ -37,6 +39,7 @@ pub(super) fn compile(
             .map(|section| Vec::from_iter(sections.take(section).into_values()));
 
     let mut vocabulary = Vocabulary {
+        tables: game_tables.names(&registry),
         registry,
         tags,
         curves: Table::default(),
@@ -53,6 +56,7 @@ pub(super) fn compile(
     let curves = read_all(&mut reader, "curves", &curves).map(Arc::new).collect();
     problems.append(&mut reader.problems);
     vocabulary.curves = curves;
+    game_tables.read(&mut vocabulary, problems);
 
     let mut reader = Reader::new(&vocabulary);
     let read_attribute = |(set, entry): &(&str, &Entry)| {
@@ -109,9 +113,10 @@ pub(super) fn compile(
     content
 }
 
-fn fingerprint(sections: &Sections, tags: &TagTable, registry: &Registry) -> u64 {
+fn fingerprint(sections: &Sections, tables: &Written, tags: &TagTable, registry: &Registry) -> u64 {
     let mut digest = Xxh3::new();
     sections.digest(&mut digest);
+    tables.digest(&mut digest);
     let redirect = |old: &Entry| format!("{} {:?}", old.key, tags.find(&old.key));
     let redirects: BTreeSet<_> = sections.tag_redirects.iter().map(redirect).collect();
     for name in tags.all_names().map(String::from).chain(redirects).chain(registry.signatures()) {

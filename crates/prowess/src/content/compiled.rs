@@ -137,6 +137,11 @@ impl Content {
         self.vocabulary.curves.get(id).map(Arc::as_ref)
     }
 
+    /// How long a montage is, at rate 1 and with no jumps between its sections.
+    pub fn montage_length(&self, id: MontageId) -> Option<crate::Time> {
+        self.montages.get(id).map(MontageDef::length)
+    }
+
     /// The ability whose cooldown `effect` is. Cooldowns are effects, and appear as such in events.
     pub fn cooldown_of(&self, effect: EffectId) -> Option<AbilityId> {
         self.effects.get(effect)?.cooldown_of

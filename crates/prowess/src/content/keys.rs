@@ -41,7 +41,65 @@ impl<'r, 'a> Keys<'r, 'a> {
         self.report(key, Problem::error(self.span_of(key), message));
     }
 
-    pub(crate) fn or_default<T: FromContent + Default>(&mut self, key: &'static str) -> T {
+    /// Reads the table under `key`, if it is there.
+    pub fn table<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&mut Keys<'_, 'a>) -> Option<T>,
+    ) -> Option<T> {
+        self.with(key, |node, reader| reader.table(node, |keys| keys.read_or_give_up(read)))
+    }
+
+    /// Reads each table in the list under `key`, which may be absent.
+    pub fn tables<T>(
+        &mut self,
+        key: &'static str,
+        mut read: impl FnMut(&mut Keys<'_, 'a>) -> Option<T>,
+    ) -> Vec<T> {
+        let item = |node: &Node, reader: &mut Reader<'a>| {
+            reader.table(node, |keys| keys.read_or_give_up(&mut read))
+        };
+        self.with(key, |list, reader| reader.list(list, item)).unwrap_or_default()
+    }
+
+    /// Reads a table whose keys are names, such as `{ Mana = 20 }`, sorted. It may be absent.
+    pub fn pairs<K: FromContent + Ord, V: FromContent>(
+        &mut self,
+        key: &'static str,
+    ) -> Vec<(K, V)> {
+        self.or_default::<super::Pairs<K, V>>(key).0
+    }
+
+    /// Reads one of a few words, if `key` is there, and gives the value that goes with it.
+    pub fn choice<T: Clone>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Option<T> {
+        let word: String = self.optional(key)?;
+        let found = choices.iter().find(|(known, _)| *known == word);
+        if found.is_none() {
+            let words = || choices.iter().map(|(known, _)| *known);
+            let message =
+                format!("expected one of {}; found `{word}`", Vec::from_iter(words()).join(", "));
+            self.report(
+                key,
+                Problem::error(self.span_of(key), message).suggest(nearest(&word, words())),
+            );
+        }
+        found.map(|(_, value)| value.clone())
+    }
+
+    /// The local of an ability that `key` names, if it is there, for a step to write its result to.
+    pub fn local(&mut self, key: &'static str) -> Option<crate::Local> {
+        crate::abilities::local(self, key).map(crate::Local)
+    }
+
+    /// When `read` gives up early, the keys that it did not get to may still be right.
+    fn read_or_give_up<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let value = read(self);
+        self.all_accepted |= value.is_none();
+        value
+    }
+
+    /// Like [`optional`](Self::optional), with the type's default for an absent key.
+    pub fn or_default<T: FromContent + Default>(&mut self, key: &'static str) -> T {
         self.optional(key).unwrap_or_default()
     }
 
@@ -55,11 +113,8 @@ impl<'r, 'a> Keys<'r, 'a> {
         self.reader.under(key, |reader| read(node, reader))
     }
 
-    pub(crate) fn number_in(
-        &mut self,
-        key: &'static str,
-        range: RangeInclusive<f64>,
-    ) -> Option<f64> {
+    /// Like [`optional`](Self::optional), for a number that must lie in `range`.
+    pub fn number_in(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Option<f64> {
         let number = self.optional(key)?;
         self.check_range(key, number, range).then_some(number)
     }
@@ -81,7 +136,8 @@ impl<'r, 'a> Keys<'r, 'a> {
         is_inside
     }
 
-    pub(crate) fn require(&mut self, key: &str) {
+    /// Makes the load fail unless `key` is there.
+    pub fn require(&mut self, key: &str) {
         if !self.has(key) {
             let problem = Problem::error(self.node.span, format!("the key `{key}` is missing"));
             self.absences.push(problem);
@@ -104,7 +160,8 @@ impl<'r, 'a> Keys<'r, 'a> {
         }
     }
 
-    pub(crate) fn has(&self, key: &str) -> bool {
+    /// Whether `key` is there, right or wrong.
+    pub fn has(&self, key: &str) -> bool {
         self.node.get(key).is_some()
     }
 

@@ -12,6 +12,7 @@ mod link;
 mod reader;
 mod sections;
 mod settings;
+mod tables;
 mod values;
 mod vocabulary;
 
@@ -22,5 +23,7 @@ pub(crate) use keyword::{Keyword, keywords};
 pub use reader::FromContent;
 pub(crate) use reader::Reader;
 pub(crate) use settings::Settings;
+pub(crate) use tables::AnyDefinition;
+pub use tables::{Def, Definition};
 pub(crate) use values::{OneOrMany, Pairs, Spanned};
 pub(crate) use vocabulary::Vocabulary;

@@ -16,6 +16,8 @@ const MOST_SUGGESTIONS: usize = 500;
 pub struct Vocabulary {
     pub(crate) registry: Registry,
     pub(crate) tags: TagTable,
+    /// In the order of their registered names.
+    pub(crate) tables: Vec<super::tables::GameTable>,
     pub(crate) curves: Table<CurveId, Arc<Curve>>,
     pub(crate) curve_names: NameTable<CurveId>,
     pub(crate) attributes: NameTable<AttributeId>,

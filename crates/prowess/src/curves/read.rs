@@ -57,6 +57,20 @@ impl FromContent for Curve {
     }
 }
 
+/// A curve's name, its `[[x, y], ...]` for a linear one, or its whole table.
+impl FromContent for std::sync::Arc<Curve> {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        if node.text().is_some() {
+            return reader
+                .read(node)
+                .map(|id: crate::CurveId| reader.vocabulary.curves[id].clone());
+        }
+        let keys = vec![crate::source::Entry::new("keys", node.span, node.clone())];
+        let linear = Node::new(crate::source::Value::Table(keys), node.span);
+        reader.read(if node.list().is_some() { &linear } else { node }).map(Self::new)
+    }
+}
+
 fn complete(keys: &[WrittenKey], at: usize, interpolation: Interpolation) -> Key {
     let key = &keys[at];
     let automatic = match (keys[..at].last(), keys.get(at + 1)) {

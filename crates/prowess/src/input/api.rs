@@ -12,7 +12,13 @@ impl<'w> ActorRef<'w> {
 
     /// The direction that the actor aims in, of length 1. It starts as negative Z.
     pub fn aim(self) -> Vec3 {
-        self.state().abilities.input.aim.unwrap_or(Vec3::NEG_Z)
+        self.view
+            .content
+            .rules
+            .space
+            .aim(self)
+            .or(self.state().abilities.input.aim)
+            .unwrap_or(Vec3::NEG_Z)
     }
 
     /// Whether an ability's button is down.

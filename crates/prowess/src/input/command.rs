@@ -50,6 +50,16 @@ impl Input {
         Ok(input)
     }
 
+    /// The value inside, if this is [typed](Self::typed) input that holds a `T`.
+    pub fn as_typed<T: GameState>(&self, content: &Content) -> Option<T> {
+        match self {
+            Self::Typed(typed) if content.rules.state_kind::<T>() == Ok(typed.kind) => {
+                typed.bytes.read()
+            }
+            _ => None,
+        }
+    }
+
     /// Checks that it belongs to `content` and holds only finite numbers.
     pub fn validate(&self, content: &Content) -> Result<(), Error> {
         match self {

@@ -25,6 +25,10 @@ pub(crate) struct MontageDef {
 }
 
 impl MontageDef {
+    pub(crate) fn length(&self) -> Time {
+        self.sections.last().map_or(Time::ZERO, |last| last.end)
+    }
+
     pub(crate) fn section(&self, name: &str) -> Option<usize> {
         self.sections.iter().position(|section| section.name == name && !name.is_empty())
     }

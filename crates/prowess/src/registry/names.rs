@@ -1,3 +1,4 @@
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -5,7 +6,7 @@ use super::rules::{Check, Phase, System};
 use super::{GameState, StateKind};
 use crate::abilities::{AnyStep, Cost, Step};
 use crate::attributes::AttributeHook;
-use crate::content::{Keys, Reader};
+use crate::content::{AnyDefinition, Definition, Keys, Reader};
 use crate::effects::{EffectRule, Execution};
 use crate::formula::Magnitude;
 use crate::source::{Node, Problem, Span, Value, nearest};
@@ -99,6 +100,7 @@ pub struct Registry {
     pub(crate) checks: Factories<dyn Check>,
     pub(crate) hooks: Factories<dyn AttributeHook>,
     pub(super) effect_rules: Factories<dyn EffectRule>,
+    pub(crate) tables: BTreeMap<String, (TypeId, Factory<AnyDefinition>)>,
     pub(super) states: BTreeMap<String, StateKind>,
     pub(super) systems: Vec<(Phase, String, Factory<System>)>,
     pub(super) space: Option<(String, Factory<dyn Space>)>,
@@ -156,6 +158,20 @@ impl Registry {
         let call = move |values: &[f64]| values.try_into().map_or(f64::NAN, &function);
         self.magnitudes.insert(name.into(), (N, Arc::new(call)));
         self.claim("magnitude", name, Span::caller())
+    }
+
+    /// Adds a table of definitions, which content writes as `[namespace.table.Name]` and may derive
+    /// from each other with `extends`. Other definitions name one as a [`Def<T>`](crate::Def), and
+    /// [`Content::get`](crate::Content::get) gives it.
+    #[track_caller]
+    pub fn table<T: Definition>(
+        &mut self,
+        name: &str,
+        setup: impl Fn(&mut Keys<'_, '_>) -> Option<T> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let factory = Factory::new(move |keys| Some(Arc::new(setup(keys)?) as _));
+        self.tables.insert(name.into(), (TypeId::of::<T>(), factory));
+        self.claim("table", name, Span::caller())
     }
 
     /// Lets actors hold a `T`, which is then part of every snapshot and checksum.
@@ -223,6 +239,7 @@ impl Registry {
         self.checks.extend(other.checks);
         self.hooks.extend(other.hooks);
         self.effect_rules.extend(other.effect_rules);
+        self.tables.extend(other.tables);
         self.states.extend(other.states);
         self.systems.extend(other.systems);
         self.space = other.space.or(self.space.take());

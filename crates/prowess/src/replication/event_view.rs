@@ -46,6 +46,8 @@ impl EventKind {
 #[derive(Serialize, Deserialize)]
 enum Packed {
     Cue(Cue),
+    /// Its location and normal are those of its hit, and are left out.
+    CueAtHit(Cue),
     Gameplay(ActorId, GameplayEvent),
     Message(Message),
     Plain(ActorId, EventKind),
@@ -56,7 +58,7 @@ impl Packed {
     fn check(&self, content: &Content) -> Result<(), Error> {
         use EventKind as E;
         match self {
-            Self::Cue(cue) => content.check(cue.tag).and(cue.params.context.validate(content)),
+            Self::Cue(cue) | Self::CueAtHit(cue) => content.check(cue.tag).and(cue.params.context.validate(content)),
             Self::Gameplay(_, payload) => payload
                 .tag
                 .iter()
@@ -173,7 +175,13 @@ impl Codec {
                     params.magnitude = 0.0;
                 }
                 params.effect = params.effect.filter(|&id| circle.sees_effect(content, id));
-                Packed::Cue(cue)
+                let at_hit = params.context.hit.map(|hit| (Some(hit.point), Some(hit.normal)));
+                if at_hit == Some((params.location, params.normal)) {
+                    (params.location, params.normal) = (None, None);
+                    Packed::CueAtHit(cue)
+                } else {
+                    Packed::Cue(cue)
+                }
             }
             EventKind::Gameplay { detail, .. } => {
                 let mut payload = events.gameplay_event(detail)?.clone();
@@ -197,11 +205,14 @@ impl Codec {
         cause: Option<Cause>,
         events: &mut Events,
     ) -> Result<(), SnapshotError> {
-        let packed = postcard::from_bytes(bytes)
-            .ok()
-            .filter(|packed: &Packed| packed.check(content).is_ok());
-        let (actor, kind) = match packed.ok_or(SnapshotError::Damaged)? {
-            Packed::Cue(cue) => (
+        let packed = postcard::from_bytes(bytes).ok();
+        let packed = packed.filter(|packed: &Packed| packed.check(content).is_ok());
+        let mut packed = packed.ok_or(SnapshotError::Damaged)?;
+        if let Packed::CueAtHit(cue) = &mut packed {
+            cue.params.place_at_hit();
+        }
+        let (actor, kind) = match packed {
+            Packed::Cue(cue) | Packed::CueAtHit(cue) => (
                 cue.actor,
                 EventKind::Cue { tag: cue.tag, kind: cue.kind, detail: events.store_cue(&cue).0 },
             ),

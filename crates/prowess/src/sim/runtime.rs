@@ -71,6 +71,7 @@ pub(crate) struct Runtime {
     /// Attributes to recompute, by rank.
     pub(crate) stale: BinaryHeap<Reverse<(usize, ActorId, Slot, AttributeId)>>,
     pub(crate) scratch: Scratch,
+    pub(crate) attachments: crate::world::Attachments,
 }
 
 impl Runtime {

@@ -10,6 +10,11 @@ impl ActorRef<'_> {
         self.view.content.rules.space.position(self.view.actor(self.avatar()?).ok()?)
     }
 
+    /// What [`set_position`](ActorMut::set_position) stored, for a [`Space`](crate::Space) to fall back on.
+    pub fn stored_position(self) -> Option<Vec3> {
+        self.state().extras.position
+    }
+
     /// The actor's team or, for an avatar with none, its owner's.
     pub fn team(self) -> Option<Team> {
         self.state().extras.team.or_else(|| self.system().state().extras.team)

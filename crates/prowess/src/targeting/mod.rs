@@ -1,10 +1,12 @@
 //! Target data, and the spatial and team queries that produce it.
 
 mod api;
+mod projectile;
 mod search;
 mod space;
 mod target;
 
+pub(crate) use projectile::Fly;
 pub(crate) use search::Search;
 pub use search::{Shape, Side};
 pub use space::{Attitude, OpenSpace, Space};

@@ -117,14 +117,14 @@ impl Search {
         let (world, body) = (owner.view, owner.avatar()?);
         let space = &world.content.rules.space;
         let far = origin + owner.aim() * range;
-        let hit = space.trace(world, origin, far, body);
+        let hit = space.trace(world, origin, far, &[body]);
         if self.shape == Shape::Line {
             return Some(hit.map_or(Target::Point(far), Target::Hit));
         }
         // Starting a little above keeps a point that is already on the ground from missing it.
         let above = hit.map_or(far, |hit| hit.point) + Vec3::Y * 0.01;
         let ignore = hit.and_then(|hit| hit.actor).unwrap_or(body);
-        let ground = space.trace(world, above, above - Vec3::Y * GROUND_DEPTH, ignore)?;
+        let ground = space.trace(world, above, above - Vec3::Y * GROUND_DEPTH, &[ignore])?;
         Some(Target::Point(ground.point))
     }
 

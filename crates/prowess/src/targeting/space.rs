@@ -19,15 +19,22 @@ pub enum Attitude {
 ///
 /// Answers must depend only on the world's state and on data that never changes, such as a map.
 pub trait Space: Send + Sync + 'static {
-    /// The first thing on the line from `from` to `to`, other than the body `ignore`.
-    fn trace(&self, world: View<'_>, from: Vec3, to: Vec3, ignore: ActorId) -> Option<Hit>;
+    /// The first thing on the line from `from` to `to`, other than the bodies in `ignore`.
+    fn trace(&self, world: View<'_>, from: Vec3, to: Vec3, ignore: &[ActorId]) -> Option<Hit>;
 
     /// Adds the bodies within `radius` of `center` to `found`, in any order.
     fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>);
 
     /// Where a body is. The default is what [`set_position`](crate::ActorMut::set_position) stored.
     fn position(&self, body: ActorRef<'_>) -> Option<Vec3> {
-        body.state().extras.position
+        body.stored_position()
+    }
+
+    /// The direction that an actor aims in, of length 1, if the game keeps that itself. The default
+    /// leaves it to [`Input::Aim`](crate::Input::Aim).
+    #[expect(unused_variables, reason = "the name documents the default's argument")]
+    fn aim(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        None
     }
 
     /// How `actor` stands towards `other`. The default compares their teams.
@@ -54,15 +61,17 @@ fn placed(world: View<'_>) -> impl Iterator<Item = (ActorId, Vec3)> {
 }
 
 impl Space for OpenSpace {
-    fn trace(&self, world: View<'_>, from: Vec3, to: Vec3, ignore: ActorId) -> Option<Hit> {
+    fn trace(&self, world: View<'_>, from: Vec3, to: Vec3, ignore: &[ActorId]) -> Option<Hit> {
         let (direction, length) = ((to - from).try_normalize()?, from.distance(to));
         let ground = (from.y >= 0.0 && direction.y < 0.0).then(|| (-from.y / direction.y, None));
-        let bodies = placed(world).filter(|&(id, _)| id != ignore).filter_map(|(id, center)| {
-            let along = (center - from).dot(direction);
-            let miss_squared = (center - from).length_squared() - along * along;
-            let half_chord = (BODY_RADIUS * BODY_RADIUS - miss_squared).sqrt();
-            (along + half_chord >= 0.0).then(|| ((along - half_chord).max(0.0), Some((id, center))))
-        });
+        let bodies =
+            placed(world).filter(|(id, _)| !ignore.contains(id)).filter_map(|(id, center)| {
+                let along = (center - from).dot(direction);
+                let miss_squared = (center - from).length_squared() - along * along;
+                let half_chord = (BODY_RADIUS * BODY_RADIUS - miss_squared).sqrt();
+                (along + half_chord >= 0.0)
+                    .then(|| ((along - half_chord).max(0.0), Some((id, center))))
+            });
         let id_of = |body: &Option<(ActorId, Vec3)>| body.map(|(id, _)| id);
         let (distance, body) = bodies
             .chain(ground)

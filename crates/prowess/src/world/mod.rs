@@ -1,5 +1,6 @@
 //! The [`World`], which owns a simulation, and the ways to save, restore and check one.
 
+mod attachments;
 pub(crate) mod restore;
 mod snapshot;
 mod sync_test;
@@ -7,6 +8,7 @@ mod sync_test;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use attachments::Attachments;
 pub use snapshot::{ActorSnapshot, Snapshot, SnapshotError};
 pub use sync_test::Desync;
 

@@ -68,6 +68,7 @@ impl Clone for World {
         let sim = &mut copy.sim();
         sim.rt.shared.clone_from(&self.rt.shared);
         sim.rt.events.clone_from(&self.rt.events);
+        sim.rt.attachments = self.rt.attachments.clone();
         sim.rt.rest();
         for actor in self.view().actors() {
             put(sim, actor.state(), actor.role());

@@ -164,7 +164,7 @@ fn wait_overlap_ends_on_the_tick_after_someone_comes_near() {
 struct Brawl;
 
 impl Space for Brawl {
-    fn trace(&self, _: View<'_>, from: Vec3, to: Vec3, _: ActorId) -> Option<Hit> {
+    fn trace(&self, _: View<'_>, from: Vec3, to: Vec3, _: &[ActorId]) -> Option<Hit> {
         Some(Hit::new(None, from.midpoint(to), Vec3::Z))
     }
 

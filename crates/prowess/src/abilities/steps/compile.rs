@@ -9,14 +9,15 @@ use crate::formula::{Expr, ScopeKind, Variable};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::tags::TagSet;
+use crate::targeting::Fly;
 
-const CONTROL: [&str; 9] =
-    ["if", "repeat", "while", "loop", "break", "race", "parallel", "scope", "end"];
+const CONTROL: [&str; 10] =
+    ["fly", "if", "repeat", "while", "loop", "break", "race", "parallel", "scope", "end"];
 const RESERVED: [&str; 7] =
     ["level", "stacks", "targets", "elapsed", "source", "target", "cancelled"];
 
 /// The local that `key` names, which is made if it is new. Each starts at 0.
-pub(super) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
+pub(crate) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
     let name: String = keys.optional(key)?;
     let is_word = name.starts_with(char::is_alphabetic)
         && name.chars().all(|c| c.is_alphanumeric() || c == '_');
@@ -100,8 +101,8 @@ impl Compiler {
             return None;
         };
         let name = name.as_str();
-        let suspends =
-            until::NAMES.contains(&name) || ["race", "parallel", "scope", "end"].contains(&name);
+        let suspends = until::NAMES.contains(&name)
+            || ["race", "parallel", "scope", "end", "fly"].contains(&name);
         if suspends && self.is_clean_up {
             keys.reject("do", format!("`on_end` runs at once, so it cannot hold a `{name}` step"));
         }
@@ -125,6 +126,7 @@ impl Compiler {
                 self.emit(Op::End(if is_cancelled { Ending::Cancelled } else { Ending::Finished }));
             }
             "target" => self.targeting(keys),
+            "fly" => _ = self.emit(Op::Registered(std::sync::Arc::new(Fly::read(keys)?))),
             _ if until::NAMES.contains(&name) => self.wait(name, keys),
             _ if action::NAMES.contains(&name) => _ = self.emit(Op::Act(Action::read(name, keys)?)),
             _ => self.registered(name, keys)?,

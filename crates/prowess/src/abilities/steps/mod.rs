@@ -14,10 +14,11 @@ mod wake;
 
 pub use action::Recipient;
 pub(super) use branch::{close_branch, open_branch};
+pub(crate) use compile::local;
 pub(crate) use interpret::resume;
 pub(super) use program::CANCELLED;
 pub(crate) use program::Program;
 pub(crate) use registered::AnyStep;
-pub use registered::{Flow, Step, StepContext};
+pub use registered::{Flow, Local, Step, StepContext};
 pub use until::{AbilityMoment, Confirmation, EffectMoment, MontageMoment};
 pub(crate) use wake::{Notice, fire_due_waits, notify};

@@ -29,6 +29,10 @@ pub enum Flow {
     End(Ending),
 }
 
+/// A local of an ability, from [`Keys::local`](crate::Keys::local).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Local(pub(crate) usize);
+
 /// A step of a game's own. The value itself holds the settings that it read from content.
 pub trait Step: Send + Sync + 'static {
     /// What it remembers while it waits. It starts as the default, and is kept in every snapshot.
@@ -152,6 +156,36 @@ impl<'a> StepContext<'a> {
     /// Evaluates a formula that the step read from content.
     pub fn value(&self, formula: &Formula) -> Result<f64, Error> {
         formula.0.value(&self.run()?.0).ok_or(Error::NotFinite)
+    }
+
+    /// Sets a local, if the step was given one, for the formulas that follow.
+    pub fn set_local(&mut self, local: impl Into<Option<Local>>, value: f64) -> Result<(), Error> {
+        let Some(Local(at)) = local.into() else { return Ok(()) };
+        let mut frame = self.frame();
+        *frame.run_mut()?.locals.get_mut(at).ok_or(Error::ForeignId("local"))? =
+            crate::error::finite(value)?;
+        Ok(())
+    }
+
+    /// The definitions that the world runs on.
+    pub fn content(&self) -> &'a crate::Content {
+        self.sim.content
+    }
+
+    /// The grant that is running.
+    pub fn ability(&self) -> crate::AbilityHandle {
+        crate::AbilityHandle { actor: self.sim.id(self.slot), serial: self.position.run.grant }
+    }
+
+    /// Lends cue parameters with the ability's context and tags, for `work` to complete and send.
+    pub fn with_cue<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut crate::CueParams) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut params = perform::cue_params(&mut self.frame(), None)?;
+        let result = work(self, &mut params);
+        self.sim.rt.scratch.cues.give_back(params);
+        result
     }
 
     /// Replaces the ability's targets, for the steps that follow.

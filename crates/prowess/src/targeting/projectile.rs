@@ -1,0 +1,77 @@
+//! The `fly` step, which makes a summon a projectile.
+
+use glam::Vec3;
+
+use super::{Attitude, Hit, Target};
+use crate::{ActorRef, Error, Flow, Formula, Keys, Step, StepContext, Time};
+
+/// How far off a surface a bounce starts, so that it does not strike the same spot again.
+const CLEARANCE: f32 = 0.01;
+
+/// Moves the owner from its position along its aim, tick by tick, until it strikes something.
+pub(crate) struct Fly {
+    speed: Formula,
+    /// Downwards, in metres per second squared.
+    gravity: f32,
+    /// The share of its speed that it keeps off anything but an enemy. Without it, anything stops it.
+    bounce: Option<f32>,
+    timeout: Option<Time>,
+}
+
+impl Fly {
+    pub(crate) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
+        Some(Self {
+            gravity: keys.or_default::<f64>("gravity") as f32,
+            bounce: keys.number_in("bounce", 0.0..=1.0).map(|share| share as f32),
+            timeout: keys.optional("timeout"),
+            speed: keys.required("speed")?,
+        })
+    }
+
+    fn stops_at(&self, projectile: ActorRef<'_>, hit: &Hit) -> bool {
+        let struck = hit.actor.and_then(|body| projectile.world().actor(body).ok());
+        self.bounce.is_none()
+            || struck.is_some_and(|body| projectile.attitude_to(body.system()) == Attitude::Enemy)
+    }
+}
+
+impl Step for Fly {
+    /// The velocity, and how long it has flown.
+    type State = Option<(Vec3, Time)>;
+
+    fn run(&self, context: &mut StepContext<'_>, state: &mut Self::State) -> Result<Flow, Error> {
+        let owner = context.owner();
+        let from =
+            owner.position().ok_or(Error::Rule("a `fly` step needs an actor with a position"))?;
+        let Some((mut velocity, flown)) = *state else {
+            *state = Some((owner.aim() * context.value(&self.speed)? as f32, Time::ZERO));
+            return Ok(Flow::WaitTick);
+        };
+        let now = context.waited().min(self.timeout.unwrap_or(Time::NEVER));
+        let seconds = (now - flown).seconds() as f32;
+        let fall = Vec3::NEG_Y * self.gravity * seconds;
+        let mut to = from + (velocity + fall / 2.0) * seconds;
+        velocity += fall;
+        let world = owner.world();
+        let thrower = owner.summoner().and_then(|id| world.actor(id).ok()?.avatar());
+        let hit = world.content.rules.space.trace(
+            world,
+            from,
+            to,
+            &[thrower.unwrap_or(owner.id()), owner.id()],
+        );
+        let stop = hit.filter(|hit| self.stops_at(owner, hit));
+        if let Some(hit) = hit {
+            to = hit.point + hit.normal * CLEARANCE;
+            velocity = velocity.reflect(hit.normal.normalize_or(Vec3::Y))
+                * self.bounce.unwrap_or_default();
+        }
+        Target::Direction(velocity).validate()?;
+        context.owner_mut().set_position(to)?;
+        *state = Some((velocity, now));
+        match stop.map(Target::Hit).or((Some(now) == self.timeout).then_some(Target::Point(to))) {
+            Some(target) => context.set_targets(&[target]).and(Ok(Flow::Next)),
+            None => Ok(Flow::WaitTick),
+        }
+    }
+}
