@@ -58,7 +58,9 @@ impl Packed {
     fn check(&self, content: &Content) -> Result<(), Error> {
         use EventKind as E;
         match self {
-            Self::Cue(cue) | Self::CueAtHit(cue) => content.check(cue.tag).and(cue.params.context.validate(content)),
+            Self::Cue(cue) | Self::CueAtHit(cue) => {
+                content.check(cue.tag).and(cue.params.context.validate(content))
+            }
             Self::Gameplay(_, payload) => payload
                 .tag
                 .iter()

@@ -1,0 +1,122 @@
+//! Choosing where a pawn appears.
+
+use prowess::*;
+use serde::{Deserialize, Serialize};
+
+use super::MatchState;
+use crate::Kit;
+use crate::geometry::{Hitboxes, SpawnPoint};
+use crate::movement::Angle;
+use crate::pawns::{Pawn, Player};
+
+/// A pawn this near to a point blocks it, and one this near is merely in the way.
+const BLOCKED_WITHIN: f32 = 0.5;
+const OBSTRUCTED_WITHIN: f32 = 1.5;
+
+/// The spawn points that have been handed out and not yet vacated.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Claims(Vec<usize>);
+
+/// From best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Occupancy {
+    Empty,
+    Obstructed,
+    Blocked,
+}
+
+fn living(world: View<'_>) -> impl Iterator<Item = (ActorRef<'_>, Vec3)> {
+    world.with::<Pawn>().filter_map(|(pawn, _)| Some((pawn.system(), Hitboxes::of(pawn)?.feet)))
+}
+
+fn occupancy(world: View<'_>, point: &SpawnPoint) -> Occupancy {
+    match living(world).map(|(_, feet)| feet.distance(point.at)).fold(f32::INFINITY, f32::min) {
+        ..BLOCKED_WITHIN => Occupancy::Blocked,
+        ..OBSTRUCTED_WITHIN => Occupancy::Obstructed,
+        _ => Occupancy::Empty,
+    }
+}
+
+/// The point with the player's tag, else the one it remembers, else the rules' choice, else the origin.
+pub(super) fn choose(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(Vec3, Angle), Error> {
+    let (content, origin) = (player.content(), (Vec3::ZERO, Angle::default()));
+    let Some(holder) = MatchState::actor(player.read()?.world()).map(ActorRef::id) else {
+        return Ok(origin);
+    };
+    // The match's own stream is one that no client can foresee.
+    let luck = player.world().actor_mut(holder)?.random()?;
+    let actor = player.read()?;
+    let rules = actor.world().actor(holder)?;
+    let Some((state, wish)) = rules.get::<MatchState>().zip(actor.get::<Player>()) else {
+        return Ok(origin);
+    };
+    let (points, mode) = (&content.get(state.map)?.spawns, content.get(state.mode)?);
+    let chosen = wish
+        .spawn_tag
+        .and_then(|tag| points.iter().position(|point| point.tag == Some(tag)))
+        .or(wish.last_spawn.filter(|_| mode.remember_spawns))
+        .or_else(|| {
+            best_point(
+                actor,
+                points,
+                rules.get().filter(|_| rules.has_tag(kit.spawning_rules))?,
+                luck,
+            )
+        });
+    let Some((number, point)) = chosen.and_then(|number| Some((number, points.get(number)?)))
+    else {
+        return Ok(origin);
+    };
+    player.get_mut::<Player>().into_iter().for_each(|player| player.last_spawn = Some(number));
+    if let Some(Claims(claims)) =
+        player.world().actor_mut(holder)?.get_mut().filter(|c: &&mut Claims| !c.0.contains(&number))
+    {
+        claims.push(number);
+    }
+    Ok((point.at, point.yaw))
+}
+
+fn best_point(
+    player: ActorRef<'_>,
+    points: &[SpawnPoint],
+    Claims(claims): &Claims,
+    luck: f64,
+) -> Option<usize> {
+    let world = player.world();
+    let enemies = living(world).filter(|(other, _)| player.attitude_to(*other) == Attitude::Enemy);
+    let enemies = Vec::from_iter(enemies.map(|(_, feet)| feet));
+    // With enemies about, any point that is neither claimed nor blocked will do, and distance decides.
+    let rank = |number: usize| match (occupancy(world, &points[number]), claims.contains(&number)) {
+        (occupancy, _) if enemies.is_empty() => occupancy as u8,
+        (Occupancy::Empty | Occupancy::Obstructed, false) => 0,
+        (_, true) => 1,
+        (Occupancy::Blocked, false) => 2,
+    };
+    let best = (0..points.len()).map(rank).min()?;
+    let candidates = Vec::from_iter((0..points.len()).filter(|&number| rank(number) == best));
+    if enemies.is_empty() {
+        return candidates.get((luck * candidates.len() as f64) as usize).copied();
+    }
+    let nearest_enemy = |number: usize| {
+        enemies.iter().map(|feet| feet.distance(points[number].at)).fold(f32::INFINITY, f32::min)
+    };
+    candidates.into_iter().max_by(|&a, &b| nearest_enemy(a).total_cmp(&nearest_enemy(b)))
+}
+
+/// Once a second, forgets the claims on points that have been vacated.
+pub(super) fn lapse_claims(holder: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
+    let actor = holder.read()?;
+    let world = actor.world();
+    let is_due = world.tick().is_multiple_of(world.tick_rate().per_second().into());
+    let Some((state, Claims(claims))) =
+        actor.get::<MatchState>().zip(actor.get()).filter(|_| is_due)
+    else {
+        return Ok(());
+    };
+    let points = &world.content().get(state.map)?.spawns;
+    let is_occupied = |&number: &usize| {
+        points.get(number).is_some_and(|p| occupancy(world, p) != Occupancy::Empty)
+    };
+    let kept = Claims(claims.iter().copied().filter(is_occupied).collect());
+    crate::rules::store(holder, kept)
+}

@@ -1,0 +1,170 @@
+use prowess::*;
+use serde::{Deserialize, Serialize};
+
+use super::spawn_points::Claims;
+use super::{Limits, Mode};
+use crate::geometry::Map;
+use crate::pawns::{self, Controller, Player};
+use crate::{Kit, items};
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// One team had the most kills.
+    Victory(Team),
+    /// Time ran out with no team ahead.
+    Draw,
+}
+
+/// Changes to a mode, for one match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[must_use]
+pub struct MatchOptions {
+    warm_up: Option<Time>,
+    limits: Option<Limits>,
+}
+
+impl MatchOptions {
+    /// As the mode says.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces the mode's warm-up.
+    pub fn with_warm_up(self, length: Time) -> Self {
+        Self { warm_up: Some(length), ..self }
+    }
+
+    /// Replaces the kills that win and the time allowed, however many play. `None` is no limit.
+    pub fn with_limits(self, kills: Option<u32>, seconds: Option<Time>) -> Self {
+        Self { limits: Some(Limits { kills, seconds }), ..self }
+    }
+}
+
+/// Makes an actor the match. Everyone is sent it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MatchState {
+    /// What kind of match it is.
+    pub mode: Def<Mode>,
+    /// Where it is played.
+    pub map: Def<Map>,
+    /// Each team's kills, by its number.
+    pub scores: Vec<u32>,
+    /// When the current phase ends at the latest.
+    pub phase_ends_at: Option<Time>,
+    /// The kills that win, while the game is being played.
+    pub kills_to_win: Option<u32>,
+    /// How the game ended, once it has.
+    pub outcome: Option<Outcome>,
+    /// Kills count only while the game is being played.
+    pub(super) is_scoring: bool,
+    options: MatchOptions,
+}
+
+impl MatchState {
+    /// The world's match.
+    pub fn of(world: View<'_>) -> Option<&Self> {
+        world.with().next().map(|(_, state)| state)
+    }
+
+    /// The actor that holds the world's match, and its phases.
+    pub fn actor(world: View<'_>) -> Option<ActorRef<'_>> {
+        world.with::<Self>().next().map(|(actor, _)| actor)
+    }
+
+    pub(super) fn warm_up(&self, mode: &Mode) -> Time {
+        self.options.warm_up.unwrap_or(mode.warm_up)
+    }
+
+    pub(super) fn limits(&self, mode: &Mode, players: usize) -> Limits {
+        self.options.limits.unwrap_or(if players >= mode.large_from as usize {
+            mode.large_limits
+        } else {
+            mode.limits
+        })
+    }
+
+    pub(super) fn standing(&self) -> Outcome {
+        let best = self.scores.iter().max();
+        let mut leaders = (0..).zip(&self.scores).filter(|(_, score)| Some(*score) == best);
+        leaders
+            .next()
+            .filter(|_| leaders.next().is_none())
+            .map_or(Outcome::Draw, |(team, _)| Outcome::Victory(Team(team)))
+    }
+}
+
+/// Starts a match in a world that has none: its teams and pads, and its experience, which starts
+/// the first phase. Returns the actor that holds it.
+pub fn start(sim: &mut Sim<'_>, mode: Def<Mode>, options: MatchOptions) -> Result<ActorId, Error> {
+    let (kit, def) = (Kit::of(sim.content())?, sim.content().get(mode)?);
+    if MatchState::of(sim.view()).is_some() {
+        return Err(Error::Rule("the world has a match already"));
+    }
+    let mut actor = sim.spawn();
+    let (map, scores) = (def.map, vec![0; def.teams as usize]);
+    actor.insert(MatchState {
+        mode,
+        map,
+        scores,
+        phase_ends_at: None,
+        kills_to_win: None,
+        outcome: None,
+        is_scoring: false,
+        options,
+    })?;
+    actor.insert(Claims::default())?;
+    items::spawn_pads(actor.world(), map)?;
+    experience::apply(&mut actor, def.experience, kit.match_kind)?;
+    Ok(actor.id())
+}
+
+/// Adds a player to the match's smallest team, or the lowest numbered of those. It gets a pawn on
+/// the next tick.
+pub fn join(sim: &mut Sim<'_>, controller: Controller) -> Result<ActorId, Error> {
+    let world = sim.view();
+    let mode = sim
+        .content()
+        .get(MatchState::of(world).ok_or(Error::Rule("the world has no match"))?.mode)?;
+    let size = |&team: &Team| {
+        world.with::<Player>().filter(|(player, _)| player.team() == Some(team)).count()
+    };
+    let team = (0..mode.teams).map(Team).min_by_key(size);
+    let mut player = sim.spawn();
+    player.set_team(team)?;
+    if let Err(error) = pawns::enrol(&mut player, mode.experience, controller) {
+        return player.despawn().and(Err(error));
+    }
+    player.get_mut::<Player>().into_iter().for_each(|player| player.wants_pawn = true);
+    Ok(player.id())
+}
+
+/// Removes a player, with its pawn and equipment. Its grenades in flight run their course.
+pub fn leave(sim: &mut Sim<'_>, player: ActorId) -> Result<(), Error> {
+    let mut player = sim.actor_mut(player)?;
+    pawns::remove_pawn(&mut player)?;
+    player.despawn()
+}
+
+pub(crate) fn score_kill(sim: &mut Sim<'_>, killer: ActorId) -> Result<(), Error> {
+    let holder = MatchState::actor(sim.view()).map(ActorRef::id);
+    if MatchState::of(sim.view()).is_some_and(|state| !state.is_scoring) {
+        return Ok(());
+    }
+    let Ok(mut killer) = sim.actor_mut(killer) else { return Ok(()) };
+    killer
+        .get_mut::<Player>()
+        .into_iter()
+        .for_each(|player| player.kills = player.kills.saturating_add(1));
+    let Some((Team(team), holder)) = killer.read()?.team().zip(holder) else { return Ok(()) };
+    if let Some(state) = sim.actor_mut(holder)?.get_mut::<MatchState>()
+        && let Some(score) = state.scores.get_mut(team as usize)
+    {
+        *score = score.saturating_add(1);
+        // The winning kill is the last to count, even if another falls in the same tick.
+        state.is_scoring = state.kills_to_win.is_none_or(|needed| *score < needed);
+    }
+    Ok(())
+}

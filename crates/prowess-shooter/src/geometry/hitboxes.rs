@@ -1,0 +1,102 @@
+use parry3d::query::{Ray, RayCast};
+use parry3d::shape::{Ball, Capsule};
+use prowess::{ActorId, ActorRef, Hit, Tag, Vec3};
+use prowess_net::Interpolate;
+
+use super::{from_parry, to_parry};
+use crate::Kit;
+use crate::movement::Pose;
+use crate::pawns::{Body, Life, Pawn};
+
+/// Where a living pawn can be struck: a ball for the head, on a capsule for the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hitboxes {
+    /// The pawn.
+    pub pawn: ActorId,
+    /// The bottom of the capsule.
+    pub feet: Vec3,
+    /// The centre of the head.
+    pub head: Vec3,
+    /// The centre of the capsule.
+    pub chest: Vec3,
+    head_radius: f32,
+    radius: f32,
+    surfaces: [Option<Tag>; 2],
+}
+
+/// A pawn's pose as `viewer`'s client saw it, or as it is now if `viewer` has no client.
+///
+/// It is `None` for a pawn that is not alive now, or that has teleported since that moment: the
+/// past is never reached across either.
+pub fn seen_pose(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Pose> {
+    let now = *pawn
+        .get::<Pose>()
+        .filter(|_| pawn.get::<Pawn>().is_some_and(|p| p.life == Life::Alive))?;
+    let limit = Kit::of(viewer.world().content()).ok()?.rewind_limit;
+    let Some(sample) = prowess_net::rewind::seen_by(viewer, pawn.id(), limit) else {
+        return Some(now);
+    };
+    let seen = sample.from.get::<Pose>()?.interpolate(sample.to.get()?, sample.fraction);
+    seen.is_continuous_with(now).then_some(seen)
+}
+
+impl Hitboxes {
+    /// A pawn's hitboxes as [`seen_pose`] has it.
+    pub fn seen_by(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Self> {
+        Self::in_pose(pawn, seen_pose(viewer, pawn)?)
+    }
+
+    /// A living pawn's hitboxes as they are now.
+    pub fn of(pawn: ActorRef<'_>) -> Option<Self> {
+        Self::in_pose(
+            pawn,
+            *pawn.get().filter(|_| pawn.get::<Pawn>().is_some_and(|p| p.life == Life::Alive))?,
+        )
+    }
+
+    fn in_pose(pawn: ActorRef<'_>, pose: Pose) -> Option<Self> {
+        let body = Body::of(pawn)?;
+        let (feet, neck) =
+            (pose.position(), body.height(pose.is_crouched()) - 2.0 * body.head_radius);
+        Some(Self {
+            pawn: pawn.id(),
+            feet,
+            head: feet + Vec3::Y * (neck + body.head_radius),
+            chest: feet + Vec3::Y * neck / 2.0,
+            head_radius: body.head_radius,
+            radius: body.radius.min(neck / 2.0),
+            surfaces: [body.head_surface, body.surface],
+        })
+    }
+
+    /// Where a ball of `radius` that flies from `from` along `direction` first touches them, and
+    /// how far it has flown by then. A radius of 0 is a line.
+    pub fn cast(&self, from: Vec3, direction: Vec3, range: f32, radius: f32) -> Option<(f32, Hit)> {
+        let reach = self.head.y + self.head_radius - self.chest.y + radius;
+        let closest = (self.chest - from).dot(direction);
+        if (from + direction * closest.clamp(0.0, range)).distance(self.chest) > reach {
+            return None;
+        }
+        // Starting near the pawn, in its own frame, keeps a long shot as precise as a short one.
+        let skipped = (closest - reach).max(0.0);
+        let start = from + direction * skipped;
+        let ray = |center: Vec3| Ray::new(to_parry(start - center), to_parry(direction));
+        let head = Ball::new(self.head_radius + radius);
+        let torso = Capsule::new_y(self.chest.y - self.feet.y - self.radius, self.radius + radius);
+        let hits = [
+            head.cast_local_ray_and_get_normal(&ray(self.head), range - skipped, true),
+            torso.cast_local_ray_and_get_normal(&ray(self.chest), range - skipped, true),
+        ];
+        let hits =
+            hits.into_iter().zip(self.surfaces).filter_map(|(hit, surface)| Some((hit?, surface)));
+        let (first, surface) =
+            hits.min_by(|a, b| a.0.time_of_impact.total_cmp(&b.0.time_of_impact))?;
+        let (distance, normal) =
+            (skipped + first.time_of_impact, from_parry(first.normal).normalize_or_zero());
+        let mut hit =
+            Hit::new(Some(self.pawn), from + direction * distance - normal * radius, normal);
+        hit.surface = surface;
+        Some((distance, hit))
+    }
+}

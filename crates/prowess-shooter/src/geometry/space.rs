@@ -1,0 +1,37 @@
+use prowess::{ActorId, ActorRef, Hit, OpenSpace, Space, Vec3, View};
+
+use super::{Hitboxes, Tracer};
+use crate::Kit;
+use crate::movement::{self, Controls};
+use crate::pawns::Pawn;
+
+/// Answers the core's targeting steps and projectiles. Content with no kit gets the default answers.
+pub(super) struct ShooterSpace;
+
+impl Space for ShooterSpace {
+    fn trace(&self, world: View<'_>, from: Vec3, to: Vec3, ignore: &[ActorId]) -> Option<Hit> {
+        if Kit::of(world.content()).is_err() {
+            return OpenSpace.trace(world, from, to, ignore);
+        }
+        let tracer = Tracer::now(world, |pawn| !ignore.contains(&pawn.id()));
+        tracer.shoot(from, (to - from).try_normalize()?, from.distance(to), 0.0)
+    }
+
+    fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>) {
+        if Kit::of(world.content()).is_err() {
+            return OpenSpace.within(world, center, radius, found);
+        }
+        let living = world.with::<Pawn>().filter_map(|(pawn, _)| Hitboxes::of(pawn));
+        found.extend(
+            living.filter(|boxes| boxes.chest.distance(center) <= radius).map(|boxes| boxes.pawn),
+        );
+    }
+
+    fn position(&self, body: ActorRef<'_>) -> Option<Vec3> {
+        movement::eye(body).or(body.stored_position())
+    }
+
+    fn aim(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        actor.get::<Controls>().map(|controls| controls.aim())
+    }
+}

@@ -1,0 +1,111 @@
+use std::ops::ControlFlow;
+
+use prowess::*;
+
+use crate::Kit;
+use crate::pawns::{self, Life};
+use crate::rules::{named, try_apply};
+use crate::weapons::Cartridge;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry
+        .execution("shooter.damage", |keys| {
+            named(keys, "base", "snapshot(source.BaseDamage)").map(Damage)
+        })
+        .execution("shooter.heal", |keys| {
+            let (base, healing) = (
+                named(keys, "base", "snapshot(source.BaseHeal)"),
+                named(keys, "attribute", "Healing"),
+            );
+            Some(Heal(base?, healing?))
+        })
+        .attribute_hook("shooter.damage_rules", |_| Some(DamageRules));
+}
+
+/// Whether one actor's attacks hurt another: itself, another team, or from a team to one with none.
+pub fn may_hurt(attacker: ActorRef<'_>, target: ActorRef<'_>) -> bool {
+    attacker.id() == target.id() || attacker.team().is_some() && attacker.team() != target.team()
+}
+
+/// Deals a living pawn its whole maximum health, past any immunity.
+pub fn self_destruct(
+    player: &mut ActorMut<'_>,
+    cause: impl Into<Option<Tag>>,
+) -> Result<(), Error> {
+    let (actor, kit) = (player.read()?, Kit::of(player.content())?);
+    if pawns::life(actor) != Some(Life::Alive) {
+        return Ok(());
+    }
+    let spec =
+        Spec::new(kit.self_destruct_effect).with_tag(kit.self_destruct).with_source(actor.id());
+    let spec = spec.with_caller(kit.amount, actor.attribute(kit.max_health).unwrap_or_default());
+    try_apply(player, &cause.into().into_iter().fold(spec, Spec::with_tag))
+}
+
+struct Damage(Formula);
+
+/// Falloff and materials come from the gun that the context names, if it names one.
+fn weapon_factor(world: View<'_>, context: &Context) -> Option<f64> {
+    let ranged =
+        world.content().get(context.data.read::<Cartridge>()?.gun).ok()?.ranged.as_ref()?;
+    let origin = context.origin.or_else(|| world.actor(context.causer?).ok()?.position());
+    let distance = origin.zip(context.hit).map_or(0.0, |(origin, hit)| origin.distance(hit.point));
+    Some(ranged.damage_factor(distance.into(), context.hit.and_then(|hit| hit.surface)))
+}
+
+impl Execution for Damage {
+    fn execute(&self, context: &mut ExecutionContext<'_>) -> Result<(), Error> {
+        let (target, spec) = (context.target(), context.spec());
+        let attacker = spec.instigator().and_then(|id| target.world().actor(id).ok());
+        let is_allowed =
+            target.role().is_authority() && attacker.is_some_and(|by| may_hurt(by, target));
+        let damage =
+            context.value(&self.0)? * weapon_factor(target.world(), spec.context()).unwrap_or(1.0);
+        if is_allowed && damage > 0.0 {
+            context.modify(Kit::of(target.world().content())?.damage, Op::Add, damage)?;
+        }
+        Ok(())
+    }
+}
+
+struct Heal(Formula, AttributeId);
+
+impl Execution for Heal {
+    fn execute(&self, context: &mut ExecutionContext<'_>) -> Result<(), Error> {
+        let healing = context.value(&self.0)?;
+        if healing > 0.0 { context.modify(self.1, Op::Add, healing) } else { Ok(()) }
+    }
+}
+
+/// Immunity, god mode and unlimited health, and the message that tells of damage.
+struct DamageRules;
+
+impl AttributeHook for DamageRules {
+    fn before_execute(&self, actor: ActorRef<'_>, change: &mut Change<'_>) -> ControlFlow<()> {
+        let content = actor.world().content();
+        let Ok(kit) = Kit::of(content) else { return ControlFlow::Continue(()) };
+        if change.spec.is_some_and(|spec| spec.tags(content).has(kit.self_destruct)) {
+            return ControlFlow::Continue(());
+        }
+        if actor.has_tag(kit.unlimited_health) {
+            change.value = change.value.min(actor.base(kit.health).unwrap_or_default() - 1.0);
+        }
+        let is_spared =
+            actor.has_tag(kit.immune) || actor.has_tag(kit.god_mode) || change.value <= 0.0;
+        if is_spared { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn after_execute(&self, actor: &mut ActorMut<'_>, change: &Change<'_>) -> Result<(), Error> {
+        let (victim, channel) = (actor.read()?, Kit::of(actor.content())?.damage_channel);
+        let mut message = Verb::new(channel);
+        (message.instigator, message.target) =
+            (change.spec.and_then(Spec::instigator), Some(victim.id()));
+        message.magnitude = victim.attribute(change.attribute).unwrap_or_default();
+        let attacker = message.instigator.and_then(|id| victim.world().actor(id).ok());
+        message
+            .instigator_tags
+            .extend(attacker.into_iter().flat_map(|attacker| attacker.tags().iter()));
+        message.target_tags.extend(victim.tags().iter());
+        actor.send_message(channel, &message)
+    }
+}

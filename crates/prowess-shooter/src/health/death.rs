@@ -1,0 +1,144 @@
+use prowess::*;
+use serde::{Deserialize, Serialize};
+
+use crate::items::{self, ItemDef};
+use crate::movement::{Motion, edit_motion};
+use crate::pawns::{self, Life, Pawn, Player};
+use crate::rules::instant;
+use crate::weapons::Cartridge;
+use crate::{Kit, game};
+
+/// Who a victim was to whoever eliminated it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Relation {
+    /// On another team, or on none.
+    Enemy,
+    /// On the same team.
+    Teammate,
+    /// Itself, or nobody did it.
+    Itself,
+}
+
+/// A player has run out of health. The server sends it on [`Kit::elimination_channel`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Elimination {
+    /// Who gets the credit. It may have left since.
+    pub instigator: Option<ActorId>,
+    /// The player.
+    pub victim: ActorId,
+    /// Who the one was to the other.
+    pub relation: Relation,
+    /// The gun, if it was one.
+    pub gun: Option<Def<ItemDef>>,
+    /// Those tags of the instigator, its ability and the damage that everyone may see.
+    pub instigator_tags: TagSet,
+    /// Those tags of the victim that everyone may see.
+    pub victim_tags: TagSet,
+}
+
+impl MessageBody for Elimination {
+    const NAME: &'static str = "shooter.elimination";
+}
+
+pub(super) fn register(registry: &mut Registry) {
+    registry
+        .step("shooter.report_elimination", |_| instant(report_elimination))
+        .step("shooter.cancel_mortal_abilities", |_| {
+            instant(|context| {
+                let (own, survives) =
+                    (context.ability(), Kit::of(context.content())?.survives_death);
+                context
+                    .owner_mut()
+                    .cancel_where(|other| other.handle() != own && !other.tags().has(survives))
+                    .map(drop)
+            })
+        })
+        .step("shooter.start_dying", |_| instant(|context| start_dying(&mut context.owner_mut())))
+        .step("shooter.finish_death", |_| {
+            instant(|context| finish_death(&mut context.owner_mut()))
+        });
+}
+
+fn report_elimination(context: &mut StepContext<'_>) -> Result<(), Error> {
+    let (victim, content) = (context.owner(), context.content());
+    let event = context.run()?.event().filter(|_| victim.role().is_authority());
+    let Some(event) = event else { return Ok(()) };
+    let killer = event.instigator.filter(|&id| id != victim.id());
+    let attitude = killer
+        .and_then(|id| victim.world().actor(id).ok())
+        .map(|killer| killer.attitude_to(victim));
+    let relation = match (killer, attitude) {
+        (None, _) => Relation::Itself,
+        (_, Some(Attitude::Ally)) => Relation::Teammate,
+        _ => Relation::Enemy,
+    };
+    let public = |tags: &TagSet| {
+        tags.iter().copied().filter(|&tag| content.visibility(tag) == Visibility::All).collect()
+    };
+    let news = Elimination {
+        instigator: event.instigator,
+        victim: victim.id(),
+        relation,
+        gun: event.context.data.read::<Cartridge>().map(|cartridge| cartridge.gun),
+        instigator_tags: public(&event.instigator_tags),
+        victim_tags: public(&event.target_tags),
+    };
+    let mut victim = context.owner_mut();
+    victim
+        .get_mut::<Player>()
+        .into_iter()
+        .for_each(|player| player.deaths = player.deaths.saturating_add(1));
+    victim.send_message(Kit::of(content)?.elimination_channel, &news)?;
+    killer
+        .filter(|_| relation == Relation::Enemy)
+        .map_or(Ok(()), |killer| game::score_kill(context.world(), killer))
+}
+
+/// Returns whether the pawn had not got that far yet.
+fn advance(player: &mut ActorMut<'_>, life: Life) -> Result<bool, Error> {
+    let actor = player.read()?;
+    let Some(pawn) = actor.avatar().filter(|_| pawns::life(actor).is_some_and(|now| now < life))
+    else {
+        return Ok(false);
+    };
+    player.world().actor_mut(pawn)?.get_mut::<Pawn>().into_iter().for_each(|pawn| pawn.life = life);
+    Ok(true)
+}
+
+/// Makes a living pawn dying: it stops, can no longer be struck, and hides its equipment.
+pub fn start_dying(player: &mut ActorMut<'_>) -> Result<(), Error> {
+    let kit = Kit::of(player.content())?;
+    if !stop_living(player, kit)? {
+        return Ok(());
+    }
+    player.send_event(kit.dying_event, &GameplayEvent::default())
+}
+
+fn stop_living(player: &mut ActorMut<'_>, kit: &Kit) -> Result<bool, Error> {
+    if !advance(player, Life::Dying)? {
+        return Ok(false);
+    }
+    edit_motion(player, |motion| {
+        *motion = Motion {
+            is_crouched: motion.is_crouched,
+            teleports: motion.teleports,
+            ..Motion::standing_at(motion.position)
+        };
+    })?;
+    items::hide_attachments(player)?;
+    player.add_tag(kit.dying).and(Ok(true))
+}
+
+/// Makes a pawn dead, and takes its player's items. The server removes it on the next tick.
+pub fn finish_death(player: &mut ActorMut<'_>) -> Result<(), Error> {
+    let kit = Kit::of(player.content())?;
+    stop_living(player, kit)?;
+    if advance(player, Life::Dead)? {
+        player.add_tag(kit.dead)?;
+        player.remove_tag(kit.dying)?;
+        items::clear(player)?;
+    }
+    Ok(())
+}

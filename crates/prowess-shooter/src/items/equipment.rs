@@ -1,0 +1,173 @@
+use prowess::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    AttachmentDef, EquipmentDef, Inventory, ItemDef, ItemError, ItemId, ItemNews, announce,
+};
+use crate::pawns::{Life, Pawn, pawn_of};
+use crate::weapons;
+
+/// One item that is in use.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Equipped {
+    /// The item, in its player's inventory.
+    pub item: ItemId,
+    /// What it is.
+    pub def: Def<ItemDef>,
+    /// The actors that it has put on the pawn. Each holds an [`Attachment`].
+    pub attachments: Vec<ActorId>,
+    sets: Vec<SetHandle>,
+}
+
+/// What a pawn has equipped. Everyone is sent it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Equipment {
+    equipped: Vec<Equipped>,
+    last_put_away: Option<Def<ItemDef>>,
+}
+
+impl Equipment {
+    /// The equipment of a player's pawn.
+    pub fn of(player: ActorRef<'_>) -> Option<&Self> {
+        pawn_of(player)?.get()
+    }
+
+    /// Oldest first.
+    pub fn equipped(&self) -> &[Equipped] {
+        &self.equipped
+    }
+
+    /// One item, if it is equipped.
+    pub fn get(&self, item: ItemId) -> Option<&Equipped> {
+        self.equipped.iter().find(|equipped| equipped.item == item)
+    }
+}
+
+/// Makes an actor something that an equipped item shows on a pawn. Everyone is sent it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Attachment {
+    /// The pawn.
+    pub pawn: ActorId,
+    /// The kind of item.
+    pub item: Def<ItemDef>,
+    /// The pawn is dying, so it is no longer shown.
+    pub is_hidden: bool,
+    number: usize,
+}
+
+impl Attachment {
+    /// What to show, and where on the pawn.
+    pub fn def(self, content: &Content) -> Option<&AttachmentDef> {
+        equipment_def(content, self.item)?.attachments.get(self.number)
+    }
+}
+
+fn equipment_def(content: &Content, item: Def<ItemDef>) -> Option<&EquipmentDef> {
+    content.get(item).ok()?.equipment.as_ref()
+}
+
+fn edit<T>(
+    player: &mut ActorMut<'_>,
+    change: impl FnOnce(&mut Equipment) -> T,
+) -> Result<T, ItemError> {
+    let pawn = pawn_of(player.read()?).ok_or(ItemError::NoPawn)?.id();
+    player.world().actor_mut(pawn)?.get_mut().map(change).ok_or(ItemError::NoPawn)
+}
+
+/// Puts one of a player's items to use: grants its ability sets, and spawns its attachments.
+pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
+    let actor = player.read()?;
+    let def = actor
+        .get::<Inventory>()
+        .and_then(|held| held.item(item))
+        .ok_or(ItemError::NoSuchItem)?
+        .def();
+    let (pawn, equipment) = actor.avatar().zip(Equipment::of(actor)).ok_or(ItemError::NoPawn)?;
+    let definition = equipment_def(player.content(), def).filter(|_| equipment.get(item).is_none());
+    let definition = definition.ok_or(ItemError::NotEquippable)?;
+    // The item is linked first, since an ability that starts when it is granted may look for it.
+    let mut equipped = Equipped { item, def, attachments: Vec::new(), sets: Vec::new() };
+    edit(player, |equipment| equipment.equipped.push(equipped.clone()))?;
+    weapons::take_up(player, item, def)?;
+    for &set in &definition.ability_sets {
+        equipped.sets.push(player.grant_set_from(set, ObjectId::from(item))?);
+    }
+    for number in 0..definition.attachments.len() {
+        let actor = player.summon()?;
+        player.world().actor_mut(actor)?.insert(Attachment {
+            pawn,
+            item: def,
+            is_hidden: false,
+            number,
+        })?;
+        equipped.attachments.push(actor);
+    }
+    edit(player, |equipment| {
+        equipment
+            .equipped
+            .iter_mut()
+            .filter(|held| held.item == item)
+            .for_each(|held| held.clone_from(&equipped));
+    })?;
+    announce(player, ItemNews::Equipped(item))
+}
+
+/// Takes back all that equipping an item gave.
+pub fn unequip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
+    let take = |equipment: &mut Equipment| {
+        let taken = equipment.equipped.extract_if(.., |held| held.item == item).next()?;
+        equipment.last_put_away = Some(taken.def);
+        Some(taken)
+    };
+    let equipped = edit(player, take)?.ok_or(ItemError::NoSuchItem)?;
+    announce(player, ItemNews::Unequipped(item))?;
+    weapons::put_away(player, item);
+    equipped.sets.into_iter().try_for_each(|set| player.revoke_set(set))?;
+    for actor in equipped.attachments {
+        match player.world().actor_mut(actor).and_then(|mut actor| actor.despawn()) {
+            // On a client, one that the server made is the server's to remove.
+            Ok(()) | Err(Error::NoSuchActor(_) | Error::Replica(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn hide_attachments(player: &mut ActorMut<'_>) -> Result<(), Error> {
+    let equipped = Equipment::of(player.read()?).map_or(&[][..], Equipment::equipped);
+    for actor in Vec::from_iter(equipped.iter().flat_map(|held| &held.attachments).copied()) {
+        if let Ok(mut actor) = player.world().actor_mut(actor) {
+            actor
+                .get_mut::<Attachment>()
+                .into_iter()
+                .for_each(|attachment| attachment.is_hidden = true);
+        }
+    }
+    Ok(())
+}
+
+/// The engine's name for the animation layer that a pawn should use: that of the newest equipped
+/// item, or else the unequipped one of the item that it last put away.
+pub fn animation_layer(pawn: ActorRef<'_>) -> Option<&str> {
+    let (content, equipment, look) =
+        (pawn.world().content(), pawn.get::<Equipment>()?, &pawn.get::<Pawn>()?.look);
+    let in_use = equipment
+        .equipped
+        .iter()
+        .rev()
+        .find_map(|held| equipment_def(content, held.def)?.layers.choose(look));
+    in_use.or_else(|| {
+        equipment_def(content, equipment.last_put_away?)?.unequipped_layers.choose(look)
+    })
+}
+
+/// The device properties that a player's controller should have on: those of its equipment, while it lives.
+pub fn device_properties(player: ActorRef<'_>) -> impl Iterator<Item = &str> {
+    let equipment =
+        Equipment::of(player).filter(|_| crate::pawns::life(player) == Some(Life::Alive));
+    let equipped = equipment.into_iter().flat_map(Equipment::equipped);
+    let defs = equipped.filter_map(move |held| equipment_def(player.world().content(), held.def));
+    defs.flat_map(|def| &def.device_properties).map(String::as_str)
+}

@@ -1,0 +1,158 @@
+use prowess::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Equipment, ItemDef, ItemError, ItemNews, QuickBar, announce, clear_slot, unequip};
+
+/// Names one item in one player's inventory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ItemId(u64);
+
+impl From<ItemId> for ObjectId {
+    fn from(item: ItemId) -> Self {
+        Self(item.0)
+    }
+}
+
+/// One item that a player has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Item {
+    id: ItemId,
+    def: Def<ItemDef>,
+    /// Sorted, and never zero.
+    stats: Vec<(Tag, u32)>,
+}
+
+impl Item {
+    /// Names it.
+    pub fn id(&self) -> ItemId {
+        self.id
+    }
+
+    /// What it is.
+    pub fn def(&self) -> Def<ItemDef> {
+        self.def
+    }
+
+    /// How many it has of exactly `stat`.
+    pub fn stat(&self, stat: Tag) -> u32 {
+        self.position(stat).map_or(0, |at| self.stats[at].1)
+    }
+
+    /// The stats that it has any of.
+    pub fn stats(&self) -> &[(Tag, u32)] {
+        &self.stats
+    }
+
+    /// Adds to a stat.
+    pub fn add_stat(&mut self, stat: Tag, count: u32) {
+        match self.position(stat) {
+            Ok(at) => self.stats[at].1 = self.stats[at].1.saturating_add(count),
+            Err(at) if count > 0 => self.stats.insert(at, (stat, count)),
+            Err(_) => {}
+        }
+    }
+
+    /// Takes from a stat, down to none.
+    pub fn remove_stat(&mut self, stat: Tag, count: u32) {
+        match self.position(stat) {
+            Ok(at) if self.stats[at].1 > count => self.stats[at].1 -= count,
+            Ok(at) => _ = self.stats.remove(at),
+            Err(_) => {}
+        }
+    }
+
+    fn position(&self, stat: Tag) -> Result<usize, usize> {
+        self.stats.binary_search_by_key(&stat, |&(known, _)| known)
+    }
+}
+
+/// A player's items. Only its own client is sent them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inventory {
+    items: Vec<Item>,
+    added: u64,
+}
+
+impl Inventory {
+    /// Oldest first.
+    pub fn items(&self) -> &[Item] {
+        &self.items
+    }
+
+    /// One item, by its id or by the source object of an ability or effect that came from it.
+    pub fn item(&self, item: impl Into<ObjectId>) -> Option<&Item> {
+        let ObjectId(id) = item.into();
+        self.items.iter().find(|item| item.id.0 == id)
+    }
+
+    /// The items of one kind, oldest first.
+    pub fn of_kind(&self, def: Def<ItemDef>) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(move |item| item.def == def)
+    }
+}
+
+fn inventory<'a>(player: &'a mut ActorMut<'_>) -> Result<&'a mut Inventory, ItemError> {
+    player.get_mut().ok_or(ItemError::NoComponent)
+}
+
+/// Gives a player a new item.
+pub fn add_item(player: &mut ActorMut<'_>, def: Def<ItemDef>) -> Result<ItemId, ItemError> {
+    let definition = player.content().get(def)?;
+    let inventory = inventory(player)?;
+    inventory.added = inventory.added.wrapping_add(1);
+    let (id, stats) = (ItemId(inventory.added), Vec::new());
+    let mut item = Item { id, def, stats };
+    definition.initialise(&mut item);
+    inventory.items.push(item);
+    announce(player, ItemNews::Added(id, def)).and(Ok(id))
+}
+
+/// Takes an item from a player, unequipping it and emptying its slot first.
+pub fn remove_item(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
+    let def = inventory(player)?.item(item).ok_or(ItemError::NoSuchItem)?.def;
+    if let Some(slot) = player.read()?.get::<QuickBar>().and_then(|bar| bar.slot_of(item)) {
+        clear_slot(player, slot)?;
+    }
+    if Equipment::of(player.read()?).is_some_and(|equipment| equipment.get(item).is_some()) {
+        unequip(player, item)?;
+    }
+    inventory(player)?.items.retain(|held| held.id != item);
+    announce(player, ItemNews::Removed(item, def))
+}
+
+/// Takes the oldest `count` items of one kind, or none if the player has fewer.
+pub fn consume_items(
+    player: &mut ActorMut<'_>,
+    def: Def<ItemDef>,
+    count: usize,
+) -> Result<(), ItemError> {
+    let oldest = Vec::from_iter(inventory(player)?.of_kind(def).take(count).map(Item::id));
+    if oldest.len() < count {
+        return Err(ItemError::NoSuchItem);
+    }
+    oldest.into_iter().try_for_each(|item| remove_item(player, item))
+}
+
+/// Changes the stats of one of a player's items.
+pub fn change_stat<T>(
+    player: &mut ActorMut<'_>,
+    item: impl Into<ObjectId>,
+    change: impl FnOnce(&mut Item) -> T,
+) -> Result<T, ItemError> {
+    let ObjectId(id) = item.into();
+    inventory(player)?
+        .items
+        .iter_mut()
+        .find(|item| item.id.0 == id)
+        .map(change)
+        .ok_or(ItemError::NoSuchItem)
+}
+
+pub(crate) fn clear(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
+    while let Some(item) =
+        player.read()?.get::<Inventory>().and_then(|held| held.items.last()).map(Item::id)
+    {
+        remove_item(player, item)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! The steps and costs with which abilities use items.
+
+use prowess::*;
+
+use super::{Inventory, ItemDef, QuickBar, change_stat, consume_items, cycle_slot, select_slot};
+use crate::rules::instant;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry
+        .step("shooter.select_slot", |keys| {
+            keys.require("slot");
+            let slot = keys.number_in("slot", 0.0..=(QuickBar::SLOTS - 1) as f64)? as usize;
+            instant(move |context| Ok(select_slot(&mut context.owner_mut(), slot)?))
+        })
+        .step("shooter.cycle_slot", |keys| {
+            let by = if keys.or_default("backwards") { -1 } else { 1 };
+            instant(move |context| Ok(cycle_slot(&mut context.owner_mut(), by)?))
+        })
+        .step("shooter.read_stat", |keys| {
+            keys.require("into");
+            let (stat, into) = keys.required::<Tag>("stat").zip(keys.local("into"))?;
+            instant(move |context| {
+                let count = source_stat(context.owner(), context.run()?.source_object(), stat);
+                context.set_local(into, count.into())
+            })
+        })
+        .step("shooter.item_montage", |keys| keys.required("name").map(ItemMontage))
+        .cost("shooter.stat", |keys| {
+            let (amount, on_hit) =
+                (keys.optional("amount").unwrap_or(1), keys.or_default("only_on_hit"));
+            Some(StatCost {
+                amount,
+                on_hit,
+                failure_tag: keys.optional("failure_tag"),
+                stat: keys.required("stat")?,
+            })
+        })
+        .cost("shooter.item", |keys| {
+            Some(ItemCost {
+                count: keys.optional::<u32>("count").unwrap_or(1) as usize,
+                def: keys.required("item")?,
+            })
+        });
+}
+
+/// A stat of the item that granted an ability.
+fn source_stat(player: ActorRef<'_>, source: Option<ObjectId>, stat: Tag) -> u32 {
+    source.and_then(|item| player.get::<Inventory>()?.item(item)).map_or(0, |item| item.stat(stat))
+}
+
+struct StatCost {
+    stat: Tag,
+    amount: u32,
+    /// It is paid only if an actor is among the ability's targets when it commits.
+    on_hit: bool,
+    failure_tag: Option<Tag>,
+}
+
+impl Cost for StatCost {
+    fn can_pay(&self, subject: &Subject<'_>) -> bool {
+        source_stat(subject.actor(), subject.source_object(), self.stat) >= self.amount
+    }
+
+    fn pay(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        let run = context.run()?;
+        let is_due = !self.on_hit || run.targets().iter().any(|target| target.actor().is_some());
+        let Some(item) = run.source_object().filter(|_| is_due) else { return Ok(()) };
+        Ok(change_stat(&mut context.owner_mut(), item, |item| {
+            item.remove_stat(self.stat, self.amount)
+        })?)
+    }
+
+    fn failure_tag(&self) -> Option<Tag> {
+        self.failure_tag
+    }
+}
+
+struct ItemCost {
+    def: Def<ItemDef>,
+    count: usize,
+}
+
+impl Cost for ItemCost {
+    fn can_pay(&self, subject: &Subject<'_>) -> bool {
+        subject
+            .actor()
+            .get::<Inventory>()
+            .is_some_and(|held| held.of_kind(self.def).count() >= self.count)
+    }
+
+    fn pay(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        Ok(consume_items(&mut context.owner_mut(), self.def, self.count)?)
+    }
+}
+
+/// Plays the montage that the item in hand has under a name, and waits for its length.
+struct ItemMontage(String);
+
+impl Step for ItemMontage {
+    /// The number of its play.
+    type State = Option<u32>;
+
+    fn run(&self, context: &mut StepContext<'_>, play: &mut Option<u32>) -> Result<Flow, Error> {
+        let content = context.content();
+        let def =
+            QuickBar::active_item(context.owner()).and_then(|item| content.get(item.def()).ok());
+        let montage = def.and_then(|def| def.montages.iter().find(|(name, _)| *name == self.0));
+        let Some(&(_, montage)) = montage.filter(|_| play.is_none()) else { return Ok(Flow::Next) };
+        context.owner_mut().play_montage(montage, 1.0)?;
+        *play = context.owner().montage().map(MontageRef::play);
+        Ok(Flow::Wait(content.montage_length(montage).unwrap_or_default()))
+    }
+
+    fn stop(&self, context: &mut StepContext<'_>, play: Option<u32>) -> Result<(), Error> {
+        let is_own = context.owner().montage().map(MontageRef::play) == play;
+        if is_own { context.owner_mut().stop_montage() } else { Ok(()) }
+    }
+}

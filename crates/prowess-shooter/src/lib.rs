@@ -1,0 +1,17 @@
+//! A team shooter on [`prowess`].
+
+#![forbid(unsafe_code)]
+
+pub mod game;
+pub mod geometry;
+pub mod health;
+pub mod items;
+mod kit;
+pub mod movement;
+pub mod pawns;
+mod rules;
+mod setup;
+pub mod weapons;
+
+pub use kit::Kit;
+pub use setup::{Shooter, server_options, stock_files};

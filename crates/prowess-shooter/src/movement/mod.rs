@@ -1,0 +1,34 @@
+//! Predicted movement: walking, crouching, jumping, ramps, collision and forces.
+//!
+//! Pawns collide with the scenery but not with each other, so another player never spoils a
+//! client's prediction of its own movement.
+
+mod controls;
+mod force;
+mod physics;
+mod state;
+mod steps;
+mod system;
+
+pub use controls::{Angle, Controls};
+pub(crate) use force::{Force, Push};
+pub use physics::walk;
+use prowess::{Phase, Registry, Visibility};
+pub use state::{Motion, Pose, eye};
+pub(crate) use system::edit_motion;
+pub use system::teleport;
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry
+        .input::<Controls>("shooter.controls")
+        .state::<Motion>("shooter.motion")
+        .state_visible_to::<Pose>("shooter.pose", Visibility::All);
+    crate::rules::system::<crate::pawns::Player>(
+        registry,
+        "shooter.movement",
+        Phase::Movement,
+        system::update,
+    );
+    steps::register(registry);
+    force::register(registry);
+}

@@ -1,0 +1,143 @@
+//! Moving a box through the scenery.
+
+use prowess::Vec3;
+
+use super::Motion;
+use crate::geometry::Scenery;
+use crate::pawns::Body;
+
+/// The least upward part of a normal that can be stood on: a slope of about 45 degrees.
+const WALKABLE: f32 = 0.7;
+/// Feet that are placed exactly on a floor are lifted this far, so that they start outside it.
+pub(super) const CLEARANCE: f32 = 0.002;
+
+struct Mover<'a> {
+    scenery: &'a dyn Scenery,
+    half_size: Vec3,
+}
+
+impl Mover<'_> {
+    /// How far the feet get, and the normal of what stops them.
+    fn push(&self, from: Vec3, by: Vec3) -> (Vec3, Option<(f32, Vec3)>) {
+        let center = from + Vec3::Y * self.half_size.y;
+        let impact = self.scenery.slide(self.half_size, center, center + by);
+        (
+            from + by * impact.map_or(1.0, |impact| impact.fraction),
+            impact.map(|i| (i.fraction, i.normal)),
+        )
+    }
+
+    /// Slides along whatever is in the way. Returns the place, the velocity, and whether it landed.
+    fn slide(&self, mut place: Vec3, mut velocity: Vec3, mut seconds: f32) -> (Vec3, Vec3, bool) {
+        let (mut has_landed, mut last_normal) = (false, None::<Vec3>);
+        for _ in 0..4 {
+            let impact;
+            (place, impact) = self.push(place, velocity * seconds);
+            let Some((fraction, normal)) = impact else { break };
+            seconds *= 1.0 - fraction;
+            if normal.y >= WALKABLE && velocity.y <= 0.0 {
+                (has_landed, velocity.y) = (true, 0.0);
+            }
+            velocity -= normal * velocity.dot(normal).min(0.0);
+            // In a corner, sliding off one wall leads back into the other, so follow the crease.
+            if let Some(other) =
+                last_normal.replace(normal).filter(|other| velocity.dot(*other) < 0.0)
+            {
+                let crease = normal.cross(other).normalize_or_zero();
+                velocity = crease * velocity.dot(crease);
+            }
+        }
+        (place, velocity, has_landed)
+    }
+
+    fn ground_below(&self, place: Vec3, depth: f32) -> Option<Vec3> {
+        let (place, impact) = self.push(place, Vec3::NEG_Y * depth);
+        impact.filter(|(_, normal)| normal.y >= WALKABLE).and(Some(place))
+    }
+
+    /// Lifts the feet, moves and sets them down again, which climbs both steps and ramps.
+    fn stride(&self, motion: &mut Motion, step: f32, seconds: f32) {
+        let (start, velocity) = (motion.position, motion.velocity);
+        let raised = self.push(start, Vec3::Y * step).0;
+        let (ahead, high_velocity, _) = self.slide(raised, velocity, seconds);
+        let high = self.ground_below(ahead, raised.y - start.y + step);
+        if let Some(place) = high.filter(|_| high_velocity == velocity) {
+            motion.position = place;
+            return;
+        }
+        let (low, low_velocity, _) = self.slide(start, velocity, seconds);
+        let progress = |place: Vec3| (place - start).with_y(0.0).length_squared();
+        let (ground, velocity) = match high.filter(|&high| progress(high) > progress(low)) {
+            Some(high) => (Some(high), high_velocity),
+            None => (self.ground_below(low, step), low_velocity),
+        };
+        (motion.position, motion.velocity) = (ground.unwrap_or(low), velocity.with_y(0.0));
+        motion.is_grounded = ground.is_some();
+    }
+}
+
+fn mover<'a>(scenery: &'a dyn Scenery, body: &Body, is_crouched: bool) -> Mover<'a> {
+    Mover {
+        scenery,
+        half_size: Vec3::new(body.radius, body.height(is_crouched) / 2.0, body.radius),
+    }
+}
+
+/// Carries the pawn along its velocity for `seconds`, falling by `gravity` if it is in the air.
+pub(super) fn travel(
+    scenery: &dyn Scenery,
+    body: &Body,
+    motion: &mut Motion,
+    gravity: f32,
+    seconds: f32,
+) {
+    let mover = mover(scenery, body, motion.is_crouched);
+    motion.is_grounded &= motion.velocity.y <= 0.0;
+    if motion.is_grounded {
+        motion.velocity.y = 0.0;
+        if motion.velocity != Vec3::ZERO {
+            mover.stride(motion, body.step_height, seconds);
+        }
+        return;
+    }
+    // Half the pull before the move and half after gives the same arc at every tick rate.
+    let pull = Vec3::NEG_Y * (gravity * seconds / 2.0);
+    let (place, velocity, has_landed) =
+        mover.slide(motion.position, motion.velocity + pull, seconds);
+    let velocity = if has_landed { velocity.with_y(0.0) } else { velocity + pull };
+    (motion.position, motion.velocity, motion.is_grounded) = (place, velocity, has_landed);
+}
+
+pub(super) fn steer(body: &Body, motion: &mut Motion, wish: Vec3, speed_scale: f32, seconds: f32) {
+    let speed = speed_scale * if motion.is_crouched { body.crouch_speed } else { body.walk_speed };
+    let grip = match (motion.is_grounded, wish == Vec3::ZERO) {
+        (true, _) => 1.0,
+        (false, false) => body.air_control,
+        (false, true) => return,
+    };
+    let level =
+        motion.velocity.with_y(0.0).move_towards(wish * speed, body.acceleration * grip * seconds);
+    motion.velocity = level.with_y(motion.velocity.y);
+}
+
+pub(super) fn update_stance(scenery: &dyn Scenery, body: &Body, motion: &mut Motion) {
+    let half_size = mover(scenery, body, false).half_size;
+    let has_no_room =
+        || !scenery.fits(half_size, motion.position + Vec3::Y * (half_size.y + CLEARANCE / 2.0));
+    motion.is_crouched = motion.wants_crouch || motion.is_crouched && has_no_room();
+}
+
+/// Where a pawn of its own accord is after `seconds`, given a level `wish` of length up to 1.
+///
+/// This is what each tick does, without forces or effects, so it can be used to explore a map.
+pub fn walk(
+    scenery: &dyn Scenery,
+    body: &Body,
+    mut motion: Motion,
+    wish: Vec3,
+    seconds: f32,
+) -> Motion {
+    steer(body, &mut motion, wish, 1.0, seconds);
+    travel(scenery, body, &mut motion, body.gravity, seconds);
+    motion
+}

@@ -1,0 +1,77 @@
+use prowess::*;
+
+use super::physics::{self, CLEARANCE};
+use super::{Controls, Motion, Pose};
+use crate::Kit;
+use crate::geometry::scenery;
+use crate::pawns::{self, Body, Life};
+use crate::rules::{set_tag, store};
+
+pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
+    let actor = player.read()?;
+    let Some(pawn) = pawns::pawn_of(actor).filter(|_| pawns::life(actor) == Some(Life::Alive))
+    else {
+        return Ok(());
+    };
+    let Some((body, mut motion)) = Body::of(pawn).zip(pawn.get::<Motion>().copied()) else {
+        return Ok(());
+    };
+    let (world, controls) = (actor.world(), actor.get::<Controls>().copied().unwrap_or_default());
+    let (scenery, now, seconds) =
+        (scenery(world), world.now(), world.tick_length().seconds() as f32);
+    let wish = if actor.has_tag(kit.movement_locked) { Vec3::ZERO } else { controls.movement() };
+    let speed_scale = actor.attribute(kit.speed_scale).unwrap_or(1.0).clamp(0.0, 100.0) as f32;
+
+    physics::update_stance(scenery, body, &mut motion);
+    motion.jumping_until =
+        motion.jumping_until.filter(|&until| now <= until && motion.velocity.y > 0.0);
+    match motion.force {
+        Some(force) => force.drive(world, scenery, body, &mut motion),
+        None => {
+            physics::steer(body, &mut motion, wish, speed_scale, seconds);
+            let gravity = if motion.jumping_until.is_some() { 0.0 } else { body.gravity };
+            physics::travel(scenery, body, &mut motion, gravity, seconds);
+        }
+    }
+    commit(player, motion)
+}
+
+/// Stores a player's motion, with the pose and the tag that follow from it.
+fn commit(player: &mut ActorMut<'_>, motion: Motion) -> Result<(), Error> {
+    if !(motion.position.is_finite() && motion.velocity.is_finite()) {
+        return Err(Error::NotFinite);
+    }
+    let (actor, kit) = (player.read()?, Kit::of(player.content())?);
+    let Some((pawn, old)) = actor.avatar().zip(Motion::of(actor)) else { return Ok(()) };
+    let (was_falling, controls) =
+        (!old.is_grounded, actor.get::<Controls>().copied().unwrap_or_default());
+    let mut pawn = player.world().actor_mut(pawn)?;
+    store(&mut pawn, motion)?;
+    store(&mut pawn, Pose::new(&motion, controls))?;
+    set_tag(player, kit.falling, was_falling, !motion.is_grounded)
+}
+
+/// Changes the motion of a player's pawn, if it has one.
+pub(crate) fn edit_motion(
+    player: &mut ActorMut<'_>,
+    change: impl FnOnce(&mut Motion),
+) -> Result<(), Error> {
+    let Some(mut motion) = Motion::of(player.read()?).copied() else { return Ok(()) };
+    change(&mut motion);
+    commit(player, motion)
+}
+
+/// Puts a player's pawn somewhere else, at rest. No client blends across it, and no shot is
+/// rewound to before it.
+pub fn teleport(player: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
+    let actor = player.read()?;
+    let body =
+        pawns::pawn_of(actor).and_then(Body::of).ok_or(Error::Rule("the player has no pawn"))?;
+    let mut placed =
+        Motion { position: to + Vec3::Y * CLEARANCE, velocity: Vec3::NEG_Y, ..Motion::default() };
+    physics::travel(scenery(actor.world()), body, &mut placed, 0.0, 2.0 * CLEARANCE);
+    edit_motion(player, |motion| {
+        *motion =
+            Motion { velocity: Vec3::ZERO, teleports: motion.teleports.wrapping_add(1), ..placed };
+    })
+}

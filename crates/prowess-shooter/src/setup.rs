@@ -1,0 +1,108 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use prowess::*;
+use prowess_net::{Mode, ServerOptions};
+
+use crate::geometry::{Block, BlockScenery, Scenery};
+use crate::items::Fragment;
+use crate::{Kit, game, geometry, health, items, movement, pawns, weapons};
+
+pub(crate) type MakeScenery = Arc<dyn Fn(&[Block]) -> Arc<dyn Scenery> + Send + Sync>;
+type ReadFragment = Arc<dyn Fn(&mut Keys<'_, '_>) -> Option<Box<dyn Fragment>> + Send + Sync>;
+pub(crate) type Fragments = BTreeMap<String, ReadFragment>;
+
+/// The kit's Rust rules, with a game's own additions to them.
+#[derive(Clone)]
+#[must_use]
+pub struct Shooter {
+    scenery: MakeScenery,
+    fragments: Fragments,
+}
+
+impl Default for Shooter {
+    fn default() -> Self {
+        Self {
+            scenery: Arc::new(|blocks| Arc::new(BlockScenery::new(blocks))),
+            fragments: Fragments::new(),
+        }
+    }
+}
+
+impl Shooter {
+    /// The kit as it comes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Answers each map's collision queries with a game's own physics.
+    pub fn with_scenery<S: Scenery>(
+        self,
+        make: impl Fn(&[Block]) -> S + Send + Sync + 'static,
+    ) -> Self {
+        Self { scenery: Arc::new(move |blocks| Arc::new(make(blocks))), ..self }
+    }
+
+    /// Lets items list `{ use = "name", ... }` among their `fragments`.
+    pub fn with_fragment<F: Fragment>(
+        mut self,
+        name: &str,
+        read: impl Fn(&mut Keys<'_, '_>) -> Option<F> + Send + Sync + 'static,
+    ) -> Self {
+        self.fragments.insert(name.into(), Arc::new(move |keys| Some(Box::new(read(keys)?))));
+        self
+    }
+
+    /// All the kit's tables, steps, state and systems, and the experiences and lag compensation
+    /// that it uses. They do nothing in content that has no [`Kit`].
+    pub fn registry(&self) -> Registry {
+        let mut registry = Registry::new();
+        experience::register(&mut registry);
+        prowess_net::rewind::register(&mut registry);
+        registry.table("shooter.kit", Kit::read);
+        geometry::register(&mut registry, self.scenery.clone());
+        movement::register(&mut registry);
+        items::register(&mut registry, self.fragments.clone());
+        weapons::register(&mut registry);
+        health::register(&mut registry);
+        pawns::register(&mut registry);
+        game::register(&mut registry);
+        registry
+    }
+
+    /// Compiles the stock content: a team deathmatch with three guns and one map.
+    pub fn stock_content(&self) -> Result<Arc<Content>, ContentError> {
+        self.with_stock().build()
+    }
+
+    /// A builder that holds the rules and the stock content, to add a game's own files to.
+    pub fn with_stock(&self) -> ContentBuilder {
+        let mut builder = Content::builder();
+        builder.register(&self.registry());
+        for (name, text) in stock_files() {
+            builder.load_str(&format!("stock/{name}"), text);
+        }
+        builder
+    }
+
+    /// Compiles a file or folder that replaces the stock content.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Arc<Content>, ContentError> {
+        Content::builder().register(&self.registry()).load(path).build()
+    }
+}
+
+/// The names and texts of the stock content's files, for a game to start its own from.
+pub fn stock_files() -> impl Iterator<Item = (&'static str, &'static str)> {
+    macro_rules! embedded {
+        ($($name:literal),*) => { [$(($name, include_str!(concat!("../content/", $name)))),*] };
+    }
+    embedded!("kit.toml", "health.toml", "hero.toml", "weapons.toml", "match.toml", "yard.toml")
+        .into_iter()
+}
+
+/// Server options that suit the kit: 20 frames a second, effects to their owners only, and the
+/// history that hits are checked against.
+pub fn server_options() -> ServerOptions {
+    ServerOptions::new().with_send_rate(20).with_mode(Mode::Mixed).with_rewind::<movement::Pose>()
+}

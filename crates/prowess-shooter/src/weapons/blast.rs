@@ -1,0 +1,51 @@
+use prowess::*;
+
+use super::fire::strike;
+use crate::Kit;
+use crate::geometry::Tracer;
+use crate::rules::{amount, instant};
+
+/// Applies the specs that the owner carries to every pawn in the open around it.
+struct Blast {
+    radius: f32,
+    /// Is set to each pawn's distance before `damage` is worked out.
+    distance: Option<Local>,
+    damage: Formula,
+}
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.step("shooter.explode", |keys| {
+        keys.require("radius");
+        let (radius, distance) = (amount(keys, "radius", 0.0), keys.local("distance"));
+        let blast = Blast { radius, distance, damage: keys.required("damage")? };
+        instant(move |context| blast.run(context))
+    });
+}
+
+impl Blast {
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        let (owner, amount) = (context.owner(), Kit::of(context.content())?.amount);
+        let Some(center) = owner.position().filter(|_| owner.role().is_authority()) else {
+            return Ok(());
+        };
+        let tracer = Tracer::now(owner.world(), |_| true);
+        let caught = tracer.pawns().iter().filter(|pawn| {
+            pawn.chest.distance(center) <= self.radius
+                && [pawn.chest, pawn.head].iter().any(|&part| tracer.is_clear(center, part))
+        });
+        let hits = Vec::from_iter(caught.map(|pawn| {
+            Hit::new(Some(pawn.pawn), pawn.chest, (center - pawn.chest).normalize_or(Vec3::Y))
+        }));
+        let mut specs = owner.carried().to_vec();
+        for hit in hits {
+            context.set_local(self.distance, hit.point.distance(center).into())?;
+            let damage = context.value(&self.damage)?;
+            for spec in &mut specs {
+                spec.set_caller(amount, damage);
+                spec.context_mut().origin = Some(center);
+                strike(context, spec, hit)?;
+            }
+        }
+        Ok(())
+    }
+}

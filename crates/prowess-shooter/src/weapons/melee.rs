@@ -1,0 +1,61 @@
+use prowess::*;
+
+use crate::geometry::{Hitboxes, Tracer};
+use crate::movement::{Controls, Force, Push, edit_motion};
+use crate::pawns::pawn_of;
+use crate::rules::{amount, instant};
+
+/// Sweeps a ball forward from the chest, and makes the first pawn that it touches the ability's
+/// target if that is an enemy in plain reach. The owner then lunges at it.
+struct Swing {
+    radius: f32,
+    reach: f32,
+    /// At full reach, in metres a second.
+    lunge_speed: f32,
+    lunge_time: Time,
+}
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.step("shooter.swing", |keys| {
+        let swing = Swing {
+            radius: amount(keys, "radius", 0.96),
+            reach: amount(keys, "reach", 3.5).max(f32::EPSILON),
+            lunge_speed: amount(keys, "lunge_speed", 22.0),
+            lunge_time: keys.optional("lunge_seconds").unwrap_or(Time::from_seconds(0.05)),
+        };
+        instant(move |context| swing.run(context))
+    });
+}
+
+impl Swing {
+    fn find(&self, attacker: ActorRef<'_>) -> Option<(Vec3, Hit)> {
+        let (from, forward) =
+            (Hitboxes::of(pawn_of(attacker)?)?.chest, attacker.get::<Controls>()?.yaw().forward());
+        let tracer = Tracer::for_shooter(attacker);
+        let (_, mut hit) = tracer.first_pawn(from, forward, self.reach, self.radius)?;
+        let victim = attacker.world().actor(hit.actor?).ok()?;
+        let chest = Hitboxes::seen_by(attacker, victim)?.chest;
+        // A blow is the same wherever it lands.
+        hit.surface = None;
+        let is_fair = attacker.attitude_to(victim.system()) == Attitude::Enemy
+            && tracer.is_clear(from, chest);
+        is_fair.then_some(((chest - from).with_y(0.0), hit))
+    }
+
+    fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
+        let Some((towards, hit)) = self.find(context.owner()) else {
+            return context.set_targets(&[]);
+        };
+        let velocity = towards.clamp_length_max(self.reach) * (self.lunge_speed / self.reach);
+        let now = context.owner().world().now();
+        edit_motion(&mut context.owner_mut(), |motion| {
+            motion.force = Some(Force::new(
+                Push::Constant(velocity),
+                now,
+                self.lunge_time,
+                Some(motion.velocity.length()),
+            ));
+        })?;
+        context.set_targets(&[Target::Hit(hit)])
+    }
+}

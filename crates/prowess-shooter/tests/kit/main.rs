@@ -1,0 +1,6 @@
+//! The kit, tested offline through its public API.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod chain;
