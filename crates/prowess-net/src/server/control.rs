@@ -142,6 +142,9 @@ impl Control {
                 _ if self.ties.contains_key(&actor) => {}
                 Some(client) => {
                     self.tie(actor, client, false);
+                    // Under a default of `Minimal`, the client could not go on predicting it.
+                    let mode = predictor.and_then(|by| self.modes.get(&by).copied());
+                    mode.into_iter().for_each(|mode| _ = self.modes.entry(actor).or_insert(mode));
                     _ = world.set_role(actor, Role::Remote);
                 }
                 None if is_remote => _ = world.set_role(actor, Role::Local),

@@ -201,3 +201,50 @@ fn a_projectile_that_dies_before_it_is_confirmed_has_one_impact_and_no_correctio
     assert_eq!(rig.cues_seen(player.id, victim, "Cue.Hit"), [Executed]);
     assert_eq!(rig.seen(player.id, victim).attribute(rig.id("Health")), Some(999.0));
 }
+
+#[test]
+fn a_summon_is_predicted_like_its_summoner_whatever_the_default_mode() {
+    let mut rig = Rig::with("", ServerOptions::new().with_mode(Mode::Minimal));
+    let player = rig.join("rtt=200");
+    rig.session.server_mut().set_mode(player.actor, Mode::Mixed).unwrap();
+    rig.run(1.0);
+    rig.activate(player, "Throw");
+    rig.run(1.0);
+    assert_eq!(rig.client(player.id).stats().corrections, 0);
+    assert_eq!(rig.client(player.id).events().cues().len(), 1);
+}
+
+#[test]
+fn the_steps_after_a_wait_for_the_server_are_not_predicted_and_are_heard_once() {
+    let loot =
+        r#"abilities.Loot.steps = [{ do = "wait_server" }, { do = "cue", tag = "Cue.Lucky" }]"#;
+    let mut rig = Rig::with(loot, ServerOptions::new());
+    let player = rig.join("rtt=200");
+    rig.grant(player.actor, "Loot");
+    rig.run(0.5);
+    rig.activate(player, "Loot");
+    for (seconds, cues) in [(0.15, 0), (1.0, 1)] {
+        rig.run(seconds);
+        assert_eq!(rig.cues_seen(player.id, player.actor, "Cue.Lucky").len(), cues);
+    }
+    assert_eq!(rig.notified(player.id, Status::Cancelled), 0);
+}
+
+#[test]
+fn a_local_ability_runs_through_corrections_undisturbed() {
+    let mut rig = Rig::new();
+    let player = rig.join("rtt=200");
+    rig.press(player, "Input.Wave");
+    for _ in 0..60 {
+        rig.apply(player.actor, "Tap");
+        rig.session.step();
+    }
+    let stages = rig.cues_seen(player.id, player.actor, "Loop.Wave");
+    assert_eq!(stages, [CueKind::Added, CueKind::Present, CueKind::Removed]);
+    let events = rig.client(player.id).events();
+    let time_of =
+        |is_wanted: fn(EventKind) -> bool| events.iter().find(|e| is_wanted(e.kind)).unwrap().time;
+    let start = time_of(|kind| matches!(kind, EventKind::AbilityActivated { .. }));
+    let end = time_of(|kind| matches!(kind, EventKind::AbilityEnded { .. }));
+    assert_eq!(end - start, Time::from_seconds(0.3));
+}

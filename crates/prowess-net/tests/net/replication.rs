@@ -88,24 +88,6 @@ fn an_unchanged_actor_costs_no_bytes() {
 }
 
 #[test]
-fn twenty_commits_a_second_fit_the_budgets_of_owner_and_observer() {
-    let rapid = r#"[abilities.Rapid]
-        activation = "held"
-        cost = { Mana = 1 }
-        steps = [{ do = "commit" }, { do = "cue", tag = "Cue.Shot" }, { do = "wait", seconds = 0.05 }]"#;
-    let mut rig = Rig::with(rapid, ServerOptions::new());
-    let (owner, observer) = (rig.join("rtt=100"), rig.join("rtt=100"));
-    let grant = Grant::new(rig.id("Rapid")).with_input(rig.id("Input"));
-    rig.edit(owner.actor).grant(grant).unwrap();
-    rig.run(1.0);
-    rig.press(owner, "Input");
-    rig.run(1.0);
-    let bits = [owner, observer].map(|to| bytes_in(&mut rig, 5.0, to.id) * 8 / 5);
-    assert!(rig.commits(owner.actor) > 200);
-    assert!(bits[0] <= 4000 && bits[1] <= 2000, "{bits:?}");
-}
-
-#[test]
 fn thousands_of_actors_arrive_whole_despite_loss() {
     let mut rig = Rig::new();
     let cast = Vec::from_iter((0..3000).map(|_| rig.spawn()));

@@ -260,6 +260,12 @@ impl Match {
 #[test]
 fn after_random_play_over_a_bad_network_everyone_agrees_and_nothing_has_happened_twice() {
     let fails = |&seed: &u64| catch_unwind(AssertUnwindSafe(|| Match::new(seed).play())).is_err();
-    let failed = Vec::from_iter(seeds(24).filter(fails));
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let failed: Vec<u64> = std::thread::scope(|scope| {
+        let share =
+            move |first| seeds(24).skip(first).step_by(threads).filter(fails).collect::<Vec<_>>();
+        let workers = Vec::from_iter((0..threads).map(|first| scope.spawn(move || share(first))));
+        workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
+    });
     assert!(failed.is_empty(), "these seeds failed: {failed:?}");
 }
