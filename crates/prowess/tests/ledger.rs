@@ -108,3 +108,18 @@ fn what_only_a_rollback_brings_is_reported_then_even_after_clearing() {
     host.run(&[(2, "Burst"), (5, "Shine")]);
     assert_eq!(host.cues(), [Added, Present]);
 }
+
+#[test]
+fn a_replica_that_comes_and_goes_before_the_first_frame_is_reported_gone() {
+    let Host { game, hero, mut ledger, .. } = Host::new();
+    let (mut world, state) =
+        (World::new(game.world.content().clone()), game.actor(hero).snapshot());
+    ledger.observe(world.view(), &state, Time::ZERO);
+    world.adopt_replica(&state).unwrap();
+    world.forget(hero);
+    let mut changed = Vec::new();
+    world.take_changed(&mut changed);
+    ledger.reconcile(world.view(), &changed);
+    let kinds = Vec::from_iter(ledger.events().iter().map(|event| event.kind));
+    assert_eq!(kinds, [EventKind::Spawned, EventKind::Despawned]);
+}

@@ -179,7 +179,10 @@ impl Ledger {
                     presence::push(events, time, actor, kind);
                 })
             }
-            Err(_) => self.presence.introduce(events, time, actor),
+            Err(_) => {
+                self.presence.introduce(events, time, actor);
+                self.touched.push(actor);
+            }
         }
     }
 
