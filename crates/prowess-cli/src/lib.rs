@@ -15,6 +15,7 @@
 mod args;
 mod check;
 mod console;
+mod content;
 mod diagnostics;
 mod list;
 mod run;
@@ -25,6 +26,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use prowess::Registry;
+use prowess_shooter::Shooter;
 
 use args::{Args, Command};
 use console::Console;
@@ -59,18 +61,24 @@ impl From<Status> for ExitCode {
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Cli {
-    registry: Registry,
+    shooter: Shooter,
+    game_rules: Registry,
 }
 
 impl Cli {
-    /// With only the built-in rules.
+    /// With only the built-in rules and the shooter kit's.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Lets content use the rules in `registry`.
+    /// Lets content use the rules in `registry`, which must not repeat the shooter kit's.
     pub fn with_registry(self, registry: Registry) -> Self {
-        Self { registry }
+        Self { game_rules: registry, ..self }
+    }
+
+    /// Replaces the shooter kit by one with a game's own scenery or item fragments.
+    pub fn with_shooter(self, shooter: Shooter) -> Self {
+        Self { shooter, ..self }
     }
 
     /// Runs with this process's arguments and standard streams.
@@ -97,10 +105,12 @@ impl Cli {
         let status = match Args::try_parse_from(&args) {
             Ok(Args { json, command }) => {
                 console.set_json(json);
+                let mut registry = self.shooter.registry();
+                registry.merge(&self.game_rules);
                 match command {
-                    Command::Check(args) => check::check(&args, &self.registry, &mut console),
-                    Command::List(args) => list::list(&args, &self.registry, &mut console),
-                    Command::Run(args) => run::run(&args, &self.registry, &mut console),
+                    Command::Check(args) => check::check(&args, &registry, &mut console),
+                    Command::List(args) => list::list(&args, &registry, &mut console),
+                    Command::Run(args) => run::run(&args, &registry, &mut console),
                 }
             }
             Err(error) if error.use_stderr() => {

@@ -230,7 +230,8 @@ impl Registry {
         self.claim("space", name, Span::caller())
     }
 
-    pub(crate) fn merge(&mut self, other: &Self) {
+    /// Adds all that `other` holds. Its systems run after these, and its space replaces this one's.
+    pub fn merge(&mut self, other: &Self) {
         let other = other.clone();
         self.magnitudes.extend(other.magnitudes);
         self.steps.extend(other.steps);

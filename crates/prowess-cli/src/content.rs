@@ -1,0 +1,45 @@
+//! The content and the mode that the shooter's commands play.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use prowess::{Content, Def, Registry};
+use prowess_shooter::game::Mode;
+
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub(crate) struct ContentArgs {
+    /// A folder of content to play instead of the stock content
+    #[arg(long, value_name = "DIR")]
+    content: Option<PathBuf>,
+    /// The mode to play, instead of the content's first
+    #[arg(long, value_name = "NAME")]
+    mode: Option<String>,
+}
+
+impl ContentArgs {
+    /// Gives nothing if the input is bad, and says why.
+    pub(crate) fn load(
+        &self,
+        registry: &Registry,
+        console: &mut Console<'_>,
+    ) -> Option<(Arc<Content>, Def<Mode>)> {
+        let mut builder = crate::check::gather(self.content.as_slice(), registry);
+        if self.content.is_none() {
+            for (name, text) in prowess_shooter::stock_files() {
+                builder.load_str(&format!("stock/{name}"), text);
+            }
+        }
+        let content =
+            builder.build().map_err(|error| console.diagnose(error.diagnostics())).ok()?;
+        console.diagnose(content.warnings());
+        let mode = match &self.mode {
+            Some(name) => content.find(name).map_err(|error| error.to_string()),
+            None => (content.all().next().map(|(mode, _)| mode))
+                .ok_or_else(|| "the content has no `[shooter.modes.Name]` table to play".into()),
+        };
+        let mode = mode.map_err(|message| console.error(message)).ok()?;
+        Some((content, mode))
+    }
+}
