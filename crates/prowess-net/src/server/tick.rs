@@ -7,6 +7,7 @@ use super::{Server, Stage};
 use crate::Disconnect;
 use crate::client::Timelines;
 use crate::protocol::{Checkpoint, Command};
+use crate::rewind::ViewMoment;
 
 impl Server {
     /// Runs one tick with the input that is due, and makes the packets for it.
@@ -16,6 +17,7 @@ impl Server {
 
     /// Like [`step`](Self::step), with `commands` run as in [`World::step_with`](prowess::World::step_with).
     pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        self.replace_stale_moments();
         self.feed_input();
         let result = self.world.step_with(commands);
         self.limit_waits();
@@ -76,6 +78,21 @@ impl Server {
                     },
                 };
                 self.feeder.feed(&mut self.world, Command { input, ..command });
+            }
+        }
+    }
+
+    /// A moment stays until the next one comes, so a client could reach far back by sending none.
+    fn replace_stale_moments(&mut self) {
+        let tick = self.world.tick() + 1;
+        for (&id, client) in self.clients.iter().filter(|_| self.options.rewind.is_some()) {
+            for &actor in self.control.actors_of(id) {
+                let held = self.world.actor(actor).ok().and_then(|actor| actor.get::<ViewMoment>());
+                let Some(&held) = held else { continue };
+                let moment = client.believable(held, tick, tick, self.pace);
+                if moment != held {
+                    let _is_there = self.world.actor_mut(actor).and_then(|mut a| a.insert(moment));
+                }
             }
         }
     }
