@@ -28,6 +28,10 @@ impl CommandLog {
         self.log.len() >= MAX_INPUT_IN_FLIGHT
     }
 
+    pub(super) fn has_any_for(&self, tick: u64) -> bool {
+        self.log.back().is_some_and(|logged| logged.command.tick == tick)
+    }
+
     pub(super) fn push(&mut self, command: Command) {
         self.log.push_back(Logged { expected_tick: command.tick, command });
     }

@@ -29,7 +29,9 @@ impl Game {
 
     /// Says which moment the player is looking at, if the game uses lag compensation.
     pub(super) fn note_view(&mut self, world: &prowess::World) {
-        if !self.server_rewinds {
+        // Ticks that are only being caught up on are past, so a moment for them would come late.
+        let is_newest = (world.tick() + 2) as f64 > self.clock.tick();
+        if !self.server_rewinds || !(is_newest || self.commands.has_any_for(world.tick() + 1)) {
             return;
         }
         // With no newer state, the last one is what stays on screen.

@@ -49,7 +49,7 @@ pub(super) struct Connection {
     last_timing: u64,
     round_trip_ticks: Option<f64>,
     /// How long its input waits for its tick, smoothed.
-    buffer_ticks: f64,
+    buffer_ticks: Option<f64>,
 }
 
 impl Connection {
@@ -69,7 +69,7 @@ impl Connection {
             team: None,
             last_timing: 0,
             round_trip_ticks: None,
-            buffer_ticks: 0.0,
+            buffer_ticks: None,
         }
     }
 
@@ -103,7 +103,8 @@ impl Connection {
         if let Some(reading) = update.clock {
             self.inbox.time(reading, tick);
             let early = reading.tick.saturating_sub(tick).min(pace.heartbeat());
-            self.buffer_ticks += (early as f64 - self.buffer_ticks) / 16.0;
+            let smoothed = self.buffer_ticks.get_or_insert(early as f64);
+            *smoothed += (early as f64 - *smoothed) / 16.0;
         }
         let passed = Checkpoint(tick / pace.interval);
         update.claims.into_iter().for_each(|claim| self.inbox.add_claim(claim, passed));
@@ -121,7 +122,9 @@ impl Connection {
     ) -> ViewMoment {
         let [usual_delay, tolerance] =
             [100, 150].map(|ms| pace.ticks_in(Duration::from_millis(ms)) as f64);
-        let lag = self.round_trip_ticks.unwrap_or_default() + self.buffer_ticks + usual_delay;
+        let lag = self.round_trip_ticks.unwrap_or_default()
+            + self.buffer_ticks.unwrap_or_default()
+            + usual_delay;
         // Input that is stamped as older than it can be gains at most the tolerance once more.
         let expected = (sent_for as f64).max(tick as f64 - tolerance) - lag;
         let is_believable = (claimed.tick() - expected).abs() <= tolerance;

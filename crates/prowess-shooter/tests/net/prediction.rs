@@ -62,7 +62,9 @@ fn moving_and_handling_guns_needs_no_correction() {
 #[test]
 fn a_grenade_that_bursts_before_the_server_has_heard_of_it_bursts_once() {
     let mut duel = Duel::new("rtt=350");
-    let victim = duel.victim;
+    // A kill would be news to the thrower's client, since it counts towards its score.
+    let (victim, unlimited) = (duel.victim, duel.id("Status.UnlimitedHealth"));
+    duel.edit(victim).add_tag(unlimited).unwrap();
     prowess_shooter::movement::teleport(&mut duel.edit(victim), Vec3::NEG_Z * 5.5).unwrap();
     duel.run_for(1.0);
     let actors = duel.client().world().view().actor_count();
@@ -75,7 +77,7 @@ fn a_grenade_that_bursts_before_the_server_has_heard_of_it_bursts_once() {
 
     duel.run_for(2.0);
     assert_eq!(duel.cues_played("Cue.Explosion"), 1);
-    assert!(duel.damage_taken() > 90.0);
+    assert_eq!(duel.damage_taken(), 99.0);
     assert_eq!(duel.client().world().view().actor_count(), actors);
     assert_eq!((duel.client().stats().corrections, cancellations(&duel)), (0, 0));
 }
