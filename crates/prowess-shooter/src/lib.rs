@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod bot;
 pub mod game;
 pub mod geometry;
 pub mod health;

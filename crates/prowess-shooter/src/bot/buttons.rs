@@ -1,0 +1,91 @@
+use prowess::{AbilityRef, ActorRef, Input, Tag};
+
+use crate::pawns::Player;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Button {
+    Aim,
+    Dash,
+    Fire,
+    Grenade,
+    Jump,
+    Melee,
+    Reload,
+    Slot(usize),
+}
+
+impl Button {
+    /// Its key in the pawn data's `inputs`.
+    fn action(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Aim => "aim",
+            Self::Dash => "dash",
+            Self::Fire => "fire",
+            Self::Grenade => "grenade",
+            Self::Jump => "jump",
+            Self::Melee => "melee",
+            Self::Reload => "reload",
+            Self::Slot(slot) => ["slot_1", "slot_2", "slot_3"].get(slot)?,
+        })
+    }
+}
+
+/// The buttons that are down.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Held(Vec<(Button, Tag)>);
+
+/// Turns what a bot wants into presses and releases.
+pub(super) struct Buttons<'a> {
+    player: ActorRef<'a>,
+    held: &'a mut Held,
+    inputs: &'a mut Vec<Input>,
+}
+
+impl<'a> Buttons<'a> {
+    pub fn new(player: ActorRef<'a>, held: &'a mut Held, inputs: &'a mut Vec<Input>) -> Self {
+        Self { player, held, inputs }
+    }
+
+    fn tag(&self, button: Button) -> Option<Tag> {
+        let data = self.player.world().content().get(self.player.get::<Player>()?.pawn_data);
+        let action = button.action()?;
+        data.ok()?.inputs.iter().find(|(name, _)| name == action).map(|&(_, tag)| tag)
+    }
+
+    /// What the button starts.
+    pub fn ability(&self, button: Button) -> Option<AbilityRef<'a>> {
+        let tag = self.tag(button)?;
+        self.player.abilities().find(|ability| ability.input() == Some(tag))
+    }
+
+    pub fn is_held(&self, button: Button) -> bool {
+        self.held.0.iter().any(|&(held, _)| held == button)
+    }
+
+    pub fn hold(&mut self, button: Button, is_down: bool) {
+        let position = self.held.0.iter().position(|&(held, _)| held == button);
+        match position {
+            Some(at) if !is_down => self.inputs.push(Input::Release(self.held.0.remove(at).1)),
+            None if is_down => {
+                let tag = self.tag(button);
+                self.held.0.extend(tag.map(|tag| (button, tag)));
+                self.inputs.extend(tag.map(Input::Press));
+            }
+            _ => {}
+        }
+    }
+
+    /// Presses and releases a button if its ability could start, and tells whether it did.
+    pub fn tap(&mut self, button: Button) -> bool {
+        let is_ready = self.ability(button).is_some_and(|ability| ability.can_activate().is_ok());
+        if is_ready {
+            self.hold(button, true);
+            self.hold(button, false);
+        }
+        is_ready
+    }
+
+    pub fn release_all(&mut self) {
+        self.inputs.extend(self.held.0.drain(..).map(|(_, tag)| Input::Release(tag)));
+    }
+}

@@ -1,0 +1,166 @@
+//! Finding a route a little on each tick, and following it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use prowess::Vec3;
+
+use super::navigation::{NodeId, length};
+use super::{Navigation, Situation};
+
+const NODES_PER_TICK: usize = 64;
+/// A goal that moves further than this gets a new route.
+const DRIFT_METRES: f32 = 2.0;
+/// A waypoint this far above the feet is on a level that the bot has fallen from.
+const FALL_METRES: f32 = 1.5;
+
+/// The goal cannot be reached from here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct NoWay;
+
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    cost: u32,
+    from: NodeId,
+    is_settled: bool,
+}
+
+/// An A* search that can be put down and taken up again.
+#[derive(Clone, Debug, Default)]
+struct Search {
+    goal: NodeId,
+    visits: Vec<Option<Visit>>,
+    open: BinaryHeap<Reverse<(u32, NodeId)>>,
+}
+
+impl Search {
+    fn start(&mut self, navigation: &Navigation, from: NodeId, goal: NodeId) {
+        self.goal = goal;
+        self.visits.clear();
+        self.visits.resize(navigation.nodes().len(), None);
+        self.open.clear();
+        self.reach(from, Visit { cost: 0, from, is_settled: false }, || 0);
+    }
+
+    fn reach(&mut self, node: NodeId, visit: Visit, estimate: impl FnOnce() -> u32) {
+        if let Some(known) = self.visits.get_mut(node)
+            && known.is_none_or(|known| !known.is_settled && visit.cost < known.cost)
+        {
+            *known = Some(visit);
+            self.open.push(Reverse((visit.cost.saturating_add(estimate()), node)));
+        }
+    }
+
+    /// Does one tick's share of the work, and tells whether the goal has been found.
+    fn advance(&mut self, navigation: &Navigation) -> Result<bool, NoWay> {
+        let nodes = navigation.nodes();
+        let goal = nodes.get(self.goal).ok_or(NoWay)?.at;
+        for _ in 0..NODES_PER_TICK {
+            let Reverse((_, from)) = self.open.pop().ok_or(NoWay)?;
+            if from == self.goal {
+                return Ok(true);
+            }
+            let visit = self.visits.get_mut(from).and_then(Option::as_mut);
+            let Some(visit) = visit.filter(|visit| !visit.is_settled) else { continue };
+            visit.is_settled = true;
+            let so_far = visit.cost;
+            for &(to, cost) in &nodes.get(from).ok_or(NoWay)?.links {
+                let visit = Visit { cost: so_far.saturating_add(cost), from, is_settled: false };
+                // Overestimating gives a slightly longer route for far less searching.
+                self.reach(to, visit, || nodes.get(to).map_or(0, |to| length(to.at, goal) / 4 * 5));
+            }
+        }
+        Ok(false)
+    }
+
+    /// The route that was found, from the goal back to the start.
+    fn backwards(&self) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(self.goal), |&node| {
+            Some(self.visits.get(node).copied()??.from).filter(|&from| from != node)
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Route {
+    goal: Option<Vec3>,
+    search: Search,
+    is_searching: bool,
+    /// The next one is last.
+    waypoints: Vec<Vec3>,
+}
+
+impl Route {
+    pub fn forget(&mut self) {
+        (self.goal, self.is_searching) = (None, false);
+        self.waypoints.clear();
+    }
+
+    /// The level direction that leads to `goal`. It keeps to the old route while it seeks a new one.
+    pub fn follow(&mut self, now: &Situation<'_>, goal: Vec3) -> Result<Vec3, NoWay> {
+        let (navigation, spacing) = (now.navigation, now.navigation.spacing());
+        let level = |to: Vec3| (to - now.feet).with_y(0.0);
+        let next = self.waypoints.last().copied().or(self.goal.filter(|_| !self.is_searching));
+        if next.is_some_and(|next| {
+            level(next).length() > 4.0 * spacing || next.y - now.feet.y > FALL_METRES * spacing
+        }) {
+            self.forget();
+        }
+        if !self.is_searching && self.goal.is_none_or(|old| old.distance(goal) > DRIFT_METRES) {
+            // Off the graph, such as on top of a crate, any direction leads back to it.
+            let Some(from) = navigation.nearest(now.feet) else {
+                return Ok(level(goal).normalize_or_zero());
+            };
+            self.search.start(navigation, from, navigation.nearest(goal).ok_or(NoWay)?);
+            (self.goal, self.is_searching) = (Some(goal), true);
+        }
+        if self.is_searching && self.search.advance(navigation).inspect_err(|_| self.forget())? {
+            self.adopt(now);
+        }
+        while self.waypoints.pop_if(|next| level(*next).length() < 0.7 * spacing).is_some() {}
+        let next = self.waypoints.last().copied().or((!self.is_searching).then_some(goal));
+        let way = next.map(level).filter(|way| way.length() > 0.2);
+        Ok(way.unwrap_or_default().normalize_or_zero())
+    }
+
+    /// Takes the search's route, less the part that the bot has walked past in the meantime.
+    fn adopt(&mut self, now: &Situation<'_>) {
+        let places = self.search.backwards().filter_map(|node| now.navigation.nodes().get(node));
+        self.waypoints.clear();
+        self.waypoints.extend(places.map(|node| node.at));
+        let distances = self.waypoints.iter().map(|at| length(*at, now.feet)).enumerate();
+        let nearest = distances.min_by_key(|&(_, distance)| distance);
+        self.waypoints.truncate(nearest.map_or(0, |(position, _)| position + 1));
+        self.is_searching = false;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Shooter;
+    use crate::geometry::Map;
+
+    #[test]
+    fn every_pad_and_spawn_point_of_the_stock_map_can_be_reached_and_left() {
+        let content = Shooter::new().stock_content().unwrap();
+        let navigation =
+            Navigation::new(&content, content.find("TeamDeathmatch").unwrap()).unwrap();
+        let map: &Map = content.get(content.find("Yard").unwrap()).unwrap();
+        let node_at = |place: Vec3| {
+            let node = navigation.nearest(place).unwrap();
+            assert!(navigation.nodes()[node].at.distance(place) < 1.0, "no node at {place}");
+            node
+        };
+        let home = node_at(map.spawns[0].at);
+        let places = map.pads.iter().map(|pad| pad.at).chain(map.spawns.iter().map(|s| s.at));
+        let mut search = Search::default();
+        for node in places.map(node_at) {
+            for (from, to) in [(home, node), (node, home)] {
+                search.start(&navigation, from, to);
+                while !search.advance(&navigation).unwrap() {}
+                assert_eq!(search.backwards().last(), Some(from));
+            }
+        }
+    }
+}
