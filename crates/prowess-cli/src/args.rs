@@ -2,6 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
+use crate::bot_match::MatchArgs;
 use crate::check::CheckArgs;
 use crate::list::ListArgs;
 use crate::run::RunArgs;
@@ -26,6 +27,8 @@ pub(crate) enum Command {
     List(ListArgs),
     /// Run scenarios, and print each one's timeline and verdict
     Run(RunArgs),
+    /// Play a match between bots, faster than real time
+    Match(MatchArgs),
 }
 
 pub(crate) fn tick_rate(text: &str) -> Result<prowess::TickRate, String> {

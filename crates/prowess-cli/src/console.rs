@@ -14,6 +14,7 @@ pub(crate) struct Console<'a> {
     err: &'a mut dyn Write,
     colour: bool,
     is_json: bool,
+    is_on_terminal: bool,
     fields: Map<String, Value>,
     diagnostics: Vec<Value>,
     write_error: Option<io::Error>,
@@ -22,11 +23,29 @@ pub(crate) struct Console<'a> {
 impl<'a> Console<'a> {
     pub(crate) fn new(out: &'a mut dyn Write, err: &'a mut dyn Write, colour: bool) -> Self {
         let (fields, diagnostics) = Default::default();
-        Self { out, err, colour, is_json: false, fields, diagnostics, write_error: None }
+        Self {
+            out,
+            err,
+            colour,
+            is_json: false,
+            is_on_terminal: false,
+            fields,
+            diagnostics,
+            write_error: None,
+        }
     }
 
     pub(crate) fn set_json(&mut self, is_json: bool) {
         self.is_json = is_json;
+    }
+
+    pub(crate) fn set_on_terminal(&mut self, is_on_terminal: bool) {
+        self.is_on_terminal = is_on_terminal;
+    }
+
+    /// Whether diagnostics go to this process's standard error, and that is a terminal.
+    pub(crate) fn is_on_terminal(&self) -> bool {
+        self.is_on_terminal
     }
 
     /// Prints a result and ends the line, unless JSON was asked for.
@@ -51,6 +70,12 @@ impl<'a> Console<'a> {
     /// Reports an error that has no place in a file.
     pub(crate) fn error(&mut self, message: impl Display) {
         self.usage_error(&format!("error: {message}"));
+    }
+
+    /// Reports something amiss that does not stop the command.
+    pub(crate) fn warning(&mut self, message: impl Display) {
+        self.complain(format_args!("warning: {message}"));
+        self.diagnostics.push(json!({ "severity": "warning", "message": message.to_string() }));
     }
 
     pub(crate) fn usage_error(&mut self, text: &str) {

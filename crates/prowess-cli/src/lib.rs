@@ -13,6 +13,7 @@
 #![forbid(unsafe_code)]
 
 mod args;
+mod bot_match;
 mod check;
 mod console;
 mod content;
@@ -86,8 +87,9 @@ impl Cli {
         let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let colour = io::stderr().is_terminal() && !is_declined;
         let (mut out, mut err) = (io::BufWriter::new(io::stdout()), io::stderr());
-        self.dispatch(std::env::args_os().collect(), Console::new(&mut out, &mut err, colour))
-            .into()
+        let mut console = Console::new(&mut out, &mut err, colour);
+        console.set_on_terminal(io::stderr().is_terminal());
+        self.dispatch(std::env::args_os().collect(), console).into()
     }
 
     /// Runs with `args`, of which the first is the program's name. Results go to `out`, and
@@ -110,6 +112,7 @@ impl Cli {
                 match command {
                     Command::Check(args) => check::check(&args, &registry, &mut console),
                     Command::List(args) => list::list(&args, &registry, &mut console),
+                    Command::Match(args) => bot_match::play(&args, &registry, &mut console),
                     Command::Run(args) => run::run(&args, &registry, &mut console),
                 }
             }

@@ -108,9 +108,15 @@ impl Session {
     /// inside the server's.
     pub fn step_with<T>(
         &mut self,
-        mut play: impl FnMut(ClientId, &mut Client),
+        play: impl FnMut(ClientId, &mut Client),
         commands: impl FnOnce(&mut Sim<'_>) -> T,
     ) -> T {
+        self.step_clients(play);
+        self.step_server(commands)
+    }
+
+    /// The first half of [`step_with`](Self::step_with): the time passes, and the clients play.
+    pub fn step_clients(&mut self, mut play: impl FnMut(ClientId, &mut Client)) {
         self.ticks += 1;
         let now = self.now();
         for (&id, Seat { client, up, down }) in &mut self.seats {
@@ -122,6 +128,13 @@ impl Session {
             while let Some(packet) = client.poll_packet() {
                 up.send(&packet, now);
             }
+        }
+    }
+
+    /// The second half of [`step_with`](Self::step_with): the server receives, steps and sends.
+    pub fn step_server<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        let now = self.now();
+        for (&id, Seat { up, .. }) in &mut self.seats {
             while let Some(packet) = up.receive(now) {
                 self.server.handle_packet(id, &packet);
             }

@@ -10,6 +10,7 @@ pub mod items;
 mod kit;
 pub mod movement;
 pub mod pawns;
+pub mod play;
 mod rules;
 mod setup;
 pub mod weapons;

@@ -1,0 +1,108 @@
+//! `prowess match`.
+
+mod report;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use prowess::{Registry, TickRate, Time};
+use prowess_net::Conditions;
+use prowess_shooter::game::MatchState;
+use prowess_shooter::health::Elimination;
+use prowess_shooter::play::{BotMatch, PlayOptions};
+
+use crate::Status;
+use crate::console::Console;
+use crate::content::ContentArgs;
+
+/// A fault that comes on every tick would bury everything else.
+const FAULTS_SHOWN: usize = 10;
+const PROGRESS_STEPS: u64 = 1000;
+
+#[derive(clap::Args)]
+pub(crate) struct MatchArgs {
+    /// How many bots play
+    #[arg(long, value_name = "N", default_value_t = PlayOptions::DEFAULT_BOTS)]
+    bots: u32,
+    /// Play exactly this long, with no warm-up or score limit, instead of to a winner
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Time>,
+    /// The same seed gives the same match
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    seed: u64,
+    /// Ticks a second
+    #[arg(long, value_name = "N", default_value = "60", value_parser = crate::args::tick_rate)]
+    tick_rate: TickRate,
+    /// Make every bot a predicting client on a simulated network, as in rtt=100,jitter=10,loss=5
+    /// (milliseconds and per cent; also seed, burst, duplicate and reorder)
+    #[arg(long, value_name = "CONDITIONS")]
+    net: Option<Conditions>,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+fn seconds(text: &str) -> Result<Time, &'static str> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+    number.map(Time::from_seconds).ok_or("expected a number of seconds")
+}
+
+pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    let Some((content, mode)) = args.content.load(registry, console) else {
+        return Status::BadInput;
+    };
+    let options = PlayOptions::new()
+        .with_bots(args.bots)
+        .with_length(args.seconds)
+        .with_seed(args.seed)
+        .with_tick_rate(args.tick_rate)
+        .with_network(args.net);
+    let mut game = match BotMatch::new(content, mode, options) {
+        Ok(game) => game,
+        Err(error) => {
+            console.error(error);
+            return Status::BadInput;
+        }
+    };
+    console.text(report::heading(&game, mode));
+    play_out(&mut game, args.seconds, console);
+    report::conclude(&game, console);
+    Status::Success
+}
+
+fn play_out(game: &mut BotMatch, length: Option<Time>, console: &mut Console<'_>) {
+    let bar = progress_bar(console);
+    let (mut phase, mut faults_shown) = (None, 0);
+    while !game.is_over() {
+        game.step();
+        let messages = game.events().messages().iter();
+        for elimination in messages.filter_map(|message| message.body::<Elimination>()) {
+            bar.suspend(|| console.text(report::kill(game, &elimination)));
+        }
+        let current = prowess_shooter::game::current_phases(game.world().view()).next();
+        if let Some(begun) = current.filter(|&current| phase.replace(current) != Some(current)) {
+            bar.suspend(|| console.text(report::phase(game, begun)));
+        }
+        for fault in game.events().faults().iter().take(FAULTS_SHOWN - faults_shown) {
+            faults_shown += 1;
+            let (seconds, fault) = (fault.time.seconds(), fault.fault);
+            bar.suspend(|| console.warning(format_args!("a fault at {seconds:.3} s: {fault}")));
+        }
+        bar.set_position((progress(game, length).unwrap_or(0.0) * PROGRESS_STEPS as f64) as u64);
+    }
+    bar.finish_and_clear();
+}
+
+fn progress_bar(console: &Console<'_>) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%");
+    match style.ok().filter(|_| console.is_on_terminal()) {
+        Some(style) => ProgressBar::new(PROGRESS_STEPS).with_style(style),
+        None => ProgressBar::hidden(),
+    }
+}
+
+/// From 0 to 1: by the clock if the length is known, and otherwise by the leading team's score.
+fn progress(game: &BotMatch, length: Option<Time>) -> Option<f64> {
+    let (world, state) = (game.world(), MatchState::of(game.world().view())?);
+    match (length, state.kills_to_win) {
+        (Some(length), _) => Some(world.now().seconds() / length.seconds()),
+        (None, needed) => Some(f64::from(*state.scores.iter().max()?) / f64::from(needed?)),
+    }
+}

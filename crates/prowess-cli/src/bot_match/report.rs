@@ -1,0 +1,144 @@
+//! The kill feed, the scoreboard and the figures.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use prowess::{ActorId, Def, Tag, Team};
+use prowess_shooter::game::{MatchState, Mode, Outcome};
+use prowess_shooter::health::{Elimination, Relation};
+use prowess_shooter::pawns::Player;
+use prowess_shooter::play::{BotMatch, NetStatistics, Statistics};
+use serde_json::json;
+
+use crate::console::Console;
+
+/// A line of the scoreboard.
+struct Row {
+    name: String,
+    team: Option<u32>,
+    kills: u32,
+    deaths: u32,
+}
+
+fn name(game: &BotMatch, player: ActorId) -> String {
+    let at = game.players().position(|other| other == player);
+    at.map_or_else(|| "someone".into(), |at| format!("Bot {}", at + 1))
+}
+
+fn clock(game: &BotMatch) -> String {
+    let seconds = game.world().now().seconds() as u64;
+    format!("{:>3}:{:02}", seconds / 60, seconds % 60)
+}
+
+fn microseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1000.0
+}
+
+pub(super) fn heading(game: &BotMatch, mode: Def<Mode>) -> String {
+    let content = game.world().content();
+    let map = content.get(mode).ok().and_then(|mode| content.name(mode.map));
+    let [mode, map] = [content.name(mode), map].map(Option::unwrap_or_default);
+    format!("{mode} on {map}, bots: {}\n", game.players().count())
+}
+
+pub(super) fn phase(game: &BotMatch, phase: Tag) -> String {
+    let name = game.world().content().name(phase).and_then(|name| name.rsplit('.').next());
+    format!("{}  -- {} --", clock(game), name.unwrap_or_default())
+}
+
+pub(super) fn kill(game: &BotMatch, elimination: &Elimination) -> String {
+    let (clock, victim) = (clock(game), name(game, elimination.victim));
+    let Some(killer) = elimination.instigator.filter(|_| elimination.relation != Relation::Itself)
+    else {
+        return format!("{clock}  {victim} eliminated itself");
+    };
+    let gun = elimination.gun.and_then(|gun| game.world().content().name(gun));
+    let gun = gun.map(|gun| format!(" ({gun})")).unwrap_or_default();
+    format!("{clock}  {} eliminated {victim}{gun}", name(game, killer))
+}
+
+pub(super) fn conclude(game: &BotMatch, console: &mut Console<'_>) {
+    scoreboard(game, console);
+    let statistics = game.statistics();
+    figures(game, &statistics, console);
+    if let Some(network) = statistics.network {
+        network_figures(&network, console);
+    }
+}
+
+fn scoreboard(game: &BotMatch, console: &mut Console<'_>) {
+    let row = |id| {
+        let actor = game.world().actor(id).ok()?;
+        let (&Player { kills, deaths, .. }, team) = (actor.get()?, actor.team());
+        Some(Row { name: name(game, id), team: team.map(|Team(team)| team), kills, deaths })
+    };
+    let mut rows = Vec::from_iter(game.players().filter_map(row));
+    rows.sort_by_key(|row| (row.team, Reverse(row.kills), row.deaths));
+    let scores = MatchState::of(game.world().view()).map_or(&[][..], |state| &state.scores);
+    console.text(format_args!("\n{:<12}{:>6}{:>8}", "", "kills", "deaths"));
+    for (team, score) in (0..).zip(scores) {
+        console.text(format_args!("{:<12}{score:>6}", format!("Team {team}")));
+        for Row { name, kills, deaths, .. } in rows.iter().filter(|row| row.team == Some(team)) {
+            console.text(format_args!("  {name:<10}{kills:>6}{deaths:>8}"));
+        }
+    }
+    let (verdict, winner) = match game.outcome() {
+        Some(Outcome::Victory(Team(team))) => (format!("Team {team} wins"), Some(team)),
+        Some(_) => ("A draw".into(), None),
+        None => ("Time is up".into(), None),
+    };
+    console.text(format_args!("\n{verdict} after {}.\n", clock(game).trim_start()));
+    let players = rows.iter().map(|Row { name, team, kills, deaths }| {
+        json!({ "name": name, "team": team, "kills": kills, "deaths": deaths })
+    });
+    console.field("players", Vec::from_iter(players));
+    console.field("scores", scores);
+    console.field("winner", winner);
+}
+
+fn figures(game: &BotMatch, statistics: &Statistics, console: &mut Console<'_>) {
+    let &Statistics { checksum, ticks, shots, kills, respawns, faults, refused_inputs, .. } =
+        statistics;
+    let [mean, p99] = [statistics.tick_mean, statistics.tick_p99].map(microseconds);
+    // As text, because many readers of JSON would round a number of 64 bits.
+    let checksum = format!("{checksum:016x}");
+    console.text(format_args!(
+        "shots {shots}, kills {kills}, respawns {respawns}, checksum {checksum}"
+    ));
+    console.text(format_args!("server tick: mean {mean:.0} µs, 99th percentile {p99:.0} µs"));
+    console.field("checksum", checksum);
+    console.field("seconds", game.world().now().seconds());
+    console.field("ticks", ticks);
+    console.field("shots", shots);
+    console.field("kills", kills);
+    console.field("respawns", respawns);
+    console.field("faults", faults);
+    console.field("tick_us_mean", mean);
+    console.field("tick_us_p99", p99);
+    for (what, count) in [("faults in all", faults), ("inputs refused", refused_inputs)] {
+        if count > 0 {
+            console.warning(format_args!("{what}: {count}"));
+        }
+    }
+}
+
+fn network_figures(network: &NetStatistics, console: &mut Console<'_>) {
+    let &NetStatistics { corrections, hits_predicted, hits_confirmed, clients_absent, .. } =
+        network;
+    let (mean, most) = (network.down_kbit_per_client, network.down_kbit_busiest_client);
+    console.text(format_args!("to each client: {mean:.1} kbit/s, and {most:.1} to the busiest"));
+    let share = (hits_predicted > 0)
+        .then(|| format!(" ({:.2}%)", 100.0 * hits_confirmed as f64 / hits_predicted as f64));
+    console.text(format_args!(
+        "hits predicted {hits_predicted}, confirmed {hits_confirmed}{}, corrections {corrections}",
+        share.unwrap_or_default()
+    ));
+    console.field("down_kbit_per_client", mean);
+    console.field("down_kbit_busiest_client", most);
+    console.field("corrections", corrections);
+    console.field("hits_predicted", hits_predicted);
+    console.field("hits_confirmed", hits_confirmed);
+    if clients_absent > 0 {
+        console.warning(format_args!("clients with no connection at the end: {clients_absent}"));
+    }
+}

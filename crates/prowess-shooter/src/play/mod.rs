@@ -1,0 +1,211 @@
+//! A whole match between bots, as fast as the machine can play it, offline or over a simulated
+//! network.
+//!
+//! ```
+//! use prowess::Time;
+//! use prowess_shooter::Shooter;
+//! use prowess_shooter::play::{BotMatch, PlayOptions};
+//!
+//! let content = Shooter::new().stock_content()?;
+//! let mode = content.find("TeamDeathmatch")?;
+//! let options = PlayOptions::new().with_bots(2).with_length(Time::from_seconds(1.0));
+//! let mut game = BotMatch::new(content, mode, options)?;
+//! while !game.is_over() {
+//!     game.step();
+//! }
+//! assert_eq!(game.statistics().ticks, 60);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod hits;
+mod network;
+mod options;
+mod statistics;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use network::Network;
+pub use options::{PlayError, PlayOptions};
+use prowess::experience::{Loader, Priority};
+use prowess::*;
+use statistics::Tally;
+pub use statistics::{NetStatistics, Statistics};
+
+use crate::Kit;
+use crate::bot::{Bot, Navigation};
+use crate::game::{self, MatchState, Mode, Outcome};
+use crate::pawns::Controller;
+
+/// A bot, and the player that it gives input to.
+struct Seat {
+    player: ActorId,
+    bot: Bot,
+}
+
+enum Host {
+    Offline(Box<World>),
+    Networked(Box<Network>),
+}
+
+/// A match between bots. The same content and options give the same match.
+pub struct BotMatch {
+    host: Host,
+    kit: Kit,
+    seats: Vec<Seat>,
+    navigation: Navigation,
+    length: Option<Time>,
+    tally: Tally,
+    inputs: Vec<Input>,
+}
+
+impl BotMatch {
+    /// Loads the mode's experience and adds the bots. Over a network, their clients then connect
+    /// while the match's time stands still.
+    pub fn new(
+        content: Arc<Content>,
+        mode: Def<Mode>,
+        options: PlayOptions,
+    ) -> Result<Self, PlayError> {
+        options.check()?;
+        let kit = Kit::of(&content)?.clone();
+        let navigation = Navigation::new(&content, mode)?;
+        let (world, players) = load(content, mode, options)?;
+        let host = match options.network {
+            Some(conditions) => {
+                Host::Networked(Box::new(Network::connect(world, &players, conditions, &kit)?))
+            }
+            None => Host::Offline(Box::new(world)),
+        };
+        let seat = |(player, number): (ActorId, u64)| {
+            let seed = options.seed.wrapping_mul(PlayOptions::MAX_BOTS.into()).wrapping_add(number);
+            Seat { player, bot: Bot::new(seed) }
+        };
+        let seats = players.into_iter().zip(0..).map(seat).collect();
+        let (length, tally, inputs) = (options.length, Tally::default(), Vec::new());
+        Ok(Self { host, kit, seats, navigation, length, tally, inputs })
+    }
+
+    /// The authority's world.
+    pub fn world(&self) -> &World {
+        self.host.world()
+    }
+
+    /// What happened on the authority in the last step. The first step's include the loading.
+    pub fn events(&self) -> &Events {
+        self.host.events()
+    }
+
+    /// The bots' players, in the order in which they joined.
+    pub fn players(&self) -> impl Iterator<Item = ActorId> {
+        self.seats.iter().map(|seat| seat.player)
+    }
+
+    /// How the game ended, if it has reached one of its mode's limits.
+    pub fn outcome(&self) -> Option<Outcome> {
+        MatchState::of(self.world().view())?.outcome
+    }
+
+    /// Whether it has lasted for its length or, given none, has an outcome. One that never reaches
+    /// an outcome is over after [`PlayOptions::MAX_LENGTH`].
+    pub fn is_over(&self) -> bool {
+        self.world().now() >= self.length.unwrap_or(PlayOptions::MAX_LENGTH)
+            || self.length.is_none() && self.outcome().is_some()
+    }
+
+    /// Lets every bot think, and runs one tick.
+    pub fn step(&mut self) {
+        let Self { host, kit, seats, navigation, tally, inputs, .. } = self;
+        if tally.has_begun() {
+            host.clear_events();
+        }
+        let work = match host {
+            Host::Offline(world) => {
+                for Seat { player, bot } in seats {
+                    let Ok(actor) = world.actor(*player) else { continue };
+                    bot.think(actor, navigation, inputs);
+                    for input in inputs.drain(..) {
+                        let result = world.actor_mut(*player).and_then(|mut own| own.submit(input));
+                        tally.refused_inputs += u64::from(result.is_err());
+                    }
+                }
+                timed(|| world.step())
+            }
+            Host::Networked(network) => {
+                tally.refused_inputs += network.step_clients(seats, navigation, inputs, kit);
+                network.step_server(kit)
+            }
+        };
+        tally.note_tick(host.world().view(), host.events(), kit, work);
+    }
+
+    /// What has been measured so far.
+    pub fn statistics(&self) -> Statistics {
+        let network = match &self.host {
+            Host::Offline(_) => None,
+            Host::Networked(network) => Some(network.statistics()),
+        };
+        self.tally.statistics(self.world().checksum(), network)
+    }
+}
+
+impl std::fmt::Debug for BotMatch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BotMatch").field("world", self.world()).finish_non_exhaustive()
+    }
+}
+
+impl Host {
+    fn world(&self) -> &World {
+        match self {
+            Self::Offline(world) => world,
+            Self::Networked(network) => network.server().world(),
+        }
+    }
+
+    fn events(&self) -> &Events {
+        match self {
+            Self::Offline(world) => world.events(),
+            Self::Networked(network) => network.server().events(),
+        }
+    }
+
+    fn clear_events(&mut self) {
+        match self {
+            Self::Offline(world) => world.clear_events(),
+            Self::Networked(network) => network.clear_events(),
+        }
+    }
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+/// A world with the match in it, and the bots' players.
+fn load(
+    content: Arc<Content>,
+    mode: Def<Mode>,
+    options: PlayOptions,
+) -> Result<(World, Vec<ActorId>), Error> {
+    struct Loading {
+        world: World,
+        players: Result<Vec<ActorId>, Error>,
+    }
+    let world = World::with_options(content.clone(), options.for_world());
+    let (mut loading, mut loader) = (Loading { world, players: Ok(Vec::new()) }, Loader::new());
+    loader.when_loaded(&mut loading, Priority::High, move |Loading { world, players }, _| {
+        *players = game::start(&mut world.sim(), mode, options.for_match()).map(|_| Vec::new());
+    });
+    loader.when_loaded(&mut loading, Priority::Low, move |Loading { world, players }, _| {
+        if players.is_ok() {
+            let join = |_| game::join(&mut world.sim(), Controller::Bot);
+            *players = (0..options.bots).map(join).collect();
+        }
+    });
+    // With no engine there are no assets or features, and actors take their actions as they spawn.
+    loader.load(&mut loading, &content, content.get(mode)?.experience, |_, _| ())?;
+    Ok((loading.world, loading.players?))
+}

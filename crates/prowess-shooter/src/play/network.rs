@@ -1,0 +1,143 @@
+//! The server and one client for each bot.
+
+use std::time::Duration;
+
+use prowess::{ActorId, Input, Time, World};
+use prowess_net::{ClientId, Conditions, Connection, ControlError, Server, Session};
+
+use super::hits::HitCheck;
+use super::{NetStatistics, Seat, timed};
+use crate::Kit;
+use crate::bot::Navigation;
+
+/// What the `udp` transport adds to a packet over IPv4, once sequence numbers take two bytes: IP
+/// and UDP 28, netcode's prefix, sequence and tag 19, and renet's framing 8.
+const HEADER_BYTES: u64 = 28 + 19 + 8;
+
+/// One client's running totals.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    bytes_down: u64,
+    corrections: u64,
+}
+
+struct Member {
+    id: ClientId,
+    at_start: Totals,
+    /// Kept here, since the server forgets a client that it has dropped.
+    latest: Totals,
+}
+
+pub(super) struct Network {
+    session: Session,
+    /// In the order of the seats, which is also that of their ids.
+    members: Vec<Member>,
+    hits: HitCheck,
+}
+
+impl Network {
+    /// Runs the world's still ticks, in which the clients connect.
+    pub(super) fn connect(
+        world: World,
+        players: &[ActorId],
+        conditions: Conditions,
+        kit: &Kit,
+    ) -> Result<Self, ControlError> {
+        let still_ticks = world.options().still_ticks();
+        let mut session = Session::new(Server::new(world, crate::server_options()));
+        let mut members = Vec::new();
+        for &player in players {
+            let id = session.join(conditions);
+            session.server_mut().set_controller(player, id)?;
+            members.push(Member { id, at_start: Totals::default(), latest: Totals::default() });
+        }
+        (0..still_ticks).for_each(|_| session.step());
+        let slowest_trip = conditions.round_trip.saturating_add(conditions.jitter);
+        let hits = HitCheck::new(Time::from_seconds(slowest_trip.as_secs_f64()));
+        let mut network = Self { session, members, hits };
+        network.take_stock(kit);
+        network.members.iter_mut().for_each(|member| member.at_start = member.latest);
+        Ok(network)
+    }
+
+    pub(super) fn server(&self) -> &Server {
+        self.session.server()
+    }
+
+    pub(super) fn clear_events(&mut self) {
+        self.session.server_mut().clear_events();
+    }
+
+    /// Each bot thinks in its own client's world before each tick there. Returns how many inputs
+    /// were refused.
+    pub(super) fn step_clients(
+        &mut self,
+        seats: &mut [Seat],
+        navigation: &Navigation,
+        inputs: &mut Vec<Input>,
+        kit: &Kit,
+    ) -> u64 {
+        let mut refused = 0;
+        self.session.step_clients(|id, client| {
+            let at = self.members.binary_search_by_key(&id, |member| member.id).ok();
+            let Some(Seat { player, bot }) = at.and_then(|at| seats.get_mut(at)) else { return };
+            while client.is_tick_due() {
+                if let Ok(actor) = client.world().actor(*player) {
+                    bot.think(actor, navigation, inputs);
+                }
+                for input in inputs.drain(..) {
+                    refused += u64::from(client.submit(*player, input).is_err());
+                }
+                client.step_with(|_| ());
+            }
+            if let Ok(shooter) = client.world().actor(*player) {
+                self.hits.note_client(shooter, client.events(), kit);
+            }
+            client.clear_events();
+        });
+        refused
+    }
+
+    /// Returns how long the server worked.
+    pub(super) fn step_server(&mut self, kit: &Kit) -> Duration {
+        let work = timed(|| self.session.step_server(|_| ()));
+        self.take_stock(kit);
+        work
+    }
+
+    fn take_stock(&mut self, kit: &Kit) {
+        while self.session.server_mut().poll_event().is_some() {}
+        let server = self.session.server();
+        self.hits.note_server(server.world().view(), server.events(), kit);
+        for Member { id, latest, .. } in &mut self.members {
+            if let Some(stats) = server.stats(*id) {
+                latest.bytes_down = stats.bytes_sent + HEADER_BYTES * stats.packets_sent;
+            }
+            if let Some(client) = self.session.client(*id) {
+                latest.corrections = client.stats().corrections;
+            }
+        }
+    }
+
+    pub(super) fn statistics(&self) -> NetStatistics {
+        let now = self.server().world().now();
+        let rates = self.members.iter().map(|Member { at_start, latest, .. }| {
+            let kilobits = (latest.bytes_down - at_start.bytes_down) as f64 * 8.0 / 1000.0;
+            if now > Time::ZERO { kilobits / now.seconds() } else { 0.0 }
+        });
+        let corrections = |member: &Member| member.latest.corrections - member.at_start.corrections;
+        let is_absent = |member: &&Member| {
+            let connection = self.session.client(member.id).map(|client| client.connection());
+            connection != Some(Connection::Playing) || self.server().stats(member.id).is_none()
+        };
+        let hits = self.hits.count(now);
+        NetStatistics {
+            down_kbit_per_client: rates.clone().sum::<f64>() / self.members.len() as f64,
+            down_kbit_busiest_client: rates.fold(0.0, f64::max),
+            corrections: self.members.iter().map(corrections).sum(),
+            hits_predicted: hits.predicted,
+            hits_confirmed: hits.confirmed,
+            clients_absent: self.members.iter().filter(is_absent).count() as u64,
+        }
+    }
+}
