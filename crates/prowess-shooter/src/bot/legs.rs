@@ -65,13 +65,17 @@ impl Legs {
             let is_safe = now.navigation.has_ground(now.feet + direction * 2.0 * STEP_METRES);
             self.escape = Some((if is_safe { direction } else { wish }, Countdown(ESCAPE_SECONDS)));
             self.route.forget();
+            // Some places look reachable and are not, so it must not try for ever.
+            if dice.chance(0.3) {
+                self.errands.give_up(now, dice);
+            }
             buttons.tap(Button::Jump);
         }
         wish
     }
 
     fn is_stuck(&mut self, now: &Situation<'_>, wish: Vec3) -> bool {
-        if wish == Vec3::ZERO || now.player.has_tag(now.kit.movement_locked) {
+        if wish.length() < 0.5 || now.player.has_tag(now.kit.movement_locked) {
             self.checkpoint = None;
             return false;
         }

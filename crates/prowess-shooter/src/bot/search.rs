@@ -11,8 +11,8 @@ use super::{Navigation, Situation};
 const NODES_PER_TICK: usize = 64;
 /// A goal that moves further than this gets a new route.
 const DRIFT_METRES: f32 = 2.0;
-/// A waypoint this far above the feet is on a level that the bot has fallen from.
-const FALL_METRES: f32 = 1.5;
+/// A place this far above or below the feet is on another level.
+const LEVEL_GAP_METRES: f32 = 1.5;
 
 /// The goal cannot be reached from here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,10 +100,11 @@ impl Route {
     pub fn follow(&mut self, now: &Situation<'_>, goal: Vec3) -> Result<Vec3, NoWay> {
         let (navigation, spacing) = (now.navigation, now.navigation.spacing());
         let level = |to: Vec3| (to - now.feet).with_y(0.0);
-        let next = self.waypoints.last().copied().or(self.goal.filter(|_| !self.is_searching));
-        if next.is_some_and(|next| {
-            level(next).length() > 4.0 * spacing || next.y - now.feet.y > FALL_METRES * spacing
-        }) {
+        let level_gap = LEVEL_GAP_METRES * spacing;
+        let has_strayed =
+            |next: &Vec3| level(*next).length() > 4.0 * spacing || next.y - now.feet.y > level_gap;
+        let next = self.waypoints.last().or(self.goal.as_ref().filter(|_| !self.is_searching));
+        if next.is_some_and(has_strayed) {
             self.forget();
         }
         if !self.is_searching && self.goal.is_none_or(|old| old.distance(goal) > DRIFT_METRES) {
@@ -117,10 +118,19 @@ impl Route {
         if self.is_searching && self.search.advance(navigation).inspect_err(|_| self.forget())? {
             self.adopt(now);
         }
-        while self.waypoints.pop_if(|next| level(*next).length() < 0.7 * spacing).is_some() {}
-        let next = self.waypoints.last().copied().or((!self.is_searching).then_some(goal));
-        let way = next.map(level).filter(|way| way.length() > 0.2);
-        Ok(way.unwrap_or_default().normalize_or_zero())
+        // The foot of a drop is not reached until the pawn has fallen, or it would turn back on top.
+        let is_level_with = |place: Vec3| (place.y - now.feet.y).abs() <= level_gap;
+        let is_reached = |next: Vec3| level(next).length() < 0.7 * spacing && is_level_with(next);
+        while self.waypoints.pop_if(|next| is_reached(*next)).is_some() {}
+        match self.waypoints.last() {
+            Some(&next) => Ok(level(next).normalize_or_zero()),
+            None if self.is_searching => Ok(Vec3::ZERO),
+            None if is_level_with(goal) => Ok(level(goal).clamp_length_max(1.0)),
+            None => {
+                self.forget();
+                Err(NoWay)
+            }
+        }
     }
 
     /// Takes the search's route, less the part that the bot has walked past in the meantime.
