@@ -5,6 +5,7 @@ use clap::{Parser, Subcommand};
 use crate::bot_match::MatchArgs;
 use crate::check::CheckArgs;
 use crate::list::ListArgs;
+use crate::online::{BotArgs, ServeArgs};
 use crate::run::RunArgs;
 
 /// Checks gameplay content and runs scenarios.
@@ -29,6 +30,10 @@ pub(crate) enum Command {
     Run(RunArgs),
     /// Play a match between bots, faster than real time
     Match(MatchArgs),
+    /// Run a dedicated server for the shooter, over UDP
+    Serve(ServeArgs),
+    /// Connect bots to a server, each as a client of its own
+    Bot(BotArgs),
 }
 
 pub(crate) fn tick_rate(text: &str) -> Result<prowess::TickRate, String> {

@@ -19,6 +19,7 @@ mod console;
 mod content;
 mod diagnostics;
 mod list;
+mod online;
 mod run;
 
 use std::ffi::OsString;
@@ -39,7 +40,7 @@ use console::Console;
 pub enum Status {
     /// All is well.
     Success,
-    /// An expectation failed.
+    /// An expectation or a connection failed.
     Failed,
     /// The content or the arguments are wrong.
     BadInput,
@@ -113,6 +114,8 @@ impl Cli {
                     Command::Check(args) => check::check(&args, &registry, &mut console),
                     Command::List(args) => list::list(&args, &registry, &mut console),
                     Command::Match(args) => bot_match::play(&args, &registry, &mut console),
+                    Command::Serve(args) => online::serve(&args, &registry, &mut console),
+                    Command::Bot(args) => online::bot(&args, &registry, &mut console),
                     Command::Run(args) => run::run(&args, &registry, &mut console),
                 }
             }

@@ -1,0 +1,197 @@
+//! `prowess bot`.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use prowess::{Content, Def, Input, Registry};
+use prowess_net::udp::{Key, Token, UdpClient};
+use prowess_net::{
+    Client, ClientId, ClientOptions, ClientStats, Connection, Disconnect, SubmitError,
+};
+use prowess_shooter::bot::{Bot, Navigation};
+use prowess_shooter::game::{MatchState, Mode};
+use serde_json::{Value, json};
+
+use super::access::KeyArgs;
+use super::{Failure, given_or_random, seconds};
+use crate::Status;
+use crate::console::Console;
+use crate::content::ContentArgs;
+
+/// How long the clients rest between two looks at their sockets.
+const REST: Duration = Duration::from_millis(4);
+const TOKEN_LIFETIME: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub(crate) struct BotArgs {
+    /// The server's address, as in 127.0.0.1:7777
+    #[arg(long, value_name = "ADDR")]
+    connect: SocketAddr,
+    /// How many clients to run
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    count: u16,
+    #[command(flatten)]
+    key: KeyArgs,
+    /// Leave once every bot has played for this many seconds
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// A seed for the bots' decisions, instead of a random one
+    #[arg(long, value_name = "K")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+pub(crate) fn bot(args: &BotArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    let Some((content, mode)) = args.content.load(registry, console) else {
+        return Status::BadInput;
+    };
+    match run(args, &content, mode, console) {
+        Ok(()) => Status::Success,
+        Err(failure) => failure.report(console),
+    }
+}
+
+fn run(
+    args: &BotArgs,
+    content: &Arc<Content>,
+    mode: Def<Mode>,
+    console: &mut Console<'_>,
+) -> Result<(), Failure> {
+    let (key, seed) = (args.key.read()?, given_or_random(args.seed)?);
+    // It is made before connecting, so that no server waits for it.
+    let mut atlas = Atlas { mode, navigation: Navigation::new(content, mode)? };
+    let seat = |number: u16| {
+        let bot = Bot::new(seed.wrapping_add(number.into()));
+        Ok(Seat::new(connect(args.connect, key.as_ref())?, content, bot))
+    };
+    let mut seats = (0..args.count).map(seat).collect::<Result<Vec<_>, Failure>>()?;
+    let result = play(args, &mut seats, &mut atlas, console);
+    let reports = Vec::from_iter(seats.into_iter().filter_map(|seat| seat.leave(console)));
+    console.field("bots", reports);
+    result
+}
+
+fn connect(server: SocketAddr, key: Option<&Key>) -> Result<UdpClient, Failure> {
+    let Some(key) = key else { return Ok(UdpClient::connect_insecure(server)?) };
+    // The id is never seeded: a server refuses one that it still takes to be connected.
+    let token = Token::issue(key, ClientId(getrandom::u64()?), server, TOKEN_LIFETIME)?;
+    Ok(UdpClient::connect(token)?)
+}
+
+fn play(
+    args: &BotArgs,
+    seats: &mut [Seat],
+    atlas: &mut Atlas,
+    console: &mut Console<'_>,
+) -> Result<(), Failure> {
+    let start = Instant::now();
+    loop {
+        for seat in &mut *seats {
+            seat.play(start.elapsed(), atlas, console)?;
+            match seat.client.connection() {
+                Connection::Ended(reason @ Disconnect::Shutdown) => {
+                    console.text(reason);
+                    return Ok(());
+                }
+                Connection::Ended(reason) => {
+                    return Err(Failure::Disconnected(args.connect, reason));
+                }
+                _ => {}
+            }
+        }
+        let is_done = |seat: &Seat| {
+            let limit = seat.playing_since.zip(args.seconds);
+            limit.is_some_and(|(since, length)| start.elapsed().saturating_sub(since) >= length)
+        };
+        if seats.iter().all(is_done) {
+            return Ok(());
+        }
+        std::thread::sleep(REST);
+    }
+}
+
+/// The ways through the map that is being played.
+struct Atlas {
+    mode: Def<Mode>,
+    navigation: Navigation,
+}
+
+impl Atlas {
+    /// The server may play another of the content's modes than the one that was expected.
+    fn follow(&mut self, client: &Client) -> Result<(), prowess::Error> {
+        let mode = MatchState::of(client.world().view()).map(|state| state.mode);
+        if let Some(mode) = mode.filter(|&mode| mode != self.mode) {
+            *self = Self { mode, navigation: Navigation::new(client.world().content(), mode)? };
+        }
+        Ok(())
+    }
+}
+
+/// One bot, with its client and socket.
+struct Seat {
+    udp: UdpClient,
+    client: Client,
+    bot: Bot,
+    inputs: Vec<Input>,
+    playing_since: Option<Duration>,
+}
+
+impl Seat {
+    fn new(udp: UdpClient, content: &Arc<Content>, bot: Bot) -> Self {
+        let client = Client::new(content.clone(), ClientOptions::new());
+        Self { udp, client, bot, inputs: Vec::new(), playing_since: None }
+    }
+
+    /// Runs the ticks that are due, each with its own input.
+    fn play(
+        &mut self,
+        now: Duration,
+        atlas: &mut Atlas,
+        console: &mut Console<'_>,
+    ) -> Result<(), Failure> {
+        self.udp.receive(&mut self.client, now);
+        self.client.update(now);
+        atlas.follow(&self.client)?;
+        let player = self.client.controlled().next();
+        if let Some(player) = player.filter(|_| self.playing_since.is_none()) {
+            self.playing_since = Some(now);
+            console.text(format_args!("{} plays as {player}", self.udp.id()));
+        }
+        while self.client.is_tick_due() {
+            if let Some(actor) = player.and_then(|player| self.client.world().actor(player).ok()) {
+                let player = actor.id();
+                self.bot.think(actor, &atlas.navigation, &mut self.inputs);
+                match self.inputs.drain(..).try_for_each(|input| self.client.submit(player, input))
+                {
+                    // The server has stalled, and will either catch up or time out.
+                    Ok(()) | Err(SubmitError::Backlog) => {}
+                    Err(error) => return Err(Failure::Input(error)),
+                }
+            }
+            self.client.step_with(|_| ());
+        }
+        self.client.clear_events();
+        self.udp.send(&mut self.client);
+        Ok(())
+    }
+
+    /// Hangs up, and reports how it went if it got to play.
+    fn leave(mut self, console: &mut Console<'_>) -> Option<Value> {
+        let (id, ClientStats { round_trip, corrections, .. }) =
+            (self.udp.id(), self.client.stats());
+        self.udp.close(&mut self.client);
+        self.playing_since?;
+        let milliseconds = round_trip.as_secs_f64() * 1e3;
+        console.text(format_args!(
+            "{id} left: round trip {milliseconds:.0} ms, corrections {corrections}"
+        ));
+        Some(json!({
+            "client": id.0.to_string(),
+            "round_trip_ms": milliseconds,
+            "corrections": corrections,
+        }))
+    }
+}

@@ -1,0 +1,61 @@
+//! The commands that play over UDP, in real time.
+
+mod access;
+mod bot;
+mod journal;
+mod serve;
+
+use std::time::Duration;
+
+pub(crate) use bot::{BotArgs, bot};
+use prowess_net::Disconnect;
+use prowess_net::udp::UdpError;
+pub(crate) use serve::{ServeArgs, serve};
+
+use crate::Status;
+use crate::console::Console;
+
+/// Why a command could not start, or stopped early.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Access(#[from] access::AccessError),
+    #[error(transparent)]
+    Udp(#[from] UdpError),
+    #[error("the match cannot be played: {0}")]
+    Match(#[from] prowess::Error),
+    #[error("the system gave no random number: {0}")]
+    Random(#[from] getrandom::Error),
+    #[error("cannot play at {0}: {1}")]
+    Disconnected(std::net::SocketAddr, Disconnect),
+    #[error("a bot's input was refused: {0}")]
+    Input(prowess_net::SubmitError),
+}
+
+impl Failure {
+    fn report(self, console: &mut Console<'_>) -> Status {
+        console.error(&self);
+        match self {
+            Self::Disconnected(_, Disconnect::OtherContent { .. }) => Status::BadInput,
+            Self::Udp(UdpError::Socket(_))
+            | Self::Random(_)
+            | Self::Disconnected(..)
+            | Self::Input(_) => Status::Failed,
+            Self::Access(_) | Self::Udp(_) | Self::Match(_) => Status::BadInput,
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let length = text.parse().ok().and_then(|number| Duration::try_from_secs_f64(number).ok());
+    length.ok_or("expected a number of seconds that is not negative")
+}
+
+fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
+    let length = seconds(text).ok().filter(|length| !length.is_zero());
+    length.ok_or("expected a positive number of seconds")
+}
+
+fn given_or_random(seed: Option<u64>) -> Result<u64, getrandom::Error> {
+    seed.map_or_else(getrandom::u64, Ok)
+}
