@@ -112,6 +112,25 @@ impl Control {
         self.modes.remove(&actor);
     }
 
+    /// Gives the server the body and the summons that a client has only because it has `leader`.
+    pub(super) fn release_followers(&mut self, leader: ActorId, world: &mut World) {
+        let Some(client) = self.client_of(leader) else { return };
+        let mut leaders = vec![leader];
+        while let Some(leader) = leaders.pop() {
+            let body = world.actor(leader).ok().and_then(ActorRef::avatar);
+            let mut followers = self.actors_of(client).to_vec();
+            followers.retain(|&id| {
+                let summoner = world.actor(id).ok().and_then(ActorRef::summoner);
+                !self.rights(client, id).controls && (body == Some(id) || summoner == Some(leader))
+            });
+            for follower in followers {
+                self.untie(follower);
+                _ = world.set_role(follower, Role::Local);
+                leaders.push(follower);
+            }
+        }
+    }
+
     /// A client predicts the body of each of its actors, unless the game has given that to someone.
     pub(super) fn assign_avatars(&mut self, world: &mut World) {
         let bound =

@@ -209,7 +209,8 @@ impl Server {
 
     /// Gives an actor to a client, which then sends its input and predicts it, or takes it back.
     ///
-    /// A client may control several actors, and also predicts their avatars. One that loses an actor has its buttons released.
+    /// A client may control several actors, and also predicts their avatars. An actor that changes
+    /// hands has its buttons released, and what it has summoned so far becomes the server's.
     pub fn set_controller(
         &mut self,
         actor: ActorId,
@@ -257,22 +258,7 @@ impl Server {
     }
 
     fn take_back(&mut self, actor: ActorId) {
-        let body = self
-            .world
-            .actor(actor)
-            .ok()
-            .and_then(|owner| owner.avatar())
-            .filter(|&body| body != actor);
-        let follows = |&body: &ActorId| {
-            self.control.client_of(actor).is_some_and(|client| {
-                self.control.client_of(body) == Some(client)
-                    && !self.control.rights(client, body).controls
-            })
-        };
-        if let Some(body) = body.filter(follows) {
-            self.control.untie(body);
-            _ = self.world.set_role(body, Role::Local);
-        }
+        self.control.release_followers(actor, &mut self.world);
         self.control.untie(actor);
         let _may_be_gone = self.world.actor_mut(actor).and_then(|mut actor| {
             actor.clear_input()?;

@@ -49,3 +49,17 @@ fn a_game_that_submits_too_much_is_told_so_and_all_that_was_accepted_runs() {
     assert_eq!(rig.departures(), []);
     assert_eq!(rig.truth(player.actor).attribute(rig.id("Taps")), Some(accepted as f64));
 }
+
+#[test]
+fn a_new_connection_does_not_get_the_farewell_to_an_old_one_with_its_id() {
+    let mut server = Server::new(prowess::World::new(content("")), ServerOptions::new());
+    let [returning, other] = [ClientId(1), ClientId(2)];
+    for id in [returning, other] {
+        server.connect(id);
+        server.disconnect(id, Disconnect::Kicked);
+    }
+    server.connect(returning);
+    let mut addressees = Vec::from_iter(std::iter::from_fn(|| Some(server.poll_packet()?.0)));
+    addressees.dedup();
+    assert_eq!(addressees, [other]);
+}

@@ -107,3 +107,23 @@ fn an_actor_that_is_despawned_under_its_client_goes_once() {
         [CueKind::Added, Present, Removed]
     );
 }
+
+#[test]
+fn a_client_that_loses_an_actor_loses_its_summons_too() {
+    let call = r#"abilities.Call.steps = [{ do = "spawn", ability_sets = ["Hero"] }]"#;
+    let mut rig = Rig::with(call, ServerOptions::new());
+    let (first, second) = (rig.join("rtt=100"), rig.join("rtt=100"));
+    rig.grant(first.actor, "Call");
+    rig.run(0.5);
+    rig.activate(first, "Call");
+    rig.run(0.5);
+    let mut actors = rig.server().world().view().actors();
+    let pet = actors.find(|actor| actor.summoner() == Some(first.actor)).unwrap().id();
+    drop(actors);
+    assert_eq!(rig.server().controller(pet), Some(first.id));
+    rig.session.server_mut().set_controller(first.actor, second.id).unwrap();
+    rig.run(0.5);
+    assert_eq!((rig.server().controller(pet), rig.truth(pet).role()), (None, Role::Local));
+    let seen = rig.seen(first.id, pet);
+    assert_eq!((seen.role(), seen.attribute(rig.id("Gold"))), (Role::Replica, None));
+}
