@@ -159,3 +159,53 @@ fn a_failure_reaches_the_controlling_client_alone() {
         [player, observer].map(|by| count(rig.client(by.id).events(), player.actor, is_busy));
     assert_eq!(heard, [1, 0]);
 }
+
+#[test]
+fn a_lasting_cue_that_stops_and_starts_within_a_tick_does_so_for_everyone() {
+    let renew = r#"abilities.Renew.steps = [
+        { do = "remove", effect = "Aura" }, { do = "apply", effect = "Aura" }]"#;
+    for is_predicted in [true, false] {
+        let mut rig = Rig::with(renew, ServerOptions::new());
+        let (owner, observer) = (rig.join("rtt=200"), rig.join("rtt=100"));
+        rig.grant(owner.actor, "Renew");
+        rig.apply(owner.actor, "Aura");
+        rig.run(1.0);
+        if is_predicted {
+            rig.activate(owner, "Renew");
+        } else {
+            let renew: AbilityId = rig.id("Renew");
+            rig.edit(owner.actor).activate(renew).unwrap();
+        }
+        rig.run(1.0);
+        for by in [owner, observer] {
+            let stages = rig.cues_seen(by.id, owner.actor, "Loop.Aura");
+            assert_eq!(stages, [Added, Present, Removed, Added, Present]);
+        }
+    }
+}
+
+#[test]
+fn a_cue_that_a_system_sends_on_no_actors_behalf_plays_once() {
+    fn chime(sim: &mut Sim<'_>) -> Result<(), Error> {
+        let tag: Tag = sim.view().content().find("Cue.Chime").unwrap();
+        if sim.view().now() == Time::from_seconds(5.0) {
+            for actor in Vec::from_iter(sim.view().actors().map(ActorRef::id)) {
+                sim.actor_mut(actor)?.execute_cue(tag, &CueParams::default())?;
+            }
+        }
+        Ok(())
+    }
+    let mut registry = Registry::new();
+    registry.system("test.chime", Phase::Update, |_| Some(chime));
+    let mut builder = Content::builder();
+    builder.register(&registry).load_str("chime.toml", r#"tags = ["Cue.Chime"]"#);
+    let content = builder.build().unwrap();
+    let session = Session::new(Server::new(World::new(content.clone()), ServerOptions::new()));
+    let mut rig = Rig { session, content };
+    let id = rig.session.join("rtt=200".parse().unwrap());
+    let actor = rig.session.server_mut().world_mut().spawn().id();
+    rig.session.server_mut().set_controller(actor, id).unwrap();
+    rig.run(6.0);
+    assert_eq!(rig.cues_seen(id, actor, "Cue.Chime"), [Executed]);
+    assert_eq!(rig.notified(id, replication::Status::Predicted), 1);
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Circle, Codec, write};
+use super::{Circle, Codec, presence, write};
 use crate::events::{Event, EventKind, Events, GameplayEvent, Message};
 use crate::{ActorId, Cause, Content, Cue, CueKind, Error, SnapshotError, Time, Visibility};
 
@@ -51,6 +51,8 @@ enum Packed {
     Gameplay(ActorId, GameplayEvent),
     Message(Message),
     Plain(ActorId, EventKind),
+    /// A lasting cue that starts just after it stopped.
+    Restart(Cue),
 }
 
 impl Packed {
@@ -58,7 +60,7 @@ impl Packed {
     fn check(&self, content: &Content) -> Result<(), Error> {
         use EventKind as E;
         match self {
-            Self::Cue(cue) | Self::CueAtHit(cue) => {
+            Self::Cue(cue) | Self::CueAtHit(cue) | Self::Restart(cue) => {
                 content.check(cue.tag).and(cue.params.context.validate(content))
             }
             Self::Gameplay(_, payload) => payload
@@ -178,7 +180,9 @@ impl Codec {
                 }
                 params.effect = params.effect.filter(|&id| circle.sees_effect(content, id));
                 let at_hit = params.context.hit.map(|hit| (Some(hit.point), Some(hit.normal)));
-                if at_hit == Some((params.location, params.normal)) {
+                if presence::is_restart(events, at) {
+                    Packed::Restart(cue)
+                } else if at_hit == Some((params.location, params.normal)) {
                     (params.location, params.normal) = (None, None);
                     Packed::CueAtHit(cue)
                 } else {
@@ -213,8 +217,13 @@ impl Codec {
         if let Packed::CueAtHit(cue) = &mut packed {
             cue.params.place_at_hit();
         }
+        if let Packed::Restart(Cue { tag, actor, .. }) = packed {
+            let kind = CueKind::Removed;
+            let (detail, _) = events.store_cue(&Cue::new(tag, kind, actor));
+            presence::push(events, time, actor, EventKind::Cue { tag, kind, detail });
+        }
         let (actor, kind) = match packed {
-            Packed::Cue(cue) | Packed::CueAtHit(cue) => (
+            Packed::Cue(cue) | Packed::CueAtHit(cue) | Packed::Restart(cue) => (
                 cue.actor,
                 EventKind::Cue { tag: cue.tag, kind: cue.kind, detail: events.store_cue(&cue).0 },
             ),

@@ -85,7 +85,7 @@ impl Ledger {
 
     /// Takes in what a run of `tick` produced. Whatever an earlier run produced too is not reported again.
     pub fn record(&mut self, tick: u64, events: &Events) {
-        for event in events.iter().filter(|event| event.kind.reach() != Reach::Nobody) {
+        for (at, event) in reportable(events) {
             let id = event.id();
             if let Some(known) =
                 self.pending.iter_mut().find(|known| known.id == id && !known.is_current)
@@ -94,7 +94,7 @@ impl Ledger {
                     (tick, known.deadline.max(tick), true);
                 continue;
             }
-            let event = self.report(events, event, Status::Predicted);
+            let event = self.report(events, at, Status::Predicted);
             self.pending.push(Pending { id, event, tick, deadline: tick, is_current: true });
         }
         for fault in events.faults() {
@@ -147,11 +147,23 @@ impl Ledger {
 
     /// Takes in events that a server produced. Those that were not predicted are reported.
     pub fn receive(&mut self, events: &Events) {
-        for event in events {
-            if !(event.predictor.is_some() && self.confirm(event.id())) {
-                self.report(events, event, Status::Unforeseen);
+        for (at, event) in reportable(events) {
+            let id = event.predictor.map(|_| event.id()).or_else(|| self.unclaimed_twin(event));
+            if !id.is_some_and(|id| self.confirm(id)) {
+                self.report(events, at, Status::Unforeseen);
             }
         }
+    }
+
+    /// What a system does on no actor's behalf happens on both sides, but comes without its cause.
+    fn unclaimed_twin(&self, event: &Event) -> Option<EventId> {
+        let is_twin = |own: &Event| {
+            own.predictor.is_none()
+                && !own.is_local
+                && own.time <= event.time
+                && Event { cause: event.cause, ..*own }.id() == event.id()
+        };
+        self.pending.iter().find(|known| is_twin(&known.event)).map(|known| known.id)
     }
 
     /// Gives every open prediction until `ticks` after its own tick, because input ran that late.
@@ -201,13 +213,13 @@ impl Ledger {
     }
 
     /// Returns the event without its details, which do not outlive [`Self::clear`].
-    fn report(&mut self, from: &Events, event: &Event, status: Status) -> Event {
+    fn report(&mut self, from: &Events, at: usize, status: Status) -> Event {
         use crate::{CueKind, EventKind as E};
+        let mut event = from.list[at];
         if matches!(event.kind, E::Spawned | E::Despawned | E::Cue { kind: CueKind::Added, .. }) {
             self.touched.push(event.actor);
         }
-        self.presence.pass(&mut self.events, from, event);
-        let mut event = *event;
+        self.presence.pass(&mut self.events, from, at);
         event.kind.point_at(None);
         self.notifications.push(Notification { event, status });
         event
@@ -223,4 +235,8 @@ impl Ledger {
             status.is_none()
         });
     }
+}
+
+fn reportable(events: &Events) -> impl Iterator<Item = (usize, &Event)> {
+    events.iter().enumerate().filter(|(_, event)| event.kind.reach() != Reach::Nobody)
 }

@@ -27,6 +27,28 @@ pub(super) fn push(events: &mut Events, time: Time, actor: ActorId, kind: EventK
     });
 }
 
+/// Keeps a tick with very many events from taking quadratic time.
+const RESTART_WINDOW: usize = 256;
+
+/// Whether the event at `at` starts a lasting cue that stopped so lately that state never shows the gap.
+pub(super) fn is_restart(events: &Events, at: usize) -> bool {
+    let Some(&Event { actor, kind: EventKind::Cue { tag, kind: CueKind::Added, .. }, .. }) =
+        events.list.get(at)
+    else {
+        return false;
+    };
+    let mut earlier = events.list[..at].iter().rev().take(RESTART_WINDOW);
+    let last_stage = earlier.find_map(|before| match before.kind {
+        EventKind::Cue { tag: other, kind, detail }
+            if before.actor == actor && other == tag && kind != CueKind::Executed =>
+        {
+            events.cue(detail)
+        }
+        _ => None,
+    });
+    last_stage.is_some_and(|cue| cue.kind == CueKind::Removed && !cue.is_held)
+}
+
 fn push_cue(
     events: &mut Events,
     time: Time,
@@ -56,8 +78,9 @@ impl Presence {
         }
     }
 
-    /// Passes on an event that is being reported for the first time.
-    pub(super) fn pass(&mut self, events: &mut Events, from: &Events, event: &Event) {
+    /// Passes on the event at position `at`, which is being reported for the first time.
+    pub(super) fn pass(&mut self, events: &mut Events, from: &Events, at: usize) {
+        let event = &from.list[at];
         let Event { time, actor, .. } = *event;
         match event.kind {
             EventKind::Spawned if self.knows(actor) => {}
@@ -73,10 +96,22 @@ impl Presence {
             EventKind::Cue { kind: CueKind::Added, tag, detail } => {
                 let Some(cue) = from.cue(detail) else { return };
                 self.introduce(events, time, actor);
+                let known = self.0.entry(actor).or_default();
+                if is_restart(from, at) {
+                    for stopped in known.extract_if(.., |playing| playing.tag == tag) {
+                        push_cue(
+                            events,
+                            time,
+                            actor,
+                            stopped,
+                            CueKind::Removed,
+                            CueParams::default(),
+                        );
+                    }
+                }
                 events.push_from(from, event);
                 let playing = Playing { tag, avatar: cue.avatar };
                 push_cue(events, time, actor, playing, CueKind::Present, cue.params.clone());
-                let known = self.0.entry(actor).or_default();
                 if !known.contains(&playing) {
                     known.push(playing);
                 }
