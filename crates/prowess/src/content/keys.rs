@@ -78,6 +78,7 @@ impl<'r, 'a> Keys<'r, 'a> {
             let words = || choices.iter().map(|(known, _)| *known);
             let message =
                 format!("expected one of {}; found `{word}`", Vec::from_iter(words()).join(", "));
+            let message = if choices.is_empty() { format!("`{word}` is unknown") } else { message };
             self.report(
                 key,
                 Problem::error(self.span_of(key), message).suggest(nearest(&word, words())),

@@ -12,13 +12,29 @@ pub use apply::{apply, withdraw};
 pub use def::{Action, ActionSet, Addition, Experience, Machine, PawnData};
 pub use loader::{LoadStep, Loader, Priority};
 
-use crate::Registry;
+use crate::{Def, Definition, Keys, Named, Registry};
 
 /// Registers the tables of experiences, and the state that makes their actions reversible.
 pub fn register(registry: &mut Registry) {
+    register_tables(registry, PawnData::read);
+}
+
+/// Like [`register`], for a game whose bodies are a table of its own. In content that has any `B`,
+/// a pawn's `body` must name one.
+pub fn register_with_bodies<B: Definition>(registry: &mut Registry) {
+    register_tables(registry, |keys| {
+        let pawn = PawnData::read(keys)?;
+        if Def::<B>::all(keys.reader().vocabulary).next().is_some() {
+            keys.optional::<Def<B>>("body")?;
+        }
+        Some(pawn)
+    });
+}
+
+fn register_tables(registry: &mut Registry, read_pawn: fn(&mut Keys<'_, '_>) -> Option<PawnData>) {
     registry
         .table("prowess.experiences", Experience::read)
         .table("prowess.action_sets", ActionSet::read)
-        .table("prowess.pawns", PawnData::read)
+        .table("prowess.pawns", read_pawn)
         .state_visible_to::<apply::Applied>("prowess.experience", crate::Visibility::Server);
 }
