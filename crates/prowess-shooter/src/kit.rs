@@ -69,6 +69,8 @@ pub struct Kit {
     pub dying_event: Tag,
     /// `Event.Reset`.
     pub reset_event: Tag,
+    /// `Event.MatchStart`, which a match is sent once it has all its phases.
+    pub match_start_event: Tag,
     /// `Event.PawnReady`.
     pub pawn_ready_event: Tag,
     /// `Message.Damage`, for a [`Verb`].
@@ -138,6 +140,7 @@ impl Kit {
             weak_spot: "Surface.WeakSpot",
             dying_event: "Event.Dying",
             reset_event: "Event.Reset",
+            match_start_event: "Event.MatchStart",
             pawn_ready_event: "Event.PawnReady",
             damage_channel: "Message.Damage",
             elimination_channel: "Message.Elimination",

@@ -1,5 +1,7 @@
 //! Short ways to write the kit's small steps, checks and systems.
 
+use std::ops::RangeInclusive;
+
 use prowess::*;
 
 use crate::Kit;
@@ -23,6 +25,16 @@ const LARGEST: f64 = 1e6;
 /// A number that is not negative.
 pub(crate) fn amount(keys: &mut Keys<'_, '_>, key: &'static str, default: f32) -> f32 {
     keys.number_in(key, 0.0..=LARGEST).map_or(default, |number| number as f32)
+}
+
+/// A whole number within `range`.
+pub(crate) fn whole(
+    keys: &mut Keys<'_, '_>,
+    key: &'static str,
+    range: RangeInclusive<u32>,
+) -> Option<u32> {
+    keys.optional::<u32>(key)?;
+    keys.number_in(key, f64::from(*range.start())..=f64::from(*range.end())).map(|n| n as u32)
 }
 
 /// A place or an offset.

@@ -58,7 +58,7 @@ impl Shooter {
     /// that it uses. They do nothing in content that has no [`Kit`].
     pub fn registry(&self) -> Registry {
         let mut registry = Registry::new();
-        experience::register(&mut registry);
+        experience::register_with_bodies::<pawns::Body>(&mut registry);
         prowess_net::rewind::register(&mut registry);
         registry.table("shooter.kit", Kit::read);
         geometry::register(&mut registry, self.scenery.clone());

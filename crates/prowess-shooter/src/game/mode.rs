@@ -55,7 +55,7 @@ impl Mode {
         let (experience, map) = (keys.required("experience"), keys.required("map"));
         let limits = keys.table("limits", Limits::read).unwrap_or_default();
         Some(Self {
-            teams: keys.number_in("teams", 1.0..=256.0).unwrap_or(2.0) as u32,
+            teams: crate::rules::whole(keys, "teams", 1..=256).unwrap_or(2),
             bots: keys.optional("bots").unwrap_or(3),
             warm_up: keys.or_default("warm_up"),
             post_game: keys.or_default("post_game"),

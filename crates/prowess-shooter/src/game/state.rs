@@ -96,8 +96,8 @@ impl MatchState {
     }
 }
 
-/// Starts a match in a world that has none: its teams and pads, and its experience, which starts
-/// the first phase. Returns the actor that holds it.
+/// Starts a match in a world that has none: its teams and pads, and its experience, whose first
+/// phase starts on [`Kit::match_start_event`]. Returns the actor that holds it.
 pub fn start(sim: &mut Sim<'_>, mode: Def<Mode>, options: MatchOptions) -> Result<ActorId, Error> {
     let (kit, def) = (Kit::of(sim.content())?, sim.content().get(mode)?);
     if MatchState::of(sim.view()).is_some() {
@@ -118,6 +118,7 @@ pub fn start(sim: &mut Sim<'_>, mode: Def<Mode>, options: MatchOptions) -> Resul
     actor.insert(Claims::default())?;
     items::spawn_pads(actor.world(), map)?;
     experience::apply(&mut actor, def.experience, kit.match_kind)?;
+    actor.send_event(kit.match_start_event, &GameplayEvent::default())?;
     Ok(actor.id())
 }
 

@@ -1,4 +1,4 @@
-use parry3d::query::{Ray, RayCast};
+use parry3d::query::{PointQuery, Ray, RayCast};
 use parry3d::shape::{Ball, Capsule};
 use prowess::{ActorId, ActorRef, Hit, Tag, Vec3};
 use prowess_net::Interpolate;
@@ -83,7 +83,7 @@ impl Hitboxes {
         let start = from + direction * skipped;
         let ray = |center: Vec3| Ray::new(to_parry(start - center), to_parry(direction));
         let head = Ball::new(self.head_radius + radius);
-        let torso = Capsule::new_y(self.chest.y - self.feet.y - self.radius, self.radius + radius);
+        let torso = self.torso(radius);
         let hits = [
             head.cast_local_ray_and_get_normal(&ray(self.head), range - skipped, true),
             torso.cast_local_ray_and_get_normal(&ray(self.chest), range - skipped, true),
@@ -94,9 +94,22 @@ impl Hitboxes {
             hits.min_by(|a, b| a.0.time_of_impact.total_cmp(&b.0.time_of_impact))?;
         let (distance, normal) =
             (skipped + first.time_of_impact, from_parry(first.normal).normalize_or_zero());
-        let mut hit =
-            Hit::new(Some(self.pawn), from + direction * distance - normal * radius, normal);
+        let center = from + direction * distance;
+        // A ball that starts in touch has no normal, and its centre may be on the far side of a wall.
+        let point = if distance > 0.0 { center - normal * radius } else { self.nearest_to(center) };
+        let mut hit = Hit::new(Some(self.pawn), point, normal);
         hit.surface = surface;
         Some((distance, hit))
+    }
+
+    fn torso(&self, margin: f32) -> Capsule {
+        Capsule::new_y(self.chest.y - self.feet.y - self.radius, self.radius + margin)
+    }
+
+    fn nearest_to(&self, place: Vec3) -> Vec3 {
+        let on_head = self.head + (place - self.head).clamp_length_max(self.head_radius);
+        let projected = self.torso(0.0).project_local_point(to_parry(place - self.chest), true);
+        let on_torso = self.chest + from_parry(projected.point);
+        if on_head.distance(place) < on_torso.distance(place) { on_head } else { on_torso }
     }
 }

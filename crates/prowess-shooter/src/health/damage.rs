@@ -56,7 +56,9 @@ fn weapon_factor(world: View<'_>, context: &Context) -> Option<f64> {
 impl Execution for Damage {
     fn execute(&self, context: &mut ExecutionContext<'_>) -> Result<(), Error> {
         let (target, spec) = (context.target(), context.spec());
-        let attacker = spec.instigator().and_then(|id| target.world().actor(id).ok());
+        // A grenade keeps its team when its thrower has left.
+        let sides = [spec.instigator(), spec.context().causer];
+        let attacker = sides.into_iter().find_map(|id| target.world().actor(id?).ok());
         let is_allowed =
             target.role().is_authority() && attacker.is_some_and(|by| may_hurt(by, target));
         let damage =

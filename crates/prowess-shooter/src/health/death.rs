@@ -134,6 +134,11 @@ fn stop_living(player: &mut ActorMut<'_>, kit: &Kit) -> Result<bool, Error> {
 /// Makes a pawn dead, and takes its player's items. The server removes it on the next tick.
 pub fn finish_death(player: &mut ActorMut<'_>) -> Result<(), Error> {
     let kit = Kit::of(player.content())?;
+    let actor = player.read()?;
+    if pawns::life(actor).is_none() && actor.role().is_authority() {
+        player.remove_tag(kit.dying)?;
+        return Ok(items::clear_after_lost_pawn(player)?);
+    }
     stop_living(player, kit)?;
     if advance(player, Life::Dead)? {
         player.add_tag(kit.dead)?;

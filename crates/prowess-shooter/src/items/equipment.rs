@@ -2,7 +2,7 @@ use prowess::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AttachmentDef, EquipmentDef, Inventory, ItemDef, ItemError, ItemId, ItemNews, announce,
+    AttachmentDef, EquipmentDef, Inventory, Item, ItemDef, ItemError, ItemId, ItemNews, announce,
 };
 use crate::pawns::{Life, Pawn, pawn_of};
 use crate::weapons;
@@ -17,8 +17,12 @@ pub struct Equipped {
     pub def: Def<ItemDef>,
     /// The actors that it has put on the pawn. Each holds an [`Attachment`].
     pub attachments: Vec<ActorId>,
-    sets: Vec<SetHandle>,
 }
+
+/// What equipment has granted a player, from a pawn's spawn until its death is finished. The player
+/// holds it, so that it can be taken back even if the pawn is despawned.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Grants(Vec<(ItemId, SetHandle)>);
 
 /// What a pawn has equipped. Everyone is sent it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,11 +92,15 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let definition = equipment_def(player.content(), def).filter(|_| equipment.get(item).is_none());
     let definition = definition.ok_or(ItemError::NotEquippable)?;
     // The item is linked first, since an ability that starts when it is granted may look for it.
-    let mut equipped = Equipped { item, def, attachments: Vec::new(), sets: Vec::new() };
+    let mut equipped = Equipped { item, def, attachments: Vec::new() };
     edit(player, |equipment| equipment.equipped.push(equipped.clone()))?;
     weapons::take_up(player, item, def)?;
     for &set in &definition.ability_sets {
-        equipped.sets.push(player.grant_set_from(set, ObjectId::from(item))?);
+        let handle = player.grant_set_from(set, ObjectId::from(item))?;
+        match player.get_mut::<Grants>() {
+            Some(Grants(grants)) => grants.push((item, handle)),
+            None => player.insert(Grants(vec![(item, handle)]))?,
+        }
     }
     for number in 0..definition.attachments.len() {
         let actor = player.summon()?;
@@ -123,9 +131,38 @@ pub fn unequip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError>
     };
     let equipped = edit(player, take)?.ok_or(ItemError::NoSuchItem)?;
     announce(player, ItemNews::Unequipped(item))?;
+    revoke_grants(player, item)?;
+    despawn_all(player, equipped.attachments)
+}
+
+fn revoke_grants(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
     weapons::put_away(player, item);
-    equipped.sets.into_iter().try_for_each(|set| player.revoke_set(set))?;
-    for actor in equipped.attachments {
+    let take = |Grants(grants): &mut Grants| {
+        grants.iter().position(|&(source, _)| source == item).map(|at| grants.remove(at).1)
+    };
+    while let Some(set) = player.get_mut().and_then(take) {
+        player.revoke_set(set)?;
+    }
+    Ok(())
+}
+
+/// Takes back the items, grants and attachments that a despawned pawn has left behind, if one has.
+pub(crate) fn clear_after_lost_pawn(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
+    let actor = player.read()?;
+    if actor.get::<Grants>().is_none() {
+        return Ok(());
+    }
+    let attachments = actor.world().with::<Attachment>().map(|(attachment, _)| attachment);
+    let own = attachments.filter(|attachment| attachment.summoner() == Some(actor.id()));
+    let items = actor.get::<Inventory>().into_iter().flat_map(Inventory::items).map(Item::id);
+    let (own, items) = (own.map(ActorRef::id).collect(), Vec::from_iter(items));
+    items.into_iter().try_for_each(|item| revoke_grants(player, item))?;
+    despawn_all(player, own)?;
+    super::clear(player)
+}
+
+fn despawn_all(player: &mut ActorMut<'_>, attachments: Vec<ActorId>) -> Result<(), ItemError> {
+    for actor in attachments {
         match player.world().actor_mut(actor).and_then(|mut actor| actor.despawn()) {
             // On a client, one that the server made is the server's to remove.
             Ok(()) | Err(Error::NoSuchActor(_) | Error::Replica(_)) => {}

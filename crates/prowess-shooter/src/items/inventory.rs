@@ -154,5 +154,6 @@ pub(crate) fn clear(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
     {
         remove_item(player, item)?;
     }
+    player.remove::<super::Grants>()?;
     Ok(())
 }

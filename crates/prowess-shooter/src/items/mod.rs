@@ -11,10 +11,10 @@ mod quick_bar;
 mod steps;
 
 pub use def::{AttachmentDef, EquipmentDef, Fragment, ItemDef, Layers};
-pub(crate) use equipment::hide_attachments;
 pub use equipment::{
     Attachment, Equipment, Equipped, animation_layer, device_properties, equip, unequip,
 };
+pub(crate) use equipment::{Grants, clear_after_lost_pawn, hide_attachments};
 pub(crate) use inventory::clear;
 pub use inventory::{Inventory, Item, ItemId, add_item, change_stat, consume_items, remove_item};
 pub(crate) use pads::spawn_pads;
@@ -29,6 +29,7 @@ pub(crate) fn register(registry: &mut Registry, fragments: crate::setup::Fragmen
     registry
         .table("shooter.items", move |keys| ItemDef::read(keys, &fragments))
         .state::<Inventory>("shooter.inventory")
+        .state::<Grants>("shooter.grants")
         .state::<QuickBar>("shooter.quick_bar")
         .state_visible_to::<Equipment>("shooter.equipment", Visibility::All)
         .state_visible_to::<Attachment>("shooter.attachment", Visibility::All)

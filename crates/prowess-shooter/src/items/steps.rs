@@ -3,13 +3,13 @@
 use prowess::*;
 
 use super::{Inventory, ItemDef, QuickBar, change_stat, consume_items, cycle_slot, select_slot};
-use crate::rules::instant;
+use crate::rules::{instant, whole};
 
 pub(super) fn register(registry: &mut Registry) {
     registry
         .step("shooter.select_slot", |keys| {
             keys.require("slot");
-            let slot = keys.number_in("slot", 0.0..=(QuickBar::SLOTS - 1) as f64)? as usize;
+            let slot = whole(keys, "slot", 0..=QuickBar::SLOTS as u32 - 1)? as usize;
             instant(move |context| Ok(select_slot(&mut context.owner_mut(), slot)?))
         })
         .step("shooter.cycle_slot", |keys| {

@@ -169,7 +169,7 @@ impl ForceStep {
             Kind::MoveTo => place.map(Push::To),
             Kind::MoveToActor => target.and_then(Target::actor).map(Push::ToActor),
             Kind::Radial => place.map(|center| Push::Radial(center, speed)),
-            Kind::Glide => place.map(Push::Glide),
+            Kind::Glide => place.map(|place| Push::Glide(place + Vec3::Y * physics::CLEARANCE)),
         })
     }
 }

@@ -108,6 +108,21 @@ pub(super) fn travel(
     (motion.position, motion.velocity, motion.is_grounded) = (place, velocity, has_landed);
 }
 
+/// A pawn at rest with its feet at `place`, or up to a step higher if it would be in the ground there.
+pub(super) fn set_down(scenery: &dyn Scenery, body: &Body, place: Vec3) -> Motion {
+    let mover = mover(scenery, body, false);
+    let fits = |lift| scenery.fits(mover.half_size, place + Vec3::Y * (mover.half_size.y + lift));
+    let lift = [CLEARANCE, body.step_height].into_iter().find(|&lift| fits(lift));
+    let lift = lift.unwrap_or(CLEARANCE);
+    let lifted = place + Vec3::Y * lift;
+    let ground = mover.ground_below(lifted, lift + CLEARANCE);
+    Motion {
+        position: ground.unwrap_or(lifted),
+        is_grounded: ground.is_some(),
+        ..Motion::default()
+    }
+}
+
 pub(super) fn steer(body: &Body, motion: &mut Motion, wish: Vec3, speed_scale: f32, seconds: f32) {
     let speed = speed_scale * if motion.is_crouched { body.crouch_speed } else { body.walk_speed };
     let grip = match (motion.is_grounded, wish == Vec3::ZERO) {

@@ -1,7 +1,6 @@
 use prowess::*;
 
-use super::physics::{self, CLEARANCE};
-use super::{Controls, Motion, Pose};
+use super::{Controls, Motion, Pose, physics};
 use crate::Kit;
 use crate::geometry::scenery;
 use crate::pawns::{self, Body, Life};
@@ -13,9 +12,9 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
     else {
         return Ok(());
     };
-    let Some((body, mut motion)) = Body::of(pawn).zip(pawn.get::<Motion>().copied()) else {
-        return Ok(());
-    };
+    let Some(mut motion) = pawn.get::<Motion>().copied() else { return Ok(()) };
+    // Queries pass over a pawn with an unknown body, so this is where it is reported.
+    let body = Body::of(pawn).ok_or(Error::ForeignId(Body::NOUN))?;
     let (world, controls) = (actor.world(), actor.get::<Controls>().copied().unwrap_or_default());
     let (scenery, now, seconds) =
         (scenery(world), world.now(), world.tick_length().seconds() as f32);
@@ -67,11 +66,8 @@ pub fn teleport(player: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
     let actor = player.read()?;
     let body =
         pawns::pawn_of(actor).and_then(Body::of).ok_or(Error::Rule("the player has no pawn"))?;
-    let mut placed =
-        Motion { position: to + Vec3::Y * CLEARANCE, velocity: Vec3::NEG_Y, ..Motion::default() };
-    physics::travel(scenery(actor.world()), body, &mut placed, 0.0, 2.0 * CLEARANCE);
+    let placed = physics::set_down(scenery(actor.world()), body, to);
     edit_motion(player, |motion| {
-        *motion =
-            Motion { velocity: Vec3::ZERO, teleports: motion.teleports.wrapping_add(1), ..placed };
+        *motion = Motion { teleports: motion.teleports.wrapping_add(1), ..placed };
     })
 }

@@ -24,6 +24,8 @@ pub fn spawn_pawn(player: &mut ActorMut<'_>, at: Vec3, yaw: Angle) -> Result<Act
         player.read()?.attribute(kit.max_health).ok_or(Error::MissingAttribute(kit.max_health))?;
     player.set_base(kit.health, full)?;
     player.remove_tag(kit.dead)?;
+    player.remove_tag(kit.falling)?;
+    player.insert(items::Grants::default())?;
     player.insert(Controls::new().with_aim(yaw, Angle::default()))?;
 
     let mut pawn = player.world().spawn();
@@ -40,7 +42,7 @@ pub fn spawn_pawn(player: &mut ActorMut<'_>, at: Vec3, yaw: Angle) -> Result<Act
     movement::teleport(player, at)?;
 
     if player.read()?.get::<Inventory>().and(player.read()?.get::<QuickBar>()).is_some() {
-        for (slot, &def) in body.starting_items.iter().enumerate().take(QuickBar::SLOTS) {
+        for (slot, &def) in body.starting_items.iter().enumerate() {
             let item = items::add_item(player, def)?;
             items::put_in_slot(player, slot, item)?;
         }
@@ -53,8 +55,9 @@ pub fn spawn_pawn(player: &mut ActorMut<'_>, at: Vec3, yaw: Angle) -> Result<Act
 
 /// Takes away a player's pawn, if it has one, with its equipment and the player's items.
 pub fn remove_pawn(player: &mut ActorMut<'_>) -> Result<(), Error> {
-    let Some(pawn) = pawn_of(player.read()?).map(ActorRef::id) else { return Ok(()) };
+    let pawn = pawn_of(player.read()?).map(ActorRef::id);
     health::finish_death(player)?;
+    let Some(pawn) = pawn else { return Ok(()) };
     player.release_avatar()?;
     player.world().actor_mut(pawn)?.despawn()
 }

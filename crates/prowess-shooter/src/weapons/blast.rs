@@ -36,13 +36,13 @@ impl Blast {
         let hits = Vec::from_iter(caught.map(|pawn| {
             Hit::new(Some(pawn.pawn), pawn.chest, (center - pawn.chest).normalize_or(Vec3::Y))
         }));
-        let mut specs = owner.carried().to_vec();
+        let (mut specs, causer) = (owner.carried().to_vec(), Some(owner.id()));
         for hit in hits {
             context.set_local(self.distance, hit.point.distance(center).into())?;
             let damage = context.value(&self.damage)?;
             for spec in &mut specs {
                 spec.set_caller(amount, damage);
-                spec.context_mut().origin = Some(center);
+                (spec.context_mut().origin, spec.context_mut().causer) = (Some(center), causer);
                 strike(context, spec, hit)?;
             }
         }

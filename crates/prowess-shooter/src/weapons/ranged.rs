@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use prowess::*;
 
-use crate::rules::amount;
+use crate::rules::{amount, whole};
 
 /// One of the eased factors on a gun's spread.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,7 +100,7 @@ impl Ranged {
         let effect = crate::rules::named(keys, "effect", "WeaponDamage");
         Some(Self {
             damage: factor(keys, "damage", 0.0),
-            pellets: keys.number_in("pellets", 1.0..=255.0).unwrap_or(1.0) as u32,
+            pellets: whole(keys, "pellets", 1..=255).unwrap_or(1),
             interval: Time::from_seconds(keys.number_in("interval", 0.001..=1e3).unwrap_or(1.0)),
             range: amount(keys, "range", 250.0),
             sweep_radius: amount(keys, "sweep_radius", 0.0),
