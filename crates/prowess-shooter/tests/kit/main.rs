@@ -3,4 +3,15 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod actions;
 mod chain;
+mod death;
+mod firing;
+mod guns;
+mod items;
+mod matches;
+mod mistakes;
+mod movement;
+mod rig;
+mod spread;
+mod traces;

@@ -1,0 +1,202 @@
+//! Teams, phases, victory and spawn points.
+
+use prowess::*;
+use prowess_shooter::game::{self, MatchOptions, Outcome};
+use prowess_shooter::movement::Controls;
+use prowess_shooter::pawns::{self, Controller, Life, Player, Readiness};
+
+use crate::rig::*;
+
+fn phases(rig: &Rig) -> Vec<&str> {
+    let name = |tag| rig.world.content().name(tag).unwrap().trim_start_matches("Ability.Phase.");
+    game::current_phases(rig.world.view()).map(name).collect()
+}
+
+#[test]
+fn players_join_the_smallest_team_and_are_ready_after_a_tick() {
+    let mut rig = Rig::new().playing("TeamDeathmatch");
+    let players = [(); 4].map(|()| rig.join());
+    assert_eq!(players.map(|player| rig.actor(player).team()), [0, 1, 0, 1].map(|n| Some(Team(n))));
+    game::leave(&mut rig.world.sim(), players[1]).unwrap();
+    let late = rig.join();
+    let pawn = rig.actor(late).avatar().unwrap();
+    assert_eq!(
+        (rig.actor(late).team(), pawns::readiness(rig.actor(pawn))),
+        (Some(Team(1)), Readiness::Ready)
+    );
+    rig.run_for(1.0);
+    assert_eq!(rig.actor(late).avatar(), Some(pawn));
+}
+
+#[test]
+fn enrolling_again_takes_back_what_the_first_time_gave() {
+    let mut rig = Rig::new();
+    let (player, experience) = (rig.player(0, [0.0; 3]), rig.id("TeamDeathmatch"));
+    let count = |rig: &Rig| (rig.actor(player).abilities().count(), rig.world.view().actor_count());
+    let before = count(&rig);
+    pawns::enrol(&mut rig.edit(player), experience, Controller::Bot).unwrap();
+    pawns::spawn_pawn(&mut rig.edit(player), Vec3::ZERO, Default::default()).unwrap();
+    let pawn = rig.actor(player).avatar();
+    rig.run_for(1.0);
+    assert_eq!((count(&rig), rig.actor(player).avatar()), (before, pawn));
+}
+
+#[test]
+fn a_match_warms_up_unhurt_resets_everyone_is_won_on_kills_and_starts_over() {
+    let mut rig = Rig::at_rate("", 10).started("TeamDeathmatch", MatchOptions::new());
+    let [winner, loser] = [(); 2].map(|()| rig.join());
+    rig.run_for(5.0);
+    rig.hurt(winner, loser, 100.0);
+    assert_eq!((phases(&rig), rig.health(loser)), (vec!["WarmUp"], 100.0));
+    let first_pawn = rig.actor(winner).avatar();
+    rig.time_until(|rig| phases(rig) == ["Playing"]);
+    assert_eq!(rig.world.now(), Time::from_seconds(30.0));
+    for kills in 0..15 {
+        assert_eq!((&rig.state().scores[..], rig.state().outcome), (&[kills, 0][..], None));
+        rig.run_for(8.2);
+        rig.hurt(winner, loser, 100.0);
+    }
+    assert_ne!(rig.actor(winner).avatar(), first_pawn);
+    rig.hurt(loser, winner, 100.0);
+    rig.step();
+    assert_eq!((phases(&rig), &rig.state().scores[..]), (vec!["PostGame"], &[15, 0][..]));
+    assert_eq!(rig.state().outcome, Some(Outcome::Victory(Team(0))));
+    assert_near(rig.time_until(|rig| phases(rig) == ["WarmUp"]), 10.0, 1e-6);
+    assert_near(rig.time_until(|rig| phases(rig) == ["Playing"]), 30.0, 1e-6);
+    assert_eq!(
+        (&rig.state().scores[..], rig.actor(winner).get::<Player>().unwrap().kills),
+        (&[0, 0][..], 0)
+    );
+}
+
+#[test]
+fn six_players_make_a_match_large() {
+    for (players, kills, seconds) in [(5, 15, 720.0), (6, 30, 1200.0)] {
+        let mut rig = Rig::new()
+            .started("TeamDeathmatch", MatchOptions::new().with_warm_up(Time::from_seconds(1.0)));
+        (0..players).for_each(|_| _ = rig.join());
+        rig.time_until(|rig| phases(rig) == ["Playing"]);
+        assert_eq!(rig.state().kills_to_win, Some(kills));
+        assert_eq!(rig.state().phase_ends_at, Some(Time::from_seconds(1.0 + seconds)));
+    }
+}
+
+#[test]
+fn when_time_runs_out_the_leader_wins_or_it_is_a_draw() {
+    for (damage, outcome) in [(100.0, Outcome::Victory(Team(1))), (99.0, Outcome::Draw)] {
+        let options = MatchOptions::new()
+            .with_warm_up(Time::ZERO)
+            .with_limits(None, Some(Time::from_seconds(1.0)));
+        let mut rig = Rig::new().started("TeamDeathmatch", options);
+        let [first, second] = [0, 1].map(|team| rig.player(team, [-25.0, 0.0, 0.0]));
+        rig.hurt(second, first, damage);
+        assert_near(rig.time_until(|rig| rig.state().outcome == Some(outcome)), 1.0, 1e-6);
+    }
+}
+
+#[test]
+fn a_phase_ends_all_others_but_its_ancestors() {
+    let mut rig = Rig::with(
+        "tags = ['Ability.Phase.Playing.Overtime']
+        [abilities.Overtime]
+        tags = ['Ability.Phase.Playing.Overtime']
+        owned_tags = ['Ability.Phase.Playing.Overtime']
+        steps = [{ do = 'shooter.begin_phase' }, { do = 'wait', seconds = 'infinite' }]",
+    )
+    .started("TeamDeathmatch", MatchOptions::new());
+    for (phase, running) in [
+        ("Playing", &["Playing"][..]),
+        ("Overtime", &["Playing", "Playing.Overtime"]),
+        ("PostGame", &["PostGame"]),
+        ("WarmUp", &["WarmUp"]),
+    ] {
+        let phase = rig.id(phase);
+        game::start_phase(&mut rig.world.sim(), phase).unwrap();
+        rig.step();
+        assert_eq!(phases(&rig), running);
+    }
+}
+
+fn with_spawns() -> Rig {
+    let spawns =
+        "{ at = [0, 0, 0], tag = 'Look.Feminine' }, { at = [20, 0, 0] }, { at = [45, 0, 0] }";
+    Rig::on_map(&format!("blocks = [{FLOOR}]\nspawns = [{spawns}]"))
+}
+
+#[test]
+fn a_player_spawns_furthest_from_the_nearest_enemy_unless_that_point_is_claimed() {
+    let mut rig = with_spawns();
+    // The point at 45 is furthest from most of them, and from the furthest.
+    for x in [-3.0, -4.0, 40.0] {
+        rig.player(1, [x, 0.0, 0.0]);
+    }
+    let first = rig.join();
+    assert_eq!(rig.place(first).x, 20.0);
+    rig.teleport(first, [0.0, 0.0, 50.0]);
+    let second = rig.join();
+    assert_eq!(rig.place(second).x, 45.0);
+    rig.run_for(1.0);
+    let third = rig.join();
+    assert_eq!(rig.place(third).x, 20.0);
+}
+
+#[test]
+fn with_no_enemies_an_empty_point_beats_an_obstructed_one_and_that_a_blocked_one() {
+    for (friends, expected) in [([1.0, 45.0, 90.0], 20.0), ([0.0, 20.0, 46.0], 45.0)] {
+        let mut rig = with_spawns();
+        friends.into_iter().for_each(|x| _ = rig.player(0, [x, 0.0, 0.0]));
+        let player = game::join(&mut rig.world.sim(), Controller::Bot).unwrap();
+        rig.edit(player).set_team(Team(0)).unwrap();
+        rig.step();
+        assert_eq!(rig.place(player).x, expected);
+    }
+}
+
+#[test]
+fn a_spawn_point_asked_for_by_tag_comes_first() {
+    let mut rig = with_spawns();
+    rig.player(1, [2.0, 0.0, 0.0]);
+    let (player, tag) = (rig.join(), rig.id("Look.Feminine"));
+    assert_eq!(rig.place(player).x, 45.0);
+    rig.edit(player).get_mut::<Player>().unwrap().spawn_tag = Some(tag);
+    game::reset_player(&mut rig.edit(player)).unwrap();
+    rig.run_for(0.2);
+    assert_eq!(rig.place(player).x, 0.0);
+}
+
+#[test]
+fn a_brawl_goes_the_same_when_every_tick_is_restored_and_redone() {
+    let mut rig = Rig::at_rate("", 20).playing("TeamDeathmatch");
+    let players = [0, 1, 0, 1].map(|team| rig.player(team, [-17.0, 0.0, 3.0 * team as f32]));
+    rig.arm(players[1], "Shotgun");
+    let inputs = [
+        "Fire",
+        "Fire",
+        "Fire",
+        "Aim",
+        "Jump",
+        "Dash",
+        "Crouch",
+        "Melee",
+        "Grenade",
+        "Reload",
+        "Emote",
+        "Slot.Next",
+    ]
+    .map(|name| rig.id::<Tag>(&format!("Input.{name}")));
+    let (mut roll, mut has_died) = (dice(5), false);
+    for _ in 0..200 {
+        for (player, foe) in players.into_iter().zip(players.into_iter().rev()) {
+            let [from, to] = [player, foe].map(|who| rig.actor(who).position().unwrap_or_default());
+            let controls =
+                Controls::new().looking(to - from).with_stick(roll(-1.0, 1.0), roll(0.0, 1.0));
+            let [down, up] = [(); 2].map(|()| inputs[roll(0.0, 11.99) as usize]);
+            let mut player = rig.edit(player);
+            player.submit_typed(&controls).and(player.release(up)).and(player.press(down)).unwrap();
+        }
+        rig.world.step_twice(|_| ()).unwrap();
+        assert_eq!(rig.world.events().faults(), []);
+        has_died |= players.iter().any(|&player| rig.life(player) == Some(Life::Dying));
+    }
+    assert!(has_died);
+}
