@@ -147,3 +147,12 @@ fn a_cost_can_be_due_only_on_a_hit() {
         assert_eq!(rig.ammo(player)[0], loaded);
     }
 }
+
+#[test]
+fn a_trigger_held_through_a_reload_goes_on_to_fire_every_round() {
+    let (mut rig, player) = holding("Rifle", 30);
+    rig.set_ammo(player, 3, 4);
+    rig.press(player, "Input.Fire");
+    rig.run_for(5.0);
+    assert_eq!((rig.shots(player), rig.ammo(player)), (7, [0, 0]));
+}

@@ -227,3 +227,18 @@ fn health_pads_heal_up_to_the_maximum() {
         assert_eq!((rig.health(player), is_stocked(&rig)), (health, false));
     }
 }
+
+#[test]
+fn an_ability_can_cost_items() {
+    let mut rig = Rig::with(
+        "[shooter.items.Coin]
+        [abilities.Buy]
+        custom_costs = [{ use = 'shooter.item', item = 'Coin', count = 2 }]
+        steps = [{ do = 'commit' }]",
+    );
+    let (player, coin, buy) = (rig.player(0, [0.0; 3]), rig.id("Coin"), rig.id::<AbilityId>("Buy"));
+    (0..3).for_each(|_| _ = add_item(&mut rig.edit(player), coin).unwrap());
+    rig.edit(player).grant(buy).unwrap();
+    assert_eq!([(); 2].map(|()| rig.edit(player).activate(buy).is_ok()), [true, false]);
+    assert_eq!(count(&rig, player, coin), 1);
+}

@@ -200,3 +200,18 @@ fn a_brawl_goes_the_same_when_every_tick_is_restored_and_redone() {
     }
     assert!(has_died);
 }
+
+#[test]
+fn a_player_returns_to_its_last_spawn_point_only_if_the_mode_says_so() {
+    let map = format!("blocks = [{FLOOR}]\nspawns = [{{ at = [5, 0, 0] }}, {{ at = [45, 0, 0] }}]");
+    let toml =
+        arena("Test", &map) + "[shooter.modes.Sticky]\nextends = 'Test'\nremember_spawns = true";
+    for (mode, expected) in [("Test", 5.0), ("Sticky", 45.0)] {
+        let mut rig = Rig::with(&toml).playing(mode);
+        let (enemy, player) = (rig.player(1, [0.0; 3]), rig.join());
+        rig.teleport(enemy, [50.0, 0.0, 0.0]);
+        game::reset_player(&mut rig.edit(player)).unwrap();
+        rig.run_for(0.2);
+        assert_eq!(rig.place(player).x, expected);
+    }
+}
