@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use prowess::scenario::{Failure, FinalActor, Line, Report, RunOptions, Scenario};
 use prowess::{Registry, TickRate};
-use prowess_net::Conditions;
 use prowess_net::scenario::RunError;
+use prowess_net::{Conditions, ServerOptions};
+use prowess_shooter::Kit;
 use serde_json::{Map, Value, json};
 
 use crate::Status;
@@ -76,7 +77,11 @@ fn run_networked(
     conditions: Conditions,
     sync_test: bool,
 ) -> Result<Report, RunError> {
-    let mut report = prowess_net::scenario::run(scenario, options, conditions)?.report;
+    let server = match Kit::of(scenario.content()) {
+        Ok(_) => prowess_shooter::server_options(),
+        Err(_) => ServerOptions::new(),
+    };
+    let mut report = prowess_net::scenario::run_with(scenario, options, conditions, server)?.report;
     if sync_test {
         let offline = scenario.run_with(options)?.failures.into_iter();
         let new = Vec::from_iter(

@@ -53,6 +53,17 @@ pub fn run(
     options: RunOptions,
     conditions: Conditions,
 ) -> Result<NetReport, RunError> {
+    run_with(scenario, options, conditions, ServerOptions::new())
+}
+
+/// Like [`run`], on a server with a game's own options, such as its lag compensation. Only their
+/// time limits are replaced.
+pub fn run_with(
+    scenario: &Scenario,
+    options: RunOptions,
+    conditions: Conditions,
+    server: ServerOptions,
+) -> Result<NetReport, RunError> {
     let rate = options.tick_rate().unwrap_or(scenario.tick_rate());
     let (margin, slowest) =
         (input_margin(conditions, rate), conditions.round_trip + conditions.jitter);
@@ -61,7 +72,7 @@ pub fn run(
     let (world, stage) =
         scenario.stage(options, rate.ticks_to_reach(Time::from_seconds(warm_up.as_secs_f64())))?;
     // An ability may wait for as long as the scenario says, as it would offline.
-    let server = ServerOptions::new().with_timeout(Duration::MAX).with_wait_limit(Duration::MAX);
+    let server = server.with_timeout(Duration::MAX).with_wait_limit(Duration::MAX);
     let client = ClientOptions::new()
         .with_input_margin(margin)
         .with_prediction_limit(warm_up)
@@ -78,15 +89,16 @@ pub fn run(
     let mut judge = stage.judge(Viewpoint::Server);
     while stage.tick_of(session.server().world().tick()) < Some(stage.last_tick()) {
         let tick = stage.tick_of(session.server().world().tick() + 1);
-        let outcomes =
-            step(&mut session, &stage, &mut players, |sim| tick.map(|tick| judge.play(sim, tick)))?;
+        let outcomes = step(&mut session, &stage, &judge, &mut players, |sim| {
+            tick.map(|tick| judge.play(sim, tick))
+        })?;
         judge.record(outcomes.unwrap_or_default(), session.server().events());
         session.server_mut().clear_events();
     }
     let world = session.server().world().clone();
     // A client that fell behind still has its own expectations to judge.
     while players.values().any(|player| player.next_tick <= stage.last_tick()) {
-        step(&mut session, &stage, &mut players, |_| ())?;
+        step(&mut session, &stage, &judge, &mut players, |_| ())?;
     }
     let stats =
         |(&id, player): (_, &Player)| Some((player.name.clone(), session.client(id)?.stats()));
@@ -110,11 +122,12 @@ fn input_margin(conditions: Conditions, rate: TickRate) -> Duration {
 fn step<T>(
     session: &mut Session,
     stage: &Stage,
+    server: &Judge,
     players: &mut BTreeMap<ClientId, Player>,
     commands: impl FnOnce(&mut prowess::Sim<'_>) -> T,
 ) -> Result<T, RunError> {
     let play = |id, client: &mut Client| {
-        players.get_mut(&id).into_iter().for_each(|player| player.play(stage, client))
+        players.get_mut(&id).into_iter().for_each(|player| player.play(stage, server, client))
     };
     let result = session.step_with(play, commands);
     let has_begun = stage.tick_of(session.server().world().tick()).is_some();
@@ -130,14 +143,19 @@ fn step<T>(
 }
 
 impl Player {
-    fn play(&mut self, stage: &Stage, client: &mut Client) {
+    fn play(&mut self, stage: &Stage, server: &Judge, client: &mut Client) {
         self.record(client, Vec::new());
         while client.is_tick_due() {
             // If the client has had to jump ahead, the ticks that it missed are played now.
             let reached = stage.tick_of(client.world().tick() + 1);
             let ticks = self.next_tick..reached.map_or(0, |tick| tick + 1).max(self.next_tick);
             self.next_tick = ticks.end;
-            for input in ticks.clone().flat_map(|tick| stage.inputs(self.actor, tick)) {
+            let world = client.world().view();
+            if ticks.contains(&0) {
+                self.judge.catch_up(server, world);
+            }
+            let inputs = ticks.clone().flat_map(|tick| stage.inputs(world, self.actor, tick));
+            for input in Vec::from_iter(inputs) {
                 match client.submit(self.actor, input) {
                     // The server's judge reports an entry for an actor that has been despawned.
                     Ok(()) | Err(SubmitError::NotControlled(_)) => {}

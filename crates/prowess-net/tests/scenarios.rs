@@ -82,3 +82,46 @@ fn a_network_that_loses_everything_is_an_error() {
     let run = scenario::run(&scenario, RunOptions::new(), "loss=100".parse().unwrap());
     assert_eq!(run.unwrap_err(), RunError::Connection("mage".into()));
 }
+
+const HEAD_START: &str = r#"
+tags = ["Cue.Arrive", "Cue.Flash", "Cue.Glow", "Cue.Secret"]
+visibility = { "Cue.Secret" = "owner" }
+
+[abilities.Arrive]
+activation = "spawn"
+cues = ["Cue.Glow"]
+steps = [
+  { do = "commit" },
+  { do = "cue", tag = "Cue.Arrive" },
+  { do = "cue", tag = "Cue.Secret" },
+  { do = "wait", seconds = 1 },
+]
+
+[abilities.Flash]
+activation = "spawn"
+net = "local"
+steps = [{ do = "cue", tag = "Cue.Flash" }]
+
+[scenario]
+actors.ann = { abilities = ["Arrive", "Flash"], player = true }
+actors.bob = { player = true }
+timeline = [
+  { at = 0, do = "expect", actor = "ann", ability = "Arrive", commits = 1, on = "ann" },
+  { at = 0, do = "expect", actor = "ann", cue = "Cue.Arrive", executed = 1, on = "ann" },
+  { at = 0, do = "expect", actor = "ann", cue = "Cue.Arrive", executed = 1, on = "bob" },
+  { at = 0, do = "expect", actor = "ann", cue = "Cue.Flash", executed = 1, on = "ann" },
+  { at = 0, do = "expect", actor = "ann", cue = "Cue.Secret", executed = 1, on = "ann" },
+  { at = 0, do = "expect", actor = "ann", cue = "Cue.Secret", executed = 0, on = "bob" },
+  { at = 2, do = "expect", actor = "ann", cue = "Cue.Glow", added = 1, removed = 1, on = "ann" },
+  { at = 2, do = "expect", actor = "ann", cue = "Cue.Glow", added = 1, removed = 1, on = "bob" },
+]
+"#;
+
+#[test]
+fn a_client_counts_once_what_it_may_know_of_the_set_up() {
+    let scenario = Scenario::from_toml(HEAD_START).unwrap();
+    for net in ["rtt=0", "rtt=200,jitter=20"] {
+        let run = scenario::run(&scenario, RunOptions::new(), net.parse().unwrap());
+        run.unwrap().report.assert_passed();
+    }
+}

@@ -19,7 +19,7 @@ pub struct ContentBuilder {
     pub(crate) scenarios: Vec<crate::load::ScenarioTable>,
     #[cfg(feature = "load")]
     pub(crate) loaded: crate::load::Loaded,
-    registry: Registry,
+    pub(crate) registry: Registry,
 }
 
 impl ContentBuilder {
@@ -39,6 +39,8 @@ impl ContentBuilder {
         &mut self,
         read_more: impl FnOnce(&Content, &mut Vec<Problem>) -> T,
     ) -> Result<(Arc<Content>, T), ContentError> {
+        #[cfg(feature = "load")]
+        self.load_embedded();
         let Self { files, documents, mut problems, registry, .. } = std::mem::take(self);
         let mut content = compile::compile(documents, registry, &mut problems);
         let more = read_more(&content, &mut problems);

@@ -2,6 +2,7 @@
 
 mod decode;
 mod document;
+mod embedded;
 mod files;
 mod include;
 mod toml_file;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::document::{self, Kind};
 use super::files::MAX_FILE_BYTES;
-use super::{Files, ScenarioTable, decode, include};
+use super::{Files, ScenarioTable, decode, embedded, include};
 use crate::content::Spanned;
 use crate::source::{Entry, FileId, Node, Problem, Span, Value, nearest};
 use crate::{ContentBuilder, Interpolation};
@@ -30,6 +30,8 @@ pub(crate) struct Loaded {
     /// By canonical name and a hash of the bytes, since two [`Files`] may use the same name.
     files: BTreeMap<(PathBuf, u64), Option<LoadedFile>>,
     paths: BTreeSet<PathBuf>,
+    /// The names of the registered files that are still to be loaded.
+    pub(super) embedded: Vec<(String, Span)>,
 }
 
 impl Loaded {
@@ -182,7 +184,7 @@ impl<'a> Walk<'a> {
     }
 
     fn add(&mut self, request: &Request, text: &str) -> Option<LoadedFile> {
-        let ContentBuilder { files, documents, problems, scenarios, .. } = self.builder;
+        let ContentBuilder { files, documents, problems, scenarios, loaded, .. } = self.builder;
         let text = decode::tidy(text);
         let id = files.add(&request.path.display().to_string(), text.as_str().into());
         let Some(mut document) = document::parse(id, &request.path, &text, problems) else {
@@ -203,8 +205,16 @@ impl<'a> Walk<'a> {
         scenarios
             .extend(document.root.take("scenario").map(|node| ScenarioTable { node, is_included }));
         let includes = document.root.take("include").map(|list| include::read(&list, problems));
+        let (named, includes): (Vec<_>, Vec<_>) =
+            includes.into_iter().flatten().partition(|it| embedded::is_name(&it.path.value));
+        for include::Include { path, interpolation } in named {
+            let refuse =
+                |key: Spanned<_>| not_a_curve_table(&Request::first(path.value.as_ref()), key.span);
+            problems.extend(interpolation.map(refuse));
+            loaded.embedded.push((path.value, path.span));
+        }
         let folder = request.path.parent().unwrap_or(Path::new(""));
-        self.waiting.extend(includes.into_iter().flatten().map(|include| Request {
+        self.waiting.extend(includes.into_iter().map(|include| Request {
             path: folder.join(include.path.value.trim().replace('\\', "/")).components().collect(),
             span: include.path.span,
             interpolation: include.interpolation,

@@ -104,6 +104,11 @@ pub struct Registry {
     pub(super) states: BTreeMap<String, StateKind>,
     pub(super) systems: Vec<(Phase, String, Factory<System>)>,
     pub(super) space: Option<(String, Factory<dyn Space>)>,
+    #[cfg(feature = "load")]
+    pub(crate) scenario_actions: Factories<crate::scenario::Action>,
+    /// By the name that content includes them under.
+    #[cfg(feature = "load")]
+    pub(crate) files: BTreeMap<String, crate::MemoryFiles>,
     pub(crate) problems: Vec<Problem>,
     /// Each name with its kind, in the order of registration.
     names: Vec<(&'static str, String, Span)>,
@@ -218,6 +223,33 @@ impl Registry {
         self.claim("system", name, Span::caller())
     }
 
+    /// Adds an entry for scenarios, which they use as `{ do = "name", ... }`.
+    #[cfg(feature = "load")]
+    #[track_caller]
+    pub fn scenario_action(
+        &mut self,
+        name: &str,
+        setup: impl Fn(&mut Keys<'_, '_>) -> Option<crate::scenario::Action> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let factory = Factory::new(move |keys| setup(keys).map(Arc::new));
+        self.scenario_actions.insert(name.into(), factory);
+        self.claim("scenario action", name, Span::caller())
+    }
+
+    /// Adds content that is embedded in the program, as the name and text of each file. If `name`
+    /// is `game.stock`, content gets it with `include = ["game:stock"]`.
+    #[cfg(feature = "load")]
+    #[track_caller]
+    pub fn files(
+        &mut self,
+        name: &str,
+        files: impl IntoIterator<Item = (&'static str, &'static str)>,
+    ) -> &mut Self {
+        let folder = name.replacen('.', ":", 1);
+        self.files.insert(folder.clone(), crate::MemoryFiles::embedded(&folder, files));
+        self.claim("set of files", name, Span::caller())
+    }
+
     /// Replaces [`OpenSpace`](crate::OpenSpace) as the answer to spatial and team queries.
     #[track_caller]
     pub fn space<S: Space>(
@@ -243,6 +275,11 @@ impl Registry {
         self.tables.extend(other.tables);
         self.states.extend(other.states);
         self.systems.extend(other.systems);
+        #[cfg(feature = "load")]
+        {
+            self.scenario_actions.extend(other.scenario_actions);
+            self.files.extend(other.files);
+        }
         self.space = other.space.or(self.space.take());
         for (kind, name, span) in other.names {
             self.claim(kind, &name, span);

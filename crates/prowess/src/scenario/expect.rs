@@ -1,7 +1,9 @@
 //! What an `expect` entry claims, and whether it holds.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
+use super::action::{Inspect, Verdict};
 use super::names::{Names, number};
 use super::tally::{Counter, Tally};
 use crate::content::Keys;
@@ -10,24 +12,13 @@ use crate::*;
 const SUBJECTS: [&str; 7] = ["attribute", "tags", "effect", "ability", "cue", "event", "faults"];
 const DEFAULT_TOLERANCE: f64 = 0.001;
 
-/// The result of one check, in words.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Verdict {
-    pub(super) expected: String,
-    pub(super) actual: String,
-    pub(super) passed: bool,
-}
-
-impl Verdict {
-    pub(super) fn failed(expected: String, actual: String) -> Self {
-        Self { expected, actual, passed: false }
-    }
-}
-
 /// One or more claims about one subject.
-pub(super) struct Expectation(Vec<Claim>);
+pub(super) enum Expectation {
+    Claims(Vec<Claim>),
+    Registered(Arc<Inspect>),
+}
 
-enum Claim {
+pub(super) enum Claim {
     Attribute(AttributeId, Roughly),
     Base(AttributeId, Roughly),
     Tags(Condition, String),
@@ -39,7 +30,7 @@ enum Claim {
 }
 
 #[derive(Clone, Copy)]
-struct Roughly {
+pub(super) struct Roughly {
     value: f64,
     within: f64,
 }
@@ -136,7 +127,7 @@ impl Expectation {
                 vec![Some(Claim::Count(Counter::Event(tag?), count?))]
             }
         };
-        Some(Self(claims.into_iter().flatten().collect()))
+        Some(Self::Claims(claims.into_iter().flatten().collect()))
     }
 
     fn read_ability(keys: &mut Keys<'_, '_>) -> Option<Vec<Option<Claim>>> {
@@ -165,12 +156,15 @@ impl Expectation {
             });
             Verdict { expected: claim.describe(names), actual, passed }
         };
-        let mut verdicts = Vec::from_iter(self.0.iter().map(judge));
-        let passed = verdicts.iter().all(|verdict| verdict.passed);
-        verdicts.retain(|verdict| verdict.passed == passed);
-        let (expected, actual): (Vec<_>, Vec<_>) =
-            verdicts.into_iter().map(|verdict| (verdict.expected, verdict.actual)).unzip();
-        Verdict { expected: expected.join(" and "), actual: actual.join(" and "), passed }
+        match (self, view.actor(actor)) {
+            (Self::Claims(claims), _) => Verdict::all(claims.iter().map(judge).collect()),
+            (Self::Registered(inspect), Ok(actor)) => Verdict::all(inspect(actor)),
+            (Self::Registered(_), Err(_)) => Verdict::new(
+                format!("{} to be in the world", names.actor(actor)),
+                "that it is not",
+                false,
+            ),
+        }
     }
 }
 

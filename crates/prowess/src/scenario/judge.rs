@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::expect::Verdict;
 use super::narrate::{self, CauseFirst, Narrator};
 use super::script::{Deed, Entry, Part};
-use super::tally::Tally;
-use super::{CastMember, Failure, Line, Stage, perform};
-use crate::{ActorId, ApplyError, Error, Events, Fault, FaultReport, Sim, Time};
+use super::tally::{Counter, Tally};
+use super::{CastMember, Failure, Line, Stage, Verdict, perform};
+use crate::replication::Circle;
+use crate::{ActorId, ApplyError, Error, Events, Fault, FaultReport, Sim, Time, View};
 
 /// Keeps a long run's memory in bounds. Failures are kept however long the timeline is.
 const MAX_LINES: usize = 100_000;
@@ -135,6 +135,28 @@ impl Judge {
         }
     }
 
+    /// Makes a client's judge count what happened before the client connected, as far as it may
+    /// know of it. Call it once, before the scenario's first tick, with the server's judge.
+    pub fn catch_up(&mut self, server: &Self, world: View<'_>) {
+        let Some(player) = self.client() else { return };
+        let team = |actor| world.actor(actor).ok()?.team();
+        let may_know = |actor, counter| {
+            let circle = match team(actor) {
+                _ if actor == player => Circle::Owner,
+                own @ Some(_) if own == team(player) => Circle::Teammate,
+                _ => Circle::Stranger,
+            };
+            match counter {
+                Counter::Commits(_) => actor == player,
+                Counter::Event(tag) => actor == player && circle.sees_tag(world.content(), tag),
+                Counter::CueExecuted(tag) | Counter::CueAdded(tag) | Counter::CueRemoved(tag) => {
+                    circle.sees_tag(world.content(), tag)
+                }
+            }
+        };
+        self.tally.raise_to(&server.tally, may_know);
+    }
+
     /// The faults that no `expect` accounts for. A client's are left to the server to report.
     pub(super) fn fault_failures(&self) -> impl Iterator<Item = Failure> {
         let names = self.stage.names();
@@ -171,7 +193,7 @@ impl Judge {
         }
         let mut actor = sim.actor_mut(member.id)?;
         if self.viewpoint == Viewpoint::Offline || !member.is_player {
-            let inputs = self.stage.inputs(member.id, tick);
+            let inputs = self.stage.inputs(actor.read()?.world(), member.id, tick);
             inputs.into_iter().try_for_each(|input| actor.submit(input))?;
         }
         actor.flush_input().map(drop)
@@ -184,7 +206,7 @@ impl Judge {
             }
             other => format!("that {other}"),
         };
-        Verdict::failed("the entry to run".into(), actual)
+        Verdict::new("the entry to run", actual, false)
     }
 
     fn is_about(&self, part: Option<Part>, fault: &FaultReport) -> bool {

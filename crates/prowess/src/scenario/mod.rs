@@ -29,8 +29,10 @@
 //! 2. [`Stage::judge`] gives a [`Judge`] for each world's [`Viewpoint`].
 //! 3. On each tick, submit each player's [`Stage::inputs`], call [`Judge::play`] inside
 //!    [`World::step_with`](crate::World::step_with), then [`Judge::record`], then clear the events.
+//!    Before a client's first tick, call [`Judge::catch_up`].
 //! 4. [`Report::merge`] gives the verdict.
 
+mod action;
 mod expect;
 mod fails;
 mod judge;
@@ -45,6 +47,7 @@ mod script;
 mod stage;
 mod tally;
 
+pub use action::{Action, InputContext, Verdict};
 pub use judge::{Judge, Outcomes, Viewpoint};
 pub use load::Scenario;
 pub use report::{Failure, FinalActor, Line, Report};

@@ -20,6 +20,8 @@ pub(super) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
         Deed::Call(_, Call::ChangeCooldown { ability, by }) => {
             format!("the cooldown of {} changes by {} s", names.of(ability), number(by.seconds()))
         }
+        Deed::Input(_, Request::Registered { ref name, .. })
+        | Deed::Call(_, Call::Registered { ref name, .. }) => format!("does {name}"),
         _ => return None,
     })
 }

@@ -1,9 +1,8 @@
 //! Carrying out one entry, and judging whether it succeeded or failed as it should.
 
-use super::Stage;
-use super::expect::Verdict;
 use super::fails::{ActivateFails, ApplyFails};
 use super::script::{Activate, Call, Request};
+use super::{InputContext, Stage, Verdict};
 use crate::*;
 
 /// Runs the actor's input up to its next barrier, which is this request's.
@@ -20,6 +19,12 @@ pub(super) fn request(
         Request::Press { input, fails: fails @ Some(_), .. } => {
             let bound = actor.read()?.abilities().filter(|own| own.input() == Some(input));
             (bound.map(AbilityRef::id).collect(), fails, names.of(input))
+        }
+        Request::Registered { ref make, target, .. } => {
+            // Input that could not be made was left out of the queue. This finds the reason again.
+            let target = target.map(|target| stage.id(target));
+            let made = make(&InputContext { actor: actor.read()?, target, earlier: &[] });
+            return actor.flush_input().and(made).and(Ok(None));
         }
         _ => return actor.flush_input().and(Ok(None)),
     };
@@ -122,6 +127,7 @@ pub(super) fn call(
             oldest.into_iter().try_for_each(|handle| actor.revoke(handle))?;
         }
         Call::ChangeCooldown { ability, by } => actor.change_cooldown(ability, by)?,
+        Call::Registered { ref run, .. } => run(&mut actor)?,
     }
     Ok(None)
 }

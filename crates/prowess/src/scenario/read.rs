@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::action::Kind;
 use super::expect::Expectation;
 use super::script::*;
 use crate::content::{Keys, Pairs, Reader, Spanned, keywords};
@@ -103,6 +104,13 @@ impl Context<'_> {
             team: keys.optional("team").map(Team),
             target: self.part(keys, "target"),
             relationships: keys.optional("relationships"),
+            commands: keys.tables("setup", |keys| match self.registered(keys)? {
+                (_, Kind::Command(run)) => Some(run),
+                (name, _) => {
+                    keys.reject("do", format!("`{name}` belongs in the timeline, not in `setup`"));
+                    None
+                }
+            }),
             ..actor
         }
     }
@@ -152,11 +160,15 @@ impl Context<'_> {
         if on.is_some_and(|on| !self.is_player(on)) {
             keys.reject("on", "`on` must name an actor with `player = true`");
         }
-        let Some(action) = keys.required("do") else {
+        let word = keys.node().get("do").and_then(Node::text);
+        let deed = if word.is_some_and(|word| word.contains('.')) {
+            self.registered_deed(actor, keys)?
+        } else if let Some(action) = keys.required("do") {
+            self.deed(action, actor, keys)?
+        } else {
             keys.accept_all();
             return None;
         };
-        let deed = self.deed(action, actor, keys)?;
         let can_judge = |on: &Part| match deed {
             Deed::Input(actor, _) => actor == *on,
             Deed::Call(..) => false,
@@ -167,6 +179,33 @@ impl Context<'_> {
         }
         let location = self.places.get(&keys.node().span).cloned();
         Some(Entry { at: at?, location, on: on.filter(can_judge), deed })
+    }
+
+    fn registered(&self, keys: &mut Keys<'_, '_>) -> Option<(String, Kind)> {
+        let actions = &self.content.vocabulary.registry.scenario_actions;
+        let name: String = keys.required("do")?;
+        let Some(factory) = actions.get(&name) else {
+            let span = keys.node().get("do").map_or(Span::Nowhere, |word| word.span);
+            let problem = Problem::error(span, format!("unknown scenario action `{name}`"))
+                .help("the game's Rust code must register it");
+            keys.reader()
+                .report(problem.suggest(nearest(&name, actions.keys().map(String::as_str))));
+            keys.accept_all();
+            return None;
+        };
+        Some((name, factory.make(keys)?.0.clone()))
+    }
+
+    fn registered_deed(&self, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Deed> {
+        keys.require("actor");
+        Some(match self.registered(keys)? {
+            (name, Kind::Input(make)) => {
+                let target = self.part(keys, "target");
+                Deed::Input(actor?, Request::Registered { name, make, target })
+            }
+            (name, Kind::Command(run)) => Deed::Call(actor?, Call::Registered { name, run }),
+            (_, Kind::Expect(inspect)) => Deed::Expect(actor?, Expectation::Registered(inspect)),
+        })
     }
 
     /// Each arm reads every key before it gives up on one, so that all mistakes are reported.

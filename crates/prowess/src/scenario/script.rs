@@ -1,7 +1,9 @@
 //! What a `[scenario]` table says, with its names resolved.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
+use super::action::{Command, MakeInput};
 use super::expect::Expectation;
 use super::fails::{ActivateFails, ApplyFails};
 use crate::*;
@@ -36,6 +38,7 @@ pub(super) struct ActorSetup {
     pub(super) team: Option<Team>,
     pub(super) target: Option<Part>,
     pub(super) relationships: Option<RelationshipsId>,
+    pub(super) commands: Vec<Arc<Command>>,
 }
 
 pub(super) struct Entry {
@@ -69,6 +72,7 @@ pub(super) enum Request {
     Release(Tag),
     Confirm,
     Cancel,
+    Registered { name: String, make: Arc<MakeInput>, target: Option<Part> },
 }
 
 pub(super) enum Call {
@@ -83,4 +87,5 @@ pub(super) enum Call {
     Grant(Grant),
     Revoke(AbilityId),
     ChangeCooldown { ability: AbilityId, by: Time },
+    Registered { name: String, run: Arc<Command> },
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::names::Names;
 use super::script::{ActorSetup, Deed, Entry, MAX_TICKS, Part, Request};
-use super::{RunOptions, Scenario};
+use super::{InputContext, RunOptions, Scenario};
 use crate::*;
 
 /// One of a scenario's actors.
@@ -114,8 +114,9 @@ impl Stage {
 
     /// All of one actor's input for a tick, to submit before [`Judge::play`](super::Judge::play).
     ///
-    /// It is empty, or else has a barrier before and after the input of each entry.
-    pub fn inputs(&self, actor: ActorId, tick: u64) -> Vec<Input> {
+    /// It is empty, or else has a barrier before and after the input of each entry. `world` is
+    /// the one that the actor's controller sees.
+    pub fn inputs(&self, world: View<'_>, actor: ActorId, tick: u64) -> Vec<Input> {
         let mut inputs = Vec::new();
         for entry in &self.entries()[self.entries_at(tick)] {
             if let Deed::Input(part, request) = &entry.deed
@@ -124,11 +125,24 @@ impl Stage {
                 if inputs.is_empty() {
                     inputs.push(Input::Barrier);
                 }
+                inputs.extend(self.registered_input(world, actor, request, &inputs));
                 self.push_request(request, &mut inputs);
                 inputs.push(Input::Barrier);
             }
         }
         inputs
+    }
+
+    fn registered_input(
+        &self,
+        world: View<'_>,
+        actor: ActorId,
+        request: &Request,
+        earlier: &[Input],
+    ) -> Option<Input> {
+        let Request::Registered { make, target, .. } = request else { return None };
+        let (actor, target) = (world.actor(actor).ok()?, target.map(|part| self.id(part)));
+        make(&InputContext { actor, target, earlier }).ok()
     }
 
     fn push_request(&self, request: &Request, inputs: &mut Vec<Input>) {
@@ -142,6 +156,7 @@ impl Stage {
             Request::Release(input) => Input::Release(input),
             Request::Confirm => Input::Confirm,
             Request::Cancel => Input::Cancel,
+            Request::Registered { .. } => return,
         };
         inputs.push(input);
     }
@@ -183,6 +198,7 @@ impl Stage {
     }
 
     fn equip(&self, mut actor: ActorMut<'_>, setup: &ActorSetup) -> Result<(), Error> {
+        setup.commands.iter().try_for_each(|run| run(&mut actor))?;
         setup.ability_sets.iter().try_for_each(|&set| actor.grant_set(set).map(drop))?;
         setup.abilities.iter().try_for_each(|&grant| actor.grant(grant).map(drop))
     }

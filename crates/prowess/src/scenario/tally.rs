@@ -38,6 +38,14 @@ impl Tally {
         self.counts.iter().filter(|(key, _)| is_wanted(**key)).map(|(_, count)| count).sum()
     }
 
+    /// Both may have counted the same event, so it takes the greater count instead of the sum.
+    pub(super) fn raise_to(&mut self, other: &Self, is_wanted: impl Fn(ActorId, Counter) -> bool) {
+        for (&key, &count) in other.counts.iter().filter(|(key, _)| is_wanted(key.0, key.1)) {
+            let own = self.counts.entry(key).or_default();
+            *own = count.max(*own);
+        }
+    }
+
     /// A copy that has also counted `events`.
     pub(super) fn with(&self, events: &Events) -> Self {
         let mut tally = self.clone();

@@ -11,7 +11,7 @@ fn play(scenario: &Scenario, viewpoint: impl Fn(&Stage) -> Viewpoint) -> (World,
     let (mut judge, ann) = (stage.judge(viewpoint(&stage)), stage.cast()[0].id);
     for world_tick in 1..=STILL_TICKS + stage.last_tick() {
         let tick = stage.tick_of(world_tick);
-        for input in tick.into_iter().flat_map(|tick| stage.inputs(ann, tick)) {
+        for input in tick.map(|tick| stage.inputs(world.view(), ann, tick)).unwrap_or_default() {
             world.actor_mut(ann).unwrap().submit(input).unwrap();
         }
         let outcomes =
