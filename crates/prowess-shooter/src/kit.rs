@@ -65,6 +65,8 @@ pub struct Kit {
     pub amount: Tag,
     /// `Surface.WeakSpot`.
     pub weak_spot: Tag,
+    /// `Cue.Damage`, which plays on the victim of each hit.
+    pub damage_cue: Tag,
     /// `Event.Dying`.
     pub dying_event: Tag,
     /// `Event.Reset`.
@@ -138,6 +140,7 @@ impl Kit {
             fell_out_of_world: "Damage.FellOutOfWorld",
             amount: "Data.Amount",
             weak_spot: "Surface.WeakSpot",
+            damage_cue: "Cue.Damage",
             dying_event: "Event.Dying",
             reset_event: "Event.Reset",
             match_start_event: "Event.MatchStart",

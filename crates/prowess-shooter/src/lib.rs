@@ -48,6 +48,7 @@
 #![forbid(unsafe_code)]
 
 pub mod bot;
+pub mod feedback;
 pub mod game;
 pub mod geometry;
 pub mod health;
@@ -58,6 +59,7 @@ pub mod movement;
 pub mod pawns;
 pub mod play;
 mod rules;
+mod scenario;
 mod setup;
 pub mod weapons;
 

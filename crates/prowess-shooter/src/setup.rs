@@ -68,6 +68,8 @@ impl Shooter {
         health::register(&mut registry);
         pawns::register(&mut registry);
         game::register(&mut registry);
+        crate::scenario::register(&mut registry);
+        registry.files("shooter.stock", stock_files());
         registry
     }
 
@@ -79,10 +81,7 @@ impl Shooter {
     /// A builder that holds the rules and the stock content, to add a game's own files to.
     pub fn with_stock(&self) -> ContentBuilder {
         let mut builder = Content::builder();
-        builder.register(&self.registry());
-        for (name, text) in stock_files() {
-            builder.load_str(&format!("stock/{name}"), text);
-        }
+        builder.register(&self.registry()).include("shooter:stock");
         builder
     }
 

@@ -71,8 +71,13 @@ fn can_fire(subject: &Subject<'_>) -> bool {
 /// Where a player's shots start: on its camera's line of sight, at the point nearest its pawn. A
 /// bot's start at its eyes.
 pub fn muzzle(player: ActorRef<'_>) -> Option<Vec3> {
+    muzzle_with(player, *player.get()?)
+}
+
+/// Where they would start with another aim.
+pub(crate) fn muzzle_with(player: ActorRef<'_>, controls: Controls) -> Option<Vec3> {
     let pawn = pawns::pawn_of(player)?;
-    let (eye, controls) = (movement::eye(pawn)?, player.get::<Controls>()?);
+    let eye = movement::eye(pawn)?;
     if player.get::<Player>()?.controller == Controller::Bot {
         return Some(eye);
     }

@@ -11,6 +11,7 @@ mod melee;
 mod ranged;
 mod reload;
 
+pub(crate) use fire::muzzle_with;
 pub use fire::{Cartridge, Pellet, Shot, muzzle};
 pub use handling::{Handling, WeaponState};
 pub(crate) use handling::{put_away, take_up};

@@ -1,0 +1,52 @@
+//! Telling each pawn's death step by step, however few of its states a machine gets to see.
+
+use std::collections::BTreeMap;
+
+use prowess::{ActorId, View};
+
+use super::Signal;
+use crate::pawns::{Life, Pawn};
+
+#[derive(Clone, Copy, Debug)]
+struct Told {
+    player: ActorId,
+    life: Life,
+}
+
+impl Told {
+    /// An older state, as after a correction, tells nothing.
+    fn advance(&mut self, pawn: ActorId, reached: Life, signals: &mut Vec<Signal>) {
+        for life in [Life::Dying, Life::Dead] {
+            if self.life < life && life <= reached {
+                self.life = life;
+                signals.push(Signal::Life(pawn, life));
+            }
+        }
+    }
+}
+
+/// By pawn.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lives(BTreeMap<ActorId, Told>);
+
+impl Lives {
+    pub(super) fn update(&mut self, world: View<'_>, signals: &mut Vec<Signal>) {
+        self.0.retain(|&pawn, told| {
+            let is_still_worn = world.actor(told.player).ok().map(|it| it.avatar() == Some(pawn));
+            // A pawn that is out of view may be back. One that its player has given up has died.
+            if world.actor(pawn).is_ok() || is_still_worn == Some(true) {
+                return true;
+            }
+            if is_still_worn.is_some() || told.life == Life::Dying {
+                told.advance(pawn, Life::Dead, signals);
+            }
+            false
+        });
+        for (pawn, state) in world.with::<Pawn>() {
+            let player = pawn.system().id();
+            let told = self.0.entry(pawn.id()).or_insert(Told { player, life: Life::Alive });
+            told.player = player;
+            told.advance(pawn.id(), state.life, signals);
+        }
+    }
+}
