@@ -37,9 +37,10 @@
 //! | Play a match offline | [`game::start`], [`game::join`] |
 //! | Run one on a server | [`host::Host`], [`server_options`] |
 //! | Give a player input | [`movement::Controls`], and presses of its `Input.*` tags |
-//! | Let a program play | [`bot::Bot`] |
+//! | Let a program play | [`bot::Bot`], [`play::BotMatch`] |
 //! | Draw a pawn | [`movement::Pose`], [`pawns::Pawn`], [`items::Attachment`] |
 //! | Show ammunition, kills and the score | [`items::QuickBar`], [`health::Elimination`], [`game::MatchState`] |
+//! | Show hit markers and damage numbers | [`feedback::Feedback`] |
 //! | Use your own physics | [`geometry::Scenery`] |
 //!
 //! Lengths are in metres, with Y up. The repository's `docs/shooter.md` lists every table, step,
