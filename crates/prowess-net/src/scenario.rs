@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use prowess::replication::Status;
 use prowess::scenario::{
     Judge, Outcomes, Report, RunOptions, Scenario, Stage, StageError, Viewpoint,
 };
@@ -172,6 +173,9 @@ impl Player {
     fn record(&mut self, client: &mut Client, outcomes: Vec<Outcomes>) {
         outcomes.into_iter().for_each(|outcomes| self.judge.record(outcomes, &Events::default()));
         self.judge.record(Outcomes::default(), client.events());
+        let cancelled =
+            client.notifications().iter().filter(|note| note.status == Status::Cancelled);
+        cancelled.for_each(|note| self.judge.retract(&note.event));
         client.clear_events();
     }
 }

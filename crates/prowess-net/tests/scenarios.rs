@@ -63,6 +63,7 @@ timeline = [
   { at = 1.6, do = "activate", actor = "mage", ability = "Zap", fails = "tags", on = "mage" },
   { at = 3, do = "expect", actor = "mage", cue = "Cue.Zap", executed = 1 },
   { at = 3, do = "expect", actor = "mage", cue = "Cue.Zap", executed = 2, on = "mage" },
+  { at = 3, do = "expect", actor = "mage", ability = "Zap", commits = 1, on = "mage" },
 ]
 "#;
 
@@ -71,7 +72,7 @@ fn a_client_is_judged_on_its_prediction_and_the_server_on_the_truth() {
     let scenario = Scenario::from_toml(SURPRISE).unwrap();
     let run = scenario::run(&scenario, RunOptions::new(), "rtt=200".parse().unwrap()).unwrap();
     run.report.assert_passed();
-    assert_eq!(run.report.checks, 9);
+    assert_eq!(run.report.checks, 10);
     assert_eq!(run.clients[0].1.corrections, 1);
     assert!(!scenario.run().passed(), "offline there is no misprediction to expect");
 }

@@ -157,6 +157,11 @@ impl Judge {
         self.tally.raise_to(&server.tally, may_know);
     }
 
+    /// Says that a recorded event was a prediction that did not come true.
+    pub fn retract(&mut self, event: &crate::Event) {
+        self.tally.retract(event.actor, event.kind);
+    }
+
     /// The faults that no `expect` accounts for. A client's are left to the server to report.
     pub(super) fn fault_failures(&self) -> impl Iterator<Item = Failure> {
         let names = self.stage.names();

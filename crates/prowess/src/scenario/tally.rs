@@ -46,6 +46,15 @@ impl Tally {
         }
     }
 
+    /// A cue that was played stays played, but a commit that did not happen was not a successful one.
+    pub(super) fn retract(&mut self, id: ActorId, kind: EventKind) {
+        if let EventKind::AbilityCommitted { ability, .. } = kind
+            && let Some(count) = self.counts.get_mut(&(id, Counter::Commits(ability)))
+        {
+            *count = count.saturating_sub(1);
+        }
+    }
+
     /// A copy that has also counted `events`.
     pub(super) fn with(&self, events: &Events) -> Self {
         let mut tally = self.clone();
