@@ -10,7 +10,9 @@ use crate::weapons::Cartridge;
 pub(super) fn register(registry: &mut Registry) {
     registry
         .execution("shooter.damage", |keys| {
-            named(keys, "base", "snapshot(source.BaseDamage)").map(Damage)
+            let base = named(keys, "base", "snapshot(source.BaseDamage)");
+            let follow_up = keys.optional("then");
+            Some(Damage { base: base?, follow_up })
         })
         .execution("shooter.heal", |keys| {
             let (base, healing) = (
@@ -24,7 +26,11 @@ pub(super) fn register(registry: &mut Registry) {
 
 /// Whether one actor's attacks hurt another: itself, another team, or from a team to one with none.
 pub fn may_hurt(attacker: ActorRef<'_>, target: ActorRef<'_>) -> bool {
-    attacker.id() == target.id() || attacker.team().is_some() && attacker.team() != target.team()
+    attacker.id() == target.id() || may_team_hurt(attacker.team(), target)
+}
+
+fn may_team_hurt(team: Option<Team>, target: ActorRef<'_>) -> bool {
+    team.is_some() && team != target.team()
 }
 
 /// Deals a living pawn its whole maximum health, past any immunity.
@@ -42,7 +48,10 @@ pub fn self_destruct(
     try_apply(player, &cause.into().into_iter().fold(spec, Spec::with_tag))
 }
 
-struct Damage(Formula);
+struct Damage {
+    base: Formula,
+    follow_up: Option<EffectId>,
+}
 
 /// Falloff and materials come from the gun that the context names, if it names one.
 fn weapon_factor(world: View<'_>, context: &Context) -> Option<f64> {
@@ -56,15 +65,19 @@ fn weapon_factor(world: View<'_>, context: &Context) -> Option<f64> {
 impl Execution for Damage {
     fn execute(&self, context: &mut ExecutionContext<'_>) -> Result<(), Error> {
         let (target, spec) = (context.target(), context.spec());
-        // A grenade keeps its team when its thrower has left.
+        // A grenade or a burn keeps its team when the attacker has left.
         let sides = [spec.instigator(), spec.context().causer];
         let attacker = sides.into_iter().find_map(|id| target.world().actor(id?).ok());
-        let is_allowed =
-            target.role().is_authority() && attacker.is_some_and(|by| may_hurt(by, target));
-        let damage =
-            context.value(&self.0)? * weapon_factor(target.world(), spec.context()).unwrap_or(1.0);
+        let is_allowed = target.role().is_authority()
+            && match attacker {
+                Some(attacker) => may_hurt(attacker, target),
+                None => may_team_hurt(spec.source_team(), target),
+            };
+        let damage = context.value(&self.base)?
+            * weapon_factor(target.world(), spec.context()).unwrap_or(1.0);
         if is_allowed && damage > 0.0 {
             context.modify(Kit::of(target.world().content())?.damage, Op::Add, damage)?;
+            self.follow_up.map_or(Ok(()), |effect| context.follow_with(effect))?;
         }
         Ok(())
     }

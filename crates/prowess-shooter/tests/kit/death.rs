@@ -70,6 +70,37 @@ fn base_damage_is_taken_from_the_source_when_an_effect_is_applied() {
 }
 
 #[test]
+fn damage_over_time_keeps_its_side_when_the_attacker_has_left() {
+    let (mut rig, attacker, victim) = duel();
+    let friend = rig.player(0, [5.0, 0.0, 0.0]);
+    let burn = Spec::new(rig.id("DamageOverTime")).with_source(attacker);
+    for target in [victim, friend] {
+        rig.edit(target).apply(&burn).unwrap();
+    }
+    game::leave(&mut rig.world.sim(), attacker).unwrap();
+    rig.run_for(2.5);
+    assert_eq!([victim, friend].map(|target| rig.health(target)), [97.0, 100.0]);
+}
+
+#[test]
+fn an_effect_that_follows_damage_spares_teammates() {
+    let mut rig = Rig::with(
+        "tags = ['Status.Chilled']
+        effects.Slow = { duration = 3, grant_tags = ['Status.Chilled'] }
+        [effects.Chill]
+        extends = 'WeaponDamage'
+        execution = { use = 'shooter.damage', then = 'Slow' }",
+    );
+    let [attacker, friend, enemy] = [0, 0, 1].map(|team| rig.player(team, [0.0; 3]));
+    let chill = Spec::new(rig.id("Chill")).with_caller(rig.id("Data.Amount"), 10.0);
+    let chill = chill.with_source(attacker);
+    for (target, outcome) in [(friend, (100.0, false)), (enemy, (90.0, true))] {
+        rig.edit(target).apply(&chill).unwrap();
+        assert_eq!((rig.health(target), rig.has(target, "Status.Chilled")), outcome);
+    }
+}
+
+#[test]
 fn only_self_destruction_gets_past_protection() {
     for (tag, health) in
         [("Status.Immune", 100.0), ("Status.GodMode", 100.0), ("Status.UnlimitedHealth", 1.0)]

@@ -121,15 +121,18 @@ pub(crate) fn capture_source(content: &Content, source: &ActorState, spec: &mut 
     let data = spec.data.edit();
     data.is_captured = true;
     data.captures.take(content, def, source, |read| read.party == Party::Source);
-    capture_source_tags(content, source, spec);
+    capture_tags_and_team(content, source, spec);
 }
 
-fn capture_source_tags(content: &Content, source: &ActorState, spec: &mut Spec) {
+fn capture_tags_and_team(content: &Content, source: &ActorState, spec: &mut Spec) {
     let ability = spec.context().ability.map(|(ability, _)| &content.abilities[ability].tags);
     let mut tags =
         source.tags.iter().chain(ability.into_iter().flat_map(|t| t.iter().copied())).peekable();
     if tags.peek().is_some() {
         spec.data.edit().source_tags.extend(tags);
+    }
+    if source.extras.team.is_some() {
+        spec.data.edit().source_team = source.extras.team;
     }
 }
 
@@ -187,6 +190,7 @@ pub(super) fn hand_down(view: View<'_>, target: &ActorState, parent: &Spec, chil
     let data = child.data.edit();
     data.captures.values.extend(reads.iter().map(last_seen));
     data.source_tags.clone_from(&parent.data.source_tags);
+    data.source_team = parent.data.source_team;
 }
 
 /// Completes a spec for one target.
@@ -199,7 +203,7 @@ pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut S
         id => view.rt.actors.state_of(id),
     };
     if let Some(source) = source.filter(|_| wants_source_tags && !was_captured) {
-        capture_source_tags(content, source, spec);
+        capture_tags_and_team(content, source, spec);
     }
     if def.keeps_tags && !(target.tags.is_empty() && spec.target_tags().is_empty()) {
         let tags = &mut spec.data.edit().target_tags;

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capture::Captures;
 use crate::error::finite;
-use crate::ids::{AbilityId, ActorId, EffectId, ObjectId};
+use crate::ids::{AbilityId, ActorId, EffectId, ObjectId, Team};
 use crate::store::{Blob, Key, Lazy, blank};
 use crate::tags::{HasTags, Tag, TagSet};
 use crate::targeting::Hit;
@@ -66,6 +66,7 @@ pub(crate) struct SpecData {
     pub(super) tags: TagSet,
     pub(super) granted_tags: TagSet,
     pub(super) source_tags: TagSet,
+    pub(super) source_team: Option<Team>,
     pub(super) target_tags: TagSet,
     pub(super) captures: Captures,
     /// The source was captured before the application, and must not be captured again.
@@ -202,6 +203,11 @@ impl Spec {
     /// The tags that the source and its ability had when the spec was made, with [`Self::tags`].
     pub fn all_source_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
         (&self.data.source_tags, self.tags(content))
+    }
+
+    /// The team that the source itself had when its tags were taken. It outlives the source.
+    pub fn source_team(&self) -> Option<Team> {
+        self.data.source_team
     }
 
     /// The tags that the target had when the spec was applied. They are kept only for effects with
