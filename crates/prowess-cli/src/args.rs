@@ -8,7 +8,7 @@ use crate::list::ListArgs;
 use crate::online::{BotArgs, ServeArgs};
 use crate::run::RunArgs;
 
-/// Checks gameplay content and runs scenarios.
+/// Checks gameplay content, runs scenarios, and plays and serves shooter matches.
 #[derive(Parser)]
 #[command(name = "prowess", version)]
 #[command(after_help = "Exit status: 0 fine, 1 an expectation failed, 2 bad input or usage.")]

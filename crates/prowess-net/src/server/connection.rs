@@ -283,3 +283,29 @@ impl Connection {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use prowess::TickRate;
+
+    use super::*;
+
+    /// At 60 Hz with no latency, a client is expected 6 ticks in the past, give or take 9.
+    fn believed(claimed: f64, sent_for: u64) -> f64 {
+        let pace = Pace::new(TickRate::default(), 20);
+        Connection::new(0, pace).believable(ViewMoment::at(claimed), sent_for, 1000, pace).tick()
+    }
+
+    #[test]
+    fn a_forged_moment_gives_way_to_the_one_that_latency_suggests() {
+        assert_eq!(believed(985.0, 1000), 985.0);
+        for forged in [0.0, 984.0, 1004.0, 1e6] {
+            assert_eq!(believed(forged, 1000), 994.0);
+        }
+    }
+
+    #[test]
+    fn backdated_input_does_not_make_an_old_moment_believable() {
+        assert_eq!(believed(894.0, 900), 985.0);
+    }
+}

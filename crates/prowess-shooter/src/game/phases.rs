@@ -101,7 +101,8 @@ impl RunPhase {
             let length = match self.part {
                 Part::WarmUp => Some(state.warm_up(mode)),
                 Part::Game => limits.seconds,
-                Part::PostGame => Some(mode.post_game),
+                // The next game clears the outcome, which must be there to read after some tick.
+                Part::PostGame => Some(mode.post_game.max(Time::SHORTEST)),
             };
             state.phase_ends_at = length.map(|length| now + length);
             if self.part == Part::Game {

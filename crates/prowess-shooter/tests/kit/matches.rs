@@ -95,6 +95,23 @@ fn when_time_runs_out_the_leader_wins_or_it_is_a_draw() {
 }
 
 #[test]
+fn a_mode_with_no_pause_between_games_still_shows_its_winner() {
+    let mut rig = Rig::with(
+        "[shooter.modes.Brisk]
+        experience = 'TeamDeathmatch'
+        map = 'Yard'
+        limits = { kills = 1 }",
+    )
+    .started("Brisk", MatchOptions::new());
+    let [first, second] = [0, 1].map(|team| rig.player(team, [-25.0, 0.0, 0.0]));
+    rig.step();
+    rig.hurt(second, first, 100.0);
+    rig.time_until(|rig| rig.state().outcome == Some(Outcome::Victory(Team(1))));
+    rig.run_for(0.1);
+    assert_eq!((rig.state().outcome, rig.state().kills_to_win), (None, Some(1)));
+}
+
+#[test]
 fn a_phase_ends_all_others_but_its_ancestors() {
     let mut rig = Rig::with(
         "tags = ['Ability.Phase.Playing.Overtime']

@@ -55,13 +55,27 @@ fn a_client_that_believes_it_has_ammunition_gets_no_shot_from_an_empty_gun() {
 }
 
 #[test]
+fn a_reload_cannot_be_cut_short() {
+    let mut duel = Duel::new("rtt=60");
+    duel.tap("Input.Fire");
+    duel.run_for(0.5);
+    duel.tap("Input.Reload");
+    duel.run_for(0.3);
+    duel.submit(Input::CancelAbility(duel.id("Reload")));
+    duel.run_for(0.3);
+    assert!(duel.on_server(duel.shooter).has_tag(duel.id("Status.Reloading")));
+}
+
+#[test]
 fn the_dead_neither_fire_nor_move_nor_cancel_their_death() {
     let mut duel = Duel::new("rtt=200").with_needle();
     let shooter = duel.shooter;
     let place = Motion::of(duel.on_server(shooter)).unwrap().position;
     health::self_destruct(&mut duel.edit(shooter), None).unwrap();
     duel.submit(Input::CancelAbility(duel.id("Death")));
-    spam(&mut duel, &["Input.Grenade", "Input.Melee"]);
+    spam(&mut duel, &["Input.Grenade"]);
+    let grenade = duel.on_server(shooter).ability(duel.id::<AbilityId>("Grenade")).unwrap();
+    assert_eq!(grenade.cooldown_remaining(), Time::ZERO);
     duel.control(Controls::new().with_stick(0.0, 1.0));
     duel.run_for(2.0);
 
