@@ -1,4 +1,5 @@
 use prowess::{ActorRef, Hit, Vec3, View};
+use smallvec::SmallVec;
 
 use super::{Hitboxes, Impact, Scenery, scenery};
 use crate::pawns::Pawn;
@@ -6,7 +7,7 @@ use crate::pawns::Pawn;
 /// The scenery and the pawns at one moment, to shoot at.
 pub struct Tracer<'w> {
     scenery: &'w dyn Scenery,
-    pawns: Vec<Hitboxes>,
+    pawns: SmallVec<[Hitboxes; 32]>,
 }
 
 impl<'w> Tracer<'w> {

@@ -7,7 +7,7 @@ use prowess::{ActorId, ActorRef, EventKind, Events, Message, Time, View};
 use crate::Kit;
 use crate::health::Elimination;
 use crate::pawns::{Life, Pawn};
-use crate::weapons::{Pellet, Shot};
+use crate::weapons::{Pellet, PerPellet, Shot};
 
 /// A shooter's pawn and its shot's id. A shot that was predicted after the pawn's death gives up its
 /// id to one of the next pawn's.
@@ -18,7 +18,7 @@ type Moment = (Time, u64);
 
 struct Fired {
     at: Moment,
-    hits: Vec<Pellet>,
+    hits: PerPellet<Pellet>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

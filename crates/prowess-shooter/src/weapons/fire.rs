@@ -3,6 +3,7 @@
 
 use prowess::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Handling, Ranged, WeaponState, pellet_direction};
 use crate::Kit;
@@ -44,10 +45,13 @@ pub struct Shot {
     /// As in [`Cartridge::id`].
     pub id: u16,
     /// The pellets that struck pawns.
-    pub hits: Vec<Pellet>,
+    pub hits: PerPellet<Pellet>,
     /// Where each pellet ended, whatever it struck. A verdict leaves it empty.
-    pub ends: Vec<Vec3>,
+    pub ends: PerPellet<Vec3>,
 }
+
+/// A list that holds a shot of up to 16 pellets without allocating.
+pub type PerPellet<T> = SmallVec<[T; 16]>;
 
 impl MessageBody for Shot {
     const NAME: &'static str = "shooter.shot";
@@ -101,7 +105,7 @@ fn trace(context: &mut StepContext<'_>) -> Result<(), Error> {
         context.owner().aim(),
         muzzle(context.owner()).ok_or(Error::Rule("the player has no pawn"))?,
     );
-    let mut directions = Vec::new();
+    let mut directions = PerPellet::new();
     for _ in 0..ranged.pellets {
         let (u, v) = (context.owner_mut().random()?, context.owner_mut().random()?);
         directions.push(pellet_direction(aim, gun.cone(ranged), ranged.exponent, u, v));
@@ -111,7 +115,8 @@ fn trace(context: &mut StepContext<'_>) -> Result<(), Error> {
         let hit = tracer.shoot(from, direction, ranged.range, ranged.sweep_radius);
         hit.map_or(Target::Point(from + direction * ranged.range), Target::Hit)
     };
-    let targets = Vec::from_iter(directions.into_iter().map(fly));
+    let targets = PerPellet::from_iter(directions.into_iter().map(fly));
+    drop(tracer);
     context.set_targets(&targets)
 }
 
@@ -127,7 +132,7 @@ impl Step for Discharge {
         }
         let ((mut gun, ranged), now) = (gun(context)?, context.owner().world().now());
         // The targets are used up, so that a second discharge could not strike them again.
-        let targets = context.run()?.targets().to_vec();
+        let targets = PerPellet::from(context.run()?.targets());
         context.set_targets(&[])?;
         gun.note_shot(ranged, now);
         let mut owner = context.owner_mut();
