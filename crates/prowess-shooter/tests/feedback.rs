@@ -207,7 +207,7 @@ fn a_hit_on_a_teammate_gets_no_marker() {
 fn a_verdict_leaves_out_replaced_hits_by_their_place_in_the_shot_even_if_one_was_off_screen() {
     let mut duel = Duel::with("Triple");
     let (mut feedback, (_, mut shot)) = (Feedback::new(duel.shooter), duel.fire_unanswered());
-    shot.ends = vec![Vec3::NEG_X, Vec3::X, Vec3::X * 2.0];
+    shot.ends = vec![Vec3::NEG_X, Vec3::X, Vec3::X * 2.0].into();
     let fired = duel.message("Message.Shot.Fired", &shot);
     let frame = Frame::new(duel.range.world.view(), &fired, Time::ZERO);
     feedback.update(frame, |point| flat(point).filter(|_| point.x > 0.0));
