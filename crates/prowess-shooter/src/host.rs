@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use prowess::experience::{LoadStep, Loader, Priority};
+use prowess::experience::LoadStep;
 use prowess::{ActorId, Def, Error, Input, View, World};
 use prowess_net::{ClientId, Disconnect, Server, ServerEvent};
 
@@ -103,13 +103,6 @@ pub struct Host {
     events: VecDeque<HostEvent>,
 }
 
-/// What the experience's listeners work on.
-struct Loading<'a> {
-    world: &'a mut World,
-    /// The bots' players, or the first failure.
-    bots: Result<Vec<ActorId>, Error>,
-}
-
 impl Host {
     /// Loads the mode's experience, starts its match in the server's world, and adds the bots.
     pub fn start(
@@ -126,32 +119,17 @@ impl Host {
         server: &mut Server,
         mode: Def<Mode>,
         options: HostOptions,
-        mut perform: impl FnMut(LoadStep<'_>),
+        perform: impl FnMut(LoadStep<'_>),
     ) -> Result<Self, Error> {
-        let content = server.world().content().clone();
-        let def = content.get(mode)?;
-        let bot_count = options.bots.unwrap_or(def.bots);
-        let navigation = (bot_count > 0).then(|| Navigation::new(&content, mode)).transpose()?;
-
-        let mut loading = Loading { world: server.world_mut(), bots: Ok(Vec::new()) };
-        let mut loader = Loader::new();
-        loader.when_loaded(&mut loading, Priority::High, move |loading, _| {
-            if let Err(error) = game::start(&mut loading.world.sim(), mode, options.game) {
-                loading.bots = Err(error);
-            }
-        });
-        loader.when_loaded(&mut loading, Priority::Low, move |loading, _| {
-            if loading.bots.is_ok() {
-                let add_bot = |_| game::join(&mut loading.world.sim(), Controller::Bot);
-                loading.bots = (0..bot_count).map(add_bot).collect();
-            }
-        });
-        loader.load(&mut loading, &content, def.experience, |_, step| perform(step))?;
+        let content = server.world().content();
+        let bot_count = options.bots.unwrap_or(content.get(mode)?.bots);
+        let navigation = (bot_count > 0).then(|| Navigation::new(content, mode)).transpose()?;
+        let bots = game::open(server.world_mut(), mode, options.game, bot_count, perform)?;
 
         let minds = (0..).map(|number| Bot::new(options.bot_seed.wrapping_add(number)));
         Ok(Self {
             players: BTreeMap::new(),
-            bots: loading.bots?.into_iter().zip(minds).collect(),
+            bots: bots.into_iter().zip(minds).collect(),
             navigation,
             inputs: Vec::new(),
             events: VecDeque::new(),

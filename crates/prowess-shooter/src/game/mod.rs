@@ -1,12 +1,14 @@
 //! A match: its mode, teams, phases and score, and who spawns where.
 
 mod mode;
+mod opening;
 mod phases;
 mod respawn;
 mod spawn_points;
 mod state;
 
 pub use mode::{Limits, Mode};
+pub(crate) use opening::open;
 pub use phases::{current_phases, start_phase};
 use prowess::{Phase, Registry, Visibility};
 pub use respawn::reset_player;

@@ -27,7 +27,6 @@ use std::time::{Duration, Instant};
 
 use network::Network;
 pub use options::{PlayError, PlayOptions};
-use prowess::experience::{Loader, Priority};
 use prowess::*;
 use statistics::Tally;
 pub use statistics::{NetStatistics, Statistics};
@@ -35,7 +34,6 @@ pub use statistics::{NetStatistics, Statistics};
 use crate::Kit;
 use crate::bot::{Bot, Navigation};
 use crate::game::{self, MatchState, Mode, Outcome};
-use crate::pawns::Controller;
 
 /// A bot, and the player that it gives input to.
 struct Seat {
@@ -70,7 +68,9 @@ impl BotMatch {
         options.check()?;
         let kit = Kit::of(&content)?.clone();
         let navigation = Navigation::new(&content, mode)?;
-        let (world, players) = load(content, mode, options)?;
+        let mut world = World::with_options(content, options.for_world());
+        // With no engine there are no assets or features, and actors take their actions as they spawn.
+        let players = game::open(&mut world, mode, options.for_match(), options.bots, |_| ())?;
         let host = match options.network {
             Some(conditions) => {
                 Host::Networked(Box::new(Network::connect(world, &players, conditions, &kit)?))
@@ -182,30 +182,4 @@ fn timed(work: impl FnOnce()) -> Duration {
     let start = Instant::now();
     work();
     start.elapsed()
-}
-
-/// A world with the match in it, and the bots' players.
-fn load(
-    content: Arc<Content>,
-    mode: Def<Mode>,
-    options: PlayOptions,
-) -> Result<(World, Vec<ActorId>), Error> {
-    struct Loading {
-        world: World,
-        players: Result<Vec<ActorId>, Error>,
-    }
-    let world = World::with_options(content.clone(), options.for_world());
-    let (mut loading, mut loader) = (Loading { world, players: Ok(Vec::new()) }, Loader::new());
-    loader.when_loaded(&mut loading, Priority::High, move |Loading { world, players }, _| {
-        *players = game::start(&mut world.sim(), mode, options.for_match()).map(|_| Vec::new());
-    });
-    loader.when_loaded(&mut loading, Priority::Low, move |Loading { world, players }, _| {
-        if players.is_ok() {
-            let join = |_| game::join(&mut world.sim(), Controller::Bot);
-            *players = (0..options.bots).map(join).collect();
-        }
-    });
-    // With no engine there are no assets or features, and actors take their actions as they spawn.
-    loader.load(&mut loading, &content, content.get(mode)?.experience, |_, _| ())?;
-    Ok((loading.world, loading.players?))
 }
