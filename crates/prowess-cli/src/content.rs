@@ -27,9 +27,7 @@ impl ContentArgs {
     ) -> Option<(Arc<Content>, Def<Mode>)> {
         let mut builder = crate::check::gather(self.content.as_slice(), registry);
         if self.content.is_none() {
-            for (name, text) in prowess_shooter::stock_files() {
-                builder.load_str(&format!("stock/{name}"), text);
-            }
+            builder.include("shooter:stock");
         }
         let content =
             builder.build().map_err(|error| console.diagnose(error.diagnostics())).ok()?;
