@@ -4,6 +4,7 @@ use clap::{Parser, Subcommand};
 
 use crate::bot_match::MatchArgs;
 use crate::check::CheckArgs;
+use crate::completions::CompletionsArgs;
 use crate::list::ListArgs;
 use crate::online::{BotArgs, ServeArgs};
 use crate::run::RunArgs;
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     Serve(ServeArgs),
     /// Connect bots to a server, each as a client of its own
     Bot(BotArgs),
+    /// Print a script that completes this command in a shell
+    Completions(CompletionsArgs),
 }
 
 pub(crate) fn tick_rate(text: &str) -> Result<prowess::TickRate, String> {

@@ -1,6 +1,6 @@
 //! The content and the mode that the shooter's commands play.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use prowess::{Content, Def, Registry};
@@ -10,7 +10,7 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct ContentArgs {
-    /// A folder of content to play instead of the stock content
+    /// A folder of content, or embedded content such as game:stock, to play instead of the stock content
     #[arg(long, value_name = "DIR")]
     content: Option<PathBuf>,
     /// The mode to play, instead of the content's first
@@ -25,10 +25,9 @@ impl ContentArgs {
         registry: &Registry,
         console: &mut Console<'_>,
     ) -> Option<(Arc<Content>, Def<Mode>)> {
-        let mut builder = crate::check::gather(self.content.as_slice(), registry);
-        if self.content.is_none() {
-            builder.include("shooter:stock");
-        }
+        let source = self.content.as_deref().unwrap_or(Path::new("shooter:stock"));
+        let mut builder = Content::builder();
+        builder.register(registry).load_or_include(source);
         let content =
             builder.build().map_err(|error| console.diagnose(error.diagnostics())).ok()?;
         console.diagnose(content.warnings());

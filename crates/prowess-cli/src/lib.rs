@@ -6,7 +6,7 @@
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
 //!     let registry = prowess::Registry::new(); // with the game's rules in it
-//!     prowess_cli::Cli::new().with_registry(registry).main()
+//!     prowess_cli::Cli::new().with_name("my-game").with_registry(registry).main()
 //! }
 //! ```
 
@@ -15,6 +15,7 @@
 mod args;
 mod bot_match;
 mod check;
+mod completions;
 mod console;
 mod content;
 mod diagnostics;
@@ -26,7 +27,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 use prowess::Registry;
 use prowess_shooter::Shooter;
 
@@ -65,6 +66,9 @@ impl From<Status> for ExitCode {
 pub struct Cli {
     shooter: Shooter,
     game_rules: Registry,
+    name: Option<&'static str>,
+    version: Option<&'static str>,
+    content: Option<&'static str>,
 }
 
 impl Cli {
@@ -81,6 +85,22 @@ impl Cli {
     /// Replaces the shooter kit by one with a game's own scenery or item fragments.
     pub fn with_shooter(self, shooter: Shooter) -> Self {
         Self { shooter, ..self }
+    }
+
+    /// Replaces `prowess` in help, shell completions and new projects. Give the binary's name.
+    pub fn with_name(self, name: &'static str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// Replaces what `--version` prints.
+    pub fn with_version(self, version: &'static str) -> Self {
+        Self { version: Some(version), ..self }
+    }
+
+    /// What matches play when there is no `--content`, in place of the shooter's stock content: a
+    /// folder, or [embedded files](Registry::files) such as `game:stock`.
+    pub fn with_content(self, content: &'static str) -> Self {
+        Self { content: Some(content), ..self }
     }
 
     /// Runs with this process's arguments and standard streams.
@@ -104,14 +124,35 @@ impl Cli {
         self.dispatch(args.into_iter().map(Into::into).collect(), Console::new(out, err, false))
     }
 
+    fn name(&self) -> &'static str {
+        self.name.unwrap_or("prowess")
+    }
+
+    fn grammar(&self) -> clap::Command {
+        let mut grammar = Args::command().name(self.name()).bin_name(self.name());
+        if let Some(version) = self.version {
+            grammar = grammar.version(version);
+        }
+        let Some(content) = self.content else { return grammar };
+        let prefill = |arg: clap::Arg| match arg.get_long() {
+            Some("content") => arg.default_value(content),
+            _ => arg,
+        };
+        grammar.mut_subcommands(|command| command.mut_args(prefill))
+    }
+
     fn dispatch(&self, args: Vec<OsString>, mut console: Console<'_>) -> Status {
-        let status = match Args::try_parse_from(&args) {
+        let matches = self.grammar().try_get_matches_from(&args);
+        let status = match matches.and_then(|matches| Args::from_arg_matches(&matches)) {
             Ok(Args { json, command }) => {
                 console.set_json(json);
                 let mut registry = self.shooter.registry();
                 registry.merge(&self.game_rules);
                 match command {
                     Command::Check(args) => check::check(&args, &registry, &mut console),
+                    Command::Completions(args) => {
+                        completions::print(&args, self.grammar(), &mut console)
+                    }
                     Command::List(args) => list::list(&args, &registry, &mut console),
                     Command::Match(args) => bot_match::play(&args, &registry, &mut console),
                     Command::Serve(args) => online::serve(&args, &registry, &mut console),

@@ -1,5 +1,7 @@
 //! Files that a game has registered under a name, which content includes as `namespace:name`.
 
+use std::path::Path;
+
 use super::MemoryFiles;
 use crate::ContentBuilder;
 use crate::source::{Problem, Span, nearest};
@@ -31,6 +33,14 @@ impl ContentBuilder {
     pub fn include(&mut self, name: &str) -> &mut Self {
         self.loaded.embedded.push((name.into(), Span::Nowhere));
         self
+    }
+
+    /// [Includes](Self::include) a name such as `game:stock`, and [loads](Self::load) any other path.
+    pub fn load_or_include(&mut self, source: &Path) -> &mut Self {
+        match source.to_str().filter(|name| is_name(name)) {
+            Some(name) => self.include(name),
+            None => self.load(source),
+        }
     }
 
     /// This waits for the build, since the files may be registered after they were included.

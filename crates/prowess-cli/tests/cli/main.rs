@@ -1,5 +1,10 @@
 //! The command, driven as a user or a script would.
 
+mod embedding;
+#[expect(dead_code, reason = "its `main` is for the example")]
+#[path = "../../examples/rogue.rs"]
+mod rogue;
+
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;

@@ -1,0 +1,25 @@
+//! `prowess completions`.
+
+use clap_complete::Shell;
+
+use crate::Status;
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub(crate) struct CompletionsArgs {
+    /// The shell to write the script for
+    shell: Shell,
+}
+
+pub(crate) fn print(
+    args: &CompletionsArgs,
+    mut grammar: clap::Command,
+    console: &mut Console<'_>,
+) -> Status {
+    let (name, mut script) = (grammar.get_name().to_owned(), Vec::new());
+    clap_complete::generate(args.shell, &mut grammar, name, &mut script);
+    let script = String::from_utf8_lossy(&script);
+    console.text(script.trim_end());
+    console.field("script", script);
+    Status::Success
+}
