@@ -80,6 +80,7 @@ mod server;
 mod session;
 #[cfg(feature = "renet")]
 pub mod udp;
+mod watch;
 
 pub use client::{
     Client, ClientOptions, ClientStats, Connection, Interpolate, Sample, SubmitError,

@@ -12,6 +12,7 @@ use super::reassembly::Reassembly;
 use super::versions::Versions;
 use super::{ClientOptions, ClientStats};
 use crate::protocol::{Bytes, Checkpoint, Welcome};
+use crate::watch::Watch;
 
 /// The predicted actors' views, in the order of their ids.
 pub(super) type OwnViews = Vec<(ActorId, Bytes)>;
@@ -38,6 +39,7 @@ pub(super) struct Shown {
     pub(super) world: World,
     pub(super) ledger: Ledger,
     pub(super) stats: ClientStats,
+    pub(super) watch: Watch,
 }
 
 pub(super) struct Game {

@@ -25,6 +25,7 @@ use prowess::{ActorId, Content, Events, GameState, Input, Sim, Time, World};
 
 use crate::Disconnect;
 use crate::protocol::{Command, MAX_PACKET, size_of};
+use crate::watch::Watch;
 
 /// How far a [`Client`] has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +98,7 @@ impl Client {
         let (ledger, stats) = (Ledger::new(), ClientStats::default());
         Self {
             options,
-            shown: Shown { world: World::new(content), ledger, stats },
+            shown: Shown { world: World::new(content), ledger, stats, watch: Watch::default() },
             game: None,
             ended: None,
             epoch: None,
@@ -135,6 +136,11 @@ impl Client {
             .flat_map(|versions| versions.actors().filter(|&actor| versions.rights(actor).controls))
     }
 
+    /// Whether the server has given this client the actor.
+    pub fn controls(&self, actor: ActorId) -> bool {
+        self.playing().is_some_and(|game| game.versions.rights(actor).controls)
+    }
+
     /// What it has measured.
     pub fn stats(&self) -> ClientStats {
         self.shown.stats
@@ -154,6 +160,11 @@ impl Client {
     /// Forgets the events and notifications. Nothing else does, so call it once they are handled.
     pub fn clear_events(&mut self) {
         self.shown.ledger.clear();
+    }
+
+    /// Like [`World::take_changed`]. It includes corrections, which report no events.
+    pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
+        self.shown.watch.take(&self.shown.world, changed);
     }
 
     /// Queues input for the next tick, here and on the server. It runs there exactly once.

@@ -144,6 +144,7 @@ impl Game {
         self.changed.sort_unstable();
         self.changed.dedup();
         shown.ledger.reconcile(shown.world.view(), &self.changed);
+        shown.watch.note(&self.changed);
         self.changed.clear();
     }
 }

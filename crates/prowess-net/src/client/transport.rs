@@ -64,6 +64,7 @@ impl Client {
         let shown = &mut self.shown;
         shown.ledger.settle(u64::MAX);
         let actors: Vec<_> = shown.world.view().actors().map(|actor| actor.id()).collect();
+        shown.watch.note(&actors);
         actors.into_iter().for_each(|actor| _ = shown.world.forget(actor));
         shown.ledger.reconcile_all(shown.world.view());
         shown.world.attach(super::Timelines::default());

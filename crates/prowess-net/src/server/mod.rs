@@ -26,6 +26,7 @@ use prowess::{ActorId, Events, Role, Time, World};
 use views::Views;
 
 use crate::protocol::{self, Feeder};
+use crate::watch::Watch;
 use crate::{ClientId, Disconnect};
 
 /// A client came or went.
@@ -101,6 +102,9 @@ pub struct Server {
     /// For the clients: those since the last checkpoint.
     unsent_events: Events,
     changed: Vec<ActorId>,
+    /// Those that the game took from the world since the last checkpoint.
+    unsent_changes: Vec<ActorId>,
+    watch: Watch,
     comings_and_goings: VecDeque<ServerEvent>,
     outbox: Outbox,
 }
@@ -137,6 +141,8 @@ impl Server {
             events: Events::default(),
             unsent_events: Events::default(),
             changed: Vec::new(),
+            unsent_changes: Vec::new(),
+            watch: Watch::default(),
             comings_and_goings: VecDeque::new(),
             outbox: Outbox::default(),
         }
@@ -161,6 +167,14 @@ impl Server {
     /// Forgets the events. Nothing else does, so call it once they are handled.
     pub fn clear_events(&mut self) {
         self.events.clear();
+    }
+
+    /// Like [`World::take_changed`], which must not be called on a server's world.
+    pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
+        self.world.take_changed(changed);
+        self.unsent_changes.extend_from_slice(changed);
+        self.watch.note(changed);
+        self.watch.take(&self.world, changed);
     }
 
     /// The next client that came or went.

@@ -114,6 +114,8 @@ impl Server {
         dropped: &mut Vec<(crate::ClientId, Disconnect)>,
     ) {
         self.world.take_changed(&mut self.changed);
+        self.watch.note(&self.changed);
+        self.changed.append(&mut self.unsent_changes);
         self.changed.append(&mut self.control.reassigned);
         // A body with no team of its own is on its owner's, so who may see it changes with the owner.
         for at in 0..self.changed.len() {

@@ -1,0 +1,151 @@
+use std::borrow::Cow;
+
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+use prowess::{ActorId, ActorMut, Grant, Team};
+
+use crate::{ProwessError, Simulation};
+
+/// Makes its entity an actor.
+///
+/// Inserting it spawns the actor, or waits for a [`Simulation`] if there is none yet. Actors that
+/// rules spawn, or that a server sends, get entities of their own. Entity and actor are despawned
+/// together. Removing the component despawns only the actor.
+///
+/// A client cannot spawn or despawn actors.
+#[derive(Component, Clone, Debug, Default)]
+#[component(on_insert = admit, on_discard = dismiss)]
+#[must_use]
+pub struct Actor {
+    id: Option<ActorId>,
+    gifts: Vec<Gift>,
+}
+
+type Text = Cow<'static, str>;
+
+/// By name, since the content may not have loaded yet.
+#[derive(Clone, Debug)]
+enum Gift {
+    Attributes(Text),
+    Ability { name: Text, input: Option<Text> },
+    Set(Text),
+    Team(Team),
+}
+
+impl Actor {
+    /// An actor with nothing on it. What it is given is granted in order, and mistakes are logged.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts with a set of attributes.
+    pub fn with_attributes(self, set: impl Into<Text>) -> Self {
+        self.with(Gift::Attributes(set.into()))
+    }
+
+    /// Starts with an ability.
+    pub fn with_ability(self, ability: impl Into<Text>) -> Self {
+        self.with(Gift::Ability { name: ability.into(), input: None })
+    }
+
+    /// Starts with an ability that is bound to an input tag.
+    pub fn with_ability_on(self, ability: impl Into<Text>, input: impl Into<Text>) -> Self {
+        self.with(Gift::Ability { name: ability.into(), input: Some(input.into()) })
+    }
+
+    /// Starts with an ability set.
+    pub fn with_set(self, set: impl Into<Text>) -> Self {
+        self.with(Gift::Set(set.into()))
+    }
+
+    /// Starts on a team.
+    pub fn with_team(self, team: Team) -> Self {
+        self.with(Gift::Team(team))
+    }
+
+    /// The actor, once it has been spawned.
+    pub fn id(&self) -> Option<ActorId> {
+        self.id
+    }
+
+    pub(crate) fn standing_for(id: ActorId) -> Self {
+        Self { id: Some(id), gifts: Vec::new() }
+    }
+
+    fn with(mut self, gift: Gift) -> Self {
+        self.gifts.push(gift);
+        self
+    }
+}
+
+impl Gift {
+    fn give(&self, actor: &mut ActorMut<'_>) -> Result<(), ProwessError> {
+        let content = actor.content();
+        match self {
+            Self::Attributes(set) => actor.grant_attributes(content.find(set)?)?,
+            Self::Ability { name, input } => {
+                let grant = Grant::new(content.find(name)?);
+                let input = input.as_ref().map(|input| content.tag(input)).transpose()?;
+                actor.grant(input.into_iter().fold(grant, Grant::with_input))?;
+            }
+            Self::Set(set) => _ = actor.grant_set(content.find(set)?)?,
+            Self::Team(team) => actor.set_team(*team)?,
+        }
+        Ok(())
+    }
+}
+
+/// The entities that were made actors before there was a simulation, in order.
+#[derive(Resource, Default)]
+pub(crate) struct Waiting(Vec<Entity>);
+
+pub(crate) fn admit_waiting(ecs: &mut World) {
+    for entity in std::mem::take(&mut ecs.resource_mut::<Waiting>().0) {
+        spawn_actor(&mut ecs.into(), entity);
+    }
+}
+
+fn admit(mut ecs: DeferredWorld, context: HookContext) {
+    spawn_actor(&mut ecs, context.entity);
+}
+
+fn spawn_actor(ecs: &mut DeferredWorld, entity: Entity) {
+    if ecs.get_resource::<Simulation>().is_some_and(|simulation| simulation.id(entity).is_some()) {
+        return;
+    }
+    let Some(gifts) = ecs.get::<Actor>(entity).map(|actor| actor.gifts.clone()) else { return };
+    let id = match ecs.get_resource_mut::<Simulation>() {
+        Some(mut simulation) => create(&mut simulation, entity, &gifts),
+        None => {
+            ecs.get_resource_mut::<Waiting>().into_iter().for_each(|mut all| all.0.push(entity));
+            None
+        }
+    };
+    // A copy of another entity's component holds that one's id.
+    ecs.get_mut::<Actor>(entity).into_iter().for_each(|mut actor| actor.id = id);
+}
+
+fn create(simulation: &mut Simulation, entity: Entity, gifts: &[Gift]) -> Option<ActorId> {
+    let Some(world) = simulation.world_mut() else {
+        warn!("entity {entity} did not become an actor: only the server spawns those");
+        return None;
+    };
+    let mut actor = world.spawn();
+    for error in gifts.iter().filter_map(|gift| gift.give(&mut actor).err()) {
+        error!("the actor of entity {entity} starts without something: {error}");
+    }
+    let id = actor.id();
+    simulation.entities.link(id, entity);
+    Some(id)
+}
+
+fn dismiss(mut ecs: DeferredWorld, context: HookContext) {
+    let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
+    let Some(id) = simulation.entities.unlink(context.entity) else { return };
+    let is_shown = simulation.world().actor(id).is_ok();
+    let despawned = simulation.world_mut().map(|world| world.actor_mut(id)?.despawn());
+    if is_shown || despawned == Some(Ok(())) {
+        simulation.entities.abandoned.insert(id);
+    }
+}

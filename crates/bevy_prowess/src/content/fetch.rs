@@ -1,0 +1,161 @@
+//! An asset source's files, fetched ahead for a compiler that reads them synchronously.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use bevy::asset::io::{AssetReaderError, AssetSourceId, ErasedAssetReader};
+use bevy::asset::{AssetPath, AssetServerMode, LoadContext};
+use bevy::prelude::*;
+use bevy::tasks::futures_lite::StreamExt;
+use prowess::Files;
+
+/// What is at a path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Entry {
+    File,
+    Folder(BTreeSet<PathBuf>),
+    Missing,
+}
+
+/// What was found at each path that the compiler asked about.
+pub(super) type Survey = BTreeMap<PathBuf, Entry>;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Want {
+    Entry(PathBuf),
+    Bytes(PathBuf),
+}
+
+pub(super) struct Fetched {
+    survey: Survey,
+    bytes: BTreeMap<PathBuf, Result<Vec<u8>, String>>,
+    wanted: Mutex<BTreeSet<Want>>,
+}
+
+impl Fetched {
+    pub(super) fn new(root: &Path, bytes: Vec<u8>) -> Self {
+        let root = inside(root).unwrap_or_else(|_| root.into());
+        let (survey, bytes) = ([(root.clone(), Entry::File)].into(), [(root, Ok(bytes))].into());
+        Self { survey, bytes, wanted: Mutex::default() }
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.wanted.lock().is_ok_and(|wanted| wanted.is_empty())
+    }
+
+    pub(super) fn into_survey(self) -> Survey {
+        self.survey
+    }
+
+    pub(super) async fn fetch_wanted(
+        &mut self,
+        server: &AssetServer,
+        context: &mut LoadContext<'_>,
+    ) {
+        let source = context.path().source().clone_owned();
+        let wanted = std::mem::take(&mut self.wanted);
+        for want in wanted.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            match want {
+                Want::Entry(path) => {
+                    let entry = look_at(server, &source, &path).await;
+                    self.survey.insert(path, entry);
+                }
+                Want::Bytes(path) => {
+                    let asset = AssetPath::from_path_buf(path.clone()).with_source(source.clone());
+                    let bytes = context.read_asset_bytes(asset).await;
+                    self.bytes.insert(path, bytes.map_err(|error| error.to_string()));
+                }
+            }
+        }
+    }
+
+    fn want(&self, want: Want) -> io::Error {
+        self.wanted.lock().unwrap_or_else(PoisonError::into_inner).insert(want);
+        io::ErrorKind::WouldBlock.into()
+    }
+
+    fn entry(&self, path: &Path) -> io::Result<&Entry> {
+        let path = inside(path)?;
+        self.survey.get(&path).ok_or_else(|| self.want(Want::Entry(path)))
+    }
+}
+
+impl Files for Fetched {
+    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        match self.entry(path)? {
+            Entry::Missing => Err(io::ErrorKind::NotFound.into()),
+            _ => inside(path),
+        }
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        matches!(self.entry(path), Ok(Entry::Folder(_)))
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        match self.entry(folder)? {
+            Entry::Folder(names) => Ok(names.iter().cloned().collect()),
+            _ => Err(io::ErrorKind::NotADirectory.into()),
+        }
+    }
+
+    fn read(&self, file: &Path) -> io::Result<Cow<'_, [u8]>> {
+        let file = inside(file)?;
+        match self.bytes.get(&file) {
+            Some(Ok(bytes)) => Ok(bytes.into()),
+            Some(Err(reason)) => Err(io::Error::other(reason.clone())),
+            None => Err(self.want(Want::Bytes(file))),
+        }
+    }
+}
+
+/// The path as the asset server spells it. What lies outside the source would not ship with it.
+fn inside(path: &Path) -> io::Result<PathBuf> {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => normal.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if normal.pop() => {}
+            _ => return Err(io::Error::other("it is outside the asset folder")),
+        }
+    }
+    Ok(normal)
+}
+
+pub(super) async fn look_at(
+    server: &AssetServer,
+    source: &AssetSourceId<'_>,
+    path: &Path,
+) -> Entry {
+    let Some(reader) = reader_of(server, source) else { return Entry::Missing };
+    match reader.is_directory(path).await {
+        Ok(true) => match reader.read_directory(path).await {
+            Ok(paths) => {
+                let names = paths.filter_map(|path| path.file_name().map(PathBuf::from));
+                Entry::Folder(names.collect().await)
+            }
+            Err(_) => Entry::Missing,
+        },
+        Err(AssetReaderError::NotFound(_)) => Entry::Missing,
+        // Some sources say only that a missing file is no folder. Other trouble shows on reading.
+        _ => match reader.read(path).await {
+            Err(AssetReaderError::NotFound(_)) => Entry::Missing,
+            _ => Entry::File,
+        },
+    }
+}
+
+fn reader_of<'a>(
+    server: &'a AssetServer,
+    source: &AssetSourceId<'_>,
+) -> Option<&'a dyn ErasedAssetReader> {
+    let source = server.get_source(source.clone_owned()).ok()?;
+    match server.mode() {
+        AssetServerMode::Unprocessed => Some(source.reader()),
+        AssetServerMode::Processed => source.processed_reader().ok(),
+    }
+}

@@ -1,0 +1,131 @@
+//! What observers can hear.
+//!
+//! Each writeback refreshes the mirrors, and then triggers in this order: [`ActorSpawned`], the
+//! other entity events as they happened, [`PredictionChanged`], [`EventBatch`], the cue handlers,
+//! and [`ActorDespawned`]. Observers may command the simulation, and hear of that at the next
+//! writeback. A kind of event that has no observer costs nothing.
+
+mod faults;
+mod forward;
+mod kinds;
+
+use std::ops::Deref;
+
+use bevy::prelude::*;
+pub(crate) use faults::log_faults;
+pub(crate) use forward::Forwarder;
+pub use kinds::*;
+use prowess::replication::{Notification, Status};
+use prowess::{ActorId, Cue, Events, GameplayEvent};
+
+/// A [`Simulation`](crate::Simulation) has started, and actors that waited for it are spawned.
+#[derive(Event, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SimulationStarted;
+
+/// An actor is new, whether the game, a rule or a server spawned it. Add its looks here.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ActorSpawned {
+    /// Its entity.
+    pub entity: Entity,
+    /// The actor.
+    pub id: ActorId,
+}
+
+/// An actor has left the simulation, and its entity is about to be despawned. To keep the entity,
+/// remove its [`Actor`](crate::Actor).
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ActorDespawned {
+    /// Its entity.
+    pub entity: Entity,
+    /// The actor that it was.
+    pub id: ActorId,
+}
+
+/// Any event of an actor, including the kinds that have no type of their own here.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ActorEvent {
+    /// The actor's entity.
+    pub entity: Entity,
+    /// What happened, when and why.
+    pub event: prowess::Event,
+}
+
+/// A cue, before any [handler](crate::CueAppExt) has seen it.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct CueSent {
+    /// The entity of the avatar that it plays on.
+    pub entity: Entity,
+    /// The cue.
+    pub cue: Cue,
+}
+
+/// An actor was sent a gameplay event.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct GameplayEventSent {
+    /// The receiver's entity.
+    pub entity: Entity,
+    /// Its tag and payload.
+    pub event: GameplayEvent,
+}
+
+/// An actor sent a message.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct MessageSent {
+    /// The sender's entity.
+    pub entity: Entity,
+    /// Its channel and body.
+    pub message: prowess::Message,
+}
+
+/// On a client or under rollback: an event was predicted, confirmed or cancelled.
+#[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PredictionChanged {
+    /// The actor's entity.
+    pub entity: Entity,
+    /// The event as it was first reported.
+    pub event: prowess::Event,
+    /// Where it now stands.
+    pub status: Status,
+}
+
+/// All the events and faults of one writeback, including those of actors that have no entity.
+///
+/// It suits whatever takes [`Events`] whole, such as a [`MessageBus`](prowess::MessageBus).
+#[derive(Event, Debug, Default)]
+pub struct EventBatch {
+    pub(crate) events: Events,
+    notifications: Vec<Notification>,
+}
+
+impl EventBatch {
+    /// What was predicted, confirmed and cancelled.
+    pub fn notifications(&self) -> &[Notification] {
+        &self.notifications
+    }
+
+    pub(crate) fn add(&mut self, events: &Events, notifications: &[Notification]) {
+        self.events.extend_from(events);
+        self.notifications.extend_from_slice(notifications);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.events.clear();
+        self.notifications.clear();
+    }
+}
+
+impl Deref for EventBatch {
+    type Target = Events;
+
+    fn deref(&self) -> &Events {
+        &self.events
+    }
+}

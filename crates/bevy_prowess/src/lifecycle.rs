@@ -1,0 +1,69 @@
+//! Noticing that a simulation has come or gone.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use prowess::Content;
+
+use crate::events::{ActorDespawned, SimulationStarted};
+use crate::plugin::TickSchedule;
+use crate::{Actor, Simulation, actors, content, cues};
+
+#[derive(Resource, Default)]
+pub(crate) struct Lifecycle {
+    has_simulation: bool,
+}
+
+pub(crate) fn is_running(simulation: Option<Res<Simulation>>) -> bool {
+    simulation.is_some_and(|simulation| simulation.is_started)
+}
+
+pub(crate) fn follow(ecs: &mut World) {
+    if Simulation::running(ecs).is_some() {
+        return;
+    }
+    if std::mem::take(&mut ecs.resource_mut::<Lifecycle>().has_simulation) {
+        clear_away(ecs);
+    }
+    let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
+    simulation.is_started = true;
+    let content = simulation.content().clone();
+    let rate = simulation.world().options().tick_rate();
+    let has_own_clock = simulation.world_mut().is_none();
+    ecs.resource_mut::<Lifecycle>().has_simulation = true;
+    if ecs.resource::<TickSchedule>().is_fixed()
+        && !has_own_clock
+        && let Some(mut time) = ecs.get_resource_mut::<Time<Fixed>>()
+    {
+        time.set_timestep_hz(rate.per_second().into());
+    }
+    use_content(ecs, &content);
+    actors::admit_waiting(ecs);
+    ecs.trigger(SimulationStarted);
+    ecs.flush();
+}
+
+/// Remakes all that holds ids.
+pub(crate) fn use_content(ecs: &mut World, content: &Arc<Content>) {
+    content::remake_resources(ecs, content);
+    cues::start(ecs, content);
+}
+
+/// Despawns the entities of a simulation that was replaced or removed.
+fn clear_away(ecs: &mut World) {
+    let mut query = ecs.query::<(Entity, &Actor)>();
+    let successor = ecs.get_resource::<Simulation>();
+    let stale: Vec<_> = query
+        .iter(ecs)
+        .filter(|&(entity, _)| successor.and_then(|simulation| simulation.id(entity)).is_none())
+        .filter_map(|(entity, actor)| Some((entity, actor.id()?)))
+        .collect();
+    cues::stop(ecs);
+    for (entity, id) in stale {
+        ecs.trigger(ActorDespawned { entity, id });
+        ecs.flush();
+        if ecs.get::<Actor>(entity).is_some_and(|actor| actor.id() == Some(id)) {
+            ecs.despawn(entity);
+        }
+    }
+}

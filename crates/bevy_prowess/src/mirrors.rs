@@ -1,0 +1,160 @@
+//! Read-only copies of an actor's attributes and tags, for queries and inspectors.
+
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+use prowess::{ActorRef, AttributeId, Tag};
+
+use crate::writeback::Changed;
+use crate::{Lookup, Simulation};
+
+/// The current values of an actor's attributes, as of the last writeback.
+///
+/// It counts as changed only when a value has. To change one, use [`Actors`](crate::Actors).
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Debug, Default, no_auto_register)]
+#[component(on_insert = fill_soon)]
+pub struct Attributes(Vec<Attribute>);
+
+#[derive(Reflect, Clone, Debug, PartialEq)]
+#[reflect(no_auto_register)]
+struct Attribute {
+    #[reflect(ignore, clone)]
+    id: Option<AttributeId>,
+    name: String,
+    value: f64,
+}
+
+impl Attributes {
+    /// An attribute's value, if the actor has it.
+    pub fn get<'a>(&self, attribute: impl Into<Lookup<'a, AttributeId>>) -> Option<f64> {
+        let found = match attribute.into() {
+            Lookup::Name(name) => self.0.iter().find(|held| held.name == name),
+            Lookup::Id(id) => self.0.iter().find(|held| held.id == Some(id)),
+        };
+        found.map(|held| held.value)
+    }
+
+    /// Each attribute's name and value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.0.iter().map(|held| (held.name.as_str(), held.value))
+    }
+
+    /// Returns whether anything differed.
+    fn copy(&mut self, actor: ActorRef<'_>) -> bool {
+        let (mut differs, mut count) = (false, 0);
+        for (id, value) in actor.attributes() {
+            match self.0.get_mut(count) {
+                Some(held) if held.id == Some(id) => {
+                    differs |= std::mem::replace(&mut held.value, value) != value;
+                }
+                _ => {
+                    let name = actor.world().content().name(id).unwrap_or_default().into();
+                    self.0.insert(count, Attribute { id: Some(id), name, value });
+                    differs = true;
+                }
+            }
+            count += 1;
+        }
+        differs |= self.0.len() > count;
+        self.0.truncate(count);
+        differs
+    }
+}
+
+/// The tags that an actor holds, as of the last writeback.
+///
+/// It counts as changed only when a tag or its count has.
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Debug, Default, no_auto_register)]
+#[component(on_insert = fill_soon)]
+pub struct Tags {
+    held: Vec<HeldTag>,
+    /// Kept for their memory, since tags come and go all the time.
+    #[reflect(ignore, clone)]
+    spare_names: Vec<String>,
+}
+
+#[derive(Reflect, Clone, Debug)]
+#[reflect(no_auto_register)]
+struct HeldTag {
+    #[reflect(ignore, clone)]
+    tag: Option<Tag>,
+    name: String,
+    count: u32,
+}
+
+impl Tags {
+    /// Whether the actor holds a tag or one of its descendants.
+    pub fn has<'a>(&self, tag: impl Into<Lookup<'a, Tag>>) -> bool {
+        self.count(tag) > 0
+    }
+
+    /// The grants of a tag and of all its descendants.
+    pub fn count<'a>(&self, tag: impl Into<Lookup<'a, Tag>>) -> u32 {
+        let wanted = tag.into();
+        let matches = |held: &&HeldTag| match wanted {
+            Lookup::Name(name) => {
+                let (head, rest) = held.name.split_at_checked(name.len()).unwrap_or_default();
+                head.eq_ignore_ascii_case(name) && (rest.is_empty() || rest.starts_with('.'))
+            }
+            Lookup::Id(wanted) => held.tag.is_some_and(|tag| tag.matches(wanted)),
+        };
+        self.held.iter().filter(matches).fold(0, |sum, held| sum.saturating_add(held.count))
+    }
+
+    /// The name and count of each tag that was granted, without the ancestors that they imply.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.held.iter().map(|held| (held.name.as_str(), held.count))
+    }
+
+    /// Returns whether anything differed.
+    fn copy(&mut self, actor: ActorRef<'_>) -> bool {
+        let tags = actor.tags();
+        let actual = || tags.iter().map(|tag| (tag, tags.exact_count(tag)));
+        let known = self.held.iter().map(|held| (held.tag, held.count));
+        if known.eq(actual().map(|(tag, count)| (Some(tag), count))) {
+            return false;
+        }
+        self.spare_names.extend(self.held.drain(..).rev().map(|held| held.name));
+        for (tag, count) in actual() {
+            let mut name = self.spare_names.pop().unwrap_or_default();
+            actor.world().content().name(tag).unwrap_or_default().clone_into(&mut name);
+            self.held.push(HeldTag { tag: Some(tag), name, count });
+        }
+        true
+    }
+}
+
+fn fill_soon(mut ecs: DeferredWorld, context: HookContext) {
+    if let Some(mut simulation) = ecs.get_resource_mut::<Simulation>()
+        && let Some(id) = simulation.id(context.entity)
+    {
+        simulation.unmirrored.push(id);
+    }
+}
+
+pub(crate) fn refresh(
+    simulation: Res<Simulation>,
+    changed: Res<Changed>,
+    mut mirrors: Query<AnyOf<(&mut Attributes, &mut Tags)>>,
+) {
+    if mirrors.is_empty() {
+        return;
+    }
+    let world = simulation.world();
+    for &id in &changed.0 {
+        let (Some(entity), Ok(actor)) = (simulation.entity(id), world.actor(id)) else { continue };
+        let Ok((attributes, tags)) = mirrors.get_mut(entity) else { continue };
+        if let Some(mut attributes) = attributes
+            && attributes.bypass_change_detection().copy(actor)
+        {
+            attributes.set_changed();
+        }
+        if let Some(mut tags) = tags
+            && tags.bypass_change_detection().copy(actor)
+        {
+            tags.set_changed();
+        }
+    }
+}

@@ -1,0 +1,72 @@
+use bevy::prelude::*;
+use prowess_net::{Client, Connection};
+
+use crate::events::SimulationStarted;
+use crate::{FrameSystems, Simulation, cues, lifecycle, writeback};
+
+/// Advances a [`Simulation::client`] or [`Simulation::loopback`] once a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ClientPlugin;
+
+/// The client has started to play, or its connection has ended.
+///
+/// To come back after an end, insert a [`Simulation`] with a new [`Client`].
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConnectionChanged {
+    /// How far it has come.
+    pub connection: Connection,
+}
+
+/// On a client, marks the entities of the actors that the server has given it.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, no_auto_register)]
+#[non_exhaustive]
+pub struct Controlled;
+
+/// What the game was last told.
+#[derive(Resource, Default)]
+struct Announced(Option<Connection>);
+
+impl Plugin for ClientPlugin {
+    fn build(&self, app: &mut App) {
+        let report = (mark_controlled, announce).chain().after(cues::advance);
+        let systems =
+            (predict.in_set(FrameSystems::Predict), report.in_set(FrameSystems::Writeback));
+        app.init_resource::<Announced>()
+            .register_type::<Controlled>()
+            .add_observer(|_: On<SimulationStarted>, mut told: ResMut<Announced>| told.0 = None)
+            .add_systems(RunFixedMainLoop, systems.distributive_run_if(lifecycle::is_running));
+        #[cfg(feature = "udp")]
+        super::udp::add_connection(app);
+    }
+}
+
+fn predict(mut simulation: ResMut<Simulation>, real: Res<Time<Real>>, game: Res<Time<Virtual>>) {
+    simulation.predict(real.elapsed(), game.elapsed());
+}
+
+fn mark_controlled(
+    simulation: Res<Simulation>,
+    changed: Res<writeback::Changed>,
+    marked: Query<(), With<Controlled>>,
+    mut commands: Commands,
+) {
+    let Some(client) = simulation.as_client() else { return };
+    for (id, entity) in changed.0.iter().filter_map(|&id| Some((id, simulation.entity(id)?))) {
+        match (marked.contains(entity), client.controls(id)) {
+            (false, true) => _ = commands.entity(entity).try_insert(Controlled),
+            (true, false) => _ = commands.entity(entity).try_remove::<Controlled>(),
+            _ => {}
+        }
+    }
+}
+
+fn announce(simulation: Res<Simulation>, mut told: ResMut<Announced>, mut commands: Commands) {
+    let connection = simulation.as_client().map(Client::connection);
+    if std::mem::replace(&mut told.0, connection) != connection
+        && let Some(connection) = connection.filter(|&now| now != Connection::Connecting)
+    {
+        commands.trigger(ConnectionChanged { connection });
+    }
+}

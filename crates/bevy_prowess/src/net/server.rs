@@ -1,0 +1,92 @@
+use bevy::prelude::*;
+use prowess_net::{ClientId, Disconnect, ServerEvent};
+
+use crate::plugin::TickSchedule;
+use crate::{ProwessSystems, Simulation, lifecycle};
+
+/// Serves a [`Simulation::server`] or [`Simulation::loopback`].
+///
+/// The [`ServerEvent`]s that the game has not polled in [`ProwessSystems::First`] become
+/// [`ClientJoined`] and [`ClientLeft`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ServerPlugin;
+
+/// A client has the same content, and is being sent the world.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClientJoined {
+    /// The client.
+    pub client: ClientId,
+}
+
+/// A client is gone, whether or not it had joined.
+#[derive(Event, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClientLeft {
+    /// The client.
+    pub client: ClientId,
+    /// Why.
+    pub reason: Disconnect,
+    /// The entities of the actors that it controlled, to despawn or to keep for its return.
+    pub entities: Vec<Entity>,
+}
+
+/// On a server, gives its entity's actor to a client, which then sends its input and predicts it.
+///
+/// Removing it takes the actor back, and it is removed when the client leaves.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[component(immutable)]
+pub struct ControlledBy(pub ClientId);
+
+impl Plugin for ServerPlugin {
+    fn build(&self, app: &mut App) {
+        let Some(&TickSchedule(schedule)) = app.world().get_resource() else {
+            return error!("add `ServerPlugin` after `ProwessPlugin`");
+        };
+        let announce = announce.run_if(lifecycle::is_running);
+        app.add_systems(schedule, (announce, hand_over).chain().in_set(ProwessSystems::Prepare));
+        app.add_observer(take_back);
+        #[cfg(feature = "udp")]
+        super::udp::add_host(app);
+    }
+}
+
+fn announce(mut simulation: ResMut<Simulation>, mut commands: Commands) {
+    while let Some(event) = simulation.server_mut().and_then(|server| server.poll_event()) {
+        match event {
+            ServerEvent::Joined(client) => commands.trigger(ClientJoined { client }),
+            ServerEvent::Left { client, reason, actors } => {
+                let entities =
+                    Vec::from_iter(actors.iter().filter_map(|&id| simulation.entity(id)));
+                for &entity in &entities {
+                    commands.entity(entity).try_remove::<ControlledBy>();
+                }
+                commands.trigger(ClientLeft { client, reason, entities });
+            }
+            _ => {}
+        }
+    }
+}
+
+fn hand_over(
+    handed: Query<(Entity, &ControlledBy), Changed<ControlledBy>>,
+    mut simulation: If<ResMut<Simulation>>,
+    mut commands: Commands,
+) {
+    for (entity, &ControlledBy(client)) in &handed {
+        if let Err(error) = set_controller(&mut simulation, entity, Some(client)) {
+            warn!("entity {entity} was not given to {client}: {error}");
+            commands.entity(entity).try_remove::<ControlledBy>();
+        }
+    }
+}
+
+fn take_back(removed: On<Remove, ControlledBy>, mut simulation: If<ResMut<Simulation>>) {
+    let _may_be_gone = set_controller(&mut simulation, removed.entity, None);
+}
+
+fn set_controller(simulation: &mut Simulation, entity: Entity, client: Option<ClientId>) -> Result {
+    let actor = simulation.require(entity)?;
+    let server = simulation.server_mut().ok_or("this is not a server")?;
+    Ok(server.set_controller(actor, client)?)
+}

@@ -1,0 +1,39 @@
+use bevy::prelude::*;
+
+/// The phases of one tick, in order, in the [plugin's schedule](crate::ProwessPlugin::in_schedule).
+///
+/// A client's ticks follow the server's clock instead, and run in [`FrameSystems::Predict`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ProwessSystems {
+    /// Empty, for the game's commands and input before the tick.
+    First,
+    /// A server reports the clients that came and went.
+    Prepare,
+    /// The simulation runs one tick.
+    Step,
+    /// Entities are spawned and despawned, mirrors are refreshed, and observers and cue handlers
+    /// run. Where the host owns rollback, this waits for [`FrameSystems::Writeback`].
+    Writeback,
+    /// Empty, for the game's systems after the tick.
+    Last,
+}
+
+/// What happens once a frame, in order. Everything is up to date by `Update`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FrameSystems {
+    /// In `PreUpdate`: content is loaded or reloaded, and a new simulation starts.
+    Load,
+    /// In `PreUpdate`: a transport hands over the packets that came.
+    Receive,
+    /// In `RunFixedMainLoop`, before the fixed ticks: buttons become input. A game's own input
+    /// systems belong here too.
+    Input,
+    /// In `RunFixedMainLoop`, after the fixed ticks: a client corrects itself and runs its ticks.
+    Predict,
+    /// In `RunFixedMainLoop`: like [`ProwessSystems::Writeback`], for all that is still unreported.
+    Writeback,
+    /// In `PostUpdate`: a transport takes the packets to send.
+    Send,
+}

@@ -1,0 +1,34 @@
+use bevy::ecs::entity::EntityHashMap;
+use bevy::platform::collections::{HashMap, HashSet};
+use bevy::prelude::Entity;
+use prowess::ActorId;
+
+/// Which entity stands for which actor.
+#[derive(Default)]
+pub(crate) struct Entities {
+    by_actor: HashMap<ActorId, Entity>,
+    by_entity: EntityHashMap<ActorId>,
+    /// Actors whose entities the game took away. An unreported spawning must not give them others.
+    pub(crate) abandoned: HashSet<ActorId>,
+}
+
+impl Entities {
+    #[inline]
+    pub(crate) fn entity(&self, actor: ActorId) -> Option<Entity> {
+        self.by_actor.get(&actor).copied()
+    }
+
+    #[inline]
+    pub(crate) fn actor(&self, entity: Entity) -> Option<ActorId> {
+        self.by_entity.get(&entity).copied()
+    }
+
+    pub(crate) fn link(&mut self, actor: ActorId, entity: Entity) {
+        self.by_actor.insert(actor, entity);
+        self.by_entity.insert(entity, actor);
+    }
+
+    pub(crate) fn unlink(&mut self, entity: Entity) -> Option<ActorId> {
+        self.by_entity.remove(&entity).inspect(|actor| _ = self.by_actor.remove(actor))
+    }
+}

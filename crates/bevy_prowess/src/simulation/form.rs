@@ -1,0 +1,135 @@
+//! What owns the world, and what differs by that.
+
+use std::time::Duration;
+
+use prowess::replication::Ledger;
+use prowess::{ActorId, Event, Events, World};
+#[cfg(feature = "net")]
+use prowess_net::{Client, Server};
+
+#[cfg(feature = "net")]
+use super::loopback::Loopback;
+use super::rollback;
+use crate::events::EventBatch;
+
+#[allow(clippy::large_enum_variant, reason = "an app has only one")]
+pub(super) enum Form {
+    Offline(World),
+    Rollback(World, Ledger),
+    #[cfg(feature = "net")]
+    Server(Server),
+    #[cfg(feature = "net")]
+    Client(Client),
+    #[cfg(feature = "net")]
+    Loopback(Loopback),
+}
+
+impl Form {
+    #[inline]
+    pub(super) fn world(&self) -> &World {
+        match self {
+            Self::Offline(world) | Self::Rollback(world, _) => world,
+            #[cfg(feature = "net")]
+            Self::Server(server) => server.world(),
+            #[cfg(feature = "net")]
+            Self::Client(client) | Self::Loopback(Loopback { client, .. }) => client.world(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn authority(&mut self) -> Option<&mut World> {
+        match self {
+            Self::Offline(world) | Self::Rollback(world, _) => Some(world),
+            #[cfg(feature = "net")]
+            Self::Server(server) | Self::Loopback(Loopback { server, .. }) => {
+                Some(server.world_mut())
+            }
+            #[cfg(feature = "net")]
+            Self::Client(_) => None,
+        }
+    }
+
+    /// Whether input goes to the world that decides, rather than through a client.
+    pub(super) fn takes_input_directly(&self) -> bool {
+        #[cfg(feature = "net")]
+        if matches!(self, Self::Client(_) | Self::Loopback(_)) {
+            return false;
+        }
+        true
+    }
+
+    #[cfg_attr(not(feature = "net"), expect(unused_variables, reason = "only links need the time"))]
+    pub(super) fn step(&mut self, now: Duration) {
+        match self {
+            Self::Offline(world) => world.step(),
+            Self::Rollback(world, ledger) => {
+                world.step();
+                rollback::record(world, ledger);
+            }
+            #[cfg(feature = "net")]
+            Self::Server(server) => server.step(),
+            #[cfg(feature = "net")]
+            Self::Client(_) => {}
+            #[cfg(feature = "net")]
+            Self::Loopback(loopback) => loopback.step_server(now),
+        }
+    }
+
+    /// The events that [`take_events`](Self::take_events) will give, now or after the next tick.
+    pub(super) fn unread(&self) -> impl Iterator<Item = &Event> {
+        let kept: Option<&Events> = match self {
+            Self::Offline(_) => None,
+            Self::Rollback(_, ledger) => Some(ledger.events()),
+            #[cfg(feature = "net")]
+            Self::Server(server) => Some(server.events()),
+            #[cfg(feature = "net")]
+            Self::Client(client) | Self::Loopback(Loopback { client, .. }) => Some(client.events()),
+        };
+        kept.into_iter().flatten().chain(self.world().events())
+    }
+
+    pub(super) fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
+        match self {
+            Self::Offline(world) => world.take_changed(changed),
+            Self::Rollback(world, ledger) => {
+                rollback::record(world, ledger);
+                world.take_changed(changed);
+                ledger.reconcile(world.view(), changed);
+            }
+            #[cfg(feature = "net")]
+            Self::Server(server) => server.take_changed(changed),
+            #[cfg(feature = "net")]
+            Self::Client(client) | Self::Loopback(Loopback { client, .. }) => {
+                client.take_changed(changed);
+            }
+        }
+    }
+
+    pub(super) fn take_events(&mut self, batch: &mut EventBatch) {
+        match self {
+            Self::Offline(world) => {
+                batch.add(world.events(), &[]);
+                world.clear_events();
+            }
+            Self::Rollback(_, ledger) => {
+                batch.add(ledger.events(), ledger.notifications());
+                ledger.clear();
+            }
+            #[cfg(feature = "net")]
+            Self::Server(server) => {
+                batch.add(server.events(), &[]);
+                server.clear_events();
+            }
+            #[cfg(feature = "net")]
+            Self::Client(client) | Self::Loopback(Loopback { client, .. }) => {
+                batch.add(client.events(), client.notifications());
+                client.clear_events();
+            }
+        }
+        #[cfg(feature = "net")]
+        if let Self::Loopback(loopback) = self {
+            batch.add(&loopback.unseen, &[]);
+            loopback.unseen.clear();
+        }
+    }
+}

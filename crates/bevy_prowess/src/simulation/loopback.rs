@@ -1,0 +1,59 @@
+//! A server and its one client in the same app, joined by a simulated link.
+
+use std::time::Duration;
+
+use prowess::{EventKind, Events};
+use prowess_net::{Client, ClientOptions, Conditions, Link, Server};
+
+use super::Simulation;
+use crate::events::log_faults;
+
+pub(super) struct Loopback {
+    pub(super) server: Server,
+    pub(super) client: Client,
+    /// The despawnings of actors that never reached the client. The game may have given them entities.
+    pub(super) unseen: Events,
+    up: Link,
+    down: Link,
+}
+
+impl Loopback {
+    pub(super) fn new(mut server: Server, options: ClientOptions, conditions: Conditions) -> Self {
+        server.connect(Simulation::LOCAL_CLIENT);
+        let client = Client::new(server.world().content().clone(), options);
+        let (up, down) = (Link::new(conditions, 0), Link::new(conditions, 1));
+        Self { server, client, unseen: Events::default(), up, down }
+    }
+
+    pub(super) fn step_server(&mut self, now: Duration) {
+        let Self { server, client, unseen, up, down } = self;
+        while let Some(packet) = up.receive(now) {
+            server.handle_packet(Simulation::LOCAL_CLIENT, &packet);
+        }
+        server.step();
+        let events = server.events();
+        log_faults(events, server.world().content());
+        let despawned = events.iter().filter(|event| event.kind == EventKind::Despawned);
+        for event in despawned.filter(|event| client.world().actor(event.actor).is_err()) {
+            unseen.push_from(events, event);
+        }
+        server.clear_events();
+        while let Some((to, packet)) = server.poll_packet() {
+            if to == Simulation::LOCAL_CLIENT {
+                down.send(&packet, now);
+            }
+        }
+    }
+
+    pub(super) fn receive(&mut self, now: Duration) {
+        while let Some(packet) = self.down.receive(now) {
+            self.client.handle_packet(&packet, now);
+        }
+    }
+
+    pub(super) fn send(&mut self, now: Duration) {
+        while let Some(packet) = self.client.poll_packet() {
+            self.up.send(&packet, now);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The one resource that holds the simulation.
+
+mod entities;
+mod form;
+mod input;
+#[cfg(feature = "net")]
+mod loopback;
+#[cfg(feature = "net")]
+mod networked;
+mod rollback;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::platform::collections::HashSet;
+use bevy::prelude::{Entity, Resource};
+use entities::Entities;
+use form::Form;
+use prowess::replication::Ledger;
+use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, World};
+
+use crate::ProwessError;
+use crate::events::EventBatch;
+
+/// The simulation, and which entity stands for each of its actors.
+///
+/// Insert one at any time. Replacing or removing it despawns the entities of its actors.
+#[derive(Resource)]
+pub struct Simulation {
+    form: Form,
+    pub(crate) entities: Entities,
+    /// Events that were taken from the form, or made up for it, and are yet to be delivered.
+    pending: EventBatch,
+    latest: input::Latest,
+    /// Mirrors that need filling although their actors have not changed.
+    pub(crate) unmirrored: Vec<ActorId>,
+    pub(crate) is_started: bool,
+}
+
+impl Simulation {
+    /// A game on one machine. The world may hold actors already, as a loaded game does.
+    pub fn offline(world: World) -> Self {
+        Self::new(Form::Offline(world))
+    }
+
+    fn new(form: Form) -> Self {
+        let (entities, pending, latest, unmirrored) = Default::default();
+        let mut simulation =
+            Self { form, entities, pending, latest, unmirrored, is_started: false };
+        simulation.introduce();
+        simulation
+    }
+
+    /// The world that is shown. On a client, that is its prediction.
+    #[inline]
+    pub fn world(&self) -> &World {
+        self.form.world()
+    }
+
+    /// The world that decides, to command. A client has none.
+    ///
+    /// Leave stepping, [restoring](Self::restore), its events and its changed actors to the plugin.
+    #[inline]
+    pub fn world_mut(&mut self) -> Option<&mut World> {
+        self.form.authority()
+    }
+
+    /// The definitions that it runs on.
+    #[inline]
+    pub fn content(&self) -> &Arc<Content> {
+        self.world().content()
+    }
+
+    /// The entity of an actor. One that the simulation spawns has an entity from the next writeback.
+    #[inline]
+    pub fn entity(&self, actor: ActorId) -> Option<Entity> {
+        self.entities.entity(actor)
+    }
+
+    /// The actor of an entity.
+    #[inline]
+    pub fn id(&self, entity: Entity) -> Option<ActorId> {
+        self.entities.actor(entity)
+    }
+
+    /// An entity's actor, to read.
+    #[inline]
+    pub fn actor(&self, entity: Entity) -> Result<ActorRef<'_>, ProwessError> {
+        self.world().actor(self.require(entity)?).or(Err(ProwessError::NotAnActor(entity)))
+    }
+
+    /// An entity's actor, to command.
+    #[inline]
+    pub fn actor_mut(&mut self, entity: Entity) -> Result<ActorMut<'_>, ProwessError> {
+        let id = self.require(entity)?;
+        let world = self.world_mut().ok_or(ProwessError::NotAuthority)?;
+        world.actor_mut(id).or(Err(ProwessError::NotAnActor(entity)))
+    }
+
+    #[inline]
+    pub(crate) fn require(&self, entity: Entity) -> Result<ActorId, ProwessError> {
+        self.id(entity).ok_or(ProwessError::NotAnActor(entity))
+    }
+
+    /// The simulation, unless it is absent or the plugin has yet to start it.
+    pub(crate) fn running(ecs: &bevy::prelude::World) -> Option<&Self> {
+        ecs.get_resource::<Self>().filter(|simulation| simulation.is_started)
+    }
+
+    pub(crate) fn step(&mut self, now: Duration) {
+        if self.form.takes_input_directly() {
+            self.submit_latest(..);
+        }
+        self.form.step(now);
+    }
+
+    /// Whether a tick's events are final as soon as it has run.
+    pub(crate) fn reports_each_tick(&self) -> bool {
+        self.form.takes_input_directly() && !matches!(self.form, Form::Rollback(..))
+    }
+
+    /// Swaps the empty `batch` for all that is unreported, and lists the actors that changed.
+    pub(crate) fn take_news(&mut self, batch: &mut EventBatch, changed: &mut Vec<ActorId>) {
+        self.form.take_changed(changed);
+        self.form.take_events(&mut self.pending);
+        std::mem::swap(&mut self.pending, batch);
+    }
+
+    /// Reports the actors and lasting cues that were there before the world's unread events.
+    fn introduce(&mut self) {
+        let spawned = self.form.unread().filter(|event| event.kind == EventKind::Spawned);
+        let announced: HashSet<_> = spawned.map(|event| event.actor).collect();
+        let mut ledger = Ledger::new();
+        ledger.reconcile_all(self.world().view());
+        for event in ledger.events().iter().filter(|event| !announced.contains(&event.actor)) {
+            self.pending.events.push_from(ledger.events(), event);
+        }
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation").field("world", self.world()).finish_non_exhaustive()
+    }
+}

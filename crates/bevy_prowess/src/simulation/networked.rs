@@ -1,0 +1,84 @@
+//! The simulation as a server, a client, or both.
+
+use std::time::Duration;
+
+use prowess_net::{Client, ClientId, ClientOptions, Conditions, Server};
+
+use super::loopback::Loopback;
+use super::{Form, Simulation};
+
+/// # Networking
+impl Simulation {
+    /// What the server of a [loopback](Self::loopback) calls its client.
+    pub const LOCAL_CLIENT: ClientId = ClientId(0);
+
+    /// The authority, for [`ServerPlugin`](crate::net::ServerPlugin). On a listen server, the host
+    /// plays as in an offline game.
+    pub fn server(server: Server) -> Self {
+        Self::new(Form::Server(server))
+    }
+
+    /// One player's side, for [`ClientPlugin`](crate::net::ClientPlugin).
+    pub fn client(client: Client) -> Self {
+        Self::new(Form::Client(client))
+    }
+
+    /// A server and its only client, joined by a simulated network, to feel prediction on one
+    /// machine. It needs both plugins.
+    ///
+    /// Commands go to the server. Input goes to the client, whose world and events are shown.
+    pub fn loopback(server: Server, options: ClientOptions, conditions: Conditions) -> Self {
+        Self::new(Form::Loopback(Loopback::new(server, options, conditions)))
+    }
+
+    /// The server, if there is one.
+    pub fn as_server(&self) -> Option<&Server> {
+        match &self.form {
+            Form::Server(server) | Form::Loopback(Loopback { server, .. }) => Some(server),
+            _ => None,
+        }
+    }
+
+    /// The server, to hand out actors and to carry packets. Leave stepping and events to the plugin.
+    pub fn server_mut(&mut self) -> Option<&mut Server> {
+        match &mut self.form {
+            Form::Server(server) | Form::Loopback(Loopback { server, .. }) => Some(server),
+            _ => None,
+        }
+    }
+
+    /// The client, if there is one.
+    pub fn as_client(&self) -> Option<&Client> {
+        match &self.form {
+            Form::Client(client) | Form::Loopback(Loopback { client, .. }) => Some(client),
+            _ => None,
+        }
+    }
+
+    /// The client, to leave and to carry packets. Its clock is the elapsed `Time<Real>`. Leave
+    /// advancing and events to the plugin.
+    pub fn client_mut(&mut self) -> Option<&mut Client> {
+        match &mut self.form {
+            Form::Client(client) | Form::Loopback(Loopback { client, .. }) => Some(client),
+            _ => None,
+        }
+    }
+
+    /// A loopback's client keeps the game's time, so that it pauses and slows with its server.
+    pub(crate) fn predict(&mut self, real_time: Duration, game_time: Duration) {
+        let mut now = real_time;
+        if let Form::Loopback(loopback) = &mut self.form {
+            now = game_time;
+            loopback.receive(now);
+        }
+        let Some(client) = self.client_mut() else { return };
+        client.update(now);
+        if client.is_tick_due() {
+            self.submit_latest(..);
+        }
+        self.client_mut().into_iter().for_each(|client| client.advance(now));
+        if let Form::Loopback(loopback) = &mut self.form {
+            loopback.send(now);
+        }
+    }
+}

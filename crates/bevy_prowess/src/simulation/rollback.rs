@@ -1,0 +1,59 @@
+//! Going back in time, for a host that owns rollback or a game that has checkpoints.
+
+use prowess::replication::Ledger;
+use prowess::{Snapshot, World};
+
+use super::{Form, Simulation};
+use crate::ProwessError;
+
+/// # Rollback
+impl Simulation {
+    /// A game whose host, such as GGRS, runs ticks again. Each event is reported once, and only
+    /// once a frame, however often its tick runs.
+    ///
+    /// Save with [`World::snapshot`], go back with [`restore`](Self::restore), and say what is
+    /// final with [`confirm_through`](Self::confirm_through).
+    pub fn rollback(mut world: World) -> Self {
+        let mut ledger = Ledger::new();
+        record(&mut world, &mut ledger);
+        ledger.reconcile_all(world.view());
+        Self::new(Form::Rollback(world, ledger))
+    }
+
+    /// Puts the world back as it was. Entities, mirrors and lasting cues follow at the next writeback.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), ProwessError> {
+        match &mut self.form {
+            Form::Rollback(world, ledger) => {
+                record(world, ledger);
+                world.restore(snapshot)?;
+                ledger.rewind(world.tick());
+            }
+            Form::Offline(world) => {
+                let mut ledger = Ledger::new();
+                ledger.reconcile_all(world.view());
+                ledger.clear();
+                world.restore(snapshot)?;
+                ledger.reconcile_all(world.view());
+                self.form.take_events(&mut self.pending);
+                self.pending.add(ledger.events(), &[]);
+            }
+            #[cfg(feature = "net")]
+            _ => return Err(ProwessError::Networked),
+        }
+        self.latest.clear();
+        Ok(())
+    }
+
+    /// Tells a [rollback](Self::rollback) simulation that no tick up to `tick` will run again, so
+    /// that it can forget their events. Others ignore it.
+    pub fn confirm_through(&mut self, tick: u64) {
+        if let Form::Rollback(_, ledger) = &mut self.form {
+            ledger.confirm_through(tick);
+        }
+    }
+}
+
+pub(super) fn record(world: &mut World, ledger: &mut Ledger) {
+    ledger.record(world.tick(), world.events());
+    world.clear_events();
+}

@@ -1,0 +1,112 @@
+//! Bringing the entities up to date with the simulation, and telling the game.
+
+use bevy::prelude::*;
+use prowess::{ActorId, EventKind};
+
+use crate::events::{ActorDespawned, ActorSpawned, EventBatch, Forwarder, log_faults};
+use crate::{Actor, Simulation, cues, mirrors};
+
+/// The actors whose mirrors may be out of date.
+#[derive(Resource, Default)]
+pub(crate) struct Changed(pub(crate) Vec<ActorId>);
+
+/// Kept for its memory.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    batch: EventBatch,
+    forwarder: Forwarder,
+    spawned: Vec<ActorId>,
+    despawned: Vec<ActorId>,
+}
+
+pub(crate) fn after_tick(ecs: &mut World, mut scratch: Local<Scratch>) {
+    if Simulation::running(ecs).is_some_and(Simulation::reports_each_tick) {
+        scratch.write_back(ecs);
+    }
+}
+
+pub(crate) fn write_back(ecs: &mut World, mut scratch: Local<Scratch>) {
+    scratch.write_back(ecs);
+}
+
+impl Scratch {
+    /// Any observer may remove the simulation, so each stage looks for it again.
+    pub(crate) fn write_back(&mut self, ecs: &mut World) {
+        if Simulation::running(ecs).is_none() {
+            return;
+        }
+        let mut changed = std::mem::take(&mut ecs.resource_mut::<Changed>().0);
+        let mut simulation = ecs.resource_mut::<Simulation>();
+        simulation.take_news(&mut self.batch, &mut changed);
+        log_faults(&self.batch, simulation.content());
+        self.note_comings_and_goings(&mut simulation);
+        self.spawned.iter().for_each(|&id| give_entity(ecs, id));
+        refresh_mirrors(ecs, changed);
+
+        for id in self.spawned.drain(..) {
+            if let Some(entity) = entity_of(ecs, id) {
+                ecs.trigger(ActorSpawned { entity, id });
+                ecs.flush();
+            }
+        }
+        self.forwarder.forward(ecs, &mut self.batch);
+        cues::dispatch(ecs, &self.batch);
+        self.despawned.drain(..).for_each(|id| take_entity(ecs, id));
+        self.batch.clear();
+    }
+
+    fn note_comings_and_goings(&mut self, simulation: &mut Simulation) {
+        for event in self.batch.iter() {
+            match event.kind {
+                EventKind::Spawned if !simulation.entities.abandoned.contains(&event.actor) => {
+                    self.spawned.push(event.actor);
+                }
+                EventKind::Despawned => {
+                    simulation.entities.abandoned.remove(&event.actor);
+                    self.despawned.push(event.actor);
+                }
+                _ => {}
+            }
+        }
+        // One that went and came back, as a rollback can make it, keeps its entity.
+        let has_returned = |id: &mut ActorId| simulation.world().actor(*id).is_ok();
+        for id in self.despawned.extract_if(.., has_returned) {
+            if simulation.entity(id).is_some() {
+                self.spawned.retain(|&other| other != id);
+            }
+        }
+    }
+}
+
+pub(crate) fn entity_of(ecs: &World, id: ActorId) -> Option<Entity> {
+    Simulation::running(ecs)?.entity(id)
+}
+
+fn give_entity(ecs: &mut World, id: ActorId) {
+    if Simulation::running(ecs).is_some_and(|simulation| simulation.entity(id).is_none()) {
+        let mut entity = ecs.spawn_empty();
+        let new = entity.id();
+        entity.resource_mut::<Simulation>().entities.link(id, new);
+        entity.insert(Actor::standing_for(id));
+    }
+}
+
+fn take_entity(ecs: &mut World, id: ActorId) {
+    let Some(entity) = entity_of(ecs, id) else { return };
+    ecs.trigger(ActorDespawned { entity, id });
+    ecs.flush();
+    if entity_of(ecs, id) == Some(entity) {
+        ecs.resource_mut::<Simulation>().entities.unlink(entity);
+        ecs.despawn(entity);
+    }
+}
+
+fn refresh_mirrors(ecs: &mut World, mut changed: Vec<ActorId>) {
+    let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
+    changed.append(&mut simulation.unmirrored);
+    let is_idle = changed.is_empty();
+    ecs.resource_mut::<Changed>().0 = changed;
+    if !is_idle && let Err(error) = ecs.run_system_cached(mirrors::refresh) {
+        error!("attributes and tags were not mirrored: {error}");
+    }
+}
