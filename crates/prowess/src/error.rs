@@ -27,6 +27,9 @@ pub enum Error {
     /// A number was NaN or infinite, or a formula divided by zero.
     #[error("a number is not finite")]
     NotFinite,
+    /// A modifier's channel was above 9.
+    #[error("there is no modifier channel {0}")]
+    NoSuchChannel(u8),
     /// The effect never expires, so it has no duration to change.
     #[error("the effect has no duration")]
     NoDuration,

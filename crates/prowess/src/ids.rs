@@ -44,6 +44,10 @@ definition_ids! {
     AbilityId "ability";
     /// Names a set of attributes, abilities and effects that are granted together.
     AbilitySetId "ability set";
+    /// Names a table of affixes.
+    AffixTableId "affix table";
+    /// Names one entry of a table of affixes, as `Table.Entry`.
+    AffixId "affix";
     /// Names a montage.
     MontageId "montage";
     /// Names a table of relationships between ability tags.

@@ -122,20 +122,22 @@ pub use content::{
 pub use cues::{Cue, CueKind, CueParams};
 pub use curves::{Curve, Extrapolation, Interpolation};
 pub use effects::{
-    Applied, ApplyError, Context, EffectQuery, EffectRef, EffectRule, Execution, ExecutionContext,
-    OnExpiry, OnOverflow, OnResume, OnRevoke, Removal, RestackDuration, RestackPeriod, Spec,
+    AddedModifier, Applied, ApplyError, Context, EffectQuery, EffectRef, EffectRule, Execution,
+    ExecutionContext, OnExpiry, OnHit, OnOverflow, OnResume, OnRevoke, Removal, RestackDuration,
+    RestackPeriod, Spec,
 };
 pub use error::Error;
 pub use events::{
-    Detail, Event, EventId, EventKind, Events, Fault, FaultReport, GameplayEvent, Message,
+    Amounts, Detail, Event, EventId, EventKind, Events, Fault, FaultReport, GameplayEvent, Message,
     MessageBody, Verb,
 };
 pub use formula::{Formula, Party};
 pub use glam::Vec3;
 pub use grants::Global;
 pub use ids::{
-    AbilityHandle, AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, Cause, CurveId,
-    EffectHandle, EffectId, GlobalHandle, MontageId, ObjectId, RelationshipsId, SetHandle, Team,
+    AbilityHandle, AbilityId, AbilitySetId, ActorId, AffixId, AffixTableId, AttributeId,
+    AttributeSetId, Cause, CurveId, EffectHandle, EffectId, GlobalHandle, MontageId, ObjectId,
+    RelationshipsId, SetHandle, Team,
 };
 pub use input::{Input, TypedInput};
 #[cfg(feature = "load")]

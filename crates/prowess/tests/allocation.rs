@@ -102,6 +102,7 @@ impl Duel {
             16 => assert!(actor.remove_tag(tag("State.Wet"))?),
             22 => actor.release(tag("Input.Channel"))?,
             30 => assert!(matches!(actor.apply(&spec("Curse")), Err(Error::Apply(_)))),
+            31 => _ = actor.apply(&spec("Barrier"))?,
             32 => _ = actor.apply(&spec("Hit"))?,
             34 => actor.send_event(tag("Event.Hurt"), &GameplayEvent::default())?,
             36 => actor.execute_cue(tag("Cue.Hit"), &CueParams::default())?,

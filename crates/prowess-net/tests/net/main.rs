@@ -11,6 +11,7 @@ mod pair;
 mod play;
 mod policies;
 mod prediction;
+mod reactions;
 mod replication;
 mod rig;
 mod secrets;

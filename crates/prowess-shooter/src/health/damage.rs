@@ -92,6 +92,10 @@ impl Execution for Heal {
     }
 }
 
+fn is_self_destruction(content: &Content, kit: &Kit, change: &Change<'_>) -> bool {
+    change.spec.is_some_and(|spec| spec.tags(content).has(kit.self_destruct))
+}
+
 /// Immunity, god mode and unlimited health, and the message that tells of damage.
 struct DamageRules;
 
@@ -99,7 +103,7 @@ impl AttributeHook for DamageRules {
     fn before_execute(&self, actor: ActorRef<'_>, change: &mut Change<'_>) -> ControlFlow<()> {
         let content = actor.world().content();
         let Ok(kit) = Kit::of(content) else { return ControlFlow::Continue(()) };
-        if change.spec.is_some_and(|spec| spec.tags(content).has(kit.self_destruct)) {
+        if is_self_destruction(content, kit, change) {
             return ControlFlow::Continue(());
         }
         if actor.has_tag(kit.unlimited_health) {
@@ -111,7 +115,17 @@ impl AttributeHook for DamageRules {
     }
 
     fn after_execute(&self, actor: &mut ActorMut<'_>, change: &Change<'_>) -> Result<(), Error> {
-        let (victim, channel) = (actor.read()?, Kit::of(actor.content())?.damage_channel);
+        let (content, kit) = (actor.content(), Kit::of(actor.content())?);
+        // A reaction may have scaled the damage up again since it was capped.
+        let victim = actor.read()?;
+        let most = victim.base(kit.health).unwrap_or_default() - 1.0;
+        if victim.has_tag(kit.unlimited_health)
+            && !is_self_destruction(content, kit, change)
+            && victim.base(change.attribute).is_some_and(|damage| damage > most)
+        {
+            actor.set_base(change.attribute, most)?;
+        }
+        let (victim, channel) = (actor.read()?, kit.damage_channel);
         let mut message = Verb::new(channel);
         (message.instigator, message.target) =
             (change.spec.and_then(Spec::instigator), Some(victim.id()));

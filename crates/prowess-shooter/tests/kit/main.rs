@@ -12,6 +12,7 @@ mod items;
 mod matches;
 mod mistakes;
 mod movement;
+mod reactions;
 mod rig;
 mod spread;
 mod traces;

@@ -40,7 +40,10 @@ impl Inputs for RunInputs<'_> {
             Variable::Level => run.level,
             Variable::Stacks => 1.0,
             Variable::Local(at) => run.locals.get(at).copied().unwrap_or(f64::NAN),
-            Variable::EventMagnitude => run.event.magnitude,
+            Variable::EventMagnitude
+            | Variable::EventRequested
+            | Variable::EventAbsorbed
+            | Variable::EventApplied => run.event.numbers().variable(variable),
             Variable::TargetCount => self.targets().len() as f64,
             Variable::Elapsed => (self.owner.view.now() - run.started_at).seconds(),
             Variable::Temporary(_) => f64::NAN,

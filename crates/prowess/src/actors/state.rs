@@ -5,7 +5,7 @@ use super::random::Randomness;
 use crate::abilities::AbilityState;
 use crate::attributes::Attributes;
 use crate::cues::LastingCue;
-use crate::effects::{ActiveEffects, Spec};
+use crate::effects::{ActiveEffects, KeptRoll, Spec};
 use crate::grants::Receipt;
 use crate::ids::{ActorId, Serial, Team};
 use crate::registry::GameStates;
@@ -92,6 +92,7 @@ pub(crate) struct Extras {
     pub(crate) cues: Vec<LastingCue>,
     pub(crate) cues_muted: bool,
     pub(crate) receipts: Vec<Receipt>,
+    pub(crate) rolls: Recycled<KeptRoll>,
     pub(crate) last_set: Serial,
     pub(crate) is_global: bool,
 }

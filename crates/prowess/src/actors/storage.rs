@@ -28,6 +28,7 @@ pub(crate) struct Link {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Hints {
     pub(crate) immunities: bool,
+    pub(crate) reactions: bool,
     pub(crate) follows_tags: bool,
     pub(crate) follows_attributes: bool,
     pub(crate) ticking_attributes: bool,

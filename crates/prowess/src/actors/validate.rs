@@ -50,6 +50,7 @@ impl ActorState {
             && extras.loose_tags.is_sound(content.tags())
             && extras.carried.iter().all(|spec| spec.validate(content).is_ok())
             && extras.receipts.iter().all(|receipt| receipt.is_sound(content))
+            && extras.rolls.iter().all(|kept| kept.is_sound(content))
             && extras.cues.is_sorted_by(|a, b| a.tag < b.tag)
             && extras.cues.iter().all(|cue| {
                 content.tags().contains(cue.tag)

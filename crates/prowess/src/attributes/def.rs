@@ -20,6 +20,9 @@ pub(crate) struct Meta {
     pub(super) drains: Vec<Spanned<AttributeId>>,
     pub(super) fills: Vec<Spanned<AttributeId>>,
     pub(super) event: Option<Tag>,
+    pub(super) dealt_event: Option<Tag>,
+    /// Some effect has a reaction to it.
+    pub(crate) has_reactions: bool,
 }
 
 impl Meta {
@@ -131,12 +134,14 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
         drains: keys.or_default("drains"),
         fills: keys.or_default("fills"),
         event: keys.optional("event"),
+        dealt_event: keys.optional("dealt_event"),
+        has_reactions: false,
     };
     let is_meta = keys.or_default("meta");
     if is_meta {
         keys.forbid(&["base", "regen", "on_empty"], "an attribute that is not `meta`");
     } else {
-        keys.forbid(&["drains", "fills", "event"], "`meta = true`");
+        keys.forbid(&["drains", "fills", "event", "dealt_event"], "`meta = true`");
     }
     AttributeDef {
         base: formula.or(initial),

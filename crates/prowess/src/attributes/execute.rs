@@ -1,14 +1,14 @@
-//! Changing a base once: hooks, meta attributes and regeneration.
+//! Changing a base once: hooks and regeneration.
 
-use super::def::{Holder, Meta};
-use super::update::{announce, recompute_stale, store};
-use super::{AttributeDef, Change, Op};
+use super::def::Holder;
+use super::update::{recompute_stale, store};
+use super::{Change, Op};
 use crate::ActorRef;
 use crate::events::Fault;
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 
-/// Returns how far the base moved, or `None` if the actor lacks the attribute or a hook vetoed.
+/// Returns how far the base moved, or `None` if the actor lacks the attribute or it was vetoed.
 #[inline(always)]
 pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, change: Change<'_>) -> Option<f64> {
     let Change { attribute, op, value, spec } = change;
@@ -31,62 +31,21 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
     store(sim, slot, at, change.op.execute(old, change.value), change.spec);
     let moved = sim.state(slot).attributes.values[at].base - old;
     recompute_stale(sim);
-    if !def.hooks.is_empty() || def.meta.is_some() {
-        sim.nested(slot, |sim| react(sim, slot, def, &change));
+    if let Some(meta) = &def.meta {
+        let share = sim.nested(slot, |sim| super::meta::pass_on(sim, slot, meta, &change));
+        return Some(moved * share.unwrap_or(Some(1.0))?);
+    }
+    if !def.hooks.is_empty() {
+        sim.nested(slot, |sim| run_after_hooks(sim, slot, &change));
     }
     Some(moved)
 }
 
-fn react(sim: &mut Sim<'_>, slot: Slot, def: &AttributeDef, change: &Change<'_>) {
-    for hook in &def.hooks {
+pub(super) fn run_after_hooks(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>) {
+    for hook in &sim.content.attributes[change.attribute].hooks {
         if let Err(error) = hook.after_execute(&mut sim.actor_at(slot), change) {
             sim.fault_on(slot, Fault::Rule(error));
         }
-    }
-    if let Some(meta) = &def.meta {
-        distribute(sim, slot, meta, change);
-    }
-}
-
-fn distribute(sim: &mut Sim<'_>, slot: Slot, meta: &Meta, change: &Change<'_>) {
-    let Ok(at) = sim.state(slot).attributes.position(change.attribute) else { return };
-    let value = sim.state(slot).attributes.values[at];
-    store(sim, slot, at, 0.0, change.spec);
-    recompute_stale(sim);
-    // The current value is passed on, so lasting modifiers on a meta attribute scale what it carries.
-    if value.base <= 0.0 || value.current <= 0.0 {
-        return;
-    }
-    if let Some(tag) = meta.event {
-        announce(sim, slot, tag, value.current, change.spec);
-    }
-    for (outlets, sign) in [(&meta.drains, -1.0), (&meta.fills, 1.0)] {
-        let mut left = value.current;
-        for (at, outlet) in outlets.iter().enumerate() {
-            let is_last = at + 1 == outlets.len();
-            let share = if is_last { left } else { room(sim, slot, outlet.value, sign).min(left) };
-            if share > 0.0 {
-                left -= share;
-                let value = sign * share;
-                execute(
-                    sim,
-                    slot,
-                    Change { attribute: outlet.value, op: Op::Add, value, ..*change },
-                );
-            }
-        }
-    }
-}
-
-/// How far the base can move in the direction of `sign`. With no `min`, it drains to zero.
-fn room(sim: &Sim<'_>, slot: Slot, attribute: AttributeId, sign: f64) -> f64 {
-    let state = sim.state(slot);
-    let Some(value) = state.attributes.get(attribute) else { return 0.0 };
-    let range = state.range(sim.content, attribute);
-    if sign < 0.0 {
-        value.base - range.min.unwrap_or(0.0)
-    } else {
-        range.max.unwrap_or(f64::INFINITY) - value.base
     }
 }
 

@@ -44,7 +44,8 @@ pub trait AttributeHook: Send + Sync + 'static {
         current
     }
 
-    /// Reacts to an executed modifier. A meta attribute still holds its value here.
+    /// Reacts to an executed modifier. A meta attribute still holds its value here, as reactions
+    /// have left it. It is not called if one of them vetoed.
     fn after_execute(&self, actor: &mut ActorMut<'_>, change: &Change<'_>) -> Result<(), Error> {
         Ok(())
     }

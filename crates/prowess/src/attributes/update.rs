@@ -7,7 +7,7 @@ use super::def::Holder;
 use super::{AttributeDef, Range};
 use crate::ActorRef;
 use crate::effects::Spec;
-use crate::events::{EventKind, Fault, send};
+use crate::events::{Detail, EventKind, Fault, send};
 use crate::formula::Read;
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
@@ -125,7 +125,7 @@ pub(super) fn store(
     if let Some(tag) = def.on_empty {
         let floor = range.min.unwrap_or(0.0);
         if old.current > floor && current <= floor {
-            announce(sim, slot, tag, old.current - current, spec);
+            announce(sim, slot, slot, tag, old.current - current, spec);
         }
     }
     mark_dependents(sim, slot, attribute, def);
@@ -143,21 +143,22 @@ pub(super) fn mark_dependents(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, de
     sim.may_need_ticks(slot);
 }
 
-/// Sends the holder a gameplay event that credits the effect behind a change.
+/// Sends a gameplay event that credits the effect behind a change to `holder`.
 pub(super) fn announce(
     sim: &mut Sim<'_>,
-    slot: Slot,
+    receiver: Slot,
+    holder: Slot,
     tag: crate::Tag,
     magnitude: f64,
     spec: Option<&Spec>,
-) {
-    let content = sim.content;
-    send::gameplay_event(sim, slot, tag, |event| {
-        event.magnitude = magnitude;
+) -> Detail {
+    let (content, holder) = (sim.content, sim.id(holder));
+    send::gameplay_event(sim, receiver, tag, |event| {
+        (event.magnitude, event.target) = (magnitude, Some(holder));
         if let Some(spec) = spec {
             (event.instigator, event.effect) = (spec.instigator(), Some(spec.effect()));
             event.context.clone_from(spec.context());
             spec.copy_source_tags(content, &mut event.instigator_tags);
         }
-    });
+    })
 }

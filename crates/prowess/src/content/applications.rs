@@ -34,7 +34,8 @@ fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
 fn check_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
     for (id, effect) in content.effects.iter() {
         let key = format!("effects.{}", content.name(id).unwrap_or_default());
-        for next in effect.follow_ups().filter(|next| !next.copy_caller) {
+        let answers = effect.reactions.iter().flat_map(|reaction| &reaction.then);
+        for next in effect.follow_ups().chain(answers).filter(|next| !next.copy_caller) {
             let missing = missing_callers(content, &next.effect, |_| false);
             problems.extend(missing.map(|it| it.under(&key).help("add `copy_caller = true`")));
         }

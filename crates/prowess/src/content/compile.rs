@@ -11,7 +11,7 @@ use super::{Content, FromContent, Reader, Vocabulary, inherit, link};
 use crate::abilities::AbilityDef;
 use crate::attributes::AttributeSetDef;
 use crate::effects::EffectDef;
-use crate::ids::{AbilityId, AttributeId};
+use crate::ids::{AbilityId, AffixId, AffixTableId, AttributeId};
 use crate::registry::{Registry, Rules};
 use crate::source::{Entry, Node, Problem, Span, Value};
 use crate::store::{Key, NameTable, Table};
@@ -34,6 +34,8 @@ pub(super) fn compile(
     let abilities = inherit::resolve("abilities", sections.take("abilities"), problems);
     let sets = sections.take("attribute_sets");
     let (attributes, attribute_sets) = gather_attributes(&sets, problems);
+    let tables_of_affixes = sections.take("affixes");
+    let (affixes, affix_tables) = gather_affixes(&tables_of_affixes, problems);
     let [curves, ability_sets, montages, relationships, responses, settings] =
         ["curves", "ability_sets", "montages", "relationships", "responses", "settings"]
             .map(|section| Vec::from_iter(sections.take(section).into_values()));
@@ -49,6 +51,8 @@ pub(super) fn compile(
         effects: names(&effects.entries),
         abilities: names(&abilities.entries),
         ability_sets: names(&ability_sets),
+        affix_tables: tables_of_affixes.keys().map(String::as_str).collect(),
+        affixes: names(&affixes),
         montages: names(&montages),
         relationships: names(&relationships),
     };
@@ -75,6 +79,7 @@ pub(super) fn compile(
     let ability_defs =
         read_heirs(&mut reader, "abilities", &abilities).enumerate().map(add_cooldown).collect();
     let ability_sets = read_all(&mut reader, "ability_sets", &ability_sets).collect();
+    let affixes = read_all(&mut reader, "affixes", &affixes).collect();
     let montages = read_all(&mut reader, "montages", &montages).collect();
     let relationships = read_all(&mut reader, "relationships", &relationships).collect();
     let responses = read_all(&mut reader, "responses", &responses).collect();
@@ -96,6 +101,8 @@ pub(super) fn compile(
         dynamic_tag_effect,
         abilities: ability_defs,
         ability_sets,
+        affixes,
+        affix_tables,
         montages,
         relationships,
         responses,
@@ -185,4 +192,26 @@ fn gather_attributes<'a>(
     };
     let table = sets.iter().map(gather_set).collect();
     (attributes, table)
+}
+
+/// Names each entry `Table.Entry`, and sorts them, so that their order in a file decides no roll.
+fn gather_affixes(
+    tables: &Definitions,
+    problems: &mut Vec<Problem>,
+) -> (Vec<Entry>, Table<AffixTableId, Vec<AffixId>>) {
+    let mut affixes = Vec::new();
+    let gather_table = |(name, table): (&String, &Entry)| {
+        let (members, first) = (table.node.table().unwrap_or_default(), affixes.len());
+        if members.is_empty() {
+            let message = "expected a table with at least one named affix";
+            problems
+                .push(Problem::error(table.node.span, message).under(format!("affixes.{name}")));
+        }
+        let named = |own: &Entry| Entry { key: format!("{name}.{}", own.key), ..own.clone() };
+        affixes.extend(members.iter().map(named));
+        affixes[first..].sort_by(|a, b| a.key.cmp(&b.key));
+        (first..affixes.len()).map(AffixId::at).collect()
+    };
+    let table = tables.iter().map(gather_table).collect();
+    (affixes, table)
 }

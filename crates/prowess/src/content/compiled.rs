@@ -6,7 +6,7 @@ use crate::Error;
 use crate::abilities::{AbilityDef, Relationships};
 use crate::attributes::{AttributeDef, AttributeSetDef};
 use crate::curves::Curve;
-use crate::effects::{EffectDef, Response};
+use crate::effects::{AffixDef, EffectDef, Response};
 use crate::grants::AbilitySetDef;
 use crate::ids::*;
 use crate::montages::MontageDef;
@@ -69,11 +69,13 @@ pub struct Content {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) attributes: Table<AttributeId, AttributeDef>,
     pub(crate) attribute_sets: Table<AttributeSetId, AttributeSetDef>,
-    /// The named effects, then the one behind dynamic tags, then one for each cooldown.
+    /// The named effects, then the one behind dynamic tags and a grant's modifiers, then one for each cooldown.
     pub(crate) effects: Table<EffectId, EffectDef>,
     pub(crate) dynamic_tag_effect: EffectId,
     pub(crate) abilities: Table<AbilityId, AbilityDef>,
     pub(crate) ability_sets: Table<AbilitySetId, AbilitySetDef>,
+    pub(crate) affixes: Table<AffixId, AffixDef>,
+    pub(crate) affix_tables: Table<AffixTableId, Vec<AffixId>>,
     pub(crate) montages: Table<MontageId, MontageDef>,
     pub(crate) relationships: Table<RelationshipsId, Relationships>,
     pub(crate) responses: Vec<Response>,

@@ -15,6 +15,7 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     for id in (0..content.attributes.len()).map(AttributeId::at) {
         content.attributes[id].is_plain = content.attributes[id].stands_alone();
     }
+    link_reactions(content, problems);
     reject_writes_to_derived(content, problems);
     reject_feedback(content, problems);
     reject_endless_follow_ups(content, problems);
@@ -120,6 +121,23 @@ fn mark_effects(content: &mut Content) {
     }
 }
 
+fn link_reactions(content: &mut Content, problems: &mut Vec<Problem>) {
+    for id in (0..content.effects.len()).map(EffectId::at) {
+        for at in 0..content.effects[id].reactions.len() {
+            let Spanned { value: attribute, span } = content.effects[id].reactions[at].attribute;
+            if let Some(meta) = &mut content.attributes[attribute].meta {
+                meta.has_reactions = true;
+                continue;
+            }
+            let name = name_of(content, attribute.index());
+            let message = format!("a reaction needs a `meta` attribute, and `{name}` is not one");
+            let help =
+                format!("deal the damage through `{{ meta = true, drains = [\"{name}\"] }}`");
+            problems.push(effect_problem(content, id, span, message).help(help));
+        }
+    }
+}
+
 fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
     let mut check = |written: &Spanned<AttributeId>, key: &dyn Fn() -> String| {
         if content.attributes[written.value].is_derived {
@@ -132,6 +150,10 @@ fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
     for (id, effect) in content.effects.iter().filter(|(_, effect)| effect.executes()) {
         let key = || format!("effects.{}", content.name(id).unwrap_or_default());
         effect.all_modifiers().for_each(|modifier| check(&modifier.attribute, &key));
+        let affixes = effect.affixes.iter().flat_map(|draw| &content.affix_tables[draw.table]);
+        // An entry with a mistake of its own has no place, and no real attribute.
+        let written = affixes.map(|&affix| &content.affixes[affix].attribute);
+        written.filter(|own| own.span != Span::Nowhere).for_each(|own| check(own, &key));
     }
     for (id, attribute) in content.attributes.iter() {
         let outlets = attribute.meta.iter().flat_map(|meta| meta.outlets());

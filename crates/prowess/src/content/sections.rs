@@ -10,12 +10,13 @@ use crate::source::{Entry, Node, Problem, Span, Value, nearest};
 pub(super) type Definitions = BTreeMap<String, Entry>;
 
 /// The top-level tables that hold definitions by name.
-const NAMED: [&str; 11] = [
+const NAMED: [&str; 12] = [
     "curves",
     "attribute_sets",
     "effects",
     "abilities",
     "ability_sets",
+    "affixes",
     "montages",
     "relationships",
     "responses",

@@ -25,6 +25,8 @@ pub struct Vocabulary {
     pub(crate) effects: NameTable<EffectId>,
     pub(crate) abilities: NameTable<AbilityId>,
     pub(crate) ability_sets: NameTable<AbilitySetId>,
+    pub(crate) affix_tables: NameTable<AffixTableId>,
+    pub(crate) affixes: NameTable<AffixId>,
     pub(crate) montages: NameTable<MontageId>,
     pub(crate) relationships: NameTable<RelationshipsId>,
 }
@@ -76,6 +78,8 @@ named_ids! {
     EffectId: effects,
     AbilityId: abilities,
     AbilitySetId: ability_sets,
+    AffixTableId: affix_tables,
+    AffixId: affixes,
     MontageId: montages,
     RelationshipsId: relationships,
 }

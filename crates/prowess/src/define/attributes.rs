@@ -40,6 +40,8 @@ builder! {
         extend fills(list of String);
         /// The gameplay event that a meta attribute sends.
         set event(into String);
+        /// The gameplay event that a meta attribute sends to the source of the amount.
+        set dealt_event(into String);
         /// The gameplay event sent when the attribute runs out.
         set on_empty(into String);
         /// Which clients may see it.

@@ -1,4 +1,4 @@
-use super::{AbilityGrant, Magnitude, Rule};
+use super::{AbilityGrant, AffixDraw, Magnitude, Reaction, Rule};
 use crate::{
     OnExpiry, OnOverflow, OnResume, Op, Party, RestackDuration, RestackPeriod, Visibility,
 };
@@ -30,6 +30,16 @@ definition! {
         set stacking(Stacking);
         /// Whether modifiers grow with stacks, as they do by default.
         set scale_with_stacks(bool);
+        /// The tables that it draws further modifiers from.
+        extend affixes(list of AffixDraw);
+        /// Whether its target remembers the roll, as it does by default for an infinite effect.
+        set keep_roll(bool);
+        /// Adds a reaction to the hits that its holder takes or deals.
+        push reaction(Reaction) = "reactions";
+        /// How much its reactions may absorb or spend before it ends.
+        set pool(into Magnitude);
+        /// Whether its own hits pass every reaction by.
+        set skips_reactions(bool);
         /// Which clients may see it.
         set visible(Visibility);
         /// Tags that describe it.
@@ -68,6 +78,8 @@ definition! {
         extend on_remove(list of FollowUp);
         /// Effects that follow its end, either way.
         extend on_end(list of FollowUp);
+        /// Effects that follow when its pool runs out.
+        extend on_empty(list of FollowUp);
     }
 }
 
@@ -137,6 +149,8 @@ builder! {
         set duration(RestackDuration);
         /// What a restack does to the period.
         set period(RestackPeriod);
+        /// What a restack does to the pool.
+        set pool(RestackDuration);
         /// What happens when its duration runs out.
         set expire(OnExpiry);
         /// What an application does at the limit.

@@ -40,6 +40,7 @@ mod document;
 mod effects;
 mod fields;
 mod montages;
+mod reactions;
 mod rules;
 mod steps;
 mod value;
@@ -57,6 +58,7 @@ pub use effects::{
     Effect, EffectCue, FollowUp, Modifier, Query, Response, ResponseSide, Scoped, Stacking,
 };
 pub use montages::{Montage, Section};
+pub use reactions::{Affix, AffixDraw, AffixTable, Reaction};
 pub use rules::{Rule, Table};
 pub use steps::Step;
 pub use value::{Magnitude, Value};

@@ -38,6 +38,8 @@ builder! {
         set(local: [into String], value: [into Magnitude]) with "do" = "set";
         /// Puts a random number into a local. Takes `min`, `max`.
         roll(into: [into String]) with "do" = "roll";
+        /// Makes the next application of an effect to the owner roll its affixes afresh.
+        forget_roll(effect: [into String]) with "do" = "forget_roll";
         /// Moves the ability to another group.
         set_group(group: [Group]) with "do" = "set_group";
         /// Changes whether the ability can be cancelled.

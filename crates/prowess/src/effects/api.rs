@@ -52,6 +52,11 @@ impl<'w> EffectRef<'w> {
         self.active.period.remaining(self.holder.view.now())
     }
 
+    /// What is left in its `pool`, if it has one.
+    pub fn pool(self) -> Option<f64> {
+        self.active.spec.pool()
+    }
+
     /// Whether its `active_while` fails, so that it does nothing for now.
     pub fn is_inhibited(self) -> bool {
         self.active.is_inhibited

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::capture::{capture_on_apply, hand_down};
 use super::def::FollowUp;
-use super::{EffectDef, EffectInputs, Spec, execute, lasting};
+use super::{EffectDef, EffectInputs, Spec, execute, lasting, rolls};
 use crate::events::{EventKind, Fault};
 use crate::formula::Party;
 use crate::ids::{EffectHandle, EffectId};
@@ -60,7 +60,7 @@ pub enum ApplyError {
     /// A formula reads `caller(tag)` with no default, and the spec has no such value.
     #[error("a set-by-caller value is missing")]
     MissingCaller(Tag),
-    /// The duration, period or chance divided by zero or grew past all bounds.
+    /// The duration, period, chance or an affix divided by zero or grew past all bounds.
     #[error("the effect's duration, period or chance is not finite")]
     NotFinite,
     /// The period worked out to less than [`Time::SHORTEST`](crate::Time::SHORTEST).
@@ -72,6 +72,9 @@ pub enum ApplyError {
     /// The target is being despawned.
     #[error("the target is being despawned")]
     Leaving,
+    /// A formula reads `event.*`, and the spec was not made for an event.
+    #[error("the effect reads `event.*`, but no reaction or event led to it")]
+    MissingEvent,
 }
 
 impl ApplyError {
@@ -79,7 +82,11 @@ impl ApplyError {
     fn is_mistake(self) -> bool {
         matches!(
             self,
-            Self::MissingCaller(_) | Self::NotFinite | Self::PeriodTooShort | Self::TooManyEffects
+            Self::MissingCaller(_)
+                | Self::MissingEvent
+                | Self::NotFinite
+                | Self::PeriodTooShort
+                | Self::TooManyEffects
         )
     }
 }
@@ -110,7 +117,8 @@ pub(crate) fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applie
 fn apply_if_simple(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> bool {
     let (def, actor) = (&sim.content.effects[spec.effect], &sim.rt.actors[slot]);
     let is_open = actor.role.is_authority() && !actor.is_leaving && !actor.hints.immunities;
-    if !(def.is_simple && !def.keeps_tags && is_open && sim.content.rules.effects.is_empty()) {
+    let is_plain = def.is_simple && !def.keeps_tags && spec.modifiers().is_empty();
+    if !(is_plain && is_open && sim.content.rules.effects.is_empty()) {
         return false;
     }
     execute::execute_modifiers(sim, slot, def, spec);
@@ -123,10 +131,11 @@ fn apply_in_full(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, 
     if role == Role::Replica || role == Role::Predicted && def.visibility == Visibility::Server {
         return Ok(Applied::Deferred);
     }
-    let result = if def.is_lasting() || def.has_snapshots || def.keeps_tags {
+    let result = if def.is_lasting() || def.has_snapshots || def.needs_tags_for(spec) {
         let mut own = sim.rt.scratch.specs.copy_of(spec);
         capture_on_apply(sim.view(), sim.state(slot), &mut own);
         let result = admit(sim, slot, def, &own).and_then(|()| {
+            rolls::roll_into(sim, slot, def, &mut own).ok_or(ApplyError::NotFinite)?;
             if !def.is_lasting() {
                 let_rules_edit(sim, slot, &mut own)?;
             }
@@ -206,6 +215,7 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> Result<
     if let Some(&tag) = def.required_callers.iter().find(|&&tag| spec.caller(tag).is_none()) {
         return Err(ApplyError::MissingCaller(tag));
     }
+    refuse_if(def.needs_event && spec.event().is_none(), ApplyError::MissingEvent)?;
     if actor.hints.immunities {
         let mut held = actor.state.effects.active().map(|effect| effect.spec.effect);
         let shields = |&held: &EffectId| {
@@ -289,6 +299,9 @@ pub(super) fn queue_follow_up(
         if copy_caller {
             data.caller.clone_from(&inherited.caller);
         }
+    }
+    if let Some(event) = parent.event() {
+        spec.extra_mut().event = Some(event);
     }
     if sim.rt.actors.find(source).is_none() {
         hand_down(sim.view(), sim.state(slot), parent, &mut spec);

@@ -101,6 +101,7 @@ impl Captures {
     }
 }
 
+/// `None` for a modifier that was added at run time, or whose effect is a secret.
 fn definition_of<'a>(content: &'a Content, modifier: &Modifier) -> Option<&'a ModifierDef> {
     content.effects.get(modifier.effect)?.held_modifiers().get(modifier.index as usize)
 }
@@ -110,8 +111,7 @@ pub(crate) fn is_sound(content: &Content, modifier: &Modifier) -> bool {
     modifier.value.is_finite()
         && modifier.channel < limits::CHANNELS
         && content.attributes.has(modifier.attribute)
-        && (modifier.effect == content.dynamic_tag_effect
-            || definition_of(content, modifier).is_some())
+        && content.effects.has(modifier.effect)
 }
 
 /// Takes the source's snapshots, live values and tags now, so the spec can outlive the source.
@@ -151,7 +151,8 @@ pub(super) fn check_source(view: View<'_>, spec: &Spec) -> Result<(), Error> {
     }
 }
 
-/// Makes each effect also capture what its follow-ups read of the source, for [`hand_down`].
+/// Makes each effect also capture what its follow-ups read of the source, for [`hand_down`], and
+/// ask for the event that they read.
 pub(crate) fn capture_for_follow_ups(content: &mut Content) {
     let effects = &mut content.effects;
     let edges: Vec<_> = effects
@@ -161,6 +162,9 @@ pub(crate) fn capture_for_follow_ups(content: &mut Content) {
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
         for &(parent, child) in &edges {
+            if effects[child].needs_event && !effects[parent].needs_event {
+                (effects[parent].needs_event, has_grown) = (true, true);
+            }
             for read in effects[child].captures.clone() {
                 let own = &mut effects[parent].captures;
                 if read.party == Party::Source && live_twin(own, &read).is_none() {
@@ -197,7 +201,8 @@ pub(super) fn hand_down(view: View<'_>, target: &ActorState, parent: &Spec, chil
 pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut Spec) {
     let (content, def) = (view.content, &view.content.effects[spec.effect]);
     let was_captured = spec.data.written().is_some_and(|data| data.is_captured);
-    let wants_source_tags = def.keeps_tags || (def.is_lasting() && def.cooldown_of.is_none());
+    let keeps_tags = def.needs_tags_for(spec);
+    let wants_source_tags = keeps_tags || (def.is_lasting() && def.cooldown_of.is_none());
     let source = match *spec.source.get_or_insert(target.id) {
         id if id == target.id => Some(target),
         id => view.rt.actors.state_of(id),
@@ -205,7 +210,7 @@ pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut S
     if let Some(source) = source.filter(|_| wants_source_tags && !was_captured) {
         capture_tags_and_team(content, source, spec);
     }
-    if def.keeps_tags && !(target.tags.is_empty() && spec.target_tags().is_empty()) {
+    if keeps_tags && !(target.tags.is_empty() && spec.target_tags().is_empty()) {
         let tags = &mut spec.data.edit().target_tags;
         tags.clear();
         tags.extend(target.tags.iter());
@@ -289,7 +294,7 @@ impl<'a> EffectInputs<'a> {
         modifiers: impl Iterator<Item = Modifier> + Clone,
     ) -> f64 {
         let qualified = modifiers.filter(|modifier| {
-            definition_of(self.content, modifier).is_some_and(|def| self.qualifies(def))
+            definition_of(self.content, modifier).is_none_or(|def| self.qualifies(def))
         });
         let all = qualified.chain(self.scoped(ScopedSubject::Capture(party, id)));
         self.content.attributes[id].part(part, value, range, all)
@@ -330,7 +335,7 @@ impl Inputs for EffectInputs<'_> {
             Variable::Temporary(tag) => {
                 aggregate(0.0, self.scoped(ScopedSubject::Temporary(tag)), ModifierFilter::All)
             }
-            _ => f64::NAN,
+            _ => self.spec.event().map_or(f64::NAN, |event| event.variable(variable)),
         }
     }
 

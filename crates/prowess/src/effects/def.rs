@@ -1,6 +1,8 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use super::reactions::ReactionDef;
+use super::rolls::AffixDraw;
 use super::stacking::Stacking;
 use super::{EffectQuery, Execution};
 use crate::attributes::Op;
@@ -118,6 +120,12 @@ pub(crate) struct EffectDef {
     pub(super) scoped: Vec<Scoped>,
     pub(super) ignores_stacks: bool,
     pub(super) stacking: Option<Stacking>,
+    pub(crate) affixes: Vec<AffixDraw>,
+    pub(super) keeps_roll: bool,
+
+    pub(crate) reactions: Vec<ReactionDef>,
+    pub(crate) pool: Option<Expr>,
+    pub(super) skips_reactions: bool,
 
     pub(crate) visibility: crate::Visibility,
     pub(crate) tags: TagSet,
@@ -144,6 +152,7 @@ pub(crate) struct EffectDef {
     pub(super) on_expire: Vec<FollowUp>,
     pub(super) on_remove: Vec<FollowUp>,
     pub(super) on_end: Vec<FollowUp>,
+    pub(super) on_empty: Vec<FollowUp>,
 
     pub(crate) reads: Vec<Read>,
     /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
@@ -152,6 +161,8 @@ pub(crate) struct EffectDef {
     /// Applying it only executes its modifiers: see [`Self::only_modifies`].
     pub(super) is_simple: bool,
     pub(crate) required_callers: Vec<Tag>,
+    /// It or one of its follow-ups reads `event.*`.
+    pub(crate) needs_event: bool,
     /// Something reads the source's or the target's tags from the spec.
     pub(crate) keeps_tags: bool,
     /// A response table may count it.
@@ -200,7 +211,8 @@ impl EffectDef {
     }
 
     pub(crate) fn follow_ups(&self) -> impl Iterator<Item = &FollowUp> {
-        let lists = [&self.on_apply, &self.on_expire, &self.on_remove, &self.on_end];
+        let lists =
+            [&self.on_apply, &self.on_expire, &self.on_remove, &self.on_end, &self.on_empty];
         lists.into_iter().chain(self.stacking.iter().map(|own| &own.on_overflow)).flatten()
     }
 
@@ -216,11 +228,19 @@ impl EffectDef {
     pub(super) fn only_modifies(&self) -> bool {
         !(self.is_lasting() || self.can_refuse() || self.has_snapshots)
             && self.required_callers.is_empty()
+            && !self.needs_event
+            && self.affixes.is_empty()
             && self.execution.is_none()
             && self.cues.is_empty()
             && self.cancels.is_empty()
             && self.removes.is_empty()
             && self.on_apply.is_empty()
+    }
+
+    /// Modifiers made at run time may reach hooks and reactions, which the definition cannot show.
+    #[inline]
+    pub(super) fn needs_tags_for(&self, spec: &super::Spec) -> bool {
+        self.keeps_tags || !self.affixes.is_empty() || !spec.modifiers().is_empty()
     }
 
     /// The stacks that its modifiers are scaled by.

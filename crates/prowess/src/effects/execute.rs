@@ -2,7 +2,9 @@
 
 use super::apply::queue_follow_up;
 use super::def::ExecutionDef;
-use super::{EffectDef, EffectInputs, ExecutionContext, ModifierDef, Outputs, Spec, cues};
+use super::{
+    AddedModifier, EffectDef, EffectInputs, ExecutionContext, ModifierDef, Outputs, Spec, cues,
+};
 use crate::attributes::{self, Change};
 use crate::events::Fault;
 use crate::formula::Party;
@@ -10,7 +12,7 @@ use crate::sim::{Sim, Slot};
 
 #[inline]
 pub(super) fn execute(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) {
-    if def.execution.is_none() && def.cues.is_empty() {
+    if def.execution.is_none() && def.cues.is_empty() && spec.modifiers().is_empty() {
         execute_modifiers(sim, slot, def, spec);
     } else {
         execute_with_outputs(sim, slot, def, spec);
@@ -62,6 +64,12 @@ fn execute_with_outputs(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &S
     for modifier in &def.modifiers {
         let moved = execute_modifier(sim, slot, def, spec, modifier);
         outputs.moved.extend(moved.map(|moved| (modifier.attribute.value, moved)));
+    }
+    for &AddedModifier { attribute, op, value, .. } in spec.modifiers() {
+        let value = op.stacked(value, def.scale(spec.stacks));
+        let moved =
+            attributes::execute(sim, slot, Change { attribute, op, value, spec: Some(spec) });
+        outputs.moved.extend(moved.map(|moved| (attribute, moved)));
     }
     if let Some(execution) = &def.execution {
         compute(sim, slot, execution, spec, &mut outputs);

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::apply::queue_follow_ups;
+use super::reactions::pool;
 use super::timing::{self, Lengths};
 use super::{ActiveEffect, ApplyError, EffectDef, Spec, cues, live, stacking};
 use crate::cues::send;
@@ -48,6 +49,7 @@ pub(super) fn add(
     (effect.serial, effect.spec.stacks, effect.cause) = (serial, stacks, cause);
     note_hints(sim, slot, at);
     live::link(sim, slot, at);
+    pool::fill(sim, slot, at);
     timing::start_expiry(sim, slot, at, lengths.duration);
     if def.active_while.allows(&sim.state(slot).tags) {
         activate(sim, slot, at);
@@ -60,6 +62,7 @@ pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let actor = &mut sim.rt.actors[slot];
     let def = &sim.content.effects[actor.state.effects.list[at].spec.effect];
     actor.hints.immunities |= !def.immune_to.is_empty();
+    actor.hints.reactions |= !def.reactions.is_empty();
     actor.hints.follows_tags |= !def.active_while.is_empty() || !def.remove_if.is_empty();
     for read in def.held_modifiers().iter().flat_map(|modifier| &modifier.live_reads) {
         actor.hints.follows_tags |= read.attribute().is_none();
@@ -104,6 +107,7 @@ fn deactivate(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     sim.edit(slot).effects.list[at].is_inhibited = true;
     live::drop_modifiers(sim, slot, at);
     with_spec(sim, slot, at, |sim, def, spec| {
+        live::drop_added(sim, slot, sim.state(slot).effects.list[at].serial, spec);
         granted(def, spec).into_iter().for_each(|tags| sim.withdraw_tags(slot, tags));
         cues::lasting(sim, slot, def, spec, send::remove);
         if !def.blocks.is_empty() {

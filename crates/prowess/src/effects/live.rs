@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ActiveEffect, EffectInputs};
+use super::{ActiveEffect, AddedModifier, EffectInputs, Spec};
 use crate::actors::{Actors, Link};
 use crate::attributes::{self, Modifier};
 use crate::events::Fault;
@@ -14,6 +14,7 @@ use crate::{Content, Role};
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
 pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     evaluate_modifiers(sim, slot, at);
+    hold_added(sim, slot, at);
     cut_if_cyclic(sim, slot, at);
 }
 
@@ -71,6 +72,39 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
         }
     }
     has_new
+}
+
+/// The modifiers that a spec brings are numbered on from its effect's own.
+fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    for place in 0..held_added(sim.content, &sim.state(slot).effects.list[at].spec).len() {
+        let ActiveEffect { serial: owner, ref spec, .. } = sim.state(slot).effects.list[at];
+        let (effect, def) = (spec.effect, &sim.content.effects[spec.effect]);
+        let AddedModifier { attribute, op, value, channel, .. } = spec.modifiers()[place];
+        let value = op.stacked(value, def.scale(spec.stacks)) + 0.0;
+        let index = (def.held_modifiers().len() + place) as u32;
+        if !value.is_finite() {
+            sim.fault_on(slot, Fault::EffectNotFinite(effect));
+            continue;
+        }
+        let held =
+            Modifier { attribute, owner, effect, index, op, channel, is_qualified: false, value };
+        sim.edit(slot).attributes.put_modifier(held);
+        attributes::mark_stale(sim, slot, attribute);
+    }
+}
+
+fn held_added<'a>(content: &Content, spec: &'a Spec) -> &'a [AddedModifier] {
+    if content.effects[spec.effect].executes() { &[] } else { spec.modifiers() }
+}
+
+/// Drops the modifiers that `spec` brought to the effect `owner`.
+pub(super) fn drop_added(sim: &mut Sim<'_>, slot: Slot, owner: Serial, spec: &Spec) {
+    let first = sim.content.effects[spec.effect].held_modifiers().len() as u32;
+    for (added, index) in held_added(sim.content, spec).iter().zip(first..) {
+        if sim.edit(slot).attributes.remove_modifier(added.attribute, owner, index) {
+            attributes::mark_stale(sim, slot, added.attribute);
+        }
+    }
 }
 
 pub(super) fn drop_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {

@@ -78,7 +78,10 @@ impl EffectQuery {
             && self.tags.as_ref().is_none_or(|test| test.matches(&tags))
             && self.granted_tags.as_ref().is_none_or(|test| test.matches(&granted))
             && self.source_tags.as_ref().is_none_or(|test| test.matches(&source_tags))
-            && self.modifies.is_none_or(|id| def.all_modifiers().any(|m| m.attribute.value == id))
+            && self.modifies.is_none_or(|id| {
+                def.all_modifiers().any(|m| m.attribute.value == id)
+                    || spec.modifiers().iter().any(|m| m.attribute == id)
+            })
             && self.source.is_none_or(|source| spec.source == Some(source))
             && self.source_object.is_none_or(|object| spec.context().source_object == Some(object))
     }

@@ -1,6 +1,7 @@
 //! Reading an effect's definition.
 
 use super::def::*;
+use super::reactions::ReactionDef;
 use super::stacking::Stacking;
 use crate::content::{FromContent, Keys, OneOrMany, Reader};
 use crate::formula::{Expr, Part, Probe, Read, Scope, ScopeKind};
@@ -8,7 +9,10 @@ use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::time::Time;
 
-const NEED_DURATION: [&str; 11] = [
+const NEED_DURATION: [&str; 14] = [
+    "reactions",
+    "pool",
+    "keep_roll",
     "period",
     "grant_tags",
     "grant_abilities",
@@ -30,14 +34,23 @@ impl FromContent for EffectDef {
             check_prerequisites(keys, &def);
             Some(def)
         })?;
-        let Scope { reads, captures, required_callers, .. } = std::mem::take(&mut reader.scope);
+        let Scope { reads, captures, required_callers, reads_event: needs_event, .. } =
+            std::mem::take(&mut reader.scope);
         let keeps_tags = !def.cues.is_empty()
             || !def.checks.is_empty()
             || matches!(def.execution, Some(ExecutionDef::Registered(_)))
             || def.all_modifiers().any(ModifierDef::is_qualified)
             || def.follow_ups().any(|next| !next.source_if.is_empty());
         let has_snapshots = captures.iter().any(|read| read.snapshot);
-        let def = Self { reads, captures, has_snapshots, required_callers, keeps_tags, ..def };
+        let def = Self {
+            reads,
+            captures,
+            has_snapshots,
+            required_callers,
+            needs_event,
+            keeps_tags,
+            ..def
+        };
         Some(Self { is_simple: def.only_modifies(), ..def })
     }
 }
@@ -56,6 +69,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
     }
     let is_periodic = keys.has("period");
     EffectDef {
+        keeps_roll: keys.optional("keep_roll").unwrap_or(matches!(lifetime, Lifetime::Infinite)),
         stacking: keys
             .with("stacking", |node, reader| Stacking::read(node, reader, &lifetime, is_periodic)),
         lifetime,
@@ -64,6 +78,10 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
         execution: keys.optional("execution"),
         scoped: keys.or_default("scoped"),
         ignores_stacks: keys.optional("scale_with_stacks") == Some(false),
+        affixes: keys.or_default::<OneOrMany<_>>("affixes").0,
+        reactions: keys.or_default("reactions"),
+        pool: keys.optional("pool"),
+        skips_reactions: keys.or_default("skips_reactions"),
         visibility: keys.or_default("visible"),
         tags: keys.or_default("tags"),
         grant_tags: keys.or_default("grant_tags"),
@@ -84,6 +102,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
         on_expire: keys.or_default("on_expire"),
         on_remove: keys.or_default("on_remove"),
         on_end: keys.or_default("on_end"),
+        on_empty: keys.or_default("on_empty"),
         ..EffectDef::default()
     }
 }
@@ -109,8 +128,28 @@ fn check_prerequisites(keys: &mut Keys<'_, '_>, def: &EffectDef) {
     if !keys.has("stacking") {
         keys.forbid(&["cues_on_restack"], "`stacking`");
     }
+    if !keys.has("affixes") {
+        keys.forbid(&["keep_roll"], "`affixes`");
+    }
+    check_pool(keys, def);
     if def.executes() && def.all_modifiers().any(|modifier| modifier.channel != 0) {
         keys.warn("modifiers", "executed modifiers run in listed order, so `channel` does nothing");
+    }
+}
+
+fn check_pool(keys: &mut Keys<'_, '_>, def: &EffectDef) {
+    if !keys.has("pool") {
+        keys.forbid(&["on_empty"], "a `pool`");
+        if def.reactions.iter().any(ReactionDef::spends) {
+            keys.reject("reactions", "`spend` needs the effect to have a `pool`");
+        }
+        if keys.node().get("stacking").is_some_and(|own| own.get("pool").is_some()) {
+            keys.reject("stacking", "`pool` needs the effect to have a `pool`");
+        }
+    } else if def.pool.as_ref().and_then(Expr::constant).is_some_and(|size| size <= 0.0) {
+        keys.reject("pool", "`pool` must be positive");
+    } else if !def.reactions.iter().any(ReactionDef::draws_on_pool) && !keys.reader().has_heirs {
+        keys.warn("pool", "no reaction has `absorb` or `spend`, so `pool` does nothing");
     }
 }
 
@@ -144,7 +183,7 @@ impl FromContent for Lifetime {
     }
 }
 
-fn channel(keys: &mut Keys<'_, '_>) -> u8 {
+pub(super) fn channel(keys: &mut Keys<'_, '_>) -> u8 {
     let channel: u32 = keys.or_default("channel");
     let is_known = keys.check_range("channel", channel.into(), 0.0..=(limits::CHANNELS - 1).into());
     if is_known { channel as u8 } else { 0 }
@@ -208,7 +247,8 @@ impl FromContent for Scoped {
 impl FromContent for FollowUp {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.name_or_table(node, "effect", |keys| {
-            let (effect, to) = (keys.required("effect"), keys.or_default("to"));
+            let holder = keys.reader().scope.holder();
+            let (effect, to) = (keys.required("effect"), keys.optional("to").unwrap_or(holder));
             let (source_if, copy_caller) =
                 (keys.or_default("source_if"), keys.or_default("copy_caller"));
             Some(Self { effect: effect?, to, source_if, copy_caller })

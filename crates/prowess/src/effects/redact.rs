@@ -27,5 +27,8 @@ impl Spec {
             tags.retain(|tag| Circle::Owner.sees_tag(content, tag));
         }
         data.captures.forget(def, |read| !circle(read.party).sees_read(content, read));
+        if data.extra.written().is_some() {
+            data.extra.edit().modifiers.iter_mut().for_each(|own| own.redact_for_owner(content));
+        }
     }
 }

@@ -1,8 +1,10 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::AddedModifier;
 use super::capture::Captures;
 use crate::error::finite;
+use crate::events::EventNumbers;
 use crate::ids::{AbilityId, ActorId, EffectId, ObjectId, Team};
 use crate::store::{Blob, Key, Lazy, blank};
 use crate::tags::{HasTags, Tag, TagSet};
@@ -71,8 +73,21 @@ pub(crate) struct SpecData {
     pub(super) captures: Captures,
     /// The source was captured before the application, and must not be captured again.
     pub(super) is_captured: bool,
+    pub(crate) extra: Lazy<SpecExtra>,
 }
 blank!(SpecData);
+
+/// What few specs have.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct SpecExtra {
+    pub(crate) modifiers: Vec<AddedModifier>,
+    /// The event that it is applied for.
+    pub(crate) event: Option<EventNumbers>,
+    /// What is left of a lasting effect's pool.
+    pub(crate) pool: Option<f64>,
+}
+blank!(SpecExtra);
 
 impl From<EffectId> for Spec {
     fn from(effect: EffectId) -> Self {
@@ -133,6 +148,21 @@ impl Spec {
         self
     }
 
+    /// Adds modifiers made at run time. They come after the effect's own, and are held or executed
+    /// as those are. A spec that brings any rolls none of the effect's `affixes`.
+    #[must_use]
+    pub fn with_modifiers(mut self, modifiers: impl IntoIterator<Item = AddedModifier>) -> Self {
+        self.extra_mut().modifiers.extend(modifiers);
+        self
+    }
+
+    /// Gives it the numbers that its formulas read as `event.*`.
+    #[must_use]
+    pub fn with_event(mut self, event: &crate::GameplayEvent) -> Self {
+        self.extra_mut().event = Some(event.numbers());
+        self
+    }
+
     /// Sets the context.
     #[must_use]
     pub fn with_context(mut self, context: Context) -> Self {
@@ -184,6 +214,12 @@ impl Spec {
         self.data.caller.iter().find(|(key, _)| *key == tag).map(|&(_, value)| value)
     }
 
+    /// The modifiers that were added to it or, once applied, rolled for it.
+    #[inline]
+    pub fn modifiers(&self) -> &[AddedModifier] {
+        self.extra().map_or(&[], |extra| &extra.modifiers)
+    }
+
     /// Where it came from.
     pub fn context(&self) -> &Context {
         &self.data.context
@@ -216,6 +252,23 @@ impl Spec {
         &self.data.target_tags
     }
 
+    #[inline]
+    fn extra(&self) -> Option<&SpecExtra> {
+        self.data.written()?.extra.written()
+    }
+
+    pub(crate) fn extra_mut(&mut self) -> &mut SpecExtra {
+        self.data.edit().extra.edit()
+    }
+
+    pub(crate) fn event(&self) -> Option<EventNumbers> {
+        self.extra()?.event
+    }
+
+    pub(crate) fn pool(&self) -> Option<f64> {
+        self.extra()?.pool
+    }
+
     pub(crate) fn granted_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
         (&content.effects[self.effect].grant_tags, &self.data.granted_tags)
     }
@@ -245,6 +298,21 @@ impl SpecData {
         let mut tags = self.tags.iter().chain(self.granted_tags.iter()).chain(keys);
         tags.try_for_each(|&tag| content.check(tag))?;
         self.captures.validate(content, def)?;
+        self.extra.written().map_or(Ok(()), |extra| extra.validate(content, def))?;
         self.context.validate(content)
+    }
+}
+
+impl SpecExtra {
+    fn validate(&self, content: &Content, def: &super::EffectDef) -> Result<(), Error> {
+        for modifier in &self.modifiers {
+            modifier.validate(content)?;
+            if def.executes() {
+                crate::attributes::check_writable(content, modifier.attribute, modifier.value)?;
+            }
+        }
+        self.event.map_or(Ok(()), EventNumbers::validate)?;
+        let is_sound = self.pool.is_none_or(|left| left.is_finite() && left >= 0.0);
+        if is_sound { Ok(()) } else { Err(Error::NotFinite) }
     }
 }

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use super::apply::queue_follow_ups;
 use super::def::FollowUp;
 use super::lasting::{self, granted, with_spec};
+use super::reactions::pool;
 use super::timing::{self, Lengths};
 use super::{ActiveEffects, ApplyError, Lifetime, Removal, Spec, cues, live};
 use crate::content::{Reader, keywords};
@@ -17,7 +18,7 @@ use crate::source::Node;
 use crate::{attributes, tags};
 
 keywords! {
-    /// What a restack does to the time that is left.
+    /// What a restack does to the time that is left, or to what is left in the pool.
     pub enum RestackDuration {
         /// Replaces it with the newcomer's duration.
         Refresh = "refresh",
@@ -62,6 +63,7 @@ pub(super) struct Stacking {
     limit: Option<NonZeroU32>,
     duration: RestackDuration,
     period: RestackPeriod,
+    pool: RestackDuration,
     pub(super) expire: OnExpiry,
     overflow: OnOverflow,
     pub(super) on_overflow: Vec<FollowUp>,
@@ -100,6 +102,7 @@ impl Stacking {
                 limit,
                 duration: keys.or_default("duration"),
                 period: keys.or_default("period"),
+                pool: keys.or_default("pool"),
                 expire: keys.or_default("expire"),
                 overflow: keys.or_default("overflow"),
                 on_overflow: keys.or_default("on_overflow"),
@@ -137,6 +140,7 @@ pub(super) fn restack(
 ) -> Result<Serial, ApplyError> {
     let held = &sim.state(slot).effects.list[at];
     let (serial, old, expiry) = (held.serial, held.spec.stacks, held.expiry);
+    let left_in_pool = held.spec.pool();
     let stacks = stacking.cap(old.saturating_add(newcomer.stacks));
     let lengths = Lengths::of(sim, slot, newcomer, stacks)?;
     if stacking.limit.is_some_and(|limit| old >= limit.get()) {
@@ -154,6 +158,7 @@ pub(super) fn restack(
         spec.stacks = stacks;
     });
     live::link(sim, slot, at);
+    pool::refill(sim, slot, at, stacking.pool, left_in_pool);
     let remaining = expiry.remaining(sim.rt.now).unwrap_or(crate::Time::NEVER);
     let remaining = match stacking.duration {
         RestackDuration::Refresh => lengths.duration,
@@ -196,6 +201,7 @@ fn replace_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, change: impl FnOnce(&m
         if !is_active {
             return;
         }
+        live::drop_added(sim, slot, handle.serial, before);
         live::hold_modifiers(sim, slot, at);
         // Readers that pick modifiers by their spec's tags must look again, even at equal values.
         for modifier in def.held_modifiers().iter().filter(|_| def.keeps_tags) {

@@ -102,6 +102,10 @@ impl Events {
         store(&mut self.gameplay, event)
     }
 
+    pub(crate) fn gameplay_event_mut(&mut self, detail: Detail) -> Option<&mut GameplayEvent> {
+        self.gameplay.get_mut(detail.0 as usize)
+    }
+
     pub(crate) fn store_message(&mut self, message: &Message) -> (Detail, &mut Message) {
         store(&mut self.messages, message)
     }

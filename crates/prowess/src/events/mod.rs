@@ -1,5 +1,6 @@
 //! What a world reports: events, their details, and faults.
 
+mod amounts;
 mod fault;
 mod identity;
 mod kind;
@@ -7,6 +8,8 @@ mod log;
 mod payload;
 pub(crate) mod send;
 
+pub use amounts::Amounts;
+pub(crate) use amounts::EventNumbers;
 pub use fault::{Fault, FaultReport};
 pub use identity::EventId;
 pub use kind::{Detail, Event, EventKind};

@@ -1,6 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Amounts;
 use crate::effects::Context;
 use crate::ids::{ActorId, EffectId, ObjectId};
 use crate::store::{Blob, blank};
@@ -30,6 +31,8 @@ pub struct GameplayEvent {
     pub context: Context,
     /// A number, which formulas read as `event.magnitude`.
     pub magnitude: f64,
+    /// For the events of a meta attribute: what became of the amount.
+    pub amounts: Option<Amounts>,
     /// The targets that a triggered ability starts with.
     pub targets: Vec<Target>,
 }

@@ -1,7 +1,6 @@
 //! Sending gameplay events and messages.
 
-use super::{EventKind, GameplayEvent, Message, MessageBody};
-use crate::error::finite;
+use super::{Detail, EventKind, GameplayEvent, Message, MessageBody};
 use crate::sim::{Sim, Slot};
 use crate::store::{Blank, Blob, EncodeError};
 use crate::tags::Tag;
@@ -13,7 +12,7 @@ pub(crate) fn gameplay_event(
     slot: Slot,
     tag: Tag,
     fill: impl FnOnce(&mut GameplayEvent),
-) {
+) -> Detail {
     let receiver = sim.id(slot);
     let (detail, event) = sim.rt.events.store_gameplay(GameplayEvent::blank());
     fill(event);
@@ -23,6 +22,7 @@ pub(crate) fn gameplay_event(
     event.instigator_tags.extend(event.instigator.into_iter().flat_map(tags_of));
     event.target_tags.extend(event.target.into_iter().flat_map(tags_of));
     sim.emit(slot, EventKind::Gameplay { tag, detail });
+    detail
 }
 
 pub(crate) fn message<T: MessageBody>(
@@ -48,7 +48,9 @@ impl ActorMut<'_> {
     pub fn send_event(&mut self, tag: Tag, payload: &GameplayEvent) -> Result<(), Error> {
         self.content().check(tag)?;
         payload.validate(self.content())?;
-        self.command(|sim, slot| gameplay_event(sim, slot, tag, |event| event.clone_from(payload)))
+        self.command(|sim, slot| {
+            _ = gameplay_event(sim, slot, tag, |event| event.clone_from(payload))
+        })
     }
 
     /// Queues a message from this actor, for a [`MessageBus`](crate::MessageBus) to deliver.
@@ -60,7 +62,7 @@ impl ActorMut<'_> {
 
 impl GameplayEvent {
     pub(crate) fn validate(&self, content: &crate::Content) -> Result<(), Error> {
-        finite(self.magnitude)?;
+        self.numbers().validate()?;
         self.context.validate(content)?;
         self.targets.iter().try_for_each(crate::Target::validate)
     }

@@ -89,6 +89,9 @@ pub(crate) enum Variable {
     Local(usize),
     Temporary(Tag),
     EventMagnitude,
+    EventRequested,
+    EventAbsorbed,
+    EventApplied,
     TargetCount,
     Elapsed,
 }

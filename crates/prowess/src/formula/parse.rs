@@ -38,11 +38,14 @@ const OTHER_FUNCTIONS: [&str; 10] =
 
 const IN_EFFECTS: [(&str, Variable); 2] =
     [("level", Variable::Level), ("stacks", Variable::Stacks)];
-const IN_ABILITIES: [(&str, Variable); 3] = [
+const OF_EVENTS: [(&str, Variable); 4] = [
     ("event.magnitude", Variable::EventMagnitude),
-    ("targets", Variable::TargetCount),
-    ("elapsed", Variable::Elapsed),
+    ("event.requested", Variable::EventRequested),
+    ("event.absorbed", Variable::EventAbsorbed),
+    ("event.applied", Variable::EventApplied),
 ];
+const IN_ABILITIES: [(&str, Variable); 2] =
+    [("targets", Variable::TargetCount), ("elapsed", Variable::Elapsed)];
 
 /// Reports every unknown name, but stops at the first mistake of grammar.
 pub(crate) fn parse(
@@ -175,15 +178,21 @@ impl<'a> Parser<'a> {
     fn variables(&self) -> impl Iterator<Item = (&str, Variable)> {
         let kind = self.scope.kind;
         let common = IN_EFFECTS.into_iter().filter(move |_| kind != ScopeKind::Attribute);
-        let running = IN_ABILITIES.into_iter().filter(|_| self.scope.holder() == Party::Source);
+        let events = OF_EVENTS.into_iter().filter(|_| !self.scope.sees_holder_alone());
+        let is_ability = matches!(kind, ScopeKind::Activation | ScopeKind::Steps);
+        let running = events.chain(IN_ABILITIES.into_iter().filter(move |_| is_ability));
         let locals = self.scope.locals.iter().enumerate().filter(move |_| kind == ScopeKind::Steps);
         common.chain(running).chain(locals.map(|(at, name)| (name.as_str(), Variable::Local(at))))
     }
 
     fn name(&mut self, word: Word<'a>) -> Parsed {
         let variable = self.variables().find(|(name, _)| *name == word.text && !name.is_empty());
-        match variable {
-            Some((_, variable)) => Ok(Expr::Variable(variable)),
+        match variable.map(|(_, variable)| variable) {
+            Some(variable) => {
+                self.scope.reads_event |= OF_EVENTS.iter().any(|(_, own)| *own == variable)
+                    && matches!(self.scope.kind, ScopeKind::Effect | ScopeKind::Execution);
+                Ok(Expr::Variable(variable))
+            }
             None => self.attribute(word, Part::Current, None),
         }
     }
@@ -232,6 +241,10 @@ impl<'a> Parser<'a> {
                     "an attribute has no `source`: use a bare name for its holder's attributes",
                 ))
             }
+            Some(Party::Source) if self.scope.kind == ScopeKind::Affix => Err(SyntaxError::new(
+                word.bytes,
+                "an affix has no `source`: use a bare name for the actor that it is rolled for",
+            )),
             Some(party) => Ok(party),
             None => {
                 let known = ["source", "target", "self"];
@@ -275,8 +288,9 @@ impl<'a> Parser<'a> {
         };
         match function.text {
             name if READERS.contains(&name) => self.reader(name),
-            "snapshot" if self.scope.kind == ScopeKind::Attribute => {
-                misplaced("an effect or an ability")
+            "snapshot" if self.scope.sees_holder_alone() => misplaced("an effect or an ability"),
+            "snapshot" if matches!(self.scope.kind, ScopeKind::Reaction(_)) => {
+                misplaced("an effect's own keys: a reaction reads each hit's parties as they are")
             }
             "snapshot" => {
                 let outer = std::mem::replace(&mut self.snapshot, true);

@@ -9,6 +9,9 @@ pub(crate) enum ScopeKind {
     Effect,
     /// The values of an execution, which may also read temporaries.
     Execution,
+    /// A reaction, whose holder is this party to the hit.
+    Reaction(Party),
+    Affix,
     /// An ability's cost, cooldown and checks, which are evaluated before it runs.
     Activation,
     Steps,
@@ -23,6 +26,8 @@ pub(crate) struct Scope {
     /// The distinct reads whose values are kept.
     pub(crate) captures: Vec<Read>,
     pub(crate) required_callers: Vec<Tag>,
+    /// An effect reads the numbers of the event that it is applied for.
+    pub(crate) reads_event: bool,
     /// The names of an ability's locals. Those that the compiler adds have none.
     pub(crate) locals: Vec<String>,
 }
@@ -33,13 +38,18 @@ impl Scope {
     }
 
     pub(crate) fn is_effect(&self) -> bool {
-        matches!(self.kind, ScopeKind::Effect | ScopeKind::Execution)
+        matches!(self.kind, ScopeKind::Effect | ScopeKind::Execution | ScopeKind::Reaction(_))
+    }
+
+    pub(super) fn sees_holder_alone(&self) -> bool {
+        matches!(self.kind, ScopeKind::Attribute | ScopeKind::Affix)
     }
 
     /// The party that a bare attribute name means.
     pub(crate) fn holder(&self) -> Party {
         match self.kind {
             ScopeKind::Activation | ScopeKind::Steps => Party::Source,
+            ScopeKind::Reaction(holder) => holder,
             _ => Party::Target,
         }
     }
@@ -49,7 +59,10 @@ impl Scope {
         let is_kept = match self.kind {
             ScopeKind::Effect | ScopeKind::Execution => snapshot || party == Party::Source,
             ScopeKind::Steps => snapshot,
-            ScopeKind::Attribute | ScopeKind::Activation => false,
+            ScopeKind::Attribute
+            | ScopeKind::Reaction(_)
+            | ScopeKind::Affix
+            | ScopeKind::Activation => false,
         };
         if is_kept {
             let same = |kept: &Read| {

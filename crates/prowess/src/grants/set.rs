@@ -1,7 +1,7 @@
 use super::receipt::{Grantor, Item};
 use crate::abilities::Grant;
 use crate::content::{FromContent, Reader};
-use crate::effects::{OnRevoke, Spec};
+use crate::effects::{AddedModifier, OnRevoke, Spec};
 use crate::ids::*;
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
@@ -97,8 +97,31 @@ impl ActorMut<'_> {
         set: AbilitySetId,
         source_object: impl Into<Option<ObjectId>>,
     ) -> Result<SetHandle, Error> {
-        self.content().check(set)?;
-        let serial = self.command(|sim, slot| grant_set(sim, slot, set, source_object.into()))?;
+        self.grant_set_with(set, source_object, &[])
+    }
+
+    /// Like [`grant_set_from`](Self::grant_set_from), and also holds `modifiers` on the actor until
+    /// the grant is revoked.
+    pub fn grant_set_with(
+        &mut self,
+        set: AbilitySetId,
+        source_object: impl Into<Option<ObjectId>>,
+        modifiers: &[AddedModifier],
+    ) -> Result<SetHandle, Error> {
+        let (content, source_object) = (self.content(), source_object.into());
+        content.check(set)?;
+        modifiers.iter().try_for_each(|modifier| modifier.validate(content))?;
+        let serial = self.command(|sim, slot| {
+            let serial = grant_set(sim, slot, set, source_object);
+            if !modifiers.is_empty() {
+                let mut spec = sim.rt.scratch.specs.copy_of(&Spec::new(content.dynamic_tag_effect));
+                spec.extra_mut().modifiers.extend_from_slice(modifiers);
+                spec.context_mut().source_object = source_object;
+                Grantor::Set(serial).apply(sim, slot, &spec);
+                sim.rt.scratch.specs.give_back(spec);
+            }
+            serial
+        })?;
         Ok(SetHandle { actor: self.id(), serial })
     }
 

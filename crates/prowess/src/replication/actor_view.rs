@@ -132,6 +132,9 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
         extras.loose_tags.retain(|tag| owner.sees_tag(content, tag));
         extras.cues.retain_mut(|cue| redact_cue(content, cue, owner));
         extras.game.retain(|kind| content.rules.states[kind].visibility.includes(owner));
+        extras.rolls.retain(|kept| owner.sees_effect(content, kept.effect));
+        let rolled = extras.rolls.iter_mut().flat_map(|kept| &mut kept.modifiers);
+        rolled.for_each(|modifier| modifier.redact_for_owner(content));
         extras.carried.iter_mut().for_each(|spec| spec.redact_for_owner(content, id));
     }
 }
@@ -145,7 +148,10 @@ fn redact_cue(content: &Content, cue: &mut LastingCue, circle: Circle) -> bool {
 /// An effect without its context and captures.
 fn outline(held: &ActiveEffect) -> ActiveEffect {
     let Spec { effect, stacks, level, source, .. } = held.spec;
-    let spec = Spec { effect, stacks, level, source, data: Lazy::default() };
+    let mut spec = Spec { effect, stacks, level, source, data: Lazy::default() };
+    if let Some(left) = held.spec.pool() {
+        spec.extra_mut().pool = Some(left);
+    }
     ActiveEffect { spec, cause: Cause::default(), ..*held }
 }
 

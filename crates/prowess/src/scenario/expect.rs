@@ -23,6 +23,7 @@ pub(super) enum Claim {
     Base(AttributeId, Roughly),
     Tags(Condition, String),
     Stacks(EffectId, u32),
+    Pool(EffectId, Roughly),
     Active(AbilityId, bool),
     Cooldown(AbilityId, Roughly),
     Charges(AbilityId, u32),
@@ -109,8 +110,13 @@ impl Expectation {
                 vec![Some(Claim::Tags(keys.required("tags")?, text.into()))]
             }
             "effect" => {
-                let (effect, stacks) = (keys.required("effect"), keys.required("stacks"));
-                vec![Some(Claim::Stacks(effect?, stacks?))]
+                if !keys.has("pool") {
+                    keys.require("stacks");
+                    keys.forbid(&["within"], "`pool`");
+                }
+                let ([pool], stacks) = (Roughly::read(keys, ["pool"]), keys.optional("stacks"));
+                let id = keys.required("effect")?;
+                vec![stacks.map(|n| Claim::Stacks(id, n)), pool.map(|left| Claim::Pool(id, left))]
             }
             "ability" => Self::read_ability(keys)?,
             "cue" => {
@@ -179,6 +185,7 @@ impl Claim {
             Self::Base(id, value) => format!("base {} = {value}", names.of(*id)),
             Self::Tags(_, text) => format!("tags matching `{text}`"),
             Self::Stacks(id, stacks) => format!("stacks of {} = {stacks}", names.of(*id)),
+            Self::Pool(id, left) => format!("pool of {} = {left}", names.of(*id)),
             Self::Active(id, active) => format!("{} active = {active}", names.of(*id)),
             Self::Cooldown(id, seconds) => format!("cooldown of {} = {seconds}", names.of(*id)),
             Self::Charges(id, charges) => format!("charges of {} = {charges}", names.of(*id)),
@@ -210,6 +217,11 @@ impl Claim {
                 (held, condition.allows(actor?.tags()))
             }
             Self::Stacks(effect, wanted) => exactly(actor?.stacks(effect), wanted),
+            Self::Pool(effect, wanted) => {
+                view.content.effects[effect].pool.as_ref()?;
+                let held = actor?.effects().filter(|held| held.effect() == effect);
+                wanted.compare(held.filter_map(EffectRef::pool).fold(0.0, |sum, left| sum + left))
+            }
             Self::Active(ability, wanted) => exactly(actor?.is_active(ability), wanted),
             Self::Cooldown(ability, wanted) => {
                 wanted.compare(actor?.ability(ability)?.cooldown_remaining().seconds())

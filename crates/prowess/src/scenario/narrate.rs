@@ -92,6 +92,16 @@ impl Narrator<'_> {
                 format!("montage {} {verb}", names.of(montage))
             }
             EventKind::Gameplay { tag, detail } => match self.events.gameplay_event(detail) {
+                Some(&GameplayEvent { amounts: Some(amounts), .. })
+                    if number(amounts.requested) != number(amounts.applied) =>
+                {
+                    let [requested, absorbed, applied] =
+                        [amounts.requested, amounts.absorbed, amounts.applied].map(number);
+                    let tag = names.of(tag);
+                    format!(
+                        "event {tag} ({requested} requested, {absorbed} absorbed, {applied} applied)"
+                    )
+                }
                 Some(payload) if payload.magnitude != 0.0 => {
                     format!("event {} ({})", names.of(tag), number(payload.magnitude))
                 }

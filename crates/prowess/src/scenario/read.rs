@@ -266,7 +266,9 @@ impl Context<'_> {
         let level = keys.optional("level").unwrap_or(1.0);
         let stacks = keys.optional("stacks").map_or(1, std::num::NonZeroU32::get);
         let Pairs(caller) = keys.or_default("caller");
+        let source_object = keys.optional("source_object").map(crate::ObjectId);
         let mut spec = Spec::new(keys.required("effect")?).with_level(level).with_stacks(stacks);
+        spec.context_mut().source_object = source_object;
         caller.into_iter().for_each(|(tag, value)| spec.set_caller(tag, value));
         Some(Call::Apply { spec, source, fails })
     }

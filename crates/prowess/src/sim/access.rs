@@ -1,6 +1,8 @@
 use super::work::Queued;
 use super::{Due, Origin, Runtime, Slot, Task, Upkeep};
 use crate::actors::{ActorState, Stream, lifecycle};
+use crate::attributes::Passage;
+use crate::effects::Turn;
 use crate::events::{Event, EventKind, Fault, FaultReport};
 use crate::tags::Tag;
 use crate::{ActorId, ActorMut, ActorRef, Content, Error, Role, TickRate, Time};
@@ -238,6 +240,15 @@ impl<'w> Sim<'w> {
     /// Live modifiers follow at once rather than from the queue, so that no reader sees them lag.
     pub(crate) fn watched_attribute_changed(&mut self, slot: Slot, attribute: crate::AttributeId) {
         crate::effects::live::follow(self, slot, Some(attribute));
+    }
+
+    /// Reactions change an amount before it lands, so they too cannot wait in the queue.
+    pub(crate) fn intercept(&mut self, passage: &mut Passage<'_>) -> Vec<Turn> {
+        crate::effects::intercept(self, passage)
+    }
+
+    pub(crate) fn answer(&mut self, passage: &mut Passage<'_>, turns: Vec<Turn>) {
+        crate::effects::answer(self, passage, turns);
     }
 
     #[inline]

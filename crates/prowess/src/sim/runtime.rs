@@ -40,6 +40,7 @@ pub(crate) struct Scratch {
     pub(crate) specs: Pool<Spec>,
     pub(crate) cues: Pool<CueParams>,
     pub(crate) outputs: Pool<Outputs>,
+    pub(crate) turns: Pool<Vec<crate::effects::Turn>>,
     pub(crate) runs: Pool<crate::abilities::Run>,
     pub(crate) serials: Pool<Vec<Serial>>,
     pub(crate) targets: Pool<Vec<Target>>,

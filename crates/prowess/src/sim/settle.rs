@@ -92,6 +92,7 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
         }
         // Even a runaway chain must not leave abilities granted by effects that are gone.
         Upkeep::SyncGrants(effect) => grants::sync_with_effect(sim, slot, effect),
+        Upkeep::RemoveEmptied(effect) => effects::remove_if_empty(sim, slot, effect),
         // Nor may it leave values out of step with the tags that they read.
         Upkeep::ReviewTags => {
             attributes::mark_tag_readers(sim, slot);

@@ -38,6 +38,8 @@ pub(crate) enum Upkeep {
     SyncGrants(Serial),
     /// An effect that cancels abilities took hold.
     Cancel(EffectId),
+    /// An effect's pool ran out.
+    RemoveEmptied(Serial),
     Apply(Spec),
 }
 

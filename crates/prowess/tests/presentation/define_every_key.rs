@@ -72,7 +72,10 @@ fn add_basics(content: &mut ContentBuilder) {
             Attribute::new(5).filter(ModifierFilter::StrongestPenalty).visible(Visibility::Team),
         )
         .attribute("Half", Attribute::derived("Max / 2"))
-        .attribute("Damage", Attribute::meta().drains(["Health"]).fills(["Mana"]).event("B"));
+        .attribute(
+            "Damage",
+            Attribute::meta().drains(["Health"]).fills(["Mana"]).event("B").dealt_event("A"),
+        );
     let swing = Montage::new("Swing").length(2).blend_in(0.25).blend_out(0.5).marker(1, "A");
     let row = Relationship::new("A").requires("!B").blocks(["B"]).cancels(["C"]);
     let kit = AbilitySet::new("Kit")
@@ -93,6 +96,27 @@ fn add_basics(content: &mut ContentBuilder) {
         .add(swing.section(Section::new("Up", 0).next("end")).section(Section::new("Down", 1)))
         .add(Relationships::new("Usual").row(row))
         .add(kit);
+}
+
+fn add_reactions_and_rolls(content: &mut ContentBuilder) {
+    let keen = Affix::new("Mana", 1, "level").op(Op::AddFinal).channel(1).step(0.5).weight(2);
+    let gear = || AffixDraw::new("Gear");
+    let ward = Effect::new("Ward")
+        .duration(3)
+        .pool(20)
+        .stacking(Stacking::by(Party::Target).pool(RestackDuration::Extend))
+        .on_empty(["Hit"])
+        .skips_reactions(true)
+        .affixes(["Gear".into(), gear().count(2), gear().count_between(0, 2)])
+        .keep_roll(true)
+        .reaction(Reaction::absorb("Damage").order(1).source_if("A").target_if("B"))
+        .reaction(Reaction::absorb_up_to("Damage", 5).only_if("level > 1").chance(0.5))
+        .reaction(Reaction::veto("Damage").spend(1))
+        .reaction(Reaction::veto_if("Damage", "Mana > 1"))
+        .reaction(Reaction::scale("Damage", 2).on(prowess::OnHit::Dealt))
+        .reaction(Reaction::watch("Damage").then(["Hit"]));
+    let reforge = Ability::new("Reforge").steps([Step::forget_roll("Ward")]);
+    content.add(AffixTable::new("Gear").affix("Keen", keen)).add(ward).add(reforge);
 }
 
 fn add_effects(content: &mut ContentBuilder) {
@@ -258,6 +282,7 @@ fn fingerprint_with(parent: Ability) -> u64 {
     let mut content = builder();
     add_basics(&mut content);
     add_effects(&mut content);
+    add_reactions_and_rolls(&mut content);
     content.add(parent).add(checked()).add(actions()).add(waits()).add(control());
     content.build().unwrap().fingerprint()
 }

@@ -85,6 +85,7 @@ pub(super) enum Action {
         min: Expr,
         max: Expr,
     },
+    ForgetRoll(EffectId),
     SetGroup(Group),
     SetCancellable(bool),
     ConfirmTargets,
@@ -95,7 +96,7 @@ pub(super) enum Action {
     Despawn,
 }
 
-pub(super) const NAMES: [&str; 20] = [
+pub(super) const NAMES: [&str; 21] = [
     "commit",
     "apply",
     "remove",
@@ -108,6 +109,7 @@ pub(super) const NAMES: [&str; 20] = [
     "cancel",
     "set",
     "roll",
+    "forget_roll",
     "set_group",
     "set_cancellable",
     "confirm_targets",
@@ -177,6 +179,7 @@ impl Action {
                 let max = keys.optional("max").unwrap_or(Expr::Number(1.0));
                 Some(Self::Roll { min, max, into: local(keys, "into")? })
             }
+            "forget_roll" => keys.required("effect").map(Self::ForgetRoll),
             "set_group" => keys.required("group").map(Self::SetGroup),
             "set_cancellable" => keys.required("cancellable").map(Self::SetCancellable),
             "confirm_targets" => Some(Self::ConfirmTargets),

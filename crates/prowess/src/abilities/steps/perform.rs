@@ -67,6 +67,10 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
             let rolled = min + (max - min) * frame.sim.draw(slot);
             frame.set_local(Some(*into), rolled)?;
         }
+        Action::ForgetRoll(effect) => {
+            let key = (*effect, frame.run()?.source_object);
+            effects::forget_rolls(frame.sim, slot, |kept| (kept.effect, kept.source_object) == key);
+        }
         Action::SetGroup(group) => match end::set_group(frame.sim, slot, key, *group) {
             // Meeting a blocker is part of play: the ability stays in its group.
             Err(Error::Refused(_) | Error::NotRunning) => {}
@@ -143,6 +147,10 @@ pub(super) fn make_spec(frame: &mut Frame<'_, '_>, effect: EffectId) -> Result<S
         Spec::new(effect).with_level(frame.run()?.level).with_source(frame.sim.id(frame.slot));
     let mut spec = frame.sim.rt.scratch.specs.copy_of(&bare);
     describe(frame.inputs()?, spec.context_mut());
+    if frame.sim.content.effects[effect].needs_event {
+        let event = Some(&*frame.run()?.event).filter(|event| event.tag.is_some());
+        spec.extra_mut().event = event.map(crate::GameplayEvent::numbers);
+    }
     Ok(spec)
 }
 

@@ -1,0 +1,9 @@
+//! Reactions: what lasting effects do to the hits that their holder takes or deals.
+
+mod def;
+mod intercept;
+pub(super) mod pool;
+
+pub use def::OnHit;
+pub(crate) use def::ReactionDef;
+pub(crate) use intercept::{Turn, answer, intercept};

@@ -1,0 +1,56 @@
+//! The pool that an effect's reactions draw on.
+
+use crate::effects::apply::queue_follow_ups;
+use crate::effects::lasting::{self, with_spec};
+use crate::effects::{EffectInputs, Removal, RestackDuration};
+use crate::events::Fault;
+use crate::ids::Serial;
+use crate::sim::{Sim, Slot, Upkeep};
+
+/// Sets the pool of an effect that has just been added, if it has one.
+pub(in crate::effects) fn fill(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    refill(sim, slot, at, RestackDuration::Refresh, None);
+}
+
+/// The same for a restack, before which the pool held `left`.
+pub(in crate::effects) fn refill(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    at: usize,
+    policy: RestackDuration,
+    left: Option<f64>,
+) {
+    let (state, left) = (sim.state(slot), left.unwrap_or_default());
+    let spec = &state.effects.list[at].spec;
+    let Some(size) = &sim.content.effects[spec.effect].pool else { return };
+    let size = size.value(&EffectInputs::new(sim.view(), state, spec));
+    if size.is_none() {
+        sim.fault_on(slot, Fault::EffectNotFinite(spec.effect));
+    }
+    let size = size.unwrap_or_default().max(0.0);
+    let amount = match policy {
+        RestackDuration::Refresh => size,
+        RestackDuration::Keep => left,
+        RestackDuration::Extend => (left + size).min(f64::MAX),
+    };
+    set(sim, slot, at, amount);
+}
+
+/// An emptied effect goes from the queue, since a hit may be walking the list that it is in.
+pub(super) fn set(sim: &mut Sim<'_>, slot: Slot, at: usize, amount: f64) {
+    let effect = &mut sim.edit(slot).effects.list[at];
+    effect.spec.extra_mut().pool = Some(amount.max(0.0) + 0.0);
+    if amount <= 0.0 {
+        let serial = effect.serial;
+        sim.queue_upkeep(slot, Upkeep::RemoveEmptied(serial));
+    }
+}
+
+/// A restack may have filled the pool again since this was queued.
+pub(crate) fn remove_if_empty(sim: &mut Sim<'_>, slot: Slot, serial: Serial) {
+    let effects = &sim.state(slot).effects;
+    let is_empty = |&at: &usize| effects.list[at].spec.pool() == Some(0.0);
+    let Some(at) = effects.position(serial).filter(is_empty) else { return };
+    with_spec(sim, slot, at, |sim, def, spec| queue_follow_ups(sim, slot, &def.on_empty, spec));
+    lasting::remove(sim, slot, at, None, Removal::Removed);
+}
