@@ -1,7 +1,6 @@
 //! The server's side of one client.
 
 use std::collections::VecDeque;
-use std::time::Duration;
 
 use prowess::{ActorId, Content, Team};
 
@@ -10,6 +9,7 @@ use super::checkpoint::Scene;
 use super::inbox::Inbox;
 use super::mirror::Mirror;
 use super::tidings::Tidings;
+use super::viewpoint::{Sighting, Viewpoint};
 use super::{Outbox, Pace, PeerStats};
 use crate::protocol::frame::{Header, Timing};
 use crate::protocol::{self, Checkpoint, FRAGMENT, MAX_FRAGMENTS, MAX_PACKET, Update};
@@ -34,6 +34,7 @@ pub(super) struct Connection {
     pub(super) inbox: Inbox,
     pub(super) mirror: Mirror,
     pub(super) stats: PeerStats,
+    pub(super) viewpoint: Viewpoint,
     /// The tick at which it last acknowledged something new.
     pub(super) last_progress: u64,
     /// How many more packets it may send before it counts as flooding.
@@ -59,6 +60,7 @@ impl Connection {
             inbox: Inbox::default(),
             mirror: Mirror::default(),
             stats: PeerStats::default(),
+            viewpoint: Viewpoint::default(),
             last_progress: tick,
             allowance: pace.packet_burst(),
             tidings: Tidings::default(),
@@ -111,24 +113,11 @@ impl Connection {
         self.inbox.add_commands(update.first_command, update.commands, content)
     }
 
-    /// The moment that the client says it was looking at on `sent_for`, unless its latency as
-    /// measured here makes that unlikely. Then it is the moment that the latency suggests.
-    pub(super) fn believable(
-        &self,
-        claimed: ViewMoment,
-        sent_for: u64,
-        tick: u64,
-        pace: Pace,
-    ) -> ViewMoment {
-        let [usual_delay, tolerance] =
-            [100, 150].map(|ms| pace.ticks_in(Duration::from_millis(ms)) as f64);
-        let lag = self.round_trip_ticks.unwrap_or_default()
-            + self.buffer_ticks.unwrap_or_default()
-            + usual_delay;
-        // Input that is stamped as older than it can be gains at most the tolerance once more.
-        let expected = (sent_for as f64).max(tick as f64 - tolerance) - lag;
-        let is_believable = (claimed.tick() - expected).abs() <= tolerance;
-        if is_believable { claimed } else { ViewMoment::at(expected) }
+    /// Its claim that it was looking at `claimed` on the tick `sent_for`.
+    pub(super) fn sighting(&self, claimed: ViewMoment, sent_for: u64, now: u64) -> Sighting {
+        let latency =
+            self.round_trip_ticks.unwrap_or_default() + self.buffer_ticks.unwrap_or_default();
+        Sighting { claimed, sent_for: sent_for.min(now), now, latency }
     }
 
     fn acknowledge(
@@ -281,31 +270,5 @@ impl Connection {
         for packet in bulk.packets(tick, retry, pace.fragments_per_tick()) {
             outbox.push(id, &mut self.stats, packet);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use prowess::TickRate;
-
-    use super::*;
-
-    /// At 60 Hz with no latency, a client is expected 6 ticks in the past, give or take 9.
-    fn believed(claimed: f64, sent_for: u64) -> f64 {
-        let pace = Pace::new(TickRate::default(), 20);
-        Connection::new(0, pace).believable(ViewMoment::at(claimed), sent_for, 1000, pace).tick()
-    }
-
-    #[test]
-    fn a_forged_moment_gives_way_to_the_one_that_latency_suggests() {
-        assert_eq!(believed(985.0, 1000), 985.0);
-        for forged in [0.0, 984.0, 1004.0, 1e6] {
-            assert_eq!(believed(forged, 1000), 994.0);
-        }
-    }
-
-    #[test]
-    fn backdated_input_does_not_make_an_old_moment_believable() {
-        assert_eq!(believed(894.0, 900), 985.0);
     }
 }

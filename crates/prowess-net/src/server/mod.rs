@@ -13,6 +13,7 @@ mod pace;
 mod receive;
 mod tick;
 mod tidings;
+mod viewpoint;
 mod views;
 
 use std::collections::{BTreeMap, VecDeque};

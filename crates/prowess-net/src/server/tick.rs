@@ -70,8 +70,9 @@ impl Server {
                     }
                     input => match input.as_typed(self.world.content()) {
                         Some(claimed) => {
-                            let moment =
-                                client.believable(claimed, command.tick.min(tick), tick, self.pace);
+                            let sighting = client.sighting(claimed, command.tick, tick);
+                            let moment = client.viewpoint.believable(sighting, self.pace);
+                            client.viewpoint.learn(sighting, self.pace);
                             Input::typed(self.world.content(), &moment).unwrap_or(input)
                         }
                         None => input,
@@ -89,7 +90,8 @@ impl Server {
             for &actor in self.control.actors_of(id) {
                 let held = self.world.actor(actor).ok().and_then(|actor| actor.get::<ViewMoment>());
                 let Some(&held) = held else { continue };
-                let moment = client.believable(held, tick, tick, self.pace);
+                let moment =
+                    client.viewpoint.believable(client.sighting(held, tick, tick), self.pace);
                 if moment != held {
                     let _is_there = self.world.actor_mut(actor).and_then(|mut a| a.insert(moment));
                 }
