@@ -117,7 +117,7 @@ pub use actors::{ActorMut, ActorRef, Role};
 pub use attributes::{AttributeHook, Change, ModifierFilter, Op};
 pub use bus::{Delivery, DeliveryError, MessageBus, Reach, Subscription};
 pub use content::{
-    Content, ContentBuilder, Def, Definition, FromContent, Keys, Named, UnknownName,
+    Content, ContentBuilder, Def, Definition, FromContent, Keys, Named, Review, UnknownName,
 };
 pub use cues::{Cue, CueKind, CueParams};
 pub use curves::{Curve, Extrapolation, Interpolation};

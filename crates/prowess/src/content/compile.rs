@@ -117,6 +117,9 @@ pub(super) fn compile(
     };
     content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
     link::link(&mut content, problems);
+    if problems.iter().all(|problem| problem.severity != crate::Severity::Error) {
+        game_tables.review(&content, problems);
+    }
     content
 }
 

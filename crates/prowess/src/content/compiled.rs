@@ -144,6 +144,11 @@ impl Content {
         self.montages.get(id).map(MontageDef::length)
     }
 
+    /// The events that a montage's markers send, with their times, in order.
+    pub fn montage_markers(&self, id: MontageId) -> impl Iterator<Item = (crate::Time, Tag)> {
+        self.montages.get(id).into_iter().flat_map(MontageDef::markers)
+    }
+
     /// The ability whose cooldown `effect` is. Cooldowns are effects, and appear as such in events.
     pub fn cooldown_of(&self, effect: EffectId) -> Option<AbilityId> {
         self.effects.get(effect)?.cooldown_of

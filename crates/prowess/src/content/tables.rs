@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::inherit::{self, Resolved};
 use super::sections::{Definitions, report_duplicate};
-use super::{Content, Named, Reader, Vocabulary};
+use super::{Content, Named, Reader, Review, Vocabulary};
 use crate::Error;
 use crate::formula::Scope;
 use crate::registry::Registry;
@@ -22,6 +22,10 @@ use crate::store::NameTable;
 pub trait Definition: Send + Sync + 'static {
     /// What one is called in messages, such as "item".
     const NOUN: &'static str;
+
+    /// Checks what depends on other definitions. It is called only for content with no other error.
+    #[expect(unused_variables, reason = "the name documents the default's argument")]
+    fn review(&self, review: &mut Review<'_>) {}
 }
 
 /// Names a [`Definition`]. It is plain data, so registered state may hold it.
@@ -67,7 +71,17 @@ impl<'de, T> Deserialize<'de> for Def<T> {
     }
 }
 
-pub(crate) type AnyDefinition = dyn Any + Send + Sync;
+pub(crate) type AnyDefinition = dyn Reviewed;
+
+pub(crate) trait Reviewed: Any + Send + Sync {
+    fn review(&self, review: &mut Review<'_>);
+}
+
+impl<T: Definition> Reviewed for T {
+    fn review(&self, review: &mut Review<'_>) {
+        Definition::review(self, review);
+    }
+}
 
 impl crate::store::Key for u32 {
     const NOUN: &'static str = "definition";
@@ -113,7 +127,8 @@ impl Content {
     /// One of a game's own definitions.
     pub fn get<T: Definition>(&self, def: Def<T>) -> Result<&T, Error> {
         let row = table_of::<T>(&self.vocabulary).and_then(|table| table.rows.get(def.0 as usize));
-        row.and_then(|row| row.as_deref()?.downcast_ref()).ok_or(Error::ForeignId(T::NOUN))
+        row.and_then(|row| (row.as_deref()? as &dyn Any).downcast_ref())
+            .ok_or(Error::ForeignId(T::NOUN))
     }
 
     /// The first of a game's own definitions of one kind, by name, for a table that holds settings.
@@ -205,5 +220,16 @@ impl Written {
         }
         problems.append(&mut reader.problems);
         vocabulary.tables.iter_mut().zip(tables).for_each(|(table, rows)| table.rows = rows);
+    }
+
+    pub(super) fn review(&self, content: &Content, problems: &mut Vec<Problem>) {
+        let Vocabulary { tables, registry, .. } = &content.vocabulary;
+        for ((written, table), name) in self.0.iter().zip(tables).zip(registry.tables.keys()) {
+            for (entry, row) in written.entries.iter().zip(&table.rows) {
+                let (key, span) = (format!("{name}.{}", entry.key), entry.key_span);
+                let mut review = Review { content, key, span, problems };
+                row.iter().for_each(|row| row.review(&mut review));
+            }
+        }
     }
 }

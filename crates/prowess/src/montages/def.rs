@@ -29,6 +29,10 @@ impl MontageDef {
         self.sections.last().map_or(Time::ZERO, |last| last.end)
     }
 
+    pub(crate) fn markers(&self) -> impl Iterator<Item = (Time, Tag)> {
+        self.markers.iter().map(|marker| (marker.at, marker.event))
+    }
+
     pub(crate) fn section(&self, name: &str) -> Option<usize> {
         self.sections.iter().position(|section| section.name == name && !name.is_empty())
     }

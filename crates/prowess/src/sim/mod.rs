@@ -7,6 +7,7 @@ mod clock;
 mod roster;
 mod runtime;
 mod settle;
+mod spares;
 pub(crate) mod step;
 mod timers;
 mod work;

@@ -10,7 +10,7 @@ use super::{Clock, Origin, Slot};
 use crate::actors::Actors;
 use crate::cues::CueParams;
 use crate::effects::{Outputs, Spec};
-use crate::events::{Events, Verb};
+use crate::events::Events;
 use crate::grants::Globals;
 use crate::ids::{ActorId, AttributeId, Cause, Serial};
 use crate::store::{Blob, Pool};
@@ -44,7 +44,7 @@ pub(crate) struct Scratch {
     pub(crate) runs: Pool<crate::abilities::Run>,
     pub(crate) serials: Pool<Vec<Serial>>,
     pub(crate) targets: Pool<Vec<Target>>,
-    pub(crate) verb: Option<Verb>,
+    pub(crate) spares: super::spares::Spares,
     pub(crate) bytes: Blob,
     pub(crate) nearby: Vec<ActorId>,
     pub(crate) order: Vec<(ActorId, Slot)>,

@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::Tag;
 
@@ -24,12 +25,12 @@ pub trait HasTags {
 /// Distinct tags, in sorted order.
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
-pub struct TagSet(Vec<Tag>);
+pub struct TagSet(SmallVec<[Tag; 2]>);
 
 impl TagSet {
     /// No tags.
     pub const fn new() -> Self {
-        Self(Vec::new())
+        Self(SmallVec::new_const())
     }
 
     /// Adds `tag` unless it is there.
@@ -41,12 +42,12 @@ impl TagSet {
 
     /// Takes out exactly `tag`.
     pub fn remove(&mut self, tag: Tag) {
-        self.0.retain(|&held| held != tag);
+        self.0.retain(|held| *held != tag);
     }
 
     /// Takes out the tags for which `is_kept` is false.
     pub fn retain(&mut self, is_kept: impl Fn(Tag) -> bool) {
-        self.0.retain(|&tag| is_kept(tag));
+        self.0.retain(|tag| is_kept(*tag));
     }
 
     /// Takes out every tag.

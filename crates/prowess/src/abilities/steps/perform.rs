@@ -264,16 +264,15 @@ fn message(
     verb: Tag,
     magnitude: Option<f64>,
 ) -> Result<(), Error> {
-    let mut body = frame.sim.rt.scratch.verb.take().unwrap_or(Verb::new(verb));
-    body.clone_from(&Verb::new(verb));
+    let mut body = frame.sim.spare_copy(&Verb::new(verb));
     let RunInputs { owner, run } = frame.inputs()?;
     (body.instigator, body.target) = (Some(owner.id()), run.targets.iter().find_map(Target::actor));
     body.magnitude = magnitude.unwrap_or_default();
     body.instigator_tags.extend(owner.tags().iter());
     let target = body.target.and_then(|id| owner.view.actor(id).ok());
     body.target_tags.extend(target.into_iter().flat_map(|target| target.system().tags().iter()));
-    events::send::message(frame.sim, frame.slot, channel, &body)?;
-    frame.sim.rt.scratch.verb = Some(body);
+    events::send::message(frame.sim, frame.slot, channel, &*body)?;
+    frame.sim.recycle(body);
     Ok(())
 }
 

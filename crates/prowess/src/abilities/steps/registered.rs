@@ -207,6 +207,22 @@ impl<'a> StepContext<'a> {
         result
     }
 
+    /// Calls `work` with a copy of each spec that the owner [carries](ActorRef::carried).
+    pub fn for_each_carried(
+        &mut self,
+        mut work: impl FnMut(&mut Self, &mut Spec) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        for at in 0.. {
+            let rt = &mut *self.sim.rt;
+            let Some(spec) = rt.actors[self.slot].state.extras.carried.get(at) else { break };
+            let mut spec = rt.scratch.specs.copy_of(spec);
+            let result = work(self, &mut spec);
+            self.sim.rt.scratch.specs.give_back(spec);
+            result?;
+        }
+        Ok(())
+    }
+
     fn frame(&mut self) -> Frame<'_, 'a> {
         Frame { sim: &mut self.sim, slot: self.slot, position: self.position }
     }
