@@ -220,3 +220,22 @@ fn a_server_stops_by_itself_and_has_the_modes_bots() {
     let report: Value = serde_json::from_str(&exit.out).unwrap();
     assert_eq!([&report["ticks"], &report["players"], &report["faults"]], [10, 3, 0]);
 }
+
+#[test]
+fn a_server_logs_each_death_result_and_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    let cliff = "include = ['shooter:stock']
+        shooter.maps.Cliff = { blocks = [], kill_height = -1 }
+        shooter.modes.Cliff = { experience = 'Cliff', map = 'Cliff', limits.seconds = 1, post_game = 9 }
+        abilities.Broken = { activation = 'spawn', steps = [{ do = 'wait', seconds = '1 / (level - 1)' }] }
+        ability_sets.Broken.abilities = ['Broken']
+        [prowess.experiences.Cliff]
+        extends = 'TeamDeathmatch'
+        actions = [{ to = 'Actor.Match', ability_set = 'Phases' }, { to = 'Actor.Player', ability_set = 'Respawning' }, { to = 'Actor.Player', ability_set = 'Broken' }]";
+    std::fs::write(folder.path().join("cliff.toml"), cliff).unwrap();
+    let mut server =
+        Process::start(serve("--bots 1 --mode Cliff").arg("--content").arg(folder.path()));
+    server.line_with(&["fault", "actor"]);
+    server.line_with(&["kill", "died by itself"]);
+    server.line_with(&["result", "a draw, 0 to 0"]);
+}

@@ -1,4 +1,3 @@
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -6,26 +5,24 @@ use prowess::*;
 use prowess_net::{Mode, ServerOptions};
 
 use crate::geometry::{Block, BlockScenery, Scenery};
-use crate::items::Fragment;
+use crate::items::{EquipmentInstance, Extensions, Fragment};
 use crate::{Kit, game, geometry, health, items, movement, pawns, weapons};
 
 pub(crate) type MakeScenery = Arc<dyn Fn(&[Block]) -> Arc<dyn Scenery> + Send + Sync>;
-type ReadFragment = Arc<dyn Fn(&mut Keys<'_, '_>) -> Option<Box<dyn Fragment>> + Send + Sync>;
-pub(crate) type Fragments = BTreeMap<String, ReadFragment>;
 
 /// The kit's Rust rules, with a game's own additions to them.
 #[derive(Clone)]
 #[must_use]
 pub struct Shooter {
     scenery: MakeScenery,
-    fragments: Fragments,
+    items: Extensions,
 }
 
 impl Default for Shooter {
     fn default() -> Self {
         Self {
             scenery: Arc::new(|blocks| Arc::new(BlockScenery::new(blocks))),
-            fragments: Fragments::new(),
+            items: Extensions::default(),
         }
     }
 }
@@ -50,7 +47,17 @@ impl Shooter {
         name: &str,
         read: impl Fn(&mut Keys<'_, '_>) -> Option<F> + Send + Sync + 'static,
     ) -> Self {
-        self.fragments.insert(name.into(), Arc::new(move |keys| Some(Box::new(read(keys)?))));
+        self.items.fragments.add(name, move |keys| Some(Box::new(read(keys)?)));
+        self
+    }
+
+    /// Lets an item's `equipment` say `instance = { use = "name", ... }`.
+    pub fn with_equipment<E: EquipmentInstance>(
+        mut self,
+        name: &str,
+        read: impl Fn(&mut Keys<'_, '_>) -> Option<E> + Send + Sync + 'static,
+    ) -> Self {
+        self.items.instances.add(name, move |keys| Some(Box::new(read(keys)?)));
         self
     }
 
@@ -63,7 +70,7 @@ impl Shooter {
         registry.table("shooter.kit", Kit::read);
         geometry::register(&mut registry, self.scenery.clone());
         movement::register(&mut registry);
-        items::register(&mut registry, self.fragments.clone());
+        items::register(&mut registry, self.items.clone());
         weapons::register(&mut registry);
         health::register(&mut registry);
         pawns::register(&mut registry);

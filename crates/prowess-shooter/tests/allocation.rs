@@ -1,10 +1,12 @@
-//! Once warmed up, firing allocates only for the damage that it reports.
+//! Once warmed up, a fight allocates nothing.
 
 mod support;
 
 use allocation_counter::measure;
-use prowess::{Tag, WorldOptions};
+use prowess::{Tag, Time, WorldOptions};
+use prowess_shooter::game::{self, MatchOptions};
 use prowess_shooter::items;
+use prowess_shooter::pawns::{Controller, Player};
 use support::Range;
 
 const ENDLESS_GUN: &str = "
@@ -13,8 +15,15 @@ const ENDLESS_GUN: &str = "
     equipment = { ability_sets = ['Automatic'] }
     ranged = { damage = 0.01, interval = 0.1, pellets = 9, impact_cue = 'Cue.Impact' }";
 
+const PIT: &str = "
+    shooter.modes.Pit = { extends = 'TeamDeathmatch', map = 'Pit' }
+    [shooter.maps.Pit]
+    blocks = [{ min = [-9, -1, -9], max = [9, 0, 9] }, { min = [-9, 0, -3], max = [9, 9, -2] }]
+    spawns = [{ at = [0, 0, 0] }, { at = [0, 0, -1.6] }]
+    pads = [{ at = [0, 0, 0], item = 'Rifle', radius = 5, cooldown = 1 }]";
+
 #[test]
-fn a_held_trigger_allocates_only_the_tag_sets_of_each_damage_message() {
+fn a_held_trigger_allocates_nothing() {
     let mut range = Range::with(ENDLESS_GUN, WorldOptions::new());
     let (shooter, victim) = (range.player(0, [0.0; 3]), range.player(1, [0.0, 0.0, -10.0]));
     let (hose, fire): (_, Tag) = (range.id("Hose"), range.id("Input.Fire"));
@@ -32,12 +41,35 @@ fn a_held_trigger_allocates_only_the_tag_sets_of_each_damage_message() {
     (0..4).for_each(|_| play(&mut range));
 
     let before = range.health(victim);
-    let allocations = measure(|| play(&mut range)).count_total;
-    let hits = ((before - range.health(victim)) / 0.01).round() as u64;
-    assert!(hits > 0 && allocations <= 2 * hits, "{allocations} for {hits} hits");
-
-    let immune = range.id("Status.Immune");
-    range.edit(victim).add_tag(immune).unwrap();
-    play(&mut range);
     assert_eq!(measure(|| play(&mut range)).count_total, 0);
+    assert!(range.health(victim) < before);
+}
+
+#[test]
+fn switching_guns_blasting_dying_and_respawning_allocate_nothing() {
+    let mut range = Range::with(PIT, WorldOptions::new());
+    let options = MatchOptions::new().with_warm_up(Time::ZERO).with_limits(None, None);
+    let mode = range.id("Pit");
+    game::start(&mut range.world.sim(), mode, options).unwrap();
+    let [killer, victim] =
+        [0, 1].map(|_| game::join(&mut range.world.sim(), Controller::Bot).unwrap());
+    let buttons = ["Slot.Two", "Slot.One", "Melee", "Fire", "Grenade"];
+    let buttons: [Tag; 5] = buttons.map(|name| range.id(&format!("Input.{name}")));
+    let round = |range: &mut Range| {
+        for tick in 0..1500 {
+            if tick % 60 == 0 {
+                let button = buttons[tick / 60 % buttons.len()];
+                range.edit(killer).press(button).unwrap();
+                range.edit(killer).release(button).unwrap();
+            }
+            range.step();
+            range.world.clear_events();
+        }
+    };
+    (0..12).for_each(|_| round(&mut range));
+
+    let deaths = |range: &Range| range.actor(victim).get::<Player>().unwrap().deaths;
+    let before = deaths(&range);
+    assert_eq!(measure(|| round(&mut range)).count_total, 0);
+    assert!(deaths(&range) > before);
 }

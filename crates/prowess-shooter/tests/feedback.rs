@@ -282,6 +282,14 @@ fn a_death_is_told_once_and_in_order_however_its_states_arrive() {
             assert_eq!(lives(feedback.update(frame, flat)), told, "{story:?}");
         }
     }
+
+    let (mut feedback, events) = (Feedback::new(duel.shooter), Events::default());
+    let pawn = worlds[alive].actor(duel.victim).unwrap().avatar().unwrap();
+    let warnings = [dying, alive, alive, dying].map(|state| {
+        let frame = Frame::new(worlds[state].view(), &events, Time::ZERO);
+        feedback.update(frame, flat).contains(&Signal::StaleLife(pawn, Life::Alive))
+    });
+    assert_eq!(warnings, [false, true, false, false]);
 }
 
 /// Fires, and gives for each tick of the next second its signals and how many markers of each kind there are.

@@ -11,11 +11,14 @@ use crate::pawns::{Life, Pawn};
 struct Told {
     player: ActorId,
     life: Life,
+    last_seen: Life,
 }
 
 impl Told {
-    /// An older state, as after a correction, tells nothing.
     fn advance(&mut self, pawn: ActorId, reached: Life, signals: &mut Vec<Signal>) {
+        if reached < std::mem::replace(&mut self.last_seen, reached) {
+            signals.push(Signal::StaleLife(pawn, reached));
+        }
         for life in [Life::Dying, Life::Dead] {
             if self.life < life && life <= reached {
                 self.life = life;
@@ -44,7 +47,8 @@ impl Lives {
         });
         for (pawn, state) in world.with::<Pawn>() {
             let player = pawn.system().id();
-            let told = self.0.entry(pawn.id()).or_insert(Told { player, life: Life::Alive });
+            let new = Told { player, life: Life::Alive, last_seen: Life::Alive };
+            let told = self.0.entry(pawn.id()).or_insert(new);
             told.player = player;
             told.advance(pawn.id(), state.life, signals);
         }

@@ -82,6 +82,9 @@ pub enum Signal {
     DamageFrom(Angle),
     /// Any player's pawn reached this stage of its death. Each comes once, and in order.
     Life(ActorId, Life),
+    /// A warning, for the log: a pawn has gone back to this earlier stage, as after a correction.
+    /// The stages already told stand, and are not told again.
+    StaleLife(ActorId, Life),
 }
 
 /// How wide to draw the crosshair.

@@ -48,6 +48,16 @@ pub struct Mode {
 
 impl Definition for Mode {
     const NOUN: &'static str = "mode";
+
+    fn review(&self, review: &mut Review<'_>) {
+        let content = review.content();
+        if crate::Kit::of(content).is_err() {
+            review.reject("a mode needs a `[shooter.kit.Name]` table, which may be empty");
+        }
+        if content.get(self.experience).is_ok_and(|experience| experience.pawn.is_none()) {
+            review.reject("a mode's experience needs a `pawn`");
+        }
+    }
 }
 
 impl Mode {

@@ -2,6 +2,7 @@
 
 use prowess::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::MatchState;
 use crate::Kit;
@@ -15,7 +16,7 @@ const OBSTRUCTED_WITHIN: f32 = 1.5;
 
 /// The spawn points that have been handed out and not yet vacated.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Claims(Vec<usize>);
+pub(super) struct Claims(SmallVec<[usize; 32]>);
 
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,24 +84,26 @@ fn best_point(
     luck: f64,
 ) -> Option<usize> {
     let world = player.world();
-    let enemies = living(world).filter(|(other, _)| player.attitude_to(*other) == Attitude::Enemy);
-    let enemies = Vec::from_iter(enemies.map(|(_, feet)| feet));
+    let is_enemy =
+        |(other, _): &(ActorRef<'_>, Vec3)| player.attitude_to(*other) == Attitude::Enemy;
+    let enemies = || living(world).filter(is_enemy).map(|(_, feet)| feet);
+    let is_alone = enemies().next().is_none();
     // With enemies about, any point that is neither claimed nor blocked will do, and distance decides.
     let rank = |number: usize| match (occupancy(world, &points[number]), claims.contains(&number)) {
-        (occupancy, _) if enemies.is_empty() => occupancy as u8,
+        (occupancy, _) if is_alone => occupancy as u8,
         (Occupancy::Empty | Occupancy::Obstructed, false) => 0,
         (_, true) => 1,
         (Occupancy::Blocked, false) => 2,
     };
     let best = (0..points.len()).map(rank).min()?;
-    let candidates = Vec::from_iter((0..points.len()).filter(|&number| rank(number) == best));
-    if enemies.is_empty() {
-        return candidates.get((luck * candidates.len() as f64) as usize).copied();
+    let candidates = || (0..points.len()).filter(|&number| rank(number) == best);
+    if is_alone {
+        return candidates().nth((luck * candidates().count() as f64) as usize);
     }
     let nearest_enemy = |number: usize| {
-        enemies.iter().map(|feet| feet.distance(points[number].at)).fold(f32::INFINITY, f32::min)
+        enemies().map(|feet| feet.distance(points[number].at)).fold(f32::INFINITY, f32::min)
     };
-    candidates.into_iter().max_by(|&a, &b| nearest_enemy(a).total_cmp(&nearest_enemy(b)))
+    candidates().max_by(|&a, &b| nearest_enemy(a).total_cmp(&nearest_enemy(b)))
 }
 
 /// Once a second, forgets the claims on points that have been vacated.

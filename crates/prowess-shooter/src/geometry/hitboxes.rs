@@ -8,6 +8,28 @@ use crate::Kit;
 use crate::movement::Pose;
 use crate::pawns::{Body, Life, Pawn};
 
+/// What is swept at pawns: a line, a ball or an upright capsule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Probe {
+    radius: f32,
+    half_height: f32,
+}
+
+impl Probe {
+    /// With no size.
+    pub const LINE: Self = Self::ball(0.0);
+
+    /// A ball.
+    pub const fn ball(radius: f32) -> Self {
+        Self::capsule(radius, 0.0)
+    }
+
+    /// All that is within `radius` of an upright line, which reaches `half_height` up and down.
+    pub const fn capsule(radius: f32, half_height: f32) -> Self {
+        Self { radius, half_height }
+    }
+}
+
 /// Where a living pawn can be struck: a ball for the head, on a capsule for the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -70,10 +92,17 @@ impl Hitboxes {
         })
     }
 
-    /// Where a ball of `radius` that flies from `from` along `direction` first touches them, and
-    /// how far it has flown by then. A radius of 0 is a line.
-    pub fn cast(&self, from: Vec3, direction: Vec3, range: f32, radius: f32) -> Option<(f32, Hit)> {
-        let reach = self.head.y + self.head_radius - self.chest.y + radius;
+    /// Where a `probe` that flies from `from` along `direction` first touches them, and how far it
+    /// has flown by then.
+    pub fn cast(
+        &self,
+        from: Vec3,
+        direction: Vec3,
+        range: f32,
+        probe: Probe,
+    ) -> Option<(f32, Hit)> {
+        let Probe { radius, half_height } = probe;
+        let reach = self.head.y + self.head_radius - self.chest.y + radius + half_height;
         let closest = (self.chest - from).dot(direction);
         if (from + direction * closest.clamp(0.0, range)).distance(self.chest) > reach {
             return None;
@@ -82,8 +111,13 @@ impl Hitboxes {
         let skipped = (closest - reach).max(0.0);
         let start = from + direction * skipped;
         let ray = |center: Vec3| Ray::new(to_parry(start - center), to_parry(direction));
-        let head = Ball::new(self.head_radius + radius);
-        let torso = self.torso(radius);
+        // A line meets a shape that is grown by the probe where the probe would meet the shape.
+        let (ball, capsule) = (
+            Ball::new(self.head_radius + radius),
+            Capsule::new_y(half_height, self.head_radius + radius),
+        );
+        let head: &dyn RayCast = if half_height > 0.0 { &capsule } else { &ball };
+        let torso = self.torso(probe);
         let hits = [
             head.cast_local_ray_and_get_normal(&ray(self.head), range - skipped, true),
             torso.cast_local_ray_and_get_normal(&ray(self.chest), range - skipped, true),
@@ -96,19 +130,22 @@ impl Hitboxes {
             (skipped + first.time_of_impact, from_parry(first.normal).normalize_or_zero());
         let center = from + direction * distance;
         // A ball that starts in touch has no normal, and its centre may be on the far side of a wall.
-        let point = if distance > 0.0 { center - normal * radius } else { self.nearest_to(center) };
+        let is_flying_ball = distance > 0.0 && half_height == 0.0;
+        let point = if is_flying_ball { center - normal * radius } else { self.nearest_to(center) };
         let mut hit = Hit::new(Some(self.pawn), point, normal);
         hit.surface = surface;
         Some((distance, hit))
     }
 
-    fn torso(&self, margin: f32) -> Capsule {
-        Capsule::new_y(self.chest.y - self.feet.y - self.radius, self.radius + margin)
+    fn torso(&self, margin: Probe) -> Capsule {
+        let half_height = self.chest.y - self.feet.y - self.radius;
+        Capsule::new_y(half_height + margin.half_height, self.radius + margin.radius)
     }
 
     fn nearest_to(&self, place: Vec3) -> Vec3 {
         let on_head = self.head + (place - self.head).clamp_length_max(self.head_radius);
-        let projected = self.torso(0.0).project_local_point(to_parry(place - self.chest), true);
+        let projected =
+            self.torso(Probe::LINE).project_local_point(to_parry(place - self.chest), true);
         let on_torso = self.chest + from_parry(projected.point);
         if on_head.distance(place) < on_torso.distance(place) { on_head } else { on_torso }
     }

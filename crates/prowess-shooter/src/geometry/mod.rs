@@ -8,7 +8,7 @@ mod space;
 mod trace;
 
 pub use blocks::BlockScenery;
-pub use hitboxes::{Hitboxes, seen_pose};
+pub use hitboxes::{Hitboxes, Probe, seen_pose};
 pub use map::{Block, Map, Offer, PadSite, Slope, SpawnPoint};
 use prowess::Registry;
 pub use scenery::{Impact, Scenery, scenery};

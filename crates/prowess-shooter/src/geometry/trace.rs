@@ -1,7 +1,7 @@
 use prowess::{ActorRef, Hit, Vec3, View};
 use smallvec::SmallVec;
 
-use super::{Hitboxes, Impact, Scenery, scenery};
+use super::{Hitboxes, Impact, Probe, Scenery, scenery};
 use crate::pawns::Pawn;
 
 /// The scenery and the pawns at one moment, to shoot at.
@@ -38,16 +38,16 @@ impl<'w> Tracer<'w> {
         self.scenery.trace(from, to).is_none()
     }
 
-    /// The first pawn that a ball of `radius` touches, whatever scenery is in the way, and how far
-    /// the ball has flown by then.
+    /// The first pawn that `probe` touches, whatever scenery is in the way, and how far the probe
+    /// has flown by then.
     pub fn first_pawn(
         &self,
         from: Vec3,
         direction: Vec3,
         range: f32,
-        radius: f32,
+        probe: Probe,
     ) -> Option<(f32, Hit)> {
-        let hits = self.pawns.iter().filter_map(|pawn| pawn.cast(from, direction, range, radius));
+        let hits = self.pawns.iter().filter_map(|pawn| pawn.cast(from, direction, range, probe));
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
@@ -58,7 +58,8 @@ impl<'w> Tracer<'w> {
         let free_range = range * wall.map_or(1.0, |impact| impact.fraction);
         let along = |distance: f32| from + direction * distance;
         let near_miss = || {
-            let (distance, hit) = self.first_pawn(from, direction, free_range, radius)?;
+            let (distance, hit) =
+                self.first_pawn(from, direction, free_range, Probe::ball(radius))?;
             let wall_is_first =
                 |wall: Impact| self.scenery.ball_touches(wall.part, radius, from, along(distance));
             (!wall.is_some_and(wall_is_first) && self.is_clear(along(distance), hit.point))
@@ -69,7 +70,7 @@ impl<'w> Tracer<'w> {
             hit.surface = wall.surface;
             hit
         };
-        let direct = self.first_pawn(from, direction, free_range, 0.0).map(|(_, hit)| hit);
+        let direct = self.first_pawn(from, direction, free_range, Probe::LINE).map(|(_, hit)| hit);
         direct.or_else(|| (radius > 0.0).then(near_miss)?).or(wall.map(on_wall))
     }
 }

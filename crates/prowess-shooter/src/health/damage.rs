@@ -125,8 +125,9 @@ impl AttributeHook for DamageRules {
         {
             actor.set_base(change.attribute, most)?;
         }
-        let (victim, channel) = (actor.read()?, kit.damage_channel);
-        let mut message = Verb::new(channel);
+        let channel = kit.damage_channel;
+        let mut message = actor.world().spare_copy(&Verb::new(channel));
+        let victim = actor.read()?;
         (message.instigator, message.target) =
             (change.spec.and_then(Spec::instigator), Some(victim.id()));
         message.magnitude = victim.attribute(change.attribute).unwrap_or_default();
@@ -135,6 +136,8 @@ impl AttributeHook for DamageRules {
             .instigator_tags
             .extend(attacker.into_iter().flat_map(|attacker| attacker.tags().iter()));
         message.target_tags.extend(victim.tags().iter());
-        actor.send_message(channel, &message)
+        let sent = actor.send_message(channel, &*message);
+        actor.world().recycle(message);
+        sent
     }
 }

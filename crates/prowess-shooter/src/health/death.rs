@@ -21,7 +21,8 @@ pub enum Relation {
 }
 
 /// A player has run out of health. The server sends it on [`Kit::elimination_channel`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
 #[non_exhaustive]
 pub struct Elimination {
     /// Who gets the credit. It may have left since.
@@ -74,23 +75,27 @@ fn report_elimination(context: &mut StepContext<'_>) -> Result<(), Error> {
         (_, Some(Attitude::Ally)) => Relation::Teammate,
         _ => Relation::Enemy,
     };
-    let public = |tags: &TagSet| {
-        tags.iter().copied().filter(|&tag| content.visibility(tag) == Visibility::All).collect()
-    };
-    let news = Elimination {
+    let heading = Elimination {
         instigator: event.instigator,
         victim: victim.id(),
         relation,
         gun: event.context.data.read::<Cartridge>().map(|cartridge| cartridge.gun),
-        instigator_tags: public(&event.instigator_tags),
-        victim_tags: public(&event.target_tags),
+        instigator_tags: TagSet::new(),
+        victim_tags: TagSet::new(),
     };
+    let mut news = context.world().spare_copy(&heading);
+    if let Some(event) = context.run()?.event() {
+        let is_public = |&tag: &Tag| content.visibility(tag) == Visibility::All;
+        news.instigator_tags.extend(event.instigator_tags.iter().copied().filter(is_public));
+        news.victim_tags.extend(event.target_tags.iter().copied().filter(is_public));
+    }
     let mut victim = context.owner_mut();
     victim
         .get_mut::<Player>()
         .into_iter()
         .for_each(|player| player.deaths = player.deaths.saturating_add(1));
-    victim.send_message(Kit::of(content)?.elimination_channel, &news)?;
+    victim.send_message(Kit::of(content)?.elimination_channel, &*news)?;
+    victim.world().recycle(news);
     killer
         .filter(|_| relation == Relation::Enemy)
         .map_or(Ok(()), |killer| game::score_kill(context.world(), killer))

@@ -2,9 +2,10 @@ use std::any::Any;
 
 use prowess::*;
 
-use super::Item;
+use super::instance::Plain;
+use super::{EquipmentInstance, Extensions, Item};
+use crate::Kit;
 use crate::rules::point;
-use crate::setup::Fragments;
 use crate::weapons::Ranged;
 
 /// A game's own part of an item's definition. See [`Shooter::with_fragment`](crate::Shooter::with_fragment).
@@ -49,8 +50,6 @@ impl Layers {
 }
 
 /// What an item does while it is equipped.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct EquipmentDef {
     /// Granted to the player, with the item as their source.
     pub ability_sets: Vec<AbilitySetId>,
@@ -62,10 +61,17 @@ pub struct EquipmentDef {
     pub unequipped_layers: Layers,
     /// The engine's names for what the controller does meanwhile, such as a stiff trigger.
     pub device_properties: Vec<String>,
+    pub(super) instance: Box<dyn EquipmentInstance>,
 }
 
 impl EquipmentDef {
-    fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
+    /// The game's own kind of equipment, if this is an `E`.
+    pub fn instance<E: EquipmentInstance>(&self) -> Option<&E> {
+        (&*self.instance as &dyn Any).downcast_ref()
+    }
+
+    fn read(keys: &mut Keys<'_, '_>, extensions: &Extensions) -> Option<Self> {
+        let instance = keys.table("instance", |keys| extensions.instances.read(keys));
         let attachments = keys.tables("attachments", |keys| {
             let [offset, rotation] =
                 ["offset", "rotation"].map(|key| point(keys, key).unwrap_or_default());
@@ -78,6 +84,7 @@ impl EquipmentDef {
             layers: keys.table("layers", Layers::read).unwrap_or_default(),
             unequipped_layers: keys.table("unequipped_layers", Layers::read).unwrap_or_default(),
             device_properties: keys.or_default("device_properties"),
+            instance: instance.unwrap_or_else(|| Box::new(Plain)),
         })
     }
 }
@@ -104,12 +111,29 @@ pub struct ItemDef {
 
 impl Definition for ItemDef {
     const NOUN: &'static str = "item";
+
+    fn review(&self, review: &mut Review<'_>) {
+        let content = review.content();
+        let has_spares = Kit::of(content).is_ok_and(|kit| self.initial_stat(kit.spare) > 0);
+        let marker = self.montage("reload").and_then(|id| content.montage_markers(id).next());
+        if self.ranged.is_some() && has_spares && marker.is_none() {
+            review.warn(
+                "the stock reload never loads this gun's spare rounds: it needs a `reload` montage \
+                 with a marker",
+            );
+        }
+    }
 }
 
 impl ItemDef {
     /// One of the game's own fragments.
     pub fn fragment<F: Fragment>(&self) -> Option<&F> {
         self.fragments.iter().find_map(|fragment| (&**fragment as &dyn Any).downcast_ref())
+    }
+
+    /// One of its `montages`.
+    pub fn montage(&self, name: &str) -> Option<MontageId> {
+        self.montages.iter().find(|(known, _)| known == name).map(|&(_, montage)| montage)
     }
 
     /// What a new one has of a stat.
@@ -122,8 +146,7 @@ impl ItemDef {
         self.fragments.iter().for_each(|fragment| fragment.initialise(item));
     }
 
-    pub(super) fn read(keys: &mut Keys<'_, '_>, known: &Fragments) -> Option<Self> {
-        let choices = Vec::from_iter(known.iter().map(|(name, read)| (name.as_str(), read)));
+    pub(super) fn read(keys: &mut Keys<'_, '_>, extensions: &Extensions) -> Option<Self> {
         if keys.has("ranged") && !keys.has("equipment") {
             keys.reject("ranged", "`ranged` needs `equipment`");
         }
@@ -132,13 +155,10 @@ impl ItemDef {
             icon: keys.optional("icon"),
             pickup_mesh: keys.optional("pickup_mesh"),
             reticles: keys.or_default("reticles"),
-            equipment: keys.table("equipment", EquipmentDef::read),
+            equipment: keys.table("equipment", |keys| EquipmentDef::read(keys, extensions)),
             ranged: keys.table("ranged", Ranged::read),
             montages: keys.pairs("montages"),
-            fragments: keys.tables("fragments", |keys| {
-                keys.require("use");
-                keys.choice("use", &choices)?(keys)
-            }),
+            fragments: keys.tables("fragments", |keys| extensions.fragments.read(keys)),
         })
     }
 }

@@ -1,5 +1,6 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{
     AttachmentDef, EquipmentDef, Inventory, Item, ItemDef, ItemError, ItemId, ItemNews, announce,
@@ -16,18 +17,31 @@ pub struct Equipped {
     /// What it is.
     pub def: Def<ItemDef>,
     /// The actors that it has put on the pawn. Each holds an [`Attachment`].
-    pub attachments: Vec<ActorId>,
+    pub attachments: SmallVec<[ActorId; 4]>,
 }
 
 /// What equipment has granted a player, from a pawn's spawn until its death is finished. The player
 /// holds it, so that it can be taken back even if the pawn is despawned.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Grants(Vec<(ItemId, SetHandle)>);
+pub(crate) struct Grants(SmallVec<[Granted; 2]>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Granted {
+    item: ItemId,
+    def: Def<ItemDef>,
+    sets: SmallVec<[SetHandle; 4]>,
+}
+
+impl Grants {
+    fn of<'a>(player: &'a mut ActorMut<'_>, item: ItemId) -> Option<&'a mut Granted> {
+        player.get_mut::<Self>()?.0.iter_mut().find(|granted| granted.item == item)
+    }
+}
 
 /// What a pawn has equipped. Everyone is sent it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Equipment {
-    equipped: Vec<Equipped>,
+    equipped: SmallVec<[Equipped; 2]>,
     last_put_away: Option<Def<ItemDef>>,
 }
 
@@ -80,7 +94,8 @@ fn edit<T>(
     player.world().actor_mut(pawn)?.get_mut().map(change).ok_or(ItemError::NoPawn)
 }
 
-/// Puts one of a player's items to use: grants its ability sets, and spawns its attachments.
+/// Puts one of a player's items to use: grants its ability sets, spawns its attachments, and then
+/// tells its [instance](super::EquipmentInstance).
 pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let actor = player.read()?;
     let def = actor
@@ -92,15 +107,21 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let definition = equipment_def(player.content(), def).filter(|_| equipment.get(item).is_none());
     let definition = definition.ok_or(ItemError::NotEquippable)?;
     // The item is linked first, since an ability that starts when it is granted may look for it.
-    let mut equipped = Equipped { item, def, attachments: Vec::new() };
+    let mut equipped = Equipped { item, def, attachments: SmallVec::new() };
     edit(player, |equipment| equipment.equipped.push(equipped.clone()))?;
     weapons::take_up(player, item, def)?;
+    let granted = Granted { item, def, sets: SmallVec::new() };
+    match player.get_mut::<Grants>() {
+        Some(Grants(grants)) => grants.push(granted),
+        None => player.insert(Grants(SmallVec::from_iter([granted])))?,
+    }
     for &set in &definition.ability_sets {
         let handle = player.grant_set_from(set, ObjectId::from(item))?;
-        match player.get_mut::<Grants>() {
-            Some(Grants(grants)) => grants.push((item, handle)),
-            None => player.insert(Grants(vec![(item, handle)]))?,
-        }
+        let Some(granted) = Grants::of(player, item) else {
+            // An ability that started at once has put the item away again.
+            return Ok(player.revoke_set(handle)?);
+        };
+        granted.sets.push(handle);
     }
     for number in 0..definition.attachments.len() {
         let actor = player.summon()?;
@@ -119,31 +140,34 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
             .filter(|held| held.item == item)
             .for_each(|held| held.clone_from(&equipped));
     })?;
-    announce(player, ItemNews::Equipped(item))
+    announce(player, ItemNews::Equipped(item))?;
+    Ok(definition.instance.on_equipped(player, item)?)
 }
 
-/// Takes back all that equipping an item gave.
+/// Tells an item's [instance](super::EquipmentInstance), and takes back all that equipping gave.
 pub fn unequip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let take = |equipment: &mut Equipment| {
-        let taken = equipment.equipped.extract_if(.., |held| held.item == item).next()?;
+        let at = equipment.equipped.iter().position(|held| held.item == item)?;
+        let taken = equipment.equipped.remove(at);
         equipment.last_put_away = Some(taken.def);
         Some(taken)
     };
     let equipped = edit(player, take)?.ok_or(ItemError::NoSuchItem)?;
     announce(player, ItemNews::Unequipped(item))?;
-    revoke_grants(player, item)?;
-    despawn_all(player, equipped.attachments)
+    let revoked = revoke_grants(player, item);
+    despawn_all(player, &equipped.attachments).and(Ok(revoked?))
 }
 
+/// Everything goes even if the item's instance fails.
 fn revoke_grants(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
-    weapons::put_away(player, item);
     let take = |Grants(grants): &mut Grants| {
-        grants.iter().position(|&(source, _)| source == item).map(|at| grants.remove(at).1)
+        grants.iter().position(|granted| granted.item == item).map(|at| grants.remove(at))
     };
-    while let Some(set) = player.get_mut().and_then(take) {
-        player.revoke_set(set)?;
-    }
-    Ok(())
+    let Some(Granted { def, sets, .. }) = player.get_mut().and_then(take) else { return Ok(()) };
+    let told = equipment_def(player.content(), def)
+        .map_or(Ok(()), |equipment| equipment.instance.on_unequipped(player, item));
+    weapons::put_away(player, item);
+    sets.into_iter().try_for_each(|set| player.revoke_set(set)).and(told)
 }
 
 /// Takes back the items, grants and attachments that a despawned pawn has left behind, if one has.
@@ -155,14 +179,14 @@ pub(crate) fn clear_after_lost_pawn(player: &mut ActorMut<'_>) -> Result<(), Ite
     let attachments = actor.world().with::<Attachment>().map(|(attachment, _)| attachment);
     let own = attachments.filter(|attachment| attachment.summoner() == Some(actor.id()));
     let items = actor.get::<Inventory>().into_iter().flat_map(Inventory::items).map(Item::id);
-    let (own, items) = (own.map(ActorRef::id).collect(), Vec::from_iter(items));
+    let (own, items) = (Vec::from_iter(own.map(ActorRef::id)), Vec::from_iter(items));
     items.into_iter().try_for_each(|item| revoke_grants(player, item))?;
-    despawn_all(player, own)?;
+    despawn_all(player, &own)?;
     super::clear(player)
 }
 
-fn despawn_all(player: &mut ActorMut<'_>, attachments: Vec<ActorId>) -> Result<(), ItemError> {
-    for actor in attachments {
+fn despawn_all(player: &mut ActorMut<'_>, attachments: &[ActorId]) -> Result<(), ItemError> {
+    for &actor in attachments {
         match player.world().actor_mut(actor).and_then(|mut actor| actor.despawn()) {
             // On a client, one that the server made is the server's to remove.
             Ok(()) | Err(Error::NoSuchActor(_) | Error::Replica(_)) => {}
@@ -174,7 +198,8 @@ fn despawn_all(player: &mut ActorMut<'_>, attachments: Vec<ActorId>) -> Result<(
 
 pub(crate) fn hide_attachments(player: &mut ActorMut<'_>) -> Result<(), Error> {
     let equipped = Equipment::of(player.read()?).map_or(&[][..], Equipment::equipped);
-    for actor in Vec::from_iter(equipped.iter().flat_map(|held| &held.attachments).copied()) {
+    let attachments = equipped.iter().flat_map(|held| &held.attachments).copied();
+    for actor in SmallVec::<[_; 8]>::from_iter(attachments) {
         if let Ok(mut actor) = player.world().actor_mut(actor) {
             actor
                 .get_mut::<Attachment>()

@@ -1,5 +1,6 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Equipment, ItemDef, ItemError, ItemNews, QuickBar, announce, clear_slot, unequip};
 
@@ -19,7 +20,7 @@ pub struct Item {
     id: ItemId,
     def: Def<ItemDef>,
     /// Sorted, and never zero.
-    stats: Vec<(Tag, u32)>,
+    stats: SmallVec<[(Tag, u32); 4]>,
 }
 
 impl Item {
@@ -67,7 +68,8 @@ impl Item {
 }
 
 /// A player's items. Only its own client is sent them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
 pub struct Inventory {
     items: Vec<Item>,
     added: u64,
@@ -100,7 +102,7 @@ pub fn add_item(player: &mut ActorMut<'_>, def: Def<ItemDef>) -> Result<ItemId, 
     let definition = player.content().get(def)?;
     let inventory = inventory(player)?;
     inventory.added = inventory.added.wrapping_add(1);
-    let (id, stats) = (ItemId(inventory.added), Vec::new());
+    let (id, stats) = (ItemId(inventory.added), SmallVec::new());
     let mut item = Item { id, def, stats };
     definition.initialise(&mut item);
     inventory.items.push(item);
@@ -126,7 +128,8 @@ pub fn consume_items(
     def: Def<ItemDef>,
     count: usize,
 ) -> Result<(), ItemError> {
-    let oldest = Vec::from_iter(inventory(player)?.of_kind(def).take(count).map(Item::id));
+    let oldest =
+        SmallVec::<[_; 8]>::from_iter(inventory(player)?.of_kind(def).take(count).map(Item::id));
     if oldest.len() < count {
         return Err(ItemError::NoSuchItem);
     }

@@ -5,6 +5,8 @@
 
 mod def;
 mod equipment;
+mod extensions;
+mod instance;
 mod inventory;
 mod pads;
 mod quick_bar;
@@ -15,6 +17,8 @@ pub use equipment::{
     Attachment, Equipment, Equipped, animation_layer, device_properties, equip, unequip,
 };
 pub(crate) use equipment::{Grants, clear_after_lost_pawn, hide_attachments};
+pub(crate) use extensions::Extensions;
+pub use instance::EquipmentInstance;
 pub(crate) use inventory::clear;
 pub use inventory::{Inventory, Item, ItemId, add_item, change_stat, consume_items, remove_item};
 pub(crate) use pads::spawn_pads;
@@ -25,9 +29,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Kit;
 
-pub(crate) fn register(registry: &mut Registry, fragments: crate::setup::Fragments) {
+pub(crate) fn register(registry: &mut Registry, extensions: Extensions) {
     registry
-        .table("shooter.items", move |keys| ItemDef::read(keys, &fragments))
+        .table("shooter.items", move |keys| ItemDef::read(keys, &extensions))
         .state::<Inventory>("shooter.inventory")
         .state::<Grants>("shooter.grants")
         .state::<QuickBar>("shooter.quick_bar")

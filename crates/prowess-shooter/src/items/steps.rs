@@ -104,8 +104,8 @@ impl Step for ItemMontage {
         let content = context.content();
         let def =
             QuickBar::active_item(context.owner()).and_then(|item| content.get(item.def()).ok());
-        let montage = def.and_then(|def| def.montages.iter().find(|(name, _)| *name == self.0));
-        let Some(&(_, montage)) = montage.filter(|_| play.is_none()) else { return Ok(Flow::Next) };
+        let montage = def.and_then(|def| def.montage(&self.0));
+        let Some(montage) = montage.filter(|_| play.is_none()) else { return Ok(Flow::Next) };
         context.owner_mut().play_montage(montage, 1.0)?;
         *play = context.owner().montage().map(MontageRef::play);
         Ok(Flow::Wait(content.montage_length(montage).unwrap_or_default()))

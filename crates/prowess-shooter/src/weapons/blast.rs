@@ -1,4 +1,5 @@
 use prowess::*;
+use smallvec::SmallVec;
 
 use super::fire::strike;
 use crate::Kit;
@@ -33,18 +34,19 @@ impl Blast {
             pawn.chest.distance(center) <= self.radius
                 && [pawn.chest, pawn.head].iter().any(|&part| tracer.is_clear(center, part))
         });
-        let hits = Vec::from_iter(caught.map(|pawn| {
+        let hits = SmallVec::<[_; 32]>::from_iter(caught.map(|pawn| {
             Hit::new(Some(pawn.pawn), pawn.chest, (center - pawn.chest).normalize_or(Vec3::Y))
         }));
-        let (mut specs, causer) = (owner.carried().to_vec(), Some(owner.id()));
+        drop(tracer);
         for hit in hits {
             context.set_local(self.distance, hit.point.distance(center).into())?;
             let damage = context.value(&self.damage)?;
-            for spec in &mut specs {
+            context.for_each_carried(|context, spec| {
                 spec.set_caller(amount, damage);
+                let causer = Some(context.owner().id());
                 (spec.context_mut().origin, spec.context_mut().causer) = (Some(center), causer);
-                strike(context, spec, hit)?;
-            }
+                strike(context, spec, hit)
+            })?;
         }
         Ok(())
     }

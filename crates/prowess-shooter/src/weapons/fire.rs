@@ -17,8 +17,8 @@ use crate::rules::{instant, test, try_apply};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cartridge {
-    /// The shooter's [`WeaponState::shots`] with this one, which all its pellets share.
-    pub id: u16,
+    /// A random number, which all the shot's pellets share.
+    pub id: u32,
     /// The kind of gun.
     pub gun: Def<ItemDef>,
 }
@@ -42,7 +42,7 @@ pub struct Pellet {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shot {
-    /// As in [`Cartridge::id`].
+    /// The shooter's [`WeaponState::shots`] with this one.
     pub id: u16,
     /// The pellets that struck pawns.
     pub hits: PerPellet<Pellet>,
@@ -139,9 +139,12 @@ impl Step for Discharge {
         let Some(state) = owner.get_mut::<WeaponState>() else { return Ok(Flow::Next) };
         (state.gun, state.shots, state.ready_at) =
             (Some(gun), state.shots.wrapping_add(1), now + ranged.interval);
-        let cartridge = Cartridge { id: state.shots, gun: gun.def };
+        let shot = state.shots;
+        // A client draws it too, so that its later spread is the server's.
+        let cartridge =
+            Cartridge { id: (owner.random()? * f64::from(u32::MAX)) as u32, gun: gun.def };
         play_cues(context, ranged, &targets)?;
-        report(context, cartridge.id, &targets)?;
+        report(context, shot, &targets)?;
         if context.owner().role().is_authority() {
             deal_damage(context, ranged, cartridge, &targets)?;
         }

@@ -1,14 +1,14 @@
 use prowess::*;
 
-use crate::geometry::{Hitboxes, Tracer};
+use crate::geometry::{Hitboxes, Probe, Tracer};
 use crate::movement::{Controls, Force, Push, edit_motion};
 use crate::pawns::pawn_of;
 use crate::rules::{amount, instant};
 
-/// Sweeps a ball forward from the chest, and makes the first pawn that it touches the ability's
+/// Sweeps a capsule forward from the chest, and makes the first pawn that it touches the ability's
 /// target if that is an enemy in plain reach. The owner then lunges at it.
 struct Swing {
-    radius: f32,
+    probe: Probe,
     reach: f32,
     /// At full reach, in metres a second.
     lunge_speed: f32,
@@ -18,7 +18,7 @@ struct Swing {
 pub(super) fn register(registry: &mut Registry) {
     registry.step("shooter.swing", |keys| {
         let swing = Swing {
-            radius: amount(keys, "radius", 0.96),
+            probe: Probe::capsule(amount(keys, "radius", 0.96), amount(keys, "half_height", 0.48)),
             reach: amount(keys, "reach", 3.5).max(f32::EPSILON),
             lunge_speed: amount(keys, "lunge_speed", 22.0),
             lunge_time: keys.optional("lunge_seconds").unwrap_or(Time::from_seconds(0.05)),
@@ -32,7 +32,7 @@ impl Swing {
         let (from, forward) =
             (Hitboxes::of(pawn_of(attacker)?)?.chest, attacker.get::<Controls>()?.yaw().forward());
         let tracer = Tracer::for_shooter(attacker);
-        let (_, mut hit) = tracer.first_pawn(from, forward, self.reach, self.radius)?;
+        let (_, mut hit) = tracer.first_pawn(from, forward, self.reach, self.probe)?;
         let victim = attacker.world().actor(hit.actor?).ok()?;
         let chest = Hitboxes::seen_by(attacker, victim)?.chest;
         // A blow is the same wherever it lands.

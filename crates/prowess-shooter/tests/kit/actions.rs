@@ -145,6 +145,17 @@ fn a_blow_is_lost_on_distance_a_wall_or_a_teammate_in_the_way() {
 }
 
 #[test]
+fn a_blow_reaches_as_high_as_its_capsule() {
+    // From a chest at 0.75 m, the capsule reaches 0.48 + 0.96 m up: to feet at 2.19 m.
+    for (height, health) in [(2.1, 70.0), (2.3, 100.0)] {
+        let (mut rig, player) = alone();
+        let enemy = rig.player(1, [0.0, height, -3.0]);
+        rig.tap(player, "Input.Melee");
+        assert_eq!(rig.health(enemy), health, "at {height} m");
+    }
+}
+
+#[test]
 fn a_blow_never_lands_on_an_earlier_target_or_on_its_next_pawn() {
     let mut rig = Rig::with(
         "[abilities.SlowBlow]

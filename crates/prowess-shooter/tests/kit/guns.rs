@@ -95,7 +95,11 @@ fn each_pellet_deals_its_own_damage_under_the_id_of_its_cartridge() {
         assert_eq!(cue.params.context.hit.unwrap().actor, rig.actor(victim).avatar());
         cue.params.context.data.read::<Cartridge>().unwrap().id
     }));
-    assert_eq!(cartridges, [[1; 9], [2; 9]].concat());
+    let (first, second) = (cartridges[0], cartridges[9]);
+    assert_eq!(cartridges, [[first; 9], [second; 9]].concat());
+    assert!(first.abs_diff(second) > 1, "the ids {first} and {second} should be random");
+    let shots = rig.heard::<Shot>("Message.Shot.Fired");
+    assert_eq!(Vec::from_iter(shots.iter().map(|shot| shot.id)), [1, 2]);
     assert_eq!(rig.cues_of("Cue.Fire.Shotgun").len(), 2);
     assert_eq!(rig.cues_of("Cue.Impact").len(), 18);
 }

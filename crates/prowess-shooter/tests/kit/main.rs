@@ -8,6 +8,7 @@ mod chain;
 mod death;
 mod firing;
 mod guns;
+mod instances;
 mod items;
 mod matches;
 mod mistakes;

@@ -2,7 +2,7 @@
 
 use prowess::*;
 use prowess_shooter::game::{self, MatchOptions, Outcome};
-use prowess_shooter::movement::Controls;
+use prowess_shooter::movement::{Controls, Pose};
 use prowess_shooter::pawns::{self, Controller, Life, Player, Readiness};
 
 use crate::rig::*;
@@ -231,4 +231,22 @@ fn a_player_returns_to_its_last_spawn_point_only_if_the_mode_says_so() {
         rig.run_for(0.2);
         assert_eq!(rig.place(player).x, expected);
     }
+}
+
+#[test]
+fn a_pawn_gets_ready_as_its_data_its_player_and_their_health_arrive() {
+    let mut rig = Rig::new();
+    let model = rig.player(0, [0.0; 3]);
+    let model = rig.actor(rig.actor(model).avatar().unwrap());
+    let (data, pose) = (model.get::<pawns::Pawn>().unwrap().clone(), *model.get::<Pose>().unwrap());
+    let (pawn, player, health) = (rig.world.spawn().id(), rig.world.spawn().id(), rig.id("Health"));
+
+    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::Spawned);
+    rig.edit(pawn).insert(data).unwrap();
+    rig.edit(pawn).insert(pose).unwrap();
+    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::DataAvailable);
+    rig.edit(player).set_avatar(pawn).unwrap();
+    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::Initialised);
+    rig.edit(player).grant_attributes(health).unwrap();
+    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::Ready);
 }

@@ -78,3 +78,28 @@ fn a_pawn_with_a_body_from_other_content_is_a_fault() {
     rig.world.step();
     assert_eq!(rig.world.events().faults().len(), 1);
 }
+
+#[test]
+fn a_mode_is_refused_without_a_pawn_or_a_kit() {
+    let content = "prowess.experiences.Bare = {}
+        shooter.maps.Void.blocks = []
+        shooter.modes.Bare = { experience = 'Bare', map = 'Void' }";
+    let mut builder = Content::builder();
+    builder.register(&Shooter::new().registry()).load_str("bare.toml", content);
+    let error = builder.build().unwrap_err();
+    for word in ["shooter.kit", "`pawn`"] {
+        let found = error.diagnostics().iter().find(|found| found.message.contains(word));
+        assert_eq!(found.and_then(|found| found.location.as_ref()).map(|at| at.line), Some(3));
+    }
+}
+
+#[test]
+fn a_gun_whose_spare_rounds_cannot_be_loaded_gets_a_warning() {
+    let rig = Rig::with(
+        "shooter.items.NoMontage = { extends = 'Pistol', montages = {} }
+        shooter.items.NoMarker = { extends = 'Pistol', montages = { reload = 'Melee' } }
+        shooter.items.NoSpares = { extends = 'NoMontage', stats = {} }",
+    );
+    let warned = Vec::from_iter(rig.world.content().warnings().iter().map(|it| it.key.as_str()));
+    assert_eq!(warned, ["shooter.items.NoMontage", "shooter.items.NoMarker"]);
+}

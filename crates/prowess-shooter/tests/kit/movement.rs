@@ -213,6 +213,22 @@ fn each_kind_of_force_takes_its_own_path() {
 }
 
 #[test]
+fn a_force_holds_a_pawn_up_unless_it_keeps_gravity() {
+    // Half a second at 14 m/s² is a fall of 1.75 m.
+    for (gravity, height) in [(false, 5.0), (true, 3.25)] {
+        let target = |_: &mut Rig| Target::Point(Vec3::ZERO);
+        let (mut rig, player) = running(&force(&format!("speed = 4, gravity = {gravity}")), target);
+        let ability: AbilityId = rig.id("Test");
+        rig.edit(player).cancel(ability).unwrap();
+        rig.teleport(player, [0.0, 5.0, 0.0]);
+        rig.edit(player).activate(ability).unwrap();
+        rig.run_for(0.5);
+        assert_near(rig.place(player).y, height, 0.07);
+        assert_near(rig.place(player).z, -2.0, 0.01);
+    }
+}
+
+#[test]
 fn a_pawn_that_glides_to_the_floor_stays_on_it() {
     let (mut rig, player) = running(&force("kind = 'glide'"), |_| Target::Point(Vec3::X * 12.0));
     rig.run_for(2.0);

@@ -2,7 +2,7 @@
 
 use prowess::*;
 use prowess_shooter::Shooter;
-use prowess_shooter::geometry::{Block, BlockScenery, Impact, Scenery, Tracer};
+use prowess_shooter::geometry::{Block, BlockScenery, Impact, Probe, Scenery, Tracer};
 use prowess_shooter::pawns::{Controller, Player};
 use prowess_shooter::weapons::muzzle;
 
@@ -59,7 +59,9 @@ fn a_sweep_never_hits_through_a_wall() {
             from[axis] = -0.001 - 5.0 * roll(0.0, 1.0).powi(4);
             let aim = feet + Vec3::new(roll(-1.0, 1.0), roll(0.0, 2.0), roll(-1.0, 1.0));
             let (direction, radius) = ((aim - from).normalize(), roll(0.0, 0.6));
-            would_hit += usize::from(tracer.first_pawn(from, direction, 250.0, radius).is_some());
+            would_hit += usize::from(
+                tracer.first_pawn(from, direction, 250.0, Probe::ball(radius)).is_some(),
+            );
             let hit = tracer.shoot(from, direction, 250.0, radius);
             assert_eq!(hit.and_then(|hit| hit.actor), None, "{n}: {from} {direction} {radius}");
         }
