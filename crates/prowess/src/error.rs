@@ -33,6 +33,13 @@ pub enum Error {
     /// The effect never expires, so it has no duration to change.
     #[error("the effect has no duration")]
     NoDuration,
+    /// Seconds were given for what counts turns or the reverse, or an actor's clock was taken for
+    /// the world's or the reverse.
+    #[error("the call is for another kind of clock")]
+    WrongClock,
+    /// A time scale must be from 0 to 100.
+    #[error("a time scale must be from 0 to 100")]
+    BadTimeScale,
     /// The ability is not running.
     #[error("the ability is not running")]
     NotRunning,

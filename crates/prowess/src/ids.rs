@@ -52,6 +52,8 @@ definition_ids! {
     MontageId "montage";
     /// Names a table of relationships between ability tags.
     RelationshipsId "relationship table";
+    /// Names a clock that counts turns.
+    ClockId "clock";
 }
 
 /// Names an actor. It is the same on every machine and is never reused, so a stale one is noticed.
@@ -59,6 +61,9 @@ definition_ids! {
 pub struct ActorId(NonZeroU64);
 
 impl ActorId {
+    /// The actor that counts the turns of the world's clocks. It exists only if content has such a
+    /// clock, and holds nothing else.
+    pub const WORLD: Self = Self(NonZeroU64::new(Self::SUMMONED).unwrap());
     pub(crate) const FIRST: Self = Self(NonZeroU64::MIN);
     const SUMMONED: u64 = 1 << 63;
 

@@ -77,6 +77,7 @@ mod abilities;
 mod actors;
 mod attributes;
 mod bus;
+mod clocks;
 mod content;
 mod cues;
 mod curves;
@@ -116,6 +117,7 @@ pub use abilities::{
 pub use actors::{ActorMut, ActorRef, Role};
 pub use attributes::{AttributeHook, Change, ModifierFilter, Op};
 pub use bus::{Delivery, DeliveryError, MessageBus, Reach, Subscription};
+pub use clocks::Keeper;
 pub use content::{
     Content, ContentBuilder, Def, Definition, FromContent, Keys, Named, Review, UnknownName,
 };
@@ -136,7 +138,7 @@ pub use glam::Vec3;
 pub use grants::Global;
 pub use ids::{
     AbilityHandle, AbilityId, AbilitySetId, ActorId, AffixId, AffixTableId, AttributeId,
-    AttributeSetId, Cause, CurveId, EffectHandle, EffectId, GlobalHandle, MontageId, ObjectId,
+    AttributeSetId, Cause, ClockId, CurveId, EffectHandle, EffectId, GlobalHandle, MontageId, ObjectId,
     RelationshipsId, SetHandle, Team,
 };
 pub use input::{Input, TypedInput};

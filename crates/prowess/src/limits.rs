@@ -20,3 +20,5 @@ pub(crate) const FORMULA_OPERATORS: usize = 500;
 pub(crate) const CHANNELS: u8 = 10;
 /// Input waiting for one actor's next tick, and targets that it has chosen.
 pub(crate) const PENDING_INPUT: usize = 1_024;
+/// How many times as fast as the world's an actor's own time may run.
+pub(crate) const TIME_SCALE: f64 = 100.0;

@@ -44,7 +44,7 @@ pub(super) fn draft(owner: ActorRef<'_>, grant: &Granted, run: &mut Run) {
     run.key = RunKey { grant: grant.serial, number: { grant.starts }.advance() };
     (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
     (run.group, run.is_cancellable) = (def.group, !def.is_uncancellable);
-    (run.started_at, run.button.down_at) = (owner.view.now(), owner.view.now());
+    (run.started_at, run.button.down_at) = (owner.own_time(), owner.own_time());
     if !run.is_preview {
         run.targets.extend_from_slice(owner.chosen_targets());
     }

@@ -88,7 +88,19 @@ impl<'w> ActorMut<'w> {
     /// Lengthens an ability's running cooldown, or shortens it if `by` is negative. Effects that
     /// grant its cooldown tags move with it. At most one charge comes back.
     pub fn change_cooldown(&mut self, ability: AbilityId, by: Time) -> Result<(), Error> {
+        self.move_cooldown(ability, by, false)
+    }
+
+    /// Like [`change_cooldown`](Self::change_cooldown), for a cooldown that counts turns.
+    pub fn change_cooldown_turns(&mut self, ability: AbilityId, by: i32) -> Result<(), Error> {
+        self.move_cooldown(ability, crate::clocks::turns(by), true)
+    }
+
+    pub(crate) fn move_cooldown(&mut self, ability: AbilityId, by: Time, is_turns: bool) -> Result<(), Error> {
         let own = self.cooldown_of(ability)?;
+        if own.is_some_and(|own| own.counts_turns() != is_turns) {
+            return Err(Error::WrongClock);
+        }
         self.command(|sim, slot| {
             own.into_iter().for_each(|own| cooldown::change(sim, slot, own, by))
         })

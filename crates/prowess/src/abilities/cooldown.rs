@@ -22,11 +22,19 @@ impl Cooldown {
             || held.granted_now(content).any(|tag| self.tags.iter().any(|&own| tag.matches(own)))
     }
 
-    /// The longest time left among the effects that it includes.
-    pub(super) fn remaining(&self, owner: ActorRef<'_>) -> Time {
-        let (content, now) = (owner.view.content, owner.view.now());
-        let held = owner.state().effects.list.iter().filter(|held| self.includes(content, held));
-        held.map(|held| held.expiry.remaining(now).unwrap_or(Time::NEVER)).max().unwrap_or_default()
+    pub(super) fn counts_turns(&self) -> bool {
+        self.clock.timebase().counts_turns()
+    }
+
+    /// The longest that is left, in turns or else in time, among the effects that it includes. One
+    /// that counts the other kind has no end in this one.
+    pub(super) fn remaining(&self, owner: ActorRef<'_>, in_turns: bool) -> Time {
+        let left = |held: &ActiveEffect| {
+            let left = held.expiry.remaining(owner.reading(held.timebase));
+            left.filter(|_| held.timebase.counts_turns() == in_turns).unwrap_or(Time::NEVER)
+        };
+        let held = owner.state().effects.list.iter();
+        held.filter(|held| self.includes(owner.view.content, held)).map(left).max().unwrap_or_default()
     }
 }
 
@@ -40,11 +48,13 @@ pub(super) fn start(sim: &mut Sim<'_>, slot: Slot, cooldown: &Cooldown, seconds:
     }
 }
 
+/// `by` is in the cooldown's own unit, so effects that count the other kind stay as they are.
 pub(super) fn change(sim: &mut Sim<'_>, slot: Slot, cooldown: &Cooldown, by: Time) {
     let (content, mut cursor) = (sim.content, Serial::default());
-    while let Some(at) =
-        sim.state(slot).effects.next_where(&mut cursor, |held| cooldown.includes(content, held))
-    {
+    let moves = |held: &ActiveEffect| {
+        cooldown.includes(content, held) && held.timebase.counts_turns() == cooldown.counts_turns()
+    };
+    while let Some(at) = sim.state(slot).effects.next_where(&mut cursor, moves) {
         effects::change_remaining(sim, slot, at, by);
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use super::steps::Program;
 use super::{Cost, Reason};
 use crate::Role;
+use crate::clocks::ClockChoice;
 use crate::content::{Spanned, keywords};
 use crate::formula::{Expr, Read};
 use crate::ids::{AttributeId, EffectId};
@@ -93,6 +94,7 @@ impl Security {
 
 pub(crate) struct Cooldown {
     pub(super) duration: Expr,
+    pub(crate) clock: ClockChoice,
     pub(crate) tags: TagSet,
     pub(crate) charges: NonZeroU32,
     pub(crate) effect: EffectId,

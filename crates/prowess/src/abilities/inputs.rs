@@ -45,7 +45,7 @@ impl Inputs for RunInputs<'_> {
             | Variable::EventAbsorbed
             | Variable::EventApplied => run.event.numbers().variable(variable),
             Variable::TargetCount => self.targets().len() as f64,
-            Variable::Elapsed => (self.owner.view.now() - run.started_at).seconds(),
+            Variable::Elapsed => (self.owner.own_time() - run.started_at).seconds(),
             Variable::Temporary(_) => f64::NAN,
         }
     }

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use super::Only;
 use super::def::*;
 use super::steps::Program;
+use crate::clocks::ClockChoice;
 use crate::content::{FromContent, Keys, Pairs, Reader};
 use crate::formula::{Expr, Scope, ScopeKind};
 use crate::ids::EffectId;
@@ -94,10 +95,10 @@ impl FromContent for Cooldown {
         reader.name_or_table(node, "duration", |keys| {
             keys.require("duration");
             let duration = keys.with("duration", seconds);
-            let tags = keys.or_default("tags");
+            let (clock, tags) = (ClockChoice::read_for(keys, &["duration"]), keys.or_default("tags"));
             let charges = keys.optional("charges").unwrap_or(NonZeroU32::MIN);
             // The compiler makes the effect once all the named ones have their ids.
-            Some(Self { duration: duration?, tags, charges, effect: EffectId::at(0) })
+            Some(Self { duration: duration?, clock, tags, charges, effect: EffectId::at(0) })
         })
     }
 }

@@ -131,7 +131,7 @@ pub(crate) fn graft_local_runs(
 
 /// On-spawn abilities are spared: they are meant to listen for as long as they are granted.
 pub(crate) fn cancel_input_waits(sim: &mut Sim<'_>, slot: Slot, limit: Time) -> usize {
-    let (content, now) = (sim.content, sim.rt.now);
+    let (content, now) = (sim.content, sim.view().at(slot).own_time());
     end_where(sim, slot, Ending::Cancelled, |run| {
         let def = &content.abilities[run.ability];
         def.activation != Activation::Spawn

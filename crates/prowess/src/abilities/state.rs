@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Group;
+use crate::clocks::{Pace, Timebase};
 use crate::events::{EventKind, GameplayEvent};
 use crate::ids::*;
 use crate::input::InputState;
@@ -67,12 +68,20 @@ pub(super) struct Thread {
     /// When it began to wait at this step.
     pub(super) since: Option<Time>,
     pub(super) due: Option<Time>,
+    /// What `since` and `due` are readings of.
+    pub(super) timebase: Timebase,
     /// The state of a registered step.
     pub(super) memo: Blob,
 }
 blank!(Thread);
 
-/// What has happened to a run's input, kept until a step asks for it.
+impl Thread {
+    pub(super) fn moment_due(&self, pace: &Pace) -> Option<Time> {
+        self.due.map(|due| pace.moment(self.timebase, due))
+    }
+}
+
+/// What has happened to a run's input, in its owner's own time, kept until a step asks for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Button {
     pub(super) down_at: Time,
@@ -213,8 +222,8 @@ impl AbilityState {
         self.threads().any(|thread| matches!(thread.status, Status::Ticking(_)))
     }
 
-    pub(crate) fn next_due(&self) -> Due {
-        let first = self.threads().filter_map(|thread| thread.due).min();
+    pub(crate) fn next_due(&self, pace: &Pace) -> Due {
+        let first = self.threads().filter_map(|thread| thread.moment_due(pace)).min();
         first.map_or(Due::NEVER, |time| Due(time, Order::Waits))
     }
 

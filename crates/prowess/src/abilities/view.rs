@@ -4,6 +4,7 @@ use super::def::Cooldown;
 use super::inputs::RunInputs;
 use super::state::{Granted, Run};
 use super::{AbilityDef, Activation, Group, Reason, Refusal, Which};
+use crate::clocks::whole_turns;
 use crate::ids::{AbilityHandle, AbilityId, ObjectId};
 use crate::store::Blank;
 use crate::tags::TagSet;
@@ -75,9 +76,17 @@ impl<'w> AbilityRef<'w> {
     }
 
     /// The time until its next charge comes back, or until the last effect with one of its
-    /// cooldown tags ends, whichever is longer. It is zero if there is neither.
+    /// cooldown tags ends, whichever is longer. It is zero if there is neither, and [`Time::NEVER`]
+    /// if one of them is infinite or counts [turns](Self::cooldown_turns).
     pub fn cooldown_remaining(self) -> Time {
-        self.cooldown().map_or(Time::ZERO, |cooldown| cooldown.remaining(self.owner))
+        self.cooldown().map_or(Time::ZERO, |cooldown| cooldown.remaining(self.owner, false))
+    }
+
+    /// Like [`cooldown_remaining`](Self::cooldown_remaining), if its cooldown counts turns. It is
+    /// [`u32::MAX`] while something that does not count turns holds it back.
+    pub fn cooldown_turns(self) -> Option<u32> {
+        let cooldown = self.cooldown().filter(|cooldown| cooldown.counts_turns())?;
+        Some(whole_turns(cooldown.remaining(self.owner, true)))
     }
 
     /// How many times it can commit before it must wait, if it has a cooldown.
@@ -99,18 +108,18 @@ impl<'w> AbilityRef<'w> {
 pub struct RunRef<'w>(pub(super) RunInputs<'w>);
 
 impl<'w> RunRef<'w> {
-    /// The time since it started.
+    /// How much of its owner's own time has passed since it started.
     pub fn elapsed(self) -> Time {
-        self.0.owner.view.now() - self.0.run.started_at
+        self.0.owner.own_time() - self.0.run.started_at
     }
 
     /// How far its first timed wait has come, from 0 to 1, as for a cast bar.
     pub fn progress(self) -> Option<f64> {
-        let (since, due) =
-            self.0.run.threads.iter().find_map(|thread| thread.since.zip(thread.due))?;
-        Some(
-            ((self.0.owner.view.now() - since).seconds() / (due - since).seconds()).clamp(0.0, 1.0),
-        )
+        self.0.run.threads.iter().find_map(|thread| {
+            let (since, due) = thread.since.zip(thread.due)?;
+            let waited = self.0.owner.reading(thread.timebase) - since;
+            Some((waited.seconds() / (due - since).seconds()).clamp(0.0, 1.0))
+        })
     }
 
     /// The level that it started at.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::random::Randomness;
 use crate::abilities::AbilityState;
 use crate::attributes::Attributes;
+use crate::clocks::Clocks;
 use crate::cues::LastingCue;
 use crate::effects::{ActiveEffects, KeptRoll, Spec};
 use crate::grants::Receipt;
@@ -95,6 +96,7 @@ pub(crate) struct Extras {
     pub(crate) rolls: Recycled<KeptRoll>,
     pub(crate) last_set: Serial,
     pub(crate) is_global: bool,
+    pub(crate) clocks: Lazy<Clocks>,
 }
 blank!(Extras);
 

@@ -34,9 +34,10 @@ impl ActorState {
             effect.serial <= self.effects.last
                 && effect.serial.0 > 0
                 && effect.spec.validate(content).is_ok()
-                && [effect.expiry, effect.period]
-                    .iter()
-                    .all(|c| c.length >= Time::SHORTEST && c.due >= Time::ZERO)
+                && [effect.expiry, effect.period].iter().all(|countdown| {
+                    countdown.length >= Time::SHORTEST
+                        && (countdown.due >= Time::ZERO || effect.timebase.counts_turns())
+                })
         };
         let list = &self.effects.list;
         list.len() <= limits::EFFECTS_PER_ACTOR
@@ -47,6 +48,7 @@ impl ActorState {
     fn extras_are_sound(&self, content: &Content) -> bool {
         let extras = &*self.extras;
         extras.position.is_none_or(glam::Vec3::is_finite)
+            && extras.clocks.is_sound(content)
             && extras.loose_tags.is_sound(content.tags())
             && extras.carried.iter().all(|spec| spec.validate(content).is_ok())
             && extras.receipts.iter().all(|receipt| receipt.is_sound(content))

@@ -67,11 +67,11 @@ pub(crate) fn wants_ticks(actor: ActorRef<'_>) -> bool {
 }
 
 pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
-    let seconds = sim.view().tick_length().seconds();
+    let seconds = sim.view().at(slot).own_tick_length().seconds();
     let mut at = 0;
     while let Some(attribute) = sim.state(slot).attributes.values.get(at).map(|value| value.id) {
         at += 1;
-        if let Some(rate) = regeneration(sim.view().at(slot), attribute) {
+        if let Some(rate) = regeneration(sim.view().at(slot), attribute).filter(|_| seconds > 0.0) {
             execute(
                 sim,
                 slot,

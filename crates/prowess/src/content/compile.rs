@@ -10,6 +10,7 @@ use super::tables::Written;
 use super::{Content, FromContent, Reader, Vocabulary, inherit, link};
 use crate::abilities::AbilityDef;
 use crate::attributes::AttributeSetDef;
+use crate::clocks::ClockChoice;
 use crate::effects::EffectDef;
 use crate::ids::{AbilityId, AffixId, AffixTableId, AttributeId};
 use crate::registry::{Registry, Rules};
@@ -39,6 +40,11 @@ pub(super) fn compile(
     let [curves, ability_sets, montages, relationships, responses, settings] =
         ["curves", "ability_sets", "montages", "relationships", "responses", "settings"]
             .map(|section| Vec::from_iter(sections.take(section).into_values()));
+    let clocks = Vec::from_iter(sections.take("clocks").into_values());
+    for clock in clocks.iter().filter(|clock| ClockChoice::WORDS.contains(&&*clock.key)) {
+        let message = format!("`{}` means seconds in a `clock` key, so it cannot name a clock", clock.key);
+        problems.push(Problem::error(clock.key_span, message).under(format!("clocks.{}", clock.key)));
+    }
 
     let mut vocabulary = Vocabulary {
         tables: game_tables.names(&registry),
@@ -46,6 +52,8 @@ pub(super) fn compile(
         tags,
         curves: Table::default(),
         curve_names: names(&curves),
+        clocks: Table::default(),
+        clock_names: names(&clocks),
         attributes: attributes.iter().map(|(_, entry)| entry.key.as_str()).collect(),
         attribute_sets: sets.keys().map(String::as_str).collect(),
         effects: names(&effects.entries),
@@ -58,8 +66,9 @@ pub(super) fn compile(
     };
     let mut reader = Reader::new(&vocabulary);
     let curves = read_all(&mut reader, "curves", &curves).map(Arc::new).collect();
+    let clocks = read_all(&mut reader, "clocks", &clocks).collect();
     problems.append(&mut reader.problems);
-    vocabulary.curves = curves;
+    (vocabulary.curves, vocabulary.clocks) = (curves, clocks);
     game_tables.read(&mut vocabulary, problems);
 
     let mut reader = Reader::new(&vocabulary);
@@ -73,6 +82,7 @@ pub(super) fn compile(
         if let Some(cooldown) = &mut ability.cooldown {
             let effect = EffectDef::cooldown(AbilityId::at(at), &cooldown.tags, cooldown.charges);
             cooldown.effect = effect_defs.push(effect);
+            effect_defs[cooldown.effect].clock = cooldown.clock;
         }
         ability
     };

@@ -90,6 +90,9 @@ fn inherit(own: &mut Vec<Entry>, inherited: Vec<Entry>) {
             {
                 let duration = parent.node.get("duration").unwrap_or(&parent.node).clone();
                 keys.push(Entry::new("duration", parent.key_span, duration));
+                if keys.iter().all(|key| key.key != "clock") {
+                    keys.extend(parent.node.entry("clock").cloned());
+                }
             }
             _ => {}
         }

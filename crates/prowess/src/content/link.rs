@@ -11,6 +11,7 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     order_attributes(content, problems);
     crate::effects::capture_for_follow_ups(content);
     mark_attributes(content);
+    crate::clocks::exempt_scaling_effects(content);
     mark_effects(content);
     for id in (0..content.attributes.len()).map(AttributeId::at) {
         content.attributes[id].is_plain = content.attributes[id].stands_alone();

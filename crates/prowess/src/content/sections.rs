@@ -12,6 +12,7 @@ pub(super) type Definitions = BTreeMap<String, Entry>;
 /// The top-level tables that hold definitions by name.
 const NAMED: [&str; 12] = [
     "curves",
+    "clocks",
     "attribute_sets",
     "effects",
     "abilities",

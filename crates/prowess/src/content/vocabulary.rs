@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::{FromContent, Named, Reader, UnknownName};
+use crate::clocks::ClockDef;
 use crate::curves::Curve;
 use crate::ids::*;
 use crate::registry::Registry;
@@ -20,6 +21,8 @@ pub struct Vocabulary {
     pub(crate) tables: Vec<super::tables::GameTable>,
     pub(crate) curves: Table<CurveId, Arc<Curve>>,
     pub(crate) curve_names: NameTable<CurveId>,
+    pub(crate) clocks: Table<ClockId, ClockDef>,
+    pub(crate) clock_names: NameTable<ClockId>,
     pub(crate) attributes: NameTable<AttributeId>,
     pub(crate) attribute_sets: NameTable<AttributeSetId>,
     pub(crate) effects: NameTable<EffectId>,
@@ -73,6 +76,7 @@ macro_rules! named_ids {
 
 named_ids! {
     CurveId: curve_names,
+    ClockId: clock_names,
     AttributeId: attributes,
     AttributeSetId: attribute_sets,
     EffectId: effects,

@@ -77,6 +77,8 @@ builder! {
     keys {
         /// Tags that the owner holds meanwhile. Abilities that share one share the cooldown.
         extend tags(list of String);
+        /// What its duration counts: a [`Clock`](super::Clock)'s turns, or `"own"` or `"world"` seconds.
+        set clock(into String);
         /// How many uses can be saved up.
         set charges(u32);
     }

@@ -21,7 +21,7 @@ impl Definition {
 }
 
 builder! {
-    /// The tags to which the simulation itself gives a meaning.
+    /// The names to which the simulation itself gives a meaning.
     Settings
     new {
         /// No settings.
@@ -32,6 +32,8 @@ builder! {
         set input_blocked(into String);
         /// Abilities with this tag keep running when the avatar departs.
         set survives_death(into String);
+        /// The attribute that scales its holder's own time.
+        set time_scale(into String);
     }
 }
 

@@ -12,6 +12,9 @@ definition! {
         set duration(into Magnitude);
         /// The seconds between its ticks.
         set period(into Magnitude);
+        /// What its duration and period count: a [`Clock`](super::Clock)'s turns, or `"own"` or
+        /// `"world"` seconds.
+        set clock(into String);
         /// Whether a periodic effect ticks when it is applied, as it does by default.
         set execute_on_apply(bool);
         /// What a periodic effect does when it stops being inhibited.

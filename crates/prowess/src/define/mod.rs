@@ -35,6 +35,7 @@ mod macros;
 
 mod abilities;
 mod attributes;
+mod clocks;
 mod curves;
 mod document;
 mod effects;
@@ -52,6 +53,7 @@ pub use abilities::{
     Ability, AbilityGrant, AbilitySet, Cooldown, Relationship, Relationships, SetEffect, Trigger,
 };
 pub use attributes::{Attribute, AttributeSet};
+pub use clocks::Clock;
 pub use curves::{Curve, CurveKey};
 pub use document::{Definition, Settings};
 pub use effects::{

@@ -24,6 +24,8 @@ builder! {
         change_duration(by: [into Magnitude]) with "do" = "change_duration";
         /// Adds seconds to a running cooldown. Takes `ability`.
         change_cooldown(by: [into Magnitude]) with "do" = "change_cooldown";
+        /// Passes a turn on a clock. Takes `on`.
+        advance_clock(clock: [into String]) with "do" = "advance_clock";
         /// Sends a one-off cue. Takes `on`, `magnitude`.
         cue(tag: [into String]) with "do" = "cue";
         /// Sends a gameplay event. Takes `to`, `magnitude`.
@@ -58,6 +60,8 @@ builder! {
         despawn() with "do" = "despawn";
         /// Waits for a number of seconds, or `"infinite"`.
         wait(seconds: [into Magnitude]) with "do" = "wait";
+        /// Waits for a number of a clock's turns.
+        wait_turns(turns: [into Magnitude], clock: [into String]) with "do" = "wait";
         /// Waits for the ability's input to be pressed. Takes `buffer`.
         wait_press() with "do" = "wait_press";
         /// Waits for the ability's input to be released.
@@ -155,6 +159,8 @@ builder! {
         set lifetime(into Magnitude);
         /// The most seconds to wait.
         set timeout(into Magnitude);
+        /// What a wait, a `timeout` or `every` counts: a clock's turns, or `"own"` or `"world"` seconds.
+        set clock(into String);
         /// What to do if the wait times out.
         extend on_timeout(steps);
         /// The local that gets the step's result.

@@ -3,8 +3,9 @@ use super::{
     ActiveEffect, Applied, EffectQuery, Removal, Spec, apply, capture_source, change_remaining,
     remove, remove_where, set_level,
 };
+use crate::clocks::{turns, whole_turns};
 use crate::error::finite;
-use crate::ids::{EffectHandle, EffectId};
+use crate::ids::{ClockId, EffectHandle, EffectId};
 use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;
 use crate::{ActorMut, ActorRef, Error, Tag, Time};
@@ -37,19 +38,41 @@ impl<'w> EffectRef<'w> {
         self.active.spec.stacks
     }
 
-    /// The time until it expires, unless it is infinite.
+    /// The time until it expires, unless it is infinite or counts [turns](Self::turns_left).
+    ///
+    /// Like all its times, this is as the effect counts it, so it stands still while its holder is paused.
     pub fn remaining(self) -> Option<Time> {
-        self.active.expiry.remaining(self.holder.view.now())
+        self.in_seconds(self.active.expiry.remaining(self.now()))
     }
 
-    /// The duration of the newest application, unless it is infinite.
+    /// The duration of the newest application, unless it is infinite or counts turns.
     pub fn duration(self) -> Option<Time> {
-        Some(self.active.expiry.length).filter(|&length| length != Time::NEVER)
+        self.in_seconds(self.length())
     }
 
-    /// The time until it next ticks, if it is periodic.
+    /// The time until it next ticks, if it is periodic and counts seconds.
     pub fn next_tick_in(self) -> Option<Time> {
-        self.active.period.remaining(self.holder.view.now())
+        self.in_seconds(self.active.period.remaining(self.now()))
+    }
+
+    /// The clock whose turns it counts, unless it counts seconds.
+    pub fn clock(self) -> Option<ClockId> {
+        self.holder.view.content.effects[self.effect()].clock.named()
+    }
+
+    /// The turns until it expires, if it counts turns and is not infinite.
+    pub fn turns_left(self) -> Option<u32> {
+        self.in_turns(self.active.expiry.remaining(self.now()))
+    }
+
+    /// The duration of the newest application, if it counts turns and is not infinite.
+    pub fn duration_in_turns(self) -> Option<u32> {
+        self.in_turns(self.length())
+    }
+
+    /// The turns until it next ticks, if it is periodic and counts turns.
+    pub fn turns_to_next_tick(self) -> Option<u32> {
+        self.in_turns(self.active.period.remaining(self.now()))
     }
 
     /// What is left in its `pool`, if it has one.
@@ -65,6 +88,22 @@ impl<'w> EffectRef<'w> {
     /// Whether `query` picks it.
     pub fn matches(self, query: &EffectQuery) -> bool {
         query.matches(self.holder.view.content, &self.active.spec)
+    }
+
+    fn now(self) -> Time {
+        self.holder.reading(self.active.timebase)
+    }
+
+    fn length(self) -> Option<Time> {
+        Some(self.active.expiry.length).filter(|&length| length != Time::NEVER)
+    }
+
+    fn in_seconds(self, length: Option<Time>) -> Option<Time> {
+        length.filter(|_| !self.active.timebase.counts_turns())
+    }
+
+    fn in_turns(self, length: Option<Time>) -> Option<u32> {
+        length.filter(|_| self.active.timebase.counts_turns()).map(whole_turns)
     }
 }
 
@@ -145,9 +184,21 @@ impl<'w> ActorMut<'w> {
 
     /// Lengthens a running effect, or shortens it if `by` is negative. With no time left, it expires.
     pub fn change_duration(&mut self, handle: EffectHandle, by: Time) -> Result<(), Error> {
-        let is_timed =
-            self.on_effect(handle, |sim, slot, at| change_remaining(sim, slot, at, by))?;
-        if is_timed { Ok(()) } else { Err(Error::NoDuration) }
+        self.move_end(handle, by, false)
+    }
+
+    /// Like [`change_duration`](Self::change_duration), for an effect that counts turns.
+    pub fn change_turns(&mut self, handle: EffectHandle, by: i32) -> Result<(), Error> {
+        self.move_end(handle, turns(by), true)
+    }
+
+    fn move_end(&mut self, handle: EffectHandle, by: Time, is_turns: bool) -> Result<(), Error> {
+        self.on_effect(handle, |sim, slot, at| {
+            if sim.state(slot).effects.list[at].timebase.counts_turns() != is_turns {
+                return Err(Error::WrongClock);
+            }
+            change_remaining(sim, slot, at, by).then_some(()).ok_or(Error::NoDuration)
+        })?
     }
 
     /// Changes a running effect's level, and its modifiers with it. Its timers run on.

@@ -6,6 +6,7 @@ use super::rolls::AffixDraw;
 use super::stacking::Stacking;
 use super::{EffectQuery, Execution};
 use crate::attributes::Op;
+use crate::clocks::ClockChoice;
 use crate::content::{Spanned, keywords};
 use crate::formula::{Expr, Party, Read};
 use crate::ids::{AbilityId, AttributeId, EffectId};
@@ -115,6 +116,8 @@ pub(super) struct CueDef {
 pub(crate) struct EffectDef {
     pub(crate) lifetime: Lifetime,
     pub(super) periodic: Option<Periodic>,
+    /// What its duration and period count.
+    pub(crate) clock: ClockChoice,
     pub(super) modifiers: Vec<ModifierDef>,
     pub(super) execution: Option<ExecutionDef>,
     pub(super) scoped: Vec<Scoped>,

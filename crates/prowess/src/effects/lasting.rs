@@ -47,6 +47,7 @@ pub(super) fn add(
     let effect = effects.list.push_blank();
     effect.spec.clone_from(spec);
     (effect.serial, effect.spec.stacks, effect.cause) = (serial, stacks, cause);
+    effect.timebase = def.clock.timebase();
     note_hints(sim, slot, at);
     live::link(sim, slot, at);
     pool::fill(sim, slot, at);

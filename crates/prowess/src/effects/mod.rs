@@ -41,4 +41,4 @@ pub(crate) use rolls::{AffixDef, KeptRoll, forget as forget_rolls};
 pub use spec::{Context, Spec};
 pub use stacking::{OnExpiry, OnOverflow, RestackDuration, RestackPeriod};
 pub(crate) use state::{ActiveEffect, ActiveEffects};
-pub(crate) use timing::{change_remaining, fire_due_expiries, fire_due_ticks};
+pub(crate) use timing::{change_remaining, fire_due_expiries, fire_due_ticks, fire_turn_expiry, fire_turn_tick, pass_turn};

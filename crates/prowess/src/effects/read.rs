@@ -3,17 +3,19 @@
 use super::def::*;
 use super::reactions::ReactionDef;
 use super::stacking::Stacking;
+use crate::clocks::ClockChoice;
 use crate::content::{FromContent, Keys, OneOrMany, Reader};
 use crate::formula::{Expr, Part, Probe, Read, Scope, ScopeKind};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::time::Time;
 
-const NEED_DURATION: [&str; 14] = [
+const NEED_DURATION: [&str; 15] = [
     "reactions",
     "pool",
     "keep_roll",
     "period",
+    "clock",
     "grant_tags",
     "grant_abilities",
     "blocks",
@@ -74,6 +76,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
             .with("stacking", |node, reader| Stacking::read(node, reader, &lifetime, is_periodic)),
         lifetime,
         periodic: period.map(|period| Periodic { period, execute_on_apply, on_resume }),
+        clock: ClockChoice::read_for(keys, &["duration", "period"]),
         modifiers: keys.or_default("modifiers"),
         execution: keys.optional("execution"),
         scoped: keys.or_default("scoped"),

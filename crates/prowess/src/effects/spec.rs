@@ -127,11 +127,17 @@ impl Spec {
         self
     }
 
-    /// Replaces a lasting effect's own duration.
+    /// Replaces a lasting effect's own duration. One that counts turns takes each second as a turn.
     #[must_use]
     pub fn with_duration(mut self, duration: Time) -> Self {
         self.data.edit().duration = Some(duration);
         self
+    }
+
+    /// Replaces the duration of a lasting effect that counts turns.
+    #[must_use]
+    pub fn with_turns(self, turns: u32) -> Self {
+        self.with_duration(crate::clocks::turns(turns))
     }
 
     /// Adds to the tags that describe the effect.

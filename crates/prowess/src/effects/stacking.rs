@@ -141,6 +141,7 @@ pub(super) fn restack(
     let held = &sim.state(slot).effects.list[at];
     let (serial, old, expiry) = (held.serial, held.spec.stacks, held.expiry);
     let left_in_pool = held.spec.pool();
+    let now = sim.reading(slot, held.timebase);
     let stacks = stacking.cap(old.saturating_add(newcomer.stacks));
     let lengths = Lengths::of(sim, slot, newcomer, stacks)?;
     if stacking.limit.is_some_and(|limit| old >= limit.get()) {
@@ -159,7 +160,7 @@ pub(super) fn restack(
     });
     live::link(sim, slot, at);
     pool::refill(sim, slot, at, stacking.pool, left_in_pool);
-    let remaining = expiry.remaining(sim.rt.now).unwrap_or(crate::Time::NEVER);
+    let remaining = expiry.remaining(now).unwrap_or(crate::Time::NEVER);
     let remaining = match stacking.duration {
         RestackDuration::Refresh => lengths.duration,
         RestackDuration::Keep => remaining,

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Spec;
+use crate::clocks::{Pace, Timebase};
 use crate::ids::{Cause, Serial};
 use crate::sim::{Due, Order};
 use crate::store::{Recycled, blank};
@@ -33,6 +34,7 @@ pub(crate) struct ActiveEffect {
     pub(crate) spec: Spec,
     pub(crate) expiry: Countdown,
     pub(crate) period: Countdown,
+    pub(crate) timebase: Timebase,
     /// It moves on with each tick and expiry, so that each has a cause of its own.
     pub(crate) cause: Cause,
     pub(crate) is_inhibited: bool,
@@ -46,6 +48,7 @@ blank!(
         spec: Spec::blank().clone(),
         expiry: Countdown::NEVER,
         period: Countdown::NEVER,
+        timebase: Timebase::Own,
         cause: Cause::default(),
         is_inhibited: true,
         is_cut: false,
@@ -97,10 +100,11 @@ impl ActiveEffects {
         self.list.iter().filter(|effect| !effect.is_inhibited)
     }
 
-    pub(crate) fn next_due(&self) -> Due {
+    pub(crate) fn next_due(&self, pace: &Pace) -> Due {
         let (mut tick, mut expiry) = (Time::NEVER, Time::NEVER);
         for effect in self.list.iter() {
-            (tick, expiry) = (tick.min(effect.period.due), expiry.min(effect.expiry.due));
+            tick = tick.min(pace.moment(effect.timebase, effect.period.due));
+            expiry = expiry.min(pace.moment(effect.timebase, effect.expiry.due));
         }
         Due(tick, Order::PeriodicTicks).min(Due(expiry, Order::Expiries))
     }

@@ -5,10 +5,11 @@ use super::state::Countdown;
 use super::{
     ActiveEffect, ApplyError, EffectInputs, Lifetime, OnExpiry, OnResume, Removal, Spec, execute,
 };
+use crate::clocks::TURN;
 use crate::events::EventKind;
 use crate::formula::Expr;
-use crate::ids::{EffectHandle, Serial};
-use crate::sim::{Due, Order, Sim, Slot};
+use crate::ids::{ClockId, EffectHandle, Serial};
+use crate::sim::{Order, Sim, Slot};
 use crate::time::Time;
 
 /// A spec's duration and period, each [`Time::NEVER`] if it has none.
@@ -36,6 +37,7 @@ impl Lengths {
             (None, _) => Time::NEVER,
         };
         let period = def.periodic.as_ref().map_or(Ok(Time::NEVER), |own| time(&own.period))?;
+        let [duration, period] = [duration, period].map(|length| def.clock.timebase().rounded(length));
         if duration <= Time::ZERO {
             Err(ApplyError::NoDuration)
         } else if period < Time::SHORTEST {
@@ -47,15 +49,17 @@ impl Lengths {
 }
 
 pub(super) fn start_expiry(sim: &mut Sim<'_>, slot: Slot, at: usize, duration: Time) {
-    let expiry = Countdown::start(sim.rt.now, duration);
+    let base = sim.state(slot).effects.list[at].timebase;
+    let expiry = Countdown::start(sim.reading(slot, base), duration);
     sim.edit(slot).effects.list[at].expiry = expiry;
-    sim.schedule(slot, Due(expiry.due, Order::Expiries));
+    sim.schedule_on(slot, base, expiry.due, Order::Expiries);
 }
 
 fn restart_period(sim: &mut Sim<'_>, slot: Slot, at: usize, length: Time) {
-    let period = Countdown::start(sim.rt.now, length);
+    let base = sim.state(slot).effects.list[at].timebase;
+    let period = Countdown::start(sim.reading(slot, base), length);
     sim.edit(slot).effects.list[at].period = period;
-    sim.schedule(slot, Due(period.due, Order::PeriodicTicks));
+    sim.schedule_on(slot, base, period.due, Order::PeriodicTicks);
 }
 
 /// It may run hooks, which may remove effects, so `at` means nothing afterwards.
@@ -92,35 +96,73 @@ fn tick(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     });
 }
 
-/// Fires each due effect under a cause of its own, settling in between.
+type Fire = fn(&mut Sim<'_>, Slot, usize);
+
+fn fire_under_own_cause(sim: &mut Sim<'_>, slot: Slot, at: usize, fire: Fire) {
+    let effect = &mut sim.edit(slot).effects.list[at];
+    effect.cause = effect.cause.then(0);
+    sim.rt.origin.cause = effect.cause;
+    sim.settled(|sim| fire(sim, slot, at));
+}
+
+/// Fires each effect whose `timer` is due by the world's `time`, settling in between.
+#[inline]
 fn fire_each(
     sim: &mut Sim<'_>,
     slot: Slot,
-    is_due: impl Fn(&ActiveEffect) -> bool,
-    fire: impl Fn(&mut Sim<'_>, usize),
+    time: Time,
+    timer: impl Fn(&ActiveEffect) -> Time,
+    fire: Fire,
 ) {
-    let (id, mut cursor) = (sim.id(slot), Serial::default());
+    let (id, mut cursor, pace) = (sim.id(slot), Serial::default(), *sim.state(slot).pace());
+    let is_due = |effect: &ActiveEffect| pace.moment(effect.timebase, timer(effect)) <= time;
     while sim.rt.actors.holds(slot, id)
-        && let Some(at) = sim.state(slot).effects.next_where(&mut cursor, &is_due)
+        && let Some(at) = sim.state(slot).effects.next_where(&mut cursor, is_due)
     {
-        let effect = &mut sim.edit(slot).effects.list[at];
-        effect.cause = effect.cause.then(0);
-        sim.rt.origin.cause = effect.cause;
-        sim.settled(|sim| fire(sim, at));
+        fire_under_own_cause(sim, slot, at, fire);
     }
 }
 
 pub(crate) fn fire_due_ticks(sim: &mut Sim<'_>, slot: Slot, time: Time) {
-    let fire = |sim: &mut Sim<'_>, at: usize| {
-        let period = &mut sim.edit(slot).effects.list[at].period;
-        *period = Countdown::start(period.due, period.length);
-        tick(sim, slot, at);
-    };
-    fire_each(sim, slot, |effect| effect.period.due <= time, fire);
+    fire_each(sim, slot, time, |effect| effect.period.due, end_period);
 }
 
 pub(crate) fn fire_due_expiries(sim: &mut Sim<'_>, slot: Slot, time: Time) {
-    fire_each(sim, slot, |effect| effect.expiry.due <= time, |sim, at| expire(sim, slot, at));
+    fire_each(sim, slot, time, |effect| effect.expiry.due, expire);
+}
+
+/// Brings the effects on `clock` a turn nearer to their ticks and ends, and returns whether there are any.
+pub(crate) fn pass_turn(sim: &mut Sim<'_>, slot: Slot, clock: ClockId) -> bool {
+    let (content, mut cursor) = (sim.content, Serial::default());
+    let counts = |held: &ActiveEffect| content.effects[held.spec.effect].clock.named() == Some(clock);
+    while let Some(at) = sim.state(slot).effects.next_where(&mut cursor, counts) {
+        let ActiveEffect { expiry, period, .. } = &mut sim.edit(slot).effects.list[at];
+        for timer in [expiry, period].into_iter().filter(|timer| timer.due != Time::NEVER) {
+            timer.due = timer.due - TURN;
+        }
+    }
+    cursor != Serial::default()
+}
+
+/// Returns whether one was due. A turn that passes inside another may leave several on one effect.
+pub(crate) fn fire_turn_tick(sim: &mut Sim<'_>, slot: Slot) -> bool {
+    fire_first(sim, slot, |effect| effect.period.due <= effect.expiry.due.min(Time::ZERO), end_period)
+}
+
+pub(crate) fn fire_turn_expiry(sim: &mut Sim<'_>, slot: Slot) -> bool {
+    fire_first(sim, slot, |effect| effect.expiry.due <= Time::ZERO, expire)
+}
+
+fn fire_first(sim: &mut Sim<'_>, slot: Slot, is_due: fn(&ActiveEffect) -> bool, fire: Fire) -> bool {
+    let mut held = sim.state(slot).effects.list.iter();
+    let first = held.position(|effect| effect.timebase.counts_turns() && is_due(effect));
+    first.map(|at| fire_under_own_cause(sim, slot, at, fire)).is_some()
+}
+
+fn end_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    let period = &mut sim.edit(slot).effects.list[at].period;
+    *period = Countdown::start(period.due, period.length);
+    tick(sim, slot, at);
 }
 
 fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
@@ -133,27 +175,28 @@ fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         OnExpiry::Never => Some(0),
     };
     effect.expiry = Countdown::start(effect.expiry.due, effect.expiry.length);
-    let due = Due(effect.expiry.due, Order::Expiries);
+    let (base, due) = (effect.timebase, effect.expiry.due);
     if lost.is_some() {
-        sim.schedule(slot, due);
+        sim.schedule_on(slot, base, due, Order::Expiries);
     }
     lasting::remove(sim, slot, at, lost, Removal::Expired);
 }
 
-/// Moves a timed effect's end. Once no time is left it expires, as if it had run its course.
+/// Moves a timed effect's end, on its own clock. Once no time is left it expires, as if it had run its course.
 /// Returns whether the effect has an end to move.
 pub(crate) fn change_remaining(sim: &mut Sim<'_>, slot: Slot, at: usize, by: Time) -> bool {
-    let now = sim.rt.now;
+    let base = sim.state(slot).effects.list[at].timebase;
+    let now = sim.reading(slot, base);
     let expiry = &mut sim.edit(slot).effects.list[at].expiry;
     if expiry.due == Time::NEVER {
         return false;
     }
-    let due = (expiry.due + by).max(now);
+    let due = (expiry.due + base.rounded(by)).max(now);
     expiry.due = due;
     if due == now {
         expire(sim, slot, at);
     } else {
-        sim.schedule(slot, Due(due, Order::Expiries));
+        sim.schedule_on(slot, base, due, Order::Expiries);
     }
     true
 }

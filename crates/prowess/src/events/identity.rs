@@ -34,6 +34,7 @@ impl Event {
             E::CommitFailed { ability, .. } => (16, ability.index(), 0),
             E::AbilityEnded { ability, ending, .. } => (17, ability.index(), ending as u8),
             E::Montage { montage, stage, .. } => (18, montage.index(), stage as u8),
+            E::ClockAdvanced { clock, .. } => (32, clock.index(), 0),
             E::Gameplay { tag, .. } => (19, tag.number() as usize, 0),
             E::Cue { tag, kind, .. } => (20, tag.number() as usize, kind as u8),
             E::Message { channel, .. } => (21, channel.number() as usize, 0),

@@ -176,6 +176,13 @@ pub enum EventKind {
         /// The stage.
         stage: MontageStage,
     },
+    /// A turn passed on a named clock. For one of the world's, the actor is [`ActorId::WORLD`].
+    ClockAdvanced {
+        /// The clock.
+        clock: ClockId,
+        /// How often it has advanced now.
+        turn: u64,
+    },
     /// The actor was sent a gameplay event. See [`Events::gameplay_event`](super::Events::gameplay_event).
     Gameplay {
         /// The event's tag.

@@ -1,5 +1,6 @@
 use super::playback::Playing;
 use super::{MontageDef, MontageStage, Play, jump, play, stop};
+use crate::clocks::Timebase;
 use crate::{ActorMut, ActorRef, Error, MontageId, Time};
 
 /// The montage that an actor is playing, to read.
@@ -20,7 +21,7 @@ impl<'w> MontageRef<'w> {
         self.actor.state().abilities.montage.plays
     }
 
-    /// How fast it plays.
+    /// How fast it plays in its actor's own time. See also [`ActorRef::time_scale`].
     pub fn rate(self) -> f64 {
         self.playing.rate
     }
@@ -33,6 +34,7 @@ impl<'w> MontageRef<'w> {
     /// The place in the animation at another moment, within the section that it is in now.
     pub fn position_at(self, moment: Time) -> Time {
         let section = &self.def().sections[self.playing.section];
+        let moment = self.actor.state().pace().reading(Timebase::Own, moment);
         let played = (moment - self.playing.since).seconds() * self.playing.rate;
         (section.start + Time::from_seconds(played)).clamp(section.start, section.end)
     }

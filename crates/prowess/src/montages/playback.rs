@@ -2,6 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::MontageDef;
 use crate::abilities::RunKey;
+use crate::actors::ActorState;
+use crate::clocks::Timebase;
 use crate::events::{EventKind, send};
 use crate::ids::{Cause, MontageId};
 use crate::sim::{Due, Order, Sim, Slot};
@@ -28,7 +30,7 @@ pub(crate) struct Playing {
     pub(crate) montage: MontageId,
     pub(super) rate: f64,
     pub(super) section: usize,
-    /// When it entered the section.
+    /// When it entered the section, in its actor's own time.
     pub(super) since: Time,
     /// The first marker that has not fired in this pass.
     marker: usize,
@@ -98,15 +100,16 @@ impl Playing {
     }
 }
 
-pub(crate) fn next_due(content: &Content, state: &MontageState) -> Due {
-    state.playing.map_or(Due::NEVER, |playing| {
-        Due(playing.next_milestone(&content.montages[playing.montage]).0, Order::Montage)
+pub(crate) fn next_due(content: &Content, state: &ActorState) -> Due {
+    state.abilities.montage.playing.map_or(Due::NEVER, |playing| {
+        let (due, _) = playing.next_milestone(&content.montages[playing.montage]);
+        Due(state.pace().moment(Timebase::Own, due), Order::Montage)
     })
 }
 
 fn store(sim: &mut Sim<'_>, slot: Slot, playing: Option<Playing>) {
     sim.edit(slot).abilities.edit().montage.playing = playing;
-    sim.schedule(slot, next_due(sim.content, &sim.state(slot).abilities.montage));
+    sim.schedule(slot, next_due(sim.content, sim.state(slot)));
 }
 
 fn report(sim: &mut Sim<'_>, slot: Slot, montage: MontageId, stage: MontageStage) {
@@ -133,7 +136,7 @@ pub(crate) fn play(
         return Err(Error::BadRate);
     }
     stop(sim, slot, MontageStage::Interrupted);
-    let (since, cause) = (sim.rt.now, sim.rt.origin.cause);
+    let (since, cause) = (sim.reading(slot, Timebase::Own), sim.rt.origin.cause);
     let mut playing =
         Playing { montage, rate, section, since, marker: 0, is_blending_out: false, owner, cause };
     playing.enter(def, section, since);
@@ -167,7 +170,8 @@ pub(crate) fn release(sim: &mut Sim<'_>, slot: Slot, run: RunKey, is_cancelled: 
 pub(crate) fn jump(sim: &mut Sim<'_>, slot: Slot, section: &str) -> Result<(), Error> {
     let Some(mut playing) = sim.state(slot).abilities.montage.playing else { return Ok(()) };
     let def = &sim.content.montages[playing.montage];
-    playing.enter(def, def.section(section).ok_or(Error::NoSuchSection)?, sim.rt.now);
+    let section = def.section(section).ok_or(Error::NoSuchSection)?;
+    playing.enter(def, section, sim.reading(slot, Timebase::Own));
     store(sim, slot, Some(playing));
     Ok(())
 }
@@ -177,7 +181,7 @@ pub(crate) fn fire_due(sim: &mut Sim<'_>, slot: Slot, time: Time) {
     let Some(mut playing) = sim.state(slot).abilities.montage.playing else { return };
     let (def, actor) = (&sim.content.montages[playing.montage], sim.id(slot));
     let (due, milestone) = playing.next_milestone(def);
-    if due > time {
+    if sim.state(slot).pace().moment(Timebase::Own, due) > time {
         return;
     }
     playing.cause = playing.cause.then(0);

@@ -7,6 +7,7 @@ use super::{Circle, Codec, write};
 use crate::abilities::{self, Granted};
 use crate::actors::{ActorState, Avatar};
 use crate::attributes::Value;
+use crate::clocks::Clocks;
 use crate::cues::LastingCue;
 use crate::effects::{ActiveEffect, Spec};
 use crate::ids::*;
@@ -22,7 +23,7 @@ use crate::{ActorRef, ActorSnapshot, Content, SnapshotError};
 pub enum Audience {
     /// The client that predicts it, which gets all but what only the server may see.
     Predictor,
-    /// A client that shows it: current attribute values, tags, cues, relations, the montage and
+    /// A client that shows it: current attribute values, tags, cues, relations, clocks, the montage and
     /// registered state. Its owner also gets its abilities.
     Viewer(Circle),
     /// The same, with its lasting effects.
@@ -50,6 +51,7 @@ struct ShownRest {
     cues_muted: bool,
     montage: MontageState,
     grants: Vec<Granted>,
+    clocks: Lazy<Clocks>,
 }
 blank!(ShownRest);
 
@@ -185,6 +187,7 @@ impl Shown {
             (extras.avatar, extras.owner, extras.summoner) =
                 (rest.avatar, rest.owner, rest.summoner);
             (extras.cues, extras.cues_muted) = (rest.cues, rest.cues_muted);
+            extras.clocks = rest.clocks;
             (abilities.montage, abilities.input.aim) = (rest.montage, rest.aim);
             abilities.last_grant = rest.grants.last().map(|grant| grant.serial).unwrap_or_default();
             abilities.grants = rest.grants;
@@ -219,6 +222,7 @@ impl ShownRest {
             cues_muted: extras.cues_muted,
             montage,
             grants: grants.map(idle).collect(),
+            clocks: extras.clocks.clone(),
         }
     }
 }

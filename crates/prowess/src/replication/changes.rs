@@ -1,6 +1,8 @@
 //! The events that lead from one view of an actor to the next.
 
 use crate::actors::ActorState;
+use crate::clocks::{Keeper, Timebase, turns};
+use crate::effects::ActiveEffect;
 use crate::{Content, EffectHandle, EventKind, MontageStage, Removal, TagSet, Time};
 
 pub(super) fn between(
@@ -34,14 +36,32 @@ pub(super) fn between(
             }
         }
     }
-    effects(old, new, now, report);
-    montage(content, old, new, now, report);
+    for &(clock, turn) in &new.extras.clocks.turns {
+        if turn > old.extras.clocks.turn(clock) {
+            report(EventKind::ClockAdvanced { clock, turn });
+        }
+    }
+    effects(content, old, new, now, report);
+    montage(content, old, new, new.pace().reading(Timebase::Own, now), report);
 }
 
-fn effects(old: &ActorState, new: &ActorState, now: Time, report: &mut impl FnMut(EventKind)) {
+/// A view of one actor does not tell of the world's turns, so an effect on its last one counts.
+fn has_run_out(content: &Content, gone: &ActiveEffect, old: &ActorState, new: &ActorState, now: Time) -> bool {
+    let reached = match content.effects[gone.spec.effect].clock.named() {
+        None => new.pace().reading(gone.timebase, now),
+        Some(clock) if content.keeper_of(clock) == Some(Keeper::World) => turns(1),
+        Some(clock) => {
+            let passed = new.extras.clocks.turn(clock).saturating_sub(old.extras.clocks.turn(clock));
+            turns(u32::try_from(passed).unwrap_or(u32::MAX))
+        }
+    };
+    gone.expiry.due <= reached
+}
+
+fn effects(content: &Content, old: &ActorState, new: &ActorState, now: Time, report: &mut impl FnMut(EventKind)) {
     let handle = |serial| EffectHandle { actor: new.id, serial };
     for gone in old.effects.list.iter().filter(|held| new.effects.get(held.serial).is_none()) {
-        let removal = if gone.expiry.due <= now { Removal::Expired } else { Removal::Removed };
+        let removal = if has_run_out(content, gone, old, new, now) { Removal::Expired } else { Removal::Removed };
         report(EventKind::EffectRemoved {
             effect: gone.spec.effect,
             handle: handle(gone.serial),

@@ -73,6 +73,7 @@ impl Packed {
                 E::Spawned | E::Despawned | E::AvatarChanged { .. } => Ok(()),
                 E::TagChanged { tag, .. } => content.check(tag),
                 E::AttributeChanged { attribute, .. } => content.check(attribute),
+                E::ClockAdvanced { clock, .. } => content.check(clock),
                 E::Montage { montage, .. } => content.check(montage),
                 E::EffectApplied { effect, .. }
                 | E::EffectRefused { effect, .. }

@@ -204,6 +204,11 @@ impl<'w> Sim<'w> {
         self.rt.work.is_pending = true;
     }
 
+    /// Lets the task in hand go on once all that it has just caused has settled.
+    pub(crate) fn queue_after_reactions(&mut self, slot: Slot, origin: Origin, work: Task) {
+        self.rt.work.stack.push(Queued { slot, origin, work });
+    }
+
     /// Whether the last change queued anything.
     pub(crate) fn has_reactions(&self) -> bool {
         !self.rt.work.upkeep.is_empty() || !self.rt.work.fresh.is_empty()
@@ -240,6 +245,9 @@ impl<'w> Sim<'w> {
     /// Live modifiers follow at once rather than from the queue, so that no reader sees them lag.
     pub(crate) fn watched_attribute_changed(&mut self, slot: Slot, attribute: crate::AttributeId) {
         crate::effects::live::follow(self, slot, Some(attribute));
+        if self.content.settings.time_scale == Some(attribute) {
+            crate::clocks::rescale(self, slot);
+        }
     }
 
     /// Reactions change an amount before it lands, so they too cannot wait in the queue.

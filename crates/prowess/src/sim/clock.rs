@@ -32,7 +32,11 @@ impl Clock {
         self.boundary_of(self.tick)
     }
 
+    pub(crate) fn tick_start(self) -> Time {
+        self.boundary_of(self.tick.saturating_sub(1))
+    }
+
     pub(crate) fn tick_length(self) -> Time {
-        self.boundary() - self.boundary_of(self.tick.saturating_sub(1))
+        self.boundary() - self.tick_start()
     }
 }

@@ -4,7 +4,7 @@ use super::work::Queued;
 use super::{Origin, Sim, Slot, Task, Upkeep};
 use crate::actors::lifecycle;
 use crate::events::Fault;
-use crate::{abilities, attributes, effects, grants, input, limits};
+use crate::{abilities, attributes, clocks, effects, grants, input, limits};
 
 impl Sim<'_> {
     /// Makes a change and settles its consequences, unless it is part of a larger change.
@@ -115,6 +115,7 @@ fn run(sim: &mut Sim<'_>, slot: Slot, task: Task) {
     match task {
         Task::Resume(position) => abilities::resume(sim, slot, position),
         _ if !sim.spend(slot) => {}
+        Task::Turn(stage) => clocks::resolve_turn(sim, slot, stage),
         Task::Notify(event) => abilities::react(sim, slot, event),
         Task::Dealt(effect, target) => {
             abilities::notify(sim, slot, abilities::Notice::Dealt(effect, target));

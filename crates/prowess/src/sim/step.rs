@@ -32,9 +32,10 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
 
 /// The first thing that is due on an actor.
 pub(crate) fn next_due(content: &Content, state: &ActorState) -> Due {
-    let mut due = state.effects.next_due();
+    let pace = state.pace();
+    let mut due = state.effects.next_due(pace);
     if let Some(abilities) = state.abilities.written() {
-        due = due.min(abilities.next_due()).min(montages::next_due(content, &abilities.montage));
+        due = due.min(abilities.next_due(pace)).min(montages::next_due(content, state));
     }
     let despawn_at = state.extras.written().and_then(|extras| extras.despawn_at);
     despawn_at.map_or(due, |time| due.min(Due(time, Order::Despawn)))

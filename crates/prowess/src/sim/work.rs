@@ -2,6 +2,7 @@ use std::collections::VecDeque;
 
 use super::Slot;
 use crate::abilities::Position;
+use crate::clocks::TurnStage;
 use crate::effects::Spec;
 use crate::events::EventKind;
 use crate::ids::{ActorId, Cause, EffectId, Serial};
@@ -49,6 +50,8 @@ pub(crate) enum Task {
     /// An effect that the actor made was applied, to itself or to another.
     Dealt(EffectId, ActorId),
     Resume(Position),
+    /// A clock has advanced, which may have made the actor's timers due.
+    Turn(TurnStage),
 }
 
 pub(crate) struct Queued<T> {

@@ -82,6 +82,9 @@ impl World {
         let mut rt = Runtime::default();
         (rt.shared.clock, rt.shared.seed) = (options.clock, options.seed);
         rt.rest();
+        if content.vocabulary.clocks.iter().any(|(_, clock)| clock.keeper == crate::Keeper::World) {
+            crate::clocks::world_keeper(&mut Sim { content: &content, rt: &mut rt });
+        }
         Self { content, rt }
     }
 

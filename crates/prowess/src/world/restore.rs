@@ -65,6 +65,8 @@ impl World {
 impl Clone for World {
     fn clone(&self) -> Self {
         let mut copy = Self::new(self.content.clone());
+        // The original may have despawned it.
+        copy.forget(crate::ActorId::WORLD);
         let sim = &mut copy.sim();
         sim.rt.shared.clone_from(&self.rt.shared);
         sim.rt.events.clone_from(&self.rt.events);

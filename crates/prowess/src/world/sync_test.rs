@@ -77,6 +77,7 @@ fn differing_part(a: &ActorState, b: &ActorState) -> Option<&'static str> {
         ("effects", a.effects == b.effects),
         ("abilities", a.abilities == b.abilities),
         ("registered state", a.extras.game == b.extras.game),
+        ("clocks", a.extras.clocks == b.extras.clocks),
         ("random streams", a.random == b.random),
         ("relations, cues or grants", a == b),
     ];

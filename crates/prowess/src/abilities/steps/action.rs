@@ -5,10 +5,11 @@ use std::num::NonZeroU32;
 use super::compile::local;
 use crate::abilities::Group;
 use crate::abilities::check::Only;
+use crate::clocks::Keeper;
 use crate::content::{Keys, Pairs, Spanned, keywords};
 use crate::effects::EffectQuery;
 use crate::formula::Expr;
-use crate::ids::{AbilityId, AbilitySetId, AttributeSetId, EffectId};
+use crate::ids::{AbilityId, AbilitySetId, AttributeSetId, ClockId, EffectId};
 use crate::tags::{Tag, TagSet};
 
 keywords! {
@@ -60,6 +61,7 @@ pub(super) enum Action {
         ability: Option<AbilityId>,
         by: Expr,
     },
+    AdvanceClock(ClockId, Recipient),
     Cue {
         tag: Tag,
         on: Recipient,
@@ -102,6 +104,7 @@ pub(super) const NAMES: [&str; 21] = [
     "remove",
     "change_duration",
     "change_cooldown",
+    "advance_clock",
     "cue",
     "send_event",
     "message",
@@ -154,6 +157,13 @@ impl Action {
                 ability: keys.optional("ability"),
                 by: keys.required("by")?,
             }),
+            "advance_clock" => {
+                let (clock, on) = (keys.required("clock"), keys.or_default("on"));
+                if keys.reader().vocabulary.clocks[clock?].keeper == Keeper::World {
+                    keys.forbid(&["on"], "a clock that actors keep: this one is the world's");
+                }
+                Some(Self::AdvanceClock(clock?, on))
+            }
             "cue" => {
                 let (on, magnitude) = (keys.or_default("on"), keys.optional("magnitude"));
                 Some(Self::Cue { on, magnitude, tag: keys.required("tag")? })

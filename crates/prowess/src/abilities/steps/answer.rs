@@ -99,7 +99,7 @@ pub(super) fn answer(
             met(waited)
         }
         (Until::Release, Notice::Release(grant)) if grant == key.grant => {
-            let (now, button) = (frame.sim.rt.now, &mut frame.run_mut()?.button);
+            let (now, button) = (frame.own_time(), &mut frame.run_mut()?.button);
             button.unseen_release = None;
             met((now - button.down_at).seconds())
         }

@@ -4,6 +4,7 @@ use super::action::{self, Action};
 use super::program::{Branch, Instruction, Op, Program};
 use super::until::{self, Confirmation, Until, Wait};
 use crate::abilities::Ending;
+use crate::clocks::ClockChoice;
 use crate::content::{Keys, Reader};
 use crate::formula::{Expr, ScopeKind, Variable};
 use crate::limits;
@@ -182,12 +183,17 @@ impl Compiler {
             Box::new([done.clone(), wanted]),
         );
         let top = self.emit(Op::JumpUnless(has_more));
+        let clock = ClockChoice::read_for(keys, &["every"]);
+        if !keys.has("every") {
+            keys.forbid(&["clock"], "`every`");
+        }
         self.lap(top, Some(top), |compiler| {
             if let Some(interval) = keys.with("every", crate::abilities::read::seconds) {
                 let on_first_lap = compiler.emit(Op::JumpUnless(done.clone()));
                 compiler.emit(Op::Wait(Wait {
                     until: Until::Time,
                     limit: Some(interval),
+                    clock,
                     into: None,
                 }));
                 compiler.land(on_first_lap);

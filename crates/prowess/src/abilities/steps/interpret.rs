@@ -54,6 +54,10 @@ impl<'w> Frame<'_, 'w> {
         Ok(&self.sim.content.abilities[self.run()?.ability].program)
     }
 
+    pub(super) fn own_time(&self) -> crate::Time {
+        self.sim.view().at(self.slot).own_time()
+    }
+
     pub(super) fn value(&self, formula: &Expr) -> Result<f64, Error> {
         formula.value(&self.inputs()?).ok_or(Error::NotFinite)
     }

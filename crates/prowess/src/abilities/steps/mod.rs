@@ -9,6 +9,7 @@ mod interpret;
 mod perform;
 mod program;
 mod registered;
+mod timeout;
 mod until;
 mod wake;
 
@@ -21,4 +22,5 @@ pub(crate) use program::Program;
 pub(crate) use registered::AnyStep;
 pub use registered::{Flow, Local, Step, StepContext};
 pub use until::{AbilityMoment, Confirmation, EffectMoment, MontageMoment};
-pub(crate) use wake::{Notice, fire_due_waits, notify};
+pub(crate) use timeout::{fire_due_waits, fire_turn_wait, pass_turn};
+pub(crate) use wake::{Notice, notify};

@@ -11,7 +11,7 @@ use crate::effects::{self, Context, Spec};
 use crate::events::{self, Verb};
 use crate::ids::{EffectId, Serial};
 use crate::sim::Slot;
-use crate::{Error, Tag, Target, Time, attributes, grants, montages};
+use crate::{Error, Tag, Target, Time, attributes, clocks, grants, montages};
 
 /// Returns whether the ability may go on.
 pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool, Error> {
@@ -45,6 +45,9 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
             {
                 cooldown::change(frame.sim, slot, own, by);
             }
+        }
+        Action::AdvanceClock(clock, on) => {
+            each_simulated(frame, *on, |frame, keeper, _| clocks::advance(frame.sim, keeper, *clock))?
         }
         Action::Cue { tag, on, magnitude } => cue(frame, *tag, *on, frame.optional(magnitude)?)?,
         Action::SendEvent { tag, to, magnitude } => {

@@ -8,6 +8,7 @@ use super::{perform, wake};
 use crate::abilities::inputs::RunInputs;
 use crate::abilities::state::{Position, Status};
 use crate::abilities::{Ending, RunRef};
+use crate::clocks::Timebase;
 use crate::events::Fault;
 use crate::sim::{Sim, Slot};
 use crate::store::{Blob, EncodeError};
@@ -19,7 +20,7 @@ use crate::{ActorMut, ActorRef, EffectId, Error, Formula, Spec, Tag, Target, Tim
 pub enum Flow {
     /// The ability goes on to its next step.
     Next,
-    /// The step runs again after this long.
+    /// The step runs again after this much of its owner's own time.
     Wait(Time),
     /// The step runs again on the next tick, before input.
     WaitTick,
@@ -88,12 +89,12 @@ pub(super) fn run(
     step: &dyn AnyStep,
     next: usize,
 ) -> Result<Next, Error> {
-    let now = frame.sim.rt.now;
+    let (now, own_time) = (frame.sim.rt.now, frame.own_time());
     let thread = frame.thread()?;
     // With `since` taken, a step that ends its own ability is not also told to stop.
     let (since, mut memo) = (thread.since.take(), std::mem::take(&mut thread.memo));
     let mut context = StepContext::new(frame.sim, frame.slot, frame.position);
-    context.waited = since.map_or(Time::ZERO, |since| now - since);
+    context.waited = since.map_or(Time::ZERO, |since| own_time - since);
     let flow = step.run(&mut context, &mut memo, since.is_some())?;
     let cause = frame.sim.rt.origin.cause;
     let thread = frame.thread()?;
@@ -110,7 +111,7 @@ pub(super) fn run(
         return Ok(if let Flow::End(ending) = flow { Next::End(ending) } else { Next::Goto(next) });
     };
     (thread.since, thread.cause) = (since, cause);
-    wake::suspend(frame, status, limit).and(Ok(Next::Stop))
+    wake::suspend(frame, status, limit, Timebase::Own).and(Ok(Next::Stop))
 }
 
 /// What a [`Step`] or a [`Cost`](crate::Cost) works with.
@@ -148,7 +149,7 @@ impl<'a> StepContext<'a> {
         Ok(RunRef(RunInputs { owner, run }))
     }
 
-    /// The time since the ability reached this step.
+    /// How much of its owner's own time has passed since the ability reached this step.
     pub fn waited(&self) -> Time {
         self.waited
     }

@@ -2,6 +2,7 @@
 
 use super::action::effect_query;
 use crate::abilities::read::seconds;
+use crate::clocks::ClockChoice;
 use crate::content::{Keys, Spanned, keywords};
 use crate::effects::EffectQuery;
 use crate::formula::{Expr, Party, Variable};
@@ -97,6 +98,8 @@ pub(super) enum Until {
 pub(super) struct Wait {
     pub(super) until: Until,
     pub(super) limit: Option<Expr>,
+    /// What `limit` counts.
+    pub(super) clock: ClockChoice,
     /// The local that gets the wait's result.
     pub(super) into: Option<usize>,
 }
@@ -125,16 +128,33 @@ impl Wait {
     pub(super) fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
         let until = Until::read(name, keys);
         if name == "wait" {
-            keys.require("seconds");
+            let clock = ClockChoice::read_for(keys, &["turns"]);
+            let (length, other, needs) = match clock.named() {
+                Some(_) => ("turns", "seconds", "a `clock` that counts seconds: write `turns`"),
+                None => ("seconds", "turns", "a `clock` that names whose turns they are"),
+            };
+            if keys.with(other, |_, _| Some(())).is_none() {
+                keys.require(length);
+            } else if !has_bad_clock(keys, clock) {
+                keys.forbid(&[other], needs);
+            }
             let finite = |node: &Node, reader: &mut _| match node.text() {
                 Some("infinite") => None,
                 _ => seconds(node, reader),
             };
-            return Some(Self { limit: keys.with("seconds", finite), into: None, until: until? });
+            return Some(Self { limit: keys.with(length, finite), clock, into: None, until: until? });
         }
         let (limit, into) = (keys.with("timeout", seconds), super::compile::local(keys, "into"));
-        Some(Self { until: until?, limit, into })
+        let clock = ClockChoice::read_for(keys, &["timeout"]);
+        if !keys.has("timeout") {
+            keys.forbid(&["clock"], "a `timeout`");
+        }
+        Some(Self { until: until?, limit, clock, into })
     }
+}
+
+fn has_bad_clock(keys: &Keys<'_, '_>, clock: ClockChoice) -> bool {
+    keys.has("clock") && clock == ClockChoice::Unstated
 }
 
 impl Until {

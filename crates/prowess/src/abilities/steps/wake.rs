@@ -9,10 +9,11 @@ use super::until::*;
 use crate::abilities::Ending;
 use crate::abilities::end::end;
 use crate::abilities::state::{Position, RunKey, Status};
+use crate::clocks::Timebase;
 use crate::events::{EventKind, Fault};
 use crate::ids::{ActorId, EffectId, Serial};
 use crate::montages::{self, Play};
-use crate::sim::{Due, Order, Sim, Slot, Task};
+use crate::sim::{Order, Sim, Slot, Task};
 use crate::{Error, Time};
 
 /// Something that a waiting step may be waiting for.
@@ -39,7 +40,7 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         Until::Press { buffer } => {
             let buffer = frame.optional(buffer)?.map_or(Time::ZERO, Time::from_seconds);
             let pressed = frame.run_mut()?.button.unseen_press.take();
-            pressed.filter(|&at| now - at <= buffer).map(|_| Outcome::Met(0.0))
+            pressed.filter(|&at| frame.own_time() - at <= buffer).map(|_| Outcome::Met(0.0))
         }
         Until::Release => take_release(frame)?,
         Until::Server => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
@@ -69,7 +70,7 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
     };
     match outcome.or(limit.filter(|&limit| limit <= Time::ZERO).map(|_| Outcome::Failed)) {
         Some(outcome) => conclude(frame, wait, outcome).map(Some),
-        None => suspend(frame, status, limit).and(Ok(None)),
+        None => suspend(frame, status, limit, wait.clock.timebase()).and(Ok(None)),
     }
 }
 
@@ -77,13 +78,15 @@ pub(super) fn suspend(
     frame: &mut Frame<'_, '_>,
     status: Status,
     limit: Option<Time>,
+    base: Timebase,
 ) -> Result<(), Error> {
-    let (now, slot) = (frame.sim.rt.now, frame.slot);
-    let due = limit.map(|limit| now + limit.max(Time::SHORTEST));
+    let (slot, base) = (frame.slot, limit.map_or(Timebase::Own, |_| base));
+    let now = frame.sim.reading(slot, base);
+    let due = limit.map(|limit| now + base.rounded(limit.max(Time::SHORTEST)));
     let thread = frame.thread()?;
-    (thread.status, thread.due) = (status, due);
+    (thread.status, thread.due, thread.timebase) = (status, due, base);
     thread.since.get_or_insert(now);
-    due.into_iter().for_each(|due| frame.sim.schedule(slot, Due(due, Order::Waits)));
+    due.into_iter().for_each(|due| frame.sim.schedule_on(slot, base, due, Order::Waits));
     if matches!(status, Status::Ticking(_)) {
         frame.sim.rt.ticking.enlist(frame.sim.id(slot), slot);
     }
@@ -91,11 +94,11 @@ pub(super) fn suspend(
 }
 
 /// Stores the wait's result, and returns whether it was met.
-fn conclude(frame: &mut Frame<'_, '_>, wait: &Wait, outcome: Outcome) -> Result<bool, Error> {
+pub(super) fn conclude(frame: &mut Frame<'_, '_>, wait: &Wait, outcome: Outcome) -> Result<bool, Error> {
     let value = match (outcome, &wait.until) {
         (Outcome::Met(value), _) => value,
         (Outcome::Failed, Until::Release) => {
-            (frame.sim.rt.now - frame.run()?.button.down_at).seconds()
+            (frame.own_time() - frame.run()?.button.down_at).seconds()
         }
         (Outcome::Failed, _) => 0.0,
     };
@@ -125,7 +128,7 @@ fn take_release(frame: &mut Frame<'_, '_>) -> Result<Option<Outcome>, Error> {
 
 /// Offers `notice` to every waiting branch of the actor. Those that it wakes are queued.
 pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, notice: Notice) {
-    let (now, mut failed) = (sim.rt.now, SmallVec::<[RunKey; 4]>::new());
+    let (now, mut failed) = (sim.reading(slot, Timebase::Own), SmallVec::<[RunKey; 4]>::new());
     for at in 0..sim.state(slot).abilities.runs.len() {
         let run = &mut sim.edit(slot).abilities.edit().runs[at];
         let (key, button) = (run.key, &mut run.button);
@@ -160,14 +163,14 @@ fn offer_to_run(sim: &mut Sim<'_>, slot: Slot, key: RunKey, notice: Notice) -> b
 
 fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
     let thread = &frame.run()?.threads[frame.position.branch];
-    let (status, pc, since) = (thread.status, thread.pc, thread.since);
+    let (status, pc, since, base) = (thread.status, thread.pc, thread.since, thread.timebase);
     let now = frame.sim.rt.now;
     let is_tick = matches!(status, Status::Ticking(after) if notice == Notice::Tick && now > after);
     let instruction = &frame.program()?.code[pc];
     match (&instruction.op, status, notice) {
         (_, Status::Idle | Status::Ready | Status::Joining, _) => {}
         (Op::Wait(wait), ..) if is_tick || notice != Notice::Tick => {
-            let waited = since.map_or(0.0, |since| (now - since).seconds());
+            let waited = since.map_or(0.0, |since| (frame.sim.reading(frame.slot, base) - since).seconds());
             if let Some(outcome) = answer(frame, &wait.until, notice, status, waited)? {
                 let is_met = conclude(frame, wait, outcome)?;
                 continue_at(frame, if is_met { instruction.jump } else { pc + 1 })?;
@@ -183,32 +186,4 @@ fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
         _ => {}
     }
     Ok(())
-}
-
-pub(crate) fn fire_due_waits(sim: &mut Sim<'_>, slot: Slot, time: Time) {
-    let id = sim.id(slot);
-    let first_due = |sim: &Sim<'_>| {
-        sim.state(slot).abilities.runs.iter().find_map(|run| {
-            let branch =
-                run.threads.iter().position(|thread| thread.due.is_some_and(|due| due <= time))?;
-            Some(Position { run: run.key, branch })
-        })
-    };
-    while sim.rt.actors.holds(slot, id)
-        && let Some(position) = first_due(sim)
-    {
-        let _run_is_gone = sim.settled(|sim| time_out(&mut Frame { sim, slot, position }));
-    }
-}
-
-fn time_out(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
-    let thread = frame.thread()?;
-    thread.due = None;
-    let pc = thread.pc;
-    match &frame.program()?.code[pc].op {
-        Op::Wait(wait) => {
-            conclude(frame, wait, Outcome::Failed).and_then(|_| continue_at(frame, pc + 1))
-        }
-        _ => continue_at(frame, pc),
-    }
 }
