@@ -162,6 +162,7 @@ impl Cause {
     pub(crate) const ABILITY: Self = Self(3);
     pub(crate) const INPUT: Self = Self(4);
     pub(crate) const REGENERATION: Self = Self(5);
+    pub(crate) const AURA: Self = Self(6);
 
     pub(crate) fn to_bits(self) -> u64 {
         self.0

@@ -76,6 +76,7 @@
 mod abilities;
 mod actors;
 mod attributes;
+mod auras;
 mod bus;
 mod clocks;
 mod content;
@@ -116,6 +117,7 @@ pub use abilities::{
 };
 pub use actors::{ActorMut, ActorRef, Role};
 pub use attributes::{AttributeHook, Change, ModifierFilter, Op};
+pub use auras::Overlap;
 pub use bus::{Delivery, DeliveryError, MessageBus, Reach, Subscription};
 pub use clocks::Keeper;
 pub use content::{

@@ -1,7 +1,7 @@
 //! Spawning and despawning actors, and binding them to bodies.
 
 use super::random::Randomness;
-use super::{Avatar, Role};
+use super::{Avatar, Role, summons};
 use crate::abilities::{self, Activation, Ending};
 use crate::cues::send;
 use crate::effects::{self, Removal};
@@ -71,6 +71,7 @@ pub(crate) fn wind_down(sim: &mut Sim<'_>, slot: Slot) {
         depart(sim, owner);
     }
     stop_everything(sim, slot);
+    summons::dismiss_bound(sim, slot);
 }
 
 pub(crate) fn free(sim: &mut Sim<'_>, slot: Slot) {
@@ -144,6 +145,7 @@ fn depart(sim: &mut Sim<'_>, slot: Slot) {
     send::remove_all_by_hand(sim, slot);
     montages::stop(sim, slot, MontageStage::Interrupted);
     bind(sim, slot, Avatar::Nobody);
+    summons::dismiss_bound(sim, slot);
 }
 
 /// # Relations

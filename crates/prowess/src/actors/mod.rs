@@ -7,6 +7,7 @@ pub(crate) mod probe;
 mod random;
 mod state;
 mod storage;
+pub(crate) mod summons;
 mod validate;
 
 pub use access::{ActorMut, ActorRef};

@@ -2,8 +2,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::random::Randomness;
+use super::summons::Pet;
 use crate::abilities::AbilityState;
 use crate::attributes::Attributes;
+use crate::auras::Cover;
 use crate::clocks::Clocks;
 use crate::cues::LastingCue;
 use crate::effects::{ActiveEffects, KeptRoll, Spec};
@@ -97,6 +99,11 @@ pub(crate) struct Extras {
     pub(crate) last_set: Serial,
     pub(crate) is_global: bool,
     pub(crate) clocks: Lazy<Clocks>,
+    /// The auras that it stands in, in the order in which it entered them.
+    pub(crate) covers: Vec<Cover>,
+    /// Oldest first.
+    pub(crate) pets: Vec<Pet>,
+    pub(crate) is_untargetable: bool,
 }
 blank!(Extras);
 

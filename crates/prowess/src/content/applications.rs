@@ -9,6 +9,7 @@ use crate::tags::Tag;
 
 pub(super) fn check(content: &Content, problems: &mut Vec<Problem>) {
     check_steps(content, problems);
+    check_spawns(content, problems);
     check_follow_ups(content, problems);
 }
 
@@ -26,6 +27,30 @@ fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
                 let name = content.name(step.effect.value).unwrap_or_default();
                 let message = format!("`{word}` needs a lasting effect, and `{name}` is instant");
                 problems.push(Problem::error(step.effect.span, message).under(&key));
+            }
+        }
+    }
+}
+
+fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
+    for (id, ability) in content.abilities.iter() {
+        let key = format!("abilities.{}.steps", content.name(id).unwrap_or_default());
+        for step in ability.program.spawns() {
+            let is_given = |tag| step.caller.iter().any(|(given, _)| *given == tag);
+            let missing = step.carries.iter().flat_map(|it| missing_callers(content, it, is_given));
+            problems.extend(missing.map(|it| it.under(&key).help("set it in this step's `caller`")));
+            let bundled = step.ability_sets.iter().flat_map(|&set| &content.ability_sets[set].attribute_sets);
+            let sets = step.attribute_sets.iter().chain(bundled);
+            for &(Spanned { value: attribute, span }, _) in &step.bases {
+                let name = content.name(attribute).unwrap_or_default();
+                let message = if content.attributes[attribute].is_derived {
+                    format!("`{name}` is derived from a formula, so it cannot be set")
+                } else if sets.clone().any(|&set| content.attribute_sets[set].attributes.contains(&attribute)) {
+                    continue;
+                } else {
+                    format!("none of the summon's sets has `{name}`")
+                };
+                problems.push(Problem::error(span, message).under(&key));
             }
         }
     }

@@ -21,6 +21,7 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     reject_feedback(content, problems);
     reject_endless_follow_ups(content, problems);
     reject_instant_responses(content, problems);
+    crate::auras::check(content, problems);
     super::applications::check(content, problems);
     crate::montages::reject_unknown_sections(content, problems);
     content.watches_dealt_effects =

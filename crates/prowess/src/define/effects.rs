@@ -1,6 +1,6 @@
 use super::{AbilityGrant, AffixDraw, Magnitude, Reaction, Rule};
 use crate::{
-    OnExpiry, OnOverflow, OnResume, Op, Party, RestackDuration, RestackPeriod, Visibility,
+    OnExpiry, OnOverflow, OnResume, Op, Overlap, Party, RestackDuration, RestackPeriod, Shape, Side, Visibility,
 };
 
 definition! {
@@ -51,6 +51,8 @@ definition! {
         extend grant_tags(list of String);
         /// Abilities that the target has while it is active.
         extend grant_abilities(list of AbilityGrant);
+        /// Gives another effect to the actors around its target while it is active.
+        set aura(Aura);
         /// Abilities with these tags cannot start while it is active.
         extend blocks(list of String);
         /// Cancels the abilities with these tags.
@@ -93,6 +95,32 @@ impl Effect {
         self.duration("infinite")
     }
 }
+
+builder! {
+    /// What an [`Effect`] gives to the actors around its holder.
+    Aura
+    new {
+        /// Gives an infinite effect to those within `range` metres.
+        new(effect: [into String], range: [into Magnitude]);
+    }
+    keys {
+        /// A radius, a cone or a beam.
+        set shape(Shape);
+        /// A cone's whole angle, in degrees.
+        set angle(into Magnitude);
+        /// A beam's whole width, in metres.
+        set width(into Magnitude);
+        /// Which actors it reaches.
+        set side(Side);
+        /// A condition on the tags of the actors that it reaches.
+        set filter(into String);
+        /// How many of the nearest it reaches.
+        set most(u32);
+        /// What an actor gets from several auras that give this effect.
+        set overlap(Overlap);
+    }
+}
+values!(Aura);
 
 builder! {
     /// One change to one attribute.

@@ -57,7 +57,7 @@ pub use clocks::Clock;
 pub use curves::{Curve, CurveKey};
 pub use document::{Definition, Settings};
 pub use effects::{
-    Effect, EffectCue, FollowUp, Modifier, Query, Response, ResponseSide, Scoped, Stacking,
+    Aura, Effect, EffectCue, FollowUp, Modifier, Query, Response, ResponseSide, Scoped, Stacking,
 };
 pub use montages::{Montage, Section};
 pub use reactions::{Affix, AffixDraw, AffixTable, Reaction};

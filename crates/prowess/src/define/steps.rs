@@ -52,7 +52,8 @@ builder! {
         montage_section(section: [into String]) with "do" = "montage_section";
         /// Stops the montage.
         stop_montage() with "do" = "stop_montage";
-        /// Summons an actor. Takes `attribute_sets`, `ability_sets`, `carries`, `at`, `lifetime`.
+        /// Summons an actor. Takes `attribute_sets`, `ability_sets`, `attribute`, `tags`, `limit`,
+        /// `carries`, `level`, `caller`, `at`, `lifetime`, `ends_with_summoner`, `targetable`.
         spawn() with "do" = "spawn";
         /// Applies the specs that the owner carries. Takes `to`.
         deliver() with "do" = "deliver";
@@ -92,8 +93,8 @@ builder! {
         wait_overlap(range: [into Magnitude]) with "do" = "wait_overlap";
         /// Plays a montage. Takes `rate`, `section`, `until`, `stop_on_end`, `on_interrupted`.
         play_montage(montage: [into String]) with "do" = "play_montage";
-        /// Finds targets. Takes `range`, `area`, `side`, `filter`, `most`, `confirm`, `reticle`,
-        /// `each`, `on_cancel`.
+        /// Finds targets. Takes `range`, `area`, `angle`, `width`, `side`, `filter`, `most`,
+        /// `confirm`, `reticle`, `each`, `on_cancel`.
         target(shape: [Shape]) with "do" = "target";
         /// The `if` step. Takes `otherwise`.
         when(test: [into Magnitude], then: [steps]) with "do" = "if";
@@ -157,6 +158,12 @@ builder! {
         extend carries(list of String);
         /// The seconds until the summon is despawned.
         set lifetime(into Magnitude);
+        /// The most summons with these `tags` that the owner may have. The oldest make room.
+        set limit(u32);
+        /// Whether the summon is despawned when its summoner is, or loses its body.
+        set ends_with_summoner(bool);
+        /// Whether searches and projectiles can find the summon, as they can by default.
+        set targetable(bool);
         /// The most seconds to wait.
         set timeout(into Magnitude);
         /// What a wait, a `timeout` or `every` counts: a clock's turns, or `"own"` or `"world"` seconds.
@@ -183,6 +190,10 @@ builder! {
         set range(into Magnitude);
         /// Widens the place found into the actors within this many metres.
         set area(into Magnitude);
+        /// A cone's whole angle, in degrees.
+        set angle(into Magnitude);
+        /// A beam's whole width, in metres.
+        set width(into Magnitude);
         /// Which actors to accept.
         set side(Side);
         /// A condition on the tags of the actors to accept.
@@ -201,7 +212,7 @@ builder! {
         extend otherwise(steps) = "else";
         /// The seconds between laps.
         set every(into Magnitude);
-        /// Tags that the owner holds during the scope.
+        /// Tags that the owner holds during the scope, or that the summon holds.
         extend tags(list of String);
         /// Cues that last during the scope.
         extend cues(list of String);
@@ -224,6 +235,12 @@ impl Step {
     #[track_caller]
     pub fn with(self, key: &str, value: impl Into<Value>) -> Self {
         Self(self.0.set(key, value))
+    }
+
+    /// Gives one of the summon's attributes its first base.
+    #[track_caller]
+    pub fn attribute(self, name: &str, base: impl Into<Magnitude>) -> Self {
+        Self(self.0.pair("attributes", name, base.into()))
     }
 
     /// Sets a value that the applied effect reads as `caller(tag)`.

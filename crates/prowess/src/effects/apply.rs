@@ -208,6 +208,19 @@ fn refuse_if(is_refused: bool, reason: ApplyError) -> Result<(), ApplyError> {
     if is_refused { Err(reason) } else { Ok(()) }
 }
 
+fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
+    let content = target.view.content;
+    let mut held = target.state().effects.active().map(|effect| effect.spec.effect);
+    held.find(|&held| content.effects[held].immune_to.iter().any(|query| query.reaches(content, spec)))
+}
+
+/// Whether the target would refuse the effect for a reason that may pass: an immunity, or its tags.
+pub(crate) fn is_kept_off(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> bool {
+    let target = sim.view().at(slot);
+    capture_on_apply(target.view, target.state(), spec);
+    immunity(target, spec).is_some() || !sim.content.effects[spec.effect].suits(target.tags())
+}
+
 #[inline]
 fn admit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> Result<(), ApplyError> {
     let (content, actor) = (sim.content, &sim.rt.actors[slot]);
@@ -216,17 +229,12 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> Result<
         return Err(ApplyError::MissingCaller(tag));
     }
     refuse_if(def.needs_event && spec.event().is_none(), ApplyError::MissingEvent)?;
-    if actor.hints.immunities {
-        let mut held = actor.state.effects.active().map(|effect| effect.spec.effect);
-        let shields = |&held: &EffectId| {
-            content.effects[held].immune_to.iter().any(|query| query.reaches(content, spec))
-        };
-        held.find(shields).map_or(Ok(()), |shield| Err(ApplyError::Immune(shield)))?;
+    if actor.hints.immunities && let Some(shield) = immunity(sim.view().at(slot), spec) {
+        return Err(ApplyError::Immune(shield));
     }
     let rules = &content.rules.effects;
     refuse_if(!rules.iter().all(|rule| rule.allows(sim.view().at(slot), spec)), ApplyError::Check)?;
-    let tags = &actor.state.tags;
-    refuse_if(!def.apply_if.allows(tags) || def.remove_if.matches(tags), ApplyError::Tags)?;
+    refuse_if(!def.suits(&actor.state.tags), ApplyError::Tags)?;
     if let Some(chance) = &def.chance {
         let chance = chance.value(&EffectInputs::new(sim.view(), sim.state(slot), spec));
         let chance = chance.ok_or(ApplyError::NotFinite)?;

@@ -136,6 +136,7 @@ pub(crate) struct EffectDef {
     /// A cooldown with charges grants its tags only when it has this many stacks.
     pub(super) stacks_to_grant: u32,
     pub(crate) grant_abilities: Vec<GrantDef>,
+    pub(crate) aura: Option<Box<crate::auras::AuraDef>>,
     pub(crate) blocks: TagSet,
     pub(crate) cancels: TagSet,
 
@@ -194,6 +195,16 @@ impl EffectDef {
     #[inline]
     pub(crate) fn is_lasting(&self) -> bool {
         !matches!(self.lifetime, Lifetime::Instant)
+    }
+
+    /// Whether an actor with these tags may be given it.
+    #[inline]
+    pub(crate) fn suits(&self, tags: &crate::TagCounts) -> bool {
+        self.apply_if.allows(tags) && !self.remove_if.matches(tags)
+    }
+
+    pub(crate) fn is_stacking(&self) -> bool {
+        self.stacking.is_some()
     }
 
     /// Whether its modifiers change bases, rather than being held.

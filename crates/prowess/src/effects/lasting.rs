@@ -125,6 +125,9 @@ pub(super) fn changed(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     if !def.grant_abilities.is_empty() {
         sim.queue_upkeep(slot, Upkeep::SyncGrants(serial));
     }
+    if def.aura.is_some() {
+        sim.queue_upkeep(slot, Upkeep::RefreshAura(serial));
+    }
     if def.may_respond {
         sim.queue_upkeep(slot, Upkeep::Respond);
     }

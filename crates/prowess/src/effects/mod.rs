@@ -22,7 +22,7 @@ mod timing;
 
 pub use api::EffectRef;
 pub use apply::{Applied, ApplyError, EffectRule};
-pub(crate) use apply::{apply, apply_for_content, apply_revocably};
+pub(crate) use apply::{apply, apply_for_content, apply_revocably, is_kept_off};
 pub(crate) use capture::{EffectInputs, capture_for_follow_ups, capture_source, is_sound};
 pub(crate) use def::{EffectDef, Lifetime, ModifierDef};
 pub use def::{OnResume, OnRevoke};
@@ -39,6 +39,7 @@ pub(crate) use response::Response;
 pub use rolls::AddedModifier;
 pub(crate) use rolls::{AffixDef, KeptRoll, forget as forget_rolls};
 pub use spec::{Context, Spec};
+pub(crate) use stacking::hand_over;
 pub use stacking::{OnExpiry, OnOverflow, RestackDuration, RestackPeriod};
 pub(crate) use state::{ActiveEffect, ActiveEffects};
 pub(crate) use timing::{change_remaining, fire_due_expiries, fire_due_ticks, fire_turn_expiry, fire_turn_tick, pass_turn};

@@ -10,10 +10,11 @@ use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::time::Time;
 
-const NEED_DURATION: [&str; 15] = [
+const NEED_DURATION: [&str; 16] = [
     "reactions",
     "pool",
     "keep_roll",
+    "aura",
     "period",
     "clock",
     "grant_tags",
@@ -89,6 +90,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
         tags: keys.or_default("tags"),
         grant_tags: keys.or_default("grant_tags"),
         grant_abilities: keys.or_default("grant_abilities"),
+        aura: keys.optional("aura").map(Box::new),
         blocks: keys.or_default("blocks"),
         cancels: keys.or_default("cancels"),
         cues: keys.or_default("cues"),

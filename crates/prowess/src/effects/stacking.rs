@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use super::apply::queue_follow_ups;
+use super::capture::capture_on_apply;
 use super::def::FollowUp;
 use super::lasting::{self, granted, with_spec};
 use super::reactions::pool;
@@ -153,12 +154,7 @@ pub(super) fn restack(
             return Err(ApplyError::Overflow);
         }
     }
-    live::unlink(sim, slot, at);
-    replace_spec(sim, slot, at, |spec| {
-        spec.clone_from(newcomer);
-        spec.stacks = stacks;
-    });
-    live::link(sim, slot, at);
+    adopt_spec(sim, slot, at, newcomer, stacks);
     pool::refill(sim, slot, at, stacking.pool, left_in_pool);
     let remaining = expiry.remaining(now).unwrap_or(crate::Time::NEVER);
     let remaining = match stacking.duration {
@@ -180,6 +176,23 @@ pub(super) fn restack(
         timing::start_period(sim, slot, at, lengths.period);
     }
     Ok(serial)
+}
+
+/// Gives a running effect another source, level and context. Its timers run on.
+pub(crate) fn hand_over(sim: &mut Sim<'_>, slot: Slot, at: usize, spec: &Spec) {
+    let mut own = sim.rt.scratch.specs.copy_of(spec);
+    capture_on_apply(sim.view(), sim.state(slot), &mut own);
+    adopt_spec(sim, slot, at, &own, own.stacks);
+    sim.rt.scratch.specs.give_back(own);
+}
+
+fn adopt_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, newcomer: &Spec, stacks: u32) {
+    live::unlink(sim, slot, at);
+    replace_spec(sim, slot, at, |spec| {
+        spec.clone_from(newcomer);
+        spec.stacks = stacks;
+    });
+    live::link(sim, slot, at);
 }
 
 pub(super) fn set_stacks(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32) {

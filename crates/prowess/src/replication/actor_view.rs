@@ -52,6 +52,7 @@ struct ShownRest {
     montage: MontageState,
     grants: Vec<Granted>,
     clocks: Lazy<Clocks>,
+    is_untargetable: bool,
 }
 blank!(ShownRest);
 
@@ -132,6 +133,7 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
         let extras = state.extras.edit();
         extras.summons[0] = Serial::default();
         extras.loose_tags.retain(|tag| owner.sees_tag(content, tag));
+        extras.covers.retain(|cover| owner.sees_effect(content, cover.effect));
         extras.cues.retain_mut(|cue| redact_cue(content, cue, owner));
         extras.game.retain(|kind| content.rules.states[kind].visibility.includes(owner));
         extras.rolls.retain(|kept| owner.sees_effect(content, kept.effect));
@@ -187,7 +189,7 @@ impl Shown {
             (extras.avatar, extras.owner, extras.summoner) =
                 (rest.avatar, rest.owner, rest.summoner);
             (extras.cues, extras.cues_muted) = (rest.cues, rest.cues_muted);
-            extras.clocks = rest.clocks;
+            (extras.clocks, extras.is_untargetable) = (rest.clocks, rest.is_untargetable);
             (abilities.montage, abilities.input.aim) = (rest.montage, rest.aim);
             abilities.last_grant = rest.grants.last().map(|grant| grant.serial).unwrap_or_default();
             abilities.grants = rest.grants;
@@ -223,6 +225,7 @@ impl ShownRest {
             montage,
             grants: grants.map(idle).collect(),
             clocks: extras.clocks.clone(),
+            is_untargetable: extras.is_untargetable,
         }
     }
 }

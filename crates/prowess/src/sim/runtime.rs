@@ -66,6 +66,7 @@ pub(crate) struct Runtime {
     pub(crate) ticking: Roster,
     /// Actors with input waiting, or buttons held.
     pub(crate) attentive: Roster,
+    pub(crate) auras: crate::auras::AuraIndex,
     pub(crate) work: Work,
     /// A client is running ticks again, from a server's state.
     pub(crate) is_replaying: bool,

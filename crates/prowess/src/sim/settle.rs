@@ -4,7 +4,7 @@ use super::work::Queued;
 use super::{Origin, Sim, Slot, Task, Upkeep};
 use crate::actors::lifecycle;
 use crate::events::Fault;
-use crate::{abilities, attributes, clocks, effects, grants, input, limits};
+use crate::{abilities, attributes, auras, clocks, effects, grants, input, limits};
 
 impl Sim<'_> {
     /// Makes a change and settles its consequences, unless it is part of a larger change.
@@ -103,6 +103,9 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
             }
         }
         _ if !may_go_on => {}
+        Upkeep::RefreshAura(serial) => {
+            auras::refresh(sim, crate::EffectHandle { actor: sim.id(slot), serial });
+        }
         Upkeep::Respond => grants::respond(sim, slot),
         Upkeep::Cancel(effect) => {
             let tags = &sim.content.effects[effect].cancels;

@@ -1,10 +1,10 @@
-//! One tick: what is due, then what ticks, then input, then the game's systems.
+//! One tick: what is due, then what ticks, then input, then the game's systems, then auras.
 
 use super::{Due, Order, Origin, Sim, Slot};
 use crate::actors::ActorState;
 use crate::events::Fault;
 use crate::ids::Cause;
-use crate::{Content, Role, Time, abilities, attributes, effects, input, montages};
+use crate::{Content, Role, Time, abilities, attributes, auras, effects, input, montages};
 
 pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>) -> T) -> T {
     sim.rt.shared.clock.tick = sim.rt.shared.clock.tick.saturating_add(1);
@@ -27,6 +27,7 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
         }
     }
     sim.rt.rest();
+    auras::refresh_all(sim);
     result
 }
 

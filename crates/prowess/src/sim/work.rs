@@ -37,6 +37,8 @@ pub(crate) enum Upkeep {
     Respond,
     /// An effect that grants abilities was added, inhibited, resumed or removed.
     SyncGrants(Serial),
+    /// An aura was added, changed, inhibited, resumed or removed.
+    RefreshAura(Serial),
     /// An effect that cancels abilities took hold.
     Cancel(EffectId),
     /// An effect's pool ran out.

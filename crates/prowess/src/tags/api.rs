@@ -19,10 +19,7 @@ impl ActorMut<'_> {
     /// Grants `tag` once more, until [`remove_tag`](Self::remove_tag).
     pub fn add_tag(&mut self, tag: Tag) -> Result<(), Error> {
         self.content().check(tag)?;
-        self.command(|sim, slot| {
-            sim.edit(slot).extras.edit().loose_tags.add(tag);
-            change::grant(sim, slot, tag);
-        })
+        self.command(|sim, slot| change::grant_loosely(sim, slot, tag))
     }
 
     /// Takes back one [`add_tag`](Self::add_tag), and returns whether there was one. What effects

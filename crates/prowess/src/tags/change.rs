@@ -26,3 +26,9 @@ pub(crate) fn announce(sim: &mut Sim<'_>, slot: Slot, tag: Tag, old_minus_new: i
         sim.emit(slot, EventKind::TagChanged { tag, old, new });
     }
 }
+
+/// Grants a tag that no effect or ability holds, until the game takes it back.
+pub(crate) fn grant_loosely(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
+    sim.edit(slot).extras.edit().loose_tags.add(tag);
+    grant(sim, slot, tag);
+}

@@ -1,13 +1,15 @@
 //! Target data, and the spatial and team queries that produce it.
 
 mod api;
+mod filter;
 mod projectile;
 mod search;
 mod space;
 mod target;
 
+pub use filter::Side;
 pub(crate) use projectile::Fly;
 pub(crate) use search::Search;
-pub use search::{Shape, Side};
+pub use search::Shape;
 pub use space::{Attitude, OpenSpace, Space};
 pub use target::{Hit, Target};

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::filter::{Filter, trace};
 use super::{Attitude, Hit, Target};
 use crate::{ActorRef, Error, Flow, Formula, Keys, Step, StepContext, Time};
 
@@ -16,6 +17,8 @@ pub(crate) struct Fly {
     /// The share of its speed that it keeps off anything but an enemy. Without it, anything stops it.
     bounce: Option<f32>,
     timeout: Option<Time>,
+    /// It passes through the bodies that this does not accept.
+    filter: Filter,
 }
 
 impl Fly {
@@ -24,6 +27,7 @@ impl Fly {
             gravity: keys.or_default::<f64>("gravity") as f32,
             bounce: keys.number_in("bounce", 0.0..=1.0).map(|share| share as f32),
             timeout: keys.optional("timeout"),
+            filter: Filter::read(keys),
             speed: keys.required("speed")?,
         })
     }
@@ -54,12 +58,8 @@ impl Step for Fly {
         velocity += fall;
         let world = owner.world();
         let thrower = owner.summoner().and_then(|id| world.actor(id).ok()?.avatar());
-        let hit = world.content.rules.space.trace(
-            world,
-            from,
-            to,
-            &[thrower.unwrap_or(owner.id()), owner.id()],
-        );
+        let ignore = [thrower.unwrap_or(owner.id()), owner.id()];
+        let hit = trace(world, [from, to], &ignore, |body| self.filter.accepts(owner, body));
         let stop = hit.filter(|hit| self.stops_at(owner, hit));
         if let Some(hit) = hit {
             to = hit.point + hit.normal * CLEARANCE;

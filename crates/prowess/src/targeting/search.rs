@@ -2,10 +2,10 @@ use std::num::NonZeroU32;
 
 use glam::Vec3;
 
-use super::{Attitude, Target};
+use super::Target;
+use super::filter::{Filter, trace};
 use crate::content::{Keys, keywords};
 use crate::formula::{Expr, Inputs};
-use crate::tags::Condition;
 use crate::{ActorId, ActorRef, Error};
 
 keywords! {
@@ -20,23 +20,17 @@ keywords! {
         Ground = "ground",
         /// The actors within `range` of the owner, nearest first.
         Radius = "radius",
-    }
-
-    /// Which actors a `target` step accepts.
-    pub enum Side {
-        /// Everyone but the owner.
-        Others = "others",
-        /// Everyone.
-        Any = "any",
-        /// Those on another team.
-        Enemies = "enemies",
-        /// Those on the owner's team, and the owner.
-        Allies = "allies",
+        /// Those of `Radius` that lie within `angle` around the aim.
+        Cone = "cone",
+        /// All the actors along the aim, up to `range` and in a band of `width`, nearest first.
+        Beam = "beam",
     }
 }
 
 /// How far below the end of the aim the ground is looked for.
 const GROUND_DEPTH: f32 = 1000.0;
+/// Keeps rounding from losing what stands exactly on the edge of a cone or a beam.
+const SLACK: f32 = 0.001;
 
 /// A way to find targets.
 pub(crate) struct Search {
@@ -44,8 +38,9 @@ pub(crate) struct Search {
     range: Option<Expr>,
     /// Widens the place that was found into all the actors around it.
     area: Option<Expr>,
-    side: Side,
-    filter: Condition,
+    /// A cone's angle in degrees, or a beam's width.
+    spread: Option<Expr>,
+    filter: Filter,
     most: Option<NonZeroU32>,
 }
 
@@ -54,15 +49,17 @@ impl Search {
         if shape != Shape::Chosen {
             keys.require("range");
         }
-        if shape == Shape::Radius {
-            keys.forbid(&["area"], "another `shape`: a radius is already an area");
+        if matches!(shape, Shape::Radius | Shape::Cone | Shape::Beam) {
+            keys.forbid(&["area"], &format!("another `shape`: a {shape} is already an area"));
         }
+        let angle = read_spread(keys, "angle", 360.0, Shape::Cone, shape);
+        let width = read_spread(keys, "width", f64::INFINITY, Shape::Beam, shape);
         Self {
             shape,
             range: keys.optional("range"),
             area: keys.optional("area"),
-            side: keys.or_default("side"),
-            filter: keys.or_default("filter"),
+            spread: angle.or(width),
+            filter: Filter::read(keys),
             most: keys.optional("most"),
         }
     }
@@ -99,6 +96,16 @@ impl Search {
                 found.push(Target::Point(origin));
                 area = Some(range);
             }
+            (Shape::Cone | Shape::Beam, Some((origin, range))) => {
+                let spread = metres(&self.spread)?.unwrap_or_default();
+                let reach = if self.shape == Shape::Cone { range } else { libm::hypotf(range, spread / 2.0) };
+                gather(owner, origin, reach, nearby, found);
+                let aim = owner.aim();
+                found.retain(|target| {
+                    let offset = place_of(target).filter(|_| target.actor() != owner.avatar());
+                    offset.is_some_and(|place| self.spans(place - origin, aim, range, spread))
+                });
+            }
             (Shape::Line | Shape::Ground, Some((origin, range))) => {
                 found.extend(self.aim(owner, origin, range).filter(|end| end.validate().is_ok()));
             }
@@ -108,37 +115,47 @@ impl Search {
             found.clear();
             center.into_iter().for_each(|center| gather(owner, center, radius, nearby, found));
         }
-        found.retain(|target| target.actor().is_none_or(|actor| self.accepts(owner, actor)));
+        let accepts = |body| world.actor(body).is_ok_and(|body| self.filter.accepts(owner, body));
+        found.retain(|target| target.actor().is_none_or(accepts));
         found.truncate(self.most.map_or(usize::MAX, |most| most.get() as usize));
         Ok(())
     }
 
+    /// Whether a cone or a beam along `aim` holds the place at `offset` from its start.
+    fn spans(&self, offset: Vec3, aim: Vec3, range: f32, spread: f32) -> bool {
+        let along = offset.dot(aim);
+        let aside = (offset - aim * along).length();
+        if self.shape == Shape::Cone {
+            libm::atan2f(aside, along).to_degrees() <= spread / 2.0 + SLACK
+        } else {
+            (-SLACK..=range + SLACK).contains(&along) && aside <= spread / 2.0 + SLACK
+        }
+    }
+
     fn aim(&self, owner: ActorRef<'_>, origin: Vec3, range: f32) -> Option<Target> {
         let (world, body) = (owner.view, owner.avatar()?);
-        let space = &world.content.rules.space;
         let far = origin + owner.aim() * range;
-        let hit = space.trace(world, origin, far, &[body]);
+        let hit = trace(world, [origin, far], &[body], |body| body.is_targetable());
         if self.shape == Shape::Line {
             return Some(hit.map_or(Target::Point(far), Target::Hit));
         }
         // Starting a little above keeps a point that is already on the ground from missing it.
         let above = hit.map_or(far, |hit| hit.point) + Vec3::Y * 0.01;
         let ignore = hit.and_then(|hit| hit.actor).unwrap_or(body);
-        let ground = space.trace(world, above, above - Vec3::Y * GROUND_DEPTH, &[ignore])?;
+        let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], |body| body.is_targetable())?;
         Some(Target::Point(ground.point))
     }
+}
 
-    fn accepts(&self, owner: ActorRef<'_>, body: ActorId) -> bool {
-        let Ok(other) = owner.view.actor(body).map(ActorRef::system) else { return false };
-        let attitude = || owner.view.content.rules.space.attitude(owner, other);
-        self.filter.allows(other.tags())
-            && match self.side {
-                Side::Others => other.id() != owner.id(),
-                Side::Any => true,
-                Side::Enemies => attitude() == Attitude::Enemy,
-                Side::Allies => attitude() == Attitude::Ally,
-            }
+/// Reads the key that only the shape `owner` has, and must have.
+fn read_spread(keys: &mut Keys<'_, '_>, key: &'static str, most: f64, owner: Shape, shape: Shape) -> Option<Expr> {
+    if shape == owner {
+        keys.require(key);
+    } else {
+        keys.forbid(&[key], &format!("`shape = \"{owner}\"`"));
     }
+    let spread: Expr = keys.optional(key)?;
+    spread.constant().is_none_or(|number| keys.check_range(key, number, 0.0..=most)).then_some(spread)
 }
 
 fn gather(

@@ -152,7 +152,7 @@ impl World {
     }
 
     /// Runs one tick: all that is due, at its exact time and in order; then what asks for every
-    /// tick; then input; then the registered systems.
+    /// tick; then input; then the registered systems; then auras.
     pub fn step(&mut self) {
         self.step_with(|_| ());
     }

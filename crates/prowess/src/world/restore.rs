@@ -112,6 +112,7 @@ pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
         effects::note_hints(sim, slot, at);
         effects::live::link(sim, slot, at);
     }
+    crate::auras::reindex(sim, slot);
     sim.rt.timers.set(id, slot, step::next_due(sim.content, sim.state(slot)));
     if sim.state(slot).abilities.wants_ticks() {
         sim.rt.ticking.enlist(id, slot);

@@ -3,13 +3,14 @@
 use std::num::NonZeroU32;
 
 use super::compile::local;
+use super::spawn::Spawn;
 use crate::abilities::Group;
 use crate::abilities::check::Only;
 use crate::clocks::Keeper;
 use crate::content::{Keys, Pairs, Spanned, keywords};
 use crate::effects::EffectQuery;
 use crate::formula::Expr;
-use crate::ids::{AbilityId, AbilitySetId, AttributeSetId, ClockId, EffectId};
+use crate::ids::{AbilityId, ClockId, EffectId};
 use crate::tags::{Tag, TagSet};
 
 keywords! {
@@ -23,6 +24,8 @@ keywords! {
         Instigator = "instigator",
         /// The actor that summoned the owner.
         Summoner = "summoner",
+        /// Each of the owner's [summons](crate::ActorRef::summons).
+        Summons = "summons",
     }
 }
 
@@ -34,14 +37,6 @@ pub(crate) struct Apply {
     pub(crate) duration: Option<Expr>,
     pub(crate) caller: Vec<(Tag, Expr)>,
     pub(crate) until_end: bool,
-}
-
-pub(super) struct Spawn {
-    pub(super) attribute_sets: Vec<AttributeSetId>,
-    pub(super) ability_sets: Vec<AbilitySetId>,
-    pub(super) carries: Vec<EffectId>,
-    pub(super) at: Recipient,
-    pub(super) lifetime: Option<Expr>,
 }
 
 pub(super) enum Action {
@@ -195,13 +190,7 @@ impl Action {
             "confirm_targets" => Some(Self::ConfirmTargets),
             "montage_section" => keys.required("section").map(Self::MontageSection),
             "stop_montage" => Some(Self::StopMontage),
-            "spawn" => Some(Self::Spawn(Box::new(Spawn {
-                attribute_sets: keys.or_default("attribute_sets"),
-                ability_sets: keys.or_default("ability_sets"),
-                carries: keys.or_default("carries"),
-                at: keys.or_default("at"),
-                lifetime: keys.with("lifetime", crate::abilities::read::seconds),
-            }))),
+            "spawn" => Some(Self::Spawn(Box::new(Spawn::read(keys)))),
             "deliver" => Some(Self::Deliver(keys.optional("to").unwrap_or(Recipient::Targets))),
             "despawn" => Some(Self::Despawn),
             _ => None,

@@ -9,6 +9,7 @@ mod interpret;
 mod perform;
 mod program;
 mod registered;
+mod spawn;
 mod timeout;
 mod until;
 mod wake;

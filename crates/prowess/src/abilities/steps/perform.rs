@@ -1,17 +1,16 @@
 //! Doing the steps that happen at once.
 
-use super::action::{Action, Apply, Recipient, Spawn};
+use super::action::{Action, Apply, Recipient};
 use super::interpret::Frame;
-use super::{Notice, notify};
+use super::{Notice, notify, spawn};
 use crate::abilities::inputs::RunInputs;
 use crate::abilities::{Manner, activate_any, cancel_tagged, check, cooldown, end};
-use crate::actors::lifecycle;
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Context, Spec};
 use crate::events::{self, Verb};
 use crate::ids::{EffectId, Serial};
 use crate::sim::Slot;
-use crate::{Error, Tag, Target, Time, attributes, clocks, grants, montages};
+use crate::{Error, Tag, Target, Time, clocks, montages};
 
 /// Returns whether the ability may go on.
 pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool, Error> {
@@ -83,7 +82,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::ConfirmTargets => notify(frame.sim, slot, Notice::ConfirmTargets(key)),
         Action::MontageSection(name) => montages::jump(frame.sim, slot, &name.value)?,
         Action::StopMontage => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
-        Action::Spawn(step) => spawn(frame, step)?,
+        Action::Spawn(step) => spawn::spawn(frame, step)?,
         Action::Deliver(to) => {
             for at in 0..frame.sim.state(slot).extras.carried.len() {
                 let rt = &mut *frame.sim.rt;
@@ -97,7 +96,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
 }
 
 /// The list comes from the pool of targets.
-fn recipients(frame: &mut Frame<'_, '_>, who: Recipient) -> Result<Vec<Target>, Error> {
+pub(super) fn recipients(frame: &mut Frame<'_, '_>, who: Recipient) -> Result<Vec<Target>, Error> {
     let mut list = frame.sim.rt.scratch.targets.blank();
     let RunInputs { owner, run } = frame.inputs()?;
     match who {
@@ -105,6 +104,7 @@ fn recipients(frame: &mut Frame<'_, '_>, who: Recipient) -> Result<Vec<Target>, 
         Recipient::Targets => list.extend_from_slice(&run.targets),
         Recipient::Instigator => list.extend(run.event.instigator.map(Target::Actor)),
         Recipient::Summoner => list.extend(owner.summoner().map(Target::Actor)),
+        Recipient::Summons => list.extend(owner.summons().map(|pet| Target::Actor(pet.id()))),
     }
     Ok(list)
 }
@@ -139,8 +139,7 @@ fn each_simulated(
 }
 
 fn describe(RunInputs { owner, run }: RunInputs<'_>, context: &mut Context) {
-    // A summon's deeds are credited to its summoner.
-    (context.instigator, context.causer) = (owner.summoner().or(Some(owner.id())), owner.avatar());
+    (context.instigator, context.causer) = (Some(owner.credited()), owner.avatar());
     (context.source_object, context.ability) = (run.source_object, Some((run.ability, run.level)));
 }
 
@@ -276,31 +275,5 @@ fn message(
     body.target_tags.extend(target.into_iter().flat_map(|target| target.system().tags().iter()));
     events::send::message(frame.sim, frame.slot, channel, &*body)?;
     frame.sim.recycle(body);
-    Ok(())
-}
-
-fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error> {
-    let lifetime = frame.optional(&step.lifetime)?.map(Time::from_seconds);
-    let (places, targets) = (recipients(frame, step.at)?, recipients(frame, Recipient::Targets)?);
-    for place in places.iter() {
-        let world = frame.sim.view();
-        let position = place.point().or_else(|| world.actor(place.actor()?).ok()?.position());
-        let summon = lifecycle::summon(frame.sim, frame.slot, lifetime);
-        let state = frame.sim.edit(summon);
-        state.extras.edit().position = position;
-        state.abilities.edit().input.choose(&targets);
-        for &effect in &step.carries {
-            let mut spec = make_spec(frame, effect)?;
-            effects::capture_source(frame.sim.content, frame.sim.state(frame.slot), &mut spec);
-            spec.context_mut().causer = Some(frame.sim.id(summon));
-            frame.sim.edit(summon).extras.edit().carried.push_copy(&spec);
-            frame.sim.rt.scratch.specs.give_back(spec);
-        }
-        attributes::grant_sets(frame.sim, summon, &step.attribute_sets, &[]);
-        for &set in &step.ability_sets {
-            grants::grant_set(frame.sim, summon, set, None);
-        }
-    }
-    [places, targets].into_iter().for_each(|list| frame.sim.rt.scratch.targets.give_back(list));
     Ok(())
 }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use super::AnyStep;
 use super::action::{Action, Apply};
+use super::spawn::Spawn;
 use super::until::{EffectMoment, Until, Wait};
 use crate::abilities::state::{Run, Status, Thread};
 use crate::abilities::{Ending, Only};
@@ -110,6 +111,13 @@ impl Program {
     pub(crate) fn applications(&self) -> impl Iterator<Item = &Apply> {
         self.code.iter().filter_map(|step| match &step.op {
             Op::Act(Action::Apply(apply)) => Some(&**apply),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn spawns(&self) -> impl Iterator<Item = &Spawn> {
+        self.code.iter().filter_map(|step| match &step.op {
+            Op::Act(Action::Spawn(spawn)) => Some(&**spawn),
             _ => None,
         })
     }

@@ -1,0 +1,80 @@
+//! The summons that an actor keeps track of, and who gets the credit for what they do.
+
+use std::num::NonZeroU32;
+
+use serde::{Deserialize, Serialize};
+
+use crate::sim::{Sim, Slot};
+use crate::tags::TagSet;
+use crate::{ActorId, ActorRef, View, limits};
+
+/// A summon on its summoner's list.
+///
+/// One that has gone stays listed until the next comes, so that its end, which a client may not
+/// foresee, changes nothing on the summoner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Pet {
+    pub(crate) id: ActorId,
+    ends_with_summoner: bool,
+}
+
+impl Pet {
+    fn serving(self, world: View<'_>, summoner: ActorId) -> Option<ActorRef<'_>> {
+        world.actor(self.id).ok().filter(|pet| pet.summoner() == Some(summoner))
+    }
+}
+
+pub(crate) fn enrol(sim: &mut Sim<'_>, summoner: Slot, summon: Slot, ends_with_summoner: bool) {
+    let mut pets = std::mem::take(&mut sim.edit(summoner).extras.edit().pets);
+    pets.retain(|pet| pet.serving(sim.view(), sim.id(summoner)).is_some());
+    pets.push(Pet { id: sim.id(summon), ends_with_summoner });
+    sim.edit(summoner).extras.edit().pets = pets;
+}
+
+/// Despawns all but the `limit` newest of the summons that hold all of `tags`.
+pub(crate) fn keep_newest(sim: &mut Sim<'_>, summoner: Slot, tags: &TagSet, limit: NonZeroU32) {
+    let mut count = 0;
+    dismiss_where(sim, summoner, |_, pet| {
+        let is_counted = tags.iter().all(|&tag| pet.has_tag(tag));
+        count += u32::from(is_counted);
+        is_counted && count > limit.get()
+    });
+}
+
+pub(super) fn dismiss_bound(sim: &mut Sim<'_>, summoner: Slot) {
+    dismiss_where(sim, summoner, |listed, _| listed.ends_with_summoner);
+}
+
+/// Asks about the newest first.
+fn dismiss_where(sim: &mut Sim<'_>, summoner: Slot, mut must_go: impl FnMut(Pet, ActorRef<'_>) -> bool) {
+    for at in (0..sim.state(summoner).extras.pets.len()).rev() {
+        let listed = sim.state(summoner).extras.pets[at];
+        if listed.serving(sim.view(), sim.id(summoner)).is_some_and(|pet| must_go(listed, pet))
+            && let Some(slot) = sim.simulated(listed.id)
+        {
+            sim.queue_despawn(slot);
+        }
+    }
+}
+
+/// # Summons
+impl<'w> ActorRef<'w> {
+    /// The living summons that a `spawn` step gave `tags` or `ends_with_summoner`, oldest first.
+    /// Other clients than the actor's own are not sent the list.
+    pub fn summons(self) -> impl Iterator<Item = ActorRef<'w>> {
+        self.state().extras.pets.iter().filter_map(move |pet| pet.serving(self.view, self.id()))
+    }
+
+    /// Who gets the credit for what this actor does: itself, or the first in its line of summoners.
+    pub fn credited(self) -> ActorId {
+        let summoner_of = |&id: &ActorId| self.view.actor(id).ok()?.summoner();
+        // `set_summoner` can close a ring.
+        let line = std::iter::successors(self.summoner(), summoner_of).take(limits::NESTING);
+        line.last().unwrap_or(self.id())
+    }
+
+    /// Whether searches and projectiles can find this body.
+    pub fn is_targetable(self) -> bool {
+        !self.state().extras.is_untargetable
+    }
+}

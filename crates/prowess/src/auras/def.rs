@@ -1,0 +1,61 @@
+use crate::content::{FromContent, Reader, Spanned, keywords};
+use crate::effects::Lifetime;
+use crate::ids::EffectId;
+use crate::source::{Node, Problem};
+use crate::targeting::{Search, Shape};
+use crate::{Content, Visibility};
+
+keywords! {
+    /// What an actor gets from several auras that give the same effect.
+    pub enum Overlap {
+        /// The effect once, from the aura with the highest level.
+        Strongest = "strongest",
+        /// The effect once from each aura.
+        Stack = "stack",
+    }
+}
+
+pub(crate) struct AuraDef {
+    pub(crate) effect: Spanned<EffectId>,
+    pub(super) search: Search,
+    pub(super) overlap: Overlap,
+}
+
+impl FromContent for AuraDef {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.table(node, |keys| {
+            let shapes = [("radius", Shape::Radius), ("cone", Shape::Cone), ("beam", Shape::Beam)];
+            let shape = keys.choice("shape", &shapes).unwrap_or(Shape::Radius);
+            let (search, overlap) = (Search::read(keys, shape), keys.or_default("overlap"));
+            Some(Self { effect: keys.required("effect")?, search, overlap })
+        })
+    }
+}
+
+/// An aura alone decides when its effect ends, and how many copies there are.
+pub(crate) fn check(content: &Content, problems: &mut Vec<Problem>) {
+    for (id, def) in content.effects.iter() {
+        let Some(aura) = &def.aura else { continue };
+        let given = &content.effects[aura.effect.value];
+        let [own, name] = [id, aura.effect.value].map(|id| content.name(id).unwrap_or_default());
+        let mut reject = |message: String, help: &str| {
+            let problem = Problem::error(aura.effect.span, message).help(help);
+            problems.push(problem.under(format!("effects.{own}.aura")));
+        };
+        if !matches!(given.lifetime, Lifetime::Infinite) {
+            let message = format!("an aura holds its effect, so `{name}` needs `duration = \"infinite\"`");
+            reject(message, "for an effect that lingers, follow it up in its `on_remove`");
+        }
+        if given.is_stacking() {
+            reject(format!("`{name}` comes from an aura, so it cannot have `stacking`"), "set the aura's `overlap`");
+        }
+        if given.aura.is_some() {
+            let message = format!("`{name}` is an aura itself, so two actors could keep it on each other");
+            reject(message, "let it grant an ability that applies a timed aura");
+        }
+        if def.visibility == Visibility::Server {
+            let message = format!("a client must see the aura `{own}` to predict its holder");
+            reject(message, "hide the effect that it gives instead");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::{Attitude, Hit};
+use crate::content::{Keys, keywords};
+use crate::tags::Condition;
+use crate::{ActorId, ActorRef, View};
+
+keywords! {
+    /// Which actors a search, an aura or a projectile accepts.
+    pub enum Side {
+        /// Everyone but the owner.
+        Others = "others",
+        /// Everyone.
+        Any = "any",
+        /// Those on another team.
+        Enemies = "enemies",
+        /// Those on the owner's team, and the owner.
+        Allies = "allies",
+        /// Those on the owner's team, without the owner.
+        OtherAllies = "other_allies",
+    }
+}
+
+/// Bounds the traces for one line, whatever a game's `Space` answers.
+const MOST_PASSED: usize = 256;
+
+/// Which actors count as targets.
+pub(super) struct Filter {
+    side: Side,
+    tags: Condition,
+}
+
+impl Filter {
+    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Self {
+        Self { side: keys.or_default("side"), tags: keys.or_default("filter") }
+    }
+
+    pub(super) fn accepts(&self, owner: ActorRef<'_>, body: ActorRef<'_>) -> bool {
+        let other = body.system();
+        body.is_targetable()
+            && self.tags.allows(other.tags())
+            && match self.side {
+                Side::Others => other.id() != owner.id(),
+                Side::Any => true,
+                Side::Enemies => owner.attitude_to(other) == Attitude::Enemy,
+                Side::Allies => owner.attitude_to(other) == Attitude::Ally,
+                Side::OtherAllies => {
+                    other.id() != owner.id() && owner.attitude_to(other) == Attitude::Ally
+                }
+            }
+    }
+}
+
+/// The first scenery on the line, or the first body that `stops` it and is not in `ignore`.
+pub(super) fn trace(
+    world: View<'_>,
+    [from, to]: [Vec3; 2],
+    ignore: &[ActorId],
+    stops: impl Fn(ActorRef<'_>) -> bool,
+) -> Option<Hit> {
+    let mut passed = SmallVec::<[ActorId; 16]>::from_slice(ignore);
+    while passed.len() < MOST_PASSED {
+        let hit = world.content.rules.space.trace(world, from, to, &passed)?;
+        match hit.actor.and_then(|body| world.actor(body).ok()) {
+            Some(body) if !stops(body) => passed.push(body.id()),
+            _ => return Some(hit),
+        }
+    }
+    None
+}
