@@ -149,6 +149,11 @@ pub(crate) struct Relationships {
 }
 
 impl AbilityDef {
+    #[cfg(feature = "load")]
+    pub(crate) fn cooldown_counts_turns(&self) -> bool {
+        self.cooldown.as_ref().is_some_and(Cooldown::counts_turns)
+    }
+
     /// Its own rules, then those that `table` adds.
     pub(super) fn all_rules<'a>(
         &'a self,

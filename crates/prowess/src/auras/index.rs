@@ -9,7 +9,7 @@ type Entry = (ActorId, Serial, Option<ActorId>);
 pub(crate) struct AuraIndex(Vec<Entry>);
 
 impl AuraIndex {
-    pub(super) fn add(&mut self, aura: EffectHandle, covered: Option<ActorId>) {
+    pub(crate) fn add(&mut self, aura: EffectHandle, covered: Option<ActorId>) {
         let entry = (aura.actor, aura.serial, covered);
         if let Err(at) = self.0.binary_search(&entry) {
             self.0.insert(at, entry);

@@ -35,7 +35,6 @@ pub(crate) fn refresh(sim: &mut Sim<'_>, aura: EffectHandle) {
         }
     }
     if let Some(cover) = cover {
-        sim.rt.auras.add(aura, None);
         found.iter().filter_map(Target::actor).for_each(|actor| admit(sim, actor, cover));
     } else {
         sim.rt.auras.remove(aura, None);

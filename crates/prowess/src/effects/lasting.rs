@@ -126,7 +126,7 @@ pub(super) fn changed(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         sim.queue_upkeep(slot, Upkeep::SyncGrants(serial));
     }
     if def.aura.is_some() {
-        sim.queue_upkeep(slot, Upkeep::RefreshAura(serial));
+        sim.queue_aura_refresh(slot, serial);
     }
     if def.may_respond {
         sim.queue_upkeep(slot, Upkeep::Respond);

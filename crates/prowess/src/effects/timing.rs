@@ -3,7 +3,7 @@
 use super::lasting::{self, with_spec};
 use super::state::Countdown;
 use super::{
-    ActiveEffect, ApplyError, EffectInputs, Lifetime, OnExpiry, OnResume, Removal, Spec, execute,
+    ActiveEffect, ApplyError, EffectInputs, EffectQuery, Lifetime, OnExpiry, OnResume, Removal, Spec, execute,
 };
 use crate::clocks::TURN;
 use crate::events::EventKind;
@@ -199,4 +199,13 @@ pub(crate) fn change_remaining(sim: &mut Sim<'_>, slot: Slot, at: usize, by: Tim
         sim.schedule_on(slot, base, due, Order::Expiries);
     }
     true
+}
+
+/// Moves the end of each effect that `query` reaches, in that effect's own unit.
+pub(crate) fn change_remaining_where(sim: &mut Sim<'_>, slot: Slot, query: &EffectQuery, by: Time) {
+    let (content, mut cursor) = (sim.content, Serial::default());
+    let is_wanted = |held: &ActiveEffect| query.reaches(content, &held.spec);
+    while let Some(at) = sim.state(slot).effects.next_where(&mut cursor, is_wanted) {
+        change_remaining(sim, slot, at, by);
+    }
 }

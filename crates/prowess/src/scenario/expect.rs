@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use super::action::{Inspect, Verdict};
-use super::names::{Names, number};
+use super::names::{Names, number, place};
 use super::tally::{Counter, Tally};
 use crate::content::Keys;
 use crate::*;
 
-const SUBJECTS: [&str; 7] = ["attribute", "tags", "effect", "ability", "cue", "event", "faults"];
+const SUBJECTS: [&str; 12] = ["attribute", "tags", "effect", "ability", "cue", "event", "faults", "clock", "time_scale", "position", "summons", "exists"];
 const DEFAULT_TOLERANCE: f64 = 0.001;
 
 /// One or more claims about one subject.
@@ -28,6 +28,13 @@ pub(super) enum Claim {
     Cooldown(AbilityId, Roughly),
     Charges(AbilityId, u32),
     Count(Counter, u32),
+    Remaining(EffectId, Roughly),
+    Turn(ClockId, u64),
+    TimeScale(Roughly),
+    /// With how far off it may be.
+    Position(Vec3, f64),
+    Summons(Condition, String, u32),
+    Exists(bool),
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +45,7 @@ pub(super) struct Roughly {
 
 impl Roughly {
     fn read<const N: usize>(keys: &mut Keys, names: [&'static str; N]) -> [Option<Self>; N] {
-        let within = keys.number_in("within", 0.0..=f64::INFINITY).unwrap_or(DEFAULT_TOLERANCE);
+        let within = tolerance(keys);
         names.map(|key| keys.optional(key).map(|value| Self { value, within }))
     }
 
@@ -57,6 +64,10 @@ impl Display for Roughly {
             within => write!(f, "{} (within {within})", self.value),
         }
     }
+}
+
+fn tolerance(keys: &mut Keys<'_, '_>) -> f64 {
+    keys.number_in("within", 0.0..=f64::INFINITY).unwrap_or(DEFAULT_TOLERANCE)
 }
 
 fn require_one_of(keys: &mut Keys<'_, '_>, subject: &str, choices: &[&str]) {
@@ -110,14 +121,33 @@ impl Expectation {
                 vec![Some(Claim::Tags(keys.required("tags")?, text.into()))]
             }
             "effect" => {
-                if !keys.has("pool") {
+                if !keys.has("pool") && !keys.has("remaining") {
                     keys.require("stacks");
-                    keys.forbid(&["within"], "`pool`");
+                    keys.forbid(&["within"], "`pool` or `remaining`");
                 }
-                let ([pool], stacks) = (Roughly::read(keys, ["pool"]), keys.optional("stacks"));
-                let id = keys.required("effect")?;
-                vec![stacks.map(|n| Claim::Stacks(id, n)), pool.map(|left| Claim::Pool(id, left))]
+                let [pool, remaining] = Roughly::read(keys, ["pool", "remaining"]);
+                let (stacks, id) = (keys.optional("stacks"), keys.required("effect")?);
+                vec![
+                    stacks.map(|n| Claim::Stacks(id, n)),
+                    pool.map(|left| Claim::Pool(id, left)),
+                    remaining.map(|left| Claim::Remaining(id, left)),
+                ]
             }
+            "clock" => {
+                let (clock, turn) = (keys.required("clock"), keys.required("turn"));
+                vec![Some(Claim::Turn(clock?, turn?))]
+            }
+            "time_scale" => Roughly::read(keys, ["time_scale"]).map(|n| n.map(Claim::TimeScale)).into(),
+            "position" => {
+                let within = tolerance(keys);
+                vec![Some(Claim::Position(keys.required("position")?, within))]
+            }
+            "summons" => {
+                let text = keys.node().get("summons").and_then(source::Node::text).unwrap_or_default();
+                let (tags, count) = (keys.required("summons"), keys.required("count"));
+                vec![Some(Claim::Summons(tags?, text.into(), count?))]
+            }
+            "exists" => vec![Some(Claim::Exists(keys.required("exists")?))],
             "ability" => Self::read_ability(keys)?,
             "cue" => {
                 require_one_of(keys, subject, &["executed", "added", "removed"]);
@@ -189,6 +219,12 @@ impl Claim {
             Self::Active(id, active) => format!("{} active = {active}", names.of(*id)),
             Self::Cooldown(id, seconds) => format!("cooldown of {} = {seconds}", names.of(*id)),
             Self::Charges(id, charges) => format!("charges of {} = {charges}", names.of(*id)),
+            Self::Remaining(id, left) => format!("remaining of {} = {left}", names.of(*id)),
+            Self::Turn(id, turn) => format!("turn of {} = {turn}", names.of(*id)),
+            Self::TimeScale(scale) => format!("time scale = {scale}"),
+            Self::Position(point, _) => format!("position = {}", place(*point)),
+            Self::Summons(_, text, count) => format!("summons matching `{text}` = {count}"),
+            Self::Exists(exists) => format!("exists = {exists}"),
             Self::Count(counter, count) => match *counter {
                 Counter::Commits(id) => format!("commits of {} = {count}", names.of(id)),
                 Counter::CueExecuted(tag) => format!("{} executed = {count}", names.of(tag)),
@@ -224,8 +260,28 @@ impl Claim {
             }
             Self::Active(ability, wanted) => exactly(actor?.is_active(ability), wanted),
             Self::Cooldown(ability, wanted) => {
-                wanted.compare(actor?.ability(ability)?.cooldown_remaining().seconds())
+                let own = actor?.ability(ability)?;
+                wanted.compare(own.cooldown_turns().map_or(own.cooldown_remaining().seconds(), f64::from))
             }
+            Self::Remaining(effect, wanted) => {
+                let left = |held: EffectRef<'_>| {
+                    let seconds = held.remaining().map_or(f64::INFINITY, Time::seconds);
+                    held.turns_left().map_or(seconds, f64::from)
+                };
+                let held = actor?.effects().filter(|held| held.effect() == effect);
+                wanted.compare(held.map(left).fold(0.0, f64::max))
+            }
+            Self::Turn(clock, wanted) => exactly(actor?.turn(clock), wanted),
+            Self::TimeScale(wanted) => wanted.compare(actor?.time_scale()),
+            Self::Position(wanted, within) => {
+                let position = actor?.position()?;
+                (place(position), f64::from(position.distance(wanted)) <= within)
+            }
+            Self::Summons(ref tags, _, wanted) => {
+                let summons = view.actors().filter(|other| other.summoner() == Some(id));
+                exactly(summons.filter(|summon| tags.allows(summon.tags())).count(), wanted as usize)
+            }
+            Self::Exists(wanted) => exactly(actor.is_some(), wanted),
             Self::Charges(ability, wanted) => exactly(actor?.ability(ability)?.charges()?, wanted),
             Self::Count(counter, wanted) => exactly(tally.count(id, counter), wanted.into()),
         })

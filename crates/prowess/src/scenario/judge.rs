@@ -1,6 +1,7 @@
 //! Playing a scenario's entries in one world, and keeping the results.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::narrate::{self, CauseFirst, Narrator};
 use super::script::{Deed, Entry, Part};
@@ -32,6 +33,8 @@ pub struct Outcomes {
     moving_ticks: u64,
     time: Time,
     list: Vec<Outcome>,
+    /// The named summons, as the tick left them.
+    summons: Option<Arc<[CastMember]>>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +69,11 @@ impl Stage {
 }
 
 impl Judge {
+    /// Its stage, with the summons that it has seen named.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
     /// Runs this viewpoint's share of the scenario's `tick`. Call it inside
     /// [`World::step_with`](crate::World::step_with).
     ///
@@ -73,12 +81,14 @@ impl Judge {
     /// world's events on top of those recorded, so the world must hold none that were recorded.
     pub fn play(&self, sim: &mut Sim<'_>, tick: u64) -> Outcomes {
         let (moving_ticks, time) = (sim.rt.shared.clock.moving_ticks(), sim.view().now());
-        let mut outcomes = Outcomes { moving_ticks, time, list: Vec::new() };
-        let due = self.stage.entries_at(tick);
+        let (mut stage, due) = (self.stage.clone(), self.stage.entries_at(tick));
+        stage.name_summons(sim);
+        let summons = Some(stage.summons.clone());
+        let mut outcomes = Outcomes { moving_ticks, time, list: Vec::new(), summons };
         if due.is_empty() {
             return outcomes;
         }
-        let begin = |member: &CastMember| self.begin_tick(sim, member, tick);
+        let begin = |member: &CastMember| self.begin_tick(sim, &stage, member, tick);
         let begun = Vec::from_iter(self.stage.cast().iter().map(begin));
         for at in due {
             let (entry, first) = (&self.stage.entries()[at], sim.events().iter().len());
@@ -86,13 +96,13 @@ impl Judge {
             let result = match &entry.deed {
                 Deed::Input(part, request) if self.simulates(self.stage.id(*part)) => begun[part.0]
                     .and_then(|()| sim.actor_mut(self.stage.id(*part)))
-                    .and_then(|actor| perform::request(&self.stage, actor, request)),
+                    .and_then(|actor| perform::request(&stage, actor, request)),
                 Deed::Call(part, call) if self.client().is_none() => sim
-                    .actor_mut(self.stage.id(*part))
-                    .and_then(|actor| perform::call(&self.stage, actor, call)),
+                    .actor_mut(stage.id(*part))
+                    .and_then(|actor| perform::call(&stage, actor, call)),
                 Deed::Expect(part, expectation) if is_judged => {
-                    let (actor, tally) = (self.stage.id(*part), self.tally.with(sim.events()));
-                    Ok(Some(expectation.judge(actor, sim.view(), &tally, self.stage.names())))
+                    let (actor, tally) = (stage.id(*part), self.tally.with(sim.events()));
+                    Ok(Some(expectation.judge(actor, sim.view(), &tally, stage.names())))
                 }
                 Deed::ExpectFaults(part, count) if is_judged => {
                     Ok(Some(self.judge_faults(sim.events(), *part, *count)))
@@ -103,16 +113,18 @@ impl Judge {
                 entry: at,
                 events: first..sim.events().iter().len(),
                 faults: self.faults.len() + sim.events().faults().len(),
-                verdict: result.unwrap_or_else(|e| Some(self.impossible(e))).filter(|_| is_judged),
+                verdict: result.unwrap_or_else(|e| Some(impossible(&stage, e))).filter(|_| is_judged),
             });
+            stage.name_summons(sim);
         }
-        outcomes
+        Outcomes { summons: Some(stage.summons), ..outcomes }
     }
 
     /// Keeps a finished tick's outcomes and events. Call it once a tick, and not for replays.
     pub fn record(&mut self, outcomes: Outcomes, events: &Events) {
         self.faults.extend(events.faults().iter().map(|&fault| (fault, false)));
-        let (Outcomes { moving_ticks, time, list }, mut told) = (outcomes, 0);
+        let (Outcomes { moving_ticks, time, list, summons }, mut told) = (outcomes, 0);
+        summons.into_iter().for_each(|named| self.stage.summons = named);
         for outcome in list {
             self.record_events(events, told..outcome.events.start, moving_ticks);
             let stage = self.stage.clone();
@@ -192,26 +204,16 @@ impl Judge {
 
     /// Queues the actor's input and runs up to its first barrier, which restarts held abilities
     /// that are due now unless their release is in the queue.
-    fn begin_tick(&self, sim: &mut Sim<'_>, member: &CastMember, tick: u64) -> Result<(), Error> {
+    fn begin_tick(&self, sim: &mut Sim<'_>, stage: &Stage, member: &CastMember, tick: u64) -> Result<(), Error> {
         if !self.simulates(member.id) {
             return Ok(());
         }
         let mut actor = sim.actor_mut(member.id)?;
         if self.viewpoint == Viewpoint::Offline || !member.is_player {
-            let inputs = self.stage.inputs(actor.read()?.world(), member.id, tick);
+            let inputs = stage.inputs(actor.read()?.world(), member.id, tick);
             inputs.into_iter().try_for_each(|input| actor.submit(input))?;
         }
         actor.flush_input().map(drop)
-    }
-
-    fn impossible(&self, error: Error) -> Verdict {
-        let actual = match error {
-            Error::NoSuchActor(id) => {
-                format!("that {} is not in the world", self.stage.names().actor(id))
-            }
-            other => format!("that {other}"),
-        };
-        Verdict::new("the entry to run", actual, false)
     }
 
     fn is_about(&self, part: Option<Part>, fault: &FaultReport) -> bool {
@@ -271,7 +273,7 @@ impl Judge {
             Deed::Input(part, _) | Deed::Call(part, _) | Deed::Expect(part, _) => Some(part),
             Deed::ExpectFaults(part, _) => part,
         };
-        part.map(|part| self.stage.member(part).name.clone())
+        part.map(|part| self.stage.names().actor(self.stage.id(part)))
     }
 
     fn client_name(&self) -> Option<String> {
@@ -286,6 +288,14 @@ impl Judge {
         };
         self.lines.push(Line { time, actor, on: self.client_name(), text });
     }
+}
+
+fn impossible(stage: &Stage, error: Error) -> Verdict {
+    let actual = match error {
+        Error::NoSuchActor(id) => format!("that {} is not in the world", stage.names().actor(id)),
+        other => format!("that {other}"),
+    };
+    Verdict::new("the entry to run", actual, false)
 }
 
 /// Whether it is a rule of play that a scenario may rely on, so that it is told but fails nothing.

@@ -45,6 +45,7 @@ mod report;
 mod run;
 mod script;
 mod stage;
+mod summons;
 mod tally;
 
 pub use action::{Action, InputContext, Verdict};

@@ -7,6 +7,7 @@ use crate::{ActorId, Content, EffectId, Fault, Named};
 pub(super) struct Names<'a> {
     pub(super) content: &'a Content,
     pub(super) cast: &'a [CastMember],
+    pub(super) summons: &'a [CastMember],
 }
 
 impl<'a> Names<'a> {
@@ -14,10 +15,11 @@ impl<'a> Names<'a> {
         self.content.name(id).unwrap_or("(unnamed)")
     }
 
-    /// Actors that were spawned during the run have only their id.
+    /// Actors that were spawned during the run have only their id, unless the scenario names them.
     pub(super) fn actor(self, id: ActorId) -> String {
-        match self.cast.iter().find(|member| member.id == id) {
+        match self.cast.iter().chain(self.summons).find(|member| member.id == id) {
             Some(member) => member.name.clone(),
+            None if id == ActorId::WORLD => "world".into(),
             None => format!("#{:04x}", id.to_bits() & 0xffff),
         }
     }
@@ -50,4 +52,8 @@ pub(super) fn number(value: f64) -> String {
         "-0" => "0".into(),
         digits => digits.into(),
     }
+}
+
+pub(super) fn place(point: crate::Vec3) -> String {
+    format!("[{}]", point.to_array().map(|part| number(part.into())).join(", "))
 }

@@ -2,7 +2,7 @@
 
 use super::Stage;
 use super::fails::ApplyFails;
-use super::names::{Names, number};
+use super::names::{Names, number, place};
 use super::script::{Call, Deed, Request};
 use super::tally::Counter;
 use crate::*;
@@ -18,12 +18,25 @@ pub(super) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
             format!("asks to cancel {}", names.of(ability))
         }
         Deed::Call(_, Call::ChangeCooldown { ability, by }) => {
-            format!("the cooldown of {} changes by {} s", names.of(ability), number(by.seconds()))
+            let by = length(by, names.content.abilities[ability].cooldown_counts_turns());
+            format!("the cooldown of {} changes by {by}", names.of(ability))
         }
+        Deed::Call(_, Call::ChangeDuration { effect, by }) => {
+            let by = length(by, names.content.effects[effect].clock.named().is_some());
+            format!("the duration of {} changes by {by}", names.of(effect))
+        }
+        Deed::Call(_, Call::SetTimeScale(scale)) => format!("has its time scaled by {}", number(scale)),
+        Deed::Call(_, Call::Move(position)) => format!("moves to {}", place(position)),
+        Deed::Call(_, Call::SetTeam(Team(team))) => format!("joins team {team}"),
+        Deed::Input(_, Request::Aim(direction)) => format!("aims along {}", place(direction)),
         Deed::Input(_, Request::Registered { ref name, .. })
         | Deed::Call(_, Call::Registered { ref name, .. }) => format!("does {name}"),
         _ => return None,
     })
+}
+
+fn length(length: Time, in_turns: bool) -> String {
+    format!("{} {}", number(length.seconds()), if in_turns { "turn(s)" } else { "s" })
 }
 
 /// The world reports an effect after the changes that it made, but a reader wants it before them.
@@ -72,6 +85,7 @@ impl Narrator<'_> {
             EventKind::Spawned if self.stage.cast().iter().all(|own| own.id != event.actor) => {
                 "appears".into()
             }
+            EventKind::ClockAdvanced { clock, turn } => format!("{} {turn}", names.of(clock)),
             EventKind::Despawned => "leaves the world".into(),
             EventKind::TagChanged { .. } => self.tag(at, event)?,
             EventKind::AttributeChanged { attribute, old, new } => {

@@ -126,7 +126,31 @@ pub(super) fn call(
             let oldest = actor.read()?.ability(ability).map(AbilityRef::handle);
             oldest.into_iter().try_for_each(|handle| actor.revoke(handle))?;
         }
-        Call::ChangeCooldown { ability, by } => actor.change_cooldown(ability, by)?,
+        Call::ChangeCooldown { ability, by } => {
+            let in_turns = actor.content().abilities[ability].cooldown_counts_turns();
+            actor.move_cooldown(ability, by, in_turns)?;
+        }
+        Call::ChangeDuration { effect, by } => {
+            let query = EffectQuery::new().effect(effect);
+            actor.command(|sim, slot| effects::change_remaining_where(sim, slot, &query, by))?;
+        }
+        Call::AdvanceClock { clock, turns } => {
+            for _ in 0..turns {
+                match actor.id() {
+                    ActorId::WORLD => actor.world().advance_clock(clock)?,
+                    _ => actor.advance_clock(clock)?,
+                }
+            }
+        }
+        Call::SetTimeScale(scale) => actor.set_time_scale(scale)?,
+        Call::Move(position) => {
+            actor.set_position(position)?;
+            actor.world().refresh_auras();
+        }
+        Call::SetTeam(team) => {
+            actor.set_team(team)?;
+            actor.world().refresh_auras();
+        }
         Call::Registered { ref run, .. } => run(&mut actor)?,
     }
     Ok(None)

@@ -5,9 +5,13 @@ use std::collections::BTreeMap;
 use super::action::Kind;
 use super::expect::Expectation;
 use super::script::*;
+use super::summons::SummonName;
 use crate::content::{Keys, Pairs, Reader, Spanned, keywords};
 use crate::source::{self, Node, Problem, Span, Value, nearest};
-use crate::{AttributeId, Content, Grant, Location, Spec, Team, TickRate, Time};
+use crate::{AttributeId, Content, Grant, Keeper, Location, Spec, Team, TickRate, Time, Vec3, limits};
+
+/// The most turns in one entry, so that a slip is an error instead of a hang.
+const MOST_TURNS: f64 = 10_000.0;
 
 keywords! {
     enum Do {
@@ -26,6 +30,12 @@ keywords! {
         Grant = "grant",
         Revoke = "revoke",
         ChangeCooldown = "change_cooldown",
+        ChangeDuration = "change_duration",
+        AdvanceClock = "advance_clock",
+        SetTimeScale = "set_time_scale",
+        Move = "move",
+        Aim = "aim",
+        SetTeam = "set_team",
         Expect = "expect",
     }
 }
@@ -38,7 +48,8 @@ pub(super) fn read_script(
     problems: &mut Vec<Problem>,
 ) -> Script {
     let actors = node.get("actors").and_then(Node::table).unwrap_or_default();
-    let context = Context { content, actors, places };
+    let summons = node.get("summons").and_then(Node::table).unwrap_or_default();
+    let context = Context { content, actors, summons, places };
     let mut reader = Reader::new(&content.vocabulary);
     let script =
         reader.under("scenario", |reader| reader.table(node, |keys| Some(context.script(keys))));
@@ -50,6 +61,7 @@ struct Context<'a> {
     content: &'a Content,
     /// As written, so that a mistake in one actor does not make its name unknown.
     actors: &'a [source::Entry],
+    summons: &'a [source::Entry],
     places: &'a BTreeMap<Span, Location>,
 }
 
@@ -68,12 +80,30 @@ impl Context<'_> {
             };
             Some(actors.iter().filter_map(read).collect())
         });
+        let summons = keys.with("summons", |node, reader| self.summons(node, reader));
         let entries = keys.with("timeline", |node, reader| {
             reader.list(node, |node, reader| reader.table(node, |keys| self.entry(keys, tick_rate)))
         });
         let mut entries = entries.unwrap_or_default();
         entries.sort_by_key(|entry| entry.at);
-        Script { tick_rate, seed, actors: actors.unwrap_or_default(), entries }
+        let (actors, summons) = (actors.unwrap_or_default(), summons.unwrap_or_default());
+        Script { tick_rate, seed, actors, summons, entries }
+    }
+
+    fn summons(&self, node: &Node, reader: &mut Reader<'_>) -> Option<Vec<SummonName>> {
+        let summons = node.table().or_else(|| reader.mismatch(node, "a table of summons"))?;
+        let read = |summon: &source::Entry| {
+            reader.under(&summon.key, |reader| {
+                if self.actors.iter().any(|actor| actor.key == summon.key) {
+                    reader.error(summon.key_span, format!("`{}` already names an actor", summon.key));
+                }
+                reader.table(&summon.node, |keys| {
+                    let (of, tags) = (self.part(keys, "of"), keys.or_default("tags"));
+                    Some(SummonName { name: summon.key.clone(), of, tags })
+                })
+            })
+        };
+        Some(summons.iter().filter_map(read).collect())
     }
 
     fn actor(&self, name: &str, keys: &mut Keys<'_, '_>) -> ActorSetup {
@@ -101,6 +131,7 @@ impl Context<'_> {
             tags: keys.or_default("tags"),
             is_player: keys.or_default("player"),
             position: keys.optional("position"),
+            aim: direction(keys, "aim"),
             team: keys.optional("team").map(Team),
             target: self.part(keys, "target"),
             relationships: keys.optional("relationships"),
@@ -133,7 +164,7 @@ impl Context<'_> {
     fn part(&self, keys: &mut Keys<'_, '_>, key: &'static str) -> Option<Part> {
         keys.with(key, |node, reader| {
             let name = reader.text(node, "an actor's name in quotes")?;
-            let names = || self.actors.iter().map(|actor| actor.key.as_str());
+            let names = || self.actors.iter().chain(self.summons).map(|actor| actor.key.as_str());
             let found = names().position(|known| known == name);
             if found.is_none() {
                 let problem = Problem::error(node.span, format!("unknown actor `{name}`"));
@@ -141,6 +172,28 @@ impl Context<'_> {
             }
             found.map(Part)
         })
+    }
+
+    fn mark(&self, keys: &mut Keys<'_, '_>) -> Option<Mark> {
+        if keys.has("target") && keys.has("point") {
+            keys.reject("point", "give a `target` or a `point`, not both");
+        }
+        let (target, point) = (self.part(keys, "target"), keys.optional("point"));
+        target.map(Mark::Actor).or(point.map(Mark::Point))
+    }
+
+    /// Whose turns an entry with a `clock` is about. One of the world's needs no `actor`.
+    fn keeper(&self, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Part> {
+        let name = keys.node().get("clock").and_then(Node::text);
+        match name.and_then(|name| self.content.keeper_of(self.content.find(name).ok()?)) {
+            Some(Keeper::World) => {
+                keys.forbid(&["actor"], "a clock that actors keep: this one is the world's");
+                return Some(Part::WORLD);
+            }
+            Some(Keeper::Actor) => keys.require("actor"),
+            None => {}
+        }
+        actor
     }
 
     fn is_player(&self, Part(at): Part) -> bool {
@@ -169,6 +222,9 @@ impl Context<'_> {
             keys.accept_all();
             return None;
         };
+        if matches!(deed, Deed::Input(Part(at), _) if at >= self.actors.len()) {
+            keys.reject("actor", "a summon takes no input: start its abilities with `activate`");
+        }
         let can_judge = |on: &Part| match deed {
             Deed::Input(actor, _) => actor == *on,
             Deed::Call(..) => false,
@@ -211,9 +267,11 @@ impl Context<'_> {
     /// Each arm reads every key before it gives up on one, so that all mistakes are reported.
     fn deed(&self, action: Do, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Deed> {
         let is_about_faults = action == Do::Expect && keys.has("faults");
-        if !is_about_faults {
+        let is_about_clock = action == Do::AdvanceClock || action == Do::Expect && keys.has("clock");
+        if !is_about_faults && !is_about_clock {
             keys.require("actor");
         }
+        let actor = if is_about_clock { self.keeper(actor, keys) } else { actor };
         let is_player = actor.is_some_and(|actor| self.is_player(actor));
         let input = |request| Some(Deed::Input(actor?, request));
         let call = |call| Some(Deed::Call(actor?, call));
@@ -230,7 +288,7 @@ impl Context<'_> {
             Do::Cancel if is_player => input(Request::CancelAbility(keys.required("ability")?)),
             Do::Cancel => call(Call::Cancel(keys.required("ability")?)),
             Do::Press => {
-                let (target, fails) = (self.part(keys, "target"), keys.optional("fails"));
+                let (target, fails) = (self.mark(keys), keys.optional("fails"));
                 input(Request::Press { input: keys.required("input")?, target, fails })
             }
             Do::Release => input(Request::Release(keys.required("input")?)),
@@ -251,6 +309,25 @@ impl Context<'_> {
                 let (ability, by) = (keys.required("ability"), keys.required("by"));
                 call(Call::ChangeCooldown { ability: ability?, by: Time::from_seconds(by?) })
             }
+            Do::ChangeDuration => {
+                let (effect, by) = (keys.required("effect"), keys.required("by"));
+                call(Call::ChangeDuration { effect: effect?, by: Time::from_seconds(by?) })
+            }
+            Do::AdvanceClock => {
+                let turns = keys.optional("turns").unwrap_or(1);
+                keys.check_range("turns", turns.into(), 1.0..=MOST_TURNS);
+                call(Call::AdvanceClock { clock: keys.required("clock")?, turns })
+            }
+            Do::SetTimeScale => {
+                keys.require("scale");
+                call(Call::SetTimeScale(keys.number_in("scale", 0.0..=limits::TIME_SCALE)?))
+            }
+            Do::Move => call(Call::Move(keys.required("position")?)),
+            Do::Aim => {
+                keys.require("direction");
+                input(Request::Aim(direction(keys, "direction")?))
+            }
+            Do::SetTeam => call(Call::SetTeam(Team(keys.required("team")?))),
             Do::Expect => match Expectation::subject(keys)? {
                 "faults" => Some(Deed::ExpectFaults(actor, keys.required("faults")?)),
                 subject => {
@@ -274,7 +351,15 @@ impl Context<'_> {
     }
 
     fn activate(&self, keys: &mut Keys<'_, '_>) -> Option<Activate> {
-        let (target, fails) = (self.part(keys, "target"), keys.optional("fails"));
+        let (target, fails) = (self.mark(keys), keys.optional("fails"));
         Some(Activate { ability: keys.required("ability")?, target, fails })
     }
+}
+
+fn direction(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<Vec3> {
+    let direction: Vec3 = keys.optional(key)?;
+    if direction.try_normalize().is_none() {
+        keys.reject(key, format!("`{key}` must point somewhere"));
+    }
+    Some(direction)
 }

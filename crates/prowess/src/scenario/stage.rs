@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::names::Names;
-use super::script::{ActorSetup, Deed, Entry, MAX_TICKS, Part, Request};
+use super::script::{ActorSetup, Deed, Entry, MAX_TICKS, Mark, Part, Request};
 use super::{InputContext, RunOptions, Scenario};
 use crate::*;
 
@@ -44,6 +44,7 @@ pub enum StageError {
 pub struct Stage {
     pub(super) scenario: Scenario,
     cast: Arc<[CastMember]>,
+    pub(super) summons: Arc<[CastMember]>,
     /// The tick of each entry.
     ticks: Arc<[u64]>,
     still_ticks: u64,
@@ -78,6 +79,7 @@ impl Scenario {
         let mut stage = Stage {
             scenario: self.clone(),
             cast,
+            summons: super::summons::unnamed(&script.summons),
             ticks,
             still_ticks,
             first_grants: Arc::default(),
@@ -115,7 +117,8 @@ impl Stage {
     /// All of one actor's input for a tick, to submit before [`Judge::play`](super::Judge::play).
     ///
     /// It is empty, or else has a barrier before and after the input of each entry. `world` is
-    /// the one that the actor's controller sees.
+    /// the one that the actor's controller sees. Only a [judge's own](super::Judge::stage) stage
+    /// knows whom the names of summons stand for.
     pub fn inputs(&self, world: View<'_>, actor: ActorId, tick: u64) -> Vec<Input> {
         let mut inputs = Vec::new();
         for entry in &self.entries()[self.entries_at(tick)] {
@@ -154,6 +157,7 @@ impl Stage {
                 Input::Press(input)
             }
             Request::Release(input) => Input::Release(input),
+            Request::Aim(direction) => Input::Aim(direction),
             Request::Confirm => Input::Confirm,
             Request::Cancel => Input::Cancel,
             Request::Registered { .. } => return,
@@ -169,20 +173,20 @@ impl Stage {
         self.ticks.partition_point(|&at| at < tick)..self.ticks.partition_point(|&at| at <= tick)
     }
 
-    pub(super) fn member(&self, Part(at): Part) -> &CastMember {
-        &self.cast[at]
+    pub(super) fn id(&self, Part(at): Part) -> ActorId {
+        let member = self.cast.get(at).or_else(|| self.summons.get(at - self.cast.len()));
+        member.map_or(ActorId::WORLD, |member| member.id)
     }
 
-    pub(super) fn id(&self, part: Part) -> ActorId {
-        self.member(part).id
-    }
-
-    pub(super) fn target(&self, part: Option<Part>) -> Option<Target> {
-        part.map(|part| self.id(part).into())
+    pub(super) fn target(&self, mark: Option<Mark>) -> Option<Target> {
+        mark.map(|mark| match mark {
+            Mark::Actor(part) => self.id(part).into(),
+            Mark::Point(point) => Target::Point(point),
+        })
     }
 
     pub(super) fn names(&self) -> Names<'_> {
-        Names { content: self.scenario.content(), cast: &self.cast }
+        Names { content: self.scenario.content(), cast: &self.cast, summons: &self.summons }
     }
 
     fn describe(&self, mut actor: ActorMut<'_>, setup: &ActorSetup) -> Result<(), Error> {
@@ -190,7 +194,11 @@ impl Stage {
         setup.team.iter().try_for_each(|&team| actor.set_team(team))?;
         setup.relationships.iter().try_for_each(|&table| actor.set_relationships(table))?;
         if setup.target.is_some() {
-            actor.submit(Input::Choose(self.target(setup.target)))?;
+            actor.submit(Input::Choose(self.target(setup.target.map(Mark::Actor))))?;
+            actor.flush_input()?;
+        }
+        if let Some(direction) = setup.aim {
+            actor.submit(Input::Aim(direction))?;
             actor.flush_input()?;
         }
         actor.grant_attributes_with(&setup.attribute_sets, &setup.bases)?;

@@ -196,6 +196,12 @@ impl<'w> Sim<'w> {
         }
     }
 
+    /// The aura is listed at once, so that the tick's end refreshes it even if this chain is cut.
+    pub(crate) fn queue_aura_refresh(&mut self, slot: Slot, serial: crate::ids::Serial) {
+        self.rt.auras.add(crate::EffectHandle { actor: self.id(slot), serial }, None);
+        self.queue_upkeep(slot, Upkeep::RefreshAura(serial));
+    }
+
     pub(crate) fn queue_task(&mut self, slot: Slot, work: Task) {
         // Carrying on after a step is no reaction, so a long ability is not a deep one.
         let is_reaction = !matches!(work, Task::Resume(_));

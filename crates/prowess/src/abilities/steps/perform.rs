@@ -8,7 +8,7 @@ use crate::abilities::{Manner, activate_any, cancel_tagged, check, cooldown, end
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Context, Spec};
 use crate::events::{self, Verb};
-use crate::ids::{EffectId, Serial};
+use crate::ids::EffectId;
 use crate::sim::Slot;
 use crate::{Error, Tag, Target, Time, clocks, montages};
 
@@ -29,13 +29,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::ChangeDuration { query, on, by } => {
             let by = Time::from_seconds(frame.value(by)?);
             each_simulated(frame, *on, |frame, holder, _| {
-                let mut cursor = Serial::default();
-                let is_wanted = |held: &effects::ActiveEffect| query.reaches(content, &held.spec);
-                while let Some(at) =
-                    frame.sim.state(holder).effects.next_where(&mut cursor, is_wanted)
-                {
-                    effects::change_remaining(frame.sim, holder, at, by);
-                }
+                effects::change_remaining_where(frame.sim, holder, query, by);
             })?;
         }
         Action::ChangeCooldown { ability, by } => {
