@@ -155,7 +155,8 @@ impl Player {
             if ticks.contains(&0) {
                 self.judge.catch_up(server, world);
             }
-            let inputs = ticks.clone().flat_map(|tick| self.judge.stage().inputs(world, self.actor, tick));
+            let inputs =
+                ticks.clone().flat_map(|tick| self.judge.stage().inputs(world, self.actor, tick));
             for input in Vec::from_iter(inputs) {
                 match client.submit(self.actor, input) {
                     // The server's judge reports an entry for an actor that has been despawned.

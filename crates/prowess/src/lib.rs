@@ -140,8 +140,8 @@ pub use glam::Vec3;
 pub use grants::Global;
 pub use ids::{
     AbilityHandle, AbilityId, AbilitySetId, ActorId, AffixId, AffixTableId, AttributeId,
-    AttributeSetId, Cause, ClockId, CurveId, EffectHandle, EffectId, GlobalHandle, MontageId, ObjectId,
-    RelationshipsId, SetHandle, Team,
+    AttributeSetId, Cause, ClockId, CurveId, EffectHandle, EffectId, GlobalHandle, MontageId,
+    ObjectId, RelationshipsId, SetHandle, Team,
 };
 pub use input::{Input, TypedInput};
 #[cfg(feature = "load")]

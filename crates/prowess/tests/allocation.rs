@@ -156,7 +156,7 @@ fn a_round_uses_every_ability_and_effect() {
     for (id, name) in duel.game.world.content().all::<AbilityId>() {
         assert!(saw!(AbilityEnded { ability, .. } if ability == id), "{name} never ended");
     }
-    for name in ["Traits", "Hit", "Burn", "Curse", "Rage", "Ward", "Restore"] {
+    for name in ["Traits", "Hit", "Burn", "Curse", "Rage", "Ward", "Awe", "Doom", "Restore"] {
         let id: EffectId = duel.game.id(name);
         assert!(saw!(EffectApplied { effect, .. } if effect == id), "{name} was never applied");
     }
@@ -167,7 +167,7 @@ fn a_round_uses_every_ability_and_effect() {
     assert!(saw!(StacksChanged { .. }) && saw!(EffectTicked { .. }));
     assert!(saw!(EffectInhibited { .. }) && saw!(Message { .. }));
     assert!(saw!(Cue { kind: CueKind::Added, .. }) && saw!(Cue { kind: CueKind::Executed, .. }));
-    assert_eq!(duel.game.world.view().actor_count(), 2);
+    assert_eq!(duel.game.world.view().actor_count(), 3, "the fighters, and the world's clocks");
 }
 
 #[test]

@@ -32,7 +32,9 @@ impl Scene<'_> {
         let actor = self.world.actor(id).ok()?;
         let peer = Peer { id: self.client, actors: self.control.actors_of(self.client) };
         let is_relevant = self.options.relevance.as_ref().is_none_or(|is_relevant| {
-            id == ActorId::WORLD || self.control.client_of(id) == Some(self.client) || is_relevant(peer, actor)
+            id == ActorId::WORLD
+                || self.control.client_of(id) == Some(self.client)
+                || is_relevant(peer, actor)
         });
         let circle = self.control.circle(self.client, self.team, id, self.world);
         let (audience, rights) = (self.control.audience(id, circle), self.rights(id));

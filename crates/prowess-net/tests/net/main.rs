@@ -7,6 +7,7 @@ mod control;
 mod cues;
 mod damage;
 mod link;
+mod mechanics;
 mod pair;
 mod play;
 mod policies;

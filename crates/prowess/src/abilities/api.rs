@@ -96,7 +96,12 @@ impl<'w> ActorMut<'w> {
         self.move_cooldown(ability, crate::clocks::turns(by), true)
     }
 
-    pub(crate) fn move_cooldown(&mut self, ability: AbilityId, by: Time, is_turns: bool) -> Result<(), Error> {
+    pub(crate) fn move_cooldown(
+        &mut self,
+        ability: AbilityId,
+        by: Time,
+        is_turns: bool,
+    ) -> Result<(), Error> {
         let own = self.cooldown_of(ability)?;
         if own.is_some_and(|own| own.counts_turns() != is_turns) {
             return Err(Error::WrongClock);

@@ -34,7 +34,10 @@ impl Cooldown {
             left.filter(|_| held.timebase.counts_turns() == in_turns).unwrap_or(Time::NEVER)
         };
         let held = owner.state().effects.list.iter();
-        held.filter(|held| self.includes(owner.view.content, held)).map(left).max().unwrap_or_default()
+        held.filter(|held| self.includes(owner.view.content, held))
+            .map(left)
+            .max()
+            .unwrap_or_default()
     }
 }
 

@@ -31,7 +31,9 @@ pub(crate) use replicate::{
 };
 pub(crate) use state::{AbilityState, Granted, Position, Run, RunKey};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
-pub(crate) use steps::{AnyStep, Notice, fire_due_waits, fire_turn_wait, local, notify, pass_turn, resume};
+pub(crate) use steps::{
+    AnyStep, Notice, fire_due_waits, fire_turn_wait, local, notify, pass_turn, resume,
+};
 pub use steps::{Flow, Local, Step, StepContext};
 pub use view::{AbilityRef, RunRef};
 pub use which::Which;

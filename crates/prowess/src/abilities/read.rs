@@ -95,7 +95,8 @@ impl FromContent for Cooldown {
         reader.name_or_table(node, "duration", |keys| {
             keys.require("duration");
             let duration = keys.with("duration", seconds);
-            let (clock, tags) = (ClockChoice::read_for(keys, &["duration"]), keys.or_default("tags"));
+            let (clock, tags) =
+                (ClockChoice::read_for(keys, &["duration"]), keys.or_default("tags"));
             let charges = keys.optional("charges").unwrap_or(NonZeroU32::MIN);
             // The compiler makes the effect once all the named ones have their ids.
             Some(Self { duration: duration?, clock, tags, charges, effect: EffectId::at(0) })

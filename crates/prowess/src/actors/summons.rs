@@ -46,7 +46,11 @@ pub(super) fn dismiss_bound(sim: &mut Sim<'_>, summoner: Slot) {
 }
 
 /// Asks about the newest first.
-fn dismiss_where(sim: &mut Sim<'_>, summoner: Slot, mut must_go: impl FnMut(Pet, ActorRef<'_>) -> bool) {
+fn dismiss_where(
+    sim: &mut Sim<'_>,
+    summoner: Slot,
+    mut must_go: impl FnMut(Pet, ActorRef<'_>) -> bool,
+) {
     for at in (0..sim.state(summoner).extras.pets.len()).rev() {
         let listed = sim.state(summoner).extras.pets[at];
         if listed.serving(sim.view(), sim.id(summoner)).is_some_and(|pet| must_go(listed, pet))

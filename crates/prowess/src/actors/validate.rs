@@ -49,7 +49,10 @@ impl ActorState {
         let extras = &*self.extras;
         extras.position.is_none_or(glam::Vec3::is_finite)
             && extras.clocks.is_sound(content)
-            && extras.covers.iter().all(|cover| content.check(cover.effect).is_ok() && cover.level.is_finite())
+            && extras
+                .covers
+                .iter()
+                .all(|cover| content.check(cover.effect).is_ok() && cover.level.is_finite())
             && extras.loose_tags.is_sound(content.tags())
             && extras.carried.iter().all(|spec| spec.validate(content).is_ok())
             && extras.receipts.iter().all(|receipt| receipt.is_sound(content))

@@ -87,7 +87,8 @@ pub(super) fn leave(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle) {
 fn settle(sim: &mut Sim<'_>, slot: Slot, cover: &Cover, given: Option<(EffectHandle, Serial)>) {
     let rivals = covers(sim, slot).iter();
     let rivals = rivals.filter(|other| other.competes_with(cover) && other.gift != Gift::Refused);
-    let best = rivals.copied().reduce(|best, next| if next.level > best.level { next } else { best });
+    let best =
+        rivals.copied().reduce(|best, next| if next.level > best.level { next } else { best });
     if best.map(|best| best.aura) == given.map(|(aura, _)| aura) {
         return;
     }

@@ -43,14 +43,25 @@ pub(crate) fn check(content: &Content, problems: &mut Vec<Problem>) {
             problems.push(problem.under(format!("effects.{own}.aura")));
         };
         if !matches!(given.lifetime, Lifetime::Infinite) {
-            let message = format!("an aura holds its effect, so `{name}` needs `duration = \"infinite\"`");
+            let message =
+                format!("an aura holds its effect, so `{name}` needs `duration = \"infinite\"`");
             reject(message, "for an effect that lingers, follow it up in its `on_remove`");
         }
         if given.is_stacking() {
-            reject(format!("`{name}` comes from an aura, so it cannot have `stacking`"), "set the aura's `overlap`");
+            reject(
+                format!("`{name}` comes from an aura, so it cannot have `stacking`"),
+                "set the aura's `overlap`",
+            );
+        }
+        if given.pool.is_some() || !given.affixes.is_empty() {
+            let message = format!(
+                "an aura would renew `{name}` at will, so it cannot have a `pool` or `affixes`"
+            );
+            reject(message, "put them in an effect that follows in its `on_apply`");
         }
         if given.aura.is_some() {
-            let message = format!("`{name}` is an aura itself, so two actors could keep it on each other");
+            let message =
+                format!("`{name}` is an aura itself, so two actors could keep it on each other");
             reject(message, "let it grant an ability that applies a timed aura");
         }
         if def.visibility == Visibility::Server {

@@ -29,7 +29,11 @@ impl AuraIndex {
         self.0.get(at).map(|&(actor, serial, _)| EffectHandle { actor, serial })
     }
 
-    pub(super) fn covered_after(&self, aura: EffectHandle, last: Option<ActorId>) -> Option<ActorId> {
+    pub(super) fn covered_after(
+        &self,
+        aura: EffectHandle,
+        last: Option<ActorId>,
+    ) -> Option<ActorId> {
         let at = self.0.partition_point(|&entry| entry <= (aura.actor, aura.serial, last));
         let &(actor, serial, covered) = self.0.get(at)?;
         covered.filter(|_| aura == EffectHandle { actor, serial })

@@ -28,8 +28,10 @@ pub(crate) fn refresh(sim: &mut Sim<'_>, aura: EffectHandle) {
     while let Some(covered) = sim.rt.auras.covered_after(aura, last) {
         last = Some(covered);
         let slot = sim.simulated(covered);
-        let is_for_the_server = holder.is_none() && slot.is_some_and(|slot| !sim.role(slot).is_authority());
-        if !is_for_the_server && found.binary_search_by_key(&Some(covered), Target::actor).is_err() {
+        let is_for_the_server =
+            holder.is_none() && slot.is_some_and(|slot| !sim.role(slot).is_authority());
+        if !is_for_the_server && found.binary_search_by_key(&Some(covered), Target::actor).is_err()
+        {
             sim.rt.auras.remove(aura, Some(covered));
             slot.into_iter().for_each(|slot| cover::leave(sim, slot, aura));
         }
@@ -52,8 +54,14 @@ fn admit(sim: &mut Sim<'_>, actor: ActorId, cover: Cover) {
 }
 
 /// Fills `found` with the actors that an active aura reaches, sorted, and says what it gives them.
-fn search(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle, found: &mut Vec<Target>) -> Option<Cover> {
-    let held = sim.rt.actors[slot].state.effects.get(aura.serial).filter(|held| !held.is_inhibited)?;
+fn search(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    aura: EffectHandle,
+    found: &mut Vec<Target>,
+) -> Option<Cover> {
+    let held =
+        sim.rt.actors[slot].state.effects.get(aura.serial).filter(|held| !held.is_inhibited)?;
     let (own, level) = (held.spec.effect, held.spec.level);
     let def = sim.content.effects[own].aura.as_ref()?;
     let mut nearby = std::mem::take(&mut sim.rt.scratch.nearby);

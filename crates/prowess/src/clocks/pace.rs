@@ -104,7 +104,8 @@ pub(crate) fn rescale(sim: &mut Sim<'_>, slot: Slot) {
     let (actor, now) = (sim.view().at(slot), sim.rt.now);
     let by_content = sim.content.settings.time_scale.and_then(|scale| actor.attribute(scale));
     let scale = by_content.unwrap_or(1.0) * actor.state().extras.clocks.factor.unwrap_or(1.0);
-    let (rate, old) = (Time::from_seconds(scale.clamp(0.0, limits::TIME_SCALE)), actor.state().pace());
+    let (rate, old) =
+        (Time::from_seconds(scale.clamp(0.0, limits::TIME_SCALE)), actor.state().pace());
     if rate == old.rate || actor.role() == Role::Replica {
         return;
     }

@@ -48,7 +48,9 @@ pub(crate) fn advance(sim: &mut Sim<'_>, slot: Slot, clock: ClockId) {
             && (effects::pass_turn(sim, slot, clock) | abilities::pass_turn(sim, slot, clock)
                 || def.event.is_some() && (slot == keeper || has_abilities(sim, slot)))
     });
-    for stage in [TurnStage::Ticks, TurnStage::Expiries, TurnStage::Waits, TurnStage::Event(clock, turn)] {
+    for stage in
+        [TurnStage::Ticks, TurnStage::Expiries, TurnStage::Waits, TurnStage::Event(clock, turn)]
+    {
         reached.iter().for_each(|&(_, slot)| sim.queue_task(slot, Task::Turn(stage)));
     }
     sim.rt.scratch.order = reached;

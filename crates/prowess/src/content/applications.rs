@@ -38,14 +38,19 @@ fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
         for step in ability.program.spawns() {
             let is_given = |tag| step.caller.iter().any(|(given, _)| *given == tag);
             let missing = step.carries.iter().flat_map(|it| missing_callers(content, it, is_given));
-            problems.extend(missing.map(|it| it.under(&key).help("set it in this step's `caller`")));
-            let bundled = step.ability_sets.iter().flat_map(|&set| &content.ability_sets[set].attribute_sets);
+            problems
+                .extend(missing.map(|it| it.under(&key).help("set it in this step's `caller`")));
+            let bundled =
+                step.ability_sets.iter().flat_map(|&set| &content.ability_sets[set].attribute_sets);
             let sets = step.attribute_sets.iter().chain(bundled);
             for &(Spanned { value: attribute, span }, _) in &step.bases {
                 let name = content.name(attribute).unwrap_or_default();
                 let message = if content.attributes[attribute].is_derived {
                     format!("`{name}` is derived from a formula, so it cannot be set")
-                } else if sets.clone().any(|&set| content.attribute_sets[set].attributes.contains(&attribute)) {
+                } else if sets
+                    .clone()
+                    .any(|&set| content.attribute_sets[set].attributes.contains(&attribute))
+                {
                     continue;
                 } else {
                     format!("none of the summon's sets has `{name}`")

@@ -42,8 +42,10 @@ pub(super) fn compile(
             .map(|section| Vec::from_iter(sections.take(section).into_values()));
     let clocks = Vec::from_iter(sections.take("clocks").into_values());
     for clock in clocks.iter().filter(|clock| ClockChoice::WORDS.contains(&&*clock.key)) {
-        let message = format!("`{}` means seconds in a `clock` key, so it cannot name a clock", clock.key);
-        problems.push(Problem::error(clock.key_span, message).under(format!("clocks.{}", clock.key)));
+        let message =
+            format!("`{}` means seconds in a `clock` key, so it cannot name a clock", clock.key);
+        problems
+            .push(Problem::error(clock.key_span, message).under(format!("clocks.{}", clock.key)));
     }
 
     let mut vocabulary = Vocabulary {

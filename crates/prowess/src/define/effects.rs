@@ -1,6 +1,7 @@
 use super::{AbilityGrant, AffixDraw, Magnitude, Reaction, Rule};
 use crate::{
-    OnExpiry, OnOverflow, OnResume, Op, Overlap, Party, RestackDuration, RestackPeriod, Shape, Side, Visibility,
+    OnExpiry, OnOverflow, OnResume, Op, Overlap, Party, RestackDuration, RestackPeriod, Shape,
+    Side, Visibility,
 };
 
 definition! {

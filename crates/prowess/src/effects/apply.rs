@@ -211,7 +211,9 @@ fn refuse_if(is_refused: bool, reason: ApplyError) -> Result<(), ApplyError> {
 fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
     let content = target.view.content;
     let mut held = target.state().effects.active().map(|effect| effect.spec.effect);
-    held.find(|&held| content.effects[held].immune_to.iter().any(|query| query.reaches(content, spec)))
+    held.find(|&held| {
+        content.effects[held].immune_to.iter().any(|query| query.reaches(content, spec))
+    })
 }
 
 /// Whether the target would refuse the effect for a reason that may pass: an immunity, or its tags.
@@ -229,7 +231,9 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> Result<
         return Err(ApplyError::MissingCaller(tag));
     }
     refuse_if(def.needs_event && spec.event().is_none(), ApplyError::MissingEvent)?;
-    if actor.hints.immunities && let Some(shield) = immunity(sim.view().at(slot), spec) {
+    if actor.hints.immunities
+        && let Some(shield) = immunity(sim.view().at(slot), spec)
+    {
         return Err(ApplyError::Immune(shield));
     }
     let rules = &content.rules.effects;

@@ -42,4 +42,7 @@ pub use spec::{Context, Spec};
 pub(crate) use stacking::hand_over;
 pub use stacking::{OnExpiry, OnOverflow, RestackDuration, RestackPeriod};
 pub(crate) use state::{ActiveEffect, ActiveEffects};
-pub(crate) use timing::{change_remaining, change_remaining_where, fire_due_expiries, fire_due_ticks, fire_turn_expiry, fire_turn_tick, pass_turn};
+pub(crate) use timing::{
+    change_remaining, change_remaining_where, fire_due_expiries, fire_due_ticks, fire_turn_expiry,
+    fire_turn_tick, pass_turn,
+};

@@ -3,7 +3,8 @@
 use super::lasting::{self, with_spec};
 use super::state::Countdown;
 use super::{
-    ActiveEffect, ApplyError, EffectInputs, EffectQuery, Lifetime, OnExpiry, OnResume, Removal, Spec, execute,
+    ActiveEffect, ApplyError, EffectInputs, EffectQuery, Lifetime, OnExpiry, OnResume, Removal,
+    Spec, execute,
 };
 use crate::clocks::TURN;
 use crate::events::EventKind;
@@ -37,7 +38,8 @@ impl Lengths {
             (None, _) => Time::NEVER,
         };
         let period = def.periodic.as_ref().map_or(Ok(Time::NEVER), |own| time(&own.period))?;
-        let [duration, period] = [duration, period].map(|length| def.clock.timebase().rounded(length));
+        let [duration, period] =
+            [duration, period].map(|length| def.clock.timebase().rounded(length));
         if duration <= Time::ZERO {
             Err(ApplyError::NoDuration)
         } else if period < Time::SHORTEST {
@@ -134,7 +136,8 @@ pub(crate) fn fire_due_expiries(sim: &mut Sim<'_>, slot: Slot, time: Time) {
 /// Brings the effects on `clock` a turn nearer to their ticks and ends, and returns whether there are any.
 pub(crate) fn pass_turn(sim: &mut Sim<'_>, slot: Slot, clock: ClockId) -> bool {
     let (content, mut cursor) = (sim.content, Serial::default());
-    let counts = |held: &ActiveEffect| content.effects[held.spec.effect].clock.named() == Some(clock);
+    let counts =
+        |held: &ActiveEffect| content.effects[held.spec.effect].clock.named() == Some(clock);
     while let Some(at) = sim.state(slot).effects.next_where(&mut cursor, counts) {
         let ActiveEffect { expiry, period, .. } = &mut sim.edit(slot).effects.list[at];
         for timer in [expiry, period].into_iter().filter(|timer| timer.due != Time::NEVER) {
@@ -146,14 +149,24 @@ pub(crate) fn pass_turn(sim: &mut Sim<'_>, slot: Slot, clock: ClockId) -> bool {
 
 /// Returns whether one was due. A turn that passes inside another may leave several on one effect.
 pub(crate) fn fire_turn_tick(sim: &mut Sim<'_>, slot: Slot) -> bool {
-    fire_first(sim, slot, |effect| effect.period.due <= effect.expiry.due.min(Time::ZERO), end_period)
+    fire_first(
+        sim,
+        slot,
+        |effect| effect.period.due <= effect.expiry.due.min(Time::ZERO),
+        end_period,
+    )
 }
 
 pub(crate) fn fire_turn_expiry(sim: &mut Sim<'_>, slot: Slot) -> bool {
     fire_first(sim, slot, |effect| effect.expiry.due <= Time::ZERO, expire)
 }
 
-fn fire_first(sim: &mut Sim<'_>, slot: Slot, is_due: fn(&ActiveEffect) -> bool, fire: Fire) -> bool {
+fn fire_first(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    is_due: fn(&ActiveEffect) -> bool,
+    fire: Fire,
+) -> bool {
     let mut held = sim.state(slot).effects.list.iter();
     let first = held.position(|effect| effect.timebase.counts_turns() && is_due(effect));
     first.map(|at| fire_under_own_cause(sim, slot, at, fire)).is_some()

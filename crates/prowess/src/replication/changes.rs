@@ -46,22 +46,39 @@ pub(super) fn between(
 }
 
 /// A view of one actor does not tell of the world's turns, so an effect on its last one counts.
-fn has_run_out(content: &Content, gone: &ActiveEffect, old: &ActorState, new: &ActorState, now: Time) -> bool {
+fn has_run_out(
+    content: &Content,
+    gone: &ActiveEffect,
+    old: &ActorState,
+    new: &ActorState,
+    now: Time,
+) -> bool {
     let reached = match content.effects[gone.spec.effect].clock.named() {
         None => new.pace().reading(gone.timebase, now),
         Some(clock) if content.keeper_of(clock) == Some(Keeper::World) => turns(1),
         Some(clock) => {
-            let passed = new.extras.clocks.turn(clock).saturating_sub(old.extras.clocks.turn(clock));
+            let passed =
+                new.extras.clocks.turn(clock).saturating_sub(old.extras.clocks.turn(clock));
             turns(u32::try_from(passed).unwrap_or(u32::MAX))
         }
     };
     gone.expiry.due <= reached
 }
 
-fn effects(content: &Content, old: &ActorState, new: &ActorState, now: Time, report: &mut impl FnMut(EventKind)) {
+fn effects(
+    content: &Content,
+    old: &ActorState,
+    new: &ActorState,
+    now: Time,
+    report: &mut impl FnMut(EventKind),
+) {
     let handle = |serial| EffectHandle { actor: new.id, serial };
     for gone in old.effects.list.iter().filter(|held| new.effects.get(held.serial).is_none()) {
-        let removal = if has_run_out(content, gone, old, new, now) { Removal::Expired } else { Removal::Removed };
+        let removal = if has_run_out(content, gone, old, new, now) {
+            Removal::Expired
+        } else {
+            Removal::Removed
+        };
         report(EventKind::EffectRemoved {
             effect: gone.spec.effect,
             handle: handle(gone.serial),

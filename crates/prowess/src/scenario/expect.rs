@@ -9,7 +9,20 @@ use super::tally::{Counter, Tally};
 use crate::content::Keys;
 use crate::*;
 
-const SUBJECTS: [&str; 12] = ["attribute", "tags", "effect", "ability", "cue", "event", "faults", "clock", "time_scale", "position", "summons", "exists"];
+const SUBJECTS: [&str; 12] = [
+    "attribute",
+    "tags",
+    "effect",
+    "ability",
+    "cue",
+    "event",
+    "faults",
+    "clock",
+    "time_scale",
+    "position",
+    "summons",
+    "exists",
+];
 const DEFAULT_TOLERANCE: f64 = 0.001;
 
 /// One or more claims about one subject.
@@ -137,13 +150,16 @@ impl Expectation {
                 let (clock, turn) = (keys.required("clock"), keys.required("turn"));
                 vec![Some(Claim::Turn(clock?, turn?))]
             }
-            "time_scale" => Roughly::read(keys, ["time_scale"]).map(|n| n.map(Claim::TimeScale)).into(),
+            "time_scale" => {
+                Roughly::read(keys, ["time_scale"]).map(|n| n.map(Claim::TimeScale)).into()
+            }
             "position" => {
                 let within = tolerance(keys);
                 vec![Some(Claim::Position(keys.required("position")?, within))]
             }
             "summons" => {
-                let text = keys.node().get("summons").and_then(source::Node::text).unwrap_or_default();
+                let text =
+                    keys.node().get("summons").and_then(source::Node::text).unwrap_or_default();
                 let (tags, count) = (keys.required("summons"), keys.required("count"));
                 vec![Some(Claim::Summons(tags?, text.into(), count?))]
             }
@@ -261,7 +277,9 @@ impl Claim {
             Self::Active(ability, wanted) => exactly(actor?.is_active(ability), wanted),
             Self::Cooldown(ability, wanted) => {
                 let own = actor?.ability(ability)?;
-                wanted.compare(own.cooldown_turns().map_or(own.cooldown_remaining().seconds(), f64::from))
+                wanted.compare(
+                    own.cooldown_turns().map_or(own.cooldown_remaining().seconds(), f64::from),
+                )
             }
             Self::Remaining(effect, wanted) => {
                 let left = |held: EffectRef<'_>| {
@@ -279,7 +297,10 @@ impl Claim {
             }
             Self::Summons(ref tags, _, wanted) => {
                 let summons = view.actors().filter(|other| other.summoner() == Some(id));
-                exactly(summons.filter(|summon| tags.allows(summon.tags())).count(), wanted as usize)
+                exactly(
+                    summons.filter(|summon| tags.allows(summon.tags())).count(),
+                    wanted as usize,
+                )
             }
             Self::Exists(wanted) => exactly(actor.is_some(), wanted),
             Self::Charges(ability, wanted) => exactly(actor?.ability(ability)?.charges()?, wanted),

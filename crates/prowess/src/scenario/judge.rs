@@ -113,7 +113,9 @@ impl Judge {
                 entry: at,
                 events: first..sim.events().iter().len(),
                 faults: self.faults.len() + sim.events().faults().len(),
-                verdict: result.unwrap_or_else(|e| Some(impossible(&stage, e))).filter(|_| is_judged),
+                verdict: result
+                    .unwrap_or_else(|e| Some(impossible(&stage, e)))
+                    .filter(|_| is_judged),
             });
             stage.name_summons(sim);
         }
@@ -204,7 +206,13 @@ impl Judge {
 
     /// Queues the actor's input and runs up to its first barrier, which restarts held abilities
     /// that are due now unless their release is in the queue.
-    fn begin_tick(&self, sim: &mut Sim<'_>, stage: &Stage, member: &CastMember, tick: u64) -> Result<(), Error> {
+    fn begin_tick(
+        &self,
+        sim: &mut Sim<'_>,
+        stage: &Stage,
+        member: &CastMember,
+        tick: u64,
+    ) -> Result<(), Error> {
         if !self.simulates(member.id) {
             return Ok(());
         }

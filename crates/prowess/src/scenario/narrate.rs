@@ -25,7 +25,9 @@ pub(super) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
             let by = length(by, names.content.effects[effect].clock.named().is_some());
             format!("the duration of {} changes by {by}", names.of(effect))
         }
-        Deed::Call(_, Call::SetTimeScale(scale)) => format!("has its time scaled by {}", number(scale)),
+        Deed::Call(_, Call::SetTimeScale(scale)) => {
+            format!("has its time scaled by {}", number(scale))
+        }
         Deed::Call(_, Call::Move(position)) => format!("moves to {}", place(position)),
         Deed::Call(_, Call::SetTeam(Team(team))) => format!("joins team {team}"),
         Deed::Input(_, Request::Aim(direction)) => format!("aims along {}", place(direction)),

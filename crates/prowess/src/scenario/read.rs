@@ -8,7 +8,9 @@ use super::script::*;
 use super::summons::SummonName;
 use crate::content::{Keys, Pairs, Reader, Spanned, keywords};
 use crate::source::{self, Node, Problem, Span, Value, nearest};
-use crate::{AttributeId, Content, Grant, Keeper, Location, Spec, Team, TickRate, Time, Vec3, limits};
+use crate::{
+    AttributeId, Content, Grant, Keeper, Location, Spec, Team, TickRate, Time, Vec3, limits,
+};
 
 /// The most turns in one entry, so that a slip is an error instead of a hang.
 const MOST_TURNS: f64 = 10_000.0;
@@ -95,7 +97,8 @@ impl Context<'_> {
         let read = |summon: &source::Entry| {
             reader.under(&summon.key, |reader| {
                 if self.actors.iter().any(|actor| actor.key == summon.key) {
-                    reader.error(summon.key_span, format!("`{}` already names an actor", summon.key));
+                    reader
+                        .error(summon.key_span, format!("`{}` already names an actor", summon.key));
                 }
                 reader.table(&summon.node, |keys| {
                     let (of, tags) = (self.part(keys, "of"), keys.or_default("tags"));
@@ -267,7 +270,8 @@ impl Context<'_> {
     /// Each arm reads every key before it gives up on one, so that all mistakes are reported.
     fn deed(&self, action: Do, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Deed> {
         let is_about_faults = action == Do::Expect && keys.has("faults");
-        let is_about_clock = action == Do::AdvanceClock || action == Do::Expect && keys.has("clock");
+        let is_about_clock =
+            action == Do::AdvanceClock || action == Do::Expect && keys.has("clock");
         if !is_about_faults && !is_about_clock {
             keys.require("actor");
         }

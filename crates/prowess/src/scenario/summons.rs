@@ -44,7 +44,8 @@ impl Stage {
             };
             let arrival = |actor: &ActorRef<'_>| {
                 let mut events = sim.events().iter();
-                events.position(|event| event.kind == EventKind::Spawned && event.actor == actor.id())
+                events
+                    .position(|event| event.kind == EventKind::Spawned && event.actor == actor.id())
             };
             if let Some(summon) = sim.view().actors().filter(fits).min_by_key(arrival) {
                 Arc::make_mut(&mut self.summons)[at].id = summon.id();

@@ -98,7 +98,11 @@ impl Search {
             }
             (Shape::Cone | Shape::Beam, Some((origin, range))) => {
                 let spread = metres(&self.spread)?.unwrap_or_default();
-                let reach = if self.shape == Shape::Cone { range } else { libm::hypotf(range, spread / 2.0) };
+                let reach = if self.shape == Shape::Cone {
+                    range
+                } else {
+                    libm::hypotf(range, spread / 2.0)
+                };
                 gather(owner, origin, reach, nearby, found);
                 let aim = owner.aim();
                 found.retain(|target| {
@@ -142,20 +146,31 @@ impl Search {
         // Starting a little above keeps a point that is already on the ground from missing it.
         let above = hit.map_or(far, |hit| hit.point) + Vec3::Y * 0.01;
         let ignore = hit.and_then(|hit| hit.actor).unwrap_or(body);
-        let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], |body| body.is_targetable())?;
+        let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], |body| {
+            body.is_targetable()
+        })?;
         Some(Target::Point(ground.point))
     }
 }
 
 /// Reads the key that only the shape `owner` has, and must have.
-fn read_spread(keys: &mut Keys<'_, '_>, key: &'static str, most: f64, owner: Shape, shape: Shape) -> Option<Expr> {
+fn read_spread(
+    keys: &mut Keys<'_, '_>,
+    key: &'static str,
+    most: f64,
+    owner: Shape,
+    shape: Shape,
+) -> Option<Expr> {
     if shape == owner {
         keys.require(key);
     } else {
         keys.forbid(&[key], &format!("`shape = \"{owner}\"`"));
     }
     let spread: Expr = keys.optional(key)?;
-    spread.constant().is_none_or(|number| keys.check_range(key, number, 0.0..=most)).then_some(spread)
+    spread
+        .constant()
+        .is_none_or(|number| keys.check_range(key, number, 0.0..=most))
+        .then_some(spread)
 }
 
 fn gather(

@@ -5,6 +5,8 @@ mod support;
 
 mod actions;
 mod activation;
+mod areas;
+mod auras;
 mod commit;
 mod faults;
 mod fireball;
@@ -19,5 +21,8 @@ mod random_play;
 mod registered;
 mod rig;
 mod snapshots;
+mod summons;
 mod targeting;
+mod time_scale;
+mod turns;
 mod waits;

@@ -59,7 +59,7 @@ fn builder() -> ContentBuilder {
 }
 
 fn add_basics(content: &mut ContentBuilder) {
-    let settings = Settings::new().input_blocked("A").survives_death("B");
+    let settings = Settings::new().input_blocked("A").survives_death("B").time_scale("Max");
     let key = CurveKey::new(2, 3).interpolation(Interpolation::Linear).arrive(1).leave(2);
     let ramp = Curve::new("Ramp").point(0, 1.5).key(key.arrive_weight(0.25).leave_weight(0.5));
     let ramp = ramp.interpolation(Interpolation::Cubic);
@@ -265,6 +265,31 @@ fn waits() -> Ability {
     ])
 }
 
+fn add_mechanics(content: &mut ContentBuilder) {
+    let glow = Aura::new("Lit", 5).shape(Shape::Cone).angle(90).side(Side::OtherAllies).filter("A");
+    let pet = Step::spawn().attribute_sets(["Vitals"]).attribute("Mana", 3).tags(["A"]).limit(2);
+    let steps = [
+        Step::commit(),
+        Step::advance_clock("Turn"),
+        Step::wait_turns(2, "Turn"),
+        Step::wait(1).clock("world"),
+        Step::target(Shape::Beam).range(9).width(2),
+        Step::target(Shape::Cone).range(9).angle(30),
+        pet.ends_with_summoner(true).targetable(false),
+    ];
+    content
+        .add(Clock::new("Turn").of(prowess::Keeper::World).event("A"))
+        .add(Effect::new("Lit").infinite())
+        .add(
+            Effect::new("Lamp")
+                .duration(2)
+                .clock("Turn")
+                .aura(glow.most(3).overlap(prowess::Overlap::Stack)),
+        )
+        .add(Effect::new("Ray").infinite().aura(Aura::new("Lit", 5).shape(Shape::Beam).width(1)))
+        .add(Ability::new("Mechanics").cooldown(Cooldown::new(2).clock("Turn")).steps(steps));
+}
+
 fn control() -> Ability {
     Ability::new("Control").steps([
         Step::when("level > 1", [Step::commit()]).otherwise([Step::despawn()]),
@@ -282,6 +307,7 @@ fn fingerprint_with(parent: Ability) -> u64 {
     let mut content = builder();
     add_basics(&mut content);
     add_effects(&mut content);
+    add_mechanics(&mut content);
     add_reactions_and_rolls(&mut content);
     content.add(parent).add(checked()).add(actions()).add(waits()).add(control());
     content.build().unwrap().fingerprint()

@@ -3,6 +3,7 @@
 #![cfg(feature = "load")]
 
 mod entries;
+mod mechanics;
 mod mistakes;
 mod verdicts;
 mod viewpoints;

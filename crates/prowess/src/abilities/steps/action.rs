@@ -93,7 +93,7 @@ pub(super) enum Action {
     Despawn,
 }
 
-pub(super) const NAMES: [&str; 21] = [
+pub(super) const NAMES: [&str; 22] = [
     "commit",
     "apply",
     "remove",

@@ -22,6 +22,6 @@ pub(super) use program::CANCELLED;
 pub(crate) use program::Program;
 pub(crate) use registered::AnyStep;
 pub use registered::{Flow, Local, Step, StepContext};
-pub use until::{AbilityMoment, Confirmation, EffectMoment, MontageMoment};
 pub(crate) use timeout::{fire_due_waits, fire_turn_wait, pass_turn};
+pub use until::{AbilityMoment, Confirmation, EffectMoment, MontageMoment};
 pub(crate) use wake::{Notice, notify};

@@ -39,9 +39,9 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                 cooldown::change(frame.sim, slot, own, by);
             }
         }
-        Action::AdvanceClock(clock, on) => {
-            each_simulated(frame, *on, |frame, keeper, _| clocks::advance(frame.sim, keeper, *clock))?
-        }
+        Action::AdvanceClock(clock, on) => each_simulated(frame, *on, |frame, keeper, _| {
+            clocks::advance(frame.sim, keeper, *clock)
+        })?,
         Action::Cue { tag, on, magnitude } => cue(frame, *tag, *on, frame.optional(magnitude)?)?,
         Action::SendEvent { tag, to, magnitude } => {
             send_event(frame, *tag, *to, frame.optional(magnitude)?)?

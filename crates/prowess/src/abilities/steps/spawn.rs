@@ -102,7 +102,12 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
     Ok(())
 }
 
-fn load(frame: &mut Frame<'_, '_>, summon: Slot, step: &Spawn, values: &Values) -> Result<(), Error> {
+fn load(
+    frame: &mut Frame<'_, '_>,
+    summon: Slot,
+    step: &Spawn,
+    values: &Values,
+) -> Result<(), Error> {
     for effect in &step.carries {
         let mut spec = make_spec(frame, effect.value)?;
         spec.level = values.level;

@@ -142,7 +142,12 @@ impl Wait {
                 Some("infinite") => None,
                 _ => seconds(node, reader),
             };
-            return Some(Self { limit: keys.with(length, finite), clock, into: None, until: until? });
+            return Some(Self {
+                limit: keys.with(length, finite),
+                clock,
+                into: None,
+                until: until?,
+            });
         }
         let (limit, into) = (keys.with("timeout", seconds), super::compile::local(keys, "into"));
         let clock = ClockChoice::read_for(keys, &["timeout"]);

@@ -94,7 +94,11 @@ pub(super) fn suspend(
 }
 
 /// Stores the wait's result, and returns whether it was met.
-pub(super) fn conclude(frame: &mut Frame<'_, '_>, wait: &Wait, outcome: Outcome) -> Result<bool, Error> {
+pub(super) fn conclude(
+    frame: &mut Frame<'_, '_>,
+    wait: &Wait,
+    outcome: Outcome,
+) -> Result<bool, Error> {
     let value = match (outcome, &wait.until) {
         (Outcome::Met(value), _) => value,
         (Outcome::Failed, Until::Release) => {
@@ -170,7 +174,8 @@ fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
     match (&instruction.op, status, notice) {
         (_, Status::Idle | Status::Ready | Status::Joining, _) => {}
         (Op::Wait(wait), ..) if is_tick || notice != Notice::Tick => {
-            let waited = since.map_or(0.0, |since| (frame.sim.reading(frame.slot, base) - since).seconds());
+            let waited =
+                since.map_or(0.0, |since| (frame.sim.reading(frame.slot, base) - since).seconds());
             if let Some(outcome) = answer(frame, &wait.until, notice, status, waited)? {
                 let is_met = conclude(frame, wait, outcome)?;
                 continue_at(frame, if is_met { instruction.jump } else { pc + 1 })?;
