@@ -65,6 +65,7 @@ mod lookup;
 mod mirrors;
 #[cfg(feature = "net")]
 pub mod net;
+pub mod overlay;
 mod plugin;
 mod sets;
 mod simulation;
@@ -91,6 +92,8 @@ pub mod prelude {
     pub use crate::events::*;
     #[cfg(feature = "net")]
     pub use crate::net::*;
+    #[cfg(feature = "overlay")]
+    pub use crate::overlay::{Overlay, OverlayPlugin};
     pub use crate::{
         Actor, Actors, Attributes, ContentAppExt, CueAppExt, CueCall, FrameSystems, InputMap,
         LoadedContent, ProwessError, ProwessPlugin, ProwessSystems, Simulation, Tags,

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 pub use handlers::CueCall;
 use handlers::Systems;
 use prowess::router::Router;
-use prowess::{ActorId, Content, EventKind, Events, Tag};
+use prowess::{ActorId, Content, Cue, CueKind, EventKind, Events, Tag};
 
 type Setup = Box<dyn Fn(&mut Router<World>, &Content) -> Result + Send + Sync>;
 
@@ -27,6 +27,8 @@ struct Running {
     content: Arc<Content>,
     /// Those that may have something playing.
     avatars: HashSet<ActorId>,
+    /// The lasting cues that have not been removed, each with its actor and avatar.
+    lasting: HashSet<(Tag, ActorId, ActorId)>,
 }
 
 impl CueRouter {
@@ -114,21 +116,34 @@ pub(crate) fn start(ecs: &mut World, content: &Arc<Content>) {
     for error in cues.setups.iter().filter_map(|setup| setup(&mut router, content).err()) {
         error!("cues were not set up: {error}");
     }
-    cues.running = Some(Running { router, content: content.clone(), avatars: HashSet::new() });
+    let (avatars, lasting) = default();
+    cues.running = Some(Running { router, content: content.clone(), avatars, lasting });
 }
 
 /// Ends all that is playing, and drops the router.
 pub(crate) fn stop(ecs: &mut World) {
     let Some(mut running) = ecs.resource_mut::<CueRouter>().running.take() else { return };
+    for (tag, actor, avatar) in running.lasting {
+        let mut removal = Cue::new(tag, CueKind::Removed, actor);
+        removal.avatar = avatar;
+        running.router.route(ecs, &removal);
+    }
     running.avatars.into_iter().for_each(|avatar| running.router.forget(ecs, avatar));
 }
 
 pub(crate) fn dispatch(ecs: &mut World, events: &Events) {
-    with_router(ecs, |Running { router, avatars, .. }, ecs| {
+    with_router(ecs, |Running { router, avatars, lasting, .. }, ecs| {
         for event in events {
             match event.kind {
                 EventKind::Cue { detail, .. } => {
-                    avatars.extend(events.cue(detail).map(|cue| cue.avatar));
+                    let Some(cue) = events.cue(detail) else { continue };
+                    avatars.insert(cue.avatar);
+                    let key = (cue.tag, cue.actor, cue.avatar);
+                    match cue.kind {
+                        CueKind::Present => _ = lasting.insert(key),
+                        CueKind::Removed if !cue.is_held => _ = lasting.remove(&key),
+                        _ => {}
+                    }
                 }
                 EventKind::Despawned => _ = avatars.remove(&event.actor),
                 _ => {}

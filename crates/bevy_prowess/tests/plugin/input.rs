@@ -1,0 +1,139 @@
+use bevy::input::ButtonState::{self, Pressed, Released};
+use bevy::input::gamepad::{RawGamepadButtonChangedEvent, RawGamepadEvent};
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::input::mouse::MouseButtonInput;
+use bevy::prelude::*;
+use bevy_prowess::prelude::*;
+
+use crate::rig::*;
+
+const FIRE: KeyCode = KeyCode::Space;
+const SHIELD: KeyCode = KeyCode::KeyQ;
+
+pub fn controls() -> InputMap {
+    InputMap::new()
+        .with(FIRE, "Input.Fire")
+        .with(GamepadButton::South, "Input.Fire")
+        .with(SHIELD, "Input.Shield")
+        .with(MouseButton::Right, "Input.Shield")
+}
+
+fn key(app: &mut App, key_code: KeyCode, state: ButtonState) {
+    let (logical_key, window) = (Key::Space, Entity::PLACEHOLDER);
+    let message = KeyboardInput { key_code, logical_key, state, text: None, repeat: false, window };
+    app.world_mut().write_message(message);
+}
+
+pub fn tap_fire(app: &mut App) {
+    key(app, FIRE, Pressed);
+    key(app, FIRE, Released);
+}
+
+fn player() -> (App, Entity) {
+    let mut app = app();
+    let player = app.add((hero(), controls()));
+    app.frame(1);
+    (app, player)
+}
+
+#[test]
+fn one_press_is_one_shot_in_a_frame_of_any_length() {
+    for ticks in [0, 1, 3] {
+        let (mut app, player) = player();
+        key(&mut app, FIRE, Pressed);
+        app.frame(ticks);
+        key(&mut app, FIRE, Released);
+        (0..3).for_each(|_| app.frame(ticks));
+        app.run_ticks(5);
+        assert_eq!(app.value(player, "Ammo"), Some(99.0), "{ticks} ticks");
+    }
+}
+
+#[test]
+fn taps_within_one_frame_all_count() {
+    for ticks in [0, 1, 3] {
+        let (mut app, player) = player();
+        for _ in 0..2 {
+            (0..3).for_each(|_| tap_fire(&mut app));
+            app.frame(ticks);
+        }
+        app.run_ticks(5);
+        assert_eq!(app.value(player, "Ammo"), Some(94.0), "{ticks} ticks");
+    }
+}
+
+#[test]
+fn a_tag_is_held_while_any_of_its_buttons_is() {
+    let (mut app, player) = player();
+    let click = |app: &mut App, state| {
+        let (button, window) = (MouseButton::Right, Entity::PLACEHOLDER);
+        app.world_mut().write_message(MouseButtonInput { button, state, window });
+        app.frame(1);
+    };
+    key(&mut app, SHIELD, Pressed);
+    click(&mut app, Pressed);
+    click(&mut app, Released);
+    assert!(app.has_tag(player, "State.Shielded"));
+    key(&mut app, SHIELD, Released);
+    app.frame(1);
+    assert!(!app.has_tag(player, "State.Shielded"));
+}
+
+#[test]
+fn a_button_is_let_go_when_the_map_or_the_focus_goes() {
+    let ways: [fn(&mut World, Entity); 4] = [
+        |ecs, player| ecs.get_mut::<InputMap>(player).unwrap().set_enabled(false),
+        |ecs, player| _ = ecs.entity_mut(player).remove::<InputMap>(),
+        |ecs, player| _ = ecs.entity_mut(player).insert(InputMap::new()),
+        |ecs, _| ecs.resource_mut::<ButtonInput<KeyCode>>().release_all(),
+    ];
+    for let_go in ways {
+        let (mut app, player) = player();
+        key(&mut app, SHIELD, Pressed);
+        app.run_ticks(2);
+        assert!(app.has_tag(player, "State.Shielded"));
+        let_go(app.world_mut(), player);
+        app.frame(1);
+        assert!(!app.has_tag(player, "State.Shielded"));
+    }
+}
+
+#[test]
+fn each_player_can_have_a_gamepad_of_their_own() {
+    let mut app = app();
+    let pads = [(); 2].map(|()| app.add(Gamepad::default()));
+    let players = pads.map(|pad| app.add((hero(), controls().with_gamepad(pad))));
+    let press = RawGamepadButtonChangedEvent::new(pads[1], GamepadButton::South, 1.0);
+    app.world_mut().write_message(RawGamepadEvent::Button(press));
+    app.run_ticks(3);
+    assert_eq!(players.map(|player| app.value(player, "Ammo")), [Some(100.0), Some(99.0)]);
+}
+
+#[test]
+fn any_source_can_press_from_a_system() {
+    let mut app = app();
+    let player = app.add(hero());
+    app.act(|actors| actors.press(player, "Input.Shield")).unwrap();
+    app.frame(0);
+    assert!(!app.has_tag(player, "State.Shielded"));
+    app.frame(1);
+    assert!(app.has_tag(player, "State.Shielded"));
+}
+
+#[test]
+fn steady_input_does_not_pile_up_between_ticks() {
+    let mut registry = prowess::Registry::new();
+    registry.input::<u32>("test.throttle");
+    let content = prowess::Content::builder().register(&registry).build().unwrap();
+    let mut app = app_with(ProwessPlugin::new().with_content(content));
+    let driver = app.add(Actor::new());
+    app.act(|actors| {
+        let id = actors.id(driver).unwrap();
+        (0..=5000_u32).for_each(|throttle| actors.set_input(id, &throttle).unwrap());
+        actors.set_aim(id, Vec3::X).unwrap();
+        assert!(actors.set_aim(id, Vec3::NAN).is_err());
+    });
+    app.frame(1);
+    let driver = app.simulation().actor(driver).unwrap();
+    assert_eq!((driver.get(), driver.aim()), (Some(&5000_u32), Vec3::X));
+}

@@ -1,0 +1,14 @@
+//! The plugin, as a game would use it. It is one binary because Bevy is slow to link.
+
+mod actors;
+mod assets;
+mod cues;
+mod events;
+mod examples;
+mod input;
+mod mirrors;
+mod net;
+mod overlay;
+mod rig;
+mod rollback;
+mod schedule;
