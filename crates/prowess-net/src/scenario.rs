@@ -36,6 +36,18 @@ pub struct NetReport {
     pub clients: Vec<(String, ClientStats)>,
 }
 
+/// One machine of a networked run, with the events that it has not shown before.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Machine<'a> {
+    /// The server, after a tick.
+    Server(&'a Server),
+    /// The client of this player, after a tick or after news from the server.
+    Client(ActorId, &'a Client),
+}
+
+type Watch<'a> = &'a mut dyn FnMut(Machine<'_>);
+
 struct Player {
     name: String,
     actor: ActorId,
@@ -65,6 +77,17 @@ pub fn run_with(
     conditions: Conditions,
     server: ServerOptions,
 ) -> Result<NetReport, RunError> {
+    run_watched(scenario, options, conditions, server, |_| ())
+}
+
+/// Like [`run_with`], and shows `watch` each machine as it goes.
+pub fn run_watched(
+    scenario: &Scenario,
+    options: RunOptions,
+    conditions: Conditions,
+    server: ServerOptions,
+    mut watch: impl FnMut(Machine<'_>),
+) -> Result<NetReport, RunError> {
     let rate = options.tick_rate().unwrap_or(scenario.tick_rate());
     let (margin, slowest) =
         (input_margin(conditions, rate), conditions.round_trip + conditions.jitter);
@@ -90,16 +113,17 @@ pub fn run_with(
     let mut judge = stage.judge(Viewpoint::Server);
     while stage.tick_of(session.server().world().tick()) < Some(stage.last_tick()) {
         let tick = stage.tick_of(session.server().world().tick() + 1);
-        let outcomes = step(&mut session, &stage, &judge, &mut players, |sim| {
+        let outcomes = step(&mut session, &stage, &judge, &mut players, &mut watch, |sim| {
             tick.map(|tick| judge.play(sim, tick))
         })?;
         judge.record(outcomes.unwrap_or_default(), session.server().events());
+        watch(Machine::Server(session.server()));
         session.server_mut().clear_events();
     }
     let world = session.server().world().clone();
     // A client that fell behind still has its own expectations to judge.
     while players.values().any(|player| player.next_tick <= stage.last_tick()) {
-        step(&mut session, &stage, &judge, &mut players, |_| ())?;
+        step(&mut session, &stage, &judge, &mut players, &mut watch, |_| ())?;
     }
     let stats =
         |(&id, player): (_, &Player)| Some((player.name.clone(), session.client(id)?.stats()));
@@ -125,10 +149,14 @@ fn step<T>(
     stage: &Stage,
     server: &Judge,
     players: &mut BTreeMap<ClientId, Player>,
+    watch: Watch<'_>,
     commands: impl FnOnce(&mut prowess::Sim<'_>) -> T,
 ) -> Result<T, RunError> {
     let play = |id, client: &mut Client| {
-        players.get_mut(&id).into_iter().for_each(|player| player.play(stage, server, client))
+        players
+            .get_mut(&id)
+            .into_iter()
+            .for_each(|player| player.play(stage, server, client, watch))
     };
     let result = session.step_with(play, commands);
     let has_begun = stage.tick_of(session.server().world().tick()).is_some();
@@ -144,8 +172,8 @@ fn step<T>(
 }
 
 impl Player {
-    fn play(&mut self, stage: &Stage, server: &Judge, client: &mut Client) {
-        self.record(client, Vec::new());
+    fn play(&mut self, stage: &Stage, server: &Judge, client: &mut Client, watch: Watch<'_>) {
+        self.record(client, Vec::new(), watch);
         while client.is_tick_due() {
             // If the client has had to jump ahead, the ticks that it missed are played now.
             let reached = stage.tick_of(client.world().tick() + 1);
@@ -166,17 +194,18 @@ impl Player {
             }
             let outcomes =
                 client.step_with(|sim| ticks.map(|tick| self.judge.play(sim, tick)).collect());
-            self.record(client, outcomes.unwrap_or_default());
+            self.record(client, outcomes.unwrap_or_default(), watch);
         }
     }
 
     /// Counts what the client's handlers would have seen, which is each event once.
-    fn record(&mut self, client: &mut Client, outcomes: Vec<Outcomes>) {
+    fn record(&mut self, client: &mut Client, outcomes: Vec<Outcomes>, watch: Watch<'_>) {
         outcomes.into_iter().for_each(|outcomes| self.judge.record(outcomes, &Events::default()));
         self.judge.record(Outcomes::default(), client.events());
         let cancelled =
             client.notifications().iter().filter(|note| note.status == Status::Cancelled);
         cancelled.for_each(|note| self.judge.retract(&note.event));
+        watch(Machine::Client(self.actor, client));
         client.clear_events();
     }
 }

@@ -115,6 +115,12 @@ impl BotMatch {
 
     /// Lets every bot think, and runs one tick.
     pub fn step(&mut self) {
+        self.step_watched(|_, _| ());
+    }
+
+    /// Like [`step`](Self::step). Over a network it shows `watch` each player's client, with the
+    /// events of this step in it.
+    pub fn step_watched(&mut self, watch: impl FnMut(ActorId, &prowess_net::Client)) {
         let Self { host, kit, seats, navigation, tally, inputs, .. } = self;
         if tally.has_begun() {
             host.clear_events();
@@ -132,7 +138,7 @@ impl BotMatch {
                 timed(|| world.step())
             }
             Host::Networked(network) => {
-                tally.refused_inputs += network.step_clients(seats, navigation, inputs, kit);
+                tally.refused_inputs += network.step_clients(seats, navigation, inputs, kit, watch);
                 network.step_server(kit)
             }
         };

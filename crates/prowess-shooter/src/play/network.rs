@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use prowess::{ActorId, Input, Time, World};
-use prowess_net::{ClientId, Conditions, Connection, ControlError, Server, Session};
+use prowess_net::{Client, ClientId, Conditions, Connection, ControlError, Server, Session};
 
 use super::hits::HitCheck;
 use super::{NetStatistics, Seat, timed};
@@ -76,6 +76,7 @@ impl Network {
         navigation: &Navigation,
         inputs: &mut Vec<Input>,
         kit: &Kit,
+        mut watch: impl FnMut(ActorId, &Client),
     ) -> u64 {
         let mut refused = 0;
         self.session.step_clients(|id, client| {
@@ -93,6 +94,7 @@ impl Network {
             if let Ok(shooter) = client.world().actor(*player) {
                 self.hits.note_client(shooter, client.events(), kit);
             }
+            watch(*player, client);
             client.clear_events();
         });
         refused

@@ -1,7 +1,7 @@
 //! Running a scenario in one world.
 
 use super::{Failure, Report, Scenario, Stage, StageError, Viewpoint};
-use crate::{Desync, Sim, TickRate, Time};
+use crate::{Desync, Sim, TickRate, Time, World};
 
 /// How to run a [`Scenario`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +46,16 @@ impl Scenario {
 
     /// Like [`run`](Self::run), with options.
     pub fn run_with(&self, options: RunOptions) -> Result<Report, StageError> {
+        self.run_watched(options, |_| ())
+    }
+
+    /// Like [`run_with`](Self::run_with), and shows `watch` the world after each tick, with that
+    /// tick's events in it.
+    pub fn run_watched(
+        &self,
+        options: RunOptions,
+        mut watch: impl FnMut(&World),
+    ) -> Result<Report, StageError> {
         let (mut world, stage) = self.stage(options, 1)?;
         let mut judge = stage.judge(Viewpoint::Offline);
         let mut desync = None;
@@ -60,6 +70,7 @@ impl Scenario {
                     break;
                 }
             }
+            watch(&world);
             world.clear_events();
         }
         let mut report = Report::merge([judge], &world);
