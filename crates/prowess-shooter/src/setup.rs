@@ -76,7 +76,7 @@ impl Shooter {
         pawns::register(&mut registry);
         game::register(&mut registry);
         crate::scenario::register(&mut registry);
-        registry.files("shooter.stock", stock_files());
+        registry.files("shooter.stock", stock_files()).describe(include_str!("glossary.txt"));
         registry
     }
 

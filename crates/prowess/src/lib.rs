@@ -102,6 +102,8 @@ pub mod replication;
 pub mod router;
 #[cfg(feature = "load")]
 pub mod scenario;
+#[cfg(feature = "load")]
+mod schema;
 mod sim;
 mod source;
 mod store;

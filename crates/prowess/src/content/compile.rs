@@ -20,7 +20,7 @@ use crate::tags::{self, TagTable};
 
 /// Gives content even when there are problems, with bad definitions left empty, so that whatever
 /// refers to them can still be checked.
-pub(super) fn compile(
+pub(crate) fn compile(
     mut documents: Vec<Node>,
     mut registry: Registry,
     problems: &mut Vec<Problem>,

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use super::{FromContent, Reader};
+use super::{FromContent, Note, Reader, SAMPLE_NAME, words};
 use crate::source::{Entry, Node, Problem, Span, Value, nearest};
 
 /// The keys of one table in content, which a registered rule reads its settings from.
@@ -33,7 +33,12 @@ impl<'r, 'a> Keys<'r, 'a> {
 
     /// Reads `text` as if content had held it: a name, a condition or a formula.
     pub fn named<T: FromContent>(&mut self, text: &str) -> Option<T> {
-        self.reader.read(&Node::new(Value::Text(text.into()), self.node.span))
+        // A survey has none of the game's names, and must get past them to the keys that follow.
+        let (text, span) = match self.reader.survey {
+            Some(_) => (SAMPLE_NAME, Span::Nowhere),
+            None => (text, self.node.span),
+        };
+        self.reader.read(&Node::new(Value::Text(text.into()), span))
     }
 
     /// Makes the load fail with `message`, at `key`.
@@ -72,6 +77,7 @@ impl<'r, 'a> Keys<'r, 'a> {
 
     /// Reads one of a few words, if `key` is there, and gives the value that goes with it.
     pub fn choice<T: Clone>(&mut self, key: &'static str, choices: &[(&str, T)]) -> Option<T> {
+        self.note(|| Note::Choices(key, words(choices.iter().map(|(word, _)| word))));
         let word: String = self.optional(key)?;
         let found = choices.iter().find(|(known, _)| *known == word);
         if found.is_none() {
@@ -110,6 +116,7 @@ impl<'r, 'a> Keys<'r, 'a> {
         read: impl FnOnce(&Node, &mut Reader<'a>) -> Option<T>,
     ) -> Option<T> {
         self.asked.push(key);
+        self.note(|| Note::Asked(key.into()));
         let node = self.node.get(key)?;
         self.reader.under(key, |reader| read(node, reader))
     }
@@ -117,6 +124,9 @@ impl<'r, 'a> Keys<'r, 'a> {
     /// Like [`optional`](Self::optional), for a number that must lie in `range`.
     pub fn number_in(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Option<f64> {
         let number = self.optional(key)?;
+        if self.reader.survey.is_some() {
+            return Some(f64::max(number, *range.start()).min(*range.end()));
+        }
         self.check_range(key, number, range).then_some(number)
     }
 
@@ -139,6 +149,7 @@ impl<'r, 'a> Keys<'r, 'a> {
 
     /// Makes the load fail unless `key` is there.
     pub fn require(&mut self, key: &str) {
+        self.note(|| Note::Required(key.into()));
         if !self.has(key) {
             let problem = Problem::error(self.node.span, format!("the key `{key}` is missing"));
             self.absences.push(problem);
@@ -163,7 +174,12 @@ impl<'r, 'a> Keys<'r, 'a> {
 
     /// Whether `key` is there, right or wrong.
     pub fn has(&self, key: &str) -> bool {
+        self.note(|| Note::Tested(key.into()));
         self.node.get(key).is_some()
+    }
+
+    pub(crate) fn note(&self, note: impl FnOnce() -> Note) {
+        self.reader.note(self.node, note);
     }
 
     pub(crate) fn node(&self) -> &'r Node {
@@ -189,6 +205,12 @@ impl<'r, 'a> Keys<'r, 'a> {
 
     /// Reports the keys that nobody asked for, and the absences that those do not explain.
     pub(super) fn finish(mut self) {
+        if self.reader.survey.is_some() {
+            if self.all_accepted {
+                self.note(|| Note::GaveUp);
+            }
+            return;
+        }
         let mut absences = std::mem::take(&mut self.absences);
         let is_unknown = |entry: &&Entry| !self.all_accepted && !self.asked.contains(&&*entry.key);
         for entry in self.node.table().unwrap_or_default().iter().filter(is_unknown) {

@@ -13,6 +13,7 @@ mod reader;
 mod review;
 mod sections;
 mod settings;
+mod survey;
 mod tables;
 mod values;
 mod vocabulary;
@@ -25,7 +26,10 @@ pub use reader::FromContent;
 pub(crate) use reader::Reader;
 pub use review::Review;
 pub(crate) use settings::Settings;
+pub(crate) use survey::{Note, SAMPLE_NAME, Survey, words};
 pub(crate) use tables::AnyDefinition;
 pub use tables::{Def, Definition};
 pub(crate) use values::{OneOrMany, Pairs, Spanned};
 pub(crate) use vocabulary::Vocabulary;
+#[cfg(feature = "load")]
+pub(crate) use {compile::compile, sections::NAMED as SECTIONS};

@@ -1,6 +1,6 @@
 use std::fmt::{Display, Write};
 
-use super::{Keys, Vocabulary};
+use super::{Keys, Note, Survey, Vocabulary};
 use crate::formula::{Scope, ScopeKind};
 use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value};
 
@@ -23,6 +23,7 @@ pub struct Reader<'a> {
     pub(crate) problems: Vec<Problem>,
     /// Another definition extends the one being read.
     pub(crate) has_heirs: bool,
+    pub(crate) survey: Option<Survey>,
     /// The key being read, such as `effects.Burn.modifiers[0]`.
     path: String,
 }
@@ -34,6 +35,7 @@ impl<'a> Reader<'a> {
             scope: Scope::default(),
             problems: Vec::new(),
             has_heirs: false,
+            survey: None,
             path: String::new(),
         }
     }
@@ -71,6 +73,7 @@ impl<'a> Reader<'a> {
         node: &Node,
         read: impl FnOnce(&mut Keys<'_, 'a>) -> Option<T>,
     ) -> Option<T> {
+        self.note(node, || Note::Table);
         if node.table().is_none() {
             return self.mismatch(node, "a table");
         }
@@ -105,6 +108,7 @@ impl<'a> Reader<'a> {
         node: &Node,
         mut read: impl FnMut(&Node, &mut Self) -> Option<T>,
     ) -> Option<Vec<T>> {
+        self.note(node, || Note::List);
         let Some(items) = node.list() else { return self.mismatch(node, "a list in [brackets]") };
         let read_item =
             |(at, item)| self.extended(format_args!("[{at}]"), |reader| read(item, reader));
@@ -112,6 +116,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn text<'n>(&mut self, node: &'n Node, wanted: &str) -> Option<&'n str> {
+        self.note(node, || Note::Text(wanted.into()));
         node.text().or_else(|| self.mismatch(node, wanted))
     }
 

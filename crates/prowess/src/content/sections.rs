@@ -10,7 +10,7 @@ use crate::source::{Entry, Node, Problem, Span, Value, nearest};
 pub(super) type Definitions = BTreeMap<String, Entry>;
 
 /// The top-level tables that hold definitions by name.
-const NAMED: [&str; 13] = [
+pub(crate) const NAMED: [&str; 13] = [
     "curves",
     "clocks",
     "attribute_sets",

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{FromContent, Reader};
+use super::{FromContent, Note, Reader};
 use crate::formula::{self, Expr, Formula};
 use crate::source::{Node, Span, Value};
 use crate::tags::{Condition, Tag, TagSet};
@@ -10,6 +10,7 @@ use crate::time::Time;
 
 impl FromContent for bool {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.note(node, || Note::Flag);
         match node.value {
             Value::Flag(flag) => Some(flag),
             _ => reader.mismatch(node, "`true` or `false`"),
@@ -19,6 +20,7 @@ impl FromContent for bool {
 
 impl FromContent for f64 {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.note(node, || Note::Number);
         match node.number() {
             Some(number) if number.is_finite() => Some(number + 0.0),
             _ => reader.mismatch(node, "a finite number"),
@@ -28,6 +30,7 @@ impl FromContent for f64 {
 
 impl FromContent for u64 {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.note(node, || Note::Whole);
         let whole = match node.value {
             Value::Integer(number) => Self::try_from(number).ok(),
             Value::Number(number) if number as Self as f64 == number => Some(number as Self),
@@ -67,6 +70,7 @@ impl FromContent for Time {
 
 impl<const N: usize> FromContent for [f64; N] {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.note(node, || Note::Numbers(N));
         if node.list().is_none_or(|items| items.len() != N) {
             return reader.mismatch(node, &format!("a list of {N} numbers"));
         }
@@ -149,6 +153,7 @@ impl<K, V> Default for Pairs<K, V> {
 
 impl<K: FromContent + Ord, V: FromContent> FromContent for Pairs<K, V> {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.note(node, || Note::Map { dotted: true });
         let Some(entries) = node.table() else { return reader.mismatch(node, "a table") };
         let mut pairs: Vec<(K, V)> = Vec::new();
         for entry in super::sections::flatten(entries) {

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{FromContent, Named, Reader, UnknownName};
+use super::{FromContent, Named, Note, Reader, UnknownName};
 use crate::clocks::ClockDef;
 use crate::curves::Curve;
 use crate::ids::*;
@@ -90,6 +90,7 @@ named_ids! {
 
 impl<T: Named> FromContent for T {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.note(node, || Note::Name(T::NOUN));
         let Some(name) = node.text() else {
             return reader.mismatch(node, &format!("the {}'s name in quotes", T::NOUN));
         };

@@ -9,7 +9,7 @@ use super::lasting::{self, granted, with_spec};
 use super::reactions::pool;
 use super::timing::{self, Lengths};
 use super::{ActiveEffects, ApplyError, Lifetime, Removal, Spec, cues, live};
-use crate::content::{Reader, keywords};
+use crate::content::{Note, Reader, keywords};
 use crate::cues::send;
 use crate::events::EventKind;
 use crate::formula::Party;
@@ -96,7 +96,11 @@ impl Stacking {
             // Unreal writes "no limit" as 0 or -1.
             let limit = keys.with("limit", |node, reader| match (node.number(), node.text()) {
                 (Some(0.0 | -1.0), _) | (_, Some("none")) => None,
-                _ => reader.read(node),
+                _ => {
+                    reader.note(node, || Note::Number);
+                    reader.note(node, || Note::Words(vec!["none".into()]));
+                    reader.read(node)
+                }
             });
             Some(Self {
                 by: keys.required("by").unwrap_or_default(),

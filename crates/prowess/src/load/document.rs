@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::toml_file;
-use super::unreal::{self, Source};
+use super::unreal::{self, Remark, Source};
 use crate::source::{FileId, Node, Problem, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,7 @@ pub(super) enum Kind {
 pub(super) struct Document {
     pub(super) kind: Kind,
     pub(super) root: Node,
+    pub(super) remarks: Vec<Remark>,
 }
 
 /// Gives no document only after reporting why.
@@ -34,7 +35,7 @@ pub(super) fn parse(
     let is_named_table = ["csv", "tsv", "json"].iter().any(|table| extension == *table);
     let mut toml_problems = Vec::new();
     let root = toml_file::parse(file, text, &mut toml_problems);
-    let mut source = Source { file, text, problems };
+    let mut source = Source { file, text, problems, remarks: Vec::new() };
     if root.is_none() {
         if unreal::json::is_json(text) || extension == "json" && text.contains('{') {
             return unreal::json::read(&mut source);
@@ -50,5 +51,5 @@ pub(super) fn parse(
         return None;
     }
     problems.append(&mut toml_problems);
-    root.map(|root| Document { kind: Kind::Toml, root })
+    root.map(|root| Document { kind: Kind::Toml, root, remarks: Vec::new() })
 }

@@ -4,7 +4,7 @@ use crate::Interpolation;
 use crate::content::{FromContent, Reader, Spanned, Vocabulary};
 use crate::source::{Node, Problem};
 
-pub(super) struct Include {
+pub(crate) struct Include {
     pub(super) path: Spanned<String>,
     pub(super) interpolation: Option<Spanned<Interpolation>>,
 }

@@ -4,6 +4,7 @@ mod decode;
 mod document;
 mod embedded;
 mod files;
+mod import;
 mod include;
 mod toml_file;
 mod unreal;
@@ -13,6 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use files::{DiskFiles, Files, MemoryFiles};
+pub(crate) use include::Include;
 pub(crate) use walk::Loaded;
 use walk::Walk;
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::document::{self, Kind};
 use super::files::MAX_FILE_BYTES;
+use super::import::Imported;
 use super::{Files, ScenarioTable, decode, embedded, include};
 use crate::content::Spanned;
 use crate::source::{Entry, FileId, Node, Problem, Span, Value, nearest};
@@ -32,6 +33,7 @@ pub(crate) struct Loaded {
     paths: BTreeSet<PathBuf>,
     /// The names of the registered files that are still to be loaded.
     pub(super) embedded: Vec<(String, Span)>,
+    pub(super) imported: Vec<Imported>,
 }
 
 impl Loaded {
@@ -220,6 +222,9 @@ impl<'a> Walk<'a> {
             interpolation: include.interpolation,
             depth: request.depth + 1,
         }));
+        if document.kind != Kind::Toml {
+            loaded.imported.push(Imported { document: documents.len(), remarks: document.remarks });
+        }
         documents.push(document.root);
         Some(LoadedFile {
             id,

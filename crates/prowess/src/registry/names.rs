@@ -6,7 +6,7 @@ use super::rules::{Check, Phase, System};
 use super::{GameState, StateKind};
 use crate::abilities::{AnyStep, Cost, Step};
 use crate::attributes::AttributeHook;
-use crate::content::{AnyDefinition, Definition, Keys, Reader};
+use crate::content::{AnyDefinition, Definition, Keys, Note, Reader, words};
 use crate::effects::{EffectRule, Execution};
 use crate::formula::Magnitude;
 use crate::source::{Node, Problem, Span, Value, nearest};
@@ -61,6 +61,7 @@ pub(crate) fn read_registered<T: ?Sized>(
     factories: &Factories<T>,
 ) -> Option<Arc<T>> {
     let find = |node: &Node, reader: &mut Reader<'_>| {
+        reader.note(node, || Note::Words(words(factories.keys())));
         let name = reader.text(node, &format!("the name of a registered {noun}"))?;
         if !factories.contains_key(name) {
             let problem = Problem::error(node.span, format!("unknown {noun} `{name}`"))
@@ -73,6 +74,7 @@ pub(crate) fn read_registered<T: ?Sized>(
         return Factory { span: node.span, ..find(node, reader)?.clone() }.make_alone(reader);
     }
     reader.table(node, |keys| {
+        keys.note(|| Note::Choices("use", words(factories.keys())));
         keys.require("use");
         let factory = keys.with("use", find);
         if factory.is_none() {
@@ -109,6 +111,8 @@ pub struct Registry {
     /// By the name that content includes them under.
     #[cfg(feature = "load")]
     pub(crate) files: BTreeMap<String, crate::MemoryFiles>,
+    #[cfg(feature = "load")]
+    pub(crate) glossaries: Vec<&'static str>,
     pub(crate) problems: Vec<Problem>,
     /// Each name with its kind, in the order of registration.
     names: Vec<(&'static str, String, Span)>,
@@ -279,6 +283,7 @@ impl Registry {
         {
             self.scenario_actions.extend(other.scenario_actions);
             self.files.extend(other.files);
+            self.glossaries.extend(other.glossaries);
         }
         self.space = other.space.or(self.space.take());
         for (kind, name, span) in other.names {

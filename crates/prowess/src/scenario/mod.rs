@@ -51,6 +51,7 @@ mod tally;
 pub use action::{Action, InputContext, Verdict};
 pub use judge::{Judge, Outcomes, Viewpoint};
 pub use load::Scenario;
+pub(crate) use read::survey;
 pub use report::{Failure, FinalActor, Line, Report};
 pub use run::RunOptions;
 pub use stage::{CastMember, Stage, StageError};

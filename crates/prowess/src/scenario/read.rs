@@ -6,7 +6,7 @@ use super::action::Kind;
 use super::expect::Expectation;
 use super::script::*;
 use super::summons::SummonName;
-use crate::content::{Keys, Pairs, Reader, Spanned, keywords};
+use crate::content::{Keys, Keyword, Note, Pairs, Reader, Spanned, keywords, words};
 use crate::source::{self, Node, Problem, Span, Value, nearest};
 use crate::{
     AttributeId, Content, Grant, Keeper, Location, Spec, Team, TickRate, Time, Vec3, limits,
@@ -49,14 +49,17 @@ pub(super) fn read_script(
     places: &BTreeMap<Span, Location>,
     problems: &mut Vec<Problem>,
 ) -> Script {
-    let actors = node.get("actors").and_then(Node::table).unwrap_or_default();
-    let summons = node.get("summons").and_then(Node::table).unwrap_or_default();
-    let context = Context { content, actors, summons, places };
+    let context = Context::new(node, content, places);
     let mut reader = Reader::new(&content.vocabulary);
     let script =
         reader.under("scenario", |reader| reader.table(node, |keys| Some(context.script(keys))));
     problems.append(&mut reader.problems);
     script.unwrap_or_default()
+}
+
+/// Reads a scenario only for what `reader` notes on the way.
+pub(crate) fn survey(node: &Node, content: &Content, reader: &mut Reader<'_>) {
+    reader.table(node, |keys| Some(Context::new(node, content, &BTreeMap::new()).script(keys)));
 }
 
 struct Context<'a> {
@@ -67,13 +70,20 @@ struct Context<'a> {
     places: &'a BTreeMap<Span, Location>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    fn new(node: &'a Node, content: &'a Content, places: &'a BTreeMap<Span, Location>) -> Self {
+        let actors = node.get("actors").and_then(Node::table).unwrap_or_default();
+        let summons = node.get("summons").and_then(Node::table).unwrap_or_default();
+        Self { content, actors, summons, places }
+    }
+
     fn script(&self, keys: &mut Keys<'_, '_>) -> Script {
         let tick_rate = keys.optional("tick_rate").and_then(|rate| {
             TickRate::new(rate).map_err(|error| keys.reject("tick_rate", error.to_string())).ok()
         });
         let (tick_rate, seed) = (tick_rate.unwrap_or_default(), keys.or_default("seed"));
         let actors = keys.with("actors", |node, reader| {
+            reader.note(node, || Note::Map { dotted: false });
             let actors = node.table().or_else(|| reader.mismatch(node, "a table of actors"))?;
             let read = |actor: &source::Entry| {
                 reader.under(&actor.key, |reader| {
@@ -93,6 +103,7 @@ impl Context<'_> {
     }
 
     fn summons(&self, node: &Node, reader: &mut Reader<'_>) -> Option<Vec<SummonName>> {
+        reader.note(node, || Note::Map { dotted: false });
         let summons = node.table().or_else(|| reader.mismatch(node, "a table of summons"))?;
         let read = |summon: &source::Entry| {
             reader.under(&summon.key, |reader| {
@@ -216,6 +227,9 @@ impl Context<'_> {
         if on.is_some_and(|on| !self.is_player(on)) {
             keys.reject("on", "`on` must name an actor with `player = true`");
         }
+        let registered = self.content.vocabulary.registry.scenario_actions.keys();
+        let names = Do::ALL.iter().map(|(word, _)| *word).chain(registered.map(String::as_str));
+        keys.note(|| Note::Choices("do", words(names)));
         let word = keys.node().get("do").and_then(Node::text);
         let deed = if word.is_some_and(|word| word.contains('.')) {
             self.registered_deed(actor, keys)?
@@ -242,6 +256,7 @@ impl Context<'_> {
 
     fn registered(&self, keys: &mut Keys<'_, '_>) -> Option<(String, Kind)> {
         let actions = &self.content.vocabulary.registry.scenario_actions;
+        keys.note(|| Note::Choices("do", words(actions.keys())));
         let name: String = keys.required("do")?;
         let Some(factory) = actions.get(&name) else {
             let span = keys.node().get("do").map_or(Span::Nowhere, |word| word.span);

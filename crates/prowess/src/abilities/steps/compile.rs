@@ -5,7 +5,7 @@ use super::program::{Branch, Instruction, Op, Program};
 use super::until::{self, Confirmation, Until, Wait};
 use crate::abilities::Ending;
 use crate::clocks::ClockChoice;
-use crate::content::{Keys, Reader};
+use crate::content::{Keys, Note, Reader, words};
 use crate::formula::{Expr, ScopeKind, Variable};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
@@ -33,6 +33,11 @@ pub(crate) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize>
     }
     let known = reader.scope.locals.iter().position(|local| *local == name);
     Some(known.unwrap_or_else(|| add_local(reader, name)))
+}
+
+fn step_names(registry: &crate::Registry) -> impl Iterator<Item = &str> {
+    let built_in = CONTROL.into_iter().chain(action::NAMES).chain(until::NAMES);
+    built_in.chain(registry.steps.keys().map(String::as_str))
 }
 
 fn add_local(reader: &mut Reader<'_>, name: String) -> usize {
@@ -97,6 +102,8 @@ impl Compiler {
     }
 
     fn step(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
+        let registry = &keys.reader().vocabulary.registry;
+        keys.note(|| Note::Choices("do", words(step_names(registry))));
         let Some(name) = keys.required::<String>("do") else {
             keys.accept_all();
             return None;
@@ -136,13 +143,12 @@ impl Compiler {
     }
 
     fn registered(&mut self, name: &str, keys: &mut Keys<'_, '_>) -> Option<()> {
-        let registered = &keys.reader().vocabulary.registry.steps;
-        if let Some(factory) = registered.get(name) {
+        let registry = &keys.reader().vocabulary.registry;
+        if let Some(factory) = registry.steps.get(name) {
             self.emit(Op::Registered(factory.make(keys)?));
             return Some(());
         }
-        let known = CONTROL.into_iter().chain(action::NAMES).chain(until::NAMES);
-        let spelling = nearest(name, known.chain(registered.keys().map(String::as_str)));
+        let spelling = nearest(name, step_names(registry));
         keys.accept_all();
         keys.with("do", |node, reader| {
             reader.report(

@@ -1,4 +1,4 @@
-use crate::content::{FromContent, Keys, Reader, Spanned, keywords};
+use crate::content::{FromContent, Keys, Note, Reader, Spanned, keywords};
 use crate::effects::def::FollowUp;
 use crate::formula::{Expr, Party, ScopeKind, Variable};
 use crate::ids::AttributeId;
@@ -128,6 +128,9 @@ fn flag_or_formula(keys: &mut Keys<'_, '_>, key: &'static str, if_true: Expr) ->
     keys.with(key, |node, reader| match node.value {
         Value::Flag(true) => Some(if_true),
         Value::Flag(false) => Some(Expr::Number(0.0)),
-        _ => reader.read(node),
+        _ => {
+            reader.note(node, || Note::Flag);
+            reader.read(node)
+        }
     })
 }

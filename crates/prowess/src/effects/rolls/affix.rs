@@ -1,7 +1,7 @@
 //! Affix tables, and how effects draw from them.
 
 use crate::Op;
-use crate::content::{FromContent, Reader, Spanned};
+use crate::content::{FromContent, Note, Reader, Spanned};
 use crate::effects::read::channel;
 use crate::formula::{Expr, Scope, ScopeKind};
 use crate::ids::{AffixTableId, AttributeId};
@@ -72,7 +72,10 @@ impl FromContent for AffixDraw {
                     }
                     (fewest, most) => Some([fewest?, most?]),
                 },
-                Some(_) => reader.mismatch(node, "a number, or a list of the fewest and the most"),
+                Some(_) => {
+                    reader.note(node, || Note::Numbers(2));
+                    reader.mismatch(node, "a number, or a list of the fewest and the most")
+                }
             });
             Some(Self { table: keys.required("table")?, count: count.unwrap_or([1; 2]) })
         })

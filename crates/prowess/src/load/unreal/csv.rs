@@ -73,6 +73,8 @@ impl<'t> Table<'t, '_> {
         let mut tags = Vec::new();
         for row in self.rows(column + 1) {
             if let Some((name, span)) = self.name(&row.cells[column], "tag") {
+                let comment = self.cell(row, "DevComment").unwrap_or_default();
+                self.source.remark(span, comment.into());
                 tags.push(Node::new(Value::Text(name.into()), span));
             }
         }
@@ -117,6 +119,10 @@ impl<'t> Table<'t, '_> {
                 self.source.report(Problem::error(span, message).hiding(name));
                 continue;
             };
+            let ignored = ["MinValue", "MaxValue", "DerivedAttributeInfo"].into_iter();
+            let ignored = ignored.filter_map(|it| Some(format!("{it} {}", self.cell(row, it)?)));
+            let comment = Vec::from_iter(ignored).join(", ");
+            self.source.remark(span, comment);
             // The load has failed already if this is empty, but the name must still be known.
             let value = self.number(&row.cells[base], mark, &format!("attribute_sets.{set}.{own}"));
             let value = value.unwrap_or(Node::new(Value::Integer(0), span));
@@ -157,6 +163,11 @@ impl<'t> Table<'t, '_> {
                 .report(Problem::error(span(self.source, cell), message).help(help).hiding(&lost));
         }
         fitting
+    }
+
+    fn cell(&self, row: &'t Row, heading: &str) -> Option<&'t str> {
+        let cell = row.cells.get(self.sheet.header.column(heading)?)?;
+        Some(cell.text.as_str()).filter(|text| !text.is_empty())
     }
 
     fn reject_repeated_columns(&mut self) {

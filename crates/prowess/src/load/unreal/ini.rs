@@ -1,8 +1,8 @@
 //! Tags and redirects in Unreal's configuration files.
 
-use super::{Source, trim};
+use super::{Remark, Source, trim};
 use crate::load::document::{Document, Kind};
-use crate::source::{Entry, Node, Problem, Value, nearest};
+use crate::source::{Entry, Node, Problem, Span, Value, nearest};
 
 const SECTIONS: [&str; 2] =
     ["/Script/GameplayTags.GameplayTagsSettings", "/Script/GameplayTags.GameplayTagsList"];
@@ -36,17 +36,20 @@ pub(in crate::load) fn is_ini(text: &str) -> bool {
 pub(in crate::load) fn read(source: &mut Source<'_>) -> Document {
     let lines = source.text.lines().map(trim);
     let problems_before = source.problems.len();
-    let mut ini = Ini { source, section: None, tags: Vec::new(), redirects: Vec::new() };
+    let (tags, redirects, comments) = Default::default();
+    let mut ini = Ini { source, section: None, tags, redirects, comments };
     let mut has_tag_section = false;
-    for line in lines.filter(|line| !line.is_empty() && !is_comment(line)) {
+    for line in lines.filter(|line| !line.is_empty()) {
         match line.strip_prefix('[') {
             Some(heading) => ini.section = heading.split(']').next().map(trim),
+            None if is_comment(line) => ini.read_comment(line),
             None => ini.read_line(line),
         }
         has_tag_section |= ini.is_in_tag_section();
     }
+    let start = ini.source.span(0..0);
+    ini.attach_comments(start);
     let Ini { tags, redirects, .. } = ini;
-    let start = source.span(0..0);
     if !has_tag_section && redirects.is_empty() && source.problems.len() == problems_before {
         let message = "this file has no section of gameplay tags, so nothing is read from it";
         source.report(Problem::warning(start, message));
@@ -65,6 +68,8 @@ struct Ini<'i, 's> {
     section: Option<&'s str>,
     tags: Vec<Node>,
     redirects: Vec<Entry>,
+    /// The lines of comment since the last tag or redirect.
+    comments: Vec<&'s str>,
 }
 
 impl<'s> Ini<'_, 's> {
@@ -74,6 +79,17 @@ impl<'s> Ini<'_, 's> {
                 || name.ends_with(".RestrictedGameplayTagsList")
         };
         self.section.is_some_and(is_known)
+    }
+
+    fn read_comment(&mut self, line: &'s str) {
+        if self.is_in_tag_section() {
+            self.comments.push(trim(line.trim_start_matches([';', '#', '/'])));
+        }
+    }
+
+    fn attach_comments(&mut self, subject: Span) {
+        let remark = |text: &str| Remark { subject, text: text.into(), is_above: true };
+        self.source.remarks.extend(self.comments.drain(..).map(remark));
     }
 
     fn read_line(&mut self, line: &'s str) {
@@ -122,13 +138,19 @@ impl<'s> Ini<'_, 's> {
         match setting {
             Setting::Tag => match self.field(value, "Tag")? {
                 tag if removes => self.tags.retain(|known| known.text() != Some(tag)),
-                tag => self.tags.push(text(tag)),
+                tag => {
+                    let (tag, comment) = (text(tag), self.field(value, "DevComment"));
+                    self.attach_comments(tag.span);
+                    self.source.remark(tag.span, unescape(comment.unwrap_or_default()));
+                    self.tags.push(tag);
+                }
             },
             Setting::Redirect => match self.field(value, "OldTagName")? {
                 old if removes => self.redirects.retain(|known| known.key != old),
                 old => {
                     let new = text(self.field(value, "NewTagName")?);
                     self.redirects.push(Entry::new(old, self.source.span_of(old), new));
+                    self.attach_comments(self.source.span_of(old));
                 }
             },
             _ if removes || ["", "None", "()"].contains(&value) => {}
@@ -183,6 +205,19 @@ fn fields(list: &str) -> Result<Vec<(&str, &str)>, &'static str> {
             after => after.strip_prefix(',').ok_or("expected `,` or `)` after a value")?,
         };
     }
+}
+
+fn unescape(text: &str) -> String {
+    let (mut plain, mut letters) = (String::new(), text.chars());
+    while let Some(letter) = letters.next() {
+        match (letter == '\\').then(|| letters.next()).flatten() {
+            None => plain.push(letter),
+            Some('n' | 'r' | 't') => plain.push('\n'),
+            Some(escaped @ ('"' | '\'' | '\\')) => plain.push(escaped),
+            Some(other) => plain.extend([letter, other]),
+        }
+    }
+    plain
 }
 
 fn split_at_closing_quote(text: &str) -> Option<(&str, &str)> {

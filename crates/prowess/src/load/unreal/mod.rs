@@ -18,6 +18,16 @@ pub(super) struct Source<'a> {
     pub(super) file: FileId,
     pub(super) text: &'a str,
     pub(super) problems: &'a mut Vec<Problem>,
+    pub(super) remarks: Vec<Remark>,
+}
+
+/// A comment, which means nothing to the content but is kept by an import.
+pub(super) struct Remark {
+    /// The name that it is about, or the start of the file.
+    pub(super) subject: Span,
+    pub(super) text: String,
+    /// It had a line of its own.
+    pub(super) is_above: bool,
 }
 
 impl Source<'_> {
@@ -35,11 +45,17 @@ impl Source<'_> {
         self.problems.push(problem);
     }
 
-    fn document(&self, kind: Kind, sections: Vec<(&str, Value)>) -> Document {
+    fn remark(&mut self, subject: Span, text: String) {
+        if !text.is_empty() {
+            self.remarks.push(Remark { subject, text, is_above: false });
+        }
+    }
+
+    fn document(&mut self, kind: Kind, sections: Vec<(&str, Value)>) -> Document {
         let span = self.span(0..0);
         let section = |(key, value)| Entry::new(key, span, Node::new(value, span));
         let root = Node::new(Value::Table(sections.into_iter().map(section).collect()), span);
-        Document { kind, root }
+        Document { kind, root, remarks: std::mem::take(&mut self.remarks) }
     }
 }
 
