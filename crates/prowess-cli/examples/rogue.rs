@@ -31,6 +31,11 @@ pub(crate) fn cli() -> Cli {
     registry.files("rogue.stock", [("rogue.toml", CONTENT)]).step("rogue.earn", |keys| {
         Some(Earn { coins: keys.required("coins")?, purse: keys.required("purse")? })
     });
+    registry.describe(
+        "rogue.earn: Adds to the owner's money.
+           coins: How much.
+           purse: The attribute that holds it.",
+    );
     Cli::new()
         .with_name("rogue")
         .with_version("2.5.0")

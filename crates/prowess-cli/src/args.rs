@@ -5,9 +5,12 @@ use clap::{Parser, Subcommand};
 use crate::bot_match::MatchArgs;
 use crate::check::CheckArgs;
 use crate::completions::CompletionsArgs;
+use crate::import::ImportArgs;
 use crate::list::ListArgs;
+use crate::new::NewArgs;
 use crate::online::{BotArgs, ServeArgs};
 use crate::run::RunArgs;
+use crate::schema::SchemaArgs;
 
 /// Checks gameplay content, runs scenarios, and plays and serves shooter matches.
 #[derive(Parser)]
@@ -23,6 +26,8 @@ pub(crate) struct Args {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Start a folder of content, with a passing scenario and completion for editors
+    New(NewArgs),
     /// Load content and report every mistake in it
     Check(CheckArgs),
     /// Print the names of one kind of definition, sorted
@@ -35,6 +40,10 @@ pub(crate) enum Command {
     Serve(ServeArgs),
     /// Connect bots to a server, each as a client of its own
     Bot(BotArgs),
+    /// Turn Unreal's tag, curve and attribute files into one TOML file
+    Import(ImportArgs),
+    /// Print a JSON schema of content files, which gives editors completion
+    Schema(SchemaArgs),
     /// Print a script that completes this command in a shell
     Completions(CompletionsArgs),
 }

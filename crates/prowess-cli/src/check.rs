@@ -7,12 +7,15 @@ use serde_json::{Map, Value};
 
 use crate::Status;
 use crate::console::Console;
+use crate::watch::WatchArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct CheckArgs {
     /// Files and folders, which are loaded together
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    watch: WatchArgs,
 }
 
 pub(crate) fn gather(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
@@ -25,6 +28,10 @@ pub(crate) fn gather(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
 }
 
 pub(crate) fn check(args: &CheckArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    args.watch.repeat(&args.paths, console, |console| check_once(args, registry, console))
+}
+
+fn check_once(args: &CheckArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
     let (content, scenarios) = match gather(&args.paths, registry).build_with_scenarios() {
         Ok(loaded) => loaded,
         Err(error) => {

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use prowess::Diagnostic;
 use serde_json::{Map, Value, json};
 
+use crate::output::WriteError;
 use crate::{Status, diagnostics};
 
 /// Commands give their results both as text and as fields, and the console prints one of the two.
@@ -85,13 +87,42 @@ impl<'a> Console<'a> {
         self.diagnostics.push(json!({ "severity": "error", "message": message }));
     }
 
-    pub(crate) fn finish(mut self, status: Status) -> Status {
+    /// Says that a file was written, as the field `name` in JSON, or why it was not.
+    pub(crate) fn wrote(
+        &mut self,
+        name: &str,
+        path: &Path,
+        result: Result<(), WriteError>,
+    ) -> Status {
+        if let Err(error) = result {
+            self.error(error);
+            return Status::BadInput;
+        }
+        self.text(format_args!("wrote {}", path.display()));
+        self.field(name, path.display().to_string());
+        Status::Success
+    }
+
+    /// Tells a person something that is neither a result nor a diagnostic.
+    pub(crate) fn aside(&mut self, text: &str) {
+        if !self.is_json {
+            self.complain(format_args!("\n{text}\n"));
+        }
+    }
+
+    /// Ends one run of a command that may run again, and returns whether results still get out.
+    pub(crate) fn end_round(&mut self, status: Status) -> bool {
+        let mut object = std::mem::take(&mut self.fields);
+        object.insert("ok".into(), (status == Status::Success).into());
+        object.insert("diagnostics".into(), std::mem::take(&mut self.diagnostics).into());
         if self.is_json {
-            let mut object = std::mem::take(&mut self.fields);
-            object.insert("ok".into(), (status == Status::Success).into());
-            object.insert("diagnostics".into(), std::mem::take(&mut self.diagnostics).into());
             self.print(Value::Object(object));
         }
+        self.write_error.is_none()
+    }
+
+    pub(crate) fn finish(mut self, status: Status) -> Status {
+        self.end_round(status);
         match self.write_error.take() {
             // A reader that has seen enough, such as `head`, does not change the verdict.
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {

@@ -19,9 +19,15 @@ mod completions;
 mod console;
 mod content;
 mod diagnostics;
+mod import;
 mod list;
+mod new;
 mod online;
+mod output;
+mod page;
 mod run;
+mod schema;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
@@ -153,6 +159,9 @@ impl Cli {
                     Command::Completions(args) => {
                         completions::print(&args, self.grammar(), &mut console)
                     }
+                    Command::Import(args) => import::import(&args, &registry, &mut console),
+                    Command::New(args) => new::new(&args, self.name(), &registry, &mut console),
+                    Command::Schema(args) => schema::schema(&args, &registry, &mut console),
                     Command::List(args) => list::list(&args, &registry, &mut console),
                     Command::Match(args) => bot_match::play(&args, &registry, &mut console),
                     Command::Serve(args) => online::serve(&args, &registry, &mut console),

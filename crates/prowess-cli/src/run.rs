@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use prowess::scenario::{Failure, FinalActor, Line, Report, RunOptions, Scenario};
-use prowess::{Registry, TickRate};
-use prowess_net::scenario::RunError;
+use prowess::{Registry, TickRate, World};
+use prowess_net::scenario::{Machine, RunError};
 use prowess_net::{Conditions, ServerOptions};
 use prowess_shooter::Kit;
 use serde_json::{Map, Value, json};
 
 use crate::Status;
 use crate::console::Console;
+use crate::page::{PageArgs, Recording};
+use crate::watch::WatchArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct RunArgs {
@@ -27,12 +29,21 @@ pub(crate) struct RunArgs {
     /// (milliseconds and per cent; also burst, duplicate and reorder)
     #[arg(long, value_name = "CONDITIONS")]
     net: Option<Conditions>,
+    #[command(flatten)]
+    page: PageArgs,
+    #[command(flatten)]
+    watch: WatchArgs,
 }
 
 pub(crate) fn run(args: &RunArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    args.watch.repeat(&args.scenarios, console, |console| run_all(args, registry, console))
+}
+
+fn run_all(args: &RunArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    let mut recordings = Vec::new();
     let (mut worst, mut reports, mut passed) = (Status::Success, Vec::new(), 0);
     for path in &args.scenarios {
-        let Some(report) = run_one(path, args, registry, console) else {
+        let Some((report, recording)) = run_one(path, args, registry, console) else {
             worst = Status::BadInput;
             continue;
         };
@@ -44,12 +55,13 @@ pub(crate) fn run(args: &RunArgs, registry: &Registry, console: &mut Console<'_>
         let gap = if reports.is_empty() { "" } else { "\n" };
         console.text(format_args!("{gap}{report}"));
         reports.push(report_json(&report));
+        recordings.extend(recording);
     }
     if args.scenarios.len() > 1 {
         console.text(format_args!("\n{passed} of {} scenarios passed", args.scenarios.len()));
     }
     console.field("scenarios", reports);
-    worst
+    worst.max(args.page.write(recordings, console))
 }
 
 /// Gives no report if the scenario cannot start, and says why.
@@ -58,16 +70,37 @@ fn run_one(
     args: &RunArgs,
     registry: &Registry,
     console: &mut Console<'_>,
-) -> Option<Report> {
+) -> Option<(Report, Option<Value>)> {
     let scenario = Scenario::load_with(path, registry);
     let scenario = scenario.map_err(|error| console.diagnose(error.diagnostics())).ok()?;
     console.diagnose(scenario.content().warnings());
     let options = RunOptions::new().with_tick_rate(args.tick_rate).with_sync_test(args.sync_test);
+    let mut recording = args.page.recording();
+    // Staging is only for the actors' ids, and its failure is reported by the run.
+    if let Some(recording) = &mut recording
+        && let Ok((_, stage)) = scenario.stage(options, 1)
+    {
+        stage.cast().iter().for_each(|member| recording.name(member.id, &member.name));
+    }
     let report = match args.net {
-        Some(conditions) => run_networked(&scenario, options, conditions, args.sync_test),
-        None => scenario.run_with(options).map_err(Into::into),
+        Some(conditions) => {
+            run_networked(&scenario, options, conditions, args.sync_test, &mut recording)
+        }
+        None => {
+            let watch = |world: &World| {
+                recording.iter_mut().for_each(|it| it.watch(world.view(), world.events()));
+            };
+            scenario.run_watched(options, watch).map_err(Into::into)
+        }
     };
-    report.map_err(|error| console.error(format_args!("{}: {error}", scenario.name()))).ok()
+    let report =
+        report.map_err(|error| console.error(format_args!("{}: {error}", scenario.name()))).ok()?;
+    let recording = recording.map(|mut recording| {
+        report.failures.iter().for_each(|it| recording.note(it.time, it.to_string()));
+        let verdict = if report.passed() { "Passed" } else { "Failed" };
+        recording.finish(scenario.content(), &report.name, verdict, report.passed())
+    });
+    Some((report, recording))
 }
 
 /// A server cannot take back a tick that it has sent, so the sync test gets an offline run of its own.
@@ -76,12 +109,19 @@ fn run_networked(
     options: RunOptions,
     conditions: Conditions,
     sync_test: bool,
+    recording: &mut Option<Recording>,
 ) -> Result<Report, RunError> {
     let server = match Kit::of(scenario.content()) {
         Ok(_) => prowess_shooter::server_options(),
         Err(_) => ServerOptions::new(),
     };
-    let mut report = prowess_net::scenario::run_with(scenario, options, conditions, server)?.report;
+    let watch = |machine: Machine<'_>| match (&mut *recording, machine) {
+        (Some(it), Machine::Server(server)) => it.watch(server.world().view(), server.events()),
+        (Some(it), Machine::Client(player, client)) => it.watch_client(player, client),
+        _ => {}
+    };
+    let mut report =
+        prowess_net::scenario::run_watched(scenario, options, conditions, server, watch)?.report;
     if sync_test {
         let offline = scenario.run_with(options)?.failures.into_iter();
         let new = Vec::from_iter(

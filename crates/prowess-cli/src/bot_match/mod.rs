@@ -12,6 +12,7 @@ use prowess_shooter::play::{BotMatch, PlayOptions};
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
+use crate::page::{PageArgs, Recording};
 
 /// A fault that comes on every tick would bury everything else.
 const FAULTS_SHOWN: usize = 10;
@@ -37,6 +38,8 @@ pub(crate) struct MatchArgs {
     net: Option<Conditions>,
     #[command(flatten)]
     content: ContentArgs,
+    #[command(flatten)]
+    page: PageArgs,
 }
 
 fn seconds(text: &str) -> Result<Time, &'static str> {
@@ -61,17 +64,31 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
             return Status::BadInput;
         }
     };
-    console.text(report::heading(&game, mode));
-    play_out(&mut game, args.seconds, console);
+    let heading = report::heading(&game, mode);
+    console.text(&heading);
+    let mut page = args.page.recording().map(Recording::only_predictions);
+    if let Some(page) = &mut page {
+        game.players().for_each(|player| page.name(player, report::name(&game, player)));
+    }
+    play_out(&mut game, args.seconds, &mut page, console);
     report::conclude(&game, console);
-    Status::Success
+    let (content, (verdict, _)) = (game.world().content(), report::verdict(&game));
+    args.page.write(page.map(|it| it.finish(content, heading.trim(), &verdict, true)), console)
 }
 
-fn play_out(game: &mut BotMatch, length: Option<Time>, console: &mut Console<'_>) {
+fn play_out(
+    game: &mut BotMatch,
+    length: Option<Time>,
+    page: &mut Option<Recording>,
+    console: &mut Console<'_>,
+) {
     let bar = progress_bar(console);
     let (mut phase, mut faults_shown) = (None, 0);
     while !game.is_over() {
-        game.step();
+        game.step_watched(|player, client| {
+            page.iter_mut().for_each(|page| page.watch_client(player, client));
+        });
+        page.iter_mut().for_each(|page| page.watch(game.world().view(), game.events()));
         let messages = game.events().messages().iter();
         for elimination in messages.filter_map(|message| message.body::<Elimination>()) {
             bar.suspend(|| console.text(report::kill(game, &elimination)));

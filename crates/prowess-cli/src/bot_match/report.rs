@@ -20,7 +20,7 @@ struct Row {
     deaths: u32,
 }
 
-fn name(game: &BotMatch, player: ActorId) -> String {
+pub(super) fn name(game: &BotMatch, player: ActorId) -> String {
     let at = game.players().position(|other| other == player);
     at.map_or_else(|| "someone".into(), |at| format!("Bot {}", at + 1))
 }
@@ -66,6 +66,15 @@ pub(super) fn conclude(game: &BotMatch, console: &mut Console<'_>) {
     }
 }
 
+/// How it ended, and the winning team.
+pub(super) fn verdict(game: &BotMatch) -> (String, Option<u32>) {
+    match game.outcome() {
+        Some(Outcome::Victory(Team(team))) => (format!("Team {team} wins"), Some(team)),
+        Some(_) => ("A draw".into(), None),
+        None => ("Time is up".into(), None),
+    }
+}
+
 fn scoreboard(game: &BotMatch, console: &mut Console<'_>) {
     let row = |id| {
         let actor = game.world().actor(id).ok()?;
@@ -82,11 +91,7 @@ fn scoreboard(game: &BotMatch, console: &mut Console<'_>) {
             console.text(format_args!("  {name:<10}{kills:>6}{deaths:>8}"));
         }
     }
-    let (verdict, winner) = match game.outcome() {
-        Some(Outcome::Victory(Team(team))) => (format!("Team {team} wins"), Some(team)),
-        Some(_) => ("A draw".into(), None),
-        None => ("Time is up".into(), None),
-    };
+    let (verdict, winner) = verdict(game);
     console.text(format_args!("\n{verdict} after {}.\n", clock(game).trim_start()));
     let players = rows.iter().map(|Row { name, team, kills, deaths }| {
         json!({ "name": name, "team": team, "kills": kills, "deaths": deaths })

@@ -1,9 +1,14 @@
 //! The command, driven as a user or a script would.
 
 mod embedding;
+mod import;
+mod new;
+mod page;
 #[expect(dead_code, reason = "its `main` is for the example")]
 #[path = "../../examples/rogue.rs"]
 mod rogue;
+mod schema;
+mod watch;
 
 use std::io::{self, Write};
 use std::path::Path;

@@ -1,0 +1,91 @@
+//! What a row of the page follows, and what an actor's state and events put in it.
+
+use prowess::*;
+
+/// In the order of the page.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lane {
+    Attribute(AttributeId),
+    Ability(AbilityId),
+    Effect(EffectId),
+    Tag(Tag),
+    Cue(Tag),
+}
+
+/// What a lane holds for a stretch of time.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Level {
+    /// An attribute's value, or how many runs, stacks or grants there are.
+    pub(super) amount: f64,
+    /// An ability is only cooling down, or an effect is inhibited.
+    pub(super) is_dormant: bool,
+}
+
+/// Something that happened in a lane at one moment.
+pub(super) struct Mark {
+    pub(super) time: Time,
+    pub(super) text: String,
+    pub(super) is_trouble: bool,
+}
+
+impl Lane {
+    pub(super) fn kind_and_name(self, content: &Content) -> (&'static str, &str) {
+        let (kind, name) = match self {
+            Self::Attribute(id) => ("attribute", content.name(id)),
+            Self::Ability(id) => ("ability", content.name(id)),
+            Self::Effect(id) => ("effect", content.name(id)),
+            Self::Tag(tag) => ("tag", content.name(tag)),
+            Self::Cue(tag) => ("cue", content.name(tag)),
+        };
+        (kind, name.unwrap_or("(unnamed)"))
+    }
+
+    /// Gives each lane in which `actor` holds something. A lane may come more than once.
+    pub(super) fn levels(actor: ActorRef<'_>, mut add: impl FnMut(Self, Level)) {
+        let mut add = |lane, amount, is_dormant| add(lane, Level { amount, is_dormant });
+        actor.attributes().for_each(|(id, value)| add(Self::Attribute(id), value, false));
+        for ability in actor.abilities().filter(|ability| ability.is_active()) {
+            add(Self::Ability(ability.id()), ability.runs().count() as f64, false);
+        }
+        for effect in actor.effects() {
+            let (id, stacks) = (effect.effect(), effect.stacks().into());
+            match actor.world().content().cooldown_of(id) {
+                Some(ability) => add(Self::Ability(ability), 0.0, true),
+                None => add(Self::Effect(id), stacks, effect.is_inhibited()),
+            }
+        }
+        for tag in actor.tags().iter() {
+            let is_cue = actor.lasting_cues().any(|cue| cue == tag);
+            let lane = if is_cue { Self::Cue(tag) } else { Self::Tag(tag) };
+            add(lane, actor.tags().exact_count(tag).into(), false);
+        }
+    }
+
+    /// `None` for an event that the levels show well enough.
+    pub(super) fn mark(event: &Event, content: &Content) -> Option<(Self, Mark)> {
+        let usual = |lane, text: &str| (lane, text.to_owned(), false);
+        let (lane, text, is_trouble) = match event.kind {
+            EventKind::AbilityActivated { ability, .. } => usual(Self::Ability(ability), "starts"),
+            EventKind::AbilityEnded { ability, ending: Ending::Cancelled, .. } => {
+                (Self::Ability(ability), "is cancelled".into(), true)
+            }
+            EventKind::AbilityRefused { ability, refusal } => {
+                (Self::Ability(ability), format!("cannot start ({})", refusal.reason), true)
+            }
+            EventKind::CommitFailed { ability, refusal } => {
+                (Self::Ability(ability), format!("cannot commit ({})", refusal.reason), true)
+            }
+            EventKind::EffectApplied { effect, .. } if content.cooldown_of(effect).is_none() => {
+                usual(Self::Effect(effect), "is applied")
+            }
+            EventKind::EffectTicked { effect, .. } => usual(Self::Effect(effect), "ticks"),
+            EventKind::EffectRefused { effect, reason, .. } => {
+                (Self::Effect(effect), format!("is refused: {reason}"), true)
+            }
+            EventKind::Cue { tag, kind: CueKind::Executed, .. } => usual(Self::Cue(tag), "plays"),
+            EventKind::Cue { tag, kind: CueKind::Added, .. } => usual(Self::Cue(tag), "starts"),
+            _ => return None,
+        };
+        Some((lane, Mark { time: event.time, text, is_trouble }))
+    }
+}

@@ -1,0 +1,52 @@
+//! `--report`: what happened in a run, as one web page that needs nothing else.
+
+mod cast;
+mod lane;
+mod log;
+mod recording;
+
+use std::path::PathBuf;
+
+pub(crate) use recording::Recording;
+use serde_json::Value;
+
+use crate::console::Console;
+use crate::{Status, output};
+
+#[derive(clap::Args)]
+pub(crate) struct PageArgs {
+    /// Write a web page with charts of attributes, and lanes of abilities, effects, tags and cues
+    #[arg(long, value_name = "FILE.html", value_parser = |text: &str| output::replaceable(text, "html"))]
+    report: Option<PathBuf>,
+}
+
+impl PageArgs {
+    /// An empty recording, if a page was asked for.
+    pub(crate) fn recording(&self) -> Option<Recording> {
+        self.report.as_ref().map(|_| Recording::default())
+    }
+
+    /// Writes the page, unless nothing ran. Each of `runs` comes from [`Recording::finish`].
+    pub(crate) fn write(
+        &self,
+        runs: impl IntoIterator<Item = Value>,
+        console: &mut Console<'_>,
+    ) -> Status {
+        let runs = Vec::from_iter(runs);
+        let Some(path) = self.report.as_ref().filter(|_| !runs.is_empty()) else {
+            return Status::Success;
+        };
+        console.wrote("report", path, output::replace(path, &html(runs.into())))
+    }
+}
+
+fn html(runs: Value) -> String {
+    // With no `<` in it, no name can end the element that holds the data.
+    let runs = runs.to_string().replace('<', "\\u003c");
+    format!(
+        include_str!("page.html"),
+        style = include_str!("page.css"),
+        script = concat!(include_str!("draw.js"), include_str!("page.js")),
+        runs = runs,
+    )
+}

@@ -1,0 +1,158 @@
+//! Watches a run, and gives it as the data that the page draws.
+
+use std::collections::BTreeMap;
+
+use prowess::replication::Status;
+use prowess::{ActorId, Content, Events, Role, Time, View};
+use prowess_net::Client;
+use serde_json::{Value, json};
+
+use super::cast::{Cast, PartId};
+use super::lane::{Level, Mark};
+use super::log::{Log, Row, Track};
+
+/// Levels and marks. A browser would choke on a page with many more.
+const MAX_SIZE: usize = 2_000_000;
+/// A fault that comes on every tick would bury everything else.
+const MAX_NOTES: usize = 100;
+
+struct ClientLog {
+    log: Log,
+    corrections: Vec<Time>,
+    corrections_counted: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Recording {
+    cast: Cast,
+    authority: Log,
+    /// By player.
+    clients: BTreeMap<ActorId, ClientLog>,
+    only_predictions: bool,
+    notes: Vec<(Time, String)>,
+    end: Time,
+    is_full: bool,
+}
+
+impl Recording {
+    /// Leaves out what clients see of others, which grows with the square of their number.
+    pub(crate) fn only_predictions(self) -> Self {
+        Self { only_predictions: true, ..self }
+    }
+
+    pub(crate) fn name(&mut self, actor: ActorId, name: impl Into<String>) {
+        self.cast.name(actor, name.into());
+    }
+
+    /// Lists something that went wrong at the top of the page.
+    pub(crate) fn note(&mut self, time: Time, text: String) {
+        if self.notes.len() < MAX_NOTES {
+            self.notes.push((time, text));
+        }
+    }
+
+    /// Call it after each tick of the server, or of the only world, with that tick's events.
+    pub(crate) fn watch(&mut self, world: View<'_>, events: &Events) {
+        if self.is_full {
+            return;
+        }
+        self.end = world.now();
+        self.authority.note_state(world, world.actors(), &mut self.cast);
+        for event in events {
+            self.authority.note_event(world, event, false, &mut self.cast);
+        }
+        for report in events.faults() {
+            self.note(report.time, format!("at {}, a fault: {}", report.time, report.fault));
+        }
+        let logs = self.clients.values().map(|client| &client.log).chain([&self.authority]);
+        self.is_full = logs.map(|log| log.size).sum::<usize>() > MAX_SIZE;
+    }
+
+    pub(crate) fn watch_client(&mut self, player: ActorId, client: &Client) {
+        if self.is_full {
+            return;
+        }
+        let (world, corrections) = (client.world().view(), client.stats().corrections);
+        let own = self.clients.entry(player).or_insert_with(|| ClientLog {
+            log: Log::default(),
+            corrections: Vec::new(),
+            corrections_counted: corrections,
+        });
+        let new = std::mem::replace(&mut own.corrections_counted, corrections)..corrections;
+        own.corrections.extend(new.map(|_| world.now()));
+
+        let is_shown = |id: ActorId| {
+            !self.only_predictions || world.actor(id).is_ok_and(|it| it.role() == Role::Predicted)
+        };
+        let actors = world.actors().filter(|actor| is_shown(actor.id()));
+        own.log.note_state(world, actors, &mut self.cast);
+        let undone = client.notifications().iter().filter(|it| it.status == Status::Cancelled);
+        let events = client.events().iter().map(|event| (event, false));
+        for (event, is_undone) in events.chain(undone.map(|it| (&it.event, true))) {
+            if is_shown(event.actor) {
+                own.log.note_event(world, event, is_undone, &mut self.cast);
+            }
+        }
+    }
+
+    /// `verdict` is shown beside the title, in red unless the run `is_good`.
+    pub(crate) fn finish(
+        mut self,
+        content: &Content,
+        title: &str,
+        verdict: &str,
+        is_good: bool,
+    ) -> Value {
+        if self.is_full {
+            self.notes.push((self.end, format!("the page is full, so it stops at {}", self.end)));
+        }
+        self.notes.sort_by_key(|&(time, _)| time);
+        let logs = std::iter::once(&self.authority).chain(self.clients.values().map(|it| &it.log));
+        let mut rows = BTreeMap::<Row, BTreeMap<usize, Value>>::new();
+        for (machine, log) in logs.enumerate() {
+            for (&row, track) in &log.tracks {
+                rows.entry(row).or_default().insert(machine, track_json(track));
+            }
+        }
+        let row = |((PartId(part), lane), tracks): (Row, _)| {
+            let (kind, name) = lane.kind_and_name(content);
+            json!({ "part": part, "kind": kind, "name": name, "tracks": tracks })
+        };
+        let client = |(&player, own): (_, &ClientLog)| {
+            let corrections = Vec::from_iter(own.corrections.iter().copied().map(seconds));
+            json!({ "part": self.cast.known(player).map(|it| it.0), "corrections": corrections })
+        };
+        let parts = self.cast.parts.iter();
+        json!({
+            "title": title,
+            "verdict": verdict,
+            "isGood": is_good,
+            "end": seconds(self.end),
+            "onlyPredictions": self.only_predictions,
+            "notes": Vec::from_iter(self.notes.iter().map(|(at, text)| (seconds(*at), text))),
+            "parts": Vec::from_iter(parts.map(|it| json!({ "name": it.name, "leader": it.leader.0 }))),
+            "clients": Vec::from_iter(self.clients.iter().map(client)),
+            "rows": Vec::from_iter(rows.into_iter().map(row)),
+        })
+    }
+}
+
+fn track_json(Track { levels, marks }: &Track) -> Value {
+    let level = |&(time, level): &(Time, Option<Level>)| match level {
+        Some(Level { amount, is_dormant: true }) => json!([seconds(time), amount, true]),
+        _ => json!([seconds(time), level.map(|level| level.amount)]),
+    };
+    let mark = |mark: &Mark| match mark.is_trouble {
+        true => json!([seconds(mark.time), mark.text, true]),
+        false => json!([seconds(mark.time), mark.text]),
+    };
+    json!({
+        "levels": Vec::from_iter(levels.iter().map(level)),
+        "marks": Vec::from_iter(marks.iter().map(mark)),
+    })
+}
+
+/// To a tenth of a millisecond, which is the shortest tick.
+fn seconds(time: Time) -> f64 {
+    (time.seconds() * 1e4).round() / 1e4
+}

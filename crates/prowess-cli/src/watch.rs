@@ -1,0 +1,145 @@
+//! `--watch`: runs a command again whenever the files that it read have changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use prowess::{DiskFiles, Files, Registry};
+
+use crate::Status;
+use crate::console::Console;
+
+/// An editor's save is several events, and the file is only whole after the last.
+const QUIET: Duration = Duration::from_millis(100);
+/// A folder that is never quiet must not hold the command up for good.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+pub(crate) struct WatchArgs {
+    /// Keep going, and do it again whenever one of the files, or of those they include, changes
+    #[arg(long)]
+    watch: bool,
+}
+
+impl WatchArgs {
+    /// Runs `command` once or, if asked to, until nobody reads its results.
+    pub(crate) fn repeat(
+        &self,
+        paths: &[PathBuf],
+        console: &mut Console<'_>,
+        mut command: impl FnMut(&mut Console<'_>) -> Status,
+    ) -> Status {
+        if !self.watch {
+            return command(console);
+        }
+        watch(paths, console, command).unwrap_or_else(|error| {
+            console.error(format_args!("cannot watch the files: {error}"));
+            Status::BadInput
+        })
+    }
+}
+
+fn watch(
+    paths: &[PathBuf],
+    console: &mut Console<'_>,
+    mut command: impl FnMut(&mut Console<'_>) -> Status,
+) -> notify::Result<Status> {
+    let (mut lookout, mut last_run) = (Lookout::new()?, None);
+    loop {
+        let sources = Sources::read(paths);
+        lookout.cover(sources.folders())?;
+        // A change in between would have gone unseen.
+        if sources != Sources::read(paths) {
+            continue;
+        }
+        if last_run.as_ref() != Some(&sources) {
+            let status = command(console);
+            if !console.end_round(status) {
+                return Ok(status);
+            }
+            console.aside("-- watching for changes; press Ctrl-C to stop --");
+            last_run = Some(sources);
+        }
+        lookout.wait()?;
+    }
+}
+
+#[derive(PartialEq)]
+enum Found {
+    Nothing,
+    Folder,
+    File { hash: u64 },
+}
+
+impl Found {
+    fn at(path: &Path) -> Self {
+        match path.is_file().then(|| DiskFiles.read(path)) {
+            Some(Ok(bytes)) => {
+                Self::File { hash: BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes) }
+            }
+            _ if path.is_dir() => Self::Folder,
+            _ => Self::Nothing,
+        }
+    }
+}
+
+/// Every path that loading reads or looks for.
+#[derive(PartialEq)]
+struct Sources(BTreeMap<PathBuf, Found>);
+
+impl Sources {
+    fn read(paths: &[PathBuf]) -> Self {
+        let builder = crate::check::gather(paths, &Registry::new());
+        let source = |path: &Path| Some((std::path::absolute(path).ok()?, Found::at(path)));
+        Self(builder.paths().chain(paths.iter().map(PathBuf::as_path)).filter_map(source).collect())
+    }
+
+    /// Folders are watched instead of files, which an editor may replace by renaming another. For a
+    /// path that is not there, it is the nearest folder that is.
+    fn folders(&self) -> BTreeSet<PathBuf> {
+        let folder = |path: &PathBuf| path.ancestors().find(|it| it.is_dir())?.canonicalize().ok();
+        self.0.keys().filter_map(folder).collect()
+    }
+}
+
+struct Lookout {
+    watcher: RecommendedWatcher,
+    changes: Receiver<()>,
+    folders: BTreeSet<PathBuf>,
+}
+
+impl Lookout {
+    fn new() -> notify::Result<Self> {
+        let (sender, changes) = mpsc::channel();
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // Reading the files is an event too. An error may stand for any number of changes.
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                let _nobody_may_listen = sender.send(());
+            }
+        })?;
+        Ok(Self { watcher, changes, folders: BTreeSet::new() })
+    }
+
+    fn cover(&mut self, folders: BTreeSet<PathBuf>) -> notify::Result<()> {
+        // All are watched afresh, since a folder that was replaced keeps its name but not its watch.
+        for folder in &self.folders {
+            let _may_be_gone = self.watcher.unwatch(folder);
+        }
+        for folder in &folders {
+            let result = self.watcher.watch(folder, RecursiveMode::NonRecursive);
+            result.or_else(|error| if folder.exists() { Err(error) } else { Ok(()) })?;
+        }
+        self.folders = folders;
+        Ok(())
+    }
+
+    fn wait(&self) -> notify::Result<()> {
+        self.changes.recv()?;
+        let start = Instant::now();
+        while start.elapsed() < LONGEST_WAIT && self.changes.recv_timeout(QUIET).is_ok() {}
+        Ok(())
+    }
+}
