@@ -62,6 +62,7 @@
 //! | Send notifications to the rest of the game | [`MessageBus`] |
 //! | Roll back, or check determinism | [`World::snapshot`], [`World::step_twice`] |
 //! | Add steps, rules, state and systems of your own | [`Registry`] |
+//! | Ask why a value is what it is, or what a command would do | [`explain`] |
 //! | Test content | [`scenario`] |
 //!
 //! The content format and the order in which things happen are described in the `docs` folder of
@@ -87,6 +88,7 @@ mod effects;
 mod error;
 mod events;
 pub mod experience;
+pub mod explain;
 mod formula;
 mod grants;
 mod ids;

@@ -64,7 +64,7 @@ pub(crate) fn activate(
     let mut run = sim.rt.scratch.runs.blank();
     draft(sim.view().at(slot), &grant, &mut run);
     prepare(&mut run, &sim.rt.events);
-    let mut checker = Checker::new(RunInputs { owner: sim.view().at(slot), run: &run });
+    let mut checker = Checker::new(sim.view().at(slot), &run);
     let verdict = checker.may_start(manner);
     if checker.met_fault {
         sim.fault_on(slot, Fault::AbilityNotFinite(ability));

@@ -6,17 +6,17 @@ use smallvec::SmallVec;
 
 use super::activate::Manner;
 use super::inputs::RunInputs;
-use super::state::Position;
+use super::state::{Position, Run};
 use super::{AbilityDef, Group, Instancing, Reason, Refusal, StepContext, cooldown};
 use crate::attributes::{self, Change, Op};
-use crate::content::{FromContent, Reader, keywords};
+use crate::content::{FromContent, Reader, Spanned, keywords};
 use crate::events::{EventKind, Fault};
-use crate::ids::AbilityHandle;
+use crate::ids::{AbilityHandle, AbilityId, AttributeId};
 use crate::registry::{Subject, read_registered};
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
 use crate::tags::{Condition, HasTags};
-use crate::{Error, Tag, limits};
+use crate::{ActorRef, Content, Error, Tag, limits};
 
 /// A game's own price for an ability, such as ammunition.
 pub trait Cost: Send + Sync + 'static {
@@ -48,120 +48,187 @@ keywords! {
     }
 }
 
-pub(super) struct Checker<'a> {
-    inputs: RunInputs<'a>,
-    def: &'a AbilityDef,
+/// One check that failed, with what is needed to say more about it.
+#[derive(Clone, Copy)]
+pub(crate) enum Failed<'w> {
+    Plain(Reason),
+    /// A condition on the owner's tags.
+    Requires(Reason, &'w Condition),
+    Shortfall {
+        attribute: AttributeId,
+        needed: f64,
+        available: f64,
+    },
+    /// A check or cost, with its place in its list and its failure tag.
+    Registered(Reason, usize, Option<Tag>),
+    NotFinite(Reason),
+}
+
+impl Failed<'_> {
+    pub(super) fn refusal(self, content: &Content) -> Refusal {
+        match self {
+            Self::Plain(reason) | Self::Requires(reason, _) | Self::NotFinite(reason) => {
+                Refusal::new(content, reason)
+            }
+            Self::Shortfall { .. } => Refusal::new(content, Reason::Cost),
+            Self::Registered(reason, _, tag) => Refusal::new(content, reason).with_tag(tag),
+        }
+    }
+}
+
+/// Is told of each failed check, and ends the checking by returning an error.
+trait OnFailure<'w, E>: FnMut(Failed<'w>) -> Result<(), E> {
+    fn unless(&mut self, passes: bool, reason: Reason) -> Result<(), E> {
+        if passes { Ok(()) } else { self(Failed::Plain(reason)) }
+    }
+}
+
+impl<'w, E, F: FnMut(Failed<'w>) -> Result<(), E>> OnFailure<'w, E> for F {}
+
+type Amounts = SmallVec<[f64; 8]>;
+
+pub(super) struct Checker<'w, 'r> {
+    owner: ActorRef<'w>,
+    run: &'r Run,
+    def: &'w AbilityDef,
     /// A formula was not finite, which counts as a failed check and must be reported.
     pub(super) met_fault: bool,
 }
 
-impl<'a> Checker<'a> {
-    pub(super) fn new(inputs: RunInputs<'a>) -> Self {
-        Self {
-            inputs,
-            def: &inputs.owner.view.content.abilities[inputs.run.ability],
-            met_fault: false,
-        }
+impl<'w, 'r> Checker<'w, 'r> {
+    pub(super) fn new(owner: ActorRef<'w>, run: &'r Run) -> Self {
+        Self { owner, run, def: &owner.view.content.abilities[run.ability], met_fault: false }
     }
 
-    fn require(&self, passes: bool, reason: Reason) -> Result<(), Refusal> {
-        if passes { Ok(()) } else { Err(Refusal::new(self.inputs.owner.view.content, reason)) }
+    fn inputs(&self) -> RunInputs<'_> {
+        RunInputs { owner: self.owner, run: self.run }
     }
 
     fn value(&mut self, formula: &crate::formula::Expr) -> Option<f64> {
-        let value = formula.value(&self.inputs);
+        let value = formula.value(&self.inputs());
         self.met_fault |= value.is_none();
         value
     }
 
-    fn subject(&self) -> Subject<'_> {
-        let source_object = self.inputs.run.source_object;
-        Subject { actor: self.inputs.owner, source_object, inputs: &self.inputs }
+    fn ask(&self, question: impl FnOnce(&Subject<'_>) -> bool) -> bool {
+        let source_object = self.run.source_object;
+        question(&Subject { actor: self.owner, source_object, inputs: &self.inputs() })
+    }
+
+    fn refuse(&self) -> impl FnMut(Failed<'w>) -> Result<(), Refusal> + use<'w> {
+        let content = self.owner.view.content;
+        move |failed| Err(failed.refusal(content))
     }
 
     pub(super) fn may_start(&mut self, manner: Manner) -> Result<(), Refusal> {
-        let (RunInputs { owner, run }, def) = (self.inputs, self.def);
-        let (content, abilities) = (owner.view.content, &*owner.state().abilities);
-        self.require(owner.avatar().is_some(), Reason::NoAvatar)?;
-        let is_permitted = !manner.is_input() || def.security.input_may_start();
-        self.require(is_permitted && def.starts_here(owner), Reason::Networking)?;
-        let is_leaving = owner.view.rt.actors[owner.slot].is_leaving;
-        self.require(!abilities.is_inhibited && !is_leaving, Reason::Inhibited)?;
-        self.cooldown()?;
-        self.cost()?;
-        for rules in def.all_rules(abilities.table(content)) {
-            self.tags(&rules.requires, owner.tags())?;
-        }
-        if run.event.tag.is_some() {
-            self.tags(&def.source_requires, &run.event.instigator_tags)?;
-            self.tags(&def.target_requires, &run.event.target_tags)?;
-        }
-        self.require(!self.is_blocked(), Reason::Blocked)?;
-        self.require(!(manner.is_input() && owner.is_input_blocked()), Reason::InputBlocked)?;
-        let passes =
-            def.only_if.as_ref().is_none_or(|test| self.value(test).is_some_and(|v| v != 0.0));
-        self.require(passes, Reason::Check)?;
-        for check in &def.checks {
-            let refusal = self.require(check.passes(&self.subject()), Reason::Check);
-            refusal.map_err(|refusal| refusal.with_tag(check.failure_tag()))?;
-        }
-        self.require(def.group == Group::Independent || !abilities.has_blocker(), Reason::Group)?;
-        let is_single = def.instancing == Instancing::Single;
-        self.require(!(is_single && abilities.is_active(run.key.grant)), Reason::Active)?;
-        self.require(abilities.runs.len() < limits::RUNS_PER_ACTOR, Reason::Limit)
+        self.check_all(manner, &mut self.refuse())
     }
 
-    fn tags(&self, condition: &Condition, tags: &impl HasTags) -> Result<(), Refusal> {
-        if condition.allows(tags) {
-            return Ok(());
+    pub(super) fn check_all<E>(
+        &mut self,
+        manner: Manner,
+        fail: &mut impl FnMut(Failed<'w>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Self { owner, run, def, .. } = *self;
+        let (content, abilities) = (owner.view.content, &*owner.state().abilities);
+        fail.unless(owner.avatar().is_some(), Reason::NoAvatar)?;
+        let is_permitted = !manner.is_input() || def.security.input_may_start();
+        fail.unless(is_permitted && def.starts_here(owner), Reason::Networking)?;
+        let is_leaving = owner.view.rt.actors[owner.slot].is_leaving;
+        fail.unless(!abilities.is_inhibited && !is_leaving, Reason::Inhibited)?;
+        fail.unless(self.has_charge(), Reason::Cooldown)?;
+        self.cost(fail)?;
+        for rules in def.all_rules(abilities.table(content)) {
+            if let Some(reason) = unmet(&rules.requires, owner.tags()) {
+                fail(Failed::Requires(reason, &rules.requires))?;
+            }
         }
-        let is_missing = condition.lacks_required(tags);
-        self.require(false, if is_missing { Reason::TagsMissing } else { Reason::TagsBlocked })
+        if run.event.tag.is_some() {
+            let of_source = unmet(&def.source_requires, &run.event.instigator_tags);
+            let of_target = unmet(&def.target_requires, &run.event.target_tags);
+            of_source.into_iter().chain(of_target).try_for_each(|why| fail(Failed::Plain(why)))?;
+        }
+        fail.unless(!self.is_blocked(), Reason::Blocked)?;
+        fail.unless(!(manner.is_input() && owner.is_input_blocked()), Reason::InputBlocked)?;
+        match def.only_if.as_ref().map_or(Some(1.0), |test| self.value(test)) {
+            Some(test) => fail.unless(test != 0.0, Reason::Check)?,
+            None => fail(Failed::NotFinite(Reason::Check))?,
+        }
+        for (place, check) in def.checks.iter().enumerate() {
+            if !self.ask(|subject| check.passes(subject)) {
+                fail(Failed::Registered(Reason::Check, place, check.failure_tag()))?;
+            }
+        }
+        fail.unless(def.group == Group::Independent || !abilities.has_blocker(), Reason::Group)?;
+        let is_single = def.instancing == Instancing::Single;
+        fail.unless(!(is_single && abilities.is_active(run.key.grant)), Reason::Active)?;
+        fail.unless(abilities.runs.len() < limits::RUNS_PER_ACTOR, Reason::Limit)
     }
 
     fn is_blocked(&self) -> bool {
-        let (content, state) = (self.inputs.owner.view.content, self.inputs.owner.state());
-        let table = state.abilities.table(content);
-        let running = state.abilities.active().map(|run| &content.abilities[run.ability]);
-        let by_abilities = running.flat_map(|def| def.all_rules(table)).map(|rules| &rules.blocks);
-        let by_effects =
-            state.effects.active().map(|held| &content.effects[held.spec.effect].blocks);
-        !self.def.tags.is_empty()
-            && by_abilities.chain(by_effects).any(|tags| self.def.tags.has_any(tags))
+        let (content, tags) = (self.owner.view.content, &self.def.tags);
+        let mut effects = self.owner.state().effects.active();
+        !tags.is_empty()
+            && (blocking_abilities(self.owner, self.def).next().is_some()
+                || effects.any(|held| tags.has_any(&content.effects[held.spec.effect].blocks)))
     }
 
-    fn cooldown(&self) -> Result<(), Refusal> {
-        let is_ready =
-            self.def.cooldown.as_ref().is_none_or(|c| c.charges_left(self.inputs.owner) > 0);
-        self.require(is_ready, Reason::Cooldown)
+    fn has_charge(&self) -> bool {
+        self.def.cooldown.as_ref().is_none_or(|cooldown| cooldown.charges_left(self.owner) > 0)
     }
 
     /// Returns the amounts, in the order of the definition.
-    fn cost(&mut self) -> Result<SmallVec<[f64; 8]>, Refusal> {
+    fn cost<E>(
+        &mut self,
+        fail: &mut impl FnMut(Failed<'w>) -> Result<(), E>,
+    ) -> Result<Amounts, E> {
         let mut amounts = SmallVec::new();
-        for (attribute, amount) in &self.def.cost {
-            let available = self.inputs.owner.attribute(attribute.value).unwrap_or(0.0);
-            let amount = self.value(amount).filter(|&amount| amount <= 0.0 || amount <= available);
-            self.require(amount.is_some(), Reason::Cost)?;
-            amounts.extend(amount);
+        for (Spanned { value: attribute, .. }, amount) in &self.def.cost {
+            let available = self.owner.attribute(*attribute).unwrap_or(0.0);
+            match self.value(amount) {
+                Some(needed) if needed <= 0.0 || needed <= available => amounts.push(needed),
+                Some(needed) => {
+                    fail(Failed::Shortfall { attribute: *attribute, needed, available })?
+                }
+                None => fail(Failed::NotFinite(Reason::Cost))?,
+            }
         }
-        for cost in &self.def.custom_costs {
-            let refusal = self.require(cost.can_pay(&self.subject()), Reason::Cost);
-            refusal.map_err(|refusal| refusal.with_tag(cost.failure_tag()))?;
+        for (place, cost) in self.def.custom_costs.iter().enumerate() {
+            if !self.ask(|subject| cost.can_pay(subject)) {
+                fail(Failed::Registered(Reason::Cost, place, cost.failure_tag()))?;
+            }
         }
         Ok(amounts)
     }
 
     /// The cooldown's length and the costs, or neither if either is refused.
-    fn price(&mut self, only: Option<Only>) -> Result<(Option<f64>, SmallVec<[f64; 8]>), Refusal> {
-        let mut seconds = None;
+    fn price(&mut self, only: Option<Only>) -> Result<(Option<f64>, Amounts), Refusal> {
+        let (fail, mut seconds) = (&mut self.refuse(), None);
         if let Some(cooldown) = self.def.cooldown.as_ref().filter(|_| only != Some(Only::Cost)) {
-            self.cooldown()?;
+            fail.unless(self.has_charge(), Reason::Cooldown)?;
             seconds = self.value(&cooldown.duration);
-            self.require(seconds.is_some(), Reason::Cooldown)?;
+            fail.unless(seconds.is_some(), Reason::Cooldown)?;
         }
-        Ok((seconds, if only == Some(Only::Cooldown) { SmallVec::new() } else { self.cost()? }))
+        Ok((seconds, if only == Some(Only::Cooldown) { SmallVec::new() } else { self.cost(fail)? }))
     }
+}
+
+fn unmet(condition: &Condition, tags: &impl HasTags) -> Option<Reason> {
+    let reason =
+        || if condition.lacks_required(tags) { Reason::TagsMissing } else { Reason::TagsBlocked };
+    (!condition.allows(tags)).then(reason)
+}
+
+/// The running abilities whose `blocks` name one of `def`'s tags.
+pub(super) fn blocking_abilities<'w>(
+    owner: ActorRef<'w>,
+    def: &'w AbilityDef,
+) -> impl Iterator<Item = AbilityId> + 'w {
+    let (content, abilities) = (owner.view.content, &*owner.state().abilities);
+    abilities.active().map(|run| run.ability).filter(move |&running| {
+        let mut rules = content.abilities[running].all_rules(abilities.table(content));
+        rules.any(|rules| def.tags.has_any(&rules.blocks))
+    })
 }
 
 /// Returns whether the ability may go on.
@@ -173,7 +240,7 @@ pub(super) fn commit(
 ) -> bool {
     let Some(run) = sim.state(slot).abilities.run(position.run) else { return false };
     let (ability, def) = (run.ability, &sim.content.abilities[run.ability]);
-    let mut checker = Checker::new(RunInputs { owner: sim.view().at(slot), run });
+    let mut checker = Checker::new(sim.view().at(slot), run);
     let price = checker.price(only);
     if checker.met_fault {
         sim.fault_on(slot, Fault::AbilityNotFinite(ability));

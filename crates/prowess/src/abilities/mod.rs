@@ -6,6 +6,7 @@ mod check;
 mod cooldown;
 mod def;
 mod end;
+mod foresee;
 mod grant;
 mod inputs;
 mod read;
@@ -18,6 +19,7 @@ mod which;
 
 pub(crate) use activate::{Manner, activate, react, start_passives};
 pub use check::Cost;
+pub(crate) use check::Failed;
 pub use check::Only;
 pub(crate) use def::{AbilityDef, Relationships};
 pub use def::{Activation, Group, Instancing, NetPolicy, Security};

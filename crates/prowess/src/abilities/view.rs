@@ -1,12 +1,11 @@
-use super::activate::{Manner, draft};
+use super::activate::Manner;
 use super::check::Checker;
 use super::def::Cooldown;
 use super::inputs::RunInputs;
-use super::state::{Granted, Run};
+use super::state::Granted;
 use super::{AbilityDef, Activation, Group, Reason, Refusal, Which};
 use crate::clocks::whole_turns;
 use crate::ids::{AbilityHandle, AbilityId, ObjectId};
-use crate::store::Blank;
 use crate::tags::TagSet;
 use crate::{ActorRef, Tag, Target, Time};
 
@@ -70,9 +69,7 @@ impl<'w> AbilityRef<'w> {
         if self.grant.is_leaving {
             return Err(Refusal::new(self.owner.view.content, Reason::NotGranted));
         }
-        let mut run = Run { is_preview: true, ..Run::blank().clone() };
-        draft(self.owner, self.grant, &mut run);
-        Checker::new(RunInputs { owner: self.owner, run: &run }).may_start(Manner::Game)
+        Checker::new(self.owner, &self.draft(None)).may_start(Manner::Game)
     }
 
     /// The time until its next charge comes back, or until the last effect with one of its
@@ -98,7 +95,7 @@ impl<'w> AbilityRef<'w> {
         self.def().cooldown.as_ref()
     }
 
-    fn def(self) -> &'w AbilityDef {
+    pub(super) fn def(self) -> &'w AbilityDef {
         &self.owner.view.content.abilities[self.grant.ability]
     }
 }

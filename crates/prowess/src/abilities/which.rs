@@ -38,7 +38,7 @@ impl From<Tag> for Which {
 }
 
 impl Which {
-    pub(super) fn picks(self, ability: AbilityRef<'_>) -> bool {
+    pub(crate) fn picks(self, ability: AbilityRef<'_>) -> bool {
         match self {
             Self::Handle(handle) => handle == ability.handle(),
             Self::Id(id) => id == ability.id(),

@@ -61,7 +61,7 @@ impl Op {
     }
 
     /// How much `value` lowers an attribute, on a scale that only compares within this operation.
-    fn penalty(self, value: f64) -> f64 {
+    pub(crate) fn penalty(self, value: f64) -> f64 {
         match self {
             Self::Add | Self::AddFinal => -value,
             Self::Multiply | Self::Compound => 1.0 - value,

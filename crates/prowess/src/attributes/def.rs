@@ -39,7 +39,7 @@ pub(crate) struct AttributeDef {
     pub(crate) is_derived: bool,
     pub(super) min: Bound,
     pub(super) max: Bound,
-    pub(super) filter: ModifierFilter,
+    pub(crate) filter: ModifierFilter,
     pub(super) regen: Option<Expr>,
     pub(crate) meta: Option<Meta>,
     pub(crate) on_empty: Option<Tag>,

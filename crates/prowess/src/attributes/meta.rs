@@ -3,7 +3,7 @@
 use super::def::Meta;
 use super::execute::run_after_hooks;
 use super::update::{announce, recompute_stale, store};
-use super::{Change, Op, execute};
+use super::{Change, HitRecord, Interception, Op, execute};
 use crate::effects::Spec;
 use crate::events::{Amounts, EventKind, EventNumbers};
 use crate::ids::AttributeId;
@@ -17,6 +17,8 @@ pub(crate) struct Passage<'a> {
     /// Its `magnitude` is what is left of the amount.
     pub(crate) numbers: EventNumbers,
     pub(crate) is_vetoed: bool,
+    /// Filled only in a preview.
+    pub(crate) interceptions: Vec<Interception>,
 }
 
 impl Passage<'_> {
@@ -43,7 +45,14 @@ pub(super) fn pass_on(
     let requested = carried(sim, slot, attribute);
     let amounts = Amounts { requested, ..Amounts::default() };
     let numbers = EventNumbers { magnitude: requested, amounts };
-    let mut passage = Passage { target: slot, attribute, spec, numbers, is_vetoed: false };
+    let mut passage = Passage {
+        target: slot,
+        attribute,
+        spec,
+        numbers,
+        is_vetoed: false,
+        interceptions: Vec::new(),
+    };
     let turns = (meta.has_reactions && requested > 0.0).then(|| sim.intercept(&mut passage));
     let share = if passage.numbers.magnitude == requested { 1.0 } else { rescale(sim, &passage) };
     if !passage.is_vetoed {
@@ -57,6 +66,17 @@ pub(super) fn pass_on(
     }
     if passage.numbers.magnitude > 0.0 || was_stopped {
         land(sim, meta, &mut passage);
+        if let Some(log) = &mut sim.rt.hit_log {
+            log.push(HitRecord {
+                target: sim.rt.actors[slot].state.id,
+                source: spec.and_then(Spec::source),
+                effect: spec.map(Spec::effect),
+                attribute,
+                interceptions: std::mem::take(&mut passage.interceptions),
+                is_vetoed: passage.is_vetoed,
+                amounts: passage.numbers.amounts,
+            });
+        }
     }
     if let Some(turns) = turns {
         sim.answer(&mut passage, turns);

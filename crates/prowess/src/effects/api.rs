@@ -17,6 +17,13 @@ pub struct EffectRef<'w> {
     active: &'w ActiveEffect,
 }
 
+/// Shows the effect's whole state.
+impl std::fmt::Debug for EffectRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.active.fmt(f)
+    }
+}
+
 impl<'w> EffectRef<'w> {
     /// Names it in later calls.
     pub fn handle(self) -> EffectHandle {

@@ -9,7 +9,7 @@ use crate::events::Fault;
 use crate::formula::{Part, Party, Read};
 use crate::ids::{AttributeId, Serial};
 use crate::sim::{Sim, Slot};
-use crate::{Content, Role};
+use crate::{ActorRef, Content, Role};
 
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
 pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
@@ -95,6 +95,26 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 
 fn held_added<'a>(content: &Content, spec: &'a Spec) -> &'a [AddedModifier] {
     if content.effects[spec.effect].executes() { &[] } else { spec.modifiers() }
+}
+
+/// The modifiers that `effect` would hold if it were worked out now, finite or not.
+pub(crate) fn would_hold<'a>(
+    holder: ActorRef<'a>,
+    effect: &'a ActiveEffect,
+) -> impl Iterator<Item = Modifier> + 'a {
+    let (content, spec) = (holder.view.content, &effect.spec);
+    let (def, inputs) =
+        (&content.effects[spec.effect], EffectInputs::new(holder.view, holder.state(), spec));
+    let declared = def.held_modifiers().iter().map(move |own| {
+        (own.attribute.value, own.op, own.channel, own.needs_tags(), own.value.raw(&inputs))
+    });
+    let added = held_added(content, spec).iter();
+    let all =
+        declared.chain(added.map(|own| (own.attribute, own.op, own.channel, false, own.value)));
+    all.zip(0..).map(move |((attribute, op, channel, is_qualified, value), index)| {
+        let (owner, value) = (effect.serial, op.stacked(value, def.scale(spec.stacks)));
+        Modifier { attribute, owner, effect: spec.effect, index, op, channel, is_qualified, value }
+    })
 }
 
 /// Drops the modifiers that `spec` brought to the effect `owner`.

@@ -70,7 +70,6 @@ impl EffectQuery {
     }
 
     pub(crate) fn matches(&self, content: &Content, spec: &Spec) -> bool {
-        let def = &content.effects[spec.effect];
         let (tags, granted) = (spec.tags(content), spec.granted_tags(content));
         let source_tags = spec.all_source_tags(content);
         self.effect.is_none_or(|effect| effect == spec.effect)
@@ -78,10 +77,7 @@ impl EffectQuery {
             && self.tags.as_ref().is_none_or(|test| test.matches(&tags))
             && self.granted_tags.as_ref().is_none_or(|test| test.matches(&granted))
             && self.source_tags.as_ref().is_none_or(|test| test.matches(&source_tags))
-            && self.modifies.is_none_or(|id| {
-                def.all_modifiers().any(|m| m.attribute.value == id)
-                    || spec.modifiers().iter().any(|m| m.attribute == id)
-            })
+            && self.modifies.is_none_or(|attribute| spec.modifies(content, attribute))
             && self.source.is_none_or(|source| spec.source == Some(source))
             && self.source_object.is_none_or(|object| spec.context().source_object == Some(object))
     }

@@ -275,6 +275,11 @@ impl Spec {
         self.extra()?.pool
     }
 
+    pub(crate) fn modifies(&self, content: &Content, attribute: crate::AttributeId) -> bool {
+        content.effects[self.effect].all_modifiers().any(|own| own.attribute.value == attribute)
+            || self.modifiers().iter().any(|own| own.attribute == attribute)
+    }
+
     pub(crate) fn granted_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
         (&content.effects[self.effect].grant_tags, &self.data.granted_tags)
     }

@@ -47,6 +47,7 @@ mod script;
 mod stage;
 mod summons;
 mod tally;
+mod until;
 
 pub use action::{Action, InputContext, Verdict};
 pub use judge::{Judge, Outcomes, Viewpoint};
@@ -55,3 +56,4 @@ pub(crate) use read::survey;
 pub use report::{Failure, FinalActor, Line, Report};
 pub use run::RunOptions;
 pub use stage::{CastMember, Stage, StageError};
+pub use until::Moment;

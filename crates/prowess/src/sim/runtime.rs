@@ -72,6 +72,8 @@ pub(crate) struct Runtime {
     pub(crate) is_replaying: bool,
     /// Attributes to recompute, by rank.
     pub(crate) stale: BinaryHeap<Reverse<(usize, ActorId, Slot, AttributeId)>>,
+    /// Kept only in the copy that a preview runs on.
+    pub(crate) hit_log: Option<Vec<crate::attributes::HitRecord>>,
     pub(crate) scratch: Scratch,
     pub(crate) attachments: crate::world::Attachments,
 }

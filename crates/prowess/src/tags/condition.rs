@@ -32,6 +32,22 @@ impl Condition {
         self.0.is_none()
     }
 
+    /// The condition as content could write it.
+    pub fn describe(&self, tags: &TagTable) -> String {
+        self.0.as_ref().map(|test| test.describe(tags, false)).unwrap_or_default()
+    }
+
+    pub(crate) fn without(tag: Tag) -> Self {
+        Self(Some(Test::Not(Box::new(Test::Has(tag)))))
+    }
+
+    /// The tags that make it fail: those that are missing, and those that are there.
+    pub(crate) fn culprits(&self, tags: &impl HasTags) -> [Vec<Tag>; 2] {
+        let mut found = [Vec::new(), Vec::new()];
+        self.0.iter().for_each(|test| test.blame(true, tags, &mut found));
+        found
+    }
+
     /// Whether it fails even without the tags that it forbids: a required tag is missing.
     pub(crate) fn lacks_required(&self, tags: &impl HasTags) -> bool {
         self.0.as_ref().is_some_and(|test| !test.passes_with_negations_met(tags))
@@ -76,6 +92,37 @@ impl Test {
             Self::Not(test) => !test.passes(tags),
             Self::All(tests) => tests.iter().all(|test| test.passes(tags)),
             Self::Any(tests) => tests.iter().any(|test| test.passes(tags)),
+        }
+    }
+
+    fn blame(&self, wanted: bool, tags: &impl HasTags, found: &mut [Vec<Tag>; 2]) {
+        match self {
+            _ if self.passes(tags) == wanted => {}
+            Self::Has(tag) | Self::Exact(tag) => {
+                let list = &mut found[usize::from(!wanted)];
+                list.extend(Some(tag).filter(|tag| !list.contains(tag)));
+            }
+            Self::Not(test) => test.blame(!wanted, tags, found),
+            Self::All(tests) | Self::Any(tests) => {
+                tests.iter().for_each(|test| test.blame(wanted, tags, found));
+            }
+        }
+    }
+
+    fn describe(&self, tags: &TagTable, is_operand: bool) -> String {
+        let (tests, symbol, function) = match self {
+            Self::Has(tag) => return tags.name(*tag).unwrap_or_default().into(),
+            Self::Exact(tag) => return format!("exact({})", tags.name(*tag).unwrap_or_default()),
+            Self::Not(test) => return format!("!{}", test.describe(tags, true)),
+            Self::All(tests) => (tests, " & ", "all"),
+            Self::Any(tests) => (tests, " | ", "any"),
+        };
+        let joined =
+            Vec::from_iter(tests.iter().map(|test| test.describe(tags, true))).join(symbol);
+        match tests.len() {
+            0 => format!("{function}()"),
+            2.. if is_operand => format!("({joined})"),
+            _ => joined,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{ActorSnapshot, Snapshot, SnapshotError, World};
 use crate::actors::{ActorState, Hints, lifecycle};
-use crate::sim::{Sim, Slot, step};
+use crate::sim::{Runtime, Sim, Slot, View, step};
 use crate::{Role, attributes, effects};
 
 /// # Restoring
@@ -64,20 +64,24 @@ impl World {
 /// Copies state, roles and the events not yet cleared. The content is shared.
 impl Clone for World {
     fn clone(&self) -> Self {
-        let mut copy = Self::new(self.content.clone());
-        // The original may have despawned it.
-        copy.forget(crate::ActorId::WORLD);
-        let sim = &mut copy.sim();
-        sim.rt.shared.clone_from(&self.rt.shared);
-        sim.rt.events.clone_from(&self.rt.events);
-        sim.rt.attachments = self.rt.attachments.clone();
-        sim.rt.rest();
-        for actor in self.view().actors() {
-            put(sim, actor.state(), actor.role());
-        }
-        relink_followers(sim);
-        copy
+        let mut rt = copy(self.view(), |role| role);
+        rt.events.clone_from(&self.rt.events);
+        Self { content: self.content.clone(), rt }
     }
+}
+
+/// The same state and attachments with no events, and with each actor's role as `recast` gives it.
+pub(crate) fn copy(world: View<'_>, recast: impl Fn(Role) -> Role) -> Runtime {
+    let mut rt = Runtime::default();
+    rt.shared.clone_from(&world.rt.shared);
+    rt.attachments = world.rt.attachments.clone();
+    rt.rest();
+    let sim = &mut Sim { content: world.content, rt: &mut rt };
+    for actor in world.actors() {
+        put(sim, actor.state(), recast(actor.role()));
+    }
+    relink_followers(sim);
+    rt
 }
 
 /// Overwrites an actor's state. If it is absent, it is added with `role`.

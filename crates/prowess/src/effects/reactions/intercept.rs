@@ -3,7 +3,7 @@
 use super::def::Deed;
 use super::{OnHit, ReactionDef, pool};
 use crate::Tag;
-use crate::attributes::Passage;
+use crate::attributes::{Interception, Passage};
 use crate::effects::Spec;
 use crate::effects::def::FollowUp;
 use crate::events::Fault;
@@ -46,7 +46,13 @@ pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut Passage<'_>) -> Vec<Turn> {
         if let Some(reacting) = turn.find(sim).filter(|it| !matches!(it.def.deed, Deed::Watch))
             && hit.numbers.magnitude > 0.0
         {
+            let before = hit.numbers.magnitude;
             turn.has_acted = reacting.act(sim, hit).is_some();
+            if turn.has_acted && sim.rt.hit_log.is_some() {
+                let (holder, effect) = (sim.id(turn.holder), reacting.spec(sim).effect);
+                let after = hit.numbers.magnitude;
+                hit.interceptions.push(Interception { holder, effect, before, after });
+            }
         }
     }
     turns

@@ -1,0 +1,78 @@
+//! Checking an ability that is not being started.
+
+use std::convert::Infallible;
+
+use super::activate::{Manner, draft};
+use super::check::{self, Checker, Failed};
+use super::inputs::RunInputs;
+use super::{AbilityRef, Refusal, Run};
+use crate::store::Blank;
+use crate::tags::HasTags;
+use crate::{AbilityId, AttributeId, Content, EffectRef, Tag, Target};
+
+impl<'w> AbilityRef<'w> {
+    /// The run that it would start with, aimed at `targets` or else at its owner's chosen ones.
+    pub(super) fn draft(self, targets: Option<&[Target]>) -> Run {
+        let mut run = Run { is_preview: targets.is_none(), ..Run::blank().clone() };
+        draft(self.owner, self.grant, &mut run);
+        targets.into_iter().for_each(|targets| run.aim_at(targets));
+        run
+    }
+
+    pub(crate) fn is_leaving(self) -> bool {
+        self.grant.is_leaving
+    }
+
+    /// Every check that it fails, in order.
+    pub(crate) fn failures(
+        self,
+        manner: Manner,
+        targets: Option<&[Target]>,
+    ) -> Vec<(Refusal, Failed<'w>)> {
+        let (run, mut found) = (self.draft(targets), Vec::new());
+        let Ok(()) = Checker::new(self.owner, &run).check_all(manner, &mut |failed| {
+            found.push((failed.refusal(self.owner.view.content), failed));
+            Ok::<_, Infallible>(())
+        });
+        found
+    }
+
+    /// Its costs and the length of its cooldown, unless one is not finite.
+    pub(crate) fn quote(
+        self,
+        targets: Option<&[Target]>,
+    ) -> Option<(Vec<(AttributeId, f64)>, f64)> {
+        let (def, run) = (self.def(), self.draft(targets));
+        let inputs = RunInputs { owner: self.owner, run: &run };
+        let costs =
+            def.cost.iter().map(|(paid, amount)| Some((paid.value, amount.value(&inputs)?)));
+        let cooldown = def.cooldown.as_ref().map_or(Some(0.0), |own| own.duration.value(&inputs));
+        costs.collect::<Option<_>>().zip(cooldown)
+    }
+
+    pub(crate) fn cooldown_effects(self) -> impl Iterator<Item = EffectRef<'w>> {
+        let (content, cooldown) = (self.owner.view.content, self.def().cooldown.as_ref());
+        let effects = self.owner.effects().zip(self.owner.state().effects.list.iter());
+        let included =
+            effects.filter(move |(_, held)| cooldown.is_some_and(|it| it.includes(content, held)));
+        included.map(|(effect, _)| effect)
+    }
+
+    pub(crate) fn blocking_abilities(self) -> impl Iterator<Item = AbilityId> + 'w {
+        check::blocking_abilities(self.owner, self.def())
+    }
+
+    pub(crate) fn blocking_effects(self) -> impl Iterator<Item = EffectRef<'w>> {
+        let effects = &self.owner.view.content.effects;
+        self.owner.effects().filter(move |held| {
+            !held.is_inhibited() && self.tags().has_any(&effects[held.effect()].blocks)
+        })
+    }
+}
+
+impl Run {
+    /// The tags that it holds on its owner, once for each grant.
+    pub(crate) fn held_tags<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = Tag> + 'a {
+        content.abilities[self.ability].program.holdings(self).flat_map(|(tags, _)| tags).copied()
+    }
+}
