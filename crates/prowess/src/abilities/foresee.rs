@@ -8,7 +8,7 @@ use super::inputs::RunInputs;
 use super::{AbilityRef, Refusal, Run};
 use crate::store::Blank;
 use crate::tags::HasTags;
-use crate::{AbilityId, AttributeId, Content, EffectRef, Tag, Target};
+use crate::{AbilityId, AttributeId, ClockId, Content, EffectRef, Tag, Target};
 
 impl<'w> AbilityRef<'w> {
     /// The run that it would start with, aimed at `targets` or else at its owner's chosen ones.
@@ -48,6 +48,10 @@ impl<'w> AbilityRef<'w> {
             def.cost.iter().map(|(paid, amount)| Some((paid.value, amount.value(&inputs)?)));
         let cooldown = def.cooldown.as_ref().map_or(Some(0.0), |own| own.duration.value(&inputs));
         costs.collect::<Option<_>>().zip(cooldown)
+    }
+
+    pub(crate) fn cooldown_clock(self) -> Option<ClockId> {
+        self.def().cooldown.as_ref()?.clock.named()
     }
 
     pub(crate) fn cooldown_effects(self) -> impl Iterator<Item = EffectRef<'w>> {

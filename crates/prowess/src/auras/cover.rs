@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Overlap;
-use crate::effects::{self, Applied, Removal, Spec};
+use crate::effects::{self, ActiveEffect, Applied, Removal, Spec};
 use crate::ids::{EffectHandle, EffectId, Serial};
 use crate::sim::{Sim, Slot};
 
@@ -28,6 +28,10 @@ pub(super) enum Gift {
 }
 
 impl Cover {
+    pub(crate) fn gives(&self, held: &ActiveEffect) -> bool {
+        self.gift == Gift::Held(held.serial) && self.effect == held.spec.effect
+    }
+
     fn competes_with(&self, other: &Self) -> bool {
         self.effect == other.effect
             && (self.aura == other.aura

@@ -3,7 +3,7 @@ use super::{
     ActiveEffect, Applied, EffectQuery, Removal, Spec, apply, capture_source, change_remaining,
     remove, remove_where, set_level,
 };
-use crate::clocks::{turns, whole_turns};
+use crate::clocks::{Timebase, turns, whole_turns};
 use crate::error::finite;
 use crate::ids::{ClockId, EffectHandle, EffectId};
 use crate::sim::{Sim, Slot};
@@ -80,6 +80,18 @@ impl<'w> EffectRef<'w> {
     /// The turns until it next ticks, if it is periodic and counts turns.
     pub fn turns_to_next_tick(self) -> Option<u32> {
         self.in_turns(self.active.period.remaining(self.now()))
+    }
+
+    /// Whether it counts its holder's own seconds, which [may be scaled](ActorRef::time_scale),
+    /// rather than the world's or turns.
+    pub fn counts_own_time(self) -> bool {
+        self.active.timebase == Timebase::Own
+    }
+
+    /// The aura that gives it to its holder, if one does.
+    pub fn aura(self) -> Option<EffectHandle> {
+        let mut covers = self.holder.state().extras.covers.iter();
+        covers.find(|cover| cover.gives(self.active)).map(|cover| cover.aura)
     }
 
     /// What is left in its `pool`, if it has one.

@@ -3,8 +3,8 @@
 use super::TagGrant;
 use crate::abilities::{Failed, Manner};
 use crate::{
-    AbilityId, AbilityRef, ActorRef, AttributeId, Condition, EffectRef, Error, Reason, Refusal,
-    Tag, Target, Time, Which,
+    AbilityId, AbilityRef, ActorRef, AttributeId, ClockId, Condition, EffectRef, Error, Reason,
+    Refusal, Tag, Target, Time, Which,
 };
 
 /// How an ability would be asked to start.
@@ -51,9 +51,12 @@ pub struct Obstacle<'w> {
 #[non_exhaustive]
 pub enum Hindrance<'w> {
     /// It has no charge, or a cooldown tag is held.
+    #[non_exhaustive]
     Cooldown {
         /// As [`AbilityRef::cooldown_remaining`] gives it.
         remaining: Time,
+        /// As [`AbilityRef::cooldown_turns`] gives them.
+        turns: Option<u32>,
         /// Its own cooldown, and the effects that grant one of its cooldown tags.
         effects: Vec<EffectRef<'w>>,
         /// Every grant of one of those tags.
@@ -98,8 +101,10 @@ pub enum Hindrance<'w> {
 pub struct Price {
     /// The amount of each attribute in its `cost`. Registered costs are not listed.
     pub costs: Vec<(AttributeId, f64)>,
-    /// The length of its cooldown: seconds, or turns if it counts those. Zero if it has none.
+    /// The length of its cooldown, in seconds or in turns of `clock`. Zero if it has none.
     pub cooldown: f64,
+    /// The clock whose turns the cooldown counts, unless it counts seconds.
+    pub clock: Option<ClockId>,
 }
 
 /// # Explaining
@@ -131,6 +136,7 @@ impl<'w> ActorRef<'w> {
                 let tags = &content.abilities[ability.id()].cooldown.as_ref()?.tags;
                 Hindrance::Cooldown {
                     remaining: ability.cooldown_remaining(),
+                    turns: ability.cooldown_turns(),
                     effects: ability.cooldown_effects().collect(),
                     tags: tags.iter().flat_map(|&tag| self.explain_tag(tag)).collect(),
                 }
@@ -172,6 +178,8 @@ impl AbilityRef<'_> {
     /// What a `commit` would take now. It fails if a formula is not finite.
     pub fn price(self, attempt: Attempt<'_>) -> Result<Price, Error> {
         let (costs, cooldown) = self.quote(attempt.targets).ok_or(Error::NotFinite)?;
-        Ok(Price { costs, cooldown: cooldown.max(0.0) })
+        let clock = self.cooldown_clock();
+        let cooldown = if clock.is_some() { cooldown.ceil() } else { cooldown };
+        Ok(Price { costs, cooldown: cooldown.max(0.0) + 0.0, clock })
     }
 }

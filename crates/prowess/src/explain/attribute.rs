@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::HeldReaction;
 use crate::attributes::{Modifier, Range, aggregate};
 use crate::effects::live;
 use crate::formula::Read;
@@ -35,6 +36,8 @@ pub struct Breakdown<'w> {
     pub clamped: f64,
     /// The current value. It differs from `clamped` only through a registered hook or a fault.
     pub current: f64,
+    /// For a meta attribute, the actor's reactions to it, in the order in which they take turns.
+    pub reactions: Vec<HeldReaction<'w>>,
 }
 
 /// One lasting modifier.
@@ -120,6 +123,7 @@ impl<'w> ActorRef<'w> {
             max,
             clamped: range.clamp(unclamped),
             current: held.current,
+            reactions: self.reactions_to(attribute),
         })
     }
 

@@ -21,3 +21,4 @@ pub use preview::{Difference, Preview};
 pub use tag::{Granter, TagGrant};
 
 pub use crate::attributes::{HitRecord, Interception};
+pub use crate::effects::{HeldReaction, ReactionKind};

@@ -53,6 +53,12 @@ impl FromContent for AbilitySetDef {
     }
 }
 
+fn open_grant(sim: &mut Sim<'_>, slot: Slot) -> Serial {
+    let serial = sim.edit(slot).extras.edit().last_set.advance();
+    Grantor::Set(serial).record(sim, slot, Item::Presence);
+    serial
+}
+
 pub(crate) fn grant_set(
     sim: &mut Sim<'_>,
     slot: Slot,
@@ -60,9 +66,8 @@ pub(crate) fn grant_set(
     source_object: Option<ObjectId>,
 ) -> Serial {
     let def = &sim.content.ability_sets[set];
-    let serial = sim.edit(slot).extras.edit().last_set.advance();
+    let serial = open_grant(sim, slot);
     let grantor = Grantor::Set(serial);
-    grantor.record(sim, slot, Item::Presence);
     attributes::grant_sets(sim, slot, &def.attribute_sets, &[]);
     def.attribute_sets.iter().for_each(|&set| grantor.record(sim, slot, Item::Attributes(set)));
     if let Some(table) = def.relationships {
@@ -82,6 +87,24 @@ pub(crate) fn grant_set(
         sim.rt.scratch.specs.give_back(spec);
     }
     serial
+}
+
+/// Holds them through an effect with no name, which the grant `serial` takes back.
+fn hold_modifiers(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    serial: Serial,
+    source_object: Option<ObjectId>,
+    modifiers: &[AddedModifier],
+) {
+    if modifiers.is_empty() {
+        return;
+    }
+    let mut spec = sim.rt.scratch.specs.copy_of(&Spec::new(sim.content.dynamic_tag_effect));
+    spec.extra_mut().modifiers.extend_from_slice(modifiers);
+    spec.context_mut().source_object = source_object;
+    Grantor::Set(serial).apply(sim, slot, &spec);
+    sim.rt.scratch.specs.give_back(spec);
 }
 
 /// # Ability sets
@@ -113,13 +136,22 @@ impl ActorMut<'_> {
         modifiers.iter().try_for_each(|modifier| modifier.validate(content))?;
         let serial = self.command(|sim, slot| {
             let serial = grant_set(sim, slot, set, source_object);
-            if !modifiers.is_empty() {
-                let mut spec = sim.rt.scratch.specs.copy_of(&Spec::new(content.dynamic_tag_effect));
-                spec.extra_mut().modifiers.extend_from_slice(modifiers);
-                spec.context_mut().source_object = source_object;
-                Grantor::Set(serial).apply(sim, slot, &spec);
-                sim.rt.scratch.specs.give_back(spec);
-            }
+            hold_modifiers(sim, slot, serial, source_object, modifiers);
+            serial
+        })?;
+        Ok(SetHandle { actor: self.id(), serial })
+    }
+
+    /// Like [`grant_set_with`](Self::grant_set_with), for an item that grants nothing else.
+    pub fn grant_modifiers(
+        &mut self,
+        source_object: impl Into<Option<ObjectId>>,
+        modifiers: &[AddedModifier],
+    ) -> Result<SetHandle, Error> {
+        modifiers.iter().try_for_each(|modifier| modifier.validate(self.content()))?;
+        let serial = self.command(|sim, slot| {
+            let serial = open_grant(sim, slot);
+            hold_modifiers(sim, slot, serial, source_object.into(), modifiers);
             serial
         })?;
         Ok(SetHandle { actor: self.id(), serial })

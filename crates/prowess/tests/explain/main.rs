@@ -5,6 +5,7 @@ mod support;
 
 mod abilities;
 mod attributes;
+mod mechanics;
 mod previews;
 mod tags;
 

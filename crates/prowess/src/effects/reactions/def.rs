@@ -26,18 +26,6 @@ pub(super) enum Deed {
     Watch,
 }
 
-impl Deed {
-    /// Vetoes come first and pools last, so that no pool pays for damage that would not have come.
-    pub(super) fn rank(&self) -> u8 {
-        match self {
-            Self::Veto(_) => 0,
-            Self::Scale(_) => 1,
-            Self::Absorb(_) => 2,
-            Self::Watch => 3,
-        }
-    }
-}
-
 pub(crate) struct ReactionDef {
     pub(crate) attribute: Spanned<AttributeId>,
     pub(super) on: OnHit,

@@ -1,7 +1,7 @@
 //! Taking one hit through the reactions of both parties.
 
 use super::def::Deed;
-use super::{OnHit, ReactionDef, pool};
+use super::{OnHit, ReactionDef, ReactionKind, pool};
 use crate::Tag;
 use crate::attributes::{Interception, Passage};
 use crate::effects::Spec;
@@ -17,7 +17,7 @@ use crate::tags::TagSet;
 pub(crate) struct Turn {
     order: f64,
     /// The kind of deed, whether it is the victim's, the effect's age, and the place in its list.
-    tie: (u8, bool, Serial, usize),
+    tie: (ReactionKind, bool, Serial, usize),
     holder: Slot,
     has_acted: bool,
 }
@@ -81,7 +81,7 @@ fn gather(sim: &Sim<'_>, hit: &Passage<'_>, holder: Slot, on: OnHit, turns: &mut
             if (def.attribute.value, def.on) == (hit.attribute, on)
                 && !def.then.iter().any(is_cause)
             {
-                let tie = (def.deed.rank(), on == OnHit::Taken, held.serial, index);
+                let tie = (def.deed.kind(), on == OnHit::Taken, held.serial, index);
                 turns.push(Turn { order: def.order, tie, holder, has_acted: false });
             }
         }

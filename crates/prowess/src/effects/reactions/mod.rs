@@ -3,7 +3,9 @@
 mod def;
 mod intercept;
 pub(super) mod pool;
+mod view;
 
 pub use def::OnHit;
 pub(crate) use def::ReactionDef;
 pub(crate) use intercept::{Turn, answer, intercept};
+pub use view::{HeldReaction, ReactionKind};
