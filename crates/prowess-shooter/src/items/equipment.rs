@@ -30,6 +30,7 @@ struct Granted {
     item: ItemId,
     def: Def<ItemDef>,
     sets: SmallVec<[SetHandle; 4]>,
+    modifiers: Option<SetHandle>,
 }
 
 impl Grants {
@@ -94,8 +95,8 @@ fn edit<T>(
     player.world().actor_mut(pawn)?.get_mut().map(change).ok_or(ItemError::NoPawn)
 }
 
-/// Puts one of a player's items to use: grants its ability sets, spawns its attachments, and then
-/// tells its [instance](super::EquipmentInstance).
+/// Puts one of a player's items to use: grants its ability sets and modifiers, spawns its
+/// attachments, and then tells its [instance](super::EquipmentInstance).
 pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let actor = player.read()?;
     let def = actor
@@ -110,7 +111,7 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let mut equipped = Equipped { item, def, attachments: SmallVec::new() };
     edit(player, |equipment| equipment.equipped.push(equipped.clone()))?;
     weapons::take_up(player, item, def)?;
-    let granted = Granted { item, def, sets: SmallVec::new() };
+    let granted = Granted { item, def, sets: SmallVec::new(), modifiers: None };
     match player.get_mut::<Grants>() {
         Some(Grants(grants)) => grants.push(granted),
         None => player.insert(Grants(SmallVec::from_iter([granted])))?,
@@ -122,6 +123,10 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
             return Ok(player.revoke_set(handle)?);
         };
         granted.sets.push(handle);
+    }
+    hold_modifiers(player, item)?;
+    if Grants::of(player, item).is_none() {
+        return Ok(());
     }
     for number in 0..definition.attachments.len() {
         let actor = player.summon()?;
@@ -144,6 +149,23 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     Ok(definition.instance.on_equipped(player, item)?)
 }
 
+/// Grants an equipped item's own modifiers, in place of any that it granted before.
+pub(super) fn hold_modifiers(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
+    if Grants::of(player, item).is_none() {
+        return Ok(());
+    }
+    let held = player.read()?.get::<Inventory>().and_then(|inventory| inventory.item(item));
+    let modifiers = SmallVec::<[_; 8]>::from_slice(held.map_or(&[], Item::modifiers));
+    // The new ones come first, since a passing dip in a bound would clamp for good.
+    let grant = || player.grant_modifiers(ObjectId::from(item), &modifiers);
+    let mut handle = (!modifiers.is_empty()).then(grant).transpose()?;
+    // A reaction to them may have put the item away, and then they go again.
+    if let Some(granted) = Grants::of(player, item) {
+        std::mem::swap(&mut granted.modifiers, &mut handle);
+    }
+    handle.map_or(Ok(()), |stale| player.revoke_set(stale))
+}
+
 /// Tells an item's [instance](super::EquipmentInstance), and takes back all that equipping gave.
 pub fn unequip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let take = |equipment: &mut Equipment| {
@@ -163,11 +185,13 @@ fn revoke_grants(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
     let take = |Grants(grants): &mut Grants| {
         grants.iter().position(|granted| granted.item == item).map(|at| grants.remove(at))
     };
-    let Some(Granted { def, sets, .. }) = player.get_mut().and_then(take) else { return Ok(()) };
+    let Some(Granted { def, sets, modifiers, .. }) = player.get_mut().and_then(take) else {
+        return Ok(());
+    };
     let told = equipment_def(player.content(), def)
         .map_or(Ok(()), |equipment| equipment.instance.on_unequipped(player, item));
     weapons::put_away(player, item);
-    sets.into_iter().try_for_each(|set| player.revoke_set(set)).and(told)
+    modifiers.into_iter().chain(sets).try_for_each(|set| player.revoke_set(set)).and(told)
 }
 
 /// Takes back the items, grants and attachments that a despawned pawn has left behind, if one has.

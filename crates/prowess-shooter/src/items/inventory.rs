@@ -15,12 +15,14 @@ impl From<ItemId> for ObjectId {
 }
 
 /// One item that a player has.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
 pub struct Item {
     id: ItemId,
     def: Def<ItemDef>,
     /// Sorted, and never zero.
     stats: SmallVec<[(Tag, u32); 4]>,
+    modifiers: Vec<AddedModifier>,
 }
 
 impl Item {
@@ -42,6 +44,11 @@ impl Item {
     /// The stats that it has any of.
     pub fn stats(&self) -> &[(Tag, u32)] {
         &self.stats
+    }
+
+    /// What it does to its player's attributes while it is equipped. See [`set_modifiers`].
+    pub fn modifiers(&self) -> &[AddedModifier] {
+        &self.modifiers
     }
 
     /// Adds to a stat.
@@ -68,7 +75,7 @@ impl Item {
 }
 
 /// A player's items. Only its own client is sent them.
-#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize, educe::Educe)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub struct Inventory {
     items: Vec<Item>,
@@ -103,7 +110,7 @@ pub fn add_item(player: &mut ActorMut<'_>, def: Def<ItemDef>) -> Result<ItemId, 
     let inventory = inventory(player)?;
     inventory.added = inventory.added.wrapping_add(1);
     let (id, stats) = (ItemId(inventory.added), SmallVec::new());
-    let mut item = Item { id, def, stats };
+    let mut item = Item { id, def, stats, modifiers: Vec::new() };
     definition.initialise(&mut item);
     inventory.items.push(item);
     announce(player, ItemNews::Added(id, def)).and(Ok(id))
@@ -119,6 +126,7 @@ pub fn remove_item(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemEr
         unequip(player, item)?;
     }
     inventory(player)?.items.retain(|held| held.id != item);
+    player.forget_rolls_of(item.into())?;
     announce(player, ItemNews::Removed(item, def))
 }
 
@@ -149,6 +157,18 @@ pub fn change_stat<T>(
         .find(|item| item.id.0 == id)
         .map(change)
         .ok_or(ItemError::NoSuchItem)
+}
+
+/// Replaces the modifiers that one of a player's items holds on it while equipped, such as those
+/// from [`ActorMut::roll_affixes`]. If it is equipped now, they take effect at once.
+pub fn set_modifiers(
+    player: &mut ActorMut<'_>,
+    item: ItemId,
+    modifiers: &[AddedModifier],
+) -> Result<(), ItemError> {
+    modifiers.iter().try_for_each(|modifier| modifier.validate(player.content()))?;
+    change_stat(player, item, |item| modifiers.clone_into(&mut item.modifiers))?;
+    Ok(super::equipment::hold_modifiers(player, item)?)
 }
 
 pub(crate) fn clear(player: &mut ActorMut<'_>) -> Result<(), ItemError> {

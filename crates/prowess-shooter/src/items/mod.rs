@@ -20,7 +20,9 @@ pub(crate) use equipment::{Grants, clear_after_lost_pawn, hide_attachments};
 pub(crate) use extensions::Extensions;
 pub use instance::EquipmentInstance;
 pub(crate) use inventory::clear;
-pub use inventory::{Inventory, Item, ItemId, add_item, change_stat, consume_items, remove_item};
+pub use inventory::{
+    Inventory, Item, ItemId, add_item, change_stat, consume_items, remove_item, set_modifiers,
+};
 pub(crate) use pads::spawn_pads;
 pub use pads::{Pad, is_useful};
 use prowess::*;

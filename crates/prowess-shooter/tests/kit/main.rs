@@ -15,5 +15,6 @@ mod mistakes;
 mod movement;
 mod reactions;
 mod rig;
+mod rolls;
 mod spread;
 mod traces;
