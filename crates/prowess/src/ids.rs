@@ -8,13 +8,14 @@ use serde::{Deserialize, Serialize};
 use crate::store::Key;
 
 macro_rules! definition_ids {
-    ($($(#[$doc:meta])* $name:ident $noun:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident $noun:literal $marker:literal;)*) => {$(
         $(#[$doc])*
         ///
         /// It has meaning only for the [`Content`](crate::Content) that gave it.
         #[derive(
             Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
         )]
+        #[serde(rename = $marker)]
         pub struct $name(u32);
 
         impl Key for $name {
@@ -33,31 +34,32 @@ macro_rules! definition_ids {
 
 definition_ids! {
     /// Names a curve.
-    CurveId "curve";
+    CurveId "curve" "prowess.curves";
     /// Names an attribute.
-    AttributeId "attribute";
+    AttributeId "attribute" "prowess.attributes";
     /// Names a set of attributes.
-    AttributeSetId "attribute set";
+    AttributeSetId "attribute set" "prowess.attribute_sets";
     /// Names an effect.
-    EffectId "effect";
+    EffectId "effect" "prowess.effects";
     /// Names an ability.
-    AbilityId "ability";
+    AbilityId "ability" "prowess.abilities";
     /// Names a set of attributes, abilities and effects that are granted together.
-    AbilitySetId "ability set";
+    AbilitySetId "ability set" "prowess.ability_sets";
     /// Names a table of affixes.
-    AffixTableId "affix table";
+    AffixTableId "affix table" "prowess.affix_tables";
     /// Names one entry of a table of affixes, as `Table.Entry`.
-    AffixId "affix";
+    AffixId "affix" "prowess.affixes";
     /// Names a montage.
-    MontageId "montage";
+    MontageId "montage" "prowess.montages";
     /// Names a table of relationships between ability tags.
-    RelationshipsId "relationship table";
+    RelationshipsId "relationship table" "prowess.relationships";
     /// Names a clock that counts turns.
-    ClockId "clock";
+    ClockId "clock" "prowess.clocks";
 }
 
 /// Names an actor. It is the same on every machine and is never reused, so a stale one is noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename = "prowess.actor")]
 pub struct ActorId(NonZeroU64);
 
 impl ActorId {
@@ -88,6 +90,18 @@ impl ActorId {
     /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
     pub fn from_bits(bits: u64) -> Option<Self> {
         NonZeroU64::new(bits).map(Self)
+    }
+}
+
+impl From<NonZeroU64> for ActorId {
+    fn from(bits: NonZeroU64) -> Self {
+        Self(bits)
+    }
+}
+
+impl From<ActorId> for NonZeroU64 {
+    fn from(id: ActorId) -> Self {
+        id.0
     }
 }
 
@@ -166,6 +180,10 @@ impl Cause {
 
     pub(crate) fn to_bits(self) -> u64 {
         self.0
+    }
+
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
     }
 
     /// The cause of the consequence that `key` tells apart from its siblings.

@@ -60,6 +60,7 @@
 //! | Learn what happened, and what went wrong | [`EventKind`], [`Fault`] |
 //! | Play sounds and particles | [`router`] |
 //! | Send notifications to the rest of the game | [`MessageBus`] |
+//! | Save a game, or reload content | [`save`] |
 //! | Roll back, or check determinism | [`World::snapshot`], [`World::step_twice`] |
 //! | Add steps, rules, state and systems of your own | [`Registry`] |
 //! | Ask why a value is what it is, or what a command would do | [`explain`] |
@@ -102,6 +103,7 @@ mod montages;
 mod registry;
 pub mod replication;
 pub mod router;
+pub mod save;
 #[cfg(feature = "load")]
 pub mod scenario;
 #[cfg(feature = "load")]

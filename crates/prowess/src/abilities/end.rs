@@ -54,7 +54,7 @@ pub(super) fn end(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
 }
 
 /// Removes the stacks that a run applied until its end, if they are still there.
-pub(super) fn take_back(sim: &mut Sim<'_>, (handle, stacks): (EffectHandle, u32)) {
+pub(crate) fn take_back(sim: &mut Sim<'_>, (handle, stacks): (EffectHandle, u32)) {
     if let Some(holder) = sim.simulated(handle.actor)
         && let Some(at) = sim.state(holder).effects.position(handle.serial)
     {

@@ -7,7 +7,7 @@ use crate::ids::*;
 use crate::input::InputState;
 use crate::montages::MontageState;
 use crate::sim::{Due, Order};
-use crate::store::{Blob, Key, Lazy, Recycled, blank};
+use crate::store::{Key, Lazy, Packed, Recycled, blank};
 use crate::{Content, Tag, Target, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,7 +71,7 @@ pub(super) struct Thread {
     /// What `since` and `due` are readings of.
     pub(super) timebase: Timebase,
     /// The state of a registered step.
-    pub(super) memo: Blob,
+    pub(super) memo: Packed,
 }
 blank!(Thread);
 

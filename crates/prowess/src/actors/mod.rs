@@ -3,6 +3,8 @@
 mod access;
 mod holders;
 pub(crate) mod lifecycle;
+pub(crate) mod migrate;
+mod persist;
 pub(crate) mod probe;
 mod random;
 mod state;

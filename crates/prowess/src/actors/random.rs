@@ -9,8 +9,8 @@ use crate::ids::ActorId;
 /// draws, learns nothing about the world's seed or any other stream.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Stream {
-    key: u64,
-    drawn: u64,
+    pub(super) key: u64,
+    pub(super) drawn: u64,
 }
 
 fn keyed_hash(key: u64, purpose: u64, position: u64) -> u64 {
@@ -28,8 +28,8 @@ impl Stream {
 /// An actor's two streams. The key of the server's comes from the seed, and is never stored here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Randomness {
-    predicted: Stream,
-    drawn_by_server: u64,
+    pub(super) predicted: Stream,
+    pub(super) drawn_by_server: u64,
 }
 
 impl Randomness {

@@ -15,7 +15,7 @@ use crate::{ActorId, ActorRef, View, limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pet {
     pub(crate) id: ActorId,
-    ends_with_summoner: bool,
+    pub(super) ends_with_summoner: bool,
 }
 
 impl Pet {

@@ -7,6 +7,8 @@ mod def;
 mod execute;
 mod hook;
 mod meta;
+pub(crate) mod migrate;
+mod persist;
 mod plain;
 mod record;
 mod sets;

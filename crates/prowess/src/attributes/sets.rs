@@ -50,7 +50,7 @@ pub(crate) fn grant_sets(
     recompute_stale(sim);
 }
 
-fn initialise(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, chosen: Option<f64>) {
+pub(super) fn initialise(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, chosen: Option<f64>) {
     let def = &sim.content.attributes[id];
     let declared = || match &def.base {
         Some(base) => base.value(&Holder(sim.content, sim.state(slot))),

@@ -37,10 +37,11 @@ pub(crate) fn recompute_stale(sim: &mut Sim<'_>) {
 
 fn recompute_in_order(sim: &mut Sim<'_>) {
     let mut recomputed = 0;
+    let limit = crate::limits::WORK_PER_CAUSE as usize + sim.rt.stale.len();
     while let Some(entry @ Reverse((_, _, slot, id))) = sim.rt.stale.pop() {
         recomputed += 1;
         // Cycles are cut as they form, so only one that a restore has closed can spin here.
-        if recomputed > crate::limits::WORK_PER_CAUSE {
+        if recomputed > limit {
             sim.rt.stale.clear();
             return sim.fault_on(slot, Fault::RunawayReactions);
         }

@@ -6,10 +6,12 @@
 mod cover;
 mod def;
 mod index;
+mod persist;
 mod reach;
 
 pub(crate) use cover::Cover;
 pub use def::Overlap;
 pub(crate) use def::{AuraDef, check};
 pub(crate) use index::{AuraIndex, reindex};
+pub(crate) use persist::leave_changed;
 pub(crate) use reach::{refresh, refresh_all};

@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use super::Delivery;
-use crate::{ActorId, Blob, Content, Error, Message, MessageBody, Tag};
+use crate::store::Packed;
+use crate::{ActorId, Content, Error, Message, MessageBody, Tag};
 
 /// Which channels a listener hears.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +40,7 @@ impl Heading {
 }
 
 /// Gives `None` for a body of another type.
-type Call<H> = dyn FnMut(&mut Delivery<'_, H>, &Blob) -> Option<()> + Send + Sync;
+type Call<H> = dyn FnMut(&mut Delivery<'_, H>, &Packed) -> Option<()> + Send + Sync;
 
 pub(super) struct Listener<H: ?Sized> {
     pub(super) subscription: Subscription,
@@ -52,7 +53,7 @@ pub(super) struct Mailbox<H: ?Sized> {
     pub(super) content: Arc<Content>,
     pub(super) joining: Vec<Listener<H>>,
     pub(super) leaving: Vec<Subscription>,
-    pub(super) queue: VecDeque<(Heading, Blob)>,
+    pub(super) queue: VecDeque<(Heading, Packed)>,
     subscribed: BTreeSet<Subscription>,
     issued: u64,
 }
@@ -73,7 +74,7 @@ impl<H: ?Sized> Mailbox<H> {
         self.issued += 1;
         let subscription = Subscription { channel, serial: self.issued };
         let wanted = Message::type_of::<T>();
-        let call = Box::new(move |delivery: &mut Delivery<'_, H>, body: &Blob| {
+        let call = Box::new(move |delivery: &mut Delivery<'_, H>, body: &Packed| {
             let body = (delivery.heading.body_type == wanted).then(|| body.read())??;
             listener(delivery, body);
             Some(())
@@ -91,7 +92,7 @@ impl<H: ?Sized> Mailbox<H> {
     pub(super) fn send<T: MessageBody>(&mut self, channel: Tag, body: &T) -> Result<(), Error> {
         self.content.check(channel)?;
         let heading = Heading { channel, sender: None, body_type: Message::type_of::<T>() };
-        self.queue.push_back((heading, Blob::of(body)?));
+        self.queue.push_back((heading, Packed::of(body)?));
         Ok(())
     }
 }

@@ -11,7 +11,8 @@ pub use delivery::{Delivery, DeliveryError};
 use mailbox::{Heading, Listener, Mailbox};
 pub use mailbox::{Reach, Subscription};
 
-use crate::{Blob, Content, Error, Events, MessageBody, Tag};
+use crate::store::Packed;
+use crate::{Content, Error, Events, MessageBody, Tag};
 
 /// The most messages that listeners may send in answer to one call, so that an echo ends.
 const MOST_ANSWERS: usize = 100_000;
@@ -108,7 +109,7 @@ impl<H: ?Sized> MessageBus<H> {
         &mut self,
         host: &mut H,
         heading: Heading,
-        body: &Blob,
+        body: &Packed,
         errors: &mut Vec<DeliveryError>,
     ) {
         let (channel, content) = (heading.channel, Arc::clone(&self.mailbox.content));

@@ -3,6 +3,7 @@
 mod api;
 mod def;
 mod pace;
+mod persist;
 mod state;
 mod turn;
 

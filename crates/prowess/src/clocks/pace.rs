@@ -15,12 +15,12 @@ const FARTHEST: u64 = 1 << 61;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pace {
     /// The own time that passes in one of the world's seconds.
-    rate: Time,
+    pub(super) rate: Time,
     /// When the rate last changed, in the world's time and in the actor's.
     pub(crate) since: Time,
     pub(crate) own_since: Time,
     /// The own time that had passed in that tick by then.
-    lead: Time,
+    pub(super) lead: Time,
 }
 
 impl Default for Pace {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::sections::{Definitions, Sections, report_duplicate};
 use super::tables::Written;
-use super::{Content, FromContent, Reader, Vocabulary, inherit, link};
+use super::{Content, FromContent, Reader, Scripts, Vocabulary, inherit, link, redirects};
 use crate::abilities::AbilityDef;
 use crate::attributes::AttributeSetDef;
 use crate::clocks::ClockChoice;
@@ -50,6 +50,7 @@ pub(crate) fn compile(
 
     let mut vocabulary = Vocabulary {
         tables: game_tables.names(&registry),
+        states: NameTable::<u32>::from_iter(registry.state_names()).0,
         registry,
         tags,
         curves: Table::default(),
@@ -65,7 +66,12 @@ pub(crate) fn compile(
         affixes: names(&affixes),
         montages: names(&montages),
         relationships: names(&relationships),
+        responses: names::<u32>(&responses).0,
+        renames: BTreeSet::new(),
     };
+    vocabulary.check_nouns(problems);
+    redirects::follow(&mut vocabulary, &sections.redirects, problems);
+    let scripts = Scripts::new(&abilities.entries, &montages);
     let mut reader = Reader::new(&vocabulary);
     let curves = read_all(&mut reader, "curves", &curves).map(Arc::new).collect();
     let clocks = read_all(&mut reader, "clocks", &clocks).collect();
@@ -118,6 +124,7 @@ pub(crate) fn compile(
         montages,
         relationships,
         responses,
+        scripts,
         settings,
         tag_visibility,
         relays,
@@ -140,7 +147,8 @@ fn fingerprint(sections: &Sections, tables: &Written, tags: &TagTable, registry:
     sections.digest(&mut digest);
     tables.digest(&mut digest);
     let redirect = |old: &Entry| format!("{} {:?}", old.key, tags.find(&old.key));
-    let redirects: BTreeSet<_> = sections.tag_redirects.iter().map(redirect).collect();
+    let mut redirects: BTreeSet<_> = sections.tag_redirects.iter().map(redirect).collect();
+    redirects.extend(sections.redirects.iter().map(|old| old.key.clone() + &old.node.spell()));
     for name in tags.all_names().map(String::from).chain(redirects).chain(registry.signatures()) {
         digest.update(name.as_bytes());
         digest.update(&[0]);

@@ -79,6 +79,7 @@ pub struct Content {
     pub(crate) montages: Table<MontageId, MontageDef>,
     pub(crate) relationships: Table<RelationshipsId, Relationships>,
     pub(crate) responses: Vec<Response>,
+    pub(crate) scripts: super::Scripts,
     pub(crate) settings: Settings,
     pub(crate) tag_visibility: ByTag,
     pub(crate) relays: ByTag,

@@ -30,6 +30,8 @@ pub(crate) const NAMED: [&str; 13] = [
 pub(super) struct Sections {
     pub(super) tags: Vec<Node>,
     pub(super) tag_redirects: Vec<Entry>,
+    /// Those of all other kinds, as `kind.Old`.
+    pub(super) redirects: Vec<Entry>,
     named: BTreeMap<&'static str, Definitions>,
 }
 
@@ -69,9 +71,12 @@ impl Sections {
             }
             ("redirects", _, Value::Table(kinds)) => {
                 for kind in kinds {
-                    match kind.node.table().filter(|_| kind.key == "tags") {
-                        Some(redirects) => self.tag_redirects.extend(flatten(redirects)),
-                        None => report(unknown_key(&kind.key, kind.key_span, &["tags"])),
+                    match kind.node.table() {
+                        Some(tags) if kind.key == "tags" => {
+                            self.tag_redirects.extend(flatten(tags))
+                        }
+                        Some([]) => {}
+                        _ => self.redirects.extend(flatten(std::slice::from_ref(kind))),
                     }
                 }
             }

@@ -6,7 +6,6 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::inherit::{self, Resolved};
@@ -20,7 +19,7 @@ use crate::store::NameTable;
 
 /// A kind of definition that a game adds with [`Registry::table`].
 pub trait Definition: Send + Sync + 'static {
-    /// What one is called in messages, such as "item".
+    /// What one is called in messages, such as "item". No two tables may use the same word.
     const NOUN: &'static str;
 
     /// Checks what depends on other definitions. It is called only for content with no other error.
@@ -29,7 +28,7 @@ pub trait Definition: Send + Sync + 'static {
 }
 
 /// Names a [`Definition`]. It is plain data, so registered state may hold it.
-pub struct Def<T>(u32, PhantomData<fn() -> T>);
+pub struct Def<T>(pub(super) u32, pub(super) PhantomData<fn() -> T>);
 
 impl<T> Clone for Def<T> {
     fn clone(&self) -> Self {
@@ -56,18 +55,6 @@ impl<T> std::hash::Hash for Def<T> {
 impl<T: Definition> fmt::Debug for Def<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", T::NOUN, self.0)
-    }
-}
-
-impl<T> Serialize for Def<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-}
-
-impl<'de, T> Deserialize<'de> for Def<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        u32::deserialize(deserializer).map(|row| Self(row, PhantomData))
     }
 }
 
@@ -98,7 +85,7 @@ impl crate::store::Key for u32 {
 /// One registered table. Its rows are empty until all names are known.
 pub(crate) struct GameTable {
     type_id: TypeId,
-    names: NameTable<u32>,
+    pub(super) names: NameTable<u32>,
     rows: Vec<Option<Arc<AnyDefinition>>>,
 }
 

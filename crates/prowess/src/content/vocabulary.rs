@@ -6,7 +6,7 @@ use crate::curves::Curve;
 use crate::ids::*;
 use crate::registry::Registry;
 use crate::source::{Node, Problem};
-use crate::store::{Key, NameTable, Table};
+use crate::store::{Key, NameTable, Names, Table};
 use crate::tags::{Tag, TagTable};
 
 /// Each suggestion searches every name, so a flood of mistakes goes without them.
@@ -32,6 +32,11 @@ pub struct Vocabulary {
     pub(crate) affixes: NameTable<AffixId>,
     pub(crate) montages: NameTable<MontageId>,
     pub(crate) relationships: NameTable<RelationshipsId>,
+    pub(crate) responses: Names,
+    /// Of the registered types of state and input.
+    pub(crate) states: Names,
+    /// Each redirected name of a definition, with the name that it leads to.
+    pub(super) renames: std::collections::BTreeSet<(String, String)>,
 }
 
 impl Named for Tag {

@@ -2,6 +2,8 @@
 
 mod api;
 mod cue;
+pub(crate) mod migrate;
+mod persist;
 pub(crate) mod send;
 
 pub use cue::{Cue, CueKind, CueParams};

@@ -98,6 +98,13 @@ pub(crate) fn show_all(sim: &mut Sim<'_>, slot: Slot) {
     each_lasting(sim, slot, repeat);
 }
 
+/// Tells a game that has just arrived of every lasting cue.
+pub(crate) fn present_all(sim: &mut Sim<'_>, slot: Slot) {
+    each_lasting(sim, slot, |sim, slot, tag, params| {
+        emit(sim, slot, tag, CueKind::Present, true, params);
+    });
+}
+
 /// Stops every lasting cue, on a body that is about to go or be muted.
 pub(crate) fn hide_all(sim: &mut Sim<'_>, slot: Slot) {
     each_lasting(sim, slot, |sim, slot, tag, params| {

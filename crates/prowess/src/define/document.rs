@@ -85,6 +85,19 @@ impl ContentBuilder {
         self.add(Definition(table_of("relay", table_of(channel, Value::from(to).place()))))
     }
 
+    /// Makes the name `old` mean the definition `new`, as the table `[redirects.kind]` does. The
+    /// kind is that of the definition's own table, such as `effects` or `shooter.items`.
+    #[track_caller]
+    pub fn redirect(
+        &mut self,
+        kind: &str,
+        old: impl Into<String>,
+        new: impl Into<String>,
+    ) -> &mut Self {
+        let redirect = table_of(old, Value::from(new.into()).place());
+        self.add(Definition(table_of("redirects", table_of(kind, redirect))))
+    }
+
     /// Makes the name `old` mean the tag `new`.
     #[track_caller]
     pub fn redirect_tag(&mut self, old: impl Into<String>, new: impl Into<String>) -> &mut Self {

@@ -13,24 +13,28 @@ use crate::store::Key;
 use crate::{Content, Error, ModifierFilter, Tag, View, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Captured {
+pub(super) struct Captured {
     /// The value or, for a read that pools modifiers afresh, the base.
-    value: f64,
-    range: Range,
+    pub(super) value: f64,
+    pub(super) range: Range,
 }
 
 /// The values of [`EffectDef::captures`], by position.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub(super) struct Captures {
-    values: Vec<Captured>,
+    pub(super) values: Vec<Captured>,
     /// The modifiers behind the values that are pooled afresh, by position and then by age.
-    modifiers: Vec<(usize, Modifier)>,
+    pub(super) modifiers: Vec<(usize, Modifier)>,
 }
 
 /// The attribute that `read` must pool afresh, since tags or scoped modifiers may change the result.
 #[inline]
-fn pooled_afresh(content: &Content, def: &EffectDef, read: &Read) -> Option<(AttributeId, Part)> {
+pub(super) fn pooled_afresh(
+    content: &Content,
+    def: &EffectDef,
+    read: &Read,
+) -> Option<(AttributeId, Part)> {
     read.attribute().filter(|&(id, part)| {
         let subject = ScopedSubject::Capture(read.party, id);
         part != Part::Base

@@ -9,6 +9,14 @@ use crate::tags::Tag;
 
 type Send = fn(&mut Sim<'_>, Slot, Tag, &CueParams);
 
+impl CueDef {
+    /// Where `level` lies in its range of levels.
+    pub(super) fn normalized(&self, level: f64) -> f64 {
+        let [low, high] = self.levels;
+        if high > low { ((level - low) / (high - low)).clamp(0.0, 1.0) } else { 1.0 }
+    }
+}
+
 pub(super) fn executed(
     sim: &mut Sim<'_>,
     slot: Slot,
@@ -48,10 +56,8 @@ fn send_each(
     spec.copy_source_tags(sim.content, &mut params.source_tags);
     params.target_tags.clone_from(spec.target_tags());
     for cue in &def.cues {
-        let [low, high] = cue.levels;
         params.magnitude = magnitude(cue);
-        params.normalized =
-            if high > low { ((spec.level - low) / (high - low)).clamp(0.0, 1.0) } else { 1.0 };
+        params.normalized = cue.normalized(spec.level);
         send(sim, slot, cue.tag, &params);
     }
     sim.rt.scratch.cues.give_back(params);

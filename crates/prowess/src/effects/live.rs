@@ -93,7 +93,7 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     }
 }
 
-fn held_added<'a>(content: &Content, spec: &'a Spec) -> &'a [AddedModifier] {
+pub(super) fn held_added<'a>(content: &Content, spec: &'a Spec) -> &'a [AddedModifier] {
     if content.effects[spec.effect].executes() { &[] } else { spec.modifiers() }
 }
 

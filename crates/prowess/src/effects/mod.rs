@@ -9,6 +9,8 @@ mod execute;
 mod execution;
 mod lasting;
 pub(crate) mod live;
+pub(crate) mod migrate;
+mod persist;
 mod query;
 mod reactions;
 mod read;

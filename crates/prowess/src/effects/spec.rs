@@ -49,6 +49,7 @@ impl Context {
 /// when it is applied, unless [`ActorRef::spec`](crate::ActorRef::spec) took them earlier.
 #[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
+#[serde(rename = "prowess.spec")]
 pub struct Spec {
     pub(crate) effect: EffectId,
     pub(crate) stacks: u32,

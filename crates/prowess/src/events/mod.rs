@@ -6,6 +6,7 @@ mod identity;
 mod kind;
 mod log;
 mod payload;
+mod persist;
 pub(crate) mod send;
 
 pub use amounts::Amounts;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::Amounts;
 use crate::effects::Context;
 use crate::ids::{ActorId, EffectId, ObjectId};
-use crate::store::{Blob, blank};
+use crate::store::{Packed, blank};
 use crate::tags::{Tag, TagSet};
 use crate::targeting::Target;
 
@@ -51,7 +51,7 @@ pub struct Message {
     pub(crate) channel: Tag,
     pub(crate) sender: ActorId,
     pub(crate) body_type: u32,
-    pub(crate) body: Blob,
+    pub(crate) body: Packed,
 }
 
 impl Message {

@@ -2,7 +2,7 @@
 
 use super::{Detail, EventKind, GameplayEvent, Message, MessageBody};
 use crate::sim::{Sim, Slot};
-use crate::store::{Blank, Blob, EncodeError};
+use crate::store::{Blank, EncodeError, Packed};
 use crate::tags::Tag;
 use crate::{ActorMut, Error};
 
@@ -32,7 +32,7 @@ pub(crate) fn message<T: MessageBody>(
     body: &T,
 ) -> Result<(), EncodeError> {
     let (sender, body_type) = (sim.id(slot), Message::type_of::<T>());
-    let empty = Message { channel, sender, body_type, body: Blob::default() };
+    let empty = Message { channel, sender, body_type, body: Packed::default() };
     // The body is written to scratch first, so that a failure leaves no half-made message.
     let scratch = &mut sim.rt.scratch.bytes;
     scratch.write(body)?;

@@ -50,8 +50,8 @@ impl Global {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub(crate) struct Globals {
-    entries: Vec<(Serial, Global)>,
-    last: Serial,
+    pub(super) entries: Vec<(Serial, Global)>,
+    pub(super) last: Serial,
 }
 
 impl Globals {

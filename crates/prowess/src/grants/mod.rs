@@ -3,6 +3,8 @@
 
 mod by_effect;
 mod global;
+pub(crate) mod migrate;
+mod persist;
 mod receipt;
 mod set;
 

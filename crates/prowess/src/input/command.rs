@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::store::Blob;
+use crate::store::Packed;
 use crate::{AbilityId, Content, Error, GameState, Tag, Target};
 
 /// One thing that a controller asks of an actor. It is all that a client may send to a server.
@@ -34,9 +34,10 @@ pub enum Input {
 
 /// A game's own input, serialised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "prowess.input")]
 pub struct TypedInput {
     pub(super) kind: usize,
-    pub(super) bytes: Blob,
+    pub(super) bytes: Packed,
 }
 
 impl Input {
@@ -44,7 +45,7 @@ impl Input {
     pub fn typed<T: GameState>(content: &Content, value: &T) -> Result<Self, Error> {
         let input = Self::Typed(TypedInput {
             kind: content.rules.state_kind::<T>()?,
-            bytes: Blob::of(value)?,
+            bytes: Packed::of(value)?,
         });
         input.validate(content).or(Err(Error::Unregistered(std::any::type_name::<T>())))?;
         Ok(input)

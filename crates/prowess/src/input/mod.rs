@@ -3,6 +3,7 @@
 mod api;
 mod buttons;
 mod command;
+mod persist;
 mod queue;
 mod state;
 

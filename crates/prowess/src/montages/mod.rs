@@ -2,6 +2,7 @@
 
 mod api;
 mod def;
+mod persist;
 mod playback;
 
 pub use api::MontageRef;

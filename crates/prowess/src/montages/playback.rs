@@ -33,7 +33,7 @@ pub(crate) struct Playing {
     /// When it entered the section, in its actor's own time.
     pub(super) since: Time,
     /// The first marker that has not fired in this pass.
-    marker: usize,
+    pub(super) marker: usize,
     pub(crate) is_blending_out: bool,
     /// The ability that plays it, and whether an ordinary end of that ability stops it.
     pub(crate) owner: Option<(RunKey, bool)>,
@@ -60,7 +60,7 @@ fn is_good_rate(rate: f64) -> bool {
     rate > 0.0 && rate.is_finite()
 }
 
-enum Milestone {
+pub(super) enum Milestone {
     Marker(crate::Tag),
     BlendOut,
     SectionEnd,
@@ -80,7 +80,7 @@ impl Playing {
         self.marker = def.markers.partition_point(|marker| marker.at < start);
     }
 
-    fn next_milestone(&self, def: &MontageDef) -> (Time, Milestone) {
+    pub(super) fn next_milestone(&self, def: &MontageDef) -> (Time, Milestone) {
         let section = &def.sections[self.section];
         let when = |position: Time| {
             let length = (position - section.start).max(Time::ZERO).units() as f64 / self.rate;

@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Visibility;
-use crate::store::Blob;
+use crate::save::Shape;
+use crate::store::Packed;
 
 /// A game's own value on an actor: plain data that can be cloned, compared and serialised.
 ///
@@ -25,12 +26,12 @@ trait AnyState: Any + Debug + Send + Sync {
     /// Returns whether `other` has the same type.
     fn copy_from(&mut self, other: &dyn Any) -> bool;
     fn equals(&self, other: &dyn Any) -> bool;
-    fn encode(&self) -> Blob;
+    fn encode(&self) -> Packed;
 }
 
 /// Bytes that were deserialised without a registry to say what type they are.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Undecoded(Blob);
+struct Undecoded(Packed);
 
 impl<T: GameState> AnyState for T {
     fn boxed(&self) -> Box<dyn AnyState> {
@@ -45,11 +46,11 @@ impl<T: GameState> AnyState for T {
         other.downcast_ref() == Some(self)
     }
 
-    fn encode(&self) -> Blob {
+    fn encode(&self) -> Packed {
         match (self as &dyn Any).downcast_ref() {
             Some(Undecoded(bytes)) => bytes.clone(),
             // A value that cannot be serialised is left empty, which then fails to decode.
-            None => Blob::of(self).unwrap_or_default(),
+            None => Packed::of(self).unwrap_or_default(),
         }
     }
 }
@@ -61,9 +62,10 @@ pub(crate) struct StateKind {
     pub(crate) type_name: &'static str,
     pub(crate) is_input: bool,
     pub(crate) visibility: Visibility,
-    pub(crate) accepts: fn(&Blob) -> bool,
+    pub(crate) accepts: fn(&Packed) -> bool,
     /// Stores the value in the bytes, and returns whether they held one.
-    pub(crate) decode: fn(&Blob, usize, &mut GameStates) -> bool,
+    pub(crate) decode: fn(&Packed, usize, &mut GameStates) -> bool,
+    pub(crate) shape: Shape,
 }
 
 impl StateKind {
@@ -77,6 +79,7 @@ impl StateKind {
             decode: |bytes, kind, states| {
                 bytes.read::<T>().map(|value| states.insert(kind, value)).is_some()
             },
+            shape: Shape::of::<T>(),
         }
     }
 }
@@ -119,6 +122,11 @@ impl GameStates {
 
     pub(crate) fn kinds(&self) -> impl Iterator<Item = usize> {
         self.present().map(|holder| holder.kind)
+    }
+
+    /// Each kind that is present, with its value.
+    pub(crate) fn packed(&self) -> impl Iterator<Item = (usize, Packed)> {
+        self.present().map(|holder| (holder.kind, holder.value.encode()))
     }
 
     /// Turns deserialised bytes into typed values, and returns whether all of them fitted.
@@ -174,8 +182,7 @@ impl Debug for GameStates {
 
 impl Serialize for GameStates {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let encoded: smallvec::SmallVec<[_; 8]> =
-            self.present().map(|holder| (holder.kind, holder.value.encode())).collect();
+        let encoded: smallvec::SmallVec<[_; 8]> = self.packed().collect();
         encoded.serialize(serializer)
     }
 }

@@ -103,6 +103,8 @@ pub struct Registry {
     pub(crate) hooks: Factories<dyn AttributeHook>,
     pub(super) effect_rules: Factories<dyn EffectRule>,
     pub(crate) tables: BTreeMap<String, (TypeId, Factory<AnyDefinition>)>,
+    /// What the rows of each table are called.
+    pub(crate) table_nouns: BTreeMap<String, &'static str>,
     pub(super) states: BTreeMap<String, StateKind>,
     pub(super) systems: Vec<(Phase, String, Factory<System>)>,
     pub(super) space: Option<(String, Factory<dyn Space>)>,
@@ -180,6 +182,7 @@ impl Registry {
     ) -> &mut Self {
         let factory = Factory::new(move |keys| Some(Arc::new(setup(keys)?) as _));
         self.tables.insert(name.into(), (TypeId::of::<T>(), factory));
+        self.table_nouns.insert(name.into(), T::NOUN);
         self.claim("table", name, Span::caller())
     }
 
@@ -277,6 +280,7 @@ impl Registry {
         self.hooks.extend(other.hooks);
         self.effect_rules.extend(other.effect_rules);
         self.tables.extend(other.tables);
+        self.table_nouns.extend(other.table_nouns);
         self.states.extend(other.states);
         self.systems.extend(other.systems);
         #[cfg(feature = "load")]
@@ -289,6 +293,11 @@ impl Registry {
         for (kind, name, span) in other.names {
             self.claim(kind, &name, span);
         }
+    }
+
+    /// In the order of [`Rules::states`](super::Rules::states).
+    pub(crate) fn state_names(&self) -> impl Iterator<Item = &str> {
+        self.states.keys().map(String::as_str)
     }
 
     /// What two builds must agree on. The order of registration matters only for systems.

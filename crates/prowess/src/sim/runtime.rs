@@ -13,7 +13,7 @@ use crate::effects::{Outputs, Spec};
 use crate::events::Events;
 use crate::grants::Globals;
 use crate::ids::{ActorId, AttributeId, Cause, Serial};
-use crate::store::{Blob, Pool};
+use crate::store::{Packed, Pool};
 use crate::targeting::Target;
 use crate::time::Time;
 
@@ -45,7 +45,7 @@ pub(crate) struct Scratch {
     pub(crate) serials: Pool<Vec<Serial>>,
     pub(crate) targets: Pool<Vec<Target>>,
     pub(crate) spares: super::spares::Spares,
-    pub(crate) bytes: Blob,
+    pub(crate) bytes: Packed,
     pub(crate) nearby: Vec<ActorId>,
     pub(crate) order: Vec<(ActorId, Slot)>,
     pub(crate) attributes: Vec<AttributeId>,

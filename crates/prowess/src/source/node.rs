@@ -150,6 +150,28 @@ impl Node {
         }
     }
 
+    /// The same text however the value was laid out. Saves hold it, so it must not change.
+    pub(crate) fn spell(&self) -> String {
+        match &self.value {
+            Value::Flag(flag) => flag.to_string(),
+            Value::Integer(number) => (*number as f64).to_string(),
+            Value::Number(number) => number.to_string(),
+            Value::Text(text) => format!("'{text}'"),
+            Value::List(items) => {
+                format!("[{}]", Vec::from_iter(items.iter().map(Self::spell)).join(","))
+            }
+            Value::Table(_) => self.spell_keys(|_| true),
+        }
+    }
+
+    /// Like [`spell`](Self::spell), for some of the keys of a table.
+    pub(crate) fn spell_keys(&self, is_wanted: impl Fn(&str) -> bool) -> String {
+        let entries = self.table().unwrap_or_default().iter().filter(|e| is_wanted(&e.key));
+        let mut spelt = Vec::from_iter(entries.map(|e| format!("{}={}", e.key, e.node.spell())));
+        spelt.sort();
+        format!("{{{}}}", spelt.join(","))
+    }
+
     /// Feeds the meaning of the value to `digest`: not its place, nor the order of its keys.
     pub(crate) fn digest(&self, digest: &mut xxhash_rust::xxh3::Xxh3) {
         let mut heading = |kind: u8, bits: u64| {

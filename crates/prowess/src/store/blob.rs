@@ -2,47 +2,49 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::{EncodeError, Mark, Packed, marking};
+
 /// A game's own value in serialised form, so that it can travel inside simulation state.
 ///
-/// Up to 24 bytes are held without allocating.
+/// It notes where the value holds tags, definitions and actors, so that a [save](crate::save) can
+/// name them. Up to 24 bytes with 4 such ids are held without allocating.
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
-pub struct Blob(SmallVec<[u8; 24]>);
-
-/// A value's `Serialize` implementation failed, or needs a self-describing format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the value cannot be serialised")]
-#[non_exhaustive]
-pub struct EncodeError;
+#[serde(rename = "prowess.blob")]
+pub struct Blob {
+    pub(super) bytes: Packed,
+    pub(super) marks: SmallVec<[Mark; 4]>,
+}
 
 impl Blob {
-    /// Serialises `value`.
+    /// Serialises `value`. Any ids in it must lie within its first 64 KiB.
     pub fn of<T: Serialize>(value: &T) -> Result<Self, EncodeError> {
-        let mut blob = Self::default();
-        blob.write(value)?;
-        Ok(blob)
+        marking::encode(value)
     }
 
     /// The value inside, unless the bytes are not those of a `T`.
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        match postcard::take_from_bytes(&self.0) {
-            Ok((value, [])) => Some(value),
-            _ => None,
-        }
+        self.bytes.read()
     }
 
     /// The serialised bytes.
     pub fn bytes(&self) -> &[u8] {
-        &self.0
+        &self.bytes.0
     }
 
-    pub(crate) fn write<T: Serialize>(&mut self, value: &T) -> Result<(), EncodeError> {
-        self.clear();
-        self.0 = postcard::to_extend(value, std::mem::take(&mut self.0)).or(Err(EncodeError))?;
+    /// Where its ids start, in order. Those of a blob from outside may be wrong.
+    pub(crate) fn marks(&self) -> &[Mark] {
+        &self.marks
+    }
+
+    pub(crate) fn extend(&mut self, bytes: &[u8]) {
+        self.bytes.0.extend_from_slice(bytes);
+    }
+
+    /// Notes that the next bytes are an id of the kind that `label` names.
+    pub(crate) fn mark(&mut self, label: &str) -> Result<(), EncodeError> {
+        let at = self.bytes.0.len().try_into().or(Err(EncodeError))?;
+        self.marks.push(Mark { at, kind: Mark::kind_of(label) });
         Ok(())
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.0.clear();
     }
 }

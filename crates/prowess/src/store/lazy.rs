@@ -55,6 +55,12 @@ impl<T: Blank> Deref for Lazy<T> {
     }
 }
 
+impl<T> From<Option<T>> for Lazy<T> {
+    fn from(value: Option<T>) -> Self {
+        Self(value.map(Box::new))
+    }
+}
+
 impl<T> Default for Lazy<T> {
     fn default() -> Self {
         Self(None)

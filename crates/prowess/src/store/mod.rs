@@ -2,12 +2,17 @@
 
 mod blob;
 mod lazy;
+mod marking;
+mod packed;
 mod pool;
 mod recycled;
 mod table;
 
-pub use blob::{Blob, EncodeError};
+pub use blob::Blob;
 pub(crate) use lazy::{Blank, Lazy, blank};
+pub(crate) use marking::{Mark, marker};
+pub use packed::EncodeError;
+pub(crate) use packed::Packed;
 pub(crate) use pool::Pool;
 pub(crate) use recycled::Recycled;
-pub(crate) use table::{Key, NameTable, Table};
+pub(crate) use table::{Key, NameTable, Names, Table};

@@ -64,31 +64,54 @@ impl<K: Key, V> IndexMut<K> for Table<K, V> {
     }
 }
 
-/// The names of the definitions of one kind.
-pub(crate) struct NameTable<K> {
-    names: Table<K, String>,
-    ids: FxHashMap<String, K>,
+/// The names of the definitions of one kind, by position.
+#[derive(Default)]
+pub(crate) struct Names {
+    names: Vec<String>,
+    /// It also holds the old names that are redirected.
+    positions: FxHashMap<String, usize>,
 }
+
+impl Names {
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
+    pub(crate) fn at(&self, position: usize) -> Option<&str> {
+        self.names.get(position).map(String::as_str)
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
+    }
+
+    pub(crate) fn redirect(&mut self, old_name: &str, position: usize) {
+        self.positions.insert(old_name.into(), position);
+    }
+}
+
+/// The names of the definitions of one kind, by id.
+pub(crate) struct NameTable<K>(pub(crate) Names, PhantomData<K>);
 
 impl<K: Key> NameTable<K> {
     pub(crate) fn find(&self, name: &str) -> Option<K> {
-        self.ids.get(name).copied()
+        self.0.position(name).map(K::at)
     }
 
     pub(crate) fn name(&self, id: K) -> Option<&str> {
-        self.names.get(id).map(String::as_str)
+        self.0.at(id.index())
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (K, &str)> {
-        self.names.iter().map(|(id, name)| (id, name.as_str()))
+        self.0.all().enumerate().map(|(index, name)| (K::at(index), name))
     }
 }
 
 impl<'a, K: Key> FromIterator<&'a str> for NameTable<K> {
     fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
-        let names: Table<K, String> = names.into_iter().map(String::from).collect();
-        let ids = names.iter().map(|(id, name)| (name.clone(), id)).collect();
-        Self { names, ids }
+        let names: Vec<String> = names.into_iter().map(String::from).collect();
+        let positions = names.iter().cloned().zip(0..).collect();
+        Self(Names { names, positions }, PhantomData)
     }
 }
 

@@ -57,6 +57,11 @@ impl Condition {
         self.0.as_ref().is_some_and(|test| test.mentions(is_wanted))
     }
 
+    /// The same text however the condition was laid out. Saves hold it, so it must not change.
+    pub(crate) fn spell(&self, tags: &TagTable) -> String {
+        self.0.as_ref().map(|test| test.spell(tags)).unwrap_or_default()
+    }
+
     /// Reports every unknown tag, but stops at the first mistake of grammar.
     pub(crate) fn parse(text: &str, tags: &TagTable) -> Result<Self, Vec<SyntaxError>> {
         let (mut cursor, mut errors) = (Cursor::new(text), Vec::new());
@@ -85,6 +90,17 @@ impl From<Tag> for Condition {
 }
 
 impl Test {
+    fn spell(&self, tags: &TagTable) -> String {
+        let list = |tests: &[Self]| Vec::from_iter(tests.iter().map(|t| t.spell(tags))).join(", ");
+        match self {
+            Self::Has(tag) => tags.name(*tag).unwrap_or_default().into(),
+            Self::Exact(tag) => format!("exact({})", tags.name(*tag).unwrap_or_default()),
+            Self::Not(test) => format!("!{}", test.spell(tags)),
+            Self::All(tests) => format!("all({})", list(tests)),
+            Self::Any(tests) => format!("any({})", list(tests)),
+        }
+    }
+
     fn passes(&self, tags: &impl HasTags) -> bool {
         match self {
             Self::Has(tag) => tags.has(*tag),

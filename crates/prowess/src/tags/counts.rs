@@ -41,6 +41,20 @@ impl TagCounts {
         }
     }
 
+    /// Each tag that was granted, with how often.
+    pub(crate) fn counts(&self) -> impl Iterator<Item = (Tag, u32)> {
+        self.0.iter().map(|held| (held.tag, held.count))
+    }
+
+    pub(crate) fn set(&mut self, tag: Tag, count: u32) {
+        match (self.position(tag), count) {
+            (Ok(at), 0) => _ = self.0.remove(at),
+            (Ok(at), _) => self.0[at].count = count,
+            (Err(_), 0) => {}
+            (Err(at), _) => self.0.insert(at, Held { tag, count }),
+        }
+    }
+
     /// Returns whether there was a grant to remove.
     pub(crate) fn remove(&mut self, tag: Tag) -> bool {
         let Ok(at) = self.position(tag) else { return false };

@@ -25,7 +25,21 @@ pub trait HasTags {
 /// Distinct tags, in sorted order.
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
+#[serde(from = "Unsorted")]
 pub struct TagSet(SmallVec<[Tag; 2]>);
+
+/// Tags from a save, which renaming may have put out of order.
+#[derive(Deserialize)]
+#[serde(rename = "TagSet")]
+struct Unsorted(SmallVec<[Tag; 2]>);
+
+impl From<Unsorted> for TagSet {
+    fn from(Unsorted(mut tags): Unsorted) -> Self {
+        tags.sort_unstable();
+        tags.dedup();
+        Self(tags)
+    }
+}
 
 impl TagSet {
     /// No tags.

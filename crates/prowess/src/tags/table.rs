@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Tags are numbered depth first, so the descendants of a tag are the range that follows it and
 /// matching needs no table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename = "prowess.tags")]
 pub struct Tag {
     index: u32,
     descendants: u32,

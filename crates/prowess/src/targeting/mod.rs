@@ -2,6 +2,7 @@
 
 mod api;
 mod filter;
+mod persist;
 mod projectile;
 mod search;
 mod space;

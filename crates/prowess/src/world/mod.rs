@@ -2,6 +2,7 @@
 
 mod attachments;
 pub(crate) mod restore;
+mod saving;
 mod snapshot;
 mod sync_test;
 

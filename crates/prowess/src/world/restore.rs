@@ -95,7 +95,7 @@ pub(crate) fn put(sim: &mut Sim<'_>, state: &ActorState, role: Role) -> Slot {
 }
 
 /// Effects that followed an actor before it was despawned lost their links with it.
-fn relink_followers(sim: &mut Sim<'_>) {
+pub(super) fn relink_followers(sim: &mut Sim<'_>) {
     let mut all = std::mem::take(&mut sim.rt.scratch.order);
     sim.rt.actors.sort_into(&mut all);
     for &(_, slot) in &all {

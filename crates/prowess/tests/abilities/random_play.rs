@@ -146,6 +146,7 @@ proptest! {
             rig.world.step_twice(play).unwrap();
             prop_assert_eq!(rig.take_faults(), []);
         }
+        rig.assert_saves_exactly();
         let actors: Vec<_> = rig.world.view().actors().map(ActorRef::id).collect();
         for &actor in &actors {
             rig.edit(actor).inhibit_abilities(true).unwrap();

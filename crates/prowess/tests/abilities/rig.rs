@@ -247,6 +247,7 @@ impl Rig {
         while self.world.now() < Time::from_seconds(seconds) {
             self.tick();
         }
+        self.assert_saves_exactly();
         self
     }
 

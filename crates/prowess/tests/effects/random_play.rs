@@ -180,7 +180,12 @@ proptest! {
         let mut game = Game::new(CONTENT);
         let decoded = Snapshot::from_bytes(&snapshot.to_bytes(), game.world.content()).unwrap();
         game.world.restore(&decoded).unwrap();
+        let save = game.world.save().unwrap();
         let mut fresh = Play { game, actors, memory: Memory::default() };
+        prop_assert_eq!(&fresh.checksums(&after), &expected);
+
+        fresh.game.world.load(&save).unwrap();
+        fresh.actors = actors;
         prop_assert_eq!(&fresh.checksums(&after), &expected);
     }
 }

@@ -59,6 +59,16 @@ impl Game {
         self.edit(actor).grant(ability).unwrap()
     }
 
+    /// Fails unless a save, loaded into a new world, gives back every bit of the state.
+    #[track_caller]
+    pub fn assert_saves_exactly(&self) {
+        let bytes = self.world.save().unwrap().to_bytes();
+        let mut loaded = World::new(self.world.content().clone());
+        let migration = loaded.load(&save::Save::from_bytes(&bytes).unwrap()).unwrap();
+        assert_eq!(migration.losses(), []);
+        assert_eq!(loaded.snapshot(), self.world.snapshot());
+    }
+
     /// Steps until `seconds` after the world's start.
     pub fn run_until(&mut self, seconds: f64) {
         while self.world.now() < Time::from_seconds(seconds) {

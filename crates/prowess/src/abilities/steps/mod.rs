@@ -7,6 +7,7 @@ mod compile;
 mod inspect;
 mod interpret;
 mod perform;
+mod persist;
 mod program;
 mod registered;
 mod spawn;

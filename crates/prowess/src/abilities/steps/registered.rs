@@ -10,8 +10,9 @@ use crate::abilities::state::{Position, Status};
 use crate::abilities::{Ending, RunRef};
 use crate::clocks::Timebase;
 use crate::events::Fault;
+use crate::save::Shape;
 use crate::sim::{Sim, Slot};
-use crate::store::{Blob, EncodeError};
+use crate::store::{EncodeError, Packed};
 use crate::{ActorMut, ActorRef, EffectId, Error, Formula, Spec, Tag, Target, Time};
 
 /// What happens after a [`Step`] has run.
@@ -56,17 +57,18 @@ pub(crate) trait AnyStep: Send + Sync {
     fn run(
         &self,
         context: &mut StepContext<'_>,
-        memo: &mut Blob,
+        memo: &mut Packed,
         is_resumed: bool,
     ) -> Result<Flow, Error>;
-    fn stop(&self, context: &mut StepContext<'_>, memo: &Blob);
+    fn stop(&self, context: &mut StepContext<'_>, memo: &Packed);
+    fn shape(&self) -> Shape;
 }
 
 impl<S: Step> AnyStep for S {
     fn run(
         &self,
         context: &mut StepContext<'_>,
-        memo: &mut Blob,
+        memo: &mut Packed,
         is_resumed: bool,
     ) -> Result<Flow, Error> {
         let mut state =
@@ -76,11 +78,15 @@ impl<S: Step> AnyStep for S {
         Ok(flow)
     }
 
-    fn stop(&self, context: &mut StepContext<'_>, memo: &Blob) {
+    fn stop(&self, context: &mut StepContext<'_>, memo: &Packed) {
         let state = memo.read().ok_or(Error::from(EncodeError));
         if let Err(error) = state.and_then(|state| Step::stop(self, context, state)) {
             context.sim.fault_on(context.slot, Fault::Rule(error));
         }
+    }
+
+    fn shape(&self) -> Shape {
+        Shape::of::<S::State>()
     }
 }
 

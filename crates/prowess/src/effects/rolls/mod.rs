@@ -2,6 +2,7 @@
 
 mod added;
 mod affix;
+mod persist;
 mod roll;
 
 pub use added::AddedModifier;

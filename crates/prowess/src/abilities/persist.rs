@@ -1,0 +1,242 @@
+//! Granted and running abilities in a save.
+
+use super::state::{Button, Status};
+use super::{AbilityState, Granted, Run, RunKey};
+use crate::clocks::Timebase::Own;
+use crate::ids::{AbilityId, Cause, Serial};
+use crate::input::InputState;
+use crate::montages::MontageState;
+use crate::save::{Loader, Lost, Repair, Saver, format};
+use crate::store::{Blank, Lazy};
+use crate::{GameplayEvent, ObjectId, Target};
+
+impl AbilityState {
+    pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Abilities {
+        let Self { grants, last_grant, runs, input, montage, relationships, is_inhibited } = self;
+        let (montage, montage_plays) = montage.save(saver);
+        format::Abilities {
+            grants: grants.iter().map(|grant| grant.save(saver)).collect(),
+            last_grant: last_grant.0,
+            runs: runs.iter().map(|run| run.save(saver)).collect(),
+            input: input.save(saver),
+            montage,
+            montage_plays,
+            relationships: relationships.map(|table| saver.name(table)),
+            is_inhibited: *is_inhibited,
+        }
+    }
+
+    pub(crate) fn load(saved: &format::Abilities, loader: &mut Loader<'_>) -> Self {
+        let format::Abilities {
+            grants,
+            last_grant,
+            runs,
+            input,
+            montage,
+            montage_plays,
+            relationships,
+            is_inhibited,
+        } = saved;
+        let grants: Vec<_> =
+            grants.iter().filter_map(|grant| Granted::load(grant, loader)).collect();
+        let is_granted = |serial: &Serial| grants.iter().any(|grant| grant.serial == *serial);
+        let playback = MontageState::load(montage, *montage_plays, loader);
+        let lost_play = (montage.is_some() && playback.playing.is_none()).then_some(*montage_plays);
+        let runs = Vec::from_iter(runs.iter().filter_map(|run| Run::load(run, lost_play, loader)));
+        Self {
+            input: InputState::load(input, is_granted, loader),
+            grants,
+            last_grant: Serial(*last_grant),
+            runs: runs.into(),
+            montage: playback,
+            relationships: loader.find_any(relationships),
+            is_inhibited: *is_inhibited,
+        }
+    }
+
+    /// The stacks that its runs will take back when they end.
+    pub(crate) fn loans(&self) -> impl Iterator<Item = (crate::EffectHandle, u32)> {
+        self.runs.iter().flat_map(|run| run.held_effects.iter().copied())
+    }
+}
+
+impl Granted {
+    fn save(self, saver: &Saver<'_>) -> format::Grant {
+        let Self {
+            serial,
+            ability,
+            level,
+            input,
+            source_object,
+            starts,
+            last_start,
+            owes_start,
+            is_leaving,
+        } = self;
+        format::Grant {
+            serial: serial.0,
+            ability: saver.name(ability),
+            level,
+            input: input.map(|tag| saver.name(tag)),
+            source_object: source_object.map(|ObjectId(id)| id),
+            starts: starts.0,
+            last_start: last_start.map(|time| saver.moment(time)),
+            owes_start,
+            is_leaving,
+        }
+    }
+
+    fn load(saved: &format::Grant, loader: &mut Loader<'_>) -> Option<Self> {
+        let &format::Grant {
+            serial,
+            ref ability,
+            level,
+            ref input,
+            source_object,
+            starts,
+            last_start,
+            owes_start,
+            is_leaving,
+        } = saved;
+        Some(Self {
+            serial: Serial(serial),
+            ability: loader.find(ability)?,
+            level,
+            input: loader.find_any(input),
+            source_object: source_object.map(ObjectId),
+            starts: Serial(starts),
+            last_start: last_start.map(|time| loader.moment(time)),
+            owes_start,
+            is_leaving,
+        })
+    }
+}
+
+impl Run {
+    fn save(&self, saver: &Saver<'_>) -> format::Run {
+        let Self {
+            key: RunKey { grant, number },
+            ability,
+            cause,
+            level,
+            source_object,
+            group,
+            is_cancellable,
+            // Neither holds between two calls.
+            is_ending: _,
+            is_preview: _,
+            started_at,
+            button: Button { down_at, unseen_press, unseen_release },
+            laps,
+            threads,
+            locals,
+            captures,
+            targets,
+            event,
+            held_effects,
+        } = self;
+        let (content, def) = (saver.content, &saver.content.abilities[*ability]);
+        format::Run {
+            ability: saver.name(*ability),
+            script: content.scripts.abilities[*ability].clone(),
+            grant: grant.0,
+            number: number.0,
+            cause: cause.to_bits(),
+            level: *level,
+            source_object: source_object.map(|ObjectId(id)| id),
+            group: group.to_string(),
+            is_cancellable: *is_cancellable,
+            started_at: saver.moment_on(Own, *started_at),
+            pressed_at: saver.moment_on(Own, *down_at),
+            unseen_press: unseen_press.map(|time| saver.moment_on(Own, time)),
+            unseen_release: unseen_release.map(|time| saver.moment_on(Own, time)),
+            laps: *laps,
+            branches: threads.iter().map(|thread| def.program.save_thread(thread, saver)).collect(),
+            locals: def.program.save_locals(locals),
+            captures: def
+                .captures
+                .iter()
+                .map(|read| read.spell(content))
+                .zip(captures.iter().copied())
+                .collect(),
+            targets: Target::save_all(targets, saver),
+            event: (**event != *GameplayEvent::blank()).then(|| event.save(saver).into()),
+            held_effects: held_effects.iter().map(|&held| saver.stacks(held)).collect(),
+        }
+    }
+
+    /// A run that cannot go on is left to be cancelled, unless its ability is gone altogether.
+    /// `lost_play` is the play of a montage that could not be loaded.
+    fn load(saved: &format::Run, lost_play: Option<u32>, loader: &mut Loader<'_>) -> Option<Self> {
+        let format::Run {
+            ability: name,
+            script,
+            grant,
+            number,
+            cause,
+            level,
+            source_object,
+            group,
+            is_cancellable,
+            started_at,
+            pressed_at,
+            unseen_press,
+            unseen_release,
+            laps,
+            branches,
+            locals,
+            captures,
+            targets,
+            event,
+            held_effects,
+        } = saved;
+        let held_effects: Vec<_> = held_effects.iter().map(|held| loader.stacks(held)).collect();
+        let Some(ability) = loader.find::<AbilityId>(name) else {
+            let take_back = |(handle, stacks)| Repair::TakeBack(handle, stacks);
+            loader.repairs.extend(held_effects.into_iter().map(take_back));
+            return None;
+        };
+        let (content, def) = (loader.content, &loader.content.abilities[ability]);
+        let key = RunKey { grant: Serial(*grant), number: Serial(*number) };
+        let threads = loader
+            .reads_alike(script, &content.scripts.abilities[ability])
+            .then(|| def.program.load_threads(branches, loader))
+            .flatten()
+            .filter(|threads| {
+                threads.iter().all(|it| Some(it.status) != lost_play.map(Status::Watching))
+            })
+            .unwrap_or_else(|| {
+                loader.lose(Lost::Run(name.clone()));
+                loader.repairs.push(Repair::Cancel(key));
+                def.program.threads_to_cancel()
+            });
+        let captures = def.captures.iter().enumerate().map(|(at, read)| {
+            let found = loader.capture(captures, |(of, _)| of, (at, &read.spell(content)));
+            found.map_or(0.0, |&(_, value)| value)
+        });
+        Some(Self {
+            captures: captures.collect(),
+            key,
+            ability,
+            cause: Cause::from_bits(*cause),
+            level: *level,
+            source_object: source_object.map(ObjectId),
+            group: loader.word(group),
+            is_cancellable: *is_cancellable,
+            is_ending: false,
+            is_preview: false,
+            started_at: loader.moment_on(Own, *started_at),
+            button: Button {
+                down_at: loader.moment_on(Own, *pressed_at),
+                unseen_press: unseen_press.map(|time| loader.moment_on(Own, time)),
+                unseen_release: unseen_release.map(|time| loader.moment_on(Own, time)),
+            },
+            laps: *laps,
+            threads: threads.into(),
+            locals: def.program.load_locals(locals),
+            targets: Target::load_all(targets, loader),
+            event: Lazy::from(event.as_ref().map(|event| GameplayEvent::load(event, loader))),
+            held_effects,
+        })
+    }
+}

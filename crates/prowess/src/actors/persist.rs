@@ -1,0 +1,184 @@
+//! An actor in a save.
+
+use super::random::{Randomness, Stream};
+use super::state::Extras;
+use super::summons::Pet;
+use super::{ActorState, Avatar};
+use crate::abilities::AbilityState;
+use crate::attributes::Attributes;
+use crate::auras::Cover;
+use crate::clocks::{Clocks, Timebase};
+use crate::cues::LastingCue;
+use crate::effects::{ActiveEffects, KeptRoll};
+use crate::grants::Receipt;
+use crate::ids::Serial;
+use crate::registry::GameStates;
+use crate::save::{Loader, Saver, format};
+use crate::store::{Blank, Lazy};
+use crate::{ActorId, Spec, Team};
+
+impl ActorState {
+    pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Actor {
+        let Self { id, attributes, tags, effects, abilities, extras, random } = self;
+        let Randomness { predicted: Stream { key, drawn }, drawn_by_server } = *random;
+        saver.pace.set(*self.pace());
+        let state = extras.game.packed().map(|(kind, packed)| {
+            let name = saver.content.vocabulary.states.at(kind).unwrap_or_default();
+            (name.into(), saver.value(saver.content.rules.states[kind].shape, &packed))
+        });
+        format::Actor {
+            id: (*id).into(),
+            attributes: attributes.save(saver),
+            tags: saver.counts(tags),
+            effects: effects.save(saver),
+            abilities: (**abilities != *AbilityState::blank()).then(|| abilities.save(saver)),
+            extras: (**extras != *Extras::blank()).then(|| extras.save(self.avatar(), saver)),
+            state: state.collect(),
+            random: format::Random { key, drawn, drawn_by_server },
+        }
+    }
+
+    /// It fails if the result could not be run.
+    pub(crate) fn load(saved: &format::Actor, loader: &mut Loader<'_>) -> Option<Self> {
+        let format::Actor { id, attributes, tags, effects, abilities, extras, state, random } =
+            saved;
+        let format::Random { key, drawn, drawn_by_server } = *random;
+        let id = loader.actor(*id);
+        loader.holder = Some(id);
+        let extras = Lazy::from(extras.as_ref().map(|saved| Extras::load(saved, id, loader)));
+        loader.pace = extras.clocks.pace;
+        let mut actor = Self {
+            id,
+            attributes: Attributes::load(attributes, loader),
+            tags: loader.counts(tags),
+            effects: ActiveEffects::load(effects, loader),
+            abilities: Lazy::from(
+                abilities.as_ref().map(|saved| AbilityState::load(saved, loader)),
+            ),
+            extras,
+            random: Randomness { predicted: Stream { key, drawn }, drawn_by_server },
+        };
+        for (name, value) in state {
+            let Some(kind) = loader.position("states", name) else { continue };
+            let registered = loader.content.rules.states[kind];
+            if let Some(packed) = loader.value(registered.shape, value) {
+                (registered.decode)(&packed, kind, &mut actor.extras.edit().game);
+            }
+        }
+        let Self { attributes, effects, .. } = &mut actor;
+        attributes.modifiers.retain(|modifier| effects.still_hold(loader.content, modifier));
+        actor.admit(loader.content).then_some(actor)
+    }
+}
+
+impl Extras {
+    fn save(&self, avatar: Option<ActorId>, saver: &Saver<'_>) -> format::Extras {
+        let Self {
+            // The actor saves these two.
+            game: _,
+            avatar: _,
+            position,
+            team,
+            owner,
+            summoner,
+            summons: [unpredicted_summons, predicted_summons],
+            carried,
+            despawn_at,
+            loose_tags,
+            cues,
+            cues_muted,
+            receipts,
+            rolls,
+            last_set,
+            is_global,
+            clocks,
+            covers,
+            pets,
+            is_untargetable,
+        } = self;
+        let pet =
+            |&Pet { id, ends_with_summoner }| format::Pet { id: id.into(), ends_with_summoner };
+        format::Extras {
+            position: position.map(Into::into),
+            team: team.map(|Team(team)| team),
+            avatar: avatar.map(Into::into),
+            owner: owner.map(Into::into),
+            summoner: summoner.map(Into::into),
+            unpredicted_summons: unpredicted_summons.0,
+            predicted_summons: predicted_summons.0,
+            carried: carried.iter().map(|spec| spec.save(saver)).collect(),
+            despawn_at: despawn_at.map(|time| saver.moment(time)),
+            loose_tags: saver.counts(loose_tags),
+            cues: cues.iter().map(|cue| cue.save(saver)).collect(),
+            cues_muted: *cues_muted,
+            receipts: receipts.iter().map(|receipt| receipt.save(saver)).collect(),
+            rolls: rolls.iter().map(|kept| kept.save(saver)).collect(),
+            last_set: last_set.0,
+            is_global: *is_global,
+            clocks: (**clocks != *Clocks::blank()).then(|| clocks.save(saver)),
+            covers: covers.iter().map(|cover| cover.save(saver)).collect(),
+            pets: pets.iter().map(pet).collect(),
+            is_untargetable: *is_untargetable,
+        }
+    }
+
+    fn load(saved: &format::Extras, id: ActorId, loader: &mut Loader<'_>) -> Self {
+        let format::Extras {
+            position,
+            team,
+            avatar,
+            owner,
+            summoner,
+            unpredicted_summons,
+            predicted_summons,
+            carried,
+            despawn_at,
+            loose_tags,
+            cues,
+            cues_muted,
+            receipts,
+            rolls,
+            last_set,
+            is_global,
+            clocks,
+            covers,
+            pets,
+            is_untargetable,
+        } = saved;
+        let pet = |&format::Pet { id, ends_with_summoner }| {
+            Some(Pet { id: loader.if_it_came(id)?, ends_with_summoner })
+        };
+        Self {
+            pets: pets.iter().filter_map(pet).collect(),
+            clocks: Lazy::from(clocks.as_ref().map(|saved| Clocks::load(saved, loader))),
+            covers: covers.iter().filter_map(|cover| Cover::load(cover, loader)).collect(),
+            is_untargetable: *is_untargetable,
+            game: GameStates::default(),
+            position: position.map(Into::into),
+            team: team.map(Team),
+            avatar: match loader.companion(*avatar) {
+                None => Avatar::Nobody,
+                Some(avatar) if avatar == id => Avatar::Itself,
+                Some(avatar) => Avatar::Other(avatar),
+            },
+            owner: loader.companion(*owner),
+            summoner: loader.any_actor(*summoner),
+            summons: [Serial(*unpredicted_summons), Serial(*predicted_summons)],
+            carried: Vec::from_iter(
+                carried.iter().filter_map(|it| Spec::load_unapplied(it, loader)),
+            )
+            .into(),
+            despawn_at: despawn_at.map(|time| loader.due(Timebase::World, time)),
+            loose_tags: loader.counts(loose_tags),
+            cues: LastingCue::load_all(cues, loader),
+            cues_muted: *cues_muted,
+            receipts: receipts
+                .iter()
+                .filter_map(|receipt| Receipt::load(receipt, loader))
+                .collect(),
+            rolls: Vec::from_iter(rolls.iter().filter_map(|it| KeptRoll::load(it, loader))).into(),
+            last_set: Serial(*last_set),
+            is_global: *is_global,
+        }
+    }
+}

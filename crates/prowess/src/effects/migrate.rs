@@ -1,0 +1,108 @@
+//! Bringing loaded effects in line with the content.
+
+use super::reactions::pool;
+use super::state::Countdown;
+use super::timing::Lengths;
+use super::{ActiveEffect, ActiveEffects, Lifetime, Spec, live};
+use crate::actors::ActorState;
+use crate::attributes::Modifier;
+use crate::cues::CueParams;
+use crate::formula::{Expr, Party, Read};
+use crate::ids::{AttributeId, Serial};
+use crate::sim::{Sim, Slot};
+use crate::{Content, Tag, Time};
+
+impl ActiveEffects {
+    /// Whether the effect behind a loaded modifier still has one on that attribute in that place.
+    pub(crate) fn still_hold(&self, content: &Content, modifier: &Modifier) -> bool {
+        let owner = self.get(modifier.owner).filter(|owner| owner.spec.effect == modifier.effect);
+        let held = owner.and_then(|it| modified(content, &it.spec).nth(modifier.index as usize));
+        held == Some(modifier.attribute)
+    }
+}
+
+/// The attribute of each modifier that an effect with this spec holds.
+fn modified<'a>(content: &'a Content, spec: &'a Spec) -> impl Iterator<Item = AttributeId> + 'a {
+    let own = content.effects[spec.effect].held_modifiers().iter().map(|it| it.attribute.value);
+    own.chain(live::held_added(content, spec).iter().map(|added| added.attribute))
+}
+
+/// Takes now the captures at `positions`. Those of a source that is gone read as 0.
+pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: &[usize]) {
+    let Some(at) = sim.state(slot).effects.position(serial) else { return };
+    let mut spec = sim.state(slot).effects.list[at].spec.clone();
+    let (content, def) = (sim.content, &sim.content.effects[spec.effect]);
+    let source = spec.source.and_then(|source| sim.rt.actors.state_of(source));
+    for (party, actor) in [(Party::Source, source), (Party::Target, Some(sim.state(slot)))] {
+        let is_wanted = |read: &Read| {
+            read.party == party && read.capture.is_some_and(|at| positions.contains(&at))
+        };
+        actor
+            .into_iter()
+            .for_each(|actor| spec.data.edit().captures.take(content, def, actor, is_wanted));
+    }
+    sim.edit(slot).effects.list[at].spec = spec;
+}
+
+/// Fits timers to the definitions, and works the modifiers out again. The caller
+/// recomputes attributes once they all are in place, since a passing dip in a bound clamps for good.
+pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
+    for at in 0..sim.state(slot).effects.list.len() {
+        retime(sim, slot, at);
+        if sim.state(slot).effects.list[at].spec.pool().is_none() {
+            pool::fill(sim, slot, at);
+        }
+        let state = sim.state(slot);
+        let effect = &state.effects.list[at];
+        let held = state.attributes.modifiers.iter().filter(|held| held.owner == effect.serial);
+        // A cycle would go one more round each time that it was worked out.
+        let is_frozen =
+            effect.is_cut && held.count() == modified(sim.content, &effect.spec).count();
+        if !effect.is_inhibited && !is_frozen {
+            live::hold_modifiers(sim, slot, at);
+        }
+    }
+}
+
+fn retime(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    let ActiveEffect { spec, expiry, period, timebase, .. } = &sim.state(slot).effects.list[at];
+    let (def, now) = (&sim.content.effects[spec.effect], sim.reading(slot, *timebase));
+    let Ok(lengths) = Lengths::of(sim, slot, spec, spec.stacks) else { return };
+    let has_fixed_duration = matches!(def.lifetime, Lifetime::Timed(Expr::Number(_)));
+    let has_fixed_period = def.periodic.as_ref().is_some_and(|own| own.period.constant().is_some());
+    let expiry = expiry.fitted(now, lengths.duration, has_fixed_duration);
+    let mut period = period.fitted(now, lengths.period, has_fixed_period);
+    period.due = period.due.min(now + period.length);
+    let effect = &mut sim.edit(slot).effects.list[at];
+    (effect.expiry, effect.period) = (expiry, period);
+}
+
+impl Countdown {
+    /// It keeps the time that it has left. Its length follows only a plain number, since the
+    /// inputs of a formula have moved on since it was worked out.
+    fn fitted(self, now: Time, length: Time, is_fixed: bool) -> Self {
+        if (self.length == Time::NEVER) != (length == Time::NEVER) {
+            Self::start(now, length)
+        } else if is_fixed {
+            Self { length, ..self }
+        } else {
+            self
+        }
+    }
+}
+
+/// The lasting cues that the actor's effects hold.
+pub(crate) fn held_cues(content: &Content, state: &ActorState) -> Vec<(Tag, CueParams)> {
+    let mut held = Vec::new();
+    for ActiveEffect { spec, .. } in state.effects.active() {
+        for cue in &content.effects[spec.effect].cues {
+            let (effect, level, normalized) =
+                (Some(spec.effect), spec.level, cue.normalized(spec.level));
+            let mut params =
+                CueParams { effect, level, magnitude: level, normalized, ..CueParams::default() };
+            params.context.instigator = spec.instigator();
+            held.push((cue.tag, params));
+        }
+    }
+    held
+}

@@ -1,0 +1,43 @@
+use crate::ActorId;
+
+/// Why a save could not be made, written, read or loaded. The world and any older file are left
+/// as they were.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// The file could not be read or written.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The bytes do not start as a save does.
+    #[error("this is not a Prowess save")]
+    NotASave,
+    /// The bytes end early.
+    #[error("the save is cut short")]
+    Truncated,
+    /// The bytes were changed, or describe a state that no world can be in.
+    #[error("the save is damaged")]
+    Damaged,
+    /// A later version of Prowess wrote it.
+    #[error(
+        "the save is of version {version}, and this build reads up to {}",
+        super::Save::VERSION
+    )]
+    Newer {
+        /// The version of its format.
+        version: u32,
+    },
+    /// It holds chosen actors, which only [`World::load_actors`](crate::World::load_actors) takes.
+    #[error("the save holds chosen actors, not a whole world")]
+    NotAWorld,
+    /// One of the chosen actors does not exist.
+    #[error("there is no actor {0}")]
+    NoSuchActor(ActorId),
+    /// A game's own value cannot be serialised, or is nested too deeply to be read again.
+    #[error("a `{type_name}` cannot be saved: {reason}")]
+    Value {
+        /// The Rust type.
+        type_name: &'static str,
+        /// What is wrong with it.
+        reason: String,
+    },
+}

@@ -1,0 +1,189 @@
+//! Saving, loading and reloading, which all pass through a [`Save`].
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{World, restore};
+use crate::actors::{ActorState, lifecycle, migrate::migrate};
+use crate::cues::send;
+use crate::events::EventKind;
+use crate::grants::Globals;
+use crate::save::{Loader, Migration, Newcomers, Repair, Save, SaveError, Saver, format};
+use crate::sim::{Clock, Shared};
+use crate::{ActorId, Content, Role, TickRate, Time};
+
+/// A save's state with the ids of some content, checked and ready to be put into a world.
+struct Loaded {
+    shared: Shared,
+    actors: Vec<(ActorState, Vec<Repair>)>,
+    migration: Migration,
+    /// The state is just as it was saved, under the same content.
+    is_exact: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Arrival {
+    /// The game already knows the actors.
+    Reloaded,
+    Restored,
+    Newcomers,
+}
+
+/// # Saves
+impl World {
+    /// Saves every actor, the clock, the seed and the global registry. Like a snapshot, it leaves
+    /// out events, roles and attachments.
+    pub fn save(&self) -> Result<Save, SaveError> {
+        let saver = Saver::new(&self.content, self.now());
+        let Shared { clock: Clock { rate, still_ticks, tick }, seed, next_actor, ref globals } =
+            self.rt.shared;
+        let world = format::World {
+            ticks_per_second: rate.per_second(),
+            still_ticks,
+            tick,
+            seed,
+            next_actor: next_actor.into(),
+            globals: globals.save(&saver),
+        };
+        let Save(body) = self.save_actors(self.view().actors().map(|actor| actor.id()))?;
+        Ok(Save(format::Body { world: Some(world), ..body }))
+    }
+
+    /// Saves only these actors, for [`load_actors`](Self::load_actors). List avatars and summons
+    /// too, if they are to come along.
+    pub fn save_actors(
+        &self,
+        actors: impl IntoIterator<Item = ActorId>,
+    ) -> Result<Save, SaveError> {
+        let (saver, chosen) = (Saver::new(&self.content, self.now()), BTreeSet::from_iter(actors));
+        let state = |&id| self.rt.actors.state_of(id).ok_or(SaveError::NoSuchActor(id));
+        let actors = chosen.iter().map(|id| Ok(state(id)?.save(&saver)));
+        let left_out = self.view().actors().filter(|actor| !chosen.contains(&actor.id()));
+        let loans = left_out.flat_map(|actor| actor.state().abilities.loans());
+        let loans = loans.filter(|(effect, _)| chosen.contains(&effect.actor));
+        let body = format::Body {
+            content: self.content.fingerprint(),
+            world: None,
+            actors: actors.collect::<Result<_, SaveError>>()?,
+            loans: loans.map(|loan| saver.stacks(loan)).collect(),
+        };
+        saver.finish().and(Ok(Save(body)))
+    }
+
+    /// Replaces all state with that of a whole saved world, migrating it to this world's content.
+    /// Under the content that it was saved with, it goes on exactly as the saved world would have.
+    ///
+    /// Actors keep their ids, and become [`Role::Local`]. Earlier events are cleared. The old
+    /// actors are then reported as despawned and the new as spawned, with their lasting cues.
+    pub fn load(&mut self, save: &Save) -> Result<Migration, SaveError> {
+        let loaded = Loaded::world(&save.0, &self.content)?;
+        self.remove_all(Arrival::Restored);
+        Ok(self.take_in(loaded, Arrival::Restored, &[]))
+    }
+
+    /// Adds a save's actors to those that are here, under new ids that the [`Migration`] gives.
+    /// Their references to each other follow, and their timers keep the time that they had left.
+    pub fn load_actors(&mut self, save: &Save) -> Result<Migration, SaveError> {
+        let newcomers = Newcomers::new(&self.rt.actors, self.rt.shared.next_actor);
+        // This world counts its own turns.
+        let ids = save.actors().filter(|&id| id != ActorId::WORLD);
+        let loader = Loader::new(&self.content, self.now(), ids, Some(newcomers));
+        let loaded = Loaded::actors(&save.0, self.rt.shared.clone(), loader)?;
+        Ok(self.take_in(loaded, Arrival::Newcomers, &[]))
+    }
+
+    /// Goes on under other content, migrating all state as [`load`](Self::load) does.
+    ///
+    /// Actors, handles, roles, attachments and the clock stay. Ids from the old content are no
+    /// longer of use, so earlier events are cleared, and each lasting cue is reported as present.
+    pub fn reload(&mut self, content: Arc<Content>) -> Result<Migration, SaveError> {
+        let loaded = Loaded::world(&self.save()?.0, &content)?;
+        let roles = Vec::from_iter(self.view().actors().map(|actor| actor.role()));
+        self.remove_all(Arrival::Reloaded);
+        self.content = content;
+        Ok(self.take_in(loaded, Arrival::Reloaded, &roles))
+    }
+
+    fn remove_all(&mut self, arrival: Arrival) {
+        self.clear_events();
+        let (sim, mut all) = (&mut self.sim(), Vec::new());
+        sim.rt.actors.sort_into(&mut all);
+        for (id, slot) in all {
+            if arrival != Arrival::Reloaded && id != ActorId::WORLD {
+                send::hide_all(sim, slot);
+                sim.edit(slot).abilities = Default::default();
+                sim.emit(slot, EventKind::Despawned);
+            }
+            lifecycle::discard(sim, slot);
+        }
+    }
+
+    /// Actors beyond the end of `roles` are local.
+    fn take_in(&mut self, loaded: Loaded, arrival: Arrival, roles: &[Role]) -> Migration {
+        let Loaded { shared, actors, migration, is_exact } = loaded;
+        let (sim, mut simulated) = (&mut self.sim(), Vec::new());
+        sim.rt.shared = shared;
+        sim.rt.rest();
+        for (at, (state, repairs)) in actors.into_iter().enumerate() {
+            let role = roles.get(at).copied().unwrap_or_default();
+            let slot = sim.rt.actors.insert(state.id, role);
+            if arrival != Arrival::Reloaded && state.id != ActorId::WORLD {
+                sim.emit(slot, EventKind::Spawned);
+            }
+            restore::put(sim, &state, role);
+            send::present_all(sim, slot);
+            simulated.extend((role != Role::Replica).then_some((slot, repairs)));
+        }
+        restore::relink_followers(sim);
+        if !is_exact || arrival == Arrival::Newcomers {
+            migrate(sim, &simulated, arrival == Arrival::Newcomers);
+        }
+        migration
+    }
+}
+
+impl Loaded {
+    fn world(body: &format::Body, content: &Content) -> Result<Self, SaveError> {
+        let &format::World { ticks_per_second, still_ticks, tick, seed, next_actor, ref globals } =
+            body.world.as_ref().ok_or(SaveError::NotAWorld)?;
+        let rate = TickRate::new(ticks_per_second).or(Err(SaveError::Damaged))?;
+        let (clock, next_actor) = (Clock { rate, still_ticks, tick }, ActorId::from(next_actor));
+        // Near the end of time or of ids, stepping and spawning would never finish.
+        if clock.boundary() + clock.boundary() == Time::NEVER || next_actor.is_summoned() {
+            return Err(SaveError::Damaged);
+        }
+        let ids = body.actors.iter().map(|actor| actor.id.into());
+        let mut loader = Loader::new(content, clock.boundary(), ids, None);
+        let globals = Globals::load(globals, &mut loader);
+        loader.require(globals.is_sound(content).then_some(()));
+        Self::actors(body, Shared { clock, seed, next_actor, globals }, loader)
+    }
+
+    fn actors(
+        body: &format::Body,
+        shared: Shared,
+        mut loader: Loader<'_>,
+    ) -> Result<Self, SaveError> {
+        loader.require(body.actors.is_sorted_by(|a, b| a.id < b.id).then_some(()));
+        let mut actors = Vec::new();
+        let saved =
+            Vec::from_iter(body.actors.iter().filter(|it| loader.if_it_came(it.id).is_some()));
+        for saved in &saved {
+            let state = ActorState::load(saved, &mut loader).ok_or(SaveError::Damaged)?;
+            actors.push((state, std::mem::take(&mut loader.repairs)));
+        }
+        for loan in &body.loans {
+            let holder = saved.binary_search_by_key(&loan.actor, |actor| actor.id);
+            let (effect, stacks) = loader.stacks(loan);
+            actors[holder.or(Err(SaveError::Damaged))?].1.push(Repair::TakeBack(effect, stacks));
+        }
+        let shared =
+            Shared { next_actor: loader.next_actor().unwrap_or(shared.next_actor), ..shared };
+        let is_same_content = body.content == loader.content.fingerprint();
+        let migration = loader.finish()?;
+        let is_exact = is_same_content
+            && migration.losses().is_empty()
+            && actors.iter().all(|(_, repairs)| repairs.is_empty());
+        Ok(Self { shared, actors, migration, is_exact })
+    }
+}
