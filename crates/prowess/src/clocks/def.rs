@@ -83,12 +83,16 @@ impl FromContent for ClockChoice {
 }
 
 /// An effect that scales time counts the world's seconds, or one that pauses it would never end.
+/// So does an aura that gives such an effect, since it may reach its own holder.
 pub(crate) fn exempt_scaling_effects(content: &mut Content) {
     let Some(scale) = content.settings.time_scale else { return };
     content.attributes[scale].is_watched = true;
     for id in (0..content.effects.len()).map(EffectId::at) {
+        let given = content.effects[id].aura.as_ref().map(|aura| aura.effect.value);
+        let scales = [id].into_iter().chain(given).any(|id| {
+            content.effects[id].all_modifiers().any(|modifier| modifier.attribute.value == scale)
+        });
         let effect = &mut content.effects[id];
-        let scales = effect.all_modifiers().any(|modifier| modifier.attribute.value == scale);
         if scales && effect.clock == ClockChoice::Unstated {
             effect.clock = ClockChoice::World;
         }

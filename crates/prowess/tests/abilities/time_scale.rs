@@ -16,6 +16,8 @@ Deadline = { duration = 1.5, clock = "world" }
 Haste = { duration = 0.205, modifiers = [{ attribute = "Tempo", op = "compound", value = 3 }] }
 Stasis = { duration = 0.77, modifiers = [{ attribute = "Tempo", op = "override", value = 0 }] }
 Rush = { duration = 1, clock = "own", modifiers = [{ attribute = "Tempo", value = 1 }] }
+Frozen = { duration = "infinite", modifiers = [{ attribute = "Tempo", op = "override", value = 0 }] }
+Bubble = { duration = 1, aura = { effect = "Frozen", range = 3, side = "any" } }
 Note = { modifiers = [{ attribute = "Held", op = "override", value = "level" }] }
 
 [abilities]
@@ -128,6 +130,16 @@ fn a_pause_holds_all_but_what_counts_the_worlds_seconds() {
     scene.assert_firings(
         &[&[("Stasis", 1.27), ("Deadline", 1.5), ("Fuse", 1.5)][..], &resumed].concat(),
     );
+}
+
+#[test]
+fn an_aura_that_pauses_its_own_holder_still_ends() {
+    let mut scene = Scene::at(60);
+    scene.game.edit(scene.hero).set_position(Vec3::ZERO).unwrap();
+    scene.start("Cast");
+    scene.apply("Bubble");
+    scene.until(3.0);
+    scene.assert_firings(&[("Bubble", 1.0), ("Frozen", 1.0), ("cooldown", 2.5), ("Cast", 2.5)]);
 }
 
 #[test]
