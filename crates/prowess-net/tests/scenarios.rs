@@ -6,9 +6,13 @@ use prowess::TickRate;
 use prowess::scenario::{Line, Report, RunOptions, Scenario};
 use prowess_net::scenario::{self, RunError};
 
-fn examples() -> Vec<Scenario> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
+
+fn scenarios_in(folder: &str) -> Vec<Scenario> {
+    let entries = Path::new(EXAMPLES).join(folder).read_dir().unwrap();
+    let paths = entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension() == Some("toml".as_ref()));
     let scenarios = Vec::from_iter(paths.map(|path| Scenario::load(path).unwrap()));
     assert!(!scenarios.is_empty());
     scenarios
@@ -21,7 +25,7 @@ fn story(report: &Report) -> Vec<&Line> {
 
 #[test]
 fn without_loss_the_server_tells_the_same_story_and_ends_in_the_same_state_as_offline() {
-    for scenario in examples() {
+    for scenario in scenarios_in(".") {
         for (net, rate) in [("rtt=200,jitter=20", 60), ("rtt=0", 30), ("rtt=400,jitter=150", 128)] {
             let options = RunOptions::new().with_tick_rate(TickRate::new(rate).unwrap());
             let offline = scenario.run_with(options).unwrap();
@@ -35,10 +39,42 @@ fn without_loss_the_server_tells_the_same_story_and_ends_in_the_same_state_as_of
 
 #[test]
 fn the_examples_pass_with_some_loss() {
-    for scenario in examples() {
+    for scenario in scenarios_in(".") {
         let conditions = "rtt=200,jitter=20,loss=5,seed=1".parse().unwrap();
         scenario::run(&scenario, RunOptions::new(), conditions).unwrap().report.assert_passed();
     }
+}
+
+/// Returns how often its one player was corrected.
+fn play_as_offline(scenario: &Scenario, seed: u64) -> u64 {
+    let net = format!("rtt=150,jitter=20,seed={seed}");
+    let run = scenario::run(scenario, RunOptions::new(), net.parse().unwrap()).unwrap();
+    run.report.assert_passed();
+    assert_eq!(run.report.checksum, scenario.run().checksum, "{} under {net}", scenario.name());
+    run.clients[0].1.corrections
+}
+
+#[test]
+fn the_champion_is_corrected_only_for_what_others_do_to_it() {
+    for scenario in scenarios_in("moba/scenarios") {
+        let name = Path::new(scenario.name()).file_stem().unwrap().to_str().unwrap();
+        let surprises = match name {
+            "combo" | "pet" | "skill_shot" => 0,
+            // A stun; a stasis, in which a hit changes nothing.
+            "channel" | "stasis" => 1,
+            // Another's aura comes, and the server moves the champion; two heals; two hits each.
+            "aura" | "lifesteal" | "shields" | "thorns" => 2,
+            _ => panic!("say how often the server surprises the champion in `{name}`"),
+        };
+        for seed in 1..=3 {
+            assert_eq!(play_as_offline(&scenario, seed), surprises, "{name} with seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_card_battle_ends_as_it_does_offline() {
+    scenarios_in("cards/scenarios").iter().for_each(|scenario| _ = play_as_offline(scenario, 1));
 }
 
 const SURPRISE: &str = r#"

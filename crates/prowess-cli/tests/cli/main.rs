@@ -1,6 +1,7 @@
 //! The command, driven as a user or a script would.
 
 mod embedding;
+mod examples;
 mod import;
 mod new;
 mod page;
@@ -11,7 +12,6 @@ mod schema;
 mod watch;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -67,28 +67,6 @@ impl Folder {
 
 fn failing() -> String {
     PASSING.replace("equals = 10", "equals = 7")
-}
-
-#[test]
-fn every_example_passes_plainly_under_the_sync_test_and_at_other_rates() {
-    let paths = std::fs::read_dir(EXAMPLES).unwrap().map(|entry| entry.unwrap().path());
-    let paths = Vec::from_iter(paths.filter(|path| path.extension() == Some("toml".as_ref())));
-    assert!(paths.contains(&Path::new(EXAMPLES).join("duel.toml")));
-    for path in paths {
-        let path = path.to_str().unwrap();
-        for option in
-            ["--json", "--sync-test", "--tick-rate=30", "--tick-rate=64", "--tick-rate=128"]
-        {
-            let Output { status, out, err } = call(&["run", path, option]);
-            assert_eq!((status, &*err), (Status::Success, ""), "{path} {option}\n{out}");
-        }
-    }
-}
-
-#[test]
-fn the_examples_load_together() {
-    let Output { status, err, .. } = call(&["check", EXAMPLES]);
-    assert_eq!((status, &*err), (Status::Success, ""));
 }
 
 #[test]
@@ -271,17 +249,6 @@ fn the_sync_test_finds_state_that_is_not_saved() {
     let Output { status, out, .. } = call_with(&cli, &["run", &path, "--sync-test"]);
     assert_eq!(status, Status::Failed);
     assert!(out.contains("at 0.500 s, hero") && out.contains("in the attributes"), "{out}");
-}
-
-#[test]
-fn every_example_passes_over_a_simulated_network() {
-    for entry in Path::new(EXAMPLES).read_dir().unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "toml") {
-            let run = call(&["run", path.to_str().unwrap(), "--net", "rtt=200,jitter=20"]);
-            assert_eq!(run.status as u8, 0, "{}{}", run.out, run.err);
-        }
-    }
 }
 
 #[test]
