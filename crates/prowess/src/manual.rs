@@ -6,6 +6,9 @@ mod readme {}
 #[doc = include_str!("../../../docs/architecture.md")]
 mod architecture {}
 
+#[doc = include_str!("../../../docs/clocks.md")]
+mod clocks {}
+
 #[doc = include_str!("../../../docs/cues.md")]
 mod cues {}
 
