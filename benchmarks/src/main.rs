@@ -1,54 +1,69 @@
 //! Runs the benchmark suites, each of which checks its own results, and prints their figures.
 
+mod crowds;
 mod report;
 mod scene;
 mod suites;
 mod timing;
 
 use std::io::{Write, stdout};
-use std::process::ExitCode;
+use std::num::NonZero;
 
 use anyhow::{Context, Result};
+use clap::Parser;
 
-use report::Report;
-use suites::{SUITES, Suite};
+use crowds::Entrant;
+use report::{Markdown, Report};
+use suites::{Plan, Suite};
+use timing::Rounds;
 
-fn main() -> Result<ExitCode> {
-    let names: Vec<_> = SUITES.iter().map(|suite| suite.name).collect();
-    let usage = format!("usage: prowess-benchmarks [--json] [{}]...", names.join("|"));
-    let (mut wants_json, mut chosen) = (false, Vec::new());
-    for argument in std::env::args_os().skip(1) {
-        match SUITES.iter().find(|suite| argument == suite.name) {
-            Some(suite) => chosen.push(*suite),
-            None if argument == "--json" => wants_json = true,
-            None if argument == "--help" || argument == "-h" => {
-                println!("{usage}");
-                return Ok(ExitCode::SUCCESS);
-            }
-            None => {
-                eprintln!("unknown argument `{}`\n{usage}", argument.display());
-                return Ok(ExitCode::from(2));
-            }
-        }
-    }
+/// Measures Prowess beside a hand-written floor and other libraries. A wrong computed value fails
+/// the run, and a missed target does not.
+#[derive(Parser)]
+struct Arguments {
+    /// The suites to run [default: all]
+    suites: Vec<Suite>,
+    /// Print JSON
+    #[arg(long, conflicts_with = "markdown")]
+    json: bool,
+    /// Print Markdown tables
+    #[arg(long)]
+    markdown: bool,
+    /// How many rounds each median is taken over
+    #[arg(long, value_name = "N", default_value = "21", value_parser = parse_rounds)]
+    rounds: NonZero<usize>,
+    /// Compare only these entrants [default: all]
+    #[arg(long, value_name = "ENTRANT", value_delimiter = ',')]
+    only: Vec<Entrant>,
+}
+
+fn parse_rounds(text: &str) -> Result<NonZero<usize>, String> {
+    let count = text.parse().ok().filter(|count: &NonZero<usize>| count.get() <= Rounds::MAX);
+    count.ok_or_else(|| format!("expected a number from 1 to {}", Rounds::MAX))
+}
+
+fn main() -> Result<()> {
+    let Arguments { suites, json, markdown, rounds, only } = Arguments::parse();
     if cfg!(debug_assertions) {
         eprintln!("warning: without --release, the timings mean little");
     }
-    let report = run(if chosen.is_empty() { SUITES } else { &chosen })?;
-    if wants_json {
+    let plan = Plan { rounds: Rounds::new(rounds), entrants: chosen_or_all(&only) };
+    let mut report = Report::default();
+    for suite in chosen_or_all(&suites) {
+        let findings = suite.run(&plan).with_context(|| format!("the suite `{suite}` failed"))?;
+        report.add(suite, findings);
+    }
+    if json {
         writeln!(stdout(), "{}", serde_json::to_string_pretty(&report)?)?;
+    } else if markdown {
+        write!(stdout(), "{}", Markdown(&report))?;
     } else {
         write!(stdout(), "{report}")?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-fn run(suites: &[Suite]) -> Result<Report> {
-    let mut report = Report::default();
-    for suite in suites {
-        let figures =
-            (suite.run)().with_context(|| format!("the suite `{}` failed", suite.name))?;
-        report.add(suite.name, figures);
-    }
-    Ok(report)
+fn chosen_or_all<T: clap::ValueEnum + PartialEq>(chosen: &[T]) -> Vec<T> {
+    let all = T::value_variants().iter();
+    all.filter(|one| chosen.is_empty() || chosen.contains(one)).cloned().collect()
 }

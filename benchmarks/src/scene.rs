@@ -1,12 +1,13 @@
-//! The world that the suites share: a crowd of actors with ten attributes each.
+//! The Prowess world that the suites share: a crowd of actors with nine attributes each.
+
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use prowess::{ActorId, Content, Named, Spec, World};
 
-pub const ACTORS: usize = 10_000;
-pub const TICKS_PER_SECOND: usize = 60;
-/// What Health and Mana start at.
-pub const FULL: f64 = 1_000_000.0;
+pub fn content() -> Result<Arc<Content>> {
+    Ok(Content::builder().load_str("content.toml", include_str!("content.toml")).build()?)
+}
 
 pub struct Scene {
     pub world: World,
@@ -15,22 +16,15 @@ pub struct Scene {
 
 impl Scene {
     pub fn new(actors: usize) -> Result<Self> {
-        let source = include_str!("content.toml");
-        let content = Content::builder().load_str("content.toml", source).build()?;
-        let mut scene = Self { world: World::new(content), actors: Vec::new() };
-        scene.spawn(actors)?;
-        Ok(scene)
-    }
-
-    pub fn spawn(&mut self, actors: usize) -> Result<()> {
-        let character = self.find("Character")?;
+        let mut scene = Self { world: World::new(content()?), actors: Vec::with_capacity(actors) };
+        let character = scene.find("Character")?;
         for _ in 0..actors {
-            let mut actor = self.world.spawn();
+            let mut actor = scene.world.spawn();
             actor.grant_attributes(character)?;
-            self.actors.push(actor.id());
-            self.world.clear_events();
+            scene.actors.push(actor.id());
+            scene.world.clear_events();
         }
-        Ok(())
+        Ok(scene)
     }
 
     pub fn find<T: Named>(&self, name: &str) -> Result<T> {
@@ -46,6 +40,16 @@ impl Scene {
         for &actor in &self.actors {
             self.world.actor_mut(actor)?.apply(&spec)?;
             self.world.clear_events();
+        }
+        Ok(())
+    }
+
+    /// The last actor applies the effect to the first, and so on inwards.
+    pub fn attack_all(&mut self, effect: &str) -> Result<()> {
+        let effect = self.find(effect)?;
+        self.world.clear_events();
+        for (&attacker, &victim) in self.actors.iter().rev().zip(&self.actors) {
+            self.world.actor_mut(victim)?.apply(&Spec::new(effect).with_source(attacker))?;
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 use anyhow::{Result, ensure};
 use prowess::{CueKind, World};
 
+use crate::crowds::{ACTORS, FULL, POISON, TICKS_PER_SECOND};
 use crate::report::{Figure, Unit};
-use crate::scene::{ACTORS, FULL, Scene, TICKS_PER_SECOND};
+use crate::scene::Scene;
 
 const WARM_UP_SECONDS: usize = 2;
 const SECONDS: usize = 2;
@@ -25,9 +26,9 @@ pub fn run() -> Result<Vec<Figure>> {
 
     ensure!(cues == ACTORS * SECONDS * (SHOTS_PER_SECOND + 1), "{cues} cues were executed");
     let seconds = WARM_UP_SECONDS + SECONDS;
-    scene.expect("Health", FULL - 3.0 * seconds as f64)?;
+    scene.expect("Health", FULL - POISON * seconds as f64)?;
     scene.expect("Mana", FULL - (seconds * SHOTS_PER_SECOND) as f64)?;
-    let label = "allocations in 120 warmed-up steps";
+    let label = "Allocations in 120 warmed-up steps";
     Ok(vec![Figure::new("steps", label, counted.count_total as f64, Unit::Count).at_most(0.0)])
 }
 

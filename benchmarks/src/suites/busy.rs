@@ -2,37 +2,53 @@
 
 use anyhow::Result;
 
-use crate::report::{Figure, Unit};
-use crate::scene::{ACTORS, FULL, Scene, TICKS_PER_SECOND};
-use crate::timing::{ROUNDS, medians, time};
+use super::Plan;
+use crate::crowds::*;
+use crate::report::{Comparison, Unit};
+use crate::timing::{Rounds, Stopwatch};
 
-/// Every period starts at the same instant, so one step in each second does all the work.
-pub fn run() -> Result<Vec<Figure>> {
-    let mut scene = Scene::new(ACTORS)?;
-    add_effects(&mut scene)?;
-    let [mean, worst] = medians(|| {
-        let (mut total, mut worst) = (0.0, 0.0_f64);
-        for _ in 0..TICKS_PER_SECOND {
-            let step = time(|| {
-                scene.world.clear_events();
-                scene.world.step();
-                Ok(())
-            })?;
-            (total, worst) = (total + step, worst.max(step));
-        }
-        Ok([total / TICKS_PER_SECOND as f64, worst])
-    })?;
-    scene.expect("Health", FULL - 3.0 * ROUNDS as f64)?;
-    scene.expect("Mana", FULL + 2.0 * ROUNDS as f64)?;
-    scene.expect("Armor", 18.0)?;
-    let label = "worst step, with 20,000 periodic ticks at once";
-    Ok(vec![
-        Figure::new("mean", "mean step, ten effects per actor", mean / 1e3, Unit::Microseconds),
-        Figure::new("worst", label, worst / 1e3, Unit::Microseconds),
-    ])
+pub fn run(plan: &Plan) -> Result<Vec<Comparison>> {
+    let seconds = race(plan.rounds, &mut plan.enter_all()?)?;
+    let compare = |key, label, pick: fn(&Second) -> f64| {
+        let times = plan.entrants.iter().copied().zip(seconds.iter().map(pick));
+        Comparison::new(key, label, Unit::Nanoseconds, times)
+    };
+    let mean = compare("mean", "Mean step, with ten effects per actor", |second| second.mean);
+    let worst = compare("worst", "Worst step, with 20,000 periods due", |second| second.worst);
+    Ok(vec![mean.core_ahead(25.0).plugin_ahead(5.0), worst.core_ahead(2.0)])
 }
 
-pub fn add_effects(scene: &mut Scene) -> Result<()> {
-    let mut effects = ["Blessing"; 8].into_iter().chain(["Poison", "Meditation"]);
-    effects.try_for_each(|effect| scene.apply_to_all(effect))
+/// The times of the steps in one second. All periods fall due in one of them.
+pub struct Second {
+    pub mean: f64,
+    pub worst: f64,
+}
+
+/// Adds the effects, and lets the entries play in turn, a second each round.
+pub fn race(rounds: Rounds, entries: &mut [Entry]) -> Result<Vec<Second>> {
+    entries.iter_mut().try_for_each(|entry| entry.crowd.add_effects())?;
+    let medians = rounds.medians(|watch| {
+        let seconds = entries.iter_mut().map(|entry| play_second(watch, &mut *entry.crowd));
+        Ok(seconds.collect::<Result<Vec<_>>>()?.into_flattened())
+    })?;
+    entries.iter().try_for_each(|entry| expect_played(entry, rounds.total()))?;
+    Ok(medians.as_chunks().0.iter().map(|&[mean, worst]| Second { mean, worst }).collect())
+}
+
+fn play_second(watch: Stopwatch, crowd: &mut dyn Crowd) -> Result<[f64; 2]> {
+    let (mut total, mut worst) = (0.0, 0.0_f64);
+    for _ in 0..TICKS_PER_SECOND {
+        let step = watch.time(|| {
+            crowd.step();
+            Ok(())
+        })?;
+        (total, worst) = (total + step, worst.max(step));
+    }
+    Ok([total / TICKS_PER_SECOND as f64, worst])
+}
+
+pub fn expect_played(entry: &Entry, seconds: usize) -> Result<()> {
+    entry.expect(Stat::Health, |_| FULL - POISON * seconds as f64)?;
+    entry.expect(Stat::Mana, |_| FULL + MEDITATION * seconds as f64)?;
+    entry.expect(Stat::Armor, |_| USUAL + BLESSINGS as f64)
 }

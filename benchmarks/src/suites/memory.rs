@@ -1,25 +1,52 @@
-//! The heap that an actor takes, counting spare capacity and the world's indexes.
+//! The heap that actors take, counting spare capacity, indexes and event buffers.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::busy::add_effects;
-use crate::report::{Figure, Unit};
-use crate::scene::{ACTORS, Scene};
+use super::Plan;
+use super::busy::expect_played;
+use crate::crowds::{ACTORS, Entrant, Entry, TICKS_PER_SECOND};
+use crate::report::{Comparison, Unit};
 
-pub fn run() -> Result<Vec<Figure>> {
-    let mut scene = Scene::new(0)?;
-    scene.actors.reserve(ACTORS);
-    let bare = growth_per_actor(|| scene.spawn(ACTORS))?;
-    let busy = bare + growth_per_actor(|| add_effects(&mut scene))?;
-    scene.expect("Armor", 18.0)?;
+/// Enough for both halves of a double buffer to have grown.
+const SECONDS: usize = 2;
+
+pub fn run(plan: &Plan) -> Result<Vec<Comparison>> {
+    let compare = |key, label, heap: fn(Entrant, usize) -> Result<f64>| {
+        let each = |&entrant| Ok((entrant, heap(entrant, ACTORS)? / ACTORS as f64));
+        let bytes = plan.entrants.iter().map(each).collect::<Result<Vec<_>>>()?;
+        anyhow::Ok(Comparison::new(key, label, Unit::Bytes, bytes))
+    };
     Ok(vec![
-        Figure::new("bare", "heap per actor, ten attributes", bare, Unit::Bytes),
-        Figure::new("busy", "heap per actor, ten attributes and ten effects", busy, Unit::Bytes),
+        compare("busy", "Heap per actor, stepping with ten effects", busy_heap)?.core_ahead(3.0),
+        compare("bare", "Heap per actor, with no effects", bare_heap)?,
     ])
 }
 
-fn growth_per_actor(work: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let mut result = Ok(());
-    let counted = allocation_counter::measure(|| result = work());
-    result.map(|()| counted.bytes_current as f64 / ACTORS as f64)
+fn bare_heap(entrant: Entrant, actors: usize) -> Result<f64> {
+    Ok(heap_beyond_empty(actors, |actors| entrant.enter(actors))?.0)
+}
+
+pub fn busy_heap(entrant: Entrant, actors: usize) -> Result<f64> {
+    let (bytes, entry) = heap_beyond_empty(actors, |actors| {
+        let mut entry = entrant.enter(actors)?;
+        entry.crowd.add_effects()?;
+        (0..SECONDS * TICKS_PER_SECOND).for_each(|_| entry.crowd.step());
+        Ok(entry)
+    })?;
+    expect_played(&entry, SECONDS).map(|()| bytes)
+}
+
+/// Leaves out what an entrant takes with no actors, such as its content or its schedules.
+fn heap_beyond_empty(actors: usize, make: impl Fn(usize) -> Result<Entry>) -> Result<(f64, Entry)> {
+    // What a library sets up once for the whole process belongs to neither count.
+    make(0)?;
+    let (empty, _) = held_by(|| make(0))?;
+    let (full, entry) = held_by(|| make(actors))?;
+    Ok((full - empty, entry))
+}
+
+fn held_by(make: impl FnOnce() -> Result<Entry>) -> Result<(f64, Entry)> {
+    let mut made = None;
+    let bytes = allocation_counter::measure(|| made = Some(make())).bytes_current;
+    Ok((bytes as f64, made.context("nothing was measured")??))
 }

@@ -19,15 +19,16 @@ pub fn run() -> Result<Vec<Figure>> {
     Ok(vec![
         rate("owner", "20 commits a second, to the owner", whole.to_owner)
             .at_most(OWNER_TARGET_KBIT),
-        rate("observer", "to an observer", whole.to_observer).at_most(OBSERVER_TARGET_KBIT),
-        rate("upstream", "from the owner", whole.from_owner),
-        rate("fraction_owner", "with a cost of 0.37, to the owner", fraction.to_owner)
-            .at_most(OWNER_TARGET_KBIT),
-        rate("fraction_observer", "to an observer", fraction.to_observer)
+        rate("observer", "The same, to an observer", whole.to_observer)
             .at_most(OBSERVER_TARGET_KBIT),
-        rate("idle", "with nothing happening, to the owner", idle.to_owner),
-        rate("idle_upstream", "from the owner", idle.from_owner),
-        Figure::new("unchanged", "extra for 1,000 unchanged actors", crowded - alone, Unit::Bytes)
+        rate("upstream", "The same, from the owner", whole.from_owner),
+        rate("fraction_owner", "With a cost of 0.37, to the owner", fraction.to_owner)
+            .at_most(OWNER_TARGET_KBIT),
+        rate("fraction_observer", "The same, to an observer", fraction.to_observer)
+            .at_most(OBSERVER_TARGET_KBIT),
+        rate("idle", "With nothing happening, to the owner", idle.to_owner),
+        rate("idle_upstream", "The same, from the owner", idle.from_owner),
+        Figure::new("unchanged", "Extra for 1,000 unchanged actors", crowded - alone, Unit::Bytes)
             .at_most(0.0),
     ])
 }
