@@ -1,5 +1,7 @@
 //! `prowess import`.
 
+use std::path::Path;
+
 use prowess::Content;
 
 use super::*;
