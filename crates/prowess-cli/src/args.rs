@@ -5,6 +5,7 @@ use clap::{Parser, Subcommand};
 use crate::bot_match::MatchArgs;
 use crate::check::CheckArgs;
 use crate::completions::CompletionsArgs;
+use crate::explain::ExplainArgs;
 use crate::import::ImportArgs;
 use crate::list::ListArgs;
 use crate::new::NewArgs;
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     List(ListArgs),
     /// Run scenarios, and print each one's timeline and verdict
     Run(RunArgs),
+    /// Stop a scenario at some time, and ask why an actor is as it is, or what would happen
+    Explain(ExplainArgs),
     /// Play a match between bots, faster than real time
     Match(MatchArgs),
     /// Run a dedicated server for the shooter, over UDP

@@ -19,6 +19,7 @@ mod completions;
 mod console;
 mod content;
 mod diagnostics;
+mod explain;
 mod import;
 mod list;
 mod new;
@@ -162,6 +163,7 @@ impl Cli {
                     Command::Import(args) => import::import(&args, &registry, &mut console),
                     Command::New(args) => new::new(&args, self.name(), &registry, &mut console),
                     Command::Schema(args) => schema::schema(&args, &registry, &mut console),
+                    Command::Explain(args) => explain::explain(&args, &registry, &mut console),
                     Command::List(args) => list::list(&args, &registry, &mut console),
                     Command::Match(args) => bot_match::play(&args, &registry, &mut console),
                     Command::Serve(args) => online::serve(&args, &registry, &mut console),

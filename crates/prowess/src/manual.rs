@@ -12,11 +12,17 @@ mod clocks {}
 #[doc = include_str!("../../../docs/cues.md")]
 mod cues {}
 
+#[doc = include_str!("../../../docs/explain.md")]
+mod explain {}
+
 #[doc = include_str!("../../../docs/extending.md")]
 mod extending {}
 
 #[doc = include_str!("../../../docs/first-ability.md")]
 mod first_ability {}
+
+#[doc = include_str!("../../../docs/mechanics.md")]
+mod mechanics {}
 
 #[doc = include_str!("../../../docs/scenarios.md")]
 mod scenarios {}

@@ -2,6 +2,7 @@
 
 mod embedding;
 mod examples;
+mod explain;
 mod import;
 mod new;
 mod page;

@@ -1,13 +1,16 @@
 //! Damage reactions and rolled values under prediction.
 
+use prowess::explain::Attempt;
 use prowess::*;
 use prowess_net::*;
 
 use crate::rig::*;
 
 const CONTENT: &str = r#"
+tags = ["Hit.Taken", "Hit.Dealt"]
+
 [attribute_sets.Combat]
-Damage = { meta = true, drains = ["Health"] }
+Damage = { meta = true, drains = ["Health"], event = "Hit.Taken", dealt_event = "Hit.Dealt" }
 
 [affixes.Runes]
 Mighty = { attribute = "Power", min = 1, max = 9 }
@@ -71,6 +74,34 @@ fn both_clients_learn_what_a_hit_between_them_led_to() {
         assert_eq!(rig.seen(client, attacker.actor).attribute(rig.id("Mana")), Some(1015.0));
     }
     assert_eq!(pool(rig.seen(victim.id, victim.actor)), None);
+    for (player, told) in [(attacker, "Hit.Dealt"), (victim, "Hit.Taken")] {
+        let events = rig.client(player.id).events();
+        let hits = events.iter().filter_map(|event| {
+            let EventKind::Gameplay { tag, detail } = event.kind else { return None };
+            let Amounts { requested, absorbed, applied, .. } =
+                events.gameplay_event(detail)?.amounts?;
+            Some((tag, [requested, absorbed, applied]))
+        });
+        assert_eq!(Vec::from_iter(hits), [(rig.id(told), [40.0, 25.0, 15.0])]);
+    }
+}
+
+#[test]
+fn a_client_explains_its_own_actor_and_estimates_a_hit_on_another() {
+    let mut rig = Rig::with(CONTENT, ServerOptions::new());
+    let (player, other, power) = (join(&mut rig), join(&mut rig), rig.id("Power"));
+    [player, other].iter().for_each(|each| rig.apply(each.actor, "Blade"));
+    rig.run(1.0);
+    let [own, theirs] =
+        [player, other].map(|of| rig.seen(player.id, of.actor).explain_attribute(power).unwrap());
+    assert_eq!(own.modifiers[0].affix, Some(rig.id("Runes.Mighty")));
+    assert_eq!(Some(theirs.current), rig.truth(other.actor).attribute(power));
+    assert!(theirs.modifiers.is_empty());
+
+    let (attack, targets) = (rig.id::<AbilityId>("Attack"), [other.actor.into()]);
+    let (attacker, attempt) = (rig.seen(player.id, player.actor), Attempt::new().on(&targets));
+    let preview = attacker.preview_ability(attack, attempt, Time::ZERO);
+    assert_eq!(preview.change(other.actor, rig.id("Health")), -40.0);
 }
 
 #[test]

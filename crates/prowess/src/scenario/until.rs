@@ -10,7 +10,7 @@ use crate::{TickRate, Time, World};
 pub struct Moment {
     /// The world as it then is.
     pub world: World,
-    /// The actors that have a name.
+    /// The actors and then the named summons, which need not be in the world at that time.
     pub cast: Vec<CastMember>,
     /// The timeline and the failures so far.
     pub report: Report,
@@ -36,7 +36,7 @@ impl Scenario {
             judge.record(outcomes, world.events());
             world.clear_events();
         }
-        let cast = judge.stage.cast().to_vec();
+        let cast = [judge.stage.cast(), &judge.stage.summons].concat();
         Ok(Moment { report: Report::merge([judge], &world), world, cast })
     }
 }

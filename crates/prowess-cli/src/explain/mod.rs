@@ -1,0 +1,206 @@
+//! `prowess explain`.
+
+mod ability;
+mod attribute;
+mod names;
+mod preview;
+mod tag;
+
+use std::error::Error;
+use std::path::PathBuf;
+
+use prowess::explain::Attempt;
+use prowess::scenario::{CastMember, Moment, Scenario};
+use prowess::{AbilityRef, ActorRef, Named, Registry, Spec, Target, TickRate, Time};
+use serde_json::Value;
+
+use self::names::{Names, number};
+use crate::Status;
+use crate::console::Console;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "With no question, it explains all the actor's attributes, abilities and tags."
+)]
+pub(crate) struct ExplainArgs {
+    /// A file with a [scenario] table
+    scenario: PathBuf,
+    /// The actor to ask about, if the scenario has more than one
+    #[arg(long, value_name = "NAME")]
+    actor: Option<String>,
+    /// When to ask, after the entries at that time, instead of at the end
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    at: Option<Time>,
+    /// Ticks a second, instead of the scenario's own rate
+    #[arg(long, value_name = "N", value_parser = crate::args::tick_rate)]
+    tick_rate: Option<TickRate>,
+
+    /// Break an attribute's value down by modifier, effect and source
+    #[arg(long, value_name = "NAME", help_heading = "Questions")]
+    attribute: Vec<String>,
+    /// Give an ability's price, and every reason why it cannot start or else what it would do
+    #[arg(long, value_name = "NAME", help_heading = "Questions")]
+    ability: Vec<String>,
+    /// Say who granted a tag and its descendants
+    #[arg(long, value_name = "NAME", help_heading = "Questions")]
+    tag: Vec<String>,
+    /// Preview applying an effect to the actor
+    #[arg(long, value_name = "NAME", help_heading = "Questions")]
+    effect: Vec<String>,
+
+    /// The actor that it is aimed at
+    #[arg(long, value_name = "NAME", requires = "ability", help_heading = "With --ability")]
+    target: Option<String>,
+    /// Follow it through its waits for up to this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, requires = "ability", help_heading = "With --ability")]
+    follow: Option<Time>,
+
+    /// The actor that it comes from, instead of the actor itself
+    #[arg(long, value_name = "NAME", requires = "effect", help_heading = "With --effect")]
+    source: Option<String>,
+    /// Its level
+    #[arg(long, value_name = "N", default_value = "1", value_parser = finite, allow_negative_numbers = true, requires = "effect", help_heading = "With --effect")]
+    level: f64,
+    /// Its stacks
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1",
+        requires = "effect",
+        help_heading = "With --effect"
+    )]
+    stacks: std::num::NonZeroU32,
+    /// A set-by-caller value, as in Data.Damage=5
+    #[arg(long, value_name = "TAG=N", value_parser = caller, requires = "effect", help_heading = "With --effect")]
+    caller: Vec<(String, f64)>,
+}
+
+/// A slip in a time should be an error, not a hang.
+const LONGEST: f64 = 86_400.0;
+
+fn finite(text: &str) -> Result<f64, String> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number".into())
+}
+
+fn seconds(text: &str) -> Result<Time, String> {
+    let seconds = finite(text).ok().filter(|seconds| (0.0..=LONGEST).contains(seconds));
+    seconds.map(Time::from_seconds).ok_or(format!("expected from 0 to {LONGEST} seconds"))
+}
+
+fn caller(text: &str) -> Result<(String, f64), String> {
+    let (tag, value) = text.rsplit_once('=').ok_or("expected TAG=N, as in Data.Damage=5")?;
+    Ok((tag.trim().into(), finite(value.trim())?))
+}
+
+/// One answer, for people and for programs.
+struct Answer {
+    lines: Vec<String>,
+    json: Value,
+}
+
+type Asked<T> = Result<T, Box<dyn Error>>;
+
+pub(crate) fn explain(
+    args: &ExplainArgs,
+    registry: &Registry,
+    console: &mut Console<'_>,
+) -> Status {
+    let scenario = Scenario::load_with(&args.scenario, registry);
+    let Ok(scenario) = scenario.map_err(|error| console.diagnose(error.diagnostics())) else {
+        return Status::BadInput;
+    };
+    console.diagnose(scenario.content().warnings());
+    let moment = scenario.run_until(args.at, args.tick_rate).map_err(Into::into);
+    match moment.and_then(|moment| args.tell(&moment, console)) {
+        Ok(()) => Status::Success,
+        Err(error) => {
+            console.error(error);
+            Status::BadInput
+        }
+    }
+}
+
+impl ExplainArgs {
+    fn tell(&self, moment: &Moment, console: &mut Console<'_>) -> Asked<()> {
+        let names = Names {
+            content: moment.world.content(),
+            world: moment.world.view(),
+            cast: &moment.cast,
+        };
+        let (member, now) = (names.member(self.actor.as_deref())?, moment.world.now().seconds());
+        let actor = present(moment, member)?;
+        let sections = self.answers(moment, actor, member.is_player, names)?;
+        for failure in &moment.report.failures {
+            console.warning(format_args!("the scenario has failed by then: {failure}"));
+        }
+        let scale = Some(number(actor.time_scale())).filter(|&scale| scale != 1.0);
+        let scale = scale.map(|scale| format!(", at time scale {scale}")).unwrap_or_default();
+        console.text(format_args!("{} at {} s{scale}", member.name, number(now)));
+        console.field("time_scale", actor.time_scale());
+        console.field("actor", &*member.name);
+        console.field("at", now);
+        for (field, answers) in sections {
+            answers
+                .iter()
+                .for_each(|answer| console.text(format!("\n{}", answer.lines.join("\n"))));
+            console.field(field, Vec::from_iter(answers.into_iter().map(|answer| answer.json)));
+        }
+        Ok(())
+    }
+
+    fn answers(
+        &self,
+        moment: &Moment,
+        actor: ActorRef<'_>,
+        is_player: bool,
+        names: Names<'_>,
+    ) -> Asked<[(&'static str, Vec<Answer>); 4]> {
+        let (mut attributes, mut abilities, mut tags) =
+            (find(names, &self.attribute)?, find(names, &self.ability)?, find(names, &self.tag)?);
+        let effects = find(names, &self.effect)?;
+        let is_overview =
+            attributes.is_empty() && abilities.is_empty() && tags.is_empty() && effects.is_empty();
+        if is_overview {
+            attributes.extend(actor.attributes().map(|(attribute, _)| attribute));
+            abilities.extend(std::collections::BTreeSet::from_iter(
+                actor.abilities().map(AbilityRef::id),
+            ));
+            tags.extend(actor.tags().iter());
+        }
+        let other = |name: &Option<String>| {
+            name.as_deref().map(|name| present(moment, names.member(Some(name))?)).transpose()
+        };
+        let target = other(&self.target)?.map(|target| [Target::from(target.id())]);
+        // A scenario's `activate` is input for a player, and a call for anyone else.
+        let attempt = if is_player { Attempt::new().by_input() } else { Attempt::new() };
+        let attempt = target.as_ref().map_or(attempt, |targets| attempt.on(targets));
+        let follow = (!is_overview).then(|| self.follow.unwrap_or_default());
+
+        let source = other(&self.source)?.unwrap_or(actor);
+        let preview = |effect| -> Asked<Answer> {
+            let mut spec = Spec::new(effect).with_level(self.level).with_stacks(self.stacks.get());
+            for (tag, value) in &self.caller {
+                spec.set_caller(names.content.tag(tag)?, *value);
+            }
+            Ok(preview::effect(actor, &source.spec(spec)?, names))
+        };
+        let attributes = attributes.into_iter().map(|id| attribute::explain(actor, id, names));
+        let abilities =
+            abilities.into_iter().map(|id| ability::explain(actor, id, attempt, follow, names));
+        Ok([
+            ("attributes", attributes.collect::<Asked<_>>()?),
+            ("abilities", abilities.collect()),
+            ("tags", tags.into_iter().map(|tag| tag::explain(actor, tag, names)).collect()),
+            ("effects", effects.into_iter().map(preview).collect::<Asked<_>>()?),
+        ])
+    }
+}
+
+fn find<T: Named>(names: Names<'_>, wanted: &[String]) -> Asked<Vec<T>> {
+    wanted.iter().map(|name| Ok(names.content.find(name)?)).collect()
+}
+
+fn present<'w>(moment: &'w Moment, member: &CastMember) -> Asked<ActorRef<'w>> {
+    let absent = || format!("`{}` is not in the world at that time", member.name).into();
+    moment.world.actor(member.id).ok().ok_or_else(absent)
+}

@@ -1,0 +1,117 @@
+//! Saying ids and numbers as a designer wrote them.
+
+use prowess::scenario::CastMember;
+use prowess::{ActorId, ClockId, Content, EffectId, EffectRef, Named, Time, View};
+use serde_json::{Value, json};
+
+use super::Asked;
+
+#[derive(Clone, Copy)]
+pub(super) struct Names<'a> {
+    pub(super) content: &'a Content,
+    pub(super) world: View<'a>,
+    pub(super) cast: &'a [CastMember],
+}
+
+impl<'a> Names<'a> {
+    /// With no name, the only actor.
+    pub(super) fn member(self, name: Option<&str>) -> Asked<&'a CastMember> {
+        let known = Vec::from_iter(self.cast.iter().map(|member| &*member.name)).join(", ");
+        match (name, self.cast) {
+            (_, []) => Err("the scenario has no actors".into()),
+            (None, [only]) => Ok(only),
+            (None, _) => Err(format!("choose an actor with --actor: {known}").into()),
+            (Some(name), cast) => (cast.iter().find(|member| member.name == name))
+                .ok_or_else(|| format!("unknown actor `{name}`; the actors are: {known}").into()),
+        }
+    }
+
+    pub(super) fn of(self, id: impl Named) -> &'a str {
+        self.content.name(id).unwrap_or_default()
+    }
+
+    pub(super) fn actor(self, id: ActorId) -> String {
+        let member = self.cast.iter().find(|member| member.id == id);
+        member.map_or_else(|| id.to_string(), |member| member.name.clone())
+    }
+
+    pub(super) fn effect(self, id: EffectId) -> String {
+        match self.content.cooldown_of(id) {
+            Some(ability) => format!("the cooldown of {}", self.of(ability)),
+            None => self.content.name(id).unwrap_or("a grant made by the game").into(),
+        }
+    }
+
+    /// A lasting effect, with where it came from and how long it stays.
+    pub(super) fn held(self, held: EffectRef<'_>) -> String {
+        let (spec, mut text) = (held.spec(), self.effect(held.effect()));
+        if let Some(source) = spec.source().filter(|&source| source != held.handle().actor()) {
+            text += &format!(" from {}", self.actor(source));
+        }
+        let details = [
+            self.aura(held).map(|aura| format!("in the aura of {}", self.effect(aura))),
+            spec.context().ability.map(|(ability, _)| format!("by {}", self.of(ability))),
+            spec.context().source_object.map(|object| format!("object {}", object.0)),
+            (spec.level() != 1.0).then(|| format!("level {}", number(spec.level()))),
+            (spec.stacks() != 1).then(|| format!("{} stacks", spec.stacks())),
+            held.pool().map(|left| format!("{} in its pool", number(left))),
+            held.remaining().map(|left| seconds_left(left, self.scale_of(held))),
+            held.clock()
+                .zip(held.turns_left())
+                .map(|(clock, left)| format!("{} left", self.turns(clock, left.into()))),
+        ];
+        match Vec::from_iter(details.into_iter().flatten()).join(", ") {
+            details if details.is_empty() => text,
+            details => format!("{text} ({details})"),
+        }
+    }
+
+    fn aura(self, held: EffectRef<'_>) -> Option<EffectId> {
+        let aura = held.aura()?;
+        Some(self.world.actor(aura.actor()).ok()?.effect(aura)?.effect())
+    }
+
+    /// How fast its seconds pass.
+    fn scale_of(self, held: EffectRef<'_>) -> f64 {
+        let holder = self.world.actor(held.handle().actor()).ok();
+        holder.filter(|_| held.counts_own_time()).map_or(1.0, |holder| holder.time_scale())
+    }
+
+    pub(super) fn turns(self, clock: ClockId, count: f64) -> String {
+        format!("{count} {} of {}", if count == 1.0 { "turn" } else { "turns" }, self.of(clock))
+    }
+
+    pub(super) fn held_json(self, held: EffectRef<'_>) -> Value {
+        let spec = held.spec();
+        json!({
+            "name": self.content.name(held.effect()),
+            "cooldown_of": self.content.cooldown_of(held.effect()).map(|id| self.of(id)),
+            "source": spec.source().map(|source| self.actor(source)),
+            "ability": spec.context().ability.map(|(ability, _)| self.of(ability)),
+            "source_object": spec.context().source_object.map(|object| object.0),
+            "level": spec.level(),
+            "stacks": spec.stacks(),
+            "seconds_left": held.remaining().map(|left| left.seconds()),
+            "time_scale": self.scale_of(held),
+            "clock": held.clock().map(|clock| self.of(clock)),
+            "turns_left": held.turns_left(),
+            "aura": self.aura(held).map(|aura| self.effect(aura)),
+            "pool": held.pool(),
+        })
+    }
+}
+
+/// What is left on a timer that runs `scale` times as fast as the world's time.
+fn seconds_left(length: Time, scale: f64) -> String {
+    let length = number(length.seconds());
+    match number(scale) {
+        1.0 => format!("{length} s left"),
+        0.0 => format!("{length} s left, paused"),
+        scale => format!("{length} s left at time scale {scale}"),
+    }
+}
+
+/// Rounded to four decimals.
+pub(super) fn number(value: f64) -> f64 {
+    Some((value * 1e4).round() / 1e4).filter(|rounded| rounded.is_finite()).unwrap_or(value) + 0.0
+}

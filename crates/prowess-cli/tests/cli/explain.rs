@@ -1,0 +1,119 @@
+//! `prowess explain`.
+
+use prowess_cli::Status;
+use serde_json::json;
+
+use crate::{Folder, Output, call};
+
+const MANUAL: &str = include_str!("../../../../docs/explain.md");
+
+const MECHANICS: &str = r#"
+tags = ["Pet", "Data.Amount"]
+clocks.Turn = {}
+attribute_sets.Stats = { Power = 10, Speed = 5 }
+affixes.Runes.Mighty = { attribute = "Power", min = 2 }
+
+[effects]
+Rallied = { duration = "infinite", modifiers = [{ attribute = "Power", value = 5 }] }
+Banner = { duration = "infinite", aura = { effect = "Rallied", range = 5, side = "any" } }
+Rune = { duration = 3, clock = "Turn", affixes = "Runes" }
+Haste = { duration = 4, modifiers = [{ attribute = "Speed", value = 1 }] }
+Gift.modifiers = [{ attribute = "Power", value = "level * caller(Data.Amount)" }]
+
+[abilities.Call]
+cooldown = { duration = 2, clock = "Turn" }
+steps = [{ do = "commit" }, { do = "spawn", attribute_sets = ["Stats"], tags = ["Pet"] }]
+
+[scenario]
+actors.ann = { attribute_sets = ["Stats"], abilities = ["Call"], position = [0, 0, 0] }
+actors.bob = { position = [1, 0, 0] }
+summons.wolf = { tags = "Pet" }
+timeline = [
+  { at = 0, do = "apply", actor = "bob", effect = "Banner" },
+  { at = 0, do = "apply", actor = "ann", effect = "Rune" },
+  { at = 0, do = "apply", actor = "ann", effect = "Haste" },
+  { at = 0, do = "set_time_scale", actor = "ann", scale = 0.5 },
+  { at = 1, do = "activate", actor = "ann", ability = "Call" },
+  { at = 2, do = "advance_clock", actor = "ann", clock = "Turn" },
+]
+"#;
+
+fn explain(scenario: &str, options: &str) -> Output {
+    let folder = Folder::new();
+    let path = folder.file("scenario.toml", scenario);
+    call(&Vec::from_iter(["explain", &path].into_iter().chain(options.split_whitespace())))
+}
+
+#[test]
+fn the_manual_shows_what_the_command_prints() {
+    let manual = MANUAL.replace("\r\n", "\n");
+    let blocks = |start| manual.split(start).skip(1).map(|rest| rest.split("```").next().unwrap());
+    let scenario = blocks("```toml\n").next().unwrap();
+    let sessions = Vec::from_iter(blocks("```console\n$ prowess explain fight.toml "));
+    assert!(!sessions.is_empty());
+    for session in sessions {
+        let (options, shown) = session.split_once('\n').unwrap();
+        let Output { status, out, err } = explain(scenario, options);
+        assert_eq!((status, &*err, &*out), (Status::Success, "", shown));
+    }
+}
+
+#[test]
+fn with_no_question_it_tells_of_everything_with_auras_affixes_turns_and_time_scale() {
+    let expected = "\
+ann at 2 s, at time scale 0.5
+
+Power = 17
+  base 10
+  channel 0: 10 -> 17
+    add 5: Rallied from bob (in the aura of Banner)
+    add 2: Runes.Mighty on Rune (2 turns of Turn left)
+
+Speed = 6
+  base 5
+  channel 0: 5 -> 6
+    add 1: Haste (3 s left at time scale 0.5)
+
+Call cannot start
+  cooldown: 1 turn left
+    the cooldown of Call (1 turn of Turn left)
+  price: a cooldown of 2 turns of Turn
+";
+    assert_eq!(explain(MECHANICS, "--actor ann").out, expected);
+}
+
+#[test]
+fn json_holds_the_answers_as_data() {
+    let questions =
+        "--attribute Power --ability Call --effect Gift --level 2 --caller Data.Amount=3";
+    let json = explain(MECHANICS, &format!("--actor ann --json {questions}")).json();
+    let modifiers = &json["attributes"][0]["modifiers"];
+    assert_eq!(modifiers[0]["effect"]["aura"], "Banner");
+    assert_eq!(modifiers[1]["affix"], "Runes.Mighty");
+    assert_eq!(json["abilities"][0]["obstacles"][0]["turns_left"], 1);
+    let change = json!({ "actor": "ann", "attribute": "Power", "old": 17.0, "new": 23.0 });
+    assert_eq!(json["effects"][0]["changes"], json!([change]));
+}
+
+#[test]
+fn a_named_summon_can_be_asked_about_once_it_exists() {
+    assert!(explain(MECHANICS, "--actor wolf --tag Pet").out.contains("Pet is held"));
+    assert!(explain(MECHANICS, "--actor wolf --at 0").err.contains("not in the world"));
+}
+
+#[test]
+fn a_bad_question_is_an_error_that_says_what_is_wrong() {
+    for (options, complaint) in [
+        ("", "--actor: ann, bob, wolf"),
+        ("--actor cat", "unknown actor `cat`"),
+        ("--actor ann --attribute Powr", "Power"),
+        ("--actor bob --attribute Power", "`bob` has no `Power`"),
+        ("--actor ann --at 1e9", "86400 seconds"),
+        ("--actor ann --effect Gift --caller 3", "TAG=N"),
+        ("--actor ann --follow 1", "--ability"),
+    ] {
+        let Output { status, out, err } = explain(MECHANICS, options);
+        assert_eq!((status, &*out), (Status::BadInput, ""), "{options}");
+        assert!(err.contains(complaint), "{options}: {err}");
+    }
+}
