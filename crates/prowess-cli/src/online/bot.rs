@@ -5,15 +5,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use prowess::{Content, Def, Input, Registry};
-use prowess_net::udp::{Key, Token, UdpClient};
-use prowess_net::{
-    Client, ClientId, ClientOptions, ClientStats, Connection, Disconnect, SubmitError,
-};
+use prowess_net::udp::UdpClient;
+use prowess_net::udp::access::KeyArgs;
+use prowess_net::{Client, ClientOptions, ClientStats, Connection, Disconnect, SubmitError};
 use prowess_shooter::bot::{Bot, Navigation};
 use prowess_shooter::game::{MatchState, Mode};
 use serde_json::{Value, json};
 
-use super::access::KeyArgs;
 use super::{Failure, given_or_random, seconds};
 use crate::Status;
 use crate::console::Console;
@@ -21,7 +19,6 @@ use crate::content::ContentArgs;
 
 /// How long the clients rest between two looks at their sockets.
 const REST: Duration = Duration::from_millis(4);
-const TOKEN_LIFETIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 pub(crate) struct BotArgs {
@@ -65,20 +62,13 @@ fn run(
     let mut atlas = Atlas { mode, navigation: Navigation::new(content, mode)? };
     let seat = |number: u16| {
         let bot = Bot::new(seed.wrapping_add(number.into()));
-        Ok(Seat::new(connect(args.connect, key.as_ref())?, content, bot))
+        Ok(Seat::new(UdpClient::connect_with_key(args.connect, key.as_ref())?, content, bot))
     };
     let mut seats = (0..args.count).map(seat).collect::<Result<Vec<_>, Failure>>()?;
     let result = play(args, &mut seats, &mut atlas, console);
     let reports = Vec::from_iter(seats.into_iter().filter_map(|seat| seat.leave(console)));
     console.field("bots", reports);
     result
-}
-
-fn connect(server: SocketAddr, key: Option<&Key>) -> Result<UdpClient, Failure> {
-    let Some(key) = key else { return Ok(UdpClient::connect_insecure(server)?) };
-    // The id is never seeded: a server refuses one that it still takes to be connected.
-    let token = Token::issue(key, ClientId(getrandom::u64()?), server, TOKEN_LIFETIME)?;
-    Ok(UdpClient::connect(token)?)
 }
 
 fn play(

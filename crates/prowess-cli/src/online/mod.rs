@@ -1,6 +1,5 @@
 //! The commands that play over UDP, in real time.
 
-mod access;
 mod bot;
 mod journal;
 mod serve;
@@ -9,7 +8,7 @@ use std::time::Duration;
 
 pub(crate) use bot::{BotArgs, bot};
 use prowess_net::Disconnect;
-use prowess_net::udp::UdpError;
+use prowess_net::udp::{UdpError, access};
 pub(crate) use serve::{ServeArgs, serve};
 
 use crate::Status;

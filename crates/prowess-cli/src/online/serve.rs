@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use prowess::{Content, Def, Registry, TickRate, Time, World, WorldOptions};
 use prowess_net::Server;
+use prowess_net::udp::access::{Access, AccessArgs};
 use prowess_net::udp::{UdpOptions, UdpServer};
 use prowess_shooter::game::{MatchOptions, Mode};
 use prowess_shooter::host::{Host, HostOptions};
 
-use super::access::{Access, AccessArgs};
 use super::journal::Journal;
 use super::{Failure, given_or_random, positive_seconds, seconds};
 use crate::Status;
@@ -81,7 +81,7 @@ fn run(
 ) -> Result<(), Failure> {
     let (mut server, mut host) = start_match(args, content, mode)?;
     let options = access.options().with_max_clients(args.max_clients.into());
-    let mut udp = UdpServer::bind(args.access.bind, options)?;
+    let mut udp = UdpServer::bind(args.access.bind(), options)?;
     console.text(format_args!("listening on {} ({})", udp.address(), access.description()));
     console.field("address", udp.address().to_string());
 

@@ -37,8 +37,14 @@ impl UdpClient {
     /// Starts to connect to an [insecure](super::UdpOptions::insecure) server, under a random id.
     pub fn connect_insecure(server: SocketAddr) -> Result<Self, UdpError> {
         // Such a server takes tokens made with a key of zeros. A long life forgives a wrong clock.
-        let id = ClientId(u64::from_le_bytes(generate_random_bytes()));
-        Self::connect(Token::issue(&Key::from([0; 32]), id, server, Duration::MAX)?)
+        Self::connect(Token::issue(&Key::from([0; 32]), random_id(), server, Duration::MAX)?)
+    }
+
+    /// Starts to connect under a random id, with a token of its own making if there is a key. It
+    /// suits tools and hosts' friends: whoever has the key can make any token.
+    pub fn connect_with_key(server: SocketAddr, key: Option<&Key>) -> Result<Self, UdpError> {
+        let Some(key) = key else { return Self::connect_insecure(server) };
+        Self::connect(Token::issue(key, random_id(), server, Duration::from_secs(60))?)
     }
 
     /// Sets how long it waits to be admitted before it ends with [`Disconnect::NoAnswer`]: 5 s by
@@ -131,6 +137,11 @@ impl UdpClient {
     fn explain_silence(&self) -> Disconnect {
         if self.token.has_expired() { Disconnect::TokenExpired } else { Disconnect::NoAnswer }
     }
+}
+
+/// A server refuses an id that it still takes to be connected, so none is used twice.
+fn random_id() -> ClientId {
+    ClientId(u64::from_le_bytes(generate_random_bytes()))
 }
 
 /// A game on one machine opens nothing to the network.

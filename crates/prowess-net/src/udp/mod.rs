@@ -7,6 +7,8 @@
 //! A secure server admits only clients that bring a [`Token`] made with its [`Key`], and encrypts
 //! their packets. `examples/loopback.rs` is a whole game in three processes.
 
+#[cfg(feature = "clap")]
+pub mod access;
 mod client;
 mod credentials;
 mod server;

@@ -1,46 +1,59 @@
-//! Keys, and whom a server may let in.
+//! Command-line options for keys, and for whom a server may let in. Flatten them into a `clap`
+//! parser to get the rules of `prowess serve`.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use prowess_net::udp::{Key, UdpOptions};
+use super::{Key, UdpOptions};
 
 const KEY_VARIABLE: &str = "PROWESS_KEY";
 /// Far more than a key and its white space, so that a wrong file is not read whole.
 const LONGEST_KEY_FILE: u64 = 4096;
 
+/// Why the options cannot be used.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum AccessError {
+#[non_exhaustive]
+pub enum AccessError {
+    /// The key's file cannot be read.
     #[error("cannot read the key in {}: {}", .0.display(), .1)]
     Unreadable(PathBuf, io::Error),
+    /// The file holds something other than a key.
     #[error("{} does not hold a key, which is 64 hexadecimal digits", .0.display())]
     BadFile(PathBuf),
+    /// The variable holds something other than a key.
     #[error("{KEY_VARIABLE} does not hold a key, which is 64 hexadecimal digits")]
     BadVariable,
+    /// The address is not loopback, and there is neither a key nor `--insecure`.
     #[error(
         "other machines can reach {0}, so it needs a key (--key-file or {KEY_VARIABLE}), \
          or --insecure to let anyone in"
     )]
     Exposed(SocketAddr),
+    /// A token cannot name the address that is bound.
     #[error("{0} is a wildcard, so give the address that clients dial with --public-address")]
     NoPublicAddress(SocketAddr),
+    /// The public address is a wildcard, or has no port.
     #[error("no client can dial {0}: --public-address needs a real address and port")]
     BadPublicAddress(SocketAddr),
+    /// There is a public address, but no key.
     #[error("--public-address is for tokens, so it needs a key (--key-file or {KEY_VARIABLE})")]
     PublicAddressWithoutKey,
 }
 
-#[derive(clap::Args)]
-pub(super) struct KeyArgs {
+/// `--key-file`, or else the `PROWESS_KEY` variable.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct KeyArgs {
     /// A file with the server's key, as 64 hexadecimal digits [default: the PROWESS_KEY variable]
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
 }
 
 impl KeyArgs {
-    pub(super) fn read(&self) -> Result<Option<Key>, AccessError> {
+    /// The key, if one is given.
+    pub fn read(&self) -> Result<Option<Key>, AccessError> {
         let parse = |bytes: &[u8]| str::from_utf8(bytes).ok()?.parse::<Key>().ok();
         let Some(path) = &self.key_file else {
             let text = std::env::var_os(KEY_VARIABLE);
@@ -55,11 +68,13 @@ impl KeyArgs {
     }
 }
 
-#[derive(clap::Args)]
-pub(super) struct AccessArgs {
+/// `--bind`, `--key-file`, `--public-address` and `--insecure`.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct AccessArgs {
     /// Where to listen. Port 0 picks a free one. Any address but loopback needs a key or --insecure
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777")]
-    pub(super) bind: SocketAddr,
+    bind: SocketAddr,
     #[command(flatten)]
     key: KeyArgs,
     /// The address that clients dial and tokens name, if it is not the one that is bound
@@ -71,14 +86,33 @@ pub(super) struct AccessArgs {
 }
 
 /// Whom a server admits.
-pub(super) enum Access {
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Access {
+    /// Whoever can reach it.
     Anyone,
-    TokenHolders { key: Key, public_address: Option<SocketAddr> },
+    /// Those who bring a token.
+    TokenHolders {
+        /// What tokens are made with.
+        key: Key,
+        /// The address that they name, if it is not the one that is bound.
+        public_address: Option<SocketAddr>,
+    },
 }
 
 impl AccessArgs {
-    /// Opens no socket.
-    pub(super) fn decide(&self) -> Result<Access, AccessError> {
+    /// Where to listen.
+    pub fn bind(&self) -> SocketAddr {
+        self.bind
+    }
+
+    /// The key's options alone, for a program that may also be a client.
+    pub fn key(&self) -> &KeyArgs {
+        &self.key
+    }
+
+    /// Refuses to expose a server by accident. It opens no socket.
+    pub fn decide(&self) -> Result<Access, AccessError> {
         if self.insecure {
             return Ok(Access::Anyone);
         }
@@ -97,7 +131,8 @@ impl AccessArgs {
 }
 
 impl Access {
-    pub(super) fn options(&self) -> UdpOptions {
+    /// Options for a server that admits them.
+    pub fn options(&self) -> UdpOptions {
         let Self::TokenHolders { key, public_address } = self else {
             return UdpOptions::insecure();
         };
@@ -105,7 +140,8 @@ impl Access {
         public_address.iter().copied().fold(options, UdpOptions::with_public_address)
     }
 
-    pub(super) fn description(&self) -> &'static str {
+    /// A few words for a log.
+    pub fn description(&self) -> &'static str {
         match self {
             Self::Anyone => "no key: anyone who can reach it may join",
             Self::TokenHolders { .. } => "clients need a token",
