@@ -195,6 +195,23 @@ fn a_server_with_a_key_admits_only_bots_that_have_it() {
 }
 
 #[test]
+fn a_bot_finds_its_server_by_name() {
+    let mut server = Process::start(serve("--bots 0").env("PROWESS_KEY", KEY));
+    let address = server.address().replace("127.0.0.1", "localhost");
+    let mut bot = prowess(&format!("bot --connect {address} --seconds 0"));
+    let exit = Process::start(bot.env("PROWESS_KEY", KEY)).finish();
+    assert_eq!(exit.code, Some(0), "{}", exit.err);
+    server.line_with(&["join"]);
+}
+
+#[test]
+fn a_server_s_address_needs_a_port() {
+    for address in ["localhost", "localhost:high", "127.0.0.1:65536"] {
+        assert_fails(&mut prowess(&format!("bot --connect {address}")), 2, "a host and a port");
+    }
+}
+
+#[test]
 fn bots_with_other_content_give_one_error() {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in prowess_shooter::stock_files().chain([("more.toml", "tags = ['More']")]) {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use prowess::{Content, Def, Input, Registry};
 use prowess_net::udp::UdpClient;
-use prowess_net::udp::access::KeyArgs;
+use prowess_net::udp::access::{KeyArgs, server_address};
 use prowess_net::{Client, ClientOptions, ClientStats, Connection, Disconnect, SubmitError};
 use prowess_shooter::bot::{Bot, Navigation};
 use prowess_shooter::game::{MatchState, Mode};
@@ -22,8 +22,8 @@ const REST: Duration = Duration::from_millis(4);
 
 #[derive(clap::Args)]
 pub(crate) struct BotArgs {
-    /// The server's address, as in 127.0.0.1:7777
-    #[arg(long, value_name = "ADDR")]
+    /// The server's host and port, as in localhost:7777 or 127.0.0.1:7777
+    #[arg(long, value_name = "ADDR", value_parser = server_address)]
     connect: SocketAddr,
     /// How many clients to run
     #[arg(long, value_name = "N", default_value_t = 1)]

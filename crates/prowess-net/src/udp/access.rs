@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::net::SocketAddr;
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use super::{Key, UdpOptions};
@@ -40,6 +40,21 @@ pub enum AccessError {
     /// There is a public address, but no key.
     #[error("--public-address is for tokens, so it needs a key (--key-file or {KEY_VARIABLE})")]
     PublicAddressWithoutKey,
+}
+
+/// Reads a server's address, as in `127.0.0.1:7777` or `localhost:7777`, for use as a `value_parser`.
+///
+/// It blocks while the system looks a name up. Of several addresses it takes the first IPv4 one, if
+/// there is any, since that is what a server binds by default.
+pub fn server_address(text: &str) -> io::Result<SocketAddr> {
+    let addresses = text.to_socket_addrs().map_err(|error| match error.kind() {
+        io::ErrorKind::InvalidInput => {
+            io::Error::new(error.kind(), "expected a host and a port, as in localhost:7777")
+        }
+        _ => error,
+    })?;
+    let chosen = addresses.min_by_key(SocketAddr::is_ipv6);
+    chosen.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "the name has no address"))
 }
 
 /// `--key-file`, or else the `PROWESS_KEY` variable.
