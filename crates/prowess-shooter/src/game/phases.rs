@@ -74,8 +74,17 @@ struct RunPhase {
 }
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
+enum Stage {
+    #[default]
+    New,
+    /// It has yet to see its first tick.
+    Begun(Time),
+    Settled,
+}
+
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Running {
-    has_begun: bool,
+    stage: Stage,
     global: Option<GlobalHandle>,
 }
 
@@ -91,46 +100,63 @@ fn edit<T>(
 }
 
 impl RunPhase {
-    fn begin(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
-        let (world, content) = (context.owner().world(), context.content());
-        let (now, players) =
-            (world.now(), Vec::from_iter(world.with::<Player>().map(|(player, _)| player.id())));
+    /// Sets when the part ends, by the number of players that there are now.
+    fn set_limits(&self, context: &mut StepContext<'_>, began_at: Time) -> Result<(), Error> {
+        let players = context.owner().world().with::<Player>().count();
+        let content = context.content();
         edit(context, |state| {
             let mode = content.get(state.mode)?;
-            let limits = state.limits(mode, players.len());
+            let limits = state.limits(mode, players);
             let length = match self.part {
                 Part::WarmUp => Some(state.warm_up(mode)),
                 Part::Game => limits.seconds,
                 // The next game clears the outcome, which must be there to read after some tick.
                 Part::PostGame => Some(mode.post_game.max(Time::SHORTEST)),
             };
-            state.phase_ends_at = length.map(|length| now + length);
+            state.phase_ends_at = length.map(|length| began_at + length);
             if self.part == Part::Game {
-                (state.is_scoring, state.kills_to_win, state.outcome) = (true, limits.kills, None);
-                state.scores.fill(0);
+                state.kills_to_win = limits.kills;
             }
-            Ok::<_, Error>(())
-        })??;
-        for id in players.into_iter().filter(|_| self.part == Part::Game) {
-            context
-                .world()
-                .actor_mut(id)?
-                .get_mut::<Player>()
-                .into_iter()
-                .for_each(|p| (p.kills, p.deaths) = (0, 0));
-        }
-        Ok(())
+            Ok(())
+        })?
     }
+}
+
+fn start_scoring(context: &mut StepContext<'_>) -> Result<(), Error> {
+    edit(context, |state| {
+        (state.is_scoring, state.outcome) = (true, None);
+        state.scores.fill(0);
+    })?;
+    let players = context.owner().world().with::<Player>().map(|(player, _)| player.id());
+    for id in Vec::from_iter(players) {
+        if let Some(player) = context.world().actor_mut(id)?.get_mut::<Player>() {
+            (player.kills, player.deaths) = (0, 0);
+        }
+    }
+    Ok(())
 }
 
 impl Step for RunPhase {
     type State = Running;
 
     fn run(&self, context: &mut StepContext<'_>, running: &mut Running) -> Result<Flow, Error> {
-        if !std::mem::replace(&mut running.has_begun, true) {
-            self.begin(context)?;
-            running.global =
-                self.global.map(|effect| context.world().add_global(effect)).transpose()?;
+        match running.stage {
+            Stage::New => {
+                let now = context.owner().world().now();
+                running.stage = Stage::Begun(now);
+                self.set_limits(context, now)?;
+                if self.part == Part::Game {
+                    start_scoring(context)?;
+                }
+                running.global =
+                    self.global.map(|effect| context.world().add_global(effect)).transpose()?;
+            }
+            // With no warm-up the game begins before anyone could join, so they are counted again.
+            Stage::Begun(at) => {
+                running.stage = Stage::Settled;
+                self.set_limits(context, at)?;
+            }
+            Stage::Settled => {}
         }
         let owner = context.owner();
         let is_over = owner.get::<MatchState>().is_none_or(|state| {

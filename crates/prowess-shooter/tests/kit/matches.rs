@@ -82,6 +82,18 @@ fn six_players_make_a_match_large() {
 }
 
 #[test]
+fn those_who_join_as_a_game_with_no_warm_up_begins_make_it_large_and_later_ones_do_not() {
+    for (players, kills, seconds) in [(5, 15, 720.0), (6, 30, 1200.0)] {
+        let mut rig = Rig::new().playing("TeamDeathmatch");
+        (0..players).for_each(|_| _ = game::join(&mut rig.world.sim(), Controller::Bot).unwrap());
+        rig.step();
+        rig.join();
+        assert_eq!(rig.state().kills_to_win, Some(kills));
+        assert_eq!(rig.state().phase_ends_at, Some(Time::from_seconds(seconds)));
+    }
+}
+
+#[test]
 fn when_time_runs_out_the_leader_wins_or_it_is_a_draw() {
     for (damage, outcome) in [(100.0, Outcome::Victory(Team(1))), (99.0, Outcome::Draw)] {
         let options = MatchOptions::new()
