@@ -66,7 +66,7 @@ impl Mode {
         let limits = keys.table("limits", Limits::read).unwrap_or_default();
         Some(Self {
             teams: crate::rules::whole(keys, "teams", 1..=256).unwrap_or(2),
-            bots: keys.optional("bots").unwrap_or(3),
+            bots: crate::rules::whole(keys, "bots", 0..=1024).unwrap_or(3),
             warm_up: keys.or_default("warm_up"),
             post_game: keys.or_default("post_game"),
             limits,

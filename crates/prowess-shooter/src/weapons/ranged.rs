@@ -1,9 +1,12 @@
 use std::f64::consts::TAU;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use prowess::*;
 
 use crate::rules::{amount, whole};
+
+const FACTORS: RangeInclusive<f64> = 0.0..=1e6;
 
 /// One of the eased factors on a gun's spread.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +28,16 @@ impl Modifier {
 }
 
 fn factor(keys: &mut Keys<'_, '_>, key: &'static str, default: f64) -> f64 {
-    keys.number_in(key, 0.0..=1e6).unwrap_or(default)
+    keys.number_in(key, FACTORS).unwrap_or(default)
+}
+
+fn materials(keys: &mut Keys<'_, '_>) -> Vec<(Tag, f64)> {
+    let materials = keys.pairs("materials");
+    if !materials.iter().all(|(_, factor)| FACTORS.contains(factor)) {
+        let (least, most) = FACTORS.into_inner();
+        keys.reject("materials", format!("each of `materials` must be from {least} to {most}"));
+    }
+    materials
 }
 
 /// What makes an item a gun: its `ranged` table, whose keys are these fields. Angles are in degrees.
@@ -117,7 +129,7 @@ impl Ranged {
             air: Modifier::read(keys, "air"),
             aim: factor(keys, "aim", 1.0),
             falloff: keys.or_default("falloff"),
-            materials: keys.pairs("materials"),
+            materials: materials(keys),
             fire_cue: keys.optional("fire_cue"),
             impact_cue: keys.optional("impact_cue"),
             effect: effect?,
