@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{
     AttachmentDef, EquipmentDef, Inventory, Item, ItemDef, ItemError, ItemId, ItemNews, announce,
 };
-use crate::pawns::{Life, Pawn, pawn_of};
+use crate::pawns::{Life, Pawn, life, pawn_of};
 use crate::weapons;
 
 /// One item that is in use.
@@ -128,12 +128,13 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     if Grants::of(player, item).is_none() {
         return Ok(());
     }
+    let is_hidden = life(player.read()?) != Some(Life::Alive);
     for number in 0..definition.attachments.len() {
         let actor = player.summon()?;
         player.world().actor_mut(actor)?.insert(Attachment {
             pawn,
             item: def,
-            is_hidden: false,
+            is_hidden,
             number,
         })?;
         equipped.attachments.push(actor);
@@ -177,7 +178,19 @@ pub fn unequip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError>
     let equipped = edit(player, take)?.ok_or(ItemError::NoSuchItem)?;
     announce(player, ItemNews::Unequipped(item))?;
     let revoked = revoke_grants(player, item);
-    despawn_all(player, &equipped.attachments).and(Ok(revoked?))
+    let resumed = take_up_remaining_gun(player);
+    despawn_all(player, &equipped.attachments).and(Ok(revoked.and(resumed)?))
+}
+
+/// Of several guns that are equipped, the newest is the one in hand.
+fn take_up_remaining_gun(player: &mut ActorMut<'_>) -> Result<(), Error> {
+    let (actor, content) = (player.read()?, player.content());
+    let equipped = Equipment::of(actor).map_or(&[][..], Equipment::equipped);
+    let is_gun = |held: &&Equipped| content.get(held.def).is_ok_and(|def| def.ranged.is_some());
+    match equipped.iter().rfind(is_gun).filter(|_| weapons::Handling::of(actor).is_none()) {
+        Some(&Equipped { item, def, .. }) => weapons::take_up(player, item, def),
+        None => Ok(()),
+    }
 }
 
 /// Everything goes even if the item's instance fails.
@@ -251,8 +264,7 @@ pub fn animation_layer(pawn: ActorRef<'_>) -> Option<&str> {
 
 /// The device properties that a player's controller should have on: those of its equipment, while it lives.
 pub fn device_properties(player: ActorRef<'_>) -> impl Iterator<Item = &str> {
-    let equipment =
-        Equipment::of(player).filter(|_| crate::pawns::life(player) == Some(Life::Alive));
+    let equipment = Equipment::of(player).filter(|_| life(player) == Some(Life::Alive));
     let equipped = equipment.into_iter().flat_map(Equipment::equipped);
     let defs = equipped.filter_map(move |held| equipment_def(player.world().content(), held.def));
     defs.flat_map(|def| &def.device_properties).map(String::as_str)

@@ -87,7 +87,7 @@ fn give(player: &mut ActorMut<'_>, offer: Offer, kit: &Kit) -> Result<(), Error>
     } else if let Some(slot) = slot {
         let item = add_item(player, def)?;
         put_in_slot(player, slot, item)?;
-        if !is_reloading {
+        if !is_reloading && player.content().get(def)?.equipment.is_some() {
             select_slot(player, slot)?;
         }
     }

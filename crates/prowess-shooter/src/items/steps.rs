@@ -2,7 +2,9 @@
 
 use prowess::*;
 
-use super::{Inventory, ItemDef, QuickBar, change_stat, consume_items, cycle_slot, select_slot};
+use super::{
+    Inventory, Item, ItemDef, QuickBar, change_stat, consume_items, cycle_slot, select_slot,
+};
 use crate::rules::{instant, whole};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -43,9 +45,13 @@ pub(super) fn register(registry: &mut Registry) {
         });
 }
 
-/// A stat of the item that granted an ability.
+/// The item that granted an ability.
+fn source_item(player: ActorRef<'_>, source: Option<ObjectId>) -> Option<&Item> {
+    player.get::<Inventory>()?.item(source?)
+}
+
 fn source_stat(player: ActorRef<'_>, source: Option<ObjectId>, stat: Tag) -> u32 {
-    source.and_then(|item| player.get::<Inventory>()?.item(item)).map_or(0, |item| item.stat(stat))
+    source_item(player, source).map_or(0, |item| item.stat(stat))
 }
 
 struct StatCost {
@@ -93,7 +99,8 @@ impl Cost for ItemCost {
     }
 }
 
-/// Plays the montage that the item in hand has under a name, and waits for its length.
+/// Plays the montage that the ability's item, or else the one in hand, has under a name, and waits
+/// for its length.
 struct ItemMontage(String);
 
 impl Step for ItemMontage {
@@ -101,9 +108,10 @@ impl Step for ItemMontage {
     type State = Option<u32>;
 
     fn run(&self, context: &mut StepContext<'_>, play: &mut Option<u32>) -> Result<Flow, Error> {
-        let content = context.content();
-        let def =
-            QuickBar::active_item(context.owner()).and_then(|item| content.get(item.def()).ok());
+        let (content, owner) = (context.content(), context.owner());
+        let item = source_item(owner, context.run()?.source_object());
+        let item = item.or_else(|| QuickBar::active_item(owner));
+        let def = item.and_then(|item| content.get(item.def()).ok());
         let montage = def.and_then(|def| def.montage(&self.0));
         let Some(montage) = montage.filter(|_| play.is_none()) else { return Ok(Flow::Next) };
         context.owner_mut().play_montage(montage, 1.0)?;

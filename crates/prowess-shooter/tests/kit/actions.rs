@@ -64,6 +64,15 @@ fn a_dashs_animation_follows_the_stick() {
 }
 
 #[test]
+fn a_jump_uncrouches() {
+    let (mut rig, player) = alone();
+    rig.tap(player, "Input.Crouch");
+    assert!(rig.motion(player).is_crouched);
+    rig.tap(player, "Input.Jump");
+    assert!(!rig.motion(player).is_crouched && !rig.motion(player).is_grounded);
+}
+
+#[test]
 fn aiming_halves_the_walk_until_it_is_released() {
     let (mut rig, player) = alone();
     rig.steer(player, Vec3::X);

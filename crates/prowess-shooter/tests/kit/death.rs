@@ -265,3 +265,55 @@ fn falling_out_of_the_world_kills_even_the_immune() {
             && news.instigator_tags.has(rig.id("Damage.FellOutOfWorld"))
     );
 }
+
+#[test]
+fn a_pawn_that_replaces_a_dying_one_outlives_the_old_death() {
+    let (mut rig, attacker, victim) = duel();
+    experience::withdraw(&mut rig.edit(victim)).unwrap();
+    rig.hurt(attacker, victim, 100.0);
+    rig.run_for(1.0);
+    pawns::spawn_pawn(&mut rig.edit(victim), Vec3::ZERO, Default::default()).unwrap();
+    assert!(!rig.has(victim, "Camera.Death"));
+    rig.run_for(8.0);
+    assert_eq!((rig.life(victim), rig.ammo(victim)), (Some(Life::Alive), [12, 48]));
+}
+
+#[test]
+fn damage_over_time_ends_with_its_victims_life() {
+    let (mut rig, attacker, victim) = duel();
+    rig.hurt(attacker, victim, 98.0);
+    let burn = Spec::new(rig.id("DamageOverTime")).with_source(attacker);
+    rig.edit(victim).apply(&burn).unwrap();
+    rig.run_for(4.5);
+    // The blow, and two ticks of 1.
+    let hits = rig.heard::<Verb>("Message.Damage").len();
+    assert_eq!((rig.life(victim), hits), (Some(Life::Dying), 3));
+}
+
+#[test]
+fn a_gun_that_is_equipped_while_dying_is_hidden_too() {
+    let (mut rig, attacker, victim) = duel();
+    rig.hurt(attacker, victim, 100.0);
+    rig.arm(victim, "Rifle");
+    let rifles = rig.world.view().with::<Attachment>().filter(|(_, it)| it.item == rig.id("Rifle"));
+    assert_eq!(Vec::from_iter(rifles.map(|(_, rifle)| rifle.is_hidden)), [true]);
+}
+
+#[test]
+fn dying_spares_what_survives_death_and_blocks_exclusive_abilities() {
+    let mut rig = Rig::with(
+        "abilities.Mortal.steps = [{ do = 'wait', seconds = 9 }]
+        abilities.Ghost = { extends = 'Mortal', tags = ['Ability.SurvivesDeath'] }
+        abilities.Exclusive = { extends = 'Mortal', group = 'replaceable' }",
+    );
+    let player = rig.player(0, [0.0; 3]);
+    let [mortal, ghost, exclusive] = ["Mortal", "Ghost", "Exclusive"].map(|name| {
+        let ability: AbilityId = rig.id(name);
+        rig.edit(player).grant(ability).unwrap();
+        rig.edit(player).activate(ability).unwrap();
+        ability
+    });
+    rig.hurt(player, player, 100.0);
+    assert_eq!([mortal, ghost].map(|it| rig.actor(player).is_active(it)), [false, true]);
+    assert_eq!([mortal, exclusive].map(|it| rig.edit(player).activate(it).is_ok()), [true, false]);
+}

@@ -242,3 +242,39 @@ fn an_ability_can_cost_items() {
     assert_eq!([(); 2].map(|()| rig.edit(player).activate(buy).is_ok()), [true, false]);
     assert_eq!(count(&rig, player, coin), 1);
 }
+
+#[test]
+fn picking_up_what_cannot_be_equipped_leaves_the_gun_in_hand() {
+    let map = format!("blocks = [{FLOOR}]\npads = [{{ at = [0, 0, 0], item = 'Coin' }}]");
+    let mut rig = Rig::with(&(arena("Test", &map) + "[shooter.items.Coin]")).playing("Test");
+    let player = rig.player(0, [0.0; 3]);
+    rig.step();
+    assert_eq!((count(&rig, player, rig.id("Coin")), rig.bar(player).active()), (1, Some(0)));
+}
+
+#[test]
+fn a_gun_that_is_equipped_from_outside_the_bar_reloads_in_its_own_time() {
+    let (mut rig, player, _) = with_coins();
+    let (shotgun, loaded) = (rig.id("Shotgun"), rig.id("Ammo.Loaded"));
+    clear_slot(&mut rig.edit(player), 0).unwrap();
+    let item = add_item(&mut rig.edit(player), shotgun).unwrap();
+    equip(&mut rig.edit(player), item).unwrap();
+    change_stat(&mut rig.edit(player), item, |item| item.remove_stat(loaded, 3)).unwrap();
+    rig.tap(player, "Input.Reload");
+    let is_full = |rig: &Rig| {
+        rig.actor(player).get::<Inventory>().unwrap().item(item).unwrap().stat(loaded) == 8
+    };
+    assert_near(rig.time_until(is_full), 2.24, 1.0 / 60.0);
+}
+
+#[test]
+fn putting_away_the_newer_of_two_guns_lets_the_older_fire_again() {
+    let (mut rig, player, _) = with_coins();
+    let rifle = rig.id("Rifle");
+    let rifle = add_item(&mut rig.edit(player), rifle).unwrap();
+    equip(&mut rig.edit(player), rifle).unwrap();
+    assert_eq!(rig.gun(player).item, rifle);
+    unequip(&mut rig.edit(player), rifle).unwrap();
+    rig.tap(player, "Input.Fire");
+    assert_eq!(rig.ammo(player), [11, 48]);
+}
