@@ -66,15 +66,15 @@ fn it_has_every_key_that_the_loader_lists() {
     let section = |name: &str| &schema["properties"][name]["additionalProperties"];
     for (text, table) in [
         ("zzzzzz = 1", &schema),
-        ("redirects.zzzzzz = {}", &schema["properties"]["redirects"]),
+        ("redirects.zzzzzz.A = 'B'", &schema["properties"]["redirects"]),
         ("effects.A.zzzzzz = 1", section("effects")),
         ("abilities.A.zzzzzz = 1", section("abilities")),
         ("abilities.A.steps = [{ do = 'target', zzzzzz = 1 }]", step(&schema, "target")),
     ] {
         let err = call(&["check", &folder.file("a.toml", text)]).err;
         let listed = err.split_once("the keys here are: ").unwrap().1.lines().next().unwrap();
-        let missing =
-            Vec::from_iter(listed.split(", ").filter(|key| table["properties"][key].is_null()));
+        let keys = listed.split(", ").filter_map(|key| key.split('.').next());
+        let missing = Vec::from_iter(keys.filter(|key| table["properties"][key].is_null()));
         assert!(missing.is_empty(), "{text}: {missing:?}");
         assert_eq!(table["additionalProperties"], false, "{text}");
     }

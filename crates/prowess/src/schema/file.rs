@@ -38,7 +38,13 @@ pub(super) fn read(node: &Node, content: &Content, reader: &mut Reader<'_>) {
         keys.optional::<u32>("format");
         keys.optional::<Vec<Include>>("include");
         keys.optional::<Vec<String>>("tags");
-        keys.table("redirects", |keys| keys.optional::<Pairs<String, Tag>>("tags"));
+        keys.table("redirects", |keys| {
+            let kinds = content.vocabulary.kinds().filter_map(|kind| kind.key.split('.').next());
+            for kind in kinds {
+                within(keys, kind, |node, reader| each(node, reader, true, String::read));
+            }
+            keys.optional::<Pairs<String, Tag>>("tags")
+        });
         keys.with("curves", |node, reader| each(node, reader, true, Curve::read));
         keys.optional::<ByName<ClockDef>>("clocks");
         keys.optional::<ByName<ByName<AttributeDef>>>("attribute_sets");

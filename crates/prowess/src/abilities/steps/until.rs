@@ -133,15 +133,16 @@ impl Wait {
                 Some(_) => ("turns", "seconds", "a `clock` that counts seconds: write `turns`"),
                 None => ("seconds", "turns", "a `clock` that names whose turns they are"),
             };
-            if keys.with(other, |_, _| Some(())).is_none() {
-                keys.require(length);
-            } else if !has_bad_clock(keys, clock) {
-                keys.forbid(&[other], needs);
-            }
             let finite = |node: &Node, reader: &mut _| match node.text() {
                 Some("infinite") => None,
                 _ => seconds(node, reader),
             };
+            keys.with(other, finite);
+            if !keys.has(other) {
+                keys.require(length);
+            } else if !has_bad_clock(keys, clock) {
+                keys.forbid(&[other], needs);
+            }
             return Some(Self {
                 limit: keys.with(length, finite),
                 clock,
