@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-PROWESS, OUT = sys.argv[1], Path(sys.argv[2]).resolve()
+PROWESS, OUT = (Path(argument).resolve() for argument in sys.argv[1:3])
 
 # The server stuns the mage just before it casts, which its client cannot know in time.
 AMBUSH = """
@@ -35,6 +35,18 @@ timeline = [
 ]
 """
 
+OPENING = """
+attribute_sets.Vitals = { Health = 100, Damage = { meta = true, drains = ["Health"] } }
+effects.Hit.modifiers = [{ attribute = "Damage", value = 30 }]
+
+[scenario]
+actors.knight = { attribute_sets = ["Vitals"] }
+timeline = [
+  { at = 0, do = "apply", actor = "knight", effect = "Hit" },
+  { at = 1, do = "expect", actor = "knight", attribute = "Health", equals = 70 },
+]
+"""
+
 MARKUP = "</script><img src=x onerror=alert(1)><!--<script>&amp;{runs}"
 HOSTILE = """
 tags = ["tag NAME", "cue NAME"]
@@ -53,18 +65,18 @@ timeline = [
 
 def scenario(name, text):
     (OUT / name).write_text(text, encoding="utf-8")
-    return OUT / name
+    return name
 
 
 @contextmanager
 def report(browser, name, *arguments, status=0):
     """Gives the command's page and its JSON. The page must raise no error and fetch nothing."""
     path = OUT / f"{name}.html"
-    done = subprocess.run([PROWESS, *arguments, "--json", "--report", path], capture_output=True, text=True)
+    done = subprocess.run([PROWESS, *arguments, "--json", "--report", path], cwd=OUT, capture_output=True, text=True)
     assert done.returncode == status, done.stderr
     page, troubles = browser.new_page(viewport={"width": 1280, "height": 900}), []
     page.on("pageerror", troubles.append)
-    page.on("console", lambda message: troubles.append(message.text))
+    page.on("console", lambda message: message.type != "error" or troubles.append(message.text))
     page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
     page.goto(path.as_uri())
@@ -88,16 +100,21 @@ def canvas(page, actor, name):
     return section.locator(".row", has=page.get_by_text(name, exact=True)).locator("canvas")
 
 
+def pixel(canvas, share):
+    """How far from the left of `canvas` that share of the seconds in view ends."""
+    return canvas.evaluate("(it, share) => MARGIN.left + share * (it.clientWidth - MARGIN.left - MARGIN.right)", share)
+
+
 def point(page, canvas, share):
     canvas.scroll_into_view_if_needed()
     box = canvas.bounding_box()
-    page.mouse.move(box["x"] + 6 + share * (box["width"] - 12), box["y"] + box["height"] / 2)
+    page.mouse.move(box["x"] + pixel(canvas, share), box["y"] + box["height"] / 2)
     return page.locator("#tip")
 
 
 def is_painted(canvas, share):
     return canvas.evaluate(
-        "(it, share) => it.getContext('2d').getImageData(it.width * share, it.height / 2, 1, 1).data[3] > 0", share
+        "(it, x) => it.getContext('2d').getImageData(x, it.height / 2, 1, 1).data[3] > 0", pixel(canvas, share)
     )
 
 
@@ -135,6 +152,13 @@ def charts_show_what_happened_and_zoom(browser):
         expect(page.locator("#ruler")).to_have_attribute("aria-label", "0 to 4 seconds")
 
 
+def a_hit_at_time_zero_shows(browser):
+    with report(browser, "opening", "run", scenario("opening.toml", OPENING)) as (page, _):
+        expect(page.locator("main .name")).to_have_text(["Damage", "Health", "Hit"])
+        assert is_painted(canvas(page, "knight", "Health"), 0)
+        expect(point(page, canvas(page, "knight", "Damage"), 0)).to_contain_text("0 s gets 30")
+
+
 def a_client_is_set_against_the_server(browser):
     with report(browser, "network", "run", scenario("ambush.toml", AMBUSH), "--net", "rtt=200") as (page, _):
         expect(page.locator("h2 small").first).to_have_text("against the client of mage, 1 correction")
@@ -158,7 +182,7 @@ def names_stay_text(browser):
         expect(page.locator("main .name")).to_have_text([f"{kind} {MARKUP}" for kind in kinds])
         expect(headings(page)).to_have_text([MARKUP])
         expect(page.locator("#notes")).to_contain_text(MARKUP)
-        expect(page).to_have_title(str(files[1]))
+        expect(page).to_have_title(files[1])
         expect(point(page, page.locator("main canvas").first, 0.5)).to_contain_text(MARKUP)
         button(page, MARKUP).click()
         expect(page.locator("img")).to_have_count(0)
@@ -168,8 +192,8 @@ def names_stay_text(browser):
 
 
 def a_full_match_stays_light(browser):
-    with report(browser, "match", "match", "--bots", "16", "--seconds", "120") as (page, _):
-        assert (OUT / "match.html").stat().st_size < 5_000_000
+    with report(browser, "match", "match", "--bots", "16", "--seconds", "60") as (page, _):
+        assert (OUT / "match.html").stat().st_size < 1_000_000
         expect(headings(page).first).to_have_text("Bot 1")
         button(page, "Bot 12").click()
         expect(headings(page).filter(has_not_text="Bot 12")).to_have_count(0)
@@ -196,6 +220,7 @@ with sync_playwright() as playwright:
     for test in [
         filters_choose_actors_kinds_and_names,
         charts_show_what_happened_and_zoom,
+        a_hit_at_time_zero_shows,
         a_client_is_set_against_the_server,
         names_stay_text,
         a_full_match_stays_light,

@@ -76,11 +76,12 @@ fn run_one(
     console.diagnose(scenario.content().warnings());
     let options = RunOptions::new().with_tick_rate(args.tick_rate).with_sync_test(args.sync_test);
     let mut recording = args.page.recording();
-    // Staging is only for the actors' ids, and its failure is reported by the run.
+    // Staging is only for the actors' ids and first values, and its failure is reported by the run.
     if let Some(recording) = &mut recording
-        && let Ok((_, stage)) = scenario.stage(options, 1)
+        && let Ok((world, stage)) = scenario.stage(options, 1)
     {
         stage.cast().iter().for_each(|member| recording.name(member.id, &member.name));
+        recording.open(world.view());
     }
     let report = match args.net {
         Some(conditions) => {

@@ -5,10 +5,12 @@
 // a mark is [time, text, isTrouble?]. A span is the { from, to } of the seconds that are in view.
 
 const NO_TRACK = { levels: [], marks: [] };
-const MARGIN = 6;
+/** The left one holds a chart's least and greatest values. */
+const MARGIN = { left: 46, right: 6 };
 
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 const number = (value) => String(Number(value.toFixed(3)) || Number(value.toPrecision(3)));
+const brief = (value) => (Math.abs(value) < 1e5 ? number(Number(value.toPrecision(5))) : value.toExponential(2));
 
 /** The position of the last of `levels` that has begun by `time`, or -1. */
 function levelAt(levels, time) {
@@ -24,7 +26,8 @@ function levelAt(levels, time) {
 /** The stretches of a track that are in view and hold something. */
 function stretches({ levels }, span) {
   const found = [];
-  for (let at = Math.max(levelAt(levels, span.from), 0); levels[at]?.[0] <= span.to; at++) {
+  // An opening value lasts no time, and still belongs to the whole run.
+  for (let at = span.from > 0 ? Math.max(levelAt(levels, span.from), 0) : 0; levels[at]?.[0] <= span.to; at++) {
     const [from, amount, isDormant] = levels[at];
     const to = Math.min(levels[at + 1]?.[0] ?? span.to, span.to);
     if (amount !== null) found.push({ from: Math.max(from, span.from), to, amount, isDormant });
@@ -44,7 +47,7 @@ class Plot {
 
   x(time) {
     const { from, to } = this.span;
-    return MARGIN + ((time - from) / (to - from)) * (this.width - 2 * MARGIN);
+    return MARGIN.left + ((time - from) / (to - from)) * (this.width - MARGIN.left - MARGIN.right);
   }
 
   shows(time) {
@@ -70,11 +73,11 @@ class Plot {
   }
 
   /** Text with a rim of the page's colour, so that it can be read over a line. */
-  label(text, x, y) {
+  label(text, x, y, room) {
     Object.assign(this.pen, { strokeStyle: colour("page"), fillStyle: colour("faint"), lineWidth: 3 });
     this.pen.setLineDash([]);
-    this.pen.strokeText(text, x, y);
-    this.pen.fillText(text, x, y);
+    this.pen.strokeText(text, x, y, room);
+    this.pen.fillText(text, x, y, room);
   }
 
   ruler(noteTimes) {
@@ -105,7 +108,10 @@ class Plot {
       pen.setLineDash(isClient ? [4, 3] : []);
       pen.stroke();
     });
-    for (const amount of new Set([low, high])) this.label(number(amount), MARGIN + 2, y(amount));
+    this.pen.textAlign = "right";
+    for (const amount of new Set([low, high])) {
+      this.label(brief(amount), MARGIN.left - 5, y(amount), MARGIN.left - 5);
+    }
   }
 
   lane(tracks, kind) {

@@ -43,13 +43,16 @@ impl Lane {
     /// Gives each lane in which `actor` holds something. A lane may come more than once.
     pub(super) fn levels(actor: ActorRef<'_>, mut add: impl FnMut(Self, Level)) {
         let mut add = |lane, amount, is_dormant| add(lane, Level { amount, is_dormant });
-        actor.attributes().for_each(|(id, value)| add(Self::Attribute(id), value, false));
+        let content = actor.world().content();
+        for (id, value) in actor.attributes().filter(|&(id, _)| !content.is_meta(id)) {
+            add(Self::Attribute(id), value, false);
+        }
         for ability in actor.abilities().filter(|ability| ability.is_active()) {
             add(Self::Ability(ability.id()), ability.runs().count() as f64, false);
         }
         for effect in actor.effects() {
             let (id, stacks) = (effect.effect(), effect.stacks().into());
-            match actor.world().content().cooldown_of(id) {
+            match content.cooldown_of(id) {
                 Some(ability) => add(Self::Ability(ability), 0.0, true),
                 None => add(Self::Effect(id), stacks, effect.is_inhibited()),
             }
@@ -65,6 +68,12 @@ impl Lane {
     pub(super) fn mark(event: &Event, content: &Content) -> Option<(Self, Mark)> {
         let usual = |lane, text: &str| (lane, text.to_owned(), false);
         let (lane, text, is_trouble) = match event.kind {
+            EventKind::AttributeChanged { attribute, old, new }
+                if content.is_meta(attribute) && new != 0.0 =>
+            {
+                let verb = if old == 0.0 { "gets" } else { "becomes" };
+                usual(Self::Attribute(attribute), &format!("{verb} {}", (new * 1e3).round() / 1e3))
+            }
             EventKind::AbilityActivated { ability, .. } => usual(Self::Ability(ability), "starts"),
             EventKind::AbilityEnded { ability, ending: Ending::Cancelled, .. } => {
                 (Self::Ability(ability), "is cancelled".into(), true)

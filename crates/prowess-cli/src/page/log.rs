@@ -11,6 +11,8 @@ pub(super) type Row = (PartId, Lane);
 
 #[derive(Default)]
 pub(super) struct Track {
+    /// An attribute's value before the first tick, which may change it at that same moment.
+    pub(super) opening: Option<Level>,
     /// Each lasts until the next.
     pub(super) levels: Vec<(Time, Option<Level>)>,
     pub(super) marks: Vec<Mark>,
@@ -25,6 +27,14 @@ pub(super) struct Log {
 }
 
 impl Log {
+    pub(super) fn note_opening(&mut self, part: PartId, actor: ActorRef<'_>) {
+        Lane::levels(actor, |lane, level| {
+            if let Lane::Attribute(_) = lane {
+                self.tracks.entry((part, lane)).or_default().opening = Some(level);
+            }
+        });
+    }
+
     pub(super) fn note_state<'w>(
         &mut self,
         world: View<'w>,

@@ -47,7 +47,7 @@ function showRun(at) {
   const clients = run.clients.map(({ part }, at) => new Option(`the client of ${run.parts[part].name}`, at));
   const others = run.onlyPredictions ? [] : clients;
   byId("client").replaceChildren(new Option("each actor’s own client", "own"), ...others, new Option("no client", "none"));
-  byId("comparison").hidden = byId("network-legend").hidden = !clients.length;
+  byId("comparison").hidden = byId("key").hidden = byId("network-legend").hidden = !clients.length;
   byId("actors").replaceChildren(...leaders.map((leader) => toggle(run.parts[leader].name, false, (click) => {
     if (!(click.shiftKey || click.ctrlKey || click.metaKey)) chosen.clear();
     if (!chosen.delete(leader)) chosen.add(leader);
@@ -99,8 +99,10 @@ function section(part, rows) {
     if (tracks.every((track) => track === NO_TRACK)) continue;
     const amounts = new Set(tracks.flatMap(({ levels }) => levels.map(([, amount]) => amount)));
     amounts.delete(null);
-    if (kind === "attribute" && amounts.size <= 1) constants.push(...[...amounts].map((it) => `${name} ${number(it)}`));
-    else lines.push(line({ kind, name, tracks, corrections }));
+    // A meta attribute holds nothing between ticks, so it has only marks.
+    const isChart = kind === "attribute" && amounts.size > 0;
+    if (isChart && amounts.size === 1) constants.push(`${name} ${number([...amounts][0])}`);
+    else lines.push(line({ kind, name, tracks, corrections, isChart }));
   }
   if (constants.length) lines.unshift(element("p", { className: "constants" }, `Unchanged: ${constants.join(" · ")}`));
   return element("section", {}, heading, ...lines);
@@ -110,7 +112,7 @@ function line(plot) {
   const canvas = element("canvas", { role: "img", ariaLabel: `${plot.kind} ${plot.name} over time` });
   const name = element("span", { className: "name", title: `${plot.name} (${plot.kind})` }, plot.name);
   const row = element("div", { className: plot.tracks.length > 1 ? "row paired" : "row" }, name, canvas);
-  row.dataset.kind = plot.kind;
+  row.classList.toggle("chart", plot.isChart);
   row.style.setProperty("--hue", `var(--${plot.kind})`);
   plots.set(canvas, plot);
   observer.observe(canvas);
@@ -118,13 +120,13 @@ function line(plot) {
 }
 
 function draw(canvas) {
-  const { kind, tracks, corrections } = plots.get(canvas);
+  const { kind, tracks, corrections, isChart } = plots.get(canvas);
   const plot = new Plot(canvas, span);
   plot.rules(plot.gridTimes(), "grid");
   plot.pen.globalAlpha = 0.45;
   plot.rules(corrections, "trouble");
   plot.pen.globalAlpha = 1;
-  if (kind === "attribute") plot.chart(tracks);
+  if (isChart) plot.chart(tracks);
   else plot.lane(tracks, kind);
 }
 
@@ -144,25 +146,27 @@ function zoom(from, length) {
 
 function timeAt(x) {
   const { left, width } = byId("ruler").getBoundingClientRect();
-  const share = Math.min(Math.max((x - left - MARGIN) / (width - 2 * MARGIN), 0), 1);
+  const share = Math.min(Math.max((x - left - MARGIN.left) / (width - MARGIN.left - MARGIN.right), 0), 1);
   return span.from + share * (span.to - span.from);
 }
 
-function levelText(kind, [, amount, isDormant] = [0, null]) {
+function levelText({ kind, isChart }, [, amount, isDormant] = [0, null]) {
+  if (kind === "attribute" && !isChart) return "passes amounts on";
   if (amount === null) return kind === "ability" ? "idle" : "absent";
   if (kind === "attribute") return number(amount);
   if (kind === "ability") return isDormant ? "cooling down" : count(amount, "run");
   return count(amount, kind === "effect" ? "stack" : "grant") + (isDormant ? ", inhibited" : "");
 }
 
-function tipText({ kind, name, tracks, corrections }, x) {
+function tipText(plot, x) {
+  const { name, tracks, corrections } = plot;
   const time = timeAt(x);
   const isNear = (other) => other >= timeAt(x - 5) && other <= timeAt(x + 5);
   const lines = [`${name} at ${number(time)} s`];
   tracks.forEach(({ levels, marks }, isClient) => {
     const machine = tracks.length === 1 ? "" : isClient ? "client: " : "server: ";
     const near = marks.filter(([time]) => isNear(time));
-    lines.push(machine + levelText(kind, levels[levelAt(levels, time)]));
+    lines.push(machine + levelText(plot, levels[levelAt(levels, time)]));
     lines.push(...near.slice(0, 4).map(([time, text]) => `  ${number(time)} s ${text}`));
     if (near.length > 4) lines.push(`  and ${near.length - 4} more`);
   });

@@ -20,6 +20,7 @@ struct ClientLog {
     log: Log,
     corrections: Vec<Time>,
     corrections_counted: u64,
+    watched_until: Time,
 }
 
 #[derive(Default)]
@@ -42,6 +43,15 @@ impl Recording {
 
     pub(crate) fn name(&mut self, actor: ActorId, name: impl Into<String>) {
         self.cast.name(actor, name.into());
+    }
+
+    /// Call it before a first tick that takes no time, so that charts show what that tick changes.
+    pub(crate) fn open(&mut self, world: View<'_>) {
+        for actor in world.actors() {
+            if let Some(part) = self.cast.known(actor.id()) {
+                self.authority.note_opening(part, actor);
+            }
+        }
     }
 
     /// Lists something that went wrong at the top of the page.
@@ -77,6 +87,7 @@ impl Recording {
             log: Log::default(),
             corrections: Vec::new(),
             corrections_counted: corrections,
+            watched_until: Time::ZERO,
         });
         let new = std::mem::replace(&mut own.corrections_counted, corrections)..corrections;
         own.corrections.extend(new.map(|_| world.now()));
@@ -88,9 +99,14 @@ impl Recording {
         own.log.note_state(world, actors, &mut self.cast);
         let undone = client.notifications().iter().filter(|it| it.status == Status::Cancelled);
         let events = client.events().iter().map(|event| (event, false));
-        for (event, is_undone) in events.chain(undone.map(|it| (&it.event, true))) {
+        let watched_until = std::mem::replace(&mut own.watched_until, world.now());
+        for (&(mut event), is_undone) in events.chain(undone.map(|it| (&it.event, true))) {
+            // News from the server is marked where the player got it, as its state is.
+            if !is_undone && event.time < watched_until {
+                event.time = world.now();
+            }
             if is_shown(event.actor) {
-                own.log.note_event(world, event, is_undone, &mut self.cast);
+                own.log.note_event(world, &event, is_undone, &mut self.cast);
             }
         }
     }
@@ -137,7 +153,7 @@ impl Recording {
     }
 }
 
-fn track_json(Track { levels, marks }: &Track) -> Value {
+fn track_json(Track { opening, levels, marks }: &Track) -> Value {
     let level = |&(time, level): &(Time, Option<Level>)| match level {
         Some(Level { amount, is_dormant: true }) => json!([seconds(time), amount, true]),
         _ => json!([seconds(time), level.map(|level| level.amount)]),
@@ -146,8 +162,10 @@ fn track_json(Track { levels, marks }: &Track) -> Value {
         true => json!([seconds(mark.time), mark.text, true]),
         false => json!([seconds(mark.time), mark.text]),
     };
+    let is_replaced = |_: &_| levels.first().is_some_and(|&(_, first)| first != *opening);
+    let opening = opening.filter(is_replaced).map(|level| (Time::ZERO, Some(level)));
     json!({
-        "levels": Vec::from_iter(levels.iter().map(level)),
+        "levels": Vec::from_iter(opening.iter().chain(levels).map(level)),
         "marks": Vec::from_iter(marks.iter().map(mark)),
     })
 }

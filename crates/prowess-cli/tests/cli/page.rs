@@ -62,6 +62,36 @@ fn a_client_foresees_its_own_cast_and_is_corrected_for_what_the_server_did() {
     assert_eq!(tracks(&run, "attribute", "Speed")["1"]["levels"], levels);
 }
 
+const AMBUSH: &str = r#"attribute_sets.Body = { Health = 50, Harm = { meta = true, drains = ["Health"] } }
+effects.Stab.modifiers = [{ attribute = "Harm", value = 8 }]
+effects.Daze.duration = 1
+[scenario]
+actors.guard = { attribute_sets = ["Body"], player = true }
+timeline = [
+  { at = 0, do = "apply", actor = "guard", effect = "Stab" },
+  { at = 1, do = "apply", actor = "guard", effect = "Daze" },
+  { at = 3, do = "expect", actor = "guard", attribute = "Health", equals = 42 },
+]
+"#;
+
+#[test]
+fn a_hit_at_time_zero_shows_as_a_change_and_as_an_amount() {
+    let run = report_of(&["run", &Folder::new().file("ambush.toml", AMBUSH)]);
+    let health = &tracks(&run, "attribute", "Health")["0"];
+    assert_eq!(health["levels"], json!([[0.0, 50.0], [0.0, 42.0]]));
+    let harm = &tracks(&run, "attribute", "Harm")["0"];
+    assert_eq!(*harm, json!({ "levels": [], "marks": [[0.0, "gets 8"]] }));
+}
+
+#[test]
+fn news_from_the_server_is_marked_when_the_client_gets_it() {
+    let run = report_of(&["run", &Folder::new().file("ambush.toml", AMBUSH), "--net=rtt=200"]);
+    let seen = &tracks(&run, "effect", "Daze")["1"];
+    let arrival = &seen["levels"][0][0];
+    assert!(arrival.as_f64().unwrap() >= 1.2, "{seen}");
+    assert_eq!(seen["marks"], json!([[arrival, "is applied"]]));
+}
+
 #[test]
 fn a_match_is_the_same_with_a_report_and_shows_each_bot_once() {
     let args = ["match", "--bots=2", "--seconds=1", "--net=rtt=50", "--json"];

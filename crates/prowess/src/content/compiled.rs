@@ -155,6 +155,11 @@ impl Content {
         self.effects.get(effect)?.cooldown_of
     }
 
+    /// Whether `attribute` hands each amount on and returns to 0, so that only events show it.
+    pub fn is_meta(&self, attribute: AttributeId) -> bool {
+        self.attributes.get(attribute).is_some_and(|def| def.meta.is_some())
+    }
+
     /// A digest of the definitions and of the names of everything registered.
     ///
     /// Comments, layout and the order of files and definitions do not change it.
