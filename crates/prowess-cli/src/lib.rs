@@ -41,6 +41,10 @@ use prowess_shooter::Shooter;
 use args::{Args, Command};
 use console::Console;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/tools.md")]
+struct ToolsPage;
+
 /// How a command went, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[must_use]
