@@ -160,7 +160,8 @@ impl Actors {
         self.changed.get_or_insert_default();
         into.sort_unstable();
         into.dedup();
-        for slot in into.iter().filter_map(|id| self.by_id.get(id)) {
+        for &id in into.iter() {
+            let Some(slot) = self.find(id) else { continue };
             self.slots[slot.index()].is_watched = true;
         }
     }

@@ -168,9 +168,15 @@ impl World {
         &self.rt.events
     }
 
-    /// Forgets the events. Nothing else does, so call it once they are handled.
+    /// Forgets the events. Stepping does not, so call it once they are handled.
     pub fn clear_events(&mut self) {
         self.rt.events.clear();
+    }
+
+    /// Replaces `events` with the world's, which it forgets. The two trade memory, so nothing is copied.
+    pub fn take_events(&mut self, events: &mut Events) {
+        events.clear();
+        std::mem::swap(&mut self.rt.events, events);
     }
 }
 
