@@ -11,6 +11,7 @@ mod mirror;
 mod options;
 mod pace;
 mod receive;
+mod reload;
 mod tick;
 mod tidings;
 mod viewpoint;
