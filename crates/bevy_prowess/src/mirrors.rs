@@ -14,13 +14,16 @@ use crate::{Lookup, Simulation};
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Debug, Default, no_auto_register)]
 #[component(on_insert = fill_soon)]
-pub struct Attributes(Vec<Attribute>);
+pub struct Attributes {
+    values: Vec<Attribute>,
+    /// The same values, packed, since each change to the actor has them all compared.
+    #[reflect(ignore, clone)]
+    by_id: Vec<(AttributeId, f64)>,
+}
 
 #[derive(Reflect, Clone, Debug, PartialEq)]
 #[reflect(no_auto_register)]
 struct Attribute {
-    #[reflect(ignore, clone)]
-    id: Option<AttributeId>,
     name: String,
     value: f64,
 }
@@ -28,37 +31,41 @@ struct Attribute {
 impl Attributes {
     /// An attribute's value, if the actor has it.
     pub fn get<'a>(&self, attribute: impl Into<Lookup<'a, AttributeId>>) -> Option<f64> {
-        let found = match attribute.into() {
-            Lookup::Name(name) => self.0.iter().find(|held| held.name == name),
-            Lookup::Id(id) => self.0.iter().find(|held| held.id == Some(id)),
-        };
-        found.map(|held| held.value)
+        match attribute.into() {
+            Lookup::Name(name) => self.iter().find(|held| held.0 == name).map(|held| held.1),
+            Lookup::Id(id) => self.by_id.iter().find(|held| held.0 == id).map(|held| held.1),
+        }
     }
 
     /// Each attribute's name and value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.0.iter().map(|held| (held.name.as_str(), held.value))
+        self.values.iter().map(|held| (held.name.as_str(), held.value))
     }
 
     /// Returns whether anything differed.
+    #[inline]
     fn copy(&mut self, actor: ActorRef<'_>) -> bool {
-        let (mut differs, mut count) = (false, 0);
-        for (id, value) in actor.attributes() {
-            match self.0.get_mut(count) {
-                Some(held) if held.id == Some(id) => {
-                    differs |= std::mem::replace(&mut held.value, value) != value;
-                }
-                _ => {
-                    let name = actor.world().content().name(id).unwrap_or_default().into();
-                    self.0.insert(count, Attribute { id: Some(id), name, value });
-                    differs = true;
-                }
+        let mut differs = false;
+        let mut has_same_ids = actor.attributes().count() == self.by_id.len();
+        for (at, ((id, value), held)) in actor.attributes().zip(&mut self.by_id).enumerate() {
+            if (id, value) != *held {
+                has_same_ids &= id == held.0;
+                held.1 = value;
+                self.values.get_mut(at).into_iter().for_each(|named| named.value = value);
+                differs = true;
             }
-            count += 1;
         }
-        differs |= self.0.len() > count;
-        self.0.truncate(count);
-        differs
+        if !has_same_ids {
+            *self = Self::of(actor);
+        }
+        differs || !has_same_ids
+    }
+
+    #[cold]
+    fn of(actor: ActorRef<'_>) -> Self {
+        let name = |id| actor.world().content().name(id).unwrap_or_default().into();
+        let values = actor.attributes().map(|(id, value)| Attribute { name: name(id), value });
+        Self { values: values.collect(), by_id: actor.attributes().collect() }
     }
 }
 
@@ -109,21 +116,29 @@ impl Tags {
     }
 
     /// Returns whether anything differed.
+    #[inline]
     fn copy(&mut self, actor: ActorRef<'_>) -> bool {
-        let tags = actor.tags();
-        let actual = || tags.iter().map(|tag| (tag, tags.exact_count(tag)));
         let known = self.held.iter().map(|held| (held.tag, held.count));
-        if known.eq(actual().map(|(tag, count)| (Some(tag), count))) {
-            return false;
+        let differs = known.ne(granted(actor).map(|(tag, count)| (Some(tag), count)));
+        if differs {
+            self.fill(actor);
         }
+        differs
+    }
+
+    fn fill(&mut self, actor: ActorRef<'_>) {
         self.spare_names.extend(self.held.drain(..).rev().map(|held| held.name));
-        for (tag, count) in actual() {
+        for (tag, count) in granted(actor) {
             let mut name = self.spare_names.pop().unwrap_or_default();
             actor.world().content().name(tag).unwrap_or_default().clone_into(&mut name);
             self.held.push(HeldTag { tag: Some(tag), name, count });
         }
-        true
     }
+}
+
+fn granted(actor: ActorRef<'_>) -> impl Iterator<Item = (Tag, u32)> {
+    let tags = actor.tags();
+    tags.iter().map(|tag| (tag, tags.exact_count(tag)))
 }
 
 fn fill_soon(mut ecs: DeferredWorld, context: HookContext) {
@@ -157,4 +172,16 @@ pub(crate) fn refresh(
             tags.set_changed();
         }
     }
+}
+
+/// Under new content, an id that looks the same may stand for another name.
+pub(crate) fn rebuild(ecs: &mut World) {
+    let mut mirrors = ecs.query::<(Entity, AnyOf<(&mut Attributes, &mut Tags)>)>();
+    ecs.try_resource_scope(|ecs, simulation: Mut<Simulation>| {
+        for (entity, (attributes, tags)) in mirrors.iter_mut(ecs) {
+            let Ok(actor) = simulation.actor(entity) else { continue };
+            attributes.into_iter().for_each(|mut mirror| *mirror = Attributes::of(actor));
+            tags.into_iter().for_each(|mut mirror| mirror.fill(actor));
+        }
+    });
 }

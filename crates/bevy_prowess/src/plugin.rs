@@ -146,11 +146,15 @@ fn add_frame(app: &mut App) {
     use FrameSystems::*;
     use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
     input::set_up(app);
+    let reload = content::reload.run_if(resource_exists_and_changed::<LoadedContent>);
     app.configure_sets(PreUpdate, (Load, Receive).chain())
         .configure_sets(RunFixedMainLoop, Input.in_set(BeforeFixedMainLoop))
         .configure_sets(RunFixedMainLoop, (Predict, Writeback).chain().in_set(AfterFixedMainLoop))
         .add_systems(PreStartup, lifecycle::follow)
-        .add_systems(PreUpdate, (content::start_first, lifecycle::follow).chain().in_set(Load))
+        .add_systems(
+            PreUpdate,
+            (content::start_first, lifecycle::follow, reload).chain().in_set(Load),
+        )
         .add_systems(
             RunFixedMainLoop,
             (

@@ -40,6 +40,8 @@ impl Scratch {
         simulation.take_news(&mut self.batch, &mut changed);
         log_faults(&self.batch, simulation.content());
         self.note_comings_and_goings(&mut simulation);
+        let has_departures = !self.despawned.is_empty();
+        self.forget_those_that_returned(&simulation);
         self.spawned.iter().for_each(|&id| give_entity(ecs, id));
         refresh_mirrors(ecs, changed);
 
@@ -50,7 +52,9 @@ impl Scratch {
             }
         }
         self.forwarder.forward(ecs, &mut self.batch);
-        cues::dispatch(ecs, &self.batch);
+        if !self.batch.cues().is_empty() || has_departures {
+            cues::dispatch(ecs, &self.batch);
+        }
         self.despawned.drain(..).for_each(|id| take_entity(ecs, id));
         self.batch.clear();
     }
@@ -68,7 +72,10 @@ impl Scratch {
                 _ => {}
             }
         }
-        // One that went and came back, as a rollback can make it, keeps its entity.
+    }
+
+    /// One that went and came back, as a rollback can make it, keeps its entity.
+    fn forget_those_that_returned(&mut self, simulation: &Simulation) {
         let has_returned = |id: &mut ActorId| simulation.world().actor(*id).is_ok();
         for id in self.despawned.extract_if(.., has_returned) {
             if simulation.entity(id).is_some() {

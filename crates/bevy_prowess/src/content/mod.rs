@@ -2,6 +2,7 @@
 
 mod asset;
 mod fetch;
+mod reload;
 mod watch;
 
 use std::ops::Deref;
@@ -11,12 +12,14 @@ pub use asset::ContentAsset;
 pub(crate) use asset::{Recipe, follow_asset};
 use bevy::prelude::*;
 use prowess::Content;
+pub(crate) use reload::reload;
 
 use crate::Simulation;
 
 /// The newest content that compiled. Make new simulations from it.
 ///
-/// The plugin replaces it when its asset is edited. A game may replace it too, to reload.
+/// The plugin replaces it when its asset is edited. A game may replace it too. An offline
+/// simulation or a server then [reloads](crate::events::ContentReloaded). Others keep their content.
 #[derive(Resource, Clone, Debug)]
 pub struct LoadedContent(Arc<Content>);
 

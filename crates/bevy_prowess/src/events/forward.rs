@@ -17,7 +17,7 @@ pub(crate) struct Forwarder {
 
 impl Forwarder {
     pub(crate) fn forward(&mut self, ecs: &mut World, batch: &mut EventBatch) {
-        if batch.is_empty() && batch.faults().is_empty() && batch.notifications().is_empty() {
+        if !batch.has_news() {
             return;
         }
         self.forward_each(ecs, batch);

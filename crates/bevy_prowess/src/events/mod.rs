@@ -16,12 +16,23 @@ pub(crate) use faults::log_faults;
 pub(crate) use forward::Forwarder;
 pub use kinds::*;
 use prowess::replication::{Notification, Status};
+use prowess::save::Migration;
 use prowess::{ActorId, Cue, Events, GameplayEvent};
 
 /// A [`Simulation`](crate::Simulation) has started, and actors that waited for it are spawned.
 #[derive(Event, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct SimulationStarted;
+
+/// The simulation has moved to new [content](crate::LoadedContent), so ids from before are stale.
+///
+/// Mirrors, and resources [made from content](crate::ContentAppExt), are already up to date.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct ContentReloaded {
+    /// What could not be carried over. It has been logged.
+    pub migration: Migration,
+}
 
 /// An actor is new, whether the game, a rule or a server spawned it. Add its looks here.
 #[derive(EntityEvent, Clone, Copy, Debug)]
@@ -109,6 +120,10 @@ impl EventBatch {
     /// What was predicted, confirmed and cancelled.
     pub fn notifications(&self) -> &[Notification] {
         &self.notifications
+    }
+
+    pub(crate) fn has_news(&self) -> bool {
+        !(self.is_empty() && self.faults().is_empty() && self.notifications.is_empty())
     }
 
     pub(crate) fn add(&mut self, events: &Events, notifications: &[Notification]) {

@@ -107,6 +107,10 @@ impl Form {
 
     pub(super) fn take_events(&mut self, batch: &mut EventBatch) {
         match self {
+            // A busy tick has too many events to copy.
+            Self::Offline(world) if !batch.has_news() && !world.events().is_empty() => {
+                world.take_events(&mut batch.events);
+            }
             Self::Offline(world) => {
                 batch.add(world.events(), &[]);
                 world.clear_events();

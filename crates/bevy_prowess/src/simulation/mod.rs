@@ -7,6 +7,7 @@ mod input;
 mod loopback;
 #[cfg(feature = "net")]
 mod networked;
+mod reload;
 mod rollback;
 
 use std::fmt;
@@ -60,7 +61,8 @@ impl Simulation {
 
     /// The world that decides, to command. A client has none.
     ///
-    /// Leave stepping, [restoring](Self::restore), its events and its changed actors to the plugin.
+    /// Leave stepping, [restoring](Self::restore), [reloading](crate::LoadedContent), its events and
+    /// its changed actors to the plugin. Load a saved game into a new simulation.
     #[inline]
     pub fn world_mut(&mut self) -> Option<&mut World> {
         self.form.authority()
@@ -120,11 +122,13 @@ impl Simulation {
         self.form.takes_input_directly() && !matches!(self.form, Form::Rollback(..))
     }
 
-    /// Swaps the empty `batch` for all that is unreported, and lists the actors that changed.
+    /// Fills the empty `batch` with all that is unreported, and lists the actors that changed.
     pub(crate) fn take_news(&mut self, batch: &mut EventBatch, changed: &mut Vec<ActorId>) {
         self.form.take_changed(changed);
-        self.form.take_events(&mut self.pending);
-        std::mem::swap(&mut self.pending, batch);
+        if self.pending.has_news() {
+            std::mem::swap(&mut self.pending, batch);
+        }
+        self.form.take_events(batch);
     }
 
     /// Reports the actors and lasting cues that were there before the world's unread events.

@@ -149,6 +149,22 @@ fn a_new_simulation_replaces_the_entities_and_cues_of_the_old() {
 }
 
 #[test]
+fn a_saved_game_gets_its_entities_and_cues_once() {
+    let mut app = app();
+    add_glow(&mut app);
+    let knight = app.add(hero());
+    app.act(|actors| ["Stab", "Blessing"].map(|it| actors.apply(knight, it, None).unwrap()));
+    app.frame(1);
+    let spawned = app.hear(|event: &ActorSpawned| event.entity);
+    let mut loaded = world();
+    loaded.load(&app.simulation().world().save().unwrap()).unwrap();
+
+    app.insert_resource(Simulation::offline(loaded)).frame(1);
+    let [knight] = spawned.take()[..] else { panic!("there is not one actor") };
+    assert_eq!((app.value(knight, "Health"), app.all::<Glow>().len()), (Some(90.0), 1));
+}
+
+#[test]
 fn an_observer_may_end_the_simulation() {
     let mut app = app();
     app.add_observer(|_: On<AttributeChanged>, mut commands: Commands| {

@@ -83,11 +83,28 @@ fn an_asset_brings_the_files_and_folders_that_it_includes() {
 
 #[test]
 fn a_broken_edit_keeps_the_old_content() {
+    let logged = capture_log();
     let (mut game, knight) = Game::started();
     game.write("content/effects/melee/stab.toml", &effect("Stab", -30).replace("Health", "Helth"));
     let mistake = game.wait_for_mistake();
     assert!(mistake.contains("stab.toml:1") && mistake.contains("Health"), "{mistake}");
     assert_eq!(game.damage_of("Stab", knight), 10.0);
+    assert!(logged().contains(mistake.lines().next().unwrap()));
+
+    game.write("content/effects/melee/stab.toml", &effect("Slash", -30));
+    game.wait_for_effect("Slash", true);
+    assert_eq!(game.damage_of("Slash", knight), 30.0);
+}
+
+#[test]
+fn an_edit_to_an_included_file_reaches_the_running_game() {
+    let (mut game, knight) = Game::started();
+    game.damage_of("Stab", knight);
+    let edited = [effect("Stab", -30), effect("Zap", -3)].join("\n");
+    game.write("content/effects/melee/stab.toml", &edited);
+    game.wait_for_effect("Zap", true);
+    assert_eq!(game.app.value(knight, "Health"), Some(90.0));
+    assert_eq!(game.damage_of("Stab", knight), 30.0);
 }
 
 #[test]

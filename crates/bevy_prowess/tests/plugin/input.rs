@@ -1,8 +1,11 @@
+use std::time::Duration;
+
 use bevy::input::ButtonState::{self, Pressed, Released};
 use bevy::input::gamepad::{RawGamepadButtonChangedEvent, RawGamepadEvent};
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::input::mouse::MouseButtonInput;
 use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
 use bevy_prowess::prelude::*;
 
 use crate::rig::*;
@@ -59,6 +62,34 @@ fn taps_within_one_frame_all_count() {
         }
         app.run_ticks(5);
         assert_eq!(app.value(player, "Ammo"), Some(94.0), "{ticks} ticks");
+    }
+}
+
+#[test]
+fn no_press_is_lost_or_doubled_at_any_frame_rate_offline_or_on_a_client() {
+    for frames_per_second in [5, 30, 64, 240] {
+        for (mut app, player) in [player(), crate::net::loopback()] {
+            app.world_mut().entity_mut(player).insert(controls());
+            let shots = app.hear(|it: &AbilityActivated| it.entity);
+            let frame = Duration::from_secs(1) / frames_per_second;
+            app.insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+            // Twelve presses, each held for 7 ms, at gaps from 10 to 90 ms.
+            let mut now = Duration::ZERO;
+            let mut next_frame = frame;
+            for press in 0..12 {
+                for (gap_ms, state) in [(10 + press * 37 % 81, Pressed), (7, Released)] {
+                    now += Duration::from_millis(gap_ms);
+                    while next_frame < now {
+                        app.update();
+                        next_frame += frame;
+                    }
+                    key(&mut app, FIRE, state);
+                }
+            }
+            app.run_ticks(64);
+            let counts = (shots.take().len(), app.value(player, "Ammo"));
+            assert_eq!(counts, (12, Some(88.0)), "{frames_per_second} frames a second");
+        }
     }
 }
 

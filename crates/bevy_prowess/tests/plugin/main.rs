@@ -9,6 +9,7 @@ mod input;
 mod mirrors;
 mod net;
 mod overlay;
+mod reload;
 mod rig;
 mod rollback;
 mod schedule;

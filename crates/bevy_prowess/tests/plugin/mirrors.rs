@@ -84,6 +84,6 @@ fn an_inspector_can_read_names_and_values() {
     let component = registry.get_with_short_type_path("Attributes").unwrap();
     let component = component.data::<ReflectComponent>().unwrap();
     let mirror = component.reflect(app.world().entity(miser)).unwrap();
-    assert_eq!(mirror.path::<String>(".0[0].name").unwrap(), "Gold");
-    assert_eq!(mirror.path::<f64>(".0[0].value").unwrap(), &7.0);
+    assert_eq!(mirror.path::<String>("values[0].name").unwrap(), "Gold");
+    assert_eq!(mirror.path::<f64>("values[0].value").unwrap(), &7.0);
 }

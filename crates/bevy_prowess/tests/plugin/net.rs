@@ -65,7 +65,7 @@ impl Pair {
         }
     }
 
-    fn on_client(&self, entity: Entity) -> Option<Entity> {
+    pub fn on_client(&self, entity: Entity) -> Option<Entity> {
         self.client.simulation().entity(self.server.simulation().id(entity)?)
     }
 }

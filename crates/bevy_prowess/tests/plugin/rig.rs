@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use bevy::ecs::system::SystemState;
 use bevy::input::InputPlugin;
+use bevy::log::tracing_subscriber::{self, fmt::MakeWriter};
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_prowess::prelude::*;
@@ -119,6 +120,13 @@ impl<T> Clone for Log<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
+}
+
+/// Gives all that any test has logged since the first call, since systems log from other threads.
+pub fn capture_log() -> impl Fn() -> String {
+    static TEXT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+    let _may_be_set = tracing_subscriber::fmt().with_writer(|| TEXT.make_writer()).try_init();
+    || String::from_utf8_lossy(&TEXT.lock().unwrap()).into_owned()
 }
 
 /// What [`add_glow`] spawns.

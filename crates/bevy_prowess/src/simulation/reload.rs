@@ -1,0 +1,53 @@
+//! Going on under other content.
+
+use std::sync::Arc;
+
+use prowess::replication::Ledger;
+use prowess::save::{Migration, SaveError};
+use prowess::{Content, EventKind, Events};
+
+use super::{Form, Simulation};
+
+impl Simulation {
+    /// A client must match its server, and a rollback its peers and its snapshots.
+    pub(crate) fn follows_content(&self) -> bool {
+        self.reports_each_tick()
+    }
+
+    /// Only for one that [follows content](Self::follows_content). Whether or not it succeeds, each
+    /// lasting cue is then reported as present.
+    pub(crate) fn reload(&mut self, content: Arc<Content>) -> Result<Migration, SaveError> {
+        self.submit_latest(..);
+        let comings_and_goings = self.unreported_comings_and_goings();
+        let result = match &mut self.form {
+            Form::Offline(world) => world.reload(content),
+            #[cfg(feature = "net")]
+            Form::Server(server) => server.reload(content),
+            _ => unreachable!("this form keeps its content"),
+        };
+        match result {
+            Ok(_) => self.pending.events = comings_and_goings,
+            Err(_) => self.present_lasting_cues(),
+        }
+        result
+    }
+
+    /// Other events hold ids of the old content. Without these, entities would be missing or stale.
+    fn unreported_comings_and_goings(&self) -> Events {
+        let mut kept = Events::default();
+        for event in self.pending.iter().chain(self.form.unread()) {
+            if matches!(event.kind, EventKind::Spawned | EventKind::Despawned) {
+                kept.push_from(&self.pending, event);
+            }
+        }
+        kept
+    }
+
+    fn present_lasting_cues(&mut self) {
+        let mut ledger = Ledger::new();
+        ledger.reconcile_all(self.world().view());
+        for event in ledger.events().iter().filter(|event| event.kind != EventKind::Spawned) {
+            self.pending.events.push_from(ledger.events(), event);
+        }
+    }
+}
