@@ -3,30 +3,54 @@
 //! The simulation lives in one resource, and entities stand for its actors. Systems command them
 //! through [`Actors`], and observers hear what came of it.
 //!
+//! # A first ability
+//!
 //! ```
 //! use bevy::prelude::*;
 //! use bevy_prowess::prelude::*;
 //!
+//! // A game would keep this in a file, and give its name to `ProwessPlugin::with_asset`.
 //! const CONTENT: &str = r#"
+//! tags = ["Cue.Sparkle"]
 //! attribute_sets.Vitals.Health = 40
-//! effects.Mend.modifiers = [{ attribute = "Health", value = 15 }]
+//! effects.Mend = { modifiers = [{ attribute = "Health", value = 15 }], cues = ["Cue.Sparkle"] }
 //! abilities.Heal.steps = [{ do = "apply", effect = "Mend" }]
 //! "#;
 //!
+//! // Systems command actors by their entities.
 //! fn heal(cleric: Single<Entity, With<Actor>>, mut actors: Actors) -> Result {
 //!     actors.activate(*cleric, "Heal", None)?;
 //!     Ok(())
 //! }
 //!
+//! // Observers hear what happened.
+//! fn report(change: On<AttributeChanged>) {
+//!     info!("{} went from {} to {}", change.entity, change.old, change.new);
+//! }
+//!
+//! // Cue handlers play sounds and particles.
+//! fn sparkle(cue: CueCall, mut commands: Commands) {
+//!     if let Some(healed) = cue.entity() {
+//!         commands.spawn((Name::new("Sparkles"), ChildOf(healed)));
+//!     }
+//! }
+//!
 //! let plugin = ProwessPlugin::new().with_content(prowess::Content::from_toml(CONTENT)?);
 //! let mut app = App::new();
-//! app.add_plugins((MinimalPlugins, plugin)).add_systems(Startup, heal);
+//! app.add_plugins((MinimalPlugins, plugin))
+//!     .add_systems(Startup, heal)
+//!     .add_observer(report)
+//!     .add_cue_handler("Cue.Sparkle", sparkle);
+//!
+//! // One component makes an entity an actor.
 //! let cleric = Actor::new().with_attributes("Vitals").with_ability("Heal");
 //! let cleric = app.world_mut().spawn(cleric).id();
-//!
 //! app.update();
-//! let attributes = app.world().get::<Attributes>(cleric);
-//! assert_eq!(attributes.and_then(|attributes| attributes.get("Health")), Some(55.0));
+//!
+//! // Mirror components show its state to queries.
+//! let cleric = app.world().entity(cleric);
+//! assert_eq!(cleric.get::<Attributes>().and_then(|mirror| mirror.get("Health")), Some(55.0));
+//! assert!(cleric.contains::<Children>());
 //! # Ok::<(), BevyError>(())
 //! ```
 //!
@@ -41,7 +65,7 @@
 //! | Learn what happened | [`events`] |
 //! | Play sounds and particles | [`CueAppExt`] |
 //! | Bind keys and buttons | [`InputMap`] |
-//! | Keep ids right across reloads | [`ContentAppExt`] |
+//! | Reload content, and keep ids right | [`LoadedContent`], [`ContentAppExt`] |
 //! | Reach the whole world, or roll it back | [`Simulation`] |
 //!
 //! `docs/bevy.md` in the repository is the guide.
@@ -99,3 +123,8 @@ pub mod prelude {
         LoadedContent, ProwessError, ProwessPlugin, ProwessSystems, Simulation, Tags,
     };
 }
+
+/// Makes the Rust blocks in the manual doc tests.
+#[cfg(all(doctest, feature = "udp"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod manual {}

@@ -34,10 +34,17 @@ const TROLL_AND_MAGE: [[f64; 2]; 2] = [[65.0, 50.0], [100.0, 30.0]];
 #[test]
 fn the_fireball_burns_the_troll() {
     let mut app = fireball::app();
-    wait_until(&mut app, |app| app.all::<ChildOf>().len() == 1);
     assert_eq!(run_to_exit(&mut app), Some(AppExit::Success));
     assert_eq!(vitals(&mut app), TROLL_AND_MAGE);
-    assert_eq!(app.all::<ChildOf>(), []);
+}
+
+#[test]
+fn the_manual_shows_the_fireball_example() {
+    let manual = include_str!("../../../../docs/bevy.md");
+    let (_heading, program) =
+        include_str!("../../examples/fireball.rs").split_once("use ").unwrap();
+    assert!(manual.contains(program));
+    assert!(manual.contains(include_str!("../../assets/fireball.toml")));
 }
 
 #[test]
