@@ -6,65 +6,111 @@ use prowess::*;
 use support::Game;
 
 const CONTENT: &str = r#"
-tags = ["Event.Empty"]
+tags = ["Event.Empty", "State.Calm", "State.Marked"]
 
 [attribute_sets.Vitals]
 Health = { base = 60, min = 0, max = "MaxHealth" }
 MaxHealth = 100
 Shield = { base = 20, min = 0, max = 50, on_empty = "Event.Empty" }
+Armor = { base = 3, min = -1000 }
 
-[effects.Hurt]
-modifiers = [{ attribute = "Health", value = -45 }, { attribute = "Shield", value = -15 }]
+[attribute_sets.Magic]
+Mana = { base = 5, max = 9, regen = 30 }
 
-[effects.Stab]
-modifiers = [{ attribute = "Health", value = "-level * source.MaxHealth / 10" }]
+[effects]
+Hurt.modifiers = [{ attribute = "Health", value = -45 }, { attribute = "Armor", value = -0.1 }]
+Sunder.modifiers = [{ attribute = "Armor", value = -1 }, { attribute = "Shield", value = -15 }]
+Crack.modifiers = [{ attribute = "Shield", value = "3 - 0.3 * source.Health" }]
+Stab.modifiers = [{ attribute = "Health", value = "-level * source.MaxHealth / 10" }]
+Heal.modifiers = [{ attribute = "Health", value = 70 }, { attribute = "Shield", value = 20 }]
+Halve.modifiers = [{ attribute = "Health", op = "divide", value = 2 }]
+Shrink.modifiers = [{ attribute = "MaxHealth", op = "compound", value = 0.99 }]
+Drain.modifiers = [{ attribute = "Mana", value = -4 }]
+Burst.modifiers = [{ attribute = "Armor", value = "source.MaxHealth * 1e308" }]
+Bolster = { duration = 0.02, modifiers = [{ attribute = "Health", value = 5 }] }
+Expose = { duration = 0.1, modifiers = [{ attribute = "Shield", op = "multiply", value = 0 }] }
+Calm = { duration = 0.1, grant_tags = ["State.Calm"] }
 
-[effects.Heal]
-modifiers = [{ attribute = "Health", value = 70 }, { attribute = "Shield", value = 20 }]
+[effects.Harden]
+duration = "infinite"
+modifiers = [
+  { attribute = "Shield", op = "multiply", value = 1.1, channel = 1 },
+  { attribute = "Armor", value = 0.7 },
+  { attribute = "Armor", op = "compound", value = 1.3 },
+]
 
-[effects.Halve]
-modifiers = [{ attribute = "Health", op = "divide", value = 2 }]
+[effects.Poison]
+duration = 0.3
+period = 0.05
+active_while = "!State.Calm"
+modifiers = [{ attribute = "Health", value = "-0.1 * Health" }, { attribute = "Shield", value = -4 }]
 
-[effects.Shrink]
-modifiers = [{ attribute = "MaxHealth", op = "compound", value = 0.9 }]
+[effects.Mend]
+duration = "infinite"
+period = 0.1
+execute_on_apply = false
+modifiers = [{ attribute = "Health", value = "source.Armor" }, { attribute = "Mana", value = -1 }]
 
-[effects.Bolster]
-duration = 0.02
-modifiers = [{ attribute = "Health", value = 5 }]
+[abilities.Flinch]
+activation = "spawn"
+steps = [{ do = "loop", steps = [
+  { do = "wait_attribute", attribute = "Health" },
+  { do = "apply", effect = "Sunder", to = "self" },
+] }]
 "#;
+
+const EFFECTS: [&str; 15] = [
+    "Hurt", "Sunder", "Crack", "Stab", "Heal", "Halve", "Shrink", "Drain", "Burst", "Bolster",
+    "Expose", "Calm", "Harden", "Poison", "Mend",
+];
 
 struct AllowAll;
 
 impl EffectRule for AllowAll {}
 
-/// The events and final values after every ordered pair of the effects.
-fn play(content: &str, registry: &Registry) -> (Vec<Event>, Vec<(AttributeId, f64)>) {
+/// The events, faults and final values after random commands to three unlike actors.
+fn play(content: &str, registry: &Registry) -> impl PartialEq + use<> {
     let mut game = Game::with(content, registry, WorldOptions::new());
-    let actor = game.spawn();
-    let effects = ["Hurt", "Stab", "Heal", "Halve", "Shrink", "Bolster"].map(|name| game.id(name));
-    for effect in effects.into_iter().flat_map(|first| effects.map(|next| [first, next])).flatten()
-    {
-        let stacks = game.world.tick() as u32 % 3;
-        game.edit(actor).apply(&Spec::new(effect).with_stacks(stacks)).unwrap();
-        game.world.step();
+    let actors = [(); 3].map(|()| game.world.spawn().id());
+    let (vitals, magic, flinch) =
+        (game.id("Vitals"), game.id("Magic"), game.id::<AbilityId>("Flinch"));
+    actors.iter().for_each(|&actor| game.edit(actor).grant_attributes(vitals).unwrap());
+    game.edit(actors[1]).grant_attributes(magic).unwrap();
+    game.edit(actors[2]).grant(flinch).unwrap();
+    let (effects, dice) = (EFFECTS.map(|name| game.id(name)), game.world.spawn().id());
+    for _ in 0..3_000 {
+        let mut roll = |sides: usize| (game.edit(dice).random().unwrap() * sides as f64) as usize;
+        let (target, source, choice) = (actors[roll(3)], actors[roll(3)], roll(1000));
+        let spec = Spec::new(effects[roll(EFFECTS.len())]).with_stacks(roll(3) as u32);
+        let held: Vec<_> = game.actor(target).effects().map(|held| held.handle()).collect();
+        match choice % 7 {
+            0 | 1 => game.world.step(),
+            2 if !held.is_empty() => {
+                game.edit(target).remove_effect(held[choice % held.len()]).unwrap();
+            }
+            _ => drop(game.edit(target).apply(&spec.with_source(source)).unwrap()),
+        }
     }
-    (game.world.events().iter().copied().collect(), game.actor(actor).attributes().collect())
+    let (events, faults) = (game.world.events().iter().copied(), game.world.events().faults());
+    let values = actors.map(|actor| game.actor(actor).attributes().collect::<Vec<_>>());
+    (events.collect::<Vec<_>>(), faults.to_vec(), values)
 }
 
 #[test]
 fn bounds_written_as_formulas_give_the_same_results() {
     let roundabout = CONTENT
         .replace(r#"max = "MaxHealth""#, r#"max = "abs(MaxHealth)""#)
-        .replace("max = 50", r#"max = "50 + min(0, MaxHealth)""#);
+        .replace("max = 50", r#"max = "50 + min(0, MaxHealth)""#)
+        .replace("min = -1000", r#"min = "min(0, MaxHealth) - 1000""#);
     assert_ne!(roundabout, CONTENT);
-    assert_eq!(play(CONTENT, &Registry::new()), play(&roundabout, &Registry::new()));
+    assert!(play(CONTENT, &Registry::new()) == play(&roundabout, &Registry::new()));
 }
 
 #[test]
 fn a_rule_that_allows_everything_changes_no_result() {
     let mut registry = Registry::new();
     registry.effect_rule("test.allow_all", |_| Some(AllowAll));
-    assert_eq!(play(CONTENT, &Registry::new()), play(CONTENT, &registry));
+    assert!(play(CONTENT, &Registry::new()) == play(CONTENT, &registry));
 }
 
 #[test]

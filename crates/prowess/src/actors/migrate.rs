@@ -60,7 +60,7 @@ fn retune(sim: &mut Sim<'_>, slot: Slot, repairs: &[Repair]) {
     }
     effects::migrate::retune(sim, slot);
     attributes::migrate::mark_all_stale(sim, slot);
-    sim.rt.timers.set(sim.id(slot), slot, step::next_due(sim.content, sim.state(slot)));
+    step::reschedule(sim, slot);
 }
 
 /// All that may run a game's rules, and so needs the whole world to be consistent.

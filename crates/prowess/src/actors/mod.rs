@@ -1,6 +1,7 @@
 //! Actors: their state, where it is stored, and the handles through which games reach it.
 
 mod access;
+mod hints;
 mod holders;
 pub(crate) mod lifecycle;
 pub(crate) mod migrate;
@@ -13,7 +14,8 @@ pub(crate) mod summons;
 mod validate;
 
 pub use access::{ActorMut, ActorRef};
+pub(crate) use hints::Hints;
 pub(crate) use random::Stream;
 pub use state::Role;
 pub(crate) use state::{ActorState, Avatar};
-pub(crate) use storage::{Actors, Hints, Link, Slot};
+pub(crate) use storage::{Actor, Actors, Link, Slot};

@@ -3,15 +3,22 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 
 use super::holders::Holders;
-use super::{ActorState, Role};
+use super::{ActorState, Hints, Role};
+use crate::attributes::Modifier;
 use crate::ids::{ActorId, Serial};
-use crate::store::Blank;
+use crate::store::{Blank, make_room};
 
 /// Where an actor is stored. It differs by machine, so no result may depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Slot(u32);
 
 impl Slot {
+    #[inline]
+    pub(crate) fn at(index: u32) -> Self {
+        Self(index)
+    }
+
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
@@ -22,16 +29,6 @@ impl Slot {
 pub(crate) struct Link {
     pub(crate) holder: ActorId,
     pub(crate) effect: Serial,
-}
-
-/// What an actor may have. False proves that it has not, which lets a scan be skipped.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Hints {
-    pub(crate) immunities: bool,
-    pub(crate) reactions: bool,
-    pub(crate) follows_tags: bool,
-    pub(crate) follows_attributes: bool,
-    pub(crate) ticking_attributes: bool,
 }
 
 /// An actor's state, with what can be worked out from the world's.
@@ -46,6 +43,27 @@ pub(crate) struct Actor {
     is_alive: bool,
     /// It is not yet in the list of changed actors, and someone keeps that list.
     is_watched: bool,
+}
+
+impl Actor {
+    /// Whether its events may lead to anything.
+    #[inline(always)]
+    pub(crate) fn may_react(&self) -> bool {
+        self.state.abilities.written().is_some() || self.hints.ticking_attributes
+    }
+
+    /// Adds the modifier or replaces its old self, which it returns.
+    #[inline]
+    pub(crate) fn put_modifier(&mut self, modifier: Modifier) -> Option<Modifier> {
+        self.hints.modified.add(modifier.attribute);
+        self.state.attributes.put_modifier(modifier)
+    }
+
+    #[inline]
+    pub(crate) fn remove_effect(&mut self, at: usize) {
+        self.state.effects.list.remove(at);
+        self.hints.periodic.close_up(at, self.state.effects.list.len());
+    }
 }
 
 #[derive(Default)]
@@ -87,6 +105,7 @@ impl Actors {
         self.guesses[at] = slot;
     }
 
+    #[inline]
     pub(crate) fn state_of(&self, id: ActorId) -> Option<&ActorState> {
         self.find(id).map(|slot| &self[slot].state)
     }
@@ -116,6 +135,7 @@ impl Actors {
     /// Adds a blank actor under an id that is not in use.
     pub(crate) fn insert(&mut self, id: ActorId, role: Role) -> Slot {
         let slot = self.vacant.pop().unwrap_or_else(|| {
+            make_room(&mut self.slots);
             self.slots.push(Actor {
                 state: ActorState::blank().clone(),
                 role,
@@ -142,12 +162,17 @@ impl Actors {
 
     #[inline]
     pub(crate) fn edit(&mut self, slot: Slot) -> &mut ActorState {
+        &mut self.edit_whole(slot).state
+    }
+
+    #[inline(always)]
+    pub(crate) fn edit_whole(&mut self, slot: Slot) -> &mut Actor {
         let actor = &mut self.slots[slot.index()];
         if actor.is_watched {
             actor.is_watched = false;
             self.changed.iter_mut().for_each(|changed| changed.push(actor.state.id));
         }
-        &mut actor.state
+        actor
     }
 
     /// Replaces `into`, sorted. The first call starts the list, and gives every actor.

@@ -106,7 +106,25 @@ impl Range {
 }
 
 /// Applies `modifiers`, which come oldest first, channel by channel.
+#[inline]
 pub(crate) fn aggregate(
+    base: f64,
+    modifiers: impl Iterator<Item = Modifier> + Clone,
+    filter: ModifierFilter,
+) -> f64 {
+    let (mut pools, mut is_empty) = (Pools::default(), true);
+    for modifier in modifiers.clone() {
+        if modifier.channel != 0 || filter != ModifierFilter::All {
+            return by_channel(base, modifiers, filter);
+        }
+        pools.take(modifier.op, modifier.value);
+        is_empty = false;
+    }
+    if is_empty { base } else { pools.apply(base) }
+}
+
+#[inline(never)]
+fn by_channel(
     base: f64,
     modifiers: impl Iterator<Item = Modifier> + Clone,
     filter: ModifierFilter,
@@ -138,9 +156,7 @@ fn one_channel(
         }
     }
     strongest.into_iter().flatten().for_each(|modifier| pools.take(modifier.op, modifier.value));
-    let divisor = if pools.divide.abs() < NEAR_ZERO { 1.0 } else { pools.divide };
-    let pooled = (base + pools.add) * pools.multiply / divisor * pools.compound + pools.add_final;
-    pools.replacement.unwrap_or(pooled)
+    pools.apply(base)
 }
 
 struct Pools {
@@ -166,6 +182,14 @@ impl Default for Pools {
 }
 
 impl Pools {
+    #[inline]
+    fn apply(&self, base: f64) -> f64 {
+        let divisor = if self.divide.abs() < NEAR_ZERO { 1.0 } else { self.divide };
+        let pooled = (base + self.add) * self.multiply / divisor * self.compound + self.add_final;
+        self.replacement.unwrap_or(pooled)
+    }
+
+    #[inline]
     fn take(&mut self, op: Op, value: f64) {
         match op {
             Op::Add => self.add += value,

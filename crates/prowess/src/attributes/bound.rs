@@ -1,6 +1,5 @@
 //! An attribute's `min` or `max`.
 
-use super::Attributes;
 use super::def::Holder;
 use crate::content::{FromContent, Reader};
 use crate::formula::{Expr, Part, Probe, Read};
@@ -30,20 +29,6 @@ impl Bound {
             Self::Attribute(id) => Some(holder.1.attributes.get(*id).map(|value| value.current)),
             Self::Formula(formula) => evaluate(formula, holder),
         }
-    }
-
-    /// The value of a bound that is not a formula, or `unbounded` if the actor has no such bound.
-    #[inline(always)]
-    pub(super) fn plain(&self, held: &Attributes, unbounded: f64) -> f64 {
-        match self {
-            Self::Constant(value) => *value,
-            Self::Attribute(id) => held.get(*id).map_or(unbounded, |value| value.current),
-            Self::Absent | Self::Formula(_) => unbounded,
-        }
-    }
-
-    pub(super) fn is_formula(&self) -> bool {
-        matches!(self, Self::Formula(_))
     }
 }
 

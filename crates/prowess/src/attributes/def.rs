@@ -57,8 +57,7 @@ pub(crate) struct AttributeDef {
     pub(crate) is_watched: bool,
     /// Some lasting modifier on it asks for tags.
     pub(crate) is_qualified: bool,
-    /// It [stands alone](Self::stands_alone).
-    pub(crate) is_plain: bool,
+    pub(crate) plain: Option<super::PlainAttribute>,
 }
 
 /// An attribute's formulas see only its holder.

@@ -22,6 +22,7 @@ pub(crate) use def::{AttributeDef, AttributeSetDef};
 pub(crate) use execute::{execute, tick, wants_ticks};
 pub use hook::{AttributeHook, Change};
 pub(crate) use meta::Passage;
+pub(crate) use plain::PlainAttribute;
 pub use record::{HitRecord, Interception};
 pub(crate) use sets::{grant_sets, note_hints, revoke_set};
 pub(crate) use state::{Attributes, Value};

@@ -1,18 +1,108 @@
-//! The usual change of a base, in one pass: clamp it, store it and report it.
+//! The usual change of an attribute, in one pass: clamp it, store it and report it.
 
-use super::{AttributeDef, Op, Range};
+use super::aggregate::aggregate;
+use super::bound::Bound;
+use super::{AttributeDef, Attributes, ModifierFilter, Op, Range};
+use crate::actors::Actor;
 use crate::events::EventKind;
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 
-impl AttributeDef {
-    /// Whether no rule, formula or other value is involved in a change. Links must be complete.
-    pub(crate) fn stands_alone(&self) -> bool {
-        self.hooks.is_empty()
-            && self.meta.is_none()
-            && self.dependents.is_empty()
-            && !(self.is_derived || self.is_watched)
-            && !(self.min.is_formula() || self.max.is_formula())
+/// An attribute whose change involves no rule, formula or other value, but for its bounds.
+#[derive(Clone, Copy)]
+pub(crate) struct PlainAttribute {
+    id: AttributeId,
+    filter: ModifierFilter,
+    has_on_empty: bool,
+    min: Limit,
+    max: Limit,
+}
+
+/// The current value of an attribute, if one is named and the actor has it, or else a number.
+#[derive(Clone, Copy)]
+struct Limit(Option<AttributeId>, f64);
+
+impl Limit {
+    fn of(bound: &Bound, unbounded: f64) -> Option<Self> {
+        match *bound {
+            Bound::Absent => Some(Self(None, unbounded)),
+            Bound::Constant(value) => Some(Self(None, value)),
+            Bound::Attribute(id) => Some(Self(Some(id), unbounded)),
+            Bound::Formula(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn value(&self, held: &Attributes) -> f64 {
+        self.0.and_then(|id| held.get(id)).map_or(self.1, |value| value.current)
+    }
+}
+
+/// A change of a current value that has been made, and is yet to be reported.
+#[derive(Clone, Copy)]
+pub(crate) struct Moved {
+    attribute: AttributeId,
+    old: f64,
+    new: f64,
+    base_by: f64,
+}
+
+impl Moved {
+    #[inline(always)]
+    pub(crate) fn event(self) -> Option<EventKind> {
+        let Self { attribute, old, new, .. } = self;
+        (old != new).then_some(EventKind::AttributeChanged { attribute, old, new })
+    }
+}
+
+impl PlainAttribute {
+    /// Links must be complete.
+    pub(crate) fn of(id: AttributeId, def: &AttributeDef) -> Option<Self> {
+        let stands_alone = def.hooks.is_empty()
+            && def.meta.is_none()
+            && def.dependents.is_empty()
+            && !(def.is_derived || def.is_watched);
+        let min = Limit::of(&def.min, f64::NEG_INFINITY)?;
+        let max = Limit::of(&def.max, f64::INFINITY)?;
+        let (filter, has_on_empty) = (def.filter, def.on_empty.is_some());
+        stands_alone.then_some(Self { id, filter, has_on_empty, min, max })
+    }
+
+    /// Changes the base. If there is more to do, it does nothing and returns `None`.
+    #[inline(always)]
+    pub(crate) fn execute(&self, actor: &mut Actor, op: Op, value: f64) -> Option<Moved> {
+        let held = &mut actor.state.attributes;
+        if actor.hints.modified.may_have(self.id) && held.is_modified(self.id) {
+            return None;
+        }
+        debug_assert!(!held.is_modified(self.id));
+        let (min, max) = (self.min.value(held), self.max.value(held));
+        let stored = held.get_mut(self.id)?;
+        let (base, old) = (stored.base, stored.current);
+        let wanted = if op == Op::Add { base + value } else { rescale(op, base, value) };
+        let new = self.settle(wanted, min, max)?;
+        (stored.base, stored.current) = (new, new);
+        Some(Moved { attribute: self.id, old, new, base_by: new - base })
+    }
+
+    /// Follows a change of its modifiers. If there is more to do, it does nothing and returns `None`.
+    #[inline]
+    pub(crate) fn refresh(&self, held: &mut Attributes) -> Option<Moved> {
+        let (min, max) = (self.min.value(held), self.max.value(held));
+        let at = held.position(self.id).ok()?;
+        let modifiers = held.modifiers_of(self.id).iter().copied();
+        let plain = modifiers.filter(|modifier| !modifier.is_qualified);
+        let new = self.settle(aggregate(held.values[at].base, plain, self.filter), min, max)?;
+        let old = std::mem::replace(&mut held.values[at].current, new);
+        Some(Moved { attribute: self.id, old, new, base_by: 0.0 })
+    }
+
+    /// The clamped value, unless it may have to be announced as empty or reported as a fault.
+    #[inline(always)]
+    fn settle(&self, wanted: f64, min: f64, max: f64) -> Option<f64> {
+        let new = Range { min: Some(min), max: Some(max) }.clamp(wanted) + 0.0;
+        let may_be_empty = self.has_on_empty && (new <= min || new <= 0.0);
+        (new.is_finite() && !may_be_empty).then_some(new)
     }
 }
 
@@ -25,27 +115,13 @@ pub(super) fn try_execute(
     op: Op,
     value: f64,
 ) -> Option<f64> {
-    let def = sim.content.attributes.get(attribute).filter(|def| def.is_plain)?;
-    let may_tick = sim.rt.actors[slot].hints.ticking_attributes;
-    let held = &mut sim.edit(slot).attributes;
-    if held.is_modified(attribute) {
-        return None;
-    }
-    let (min, max) = (def.min.plain(held, f64::NEG_INFINITY), def.max.plain(held, f64::INFINITY));
-    let stored = held.get_mut(attribute)?;
-    let (base, old) = (stored.base, stored.current);
-    let wanted = if op == Op::Add { base + value } else { rescale(op, base, value) };
-    let new = Range { min: Some(min), max: Some(max) }.clamp(wanted) + 0.0;
-    let may_be_empty = def.on_empty.is_some() && new <= min.max(0.0);
-    if may_be_empty || new == old || !new.is_finite() {
-        return None;
-    }
-    (stored.base, stored.current) = (new, new);
-    sim.emit(slot, EventKind::AttributeChanged { attribute, old, new });
-    if may_tick {
+    let plain = sim.content.attributes.get(attribute)?.plain.as_ref()?;
+    let moved = plain.execute(sim.rt.actors.edit_whole(slot), op, value)?;
+    if let Some(event) = moved.event() {
+        sim.emit(slot, event);
         sim.may_need_ticks(slot);
     }
-    Some(new - base)
+    Some(moved.base_by)
 }
 
 /// Kept out of line, so that adding needs no jump table.

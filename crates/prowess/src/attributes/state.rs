@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Modifier;
 use crate::ids::{AttributeId, Serial};
-use crate::store::Key;
+use crate::store::{Key, make_room};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Value {
@@ -69,22 +69,26 @@ impl Attributes {
         &rest[..rest.partition_point(|other| other.attribute == id)]
     }
 
+    #[inline]
     fn find_modifier(&self, key: (AttributeId, Serial, u32)) -> Result<usize, usize> {
         self.modifiers
             .binary_search_by_key(&key, |other| (other.attribute, other.owner, other.index))
     }
 
     /// Adds the modifier or replaces its old self, which it returns.
+    #[inline]
     pub(crate) fn put_modifier(&mut self, modifier: Modifier) -> Option<Modifier> {
         match self.find_modifier((modifier.attribute, modifier.owner, modifier.index)) {
             Ok(at) => Some(std::mem::replace(&mut self.modifiers[at], modifier)),
             Err(at) => {
+                make_room(&mut self.modifiers);
                 self.modifiers.insert(at, modifier);
                 None
             }
         }
     }
 
+    #[inline]
     pub(crate) fn remove_modifier(&mut self, id: AttributeId, owner: Serial, index: u32) -> bool {
         self.find_modifier((id, owner, index)).map(|at| self.modifiers.remove(at)).is_ok()
     }

@@ -1,6 +1,7 @@
 //! What can only be checked or worked out once every definition is compiled.
 
 use super::{Content, Spanned, graph};
+use crate::attributes::PlainAttribute;
 use crate::effects::Lifetime;
 use crate::formula::{Part, Party, Probe, Read};
 use crate::ids::{AttributeId, EffectId};
@@ -14,8 +15,9 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     crate::clocks::exempt_scaling_effects(content);
     mark_effects(content);
     for id in (0..content.attributes.len()).map(AttributeId::at) {
-        content.attributes[id].is_plain = content.attributes[id].stands_alone();
+        content.attributes[id].plain = PlainAttribute::of(id, &content.attributes[id]);
     }
+    crate::effects::find_plain_effects(content);
     link_reactions(content, problems);
     reject_writes_to_derived(content, problems);
     reject_feedback(content, problems);

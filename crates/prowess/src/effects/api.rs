@@ -1,6 +1,7 @@
+use super::apply::apply_unless_plain_hit;
 use super::capture::check_source;
 use super::{
-    ActiveEffect, Applied, EffectQuery, Removal, Spec, apply, capture_source, change_remaining,
+    ActiveEffect, Applied, EffectQuery, Removal, Spec, capture_source, change_remaining, plain,
     remove, remove_where, set_level,
 };
 use crate::clocks::{Timebase, turns, whole_turns};
@@ -166,8 +167,10 @@ impl<'w> ActorMut<'w> {
     pub fn apply(&mut self, spec: &Spec) -> Result<Applied, Error> {
         spec.validate(self.content())?;
         let (sim, slot) = self.parts()?;
-        check_source(sim.view(), spec)?;
-        Ok(sim.settled(|sim| apply(sim, slot, spec))?)
+        if plain::hit(sim, slot, &sim.content.effects[spec.effect], spec) {
+            return Ok(Applied::Executed);
+        }
+        apply_checked(sim, slot, spec)
     }
 
     /// Removes a lasting effect with all its stacks.
@@ -252,4 +255,10 @@ impl<'w> ActorMut<'w> {
         })?
         .ok_or(Error::StaleHandle)
     }
+}
+
+#[inline(never)]
+fn apply_checked(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, Error> {
+    check_source(sim.view(), spec)?;
+    Ok(sim.settled(|sim| apply_unless_plain_hit(sim, slot, spec))?)
 }

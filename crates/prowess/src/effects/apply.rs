@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::capture::{capture_on_apply, hand_down};
 use super::def::FollowUp;
-use super::{EffectDef, EffectInputs, Spec, execute, lasting, rolls};
+use super::{EffectDef, EffectInputs, Spec, execute, lasting, plain, rolls};
 use crate::events::{EventKind, Fault};
 use crate::formula::Party;
 use crate::ids::{EffectHandle, EffectId};
 use crate::registry::Subject;
-use crate::sim::{Sim, Slot, Task, Upkeep};
+use crate::sim::{Sim, Slot, Upkeep};
 use crate::{ActorRef, Role, Tag, Visibility};
 
 /// What applying an effect did.
@@ -105,27 +105,28 @@ pub trait EffectRule: Send + Sync + 'static {
 
 /// The caller's spec must be valid for the content.
 #[inline]
-pub(crate) fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
-    if apply_if_simple(sim, slot, spec) {
+fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
+    if plain::hit(sim, slot, &sim.content.effects[spec.effect], spec) {
         Ok(Applied::Executed)
     } else {
-        apply_in_full(sim, slot, spec)
+        apply_unless_plain_hit(sim, slot, spec)
     }
 }
 
-/// Most hits have nothing to check, capture or follow up, so they skip those stages all at once.
-fn apply_if_simple(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> bool {
-    let (def, actor) = (&sim.content.effects[spec.effect], &sim.rt.actors[slot]);
-    let is_open = actor.role.is_authority() && !actor.is_leaving && !actor.hints.immunities;
-    let is_plain = def.is_simple && !def.keeps_tags && spec.modifiers().is_empty();
-    if !(is_plain && is_open && sim.content.rules.effects.is_empty()) {
-        return false;
-    }
-    execute::execute_modifiers(sim, slot, def, spec);
-    report(sim, slot, spec, Ok(Applied::Executed));
-    true
+#[inline]
+pub(super) fn apply_unless_plain_hit(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    spec: &Spec,
+) -> Result<Applied, ApplyError> {
+    let Some(handle) = plain::add(sim, slot, &sim.content.effects[spec.effect], spec) else {
+        return apply_in_full(sim, slot, spec);
+    };
+    report(sim, slot, spec, Ok(Applied::Lasting(handle)));
+    Ok(Applied::Lasting(handle))
 }
 
+#[inline(never)]
 fn apply_in_full(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
     let (def, role) = (&sim.content.effects[spec.effect], sim.role(slot));
     if role == Role::Replica || role == Role::Predicted && def.visibility == Visibility::Server {
@@ -151,17 +152,17 @@ fn apply_in_full(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, 
 }
 
 #[inline(always)]
-fn report(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, result: Result<Applied, ApplyError>) {
-    let effect = spec.effect;
-    let (target, source) = (sim.id(slot), spec.source.unwrap_or(sim.id(slot)));
+pub(super) fn report(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    spec: &Spec,
+    result: Result<Applied, ApplyError>,
+) {
+    let (effect, source) = (spec.effect, spec.source.unwrap_or(sim.id(slot)));
     match result {
         Ok(applied) => {
             sim.emit(slot, EventKind::EffectApplied { effect, source, handle: applied.handle() });
-            if sim.content.watches_dealt_effects
-                && let Some(source) = sim.simulated(source)
-            {
-                sim.queue_task(source, Task::Dealt(effect, target));
-            }
+            sim.effect_dealt(source, effect, slot);
         }
         Err(reason) => sim.emit(slot, EventKind::EffectRefused { effect, source, reason }),
     }

@@ -258,6 +258,11 @@ impl<'a> EffectInputs<'a> {
         Self { content, def, spec, target, source, stacks: spec.stacks, is_execution: false }
     }
 
+    /// Whether an instant effect reads a source that is gone.
+    pub(super) fn lacks_source(&self) -> bool {
+        self.source.is_none() && !self.def.captures.is_empty() && !self.def.is_lasting()
+    }
+
     pub(super) fn with_stacks(self, stacks: u32) -> Self {
         Self { stacks, ..self }
     }

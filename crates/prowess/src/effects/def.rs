@@ -162,8 +162,7 @@ pub(crate) struct EffectDef {
     /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
     pub(crate) captures: Vec<Read>,
     pub(crate) has_snapshots: bool,
-    /// Applying it only executes its modifiers: see [`Self::only_modifies`].
-    pub(super) is_simple: bool,
+    pub(super) plain: super::plain::Plain,
     pub(crate) required_callers: Vec<Tag>,
     /// It or one of its follow-ups reads `event.*`.
     pub(crate) needs_event: bool,
@@ -236,19 +235,6 @@ impl EffectDef {
             || !(self.apply_if.is_empty() && self.remove_if.is_empty())
             || !(self.checks.is_empty() && self.immune_to.is_empty())
             || self.stacking.as_ref().is_some_and(Stacking::can_refuse)
-    }
-
-    /// Whether it is instant, cannot refuse, and has nothing to do but execute its modifiers.
-    pub(super) fn only_modifies(&self) -> bool {
-        !(self.is_lasting() || self.can_refuse() || self.has_snapshots)
-            && self.required_callers.is_empty()
-            && !self.needs_event
-            && self.affixes.is_empty()
-            && self.execution.is_none()
-            && self.cues.is_empty()
-            && self.cancels.is_empty()
-            && self.removes.is_empty()
-            && self.on_apply.is_empty()
     }
 
     /// Modifiers made at run time may reach hooks and reactions, which the definition cannot show.

@@ -13,15 +13,20 @@ use crate::sim::{Sim, Slot};
 #[inline]
 pub(super) fn execute(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) {
     if def.execution.is_none() && def.cues.is_empty() && spec.modifiers().is_empty() {
-        execute_modifiers(sim, slot, def, spec);
+        execute_modifiers_from(sim, slot, def, spec, 0);
     } else {
         execute_with_outputs(sim, slot, def, spec);
     }
 }
 
-#[inline(always)]
-pub(super) fn execute_modifiers(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) {
-    for modifier in &def.modifiers {
+pub(super) fn execute_modifiers_from(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    def: &EffectDef,
+    spec: &Spec,
+    first: usize,
+) {
+    for modifier in &def.modifiers[first..] {
         execute_modifier(sim, slot, def, spec, modifier);
     }
 }

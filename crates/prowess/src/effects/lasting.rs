@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::apply::queue_follow_ups;
 use super::reactions::pool;
 use super::timing::{self, Lengths};
-use super::{ActiveEffect, ApplyError, EffectDef, Spec, cues, live, stacking};
+use super::{ActiveEffect, ApplyError, EffectDef, Spec, cues, live, plain, stacking};
 use crate::cues::send;
 use crate::events::EventKind;
 use crate::ids::{EffectHandle, Serial};
@@ -62,6 +62,9 @@ pub(super) fn add(
 pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let actor = &mut sim.rt.actors[slot];
     let def = &sim.content.effects[actor.state.effects.list[at].spec.effect];
+    if def.periodic.is_some() {
+        actor.hints.periodic.add(at);
+    }
     actor.hints.immunities |= !def.immune_to.is_empty();
     actor.hints.reactions |= !def.reactions.is_empty();
     actor.hints.follows_tags |= !def.active_while.is_empty() || !def.remove_if.is_empty();
@@ -145,11 +148,18 @@ pub(crate) fn remove(
     stacks: Option<u32>,
     removal: Removal,
 ) {
+    let held = sim.state(slot).effects.list[at].spec.stacks;
+    if let left @ 1.. = held.saturating_sub(stacks.unwrap_or(u32::MAX)) {
+        stacking::set_stacks(sim, slot, at, left);
+    } else if !plain::remove(sim, slot, at, removal) {
+        remove_in_full(sim, slot, at, removal);
+    }
+}
+
+#[inline(never)]
+fn remove_in_full(sim: &mut Sim<'_>, slot: Slot, at: usize, removal: Removal) {
     let effect = &sim.state(slot).effects.list[at];
     let handle = EffectHandle { actor: sim.id(slot), serial: effect.serial };
-    if let left @ 1.. = effect.spec.stacks.saturating_sub(stacks.unwrap_or(u32::MAX)) {
-        return stacking::set_stacks(sim, slot, at, left);
-    }
     if !effect.is_inhibited {
         deactivate(sim, slot, at);
     } else {
@@ -157,7 +167,7 @@ pub(crate) fn remove(
     }
     live::unlink(sim, slot, at);
     with_spec(sim, slot, at, |sim, def, spec| {
-        sim.edit(slot).effects.list.remove(at);
+        sim.rt.actors.edit_whole(slot).remove_effect(at);
         sim.emit(slot, EventKind::EffectRemoved { effect: spec.effect, handle, removal });
         let particular = match removal {
             Removal::Expired => &def.on_expire,

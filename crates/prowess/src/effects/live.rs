@@ -56,7 +56,7 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
             Some(value) => {
                 let held =
                     Modifier { attribute, owner, effect, index, op, channel, is_qualified, value };
-                let replaced = sim.edit(slot).attributes.put_modifier(held);
+                let replaced = sim.rt.actors.edit_whole(slot).put_modifier(held);
                 has_new |= replaced.is_none();
                 replaced != Some(held)
             }
@@ -88,7 +88,7 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         }
         let held =
             Modifier { attribute, owner, effect, index, op, channel, is_qualified: false, value };
-        sim.edit(slot).attributes.put_modifier(held);
+        sim.rt.actors.edit_whole(slot).put_modifier(held);
         attributes::mark_stale(sim, slot, attribute);
     }
 }

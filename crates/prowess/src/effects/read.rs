@@ -45,7 +45,7 @@ impl FromContent for EffectDef {
             || def.all_modifiers().any(ModifierDef::is_qualified)
             || def.follow_ups().any(|next| !next.source_if.is_empty());
         let has_snapshots = captures.iter().any(|read| read.snapshot);
-        let def = Self {
+        Some(Self {
             reads,
             captures,
             has_snapshots,
@@ -53,8 +53,7 @@ impl FromContent for EffectDef {
             needs_event,
             keeps_tags,
             ..def
-        };
-        Some(Self { is_simple: def.only_modifies(), ..def })
+        })
     }
 }
 

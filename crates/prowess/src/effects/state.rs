@@ -100,12 +100,13 @@ impl ActiveEffects {
         self.list.iter().filter(|effect| !effect.is_inhibited)
     }
 
-    pub(crate) fn next_due(&self, pace: &Pace) -> Due {
+    /// The first tick, and the first expiry.
+    pub(crate) fn next_due(&self, pace: &Pace) -> [Due; 2] {
         let (mut tick, mut expiry) = (Time::NEVER, Time::NEVER);
         for effect in self.list.iter() {
             tick = tick.min(pace.moment(effect.timebase, effect.period.due));
             expiry = expiry.min(pace.moment(effect.timebase, effect.expiry.due));
         }
-        Due(tick, Order::PeriodicTicks).min(Due(expiry, Order::Expiries))
+        [Due(tick, Order::PeriodicTicks), Due(expiry, Order::Expiries)]
     }
 }

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::scaling::{Scaling, Stage};
 use crate::content::keywords;
 use crate::curves::Curve;
 use crate::ids::AttributeId;
@@ -106,6 +107,7 @@ pub(crate) enum Expr {
     Read(Read),
     Caller(Tag, Option<Box<Expr>>),
     Curve(Arc<Curve>, Box<Expr>),
+    Scaled(Box<Expr>, Scaling),
     Unary(fn(f64) -> f64, Box<Expr>),
     Binary(fn(f64, f64) -> f64, Box<[Expr; 2]>),
     If(Box<[Expr; 3]>),
@@ -139,15 +141,25 @@ impl Expr {
         }
     }
 
+    pub(super) fn then(self, stage: Stage) -> Self {
+        let (inner, mut scaling) = match self {
+            Self::Scaled(inner, scaling) => (inner, scaling),
+            other => (Box::new(other), Scaling::default()),
+        };
+        scaling.push(stage);
+        Self::Scaled(inner, scaling)
+    }
+
     /// Whether `variable` appears anywhere in it.
     pub(crate) fn uses(&self, variable: Variable) -> bool {
         let any = |parts: &[Self]| parts.iter().any(|part| part.uses(variable));
         match self {
             Self::Variable(own) => *own == variable,
             Self::Number(_) | Self::Read(_) | Self::Caller(_, None) => false,
-            Self::Caller(_, Some(inner)) | Self::Curve(_, inner) | Self::Unary(_, inner) => {
-                inner.uses(variable)
-            }
+            Self::Caller(_, Some(inner))
+            | Self::Curve(_, inner)
+            | Self::Scaled(inner, _)
+            | Self::Unary(_, inner) => inner.uses(variable),
             Self::Binary(_, parts) => any(&parts[..]),
             Self::If(parts) => any(&parts[..]),
             Self::Registered(_, parts) => any(parts),
@@ -165,6 +177,7 @@ impl Expr {
                 .or_else(|| default.as_ref().map(|default| default.raw(inputs)))
                 .unwrap_or(f64::NAN),
             Self::Curve(curve, x) => unless_failed(x.raw(inputs), |x| curve.sample(x)),
+            Self::Scaled(inner, scaling) => scaling.apply(inner.raw(inputs)),
             Self::Unary(apply, operand) => unless_failed(operand.raw(inputs), apply),
             Self::Binary(apply, operands) => {
                 let (a, b) = (operands[0].raw(inputs), operands[1].raw(inputs));

@@ -2,9 +2,11 @@
 
 mod expr;
 mod parse;
+mod scaling;
 mod scope;
 
 pub(crate) use expr::{Expr, Inputs, Magnitude, Part, Probe, Read, Variable};
 pub use expr::{Formula, Party};
 pub(crate) use parse::parse;
+pub(crate) use scaling::Scaling;
 pub(crate) use scope::{Scope, ScopeKind};

@@ -1,3 +1,4 @@
+use super::scaling::Stage;
 use super::{Expr, Part, Party, Probe, Scope, ScopeKind, Variable};
 use crate::content::{Keyword, Vocabulary};
 use crate::limits;
@@ -119,20 +120,33 @@ impl<'a> Parser<'a> {
     fn operands_of(&mut self, precedence: usize) -> Parsed {
         let Some(operators) = OPERATORS.get(precedence) else { return self.operand() };
         let mut left = self.operands_of(precedence + 1)?;
-        while let Some(&(_, apply)) = operators.iter().find(|(symbol, _)| self.cursor.eat(symbol)) {
+        while let Some(&(symbol, apply)) =
+            operators.iter().find(|(symbol, _)| self.cursor.eat(symbol))
+        {
             let right = self.operands_of(precedence + 1)?;
-            left = self.binary(apply, left, right)?;
+            left = match Stage::of(symbol, left.constant(), right.constant()) {
+                Some(stage) => {
+                    self.count_operator()?;
+                    if left.constant().is_some() { right } else { left }.then(stage)
+                }
+                None => self.binary(apply, left, right)?,
+            };
         }
         Ok(left)
     }
 
-    fn binary(&mut self, apply: Binary, a: Expr, b: Expr) -> Parsed {
+    fn count_operator(&mut self) -> Parsed<()> {
         self.operators += 1;
         if self.operators > limits::FORMULA_OPERATORS {
             let message =
                 format!("a formula may have at most {} operators", limits::FORMULA_OPERATORS);
             return Err(SyntaxError::new(self.cursor.take(0).bytes, message));
         }
+        Ok(())
+    }
+
+    fn binary(&mut self, apply: Binary, a: Expr, b: Expr) -> Parsed {
+        self.count_operator()?;
         Ok(match (a.constant(), b.constant()) {
             (Some(a), Some(b)) if a.is_nan() || b.is_nan() => Expr::Number(f64::NAN),
             (Some(a), Some(b)) => Expr::Number(apply(a, b) + 0.0),
@@ -143,7 +157,10 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Parsed {
         self.cursor.enter()?;
         let expr = if self.cursor.eat("-") {
-            unary(|x| -x, self.operand()?)
+            match self.operand()? {
+                number @ Expr::Number(_) => unary(|x| -x, number),
+                operand => operand.then(Stage::NEGATE),
+            }
         } else if self.cursor.eat("+") {
             self.operand()?
         } else if self.cursor.eat("!") {

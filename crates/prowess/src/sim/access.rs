@@ -151,8 +151,7 @@ impl<'w> Sim<'w> {
     #[inline(always)]
     pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
         let state = &self.rt.actors[slot].state;
-        let Origin { cause, predictor, is_local, .. } = self.rt.origin;
-        let event = Event { time: self.rt.now, actor: state.id, cause, predictor, kind, is_local };
+        let event = self.rt.origin.event(self.rt.now, state.id, kind);
         self.rt.events.list.push(event);
         if state.abilities.written().is_some() {
             self.notify_of_last_event(slot);
@@ -165,6 +164,16 @@ impl<'w> Sim<'w> {
             && self.state(slot).abilities.listens_to(&kind)
         {
             self.queue_task(slot, Task::Notify(kind));
+        }
+    }
+
+    /// Tells the source's abilities that its effect was applied to the actor in `target`.
+    #[inline]
+    pub(crate) fn effect_dealt(&mut self, source: ActorId, effect: crate::EffectId, target: Slot) {
+        if self.content.watches_dealt_effects
+            && let Some(source) = self.simulated(source)
+        {
+            self.queue_task(source, Task::Dealt(effect, self.id(target)));
         }
     }
 
@@ -272,8 +281,11 @@ impl<'w> Sim<'w> {
         }
     }
 
+    #[inline]
     pub(crate) fn schedule(&mut self, slot: Slot, due: Due) {
-        self.rt.timers.bring_forward(self.id(slot), slot, due);
+        let actor = &mut self.rt.actors[slot];
+        actor.hints.only_ticks_before = actor.hints.only_ticks_before.min(due.0);
+        self.rt.timers.bring_forward(actor.state.id, slot, due);
     }
 
     pub(crate) fn grant_tags(&mut self, slot: Slot, tags: &[Tag]) {

@@ -4,6 +4,7 @@
 
 mod access;
 mod clock;
+mod log;
 mod roster;
 mod runtime;
 mod settle;

@@ -33,18 +33,32 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
 
 /// The first thing that is due on an actor.
 pub(crate) fn next_due(content: &Content, state: &ActorState) -> Due {
+    let [tick, other] = next_tick_and_other(content, state);
+    tick.min(other)
+}
+
+fn next_tick_and_other(content: &Content, state: &ActorState) -> [Due; 2] {
     let pace = state.pace();
-    let mut due = state.effects.next_due(pace);
+    let [tick, mut other] = state.effects.next_due(pace);
     if let Some(abilities) = state.abilities.written() {
-        due = due.min(abilities.next_due(pace)).min(montages::next_due(content, state));
+        other = other.min(abilities.next_due(pace)).min(montages::next_due(content, state));
     }
     let despawn_at = state.extras.written().and_then(|extras| extras.despawn_at);
-    despawn_at.map_or(due, |time| due.min(Due(time, Order::Despawn)))
+    [tick, despawn_at.map_or(other, |time| other.min(Due(time, Order::Despawn)))]
+}
+
+/// Sets the actor's timer from all that it holds.
+pub(crate) fn reschedule(sim: &mut Sim<'_>, slot: Slot) {
+    let actor = &mut sim.rt.actors[slot];
+    let [tick, other] = next_tick_and_other(sim.content, &actor.state);
+    actor.hints.only_ticks_before = other.0;
+    sim.rt.timers.set(actor.state.id, slot, tick.min(other));
 }
 
 fn fire_timers(sim: &mut Sim<'_>) {
     let boundary = sim.rt.shared.clock.boundary();
     sim.rt.work.is_firing_timers = true;
+    sim.rt.timers.open_until(boundary);
     loop {
         let next = sim.rt.timers.first().filter(|(Due(time, _), ..)| *time <= boundary);
         let is_instant_over = next.is_none_or(|(Due(time, _), ..)| time > sim.rt.now);
@@ -62,14 +76,21 @@ fn fire_timers(sim: &mut Sim<'_>) {
         // An actor restored from an earlier tick may be overdue, but time never runs backwards.
         sim.rt.now = sim.rt.now.max(time);
         sim.rt.origin = Origin::root(Cause::default(), Some(id));
-        fire(sim, slot, order, time);
-        if sim.rt.actors.holds(slot, id) {
-            let due = next_due(sim.content, sim.state(slot));
-            sim.rt.timers.set(id, slot, due);
+        if order == Order::PeriodicTicks
+            && let Some(next) = effects::fire_plain_ticks(sim, slot, time)
+            && next < sim.rt.actors[slot].hints.only_ticks_before
+        {
+            sim.rt.timers.set(id, slot, Due(next, order));
+        } else if sim.rt.actors.holds(slot, id) {
+            fire(sim, slot, order, time);
+            if sim.rt.actors.holds(slot, id) {
+                reschedule(sim, slot);
+            }
         }
     }
 }
 
+#[inline(never)]
 fn fire(sim: &mut Sim<'_>, slot: Slot, order: Order, time: Time) {
     match order {
         Order::PeriodicTicks => effects::fire_due_ticks(sim, slot, time),

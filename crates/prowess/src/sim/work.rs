@@ -4,8 +4,9 @@ use super::Slot;
 use crate::abilities::Position;
 use crate::clocks::TurnStage;
 use crate::effects::Spec;
-use crate::events::EventKind;
+use crate::events::{Event, EventKind};
 use crate::ids::{ActorId, Cause, EffectId, Serial};
+use crate::time::Time;
 
 /// What the work in hand descends from. Reactions inherit it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +22,12 @@ pub(crate) struct Origin {
 impl Origin {
     pub(crate) fn root(cause: Cause, predictor: Option<ActorId>) -> Self {
         Self { cause, predictor, is_local: false, depth: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn event(&self, time: Time, actor: ActorId, kind: EventKind) -> Event {
+        let Self { cause, predictor, is_local, .. } = *self;
+        Event { time, actor, cause, predictor, kind, is_local }
     }
 
     pub(crate) fn deeper(self) -> Self {

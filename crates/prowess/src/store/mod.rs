@@ -1,6 +1,7 @@
 //! Containers that keep their memory, so that a warmed-up world does not allocate.
 
 mod blob;
+mod growth;
 mod lazy;
 mod marking;
 mod packed;
@@ -9,6 +10,7 @@ mod recycled;
 mod table;
 
 pub use blob::Blob;
+pub(crate) use growth::make_room;
 pub(crate) use lazy::{Blank, Lazy, blank};
 pub(crate) use marking::{Mark, marker};
 pub use packed::EncodeError;

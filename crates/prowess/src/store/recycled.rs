@@ -3,7 +3,7 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Blank;
+use super::{Blank, make_room};
 
 /// A list that keeps removed items as spares, so that the memory inside them is used again.
 pub(crate) struct Recycled<T> {
@@ -15,7 +15,10 @@ impl<T: Clone> Recycled<T> {
     pub(crate) fn push_copy(&mut self, item: &T) -> &mut T {
         match self.items.get_mut(self.len) {
             Some(spare) => spare.clone_from(item),
-            None => self.items.push(item.clone()),
+            None => {
+                make_room(&mut self.items);
+                self.items.push(item.clone());
+            }
         }
         self.len += 1;
         &mut self.items[self.len - 1]
@@ -28,9 +31,25 @@ impl<T: Clone> Recycled<T> {
         self.push_copy(T::blank())
     }
 
+    /// Adds an item that may hold anything, for the caller to overwrite.
+    #[inline]
+    pub(crate) fn push_spare(&mut self) -> &mut T
+    where
+        T: Blank,
+    {
+        if self.len == self.items.len() {
+            return self.push_blank();
+        }
+        self.len += 1;
+        &mut self.items[self.len - 1]
+    }
+
     /// Keeps the order of the rest.
+    #[inline]
     pub(crate) fn remove(&mut self, index: usize) {
-        self[index..].rotate_left(1);
+        if index + 1 != self.len {
+            self[index..].rotate_left(1);
+        }
         self.len -= 1;
     }
 

@@ -106,7 +106,11 @@ pub(super) fn relink_followers(sim: &mut Sim<'_>) {
 
 pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     let id = sim.id(slot);
-    sim.rt.actors[slot].hints = Hints::default();
+    let actor = &mut sim.rt.actors[slot];
+    actor.hints = Hints::default();
+    for modifier in &actor.state.attributes.modifiers {
+        actor.hints.modified.add(modifier.attribute);
+    }
     sim.rt.actors.note_game_state(slot);
     if sim.role(slot) == Role::Replica {
         return sim.rt.timers.remove(slot);
@@ -117,7 +121,7 @@ pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
         effects::live::link(sim, slot, at);
     }
     crate::auras::reindex(sim, slot);
-    sim.rt.timers.set(id, slot, step::next_due(sim.content, sim.state(slot)));
+    step::reschedule(sim, slot);
     if sim.state(slot).abilities.wants_ticks() {
         sim.rt.ticking.enlist(id, slot);
     }
