@@ -97,8 +97,8 @@ fn a_pet_that_has_gone_takes_no_room() {
 
 #[test]
 fn only_a_bound_summon_ends_with_its_summoner() {
-    let endings: [fn(&mut ActorMut<'_>) -> Result<(), Error>; 2] =
-        [|hero| hero.despawn(), |hero| hero.release_avatar()];
+    type Command = fn(&mut ActorMut<'_>) -> Result<(), Error>;
+    let endings: [Command; 2] = [|hero| hero.despawn(), |hero| hero.release_avatar()];
     for end in endings {
         let mut rig = summoner(
             "{ do = 'spawn', ends_with_summoner = true }, { do = 'spawn', tags = ['Act.Dash'] }",
