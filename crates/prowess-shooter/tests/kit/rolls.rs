@@ -59,3 +59,20 @@ fn each_item_keeps_its_own_affixes_until_it_is_removed() {
         |vest| rig.actor(player).kept_roll(rig.id("Plated"), ObjectId::from(vest)).is_some();
     assert_eq!([first, second].map(is_kept), [false, true]);
 }
+
+#[test]
+fn a_stowed_items_modifiers_survive_a_patch_that_moves_their_ids() {
+    let mut rig = Rig::with(LOOT);
+    let (player, def, table) = (rig.player(0, [0.0; 3]), rig.id("Charm"), rig.id("Plating"));
+    let charm = items::add_item(&mut rig.edit(player), def).unwrap();
+    let rolled = rig.edit(player).roll_affixes(table, 1, 1.0).unwrap();
+    items::set_modifiers(&mut rig.edit(player), charm, &rolled).unwrap();
+
+    let earlier = "attribute_sets.A.Aim = 1\naffixes.A.Able = { attribute = 'Aim', min = 1 }";
+    let patched = Rig::with(&format!("{LOOT}{earlier}")).world.content().clone();
+    rig.world.reload(patched).unwrap();
+    items::equip(&mut rig.edit(player), charm).unwrap();
+    let breakdown = rig.actor(player).explain_attribute(rig.id("MaxHealth")).unwrap();
+    assert_eq!(breakdown.current, 100.0 + rolled[0].value());
+    assert_eq!(breakdown.modifiers[0].affix, Some(rig.id("Plating.Thick")));
+}
