@@ -88,8 +88,11 @@ impl ActorId {
     }
 
     /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
-    pub fn from_bits(bits: u64) -> Option<Self> {
-        NonZeroU64::new(bits).map(Self)
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU64::new(bits) {
+            Some(bits) => Some(Self(bits)),
+            None => None,
+        }
     }
 }
 

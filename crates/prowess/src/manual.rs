@@ -26,3 +26,6 @@ mod mechanics {}
 
 #[doc = include_str!("../../../docs/scenarios.md")]
 mod scenarios {}
+
+#[doc = include_str!("../../../docs/saves.md")]
+mod saves {}

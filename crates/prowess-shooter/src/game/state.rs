@@ -53,6 +53,7 @@ pub struct MatchState {
     /// Each team's kills, by its number.
     pub scores: Vec<u32>,
     /// When the current phase ends at the latest.
+    #[serde(serialize_with = "prowess::save::moment")]
     pub phase_ends_at: Option<Time>,
     /// The kills that win, while the game is being played.
     pub kills_to_win: Option<u32>,

@@ -28,7 +28,9 @@ pub(crate) struct Grants(SmallVec<[Granted; 2]>);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Granted {
     item: ItemId,
-    def: Def<ItemDef>,
+    /// It is `None` once a patch has deleted the item, which leaves the rest to be taken back.
+    def: Option<Def<ItemDef>>,
+    attachments: SmallVec<[ActorId; 4]>,
     sets: SmallVec<[SetHandle; 4]>,
     modifiers: Option<SetHandle>,
 }
@@ -111,7 +113,13 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     let mut equipped = Equipped { item, def, attachments: SmallVec::new() };
     edit(player, |equipment| equipment.equipped.push(equipped.clone()))?;
     weapons::take_up(player, item, def)?;
-    let granted = Granted { item, def, sets: SmallVec::new(), modifiers: None };
+    let granted = Granted {
+        item,
+        def: Some(def),
+        attachments: SmallVec::new(),
+        sets: SmallVec::new(),
+        modifiers: None,
+    };
     match player.get_mut::<Grants>() {
         Some(Grants(grants)) => grants.push(granted),
         None => player.insert(Grants(SmallVec::from_iter([granted])))?,
@@ -138,6 +146,7 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
             number,
         })?;
         equipped.attachments.push(actor);
+        Grants::of(player, item).into_iter().for_each(|granted| granted.attachments.push(actor));
     }
     edit(player, |equipment| {
         equipment
@@ -201,10 +210,21 @@ fn revoke_grants(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
     let Some(Granted { def, sets, modifiers, .. }) = player.get_mut().and_then(take) else {
         return Ok(());
     };
-    let told = equipment_def(player.content(), def)
+    let told = def
+        .and_then(|def| equipment_def(player.content(), def))
         .map_or(Ok(()), |equipment| equipment.instance.on_unequipped(player, item));
     weapons::put_away(player, item);
     modifiers.into_iter().chain(sets).try_for_each(|set| player.revoke_set(set)).and(told)
+}
+
+/// Takes back what was equipped from items that a patch has deleted.
+pub(super) fn revoke_deleted(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
+    let grants = player.read()?.get::<Grants>().into_iter().flat_map(|Grants(grants)| grants);
+    for granted in Vec::from_iter(grants.filter(|granted| granted.def.is_none()).cloned()) {
+        revoke_grants(player, granted.item)?;
+        despawn_all(player, &granted.attachments)?;
+    }
+    Ok(())
 }
 
 /// Takes back the items, grants and attachments that a despawned pawn has left behind, if one has.

@@ -69,6 +69,13 @@ impl Item {
         }
     }
 
+    /// Redirects may have reordered or merged them.
+    pub(super) fn sort_stats(&mut self) {
+        for (stat, count) in std::mem::take(&mut self.stats) {
+            self.add_stat(stat, count);
+        }
+    }
+
     fn position(&self, stat: Tag) -> Result<usize, usize> {
         self.stats.binary_search_by_key(&stat, |&(known, _)| known)
     }

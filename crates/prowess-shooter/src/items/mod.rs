@@ -8,6 +8,7 @@ mod equipment;
 mod extensions;
 mod instance;
 mod inventory;
+mod mend;
 mod pads;
 mod quick_bar;
 mod steps;
@@ -41,6 +42,7 @@ pub(crate) fn register(registry: &mut Registry, extensions: Extensions) {
         .state_visible_to::<Attachment>("shooter.attachment", Visibility::All)
         .state_visible_to::<Pad>("shooter.pad", Visibility::All);
     crate::rules::system::<Pad>(registry, "shooter.pads", Phase::Update, pads::update);
+    crate::rules::system::<Inventory>(registry, "shooter.mend_items", Phase::Migration, mend::mend);
     steps::register(registry);
 }
 

@@ -16,6 +16,7 @@ const GRACE: Time = Time::from_units(Time::UNITS_PER_SECOND / 4);
 pub struct Pad {
     map: Def<Map>,
     number: usize,
+    #[serde(serialize_with = "prowess::save::moment")]
     refills_at: Option<Time>,
 }
 

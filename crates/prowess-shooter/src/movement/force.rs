@@ -24,7 +24,9 @@ pub(crate) enum Push {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Force {
     push: Push,
+    #[serde(serialize_with = "prowess::save::moment")]
     since: Time,
+    #[serde(serialize_with = "prowess::save::moment")]
     until: Time,
     has_gravity: bool,
     /// The most speed that the pawn keeps afterwards.

@@ -19,6 +19,7 @@ pub struct Motion {
     pub is_crouched: bool,
     pub(crate) wants_crouch: bool,
     /// Until when a held jump keeps its speed.
+    #[serde(serialize_with = "prowess::save::moment")]
     pub(crate) jumping_until: Option<Time>,
     pub(crate) force: Option<Force>,
     pub(crate) teleports: u8,

@@ -31,8 +31,10 @@ pub struct Handling {
     /// Whether the next shot has no spread at all.
     pub is_perfectly_steady: bool,
     /// When it was equipped.
+    #[serde(serialize_with = "prowess::save::moment")]
     pub equipped_at: Time,
     /// When it last fired.
+    #[serde(serialize_with = "prowess::save::moment")]
     pub fired_at: Option<Time>,
 }
 
@@ -47,6 +49,7 @@ pub struct WeaponState {
     /// How many shots it has fired. It wraps around.
     pub shots: u16,
     /// No gun fires before this, so neither cancelling nor switching cuts an interval short.
+    #[serde(serialize_with = "prowess::save::moment")]
     pub ready_at: Time,
 }
 

@@ -16,5 +16,6 @@ mod movement;
 mod reactions;
 mod rig;
 mod rolls;
+mod saves;
 mod spread;
 mod traces;

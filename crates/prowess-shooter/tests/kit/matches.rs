@@ -228,6 +228,9 @@ fn a_brawl_goes_the_same_when_every_tick_is_restored_and_redone() {
         has_died |= players.iter().any(|&player| rig.life(player) == Some(Life::Dying));
     }
     assert!(has_died);
+    let (before, save) = (rig.world.checksum(), rig.world.save().unwrap().to_bytes());
+    rig.world.load(&save::Save::from_bytes(&save).unwrap()).unwrap();
+    assert_eq!(rig.world.checksum(), before);
 }
 
 #[test]

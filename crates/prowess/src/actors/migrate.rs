@@ -17,6 +17,7 @@ pub(crate) fn migrate(sim: &mut Sim<'_>, actors: &[(Slot, Vec<Repair>)], are_new
         attributes::recompute_stale(sim);
         actors.iter().for_each(|(slot, repairs)| review(sim, *slot, repairs, are_newcomers));
     });
+    step::run_systems(sim, &sim.content.rules.migrations);
 }
 
 /// Gives the actor all that the formulas of others may read.

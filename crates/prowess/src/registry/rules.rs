@@ -10,7 +10,7 @@ use crate::tags::Tag;
 use crate::targeting::{OpenSpace, Space};
 use crate::{ActorRef, Error, Sim};
 
-/// When a system runs. All phases come after the tick's timers and input.
+/// When a system runs. The phases of a tick come after its timers and input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Phase {
@@ -22,9 +22,12 @@ pub enum Phase {
     Update,
     /// For what must come after everything else.
     Last,
+    /// Not in a tick, but once a [save](crate::save) or a reload has been migrated to other content,
+    /// and after [`load_actors`](crate::World::load_actors). It is for mending a game's own state.
+    Migration,
 }
 
-pub(super) type System = dyn Fn(&mut Sim<'_>) -> Result<(), Error> + Send + Sync;
+pub(crate) type System = dyn Fn(&mut Sim<'_>) -> Result<(), Error> + Send + Sync;
 
 /// What a [`Check`] or a [`Cost`](crate::Cost) is asked about.
 pub struct Subject<'a> {
@@ -72,6 +75,7 @@ pub(crate) struct Rules {
     pub(crate) effects: Vec<Arc<dyn EffectRule>>,
     /// In the order in which they run, each with a digest of its name.
     pub(crate) systems: Vec<(u64, Arc<System>)>,
+    pub(crate) migrations: Vec<(u64, Arc<System>)>,
     /// In the order of their names.
     pub(crate) states: Vec<StateKind>,
     pub(crate) space: Arc<dyn Space>,
@@ -83,11 +87,14 @@ impl Rules {
         let registry = &reader.vocabulary.registry;
         let mut systems: Vec<_> = registry.systems.iter().collect();
         systems.sort_by_key(|(phase, ..)| *phase);
-        let systems = systems.into_iter().filter_map(|(_, name, system)| {
-            let system = reader.under(name, |reader| system.make_alone(reader))?;
-            Some((xxhash_rust::xxh3::xxh3_64(name.as_bytes()), system))
+        let lists =
+            systems.split_at(systems.partition_point(|(phase, ..)| *phase < Phase::Migration));
+        let [systems, migrations] = <[_; 2]>::from(lists).map(|list| {
+            Vec::from_iter(list.iter().filter_map(|(_, name, system)| {
+                let system = reader.under(name, |reader| system.make_alone(reader))?;
+                Some((xxhash_rust::xxh3::xxh3_64(name.as_bytes()), system))
+            }))
         });
-        let systems = systems.collect();
         let effects = registry.effect_rules.iter();
         let effects = effects.filter_map(|(name, rule)| reader.under(name, |r| rule.make_alone(r)));
         let effects = effects.collect();
@@ -100,7 +107,13 @@ impl Rules {
                 reader.error(Span::Nowhere, message);
             }
         }
-        Self { effects, systems, states, space: space.unwrap_or_else(|| Arc::new(OpenSpace)) }
+        Self {
+            effects,
+            systems,
+            migrations,
+            states,
+            space: space.unwrap_or_else(|| Arc::new(OpenSpace)),
+        }
     }
 
     pub(crate) fn state_kind<T: 'static>(&self) -> Result<usize, Error> {

@@ -72,7 +72,9 @@ fn read_heading(heading: &[u8]) -> Result<(u64, &str), SaveError> {
         _ if !rest.ends_with('\n') && (heading.len() as u64) < LONGEST_HEADING => {
             Err(SaveError::Truncated)
         }
-        (Some(Ok(1)), Some(Ok(length)), Some(checksum), None) => Ok((length, checksum)),
+        (Some(Ok(1..)), Some(Ok(length)), Some(checksum), None) if rest.ends_with('\n') => {
+            Ok((length, checksum))
+        }
         _ => Err(SaveError::Damaged),
     }
 }

@@ -1,7 +1,8 @@
 //! The body of a version 1 save, which is these types as JSON.
 //!
 //! Saves that players hold depend on them: never rename, remove or reinterpret a field, and give
-//! a new one `#[serde(default)]`. They share no type with the simulation, which is free to change.
+//! a new one `#[serde(default)]`. A new variant or word, or a field that an older build must not
+//! skip, also raises `Save::VERSION`. They share no type with the simulation, which is free to change.
 //!
 //! Definitions go by name. Times are in the units of [`Time`](crate::Time), and moments count from
 //! the moment of saving, so the past is negative. Those of runs and montages are in their actor's own

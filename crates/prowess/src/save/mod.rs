@@ -51,7 +51,7 @@ pub(crate) use tree::{Shape, Tree};
 /// so that [`World::load_actors`](crate::World::load_actors) moves it to the new world's clock.
 ///
 /// Write `#[serde(serialize_with = "prowess::save::moment")]` on a `Time`, or on an option or a
-/// list of them.
+/// list of them. It is for the world's time: an actor's own runs on from where it was, once scaled.
 pub fn moment<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
     if serializer.is_human_readable() {
         value.serialize(serializer)

@@ -18,8 +18,16 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
     sim.rt.rest();
     let result = before_input(sim);
     run_input(sim);
-    let content = sim.content;
-    for (name, system) in &content.rules.systems {
+    run_systems(sim, &sim.content.rules.systems);
+    auras::refresh_all(sim);
+    result
+}
+
+pub(crate) fn run_systems(
+    sim: &mut Sim<'_>,
+    systems: &[(u64, std::sync::Arc<crate::registry::System>)],
+) {
+    for (name, system) in systems {
         let cause = Cause::SYSTEM.then(*name).then(sim.rt.shared.clock.moving_ticks());
         sim.rt.origin = Origin::root(cause, None);
         if let Err(error) = system(sim) {
@@ -27,8 +35,6 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
         }
     }
     sim.rt.rest();
-    auras::refresh_all(sim);
-    result
 }
 
 /// The first thing that is due on an actor.
