@@ -10,6 +10,7 @@ use crate::import::ImportArgs;
 use crate::list::ListArgs;
 use crate::new::NewArgs;
 use crate::online::{BotArgs, ServeArgs};
+use crate::replay::ReplayArgs;
 use crate::run::RunArgs;
 use crate::schema::SchemaArgs;
 
@@ -43,6 +44,8 @@ pub(crate) enum Command {
     Serve(ServeArgs),
     /// Connect bots to a server, each as a client of its own
     Bot(BotArgs),
+    /// Play a recorded match again, and check that every tick comes out the same
+    Replay(ReplayArgs),
     /// Turn Unreal's tag, curve and attribute files into one TOML file
     Import(ImportArgs),
     /// Print a JSON schema of content files, which gives editors completion

@@ -19,15 +19,22 @@ pub(crate) struct ContentArgs {
 }
 
 impl ContentArgs {
+    pub(crate) fn new(content: PathBuf, mode: String) -> Self {
+        Self { content: Some(content), mode: Some(mode) }
+    }
+
+    pub(crate) fn source(&self) -> &Path {
+        self.content.as_deref().unwrap_or(Path::new("shooter:stock"))
+    }
+
     /// Gives nothing if the input is bad, and says why.
     pub(crate) fn load(
         &self,
         registry: &Registry,
         console: &mut Console<'_>,
     ) -> Option<(Arc<Content>, Def<Mode>)> {
-        let source = self.content.as_deref().unwrap_or(Path::new("shooter:stock"));
         let mut builder = Content::builder();
-        builder.register(registry).load_or_include(source);
+        builder.register(registry).load_or_include(self.source());
         let content =
             builder.build().map_err(|error| console.diagnose(error.diagnostics())).ok()?;
         console.diagnose(content.warnings());

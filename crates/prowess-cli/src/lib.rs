@@ -26,6 +26,7 @@ mod new;
 mod online;
 mod output;
 mod page;
+mod replay;
 mod run;
 mod schema;
 mod watch;
@@ -52,7 +53,7 @@ struct ToolsPage;
 pub enum Status {
     /// All is well.
     Success,
-    /// An expectation or a connection failed.
+    /// An expectation, a connection or a replay failed.
     Failed,
     /// The content or the arguments are wrong.
     BadInput,
@@ -149,7 +150,10 @@ impl Cli {
             Some("content") => arg.default_value(content),
             _ => arg,
         };
-        grammar.mut_subcommands(|command| command.mut_args(prefill))
+        // A recording names its own content.
+        grammar.mut_subcommands(|command| {
+            if command.get_name() == "replay" { command } else { command.mut_args(prefill) }
+        })
     }
 
     fn dispatch(&self, args: Vec<OsString>, mut console: Console<'_>) -> Status {
@@ -172,6 +176,7 @@ impl Cli {
                     Command::Match(args) => bot_match::play(&args, &registry, &mut console),
                     Command::Serve(args) => online::serve(&args, &registry, &mut console),
                     Command::Bot(args) => online::bot(&args, &registry, &mut console),
+                    Command::Replay(args) => replay::replay(&args, &registry, &mut console),
                     Command::Run(args) => run::run(&args, &registry, &mut console),
                 }
             }

@@ -256,3 +256,33 @@ fn a_server_logs_each_death_result_and_fault() {
     server.line_with(&["kill", "died by itself"]);
     server.line_with(&["result", "a draw, 0 to 0"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_stops_a_server_which_tells_its_clients_and_leaves_a_recording_that_replays() {
+    for signal in ["INT", "TERM"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = serve("--bots 1 --warm-up 0 --status-every 0.1 --record m.rec");
+        let mut server = Process::start(command.current_dir(&folder));
+        let connect = format!("bot --connect {}", server.address());
+        let mut stayer = Process::start(&mut prowess(&connect));
+        stayer.next_player();
+        Process::start(&mut prowess(&format!("{connect} --seconds 2"))).finish();
+        server.line_with(&["leave", "the client left"]);
+
+        let kill = format!("kill -{signal} {}", server.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        let [stopped, told] = [server.finish(), stayer.finish()];
+        assert_eq!([stopped.code, told.code], [Some(0); 2], "{}{}", stopped.err, told.err);
+        assert!(told.out.contains("shutting down"), "{}", told.out);
+        let stop: f64 =
+            server.line_with(&["stop"]).split_whitespace().next().unwrap().parse().unwrap();
+        assert!(stop < PATIENCE_SECONDS as f64);
+
+        let mut replay = Command::new(env!("CARGO_BIN_EXE_prowess"));
+        let replayed =
+            Process::start(replay.args(["replay", "m.rec"]).current_dir(&folder)).finish();
+        assert_eq!(replayed.code, Some(0), "{}{}", replayed.out, replayed.err);
+        assert!(replayed.out.contains(&format!("({stop:.2} s)")), "{}", replayed.out);
+    }
+}

@@ -12,7 +12,7 @@ use rand_pcg::Pcg64Mcg;
 ///
 /// It parses from text such as `rtt=200,jitter=20,loss=5,seed=1`, in milliseconds and per cent.
 /// The other keys are `burst`, `duplicate` and `reorder`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Conditions {
     /// The mean time there and back.

@@ -1,6 +1,7 @@
 //! `prowess match`.
 
 mod report;
+mod setup;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use prowess::{Registry, TickRate, Time};
@@ -8,11 +9,14 @@ use prowess_net::Conditions;
 use prowess_shooter::game::MatchState;
 use prowess_shooter::health::Elimination;
 use prowess_shooter::play::{BotMatch, PlayOptions};
+pub(crate) use report::name;
+pub(crate) use setup::MatchSetup;
 
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
 use crate::page::{PageArgs, Recording};
+use crate::replay::{RecordArgs, Recorder, Setup};
 
 /// A fault that comes on every tick would bury everything else.
 const FAULTS_SHOWN: usize = 10;
@@ -40,6 +44,8 @@ pub(crate) struct MatchArgs {
     content: ContentArgs,
     #[command(flatten)]
     page: PageArgs,
+    #[command(flatten)]
+    record: RecordArgs,
 }
 
 fn seconds(text: &str) -> Result<Time, &'static str> {
@@ -51,18 +57,14 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
     let Some((content, mode)) = args.content.load(registry, console) else {
         return Status::BadInput;
     };
-    let options = PlayOptions::new()
-        .with_bots(args.bots)
-        .with_length(args.seconds)
-        .with_seed(args.seed)
-        .with_tick_rate(args.tick_rate)
-        .with_network(args.net);
-    let mut game = match BotMatch::new(content, mode, options) {
-        Ok(game) => game,
-        Err(error) => {
-            console.error(error);
-            return Status::BadInput;
-        }
+    let &MatchArgs { bots, seconds, seed, tick_rate, net, .. } = args;
+    let setup = MatchSetup { bots, seconds, seed, tick_rate, net };
+    let Ok(mut game) = setup.start(content, mode).map_err(|error| console.error(error)) else {
+        return Status::BadInput;
+    };
+    let recorder = args.record.start(&args.content, mode, Setup::Match(setup), game.world());
+    let Ok(mut recorder) = recorder.map_err(|error| console.error(error)) else {
+        return Status::BadInput;
     };
     let heading = report::heading(&game, mode);
     console.text(&heading);
@@ -70,16 +72,19 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
     if let Some(page) = &mut page {
         game.players().for_each(|player| page.name(player, report::name(&game, player)));
     }
-    play_out(&mut game, args.seconds, &mut page, console);
+    play_out(&mut game, args.seconds, &mut page, &mut recorder, console);
     report::conclude(&game, console);
     let (content, (verdict, _)) = (game.world().content(), report::verdict(&game));
-    args.page.write(page.map(|it| it.finish(content, heading.trim(), &verdict, true)), console)
+    let run = page.map(|it| it.finish(content, heading.trim(), &verdict, true));
+    let status = recorder.map_or(Status::Success, |recorder| recorder.finish(console));
+    status.max(args.page.write(run, console))
 }
 
 fn play_out(
     game: &mut BotMatch,
     length: Option<Time>,
     page: &mut Option<Recording>,
+    recorder: &mut Option<Recorder>,
     console: &mut Console<'_>,
 ) {
     let bar = progress_bar(console);
@@ -89,6 +94,7 @@ fn play_out(
             page.iter_mut().for_each(|page| page.watch_client(player, client));
         });
         page.iter_mut().for_each(|page| page.watch(game.world().view(), game.events()));
+        recorder.iter_mut().for_each(|recorder| _ = recorder.end_tick(game.world()));
         let messages = game.events().messages().iter();
         for elimination in messages.filter_map(|message| message.body::<Elimination>()) {
             bar.suspend(|| console.text(report::kill(game, &elimination)));

@@ -20,7 +20,7 @@ struct Row {
     deaths: u32,
 }
 
-pub(super) fn name(game: &BotMatch, player: ActorId) -> String {
+pub(crate) fn name(game: &BotMatch, player: ActorId) -> String {
     let at = game.players().position(|other| other == player);
     at.map_or_else(|| "someone".into(), |at| format!("Bot {}", at + 1))
 }

@@ -66,6 +66,7 @@ impl<'a, 'b> Journal<'a, 'b> {
         let Self { console, joins, kills, faults, .. } = self;
         let census = Census::of(world);
         console.field("ticks", world.tick());
+        console.field("checksum", format!("{:016x}", server.world().checksum()));
         console.field("players", census.players);
         console.field("actors", census.actors);
         console.field("joins", joins);
@@ -117,7 +118,7 @@ impl<'a, 'b> Journal<'a, 'b> {
         }
     }
 
-    fn fault(&mut self, fault: impl Display) {
+    pub(super) fn fault(&mut self, fault: impl Display) {
         self.faults += 1;
         self.line("fault", fault);
     }

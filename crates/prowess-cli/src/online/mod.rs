@@ -3,6 +3,8 @@
 mod bot;
 mod journal;
 mod serve;
+mod setup;
+mod signals;
 
 use std::time::Duration;
 
@@ -10,6 +12,7 @@ pub(crate) use bot::{BotArgs, bot};
 use prowess_net::Disconnect;
 use prowess_net::udp::{UdpError, access};
 pub(crate) use serve::{ServeArgs, serve};
+pub(crate) use setup::ServerSetup;
 
 use crate::Status;
 use crate::console::Console;
@@ -25,6 +28,10 @@ enum Failure {
     Match(#[from] prowess::Error),
     #[error("the system gave no random number: {0}")]
     Random(#[from] getrandom::Error),
+    #[error("signals cannot be listened for: {0}")]
+    Signals(std::io::Error),
+    #[error(transparent)]
+    Recording(#[from] crate::output::WriteError),
     #[error("cannot play at {0}: {1}")]
     Disconnected(std::net::SocketAddr, Disconnect),
     #[error("a bot's input was refused: {0}")]
@@ -38,9 +45,12 @@ impl Failure {
             Self::Disconnected(_, Disconnect::OtherContent { .. }) => Status::BadInput,
             Self::Udp(UdpError::Socket(_))
             | Self::Random(_)
+            | Self::Signals(_)
             | Self::Disconnected(..)
             | Self::Input(_) => Status::Failed,
-            Self::Access(_) | Self::Udp(_) | Self::Match(_) => Status::BadInput,
+            Self::Access(_) | Self::Udp(_) | Self::Match(_) | Self::Recording(_) => {
+                Status::BadInput
+            }
         }
     }
 }

@@ -3,25 +3,26 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use prowess::{Content, Def, Registry, TickRate, Time, World, WorldOptions};
-use prowess_net::Server;
+use prowess::{Content, Def, Registry, TickRate, Time};
 use prowess_net::udp::access::{Access, AccessArgs};
 use prowess_net::udp::{UdpOptions, UdpServer};
-use prowess_shooter::game::{MatchOptions, Mode};
-use prowess_shooter::host::{Host, HostOptions};
+use prowess_shooter::game::Mode;
 
 use super::journal::Journal;
+use super::setup::{MOST_BOTS, ServerSetup};
+use super::signals::StopRequest;
 use super::{Failure, given_or_random, positive_seconds, seconds};
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
+use crate::replay::{RecordArgs, Setup};
 
 #[derive(clap::Args)]
 pub(crate) struct ServeArgs {
     #[command(flatten)]
     access: AccessArgs,
     /// Bots that the server plays itself, instead of the mode's number
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_BOTS)))]
     bots: Option<u32>,
     /// How many clients may be connected at once
     #[arg(long, value_name = "N", default_value_t = 64)]
@@ -47,6 +48,8 @@ pub(crate) struct ServeArgs {
     seed: Option<u64>,
     #[command(flatten)]
     content: ContentArgs,
+    #[command(flatten)]
+    record: RecordArgs,
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
@@ -66,10 +69,7 @@ pub(crate) fn serve(args: &ServeArgs, registry: &Registry, console: &mut Console
     let Some((content, mode)) = args.content.load(registry, console) else {
         return Status::BadInput;
     };
-    match run(args, &access, content, mode, console) {
-        Ok(()) => Status::Success,
-        Err(failure) => failure.report(console),
-    }
+    run(args, &access, content, mode, console).unwrap_or_else(|failure| failure.report(console))
 }
 
 fn run(
@@ -78,50 +78,45 @@ fn run(
     content: Arc<Content>,
     mode: Def<Mode>,
     console: &mut Console<'_>,
-) -> Result<(), Failure> {
-    let (mut server, mut host) = start_match(args, content, mode)?;
+) -> Result<Status, Failure> {
+    let setup = ServerSetup {
+        tick_rate: args.tick_rate,
+        timeout: args.timeout,
+        warm_up: args.warm_up.map(game_time),
+        bots: args.bots,
+        seed: given_or_random(args.seed)?,
+        bot_seed: given_or_random(args.seed)?,
+    };
+    let (mut server, mut host) = setup.start(content, mode)?;
     let options = access.options().with_max_clients(args.max_clients.into());
     let mut udp = UdpServer::bind(args.access.bind(), options)?;
+    let stop = StopRequest::listen().map_err(Failure::Signals)?;
+    let mut recorder =
+        args.record.start(&args.content, mode, Setup::Server(setup), server.world())?;
     console.text(format_args!("listening on {} ({})", udp.address(), access.description()));
     console.field("address", udp.address().to_string());
 
     let mut journal = Journal::open(console, &server, game_time(args.status_every));
     let (end, mut pacer) = (args.seconds.map(game_time), Pacer::new(args.tick_rate));
     let mut result = Ok(());
-    while result.is_ok() && end.is_none_or(|end| server.world().now() < end) {
+    while result.is_ok() && !stop.is_made() && end.is_none_or(|end| server.world().now() < end) {
         pacer.wait();
-        result = udp.receive(&mut server);
+        result = udp.receive_with(|client, arrival| {
+            recorder.iter_mut().for_each(|recorder| recorder.note(client, arrival));
+            arrival.deliver(client, &mut server);
+        });
         host.step(&mut server);
         udp.send(&mut server);
         journal.record(&mut host, &server);
+        if let Some(error) = recorder.as_mut().and_then(|it| it.end_tick(server.world())) {
+            journal.fault(format_args!("the recording has stopped: {error}"));
+        }
         server.clear_events();
     }
     journal.close(&server);
     udp.close(&mut server);
-    Ok(result?)
-}
-
-fn start_match(
-    args: &ServeArgs,
-    content: Arc<Content>,
-    mode: Def<Mode>,
-) -> Result<(Server, Host), Failure> {
-    let world_options =
-        WorldOptions::new().with_tick_rate(args.tick_rate).with_seed(given_or_random(args.seed)?);
-    let world = World::with_options(content, world_options);
-    let mut server =
-        Server::new(world, prowess_shooter::server_options().with_timeout(args.timeout));
-
-    // Clients watch the bots, so those must give away nothing of the world's secret seed.
-    let mut options = HostOptions::new().with_bot_seed(given_or_random(args.seed)?);
-    if let Some(length) = args.warm_up {
-        options = options.with_match(MatchOptions::new().with_warm_up(game_time(length)));
-    }
-    if let Some(count) = args.bots {
-        options = options.with_bots(count);
-    }
-    let host = Host::start(&mut server, mode, options)?;
-    Ok((server, host))
+    let status = recorder.map_or(Status::Success, |recorder| recorder.finish(console));
+    Ok(result.and(Ok(status))?)
 }
 
 /// Keeps ticks in step with the wall clock.

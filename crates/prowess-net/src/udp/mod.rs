@@ -9,6 +9,7 @@
 
 #[cfg(feature = "clap")]
 pub mod access;
+mod arrival;
 mod client;
 mod credentials;
 mod server;
@@ -17,6 +18,7 @@ mod wire;
 use std::net::SocketAddr;
 use std::time::{Duration, SystemTime};
 
+pub use arrival::Arrival;
 pub use client::UdpClient;
 pub use credentials::{Key, Token};
 pub use server::{UdpOptions, UdpServer};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
 use super::wire::{Channel, Socket};
-use super::{Key, PROTOCOL_ID, UdpError, unix_time};
+use super::{Arrival, Key, PROTOCOL_ID, UdpError, unix_time};
 use crate::{ClientId, Disconnect, Server};
 
 /// Whom a [`UdpServer`] admits.
@@ -102,16 +102,25 @@ impl UdpServer {
 
     /// Tells `server` who came, who went and what they sent. It fails only if the socket does.
     pub fn receive(&mut self, server: &mut Server) -> Result<(), UdpError> {
+        self.receive_with(|client, arrival| arrival.deliver(client, server))
+    }
+
+    /// Like [`receive`](Self::receive), for a game that records what arrives. `tell` must
+    /// [deliver](Arrival::deliver) each to the server.
+    pub fn receive_with(
+        &mut self,
+        mut tell: impl FnMut(ClientId, Arrival<'_>),
+    ) -> Result<(), UdpError> {
         let elapsed = self.last_received.elapsed();
         self.last_received += elapsed;
         let Self { socket, netcode, peers, .. } = self;
         netcode.update(elapsed);
         peers.values_mut().for_each(|peer| peer.channel.update(elapsed));
         socket.receive(|socket, datagram, from| {
-            act(netcode.process_packet(from, datagram), socket, peers, server);
+            act(netcode.process_packet(from, datagram), socket, peers, &mut tell);
         })?;
         for id in netcode.clients_id() {
-            act(netcode.update_client(id), socket, peers, server);
+            act(netcode.update_client(id), socket, peers, &mut tell);
         }
         Ok(())
     }
@@ -164,33 +173,43 @@ impl UdpServer {
     }
 
     fn hang_up(&mut self, client: ClientId, server: &mut Server) {
-        act(self.netcode.disconnect(client.0), &mut self.socket, &mut self.peers, server);
+        act(
+            self.netcode.disconnect(client.0),
+            &mut self.socket,
+            &mut self.peers,
+            |client, arrival| arrival.deliver(client, server),
+        );
     }
 }
 
 /// Does what netcode asks for.
-fn act(result: ServerResult<'_, '_>, socket: &mut Socket, peers: &mut Peers, server: &mut Server) {
+fn act(
+    result: ServerResult<'_, '_>,
+    socket: &mut Socket,
+    peers: &mut Peers,
+    mut tell: impl FnMut(ClientId, Arrival<'_>),
+) {
     match result {
         ServerResult::None => {}
         ServerResult::PacketToSend { addr, payload } => socket.send(payload, addr),
         ServerResult::ClientConnected { client_id, addr, payload, .. } => {
             socket.send(payload, addr);
             peers.insert(ClientId(client_id), Peer { channel: Channel::new(), farewell: None });
-            server.connect(ClientId(client_id));
+            tell(ClientId(client_id), Arrival::Connected);
         }
         ServerResult::Payload { client_id, payload } => {
             let client = ClientId(client_id);
             if let Some(Peer { channel, .. }) = peers.get_mut(&client)
                 && let Err(reason) =
-                    channel.unpack(payload, |packet| server.handle_packet(client, packet))
+                    channel.unpack(payload, |packet| tell(client, Arrival::Packet(packet)))
             {
-                server.disconnect(client, reason);
+                tell(client, Arrival::Disconnected(reason));
             }
         }
         ServerResult::ClientDisconnected { client_id, addr, payload } => {
             payload.into_iter().for_each(|payload| socket.send(payload, addr));
             peers.remove(&ClientId(client_id));
-            server.disconnect(ClientId(client_id), Disconnect::Left);
+            tell(ClientId(client_id), Arrival::Disconnected(Disconnect::Left));
         }
     }
 }

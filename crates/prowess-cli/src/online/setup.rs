@@ -1,0 +1,44 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use prowess::{Content, Def, Error, TickRate, Time, World, WorldOptions};
+use prowess_net::Server;
+use prowess_shooter::game::{MatchOptions, Mode};
+use prowess_shooter::host::{Host, HostOptions};
+use serde::{Deserialize, Serialize};
+
+pub(super) const MOST_BOTS: u32 = 1024;
+
+/// The options that decide a server's match, given what its clients send.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct ServerSetup {
+    pub(super) tick_rate: TickRate,
+    pub(super) timeout: Duration,
+    pub(super) warm_up: Option<Time>,
+    pub(super) bots: Option<u32>,
+    pub(super) seed: u64,
+    /// Clients watch the bots, so those must give away nothing of the world's secret seed.
+    pub(super) bot_seed: u64,
+}
+
+impl ServerSetup {
+    pub(crate) fn start(
+        self,
+        content: Arc<Content>,
+        mode: Def<Mode>,
+    ) -> Result<(Server, Host), Error> {
+        let world_options = WorldOptions::new().with_tick_rate(self.tick_rate).with_seed(self.seed);
+        let world = World::with_options(content, world_options);
+        let mut server =
+            Server::new(world, prowess_shooter::server_options().with_timeout(self.timeout));
+        let mut options = HostOptions::new().with_bot_seed(self.bot_seed);
+        if let Some(length) = self.warm_up {
+            options = options.with_match(MatchOptions::new().with_warm_up(length));
+        }
+        if let Some(count) = self.bots {
+            options = options.with_bots(count.min(MOST_BOTS));
+        }
+        let host = Host::start(&mut server, mode, options)?;
+        Ok((server, host))
+    }
+}

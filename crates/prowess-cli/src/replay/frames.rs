@@ -1,0 +1,36 @@
+//! What a recording holds: a [`Header`], a [`Frame`] for the start and for each tick, and an end.
+
+use serde::{Deserialize, Serialize};
+
+use super::states::Change;
+use crate::bot_match::MatchSetup;
+use crate::online::ServerSetup;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    /// The version of Prowess that wrote it.
+    pub(super) version: String,
+    pub(super) fingerprint: u64,
+    /// As it was given to `--content`.
+    pub(super) content: String,
+    pub(super) mode: String,
+    pub(super) setup: Setup,
+}
+
+/// All that decides a match, apart from its content and its clients.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) enum Setup {
+    Match(MatchSetup),
+    Server(ServerSetup),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Frame {
+    Tick {
+        /// What clients did before it: pairs of an id and an `Arrival`, end to end.
+        arrivals: Vec<u8>,
+        checksum: u64,
+        changes: Vec<Change>,
+    },
+    End,
+}

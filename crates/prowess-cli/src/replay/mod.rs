@@ -1,0 +1,158 @@
+//! `prowess replay`, and the recordings that it plays.
+
+mod file;
+mod frames;
+mod recorder;
+mod stage;
+mod states;
+
+use std::path::PathBuf;
+
+use file::{ReadError, Reader};
+pub(crate) use frames::Setup;
+use frames::{Frame, Header};
+use prowess::save::Difference;
+use prowess::{Registry, World};
+pub(crate) use recorder::{RecordArgs, Recorder};
+use serde_json::json;
+use stage::Stage;
+use states::States;
+
+use crate::console::Console;
+use crate::content::ContentArgs;
+use crate::page::{PageArgs, Recording};
+use crate::{Status, bot_match};
+
+#[derive(clap::Args)]
+pub(crate) struct ReplayArgs {
+    /// What `--record` wrote
+    file: PathBuf,
+    /// Where the recorded content is now, if it has moved
+    #[arg(long, value_name = "DIR")]
+    content: Option<PathBuf>,
+    #[command(flatten)]
+    page: PageArgs,
+}
+
+/// Where a replay stopped.
+enum Ending {
+    Reproduced,
+    Diverged(Option<Difference>),
+    Unreadable(ReadError),
+}
+
+pub(crate) fn replay(args: &ReplayArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    let Some((mut reader, mut stage)) = open(args, registry, console) else {
+        return Status::BadInput;
+    };
+    let mut page = args.page.recording();
+    if let (Some(page), Stage::Match(game)) = (&mut page, &stage) {
+        game.players().for_each(|player| page.name(player, bot_match::name(game, player)));
+    }
+    let ending = play(&mut reader, &mut stage, &mut page).unwrap_or_else(Ending::Unreadable);
+    let (world, title) = (stage.world(), format!("Replay of {}", args.file.display()));
+    let (status, verdict) = conclude(&ending, args, world, console);
+    let is_good = status == Status::Success;
+    page.iter_mut().filter(|_| !is_good).for_each(|page| page.note(world.now(), verdict.clone()));
+    let run = page.map(|page| page.finish(world.content(), &title, &verdict, is_good));
+    status.max(args.page.write(run, console))
+}
+
+/// Gives nothing if the input is bad, and says why.
+fn open(
+    args: &ReplayArgs,
+    registry: &Registry,
+    console: &mut Console<'_>,
+) -> Option<(Reader, Stage)> {
+    let name = args.file.display();
+    let opened = Reader::open(&args.file).and_then(|mut reader| Ok((reader.read()?, reader)));
+    let (Header { version, fingerprint, content, mode, setup }, reader) =
+        opened.map_err(|error| console.error(format_args!("`{name}` {error}"))).ok()?;
+    if version != env!("CARGO_PKG_VERSION") {
+        console.warning(format_args!("`{name}` was recorded by version {version} of Prowess"));
+    }
+    let source = ContentArgs::new(args.content.clone().unwrap_or_else(|| (&content).into()), mode);
+    let loaded = source.load(registry, console);
+    let Some((loaded, mode)) = loaded.filter(|(loaded, _)| loaded.fingerprint() == fingerprint)
+    else {
+        console.error(format_args!(
+            "`{name}` needs the content and registrations that it was recorded with, from \
+             `{content}`; give `--content DIR` if that content is now elsewhere"
+        ));
+        return None;
+    };
+    let stage = Stage::new(setup, loaded, mode);
+    let stage =
+        stage.map_err(|error| console.error(format_args!("`{name}` cannot be played: {error}")));
+    Some((reader, stage.ok()?))
+}
+
+fn play(
+    reader: &mut Reader,
+    stage: &mut Stage,
+    page: &mut Option<Recording>,
+) -> Result<Ending, ReadError> {
+    let (mut states, mut has_begun) = (States::default(), false);
+    while let Frame::Tick { arrivals, checksum, changes } = reader.read()? {
+        changes
+            .into_iter()
+            .try_for_each(|change| states.apply(change))
+            .ok_or(ReadError::Damaged)?;
+        // The first frame is of the world before any step.
+        if std::mem::replace(&mut has_begun, true) {
+            stage.step(&arrivals).or(Err(ReadError::Damaged))?;
+            page.iter_mut().for_each(|page| page.watch(stage.world().view(), stage.events()));
+        }
+        if stage.world().checksum() != checksum {
+            return Ok(Ending::Diverged(states.first_difference(stage.world())));
+        }
+    }
+    reader.expect_end().and(Ok(Ending::Reproduced))
+}
+
+/// Prints the verdict, and returns it.
+fn conclude(
+    ending: &Ending,
+    args: &ReplayArgs,
+    world: &World,
+    console: &mut Console<'_>,
+) -> (Status, String) {
+    let (tick, checksum) = (world.tick(), format!("{:016x}", world.checksum()));
+    let moment = format!("tick {tick} ({:.2} s)", world.now().seconds());
+    console.field("tick", tick);
+    console.field("checksum", checksum.as_str());
+    let (status, verdict) = match ending {
+        Ending::Reproduced => {
+            (Status::Success, format!("reproduced up to {moment}, checksum {checksum}"))
+        }
+        Ending::Diverged(Some(Difference { actor, field, ours, theirs, .. })) => {
+            let actor = actor.map_or("the world".into(), |actor| format!("actor {actor}"));
+            console.field(
+                "difference",
+                json!({ "in": actor, "field": field, "recorded": ours, "replayed": theirs }),
+            );
+            let place = if field.is_empty() { actor } else { format!("{field} of {actor}") };
+            (
+                Status::Failed,
+                format!("{moment} differs in {place}: recorded {ours}, replayed {theirs}"),
+            )
+        }
+        Ending::Diverged(None) => {
+            let why = "in the world's own state, or in state that this build stores differently";
+            (Status::Failed, format!("{moment} differs {why}"))
+        }
+        Ending::Unreadable(error) => {
+            let name = args.file.display();
+            (
+                Status::BadInput,
+                format!("`{name}` {error} after {moment}; nothing differed up to there"),
+            )
+        }
+    };
+    if status == Status::BadInput {
+        console.error(&verdict)
+    } else {
+        console.text(&verdict)
+    }
+    (status, verdict)
+}

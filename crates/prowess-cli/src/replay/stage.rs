@@ -1,0 +1,68 @@
+//! A recorded match, set up again.
+
+use std::error::Error;
+use std::sync::Arc;
+
+use prowess::{Content, Def, Events, World};
+use prowess_net::udp::Arrival;
+use prowess_net::{ClientId, Server};
+use prowess_shooter::game::Mode;
+use prowess_shooter::host::Host;
+use prowess_shooter::play::BotMatch;
+
+use super::frames::Setup;
+
+/// Bots think afresh from their seeds. Only a server's clients are played from the recording.
+pub(super) enum Stage {
+    Match(Box<BotMatch>),
+    Server(Box<Server>, Box<Host>),
+}
+
+impl Stage {
+    pub(super) fn new(
+        setup: Setup,
+        content: Arc<Content>,
+        mode: Def<Mode>,
+    ) -> Result<Self, Box<dyn Error>> {
+        Ok(match setup {
+            Setup::Match(setup) => Self::Match(setup.start(content, mode)?.into()),
+            Setup::Server(setup) => {
+                let (server, host) = setup.start(content, mode)?;
+                Self::Server(server.into(), host.into())
+            }
+        })
+    }
+
+    pub(super) fn world(&self) -> &World {
+        match self {
+            Self::Match(game) => game.world(),
+            Self::Server(server, _) => server.world(),
+        }
+    }
+
+    /// Those of the last step.
+    pub(super) fn events(&self) -> &Events {
+        match self {
+            Self::Match(game) => game.events(),
+            Self::Server(server, _) => server.events(),
+        }
+    }
+
+    pub(super) fn step(&mut self, mut arrivals: &[u8]) -> postcard::Result<()> {
+        match self {
+            Self::Match(game) => game.step(),
+            Self::Server(server, host) => {
+                server.clear_events();
+                while !arrivals.is_empty() {
+                    let ((client, arrival), rest): ((u64, Arrival<'_>), _) =
+                        postcard::take_from_bytes(arrivals)?;
+                    arrival.deliver(ClientId(client), server);
+                    arrivals = rest;
+                }
+                host.step(server);
+                while server.poll_packet().is_some() || host.poll_event().is_some() {}
+            }
+        }
+        Ok(())
+    }
+}
