@@ -10,6 +10,8 @@ use crate::ActorId;
 
 const MAGIC: &str = "prowess-save ";
 const LONGEST_HEADING: u64 = 128;
+/// Editors and version control add blanks and change line ends, which harms nothing.
+const MOST_BLANKS: u64 = 1024;
 
 /// A world, or some of its actors, in a form that outlives changes to the content and to Prowess.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,12 +50,13 @@ impl Save {
         source.by_ref().take(LONGEST_HEADING).read_until(b'\n', &mut heading)?;
         let (length, checksum) = read_heading(&heading)?;
         let mut body = Vec::new();
-        source.take(length.saturating_add(1)).read_to_end(&mut body)?;
-        let is_intact = format!("{:016x}", xxh3_64(&body)) == checksum;
+        source.take(length.saturating_add(MOST_BLANKS)).read_to_end(&mut body)?;
+        let body = body.trim_ascii();
+        let is_intact = format!("{:016x}", xxh3_64(body)) == checksum;
         match (body.len() as u64).cmp(&length) {
             std::cmp::Ordering::Less if !is_intact => Err(SaveError::Truncated),
             std::cmp::Ordering::Equal if is_intact => {
-                serde_json::from_slice(&body).map(Self).or(Err(SaveError::Damaged))
+                serde_json::from_slice(body).map(Self).or(Err(SaveError::Damaged))
             }
             _ => Err(SaveError::Damaged),
         }
@@ -66,7 +69,7 @@ fn read_heading(heading: &[u8]) -> Result<(u64, &str), SaveError> {
         return Err(if is_cut { SaveError::Truncated } else { SaveError::NotASave });
     };
     let rest = str::from_utf8(rest).or(Err(SaveError::Damaged))?;
-    let mut words = rest.strip_suffix('\n').unwrap_or(rest).split(' ');
+    let mut words = rest.trim_ascii_end().split(' ');
     match (words.next().map(str::parse), words.next().map(str::parse), words.next(), words.next()) {
         (Some(Ok(version)), ..) if version > Save::VERSION => Err(SaveError::Newer { version }),
         _ if !rest.ends_with('\n') && (heading.len() as u64) < LONGEST_HEADING => {

@@ -41,7 +41,13 @@ fn a_changed_or_added_byte_is_noticed() {
         let error = error(&changed);
         assert!(at < "prowess-save 1".len() || error == "the save is damaged", "{at}: {error}");
     }
-    assert_eq!(error(&[&bytes[..], b" "].concat()), "the save is damaged");
+    assert_eq!(error(&[&bytes[..], b"x"].concat()), "the save is damaged");
+}
+
+#[test]
+fn other_line_ends_and_blanks_around_the_body_are_no_damage() {
+    let text = String::from_utf8(saved().to_bytes()).unwrap().replace('\n', " \r\n") + "\r\n\r\n";
+    assert_eq!(Save::from_bytes(text.as_bytes()).unwrap(), saved());
 }
 
 #[test]
