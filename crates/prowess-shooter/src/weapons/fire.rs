@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Handling, Ranged, WeaponState, pellet_direction};
 use crate::Kit;
-use crate::geometry::{Tracer, scenery};
+use crate::geometry::{Scenery, Tracer, scenery};
 use crate::items::ItemDef;
 use crate::movement::{self, Controls};
 use crate::pawns::{self, Body, Controller, Life, Player};
@@ -85,12 +85,17 @@ pub(crate) fn muzzle_with(player: ActorRef<'_>, controls: Controls) -> Option<Ve
     if player.get::<Player>()?.controller == Controller::Bot {
         return Some(eye);
     }
-    let (offset, right) = (Body::of(pawn)?.camera_offset, controls.yaw().right());
+    Some(shoulder(scenery(player.world()), Body::of(pawn)?, eye, controls))
+}
+
+/// The point beside a human's `eye` that its line of sight passes through. A camera that looks
+/// through it along the aim has its shots in the middle of the screen.
+pub fn shoulder(scenery: &dyn Scenery, body: &Body, eye: Vec3, controls: Controls) -> Vec3 {
+    let (offset, right) = (body.camera_offset, controls.yaw().right());
     let beside = right * offset.x + right.cross(controls.aim()) * offset.y;
     // Beside a wall the camera is pushed in, so no shot starts on the far side.
-    let room =
-        scenery(player.world()).trace(eye, eye + beside).map_or(1.0, |wall| wall.fraction * 0.9);
-    Some(eye + beside * room)
+    let room = scenery.trace(eye, eye + beside).map_or(1.0, |wall| wall.fraction * 0.9);
+    eye + beside * room
 }
 
 fn gun<'w>(context: &StepContext<'w>) -> Result<(Handling, &'w Ranged), Error> {

@@ -12,7 +12,7 @@ mod ranged;
 mod reload;
 
 pub(crate) use fire::muzzle_with;
-pub use fire::{Cartridge, Pellet, PerPellet, Shot, muzzle};
+pub use fire::{Cartridge, Pellet, PerPellet, Shot, muzzle, shoulder};
 pub use handling::{Handling, WeaponState};
 pub(crate) use handling::{put_away, take_up};
 use prowess::{Phase, Registry};
