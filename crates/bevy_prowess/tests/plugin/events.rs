@@ -54,6 +54,19 @@ fn gameplay_events_and_messages_bring_their_payloads() {
 }
 
 #[test]
+fn the_worlds_turns_come_from_an_entity_of_their_own() {
+    let content = prowess::Content::from_toml("clocks.Round.of = 'world'").unwrap();
+    let round = content.find("Round").unwrap();
+    let mut app = app_with(ProwessPlugin::new().with_content(content));
+    app.frame(1);
+    let heard = app.hear(|it: &ActorEvent| (it.entity, it.event.kind));
+    app.act(|game| game.world_mut().unwrap().sim().advance_clock(round)).unwrap();
+    app.frame(1);
+    let keeper = app.simulation().entity(prowess::ActorId::WORLD).unwrap();
+    assert_eq!(heard.take(), [(keeper, EventKind::ClockAdvanced { clock: round, turn: 1 })]);
+}
+
+#[test]
 fn each_event_comes_once_alone_and_once_in_a_batch() {
     let mut app = app();
     let alone = app.hear(|it: &ActorEvent| it.event);
