@@ -1,6 +1,6 @@
 //! What readers say about the values that they accept, from which the editor schema is made.
 
-#![cfg_attr(not(feature = "load"), expect(dead_code, reason = "only the schema reads notes"))]
+#![cfg_attr(not(feature = "load"), allow(dead_code, reason = "only the schema reads notes"))]
 
 use std::cell::RefCell;
 
