@@ -5,8 +5,8 @@ use prowess::Team;
 
 pub const SAND: Color = Color::srgb(0.80, 0.74, 0.65);
 pub const PAVING: Color = Color::srgb(0.53, 0.54, 0.55);
-pub const SLATE: Color = Color::srgb(0.31, 0.38, 0.43);
-pub const CHARCOAL: Color = Color::srgb(0.14, 0.15, 0.18);
+pub const SLATE: Color = Color::srgb(0.40, 0.45, 0.49);
+pub const CHARCOAL: Color = Color::srgb(0.21, 0.22, 0.24);
 pub const STEEL: Color = Color::srgb(0.50, 0.53, 0.58);
 pub const IVORY: Color = Color::srgb(0.93, 0.93, 0.90);
 pub const AMBER: Color = Color::srgb(1.0, 0.74, 0.18);

@@ -9,6 +9,7 @@ use prowess_shooter::geometry::scenery;
 
 use super::Emitter;
 use super::haptics::Haptics;
+use super::muzzle::{Discharge, Discharges};
 use crate::art::guns::Gun;
 use crate::art::palette::{AMBER, HEALTH, IVORY};
 use crate::audio::{Sound, Speakers};
@@ -40,6 +41,7 @@ struct Stagehand<'w, 's> {
     emitter: Emitter<'w, 's>,
     speakers: Speakers<'w, 's>,
     haptics: Haptics<'w, 's>,
+    discharges: ResMut<'w, Discharges>,
     figures: Query<'w, 's, (&'static mut Figure, &'static Transform)>,
 }
 
@@ -59,10 +61,12 @@ impl Stagehand<'_, '_> {
     }
 
     fn trace_to(&mut self, cue: &CueCall, end: Vec3) {
-        if let Some(muzzle) = self.figure(cue).and_then(|figure| figure.muzzle) {
-            let colour = self.game.colour(cue.actor()).mix(&IVORY, 0.25);
-            self.emitter.tracer(muzzle.translation, end, colour);
-        }
+        let colour = self.game.colour(cue.actor()).mix(&IVORY, 0.25);
+        self.discharge(cue, Discharge::Tracer { end, colour });
+    }
+
+    fn discharge(&mut self, cue: &CueCall, discharge: Discharge) {
+        self.discharges.0.extend(cue.entity().map(|pawn| (pawn, discharge)));
     }
 }
 
@@ -76,12 +80,8 @@ fn fire(cue: CueCall, mut stage: Stagehand) {
     }
     let Some((place, mut figure)) = stage.place(&cue).zip(stage.figure(&cue)) else { return };
     figure.recoil = kick;
-    let (muzzle, velocity) = (figure.muzzle, figure.velocity);
     stage.speakers.play_at(Sound::Shot(gun), place.translation + Vec3::Y);
-    if let Some(muzzle) = muzzle {
-        let size = 0.2 + 0.2 * kick;
-        stage.emitter.muzzle_flash(muzzle.translation, *muzzle.forward(), size, velocity);
-    }
+    stage.discharge(&cue, Discharge::Flash { size: 0.2 + 0.2 * kick });
 }
 
 fn dry_fire(cue: CueCall, mut stage: Stagehand) {

@@ -91,7 +91,8 @@ impl Emitter<'_, '_> {
 
     pub fn muzzle_flash(&mut self, at: Vec3, direction: Vec3, size: f32, carried: Vec3) {
         let brief = |size| Particle::new(Fade::Shrink, size, 0.07).flying(carried, 0.0);
-        self.glow(Form::Star, FLAME, facing(at, direction), brief(Vec3::splat(size)));
+        let flame = brightened(FLAME.mix(&AMBER, 0.5), 0.35);
+        self.glow(Form::Star, flame, facing(at, direction), brief(Vec3::splat(size)));
         let tongue = facing(at + direction * size * 0.5, direction);
         self.glow(Form::Ball, AMBER, tongue, brief(vec3(0.3, 0.3, 1.3) * size));
         self.light(at + direction * 0.4, 60_000.0, 4.0, 0.07);
@@ -153,7 +154,7 @@ impl Emitter<'_, '_> {
         for colour in [FLAME, FLAME, AMBER].repeat(4) {
             let (way, size) = (any_direction(), Vec3::splat(between(1.2, 2.4)));
             let fire = Particle::new(Fade::Puff, size, between(0.25, 0.45)).flying(way * 3.0, -4.0);
-            self.glow(Form::Ball, brightened(colour, 0.6), facing(at + way * 0.6, way), fire);
+            self.glow(Form::Ball, brightened(colour, 0.35), facing(at + way * 0.6, way), fire);
             let (way, seconds) = (any_direction(), between(0.7, 1.2));
             let smoke = Particle::new(Fade::Puff, size * 0.6, seconds).flying(way * 1.6, -3.0);
             self.matter(Form::Ball, CHARCOAL, facing(at + way * 0.8, way), smoke);

@@ -3,6 +3,7 @@
 mod cues;
 mod emitter;
 mod haptics;
+mod muzzle;
 mod particles;
 mod shield;
 
@@ -13,6 +14,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<emitter::Stock>().add_plugins((
         particles::plugin,
         cues::plugin,
+        muzzle::plugin,
         shield::plugin,
     ));
 }

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 use crate::Stage;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, advance.in_set(Stage::Pose));
+    // After all that emits them, so that none is drawn before it has its size.
+    app.add_systems(Update, advance.after(Stage::Camera));
 }
 
 #[derive(Clone, Copy)]

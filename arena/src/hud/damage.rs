@@ -88,7 +88,7 @@ fn float(
         let (left, place) = (fleeting.0.fraction_remaining(), screen.place(number.place));
         visibility.set_if_neq(visible_if(place.is_some()));
         let Vec2 { x, y } =
-            place.unwrap_or_default() + vec2(16.0, -40.0) + number.drift * (1.0 - left.powi(3));
+            place.unwrap_or_default() + vec2(44.0, -44.0) + number.drift * (1.0 - left.powi(3));
         (transform.translation, transform.scale) =
             (Val2::px(x, y), Vec2::splat(1.0 + 0.4 * left.powi(12)));
         colour.0.set_alpha((left * 4.0).min(1.0));

@@ -45,7 +45,7 @@ fn spawn(mut commands: Commands, venue: Res<Venue>) {
     }
     let card = commands
         .spawn(panel(column(2.0, AlignItems::Center), [32.0, 20.0]))
-        .insert(BackgroundColor(GLASS.with_alpha(0.96)))
+        .insert(BackgroundColor(GLASS.with_alpha(0.99)))
         .with_child(label("PROWESS ARENA", 34.0, INK))
         .with_child(label(venue.to_string(), 14.0, FAINT))
         .add_child(tables)

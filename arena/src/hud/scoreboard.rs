@@ -85,7 +85,7 @@ fn list(
         let colour = palette::brightened(palette::team(Some(Team(number))), 0.55);
         let table = Node { min_height: px(200), ..column(0.0, AlignItems::Stretch) };
         let mut table =
-            commands.spawn((table, BackgroundColor(GLASS.with_alpha(0.96)), ChildOf(board.0)));
+            commands.spawn((table, BackgroundColor(GLASS.with_alpha(0.99)), ChildOf(board.0)));
         table.with_child(line(
             [palette::team_name(Team(number)), String::new(), score.to_string()],
             22.0,

@@ -8,7 +8,7 @@ use crate::session::{Game, Me};
 
 pub const INK: Color = Color::srgb(0.97, 0.97, 0.95);
 pub const FAINT: Color = Color::srgb(0.68, 0.72, 0.78);
-pub const GLASS: Color = Color::srgba(0.03, 0.04, 0.07, 0.8);
+pub const GLASS: Color = Color::srgba(0.03, 0.04, 0.07, 0.88);
 pub const TRACK: Color = Color::srgba(1.0, 1.0, 1.0, 0.08);
 /// From the edge of the window.
 pub const MARGIN: Val = Val::Px(22.0);

@@ -11,8 +11,8 @@ const TOWARDS_SUN: Vec3 = vec3(-0.42, 0.72, 0.55);
 const RADIUS: f32 = 600.0;
 
 pub fn plugin(app: &mut App) {
-    let color = Color::srgb(0.78, 0.86, 1.0);
-    app.insert_resource(GlobalAmbientLight { color, brightness: 620.0, ..default() })
+    let color = Color::srgb(0.84, 0.89, 1.0);
+    app.insert_resource(GlobalAmbientLight { color, brightness: 1250.0, ..default() })
         .insert_resource(ClearColor(HORIZON))
         .add_systems(Startup, spawn);
 }
