@@ -52,7 +52,7 @@ fn spawn(mut commands: Commands) {
             padding: UiRect::all(px(8)),
             ..default()
         },
-        BackgroundColor(Color::BLACK.with_alpha(0.75)),
+        BackgroundColor(Color::BLACK.with_alpha(0.92)),
         GlobalZIndex(i32::MAX),
     ));
 }

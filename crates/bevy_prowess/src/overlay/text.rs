@@ -101,6 +101,7 @@ fn ability(content: &Content, held: AbilityRef<'_>) -> String {
         _ if held.is_active() => "running".into(),
         Ok(()) => "ready".into(),
         Err(Reason::Cooldown) => format!("cooldown{}", time_left(held.cooldown_remaining())),
+        Err(Reason::Networking) => "starts on another machine".into(),
         Err(reason) => reason.to_string(),
     };
     format!("{}{input}: {state}", name(content, held.id()))
