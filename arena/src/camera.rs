@@ -15,6 +15,7 @@ use prowess_shooter::weapons::shoulder;
 use crate::Stage;
 use crate::args::Quality;
 use crate::art::palette::HORIZON;
+use crate::character::{Figure, HEIGHT};
 use crate::controls::Look;
 use crate::session::Game;
 use crate::smoothing::approach;
@@ -23,15 +24,15 @@ use crate::smoothing::approach;
 const FIELD_OF_VIEW: [f32; 2] = [62.0, 44.0];
 /// The share of its distance that the camera keeps while aiming.
 const AIMED_DISTANCE: f32 = 0.62;
-/// Any closer, and the pawn would fill the screen.
-const TOO_CLOSE: f32 = 0.6;
+/// From the camera to a pawn's spine. Any closer, and the pawn would fill the screen.
+const TOO_CLOSE: f32 = 0.85;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Shake>()
         .init_resource::<Killer>()
         .add_observer(note_killer)
         .add_systems(Startup, spawn)
-        .add_systems(Update, (follow, shake).chain().in_set(Stage::Camera));
+        .add_systems(Update, (follow, shake, clear_view).chain().in_set(Stage::Camera));
 }
 
 /// From 0 to 1. It dies down by itself.
@@ -89,15 +90,13 @@ fn follow(
     killer: Res<Killer>,
     time: Res<Time<Real>>,
     mut rig: Single<&mut Rig>,
-    mut bodies: Query<(&Transform, &mut Visibility)>,
+    bodies: Query<&Transform>,
 ) {
     let Some((me, pawn)) = game.me().and_then(|me| Some((me, pawn_of(me.player)?))) else { return };
     let killer = killer.0.and_then(|id| game.entity(game.world().actor(id).ok()?.avatar()?));
-    let killer = killer.and_then(|entity| Some(bodies.get(entity).ok()?.0.translation));
-    let drawn = game.entity(pawn.id()).and_then(|entity| bodies.get_mut(entity).ok());
-    let (Some((place, mut visibility)), Some(body), Some(pose)) =
-        (drawn, Body::of(pawn), pawn.get::<Pose>())
-    else {
+    let killer = killer.and_then(|entity| Some(bodies.get(entity).ok()?.translation));
+    let drawn = game.entity(pawn.id()).and_then(|entity| bodies.get(entity).ok());
+    let (Some(place), Some(body), Some(pose)) = (drawn, Body::of(pawn), pawn.get::<Pose>()) else {
         return;
     };
     let (scenery, feet) = (scenery(game.world()), place.translation);
@@ -118,7 +117,6 @@ fn follow(
         rig.steady.translation = pivot + way * room(scenery, pivot, way, offset.length());
         let forward = rig.steady.rotation.slerp(goal.rotation, ease(3.0)) * Vec3::NEG_Z;
         rig.steady.look_to(forward, Vec3::Y);
-        visibility.set_if_neq(Visibility::Inherited);
         return;
     }
     let controls = look.controls();
@@ -131,11 +129,20 @@ fn follow(
     rig.distance = rig.distance.lerp(free, ease(12.0)).min(free);
     rig.steady = Transform::from_translation(pivot - controls.aim() * rig.distance)
         .looking_to(controls.aim(), Vec3::Y);
-    visibility.set_if_neq(if rig.distance < TOO_CLOSE {
-        Visibility::Hidden
-    } else {
-        Visibility::Inherited
-    });
+}
+
+/// Pawns walk through the camera, and a wall can push it into the player's own.
+fn clear_view(rig: Single<&Rig>, mut pawns: Query<(&Transform, &mut Visibility), With<Figure>>) {
+    for (place, mut visibility) in &mut pawns {
+        let offset = rig.steady.translation - place.translation;
+        let spine = Vec3::Y * offset.y.clamp(0.0, HEIGHT * place.scale.y);
+        let is_in_the_way = offset.distance(spine) < TOO_CLOSE;
+        visibility.set_if_neq(if is_in_the_way {
+            Visibility::Hidden
+        } else {
+            Visibility::Inherited
+        });
+    }
 }
 
 /// It rolls and slides but does not turn, so that the reticle stays true.

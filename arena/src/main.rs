@@ -41,6 +41,11 @@ fn main() -> AppExit {
             return AppExit::from_code(error.exit_status());
         }
     };
+    // Bevy would panic.
+    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|it| it.is_empty()) {
+        eprintln!("error: the arena needs an X display, and DISPLAY is not set");
+        return AppExit::error();
+    }
     let window =
         Window { title: "Prowess arena".into(), resolution: args.size.into(), ..default() };
     let stages = (Stage::Dress, Stage::Place, Stage::Pose, Stage::Camera, Stage::Hud);

@@ -15,6 +15,7 @@ use prowess_shooter::items::animation_layer;
 use prowess_shooter::movement::Pose;
 use prowess_shooter::pawns::{Body, Life, Pawn};
 use skeleton::Bone;
+pub use skeleton::HEIGHT;
 use stance::{Gait, Stance};
 
 use crate::Stage;
@@ -91,7 +92,7 @@ fn dress(
             blended: stance,
             shown: stance,
         };
-        let size = Transform::from_scale(Vec3::splat(body.stand_height / skeleton::HEIGHT));
+        let size = Transform::from_scale(Vec3::splat(body.stand_height / HEIGHT));
         commands.entity(entity).insert((
             figure,
             Placement::new(&game, pose),

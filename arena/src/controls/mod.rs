@@ -3,6 +3,8 @@
 
 pub mod bindings;
 mod focus;
+#[cfg(test)]
+mod tests;
 
 use std::f32::consts::TAU;
 

@@ -120,8 +120,8 @@ fn redden(
     let (mut vignette, mut gradient, mut visibility) = vignette.into_inner();
     visibility.set_if_neq(visible_if(vignette.0 > 0.01));
     let stops = vec![
-        ColorStop::percent(DANGER.with_alpha(0.0), 60),
-        ColorStop::percent(DANGER.with_alpha(0.5 * vignette.0), 100),
+        ColorStop::percent(DANGER.with_alpha(0.0), 68),
+        ColorStop::percent(DANGER.with_alpha(0.3 * vignette.0), 100),
     ];
     *gradient =
         RadialGradient::new(UiPosition::CENTER, RadialGradientShape::FarthestCorner, stops).into();

@@ -12,7 +12,7 @@ const RADIUS: f32 = 600.0;
 
 pub fn plugin(app: &mut App) {
     let color = Color::srgb(0.84, 0.89, 1.0);
-    app.insert_resource(GlobalAmbientLight { color, brightness: 1250.0, ..default() })
+    app.insert_resource(GlobalAmbientLight { color, brightness: 1150.0, ..default() })
         .insert_resource(ClearColor(HORIZON))
         .add_systems(Startup, spawn);
 }
@@ -31,8 +31,8 @@ fn spawn(
     };
     commands.spawn((
         DirectionalLight {
-            color: Color::srgb(1.0, 0.90, 0.76),
-            illuminance: 3600.0,
+            color: Color::srgb(1.0, 0.89, 0.72),
+            illuminance: 4800.0,
             shadow_maps_enabled: *quality == Quality::High,
             ..default()
         },
