@@ -1,7 +1,5 @@
 //! Notes on an actor that let a scan be skipped. They are worked out from its state.
 
-use crate::ids::AttributeId;
-use crate::store::Key;
 use crate::time::Time;
 
 /// What an actor may have. False proves that it has not.
@@ -12,28 +10,10 @@ pub(crate) struct Hints {
     pub(crate) follows_tags: bool,
     pub(crate) follows_attributes: bool,
     pub(crate) ticking_attributes: bool,
-    /// The attributes that may have lasting modifiers.
-    pub(crate) modified: AttributeFilter,
     /// Where its periodic effects are among its effects.
     pub(crate) periodic: Positions,
     /// Nothing but ticks of periodic effects is due before this.
     pub(crate) only_ticks_before: Time,
-}
-
-/// A set of attributes that may claim members that it was never given.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct AttributeFilter(u32);
-
-impl AttributeFilter {
-    #[inline]
-    pub(crate) fn add(&mut self, attribute: AttributeId) {
-        self.0 |= 1u32.wrapping_shl(attribute.index() as u32);
-    }
-
-    #[inline]
-    pub(crate) fn may_have(self, attribute: AttributeId) -> bool {
-        self.0.wrapping_shr(attribute.index() as u32) & 1 == 1
-    }
 }
 
 /// A set of small positions in a list. Given a large one, it no longer knows its members.

@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::holders::Holders;
 use super::{ActorState, Hints, Role};
-use crate::attributes::Modifier;
 use crate::ids::{ActorId, Serial};
 use crate::store::{Blank, make_room};
 
@@ -33,16 +32,16 @@ pub(crate) struct Link {
 
 /// An actor's state, with what can be worked out from the world's.
 pub(crate) struct Actor {
-    pub(crate) state: ActorState,
-    pub(crate) role: Role,
     pub(crate) hints: Hints,
-    /// Sorted.
-    pub(crate) followers: Vec<Link>,
+    pub(crate) role: Role,
     /// It is being despawned, so nothing new may start on it.
     pub(crate) is_leaving: bool,
     is_alive: bool,
     /// It is not yet in the list of changed actors, and someone keeps that list.
     is_watched: bool,
+    pub(crate) state: ActorState,
+    /// Sorted.
+    pub(crate) followers: Vec<Link>,
 }
 
 impl Actor {
@@ -52,11 +51,10 @@ impl Actor {
         self.state.abilities.written().is_some() || self.hints.ticking_attributes
     }
 
-    /// Adds the modifier or replaces its old self, which it returns.
-    #[inline]
-    pub(crate) fn put_modifier(&mut self, modifier: Modifier) -> Option<Modifier> {
-        self.hints.modified.add(modifier.attribute);
-        self.state.attributes.put_modifier(modifier)
+    /// Whether a change to it has to be followed up at all.
+    #[inline(always)]
+    pub(crate) fn is_noticed(&self) -> bool {
+        self.is_watched || self.may_react()
     }
 
     #[inline]
@@ -81,12 +79,26 @@ pub(crate) struct Actors {
 }
 
 impl Actors {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, id: ActorId) -> Option<Slot> {
-        match self.guesses.get(self.guess_index(id)) {
-            Some(&slot) if self.holds(slot, id) => Some(slot),
-            _ => self.look_up(id),
+        self.entry(id).map(|(slot, _)| slot)
+    }
+
+    #[inline(always)]
+    fn entry(&self, id: ActorId) -> Option<(Slot, &Actor)> {
+        if let Some(&slot) = self.guesses.get(self.guess_index(id))
+            && let Some(actor) = self.get(slot)
+            && actor.is_alive
+            && actor.state.id == id
+        {
+            return Some((slot, actor));
         }
+        self.look_up(id).map(|slot| (slot, &self[slot]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, slot: Slot) -> Option<&Actor> {
+        self.slots.get(slot.index())
     }
 
     #[cold]
@@ -105,9 +117,9 @@ impl Actors {
         self.guesses[at] = slot;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn state_of(&self, id: ActorId) -> Option<&ActorState> {
-        self.find(id).map(|slot| &self[slot].state)
+        self.entry(id).map(|(_, actor)| &actor.state)
     }
 
     /// Whether `slot` still holds the actor `id`.
@@ -165,14 +177,20 @@ impl Actors {
         &mut self.edit_whole(slot).state
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn edit_whole(&mut self, slot: Slot) -> &mut Actor {
+        self.note_changed(slot);
+        &mut self[slot]
+    }
+
+    /// Every write to an actor's state that does not go through [`Self::edit`] needs this.
+    #[inline(always)]
+    pub(crate) fn note_changed(&mut self, slot: Slot) {
         let actor = &mut self.slots[slot.index()];
         if actor.is_watched {
             actor.is_watched = false;
             self.changed.iter_mut().for_each(|changed| changed.push(actor.state.id));
         }
-        actor
     }
 
     /// Replaces `into`, sorted. The first call starts the list, and gives every actor.

@@ -87,6 +87,15 @@ pub(crate) struct Modifier {
     pub(crate) value: f64,
 }
 
+impl Modifier {
+    #[inline(always)]
+    pub(super) fn applied_alone(&self, base: f64) -> f64 {
+        let mut pools = Pools::default();
+        pools.take(self.op, self.value);
+        pools.apply(base)
+    }
+}
+
 /// The values between an attribute's bounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Range {
@@ -159,7 +168,7 @@ fn one_channel(
     pools.apply(base)
 }
 
-struct Pools {
+pub(super) struct Pools {
     add: f64,
     multiply: f64,
     divide: f64,
@@ -182,8 +191,13 @@ impl Default for Pools {
 }
 
 impl Pools {
+    /// From the sums of `add`, the bonuses of `multiply` and `divide`, and `add_final`.
+    pub(super) fn of_sums([add, multiply, divide, add_final]: [f64; 4]) -> Self {
+        Self { add, multiply: 1.0 + multiply, divide: 1.0 + divide, add_final, ..Self::default() }
+    }
+
     #[inline]
-    fn apply(&self, base: f64) -> f64 {
+    pub(super) fn apply(&self, base: f64) -> f64 {
         let divisor = if self.divide.abs() < NEAR_ZERO { 1.0 } else { self.divide };
         let pooled = (base + self.add) * self.multiply / divisor * self.compound + self.add_final;
         self.replacement.unwrap_or(pooled)

@@ -46,7 +46,7 @@ impl Attributes {
             }
         }
         for modifier in modifiers.iter().filter_map(|modifier| Modifier::load(modifier, loader)) {
-            loaded.put_modifier(modifier);
+            loaded.modifiers.put(modifier);
         }
         loaded
     }

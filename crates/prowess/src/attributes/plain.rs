@@ -1,9 +1,9 @@
 //! The usual change of an attribute, in one pass: clamp it, store it and report it.
 
-use super::aggregate::aggregate;
+use std::hint::cold_path;
+
 use super::bound::Bound;
 use super::{AttributeDef, Attributes, ModifierFilter, Op, Range};
-use crate::actors::Actor;
 use crate::events::EventKind;
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
@@ -13,7 +13,8 @@ use crate::sim::{Sim, Slot};
 pub(crate) struct PlainAttribute {
     id: AttributeId,
     filter: ModifierFilter,
-    has_on_empty: bool,
+    /// Above this and `min`, it is not empty.
+    surely_above: f64,
     min: Limit,
     max: Limit,
 }
@@ -34,7 +35,8 @@ impl Limit {
 
     #[inline(always)]
     fn value(&self, held: &Attributes) -> f64 {
-        self.0.and_then(|id| held.get(id)).map_or(self.1, |value| value.current)
+        let Some(id) = self.0 else { return self.1 };
+        held.get(id).map_or(self.1, |value| value.current)
     }
 }
 
@@ -64,45 +66,54 @@ impl PlainAttribute {
             && !(def.is_derived || def.is_watched);
         let min = Limit::of(&def.min, f64::NEG_INFINITY)?;
         let max = Limit::of(&def.max, f64::INFINITY)?;
-        let (filter, has_on_empty) = (def.filter, def.on_empty.is_some());
-        stands_alone.then_some(Self { id, filter, has_on_empty, min, max })
+        let surely_above = if def.on_empty.is_some() { 0.0 } else { f64::NEG_INFINITY };
+        stands_alone.then_some(Self { id, filter: def.filter, surely_above, min, max })
     }
 
-    /// Changes the base. If there is more to do, it does nothing and returns `None`.
+    pub(crate) fn id(&self) -> AttributeId {
+        self.id
+    }
+
+    /// If there is more to do, it does nothing and returns `None`.
     #[inline(always)]
-    pub(crate) fn execute(&self, actor: &mut Actor, op: Op, value: f64) -> Option<Moved> {
-        let held = &mut actor.state.attributes;
-        if actor.hints.modified.may_have(self.id) && held.is_modified(self.id) {
+    pub(crate) fn change_base(
+        &self,
+        held: &mut Attributes,
+        change: impl FnOnce(f64) -> f64,
+    ) -> Option<Moved> {
+        if held.modifiers.may_touch(self.id) {
             return None;
         }
-        debug_assert!(!held.is_modified(self.id));
         let (min, max) = (self.min.value(held), self.max.value(held));
         let stored = held.get_mut(self.id)?;
         let (base, old) = (stored.base, stored.current);
-        let wanted = if op == Op::Add { base + value } else { rescale(op, base, value) };
-        let new = self.settle(wanted, min, max)?;
+        let new = self.settle(change(base), min, max)?;
         (stored.base, stored.current) = (new, new);
         Some(Moved { attribute: self.id, old, new, base_by: new - base })
     }
 
     /// Follows a change of its modifiers. If there is more to do, it does nothing and returns `None`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn refresh(&self, held: &mut Attributes) -> Option<Moved> {
-        let (min, max) = (self.min.value(held), self.max.value(held));
-        let at = held.position(self.id).ok()?;
-        let modifiers = held.modifiers_of(self.id).iter().copied();
-        let plain = modifiers.filter(|modifier| !modifier.is_qualified);
-        let new = self.settle(aggregate(held.values[at].base, plain, self.filter), min, max)?;
-        let old = std::mem::replace(&mut held.values[at].current, new);
+        let mut wanted = held.get(self.id)?.base;
+        if held.modifiers.may_touch(self.id) {
+            wanted = held.modifiers.apply(self.id, wanted, self.filter);
+        }
+        let new = self.settle(wanted, self.min.value(held), self.max.value(held))?;
+        let old = std::mem::replace(&mut held.get_mut(self.id)?.current, new);
         Some(Moved { attribute: self.id, old, new, base_by: 0.0 })
     }
 
     /// The clamped value, unless it may have to be announced as empty or reported as a fault.
     #[inline(always)]
     fn settle(&self, wanted: f64, min: f64, max: f64) -> Option<f64> {
+        if min < wanted && wanted < max && self.surely_above < wanted {
+            return Some(wanted + 0.0);
+        }
+        cold_path();
         let new = Range { min: Some(min), max: Some(max) }.clamp(wanted) + 0.0;
-        let may_be_empty = self.has_on_empty && (new <= min || new <= 0.0);
-        (new.is_finite() && !may_be_empty).then_some(new)
+        let may_be_empty = self.surely_above.is_finite() && (new <= min || new <= 0.0);
+        (wanted.is_finite() && !may_be_empty).then_some(new)
     }
 }
 
@@ -116,7 +127,8 @@ pub(super) fn try_execute(
     value: f64,
 ) -> Option<f64> {
     let plain = sim.content.attributes.get(attribute)?.plain.as_ref()?;
-    let moved = plain.execute(sim.rt.actors.edit_whole(slot), op, value)?;
+    let change = |base| if op == Op::Add { base + value } else { rescale(op, base, value) };
+    let moved = plain.change_base(&mut sim.edit(slot).attributes, change)?;
     if let Some(event) = moved.event() {
         sim.emit(slot, event);
         sim.may_need_ticks(slot);

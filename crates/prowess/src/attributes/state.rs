@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Modifier;
-use crate::ids::{AttributeId, Serial};
-use crate::store::{Key, make_room};
+use super::modifiers::Modifiers;
+use crate::ids::AttributeId;
+use crate::store::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Value {
@@ -19,77 +20,53 @@ pub(crate) struct Value {
 pub(crate) struct Attributes {
     /// Sorted by id.
     pub(crate) values: Vec<Value>,
-    /// Sorted by attribute, then by age. Those on an attribute that the actor lacks lie idle.
-    pub(crate) modifiers: Vec<Modifier>,
+    pub(crate) modifiers: Modifiers,
 }
 
 impl Attributes {
     /// A set's ids are consecutive, so this guess is right for an actor with one set.
     #[inline(always)]
     fn guess(&self, id: AttributeId) -> Option<usize> {
-        let at = id.index().wrapping_sub(self.values.first()?.id.index());
-        (self.values.get(at)?.id == id).then_some(at)
+        Some(id.index().wrapping_sub(self.values.first()?.id.index()))
     }
 
-    #[cold]
-    #[inline(never)]
+    /// Inlined, since a call would make its callers save their registers.
+    #[inline(always)]
     fn search(&self, id: AttributeId) -> Result<usize, usize> {
+        std::hint::cold_path();
         self.values.binary_search_by_key(&id, |value| value.id)
     }
 
     #[inline]
     pub(super) fn position(&self, id: AttributeId) -> Result<usize, usize> {
-        self.guess(id).map_or_else(|| self.search(id), Ok)
+        let is_right = |&at: &usize| self.values.get(at).is_some_and(|value| value.id == id);
+        self.guess(id).filter(is_right).map_or_else(|| self.search(id), Ok)
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, id: AttributeId) -> Option<&Value> {
-        match self.guess(id) {
-            Some(at) => self.values.get(at),
-            None => self.values.get(self.search(id).ok()?),
+        match self.values.get(self.guess(id)?) {
+            Some(value) if value.id == id => Some(value),
+            _ => self.values.get(self.search(id).ok()?),
         }
     }
 
     #[inline(always)]
     pub(super) fn get_mut(&mut self, id: AttributeId) -> Option<&mut Value> {
-        match self.guess(id) {
-            Some(at) => self.values.get_mut(at),
-            None => self.search(id).ok().and_then(|at| self.values.get_mut(at)),
+        let mut at = self.guess(id)?;
+        if self.values.get(at).is_none_or(|value| value.id != id) {
+            at = self.search(id).ok()?;
         }
+        self.values.get_mut(at)
     }
 
-    #[inline]
-    pub(super) fn is_modified(&self, id: AttributeId) -> bool {
-        self.modifiers.binary_search_by_key(&id, |modifier| modifier.attribute).is_ok()
+    #[inline(always)]
+    pub(crate) fn current_or_zero(&self, id: AttributeId) -> f64 {
+        self.get(id).map_or(0.0, |value| value.current)
     }
 
     #[inline]
     pub(crate) fn modifiers_of(&self, id: AttributeId) -> &[Modifier] {
-        let rest = &self.modifiers[self.modifiers.partition_point(|other| other.attribute < id)..];
-        &rest[..rest.partition_point(|other| other.attribute == id)]
-    }
-
-    #[inline]
-    fn find_modifier(&self, key: (AttributeId, Serial, u32)) -> Result<usize, usize> {
-        self.modifiers
-            .binary_search_by_key(&key, |other| (other.attribute, other.owner, other.index))
-    }
-
-    /// Adds the modifier or replaces its old self, which it returns.
-    #[inline]
-    pub(crate) fn put_modifier(&mut self, modifier: Modifier) -> Option<Modifier> {
-        match self.find_modifier((modifier.attribute, modifier.owner, modifier.index)) {
-            Ok(at) => Some(std::mem::replace(&mut self.modifiers[at], modifier)),
-            Err(at) => {
-                make_room(&mut self.modifiers);
-                self.modifiers.insert(at, modifier);
-                None
-            }
-        }
-    }
-
-    #[inline]
-    pub(crate) fn remove_modifier(&mut self, id: AttributeId, owner: Serial, index: u32) -> bool {
-        self.find_modifier((id, owner, index)).map(|at| self.modifiers.remove(at)).is_ok()
+        self.modifiers.of(id)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::aggregate::aggregate;
 use super::def::Holder;
 use super::{AttributeDef, Range};
 use crate::ActorRef;
@@ -87,13 +86,10 @@ pub(super) fn evaluate(
     for hook in &def.hooks {
         base = hook.clamp_base(actor, base);
     }
-    let mut current = match state.attributes.modifiers_of(id) {
-        [] => base,
-        modifiers => {
-            let plain = modifiers.iter().copied().filter(|modifier| !modifier.is_qualified);
-            range.clamp(aggregate(base, plain, def.filter))
-        }
-    };
+    let modifiers = &state.attributes.modifiers;
+    let is_modified = modifiers.may_touch(id) && !modifiers.of(id).is_empty();
+    let mut current =
+        if is_modified { range.clamp(modifiers.apply(id, base, def.filter)) } else { base };
     for hook in &def.hooks {
         current = hook.clamp_current(actor, current);
     }

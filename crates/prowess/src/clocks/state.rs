@@ -87,6 +87,12 @@ impl ActorState {
         let clocks = self.extras.written().and_then(|extras| extras.clocks.written());
         clocks.map_or(&Pace::STEADY, |clocks| &clocks.pace)
     }
+
+    /// Whether its own time is not simply the world's.
+    #[inline(always)]
+    pub(crate) fn has_own_pace(&self) -> bool {
+        self.extras.written().is_some() && *self.pace() != Pace::STEADY
+    }
 }
 
 impl ActorRef<'_> {

@@ -17,7 +17,6 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     for id in (0..content.attributes.len()).map(AttributeId::at) {
         content.attributes[id].plain = PlainAttribute::of(id, &content.attributes[id]);
     }
-    crate::effects::find_plain_effects(content);
     link_reactions(content, problems);
     reject_writes_to_derived(content, problems);
     reject_feedback(content, problems);
@@ -28,6 +27,7 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     crate::montages::reject_unknown_sections(content, problems);
     content.watches_dealt_effects =
         content.abilities.iter().any(|(_, ability)| ability.program.watches_dealt_effects());
+    crate::effects::find_plain_effects(content);
 }
 
 fn name_of(content: &Content, attribute: usize) -> &str {

@@ -1,15 +1,15 @@
-use super::apply::apply_unless_plain_hit;
+use super::apply::{apply_if_plain, apply_in_full};
 use super::capture::check_source;
 use super::{
-    ActiveEffect, Applied, EffectQuery, Removal, Spec, capture_source, change_remaining, plain,
-    remove, remove_where, set_level,
+    ActiveEffect, Applied, EffectQuery, Removal, Spec, capture_source, change_remaining, remove,
+    remove_where, set_level,
 };
 use crate::clocks::{Timebase, turns, whole_turns};
 use crate::error::finite;
 use crate::ids::{ClockId, EffectHandle, EffectId};
-use crate::sim::{Sim, Slot};
+use crate::sim::{Runtime, Sim, Slot, View};
 use crate::tags::HasTags;
-use crate::{ActorMut, ActorRef, Error, Tag, Time};
+use crate::{ActorMut, ActorRef, Content, Error, Tag, Time};
 
 /// One lasting effect on an actor, to read.
 #[derive(Clone, Copy)]
@@ -163,17 +163,18 @@ impl<'w> ActorMut<'w> {
     /// Applies an effect to this actor. A refusal is an [`Error::Apply`].
     ///
     /// An effect that reads its source needs that actor to exist, unless [`ActorRef::spec`] made it.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, spec: &Spec) -> Result<Applied, Error> {
         spec.validate(self.content())?;
         let (sim, slot) = self.parts()?;
-        if plain::hit(sim, slot, &sim.content.effects[spec.effect], spec) {
-            return Ok(Applied::Executed);
+        match apply_if_plain(sim.content, sim.rt, slot, spec) {
+            Some(applied) => Ok(applied),
+            None => apply_checked(sim.content, sim.rt, slot, spec),
         }
-        apply_checked(sim, slot, spec)
     }
 
     /// Removes a lasting effect with all its stacks.
+    #[inline]
     pub fn remove_effect(&mut self, handle: EffectHandle) -> Result<(), Error> {
         self.remove_stacks(handle, u32::MAX)
     }
@@ -257,8 +258,12 @@ impl<'w> ActorMut<'w> {
     }
 }
 
-#[inline(never)]
-fn apply_checked(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, Error> {
-    check_source(sim.view(), spec)?;
-    Ok(sim.settled(|sim| apply_unless_plain_hit(sim, slot, spec))?)
+fn apply_checked(
+    content: &Content,
+    rt: &mut Runtime,
+    slot: Slot,
+    spec: &Spec,
+) -> Result<Applied, Error> {
+    check_source(View { content, rt }, spec)?;
+    Ok(Sim { content, rt }.settled(|sim| apply_in_full(sim, slot, spec))?)
 }

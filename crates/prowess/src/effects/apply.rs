@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::capture::{capture_on_apply, hand_down};
 use super::def::FollowUp;
+use super::plain::Plain;
 use super::{EffectDef, EffectInputs, Spec, execute, lasting, plain, rolls};
 use crate::events::{EventKind, Fault};
 use crate::formula::Party;
 use crate::ids::{EffectHandle, EffectId};
 use crate::registry::Subject;
-use crate::sim::{Sim, Slot, Upkeep};
-use crate::{ActorRef, Role, Tag, Visibility};
+use crate::sim::{Runtime, Sim, Slot, Upkeep};
+use crate::{ActorRef, Content, Role, Tag, Visibility};
 
 /// What applying an effect did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,35 +105,45 @@ pub trait EffectRule: Send + Sync + 'static {
 }
 
 /// The caller's spec must be valid for the content.
-#[inline]
 fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
-    if plain::hit(sim, slot, &sim.content.effects[spec.effect], spec) {
-        Ok(Applied::Executed)
-    } else {
-        apply_unless_plain_hit(sim, slot, spec)
+    match apply_if_plain(sim.content, sim.rt, slot, spec) {
+        Some(applied) => Ok(applied),
+        None => apply_in_full(sim, slot, spec),
     }
 }
 
-#[inline]
-pub(super) fn apply_unless_plain_hit(
+/// It settles by itself, and needs no check of the spec's source.
+#[inline(always)]
+pub(super) fn apply_if_plain(
+    content: &Content,
+    rt: &mut Runtime,
+    slot: Slot,
+    spec: &Spec,
+) -> Option<Applied> {
+    match &content.effects[spec.effect].plain {
+        Plain::Hit(change) => {
+            plain::hit(content, rt, slot, change, spec).then_some(Applied::Executed)
+        }
+        Plain::Held(hold) => plain::add(content, rt, slot, hold, spec).map(Applied::Lasting),
+        _ => None,
+    }
+}
+
+#[inline(never)]
+pub(super) fn apply_in_full(
     sim: &mut Sim<'_>,
     slot: Slot,
     spec: &Spec,
 ) -> Result<Applied, ApplyError> {
-    let Some(handle) = plain::add(sim, slot, &sim.content.effects[spec.effect], spec) else {
-        return apply_in_full(sim, slot, spec);
-    };
-    report(sim, slot, spec, Ok(Applied::Lasting(handle)));
-    Ok(Applied::Lasting(handle))
-}
-
-#[inline(never)]
-fn apply_in_full(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
     let (def, role) = (&sim.content.effects[spec.effect], sim.role(slot));
     if role == Role::Replica || role == Role::Predicted && def.visibility == Visibility::Server {
         return Ok(Applied::Deferred);
     }
-    let result = if def.is_lasting() || def.has_snapshots || def.needs_tags_for(spec) {
+    let only_modifies = matches!(def.plain, Plain::Modifiers) && spec.modifiers().is_empty();
+    let result = if only_modifies && plain::is_open(&sim.rt.actors[slot], def.visibility) {
+        execute::execute(sim, slot, def, spec);
+        Ok(Applied::Executed)
+    } else if def.is_lasting() || def.has_snapshots || def.needs_tags_for(spec) {
         let mut own = sim.rt.scratch.specs.copy_of(spec);
         capture_on_apply(sim.view(), sim.state(slot), &mut own);
         let result = admit(sim, slot, def, &own).and_then(|()| {
@@ -152,12 +163,7 @@ fn apply_in_full(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, 
 }
 
 #[inline(always)]
-pub(super) fn report(
-    sim: &mut Sim<'_>,
-    slot: Slot,
-    spec: &Spec,
-    result: Result<Applied, ApplyError>,
-) {
+fn report(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, result: Result<Applied, ApplyError>) {
     let (effect, source) = (spec.effect, spec.source.unwrap_or(sim.id(slot)));
     match result {
         Ok(applied) => {

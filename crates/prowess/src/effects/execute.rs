@@ -13,21 +13,11 @@ use crate::sim::{Sim, Slot};
 #[inline]
 pub(super) fn execute(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) {
     if def.execution.is_none() && def.cues.is_empty() && spec.modifiers().is_empty() {
-        execute_modifiers_from(sim, slot, def, spec, 0);
+        for modifier in &def.modifiers {
+            execute_modifier(sim, slot, def, spec, modifier);
+        }
     } else {
         execute_with_outputs(sim, slot, def, spec);
-    }
-}
-
-pub(super) fn execute_modifiers_from(
-    sim: &mut Sim<'_>,
-    slot: Slot,
-    def: &EffectDef,
-    spec: &Spec,
-    first: usize,
-) {
-    for modifier in &def.modifiers[first..] {
-        execute_modifier(sim, slot, def, spec, modifier);
     }
 }
 

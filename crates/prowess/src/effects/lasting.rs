@@ -141,6 +141,7 @@ pub(super) fn changed(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 }
 
 /// Removes `stacks` of the effect at `at`, or all of them. Losing some leaves its timers alone.
+#[inline]
 pub(crate) fn remove(
     sim: &mut Sim<'_>,
     slot: Slot,
@@ -151,7 +152,7 @@ pub(crate) fn remove(
     let held = sim.state(slot).effects.list[at].spec.stacks;
     if let left @ 1.. = held.saturating_sub(stacks.unwrap_or(u32::MAX)) {
         stacking::set_stacks(sim, slot, at, left);
-    } else if !plain::remove(sim, slot, at, removal) {
+    } else if !plain::remove(sim.content, sim.rt, slot, at, removal) {
         remove_in_full(sim, slot, at, removal);
     }
 }

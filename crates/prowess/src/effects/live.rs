@@ -56,7 +56,7 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
             Some(value) => {
                 let held =
                     Modifier { attribute, owner, effect, index, op, channel, is_qualified, value };
-                let replaced = sim.rt.actors.edit_whole(slot).put_modifier(held);
+                let replaced = sim.edit(slot).attributes.modifiers.put(held);
                 has_new |= replaced.is_none();
                 replaced != Some(held)
             }
@@ -64,7 +64,7 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
                 if state.attributes.get(attribute).is_some() {
                     sim.fault_on(slot, Fault::EffectNotFinite(effect));
                 }
-                sim.edit(slot).attributes.remove_modifier(attribute, owner, index)
+                sim.edit(slot).attributes.modifiers.remove(attribute, owner, index)
             }
         };
         if has_changed {
@@ -88,7 +88,7 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         }
         let held =
             Modifier { attribute, owner, effect, index, op, channel, is_qualified: false, value };
-        sim.rt.actors.edit_whole(slot).put_modifier(held);
+        sim.edit(slot).attributes.modifiers.put(held);
         attributes::mark_stale(sim, slot, attribute);
     }
 }
@@ -121,7 +121,7 @@ pub(crate) fn would_hold<'a>(
 pub(super) fn drop_added(sim: &mut Sim<'_>, slot: Slot, owner: Serial, spec: &Spec) {
     let first = sim.content.effects[spec.effect].held_modifiers().len() as u32;
     for (added, index) in held_added(sim.content, spec).iter().zip(first..) {
-        if sim.edit(slot).attributes.remove_modifier(added.attribute, owner, index) {
+        if sim.edit(slot).attributes.modifiers.remove(added.attribute, owner, index) {
             attributes::mark_stale(sim, slot, added.attribute);
         }
     }
@@ -131,7 +131,7 @@ pub(super) fn drop_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let held = &sim.state(slot).effects.list[at];
     let (owner, def) = (held.serial, &sim.content.effects[held.spec.effect]);
     for (modifier, index) in def.held_modifiers().iter().zip(0..) {
-        if sim.edit(slot).attributes.remove_modifier(modifier.attribute.value, owner, index) {
+        if sim.edit(slot).attributes.modifiers.remove(modifier.attribute.value, owner, index) {
             attributes::mark_stale(sim, slot, modifier.attribute.value);
         }
     }

@@ -75,8 +75,15 @@ pub(crate) struct ActiveEffects {
 }
 
 impl ActiveEffects {
+    /// The newest and the oldest are asked for most often, so the ends are tried first.
+    #[inline]
     pub(crate) fn position(&self, serial: Serial) -> Option<usize> {
-        self.list.binary_search_by_key(&serial, |effect| effect.serial).ok()
+        let all = &self.list[..];
+        match (all.first()?, all.last()?) {
+            (_, newest) if newest.serial == serial => Some(all.len() - 1),
+            (oldest, _) if oldest.serial == serial => Some(0),
+            _ => all.binary_search_by_key(&serial, |effect| effect.serial).ok(),
+        }
     }
 
     pub(crate) fn get(&self, serial: Serial) -> Option<&ActiveEffect> {

@@ -119,7 +119,7 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
     state.random.hide_server_stream();
     state.tags.retain(|tag| owner.sees_tag(content, tag));
     state.attributes.values.retain(|value| owner.sees_attribute(content, value.id));
-    state.attributes.modifiers.retain_mut(|modifier| {
+    state.attributes.modifiers.retain(|modifier| {
         // A secret effect's modifier stays, without its name, or the sum could not be predicted.
         let is_secret = !owner.sees_effect(content, modifier.effect);
         if is_secret {

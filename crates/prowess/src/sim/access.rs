@@ -4,6 +4,7 @@ use crate::actors::{ActorState, Stream, lifecycle};
 use crate::attributes::Passage;
 use crate::effects::Turn;
 use crate::events::{Event, EventKind, Fault, FaultReport};
+use crate::store::make_room_for_many;
 use crate::tags::Tag;
 use crate::{ActorId, ActorMut, ActorRef, Content, Error, Role, TickRate, Time};
 
@@ -152,6 +153,7 @@ impl<'w> Sim<'w> {
     pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
         let state = &self.rt.actors[slot].state;
         let event = self.rt.origin.event(self.rt.now, state.id, kind);
+        make_room_for_many(&mut self.rt.events.list, 256);
         self.rt.events.list.push(event);
         if state.abilities.written().is_some() {
             self.notify_of_last_event(slot);
@@ -283,9 +285,7 @@ impl<'w> Sim<'w> {
 
     #[inline]
     pub(crate) fn schedule(&mut self, slot: Slot, due: Due) {
-        let actor = &mut self.rt.actors[slot];
-        actor.hints.only_ticks_before = actor.hints.only_ticks_before.min(due.0);
-        self.rt.timers.bring_forward(actor.state.id, slot, due);
+        self.rt.schedule(slot, due);
     }
 
     pub(crate) fn grant_tags(&mut self, slot: Slot, tags: &[Tag]) {

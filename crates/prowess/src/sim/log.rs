@@ -1,12 +1,12 @@
 //! Reporting events while an actor is borrowed, with its reactions queued afterwards.
 
-use super::{Origin, Sim, Slot, Task};
+use super::{Origin, Runtime, Sim, Slot, Task};
 use crate::actors::Actor;
 use crate::events::{Event, EventKind};
 use crate::ids::{ActorId, Cause};
 use crate::time::Time;
 
-/// Takes one actor's events. Follow it with [`Sim::react_since`] if the actor may react.
+/// Takes one actor's events. Follow it with [`Sim::follow_up_since`].
 pub(crate) struct Log<'a> {
     list: &'a mut Vec<Event>,
     origin: &'a mut Origin,
@@ -32,15 +32,33 @@ impl Log<'_> {
     }
 }
 
-impl Sim<'_> {
-    /// An actor to change, with the log that its events go to.
+impl Runtime {
+    /// An actor, with the log that its events go to.
     #[inline(always)]
     pub(crate) fn open(&mut self, slot: Slot) -> (&mut Actor, Log<'_>) {
-        let rt = &mut *self.rt;
-        let actor = rt.actors.edit_whole(slot);
-        let (list, origin, now) = (&mut rt.events.list, &mut rt.origin, &rt.now);
+        let actor = &mut self.actors[slot];
+        let (list, origin, now) = (&mut self.events.list, &mut self.origin, &self.now);
         let log = Log { list, origin, now, actor: actor.state.id };
         (actor, log)
+    }
+
+    /// The same, if the log can take two events without a call to grow it.
+    #[inline(always)]
+    pub(crate) fn open_for_two(&mut self, slot: Slot) -> Option<(&mut Actor, Log<'_>)> {
+        let (len, capacity) = (self.events.list.len(), self.events.list.capacity());
+        let has_room = len != capacity && len + 1 != capacity;
+        (has_room && self.actors.get(slot).is_some()).then(|| self.open(slot))
+    }
+}
+
+impl Sim<'_> {
+    /// Notes the actor as changed, and reacts to its events from `first` on.
+    #[inline(never)]
+    pub(crate) fn follow_up_since(&mut self, slot: Slot, first: usize) {
+        self.rt.actors.note_changed(slot);
+        if self.rt.actors[slot].may_react() || self.content.watches_dealt_effects {
+            self.react_since(slot, first);
+        }
     }
 
     /// Queues what the actor's events from `first` on lead to, and settles that unless it is part

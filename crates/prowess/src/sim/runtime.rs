@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::roster::Roster;
 use super::timers::Timers;
 use super::work::Work;
-use super::{Clock, Origin, Slot};
+use super::{Clock, Due, Origin, Slot};
 use crate::actors::Actors;
 use crate::cues::CueParams;
 use crate::effects::{Outputs, Spec};
@@ -79,6 +79,13 @@ pub(crate) struct Runtime {
 }
 
 impl Runtime {
+    #[inline]
+    pub(crate) fn schedule(&mut self, slot: Slot, due: Due) {
+        let actor = &mut self.actors[slot];
+        actor.hints.only_ticks_before = actor.hints.only_ticks_before.min(due.0);
+        self.timers.bring_forward(actor.state.id, slot, due);
+    }
+
     /// Puts the world between two ticks, ready for a game's commands.
     pub(crate) fn rest(&mut self) {
         self.now = self.shared.clock.boundary();

@@ -4,7 +4,13 @@
 /// every actor, so spare capacity would be a good part of a world's memory.
 #[inline]
 pub(crate) fn make_room<T>(list: &mut Vec<T>) {
+    make_room_for_many(list, 2);
+}
+
+/// The same, for a list that a world has only one of, and so can grow by at least `step`.
+#[inline]
+pub(crate) fn make_room_for_many<T>(list: &mut Vec<T>, step: usize) {
     if list.len() == list.capacity() {
-        list.reserve_exact((list.len() / 8).max(2));
+        list.reserve_exact((list.len() / 8).max(step));
     }
 }

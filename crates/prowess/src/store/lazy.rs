@@ -38,6 +38,11 @@ impl<T: Blank> Lazy<T> {
         self.0.get_or_insert_with(|| Box::new(T::blank().clone()))
     }
 
+    #[inline(never)]
+    fn copy_written(&mut self, source: &T) {
+        self.edit().clone_from(source);
+    }
+
     /// `None` proves that the value is blank. `Some` proves nothing.
     pub(crate) fn written(&self) -> Option<&T> {
         self.0.as_deref()
@@ -72,9 +77,10 @@ impl<T: Blank> Clone for Lazy<T> {
         Self(self.0.clone())
     }
 
+    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         if self.0.is_some() || source.0.is_some() {
-            self.edit().clone_from(source);
+            self.copy_written(source);
         }
     }
 }

@@ -10,7 +10,7 @@ mod recycled;
 mod table;
 
 pub use blob::Blob;
-pub(crate) use growth::make_room;
+pub(crate) use growth::{make_room, make_room_for_many};
 pub(crate) use lazy::{Blank, Lazy, blank};
 pub(crate) use marking::{Mark, marker};
 pub use packed::EncodeError;

@@ -5,23 +5,40 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Blank, make_room};
 
+/// Up to this many items are moved to close a gap. A longer list moves its shorter side.
+const SHORT: usize = 32;
+
 /// A list that keeps removed items as spares, so that the memory inside them is used again.
 pub(crate) struct Recycled<T> {
+    /// Those outside `start..end` are the spares.
     items: Vec<T>,
-    len: usize,
+    start: u32,
+    end: u32,
 }
 
 impl<T: Clone> Recycled<T> {
+    #[inline]
     pub(crate) fn push_copy(&mut self, item: &T) -> &mut T {
-        match self.items.get_mut(self.len) {
-            Some(spare) => spare.clone_from(item),
-            None => {
-                make_room(&mut self.items);
-                self.items.push(item.clone());
-            }
+        let at = self.end as usize;
+        if at == self.items.len() {
+            return self.push_without_spare(item);
         }
-        self.len += 1;
-        &mut self.items[self.len - 1]
+        self.end += 1;
+        self.items[at].clone_from(item);
+        &mut self.items[at]
+    }
+
+    #[cold]
+    fn push_without_spare(&mut self, item: &T) -> &mut T {
+        // Moving every item is paid for by the removals that left as many spares in front.
+        if self.start as usize >= self.len().max(1) {
+            self.items.rotate_left(self.start as usize);
+            (self.start, self.end) = (0, self.end - self.start);
+        } else {
+            make_room(&mut self.items);
+            self.items.push(item.clone());
+        }
+        self.push_copy(item)
     }
 
     pub(crate) fn push_blank(&mut self) -> &mut T
@@ -37,50 +54,99 @@ impl<T: Clone> Recycled<T> {
     where
         T: Blank,
     {
-        if self.len == self.items.len() {
-            return self.push_blank();
+        let at = self.end as usize;
+        if at == self.items.len() {
+            return self.push_without_spare(T::blank());
         }
-        self.len += 1;
-        &mut self.items[self.len - 1]
+        self.end += 1;
+        &mut self.items[at]
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, index: usize, item: &T) {
+        let is_last = index == self.len();
+        self.push_copy(item);
+        if !is_last {
+            self[index..].rotate_right(1);
+        }
     }
 
     /// Keeps the order of the rest.
     #[inline]
     pub(crate) fn remove(&mut self, index: usize) {
-        if index + 1 != self.len {
+        let len = self.len();
+        if index + 1 == len {
+            self.end -= 1;
+        } else if index < len / 2 && len > SHORT {
+            self[..=index].rotate_right(1);
+            self.start += 1;
+        } else {
             self[index..].rotate_left(1);
+            self.end -= 1;
         }
-        self.len -= 1;
+        if len == 1 {
+            self.clear();
+        }
     }
 
     /// Keeps the order of the rest.
     pub(crate) fn retain(&mut self, mut is_kept: impl FnMut(&T) -> bool) {
-        let mut kept = 0;
-        for at in 0..self.len {
-            if is_kept(&self.items[at]) {
-                self.items.swap(kept, at);
+        self.retain_mut(|item| is_kept(item));
+    }
+
+    /// Keeps the order of the rest.
+    pub(crate) fn retain_mut(&mut self, mut is_kept: impl FnMut(&mut T) -> bool) {
+        let mut kept = self.start;
+        for at in self.start as usize..self.end as usize {
+            if is_kept(&mut self.items[at]) {
+                self.items.swap(kept as usize, at);
                 kept += 1;
             }
         }
-        self.len = kept;
+        self.end = kept;
     }
 
     pub(crate) fn clear(&mut self) {
-        self.len = 0;
+        (self.start, self.end) = (0, 0);
+    }
+}
+
+impl<T> Recycled<T> {
+    /// As the slice's own, but with no check that can panic.
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize) -> Option<&T> {
+        self.items.get(self.place_of(index)?)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
+        self.place_of(index).and_then(|at| self.items.get_mut(at))
+    }
+
+    #[inline(always)]
+    fn place_of(&self, index: usize) -> Option<usize> {
+        (index < self.len()).then(|| self.start as usize + index)
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        (self.end - self.start) as usize
     }
 }
 
 impl<T> Deref for Recycled<T> {
     type Target = [T];
 
+    #[inline]
     fn deref(&self) -> &[T] {
-        &self.items[..self.len]
+        &self.items[self.start as usize..self.end as usize]
     }
 }
 
 impl<T> DerefMut for Recycled<T> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.items[..self.len]
+        &mut self.items[self.start as usize..self.end as usize]
     }
 }
 
@@ -92,7 +158,7 @@ impl<T> Default for Recycled<T> {
 
 impl<T> From<Vec<T>> for Recycled<T> {
     fn from(items: Vec<T>) -> Self {
-        Self { len: items.len(), items }
+        Self { start: 0, end: items.len() as u32, items }
     }
 }
 

@@ -106,11 +106,7 @@ pub(super) fn relink_followers(sim: &mut Sim<'_>) {
 
 pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     let id = sim.id(slot);
-    let actor = &mut sim.rt.actors[slot];
-    actor.hints = Hints::default();
-    for modifier in &actor.state.attributes.modifiers {
-        actor.hints.modified.add(modifier.attribute);
-    }
+    sim.rt.actors[slot].hints = Hints::default();
     sim.rt.actors.note_game_state(slot);
     if sim.role(slot) == Role::Replica {
         return sim.rt.timers.remove(slot);

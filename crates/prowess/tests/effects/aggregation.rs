@@ -173,3 +173,34 @@ fn source_tags_are_taken_at_creation_and_target_tags_at_application() {
     rig.edit().apply(&late).unwrap();
     assert_eq!(rig.value("Health"), 95.0);
 }
+
+#[test]
+fn hundreds_of_modifiers_pool_as_a_few_do_whatever_order_they_go_in() {
+    let kinds = [("add", "0.1"), ("multiply", "1.01"), ("divide", "1.02"), ("add_final", "3")];
+    let effect = |&(op, value)| lasting(op, "Score", op, value);
+    let odd_one = lasting("Double", "Score", "compound", "2");
+    let mut rig = Rig::new(&(kinds.iter().map(effect).collect::<String>() + &odd_one));
+    rig.set("Score", 50.0);
+    let mut held: Vec<_> =
+        (0..400).map(|at| (at % 4, rig.apply(kinds[at % 4].0).handle().unwrap())).collect();
+    while !held.is_empty() {
+        let (_, handle) = held.remove(held.len() * 7 % 11 % held.len());
+        rig.edit().remove_effect(handle).unwrap();
+        let count = |kind| held.iter().filter(|(own, _)| *own == kind).count() as f64;
+        let scaled = (50.0 + 0.1 * count(0)) * (1.0 + 0.01 * count(1)) / (1.0 + 0.02 * count(2));
+        let value = rig.value("Score");
+        assert_near(value, scaled + 3.0 * count(3));
+
+        if held.len().is_multiple_of(25) {
+            let world = &mut rig.game.world;
+            let bytes = world.snapshot().to_bytes();
+            world
+                .restore(&prowess::Snapshot::from_bytes(&bytes, world.content()).unwrap())
+                .unwrap();
+            let double = rig.apply("Double").handle().unwrap();
+            assert_near(rig.value("Score"), 2.0 * scaled + 3.0 * count(3));
+            rig.edit().remove_effect(double).unwrap();
+            assert_eq!(rig.value("Score"), value);
+        }
+    }
+}

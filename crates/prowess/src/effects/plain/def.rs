@@ -1,29 +1,48 @@
 //! Which effects are plain, and all that their short cuts need, in one place.
 
-use crate::attributes::{Op, PlainAttribute};
+use crate::attributes::{Attributes, Modifier, Moved, Op, PlainAttribute};
+use crate::clocks::Timebase;
 use crate::effects::{EffectDef, Lifetime, ModifierDef, Spec};
 use crate::formula::{Expr, Part, Party, Probe, Read, Scaling};
-use crate::ids::{AttributeId, EffectId};
+use crate::ids::{AttributeId, EffectId, Serial};
 use crate::store::Key;
-use crate::{Content, Time};
+use crate::{Content, Time, Visibility};
 
 #[derive(Default)]
+#[repr(u8)]
 pub(crate) enum Plain {
     #[default]
     No,
-    Instant(Box<[PlainChange]>),
+    Hit(PlainChange),
+    /// An instant effect with other modifiers, but nothing to check, capture or follow up.
+    Modifiers,
     /// Its ticks are plain. Adding and removing it may not be.
-    Periodic(Box<[PlainChange]>),
+    Tick(PlainChange),
     Held(PlainHold),
 }
 
-/// One modifier of a base.
+/// An effect's only modifier, which adds to a base.
 pub(crate) struct PlainChange {
-    pub(super) attribute: PlainAttribute,
-    pub(super) op: Op,
+    attribute: PlainAttribute,
+    /// The most stacks that it is multiplied by.
+    scale_limit: u32,
     pub(super) amount: Amount,
+    pub(super) visibility: Visibility,
+    /// Some ability waits for the effects that its owner deals.
+    pub(super) is_watched_by_source: bool,
 }
 
+impl PlainChange {
+    /// If there is more to do, as for an amount that is not finite, it does nothing.
+    #[inline(always)]
+    pub(super) fn make(&self, held: &mut Attributes, amount: f64, stacks: u32) -> Option<Moved> {
+        let total =
+            if stacks == 1 { amount } else { amount * f64::from(stacks.min(self.scale_limit)) };
+        self.attribute.change_base(held, |base| base + total)
+    }
+}
+
+#[repr(u8)]
 pub(super) enum Amount {
     Number(f64),
     /// From the current value of one attribute.
@@ -34,8 +53,12 @@ pub(super) enum Amount {
 /// A lasting effect whose duration and modifiers are numbers.
 pub(crate) struct PlainHold {
     pub(super) duration: Time,
+    pub(super) timebase: Timebase,
+    pub(super) visibility: Visibility,
+    /// All but their owner.
+    pub(super) modifiers: Box<[Modifier]>,
     /// Those that it modifies, each once, in the order in which attributes are recomputed.
-    pub(super) attributes: Box<[(AttributeId, PlainAttribute)]>,
+    pub(super) attributes: Box<[PlainAttribute]>,
 }
 
 impl Spec {
@@ -48,14 +71,15 @@ impl Spec {
     }
 }
 
-/// Attributes and effects must be linked.
+/// All else must be linked.
 pub(crate) fn find_plain_effects(content: &mut Content) {
     for id in (0..content.effects.len()).map(EffectId::at) {
-        content.effects[id].plain = classify(content, &content.effects[id]).unwrap_or_default();
+        content.effects[id].plain = classify(content, id).unwrap_or_default();
     }
 }
 
-fn classify(content: &Content, def: &EffectDef) -> Option<Plain> {
+fn classify(content: &Content, effect: EffectId) -> Option<Plain> {
+    let def = &content.effects[effect];
     let only_modifies = content.rules.effects.is_empty()
         && def.execution.is_none()
         && def.cues.is_empty()
@@ -63,14 +87,13 @@ fn classify(content: &Content, def: &EffectDef) -> Option<Plain> {
     if !only_modifies {
         None
     } else if def.periodic.is_some() {
-        changes(content, def).map(Plain::Periodic)
+        change(content, def).map(Plain::Tick)
     } else if !arrives_quietly(def) {
         None
     } else if def.is_lasting() {
-        hold(content, def).map(Plain::Held)
+        hold(content, effect).map(Plain::Held)
     } else {
-        // The full path can take over halfway only if it has no tags to capture first.
-        changes(content, def).filter(|all| all.len() == 1 || !def.keeps_tags).map(Plain::Instant)
+        change(content, def).map(Plain::Hit).or((!def.keeps_tags).then_some(Plain::Modifiers))
     }
 }
 
@@ -84,16 +107,19 @@ fn arrives_quietly(def: &EffectDef) -> bool {
         && def.follow_ups().next().is_none()
 }
 
-fn changes(content: &Content, def: &EffectDef) -> Option<Box<[PlainChange]>> {
+fn change(content: &Content, def: &EffectDef) -> Option<PlainChange> {
+    let [modifier @ ModifierDef { op: Op::Add, .. }] = &def.modifiers[..] else { return None };
+    let attribute = content.attributes[modifier.attribute.value].plain?;
     let mut read = def.reads.iter().filter_map(Read::attribute);
-    if read.any(|(id, _)| content.attributes[id].is_qualified) {
-        return None;
-    }
-    let change = |modifier: &ModifierDef| {
-        let attribute = content.attributes[modifier.attribute.value].plain?;
-        Some(PlainChange { attribute, op: modifier.op, amount: amount(def, &modifier.value) })
+    let amount = amount(def, &modifier.value);
+    let change = PlainChange {
+        attribute,
+        scale_limit: def.scale(u32::MAX),
+        amount,
+        visibility: def.visibility,
+        is_watched_by_source: content.watches_dealt_effects,
     };
-    def.modifiers.iter().map(change).collect()
+    read.all(|(id, _)| !content.attributes[id].is_qualified).then_some(change)
 }
 
 fn amount(def: &EffectDef, value: &Expr) -> Amount {
@@ -114,7 +140,8 @@ fn amount(def: &EffectDef, value: &Expr) -> Amount {
     }
 }
 
-fn hold(content: &Content, def: &EffectDef) -> Option<PlainHold> {
+fn hold(content: &Content, effect: EffectId) -> Option<PlainHold> {
+    let def = &content.effects[effect];
     let has_presence = def.is_stacking()
         || def.may_respond
         || def.cooldown_of.is_some()
@@ -122,8 +149,8 @@ fn hold(content: &Content, def: &EffectDef) -> Option<PlainHold> {
         || def.pool.is_some()
         || !(def.grant_tags.is_empty() && def.grant_abilities.is_empty() && def.blocks.is_empty())
         || !(def.reactions.is_empty() && def.active_while.is_empty() && def.captures.is_empty());
-    let are_numbers = def.modifiers.iter().all(|modifier| modifier.value.constant().is_some());
-    if has_presence || !are_numbers || def.clock.timebase().counts_turns() {
+    let (timebase, visibility) = (def.clock.timebase(), def.visibility);
+    if has_presence || timebase.counts_turns() {
         return None;
     }
     let duration = match &def.lifetime {
@@ -133,7 +160,19 @@ fn hold(content: &Content, def: &EffectDef) -> Option<PlainHold> {
     let mut ids: Vec<_> = def.modifiers.iter().map(|modifier| modifier.attribute.value).collect();
     ids.sort_unstable_by_key(|&id| content.attributes[id].rank);
     ids.dedup();
-    let attributes = ids.into_iter().map(|id| Some((id, content.attributes[id].plain?)));
-    let attributes = attributes.collect::<Option<_>>()?;
-    (duration >= Time::SHORTEST).then_some(PlainHold { duration, attributes })
+    let attributes =
+        ids.into_iter().map(|id| content.attributes[id].plain).collect::<Option<_>>()?;
+    let modifier = |(own, index): (&ModifierDef, u32)| {
+        let (attribute, value) = (own.attribute.value, own.value.constant()? + 0.0);
+        let (owner, op, channel) = (Serial::default(), own.op, own.channel);
+        Some(Modifier { attribute, owner, effect, index, op, channel, is_qualified: false, value })
+    };
+    let modifiers = def.modifiers.iter().zip(0..).map(modifier).collect::<Option<_>>()?;
+    (duration >= Time::SHORTEST).then_some(PlainHold {
+        duration,
+        timebase,
+        visibility,
+        modifiers,
+        attributes,
+    })
 }

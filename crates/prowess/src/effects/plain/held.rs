@@ -4,113 +4,140 @@ use super::def::{Plain, PlainHold};
 use crate::attributes::{self, Modifier};
 use crate::effects::capture::capture_on_apply;
 use crate::effects::state::Countdown;
-use crate::effects::{ActiveEffect, EffectDef, Removal, Spec};
+use crate::effects::{ActiveEffect, Removal, Spec};
 use crate::events::EventKind;
 use crate::ids::EffectHandle;
-use crate::sim::{Order, Sim, Slot};
+use crate::sim::{Due, Order, Runtime, Sim, Slot, View};
 use crate::store::Key;
-use crate::{Time, limits};
+use crate::{Content, Time, limits};
 
-/// Adds a valid spec without reporting it as applied, or does nothing and returns `None`.
-#[inline]
+/// Applies a valid spec and settles, or does nothing and returns `None`.
 pub(crate) fn add(
-    sim: &mut Sim<'_>,
+    content: &Content,
+    rt: &mut Runtime,
     slot: Slot,
-    def: &EffectDef,
+    hold: &PlainHold,
     spec: &Spec,
 ) -> Option<EffectHandle> {
-    let Plain::Held(hold) = &def.plain else { return None };
-    let actor = &sim.rt.actors[slot];
-    let has_room = actor.state.effects.list.len() < limits::EFFECTS_PER_ACTOR;
-    if !(super::is_open(actor, def) && has_room && spec.stacks == 1 && spec.adds_nothing()) {
+    let effect = spec.effect;
+    let expiry = Countdown::start(rt.now, hold.duration);
+    let cause = rt.origin.cause.then(effect.index() as u64);
+    let actor = &mut rt.actors[slot];
+    let is_plain = spec.stacks == 1 && spec.adds_nothing() && !actor.state.has_own_pace();
+    let at = actor.state.effects.list.len();
+    if !(is_plain && super::is_open(actor, hold.visibility) && at < limits::EFFECTS_PER_ACTOR) {
         return None;
     }
-    let (id, effect, timebase) = (actor.state.id, spec.effect, def.clock.timebase());
-    let has_tags_to_capture = spec.source.is_some_and(|source| source != id)
-        || !actor.state.tags.is_empty()
-        || actor.state.extras.written().is_some()
-        || spec.data.written().is_some();
-    let captured = has_tags_to_capture.then(|| {
-        let mut own = sim.rt.scratch.specs.copy_of(spec);
-        capture_on_apply(sim.view(), sim.state(slot), &mut own);
-        own
-    });
-    let expiry = Countdown::start(sim.reading(slot, timebase), hold.duration);
-    let cause = sim.rt.origin.cause.then(effect.index() as u64);
-
-    let actor = sim.rt.actors.edit_whole(slot);
-    let serial = actor.state.effects.last.advance();
-    let held = actor.state.effects.list.push_spare();
-    held.spec.clone_from(captured.as_ref().unwrap_or(spec));
-    held.spec.source.get_or_insert(id);
+    let state = &mut actor.state;
+    let (id, serial) = (state.id, state.effects.last.advance());
+    let source = spec.source.unwrap_or(id);
+    let held = state.effects.list.push_spare();
+    held.spec.clone_from(spec);
     // Spelt out, so that a new field cannot be left with what an old effect had in it.
     let ActiveEffect {
         serial: own_serial,
-        spec: _,
+        spec: own,
         expiry: own_expiry,
         period,
-        timebase: own_timebase,
+        timebase,
         cause: own_cause,
         is_inhibited,
         is_cut,
     } = held;
-    (*own_serial, *own_expiry, *own_timebase, *own_cause) = (serial, expiry, timebase, cause);
-    (*period, *is_inhibited, *is_cut) = (Countdown::NEVER, false, false);
-    for (modifier, index) in def.modifiers.iter().zip(0..) {
-        actor.put_modifier(Modifier {
-            attribute: modifier.attribute.value,
-            owner: serial,
-            effect,
-            index,
-            op: modifier.op,
-            channel: modifier.channel,
-            is_qualified: false,
-            value: modifier.value.constant().unwrap_or_default() + 0.0,
-        });
+    (*own_serial, own.source, *own_expiry, *own_cause) = (serial, Some(source), expiry, cause);
+    (*period, *timebase, *is_inhibited, *is_cut) = (Countdown::NEVER, hold.timebase, false, false);
+    let has_tags_to_capture = source != id
+        || !state.tags.is_empty()
+        || state.extras.written().is_some()
+        || spec.data.written().is_some();
+    for modifier in &hold.modifiers {
+        state.attributes.modifiers.put(Modifier { owner: serial, ..*modifier });
     }
-
-    if let Some(own) = captured {
-        sim.rt.scratch.specs.give_back(own);
+    if has_tags_to_capture {
+        capture(content, rt, slot, at);
     }
-    if expiry.due != Time::NEVER {
-        sim.schedule_on(slot, timebase, expiry.due, Order::Expiries);
+    if hold.duration != Time::NEVER {
+        rt.schedule(slot, Due(expiry.due, Order::Expiries));
     }
-    refresh(sim, slot, hold);
-    Some(EffectHandle { actor: id, serial })
+    let handle = EffectHandle { actor: id, serial };
+    finish(
+        content,
+        rt,
+        slot,
+        hold,
+        EventKind::EffectApplied { effect, source, handle: Some(handle) },
+    );
+    Some(handle)
 }
 
-/// Removes the whole effect at `at` and reports that, or does nothing and returns false.
-#[inline]
-pub(crate) fn remove(sim: &mut Sim<'_>, slot: Slot, at: usize, removal: Removal) -> bool {
-    let content = sim.content;
-    let actor = sim.rt.actors.edit_whole(slot);
+#[inline(never)]
+fn capture(content: &Content, rt: &mut Runtime, slot: Slot, at: usize) {
+    let stand_in = Spec::new(rt.actors[slot].state.effects.list[at].spec.effect);
+    let mut spec = std::mem::replace(&mut rt.actors[slot].state.effects.list[at].spec, stand_in);
+    capture_on_apply(View { content, rt }, &rt.actors[slot].state, &mut spec);
+    rt.actors[slot].state.effects.list[at].spec = spec;
+}
+
+/// Removes the whole effect at `at`, or does nothing and returns false.
+pub(crate) fn remove(
+    content: &Content,
+    rt: &mut Runtime,
+    slot: Slot,
+    at: usize,
+    removal: Removal,
+) -> bool {
+    let actor = &mut rt.actors[slot];
     let held = &actor.state.effects.list[at];
-    let (effect, def) = (held.spec.effect, &content.effects[held.spec.effect]);
-    let Plain::Held(hold) = &def.plain else { return false };
+    let effect = held.spec.effect;
+    let Plain::Held(hold) = &content.effects[effect].plain else { return false };
     if !held.spec.adds_nothing() {
         return false;
     }
     let handle = EffectHandle { actor: actor.state.id, serial: held.serial };
-    for (modifier, index) in def.modifiers.iter().zip(0..) {
-        actor.state.attributes.remove_modifier(modifier.attribute.value, handle.serial, index);
+    for modifier in &hold.modifiers {
+        actor.state.attributes.modifiers.remove(modifier.attribute, handle.serial, modifier.index);
     }
     actor.remove_effect(at);
-    refresh(sim, slot, hold);
-    sim.emit(slot, EventKind::EffectRemoved { effect, handle, removal });
+    finish(content, rt, slot, hold, EventKind::EffectRemoved { effect, handle, removal });
     true
 }
 
-#[inline]
-fn refresh(sim: &mut Sim<'_>, slot: Slot, hold: &PlainHold) {
-    for (id, attribute) in &hold.attributes {
-        let Some(moved) = attribute.refresh(&mut sim.edit(slot).attributes) else {
-            attributes::mark_stale(sim, slot, *id);
-            attributes::recompute_stale(sim);
-            continue;
+/// Recomputes the attributes, reports `last`, and settles.
+#[inline(always)]
+fn finish(content: &Content, rt: &mut Runtime, slot: Slot, hold: &PlainHold, last: EventKind) {
+    let (actor, mut log) = rt.open(slot);
+    let first = log.len();
+    for (done, attribute) in hold.attributes.iter().enumerate() {
+        let Some(moved) = attribute.refresh(&mut actor.state.attributes) else {
+            return finish_in_full(&mut Sim { content, rt }, slot, hold, done, first, last);
         };
-        if let Some(event) = moved.event() {
-            sim.emit(slot, event);
-            sim.may_need_ticks(slot);
+        if let Some(changed) = moved.event() {
+            log.push(changed);
         }
     }
+    log.push(last);
+    if actor.is_noticed() || content.watches_dealt_effects {
+        Sim { content, rt }.follow_up_since(slot, first);
+    }
+}
+
+#[cold]
+fn finish_in_full(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    hold: &PlainHold,
+    done: usize,
+    first: usize,
+    last: EventKind,
+) {
+    sim.settled(|sim| {
+        sim.follow_up_since(slot, first);
+        for attribute in &hold.attributes[done..] {
+            attributes::mark_stale(sim, slot, attribute.id());
+        }
+        attributes::recompute_stale(sim);
+        let at = sim.rt.events.len();
+        sim.rt.open(slot).1.push(last);
+        sim.react_since(slot, at);
+    });
 }

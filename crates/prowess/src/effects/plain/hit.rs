@@ -1,103 +1,87 @@
-//! Executing plain modifiers.
+//! Applying an instant effect that adds to one attribute.
 
-use super::def::{Amount, Plain, PlainChange};
-use crate::actors::ActorState;
-use crate::effects::apply::{Applied, report};
-use crate::effects::execute::execute_modifiers_from;
-use crate::effects::{EffectDef, EffectInputs, Spec};
+use super::def::{Amount, PlainChange};
+use crate::Content;
+use crate::effects::{EffectInputs, Spec};
 use crate::events::EventKind;
-use crate::formula::{Expr, Party};
-use crate::sim::{Sim, Slot, View};
+use crate::formula::{Expr, Party, Scaling};
+use crate::ids::AttributeId;
+use crate::sim::{Runtime, Sim, Slot, View};
 
-/// Applies a valid spec of an instant effect and settles, or does nothing and returns false.
+/// Applies a valid spec and settles, or does nothing and returns false.
 #[inline(always)]
-pub(crate) fn hit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> bool {
-    let Plain::Instant(changes) = &def.plain else { return false };
-    if !(super::is_open(&sim.rt.actors[slot], def) && spec.modifiers().is_empty()) {
-        return false;
-    }
-    let [change] = &changes[..] else { return hit_several(sim, slot, def, changes, spec) };
-    let Some(value) = change.value(sim.view(), slot, def, spec) else { return false };
-    let (actor, mut log) = sim.open(slot);
-    let Some(moved) = change.attribute.execute(actor, change.op, value) else { return false };
-    let (effect, source) = (spec.effect, spec.source.unwrap_or(actor.state.id));
-    let first = log.len();
-    if let Some(event) = moved.event() {
-        log.push(event);
-    }
-    log.push(EventKind::EffectApplied { effect, source, handle: None });
-    if actor.may_react() || sim.content.watches_dealt_effects {
-        sim.react_since(slot, first);
-    }
-    true
-}
-
-#[inline(never)]
-fn hit_several(
-    sim: &mut Sim<'_>,
+pub(crate) fn hit(
+    content: &Content,
+    rt: &mut Runtime,
     slot: Slot,
-    def: &EffectDef,
-    changes: &[PlainChange],
+    change: &PlainChange,
     spec: &Spec,
 ) -> bool {
-    // The full path refuses a spec whose source is gone, which it cannot do halfway.
-    if !def.captures.is_empty() && spec.source.is_some_and(|id| sim.rt.actors.find(id).is_none()) {
-        return false;
+    let amount = match &change.amount {
+        Amount::Number(number) => *number,
+        Amount::Scaled(party, attribute, scaling) => {
+            scale(rt, slot, spec, *party, *attribute, scaling)
+        }
+        Amount::Formula(formula) => evaluate(View { content, rt }, slot, spec, formula),
+    };
+    let first = rt.events.len();
+    match land(rt, slot, change, spec, amount) {
+        Landing::Declined => return false,
+        Landing::Unnoticed => {}
+        Landing::Noticed => Sim { content, rt }.follow_up_since(slot, first),
     }
-    let first = sim.rt.events.len();
-    let done = changes.iter().take_while(|change| {
-        change.value(sim.view(), slot, def, spec).is_some_and(|value| change.make(sim, slot, value))
-    });
-    let done = done.count();
-    sim.settled(|sim| {
-        sim.react_since(slot, first);
-        execute_modifiers_from(sim, slot, def, spec, done);
-        report(sim, slot, spec, Ok(Applied::Executed));
-    });
     true
 }
 
-impl PlainChange {
-    /// `None` if it is not finite, or if an instant effect's source is gone.
-    #[inline(always)]
-    pub(super) fn value(
-        &self,
-        view: View<'_>,
-        slot: Slot,
-        def: &EffectDef,
-        spec: &Spec,
-    ) -> Option<f64> {
-        let value = match &self.amount {
-            Amount::Number(number) => *number,
-            Amount::Scaled(party, attribute, scaling) => {
-                let actor = match spec.source {
-                    Some(source) if *party == Party::Source => view.rt.actors.state_of(source)?,
-                    _ => &view.rt.actors[slot].state,
-                };
-                let read = actor.attributes.get(*attribute).map_or(0.0, |value| value.current);
-                Some(scaling.apply(read) + 0.0).filter(|value| value.is_finite())?
-            }
-            Amount::Formula(formula) => evaluate(view, &view.rt.actors[slot].state, spec, formula)?,
-        };
-        Some(if spec.stacks == 1 { value } else { stacked(self, value, def.scale(spec.stacks)) })
-    }
+enum Landing {
+    Declined,
+    Unnoticed,
+    /// Something may react to its events, or keeps a list of the actors that changed.
+    Noticed,
+}
 
-    /// Changes the base and logs it, or does nothing and returns false.
-    #[inline(always)]
-    pub(super) fn make(&self, sim: &mut Sim<'_>, slot: Slot, value: f64) -> bool {
-        let (actor, mut log) = sim.open(slot);
-        let moved = self.attribute.execute(actor, self.op, value);
-        moved.map(|moved| moved.event().map(|event| log.push(event))).is_some()
+/// It calls nothing and cannot panic, which lets the compiler keep it all in registers.
+#[inline(never)]
+fn land(rt: &mut Runtime, slot: Slot, change: &PlainChange, spec: &Spec, amount: f64) -> Landing {
+    let Some((actor, mut log)) = rt.open_for_two(slot) else { return Landing::Declined };
+    if !(super::is_open(actor, change.visibility) && spec.modifiers().is_empty()) {
+        return Landing::Declined;
+    }
+    let Some(moved) = change.make(&mut actor.state.attributes, amount, spec.stacks) else {
+        return Landing::Declined;
+    };
+    let (effect, source) = (spec.effect, spec.source.unwrap_or(actor.state.id));
+    if let Some(changed) = moved.event() {
+        log.push(changed);
+    }
+    log.push(EventKind::EffectApplied { effect, source, handle: None });
+    if actor.is_noticed() || change.is_watched_by_source {
+        Landing::Noticed
+    } else {
+        Landing::Unnoticed
     }
 }
 
-#[inline(never)]
-fn stacked(change: &PlainChange, value: f64, stacks: u32) -> f64 {
-    change.op.stacked(value, stacks)
+/// NaN if it reads a source that is gone, which the full path has an answer to.
+#[inline]
+fn scale(
+    rt: &Runtime,
+    slot: Slot,
+    spec: &Spec,
+    party: Party,
+    attribute: AttributeId,
+    scaling: &Scaling,
+) -> f64 {
+    let actor = match spec.source.filter(|_| party == Party::Source) {
+        Some(source) => rt.actors.state_of(source),
+        None => Some(&rt.actors[slot].state),
+    };
+    actor.map_or(f64::NAN, |actor| scaling.apply(actor.attributes.current_or_zero(attribute)))
 }
 
+/// NaN as for [`scale`].
 #[inline(never)]
-fn evaluate(view: View<'_>, target: &ActorState, spec: &Spec, formula: &Expr) -> Option<f64> {
-    let inputs = EffectInputs::new(view, target, spec);
-    if inputs.lacks_source() { None } else { formula.value(&inputs) }
+fn evaluate(view: View<'_>, slot: Slot, spec: &Spec, formula: &Expr) -> f64 {
+    let inputs = EffectInputs::new(view, &view.rt.actors[slot].state, spec);
+    if inputs.lacks_source() { f64::NAN } else { formula.raw(&inputs) }
 }

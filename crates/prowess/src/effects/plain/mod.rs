@@ -14,13 +14,12 @@ pub(super) use held::{add, remove};
 pub(super) use hit::hit;
 pub(crate) use ticks::fire_plain_ticks;
 
-use super::EffectDef;
 use crate::actors::Actor;
 use crate::{Role, Visibility};
 
 /// Whether nothing on the actor can refuse or defer an effect.
 #[inline(always)]
-fn is_open(actor: &Actor, def: &EffectDef) -> bool {
-    let is_foreseen = || actor.role == Role::Predicted && def.visibility != Visibility::Server;
+pub(super) fn is_open(actor: &Actor, visibility: Visibility) -> bool {
+    let is_foreseen = || actor.role == Role::Predicted && visibility != Visibility::Server;
     (actor.role.is_authority() || is_foreseen()) && !actor.is_leaving && !actor.hints.immunities
 }

@@ -1,67 +1,82 @@
-//! The ticks of plain periodic effects.
+//! The ticks of periodic effects that add to one attribute.
 
-use super::def::Plain;
-use crate::Time;
-use crate::clocks::Pace;
-use crate::effects::execute::execute_modifiers_from;
-use crate::effects::lasting::with_spec;
+use super::def::{Amount, Plain, PlainChange};
+use crate::effects::EffectInputs;
 use crate::events::EventKind;
 use crate::ids::EffectHandle;
-use crate::sim::{Sim, Slot};
+use crate::sim::{Runtime, Sim, Slot, View};
+use crate::{Content, Time};
 
 /// Fires the actor's ticks that are due at `time`, and returns when the next one is.
 ///
 /// It stops and returns `None` before a tick that is not plain, or after one that led to more.
-#[inline]
-pub(crate) fn fire_plain_ticks(sim: &mut Sim<'_>, slot: Slot, time: Time) -> Option<Time> {
-    let actor = &sim.rt.actors[slot];
-    if actor.state.extras.written().is_some() && *actor.state.pace() != Pace::STEADY {
-        return None;
-    }
+#[inline(never)]
+pub(crate) fn fire_plain_ticks(
+    content: &Content,
+    rt: &mut Runtime,
+    slot: Slot,
+    time: Time,
+) -> Option<Time> {
+    let actor = rt.actors.get(slot).filter(|actor| !actor.state.has_own_pace())?;
+    let (positions, may_react) = (actor.hints.periodic.members()?, actor.may_react());
     let mut next = Time::NEVER;
-    for at in actor.hints.periodic.members()? {
-        let effect = &sim.state(slot).effects.list[at];
-        if !effect.timebase.counts_turns() {
-            let due = effect.period.due;
-            next = next.min(if due <= time { tick(sim, slot, at)? } else { due });
+    for at in positions {
+        let held = rt.actors.get(slot)?.state.effects.list.get(at)?;
+        let mut due = if held.timebase.counts_turns() { Time::NEVER } else { held.period.due };
+        if due <= time {
+            let Plain::Tick(change) = &content.effects.get(held.spec.effect)?.plain else {
+                return None;
+            };
+            let amount = match change.amount {
+                Amount::Number(number) => number,
+                _ => evaluate(View { content, rt }, slot, at, &change.amount),
+            };
+            let first = rt.events.len();
+            due = tick(rt, slot, at, change, amount)?;
+            rt.actors.note_changed(slot);
+            if may_react && (Sim { content, rt }).react_since(slot, first) {
+                return None;
+            }
         }
+        next = next.min(due);
     }
     Some(next)
 }
 
-/// Returns when the effect's next tick is due.
+/// Returns when the effect's next tick is, or does nothing and returns `None`.
 #[inline(always)]
-fn tick(sim: &mut Sim<'_>, slot: Slot, at: usize) -> Option<Time> {
-    let content = sim.content;
-    let (actor, mut log) = sim.open(slot);
-    let (may_react, first) = (actor.may_react(), log.len());
-    let held = &mut actor.state.effects.list[at];
-    let (effect, def) = (held.spec.effect, &content.effects[held.spec.effect]);
-    let Plain::Periodic(changes) = &def.plain else { return None };
+fn tick(
+    rt: &mut Runtime,
+    slot: Slot,
+    at: usize,
+    change: &PlainChange,
+    amount: f64,
+) -> Option<Time> {
+    let (actor, mut log) = rt.open_for_two(slot)?;
+    let state = &mut actor.state;
+    let held = state.effects.list.get_mut(at)?;
     if held.is_inhibited || !held.spec.modifiers().is_empty() {
         return None;
     }
+    let moved = change.make(&mut state.attributes, amount, held.spec.stacks)?;
     (held.cause, held.period.due) = (held.cause.then(0), held.period.due + held.period.length);
-    let (due, handle) =
-        (held.period.due, EffectHandle { actor: actor.state.id, serial: held.serial });
+    let handle = EffectHandle { actor: state.id, serial: held.serial };
     log.blame(held.cause);
-    log.push(EventKind::EffectTicked { effect, handle });
-    for (done, change) in changes.iter().enumerate() {
-        let value = change.value(sim.view(), slot, def, &sim.state(slot).effects.list[at].spec);
-        if !value.is_some_and(|value| change.make(sim, slot, value)) {
-            finish_in_full(sim, slot, at, first, done);
-            return None;
-        }
+    log.push(EventKind::EffectTicked { effect: held.spec.effect, handle });
+    if let Some(changed) = moved.event() {
+        log.push(changed);
     }
-    (!may_react || !sim.react_since(slot, first)).then_some(due)
+    Some(held.period.due)
 }
 
-#[cold]
-fn finish_in_full(sim: &mut Sim<'_>, slot: Slot, at: usize, first: usize, done: usize) {
-    sim.settled(|sim| {
-        sim.react_since(slot, first);
-        with_spec(sim, slot, at, |sim, def, spec| {
-            execute_modifiers_from(sim, slot, def, spec, done)
-        });
-    });
+#[inline(never)]
+fn evaluate(view: View<'_>, slot: Slot, at: usize, amount: &Amount) -> f64 {
+    let holder = &view.rt.actors[slot].state;
+    match amount {
+        Amount::Number(number) => *number,
+        Amount::Scaled(_, id, scaling) => scaling.apply(holder.attributes.current_or_zero(*id)),
+        Amount::Formula(formula) => {
+            formula.raw(&EffectInputs::new(view, holder, &holder.effects.list[at].spec))
+        }
+    }
 }

@@ -103,11 +103,16 @@ impl Timers {
     pub(crate) fn bring_forward(&mut self, actor: ActorId, slot: Slot, due: Due) {
         let current = self.all.get(slot.index()).map(|timer| Due(timer.time, timer.order));
         if due < current.unwrap_or(Due::NEVER) {
-            self.set(actor, slot, due);
+            self.set_sooner(actor, slot, due);
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn set_sooner(&mut self, actor: ActorId, slot: Slot, due: Due) {
+        self.set(actor, slot, due);
+    }
+
+    #[inline(always)]
     pub(crate) fn set(&mut self, actor: ActorId, slot: Slot, Due(time, order): Due) {
         if time == Time::NEVER {
             return self.remove(slot);

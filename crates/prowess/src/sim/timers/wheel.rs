@@ -68,13 +68,15 @@ impl Wheel {
         }
         let first = turn_of(std::mem::replace(&mut self.taken_until, boundary));
         for turn in (first..=turn_of(boundary).min(first + SPOKES - 1)).rev() {
-            let mut at = self.heads[spoke(turn)];
+            let mut at = std::mem::replace(&mut self.heads[spoke(turn)], END);
             while let Some(timer) = all.get_mut(at as usize) {
                 let next = timer.links[1];
+                self.len -= 1;
                 if timer.time <= boundary {
                     timer.place = Place::Ready;
-                    self.remove(all, at);
                     ready.push(at);
+                } else {
+                    self.insert(all, at);
                 }
                 at = next;
             }
