@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use prowess::{ActorId, Content, Named, Spec, World};
 
 pub fn content() -> Result<Arc<Content>> {
-    Ok(Content::builder().load_str("content.toml", include_str!("content.toml")).build()?)
+    let source = include_str!("../../crates/prowess/tests/crowd.toml");
+    Ok(Content::builder().load_str("crowd.toml", source).build()?)
 }
 
 pub struct Scene {

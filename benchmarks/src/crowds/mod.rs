@@ -1,5 +1,7 @@
 //! The same crowd of actors, and the same work on it, as each entrant does them.
 
+#[cfg(feature = "bevy")]
+mod engine;
 mod floor;
 mod library;
 
@@ -85,6 +87,14 @@ pub trait Crowd {
 pub enum Entrant {
     Floor,
     Prowess,
+    #[cfg(feature = "bevy")]
+    Plugin,
+    #[cfg(feature = "bevy")]
+    Gauge,
+    #[cfg(feature = "bevy")]
+    Alchemy,
+    #[cfg(feature = "bevy")]
+    GaugeDirect,
 }
 
 #[derive(PartialEq)]
@@ -100,6 +110,14 @@ impl Entrant {
         match self {
             Self::Floor => "Hand-written",
             Self::Prowess => "Prowess",
+            #[cfg(feature = "bevy")]
+            Self::Plugin => "bevy_prowess",
+            #[cfg(feature = "bevy")]
+            Self::Gauge => "gauge",
+            #[cfg(feature = "bevy")]
+            Self::Alchemy => "alchemy",
+            #[cfg(feature = "bevy")]
+            Self::GaugeDirect => "gauge, direct",
         }
     }
 
@@ -107,6 +125,12 @@ impl Entrant {
         match self {
             Self::Floor => Side::Reference,
             Self::Prowess => Side::Ours,
+            #[cfg(feature = "bevy")]
+            Self::Plugin => Side::Ours,
+            #[cfg(feature = "bevy")]
+            Self::Gauge | Self::Alchemy => Side::Peer,
+            #[cfg(feature = "bevy")]
+            Self::GaugeDirect => Side::Reference,
         }
     }
 
@@ -114,6 +138,14 @@ impl Entrant {
         let crowd: Box<dyn Crowd> = match self {
             Self::Floor => Box::new(floor::Floor::new(actors)),
             Self::Prowess => Box::new(library::Library::new(actors)?),
+            #[cfg(feature = "bevy")]
+            Self::Plugin => Box::new(engine::Plugged::new(actors)?),
+            #[cfg(feature = "bevy")]
+            Self::Gauge => Box::new(engine::Gauge::new(actors, engine::Route::Instant)?),
+            #[cfg(feature = "bevy")]
+            Self::Alchemy => Box::new(engine::Alchemy::new(actors)),
+            #[cfg(feature = "bevy")]
+            Self::GaugeDirect => Box::new(engine::Gauge::new(actors, engine::Route::Direct)?),
         };
         Ok(Entry { entrant: self, actors, crowd })
     }
