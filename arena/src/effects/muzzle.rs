@@ -19,14 +19,19 @@ pub enum Discharge {
 #[derive(Resource, Default)]
 pub struct Discharges(pub Vec<(Entity, Discharge)>);
 
-fn emit(mut discharges: ResMut<Discharges>, figures: Query<&Figure>, mut emitter: Emitter) {
+fn emit(
+    mut discharges: ResMut<Discharges>,
+    figures: Query<(&Figure, &Visibility)>,
+    mut emitter: Emitter,
+) {
     for (pawn, discharge) in discharges.0.drain(..) {
-        let Ok(&Figure { muzzle: Some(muzzle), velocity, .. }) = figures.get(pawn) else {
-            continue;
-        };
+        let Ok((figure, visibility)) = figures.get(pawn) else { continue };
+        let Some(muzzle) = figure.muzzle else { continue };
         match discharge {
+            // The camera is so near that the flash would cover the target.
+            Discharge::Flash { .. } if visibility == Visibility::Hidden => {}
             Discharge::Flash { size } => {
-                emitter.muzzle_flash(muzzle.translation, *muzzle.forward(), size, velocity);
+                emitter.muzzle_flash(muzzle.translation, *muzzle.forward(), size, figure.velocity);
             }
             Discharge::Tracer { end, colour } => emitter.tracer(muzzle.translation, end, colour),
         }

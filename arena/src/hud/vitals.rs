@@ -1,18 +1,23 @@
 //! Health and cooldowns, at the bottom left.
 
 use bevy::prelude::*;
+use bevy_prowess::prelude::*;
 
 use super::widgets::*;
 use crate::Stage;
 use crate::art::palette::{AMBER, DANGER, HEALTH, SHIELD};
 use crate::controls::bindings::BINDINGS;
-use crate::session::Game;
+use crate::session::{Game, Me};
 
 const LOW_HEALTH: f32 = 0.35;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn).add_systems(Update, (tint_health, recharge).in_set(Stage::Hud));
+    app.add_systems(Startup, spawn)
+        .add_systems(Update, (show, tint_health, recharge).in_set(Stage::Hud));
 }
+
+#[derive(Component)]
+struct Vitals;
 
 #[derive(Component)]
 struct HealthBar;
@@ -27,7 +32,7 @@ struct Cooldown {
 fn spawn(mut commands: Commands) {
     let corner =
         floating(Node { left: MARGIN, bottom: MARGIN, ..column(6.0, AlignItems::Stretch) });
-    let root = commands.spawn((corner, ShownIf(|me| me.is_alive()))).id();
+    let root = commands.spawn((Vitals, corner)).id();
     let tiles = commands.spawn((row(6.0), ChildOf(root))).id();
     for binding in BINDINGS.iter().filter(|it| ["dash", "grenade", "melee"].contains(&it.action)) {
         let tile = Node { flex_grow: 1.0, flex_basis: px(0), ..column(2.0, AlignItems::Center) };
@@ -69,6 +74,11 @@ fn spawn(mut commands: Commands) {
             ),
         ],
     ));
+}
+
+/// The debug overlay needs this corner, and shows the same things.
+fn show(game: Game, overlay: Res<Overlay>, mut vitals: Single<&mut Visibility, With<Vitals>>) {
+    vitals.set_if_neq(visible_if(!overlay.is_visible && game.me().is_some_and(Me::is_alive)));
 }
 
 fn tint_health(game: Game, mut bar: Single<&mut BackgroundColor, With<HealthBar>>) {
