@@ -57,7 +57,7 @@ impl Actor {
         self.is_watched || self.may_react()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove_effect(&mut self, at: usize) {
         self.state.effects.list.remove(at);
         self.hints.periodic.close_up(at, self.state.effects.list.len());

@@ -102,7 +102,7 @@ impl Modifiers {
         let replaced = match self.find(modifier.place()) {
             Ok(at) => Some(std::mem::replace(&mut self.list[at], modifier)),
             Err(at) => {
-                self.list.insert(at, &modifier);
+                self.list.insert(at, modifier);
                 None
             }
         };

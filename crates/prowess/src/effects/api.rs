@@ -1,15 +1,15 @@
 use super::apply::{apply_if_plain, apply_in_full};
 use super::capture::check_source;
 use super::{
-    ActiveEffect, Applied, EffectQuery, Removal, Spec, capture_source, change_remaining, remove,
-    remove_where, set_level,
+    ActiveEffect, Applied, EffectQuery, Removal, Spec, capture_source, change_remaining, plain,
+    remove, remove_where, set_level,
 };
 use crate::clocks::{Timebase, turns, whole_turns};
 use crate::error::finite;
 use crate::ids::{ClockId, EffectHandle, EffectId};
 use crate::sim::{Runtime, Sim, Slot, View};
 use crate::tags::HasTags;
-use crate::{ActorMut, ActorRef, Content, Error, Tag, Time};
+use crate::{ActorMut, ActorRef, Content, Error, Role, Tag, Time};
 
 /// One lasting effect on an actor, to read.
 #[derive(Clone, Copy)]
@@ -176,6 +176,15 @@ impl<'w> ActorMut<'w> {
     /// Removes a lasting effect with all its stacks.
     #[inline]
     pub fn remove_effect(&mut self, handle: EffectHandle) -> Result<(), Error> {
+        let (sim, slot) = self.parts()?;
+        let actor = &sim.rt.actors[slot];
+        if actor.role != Role::Replica
+            && actor.state.id == handle.actor
+            && let Some(at) = actor.state.effects.position(handle.serial)
+            && plain::remove(sim.content, sim.rt, slot, at, Removal::Removed)
+        {
+            return Ok(());
+        }
         self.remove_stacks(handle, u32::MAX)
     }
 

@@ -10,7 +10,7 @@ use crate::time::Time;
 pub(crate) struct Log<'a> {
     list: &'a mut Vec<Event>,
     origin: &'a mut Origin,
-    now: &'a Time,
+    now: Time,
     actor: ActorId,
 }
 
@@ -20,15 +20,20 @@ impl Log<'_> {
         self.list.len()
     }
 
-    /// Sets the cause of all that follows.
+    /// Logs the events of a new cause, which also becomes that of all that follows.
     #[inline(always)]
-    pub(crate) fn blame(&mut self, cause: Cause) {
+    pub(crate) fn push_caused(&mut self, cause: Cause, first: EventKind, then: Option<EventKind>) {
+        let origin = Origin { cause, ..*self.origin };
+        self.list.push(origin.event(self.now, self.actor, first));
+        if let Some(kind) = then {
+            self.list.push(origin.event(self.now, self.actor, kind));
+        }
         self.origin.cause = cause;
     }
 
     #[inline(always)]
     pub(crate) fn push(&mut self, kind: EventKind) {
-        self.list.push(self.origin.event(*self.now, self.actor, kind));
+        self.list.push(self.origin.event(self.now, self.actor, kind));
     }
 }
 
@@ -37,7 +42,7 @@ impl Runtime {
     #[inline(always)]
     pub(crate) fn open(&mut self, slot: Slot) -> (&mut Actor, Log<'_>) {
         let actor = &mut self.actors[slot];
-        let (list, origin, now) = (&mut self.events.list, &mut self.origin, &self.now);
+        let (list, origin, now) = (&mut self.events.list, &mut self.origin, self.now);
         let log = Log { list, origin, now, actor: actor.state.id };
         (actor, log)
     }

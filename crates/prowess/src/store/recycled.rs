@@ -62,30 +62,42 @@ impl<T: Clone> Recycled<T> {
         &mut self.items[at]
     }
 
-    #[inline]
-    pub(crate) fn insert(&mut self, index: usize, item: &T) {
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, index: usize, item: T) {
         let is_last = index == self.len();
-        self.push_copy(item);
-        if !is_last {
-            self[index..].rotate_right(1);
+        match self.items.get_mut(self.end as usize) {
+            Some(spare) if is_last => {
+                *spare = item;
+                self.end += 1;
+            }
+            _ => self.insert_by_moving(index, item),
         }
     }
 
+    #[inline(never)]
+    fn insert_by_moving(&mut self, index: usize, item: T) {
+        self.push_copy(&item);
+        self[index..].rotate_right(1);
+    }
+
     /// Keeps the order of the rest.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove(&mut self, index: usize) {
-        let len = self.len();
-        if index + 1 == len {
+        if index + 1 == self.len() {
             self.end -= 1;
-        } else if index < len / 2 && len > SHORT {
+        } else {
+            self.remove_by_moving(index);
+        }
+    }
+
+    #[inline(never)]
+    fn remove_by_moving(&mut self, index: usize) {
+        if index < self.len() / 2 && self.len() > SHORT {
             self[..=index].rotate_right(1);
             self.start += 1;
         } else {
             self[index..].rotate_left(1);
             self.end -= 1;
-        }
-        if len == 1 {
-            self.clear();
         }
     }
 

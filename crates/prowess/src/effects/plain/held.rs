@@ -60,13 +60,8 @@ pub(crate) fn add(
         rt.schedule(slot, Due(expiry.due, Order::Expiries));
     }
     let handle = EffectHandle { actor: id, serial };
-    finish(
-        content,
-        rt,
-        slot,
-        hold,
-        EventKind::EffectApplied { effect, source, handle: Some(handle) },
-    );
+    let applied = move || EventKind::EffectApplied { effect, source, handle: Some(handle) };
+    finish(content, rt, slot, hold, applied);
     Some(handle)
 }
 
@@ -78,7 +73,7 @@ fn capture(content: &Content, rt: &mut Runtime, slot: Slot, at: usize) {
     rt.actors[slot].state.effects.list[at].spec = spec;
 }
 
-/// Removes the whole effect at `at`, or does nothing and returns false.
+/// Removes the whole effect at `at` and settles, or does nothing and returns false.
 pub(crate) fn remove(
     content: &Content,
     rt: &mut Runtime,
@@ -87,7 +82,7 @@ pub(crate) fn remove(
     removal: Removal,
 ) -> bool {
     let actor = &mut rt.actors[slot];
-    let held = &actor.state.effects.list[at];
+    let Some(held) = actor.state.effects.list.get(at) else { return false };
     let effect = held.spec.effect;
     let Plain::Held(hold) = &content.effects[effect].plain else { return false };
     if !held.spec.adds_nothing() {
@@ -98,24 +93,30 @@ pub(crate) fn remove(
         actor.state.attributes.modifiers.remove(modifier.attribute, handle.serial, modifier.index);
     }
     actor.remove_effect(at);
-    finish(content, rt, slot, hold, EventKind::EffectRemoved { effect, handle, removal });
+    finish(content, rt, slot, hold, move || EventKind::EffectRemoved { effect, handle, removal });
     true
 }
 
-/// Recomputes the attributes, reports `last`, and settles.
+/// Recomputes the attributes, reports `last`, and settles. Made late, that event needs no copy.
 #[inline(always)]
-fn finish(content: &Content, rt: &mut Runtime, slot: Slot, hold: &PlainHold, last: EventKind) {
+fn finish(
+    content: &Content,
+    rt: &mut Runtime,
+    slot: Slot,
+    hold: &PlainHold,
+    last: impl FnOnce() -> EventKind,
+) {
     let (actor, mut log) = rt.open(slot);
     let first = log.len();
     for (done, attribute) in hold.attributes.iter().enumerate() {
         let Some(moved) = attribute.refresh(&mut actor.state.attributes) else {
-            return finish_in_full(&mut Sim { content, rt }, slot, hold, done, first, last);
+            return finish_in_full(&mut Sim { content, rt }, slot, hold, done, first, last());
         };
         if let Some(changed) = moved.event() {
             log.push(changed);
         }
     }
-    log.push(last);
+    log.push(last());
     if actor.is_noticed() || content.watches_dealt_effects {
         Sim { content, rt }.follow_up_since(slot, first);
     }

@@ -61,12 +61,10 @@ fn tick(
     let moved = change.make(&mut state.attributes, amount, held.spec.stacks)?;
     (held.cause, held.period.due) = (held.cause.then(0), held.period.due + held.period.length);
     let handle = EffectHandle { actor: state.id, serial: held.serial };
-    log.blame(held.cause);
-    log.push(EventKind::EffectTicked { effect: held.spec.effect, handle });
-    if let Some(changed) = moved.event() {
-        log.push(changed);
-    }
-    Some(held.period.due)
+    let (ticked, due) =
+        (EventKind::EffectTicked { effect: held.spec.effect, handle }, held.period.due);
+    log.push_caused(held.cause, ticked, moved.event());
+    Some(due)
 }
 
 #[inline(never)]
