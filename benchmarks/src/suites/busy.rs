@@ -24,14 +24,18 @@ pub struct Second {
     pub worst: f64,
 }
 
-/// Adds the effects, and lets the entries play in turn, a second each round.
+/// Adds the effects, and lets the entries play in turn, two seconds each round.
 pub fn race(rounds: Rounds, entries: &mut [Entry]) -> Result<Vec<Second>> {
     entries.iter_mut().try_for_each(|entry| entry.crowd.add_effects())?;
     let medians = rounds.medians(|watch| {
-        let seconds = entries.iter_mut().map(|entry| play_second(watch, &mut *entry.crowd));
+        let seconds = entries.iter_mut().map(|entry| {
+            // As in the other suites, the first lap takes the caches back from the other entrants.
+            play_second(Stopwatch::Off, &mut *entry.crowd)?;
+            play_second(watch, &mut *entry.crowd)
+        });
         Ok(seconds.collect::<Result<Vec<_>>>()?.into_flattened())
     })?;
-    entries.iter().try_for_each(|entry| expect_played(entry, rounds.total()))?;
+    entries.iter().try_for_each(|entry| expect_played(entry, 2 * rounds.total()))?;
     Ok(medians.as_chunks().0.iter().map(|&[mean, worst]| Second { mean, worst }).collect())
 }
 
