@@ -5,8 +5,9 @@ mod support;
 use allocation_counter::measure;
 use prowess::{Tag, Time, WorldOptions};
 use prowess_shooter::game::{self, MatchOptions};
-use prowess_shooter::items;
+use prowess_shooter::movement::Controls;
 use prowess_shooter::pawns::{Controller, Player};
+use prowess_shooter::{Kit, items};
 use support::Range;
 
 const ENDLESS_GUN: &str = "
@@ -72,4 +73,30 @@ fn switching_guns_blasting_dying_and_respawning_allocate_nothing() {
     let before = deaths(&range);
     assert_eq!(measure(|| round(&mut range)).count_total, 0);
     assert!(deaths(&range) > before);
+}
+
+#[test]
+fn restoring_a_predicted_pawn_and_replaying_its_ticks_allocate_nothing() {
+    let mut range = Range::new();
+    let player = range.player(0, [0.0; 3]);
+    // The state to go back to is one from the middle of a fight.
+    range.tap(player, "Input.Fire");
+    range.run_for(1.0);
+    let own = [player, range.actor(player).avatar().unwrap()];
+    let (tick, states) = (range.world.tick(), own.map(|id| range.actor(id).snapshot()));
+    let fire: Tag = range.id("Input.Fire");
+    let replay = |range: &mut Range| {
+        range.world.clear_events();
+        range.world.adopt_predicted(tick, &states).unwrap();
+        range.edit(player).submit_typed(&Controls::new().with_stick(0.0, 1.0)).unwrap();
+        (0..7).for_each(|_| range.step());
+        range.edit(player).press(fire).unwrap();
+        (0..8).for_each(|_| range.step());
+        range.world.end_replay(own, &states).unwrap();
+    };
+    (0..12).for_each(|_| replay(&mut range));
+
+    assert_eq!(measure(|| replay(&mut range)).count_total, 0);
+    let shot = Kit::of(range.world.content()).unwrap().shot_channel;
+    assert!(range.world.events().messages().iter().any(|message| message.channel() == shot));
 }

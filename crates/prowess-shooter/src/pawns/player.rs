@@ -19,7 +19,8 @@ pub enum Controller {
 }
 
 /// Makes an actor a player. Everyone is sent it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
 #[non_exhaustive]
 pub struct Player {
     /// Who gives its input.

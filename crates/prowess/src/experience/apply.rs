@@ -4,7 +4,8 @@ use super::{Addition, Experience, Machine};
 use crate::{ActorMut, Def, Error, SetHandle, Tag};
 
 /// What an experience has added to one actor.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
 pub(super) struct Applied {
     sets: Vec<SetHandle>,
     components: Vec<Tag>,
