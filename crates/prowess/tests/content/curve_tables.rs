@@ -101,6 +101,14 @@ fn a_repeated_row_is_a_duplicate() {
 }
 
 #[test]
+fn a_row_of_totals_gets_a_warning() {
+    for total in ["Total", "TOTALS", "sum"] {
+        let content = load_bytes(format!("---,1,2\nTotalDamage,1,2\nB,3,4\n{total},4,6")).unwrap();
+        assert_warning(&content, &["4:1", total, "read as a curve"]);
+    }
+}
+
+#[test]
 fn an_empty_table_file_is_refused() {
     assert_error(load(&[("curves.csv", "\n")]), &["curves.csv:1:1", "empty"]);
     assert_warning(&load_bytes("---,1,2\n").unwrap(), &["no rows"]);

@@ -8,6 +8,9 @@ use super::{Source, curve};
 use crate::load::document::{Document, Kind};
 use crate::source::{Entry, Node, Problem, Span, Value, nearest};
 
+/// What a spreadsheet calls a row that adds up the others.
+const TOTALS: [&str; 5] = ["Total", "Totals", "Subtotal", "GrandTotal", "Sum"];
+
 pub(in crate::load) fn read(source: &mut Source<'_>, sheet: &Sheet) -> Option<Document> {
     let mut cells = std::iter::once(&sheet.header).chain(&sheet.rows).flat_map(|row| &row.cells);
     if let Some(cell) = cells.find(|cell| cell.is_unclosed) {
@@ -91,6 +94,11 @@ impl<'t> Table<'t, '_> {
         let mut curves = Vec::new();
         for row in rows {
             let Some((name, span)) = self.name(&row.cells[0], "curve") else { continue };
+            if TOTALS.iter().any(|total| is_heading(&row.cells[0], total)) {
+                let message = format!("the row `{name}` looks like a sum, but is read as a curve");
+                let help = "remove the row, or rename it if it is a curve";
+                self.source.report(Problem::warning(span, message).help(help));
+            }
             let key = format!("curves.{name}");
             let point = |(x, y): (&Option<Node>, _)| x.clone().zip(self.number(y, mark, &key));
             curves.push(curve(name, span, xs.iter().zip(&row.cells[1..]).filter_map(point)));
