@@ -30,9 +30,13 @@ impl<'a> Names<'a> {
         self.content.name(id).unwrap_or_default()
     }
 
+    /// As the timeline of `run` calls it.
     pub(super) fn actor(self, id: ActorId) -> String {
-        let member = self.cast.iter().find(|member| member.id == id);
-        member.map_or_else(|| id.to_string(), |member| member.name.clone())
+        match self.cast.iter().find(|member| member.id == id) {
+            Some(member) => member.name.clone(),
+            None if id == ActorId::WORLD => "world".into(),
+            None => format!("#{:04x}", id.to_bits() & 0xffff),
+        }
     }
 
     pub(super) fn effect(self, id: EffectId) -> String {

@@ -26,6 +26,11 @@ pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Na
             json!({ "actor": actor, "attribute": attribute, "old": own.old, "new": own.new }),
         );
     }
+    let [spawned, despawned] = [EventKind::Spawned, EventKind::Despawned].map(|kind| {
+        let events = preview.events.iter().filter(|event| event.kind == kind);
+        Vec::from_iter(events.map(|event| names.actor(event.actor)))
+    });
+    lines.extend(spawned.iter().map(|actor| format!("{actor} is spawned")));
     let mut effects = Vec::new();
     for (event, (effect, news)) in
         preview.events.iter().filter_map(|it| Some((it, news(it, names)?)))
@@ -34,6 +39,7 @@ pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Na
         lines.push(format!("{actor}: {effect} is {news}"));
         effects.push(json!({ "actor": actor, "effect": effect, "is": news }));
     }
+    lines.extend(despawned.iter().map(|actor| format!("{actor} is despawned")));
     let faults = Vec::from_iter(preview.events.faults().iter().map(|own| own.fault.to_string()));
     lines.extend(faults.iter().map(|fault| format!("a fault: {fault}")));
     if lines.is_empty() {
@@ -47,6 +53,8 @@ pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Na
         "hits": Vec::from_iter(preview.hits.iter().map(|own| hit_json(own, names))),
         "changes": changes,
         "effects": effects,
+        "spawned": spawned,
+        "despawned": despawned,
         "faults": faults,
         "random": preview.is_random,
     });

@@ -96,6 +96,27 @@ fn json_holds_the_answers_as_data() {
 }
 
 #[test]
+fn a_preview_tells_who_would_come_and_go() {
+    let scenario = "abilities.Split.steps = [{ do = 'spawn' }, { do = 'despawn' }]
+        scenario.actors.slime.abilities = ['Split']";
+    let out = explain(scenario, "--ability Split").out;
+    assert!(out.contains(" is spawned\n    slime is despawned\n"), "{out}");
+}
+
+#[test]
+fn a_summon_with_no_name_is_called_what_the_timeline_calls_it() {
+    let scenario = "attribute_sets.Stats.Power = 1
+        abilities.Call.steps = [{ do = 'spawn', attribute_sets = ['Stats'] }]
+        scenario.actors.ann.abilities = ['Call']
+        scenario.timeline = [{ at = 1, do = 'activate', actor = 'ann', ability = 'Call' }]";
+    let json = explain(scenario, "--at 0 --ability Call --json").json();
+    let name = json["abilities"][0]["preview"]["spawned"][0].as_str().unwrap();
+    let folder = Folder::new();
+    let timeline = call(&["run", &folder.file("scenario.toml", scenario)]).out;
+    assert!(timeline.contains(name), "{name} in {timeline}");
+}
+
+#[test]
 fn a_named_summon_can_be_asked_about_once_it_exists() {
     assert!(explain(MECHANICS, "--actor wolf --tag Pet").out.contains("Pet is held"));
     assert!(explain(MECHANICS, "--actor wolf --at 0").err.contains("not in the world"));

@@ -15,6 +15,7 @@ pub struct Preview<T> {
     /// What the command would return.
     pub outcome: T,
     /// The attributes whose current values would differ afterwards, by actor and attribute.
+    /// An actor that would be spawned or despawned has none, and shows in `events`.
     pub differences: Vec<Difference>,
     /// The amounts that would go through meta attributes, in the order in which they would land.
     pub hits: Vec<HitRecord>,
