@@ -64,7 +64,8 @@ pub struct ActorId(NonZeroU64);
 
 impl ActorId {
     /// The actor that counts the turns of the world's clocks. It exists only if content has such a
-    /// clock, and holds nothing else.
+    /// clock, and holds nothing else. It is among [`View::actors`](crate::View::actors), so that
+    /// whatever copies every actor also copies the turns.
     pub const WORLD: Self = Self(NonZeroU64::new(Self::SUMMONED).unwrap());
     pub(crate) const FIRST: Self = Self(NonZeroU64::MIN);
     const SUMMONED: u64 = 1 << 63;

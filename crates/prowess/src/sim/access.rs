@@ -49,13 +49,15 @@ impl<'w> View<'w> {
 
     /// Every actor, in the order of their ids. It sorts them, so systems should prefer
     /// [`with`](Self::with).
+    ///
+    /// Content with a clock of the world's adds [`ActorId::WORLD`].
     pub fn actors(self) -> impl Iterator<Item = ActorRef<'w>> {
         let mut order = Vec::new();
         self.rt.actors.sort_into(&mut order);
         order.into_iter().map(move |(_, slot)| self.at(slot))
     }
 
-    /// How many actors there are.
+    /// How many [`actors`](Self::actors) there are.
     pub fn actor_count(self) -> usize {
         self.rt.actors.len()
     }
