@@ -162,7 +162,7 @@ impl AbilityState {
         self.grants.iter().find(|grant| grant.serial == serial)
     }
 
-    pub(super) fn grant_mut(&mut self, serial: Serial) -> Option<&mut Granted> {
+    pub(crate) fn grant_mut(&mut self, serial: Serial) -> Option<&mut Granted> {
         self.grants.iter_mut().find(|grant| grant.serial == serial)
     }
 

@@ -66,11 +66,12 @@ fn retune(sim: &mut Sim<'_>, slot: Slot, repairs: &[Repair]) {
 
 /// All that may run a game's rules, and so needs the whole world to be consistent.
 fn review(sim: &mut Sim<'_>, slot: Slot, repairs: &[Repair], is_newcomer: bool) {
-    let mut changed = Vec::new();
+    let (mut changed, mut relisted) = (Vec::new(), Vec::new());
     for repair in repairs {
         match *repair {
             Repair::Cancel(run) => changed.push(run),
             Repair::TakeBack(effect, stacks) => abilities::take_back(sim, (effect, stacks)),
+            Repair::Relist(ref change) => relisted.push(&**change),
             Repair::Initialise(_) | Repair::Capture(..) => {}
         }
     }
@@ -78,6 +79,7 @@ fn review(sim: &mut Sim<'_>, slot: Slot, repairs: &[Repair], is_newcomer: bool) 
     auras::leave_changed(sim, slot);
     abilities::migrate::release_montage(sim, slot);
     abilities::migrate::restart(sim, slot, &changed);
+    grants::relist(sim, slot, &relisted);
     grants::migrate::review(sim, slot, is_newcomer);
     sim.queue_upkeep(slot, Upkeep::ReviewTags);
 }

@@ -122,7 +122,7 @@ pub(crate) struct EffectDef {
     pub(super) execution: Option<ExecutionDef>,
     pub(super) scoped: Vec<Scoped>,
     pub(super) ignores_stacks: bool,
-    pub(super) stacking: Option<Stacking>,
+    pub(crate) stacking: Option<Stacking>,
     pub(crate) affixes: Vec<AffixDraw>,
     pub(super) keeps_roll: bool,
 

@@ -59,7 +59,7 @@ keywords! {
 }
 
 #[derive(Default)]
-pub(super) struct Stacking {
+pub(crate) struct Stacking {
     by: Party,
     limit: Option<NonZeroU32>,
     duration: RestackDuration,

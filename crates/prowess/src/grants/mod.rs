@@ -6,10 +6,12 @@ mod global;
 pub(crate) mod migrate;
 mod persist;
 mod receipt;
+mod relist;
 mod set;
 
 pub(crate) use by_effect::{respond, sync_with_effect};
 pub use global::Global;
 pub(crate) use global::{Globals, join};
 pub(crate) use receipt::Receipt;
+pub(crate) use relist::{Relisting, relist};
 pub(crate) use set::{AbilitySetDef, grant_set};

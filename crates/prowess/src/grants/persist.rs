@@ -1,9 +1,11 @@
 //! Receipts and the global registry in a save.
 
 use super::receipt::{Grantor, Item};
-use super::{Global, Globals, Receipt};
-use crate::ids::Serial;
-use crate::save::{Loader, Saver, format};
+use super::set::{AbilitySetDef, SetEffect};
+use super::{Global, Globals, Receipt, Relisting};
+use crate::ids::{AbilitySetId, ObjectId, Serial};
+use crate::save::{Loader, Lost, Repair, Saver, format};
+use crate::{Grant, Named};
 
 impl Globals {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Globals {
@@ -40,6 +42,10 @@ impl Receipt {
                 is_negative: side == 1,
             },
         };
+        let set = match item {
+            Item::Set(set, source_object) => Some(save_set(set, source_object, saver)),
+            _ => None,
+        };
         let item = match item {
             Item::Ability(grant, on_revoke) => {
                 format::Item::Ability { grant: grant.0, on_revoke: on_revoke.to_string() }
@@ -47,13 +53,13 @@ impl Receipt {
             Item::Stacks(effect, count) => format::Item::Stacks { effect: effect.0, count },
             Item::Attributes(set) => format::Item::Attributes(saver.name(set)),
             Item::Relationships(table) => format::Item::Relationships(saver.name(table)),
-            Item::Presence => format::Item::Presence,
+            Item::Presence | Item::Set(..) => format::Item::Presence,
         };
-        format::Receipt { grantor, item }
+        format::Receipt { grantor, item, set }
     }
 
     pub(crate) fn load(saved: &format::Receipt, loader: &mut Loader<'_>) -> Option<Self> {
-        let format::Receipt { grantor, item } = saved;
+        let format::Receipt { grantor, item, set } = saved;
         let grantor = match *grantor {
             format::Grantor::Set(serial) => Grantor::Set(Serial(serial)),
             format::Grantor::Effect(serial) => Grantor::Effect(Serial(serial)),
@@ -71,8 +77,64 @@ impl Receipt {
             format::Item::Stacks { effect, count } => Item::Stacks(Serial(*effect), *count),
             format::Item::Attributes(set) => Item::Attributes(loader.find(set)?),
             format::Item::Relationships(table) => Item::Relationships(loader.find(table)?),
-            format::Item::Presence => Item::Presence,
+            format::Item::Presence => set
+                .as_ref()
+                .and_then(|set| load_set(set, grantor, loader))
+                .unwrap_or(Item::Presence),
         };
         Some(Self { grantor, item })
     }
+}
+
+fn save_set(set: AbilitySetId, object: Option<ObjectId>, saver: &Saver<'_>) -> format::AbilitySet {
+    let def = &saver.content.ability_sets[set];
+    let ability =
+        |it: &Grant| (saver.name(it.ability), it.level, it.input.map(|it| saver.name(it)));
+    let effects = def.lasting_effects(saver.content);
+    format::AbilitySet {
+        name: saver.name(set),
+        source_object: object.map(|ObjectId(object)| object),
+        attribute_sets: def.attribute_sets.iter().map(|&set| saver.name(set)).collect(),
+        abilities: def.abilities.iter().map(ability).collect(),
+        effects: effects.map(|it| (saver.name(it.effect), it.level)).collect(),
+        relationships: def.relationships.map(|table| saver.name(table)),
+    }
+}
+
+/// A set that is gone leaves its holders what it gave, so nothing is lost with its name. Nor is
+/// anything lost with a name in its lists: what was held under that name is reported where it is.
+fn load_set(saved: &format::AbilitySet, grantor: Grantor, loader: &mut Loader<'_>) -> Option<Item> {
+    fn find<T: Named>(loader: &Loader<'_>, name: &str) -> Option<T> {
+        T::find(&loader.content.vocabulary, name)
+    }
+    let format::AbilitySet {
+        name,
+        source_object,
+        attribute_sets,
+        abilities,
+        effects,
+        relationships,
+    } = saved;
+    let (set, source_object) = (find(loader, name)?, source_object.map(ObjectId));
+    let ability = |(name, level, input): &(String, f64, Option<String>)| {
+        let input = input.as_ref().and_then(|input| find(loader, input));
+        Some(Grant { level: *level, input, ..Grant::new(find(loader, name)?) })
+    };
+    let effect = |(name, level): &(String, f64)| {
+        Some(SetEffect { effect: find(loader, name)?, level: *level })
+    };
+    let listed = AbilitySetDef {
+        attribute_sets: attribute_sets.iter().filter_map(|set| find(loader, set)).collect(),
+        abilities: abilities.iter().filter_map(ability).collect(),
+        effects: effects.iter().filter_map(effect).collect(),
+        relationships: relationships.as_ref().and_then(|table| find(loader, table)),
+    };
+    let content = loader.content;
+    if let Some(change) = Relisting::between(&listed, set, grantor, source_object, content) {
+        for entry in change.removed(content) {
+            loader.lose(Lost::Unlisted { set: name.clone(), entry: entry.into() });
+        }
+        loader.repairs.push(Repair::Relist(change.into()));
+    }
+    Some(Item::Set(set, source_object))
 }

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::abilities::{self, Grant};
 use crate::effects::{self, OnRevoke, Removal, Spec};
-use crate::ids::{AttributeSetId, RelationshipsId, Serial};
+use crate::ids::{AbilitySetId, AttributeSetId, ObjectId, RelationshipsId, Serial};
 use crate::sim::{Sim, Slot};
 use crate::{Content, attributes};
 
@@ -23,6 +23,8 @@ pub(super) enum Item {
     Relationships(RelationshipsId),
     /// Shows that the grantor is in force, even if it gave nothing.
     Presence,
+    /// The same for an ability set, with what a migration needs to grant more of it.
+    Set(AbilitySetId, Option<ObjectId>),
 }
 
 /// A record that a grantor gave an actor one thing.
@@ -34,7 +36,11 @@ pub(crate) struct Receipt {
 
 impl Receipt {
     pub(crate) fn is_sound(&self, content: &Content) -> bool {
-        !matches!(self.item, Item::Attributes(set) if !content.attribute_sets.has(set))
+        match self.item {
+            Item::Attributes(set) => content.attribute_sets.has(set),
+            Item::Set(set, _) => content.ability_sets.has(set),
+            _ => true,
+        }
     }
 }
 
@@ -66,12 +72,14 @@ impl Grantor {
     /// Takes back the items that are wanted, and forgets them.
     pub(super) fn revoke(self, sim: &mut Sim<'_>, slot: Slot, is_wanted: impl Fn(&Item) -> bool) {
         while let Some(item) = self.items(sim, slot).filter(&is_wanted).min() {
-            let receipts = &mut sim.edit(slot).extras.edit().receipts;
-            if let Some(at) =
-                receipts.iter().position(|&known| known == Receipt { grantor: self, item })
-            {
-                receipts.remove(at);
-            }
+            self.revoke_one(sim, slot, item);
+        }
+    }
+
+    pub(super) fn revoke_one(self, sim: &mut Sim<'_>, slot: Slot, item: Item) {
+        let receipts = &mut sim.edit(slot).extras.edit().receipts;
+        if let Some(at) = receipts.iter().position(|&it| it == Receipt { grantor: self, item }) {
+            receipts.remove(at);
             take_back(sim, slot, item);
         }
     }
@@ -98,6 +106,9 @@ fn take_back(sim: &mut Sim<'_>, slot: Slot, item: Item) {
             sim.edit(slot).abilities.edit().relationships = earlier;
             abilities::start_passives(sim, slot);
         }
-        Item::Ability(_, OnRevoke::Keep) | Item::Relationships(_) | Item::Presence => {}
+        Item::Ability(_, OnRevoke::Keep)
+        | Item::Relationships(_)
+        | Item::Presence
+        | Item::Set(..) => {}
     }
 }

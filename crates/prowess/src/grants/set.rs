@@ -5,19 +5,44 @@ use crate::effects::{AddedModifier, OnRevoke, Spec};
 use crate::ids::*;
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
-use crate::{ActorMut, Error, attributes};
+use crate::{ActorMut, Content, Error, attributes};
 
-struct SetEffect {
-    effect: EffectId,
-    level: f64,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct SetEffect {
+    pub(super) effect: EffectId,
+    pub(super) level: f64,
+}
+
+impl SetEffect {
+    pub(super) fn give(
+        self,
+        sim: &mut Sim<'_>,
+        slot: Slot,
+        grantor: Grantor,
+        source_object: Option<ObjectId>,
+    ) {
+        let bare = Spec::new(self.effect).with_level(self.level).with_source(sim.id(slot));
+        let mut spec = sim.rt.scratch.specs.copy_of(&bare);
+        if source_object.is_some() {
+            spec.context_mut().source_object = source_object;
+        }
+        grantor.apply(sim, slot, &spec);
+        sim.rt.scratch.specs.give_back(spec);
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct AbilitySetDef {
     pub(crate) attribute_sets: Vec<AttributeSetId>,
-    abilities: Vec<Grant>,
-    effects: Vec<SetEffect>,
-    relationships: Option<RelationshipsId>,
+    pub(super) abilities: Vec<Grant>,
+    pub(super) effects: Vec<SetEffect>,
+    pub(super) relationships: Option<RelationshipsId>,
+}
+
+impl AbilitySetDef {
+    pub(super) fn lasting_effects(&self, content: &Content) -> impl Iterator<Item = SetEffect> {
+        self.effects.iter().copied().filter(|entry| content.effects[entry.effect].is_lasting())
+    }
 }
 
 impl FromContent for Grant {
@@ -53,9 +78,9 @@ impl FromContent for AbilitySetDef {
     }
 }
 
-fn open_grant(sim: &mut Sim<'_>, slot: Slot) -> Serial {
+fn open_grant(sim: &mut Sim<'_>, slot: Slot, presence: Item) -> Serial {
     let serial = sim.edit(slot).extras.edit().last_set.advance();
-    Grantor::Set(serial).record(sim, slot, Item::Presence);
+    Grantor::Set(serial).record(sim, slot, presence);
     serial
 }
 
@@ -66,7 +91,7 @@ pub(crate) fn grant_set(
     source_object: Option<ObjectId>,
 ) -> Serial {
     let def = &sim.content.ability_sets[set];
-    let serial = open_grant(sim, slot);
+    let serial = open_grant(sim, slot, Item::Set(set, source_object));
     let grantor = Grantor::Set(serial);
     attributes::grant_sets(sim, slot, &def.attribute_sets, &[]);
     def.attribute_sets.iter().for_each(|&set| grantor.record(sim, slot, Item::Attributes(set)));
@@ -77,15 +102,7 @@ pub(crate) fn grant_set(
     for &grant in &def.abilities {
         grantor.grant(sim, slot, Grant { source_object, ..grant }, OnRevoke::Cancel);
     }
-    for entry in &def.effects {
-        let bare = Spec::new(entry.effect).with_level(entry.level).with_source(sim.id(slot));
-        let mut spec = sim.rt.scratch.specs.copy_of(&bare);
-        if source_object.is_some() {
-            spec.context_mut().source_object = source_object;
-        }
-        grantor.apply(sim, slot, &spec);
-        sim.rt.scratch.specs.give_back(spec);
-    }
+    def.effects.iter().for_each(|entry| entry.give(sim, slot, grantor, source_object));
     serial
 }
 
@@ -150,7 +167,7 @@ impl ActorMut<'_> {
     ) -> Result<SetHandle, Error> {
         modifiers.iter().try_for_each(|modifier| modifier.validate(self.content()))?;
         let serial = self.command(|sim, slot| {
-            let serial = open_grant(sim, slot);
+            let serial = open_grant(sim, slot, Item::Presence);
             hold_modifiers(sim, slot, serial, source_object.into(), modifiers);
             serial
         })?;

@@ -164,6 +164,21 @@ saved! {
     pub(crate) struct Receipt {
         pub(crate) grantor: Grantor,
         pub(crate) item: Item,
+        /// Goes with the `Presence` of a grant of an ability set.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub(crate) set: Option<AbilitySet>,
+    }
+
+    /// With what it listed, which new content is compared with.
+    pub(crate) struct AbilitySet {
+        pub(crate) name: String,
+        pub(crate) source_object: Option<u64>,
+        pub(crate) attribute_sets: Vec<String>,
+        /// With their levels and inputs.
+        pub(crate) abilities: Vec<(String, f64, Option<String>)>,
+        /// The lasting ones, with their levels.
+        pub(crate) effects: Vec<(String, f64)>,
+        pub(crate) relationships: Option<String>,
     }
 
     pub(crate) enum Grantor {

@@ -6,6 +6,7 @@ use crate::abilities::RunKey;
 use crate::actors::Actors;
 use crate::clocks::{Pace, Timebase};
 use crate::content::Keyword;
+use crate::grants::Relisting;
 use crate::ids::Serial;
 use crate::{
     AbilityId, ActorId, AttributeId, Content, EffectHandle, EffectId, Named, TagCounts, TagSet,
@@ -22,6 +23,8 @@ pub(crate) enum Repair {
     Cancel(RunKey),
     /// The run that held these stacks is gone.
     TakeBack(EffectHandle, u32),
+    /// An ability set that it holds lists other things now.
+    Relist(Box<Relisting>),
 }
 
 /// Gives saved actors ids that the world has never used.

@@ -58,6 +58,13 @@ pub enum Lost {
     Run(String),
     /// This montage was playing, and was stopped because it changed.
     Montage(String),
+    /// An ability set no longer lists something, which was taken back.
+    Unlisted {
+        /// The ability set.
+        set: String,
+        /// The attribute set, ability, effect or relationship table, by its present name.
+        entry: String,
+    },
     /// A game's own value could not be read as the type that it has now.
     Value {
         /// The Rust type.
@@ -79,6 +86,9 @@ impl fmt::Display for Loss {
             Lost::Cooldown(name) => write!(f, "dropped the cooldown that `{name}` no longer has"),
             Lost::Run(name) => write!(f, "cancelled `{name}`, which changed while it ran"),
             Lost::Montage(name) => write!(f, "stopped the montage `{name}`, which changed"),
+            Lost::Unlisted { set, entry } => {
+                write!(f, "took back `{entry}`, which `{set}` no longer lists")
+            }
             Lost::Value { type_name, reason } => write!(f, "dropped a `{type_name}`: {reason}"),
             Lost::Actor(id) => write!(f, "refers to actor {id}, which is not in the save"),
         }

@@ -3,10 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod ability_sets;
 mod actors;
 mod campaign;
 mod files;
 mod game_state;
+mod packs;
 mod patches;
 mod reload;
 mod version_1;
