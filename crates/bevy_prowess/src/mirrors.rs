@@ -45,20 +45,22 @@ impl Attributes {
     /// Returns whether anything differed.
     #[inline]
     fn copy(&mut self, actor: ActorRef<'_>) -> bool {
+        if actor.attributes().count() != self.by_id.len() {
+            *self = Self::of(actor);
+            return true;
+        }
         let mut differs = false;
-        let mut has_same_ids = actor.attributes().count() == self.by_id.len();
         for (at, ((id, value), held)) in actor.attributes().zip(&mut self.by_id).enumerate() {
-            if (id, value) != *held {
-                has_same_ids &= id == held.0;
+            if id != held.0 {
+                *self = Self::of(actor);
+                return true;
+            } else if value != held.1 {
                 held.1 = value;
                 self.values.get_mut(at).into_iter().for_each(|named| named.value = value);
                 differs = true;
             }
         }
-        if !has_same_ids {
-            *self = Self::of(actor);
-        }
-        differs || !has_same_ids
+        differs
     }
 
     #[cold]
@@ -118,6 +120,9 @@ impl Tags {
     /// Returns whether anything differed.
     #[inline]
     fn copy(&mut self, actor: ActorRef<'_>) -> bool {
+        if self.held.is_empty() && actor.tags().is_empty() {
+            return false;
+        }
         let known = self.held.iter().map(|held| (held.tag, held.count));
         let differs = known.ne(granted(actor).map(|(tag, count)| (Some(tag), count)));
         if differs {

@@ -1,4 +1,4 @@
-use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity::{EntityHash, EntityHashMap};
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::Entity;
 use prowess::ActorId;
@@ -6,7 +6,8 @@ use prowess::ActorId;
 /// Which entity stands for which actor.
 #[derive(Default)]
 pub(crate) struct Entities {
-    by_actor: HashMap<ActorId, Entity>,
+    /// Ids count up as entities do, and this hash keeps neighbours close in memory.
+    by_actor: HashMap<ActorId, Entity, EntityHash>,
     by_entity: EntityHashMap<ActorId>,
     /// Actors whose entities the game took away. An unreported spawning must not give them others.
     pub(crate) abandoned: HashSet<ActorId>,

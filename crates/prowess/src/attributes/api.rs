@@ -18,6 +18,7 @@ impl ActorRef<'_> {
     }
 
     /// Each of the actor's attributes, with its current value.
+    #[inline]
     pub fn attributes(self) -> impl Iterator<Item = (AttributeId, f64)> {
         self.state().attributes.values.iter().map(|value| (value.id, value.current))
     }
