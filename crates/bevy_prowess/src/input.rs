@@ -177,6 +177,16 @@ impl Devices<'_, '_> {
             .chain(pads.map(move |it| change(it.button.into(), it.state, Some(it.entity))))
     }
 
+    /// At the time of `change`. The gamepads show their state after all that comes `later`.
+    fn is_held_on_another_gamepad(&self, change: &Change, later: &[Change]) -> bool {
+        let Binding::Gamepad(button) = change.button else { return false };
+        let mut others = self.gamepads.iter().filter(|&(other, _)| Some(other) != change.gamepad);
+        others.any(|(other, pad)| {
+            let is_same = |it: &&Change| it.button == change.button && it.gamepad == Some(other);
+            later.iter().find(is_same).map_or(pad.pressed(button), |next| !next.is_down)
+        })
+    }
+
     fn is_down(&self, button: Binding, gamepad: Option<Entity>) -> Option<bool> {
         match button {
             Binding::Key(key) => self.keys.as_ref().map(|keys| keys.pressed(key)),
@@ -208,7 +218,10 @@ pub(crate) fn submit_buttons(
         let Some(actor) = simulation.id(entity) else { continue };
         let (gamepad, map) = (map.gamepad, map.bypass_change_detection());
         let is_heard = |change: &&Change| change.gamepad.zip(gamepad).is_none_or(|(a, b)| a == b);
-        for change in changes.iter().filter(is_heard) {
+        for (at, change) in changes.iter().enumerate().filter(|(_, change)| is_heard(change)) {
+            if gamepad.is_none() && devices.is_held_on_another_gamepad(change, &changes[at..]) {
+                continue;
+            }
             let state_of = |button| (button == change.button).then_some(change.is_down);
             map.set_buttons(&mut simulation, actor, state_of);
         }

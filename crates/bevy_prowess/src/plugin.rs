@@ -160,7 +160,8 @@ fn add_frame(app: &mut App) {
             (
                 // A change of state, which comes after `PreUpdate`, may have brought a simulation.
                 lifecycle::follow.in_set(BeforeFixedMainLoop).before(Input),
-                input::submit_buttons.in_set(Input),
+                // A press acts on the aim that came before it, which should be this frame's.
+                input::submit_buttons.in_set(BeforeFixedMainLoop).after(Input),
                 (writeback::write_back, cues::advance).chain().in_set(Writeback),
             ),
         );

@@ -27,8 +27,8 @@ pub enum FrameSystems {
     Load,
     /// In `PreUpdate`: a transport hands over the packets that came.
     Receive,
-    /// In `RunFixedMainLoop`, before the fixed ticks: buttons become input. A game's own input
-    /// systems belong here too.
+    /// In `RunFixedMainLoop`, before the fixed ticks: empty, for the game's aim and other input.
+    /// Each [`InputMap`](crate::InputMap) is read after it, so a press acts on this frame's aim.
     Input,
     /// In `RunFixedMainLoop`, after the fixed ticks: a client corrects itself and runs its ticks.
     Predict,

@@ -140,6 +140,36 @@ fn each_player_can_have_a_gamepad_of_their_own() {
     assert_eq!(players.map(|player| app.value(player, "Ammo")), [Some(100.0), Some(99.0)]);
 }
 
+/// Some drivers show one gamepad as two.
+#[test]
+fn a_button_that_two_gamepads_hold_is_one_press() {
+    for has_frames_between in [true, false] {
+        let (mut app, player) = player();
+        let [first, second] = [(); 2].map(|()| app.add(Gamepad::default()));
+        // A shared press, and then one of the second's alone.
+        let shared = [(first, 1.0), (second, 1.0), (first, 0.0), (second, 0.0)];
+        for (pad, value) in shared.into_iter().chain([(second, 1.0)]) {
+            let change = RawGamepadButtonChangedEvent::new(pad, GamepadButton::South, value);
+            app.world_mut().write_message(RawGamepadEvent::Button(change));
+            app.run_ticks(has_frames_between.into());
+        }
+        app.run_ticks(2);
+        assert_eq!(app.value(player, "Ammo"), Some(98.0), "{has_frames_between}");
+    }
+}
+
+#[test]
+fn buttons_come_after_the_games_own_input_of_the_same_frame() {
+    let (mut app, player) = player();
+    let greet = move |mut actors: Actors| actors.request(player, "Greet", player).unwrap();
+    app.add_systems(RunFixedMainLoop, greet.in_set(FrameSystems::Input));
+    let started = app.hear(|it: &AbilityActivated| it.ability);
+    tap_fire(&mut app);
+    app.frame(1);
+    let content = app.simulation().content();
+    assert_eq!(started.take(), ["Greet", "Fire"].map(|name| content.find(name).unwrap()));
+}
+
 #[test]
 fn any_source_can_press_from_a_system() {
     let mut app = app();
