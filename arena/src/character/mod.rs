@@ -46,7 +46,6 @@ pub struct Figure {
     pub velocity: Vec3,
     pitch: f32,
     gait: Gait,
-    montage_play: Option<u32>,
     blended: Stance,
     /// The blended stance with its recoil and flinch.
     shown: Stance,
@@ -88,7 +87,6 @@ fn dress(
             velocity: Vec3::ZERO,
             pitch: 0.0,
             gait: default(),
-            montage_play: None,
             blended: stance,
             shown: stance,
         };
@@ -112,21 +110,14 @@ fn layer(pawn: ActorRef<'_>) -> &str {
     animation_layer(pawn).unwrap_or("Unarmed")
 }
 
-/// The name of a pawn's montage, how far it has got, and which playing of it this is.
-fn montage<'w>(game: &Game, pawn: ActorRef<'w>) -> Option<(&'w str, f32, u32)> {
+/// The name of a pawn's montage, and how far it has got.
+fn montage<'w>(game: &Game, pawn: ActorRef<'w>) -> Option<(&'w str, f32)> {
     let (montage, content) = (pawn.system().montage()?, pawn.world().content());
     let past = game.client().filter(|client| client.sample(pawn.id()).is_some());
     let position =
         past.map_or(montage.position(), |client| montage.position_at(client.view_time()));
     let progress = position.seconds() / content.montage_length(montage.id())?.seconds().max(1e-3);
-    Some((content.name(montage.id())?, progress as f32, montage.play()))
-}
-
-fn montage_sound(name: &str) -> Option<Sound> {
-    match name {
-        "Melee" | "Throw" => Some(Sound::Whoosh),
-        _ => name.ends_with("Reload").then_some(Sound::Reload),
-    }
+    Some((content.name(montage.id())?, progress as f32))
 }
 
 fn animate(
@@ -149,12 +140,8 @@ fn animate(
 
         let mut goal = Stance::of_layer(layer(pawn), figure.pitch).walking(*gait);
         let montage = montage(&game, pawn);
-        if let Some((name, progress, play)) = montage {
+        if let Some((name, progress)) = montage {
             goal = goal.playing(name, progress);
-            if let Some(sound) = montage_sound(name).filter(|_| figure.montage_play != Some(play)) {
-                speakers.play_at(sound, place.translation);
-            }
-            figure.montage_play = Some(play);
         }
         figure.limp_in = figure.limp_in.map(|left| left - seconds);
         // Whoever missed the cue, as by joining late, sees the body fall when its montage ends.

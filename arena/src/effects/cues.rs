@@ -23,12 +23,15 @@ const BLAST_FELT: f32 = 18.0;
 pub fn plugin(app: &mut App) {
     app.add_cue_handler("Cue.Fire", fire)
         .add_cue_handler("Cue.DryFire", dry_fire)
+        .add_cue_handler("Cue.Reload", reload)
         .add_cue_handler("Cue.Impact", impact)
         .add_cue_handler("Cue.Damage", damage)
         .add_cue_handler("Cue.Death", death)
         .add_cue_handler("Cue.Explosion", explosion)
+        .add_cue_handler("Cue.Swing", swing)
         .add_cue_handler("Cue.MeleeHit", melee_hit)
         .add_cue_handler("Cue.Dash", dash)
+        .add_cue_handler("Cue.Pickup", pickup)
         .add_cue_handler("Cue.Heal", heal)
         .add_cue_handler("Cue.Aim", aim)
         .add_observer(sound_feedback);
@@ -90,6 +93,12 @@ fn dry_fire(cue: CueCall, mut stage: Stagehand) {
     }
 }
 
+fn reload(cue: CueCall, mut stage: Stagehand) {
+    if let Some(place) = stage.place(&cue) {
+        stage.speakers.play_at(Sound::Reload, place.translation);
+    }
+}
+
 fn impact(cue: CueCall, mut stage: Stagehand) {
     let Some(hit) = cue.params().context.hit else { return };
     stage.trace_to(&cue, hit.point);
@@ -141,6 +150,12 @@ fn explosion(cue: CueCall, mut stage: Stagehand, screen: Screen) {
     }
 }
 
+fn swing(cue: CueCall, mut stage: Stagehand) {
+    if let Some(place) = stage.place(&cue) {
+        stage.speakers.play_at(Sound::Whoosh, place.translation);
+    }
+}
+
 fn melee_hit(cue: CueCall, mut stage: Stagehand) {
     stage.jolt_if_mine(&cue, 0.6);
     if let Some(place) = stage.place(&cue) {
@@ -159,6 +174,13 @@ fn dash(cue: CueCall, mut stage: Stagehand) {
             stage.game.colour(cue.actor()),
             2.0,
         );
+    }
+}
+
+fn pickup(cue: CueCall, mut stage: Stagehand) {
+    if let Some(pad) = cue.params().location {
+        stage.speakers.play_at(Sound::Pickup, pad);
+        stage.emitter.ripple(pad + Vec3::Y * 0.2, stage.game.colour(cue.actor()), 3.0);
     }
 }
 

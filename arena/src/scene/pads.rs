@@ -8,8 +8,6 @@ use crate::Stage;
 use crate::art::guns::{Gun, Models};
 use crate::art::palette::{CHARCOAL, HEALTH, IVORY, brightened};
 use crate::art::{Materials, Model, Shape};
-use crate::audio::{Sound, Speakers};
-use crate::effects::Emitter;
 use crate::session::Game;
 
 pub fn plugin(app: &mut App) {
@@ -20,7 +18,7 @@ pub fn plugin(app: &mut App) {
 struct Dressed;
 
 #[derive(Component)]
-struct Prize(Color);
+struct Prize;
 
 fn dress(
     mut commands: Commands,
@@ -51,11 +49,7 @@ fn dress(
         commands
             .entity(entity)
             .insert((Dressed, materials.model(&base), Transform::from_translation(site.at)))
-            .with_child((
-                Prize(colour),
-                materials.model(&prize),
-                Transform::from_scale(Vec3::splat(1.5)),
-            ));
+            .with_child((Prize, materials.model(&prize), Transform::from_scale(Vec3::splat(1.5))));
     }
 }
 
@@ -72,28 +66,16 @@ fn first_aid(meshes: &mut Assets<Mesh>) -> Model {
 fn turn(
     game: Game,
     time: Res<Time>,
-    mut emitter: Emitter,
-    mut speakers: Speakers,
-    mut prizes: Query<(Ref<Prize>, &ChildOf, &mut Transform, &mut Visibility)>,
+    mut prizes: Query<(&ChildOf, &mut Transform, &mut Visibility), With<Prize>>,
 ) {
     let now = time.elapsed_secs_wrapped();
-    for (prize, owner, mut transform, mut visibility) in &mut prizes {
+    for (owner, mut transform, mut visibility) in &mut prizes {
         let Some(pad) = game.actor(owner.parent()).and_then(|pad| pad.get::<Pad>()) else {
             continue;
         };
         transform.translation.y = 0.95 + 0.08 * (now * 2.0).sin();
         transform.rotation = Quat::from_rotation_y(now * 1.4);
         let is_stocked = pad.is_stocked(game.world().now());
-        let has_changed = visibility.set_if_neq(if is_stocked {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
-        if let Some(site) = pad.site(game.content()).filter(|_| has_changed && !prize.is_added()) {
-            emitter.ripple(site.at + Vec3::Y * 0.2, prize.0, 3.0);
-            if !is_stocked {
-                speakers.play_at(Sound::Pickup, site.at);
-            }
-        }
+        visibility.set_if_neq(if is_stocked { Visibility::Inherited } else { Visibility::Hidden });
     }
 }

@@ -134,6 +134,8 @@ pub struct Map {
     pub spawns: Vec<SpawnPoint>,
     /// Where things can be picked up.
     pub pads: Vec<PadSite>,
+    /// Played on whoever takes what a pad offers, with the pad as its location.
+    pub pickup_cue: Option<Tag>,
     /// A pawn below this height has fallen out of the world.
     pub kill_height: f32,
     scenery: Arc<dyn Scenery>,
@@ -164,6 +166,7 @@ impl Map {
             blocks,
             spawns,
             pads,
+            pickup_cue: keys.optional("pickup_cue"),
             kill_height: kill_height as f32,
         })
     }

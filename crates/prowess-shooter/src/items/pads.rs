@@ -68,7 +68,13 @@ pub(super) fn update(actor: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
         present.map(|(pawn, _)| pawn.system()).find(|&player| is_useful(player, site.offer));
     let Some(taker) = taker.map(ActorRef::id) else { return Ok(()) };
     actor.insert(Pad { refills_at: Some(now + site.cooldown), ..pad })?;
-    give(&mut actor.world().actor_mut(taker)?, site.offer, kit)
+    let mut taker = actor.world().actor_mut(taker)?;
+    if let Some(cue) = content.get(pad.map)?.pickup_cue {
+        let mut params = CueParams::default();
+        params.location = Some(site.at);
+        taker.execute_cue(cue, &params)?;
+    }
+    give(&mut taker, site.offer, kit)
 }
 
 fn give(player: &mut ActorMut<'_>, offer: Offer, kit: &Kit) -> Result<(), Error> {

@@ -129,7 +129,7 @@ fn a_blow_deals_thirty_and_lunges_by_the_distance() {
     let [near, far] = [-3.0, -3.6].map(|z| rig.player(1, [0.0, 0.0, z]));
     rig.tap(player, "Input.Melee");
     assert_eq!([near, far].map(|victim| rig.health(victim)), [70.0, 100.0]);
-    assert_eq!(rig.cues_of("Cue.MeleeHit").len(), 1);
+    assert_eq!(["Cue.Swing", "Cue.MeleeHit"].map(|cue| rig.cues_of(cue).len()), [1, 1]);
     assert_eq!(rig.actor(player).montage().unwrap().id(), rig.id("Melee"));
     rig.run_for(0.5);
     assert_near(-rig.place(player).z, 22.0 * 3.0 / 3.5 * 0.05, 0.01);
@@ -199,6 +199,7 @@ fn a_grenade_bursts_on_an_enemy_and_hurts_all_in_the_open_but_teammates() {
     let actors = rig.world.view().actor_count();
     rig.aim_at(thrower, [0.0, CHEST, -3.0]);
     rig.tap(thrower, "Input.Grenade");
+    assert_eq!(rig.cues_of("Cue.Swing").len(), 1);
     let ability = rig.actor(thrower).ability(rig.id::<AbilityId>("Grenade")).unwrap();
     assert_eq!(
         (ability.is_active(), ability.cooldown_remaining()),

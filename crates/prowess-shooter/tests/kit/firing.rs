@@ -56,6 +56,7 @@ fn a_reload_moves_rounds_at_its_marker() {
         assert_eq!(rig.ammo(player), [size - 1, spare]);
         rig.tap(player, "Input.Reload");
         assert_near(rig.time_until(|rig| rig.ammo(player) == [size, spare - 1]), marker, 1e-6);
+        assert_eq!(rig.cues_of("Cue.Reload").len(), 1);
     }
 }
 

@@ -199,6 +199,16 @@ fn a_pad_gives_a_gun_hides_and_then_refills_the_spares_of_whoever_waits_on_it() 
 }
 
 #[test]
+fn a_pickup_plays_the_maps_cue_once_on_the_taker_and_at_the_pad() {
+    let mut rig = Rig::new().playing("TeamDeathmatch");
+    let player = rig.join();
+    rig.teleport(player, [-17.5, 0.0, 0.0]);
+    rig.run_for(1.0);
+    let cues = rig.cues_of("Cue.Pickup").into_iter().map(|cue| (cue.actor, cue.params.location));
+    assert_eq!(Vec::from_iter(cues), [(player, Some(Vec3::new(-17.0, 0.0, 0.0)))]);
+}
+
+#[test]
 fn a_gun_picked_up_during_a_reload_is_not_equipped() {
     let (mut rig, player) = on_pad("item = 'Rifle'");
     rig.set_ammo(player, 1, 5);
