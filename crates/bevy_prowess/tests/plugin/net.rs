@@ -202,3 +202,16 @@ fn udp_carries_a_game_and_says_goodbye_on_exit() {
     wait_until(&mut client, |client| client.all::<Actor>().is_empty());
     assert_eq!(connections.take(), [Connection::Playing, Connection::Ended(Disconnect::Shutdown)]);
 }
+
+#[test]
+fn a_connection_that_has_ended_does_not_fill_the_log() {
+    let log = capture_log();
+    let silent = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let connection = UdpClient::connect_insecure(silent.local_addr().unwrap()).unwrap();
+    let mut client = playing_as(Simulation::client(Client::new(content(), ClientOptions::new())));
+    client.insert_resource(UdpConnection::new(connection.with_connect_timeout(TICK)));
+    let connections = client.hear(|it: &ConnectionChanged| it.connection);
+    client.run_ticks(20);
+    assert_eq!(connections.take(), [Connection::Ended(Disconnect::NoAnswer)]);
+    assert!(!log().contains("Failed to update client"), "{}", log());
+}

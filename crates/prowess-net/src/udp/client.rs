@@ -61,6 +61,10 @@ impl UdpClient {
 
     /// Gives `client` what has come. `now` is on the clock that [`Client::advance`] is given.
     pub fn receive(&mut self, client: &mut Client, now: Duration) {
+        // Netcode logs an error each time that it is updated after its end.
+        if let Some(reason) = self.netcode.disconnect_reason() {
+            return client.end(self.explain(reason));
+        }
         let last = self.last_received.unwrap_or(now);
         let elapsed = now.saturating_sub(last);
         self.last_received = Some(last.max(now));
