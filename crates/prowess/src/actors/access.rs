@@ -12,11 +12,13 @@ pub struct ActorRef<'w> {
 
 impl<'w> ActorRef<'w> {
     /// The actor's id.
+    #[inline]
     pub fn id(self) -> ActorId {
         self.state().id
     }
 
     /// What this machine does with the actor.
+    #[inline]
     pub fn role(self) -> Role {
         self.view.rt.actors[self.slot].role
     }
@@ -26,6 +28,7 @@ impl<'w> ActorRef<'w> {
         self.view
     }
 
+    #[inline]
     pub(crate) fn state(self) -> &'w ActorState {
         &self.view.rt.actors[self.slot].state
     }
@@ -65,6 +68,7 @@ impl<'w> ActorMut<'w> {
     }
 
     /// The actor, to read. It fails if an earlier command led to its despawning.
+    #[inline]
     pub fn read(&self) -> Result<ActorRef<'_>, Error> {
         self.check_alive()?;
         Ok(self.sim.view().at(self.slot))

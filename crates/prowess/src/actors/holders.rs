@@ -4,14 +4,27 @@ use crate::ids::ActorId;
 #[derive(Default)]
 pub(crate) struct Holders(Vec<Vec<ActorId>>);
 
+/// A place among the holders of one kind, which stays right while actors come and go.
+#[derive(Default)]
+pub(crate) struct Cursor(Option<(usize, ActorId)>);
+
 impl Holders {
+    #[inline]
     pub(crate) fn of(&self, kind: usize) -> &[ActorId] {
         self.0.get(kind).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn after(&self, kind: usize, last: Option<ActorId>) -> Option<ActorId> {
+    #[inline]
+    pub(crate) fn next(&self, kind: usize, cursor: &mut Cursor) -> Option<ActorId> {
         let holders = self.of(kind);
-        holders.get(holders.partition_point(|&id| Some(id) <= last)).copied()
+        let at = match cursor.0 {
+            None => 0,
+            Some((at, last)) if holders.get(at) == Some(&last) => at + 1,
+            Some((_, last)) => holders.partition_point(|&id| id <= last),
+        };
+        let id = *holders.get(at)?;
+        cursor.0 = Some((at, id));
+        Some(id)
     }
 
     pub(crate) fn add(&mut self, kind: usize, actor: ActorId) {

@@ -15,6 +15,7 @@ mod validate;
 
 pub use access::{ActorMut, ActorRef};
 pub(crate) use hints::Hints;
+pub(crate) use holders::Cursor;
 pub(crate) use random::Stream;
 pub use state::Role;
 pub(crate) use state::{ActorState, Avatar};

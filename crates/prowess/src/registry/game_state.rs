@@ -2,11 +2,12 @@ use std::any::{Any, TypeId};
 use std::fmt::{self, Debug};
 
 use serde::de::DeserializeOwned;
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Visibility;
 use crate::save::Shape;
-use crate::store::Packed;
+use crate::store::{Packed, USUAL_ROOM, encode_into};
 
 /// A game's own value on an actor: plain data that can be cloned, compared and serialised.
 ///
@@ -27,6 +28,8 @@ trait AnyState: Any + Debug + Send + Sync {
     fn copy_from(&mut self, other: &dyn Any) -> bool;
     fn equals(&self, other: &dyn Any) -> bool;
     fn encode(&self) -> Packed;
+    /// The same bytes, unless there is too little room for them.
+    fn encode_into<'a>(&self, room: &'a mut [u8]) -> Option<&'a [u8]>;
 }
 
 /// Bytes that were deserialised without a registry to say what type they are.
@@ -52,6 +55,12 @@ impl<T: GameState> AnyState for T {
             // A value that cannot be serialised is left empty, which then fails to decode.
             None => Packed::of(self).unwrap_or_default(),
         }
+    }
+
+    fn encode_into<'a>(&self, room: &'a mut [u8]) -> Option<&'a [u8]> {
+        let is_decoded = !(self as &dyn Any).is::<Undecoded>();
+        let used = is_decoded.then(|| encode_into(room, self))?.ok()?;
+        room.get(..used)
     }
 }
 
@@ -86,9 +95,18 @@ impl StateKind {
 
 struct Holder {
     kind: usize,
+    /// That of the value, which would take a call to ask.
+    type_id: TypeId,
     /// A removed value keeps its box, so that putting one back does not allocate.
     present: bool,
     value: Box<dyn AnyState>,
+}
+
+impl Holder {
+    #[inline]
+    fn holds<T: GameState>(&self) -> bool {
+        self.type_id == TypeId::of::<T>() && self.present
+    }
 }
 
 /// The registered state on one actor, sorted by kind.
@@ -96,17 +114,32 @@ struct Holder {
 pub(crate) struct GameStates(Vec<Holder>);
 
 impl GameStates {
+    #[inline]
     pub(crate) fn get<T: GameState>(&self) -> Option<&T> {
-        self.present().find_map(|holder| (&*holder.value as &dyn Any).downcast_ref())
+        let holder = self.0.iter().find(|holder| holder.holds::<T>())?;
+        (&*holder.value as &dyn Any).downcast_ref()
     }
 
+    #[inline]
     pub(crate) fn get_mut<T: GameState>(&mut self) -> Option<&mut T> {
-        let mut present = self.0.iter_mut().filter(|holder| holder.present);
-        present.find_map(|holder| (&mut *holder.value as &mut dyn Any).downcast_mut())
+        let holder = self.0.iter_mut().find(|holder| holder.holds::<T>())?;
+        (&mut *holder.value as &mut dyn Any).downcast_mut()
     }
 
-    pub(crate) fn insert<T: GameState>(&mut self, kind: usize, value: T) {
-        self.put(kind, &value);
+    /// Returns whether it had no `T`.
+    pub(crate) fn insert<T: GameState>(&mut self, kind: usize, value: T) -> bool {
+        let is_new = self.get_mut::<T>().map(|held| held.clone_from(&value)).is_none();
+        if is_new {
+            self.put(kind, TypeId::of::<T>(), &value);
+        }
+        is_new
+    }
+
+    /// Becomes a copy of the wanted kinds in `source`.
+    pub(crate) fn copy_where(&mut self, source: &Self, is_wanted: impl Fn(usize) -> bool) {
+        self.0.iter_mut().for_each(|holder| holder.present = false);
+        let wanted = source.present().filter(|holder| is_wanted(holder.kind));
+        wanted.for_each(|holder| self.put(holder.kind, holder.type_id, &*holder.value));
     }
 
     pub(crate) fn remove(&mut self, kind: usize) -> bool {
@@ -136,16 +169,18 @@ impl GameStates {
         })
     }
 
-    fn put(&mut self, kind: usize, value: &dyn AnyState) {
+    fn put(&mut self, kind: usize, type_id: TypeId, value: &dyn AnyState) {
         match self.0.binary_search_by_key(&kind, |holder| holder.kind) {
             Ok(at) => {
                 let holder = &mut self.0[at];
-                holder.present = true;
+                (holder.type_id, holder.present) = (type_id, true);
                 if !holder.value.copy_from(value) {
                     holder.value = value.boxed();
                 }
             }
-            Err(at) => self.0.insert(at, Holder { kind, present: true, value: value.boxed() }),
+            Err(at) => {
+                self.0.insert(at, Holder { kind, type_id, present: true, value: value.boxed() })
+            }
         }
     }
 
@@ -162,8 +197,7 @@ impl Clone for GameStates {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.0.iter_mut().for_each(|holder| holder.present = false);
-        source.present().for_each(|holder| self.put(holder.kind, &*holder.value));
+        self.copy_where(source, |_| true);
     }
 }
 
@@ -180,10 +214,26 @@ impl Debug for GameStates {
     }
 }
 
+/// In postcard it reads back as [`Packed`], and is written at once instead of byte by byte.
+struct Raw<'a>(&'a [u8]);
+
+impl Serialize for Raw<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
+}
+
 impl Serialize for GameStates {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let encoded: smallvec::SmallVec<[_; 8]> = self.packed().collect();
-        encoded.serialize(serializer)
+        let mut list = serializer.serialize_seq(Some(self.present().count()))?;
+        let mut room = [0; USUAL_ROOM];
+        for Holder { kind, value, .. } in self.present() {
+            match value.encode_into(&mut room) {
+                Some(bytes) => list.serialize_element(&(kind, Raw(bytes)))?,
+                None => list.serialize_element(&(kind, value.encode()))?,
+            }
+        }
+        list.end()
     }
 }
 
@@ -191,7 +241,7 @@ impl<'de> Deserialize<'de> for GameStates {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut states = Self::default();
         for (kind, bytes) in Vec::deserialize(deserializer)? {
-            states.insert(kind, Undecoded(bytes));
+            states.put(kind, TypeId::of::<Undecoded>(), &Undecoded(bytes));
         }
         Ok(states)
     }

@@ -1,6 +1,7 @@
 use super::GameState;
+use crate::actors::Cursor;
 use crate::sim::Origin;
-use crate::{ActorId, ActorMut, ActorRef, Error, Sim, View};
+use crate::{ActorMut, ActorRef, Error, Sim, View};
 
 /// # A game's own state
 impl<'w> ActorRef<'w> {
@@ -16,8 +17,9 @@ impl ActorMut<'_> {
     pub fn insert<T: GameState>(&mut self, value: T) -> Result<(), Error> {
         let (kind, id) = (self.content().rules.state_kind::<T>()?, self.id());
         self.command(|sim, slot| {
-            sim.edit(slot).extras.edit().game.insert(kind, value);
-            sim.rt.actors.holders.add(kind, id);
+            if sim.edit(slot).extras.edit().game.insert(kind, value) {
+                sim.rt.actors.holders.add(kind, id);
+            }
             sim.may_need_ticks(slot);
         })
     }
@@ -63,10 +65,8 @@ impl Sim<'_> {
     ) -> Result<(), Error> {
         let kind = self.content.rules.state_kind::<T>()?;
         let outer = self.rt.origin;
-        let mut last: Option<ActorId> = None;
-        // The position is found afresh each time, since `update` may spawn and despawn.
-        while let Some(id) = self.rt.actors.holders.after(kind, last) {
-            last = Some(id);
+        let mut cursor = Cursor::default();
+        while let Some(id) = self.rt.actors.holders.next(kind, &mut cursor) {
             let Some(slot) = self.simulated(id) else { continue };
             self.rt.origin = Origin { predictor: Some(id), ..outer };
             if let Err(error) = update(&mut self.actor_at(slot)) {

@@ -1,5 +1,7 @@
 //! An actor as one client may see it.
 
+use std::mem::take;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +17,7 @@ use crate::montages::MontageState;
 use crate::registry::GameStates;
 use crate::store::{Blank, Lazy, blank};
 use crate::tags::TagCounts;
-use crate::{ActorRef, ActorSnapshot, Content, SnapshotError};
+use crate::{ActorRef, ActorSnapshot, Content, SnapshotError, Visibility};
 
 /// Whom an actor is encoded for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,8 +32,8 @@ pub enum Audience {
     ViewerOfEffects(Circle),
 }
 
-#[derive(Serialize, Deserialize)]
-struct Shown {
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Shown {
     attributes: Vec<(AttributeId, f64)>,
     tags: TagCounts,
     effects: Vec<ActiveEffect>,
@@ -74,15 +76,32 @@ impl Codec {
             state = &self.state;
         }
         match audience {
-            Audience::Predictor => write(&mut self.bytes, state),
-            Audience::Viewer(circle) => write(&mut self.bytes, &Shown::of(content, state, circle)),
+            Audience::Predictor => return write(&mut self.room, state),
+            Audience::Viewer(circle) => self.shown.copy(content, state, circle),
             Audience::ViewerOfEffects(circle) => {
+                self.shown.copy(content, state, circle);
                 let held = state.effects.list.iter();
                 let visible = held.filter(|held| circle.sees_effect(content, held.spec.effect));
-                let effects = visible.map(outline).collect();
-                write(&mut self.bytes, &Shown { effects, ..Shown::of(content, state, circle) })
+                self.shown.effects.extend(visible.map(outline));
             }
         }
+        write(&mut self.room, &self.shown)
+    }
+
+    /// Whether a [`Circle::Teammate`] may see more of the actor than a [`Circle::Stranger`]. If not,
+    /// one encoding serves both.
+    pub fn has_team_secrets(actor: ActorRef<'_>) -> bool {
+        let (content, state) = (actor.view.content, actor.state());
+        let cues = || state.extras.cues.iter();
+        let attributes =
+            state.attributes.values.iter().map(|value| content.attributes[value.id].visibility);
+        let tags =
+            state.tags.iter().chain(cues().map(|cue| cue.tag)).map(|tag| content.visibility(tag));
+        let held = state.effects.list.iter().map(|held| held.spec.effect);
+        let effects = held.chain(cues().filter_map(|cue| cue.effect));
+        let effects = effects.filter_map(|id| Some(content.effects.get(id)?.visibility));
+        let game = state.extras.game.kinds().map(|kind| content.rules.states[kind].visibility);
+        attributes.chain(tags).chain(effects).chain(game).any(|seen_by| seen_by == Visibility::Team)
     }
 
     /// Reads what was encoded for [`Audience::Predictor`], checking all of it.
@@ -160,21 +179,16 @@ fn outline(held: &ActiveEffect) -> ActiveEffect {
 }
 
 impl Shown {
-    fn of(content: &Content, state: &ActorState, circle: Circle) -> Self {
+    /// Takes all that `circle` may see but the effects, keeping its own memory.
+    fn copy(&mut self, content: &Content, state: &ActorState, circle: Circle) {
         let values = state.attributes.values.iter();
         let visible = values.filter(|value| circle.sees_attribute(content, value.id));
-        let mut tags = state.tags.clone();
-        tags.retain(|tag| circle.sees_tag(content, tag));
-        let mut rest = Lazy::<ShownRest>::default();
-        if state.extras.written().is_some() || state.abilities.written().is_some() {
-            *rest.edit() = ShownRest::of(content, state, circle);
-        }
-        Self {
-            attributes: visible.map(|value| (value.id, value.current)).collect(),
-            tags,
-            effects: Vec::new(),
-            rest,
-        }
+        self.attributes.clear();
+        self.attributes.extend(visible.map(|value| (value.id, value.current)));
+        self.tags.clone_from(&state.tags);
+        self.tags.retain(|tag| circle.sees_tag(content, tag));
+        self.effects.clear();
+        self.rest.edit().copy(content, state, circle);
     }
 
     fn into_state(self, id: ActorId) -> ActorState {
@@ -199,11 +213,13 @@ impl Shown {
 }
 
 impl ShownRest {
-    fn of(content: &Content, state: &ActorState, circle: Circle) -> Self {
+    fn copy(&mut self, content: &Content, state: &ActorState, circle: Circle) {
         let (extras, abilities) = (&*state.extras, &*state.abilities);
-        let mut game = extras.game.clone();
-        game.retain(|kind| content.rules.states[kind].visibility.includes(circle));
-        let mut cues = extras.cues.clone();
+        let (mut game, mut cues) = (take(&mut self.game), take(&mut self.cues));
+        game.copy_where(&extras.game, |kind| {
+            content.rules.states[kind].visibility.includes(circle)
+        });
+        cues.clone_from(&extras.cues);
         cues.retain_mut(|cue| redact_cue(content, cue, circle));
         let mut montage = abilities.montage;
         if let Some(playing) = &mut montage.playing {
@@ -212,7 +228,7 @@ impl ShownRest {
         let grants = abilities.grants.iter().filter(|_| circle == Circle::Owner);
         let idle =
             |grant: &Granted| Granted { starts: Serial::default(), last_start: None, ..*grant };
-        Self {
+        *self = Self {
             game,
             position: extras.position,
             aim: abilities.input.aim,
@@ -226,6 +242,6 @@ impl ShownRest {
             grants: grants.map(idle).collect(),
             clocks: extras.clocks.clone(),
             is_untargetable: extras.is_untargetable,
-        }
+        };
     }
 }

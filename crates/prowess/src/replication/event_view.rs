@@ -200,7 +200,7 @@ impl Codec {
             }
             kind => Packed::Plain(event.actor, kind),
         };
-        Some(write(&mut self.bytes, &packed))
+        Some(write(&mut self.room, &packed))
     }
 
     /// Adds what [`encode_event`](Self::encode_event) wrote to `events`. Give the `cause` if the

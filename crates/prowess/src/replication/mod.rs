@@ -16,7 +16,7 @@ pub use event_view::Reach;
 pub use ledger::{Ledger, Notification, Status};
 
 use crate::actors::ActorState;
-use crate::store::Blank;
+use crate::store::{Blank, USUAL_ROOM, encode_into};
 pub use crate::visibility::Circle;
 
 /// Turns actors and events into the bytes that one client may see, and back.
@@ -24,18 +24,26 @@ pub use crate::visibility::Circle;
 /// Equal views give equal bytes, so they can be compared, hashed and sent as differences.
 pub struct Codec {
     state: ActorState,
-    bytes: Vec<u8>,
+    shown: actor_view::Shown,
+    room: Vec<u8>,
 }
 
 impl Default for Codec {
     fn default() -> Self {
-        Self { state: ActorState::blank().clone(), bytes: Vec::new() }
+        Self {
+            state: ActorState::blank().clone(),
+            shown: Default::default(),
+            room: vec![0; USUAL_ROOM],
+        }
     }
 }
 
 /// State is plain data, and a game's own values are already bytes, so this cannot fail.
-fn write<'a>(bytes: &'a mut Vec<u8>, value: &impl serde::Serialize) -> &'a [u8] {
-    bytes.clear();
-    *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
-    bytes
+fn write<'a>(room: &'a mut Vec<u8>, value: &impl serde::Serialize) -> &'a [u8] {
+    loop {
+        match encode_into(room, value) {
+            Err(postcard::Error::SerializeBufferFull) => room.resize(2 * room.len(), 0),
+            used => return &room[..used.unwrap_or_default()],
+        }
+    }
 }

@@ -146,6 +146,7 @@ impl<'w> Sim<'w> {
     }
 
     /// The actor's slot, unless it is gone or is only a replica.
+    #[inline]
     pub(crate) fn simulated(&self, id: ActorId) -> Option<Slot> {
         self.rt.actors.find(id).filter(|&slot| self.role(slot) != Role::Replica)
     }

@@ -1,6 +1,7 @@
 //! Containers that keep their memory, so that a warmed-up world does not allocate.
 
 mod blob;
+mod encode;
 mod growth;
 mod lazy;
 mod marking;
@@ -10,6 +11,7 @@ mod recycled;
 mod table;
 
 pub use blob::Blob;
+pub(crate) use encode::{USUAL_ROOM, encode_into};
 pub(crate) use growth::{make_room, make_room_for_many};
 pub(crate) use lazy::{Blank, Lazy, blank};
 pub(crate) use marking::{Mark, marker};

@@ -2,6 +2,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::{USUAL_ROOM, encode_into};
+
 /// A game's own value in serialised form, so that it can travel inside simulation state.
 ///
 /// Up to 24 bytes are held without allocating.
@@ -33,7 +35,13 @@ impl Packed {
 
     pub(crate) fn write<T: Serialize>(&mut self, value: &T) -> Result<(), EncodeError> {
         self.clear();
-        self.0 = postcard::to_extend(value, std::mem::take(&mut self.0)).or(Err(EncodeError))?;
+        let mut room = [0; USUAL_ROOM];
+        if let Ok(used) = encode_into(&mut room, value) {
+            self.0.extend_from_slice(&room[..used]);
+        } else {
+            self.0 =
+                postcard::to_extend(value, std::mem::take(&mut self.0)).or(Err(EncodeError))?;
+        }
         Ok(())
     }
 

@@ -241,3 +241,36 @@ fn bad_registrations_and_uses_are_load_errors() {
         assert!(error.contains(complaint), "{error}");
     }
 }
+
+#[test]
+fn a_system_visits_each_holder_once_while_holders_come_and_go() {
+    let mut world = World::new(Rig::registered("", &registry()).world.content().clone());
+    let ids = [(); 5].map(|()| world.spawn().id());
+    for at in [1, 2, 3] {
+        world.actor_mut(ids[at]).unwrap().insert(Ammo(0)).unwrap();
+    }
+    let mut visited = Vec::new();
+    let visit = |actor: &mut ActorMut<'_>| {
+        visited.push(actor.id());
+        if actor.id() == ids[1] {
+            actor.world().actor_mut(ids[0])?.insert(Ammo(0))?;
+            actor.world().actor_mut(ids[4])?.insert(Ammo(0))
+        } else {
+            actor.remove::<Ammo>().map(drop)
+        }
+    };
+    world.sim().for_each::<Ammo>(visit).unwrap();
+    assert_eq!(visited, ids[1..]);
+}
+
+#[test]
+fn state_of_any_size_survives_being_serialised() {
+    let mut rig = Rig::registered("", &registry());
+    for length in [0, 252, 253, 254, 5000] {
+        let notes = Notes(vec!["x".repeat(length)]);
+        rig.act().insert(notes.clone()).unwrap();
+        let bytes = rig.me().snapshot().to_bytes();
+        let copy = ActorSnapshot::from_bytes(&bytes, rig.world.content()).unwrap();
+        assert_eq!(copy.get(), Some(&notes));
+    }
+}
