@@ -26,12 +26,18 @@ enum Occupancy {
     Blocked,
 }
 
-fn living(world: View<'_>) -> impl Iterator<Item = (ActorRef<'_>, Vec3)> {
-    world.with::<Pawn>().filter_map(|(pawn, _)| Some((pawn.system(), Hitboxes::of(pawn)?.feet)))
+/// The feet of the living pawns whose players `is_wanted` picks.
+fn living(world: View<'_>, is_wanted: impl Fn(ActorRef<'_>) -> bool) -> SmallVec<[Vec3; 64]> {
+    let pawns = world.with::<Pawn>().filter(|(pawn, _)| is_wanted(pawn.system()));
+    pawns.filter_map(|(pawn, _)| Some(Hitboxes::of(pawn)?.feet)).collect()
 }
 
-fn occupancy(world: View<'_>, point: &SpawnPoint) -> Occupancy {
-    match living(world).map(|(_, feet)| feet.distance(point.at)).fold(f32::INFINITY, f32::min) {
+fn distance_to_nearest(pawns: &[Vec3], point: &SpawnPoint) -> f32 {
+    pawns.iter().map(|feet| feet.distance(point.at)).fold(f32::INFINITY, f32::min)
+}
+
+fn occupancy(pawns: &[Vec3], point: &SpawnPoint) -> Occupancy {
+    match distance_to_nearest(pawns, point) {
         ..BLOCKED_WITHIN => Occupancy::Blocked,
         ..OBSTRUCTED_WITHIN => Occupancy::Obstructed,
         _ => Occupancy::Empty,
@@ -83,13 +89,12 @@ fn best_point(
     Claims(claims): &Claims,
     luck: f64,
 ) -> Option<usize> {
-    let world = player.world();
-    let is_enemy =
-        |(other, _): &(ActorRef<'_>, Vec3)| player.attitude_to(*other) == Attitude::Enemy;
-    let enemies = || living(world).filter(is_enemy).map(|(_, feet)| feet);
-    let is_alone = enemies().next().is_none();
+    let pawns = living(player.world(), |_| true);
+    let enemies = living(player.world(), |other| player.attitude_to(other) == Attitude::Enemy);
+    let is_alone = enemies.is_empty();
     // With enemies about, any point that is neither claimed nor blocked will do, and distance decides.
-    let rank = |number: usize| match (occupancy(world, &points[number]), claims.contains(&number)) {
+    let rank = |number: usize| match (occupancy(&pawns, &points[number]), claims.contains(&number))
+    {
         (occupancy, _) if is_alone => occupancy as u8,
         (Occupancy::Empty | Occupancy::Obstructed, false) => 0,
         (_, true) => 1,
@@ -100,9 +105,7 @@ fn best_point(
     if is_alone {
         return candidates().nth((luck * candidates().count() as f64) as usize);
     }
-    let nearest_enemy = |number: usize| {
-        enemies().map(|feet| feet.distance(points[number].at)).fold(f32::INFINITY, f32::min)
-    };
+    let nearest_enemy = |number: usize| distance_to_nearest(&enemies, &points[number]);
     candidates().max_by(|&a, &b| nearest_enemy(a).total_cmp(&nearest_enemy(b)))
 }
 
@@ -116,9 +119,9 @@ pub(super) fn lapse_claims(holder: &mut ActorMut<'_>, _: &Kit) -> Result<(), Err
     else {
         return Ok(());
     };
-    let points = &world.content().get(state.map)?.spawns;
+    let (points, pawns) = (&world.content().get(state.map)?.spawns, living(world, |_| true));
     let is_occupied = |&number: &usize| {
-        points.get(number).is_some_and(|p| occupancy(world, p) != Occupancy::Empty)
+        points.get(number).is_some_and(|p| occupancy(&pawns, p) != Occupancy::Empty)
     };
     let kept = Claims(claims.iter().copied().filter(is_occupied).collect());
     crate::rules::store(holder, kept)

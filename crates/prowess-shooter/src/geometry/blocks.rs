@@ -9,7 +9,23 @@ use super::{Block, Impact, Scenery, from_parry, to_parry};
 /// The gap that a sliding box keeps, so that rounding never puts it inside what it rests on.
 const SKIN: f32 = 0.002;
 
+/// The lowest corner of a box, and its highest negated, so that overlap is one wide comparison.
+#[derive(Clone, Copy)]
+struct Bounds([f32; 8]);
+
+impl Bounds {
+    fn new(min: Vec3, max: Vec3) -> Self {
+        Self([min.x, min.y, min.z, 0.0, -max.x, -max.y, -max.z, 0.0])
+    }
+
+    /// `inverted` was made with its two corners swapped.
+    fn overlaps(&self, inverted: &Self) -> bool {
+        self.0.iter().zip(inverted.0).fold(true, |all, (own, other)| all & (*own <= other))
+    }
+}
+
 struct Solid {
+    bounds: Bounds,
     min: Vec3,
     max: Vec3,
     /// Outward normals, with their distances from the origin.
@@ -38,6 +54,7 @@ impl Solid {
         };
         let corners = Vec::from_iter((0..8).map(corner).filter(is_inside).map(to_parry));
         Self {
+            bounds: Bounds::new(min, max),
             min,
             max,
             hull: ConvexPolyhedron::from_convex_hull(&corners),
@@ -45,10 +62,6 @@ impl Solid {
             is_ramp: rises.is_some(),
             surface,
         }
-    }
-
-    fn is_near(&self, low: Vec3, high: Vec3) -> bool {
-        self.min.cmple(high).all() && self.max.cmpge(low).all()
     }
 
     /// The planes, pushed out so that a box touches the solid when its centre touches them.
@@ -108,9 +121,11 @@ impl BlockScenery {
         to: Vec3,
         cast: impl Fn(&Solid, f32) -> Option<(f32, Vec3)>,
     ) -> Option<Impact> {
-        let (low, high) = (from.min(to) - reach, from.max(to) + reach);
+        let swept = Bounds::new(from.max(to) + reach, from.min(to) - reach);
         let mut first = None::<Impact>;
-        for (solid, part) in self.0.iter().zip(0..).filter(|(solid, _)| solid.is_near(low, high)) {
+        for (solid, part) in
+            self.0.iter().zip(0..).filter(|(solid, _)| solid.bounds.overlaps(&swept))
+        {
             let found = cast(solid, first.map_or(1.0, |impact| impact.fraction));
             if let Some((fraction, normal)) =
                 found.filter(|(at, _)| first.is_none_or(|first| *at < first.fraction))

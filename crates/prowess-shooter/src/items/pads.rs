@@ -59,11 +59,10 @@ pub(super) fn update(actor: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
     let (now, pad) = (world.now(), actor.read()?.get::<Pad>().copied());
     let Some(pad) = pad.filter(|pad| pad.is_stocked(now - GRACE)) else { return Ok(()) };
     let Some(site) = pad.site(content) else { return Ok(()) };
-    let is_on_pad = |pawn: ActorRef<'_>| {
-        pawn.get::<Pose>().is_some_and(|pose| pose.position().distance(site.at) <= site.radius)
-    };
-    let present =
-        world.with::<Pawn>().filter(|(actor, pawn)| pawn.life == Life::Alive && is_on_pad(*actor));
+    let present = world.with::<Pose>().filter(|(pawn, pose)| {
+        pose.position().distance(site.at) <= site.radius
+            && pawn.get::<Pawn>().is_some_and(|pawn| pawn.life == Life::Alive)
+    });
     let taker =
         present.map(|(pawn, _)| pawn.system()).find(|&player| is_useful(player, site.offer));
     let Some(taker) = taker.map(ActorRef::id) else { return Ok(()) };

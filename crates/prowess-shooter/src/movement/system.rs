@@ -3,15 +3,14 @@ use prowess::*;
 use super::{Controls, Motion, Pose, physics};
 use crate::Kit;
 use crate::geometry::scenery;
-use crate::pawns::{self, Body, Life};
+use crate::pawns::{self, Body, Life, Pawn};
 use crate::rules::{set_tag, store};
 
 pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
     let actor = player.read()?;
-    let Some(pawn) = pawns::pawn_of(actor).filter(|_| pawns::life(actor) == Some(Life::Alive))
-    else {
-        return Ok(());
-    };
+    let is_alive =
+        |pawn: &ActorRef<'_>| pawn.get::<Pawn>().is_some_and(|pawn| pawn.life == Life::Alive);
+    let Some(pawn) = pawns::pawn_of(actor).filter(is_alive) else { return Ok(()) };
     let Some(mut motion) = pawn.get::<Motion>().copied() else { return Ok(()) };
     // Queries pass over a pawn with an unknown body, so this is where it is reported.
     let body = Body::of(pawn).ok_or(Error::ForeignId(Body::NOUN))?;

@@ -98,7 +98,7 @@ pub fn pawn_of(player: ActorRef<'_>) -> Option<ActorRef<'_>> {
 
 /// The life of a player's pawn, if it has one.
 pub fn life(player: ActorRef<'_>) -> Option<Life> {
-    pawn_of(player)?.get::<Pawn>().map(|pawn| pawn.life)
+    player.world().actor(player.avatar()?).ok()?.get::<Pawn>().map(|pawn| pawn.life)
 }
 
 /// Makes an actor a player of an experience, with its components and its pawn's abilities, but
