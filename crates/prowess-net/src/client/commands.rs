@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use prowess::World;
 
 use crate::Disconnect;
-use crate::protocol::{Command, Feeder, MAX_INPUT_IN_FLIGHT};
+use crate::protocol::{Command, Feeder, MAX_INPUT_IN_FLIGHT, put};
 
 struct Logged {
     command: Command,
+    /// As it is sent, in packet after packet.
+    encoded: Vec<u8>,
     /// The tick that prediction runs it on: its own, or a later one once it is known to be late.
     expected_tick: u64,
 }
@@ -33,15 +35,15 @@ impl CommandLog {
     }
 
     pub(super) fn push(&mut self, command: Command) {
-        self.log.push_back(Logged { expected_tick: command.tick, command });
+        let mut encoded = Vec::new();
+        put(&mut encoded, &command);
+        self.log.push_back(Logged { expected_tick: command.tick, command, encoded });
     }
 
-    /// Those up to `tick`: more may still be added for the tick after.
-    pub(super) fn unacknowledged(&self, tick: u64) -> impl Iterator<Item = &Command> {
-        self.log
-            .iter()
-            .map(|logged| &logged.command)
-            .take_while(move |command| command.tick <= tick)
+    /// Those up to `tick`, encoded: more may still be added for the tick after.
+    pub(super) fn unacknowledged(&self, tick: u64) -> impl Iterator<Item = &[u8]> {
+        let due = self.log.iter().take_while(move |logged| logged.command.tick <= tick);
+        due.map(|logged| &logged.encoded[..])
     }
 
     pub(super) fn acknowledge(&mut self, run: u64) -> Result<(), Disconnect> {

@@ -153,7 +153,7 @@ impl Game {
                     let oldest =
                         self.clock.view_tick() - self.clock.ticks_in(Duration::from_secs(1));
                     Timelines::edit(world, |timelines| {
-                        timelines.add(tick, state, unchanged_until, oldest)
+                        timelines.add(tick, state.into(), unchanged_until, oldest)
                     });
                 }
                 None if world.actor(actor).is_ok_and(|held| held.role() == Role::Predicted) => {}

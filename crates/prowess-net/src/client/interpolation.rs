@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use prowess::{ActorId, ActorSnapshot, Vec3};
+use prowess::{ActorId, ActorRef, ActorSnapshot, Vec3};
 use rustc_hash::FxHashMap;
 
 /// A value that can be blended, for showing state between two updates.
@@ -58,7 +58,11 @@ const STATES_KEPT: usize = 256;
 
 /// Recent states of actors. It is attached to the world, so that rules can rewind.
 #[derive(Clone, Default)]
-pub(crate) struct Timelines(FxHashMap<ActorId, VecDeque<(u64, Arc<ActorSnapshot>)>>);
+pub(crate) struct Timelines {
+    states: FxHashMap<ActorId, VecDeque<(u64, Arc<ActorSnapshot>)>>,
+    /// The last state to have expired, for its memory.
+    spare: Option<Arc<ActorSnapshot>>,
+}
 
 impl Timelines {
     /// Changes the timelines of a world, which gets some if it has none.
@@ -71,32 +75,39 @@ impl Timelines {
         }
     }
 
+    /// The actor's state, to [`add`](Self::add).
+    pub(crate) fn copy_of(&mut self, actor: ActorRef<'_>) -> Arc<ActorSnapshot> {
+        let Some(mut state) = self.spare.take() else { return Arc::new(actor.snapshot()) };
+        actor.snapshot_into(Arc::make_mut(&mut state));
+        state
+    }
+
     /// `unchanged_until` is the last tick at which the state before is taken to have still held.
     pub(crate) fn add(
         &mut self,
         tick: u64,
-        state: ActorSnapshot,
+        state: Arc<ActorSnapshot>,
         unchanged_until: u64,
         view_tick: f64,
     ) {
-        let states = self.0.entry(state.id()).or_default();
+        let states = self.states.entry(state.id()).or_default();
         if let Some((_, old)) = states.back().filter(|(since, _)| *since < unchanged_until) {
             states.push_back((unchanged_until, old.clone()));
         }
-        states.push_back((tick, Arc::new(state)));
+        states.push_back((tick, state));
         while states.len() > STATES_KEPT
             || states.get(1).is_some_and(|(next, _)| *next as f64 <= view_tick)
         {
-            states.pop_front();
+            self.spare = states.pop_front().map(|(_, state)| state);
         }
     }
 
     pub(crate) fn remove(&mut self, actor: ActorId) {
-        self.0.remove(&actor);
+        self.states.remove(&actor);
     }
 
     pub(crate) fn sample(&self, actor: ActorId, view_tick: f64) -> Option<Sample<'_>> {
-        let states = self.0.get(&actor)?;
+        let states = self.states.get(&actor)?;
         let next = states.partition_point(|(tick, _)| *tick as f64 <= view_tick);
         let (start, from) = states.get(next.saturating_sub(1))?;
         let (end, to) = states.get(next).or(states.back())?;

@@ -8,7 +8,7 @@ use crate::protocol::{self, Claim, ClockReading, MAX_PACKET, Update, Upstream, p
 /// Each claim is sent with this many checkpoints' packets. After that it would come too late.
 const CLAIM_REPEATS: usize = 3;
 const PACKETS_PER_UPDATE: usize = 4;
-/// The list of commands needs up to one more byte for its length than it did empty.
+/// The number of commands needs up to one more byte than zero did.
 const LENGTH_SLACK: usize = 1;
 
 pub(super) fn encode(message: &Upstream) -> Vec<u8> {
@@ -18,7 +18,7 @@ pub(super) fn encode(message: &Upstream) -> Vec<u8> {
 }
 
 impl Game {
-    /// Every command that the server has not run goes out again, oldest first.
+    /// Every command that the server has not run goes out again, the oldest in the first packet.
     pub(super) fn write_update(&mut self, tick: u64, packets: &mut VecDeque<Vec<u8>>) {
         let acknowledged = self.newest.checkpoint;
         let mut update = Update {
@@ -43,13 +43,17 @@ impl Game {
         let mut commands = self.commands.unacknowledged(tick).peekable();
         for _ in 0..PACKETS_PER_UPDATE {
             let mut room = MAX_PACKET - 1 - LENGTH_SLACK - size_of(&update);
-            while let Some(command) = commands.next_if(|command| size_of(command) <= room) {
-                room -= size_of(command);
-                update.commands.push(command.clone());
+            let mut batch = Vec::new();
+            while let Some(command) = commands.next_if(|command| command.len() <= room) {
+                room -= command.len();
+                batch.push(command);
             }
-            let first_command = update.first_command + update.commands.len() as u64;
+            update.commands = batch.len() as u16;
+            let first_command = update.first_command + batch.len() as u64;
             let next = Update { acknowledged, first_command, ..Update::default() };
-            packets.push_back(encode(&Upstream::Update(std::mem::replace(&mut update, next))));
+            let mut packet = encode(&Upstream::Update(std::mem::replace(&mut update, next)));
+            batch.iter().rev().for_each(|command| packet.extend_from_slice(command));
+            packets.push_back(packet);
             if commands.peek().is_none() {
                 break;
             }

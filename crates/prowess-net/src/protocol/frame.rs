@@ -3,7 +3,7 @@
 use prowess::{ActorId, Cause};
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Checkpoint, Reader, put};
+use super::{Bytes, Checkpoint, Reader, put, put_number};
 use crate::Disconnect;
 
 /// The baseline travels as the low bits of its number, which the client matches to one it holds.
@@ -117,7 +117,7 @@ impl Record {
             Self::Variant(number) => (5, number as u64),
             Self::LastActor(id) => (6, id.to_bits()),
         };
-        put(packet, &(u128::from(subject) << 3 | kind));
+        put_number(packet, u128::from(subject) << 3 | kind);
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self, Disconnect> {

@@ -13,12 +13,12 @@ use std::sync::Arc;
 
 use prowess::{ActorId, EventId, Input, TickRate, World};
 use serde::{Deserialize, Serialize};
-pub(crate) use wire::{Reader, put, size_of};
+pub(crate) use wire::{Reader, put, put_number, size_of};
 
 use crate::Disconnect;
 
 /// Changes whenever the bytes of a packet, or of the state in it, change their meaning.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// No packet is longer than this many bytes, which fits one UDP datagram with a transport's headers.
 pub const MAX_PACKET: usize = 1100;
@@ -72,9 +72,11 @@ pub(crate) struct Update {
     pub(crate) claims: Vec<Claim>,
     /// Which fragments of a large frame have come, one bit each.
     pub(crate) fragments: Option<(Checkpoint, Vec<u8>)>,
-    /// How many commands the client sent before the first of these.
+    /// How many commands the client sent before the oldest in this packet.
     pub(crate) first_command: u64,
-    pub(crate) commands: Vec<Command>,
+    /// How many commands follow the update, to the end of the packet. The newest comes first, so
+    /// that the server can stop reading at those that it has.
+    pub(crate) commands: u16,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -117,7 +119,7 @@ impl Feeder {
     /// A command for an actor that is gone, is a replica, or has a full queue is dropped.
     pub(crate) fn feed(&mut self, world: &mut World, Command { tick, actor, input }: Command) {
         let Ok(mut target) = world.actor_mut(actor) else { return };
-        match self.0.iter_mut().find(|(known, _)| *known == actor) {
+        match self.0.iter_mut().rfind(|(known, _)| *known == actor) {
             // Commands from different ticks must not merge into one frame of buttons.
             Some((_, last)) if *last != tick => {
                 *last = tick;
@@ -173,7 +175,7 @@ pub(crate) struct Rights {
 impl Rights {
     pub(crate) fn label(self, view: &[u8]) -> Bytes {
         let label = u8::from(self.predicts) | u8::from(self.controls) << 1;
-        std::iter::once(label).chain(view.iter().copied()).collect()
+        [&[label], view].concat().into()
     }
 
     pub(crate) fn split(labelled: &[u8]) -> (Self, &[u8]) {

@@ -3,7 +3,7 @@
 //! A patch is one or more hunks. Each gives how many bytes to keep; how many to insert, with two
 //! flags; how many to drop, if that differs; and the inserted bytes. What is left is kept.
 
-use super::{Reader, put};
+use super::{Reader, put_number};
 use crate::Disconnect;
 
 /// A hunk costs two bytes, so a shorter run of equal bytes is not worth ending one for.
@@ -14,28 +14,74 @@ const SEARCH: usize = 96;
 const RESIZES: usize = 1;
 const HAS_MORE: usize = 2;
 
+/// The longest number that is looked for as having changed in place.
+const IN_PLACE: usize = 12;
+/// Equal stretches are passed over this many bytes at a time.
+const WORD: usize = 8;
+
+fn count_equal<T: PartialEq>(pairs: impl Iterator<Item = (T, T)>) -> usize {
+    pairs.take_while(|(a, b)| a == b).count()
+}
+
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+    let whole = WORD * count_equal(a.as_chunks::<WORD>().0.iter().zip(b.as_chunks().0));
+    whole + count_equal(a[whole..].iter().zip(&b[whole..]))
+}
+
+fn common_suffix(a: &[u8], b: &[u8]) -> usize {
+    let [a_words, b_words] = [a, b].map(|bytes| bytes.as_rchunks::<WORD>().1.iter().rev());
+    let whole = WORD * count_equal(a_words.zip(b_words));
+    let [a, b] = [a, b].map(|bytes| bytes[..bytes.len() - whole].iter().rev());
+    whole + count_equal(a.zip(b))
+}
+
+/// Tells at once, of most runs of bytes, that they are not among some others.
+struct Sieve([u64; 64]);
+
+impl Sieve {
+    fn of<'a>(runs: impl Iterator<Item = &'a [u8; MATCH]>) -> Self {
+        let mut words = [0; 64];
+        runs.map(Self::place).for_each(|(word, bit)| words[word] |= bit);
+        Self(words)
+    }
+
+    fn may_hold(&self, run: &[u8; MATCH]) -> bool {
+        let (word, bit) = Self::place(run);
+        self.0[word] & bit != 0
+    }
+
+    fn place(run: &[u8; MATCH]) -> (usize, u64) {
+        let hash = u32::from_le_bytes(*run).wrapping_mul(0x9e37_79b1) >> 20;
+        (hash as usize / 64, 1 << (hash % 64))
+    }
 }
 
 /// How much to drop from `old` and to insert from `new` before they agree again.
 fn gap(old: &[u8], new: &[u8]) -> (usize, usize) {
-    let suffix = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    let suffix = common_suffix(old, new);
     let (old_end, new_end) = (old.len() - suffix, new.len() - suffix);
-    let agrees = |&(dropped, inserted): &(usize, usize)| {
-        dropped <= old_end
-            && inserted <= new_end
-            && matches!(
-                (old[dropped..].first_chunk::<MATCH>(), new[inserted..].first_chunk()),
-                (Some(a), Some(b)) if a == b
-            )
-    };
+    let old_runs = old.array_windows::<MATCH>().take(old_end + 1);
+    let new_runs = new.array_windows::<MATCH>().take(new_end + 1);
     // A number that changed in place is by far the commonest case.
-    let in_place = (1..=12).map(|length| (length, length));
-    let reach = SEARCH.min(old_end + new_end);
-    let resized =
-        (1..=reach).flat_map(|sum| (0..=sum).map(move |dropped| (dropped, sum - dropped)));
-    in_place.chain(resized).find(agrees).unwrap_or((old_end, new_end))
+    let mut in_place = old_runs.clone().zip(new_runs.clone()).skip(1).take(IN_PLACE);
+    if let Some(at) = in_place.position(|(a, b)| a == b) {
+        return (at + 1, at + 1);
+    }
+    // Each find narrows the search to those that would drop and insert fewer bytes together.
+    let (mut best, mut limit) = ((old_end, new_end), SEARCH + 1);
+    let sieve = Sieve::of(new_runs.clone().take(limit));
+    for (dropped, run) in old_runs.enumerate() {
+        if dropped >= limit {
+            break;
+        }
+        if sieve.may_hold(run)
+            && let Some(inserted) =
+                new_runs.clone().take(limit - dropped).position(|own| own == run)
+        {
+            (best, limit) = ((dropped, inserted), dropped + inserted);
+        }
+    }
+    best
 }
 
 pub(crate) fn write(packet: &mut Vec<u8>, mut old: &[u8], mut new: &[u8]) {
@@ -46,9 +92,10 @@ pub(crate) fn write(packet: &mut Vec<u8>, mut old: &[u8], mut new: &[u8]) {
         let has_more = old[dropped..] != new[inserted..];
         let flags =
             (usize::from(dropped != inserted) * RESIZES) | (usize::from(has_more) * HAS_MORE);
-        put(packet, &(kept, inserted << 2 | flags));
+        put_number(packet, kept as u128);
+        put_number(packet, (inserted << 2 | flags) as u128);
         if dropped != inserted {
-            put(packet, &dropped);
+            put_number(packet, dropped as u128);
         }
         packet.extend_from_slice(&new[..inserted]);
         if !has_more {
@@ -141,6 +188,18 @@ mod tests {
             let mut reader = Reader(&packet);
             prop_assert_eq!(apply(&mut reader, &old), Ok(new));
             prop_assert!(reader.0.is_empty());
+        }
+
+        #[test]
+        fn a_gap_of_another_length_is_the_shortest_that_leads_to_a_match(mut old in vec(0u8..4, 0..150), mut new in vec(0u8..4, 0..150)) {
+            // They differ at both ends, and for too long to have changed in place.
+            old.splice(..0, [4; IN_PLACE + 1]);
+            old.push(4);
+            new.insert(0, 5);
+            new.push(5);
+            let mut gaps = (0..=SEARCH).flat_map(|sum| (0..=sum).map(move |dropped| (dropped, sum - dropped)));
+            let shortest = gaps.find(|&(a, b)| old.get(a..a + MATCH).is_some_and(|run| Some(run) == new.get(b..b + MATCH)));
+            prop_assert_eq!(gap(&old, &new), shortest.unwrap_or((old.len(), new.len())));
         }
 
         #[test]

@@ -7,6 +7,16 @@ pub(crate) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
     *bytes = postcard::to_extend(value, std::mem::take(bytes)).unwrap_or_default();
 }
 
+/// Appends the same bytes as [`put`] does for an unsigned integer wider than a byte, but faster.
+#[inline]
+pub(crate) fn put_number(bytes: &mut Vec<u8>, mut number: u128) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
 pub(crate) fn size_of(value: &impl Serialize) -> usize {
     let counter = postcard::ser_flavors::Size::default();
     postcard::serialize_with_flavor(value, counter).unwrap_or(usize::MAX)
@@ -25,7 +35,12 @@ impl<'a> Reader<'a> {
     /// Takes a value that must end the packet.
     pub(crate) fn take_last<T: Deserialize<'a>>(mut self) -> Result<T, Disconnect> {
         let value = self.take()?;
-        if self.0.is_empty() { Ok(value) } else { Err(Disconnect::Malformed) }
+        self.finish().and(Ok(value))
+    }
+
+    /// Checks that nothing is left.
+    pub(crate) fn finish(&self) -> Result<(), Disconnect> {
+        if self.0.is_empty() { Ok(()) } else { Err(Disconnect::Malformed) }
     }
 
     pub(crate) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Disconnect> {

@@ -2,7 +2,7 @@
 
 use prowess::{ActorId, Events, Team, World};
 
-use super::control::Control;
+use super::control::{Control, Viewer};
 use super::views::Views;
 use super::{Peer, ServerOptions};
 use crate::ClientId;
@@ -28,21 +28,23 @@ impl Scene<'_> {
     }
 
     /// `None` if the actor is gone, or is not relevant to the client.
-    pub(super) fn view(&mut self, id: ActorId) -> Option<Bytes> {
+    pub(super) fn view(&mut self, id: ActorId) -> Option<&Bytes> {
         let actor = self.world.actor(id).ok()?;
-        let peer = Peer { id: self.client, actors: self.control.actors_of(self.client) };
         let is_relevant = self.options.relevance.as_ref().is_none_or(|is_relevant| {
+            let peer = Peer { id: self.client, actors: self.control.actors_of(self.client) };
             id == ActorId::WORLD
                 || self.control.client_of(id) == Some(self.client)
                 || is_relevant(peer, actor)
         });
-        let circle = self.control.circle(self.client, self.team, id, self.world);
-        let (audience, rights) = (self.control.audience(id, circle), self.rights(id));
-        is_relevant.then(|| self.views.actor(actor, audience, rights))
+        let viewer = is_relevant.then(|| self.viewer())?;
+        self.views.actor(actor, viewer, self.control, self.world)
     }
 
-    pub(super) fn event(&mut self, at: usize, actor: ActorId) -> Option<Bytes> {
-        let circle = self.control.circle(self.client, self.team, actor, self.world);
-        self.views.event(self.world.content(), self.events, at, circle)
+    pub(super) fn event(&mut self, at: usize) -> Option<Bytes> {
+        self.views.event(self.world, self.events, at, self.viewer())
+    }
+
+    fn viewer(&self) -> Viewer {
+        Viewer { client: self.client, team: self.team }
     }
 }

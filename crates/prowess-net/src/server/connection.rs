@@ -8,13 +8,17 @@ use super::bulk::{self, Bulk};
 use super::checkpoint::Scene;
 use super::inbox::Inbox;
 use super::mirror::Mirror;
+use super::patches::Patches;
 use super::tidings::Tidings;
 use super::viewpoint::{Sighting, Viewpoint};
 use super::{Outbox, Pace, PeerStats};
 use crate::protocol::frame::{Header, Timing};
-use crate::protocol::{self, Checkpoint, FRAGMENT, MAX_FRAGMENTS, MAX_PACKET, Update};
+use crate::protocol::{self, Checkpoint, FRAGMENT, MAX_FRAGMENTS, MAX_PACKET, Reader, Update};
 use crate::rewind::ViewMoment;
 use crate::{ClientId, Disconnect};
+
+/// Bytes that most frames stay within.
+const USUAL_FRAME: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -89,6 +93,7 @@ impl Connection {
     pub(super) fn update(
         &mut self,
         update: Update,
+        commands: Reader<'_>,
         tick: u64,
         pace: Pace,
         content: &Content,
@@ -110,7 +115,7 @@ impl Connection {
         }
         let passed = Checkpoint(tick / pace.interval);
         update.claims.into_iter().for_each(|claim| self.inbox.add_claim(claim, passed));
-        self.inbox.add_commands(update.first_command, update.commands, content)
+        self.inbox.add_commands(update.first_command, update.commands, commands, content)
     }
 
     /// Its claim that it was looking at `claimed` on the tick `sent_for`.
@@ -195,7 +200,8 @@ impl Connection {
         if !is_needed {
             return Ok(());
         }
-        let frame = self.write_frame(checkpoint, is_claim_right, tick, pace);
+        let frame =
+            self.write_frame(checkpoint, is_claim_right, tick, pace, &mut scene.views.patches);
         let mut send = |packet| outbox.push(scene.client, &mut self.stats, packet);
         match frame.len().div_ceil(FRAGMENT) {
             _ if frame.len() <= MAX_PACKET => send(frame),
@@ -235,6 +241,7 @@ impl Connection {
         is_claim_right: bool,
         tick: u64,
         pace: Pace,
+        patches: &mut Patches,
     ) -> Vec<u8> {
         let is_timing_due = tick >= self.last_timing + pace.heartbeat();
         let timing = self.inbox.needed_offset.take_if(|_| is_timing_due).map(|needed_offset| {
@@ -248,10 +255,10 @@ impl Connection {
             commands: self.inbox.run - self.baseline.commands_run,
             timing,
         };
-        let mut frame = Vec::new();
+        let mut frame = Vec::with_capacity(USUAL_FRAME);
         header.write(&mut frame);
-        self.tidings.write(&mut frame, self.baseline.checkpoint, checkpoint);
-        self.mirror.write(&mut frame, is_claim_right);
+        self.tidings.write(&mut frame, self.baseline.checkpoint, checkpoint, patches);
+        self.mirror.write(&mut frame, is_claim_right, patches);
         self.sent.push_back(Sent { checkpoint, commands_run: self.inbox.run });
         self.stats.frames += 1;
         frame

@@ -15,6 +15,32 @@ struct Tie {
     takes_input: bool,
 }
 
+/// A client, and the team that it plays on.
+#[derive(Clone, Copy)]
+pub(super) struct Viewer {
+    pub(super) client: ClientId,
+    pub(super) team: Option<Team>,
+}
+
+/// Whose an actor is.
+#[derive(Clone, Copy)]
+pub(super) struct Standing {
+    pub(super) client: Option<ClientId>,
+    team: Option<Team>,
+}
+
+impl Standing {
+    pub(super) fn circle_of(self, viewer: Viewer) -> Circle {
+        if self.client == Some(viewer.client) {
+            Circle::Owner
+        } else if viewer.team.is_some() && self.team == viewer.team {
+            Circle::Teammate
+        } else {
+            Circle::Stranger
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Control {
     ties: FxHashMap<ActorId, Tie>,
@@ -52,20 +78,13 @@ impl Control {
         self.actors_of(client).iter().find_map(|&id| world.actor(id).ok()?.team())
     }
 
-    pub(super) fn circle(
-        &self,
-        client: ClientId,
-        team: Option<Team>,
-        actor: ActorId,
-        world: &World,
-    ) -> Circle {
-        if self.client_of(actor) == Some(client) {
-            Circle::Owner
-        } else if team.is_some() && world.actor(actor).ok().and_then(ActorRef::team) == team {
-            Circle::Teammate
-        } else {
-            Circle::Stranger
-        }
+    pub(super) fn predictor_of(&self, actor: ActorId) -> Option<ClientId> {
+        self.client_of(actor).filter(|_| self.mode(actor) != Mode::Minimal)
+    }
+
+    pub(super) fn standing(&self, actor: ActorId, world: &World) -> Standing {
+        let team = world.actor(actor).ok().and_then(ActorRef::team);
+        Standing { client: self.client_of(actor), team }
     }
 
     pub(super) fn audience(&self, actor: ActorId, circle: Circle) -> Audience {
@@ -154,8 +173,7 @@ impl Control {
         let spawned = world.events().iter().filter(|event| event.kind == EventKind::Spawned);
         let spawned: Vec<_> = spawned.map(|event| (event.actor, event.predictor)).collect();
         for (actor, predictor) in spawned {
-            let client = predictor
-                .and_then(|by| self.client_of(by).filter(|&c| self.rights(c, by).predicts));
+            let client = predictor.and_then(|by| self.predictor_of(by));
             let is_remote = world.actor(actor).is_ok_and(|summon| summon.role() == Role::Remote);
             match client {
                 _ if self.ties.contains_key(&actor) => {}

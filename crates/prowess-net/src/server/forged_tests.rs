@@ -57,12 +57,8 @@ impl Table {
     }
 
     fn command(&mut self, number: u64, tick: u64, actor: ActorId, input: Input) {
-        let commands = vec![Command { tick, actor, input }];
-        self.send(&Upstream::Update(Update {
-            first_command: number,
-            commands,
-            ..Update::default()
-        }));
+        let update = Update { first_command: number, commands: 1, ..Update::default() };
+        self.send(&(Upstream::Update(update), Command { tick, actor, input }));
     }
 
     fn act(&mut self, number: u64, tick: u64, actor: ActorId) {
@@ -155,7 +151,9 @@ fn an_oversized_packet_is_refused() {
 
 #[test]
 fn packets_that_make_no_sense_are_refused() {
-    let forgeries: [fn(&mut Table); 5] = [
+    let forgeries: [fn(&mut Table); 7] = [
+        |table| table.send(&(Upstream::Bye, 0u8)),
+        |table| table.send(&Upstream::Update(Update { commands: 1, ..Update::default() })),
         |table| table.send(&()),
         |table| table.send(&(Upstream::Update(Update::default()), 0u8)),
         |table| table.command(0, 1, table.own, Input::Aim(Vec3::NAN)),

@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use prowess::Content;
 
 use crate::Disconnect;
-use crate::protocol::{Checkpoint, Claim, ClockReading, Command, MAX_INPUT_IN_FLIGHT, SUBTICKS};
+use crate::protocol::{
+    Checkpoint, Claim, ClockReading, Command, MAX_INPUT_IN_FLIGHT, Reader, SUBTICKS,
+};
 
 /// More than this many in one tick wait for the next.
 const COMMANDS_PER_TICK: usize = 256;
@@ -26,36 +28,40 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    /// Takes the commands that are new. Those after a gap are left for a packet that fills it.
+    /// Takes those of `count` commands that are new, and reads no others. Those after a gap are
+    /// left for a packet that fills it.
     pub(super) fn add_commands(
         &mut self,
         first: u64,
-        commands: Vec<Command>,
+        count: u16,
+        mut newest_first: Reader<'_>,
         content: &Content,
     ) -> Result<(), Disconnect> {
-        let Some(known) = (self.run + self.commands.len() as u64).checked_sub(first) else {
-            return Ok(());
-        };
-        for command in commands.into_iter().skip(usize::try_from(known).unwrap_or(usize::MAX)) {
+        let held = self.commands.len();
+        let Some(known) = (self.run + held as u64).checked_sub(first) else { return Ok(()) };
+        for _ in known..count.into() {
+            let command: Command = newest_first.take()?;
             command.input.validate(content).or(Err(Disconnect::Malformed))?;
             if self.commands.len() >= MAX_INPUT_IN_FLIGHT {
                 return Err(Disconnect::Flooding);
             }
-            self.commands.push_back(command);
+            self.commands.insert(held, command);
         }
-        Ok(())
+        if known == 0 { newest_first.finish() } else { Ok(()) }
     }
 
-    /// The commands for `tick` and any that missed theirs. None runs early.
-    pub(super) fn take_due(&mut self, tick: u64) -> impl Iterator<Item = Command> {
-        let due =
-            self.commands.iter().take(COMMANDS_PER_TICK).take_while(|command| command.tick <= tick);
-        let (count, late) = due.fold((0, 0), |(count, late), command| {
-            (count + 1, late + u64::from(command.tick < tick))
-        });
-        self.run += count as u64;
-        self.late += late;
-        self.commands.drain(..count)
+    /// How many commands are for `tick` or have missed theirs. None runs early.
+    pub(super) fn count_due(&self, tick: u64) -> usize {
+        let soonest = self.commands.iter().take(COMMANDS_PER_TICK);
+        soonest.take_while(|command| command.tick <= tick).count()
+    }
+
+    /// The oldest command, to run on `tick`.
+    pub(super) fn take_next(&mut self, tick: u64) -> Option<Command> {
+        let command = self.commands.pop_front()?;
+        self.run += 1;
+        self.late += u64::from(command.tick < tick);
+        Some(command)
     }
 
     pub(super) fn add_claim(&mut self, claim: Claim, passed: Checkpoint) {

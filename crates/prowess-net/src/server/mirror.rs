@@ -1,30 +1,40 @@
 //! What one client has been sent of the world, and how much of that it has acknowledged.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 
 use prowess::ActorId;
 use rustc_hash::FxHashMap;
 
+use super::patches::Patches;
 use crate::protocol::frame::Record;
 use crate::protocol::{Bytes, Checkpoint, Rights, patch, put};
 
+/// The views of one actor. `None` is that of an actor that is not shown.
+#[derive(Default)]
+struct Image {
+    acknowledged: Option<Bytes>,
+    latest: Option<Bytes>,
+    changes_in_flight: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Mirror {
-    acknowledged: FxHashMap<ActorId, Bytes>,
-    latest: FxHashMap<ActorId, Bytes>,
-    /// The changes that lead from the one to the other, oldest first.
+    images: FxHashMap<ActorId, Image>,
+    /// The changes that lead from the acknowledged views to the latest, oldest first.
     in_flight: VecDeque<(Checkpoint, ActorId, Option<Bytes>)>,
+    /// The actors that have changes in flight, and some that had at the last frame.
     touched: Vec<ActorId>,
 }
 
 impl Mirror {
     pub(super) fn view(&self, actor: ActorId) -> Option<&Bytes> {
-        self.latest.get(&actor)
+        self.images.get(&actor)?.latest.as_ref()
     }
 
     /// In no particular order.
     pub(super) fn shown(&self) -> impl Iterator<Item = ActorId> {
-        self.latest.keys().copied()
+        self.images.iter().filter(|(_, image)| image.latest.is_some()).map(|(&actor, _)| actor)
     }
 
     pub(super) fn is_settled(&self) -> bool {
@@ -36,57 +46,80 @@ impl Mirror {
         &mut self,
         checkpoint: Checkpoint,
         actor: ActorId,
-        view: Option<Bytes>,
+        view: Option<&Bytes>,
     ) -> bool {
-        let is_news = self.latest.get(&actor) != view.as_ref();
-        if is_news {
-            assign(&mut self.latest, actor, view.clone());
-            self.in_flight.push_back((checkpoint, actor, view));
+        let image = match self.images.entry(actor) {
+            Entry::Vacant(_) if view.is_none() => return false,
+            entry => entry.or_default(),
+        };
+        let latest = image.latest.as_ref();
+        if latest.zip(view).is_some_and(|(a, b)| Bytes::ptr_eq(a, b)) || latest == view {
+            return false;
         }
-        is_news
+        if image.changes_in_flight == 0 {
+            self.touched.push(actor);
+        }
+        image.latest = view.cloned();
+        image.changes_in_flight += 1;
+        self.in_flight.push_back((checkpoint, actor, view.cloned()));
+        true
     }
 
     pub(super) fn acknowledge(&mut self, checkpoint: Checkpoint) {
         while let Some((_, actor, view)) =
             self.in_flight.pop_front_if(|(sent, ..)| *sent <= checkpoint)
         {
-            assign(&mut self.acknowledged, actor, view);
+            let Some(image) = self.images.get_mut(&actor) else { continue };
+            image.acknowledged = view;
+            image.changes_in_flight -= 1;
+            if image.changes_in_flight == 0 && image.latest.is_none() {
+                self.images.remove(&actor);
+            }
         }
     }
 
     /// Writes every actor that changed since the baseline, even one that has changed back: the
     /// client may hold a frame from in between. Nothing may follow in the frame.
-    pub(super) fn write(&mut self, packet: &mut Vec<u8>, skips_predicted: bool) {
-        self.touched.extend(self.in_flight.iter().map(|(_, actor, _)| *actor));
-        self.touched.sort_unstable();
+    pub(super) fn write(
+        &mut self,
+        packet: &mut Vec<u8>,
+        skips_predicted: bool,
+        patches: &mut Patches,
+    ) {
+        self.touched.sort();
         self.touched.dedup();
         let is_predicted = |view: &Bytes| Rights::split(view).0.predicts;
-        self.touched
-            .retain(|actor| !(skips_predicted && self.latest.get(actor).is_some_and(is_predicted)));
-        let last = self.touched.last().copied();
-        for actor in self.touched.drain(..) {
-            let Some(view) = self.latest.get(&actor) else {
-                Record::Gone(actor).write(packet);
-                continue;
-            };
-            let old = self.acknowledged.get(&actor).map_or(&[][..], |old| old);
-            if Some(actor) == last
-                && let Some((kept, bytes)) = patch::as_overwrite(old, view)
+        // Each record waits for the next, since the last one has a shorter form.
+        let mut waiting = None::<(ActorId, &Image)>;
+        self.touched.retain(|&actor| {
+            let image = self.images.get(&actor).filter(|image| image.changes_in_flight > 0);
+            let Some(image) = image else { return false };
+            if !(skips_predicted && image.latest.as_ref().is_some_and(is_predicted))
+                && let Some((actor, image)) = waiting.replace((actor, image))
             {
-                Record::LastActor(actor).write(packet);
-                put(packet, &kept);
-                packet.extend_from_slice(bytes);
-            } else {
-                Record::Actor(actor).write(packet);
-                patch::write(packet, old, view);
+                image.write(packet, actor, patches);
             }
+            true
+        });
+        if let Some((actor, image)) = waiting {
+            image.write_last(packet, actor, patches);
         }
     }
 }
 
-fn assign(views: &mut FxHashMap<ActorId, Bytes>, actor: ActorId, view: Option<Bytes>) {
-    match view {
-        Some(view) => views.insert(actor, view),
-        None => views.remove(&actor),
-    };
+impl Image {
+    fn write(&self, packet: &mut Vec<u8>, actor: ActorId, patches: &mut Patches) {
+        let Some(view) = &self.latest else { return Record::Gone(actor).write(packet) };
+        Record::Actor(actor).write(packet);
+        patches.write(packet, self.acknowledged.as_ref(), view);
+    }
+
+    fn write_last(&self, packet: &mut Vec<u8>, actor: ActorId, patches: &mut Patches) {
+        let old = self.acknowledged.as_deref().unwrap_or_default();
+        let overwrite = self.latest.as_ref().and_then(|view| patch::as_overwrite(old, view));
+        let Some((kept, bytes)) = overwrite else { return self.write(packet, actor, patches) };
+        Record::LastActor(actor).write(packet);
+        put(packet, &kept);
+        packet.extend_from_slice(bytes);
+    }
 }

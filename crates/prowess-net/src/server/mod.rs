@@ -10,6 +10,7 @@ mod inbox;
 mod mirror;
 mod options;
 mod pace;
+mod patches;
 mod receive;
 mod reload;
 mod tick;

@@ -32,7 +32,12 @@ impl Server {
         {
             return Err(Disconnect::OtherProtocol { server: VERSION, client: version });
         }
-        match (Reader(packet).take_last()?, client.stage) {
+        let mut reader = Reader(packet);
+        let message = reader.take()?;
+        if !matches!(message, Upstream::Update(_)) {
+            reader.finish()?;
+        }
+        match (message, client.stage) {
             (Upstream::Hello { .. }, Stage::Joined) => Ok(()),
             (Upstream::Hello { fingerprint, .. }, _) if fingerprint != content.fingerprint() => {
                 Err(Disconnect::OtherContent { server: content.fingerprint(), client: fingerprint })
@@ -58,7 +63,7 @@ impl Server {
                     (client.stage, client.last_progress) = (Stage::Joined, tick);
                     self.comings_and_goings.push_back(ServerEvent::Joined(id));
                 }
-                client.update(update, tick, self.pace, content)
+                client.update(update, reader, tick, self.pace, content)
             }
             (Upstream::Bye, _) => Err(Disconnect::Left),
         }

@@ -39,7 +39,8 @@ impl Server {
         let tick = self.world.tick() + 1;
         self.feeder.begin_tick();
         for (&id, client) in &mut self.clients {
-            for command in Vec::from_iter(client.inbox.take_due(tick)) {
+            for _ in 0..client.inbox.count_due(tick) {
+                let Some(command) = client.inbox.take_next(tick) else { break };
                 // Control may have been taken away while the command was on its way, so this is no offence.
                 let actor = self.world.actor(command.actor).ok();
                 let Some(actor) =
@@ -128,7 +129,13 @@ impl Server {
         self.changed.sort_unstable();
         self.changed.dedup();
         self.record_history();
-        self.views.begin_checkpoint(&self.changed);
+        self.views.begin_checkpoint(
+            checkpoint,
+            &self.world,
+            &self.control,
+            &self.changed,
+            &self.unsent_events,
+        );
         for (&id, client) in
             self.clients.iter_mut().filter(|(_, client)| client.stage == Stage::Joined)
         {
@@ -157,14 +164,18 @@ impl Server {
         let Some(is_wanted) = self.options.rewind else { return };
         let tick = self.world.tick();
         let oldest = tick as f64 - self.pace.ticks_in(std::time::Duration::from_secs(1)) as f64;
+        let mut timelines =
+            self.world.attached_mut().map_or_else(Timelines::default, std::mem::take);
         for &id in &self.changed {
-            let state =
-                self.world.actor(id).ok().filter(|&actor| is_wanted(actor)).map(ActorRef::snapshot);
-            Timelines::edit(&mut self.world, |timelines| match state {
-                Some(state) => timelines.add(tick, state, tick - self.pace.interval, oldest),
+            match self.world.actor(id).ok().filter(|&actor| is_wanted(actor)) {
+                Some(actor) => {
+                    let state = timelines.copy_of(actor);
+                    timelines.add(tick, state, tick - self.pace.interval, oldest);
+                }
                 None => timelines.remove(id),
-            });
+            }
         }
+        Timelines::edit(&mut self.world, |attached| *attached = timelines);
     }
 
     fn keep_connections(&mut self, dropped: &mut Vec<(crate::ClientId, Disconnect)>) {

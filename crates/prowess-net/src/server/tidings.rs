@@ -6,8 +6,11 @@ use prowess::replication::Reach;
 use prowess::{ActorId, Event, EventKind, Tag};
 
 use super::checkpoint::Scene;
+use super::patches::Patches;
+use super::views::Parties;
+use crate::ClientId;
 use crate::protocol::frame::{Record, Verdict};
-use crate::protocol::{Bytes, Checkpoint, Claim, patch, put};
+use crate::protocol::{Bytes, Checkpoint, Claim, put};
 
 /// The first cue that the client was sent with some tag. Later ones travel as patches to it.
 struct Template {
@@ -31,12 +34,16 @@ enum Route {
     Withheld,
 }
 
-fn route(scene: &Scene<'_>, event: &Event, is_shown: &impl Fn(ActorId) -> bool) -> Route {
-    let predicts = |actor| scene.rights(actor).predicts;
-    let is_own_doing = event.predictor.is_some_and(predicts);
-    let is_owner = scene.control.client_of(event.actor) == Some(scene.client);
-    let is_reliable = match event.kind.reach() {
-        Reach::Predictor => predicts(event.actor),
+fn route(
+    client: ClientId,
+    event: &Event,
+    parties: &Parties,
+    is_shown: &impl Fn(ActorId) -> bool,
+) -> Route {
+    let is_own_doing = parties.doer == Some(client);
+    let is_owner = parties.standing.client == Some(client);
+    let is_reliable = match parties.reach {
+        Reach::Predictor => parties.follower == Some(client),
         Reach::Owner => is_owner,
         Reach::Viewers => is_owner || is_own_doing && is_shown(event.actor),
         Reach::Relayed => true,
@@ -44,9 +51,7 @@ fn route(scene: &Scene<'_>, event: &Event, is_shown: &impl Fn(ActorId) -> bool) 
     };
     match event.kind {
         _ if is_reliable => Route::Reliable { could_predict: is_own_doing },
-        EventKind::Cue { tag, .. }
-            if event.kind.reach() == Reach::Viewers && is_shown(event.actor) =>
-        {
+        EventKind::Cue { tag, .. } if parties.reach == Reach::Viewers && is_shown(event.actor) => {
             Route::Glimpse(tag)
         }
         _ => Route::Withheld,
@@ -67,19 +72,19 @@ impl Tidings {
         let mut others = Vec::new();
         self.glimpses.clear();
         for (at, event) in scene.events.iter().enumerate() {
-            match route(scene, event, &is_shown) {
+            match route(scene.client, event, &scene.views.parties[at], &is_shown) {
                 Route::Reliable { could_predict } => {
                     let id = could_predict.then(|| event.id());
                     match unmatched.iter().position(|&claim| Some(claimed[claim]) == id) {
                         Some(matched) => _ = unmatched.remove(matched),
                         None => {
                             let cause = could_predict.then_some(event.cause);
-                            others.extend(scene.event(at, event.actor).map(|bytes| (cause, bytes)));
+                            others.extend(scene.event(at).map(|bytes| (cause, bytes)));
                         }
                     }
                 }
                 Route::Glimpse(tag) => {
-                    self.glimpses.extend(scene.event(at, event.actor).map(|bytes| (tag, bytes)))
+                    self.glimpses.extend(scene.event(at).map(|bytes| (tag, bytes)))
                 }
                 Route::Withheld => {}
             }
@@ -109,6 +114,7 @@ impl Tidings {
         packet: &mut Vec<u8>,
         baseline: Checkpoint,
         checkpoint: Checkpoint,
+        patches: &mut Patches,
     ) {
         for (judged, verdict) in &self.verdicts {
             Record::Verdict(checkpoint.0 - judged.0).write(packet);
@@ -137,7 +143,7 @@ impl Tidings {
                 Record::Repeat(number).write(packet);
             } else {
                 Record::Variant(number).write(packet);
-                patch::write(packet, &self.templates[number].bytes, &bytes);
+                patches.write(packet, Some(&self.templates[number].bytes), &bytes);
             }
         }
     }

@@ -152,3 +152,36 @@ fn changing_teams_changes_what_is_seen_in_both_directions() {
     assert_eq!(players.map(|by| sees(&rig, by, subject)), [true, false, true]);
     assert_eq!([mate, stranger].map(|of| sees(&rig, subject, of)), [false, true]);
 }
+
+#[test]
+fn teammates_and_strangers_share_an_encoding_only_of_an_actor_with_no_secret_of_the_team() {
+    use prowess::replication::{Audience, Circle, Codec};
+
+    let mut registry = Registry::new();
+    registry.state_visible_to::<u8>("test.plan", Visibility::Team);
+    let text = r#"
+        tags = ["Open", "Secret"]
+        visibility = { Secret = "team" }
+        attribute_sets.Spirit.Morale = { base = 6, visible = "team" }
+        effects.Plot = { duration = 1, visible = "team" }"#;
+    let content =
+        Content::builder().register(&registry).load_str("secrets.toml", text).build().unwrap();
+    type Gift = fn(&mut ActorMut<'_>) -> Result<(), Error>;
+    let gifts: [(bool, Gift); 5] = [
+        (false, |actor| actor.add_tag(actor.content().find("Open").unwrap())),
+        (true, |actor| actor.add_tag(actor.content().find("Secret").unwrap())),
+        (true, |actor| actor.grant_attributes(actor.content().find("Spirit").unwrap())),
+        (true, |actor| actor.apply(&Spec::new(actor.content().find("Plot").unwrap())).map(drop)),
+        (true, |actor| actor.insert(7_u8)),
+    ];
+    let mut world = World::new(content);
+    for (is_secret, give) in gifts {
+        let mut actor = world.spawn();
+        give(&mut actor).unwrap();
+        let actor = actor.read().unwrap();
+        let [teammate, stranger] = [Circle::Teammate, Circle::Stranger].map(|circle| {
+            Codec::default().encode_actor(actor, Audience::ViewerOfEffects(circle)).to_vec()
+        });
+        assert_eq!([Codec::has_team_secrets(actor), teammate != stranger], [is_secret; 2]);
+    }
+}
