@@ -12,6 +12,8 @@ from jsonschema.exceptions import best_match
 
 NOT_CONTENT = {"Cargo.toml", "rustfmt.toml", "clippy.toml", "deny.toml", "config.toml", ".taplo.toml"}
 KNOWN_NAMESPACES = ("shooter.", "prowess.")
+# Tests register tables of their own under this name.
+FOREIGN_TABLE = "game"
 RULE_KEYS = {"checks", "custom_costs", "hooks", "execution"}
 
 SLIPS = [
@@ -67,7 +69,8 @@ def main():
     content = dict(documents())
     failures = [f"accepted: {slip}" for slip in SLIPS if validator.is_valid(tomllib.loads(slip))]
     for place, text in content.items():
-        for error in validator.iter_errors(without_foreign_rules(tomllib.loads(text))):
+        tables = {key: table for key, table in tomllib.loads(text).items() if key != FOREIGN_TABLE}
+        for error in validator.iter_errors(without_foreign_rules(tables)):
             cause = best_match([error])
             failures.append(f"{place}: {cause.json_path}: {cause.message}")
     if failures or not content:
