@@ -130,7 +130,7 @@ impl Modifiers {
         self.list.remove(at);
         let is_same = |at: usize| self.list.get(at).is_some_and(|other| other.attribute == id);
         if !is_same(at) && !is_same(at.wrapping_sub(1)) && self.list.len() <= FEW {
-            self.touched = self.list.iter().fold(0, |bits, other| bits | bit(other.attribute));
+            self.reindex();
         }
         true
     }
