@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use crate::rig::*;
 
-const GAME: &str = "include = ['../shared/vitals.toml', 'effects']";
+const GAME: &str = "include = ['../common/vitals.toml', 'effects']";
 
 fn effect(name: &str, change: i32) -> String {
     format!("effects.{name}.modifiers = [{{ attribute = 'Health', value = {change} }}]")
@@ -24,7 +24,7 @@ impl Game {
     fn new(root: &str) -> Self {
         let mut game = Self { app: App::new(), folder: TempDir::new().unwrap() };
         game.write("content/game.toml", root);
-        game.write("shared/vitals.toml", "attribute_sets.Vitals.Health = 100");
+        game.write("common/vitals.toml", "attribute_sets.Vitals.Health = 100");
         game.write("content/effects/melee/stab.toml", &effect("Stab", -10));
         game.write("content/effects/notes.txt", "not content");
         let file_path = game.folder.path().canonicalize().unwrap().to_str().unwrap().into();
@@ -118,7 +118,7 @@ fn files_that_come_to_or_leave_an_included_folder_are_noticed() {
 
 #[test]
 fn a_game_that_starts_with_a_missing_file_begins_once_it_is_there() {
-    let mut game = Game::new("include = ['../shared/vitals.toml', 'zap.toml']");
+    let mut game = Game::new("include = ['../common/vitals.toml', 'zap.toml']");
     assert!(game.wait_for_mistake().contains("no such file"));
     assert!(!game.app.world().contains_resource::<Simulation>());
     game.write("content/zap.toml", &effect("Zap", -3));
