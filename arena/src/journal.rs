@@ -38,7 +38,10 @@ fn note_event(batch: On<EventBatch>, game: Game) {
             EventKind::Message { channel, detail } if channel == me.kit.verdict_channel => {
                 if let Some(shot) = batch.message(detail).and_then(|message| message.body::<Shot>())
                 {
-                    note(&game, &format!("judged shot {} with {} hits", shot.id, shot.hits.len()));
+                    note(
+                        &game,
+                        &format!("judged shot {} with {} hits", shot.id, shot.hits().len()),
+                    );
                 }
             }
             _ => {}

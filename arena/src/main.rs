@@ -52,7 +52,12 @@ fn main() -> AppExit {
 
     let mut app = App::new();
     app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
-        .add_plugins((ProwessPlugin::new(), ServerPlugin, ClientPlugin, OverlayPlugin))
+        .add_plugins((
+            ProwessPlugin::new(),
+            ServerPlugin::new(),
+            ClientPlugin::new(),
+            OverlayPlugin::new(),
+        ))
         .insert_resource(args.quality)
         .insert_resource(controls::Sensitivity(args.sensitivity))
         .insert_resource(GlobalVolume::new(bevy::audio::Volume::Linear(args.volume)))

@@ -130,7 +130,8 @@ fn steer(
     let game = simulation.p0();
     // Input for an earlier pawn would turn a new one away from where its spawn point faces.
     let me = game.me().filter(|me| me.is_alive() && me.player.avatar() == look.pawn);
-    let Some(player) = me.map(|me| me.player.id()) else { return };
+    let player = me.map(|me| me.player.id());
+    let Some(player) = player.and_then(|id| simulation.p1().entity(id)) else { return };
     let held = |codes: [KeyCode; 2]| f32::from(keys.any_pressed(codes));
     let board = vec2(
         held([KeyCode::KeyD, KeyCode::ArrowRight]) - held([KeyCode::KeyA, KeyCode::ArrowLeft]),
@@ -161,6 +162,7 @@ fn scroll(
     else {
         return;
     };
+    let Some(player) = simulation.p1().entity(player) else { return };
     for input in [Input::Press(tag), Input::Release(tag)] {
         if let Err(error) = simulation.p1().submit(player, input) {
             warn_once!("the wheel was refused: {error}");

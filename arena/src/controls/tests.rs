@@ -30,8 +30,8 @@ impl Rig {
             MinimalPlugins,
             InputPlugin,
             ProwessPlugin::new(),
-            ServerPlugin,
-            ClientPlugin,
+            ServerPlugin::new(),
+            ClientPlugin::new(),
         ))
         .add_plugins(super::plugin)
         .add_message::<WindowFocused>()

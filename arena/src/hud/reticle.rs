@@ -134,7 +134,7 @@ fn mark_hits(
         let hit = hits.iter().rev().nth(*number);
         visibility.set_if_neq(visible_if(hit.is_some()));
         let Some((hit, me)) = hit.zip(game.me()) else { continue };
-        let is_critical = hit.zone.is_some_and(|zone| zone.matches(me.kit.weak_spot));
+        let is_critical = hit.surface.is_some_and(|zone| zone.matches(me.kit.weak_spot));
         let (colour, size) = if is_critical { (AMBER, 1.4) } else { (INK, 1.0) };
         (transform.translation, transform.scale) =
             (Val2::px(hit.screen[0], hit.screen[1]), Vec2::splat(size));

@@ -51,7 +51,7 @@ impl Session {
 
 /// Admits clients and plays the bots, before each tick.
 fn referee(mut host: If<ResMut<Referee>>, mut simulation: ResMut<Simulation>) {
-    let (Referee(host), Some(server)) = (&mut **host, simulation.server_mut()) else { return };
+    let (Referee(host), Some(server)) = (&mut **host, simulation.as_server_mut()) else { return };
     host.prepare(server);
     while let Some(event) = host.poll_event() {
         match event {

@@ -52,7 +52,7 @@ struct Client {
 
 impl Client {
     fn new(other_players: usize, props: usize) -> Result<Self> {
-        let content = Shooter::new().with_stock().load_str("props.toml", PROPS).build()?;
+        let content = Shooter::new().stock_builder().load_str("props.toml", PROPS).build()?;
         let mut world = World::new(content.clone());
         let options = MatchOptions::new().with_warm_up(Time::ZERO).with_limits(None, None);
         game::start(&mut world.sim(), content.find("TeamDeathmatch")?, options)?;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use prowess::TickRate;
 use prowess_shooter::Shooter;
-use prowess_shooter::play::{BotMatch, PlayOptions, Statistics};
+use prowess_shooter::play::{BotMatch, PlayOptions, PlayStats};
 
 use crate::report::Figure;
 use crate::timing::Rounds;
@@ -46,7 +46,7 @@ fn start(bots: u32) -> Result<BotMatch> {
 
 /// The mean and the 99th percentile, if the match was a real fight.
 fn tick(game: &BotMatch) -> Result<(f64, f64)> {
-    let found @ Statistics { faults, tick_mean, tick_p99, network, .. } = game.statistics();
+    let found @ PlayStats { faults, tick_mean, tick_p99, network, .. } = game.stats();
     let network = network.context("the match was played offline")?;
     let is_sound = faults == 0 && network.clients_absent == 0 && network.hits_confirmed > 0;
     ensure!(is_sound, "the match went wrong: {found:?}");

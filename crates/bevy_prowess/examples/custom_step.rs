@@ -49,7 +49,7 @@ pub fn app() -> App {
 }
 
 fn dash_east(rogue: On<ActorSpawned>, mut actors: Actors) -> Result {
-    actors.set_aim(rogue.id, Vec3::X)?;
+    actors.set_aim(rogue.entity, Vec3::X)?;
     Ok(actors.request(rogue.entity, "Dash", None)?)
 }
 

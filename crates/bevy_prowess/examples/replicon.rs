@@ -56,7 +56,7 @@ pub fn play() -> Result<[App; 2]> {
 fn app(simulation: Simulation) -> App {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, StatesPlugin, RepliconPlugins))
-        .add_plugins((ProwessPlugin::new(), ServerPlugin, ClientPlugin, transport))
+        .add_plugins((ProwessPlugin::new(), ServerPlugin::new(), ClientPlugin::new(), transport))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
         .insert_resource(simulation)
         .add_observer(give_a_mage)
@@ -93,14 +93,14 @@ fn transport(app: &mut App) {
         .add_systems(PreUpdate, (receive_up, receive_down).in_set(FrameSystems::Receive))
         .add_systems(PostUpdate, (send_up, send_down).in_set(FrameSystems::Send))
         .add_systems(OnExit(ClientState::Connected), |mut game: ResMut<Simulation>| {
-            game.client_mut().into_iter().for_each(|client| client.end(Disconnect::Lost));
+            game.as_client_mut().into_iter().for_each(|client| client.end(Disconnect::Lost));
         })
         .add_observer(|peer: On<Add, AuthorizedClient>, mut game: ResMut<Simulation>| {
-            game.server_mut().into_iter().for_each(|server| server.connect(id_of(peer.entity)));
+            game.as_server_mut().into_iter().for_each(|server| server.connect(id_of(peer.entity)));
         })
         .add_observer(|peer: On<Remove, AuthorizedClient>, mut game: ResMut<Simulation>| {
             let id = id_of(peer.entity);
-            game.server_mut()
+            game.as_server_mut()
                 .into_iter()
                 .for_each(|server| server.disconnect(id, Disconnect::Lost));
         });
@@ -111,7 +111,7 @@ fn id_of(connection: Entity) -> ClientId {
 }
 
 fn receive_up(mut packets: MessageReader<FromClient<Upstream>>, mut game: ResMut<Simulation>) {
-    let Some(server) = game.server_mut() else { return };
+    let Some(server) = game.as_server_mut() else { return };
     for packet in packets.read() {
         if let Some(connection) = packet.client_id.entity() {
             server.handle_packet(id_of(connection), &packet.message.0);
@@ -120,7 +120,7 @@ fn receive_up(mut packets: MessageReader<FromClient<Upstream>>, mut game: ResMut
 }
 
 fn send_down(mut packets: MessageWriter<ToClients<Downstream>>, mut game: ResMut<Simulation>) {
-    while let Some((to, bytes)) = game.server_mut().and_then(Server::poll_packet) {
+    while let Some((to, bytes)) = game.as_server_mut().and_then(Server::poll_packet) {
         let targets = SendTargets::Single(Entity::from_bits(to.0).into());
         packets.write(ToClients { targets, message: Downstream(bytes) });
     }
@@ -131,12 +131,12 @@ fn receive_down(
     mut game: ResMut<Simulation>,
     time: Res<Time<Real>>,
 ) {
-    let Some(client) = game.client_mut() else { return };
+    let Some(client) = game.as_client_mut() else { return };
     packets.read().for_each(|packet| client.handle_packet(&packet.0, time.elapsed()));
 }
 
 fn send_up(mut packets: MessageWriter<Upstream>, mut game: ResMut<Simulation>) {
-    while let Some(bytes) = game.client_mut().and_then(Client::poll_packet) {
+    while let Some(bytes) = game.as_client_mut().and_then(Client::poll_packet) {
         packets.write(Upstream(bytes));
     }
 }

@@ -122,7 +122,7 @@ impl Action {
         }
         let make = if is_held { Input::Press } else { Input::Release };
         match simulation.content().tag(&self.tag) {
-            Ok(tag) if simulation.submit(actor, make(tag)).is_err() => return,
+            Ok(tag) if simulation.submit_to(actor, make(tag)).is_err() => return,
             Err(error) if is_held => warn!("a button does nothing: {error}"),
             _ => {}
         }

@@ -77,8 +77,11 @@
 //! - `overlay` adds the debug overlay's plugin, and with it Bevy's UI and text.
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
 mod actors;
+mod batch;
 mod content;
 mod cues;
 mod error;
@@ -91,6 +94,8 @@ mod mirrors;
 pub mod net;
 pub mod overlay;
 mod plugin;
+mod reload;
+mod sealed;
 mod sets;
 mod simulation;
 mod writeback;

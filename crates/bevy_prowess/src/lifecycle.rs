@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use prowess::Content;
 
 use crate::events::{ActorDespawned, SimulationStarted};
-use crate::plugin::TickSchedule;
+use crate::sets::TickSchedule;
 use crate::{Actor, Simulation, actors, content, cues};
 
 #[derive(Resource, Default)]

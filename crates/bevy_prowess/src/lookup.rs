@@ -29,6 +29,12 @@ impl<'a, T> From<&'a str> for Lookup<'a, T> {
     }
 }
 
+impl<'a, T> From<&'a String> for Lookup<'a, T> {
+    fn from(name: &'a String) -> Self {
+        Self::Name(name)
+    }
+}
+
 macro_rules! from_ids {
     ($($id:ty),*) => {$(
         impl From<$id> for Lookup<'_, $id> {

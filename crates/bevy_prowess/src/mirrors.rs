@@ -5,7 +5,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use prowess::{ActorRef, AttributeId, Tag};
 
-use crate::writeback::Changed;
+use crate::simulation::Changed;
 use crate::{Lookup, Simulation};
 
 /// The current values of an actor's attributes, as of the last writeback.

@@ -7,6 +7,7 @@ use prowess::{Content, ContentBuilder, Registry, TickRate, WorldOptions};
 
 use crate::content::{self, Recipe, Start};
 use crate::lifecycle::{self, Lifecycle};
+use crate::sets::TickSchedule;
 use crate::{
     Actor, Attributes, CueRouter, FrameSystems, LoadedContent, ProwessSystems, Simulation, Tags,
     actors, cues, input, writeback,
@@ -28,17 +29,6 @@ pub struct ProwessPlugin {
 enum Source {
     Asset(AssetPath<'static>),
     Compiled(Arc<Content>),
-}
-
-/// The schedule that the game chose.
-#[derive(Resource, Clone, Copy)]
-pub(crate) struct TickSchedule(pub(crate) InternedScheduleLabel);
-
-impl TickSchedule {
-    pub(crate) fn is_fixed(self) -> bool {
-        let inner = [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()];
-        inner.contains(&self.0) || [FixedFirst.intern(), FixedLast.intern()].contains(&self.0)
-    }
 }
 
 impl Default for ProwessPlugin {
@@ -107,7 +97,7 @@ impl Plugin for ProwessPlugin {
         app.insert_resource(TickSchedule(self.schedule))
             .init_resource::<Lifecycle>()
             .init_resource::<actors::Waiting>()
-            .init_resource::<writeback::Changed>()
+            .init_resource::<crate::simulation::Changed>()
             .init_resource::<CueRouter>()
             .register_type::<Attributes>()
             .register_type::<Tags>();
@@ -146,7 +136,7 @@ fn add_frame(app: &mut App) {
     use FrameSystems::*;
     use RunFixedMainLoopSystems::{AfterFixedMainLoop, BeforeFixedMainLoop};
     input::set_up(app);
-    let reload = content::reload.run_if(resource_exists_and_changed::<LoadedContent>);
+    let reload = crate::reload::reload.run_if(resource_exists_and_changed::<LoadedContent>);
     app.configure_sets(PreUpdate, (Load, Receive).chain())
         .configure_sets(RunFixedMainLoop, Input.in_set(BeforeFixedMainLoop))
         .configure_sets(RunFixedMainLoop, (Predict, Writeback).chain().in_set(AfterFixedMainLoop))
@@ -174,4 +164,13 @@ fn start_offline(ecs: &World, content: Arc<Content>) -> Option<Simulation> {
     let rate = per_second.and_then(|rate| TickRate::new(rate).ok()).unwrap_or_default();
     let options = WorldOptions::new().with_tick_rate(rate);
     Some(Simulation::offline(prowess::World::with_options(content, options)))
+}
+
+impl std::fmt::Debug for ProwessPlugin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ProwessPlugin")
+            .field("schedule", &self.schedule)
+            .field("has_mirrors", &self.has_mirrors)
+            .finish_non_exhaustive()
+    }
 }

@@ -1,3 +1,4 @@
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
 /// The phases of one tick, in order, in the [plugin's schedule](crate::ProwessPlugin::in_schedule).
@@ -36,4 +37,15 @@ pub enum FrameSystems {
     Writeback,
     /// In `PostUpdate`: a transport takes the packets to send.
     Send,
+}
+
+/// The schedule that the game chose.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct TickSchedule(pub(crate) InternedScheduleLabel);
+
+impl TickSchedule {
+    pub(crate) fn is_fixed(self) -> bool {
+        let inner = [FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern()];
+        inner.contains(&self.0) || [FixedFirst.intern(), FixedLast.intern()].contains(&self.0)
+    }
 }

@@ -3,12 +3,10 @@
 use bevy::prelude::*;
 use prowess::{ActorId, EventKind};
 
-use crate::events::{ActorDespawned, ActorSpawned, EventBatch, Forwarder, log_faults};
+use crate::batch::{EventBatch, log_faults};
+use crate::events::{ActorDespawned, ActorSpawned, Forwarder};
+use crate::simulation::{Changed, entity_of};
 use crate::{Actor, Simulation, cues, mirrors};
-
-/// The actors whose mirrors may be out of date.
-#[derive(Resource, Default)]
-pub(crate) struct Changed(pub(crate) Vec<ActorId>);
 
 /// Kept for its memory.
 #[derive(Default)]
@@ -83,10 +81,6 @@ impl Scratch {
             }
         }
     }
-}
-
-pub(crate) fn entity_of(ecs: &World, id: ActorId) -> Option<Entity> {
-    Simulation::running(ecs)?.entity(id)
 }
 
 fn give_entity(ecs: &mut World, id: ActorId) {

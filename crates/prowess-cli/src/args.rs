@@ -53,8 +53,3 @@ pub(crate) enum Command {
     /// Print a script that completes this command in a shell
     Completions(CompletionsArgs),
 }
-
-pub(crate) fn tick_rate(text: &str) -> Result<prowess::TickRate, String> {
-    let per_second = text.parse().or(Err("expected a whole number of ticks a second"))?;
-    prowess::TickRate::new(per_second).map_err(|error| error.to_string())
-}

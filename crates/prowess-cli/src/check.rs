@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use prowess::{AbilityId, AttributeId, Content, ContentBuilder, CurveId, EffectId, Registry, Tag};
+use prowess::{AbilityId, AttributeId, CurveId, EffectId, Registry, Tag};
 use serde_json::{Map, Value};
 
 use crate::Status;
 use crate::console::Console;
+use crate::content::gather;
 use crate::watch::WatchArgs;
 
 #[derive(clap::Args)]
@@ -16,15 +17,6 @@ pub(crate) struct CheckArgs {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     watch: WatchArgs,
-}
-
-pub(crate) fn gather(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
-    let mut builder = Content::builder();
-    builder.register(registry);
-    for path in paths {
-        builder.load(path);
-    }
-    builder
 }
 
 pub(crate) fn check(args: &CheckArgs, registry: &Registry, console: &mut Console<'_>) -> Status {

@@ -1,9 +1,9 @@
-//! The content and the mode that the shooter's commands play.
+//! What commands load and play: content, a mode and a tick rate.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use prowess::{Content, Def, Registry};
+use prowess::{Content, ContentBuilder, Def, Registry};
 use prowess_shooter::game::Mode;
 
 use crate::console::Console;
@@ -46,4 +46,18 @@ impl ContentArgs {
         let mode = mode.map_err(|message| console.error(message)).ok()?;
         Some((content, mode))
     }
+}
+
+pub(crate) fn tick_rate(text: &str) -> Result<prowess::TickRate, String> {
+    let per_second = text.parse().or(Err("expected a whole number of ticks a second"))?;
+    prowess::TickRate::new(per_second).map_err(|error| error.to_string())
+}
+
+pub(crate) fn gather(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
+    let mut builder = Content::builder();
+    builder.register(registry);
+    for path in paths {
+        builder.load(path);
+    }
+    builder
 }

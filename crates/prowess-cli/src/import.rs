@@ -34,7 +34,8 @@ pub(crate) fn import(args: &ImportArgs, registry: &Registry, console: &mut Conso
         Curvature::Constant => Interpolation::Constant,
         Curvature::Cubic => Interpolation::Cubic,
     });
-    let (toml, warnings) = match crate::check::gather(&args.paths, registry).import(interpolation) {
+    let (toml, warnings) = match crate::content::gather(&args.paths, registry).import(interpolation)
+    {
         Ok(imported) => imported,
         Err(error) => {
             console.diagnose(error.diagnostics());

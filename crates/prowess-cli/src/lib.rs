@@ -11,6 +11,8 @@
 //! ```
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
 mod args;
 mod bot_match;
@@ -89,9 +91,11 @@ impl Cli {
         Self::default()
     }
 
-    /// Lets content use the rules in `registry`, which must not repeat the shooter kit's.
-    pub fn with_registry(self, registry: Registry) -> Self {
-        Self { game_rules: registry, ..self }
+    /// Lets content use the rules in `registry`, which must not repeat the shooter kit's. Each
+    /// call adds to the earlier ones.
+    pub fn with_registry(mut self, registry: Registry) -> Self {
+        self.game_rules.merge(&registry);
+        self
     }
 
     /// Replaces the shooter kit by one with a game's own scenery or item fragments.
@@ -191,5 +195,15 @@ impl Cli {
             }
         };
         console.finish(status)
+    }
+}
+
+impl std::fmt::Debug for Cli {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Cli")
+            .field("name", &self.name)
+            .field("version", &self.version)
+            .field("content", &self.content)
+            .finish_non_exhaustive()
     }
 }

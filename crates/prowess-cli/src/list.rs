@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use prowess::{AbilityId, AttributeId, Content, CurveId, EffectId, Named, Registry, Tag};
 
 use crate::Status;
-use crate::check::gather;
 use crate::console::Console;
+use crate::content::gather;
 
 #[derive(clap::Args)]
 pub(crate) struct ListArgs {

@@ -20,7 +20,7 @@ pub(crate) struct RunArgs {
     #[arg(required = true, value_name = "SCENARIO")]
     scenarios: Vec<PathBuf>,
     /// Ticks a second, instead of the scenario's own rate
-    #[arg(long, value_name = "N", value_parser = crate::args::tick_rate)]
+    #[arg(long, value_name = "N", value_parser = crate::content::tick_rate)]
     tick_rate: Option<TickRate>,
     /// Restore and redo every tick, and fail if the state differs
     #[arg(long)]

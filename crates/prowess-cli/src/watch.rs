@@ -92,7 +92,7 @@ struct Sources(BTreeMap<PathBuf, Found>);
 
 impl Sources {
     fn read(paths: &[PathBuf]) -> Self {
-        let builder = crate::check::gather(paths, &Registry::new());
+        let builder = crate::content::gather(paths, &Registry::new());
         let source = |path: &Path| Some((std::path::absolute(path).ok()?, Found::at(path)));
         Self(builder.paths().chain(paths.iter().map(PathBuf::as_path)).filter_map(source).collect())
     }

@@ -62,7 +62,7 @@ fn serve(key: Key) -> Result {
         udp.receive(&mut server)?;
         while let Some(event) = server.poll_event() {
             match event {
-                ServerEvent::Joined(client) => {
+                ServerEvent::Joined { client, .. } => {
                     let mut mage = server.world_mut().spawn();
                     mage.grant_attributes(content.find("Caster")?)?;
                     mage.grant(bolt)?;

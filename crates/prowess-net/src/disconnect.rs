@@ -63,4 +63,7 @@ pub enum Disconnect {
     /// The transport failed, or the other side closed it without saying why.
     #[error("the connection was lost")]
     Lost,
+    /// The server has [reloaded](crate::Server::reload) its content. Join again with the same.
+    #[error("the server has reloaded its content: join again with the same")]
+    Reloaded,
 }

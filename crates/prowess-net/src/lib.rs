@@ -53,7 +53,7 @@
 //! |---|---|
 //! | Drive each side from a game's loop, over any transport | [`Server`], [`Client`] |
 //! | Give players their actors, and see them leave | [`ServerEvent`], [`Server::set_controller`] |
-//! | Choose what each client is sent, and check its targets | [`ServerOptions`], [`Mode`] |
+//! | Choose what each client is sent, and check its targets | [`ServerOptions`], [`ReplicationMode`] |
 //! | Undo what was wrongly predicted | [`Client::notifications`] |
 //! | Draw other actors smoothly | [`Client::sample`], [`Client::interpolated`] |
 //! | Learn why a connection ended | [`Disconnect`] |
@@ -68,6 +68,8 @@
 //! - `renet` adds the `udp` module: real sockets, with encryption and connect tokens.
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
 mod client;
 mod disconnect;
@@ -78,18 +80,20 @@ pub mod rewind;
 pub mod scenario;
 mod server;
 mod session;
+mod timelines;
 #[cfg(feature = "renet")]
 pub mod udp;
 mod watch;
 
-pub use client::{
-    Client, ClientOptions, ClientStats, Connection, Interpolate, Sample, SubmitError,
-};
+pub use client::{Client, ClientOptions, ClientStats, Connection, SubmitError};
 pub use disconnect::Disconnect;
 pub use link::{BadConditions, Conditions, Link};
 pub use protocol::{ClientId, MAX_PACKET};
-pub use server::{ControlError, Mode, Peer, PeerStats, Server, ServerEvent, ServerOptions};
+pub use server::{
+    ControlError, Peer, PeerStats, ReplicationMode, Server, ServerEvent, ServerOptions,
+};
 pub use session::Session;
+pub use timelines::{Interpolate, Sample};
 
 /// Makes the Rust blocks in the manual doc tests.
 #[cfg(all(doctest, feature = "renet"))]

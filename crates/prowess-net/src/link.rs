@@ -11,7 +11,8 @@ use rand_pcg::Pcg64Mcg;
 /// How bad a simulated network is. The default is a perfect one.
 ///
 /// It parses from text such as `rtt=200,jitter=20,loss=5,seed=1`, in milliseconds and per cent.
-/// The other keys are `burst`, `duplicate` and `reorder`.
+/// The other keys are `burst`, `duplicate` and `reorder`. In code, set the fields of the default,
+/// where shares run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Conditions {
@@ -42,6 +43,7 @@ pub enum BadConditions {
     UnknownKey(String),
     /// A value is no number, or is out of range.
     #[error("`{part}` needs a number from 0 to {most}")]
+    #[non_exhaustive]
     BadValue {
         /// The key and its value.
         part: String,
@@ -120,10 +122,11 @@ impl Link {
             return;
         }
         for _ in 0..1 + usize::from(self.draw() < duplicate) {
-            let mut delay =
-                (round_trip / 2 + jitter.mul_f64(self.draw())).saturating_sub(jitter / 2);
+            let mut delay = (round_trip / 2)
+                .saturating_add(jitter.mul_f64(self.draw()))
+                .saturating_sub(jitter / 2);
             if self.draw() < reorder {
-                delay += HELD_BACK.mul_f64(self.draw());
+                delay = delay.saturating_add(HELD_BACK.mul_f64(self.draw()));
             }
             self.sent += 1;
             self.in_flight.push(Reverse((now.saturating_add(delay), self.sent, packet.to_vec())));

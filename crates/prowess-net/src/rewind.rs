@@ -11,8 +11,8 @@ use prowess::{ActorId, ActorRef, Registry, Time};
 use serde::{Deserialize, Serialize};
 
 use crate::Sample;
-use crate::client::Timelines;
 use crate::protocol::SUBTICKS;
+use crate::timelines::Timelines;
 
 /// How far back an actor may be rewound, unless a game chooses otherwise.
 pub const DEFAULT_LIMIT: Time = Time::from_units(Time::UNITS_PER_SECOND / 2);

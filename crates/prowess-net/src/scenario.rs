@@ -37,7 +37,7 @@ pub struct NetReport {
 }
 
 /// One machine of a networked run, with the events that it has not shown before.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Machine<'a> {
     /// The server, after a tick.

@@ -89,7 +89,8 @@ impl Host {
     fn admit(&mut self, udp: UdpClient) -> Player {
         let mut player = Player::new(udp);
         assert_eq!(self.outcome(&mut player), Connection::Playing);
-        assert_eq!(self.server.poll_event(), Some(ServerEvent::Joined(player.udp.id())));
+        let (event, id) = (self.server.poll_event(), player.udp.id());
+        assert!(matches!(event, Some(ServerEvent::Joined { client, .. }) if client == id));
         player
     }
 

@@ -30,7 +30,7 @@ impl HostOptions {
         Self { game, ..self }
     }
 
-    /// Replaces the mode's number of bots.
+    /// Replaces the mode's number of bots. [`Host::start`] refuses more than 1,024.
     pub fn with_bots(self, count: u32) -> Self {
         Self { bots: Some(count), ..self }
     }
@@ -63,6 +63,7 @@ impl Census {
 #[non_exhaustive]
 pub enum HostEvent {
     /// A client was given a player, which gets its pawn on the next tick.
+    #[non_exhaustive]
     Joined {
         /// The client.
         client: ClientId,
@@ -72,6 +73,7 @@ pub enum HostEvent {
         census: Census,
     },
     /// A client is gone, and so is all that it had but its grenades in flight.
+    #[non_exhaustive]
     Left {
         /// The client.
         client: ClientId,
@@ -123,6 +125,9 @@ impl Host {
     ) -> Result<Self, Error> {
         let content = server.world().content();
         let bot_count = options.bots.unwrap_or(content.get(mode)?.bots);
+        if bot_count > Mode::MAX_BOTS {
+            return Err(Error::Rule("a host takes at most 1,024 bots"));
+        }
         let navigation = (bot_count > 0).then(|| Navigation::new(content, mode)).transpose()?;
         let bots = game::open(server.world_mut(), mode, options.game, bot_count, perform)?;
 
@@ -147,7 +152,7 @@ impl Host {
     pub fn prepare(&mut self, server: &mut Server) {
         while let Some(event) = server.poll_event() {
             match event {
-                ServerEvent::Joined(client) => self.admit(server, client),
+                ServerEvent::Joined { client, .. } => self.admit(server, client),
                 ServerEvent::Left { client, reason, .. } => self.dismiss(server, client, reason),
                 _ => {}
             }

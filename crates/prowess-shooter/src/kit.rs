@@ -154,3 +154,19 @@ impl Kit {
         }
     }
 }
+
+/// Registers a system that updates each simulated holder of a `T`. It rests in content with no kit.
+#[track_caller]
+pub(crate) fn system<T: GameState>(
+    registry: &mut Registry,
+    name: &str,
+    phase: Phase,
+    update: fn(&mut ActorMut<'_>, &Kit) -> Result<(), Error>,
+) {
+    registry.system(name, phase, move |_| {
+        Some(move |sim: &mut Sim<'_>| match Kit::of(sim.content()) {
+            Ok(kit) => sim.for_each::<T>(|actor| update(actor, kit)),
+            Err(_) => Ok(()),
+        })
+    });
+}

@@ -47,15 +47,22 @@
 //! check and cost that content can use.
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
+mod angle;
 pub mod bot;
+mod catalog;
+mod contest;
 pub mod feedback;
 pub mod game;
 pub mod geometry;
+mod handling;
 pub mod health;
 pub mod host;
 pub mod items;
 mod kit;
+mod maps;
 pub mod movement;
 pub mod pawns;
 pub mod play;

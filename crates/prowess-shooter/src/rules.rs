@@ -1,10 +1,8 @@
-//! Short ways to write the kit's small steps, checks and systems.
+//! Short ways to write the kit's small steps and checks, and to read their keys.
 
 use std::ops::RangeInclusive;
 
 use prowess::*;
-
-use crate::Kit;
 
 /// The value of `key`, or else whatever is called `stock_name`.
 pub(crate) fn named<T: FromContent>(
@@ -78,22 +76,6 @@ impl<F: Fn(&Subject<'_>) -> bool + Send + Sync + 'static> Check for Test<F> {
     fn passes(&self, subject: &Subject<'_>) -> bool {
         self.0(subject)
     }
-}
-
-/// Registers a system that updates each simulated holder of a `T`. It rests in content with no kit.
-#[track_caller]
-pub(crate) fn system<T: GameState>(
-    registry: &mut Registry,
-    name: &str,
-    phase: Phase,
-    update: fn(&mut ActorMut<'_>, &Kit) -> Result<(), Error>,
-) {
-    registry.system(name, phase, move |_| {
-        Some(move |sim: &mut Sim<'_>| match Kit::of(sim.content()) {
-            Ok(kit) => sim.for_each::<T>(|actor| update(actor, kit)),
-            Err(_) => Ok(()),
-        })
-    });
 }
 
 /// Stores `value` only if it differs, so that an actor at rest does not count as changed.

@@ -6,13 +6,13 @@ use prowess::experience::Experience;
 use prowess::scenario::{Action, InputContext, Verdict};
 use prowess::*;
 
-use crate::Kit;
 use crate::geometry::Hitboxes;
 use crate::items::{self, ItemDef, ItemError, QuickBar};
 use crate::movement::{self, Angle, Controls, Pose};
 use crate::pawns::{self, Body, Controller, Life};
 use crate::rules::{named, point};
 use crate::weapons::{Handling, muzzle_with};
+use crate::{Kit, game};
 
 const NO_PAWN: Error = Error::Rule("the player has no pawn");
 const LIVES: [(&str, Option<Life>); 4] = [
@@ -44,8 +44,8 @@ fn player(keys: &mut Keys<'_, '_>) -> Option<Action> {
     let has_spawn_effects: bool = keys.or_default("spawn_effects");
     let experience: Def<Experience> = named(keys, "experience", "TeamDeathmatch")?;
     Some(Action::command(move |player| {
-        pawns::enrol(player, experience, controller.unwrap_or(Controller::Bot))?;
-        pawns::spawn_pawn(player, position, yaw)?;
+        game::enrol(player, experience, controller.unwrap_or(Controller::Bot))?;
+        game::spawn_pawn(player, position, yaw)?;
         if !has_spawn_effects {
             let body = pawns::pawn_of(player.read()?).and_then(Body::of).ok_or(NO_PAWN)?;
             let effects = body.spawn_effects.clone();

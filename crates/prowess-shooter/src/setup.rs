@@ -2,13 +2,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use prowess::*;
-use prowess_net::{Mode, ServerOptions};
+use prowess_net::{ReplicationMode, ServerOptions};
 
-use crate::geometry::{Block, BlockScenery, Scenery};
-use crate::items::{EquipmentInstance, Extensions, Fragment};
+use crate::catalog::{EquipmentInstance, Extensions, Fragment};
+use crate::maps::{Block, BlockScenery, MakeScenery, Scenery};
 use crate::{Kit, game, geometry, health, items, movement, pawns, weapons};
-
-pub(crate) type MakeScenery = Arc<dyn Fn(&[Block]) -> Arc<dyn Scenery> + Send + Sync>;
 
 /// The kit's Rust rules, with a game's own additions to them.
 #[derive(Clone)]
@@ -82,11 +80,11 @@ impl Shooter {
 
     /// Compiles the stock content: a team deathmatch with three guns and one map.
     pub fn stock_content(&self) -> Result<Arc<Content>, ContentError> {
-        self.with_stock().build()
+        self.stock_builder().build()
     }
 
     /// A builder that holds the rules and the stock content, to add a game's own files to.
-    pub fn with_stock(&self) -> ContentBuilder {
+    pub fn stock_builder(&self) -> ContentBuilder {
         let mut builder = Content::builder();
         builder.register(&self.registry()).include("shooter:stock");
         builder
@@ -110,5 +108,14 @@ pub fn stock_files() -> impl Iterator<Item = (&'static str, &'static str)> {
 /// Server options that suit the kit: 20 frames a second, effects to their owners only, and the
 /// history that hits are checked against.
 pub fn server_options() -> ServerOptions {
-    ServerOptions::new().with_send_rate(20).with_mode(Mode::Mixed).with_rewind::<movement::Pose>()
+    ServerOptions::new()
+        .with_send_rate(20)
+        .with_mode(ReplicationMode::Mixed)
+        .with_rewind::<movement::Pose>()
+}
+
+impl std::fmt::Debug for Shooter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Shooter").finish_non_exhaustive()
+    }
 }

@@ -19,7 +19,7 @@ struct Stage {
 
 impl Stage {
     fn new(mode: &str, toml: &str) -> Self {
-        let content = Shooter::new().with_stock().load_str("test.toml", toml).build().unwrap();
+        let content = Shooter::new().stock_builder().load_str("test.toml", toml).build().unwrap();
         let mode = content.find(mode).unwrap();
         Self { navigation: Navigation::new(&content, mode).unwrap(), mode, content }
     }

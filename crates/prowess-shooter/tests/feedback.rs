@@ -5,8 +5,9 @@ mod support;
 use prowess::*;
 use prowess_net::{Server, Session};
 use prowess_shooter::feedback::{Feedback, Frame, HitMarker, Signal, Sound};
+use prowess_shooter::game;
 use prowess_shooter::movement::{Angle, Controls};
-use prowess_shooter::pawns::{self, Life};
+use prowess_shooter::pawns::Life;
 use prowess_shooter::weapons::Shot;
 use prowess_shooter::{health, items, server_options};
 use support::Range;
@@ -94,7 +95,7 @@ impl Duel {
         (fired, shot)
     }
 
-    fn message(&mut self, channel: &str, shot: &Shot) -> Events {
+    fn message(&mut self, channel: &str, shot: &impl MessageBody) -> Events {
         let channel = self.range.id(channel);
         self.range.world.clear_events();
         self.range.edit(self.shooter).send_message(channel, shot).unwrap();
@@ -165,7 +166,7 @@ fn only_the_pellet_that_kills_sounds_like_a_kill_and_its_number_is_not_cut_to_th
 fn missing_pawns_and_players_are_harmless() {
     let mut duel = Duel::with("Laser");
     let events = duel.fire();
-    pawns::remove_pawn(&mut duel.range.edit(duel.victim)).unwrap();
+    game::remove_pawn(&mut duel.range.edit(duel.victim)).unwrap();
     prowess_shooter::game::leave(&mut duel.range.world.sim(), duel.shooter).unwrap();
     let mut feedback = Feedback::new(duel.shooter);
     duel.show(&mut feedback, &events, 0.0);
@@ -186,7 +187,7 @@ fn markers_fade_and_are_cleared_by_a_later_hit_unless_it_comes_at_once() {
         assert_eq!(Vec::from_iter(feedback.markers().map(|marker| marker.shot)), shots);
     }
     let marker = feedback.markers().next().unwrap();
-    assert_eq!((marker.opacity, marker.zone), (1.0, Some(duel.range.id("Surface.Flesh"))));
+    assert_eq!((marker.opacity, marker.surface), (1.0, Some(duel.range.id("Surface.Flesh"))));
     assert!(marker.screen[0].abs() < 0.01 && (marker.screen[1] - 1.0).abs() < 0.05, "{marker:?}");
     duel.wait(&mut feedback, 1.5);
     assert!((feedback.markers().next().unwrap().opacity - 0.25).abs() < 1e-4);
@@ -200,14 +201,27 @@ fn a_hit_on_a_teammate_gets_no_marker() {
     duel.range.edit(duel.victim).set_team(Team(0)).unwrap();
     let (mut feedback, (fired, shot)) = (Feedback::new(duel.shooter), duel.fire_unanswered());
     duel.show(&mut feedback, &fired, 0.0);
-    assert_eq!((shot.hits.len(), feedback.provisional_markers().count()), (1, 0));
+    assert_eq!((shot.hits().len(), feedback.provisional_markers().count()), (1, 0));
+}
+
+/// Reads as a [`Shot`].
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+struct EditedShot {
+    id: u16,
+    hits: Vec<prowess_shooter::weapons::Pellet>,
+    ends: Vec<Vec3>,
+}
+
+impl MessageBody for EditedShot {
+    const NAME: &'static str = Shot::NAME;
 }
 
 #[test]
 fn a_verdict_leaves_out_replaced_hits_by_their_place_in_the_shot_even_if_one_was_off_screen() {
     let mut duel = Duel::with("Triple");
-    let (mut feedback, (_, mut shot)) = (Feedback::new(duel.shooter), duel.fire_unanswered());
-    shot.ends = vec![Vec3::NEG_X, Vec3::X, Vec3::X * 2.0].into();
+    let (mut feedback, (_, shot)) = (Feedback::new(duel.shooter), duel.fire_unanswered());
+    let ends = vec![Vec3::NEG_X, Vec3::X, Vec3::X * 2.0];
+    let mut shot = EditedShot { id: shot.id, hits: shot.hits().into(), ends };
     let fired = duel.message("Message.Shot.Fired", &shot);
     let frame = Frame::new(duel.range.world.view(), &fired, Time::ZERO);
     feedback.update(frame, |point| flat(point).filter(|_| point.x > 0.0));
@@ -265,7 +279,7 @@ fn a_death_is_told_once_and_in_order_however_its_states_arrive() {
     worlds.push(duel.range.world.clone());
     health::finish_death(&mut duel.range.edit(duel.victim)).unwrap();
     worlds.push(duel.range.world.clone());
-    pawns::remove_pawn(&mut duel.range.edit(duel.victim)).unwrap();
+    game::remove_pawn(&mut duel.range.edit(duel.victim)).unwrap();
     worlds.push(duel.range.world.clone());
 
     let [alive, dying, dead, gone] = [0, 1, 2, 3];

@@ -108,7 +108,7 @@ fn a_client_that_goes_before_the_host_has_heard_of_it_leaves_no_actor_behind() {
 #[test]
 fn a_client_with_other_content_is_given_no_player() {
     let mut hosted = Hosted::new(HostOptions::new().with_bots(0));
-    let other = Shooter::new().with_stock().load_str("more.toml", "tags = ['More']").build();
+    let other = Shooter::new().stock_builder().load_str("more.toml", "tags = ['More']").build();
     let client = Client::new(other.unwrap(), ClientOptions::new());
     hosted.session.join_with(client, Conditions::default());
     let events = hosted.run(10);
@@ -160,4 +160,11 @@ fn a_second_match_is_refused_and_adds_no_bots() {
     start(&mut server, HostOptions::new().with_bots(0)).unwrap();
     assert!(start(&mut server, HostOptions::new().with_bots(1)).is_err());
     assert_eq!(Census::of(server.world().view()).players, 0);
+}
+
+#[test]
+fn too_many_bots_are_refused_before_the_match_starts() {
+    let mut server = server();
+    assert!(start(&mut server, HostOptions::new().with_bots(u32::MAX)).is_err());
+    assert!(MatchState::of(server.world().view()).is_none());
 }

@@ -4,7 +4,7 @@ use prowess::{TickRate, Time};
 use prowess_shooter::Shooter;
 use prowess_shooter::game::{MatchState, Outcome};
 use prowess_shooter::pawns::Player;
-use prowess_shooter::play::{BotMatch, NetStatistics, PlayError, PlayOptions};
+use prowess_shooter::play::{BotMatch, NetStats, PlayError, PlayOptions};
 
 const MODES: &str = r#"
     [shooter.modes.Brief]
@@ -14,7 +14,7 @@ const MODES: &str = r#"
 "#;
 
 fn start(options: PlayOptions) -> Result<BotMatch, PlayError> {
-    let content = Shooter::new().with_stock().load_str("modes.toml", MODES).build().unwrap();
+    let content = Shooter::new().stock_builder().load_str("modes.toml", MODES).build().unwrap();
     let mode = content.find("Brief").unwrap();
     BotMatch::new(content, mode, options)
 }
@@ -25,7 +25,7 @@ fn play(options: PlayOptions) -> BotMatch {
         game.step();
         assert_eq!(game.events().faults(), []);
     }
-    assert_eq!(game.statistics().refused_inputs, 0);
+    assert_eq!(game.stats().refused_inputs, 0);
     game
 }
 
@@ -38,8 +38,8 @@ fn over(conditions: &str, options: PlayOptions) -> PlayOptions {
 }
 
 #[track_caller]
-fn measure(conditions: &str, options: PlayOptions) -> NetStatistics {
-    let network = play(over(conditions, options)).statistics().network.unwrap();
+fn measure(conditions: &str, options: PlayOptions) -> NetStats {
+    let network = play(over(conditions, options)).stats().network.unwrap();
     assert!(network.hits_predicted >= 20 && network.clients_absent == 0, "{network:?}");
     network
 }
@@ -54,7 +54,7 @@ fn with_no_length_a_match_ends_with_the_winning_kill() {
 #[test]
 fn with_a_length_a_match_passes_the_score_limit_and_counts_what_happened() {
     let game = play(lasting(20.0, 16));
-    let (statistics, world) = (game.statistics(), game.world().view());
+    let (statistics, world) = (game.stats(), game.world().view());
     assert_eq!((statistics.ticks, game.outcome()), (20 * 60, None));
     assert!(MatchState::of(world).unwrap().scores.iter().any(|&score| score > 2));
 
@@ -76,18 +76,18 @@ fn connecting_takes_none_of_the_match_s_time() {
     let options = lasting(0.5, 2).with_tick_rate(TickRate::new(30).unwrap());
     let mut game = start(over("rtt=300", options)).unwrap();
     assert_eq!(game.world().now(), Time::ZERO);
-    assert_eq!(game.statistics().network.unwrap().clients_absent, 0);
+    assert_eq!(game.stats().network.unwrap().clients_absent, 0);
     while !game.is_over() {
         game.step();
     }
-    assert_eq!((game.statistics().ticks, game.world().now()), (15, Time::from_seconds(0.5)));
+    assert_eq!((game.stats().ticks, game.world().now()), (15, Time::from_seconds(0.5)));
 }
 
 #[test]
 fn the_seed_decides_the_checksum() {
     for options in [lasting(2.0, 3), over("rtt=80,jitter=20,loss=5", lasting(2.0, 3))] {
         let [first, again, other] =
-            [1, 1, 2].map(|seed| play(options.with_seed(seed)).statistics().checksum);
+            [1, 1, 2].map(|seed| play(options.with_seed(seed)).stats().checksum);
         assert_eq!(first, again);
         assert_ne!(first, other);
     }

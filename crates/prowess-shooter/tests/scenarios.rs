@@ -143,7 +143,7 @@ fn mistakes_in_entries_are_reported_at_load() {
 #[test]
 fn embedded_files_count_once_and_are_named_in_diagnostics() {
     let twice =
-        Shooter::new().with_stock().load_str("a.toml", "include = ['shooter:stock']").build();
+        Shooter::new().stock_builder().load_str("a.toml", "include = ['shooter:stock']").build();
     assert_eq!(twice.unwrap().warnings(), []);
 
     let clash =

@@ -14,7 +14,7 @@ use crate::{Lookup, ProwessError, Simulation};
 /// It dereferences to the [`Simulation`], whose [`actor`](Simulation::actor) and
 /// [`actor_mut`](Simulation::actor_mut) give the whole API. A system that takes it is skipped while
 /// there is no simulation. One that only reads can take `Res<Simulation>`, and run beside others.
-#[derive(SystemParam)]
+#[derive(SystemParam, Debug)]
 pub struct Actors<'w> {
     simulation: If<ResMut<'w, Simulation>>,
 }
@@ -107,7 +107,7 @@ impl Actors<'_> {
         input: impl Into<Lookup<'a, Tag>>,
     ) -> Result<(), ProwessError> {
         let input = Input::Press(input.into().find(self.content())?);
-        self.send(entity, input)
+        self.submit(entity, input)
     }
 
     /// Releases the button that an input tag names.
@@ -117,7 +117,7 @@ impl Actors<'_> {
         input: impl Into<Lookup<'a, Tag>>,
     ) -> Result<(), ProwessError> {
         let input = Input::Release(input.into().find(self.content())?);
-        self.send(entity, input)
+        self.submit(entity, input)
     }
 
     /// Asks to [`activate`](Self::activate) an ability. A refusal comes as an
@@ -130,7 +130,7 @@ impl Actors<'_> {
     ) -> Result<(), ProwessError> {
         let ability = ability.into().find(self.content())?;
         let input = Input::Activate(ability, self.target(target.into())?);
-        self.send(entity, input)
+        self.submit(entity, input)
     }
 
     /// Chooses the target that abilities start aimed at, until another is chosen.
@@ -140,12 +140,7 @@ impl Actors<'_> {
         target: impl Into<Option<Entity>>,
     ) -> Result<(), ProwessError> {
         let input = Input::Choose(self.target(target.into())?);
-        self.send(entity, input)
-    }
-
-    fn send(&mut self, entity: Entity, input: Input) -> Result<(), ProwessError> {
-        let id = self.require(entity)?;
-        self.submit(id, input)
+        self.submit(entity, input)
     }
 
     fn target(&self, entity: Option<Entity>) -> Result<Option<Target>, ProwessError> {

@@ -2,7 +2,6 @@
 
 mod asset;
 mod fetch;
-mod reload;
 mod watch;
 
 use std::ops::Deref;
@@ -12,9 +11,9 @@ pub use asset::ContentAsset;
 pub(crate) use asset::{Recipe, follow_asset};
 use bevy::prelude::*;
 use prowess::Content;
-pub(crate) use reload::reload;
 
 use crate::Simulation;
+use crate::sealed::Sealed;
 
 /// The newest content that compiled. Make new simulations from it.
 ///
@@ -73,7 +72,7 @@ type Remake = Arc<dyn Fn(&mut World, &Content) + Send + Sync>;
 struct Remakes(Vec<Remake>);
 
 /// Keeps a game's ids right on an [`App`].
-pub trait ContentAppExt {
+pub trait ContentAppExt: Sealed {
     /// Makes a resource when a simulation starts, and again whenever its content is reloaded.
     ///
     /// If `make` fails, say because a name is gone, that is logged and the resource is removed

@@ -4,7 +4,7 @@ use bevy::ecs::system::{RegisteredSystemError, SystemId};
 use bevy::prelude::*;
 use prowess::router::{Call, Handler, Hooks};
 
-use crate::writeback::entity_of;
+use crate::simulation::entity_of;
 
 /// A cue, as the first parameter of a system that [handles](crate::CueAppExt) it.
 ///

@@ -12,6 +12,8 @@ use handlers::Systems;
 use prowess::router::Router;
 use prowess::{ActorId, Content, Cue, CueKind, EventKind, Events, Tag};
 
+use crate::sealed::Sealed;
+
 type Setup = Box<dyn Fn(&mut Router<World>, &Content) -> Result + Send + Sync>;
 
 /// Holds the [`Router`] that plays the simulation's cues.
@@ -41,7 +43,7 @@ impl CueRouter {
 /// Registers cue handlers on an [`App`]. A handler for a tag also hears its descendants.
 ///
 /// A tag that the content lacks is logged when the simulation starts.
-pub trait CueAppExt {
+pub trait CueAppExt: Sealed {
     /// Runs a system for each cue, of every [kind](prowess::CueKind). If the tag also has a
     /// [loop](Self::add_cue_loop), the system hears what an
     /// [instance](prowess::router::Handler::instanced) would.
@@ -167,4 +169,10 @@ fn with_router(ecs: &mut World, work: impl FnOnce(&mut Running, &mut World)) {
     let Some(mut running) = ecs.resource_mut::<CueRouter>().running.take() else { return };
     work(&mut running, ecs);
     ecs.resource_mut::<CueRouter>().running = Some(running);
+}
+
+impl std::fmt::Debug for CueRouter {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("CueRouter").finish_non_exhaustive()
+    }
 }

@@ -5,7 +5,7 @@ use prowess::{ActorId, EventKind, Events};
 
 use super::kinds::Observed;
 use super::{ActorEvent, CueSent, EventBatch, GameplayEventSent, MessageSent, PredictionChanged};
-use crate::writeback::entity_of;
+use crate::simulation::entity_of;
 
 /// Keeps the memory of the bulky events from one to the next.
 #[derive(Default)]

@@ -5,19 +5,17 @@
 //! and [`ActorDespawned`]. Observers may command the simulation, and hear of that at the next
 //! writeback. A kind of event that has no observer costs nothing.
 
-mod faults;
 mod forward;
 mod kinds;
 
-use std::ops::Deref;
-
 use bevy::prelude::*;
-pub(crate) use faults::log_faults;
 pub(crate) use forward::Forwarder;
 pub use kinds::*;
-use prowess::replication::{Notification, Status};
+use prowess::replication::Status;
 use prowess::save::Migration;
-use prowess::{ActorId, Cue, Events, GameplayEvent};
+use prowess::{ActorId, Cue, GameplayEvent};
+
+pub use crate::batch::EventBatch;
 
 /// A [`Simulation`](crate::Simulation) has started, and actors that waited for it are spawned.
 #[derive(Event, Clone, Copy, Debug)]
@@ -105,42 +103,4 @@ pub struct PredictionChanged {
     pub event: prowess::Event,
     /// Where it now stands.
     pub status: Status,
-}
-
-/// All the events and faults of one writeback, including those of actors that have no entity.
-///
-/// It suits whatever takes [`Events`] whole, such as a [`MessageBus`](prowess::MessageBus).
-#[derive(Event, Debug, Default)]
-pub struct EventBatch {
-    pub(crate) events: Events,
-    notifications: Vec<Notification>,
-}
-
-impl EventBatch {
-    /// What was predicted, confirmed and cancelled.
-    pub fn notifications(&self) -> &[Notification] {
-        &self.notifications
-    }
-
-    pub(crate) fn has_news(&self) -> bool {
-        !(self.is_empty() && self.faults().is_empty() && self.notifications.is_empty())
-    }
-
-    pub(crate) fn add(&mut self, events: &Events, notifications: &[Notification]) {
-        self.events.extend_from(events);
-        self.notifications.extend_from_slice(notifications);
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.events.clear();
-        self.notifications.clear();
-    }
-}
-
-impl Deref for EventBatch {
-    type Target = Events;
-
-    fn deref(&self) -> &Events {
-        &self.events
-    }
 }

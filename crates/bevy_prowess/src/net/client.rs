@@ -2,11 +2,19 @@ use bevy::prelude::*;
 use prowess_net::{Client, Connection};
 
 use crate::events::SimulationStarted;
-use crate::{FrameSystems, Simulation, cues, lifecycle, writeback};
+use crate::{FrameSystems, Simulation, cues, lifecycle};
 
 /// Advances a [`Simulation::client`] or [`Simulation::loopback`] once a frame.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ClientPlugin;
+
+impl ClientPlugin {
+    /// The plugin.
+    pub fn new() -> Self {
+        Self
+    }
+}
 
 /// The client has started to play, or its connection has ended.
 ///
@@ -48,7 +56,7 @@ fn predict(mut simulation: ResMut<Simulation>, real: Res<Time<Real>>, game: Res<
 
 fn mark_controlled(
     simulation: Res<Simulation>,
-    changed: Res<writeback::Changed>,
+    changed: Res<crate::simulation::Changed>,
     marked: Query<(), With<Controlled>>,
     mut commands: Commands,
 ) {

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use prowess_net::{ClientId, Disconnect, ServerEvent};
 
-use crate::plugin::TickSchedule;
+use crate::sets::TickSchedule;
 use crate::{ProwessSystems, Simulation, lifecycle};
 
 /// Serves a [`Simulation::server`] or [`Simulation::loopback`].
@@ -9,7 +9,15 @@ use crate::{ProwessSystems, Simulation, lifecycle};
 /// The [`ServerEvent`]s that the game has not polled in [`ProwessSystems::First`] become
 /// [`ClientJoined`] and [`ClientLeft`].
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct ServerPlugin;
+
+impl ServerPlugin {
+    /// The plugin.
+    pub fn new() -> Self {
+        Self
+    }
+}
 
 /// A client has the same content, and is being sent the world.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +44,7 @@ pub struct ClientLeft {
 /// Removing it takes the actor back, and it is removed when the client leaves.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(immutable)]
+#[expect(clippy::exhaustive_structs, reason = "it is only the client")]
 pub struct ControlledBy(pub ClientId);
 
 impl Plugin for ServerPlugin {
@@ -52,10 +61,10 @@ impl Plugin for ServerPlugin {
 }
 
 fn announce(mut simulation: ResMut<Simulation>, mut commands: Commands) {
-    while let Some(event) = simulation.server_mut().and_then(|server| server.poll_event()) {
+    while let Some(event) = simulation.as_server_mut().and_then(|server| server.poll_event()) {
         match event {
-            ServerEvent::Joined(client) => commands.trigger(ClientJoined { client }),
-            ServerEvent::Left { client, reason, actors } => {
+            ServerEvent::Joined { client, .. } => commands.trigger(ClientJoined { client }),
+            ServerEvent::Left { client, reason, actors, .. } => {
                 let entities =
                     Vec::from_iter(actors.iter().filter_map(|&id| simulation.entity(id)));
                 for &entity in &entities {
@@ -87,6 +96,6 @@ fn take_back(removed: On<Remove, ControlledBy>, mut simulation: If<ResMut<Simula
 
 fn set_controller(simulation: &mut Simulation, entity: Entity, client: Option<ClientId>) -> Result {
     let actor = simulation.require(entity)?;
-    let server = simulation.server_mut().ok_or("this is not a server")?;
+    let server = simulation.as_server_mut().ok_or("this is not a server")?;
     Ok(server.set_controller(actor, client)?)
 }

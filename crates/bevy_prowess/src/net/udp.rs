@@ -29,17 +29,17 @@ impl UdpConnection {
 
 pub(super) fn add_host(app: &mut App) {
     let receive = |mut udp: If<ResMut<UdpHost>>, mut simulation: If<ResMut<Simulation>>| {
-        if let Some(Err(error)) = simulation.server_mut().map(|server| udp.0.0.receive(server)) {
+        if let Some(Err(error)) = simulation.as_server_mut().map(|server| udp.0.0.receive(server)) {
             error!("the server's socket failed: {error}");
         }
     };
     let send = |mut udp: If<ResMut<UdpHost>>, mut simulation: If<ResMut<Simulation>>| {
-        simulation.server_mut().into_iter().for_each(|server| udp.0.0.send(server));
+        simulation.as_server_mut().into_iter().for_each(|server| udp.0.0.send(server));
     };
     let close = |ecs: &mut World| {
         if let Some(UdpHost(udp)) = ecs.remove_resource()
             && let Some(mut simulation) = ecs.get_resource_mut::<Simulation>()
-            && let Some(server) = simulation.server_mut()
+            && let Some(server) = simulation.as_server_mut()
         {
             udp.close(server);
         }
@@ -57,16 +57,16 @@ pub(super) fn add_connection(app: &mut App) {
     let receive = |mut udp: If<ResMut<UdpConnection>>,
                    mut simulation: If<ResMut<Simulation>>,
                    time: Res<Time<Real>>| {
-        let client = simulation.client_mut();
+        let client = simulation.as_client_mut();
         client.into_iter().for_each(|client| udp.0.0.receive(client, time.elapsed()));
     };
     let send = |mut udp: If<ResMut<UdpConnection>>, mut simulation: If<ResMut<Simulation>>| {
-        simulation.client_mut().into_iter().for_each(|client| udp.0.0.send(client));
+        simulation.as_client_mut().into_iter().for_each(|client| udp.0.0.send(client));
     };
     let close = |ecs: &mut World| {
         if let Some(UdpConnection(udp)) = ecs.remove_resource()
             && let Some(mut simulation) = ecs.get_resource_mut::<Simulation>()
-            && let Some(client) = simulation.client_mut()
+            && let Some(client) = simulation.as_client_mut()
         {
             udp.close(client);
         }

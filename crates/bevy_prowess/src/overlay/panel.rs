@@ -5,7 +5,15 @@ use crate::{Actor, InputMap, Simulation};
 
 /// Shows the [`Overlay`] with Bevy's UI, in the top left corner.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct OverlayPlugin;
+
+impl OverlayPlugin {
+    /// The plugin.
+    pub fn new() -> Self {
+        Self
+    }
+}
 
 /// What the overlay shows, and its keys.
 #[derive(Resource, Clone, Debug)]

@@ -1,7 +1,17 @@
 use bevy::ecs::entity::{EntityHash, EntityHashMap};
 use bevy::platform::collections::{HashMap, HashSet};
-use bevy::prelude::Entity;
+use bevy::prelude::{Entity, Resource, World};
 use prowess::ActorId;
+
+use super::Simulation;
+
+/// The actors whose mirrors may be out of date.
+#[derive(Resource, Default)]
+pub(crate) struct Changed(pub(crate) Vec<ActorId>);
+
+pub(crate) fn entity_of(ecs: &World, id: ActorId) -> Option<Entity> {
+    Simulation::running(ecs)?.entity(id)
+}
 
 /// Which entity stands for which actor.
 #[derive(Default)]

@@ -10,7 +10,7 @@ use prowess_net::{Client, Server};
 #[cfg(feature = "net")]
 use super::loopback::Loopback;
 use super::rollback;
-use crate::events::EventBatch;
+use crate::batch::EventBatch;
 
 #[allow(clippy::large_enum_variant, reason = "an app has only one")]
 pub(super) enum Form {

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::RangeBounds;
 
+use bevy::prelude::Entity;
 use prowess::{ActorId, GameState, Input, Vec3};
 
 use super::Simulation;
@@ -15,7 +16,11 @@ pub(super) type Latest = BTreeMap<ActorId, Vec<(Option<TypeId>, Input)>>;
 /// # Input
 impl Simulation {
     /// Queues input for the next tick, however many frames away that is. It runs exactly once.
-    pub fn submit(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
+    pub fn submit(&mut self, entity: Entity, input: Input) -> Result<(), ProwessError> {
+        self.submit_to(self.require(entity)?, input)
+    }
+
+    pub(crate) fn submit_to(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
         self.submit_latest(actor..=actor);
         self.pass_on(actor, input)
     }
@@ -26,25 +31,25 @@ impl Simulation {
     /// It is dropped if the actor is gone by then, or is not this client's.
     pub fn set_input<T: GameState>(
         &mut self,
-        actor: ActorId,
+        entity: Entity,
         value: &T,
     ) -> Result<(), ProwessError> {
-        self.set_latest(actor, Some(TypeId::of::<T>()), Input::typed(self.content(), value)?)
+        self.set_latest(entity, Some(TypeId::of::<T>()), Input::typed(self.content(), value)?)
     }
 
     /// Like [`set_input`](Self::set_input), for the direction that the actor aims in.
-    pub fn set_aim(&mut self, actor: ActorId, direction: Vec3) -> Result<(), ProwessError> {
-        self.set_latest(actor, None, Input::Aim(direction))
+    pub fn set_aim(&mut self, entity: Entity, direction: Vec3) -> Result<(), ProwessError> {
+        self.set_latest(entity, None, Input::Aim(direction))
     }
 
     fn set_latest(
         &mut self,
-        actor: ActorId,
+        entity: Entity,
         kind: Option<TypeId>,
         input: Input,
     ) -> Result<(), ProwessError> {
         input.validate(self.content())?;
-        self.world().actor(actor)?;
+        let actor = self.actor(entity)?.id();
         let inputs = self.latest.entry(actor).or_default();
         inputs.retain(|(other, _)| *other != kind);
         inputs.push((kind, input));
@@ -63,7 +68,7 @@ impl Simulation {
 
     fn pass_on(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
         #[cfg(feature = "net")]
-        if let Some(client) = self.client_mut() {
+        if let Some(client) = self.as_client_mut() {
             return Ok(client.submit(actor, input)?);
         }
         let world = self.world_mut().ok_or(ProwessError::NotAuthority)?;

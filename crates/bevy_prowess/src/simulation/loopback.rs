@@ -6,7 +6,7 @@ use prowess::{EventKind, Events};
 use prowess_net::{Client, ClientOptions, Conditions, Link, Server};
 
 use super::Simulation;
-use crate::events::log_faults;
+use crate::batch::log_faults;
 
 pub(super) struct Loopback {
     pub(super) server: Server,

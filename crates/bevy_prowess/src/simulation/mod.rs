@@ -17,12 +17,13 @@ use std::time::Duration;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::{Entity, Resource};
 use entities::Entities;
+pub(crate) use entities::{Changed, entity_of};
 use form::Form;
 use prowess::replication::Ledger;
 use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, World};
 
 use crate::ProwessError;
-use crate::events::EventBatch;
+use crate::batch::EventBatch;
 
 /// The simulation, and which entity stands for each of its actors.
 ///

@@ -40,7 +40,7 @@ impl Simulation {
     }
 
     /// The server, to hand out actors and to carry packets. Leave stepping and events to the plugin.
-    pub fn server_mut(&mut self) -> Option<&mut Server> {
+    pub fn as_server_mut(&mut self) -> Option<&mut Server> {
         match &mut self.form {
             Form::Server(server) | Form::Loopback(Loopback { server, .. }) => Some(server),
             _ => None,
@@ -57,7 +57,7 @@ impl Simulation {
 
     /// The client, to leave and to carry packets. Its clock is the elapsed `Time<Real>`. Leave
     /// advancing and events to the plugin.
-    pub fn client_mut(&mut self) -> Option<&mut Client> {
+    pub fn as_client_mut(&mut self) -> Option<&mut Client> {
         match &mut self.form {
             Form::Client(client) | Form::Loopback(Loopback { client, .. }) => Some(client),
             _ => None,
@@ -71,12 +71,12 @@ impl Simulation {
             now = game_time;
             loopback.receive(now);
         }
-        let Some(client) = self.client_mut() else { return };
+        let Some(client) = self.as_client_mut() else { return };
         client.update(now);
         if client.is_tick_due() {
             self.submit_latest(..);
         }
-        self.client_mut().into_iter().for_each(|client| client.advance(now));
+        self.as_client_mut().into_iter().for_each(|client| client.advance(now));
         if let Form::Loopback(loopback) = &mut self.form {
             loopback.send(now);
         }

@@ -189,10 +189,9 @@ fn steady_input_does_not_pile_up_between_ticks() {
     let mut app = app_with(ProwessPlugin::new().with_content(content));
     let driver = app.add(Actor::new());
     app.act(|actors| {
-        let id = actors.id(driver).unwrap();
-        (0..=5000_u32).for_each(|throttle| actors.set_input(id, &throttle).unwrap());
-        actors.set_aim(id, Vec3::X).unwrap();
-        assert!(actors.set_aim(id, Vec3::NAN).is_err());
+        (0..=5000_u32).for_each(|throttle| actors.set_input(driver, &throttle).unwrap());
+        actors.set_aim(driver, Vec3::X).unwrap();
+        assert!(actors.set_aim(driver, Vec3::NAN).is_err());
     });
     app.frame(1);
     let driver = app.simulation().actor(driver).unwrap();

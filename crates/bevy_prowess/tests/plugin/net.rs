@@ -47,7 +47,7 @@ impl Pair {
     pub fn reconnect(&mut self) {
         let content = self.client.world().resource::<LoadedContent>().get();
         self.client.insert_resource(Simulation::client(Client::new(content, ClientOptions::new())));
-        self.server.act(|game| game.server_mut().unwrap().connect(ID));
+        self.server.act(|game| game.as_server_mut().unwrap().connect(ID));
     }
 
     pub fn run_ticks(&mut self, ticks: u32) {
@@ -57,7 +57,8 @@ impl Pair {
             let now = self.client.world().resource::<Time<Real>>().elapsed();
             let mut server = self.server.world_mut().resource_mut::<Simulation>();
             let mut client = self.client.world_mut().resource_mut::<Simulation>();
-            let (server, client) = (server.server_mut().unwrap(), client.client_mut().unwrap());
+            let (server, client) =
+                (server.as_server_mut().unwrap(), client.as_client_mut().unwrap());
             std::iter::from_fn(|| client.poll_packet())
                 .for_each(|it| server.handle_packet(ID, &it));
             std::iter::from_fn(|| server.poll_packet())
@@ -126,7 +127,7 @@ fn both_sides_hear_of_joining_and_leaving() {
     let left = pair.server.hear(|it: &ClientLeft| (it.client, it.reason, it.entities.clone()));
     pair.run_ticks(32);
     let players = pair.server.all::<ControlledBy>();
-    pair.client.act(|game| game.client_mut().unwrap().disconnect());
+    pair.client.act(|game| game.as_client_mut().unwrap().disconnect());
     pair.run_ticks(4);
     assert_eq!(connections.take(), [Connection::Playing, Connection::Ended(Disconnect::Left)]);
     assert_eq!(left.take(), [(ID, Disconnect::Left, players)]);

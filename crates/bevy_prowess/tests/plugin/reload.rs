@@ -169,7 +169,7 @@ fn a_server_reloads_and_its_clients_come_back_with_the_new_content() {
     }
     pair.run_ticks(4);
     let ended = connections.take();
-    assert!(matches!(ended[..], [Connection::Ended(Disconnect::OtherContent { .. })]), "{ended:?}");
+    assert!(matches!(ended[..], [Connection::Ended(Disconnect::Reloaded)]), "{ended:?}");
     assert!(pair.server.world().get_entity(doomed).is_err());
 
     pair.reconnect();

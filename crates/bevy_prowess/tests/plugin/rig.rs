@@ -30,7 +30,13 @@ pub fn hero() -> Actor {
 
 pub fn app_with(plugin: ProwessPlugin) -> App {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, InputPlugin, plugin, ServerPlugin, ClientPlugin));
+    app.add_plugins((
+        MinimalPlugins,
+        InputPlugin,
+        plugin,
+        ServerPlugin::new(),
+        ClientPlugin::new(),
+    ));
     app
 }
 

@@ -52,7 +52,11 @@ fn no_two_systems_of_the_plugins_have_an_ambiguous_order() {
         use RunFixedMainLoopSystems::*;
         app.configure_sets(RunFixedMainLoop, (BeforeFixedMainLoop, AfterFixedMainLoop).chain());
     }
-    app.add_plugins((ProwessPlugin::new().with_asset("fireball.toml"), ServerPlugin, ClientPlugin));
+    app.add_plugins((
+        ProwessPlugin::new().with_asset("fireball.toml"),
+        ServerPlugin::new(),
+        ClientPlugin::new(),
+    ));
 
     let mut schedules = app.world_mut().remove_resource::<Schedules>().unwrap();
     let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..default() };

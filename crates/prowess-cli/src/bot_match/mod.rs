@@ -34,7 +34,7 @@ pub(crate) struct MatchArgs {
     #[arg(long, value_name = "K", default_value_t = 0)]
     seed: u64,
     /// Ticks a second
-    #[arg(long, value_name = "N", default_value = "60", value_parser = crate::args::tick_rate)]
+    #[arg(long, value_name = "N", default_value = "60", value_parser = crate::content::tick_rate)]
     tick_rate: TickRate,
     /// Make every bot a predicting client on a simulated network, as in rtt=100,jitter=10,loss=5
     /// (milliseconds and per cent; also seed, burst, duplicate and reorder)

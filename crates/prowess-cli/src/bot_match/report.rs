@@ -7,7 +7,7 @@ use prowess::{ActorId, Def, Tag, Team};
 use prowess_shooter::game::{MatchState, Mode, Outcome};
 use prowess_shooter::health::{Elimination, Relation};
 use prowess_shooter::pawns::Player;
-use prowess_shooter::play::{BotMatch, NetStatistics, Statistics};
+use prowess_shooter::play::{BotMatch, NetStats, PlayStats};
 use serde_json::json;
 
 use crate::console::Console;
@@ -59,7 +59,7 @@ pub(super) fn kill(game: &BotMatch, elimination: &Elimination) -> String {
 
 pub(super) fn conclude(game: &BotMatch, console: &mut Console<'_>) {
     scoreboard(game, console);
-    let statistics = game.statistics();
+    let statistics = game.stats();
     figures(game, &statistics, console);
     if let Some(network) = statistics.network {
         network_figures(&network, console);
@@ -101,8 +101,8 @@ fn scoreboard(game: &BotMatch, console: &mut Console<'_>) {
     console.field("winner", winner);
 }
 
-fn figures(game: &BotMatch, statistics: &Statistics, console: &mut Console<'_>) {
-    let &Statistics { checksum, ticks, shots, kills, respawns, faults, refused_inputs, .. } =
+fn figures(game: &BotMatch, statistics: &PlayStats, console: &mut Console<'_>) {
+    let &PlayStats { checksum, ticks, shots, kills, respawns, faults, refused_inputs, .. } =
         statistics;
     let [mean, p99] = [statistics.tick_mean, statistics.tick_p99].map(microseconds);
     // As text, because many readers of JSON would round a number of 64 bits.
@@ -127,9 +127,8 @@ fn figures(game: &BotMatch, statistics: &Statistics, console: &mut Console<'_>) 
     }
 }
 
-fn network_figures(network: &NetStatistics, console: &mut Console<'_>) {
-    let &NetStatistics { corrections, hits_predicted, hits_confirmed, clients_absent, .. } =
-        network;
+fn network_figures(network: &NetStats, console: &mut Console<'_>) {
+    let &NetStats { corrections, hits_predicted, hits_confirmed, clients_absent, .. } = network;
     let (mean, most) = (network.down_kbit_per_client, network.down_kbit_busiest_client);
     console.text(format_args!("to each client: {mean:.1} kbit/s, and {most:.1} to the busiest"));
     let share = (hits_predicted > 0)

@@ -32,7 +32,7 @@ pub(crate) struct ExplainArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     at: Option<Time>,
     /// Ticks a second, instead of the scenario's own rate
-    #[arg(long, value_name = "N", value_parser = crate::args::tick_rate)]
+    #[arg(long, value_name = "N", value_parser = crate::content::tick_rate)]
     tick_rate: Option<TickRate>,
 
     /// Break an attribute's value down by modifier, effect and source

@@ -76,11 +76,11 @@ impl<'a, 'b> Journal<'a, 'b> {
 
     fn host_event(&mut self, event: HostEvent) {
         match event {
-            HostEvent::Joined { client, player, census } => {
+            HostEvent::Joined { client, player, census, .. } => {
                 self.joins += 1;
                 self.line("join", format_args!("{client} as {player}; {}", counts(census)));
             }
-            HostEvent::Left { client, player, reason, census } => {
+            HostEvent::Left { client, player, reason, census, .. } => {
                 let player = player.map(|player| format!(" as {player}")).unwrap_or_default();
                 self.line("leave", format_args!("{client}{player}: {reason}; {}", counts(census)));
             }

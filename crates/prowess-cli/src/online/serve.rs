@@ -29,7 +29,7 @@ pub(crate) struct ServeArgs {
     #[arg(value_parser = clap::value_parser!(u16).range(1..=UdpOptions::MAX_CLIENTS as i64))]
     max_clients: u16,
     /// Ticks a second
-    #[arg(long, value_name = "N", default_value = "60", value_parser = crate::args::tick_rate)]
+    #[arg(long, value_name = "N", default_value = "60", value_parser = crate::content::tick_rate)]
     tick_rate: TickRate,
     /// Seconds of silence after which a client is dropped, at most 30
     #[arg(long, value_name = "S", default_value = "10", value_parser = timeout)]

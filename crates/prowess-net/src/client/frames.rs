@@ -6,11 +6,11 @@ use std::time::Duration;
 use prowess::replication::Codec;
 use prowess::{ActorId, Events, Role};
 
-use super::Timelines;
 use super::game::{Game, Received, Shown};
 use crate::Disconnect;
 use crate::protocol::frame::{BaselineBits, Header, Record, Verdict};
 use crate::protocol::{Bytes, Checkpoint, Reader, Rights, patch};
+use crate::timelines::Timelines;
 
 /// No honest server comes near it, and below it tick arithmetic cannot overflow.
 const LAST_TICK: u64 = 1 << 52;

@@ -4,7 +4,6 @@ mod clock;
 mod commands;
 mod frames;
 mod game;
-mod interpolation;
 mod options;
 mod predict;
 mod reassembly;
@@ -17,14 +16,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use game::{Game, Shown};
-pub(crate) use interpolation::Timelines;
-pub use interpolation::{Interpolate, Sample};
 pub use options::ClientOptions;
 use prowess::replication::{Ledger, Notification};
 use prowess::{ActorId, Content, Events, GameState, Input, Sim, Time, World};
 
 use crate::Disconnect;
 use crate::protocol::{Command, MAX_PACKET, size_of};
+use crate::timelines::{Interpolate, Sample, Timelines};
 use crate::watch::Watch;
 
 /// How far a [`Client`] has come.
@@ -183,6 +181,15 @@ impl Client {
         }
         game.commands.push(Command { tick: self.shown.world.tick() + 1, actor, input });
         Ok(())
+    }
+
+    /// Like [`submit`](Self::submit), for [registered input](prowess::Registry::input).
+    pub fn submit_typed<T: GameState>(
+        &mut self,
+        actor: ActorId,
+        value: &T,
+    ) -> Result<(), SubmitError> {
+        self.submit(actor, Input::typed(self.shown.world.content(), value)?)
     }
 
     /// Catches up with `now`: [`update`](Self::update), then every tick that is due.

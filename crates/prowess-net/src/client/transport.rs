@@ -67,7 +67,7 @@ impl Client {
         shown.watch.note(&actors);
         actors.into_iter().for_each(|actor| _ = shown.world.forget(actor));
         shown.ledger.reconcile_all(shown.world.view());
-        shown.world.attach(super::Timelines::default());
+        shown.world.attach(crate::timelines::Timelines::default());
     }
 
     pub(super) fn set_time(&mut self, now: Duration) {

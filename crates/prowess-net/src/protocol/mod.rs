@@ -35,6 +35,7 @@ pub(crate) type Bytes = Arc<[u8]>;
 
 /// Names a client on a server. The transport or the game picks the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "it is only the number")]
 pub struct ClientId(pub u64);
 
 impl std::fmt::Display for ClientId {

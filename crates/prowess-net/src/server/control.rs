@@ -4,7 +4,7 @@ use prowess::replication::{Audience, Circle};
 use prowess::{ActorId, ActorRef, EventKind, Role, Team, World};
 use rustc_hash::FxHashMap;
 
-use super::Mode;
+use super::ReplicationMode;
 use crate::ClientId;
 use crate::protocol::Rights;
 
@@ -46,14 +46,14 @@ pub(super) struct Control {
     ties: FxHashMap<ActorId, Tie>,
     /// Sorted.
     by_client: FxHashMap<ClientId, Vec<ActorId>>,
-    modes: FxHashMap<ActorId, Mode>,
-    default_mode: Mode,
+    modes: FxHashMap<ActorId, ReplicationMode>,
+    default_mode: ReplicationMode,
     /// Actors whose views changed although their state did not.
     pub(super) reassigned: Vec<ActorId>,
 }
 
 impl Control {
-    pub(super) fn new(default_mode: Mode) -> Self {
+    pub(super) fn new(default_mode: ReplicationMode) -> Self {
         Self { default_mode, ..Self::default() }
     }
 
@@ -68,7 +68,7 @@ impl Control {
     pub(super) fn rights(&self, client: ClientId, actor: ActorId) -> Rights {
         let tie = self.ties.get(&actor).filter(|tie| tie.client == client);
         Rights {
-            predicts: tie.is_some() && self.mode(actor) != Mode::Minimal,
+            predicts: tie.is_some() && self.mode(actor) != ReplicationMode::Minimal,
             controls: tie.is_some_and(|tie| tie.takes_input),
         }
     }
@@ -79,7 +79,7 @@ impl Control {
     }
 
     pub(super) fn predictor_of(&self, actor: ActorId) -> Option<ClientId> {
-        self.client_of(actor).filter(|_| self.mode(actor) != Mode::Minimal)
+        self.client_of(actor).filter(|_| self.mode(actor) != ReplicationMode::Minimal)
     }
 
     pub(super) fn standing(&self, actor: ActorId, world: &World) -> Standing {
@@ -89,18 +89,18 @@ impl Control {
 
     pub(super) fn audience(&self, actor: ActorId, circle: Circle) -> Audience {
         match (self.mode(actor), circle) {
-            (Mode::Minimal, _) => Audience::Viewer(circle),
+            (ReplicationMode::Minimal, _) => Audience::Viewer(circle),
             (_, Circle::Owner) => Audience::Predictor,
-            (Mode::Mixed, _) => Audience::Viewer(circle),
-            (Mode::Full, _) => Audience::ViewerOfEffects(circle),
+            (ReplicationMode::Mixed, _) => Audience::Viewer(circle),
+            (ReplicationMode::Full, _) => Audience::ViewerOfEffects(circle),
         }
     }
 
-    fn mode(&self, actor: ActorId) -> Mode {
+    fn mode(&self, actor: ActorId) -> ReplicationMode {
         self.modes.get(&actor).copied().unwrap_or(self.default_mode)
     }
 
-    pub(super) fn set_mode(&mut self, actor: ActorId, mode: Mode) {
+    pub(super) fn set_mode(&mut self, actor: ActorId, mode: ReplicationMode) {
         self.modes.insert(actor, mode);
         self.reassigned.push(actor);
     }

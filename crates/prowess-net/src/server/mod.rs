@@ -23,7 +23,7 @@ use std::time::Duration;
 
 use connection::{Connection, Stage};
 use control::Control;
-pub use options::{Mode, Peer, ServerOptions};
+pub use options::{Peer, ReplicationMode, ServerOptions};
 use pace::Pace;
 use prowess::{ActorId, Events, Role, Time, World};
 use views::Views;
@@ -37,8 +37,13 @@ use crate::{ClientId, Disconnect};
 #[non_exhaustive]
 pub enum ServerEvent {
     /// The client has the same content, and is now being sent the world.
-    Joined(ClientId),
+    #[non_exhaustive]
+    Joined {
+        /// The client.
+        client: ClientId,
+    },
     /// The client is gone, whether or not it had joined.
+    #[non_exhaustive]
     Left {
         /// The client.
         client: ClientId,
@@ -255,7 +260,7 @@ impl Server {
     }
 
     /// Chooses who is sent an actor's effects.
-    pub fn set_mode(&mut self, actor: ActorId, mode: Mode) -> Result<(), ControlError> {
+    pub fn set_mode(&mut self, actor: ActorId, mode: ReplicationMode) -> Result<(), ControlError> {
         self.world.actor(actor).or(Err(ControlError::NoSuchActor(actor)))?;
         self.control.set_mode(actor, mode);
         Ok(())

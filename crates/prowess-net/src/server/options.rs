@@ -8,7 +8,7 @@ use crate::ClientId;
 /// Who is sent an actor's lasting effects. Its tags, cues and attributes reach everyone regardless.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Mode {
+pub enum ReplicationMode {
     /// Every client.
     #[default]
     Full,
@@ -36,24 +36,25 @@ type TargetCheck = dyn Fn(ActorRef<'_>, &Target) -> bool + Send + Sync;
 #[must_use]
 pub struct ServerOptions {
     pub(super) frames_per_second: u32,
-    pub(super) mode: Mode,
+    pub(super) mode: ReplicationMode,
     pub(super) timeout: Duration,
     pub(super) wait_limit: Duration,
     pub(super) relevance: Option<Arc<Relevance>>,
     pub(super) target_check: Option<Arc<TargetCheck>>,
-    pub(super) rewind: Option<fn(ActorRef<'_>) -> bool>,
+    /// History is kept for the actors that any of these picks.
+    pub(super) rewind: Vec<fn(ActorRef<'_>) -> bool>,
 }
 
 impl Default for ServerOptions {
     fn default() -> Self {
         Self {
             frames_per_second: 30,
-            mode: Mode::Full,
+            mode: ReplicationMode::Full,
             timeout: Duration::from_secs(10),
             wait_limit: Duration::from_secs(120),
             relevance: None,
             target_check: None,
-            rewind: None,
+            rewind: Vec::new(),
         }
     }
 }
@@ -71,8 +72,8 @@ impl ServerOptions {
     }
 
     /// Sets the mode of actors that [`set_mode`](super::Server::set_mode) has not named. It is
-    /// [`Mode::Full`] by default.
-    pub fn with_mode(self, mode: Mode) -> Self {
+    /// [`ReplicationMode::Full`] by default.
+    pub fn with_mode(self, mode: ReplicationMode) -> Self {
         Self { mode, ..self }
     }
 
@@ -98,8 +99,10 @@ impl ServerOptions {
     }
 
     /// Keeps the last second of every actor that holds a `T`, for [`rewind`](crate::rewind).
-    pub fn with_rewind<T: prowess::GameState>(self) -> Self {
-        Self { rewind: Some(|actor| actor.get::<T>().is_some()), ..self }
+    /// Each call adds a kind of state.
+    pub fn with_rewind<T: prowess::GameState>(mut self) -> Self {
+        self.rewind.push(|actor| actor.get::<T>().is_some());
+        self
     }
 
     /// Judges each target that a client chooses for one of its actors, just before the tick that
@@ -111,5 +114,16 @@ impl ServerOptions {
         is_allowed: impl Fn(ActorRef<'_>, &Target) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self { target_check: Some(Arc::new(is_allowed)), ..self }
+    }
+}
+
+impl std::fmt::Debug for ServerOptions {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ServerOptions")
+            .field("frames_per_second", &self.frames_per_second)
+            .field("mode", &self.mode)
+            .field("timeout", &self.timeout)
+            .field("wait_limit", &self.wait_limit)
+            .finish_non_exhaustive()
     }
 }

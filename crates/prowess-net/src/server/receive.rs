@@ -49,7 +49,7 @@ impl Server {
                     rate: options.tick_rate(),
                     still_ticks: options.still_ticks(),
                     interval: NonZeroU16::new(self.pace.interval as u16).unwrap_or(NonZeroU16::MIN),
-                    rewinds: self.options.rewind.is_some(),
+                    rewinds: !self.options.rewind.is_empty(),
                     baseline: client.baseline(),
                     tick,
                     hello_sent_at_micros: sent_at_micros,
@@ -61,7 +61,7 @@ impl Server {
             (Upstream::Update(update), stage) => {
                 if stage == Stage::Welcomed {
                     (client.stage, client.last_progress) = (Stage::Joined, tick);
-                    self.comings_and_goings.push_back(ServerEvent::Joined(id));
+                    self.comings_and_goings.push_back(ServerEvent::Joined { client: id });
                 }
                 client.update(update, reader, tick, self.pace, content)
             }

@@ -7,18 +7,17 @@ use prowess::save::{Migration, SaveError};
 
 use super::{Server, Views};
 use crate::Disconnect;
-use crate::client::Timelines;
+use crate::timelines::Timelines;
 
 impl Server {
     /// Like [`World::reload`](prowess::World::reload), which must not be called on a server's world.
     ///
-    /// Every client is disconnected with [`Disconnect::OtherContent`], and may come back with the
+    /// Every client is disconnected with [`Disconnect::Reloaded`], and may come back with the
     /// new content. Earlier events are cleared. If it fails, nothing has changed.
     pub fn reload(&mut self, content: Arc<Content>) -> Result<Migration, SaveError> {
-        let (server, client) = (content.fingerprint(), self.world.content().fingerprint());
         let migration = self.world.reload(content)?;
         for id in Vec::from_iter(self.clients.keys().copied()) {
-            self.disconnect(id, Disconnect::OtherContent { server, client });
+            self.disconnect(id, Disconnect::Reloaded);
         }
         // All of these hold ids of the old content.
         self.events.clear();

@@ -5,9 +5,9 @@ use prowess::{ActorRef, Input, Sim, Target, Time};
 use super::checkpoint::Scene;
 use super::{Server, Stage};
 use crate::Disconnect;
-use crate::client::Timelines;
 use crate::protocol::{Checkpoint, Command};
 use crate::rewind::ViewMoment;
+use crate::timelines::Timelines;
 
 impl Server {
     /// Runs one tick with the input that is due, and makes the packets for it.
@@ -87,7 +87,7 @@ impl Server {
     /// A moment stays until the next one comes, so a client could reach far back by sending none.
     fn replace_stale_moments(&mut self) {
         let tick = self.world.tick() + 1;
-        for (&id, client) in self.clients.iter().filter(|_| self.options.rewind.is_some()) {
+        for (&id, client) in self.clients.iter().filter(|_| !self.options.rewind.is_empty()) {
             for &actor in self.control.actors_of(id) {
                 let held = self.world.actor(actor).ok().and_then(|actor| actor.get::<ViewMoment>());
                 let Some(&held) = held else { continue };
@@ -161,7 +161,10 @@ impl Server {
 
     /// It is kept at checkpoints only, so that it is what the clients blend between.
     fn record_history(&mut self) {
-        let Some(is_wanted) = self.options.rewind else { return };
+        if self.options.rewind.is_empty() {
+            return;
+        }
+        let is_wanted = |actor: ActorRef<'_>| self.options.rewind.iter().any(|picks| picks(actor));
         let tick = self.world.tick();
         let oldest = tick as f64 - self.pace.ticks_in(std::time::Duration::from_secs(1)) as f64;
         let mut timelines =

@@ -3,7 +3,7 @@
 use prowess::Input;
 use prowess_net::*;
 
-use crate::rig::{Rig, content};
+use crate::rig::{Rig, Stick, content};
 
 #[test]
 fn other_content_gives_one_error_on_each_side() {
@@ -62,4 +62,22 @@ fn a_new_connection_does_not_get_the_farewell_to_an_old_one_with_its_id() {
     let mut addressees = Vec::from_iter(std::iter::from_fn(|| Some(server.poll_packet()?.0)));
     addressees.dedup();
     assert_eq!(addressees, [other]);
+}
+
+#[test]
+fn after_a_reload_a_client_comes_back_to_its_actor_with_the_new_content() {
+    let mut rig = Rig::new();
+    let player = rig.join("rtt=100");
+    rig.content = content("effects.Extra = {}");
+    rig.session.server_mut().reload(rig.content.clone()).unwrap();
+    rig.run(0.5);
+    assert_eq!(rig.client(player.id).connection(), Connection::Ended(Disconnect::Reloaded));
+    assert_eq!(rig.departures(), [(player.id, Disconnect::Reloaded)]);
+
+    let id = rig.session.join(Conditions::default());
+    rig.session.server_mut().set_controller(player.actor, id).unwrap();
+    rig.run(1.0);
+    rig.session.client_mut(id).unwrap().submit_typed(player.actor, &Stick(3)).unwrap();
+    rig.run(1.0);
+    assert_eq!(rig.truth(player.actor).get(), Some(&Stick(3)));
 }

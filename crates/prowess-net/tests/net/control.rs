@@ -45,8 +45,14 @@ fn a_client_that_comes_back_takes_its_actor_up_where_it_left_off() {
     rig.run(0.5);
     assert_eq!(rig.cues_seen(id, actor, "Loop.Aura").last(), Some(&Removed));
     let events = Vec::from_iter(std::iter::from_fn(|| rig.session.server_mut().poll_event()));
-    let left = ServerEvent::Left { client: id, reason: Disconnect::Left, actors: vec![actor] };
-    assert_eq!(events, [ServerEvent::Joined(id), left]);
+    let [
+        ServerEvent::Joined { client: came, .. },
+        ServerEvent::Left { client, reason, actors, .. },
+    ] = &events[..]
+    else {
+        panic!("{events:?}")
+    };
+    assert_eq!((*came, *client, *reason, &actors[..]), (id, id, Disconnect::Left, &[actor][..]));
     assert_eq!(rig.truth(actor).role(), Role::Local);
 
     let id = rig.session.join("rtt=100".parse().unwrap());

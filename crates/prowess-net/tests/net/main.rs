@@ -14,6 +14,7 @@ mod policies;
 mod prediction;
 mod reactions;
 mod replication;
+mod rewind;
 mod rig;
 mod secrets;
 mod simulation;

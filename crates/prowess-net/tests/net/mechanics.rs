@@ -31,7 +31,7 @@ Call.steps = [{ do = "spawn", attribute_sets = ["Clockwork"], tags = ["Pet.Wolf"
 
 /// Two players of one team, 3 m apart, on a server that sends every effect.
 fn pair(options: ServerOptions) -> (Rig, [Player; 2]) {
-    let mut rig = Rig::with(MECHANICS, options.with_mode(Mode::Full));
+    let mut rig = Rig::with(MECHANICS, options.with_mode(ReplicationMode::Full));
     let players = [0.0, 3.0].map(|x| {
         let (player, set) = (rig.join("rtt=150,jitter=20"), rig.id("Clockwork"));
         let mut hero = rig.edit(player.actor);

@@ -204,9 +204,9 @@ fn a_projectile_that_dies_before_it_is_confirmed_has_one_impact_and_no_correctio
 
 #[test]
 fn a_summon_is_predicted_like_its_summoner_whatever_the_default_mode() {
-    let mut rig = Rig::with("", ServerOptions::new().with_mode(Mode::Minimal));
+    let mut rig = Rig::with("", ServerOptions::new().with_mode(ReplicationMode::Minimal));
     let player = rig.join("rtt=200");
-    rig.session.server_mut().set_mode(player.actor, Mode::Mixed).unwrap();
+    rig.session.server_mut().set_mode(player.actor, ReplicationMode::Mixed).unwrap();
     rig.run(1.0);
     rig.activate(player, "Throw");
     rig.run(1.0);

@@ -9,7 +9,11 @@ use crate::rig::{Place, Rig, Stick, count};
 fn the_mode_decides_who_gets_effects_while_tags_cues_and_attributes_reach_everyone() {
     let mut rig = Rig::new();
     let (owner, observer) = (rig.join("rtt=50"), rig.join("rtt=50"));
-    for (mode, stacks) in [(Mode::Mixed, [1, 0]), (Mode::Minimal, [0, 0]), (Mode::Full, [1, 1])] {
+    for (mode, stacks) in [
+        (ReplicationMode::Mixed, [1, 0]),
+        (ReplicationMode::Minimal, [0, 0]),
+        (ReplicationMode::Full, [1, 1]),
+    ] {
         rig.session.server_mut().set_mode(owner.actor, mode).unwrap();
         rig.activate(owner, "Combo");
         rig.run(0.4);

@@ -42,7 +42,11 @@ pub(super) struct Buttons<'a> {
 }
 
 impl<'a> Buttons<'a> {
-    pub fn new(player: ActorRef<'a>, held: &'a mut Held, inputs: &'a mut Vec<Input>) -> Self {
+    pub(super) fn new(
+        player: ActorRef<'a>,
+        held: &'a mut Held,
+        inputs: &'a mut Vec<Input>,
+    ) -> Self {
         Self { player, held, inputs }
     }
 
@@ -53,16 +57,16 @@ impl<'a> Buttons<'a> {
     }
 
     /// What the button starts.
-    pub fn ability(&self, button: Button) -> Option<AbilityRef<'a>> {
+    pub(super) fn ability(&self, button: Button) -> Option<AbilityRef<'a>> {
         let tag = self.tag(button)?;
         self.player.abilities().find(|ability| ability.input() == Some(tag))
     }
 
-    pub fn is_held(&self, button: Button) -> bool {
+    pub(super) fn is_held(&self, button: Button) -> bool {
         self.held.0.iter().any(|&(held, _)| held == button)
     }
 
-    pub fn hold(&mut self, button: Button, is_down: bool) {
+    pub(super) fn hold(&mut self, button: Button, is_down: bool) {
         let position = self.held.0.iter().position(|&(held, _)| held == button);
         match position {
             Some(at) if !is_down => self.inputs.push(Input::Release(self.held.0.remove(at).1)),
@@ -76,7 +80,7 @@ impl<'a> Buttons<'a> {
     }
 
     /// Presses and releases a button if its ability could start, and tells whether it did.
-    pub fn tap(&mut self, button: Button) -> bool {
+    pub(super) fn tap(&mut self, button: Button) -> bool {
         let is_ready = self.ability(button).is_some_and(|ability| ability.can_activate().is_ok());
         if is_ready {
             self.hold(button, true);
@@ -85,7 +89,7 @@ impl<'a> Buttons<'a> {
         is_ready
     }
 
-    pub fn release_all(&mut self) {
+    pub(super) fn release_all(&mut self) {
         self.inputs.extend(self.held.0.drain(..).map(|(_, tag)| Input::Release(tag)));
     }
 }

@@ -22,7 +22,7 @@ pub(super) enum Errand {
 }
 
 impl Errand {
-    pub fn place(self) -> Vec3 {
+    pub(super) fn place(self) -> Vec3 {
         let (Self::Fetch { at, .. } | Self::Hunt(at) | Self::Wander(at)) = self;
         at
     }
@@ -37,14 +37,14 @@ pub(super) struct Errands {
 }
 
 impl Errands {
-    pub fn update(&mut self, now: &Situation<'_>, dice: &mut Dice) -> Option<Errand> {
+    pub(super) fn update(&mut self, now: &Situation<'_>, dice: &mut Dice) -> Option<Errand> {
         if self.review.every(REVIEW_SECONDS, now.seconds) {
             self.current = self.fetch(now).or_else(|| hunt(now)).or_else(|| self.wander(now, dice));
         }
         self.current
     }
 
-    pub fn give_up(&mut self, now: &Situation<'_>, dice: &mut Dice) {
+    pub(super) fn give_up(&mut self, now: &Situation<'_>, dice: &mut Dice) {
         if let Some(Errand::Fetch { pad, .. }) = self.current.take() {
             self.shunned.push(pad);
         }

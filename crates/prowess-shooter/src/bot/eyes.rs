@@ -22,10 +22,10 @@ const ERROR_SECONDS: f32 = 0.35;
 /// An enemy that the bot sees, and has had time to react to.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Foe {
-    pub pawn: ActorId,
+    pub(super) pawn: ActorId,
     /// The point to aim at.
-    pub mark: Vec3,
-    pub distance: f32,
+    pub(super) mark: Vec3,
+    pub(super) distance: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ pub(super) struct Eyes {
 }
 
 impl Eyes {
-    pub fn new(now: &Situation<'_>, dice: &mut Dice) -> Self {
+    pub(super) fn new(now: &Situation<'_>, dice: &mut Dice) -> Self {
         let yaw = now.pawn.get::<Pose>().map(|pose| pose.yaw()).unwrap_or_default();
         Self {
             aim: Controls::new().with_aim(yaw, Angle::default()),
@@ -68,7 +68,7 @@ impl Eyes {
         }
     }
 
-    pub fn watch(&mut self, now: &Situation<'_>, dice: &mut Dice) -> Option<Foe> {
+    pub(super) fn watch(&mut self, now: &Situation<'_>, dice: &mut Dice) -> Option<Foe> {
         if self.glance.every(GLANCE_SECONDS, now.seconds) {
             let before = self.seen.map(|(pawn, _)| pawn);
             self.seen = look_around(now, before);
@@ -82,7 +82,7 @@ impl Eyes {
     }
 
     /// Turns towards the foe, or else the way that the bot walks.
-    pub fn turn(
+    pub(super) fn turn(
         &mut self,
         now: &Situation<'_>,
         foe: Option<Foe>,

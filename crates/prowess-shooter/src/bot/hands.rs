@@ -33,7 +33,7 @@ pub(super) struct Hands {
 }
 
 impl Hands {
-    pub fn work(
+    pub(super) fn work(
         &mut self,
         now: &Situation<'_>,
         foe: Option<Foe>,

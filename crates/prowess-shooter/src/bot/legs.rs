@@ -35,7 +35,7 @@ pub(super) struct Legs {
 
 impl Legs {
     /// The level direction to move in.
-    pub fn walk(
+    pub(super) fn walk(
         &mut self,
         now: &Situation<'_>,
         foe: Option<Foe>,

@@ -27,9 +27,9 @@ pub(super) type NodeId = usize;
 /// A place to stand.
 #[derive(Clone, Debug)]
 pub(super) struct Node {
-    pub at: Vec3,
+    pub(super) at: Vec3,
     /// Where a pawn can walk to from here, and at what cost. A drop is a link with no way back.
-    pub links: Vec<(NodeId, u32)>,
+    pub(super) links: Vec<(NodeId, u32)>,
 }
 
 /// Where the pawns of a mode can walk on its map. Build it once, and share it among all the bots.

@@ -91,13 +91,13 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub fn forget(&mut self) {
+    pub(super) fn forget(&mut self) {
         (self.goal, self.is_searching) = (None, false);
         self.waypoints.clear();
     }
 
     /// The level direction that leads to `goal`. It keeps to the old route while it seeks a new one.
-    pub fn follow(&mut self, now: &Situation<'_>, goal: Vec3) -> Result<Vec3, NoWay> {
+    pub(super) fn follow(&mut self, now: &Situation<'_>, goal: Vec3) -> Result<Vec3, NoWay> {
         let (navigation, spacing) = (now.navigation, now.navigation.spacing());
         let level = |to: Vec3| (to - now.feet).with_y(0.0);
         let level_gap = LEVEL_GAP_METRES * spacing;

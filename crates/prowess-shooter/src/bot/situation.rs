@@ -11,26 +11,26 @@ use crate::weapons::{self, Ranged};
 
 /// What a living bot knows on one tick.
 pub(super) struct Situation<'a> {
-    pub player: ActorRef<'a>,
-    pub pawn: ActorRef<'a>,
-    pub kit: &'a Kit,
-    pub navigation: &'a Navigation,
-    pub feet: Vec3,
+    pub(super) player: ActorRef<'a>,
+    pub(super) pawn: ActorRef<'a>,
+    pub(super) kit: &'a Kit,
+    pub(super) navigation: &'a Navigation,
+    pub(super) feet: Vec3,
     /// Where its shots start.
-    pub muzzle: Vec3,
+    pub(super) muzzle: Vec3,
     /// The length of the tick.
-    pub seconds: f32,
+    pub(super) seconds: f32,
 }
 
 /// A gun in the quick bar.
 pub(super) struct Gun<'a> {
-    pub slot: usize,
-    pub item: &'a Item,
-    pub ranged: &'a Ranged,
+    pub(super) slot: usize,
+    pub(super) item: &'a Item,
+    pub(super) ranged: &'a Ranged,
 }
 
 impl<'a> Situation<'a> {
-    pub fn of(player: ActorRef<'a>, navigation: &'a Navigation) -> Option<Self> {
+    pub(super) fn of(player: ActorRef<'a>, navigation: &'a Navigation) -> Option<Self> {
         let world = player.world();
         Some(Self {
             player,
@@ -44,7 +44,7 @@ impl<'a> Situation<'a> {
     }
 
     /// A pawn's hitboxes as this player sees them, if shooting it would hurt it.
-    pub fn as_enemy(&self, pawn: ActorRef<'_>) -> Option<Hitboxes> {
+    pub(super) fn as_enemy(&self, pawn: ActorRef<'_>) -> Option<Hitboxes> {
         let other = pawn.system();
         let is_fair_game = other.id() != self.player.id()
             && other.get::<Player>().is_some()
@@ -54,19 +54,19 @@ impl<'a> Situation<'a> {
         is_fair_game.then(|| Hitboxes::seen_by(self.player, pawn))?
     }
 
-    pub fn enemies(&self) -> impl Iterator<Item = Hitboxes> {
+    pub(super) fn enemies(&self) -> impl Iterator<Item = Hitboxes> {
         self.player.world().with::<Pawn>().filter_map(|(pawn, _)| self.as_enemy(pawn))
     }
 
     /// From 0 to 1.
-    pub fn health(&self) -> f64 {
+    pub(super) fn health(&self) -> f64 {
         let [health, most] =
             [self.kit.health, self.kit.max_health].map(|id| self.player.attribute(id));
         health.zip(most).map_or(1.0, |(health, most)| health / most)
     }
 
     /// The guns that have rounds, loaded or spare.
-    pub fn guns(&self) -> impl Iterator<Item = Gun<'a>> {
+    pub(super) fn guns(&self) -> impl Iterator<Item = Gun<'a>> {
         let slots = self.player.get::<QuickBar>().map_or(&[][..], QuickBar::slots);
         slots.iter().enumerate().filter_map(|(slot, id)| {
             let item = self.player.get::<Inventory>()?.item((*id)?)?;

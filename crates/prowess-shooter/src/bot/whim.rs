@@ -10,7 +10,7 @@ pub(super) struct Dice {
 }
 
 impl Dice {
-    pub fn new(seed: u64) -> Self {
+    pub(super) fn new(seed: u64) -> Self {
         Self { seed, rolls: 0 }
     }
 
@@ -19,16 +19,16 @@ impl Dice {
         xxhash_rust::xxh3::xxh3_64_with_seed(&self.rolls.to_le_bytes(), self.seed)
     }
 
-    pub fn within(&mut self, range: Range<f32>) -> f32 {
+    pub(super) fn within(&mut self, range: Range<f32>) -> f32 {
         let share = f32::from(self.roll() as u16) / 65536.0;
         range.start + (range.end - range.start) * share
     }
 
-    pub fn chance(&mut self, probability: f32) -> bool {
+    pub(super) fn chance(&mut self, probability: f32) -> bool {
         self.within(0.0..1.0) < probability
     }
 
-    pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
+    pub(super) fn pick<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
         choices.get(self.roll().checked_rem(choices.len() as u64)? as usize)
     }
 }
@@ -39,13 +39,13 @@ pub(super) struct Countdown(pub f32);
 
 impl Countdown {
     /// Lets time pass, and tells whether it has run out.
-    pub fn run(&mut self, seconds: f32) -> bool {
+    pub(super) fn run(&mut self, seconds: f32) -> bool {
         self.0 = (self.0 - seconds).max(0.0);
         self.0 == 0.0
     }
 
     /// Like [`run`](Self::run), but it starts again from `period` when it runs out.
-    pub fn every(&mut self, period: f32, seconds: f32) -> bool {
+    pub(super) fn every(&mut self, period: f32, seconds: f32) -> bool {
         let is_due = self.run(seconds);
         if is_due {
             self.0 = period;

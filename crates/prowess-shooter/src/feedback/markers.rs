@@ -24,7 +24,7 @@ pub struct HitMarker {
     /// The pawn that it struck.
     pub pawn: ActorId,
     /// The part that it struck.
-    pub zone: Option<Tag>,
+    pub surface: Option<Tag>,
     /// Where that was on the screen as the shot was fired.
     pub screen: [f32; 2],
     /// From 1, down to 0 as it fades.
@@ -84,7 +84,7 @@ impl Markers {
         markers.retain_mut(|marker| {
             let hit = verdict.hits.iter().find(|hit| hit.index == marker.pellet);
             let hit = hit.filter(|hit| hit.is_success && hit.pawn == marker.pawn);
-            hit.map(|hit| marker.zone = hit.surface).is_some()
+            hit.map(|hit| marker.surface = hit.surface).is_some()
         });
         if markers.is_empty() {
             return;
@@ -113,8 +113,8 @@ fn place(shot: &Shot, project: impl Fn(Vec3) -> Option<[f32; 2]>) -> Vec<HitMark
     let successes = shot.hits.iter().filter(|hit| hit.is_success);
     let markers = successes.filter_map(|hit| {
         let screen = project(*shot.ends.get(usize::from(hit.index))?)?;
-        let (pellet, pawn, zone) = (hit.index, hit.pawn, hit.surface);
-        Some(HitMarker { shot: shot.id, pellet, pawn, zone, screen, opacity: 1.0 })
+        let (pellet, pawn, surface) = (hit.index, hit.pawn, hit.surface);
+        Some(HitMarker { shot: shot.id, pellet, pawn, surface, screen, opacity: 1.0 })
     });
     markers.collect()
 }

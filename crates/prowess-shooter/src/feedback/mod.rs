@@ -176,3 +176,9 @@ impl Feedback {
         self.reticle
     }
 }
+
+impl std::fmt::Debug for Frame<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Frame").field("now", &self.now).finish_non_exhaustive()
+    }
+}

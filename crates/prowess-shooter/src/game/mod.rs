@@ -1,32 +1,35 @@
-//! A match: its mode, teams, phases and score, and who spawns where.
+//! A match: its mode, teams, phases and score, its players, and who spawns where.
 
-mod mode;
+mod enrolment;
 mod opening;
 mod phases;
 mod respawn;
+mod roster;
+mod spawn;
 mod spawn_points;
-mod state;
 
-pub use mode::{Limits, Mode};
+pub use enrolment::enrol;
 pub(crate) use opening::open;
 pub use phases::{current_phases, start_phase};
 use prowess::{Phase, Registry, Visibility};
 pub use respawn::reset_player;
-pub(crate) use state::score_kill;
-pub use state::{MatchOptions, MatchState, Outcome, join, leave, start};
+pub use roster::{join, leave, start};
+pub use spawn::{Readiness, readiness, remove_pawn, spawn_pawn};
+
+pub use crate::contest::{Limits, MatchOptions, MatchState, Mode, Outcome};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry
         .table("shooter.modes", Mode::read)
         .state_visible_to::<MatchState>("shooter.match", Visibility::All);
     registry.state_visible_to::<spawn_points::Claims>("shooter.claims", Visibility::Server);
-    crate::rules::system::<crate::pawns::Player>(
+    crate::kit::system::<crate::pawns::Player>(
         registry,
         "shooter.respawn",
         Phase::First,
         respawn::update,
     );
-    crate::rules::system::<spawn_points::Claims>(
+    crate::kit::system::<spawn_points::Claims>(
         registry,
         "shooter.claims",
         Phase::Last,

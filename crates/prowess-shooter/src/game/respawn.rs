@@ -57,14 +57,14 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
         map.zip(Motion::of(actor)).is_some_and(|(map, motion)| motion.position.y < map.kill_height);
     let wants_pawn = actor.get::<Player>().is_some_and(|player| player.wants_pawn);
     match pawns::life(actor) {
-        Some(Life::Dead) => pawns::remove_pawn(player)?,
+        Some(Life::Dead) => super::remove_pawn(player)?,
         Some(Life::Alive) if has_fallen => health::self_destruct(player, kit.fell_out_of_world)?,
         _ => {}
     }
     if wants_pawn {
         player.get_mut::<Player>().into_iter().for_each(|player| player.wants_pawn = false);
         let (at, yaw) = spawn_points::choose(player, kit)?;
-        pawns::spawn_pawn(player, at, yaw)?;
+        super::spawn_pawn(player, at, yaw)?;
     }
     Ok(())
 }

@@ -3,8 +3,8 @@ use parry3d::shape::{Ball, Capsule};
 use prowess::{ActorId, ActorRef, Hit, Tag, Vec3};
 use prowess_net::Interpolate;
 
-use super::{from_parry, to_parry};
 use crate::Kit;
+use crate::maps::{from_parry, to_parry};
 use crate::movement::Pose;
 use crate::pawns::{Body, Life, Pawn};
 
@@ -47,11 +47,7 @@ pub struct Hitboxes {
     surfaces: [Option<Tag>; 2],
 }
 
-/// A pawn's pose as `viewer`'s client saw it, or as it is now if `viewer` has no client.
-///
-/// It is `None` for a pawn that is not alive now, or that has teleported since that moment: the
-/// past is never reached across either.
-pub fn seen_pose(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Pose> {
+fn seen_pose(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Pose> {
     let now = *pawn
         .get::<Pose>()
         .filter(|_| pawn.get::<Pawn>().is_some_and(|p| p.life == Life::Alive))?;
@@ -64,7 +60,10 @@ pub fn seen_pose(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Pose> {
 }
 
 impl Hitboxes {
-    /// A pawn's hitboxes as [`seen_pose`] has it.
+    /// A pawn's hitboxes as `viewer`'s client saw them, or as they are now if `viewer` has no client.
+    ///
+    /// It is `None` for a pawn that is not alive now, or that has teleported since that moment: the
+    /// past is never reached across either.
     pub fn seen_by(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Self> {
         Self::in_pose(pawn, seen_pose(viewer, pawn)?)
     }
@@ -93,7 +92,7 @@ impl Hitboxes {
     }
 
     /// Where a `probe` that flies from `from` along `direction` first touches them, and how far it
-    /// has flown by then.
+    /// has flown by then. `direction` has a length of 1.
     pub fn cast(
         &self,
         from: Vec3,
@@ -104,7 +103,10 @@ impl Hitboxes {
         let Probe { radius, half_height } = probe;
         let reach = self.head.y + self.head_radius - self.chest.y + radius + half_height;
         let closest = (self.chest - from).dot(direction);
-        if (from + direction * closest.clamp(0.0, range)).distance(self.chest) > reach {
+        if (from + direction * closest.min(range).max(0.0)).distance(self.chest) > reach
+            || range < 0.0
+            || range.is_nan()
+        {
             return None;
         }
         // Starting near the pawn, in its own frame, keeps a long shot as precise as a short one.

@@ -74,3 +74,9 @@ impl<'w> Tracer<'w> {
         direct.or_else(|| (radius > 0.0).then(near_miss)?).or(wall.map(on_wall))
     }
 }
+
+impl std::fmt::Debug for Tracer<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tracer").field("pawns", &self.pawns).finish_non_exhaustive()
+    }
+}

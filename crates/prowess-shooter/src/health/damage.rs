@@ -3,9 +3,9 @@ use std::ops::ControlFlow;
 use prowess::*;
 
 use crate::Kit;
+use crate::catalog::Cartridge;
 use crate::pawns::{self, Life};
 use crate::rules::{named, try_apply};
-use crate::weapons::Cartridge;
 
 pub(super) fn register(registry: &mut Registry) {
     registry

@@ -1,12 +1,12 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::Cartridge;
 use crate::items::{self, ItemDef};
 use crate::movement::{Motion, edit_motion};
 use crate::pawns::{self, Life, Pawn, Player};
 use crate::rules::instant;
-use crate::weapons::Cartridge;
-use crate::{Kit, game};
+use crate::{Kit, contest};
 
 /// Who a victim was to whoever eliminated it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -98,7 +98,7 @@ fn report_elimination(context: &mut StepContext<'_>) -> Result<(), Error> {
     victim.world().recycle(news);
     killer
         .filter(|_| relation == Relation::Enemy)
-        .map_or(Ok(()), |killer| game::score_kill(context.world(), killer))
+        .map_or(Ok(()), |killer| contest::score_kill(context.world(), killer))
 }
 
 /// Returns whether the pawn had not got that far yet.

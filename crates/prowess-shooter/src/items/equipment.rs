@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::{
     AttachmentDef, EquipmentDef, Inventory, Item, ItemDef, ItemError, ItemId, ItemNews, announce,
 };
+use crate::handling;
 use crate::pawns::{Life, Pawn, life, pawn_of};
-use crate::weapons;
 
 /// One item that is in use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,8 +16,14 @@ pub struct Equipped {
     pub item: ItemId,
     /// What it is.
     pub def: Def<ItemDef>,
+    attachments: SmallVec<[ActorId; 4]>,
+}
+
+impl Equipped {
     /// The actors that it has put on the pawn. Each holds an [`Attachment`].
-    pub attachments: SmallVec<[ActorId; 4]>,
+    pub fn attachments(&self) -> &[ActorId] {
+        &self.attachments
+    }
 }
 
 /// What equipment has granted a player, from a pawn's spawn until its death is finished. The player
@@ -112,7 +118,7 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     // The item is linked first, since an ability that starts when it is granted may look for it.
     let mut equipped = Equipped { item, def, attachments: SmallVec::new() };
     edit(player, |equipment| equipment.equipped.push(equipped.clone()))?;
-    weapons::take_up(player, item, def)?;
+    handling::take_up(player, item, def)?;
     let granted = Granted {
         item,
         def: Some(def),
@@ -196,8 +202,8 @@ fn take_up_remaining_gun(player: &mut ActorMut<'_>) -> Result<(), Error> {
     let (actor, content) = (player.read()?, player.content());
     let equipped = Equipment::of(actor).map_or(&[][..], Equipment::equipped);
     let is_gun = |held: &&Equipped| content.get(held.def).is_ok_and(|def| def.ranged.is_some());
-    match equipped.iter().rfind(is_gun).filter(|_| weapons::Handling::of(actor).is_none()) {
-        Some(&Equipped { item, def, .. }) => weapons::take_up(player, item, def),
+    match equipped.iter().rfind(is_gun).filter(|_| handling::Handling::of(actor).is_none()) {
+        Some(&Equipped { item, def, .. }) => handling::take_up(player, item, def),
         None => Ok(()),
     }
 }
@@ -213,7 +219,7 @@ fn revoke_grants(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
     let told = def
         .and_then(|def| equipment_def(player.content(), def))
         .map_or(Ok(()), |equipment| equipment.instance.on_unequipped(player, item));
-    weapons::put_away(player, item);
+    handling::put_away(player, item);
     modifiers.into_iter().chain(sets).try_for_each(|set| player.revoke_set(set)).and(told)
 }
 

@@ -2,84 +2,9 @@ use prowess::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Equipment, ItemDef, ItemError, ItemNews, QuickBar, announce, clear_slot, unequip};
-
-/// Names one item in one player's inventory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct ItemId(u64);
-
-impl From<ItemId> for ObjectId {
-    fn from(item: ItemId) -> Self {
-        Self(item.0)
-    }
-}
-
-/// One item that a player has.
-#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
-pub struct Item {
-    id: ItemId,
-    def: Def<ItemDef>,
-    /// Sorted, and never zero.
-    stats: SmallVec<[(Tag, u32); 4]>,
-    modifiers: Vec<AddedModifier>,
-}
-
-impl Item {
-    /// Names it.
-    pub fn id(&self) -> ItemId {
-        self.id
-    }
-
-    /// What it is.
-    pub fn def(&self) -> Def<ItemDef> {
-        self.def
-    }
-
-    /// How many it has of exactly `stat`.
-    pub fn stat(&self, stat: Tag) -> u32 {
-        self.position(stat).map_or(0, |at| self.stats[at].1)
-    }
-
-    /// The stats that it has any of.
-    pub fn stats(&self) -> &[(Tag, u32)] {
-        &self.stats
-    }
-
-    /// What it does to its player's attributes while it is equipped. See [`set_modifiers`].
-    pub fn modifiers(&self) -> &[AddedModifier] {
-        &self.modifiers
-    }
-
-    /// Adds to a stat.
-    pub fn add_stat(&mut self, stat: Tag, count: u32) {
-        match self.position(stat) {
-            Ok(at) => self.stats[at].1 = self.stats[at].1.saturating_add(count),
-            Err(at) if count > 0 => self.stats.insert(at, (stat, count)),
-            Err(_) => {}
-        }
-    }
-
-    /// Takes from a stat, down to none.
-    pub fn remove_stat(&mut self, stat: Tag, count: u32) {
-        match self.position(stat) {
-            Ok(at) if self.stats[at].1 > count => self.stats[at].1 -= count,
-            Ok(at) => _ = self.stats.remove(at),
-            Err(_) => {}
-        }
-    }
-
-    /// Redirects may have reordered or merged them.
-    pub(super) fn sort_stats(&mut self) {
-        for (stat, count) in std::mem::take(&mut self.stats) {
-            self.add_stat(stat, count);
-        }
-    }
-
-    fn position(&self, stat: Tag) -> Result<usize, usize> {
-        self.stats.binary_search_by_key(&stat, |&(known, _)| known)
-    }
-}
+use super::{
+    Equipment, Item, ItemDef, ItemError, ItemId, ItemNews, QuickBar, announce, clear_slot, unequip,
+};
 
 /// A player's items. Only its own client is sent them.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
@@ -98,12 +23,12 @@ impl Inventory {
     /// One item, by its id or by the source object of an ability or effect that came from it.
     pub fn item(&self, item: impl Into<ObjectId>) -> Option<&Item> {
         let ObjectId(id) = item.into();
-        self.items.iter().find(|item| item.id.0 == id)
+        self.items.iter().find(|item| item.id().0 == id)
     }
 
     /// The items of one kind, oldest first.
     pub fn of_kind(&self, def: Def<ItemDef>) -> impl Iterator<Item = &Item> {
-        self.items.iter().filter(move |item| item.def == def)
+        self.items.iter().filter(move |item| item.def() == def)
     }
 }
 
@@ -116,8 +41,8 @@ pub fn add_item(player: &mut ActorMut<'_>, def: Def<ItemDef>) -> Result<ItemId, 
     let definition = player.content().get(def)?;
     let inventory = inventory(player)?;
     inventory.added = inventory.added.wrapping_add(1);
-    let (id, stats) = (ItemId(inventory.added), SmallVec::new());
-    let mut item = Item { id, def, stats, modifiers: Vec::new() };
+    let id = ItemId(inventory.added);
+    let mut item = Item::new(id, def);
     definition.initialise(&mut item);
     inventory.items.push(item);
     announce(player, ItemNews::Added(id, def)).and(Ok(id))
@@ -125,14 +50,14 @@ pub fn add_item(player: &mut ActorMut<'_>, def: Def<ItemDef>) -> Result<ItemId, 
 
 /// Takes an item from a player, unequipping it and emptying its slot first.
 pub fn remove_item(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
-    let def = inventory(player)?.item(item).ok_or(ItemError::NoSuchItem)?.def;
+    let def = inventory(player)?.item(item).ok_or(ItemError::NoSuchItem)?.def();
     if let Some(slot) = player.read()?.get::<QuickBar>().and_then(|bar| bar.slot_of(item)) {
         clear_slot(player, slot)?;
     }
     if Equipment::of(player.read()?).is_some_and(|equipment| equipment.get(item).is_some()) {
         unequip(player, item)?;
     }
-    inventory(player)?.items.retain(|held| held.id != item);
+    inventory(player)?.items.retain(|held| held.id() != item);
     player.forget_rolls_of(item.into())?;
     announce(player, ItemNews::Removed(item, def))
 }
@@ -152,7 +77,7 @@ pub fn consume_items(
 }
 
 /// Changes the stats of one of a player's items.
-pub fn change_stat<T>(
+pub fn edit_item<T>(
     player: &mut ActorMut<'_>,
     item: impl Into<ObjectId>,
     change: impl FnOnce(&mut Item) -> T,
@@ -161,7 +86,7 @@ pub fn change_stat<T>(
     inventory(player)?
         .items
         .iter_mut()
-        .find(|item| item.id.0 == id)
+        .find(|item| item.id().0 == id)
         .map(change)
         .ok_or(ItemError::NoSuchItem)
 }
@@ -174,7 +99,7 @@ pub fn set_modifiers(
     modifiers: &[AddedModifier],
 ) -> Result<(), ItemError> {
     modifiers.iter().try_for_each(|modifier| modifier.validate(player.content()))?;
-    change_stat(player, item, |item| modifiers.clone_into(&mut item.modifiers))?;
+    edit_item(player, item, |item| modifiers.clone_into(&mut item.modifiers))?;
     Ok(super::equipment::hold_modifiers(player, item)?)
 }
 

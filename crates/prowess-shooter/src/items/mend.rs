@@ -2,7 +2,7 @@
 
 use prowess::{ActorMut, Error};
 
-use super::{Inventory, Item, QuickBar, change_stat, clear_slot, equipment};
+use super::{Inventory, Item, QuickBar, clear_slot, edit_item, equipment};
 use crate::Kit;
 
 pub(super) fn mend(player: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
@@ -10,7 +10,7 @@ pub(super) fn mend(player: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
     let items = actor.get::<Inventory>().into_iter().flat_map(Inventory::items);
     let (items, bar) = (Vec::from_iter(items.map(Item::id)), actor.get::<QuickBar>().copied());
     for &item in &items {
-        change_stat(player, item, Item::sort_stats)?;
+        edit_item(player, item, Item::sort_stats)?;
     }
     equipment::revoke_deleted(player)?;
     for (slot, held) in bar.iter().flat_map(QuickBar::slots).enumerate() {

@@ -3,34 +3,32 @@
 //! The functions that change them take the player. They run wherever that player is simulated, so
 //! an ability's steps may call them under prediction.
 
-mod def;
 mod equipment;
-mod extensions;
-mod instance;
 mod inventory;
 mod mend;
 mod pads;
 mod quick_bar;
 mod steps;
 
-pub use def::{AttachmentDef, EquipmentDef, Fragment, ItemDef, Layers};
 pub use equipment::{
     Attachment, Equipment, Equipped, animation_layer, device_properties, equip, unequip,
 };
 pub(crate) use equipment::{Grants, clear_after_lost_pawn, hide_attachments};
-pub(crate) use extensions::Extensions;
-pub use instance::EquipmentInstance;
 pub(crate) use inventory::clear;
-pub use inventory::{
-    Inventory, Item, ItemId, add_item, change_stat, consume_items, remove_item, set_modifiers,
-};
-pub(crate) use pads::spawn_pads;
-pub use pads::{Pad, is_useful};
+pub use inventory::{Inventory, add_item, consume_items, edit_item, remove_item, set_modifiers};
+pub use pads::Pad;
+pub(crate) use pads::{is_useful, spawn_pads};
 use prowess::*;
-pub use quick_bar::{QuickBar, clear_slot, cycle_slot, put_in_slot, select_slot};
+pub use quick_bar::{
+    QuickBar, clear_slot, put_in_slot, select_next_slot, select_previous_slot, select_slot,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::Kit;
+use crate::catalog::Extensions;
+pub use crate::catalog::{
+    AttachmentDef, EquipmentDef, EquipmentInstance, Fragment, Item, ItemDef, ItemId, Layers,
+};
 
 pub(crate) fn register(registry: &mut Registry, extensions: Extensions) {
     registry
@@ -41,8 +39,8 @@ pub(crate) fn register(registry: &mut Registry, extensions: Extensions) {
         .state_visible_to::<Equipment>("shooter.equipment", Visibility::All)
         .state_visible_to::<Attachment>("shooter.attachment", Visibility::All)
         .state_visible_to::<Pad>("shooter.pad", Visibility::All);
-    crate::rules::system::<Pad>(registry, "shooter.pads", Phase::Update, pads::update);
-    crate::rules::system::<Inventory>(registry, "shooter.mend_items", Phase::Migration, mend::mend);
+    crate::kit::system::<Pad>(registry, "shooter.pads", Phase::Update, pads::update);
+    crate::kit::system::<Inventory>(registry, "shooter.mend_items", Phase::Migration, mend::mend);
     steps::register(registry);
 }
 

@@ -1,7 +1,7 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Inventory, QuickBar, add_item, change_stat, put_in_slot, select_slot};
+use super::{Inventory, QuickBar, add_item, edit_item, put_in_slot, select_slot};
 use crate::Kit;
 use crate::geometry::{Map, Offer, PadSite};
 use crate::movement::Pose;
@@ -39,7 +39,7 @@ pub(crate) fn spawn_pads(sim: &mut Sim<'_>, map: Def<Map>) -> Result<(), Error> 
 
 /// Whether a player would take an offer: a new item that it has a slot for, ammunition that it is
 /// short of, or healing while it is hurt.
-pub fn is_useful(player: ActorRef<'_>, offer: Offer) -> bool {
+pub(crate) fn is_useful(player: ActorRef<'_>, offer: Offer) -> bool {
     let content = player.world().content();
     let Ok(kit) = Kit::of(content) else { return false };
     match offer {
@@ -68,7 +68,7 @@ pub(super) fn update(actor: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
     let Some(taker) = taker.map(ActorRef::id) else { return Ok(()) };
     actor.insert(Pad { refills_at: Some(now + site.cooldown), ..pad })?;
     let mut taker = actor.world().actor_mut(taker)?;
-    if let Some(cue) = content.get(pad.map)?.pickup_cue {
+    if let Some(cue) = site.pickup_cue {
         let mut params = CueParams::default();
         params.location = Some(site.at);
         taker.execute_cue(cue, &params)?;
@@ -87,7 +87,7 @@ fn give(player: &mut ActorMut<'_>, offer: Offer, kit: &Kit) -> Result<(), Error>
     if let Some(held) =
         actor.get::<Inventory>().and_then(|held| held.of_kind(def).next()).map(super::Item::id)
     {
-        change_stat(player, held, |item| {
+        edit_item(player, held, |item| {
             item.add_stat(kit.spare, full.saturating_sub(item.stat(kit.spare)))
         })?;
     } else if let Some(slot) = slot {

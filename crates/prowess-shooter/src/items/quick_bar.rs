@@ -12,7 +12,7 @@ pub struct QuickBar {
 
 impl QuickBar {
     /// How many slots it has.
-    pub const SLOTS: usize = 3;
+    pub const SLOTS: usize = crate::catalog::QUICK_BAR_SLOTS;
 
     /// What each slot holds.
     pub fn slots(&self) -> &[Option<ItemId>] {
@@ -84,10 +84,19 @@ pub fn select_slot(player: &mut ActorMut<'_>, slot: usize) -> Result<(), ItemErr
     if bar(player)?.active == Some(slot) { Ok(()) } else { switch_to(player, Some(slot)) }
 }
 
-/// Selects the next slot that holds something, going backwards if `by` is negative. It wraps around.
-pub fn cycle_slot(player: &mut ActorMut<'_>, by: i32) -> Result<(), ItemError> {
+/// Selects the next slot that holds something. It wraps around.
+pub fn select_next_slot(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
+    cycle(player, 1, QuickBar::SLOTS - 1)
+}
+
+/// Like [`select_next_slot`], going backwards.
+pub fn select_previous_slot(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
+    cycle(player, QuickBar::SLOTS - 1, 0)
+}
+
+/// With no slot selected, the search starts from `before_first`.
+fn cycle(player: &mut ActorMut<'_>, stride: usize, before_first: usize) -> Result<(), ItemError> {
     let (bar, count) = (*bar(player)?, QuickBar::SLOTS);
-    let (stride, before_first) = if by < 0 { (count - 1, 0) } else { (1, count - 1) };
     let start = bar.active.unwrap_or(before_first) % count;
     let next = (1..=count)
         .map(|turns| (start + turns * stride) % count)

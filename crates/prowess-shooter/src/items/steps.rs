@@ -3,7 +3,8 @@
 use prowess::*;
 
 use super::{
-    Inventory, Item, ItemDef, QuickBar, change_stat, consume_items, cycle_slot, select_slot,
+    Inventory, Item, ItemDef, QuickBar, consume_items, edit_item, select_next_slot,
+    select_previous_slot, select_slot,
 };
 use crate::rules::{instant, whole};
 
@@ -15,8 +16,9 @@ pub(super) fn register(registry: &mut Registry) {
             instant(move |context| Ok(select_slot(&mut context.owner_mut(), slot)?))
         })
         .step("shooter.cycle_slot", |keys| {
-            let by = if keys.or_default("backwards") { -1 } else { 1 };
-            instant(move |context| Ok(cycle_slot(&mut context.owner_mut(), by)?))
+            let select =
+                if keys.or_default("backwards") { select_previous_slot } else { select_next_slot };
+            instant(move |context| Ok(select(&mut context.owner_mut())?))
         })
         .step("shooter.read_stat", |keys| {
             keys.require("into");
@@ -71,7 +73,7 @@ impl Cost for StatCost {
         let run = context.run()?;
         let is_due = !self.on_hit || run.targets().iter().any(|target| target.actor().is_some());
         let Some(item) = run.source_object().filter(|_| is_due) else { return Ok(()) };
-        Ok(change_stat(&mut context.owner_mut(), item, |item| {
+        Ok(edit_item(&mut context.owner_mut(), item, |item| {
             item.remove_stat(self.stat, self.amount)
         })?)
     }

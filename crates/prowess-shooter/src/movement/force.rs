@@ -4,7 +4,7 @@ use prowess::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Controls, Motion, edit_motion, physics};
-use crate::geometry::Scenery;
+use crate::maps::Scenery;
 use crate::pawns::{self, Body};
 use crate::rules::amount;
 

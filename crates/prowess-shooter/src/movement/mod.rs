@@ -10,7 +10,7 @@ mod state;
 mod steps;
 mod system;
 
-pub use controls::{Angle, Controls};
+pub use controls::Controls;
 pub(crate) use force::{Force, Push};
 pub use physics::walk;
 use prowess::{Phase, Registry, Visibility};
@@ -18,12 +18,14 @@ pub use state::{Motion, Pose, eye};
 pub(crate) use system::edit_motion;
 pub use system::teleport;
 
+pub use crate::angle::Angle;
+
 pub(crate) fn register(registry: &mut Registry) {
     registry
         .input::<Controls>("shooter.controls")
         .state::<Motion>("shooter.motion")
         .state_visible_to::<Pose>("shooter.pose", Visibility::All);
-    crate::rules::system::<crate::pawns::Player>(
+    crate::kit::system::<crate::pawns::Player>(
         registry,
         "shooter.movement",
         Phase::Movement,

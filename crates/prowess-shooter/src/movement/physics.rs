@@ -3,7 +3,7 @@
 use prowess::Vec3;
 
 use super::Motion;
-use crate::geometry::Scenery;
+use crate::maps::Scenery;
 use crate::pawns::Body;
 
 /// The least upward part of a normal that can be stood on: a slope of about 45 degrees.

@@ -2,7 +2,7 @@ use prowess::*;
 
 use super::{Controls, Motion, Pose, physics};
 use crate::Kit;
-use crate::geometry::scenery;
+use crate::contest::scenery;
 use crate::pawns::{self, Body, Life, Pawn};
 use crate::rules::{set_tag, store};
 

@@ -1,7 +1,7 @@
 use prowess::*;
 
 use super::Pawn;
-use crate::items::{ItemDef, QuickBar};
+use crate::catalog::{ItemDef, QUICK_BAR_SLOTS};
 use crate::rules::{amount, point};
 
 /// A type of pawn: `[shooter.bodies.Name]`, which a pawn's `body` names. Its keys are its fields.
@@ -93,8 +93,8 @@ impl Body {
                 "`crouch_height` must lie between the head's size and `stand_height`",
             );
         }
-        if body.starting_items.len() > QuickBar::SLOTS {
-            let message = format!("the quick bar has only {} slots", QuickBar::SLOTS);
+        if body.starting_items.len() > QUICK_BAR_SLOTS {
+            let message = format!("the quick bar has only {QUICK_BAR_SLOTS} slots");
             keys.reject("starting_items", message);
         }
         Some(body)

@@ -1,16 +1,15 @@
 //! Players, and the pawns that are their bodies.
 //!
 //! A player is an actor that holds attributes, abilities and items, and outlives its pawns. A pawn
-//! is its avatar: an actor that holds a pose, a life and equipment.
+//! is its avatar: an actor that holds a pose, a life and equipment. The [`game`](crate::game)
+//! module makes and removes both.
 
 mod body;
 mod player;
-mod spawn;
 
 pub use body::Body;
-pub use player::{Controller, Life, Pawn, Player, Readiness, enrol, life, pawn_of, readiness};
+pub use player::{Controller, Life, Pawn, Player, life, pawn_of};
 use prowess::{Registry, Visibility};
-pub use spawn::{remove_pawn, spawn_pawn};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry

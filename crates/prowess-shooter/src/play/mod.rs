@@ -13,14 +13,14 @@
 //! while !game.is_over() {
 //!     game.step();
 //! }
-//! assert_eq!(game.statistics().ticks, 60);
+//! assert_eq!(game.stats().ticks, 60);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod hits;
 mod network;
 mod options;
-mod statistics;
+mod stats;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -28,8 +28,8 @@ use std::time::{Duration, Instant};
 use network::Network;
 pub use options::{PlayError, PlayOptions};
 use prowess::*;
-use statistics::Tally;
-pub use statistics::{NetStatistics, Statistics};
+use stats::Tally;
+pub use stats::{NetStats, PlayStats};
 
 use crate::Kit;
 use crate::bot::{Bot, Navigation};
@@ -146,12 +146,12 @@ impl BotMatch {
     }
 
     /// What has been measured so far.
-    pub fn statistics(&self) -> Statistics {
+    pub fn stats(&self) -> PlayStats {
         let network = match &self.host {
             Host::Offline(_) => None,
-            Host::Networked(network) => Some(network.statistics()),
+            Host::Networked(network) => Some(network.stats()),
         };
-        self.tally.statistics(self.world().checksum(), network)
+        self.tally.stats(self.world().checksum(), network)
     }
 }
 

@@ -6,7 +6,7 @@ use prowess::{ActorId, Input, Time, World};
 use prowess_net::{Client, ClientId, Conditions, Connection, ControlError, Server, Session};
 
 use super::hits::HitCheck;
-use super::{NetStatistics, Seat, timed};
+use super::{NetStats, Seat, timed};
 use crate::Kit;
 use crate::bot::Navigation;
 
@@ -121,7 +121,7 @@ impl Network {
         }
     }
 
-    pub(super) fn statistics(&self) -> NetStatistics {
+    pub(super) fn stats(&self) -> NetStats {
         let now = self.server().world().now();
         let rates = self.members.iter().map(|Member { at_start, latest, .. }| {
             let kilobits = (latest.bytes_down - at_start.bytes_down) as f64 * 8.0 / 1000.0;
@@ -133,7 +133,7 @@ impl Network {
             connection != Some(Connection::Playing) || self.server().stats(member.id).is_none()
         };
         let hits = self.hits.count(now);
-        NetStatistics {
+        NetStats {
             down_kbit_per_client: rates.clone().sum::<f64>() / self.members.len() as f64,
             down_kbit_busiest_client: rates.fold(0.0, f64::max),
             corrections: self.members.iter().map(corrections).sum(),

@@ -5,23 +5,12 @@ use prowess::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Handling, Ranged, WeaponState, pellet_direction};
+use super::{Cartridge, Handling, Ranged, WeaponState, pellet_direction};
 use crate::Kit;
 use crate::geometry::{Scenery, Tracer, scenery};
-use crate::items::ItemDef;
 use crate::movement::{self, Controls};
 use crate::pawns::{self, Body, Controller, Life, Player};
 use crate::rules::{instant, test, try_apply};
-
-/// What the context of each effect from one shot holds as its `data`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Cartridge {
-    /// A random number, which all the shot's pellets share.
-    pub id: u32,
-    /// The kind of gun.
-    pub gun: Def<ItemDef>,
-}
 
 /// A pellet that struck a pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,14 +33,24 @@ pub struct Pellet {
 pub struct Shot {
     /// The shooter's [`WeaponState::shots`] with this one.
     pub id: u16,
+    pub(crate) hits: PerPellet<Pellet>,
+    pub(crate) ends: PerPellet<Vec3>,
+}
+
+impl Shot {
     /// The pellets that struck pawns.
-    pub hits: PerPellet<Pellet>,
-    /// Where each pellet ended, whatever it struck. A verdict leaves it empty.
-    pub ends: PerPellet<Vec3>,
+    pub fn hits(&self) -> &[Pellet] {
+        &self.hits
+    }
+
+    /// Where each pellet ended, whatever it struck. A verdict has none.
+    pub fn ends(&self) -> &[Vec3] {
+        &self.ends
+    }
 }
 
 /// A list that holds a shot of up to 16 pellets without allocating.
-pub type PerPellet<T> = SmallVec<[T; 16]>;
+pub(crate) type PerPellet<T> = SmallVec<[T; 16]>;
 
 impl MessageBody for Shot {
     const NAME: &'static str = "shooter.shot";

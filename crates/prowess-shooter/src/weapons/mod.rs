@@ -6,21 +6,22 @@
 
 mod blast;
 mod fire;
-mod handling;
 mod melee;
-mod ranged;
 mod reload;
+mod spread;
 
-pub(crate) use fire::muzzle_with;
-pub use fire::{Cartridge, Pellet, PerPellet, Shot, muzzle, shoulder};
-pub use handling::{Handling, WeaponState};
-pub(crate) use handling::{put_away, take_up};
+pub use fire::{Pellet, Shot, muzzle, shoulder};
+pub(crate) use fire::{PerPellet, muzzle_with};
 use prowess::{Phase, Registry};
-pub use ranged::{Modifier, Ranged, pellet_direction};
+pub use spread::pellet_direction;
+
+pub use crate::catalog::{Cartridge, Ranged, SpreadFactor};
+use crate::handling;
+pub use crate::handling::{Handling, WeaponState};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.state::<WeaponState>("shooter.weapon");
-    crate::rules::system::<WeaponState>(
+    crate::kit::system::<WeaponState>(
         registry,
         "shooter.handling",
         Phase::Update,

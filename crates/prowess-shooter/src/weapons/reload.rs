@@ -2,7 +2,7 @@ use prowess::*;
 
 use super::Handling;
 use crate::Kit;
-use crate::items::{Inventory, Item, change_stat};
+use crate::items::{Inventory, Item, edit_item};
 use crate::rules::{instant, test};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -35,7 +35,7 @@ fn reload(context: &mut StepContext<'_>) -> Result<(), Error> {
     let kit = Kit::of(context.content())?;
     let item =
         context.run()?.source_object().ok_or(Error::Rule("only an item's ability can reload"))?;
-    Ok(change_stat(&mut context.owner_mut(), item, |item| {
+    Ok(edit_item(&mut context.owner_mut(), item, |item| {
         let rounds = rounds_to_load(item, kit);
         item.remove_stat(kit.spare, rounds);
         item.add_stat(kit.loaded, rounds);

@@ -272,7 +272,7 @@ fn a_pawn_that_replaces_a_dying_one_outlives_the_old_death() {
     experience::withdraw(&mut rig.edit(victim)).unwrap();
     rig.hurt(attacker, victim, 100.0);
     rig.run_for(1.0);
-    pawns::spawn_pawn(&mut rig.edit(victim), Vec3::ZERO, Default::default()).unwrap();
+    game::spawn_pawn(&mut rig.edit(victim), Vec3::ZERO, Default::default()).unwrap();
     assert!(!rig.has(victim, "Camera.Death"));
     rig.run_for(8.0);
     assert_eq!((rig.life(victim), rig.ammo(victim)), (Some(Life::Alive), [12, 48]));

@@ -112,8 +112,8 @@ fn every_pellet_that_misses_records_where_it_ended() {
     rig.aim_at(shooter, [0.0, 20.0, -10.0]);
     rig.tap(shooter, "Input.Fire");
     let shot = rig.heard::<Shot>("Message.Shot.Fired").remove(0);
-    assert_eq!((shot.hits.len(), shot.ends.len()), (0, 9));
-    shot.ends.iter().for_each(|end| assert_near(end.distance(Vec3::Y * HEAD), 250.0, 0.01));
+    assert_eq!((shot.hits().len(), shot.ends().len()), (0, 9));
+    shot.ends().iter().for_each(|end| assert_near(end.distance(Vec3::Y * HEAD), 250.0, 0.01));
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_teammate_stops_a_bullet_unhurt_and_is_no_success() {
     let enemy = rig.player(1, [0.0, 0.0, -10.0]);
     rig.snipe(shooter, [0.0, HEAD, -10.0]);
     assert_eq!([friend, enemy].map(|player| rig.health(player)), [100.0; 2]);
-    let hit = rig.heard::<Shot>("Message.Shot.Judged")[0].hits[0];
+    let hit = rig.heard::<Shot>("Message.Shot.Judged")[0].hits()[0];
     assert_eq!((Some(hit.pawn), hit.is_success), (rig.actor(friend).avatar(), false));
 }
 

@@ -46,7 +46,7 @@ fn holding(item: &str) -> (Rig, ActorId, ItemId) {
     let shooter = Shooter::new().with_equipment("game.torch", |keys| {
         Some(Torch { sticks: keys.or_default("sticks"), channel: keys.named("Message.Torch")? })
     });
-    let content = shooter.with_stock().load_str("torches.toml", TORCHES).build().unwrap();
+    let content = shooter.stock_builder().load_str("torches.toml", TORCHES).build().unwrap();
     let mut rig = Rig::of(World::new(content));
     let player = rig.player(0, [0.0; 3]);
     let item = rig.arm(player, item);

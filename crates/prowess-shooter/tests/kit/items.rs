@@ -2,8 +2,9 @@
 
 use prowess::*;
 use prowess_shooter::Shooter;
+use prowess_shooter::game;
 use prowess_shooter::items::{self, *};
-use prowess_shooter::pawns::{self, Pawn};
+use prowess_shooter::pawns::Pawn;
 
 use crate::rig::*;
 
@@ -21,7 +22,7 @@ fn count(rig: &Rig, player: ActorId, def: Def<ItemDef>) -> usize {
 fn a_stat_ignores_nothing_added_and_goes_when_it_runs_out() {
     let (mut rig, player, coin) = with_coins();
     let (stat, item) = (rig.id("Ammo.Spare"), add_item(&mut rig.edit(player), coin).unwrap());
-    change_stat(&mut rig.edit(player), item, |item| {
+    edit_item(&mut rig.edit(player), item, |item| {
         item.add_stat(stat, 0);
         assert_eq!(item.stats(), []);
         item.add_stat(stat, 5);
@@ -131,7 +132,7 @@ fn equipping_with_nobody_to_hold_it_is_an_error() {
     let (mut rig, player, _) = with_coins();
     let pistol = rig.id("Pistol");
     assert_eq!(add_item(&mut rig.world.spawn(), pistol), Err(ItemError::NoComponent));
-    pawns::remove_pawn(&mut rig.edit(player)).unwrap();
+    game::remove_pawn(&mut rig.edit(player)).unwrap();
     let item = add_item(&mut rig.edit(player), pistol).unwrap();
     assert_eq!(equip(&mut rig.edit(player), item), Err(ItemError::NoPawn));
 }
@@ -167,7 +168,7 @@ fn a_games_own_fragment_is_read_from_content_and_prepares_new_items() {
         Some(Charges(keys.named("Ammo.Loaded")?, keys.required("count")?))
     });
     let wand = "[shooter.items.Wand]\nfragments = [{ use = 'game.charges', count = 7 }]";
-    let content = kit.with_stock().load_str("wand.toml", wand).build().unwrap();
+    let content = kit.stock_builder().load_str("wand.toml", wand).build().unwrap();
     let def = content.get::<ItemDef>(content.find("Wand").unwrap()).unwrap();
     assert_eq!(def.fragment::<Charges>().unwrap().1, 7);
     let mut rig = Rig::of(World::new(content));
@@ -206,6 +207,13 @@ fn a_pickup_plays_the_maps_cue_once_on_the_taker_and_at_the_pad() {
     rig.run_for(1.0);
     let cues = rig.cues_of("Cue.Pickup").into_iter().map(|cue| (cue.actor, cue.params.location));
     assert_eq!(Vec::from_iter(cues), [(player, Some(Vec3::new(-17.0, 0.0, 0.0)))]);
+}
+
+#[test]
+fn a_pad_may_have_a_cue_of_its_own() {
+    let (mut rig, _) = on_pad("item = 'Rifle', pickup_cue = 'Cue.Impact'");
+    rig.step();
+    assert_eq!((rig.cues_of("Cue.Impact").len(), rig.cues_of("Cue.Pickup").len()), (1, 0));
 }
 
 #[test]
@@ -269,7 +277,7 @@ fn a_gun_that_is_equipped_from_outside_the_bar_reloads_in_its_own_time() {
     clear_slot(&mut rig.edit(player), 0).unwrap();
     let item = add_item(&mut rig.edit(player), shotgun).unwrap();
     equip(&mut rig.edit(player), item).unwrap();
-    change_stat(&mut rig.edit(player), item, |item| item.remove_stat(loaded, 3)).unwrap();
+    edit_item(&mut rig.edit(player), item, |item| item.remove_stat(loaded, 3)).unwrap();
     rig.tap(player, "Input.Reload");
     let is_full = |rig: &Rig| {
         rig.actor(player).get::<Inventory>().unwrap().item(item).unwrap().stat(loaded) == 8

@@ -1,9 +1,10 @@
 //! Teams, phases, victory and spawn points.
 
 use prowess::*;
+use prowess_shooter::game::Readiness;
 use prowess_shooter::game::{self, MatchOptions, Outcome};
 use prowess_shooter::movement::{Controls, Pose};
-use prowess_shooter::pawns::{self, Controller, Life, Player, Readiness};
+use prowess_shooter::pawns::{self, Controller, Life, Player};
 
 use crate::rig::*;
 
@@ -21,7 +22,7 @@ fn players_join_the_smallest_team_and_are_ready_after_a_tick() {
     let late = rig.join();
     let pawn = rig.actor(late).avatar().unwrap();
     assert_eq!(
-        (rig.actor(late).team(), pawns::readiness(rig.actor(pawn))),
+        (rig.actor(late).team(), game::readiness(rig.actor(pawn))),
         (Some(Team(1)), Readiness::Ready)
     );
     rig.run_for(1.0);
@@ -34,8 +35,8 @@ fn enrolling_again_takes_back_what_the_first_time_gave() {
     let (player, experience) = (rig.player(0, [0.0; 3]), rig.id("TeamDeathmatch"));
     let count = |rig: &Rig| (rig.actor(player).abilities().count(), rig.world.view().actor_count());
     let before = count(&rig);
-    pawns::enrol(&mut rig.edit(player), experience, Controller::Bot).unwrap();
-    pawns::spawn_pawn(&mut rig.edit(player), Vec3::ZERO, Default::default()).unwrap();
+    game::enrol(&mut rig.edit(player), experience, Controller::Bot).unwrap();
+    game::spawn_pawn(&mut rig.edit(player), Vec3::ZERO, Default::default()).unwrap();
     let pawn = rig.actor(player).avatar();
     rig.run_for(1.0);
     assert_eq!((count(&rig), rig.actor(player).avatar()), (before, pawn));
@@ -256,12 +257,12 @@ fn a_pawn_gets_ready_as_its_data_its_player_and_their_health_arrive() {
     let (data, pose) = (model.get::<pawns::Pawn>().unwrap().clone(), *model.get::<Pose>().unwrap());
     let (pawn, player, health) = (rig.world.spawn().id(), rig.world.spawn().id(), rig.id("Health"));
 
-    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::Spawned);
+    assert_eq!(game::readiness(rig.actor(pawn)), Readiness::Spawned);
     rig.edit(pawn).insert(data).unwrap();
     rig.edit(pawn).insert(pose).unwrap();
-    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::DataAvailable);
+    assert_eq!(game::readiness(rig.actor(pawn)), Readiness::DataAvailable);
     rig.edit(player).set_avatar(pawn).unwrap();
-    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::Initialised);
+    assert_eq!(game::readiness(rig.actor(pawn)), Readiness::Initialised);
     rig.edit(player).grant_attributes(health).unwrap();
-    assert_eq!(pawns::readiness(rig.actor(pawn)), Readiness::Ready);
+    assert_eq!(game::readiness(rig.actor(pawn)), Readiness::Ready);
 }

@@ -46,7 +46,7 @@ fn each_mistake_is_reported_at_its_own_line() {
     let lines =
         cases.iter().enumerate().map(|(n, (line, _))| line.replace('#', &format!("Bad{n}")) + "\n");
     let error = Shooter::new()
-        .with_stock()
+        .stock_builder()
         .load_str("bad.toml", &String::from_iter(lines))
         .build()
         .unwrap_err();

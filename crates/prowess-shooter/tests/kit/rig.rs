@@ -181,7 +181,7 @@ impl Rig {
     pub fn set_ammo(&mut self, player: ActorId, loaded: u32, spare: u32) {
         let item = QuickBar::active_item(self.actor(player)).unwrap().id();
         for (stat, count) in [(self.id("Ammo.Loaded"), loaded), (self.id("Ammo.Spare"), spare)] {
-            items::change_stat(&mut self.edit(player), item, |item| {
+            items::edit_item(&mut self.edit(player), item, |item| {
                 item.remove_stat(stat, u32::MAX);
                 item.add_stat(stat, count);
             })

@@ -147,7 +147,7 @@ fn real_pellets_fill_the_cone_as_the_exponent_says() {
             let half_cone = spread(&rig, player) * rig.gun(player).multiplier() / 2.0;
             rig.messages.clear();
             rig.tap(player, "Input.Fire");
-            for end in rig.heard::<Shot>("Message.Shot.Fired").remove(0).ends {
+            for end in rig.heard::<Shot>("Message.Shot.Fired").remove(0).ends() {
                 let way = end - from;
                 draws.push((degrees_between(aim, way) / half_cone).powf(1.0 / exponent));
                 let turn = way.x.atan2(way.dot(aim.cross(Vec3::X)));

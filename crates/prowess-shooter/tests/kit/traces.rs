@@ -35,6 +35,23 @@ fn a_sweep_may_brush_cover_that_the_line_misses_but_not_what_the_line_strikes() 
 }
 
 #[test]
+fn a_probe_whose_range_is_negative_or_no_number_strikes_no_pawn() {
+    let mut rig = Rig::new();
+    rig.player(1, [0.0, 0.0, -1.0]);
+    let tracer = Tracer::now(rig.world.view(), |_| true);
+    let strikes =
+        |range| tracer.first_pawn(Vec3::Y * CHEST, Vec3::NEG_Z, range, Probe::LINE).is_some();
+    assert_eq!([2.0, -2.0, f32::NAN].map(strikes), [true, false, false]);
+}
+
+#[test]
+fn a_block_with_no_thickness_still_stops_a_line() {
+    let sheet = Block::new(Vec3::new(-1.0, 0.0, -1.0), Vec3::new(1.0, 0.0, 1.0));
+    let scenery = BlockScenery::new(&[sheet, Block::new(Vec3::X * 9.0, Vec3::X * 9.0)]);
+    assert_eq!(scenery.trace(Vec3::Y, Vec3::NEG_Y).map(|impact| impact.fraction), Some(0.5));
+}
+
+#[test]
 fn a_sweep_never_hits_through_a_wall() {
     let mut roll = dice(7);
     let walls = Vec::from_iter((0..40).map(|n| (n, roll(0.01, 0.3), [0, 2][n % 2])));

@@ -46,7 +46,7 @@ fn a_client_that_believes_it_has_ammunition_gets_no_shot_from_an_empty_gun() {
     let mut duel = Duel::new("rtt=200").with_needle();
     let (shooter, loaded) = (duel.shooter, duel.id("Ammo.Loaded"));
     let gun = QuickBar::active_item(duel.on_server(shooter)).unwrap().id();
-    items::change_stat(&mut duel.edit(shooter), gun, |gun| gun.remove_stat(loaded, 50)).unwrap();
+    items::edit_item(&mut duel.edit(shooter), gun, |gun| gun.remove_stat(loaded, 50)).unwrap();
     spam(&mut duel, &[]);
 
     assert!(duel.cues_played("Cue.Fire") > 0, "it should have predicted a shot");

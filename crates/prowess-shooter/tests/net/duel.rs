@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use prowess::*;
 use prowess_net::{Client, ClientId, ClientOptions, Server, ServerOptions, Session};
+use prowess_shooter::game;
 use prowess_shooter::items::{self, QuickBar};
 use prowess_shooter::movement::{Angle, Controls, Pose};
-use prowess_shooter::pawns::{self, Controller};
+use prowess_shooter::pawns::Controller;
 use prowess_shooter::{Shooter, server_options, weapons};
 
 /// A gun with no spread and no sweep, so that only the aim and the moment decide a hit.
@@ -30,15 +31,16 @@ impl Duel {
     }
 
     pub fn with(net: &str, server: ServerOptions, client: ClientOptions) -> Self {
-        let content = Shooter::new().with_stock().load_str("needle.toml", NEEDLE).build().unwrap();
+        let content =
+            Shooter::new().stock_builder().load_str("needle.toml", NEEDLE).build().unwrap();
         let mut world = World::new(content.clone());
         let [shooter, victim] = [0, 1].map(|team| {
             let mut player = world.spawn();
             player.set_team(Team(team)).unwrap();
             let experience = content.find("TeamDeathmatch").unwrap();
-            pawns::enrol(&mut player, experience, Controller::Bot).unwrap();
+            game::enrol(&mut player, experience, Controller::Bot).unwrap();
             let at = Vec3::NEG_Z * 10.0 * team as f32;
-            pawns::spawn_pawn(&mut player, at, Angle::default()).unwrap();
+            game::spawn_pawn(&mut player, at, Angle::default()).unwrap();
             player.id()
         });
         let mut session = Session::new(Server::new(world, server));

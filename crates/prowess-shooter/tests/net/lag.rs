@@ -81,7 +81,7 @@ fn a_shot_does_not_reach_back_across_a_death() {
         let fired =
             events.messages().iter().filter(|m| m.channel() == duel.id("Message.Shot.Fired"));
         Vec::from_iter(
-            fired.map(|m| m.body::<prowess_shooter::weapons::Shot>().unwrap().hits.len()),
+            fired.map(|m| m.body::<prowess_shooter::weapons::Shot>().unwrap().hits().len()),
         )
     };
     assert_eq!(hits_in(duel.client().events()), [1]);

@@ -3,8 +3,9 @@
 #![allow(dead_code, reason = "each test binary uses a different part")]
 
 use prowess::*;
+use prowess_shooter::game;
 use prowess_shooter::movement::{Angle, Controls};
-use prowess_shooter::pawns::{self, Controller};
+use prowess_shooter::pawns::Controller;
 use prowess_shooter::*;
 
 pub struct Range {
@@ -19,7 +20,7 @@ impl Range {
     /// `toml` is added to the stock content.
     #[track_caller]
     pub fn with(toml: &str, options: WorldOptions) -> Self {
-        let content = Shooter::new().with_stock().load_str("test.toml", toml).build().unwrap();
+        let content = Shooter::new().stock_builder().load_str("test.toml", toml).build().unwrap();
         Self { world: World::with_options(content, options) }
     }
 
@@ -34,8 +35,8 @@ impl Range {
         let spawn_effects = ["SpawnImmunity", "SpawnLock"].map(|name| self.id::<EffectId>(name));
         let mut player = self.world.spawn();
         player.set_team(Team(team)).unwrap();
-        pawns::enrol(&mut player, experience, Controller::Bot).unwrap();
-        pawns::spawn_pawn(&mut player, at.into(), Angle::default()).unwrap();
+        game::enrol(&mut player, experience, Controller::Bot).unwrap();
+        game::spawn_pawn(&mut player, at.into(), Angle::default()).unwrap();
         player.remove_effects_where(None, |spec| spawn_effects.contains(&spec.effect())).unwrap();
         player.id()
     }

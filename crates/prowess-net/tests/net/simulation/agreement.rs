@@ -2,7 +2,7 @@
 
 use prowess::replication::{Audience, Circle, Codec};
 use prowess::*;
-use prowess_net::Mode;
+use prowess_net::ReplicationMode;
 
 use crate::rig::{Diary, Place};
 
@@ -16,11 +16,16 @@ fn may_see(circle: Circle, name: Option<&str>) -> bool {
     }
 }
 
-pub fn assert_agrees(truth: ActorRef<'_>, seen: ActorRef<'_>, circle: Circle, mode: Mode) {
+pub fn assert_agrees(
+    truth: ActorRef<'_>,
+    seen: ActorRef<'_>,
+    circle: Circle,
+    mode: ReplicationMode,
+) {
     let content = truth.world().content();
     let audience = match (mode, circle) {
-        (Mode::Full | Mode::Mixed, Circle::Owner) => Audience::Predictor,
-        (Mode::Full, _) => Audience::ViewerOfEffects(circle),
+        (ReplicationMode::Full | ReplicationMode::Mixed, Circle::Owner) => Audience::Predictor,
+        (ReplicationMode::Full, _) => Audience::ViewerOfEffects(circle),
         _ => Audience::Viewer(circle),
     };
     let attributes = truth.attributes().filter(|(id, _)| may_see(circle, content.name(*id)));

@@ -34,7 +34,7 @@ struct Match {
     cast: Vec<ActorId>,
     /// It is handed from client to client.
     mount: ActorId,
-    mode: Mode,
+    mode: ReplicationMode,
     /// Decides what is relevant to whom. At zero, everything is.
     fog: Arc<AtomicUsize>,
     served: Tally,
@@ -50,7 +50,13 @@ fn is_relevant(fog: &AtomicUsize, client: ClientId, actor: ActorId) -> bool {
 impl Match {
     fn new(seed: u64) -> Self {
         let mut dice = Dice::new(seed);
-        let mode = dice.pick(&[Mode::Full, Mode::Full, Mode::Mixed, Mode::Mixed, Mode::Minimal]);
+        let mode = dice.pick(&[
+            ReplicationMode::Full,
+            ReplicationMode::Full,
+            ReplicationMode::Mixed,
+            ReplicationMode::Mixed,
+            ReplicationMode::Minimal,
+        ]);
         let mut options =
             ServerOptions::new().with_mode(mode).with_send_rate(dice.pick(&[60, 30, 30, 12]));
         let fog = Arc::new(AtomicUsize::new(dice.below(2)));
@@ -174,7 +180,7 @@ impl Match {
         self.rig.session.step();
         while let Some(event) = self.rig.session.server_mut().poll_event() {
             match event {
-                ServerEvent::Joined(id) => self.welcome(id),
+                ServerEvent::Joined { client: id, .. } => self.welcome(id),
                 ServerEvent::Left { client, reason, .. } => {
                     assert!(!self.members.contains_key(&client), "{client} was dropped: {reason}");
                 }

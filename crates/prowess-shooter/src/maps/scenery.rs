@@ -1,9 +1,4 @@
-use std::sync::LazyLock;
-
-use prowess::{Tag, Vec3, View};
-
-use super::{Block, BlockScenery, Map};
-use crate::game::MatchState;
+use prowess::{Tag, Vec3};
 
 /// Where something that moves along a line first touches the scenery.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +23,8 @@ impl Impact {
 
 /// The parts of a map that never move. A game can answer these with its own physics, as long as
 /// the server and its clients get the same answers.
+///
+/// Any method that a later version adds will have a default.
 pub trait Scenery: Send + Sync + 'static {
     /// The first thing on the line from `from` to `to`.
     fn trace(&self, from: Vec3, to: Vec3) -> Option<Impact>;
@@ -40,13 +37,4 @@ pub trait Scenery: Send + Sync + 'static {
 
     /// Whether an upright box fits with its centre at `center`.
     fn fits(&self, half_size: Vec3, center: Vec3) -> bool;
-}
-
-/// The scenery of the match's map or, with no match, flat ground at height 0.
-pub fn scenery(world: View<'_>) -> &dyn Scenery {
-    static FLAT: LazyLock<BlockScenery> = LazyLock::new(|| {
-        BlockScenery::new(&[Block::new(Vec3::new(-2e3, -1.0, -2e3), Vec3::new(2e3, 0.0, 2e3))])
-    });
-    let map = MatchState::of(world).and_then(|state| world.content().get(state.map).ok());
-    map.map_or(&*FLAT, Map::scenery)
 }

@@ -2,7 +2,7 @@ use prowess::experience::Experience;
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Map;
+use crate::maps::Map;
 
 /// What ends the playing phase.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,12 +61,14 @@ impl Definition for Mode {
 }
 
 impl Mode {
-    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
+    pub(crate) const MAX_BOTS: u32 = 1024;
+
+    pub(crate) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
         let (experience, map) = (keys.required("experience"), keys.required("map"));
         let limits = keys.table("limits", Limits::read).unwrap_or_default();
         Some(Self {
             teams: crate::rules::whole(keys, "teams", 1..=256).unwrap_or(2),
-            bots: crate::rules::whole(keys, "bots", 0..=1024).unwrap_or(3),
+            bots: crate::rules::whole(keys, "bots", 0..=Self::MAX_BOTS).unwrap_or(3),
             warm_up: keys.or_default("warm_up"),
             post_game: keys.or_default("post_game"),
             limits,

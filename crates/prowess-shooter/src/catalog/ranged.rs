@@ -1,9 +1,10 @@
-use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use prowess::*;
+use serde::{Deserialize, Serialize};
 
+use super::ItemDef;
 use crate::rules::{amount, whole};
 
 const FACTORS: RangeInclusive<f64> = 0.0..=1e6;
@@ -11,14 +12,14 @@ const FACTORS: RangeInclusive<f64> = 0.0..=1e6;
 /// One of the eased factors on a gun's spread.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Modifier {
+pub struct SpreadFactor {
     /// The factor, once it fully applies.
     pub value: f64,
     /// How fast it comes and goes. Zero is at once.
     pub rate: f64,
 }
 
-impl Modifier {
+impl SpreadFactor {
     fn read(keys: &mut Keys<'_, '_>, key: &'static str) -> Self {
         let read = |keys: &mut Keys<'_, '_>| {
             Some(Self { value: factor(keys, "value", 1.0), rate: factor(keys, "rate", 5.0) })
@@ -69,15 +70,15 @@ pub struct Ranged {
     /// Whether a shot that is as steady as can be has no spread at all.
     pub first_shot_accuracy: bool,
     /// For standing still.
-    pub still: Modifier,
+    pub still: SpreadFactor,
     /// The speed up to which a pawn counts as still.
     pub still_threshold: f64,
     /// The further speed over which that fades.
     pub still_band: f64,
     /// For crouching.
-    pub crouch: Modifier,
+    pub crouch: SpreadFactor,
     /// For being in the air.
-    pub air: Modifier,
+    pub air: SpreadFactor,
     /// The factor on the spread for a steady aim.
     pub aim: f64,
     /// The factor on the damage, by distance. With no keys it is 1.
@@ -122,11 +123,11 @@ impl Ranged {
             recovery_delay: keys.or_default("recovery_delay"),
             exponent: factor(keys, "exponent", 1.0),
             first_shot_accuracy: keys.or_default("first_shot_accuracy"),
-            still: Modifier::read(keys, "still"),
+            still: SpreadFactor::read(keys, "still"),
             still_threshold: factor(keys, "still_threshold", 0.8),
             still_band: factor(keys, "still_band", 0.2),
-            crouch: Modifier::read(keys, "crouch"),
-            air: Modifier::read(keys, "air"),
+            crouch: SpreadFactor::read(keys, "crouch"),
+            air: SpreadFactor::read(keys, "air"),
             aim: factor(keys, "aim", 1.0),
             falloff: keys.or_default("falloff"),
             materials: materials(keys),
@@ -137,15 +138,12 @@ impl Ranged {
     }
 }
 
-/// The direction of a pellet, given two random numbers from 0 to 1.
-///
-/// It leaves `aim` by `u^exponent` of half the `cone`, in degrees, and `v` is its turn around it.
-pub fn pellet_direction(aim: Vec3, cone: f64, exponent: f64, u: f64, v: f64) -> Vec3 {
-    let aim = aim.normalize_or(Vec3::NEG_Z);
-    if cone <= 0.0 {
-        return aim;
-    }
-    let (sin, cos) = libm::sincos((libm::pow(u, exponent) * cone / 2.0).to_radians());
-    let ((across, up), (right_part, up_part)) = (aim.any_orthonormal_pair(), libm::sincos(TAU * v));
-    aim * cos as f32 + (across * right_part as f32 + up * up_part as f32) * sin as f32
+/// What the context of each effect from one shot holds as its `data`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cartridge {
+    /// A random number, which all the shot's pellets share.
+    pub id: u32,
+    /// The kind of gun.
+    pub gun: Def<ItemDef>,
 }

@@ -3,10 +3,9 @@ use std::any::Any;
 use prowess::*;
 
 use super::instance::Plain;
-use super::{EquipmentInstance, Extensions, Item};
+use super::{EquipmentInstance, Extensions, Item, Ranged};
 use crate::Kit;
 use crate::rules::point;
-use crate::weapons::Ranged;
 
 /// A game's own part of an item's definition. See [`Shooter::with_fragment`](crate::Shooter::with_fragment).
 pub trait Fragment: Any + Send + Sync {
@@ -50,6 +49,7 @@ impl Layers {
 }
 
 /// What an item does while it is equipped.
+#[non_exhaustive]
 pub struct EquipmentDef {
     /// Granted to the player, with the item as their source.
     pub ability_sets: Vec<AbilitySetId>,
@@ -61,7 +61,7 @@ pub struct EquipmentDef {
     pub unequipped_layers: Layers,
     /// The engine's names for what the controller does meanwhile, such as a stiff trigger.
     pub device_properties: Vec<String>,
-    pub(super) instance: Box<dyn EquipmentInstance>,
+    pub(crate) instance: Box<dyn EquipmentInstance>,
 }
 
 impl EquipmentDef {
@@ -104,8 +104,7 @@ pub struct ItemDef {
     pub equipment: Option<EquipmentDef>,
     /// Makes it a gun.
     pub ranged: Option<Ranged>,
-    /// The montages that abilities play with it, each under a name such as `reload`. Sorted by name.
-    pub montages: Vec<(String, MontageId)>,
+    montages: Vec<(String, MontageId)>,
     fragments: Vec<Box<dyn Fragment>>,
 }
 
@@ -131,7 +130,7 @@ impl ItemDef {
         self.fragments.iter().find_map(|fragment| (&**fragment as &dyn Any).downcast_ref())
     }
 
-    /// One of its `montages`.
+    /// The montage that abilities play with it under a name, such as `reload`.
     pub fn montage(&self, name: &str) -> Option<MontageId> {
         self.montages.iter().find(|(known, _)| known == name).map(|&(_, montage)| montage)
     }
@@ -141,12 +140,12 @@ impl ItemDef {
         self.stats.iter().find(|(known, _)| *known == stat).map_or(0, |&(_, count)| count)
     }
 
-    pub(super) fn initialise(&self, item: &mut Item) {
+    pub(crate) fn initialise(&self, item: &mut Item) {
         self.stats.iter().for_each(|&(stat, count)| item.add_stat(stat, count));
         self.fragments.iter().for_each(|fragment| fragment.initialise(item));
     }
 
-    pub(super) fn read(keys: &mut Keys<'_, '_>, extensions: &Extensions) -> Option<Self> {
+    pub(crate) fn read(keys: &mut Keys<'_, '_>, extensions: &Extensions) -> Option<Self> {
         if keys.has("ranged") && !keys.has("equipment") {
             keys.reject("ranged", "`ranged` needs `equipment`");
         }
@@ -160,5 +159,24 @@ impl ItemDef {
             montages: keys.pairs("montages"),
             fragments: keys.tables("fragments", |keys| extensions.fragments.read(keys)),
         })
+    }
+}
+
+impl std::fmt::Debug for EquipmentDef {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("EquipmentDef")
+            .field("ability_sets", &self.ability_sets)
+            .field("attachments", &self.attachments)
+            .finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for ItemDef {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ItemDef")
+            .field("stats", &self.stats)
+            .field("equipment", &self.equipment)
+            .field("ranged", &self.ranged)
+            .finish_non_exhaustive()
     }
 }

@@ -1,8 +1,8 @@
 use prowess::*;
 
-use super::{Body, Life, Pawn, Player, pawn_of};
 use crate::items::{self, Equipment, Inventory, QuickBar};
-use crate::movement::{self, Angle, Controls, Motion};
+use crate::movement::{self, Angle, Controls, Motion, Pose};
+use crate::pawns::{Body, Life, Pawn, Player, pawn_of};
 use crate::rules::try_apply;
 use crate::{Kit, health};
 
@@ -62,4 +62,31 @@ pub fn remove_pawn(player: &mut ActorMut<'_>) -> Result<(), Error> {
     let Some(pawn) = pawn else { return Ok(()) };
     player.release_avatar()?;
     player.world().actor_mut(pawn)?.despawn()
+}
+
+/// How far a pawn has been set up, as one machine sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Readiness {
+    /// The actor exists.
+    Spawned,
+    /// Its body and pose are known.
+    DataAvailable,
+    /// It is bound to its player.
+    Initialised,
+    /// Its player has health.
+    Ready,
+}
+
+/// How far a pawn has been set up. A server does it all at once, so a client sees less than
+/// [`Readiness::Ready`] only while the pawn's player is not relevant to it.
+pub fn readiness(pawn: ActorRef<'_>) -> Readiness {
+    let player = Some(pawn.system()).filter(|player| player.id() != pawn.id());
+    let health = Kit::of(pawn.world().content()).ok().and_then(|kit| player?.attribute(kit.health));
+    match (pawn.get::<Pawn>().and(pawn.get::<Pose>()), player, health) {
+        (None, ..) => Readiness::Spawned,
+        (_, None, _) => Readiness::DataAvailable,
+        (_, _, None) => Readiness::Initialised,
+        _ => Readiness::Ready,
+    }
 }

@@ -3,9 +3,8 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Modifier, Ranged};
 use crate::Kit;
-use crate::items::{ItemDef, ItemId};
+use crate::catalog::{ItemDef, ItemId, Ranged, SpreadFactor};
 use crate::movement::Motion;
 use crate::pawns::{Body, pawn_of};
 use crate::rules::store;
@@ -89,7 +88,7 @@ impl Handling {
         now - self.fired_at.unwrap_or(self.equipped_at)
     }
 
-    pub(super) fn note_shot(&mut self, ranged: &Ranged, now: Time) {
+    pub(crate) fn note_shot(&mut self, ranged: &Ranged, now: Time) {
         self.add_heat(ranged, ranged.heat_per_shot.sample(self.heat));
         (self.fired_at, self.is_perfectly_steady) = (Some(now), false);
     }
@@ -109,7 +108,8 @@ impl Handling {
         } else {
             f64::from(excess > 0.0)
         };
-        let target = |modifier: Modifier, applies: bool| if applies { modifier.value } else { 1.0 };
+        let target =
+            |modifier: SpreadFactor, applies: bool| if applies { modifier.value } else { 1.0 };
         let crouch_target = target(ranged.crouch, motion.is_crouched);
         self.still =
             ease(self.still, mix(ranged.still.value, 1.0, moving), ranged.still.rate, seconds);
@@ -164,7 +164,7 @@ pub(crate) fn put_away(player: &mut ActorMut<'_>, item: ItemId) {
     }
 }
 
-pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
+pub(crate) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
     let actor = player.read()?;
     let (Some(mut state), Some(motion), Some(body)) =
         (actor.get::<WeaponState>().copied(), Motion::of(actor), pawn_of(actor).and_then(Body::of))

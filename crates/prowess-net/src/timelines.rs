@@ -1,4 +1,4 @@
-//! Showing other actors a little in the past, between two states that have both arrived.
+//! Recent states of actors, which clients draw between and servers rewind to.
 
 use std::collections::VecDeque;
 use std::sync::Arc;

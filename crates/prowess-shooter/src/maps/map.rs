@@ -2,11 +2,10 @@ use std::sync::Arc;
 
 use prowess::*;
 
-use super::Scenery;
-use crate::items::ItemDef;
-use crate::movement::Angle;
+use super::{MakeScenery, Scenery};
+use crate::angle::Angle;
+use crate::catalog::ItemDef;
 use crate::rules::{amount, point};
-use crate::setup::MakeScenery;
 
 /// The direction in which a ramp rises, from the bottom of its block to the top.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,10 +109,12 @@ pub struct PadSite {
     pub radius: f32,
     /// How long it stays empty.
     pub cooldown: Time,
+    /// Played on whoever takes what it offers, with the pad as its location.
+    pub pickup_cue: Option<Tag>,
 }
 
 impl PadSite {
-    fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
+    fn read(keys: &mut Keys<'_, '_>, usual_cue: Option<Tag>) -> Option<Self> {
         let (item, healing) =
             (keys.optional("item").map(Offer::Item), keys.optional("heal").map(Offer::Healing));
         if keys.has("item") == keys.has("heal") {
@@ -121,7 +122,14 @@ impl PadSite {
         }
         let (radius, cooldown) = (amount(keys, "radius", 1.0), keys.optional("cooldown"));
         let cooldown = cooldown.unwrap_or(Time::from_seconds(30.0));
-        Some(Self { at: required_point(keys, "at")?, offer: item.or(healing)?, radius, cooldown })
+        let pickup_cue = keys.optional("pickup_cue").or(usual_cue);
+        Some(Self {
+            at: required_point(keys, "at")?,
+            offer: item.or(healing)?,
+            radius,
+            cooldown,
+            pickup_cue,
+        })
     }
 }
 
@@ -134,8 +142,6 @@ pub struct Map {
     pub spawns: Vec<SpawnPoint>,
     /// Where things can be picked up.
     pub pads: Vec<PadSite>,
-    /// Played on whoever takes what a pad offers, with the pad as its location.
-    pub pickup_cue: Option<Tag>,
     /// A pawn below this height has fallen out of the world.
     pub kill_height: f32,
     scenery: Arc<dyn Scenery>,
@@ -151,7 +157,7 @@ impl Map {
         &*self.scenery
     }
 
-    pub(super) fn read(keys: &mut Keys<'_, '_>, make_scenery: &MakeScenery) -> Option<Self> {
+    pub(crate) fn read(keys: &mut Keys<'_, '_>, make_scenery: &MakeScenery) -> Option<Self> {
         keys.require("blocks");
         let blocks = keys.tables("blocks", Block::read);
         let spawns = keys.tables("spawns", |keys| {
@@ -159,15 +165,25 @@ impl Map {
                 (Angle::from_degrees(keys.or_default::<f64>("yaw") as f32), keys.optional("tag"));
             Some(SpawnPoint { at: required_point(keys, "at")?, yaw, tag })
         });
-        let (pads, kill_height) =
-            (keys.tables("pads", PadSite::read), keys.optional("kill_height").unwrap_or(-20.0));
+        let usual_cue = keys.optional("pickup_cue");
+        let pads = keys.tables("pads", |keys| PadSite::read(keys, usual_cue));
+        let kill_height = keys.optional("kill_height").unwrap_or(-20.0);
         Some(Self {
             scenery: make_scenery(&blocks),
             blocks,
             spawns,
             pads,
-            pickup_cue: keys.optional("pickup_cue"),
             kill_height: kill_height as f32,
         })
+    }
+}
+
+impl std::fmt::Debug for Map {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Map")
+            .field("blocks", &self.blocks)
+            .field("spawns", &self.spawns)
+            .field("pads", &self.pads)
+            .finish_non_exhaustive()
     }
 }

@@ -10,7 +10,7 @@ use crate::pawns::{self, Life};
 /// What a [`BotMatch`](super::BotMatch) has measured. Only the times differ between two runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Statistics {
+pub struct PlayStats {
     /// Of the authority's world.
     pub checksum: u64,
     /// Ticks played, without those in which clients connected.
@@ -31,13 +31,13 @@ pub struct Statistics {
     /// The work that 99 in 100 ticks stayed within.
     pub tick_p99: Duration,
     /// What was measured of the network, if there is one.
-    pub network: Option<NetStatistics>,
+    pub network: Option<NetStats>,
 }
 
 /// What a [`BotMatch`](super::BotMatch) has measured of its network since play began.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct NetStatistics {
+pub struct NetStats {
     /// Kilobits a second sent to the mean client, with the headers of real UDP over IPv4.
     pub down_kbit_per_client: f64,
     /// The same for the client that was sent most.
@@ -95,11 +95,11 @@ impl Tally {
         }
     }
 
-    pub(super) fn statistics(&self, checksum: u64, network: Option<NetStatistics>) -> Statistics {
+    pub(super) fn stats(&self, checksum: u64, network: Option<NetStats>) -> PlayStats {
         let mut work = self.work.clone();
         work.sort_unstable();
         let rank = (work.len() * 99).div_ceil(100).saturating_sub(1);
-        Statistics {
+        PlayStats {
             checksum,
             ticks: work.len() as u64,
             shots: self.shots,

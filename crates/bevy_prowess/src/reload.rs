@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::LoadedContent;
 use crate::events::ContentReloaded;
 use crate::writeback::Scratch;
-use crate::{Simulation, cues, lifecycle, mirrors};
+use crate::{LoadedContent, Simulation, cues, lifecycle, mirrors};
 
 pub(crate) fn reload(ecs: &mut World, mut scratch: Local<Scratch>) {
     let Some(content) = ecs.get_resource::<LoadedContent>().map(LoadedContent::get) else { return };

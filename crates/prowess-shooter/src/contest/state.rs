@@ -1,11 +1,9 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
-use super::spawn_points::Claims;
 use super::{Limits, Mode};
-use crate::geometry::Map;
-use crate::pawns::{self, Controller, Player};
-use crate::{Kit, items};
+use crate::maps::Map;
+use crate::pawns::Player;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,11 +58,17 @@ pub struct MatchState {
     /// How the game ended, once it has.
     pub outcome: Option<Outcome>,
     /// Kills count only while the game is being played.
-    pub(super) is_scoring: bool,
+    pub(crate) is_scoring: bool,
     options: MatchOptions,
 }
 
 impl MatchState {
+    pub(crate) fn new(mode: Def<Mode>, def: &Mode, options: MatchOptions) -> Self {
+        let (map, scores) = (def.map, vec![0; def.teams as usize]);
+        let (phase_ends_at, kills_to_win, outcome) = (None, None, None);
+        Self { mode, map, scores, phase_ends_at, kills_to_win, outcome, is_scoring: false, options }
+    }
+
     /// The world's match.
     pub fn of(world: View<'_>) -> Option<&Self> {
         world.with().next().map(|(_, state)| state)
@@ -75,11 +79,11 @@ impl MatchState {
         world.with::<Self>().next().map(|(actor, _)| actor)
     }
 
-    pub(super) fn warm_up(&self, mode: &Mode) -> Time {
+    pub(crate) fn warm_up(&self, mode: &Mode) -> Time {
         self.options.warm_up.unwrap_or(mode.warm_up)
     }
 
-    pub(super) fn limits(&self, mode: &Mode, players: usize) -> Limits {
+    pub(crate) fn limits(&self, mode: &Mode, players: usize) -> Limits {
         self.options.limits.unwrap_or(if players >= mode.large_from as usize {
             mode.large_limits
         } else {
@@ -87,7 +91,7 @@ impl MatchState {
         })
     }
 
-    pub(super) fn standing(&self) -> Outcome {
+    pub(crate) fn standing(&self) -> Outcome {
         let best = self.scores.iter().max();
         let mut leaders = (0..).zip(&self.scores).filter(|(_, score)| Some(*score) == best);
         leaders
@@ -95,59 +99,6 @@ impl MatchState {
             .filter(|_| leaders.next().is_none())
             .map_or(Outcome::Draw, |(team, _)| Outcome::Victory(Team(team)))
     }
-}
-
-/// Starts a match in a world that has none: its teams and pads, and its experience, whose first
-/// phase starts on [`Kit::match_start_event`]. Returns the actor that holds it.
-pub fn start(sim: &mut Sim<'_>, mode: Def<Mode>, options: MatchOptions) -> Result<ActorId, Error> {
-    let (kit, def) = (Kit::of(sim.content())?, sim.content().get(mode)?);
-    if MatchState::of(sim.view()).is_some() {
-        return Err(Error::Rule("the world has a match already"));
-    }
-    let mut actor = sim.spawn();
-    let (map, scores) = (def.map, vec![0; def.teams as usize]);
-    actor.insert(MatchState {
-        mode,
-        map,
-        scores,
-        phase_ends_at: None,
-        kills_to_win: None,
-        outcome: None,
-        is_scoring: false,
-        options,
-    })?;
-    actor.insert(Claims::default())?;
-    items::spawn_pads(actor.world(), map)?;
-    experience::apply(&mut actor, def.experience, kit.match_kind)?;
-    actor.send_event(kit.match_start_event, &GameplayEvent::default())?;
-    Ok(actor.id())
-}
-
-/// Adds a player to the match's smallest team, or the lowest numbered of those. It gets a pawn on
-/// the next tick.
-pub fn join(sim: &mut Sim<'_>, controller: Controller) -> Result<ActorId, Error> {
-    let world = sim.view();
-    let mode = sim
-        .content()
-        .get(MatchState::of(world).ok_or(Error::Rule("the world has no match"))?.mode)?;
-    let size = |&team: &Team| {
-        world.with::<Player>().filter(|(player, _)| player.team() == Some(team)).count()
-    };
-    let team = (0..mode.teams).map(Team).min_by_key(size);
-    let mut player = sim.spawn();
-    player.set_team(team)?;
-    if let Err(error) = pawns::enrol(&mut player, mode.experience, controller) {
-        return player.despawn().and(Err(error));
-    }
-    player.get_mut::<Player>().into_iter().for_each(|player| player.wants_pawn = true);
-    Ok(player.id())
-}
-
-/// Removes a player, with its pawn and equipment. Its grenades in flight run their course.
-pub fn leave(sim: &mut Sim<'_>, player: ActorId) -> Result<(), Error> {
-    let mut player = sim.actor_mut(player)?;
-    pawns::remove_pawn(&mut player)?;
-    player.despawn()
 }
 
 pub(crate) fn score_kill(sim: &mut Sim<'_>, killer: ActorId) -> Result<(), Error> {

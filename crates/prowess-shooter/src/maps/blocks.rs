@@ -175,3 +175,9 @@ impl Scenery for BlockScenery {
         !self.0.iter().any(overlaps)
     }
 }
+
+impl std::fmt::Debug for BlockScenery {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("BlockScenery").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,62 @@
+//! What a simulation hands over at each writeback.
+
+use std::ops::Deref;
+
+use bevy::prelude::*;
+use prowess::replication::Notification;
+use prowess::{Content, Events, Fault};
+
+/// All the events and faults of one writeback, including those of actors that have no entity.
+///
+/// It suits whatever takes [`Events`] whole, such as a [`MessageBus`](prowess::MessageBus).
+#[derive(Event, Debug, Default)]
+pub struct EventBatch {
+    pub(crate) events: Events,
+    notifications: Vec<Notification>,
+}
+
+impl EventBatch {
+    /// What was predicted, confirmed and cancelled.
+    pub fn notifications(&self) -> &[Notification] {
+        &self.notifications
+    }
+
+    pub(crate) fn has_news(&self) -> bool {
+        !(self.is_empty() && self.faults().is_empty() && self.notifications.is_empty())
+    }
+
+    pub(crate) fn add(&mut self, events: &Events, notifications: &[Notification]) {
+        self.events.extend_from(events);
+        self.notifications.extend_from_slice(notifications);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.events.clear();
+        self.notifications.clear();
+    }
+}
+
+impl Deref for EventBatch {
+    type Target = Events;
+
+    fn deref(&self) -> &Events {
+        &self.events
+    }
+}
+
+pub(crate) fn log_faults(events: &Events, content: &Content) {
+    for report in events.faults() {
+        let culprit = match report.fault {
+            Fault::AttributeNotFinite(attribute) => content.name(attribute),
+            Fault::EffectNotFinite(effect)
+            | Fault::Cycle(effect)
+            | Fault::EffectFailed(effect, _) => content.name(effect),
+            Fault::AbilityNotFinite(ability)
+            | Fault::EndlessLoop(ability)
+            | Fault::Step(ability, _) => content.name(ability),
+            _ => None,
+        };
+        let actor = report.actor.map(prowess::ActorId::to_bits);
+        warn!(actor, culprit, "at {}, {}", report.time, report.fault);
+    }
+}
