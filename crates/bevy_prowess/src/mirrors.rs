@@ -1,12 +1,13 @@
 //! Read-only copies of an actor's attributes and tags, for queries and inspectors.
 
 use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::query::QueryItem;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use prowess::{ActorRef, AttributeId, Tag};
 
 use crate::simulation::Changed;
-use crate::{Lookup, Simulation};
+use crate::{Actor, Lookup, Simulation};
 
 /// The current values of an actor's attributes, as of the last writeback.
 ///
@@ -154,34 +155,46 @@ fn fill_soon(mut ecs: DeferredWorld, context: HookContext) {
     }
 }
 
+type Mirrors = AnyOf<(&'static mut Attributes, &'static mut Tags)>;
+
 pub(crate) fn refresh(
     simulation: Res<Simulation>,
     changed: Res<Changed>,
-    mut mirrors: Query<AnyOf<(&mut Attributes, &mut Tags)>>,
+    mut mirrors: Query<(&Actor, Mirrors)>,
 ) {
-    if mirrors.is_empty() {
+    let world = simulation.world();
+    // Finding an actor's entity costs about as much as comparing its mirrors.
+    if mirrors.iter().len() <= 2 * changed.0.len() {
+        mirrors.iter_mut().for_each(|(actor, mirrors)| {
+            if let Some(actor) = actor.id().and_then(|id| world.actor(id).ok()) {
+                update(mirrors, actor);
+            }
+        });
         return;
     }
-    let world = simulation.world();
     for &id in &changed.0 {
         let (Some(entity), Ok(actor)) = (simulation.entity(id), world.actor(id)) else { continue };
-        let Ok((attributes, tags)) = mirrors.get_mut(entity) else { continue };
-        if let Some(mut attributes) = attributes
-            && attributes.bypass_change_detection().copy(actor)
-        {
-            attributes.set_changed();
-        }
-        if let Some(mut tags) = tags
-            && tags.bypass_change_detection().copy(actor)
-        {
-            tags.set_changed();
-        }
+        mirrors.get_mut(entity).into_iter().for_each(|(_, mirrors)| update(mirrors, actor));
+    }
+}
+
+#[inline(always)]
+fn update((attributes, tags): QueryItem<Mirrors>, actor: ActorRef<'_>) {
+    if let Some(mut attributes) = attributes
+        && attributes.bypass_change_detection().copy(actor)
+    {
+        attributes.set_changed();
+    }
+    if let Some(mut tags) = tags
+        && tags.bypass_change_detection().copy(actor)
+    {
+        tags.set_changed();
     }
 }
 
 /// Under new content, an id that looks the same may stand for another name.
 pub(crate) fn rebuild(ecs: &mut World) {
-    let mut mirrors = ecs.query::<(Entity, AnyOf<(&mut Attributes, &mut Tags)>)>();
+    let mut mirrors = ecs.query::<(Entity, Mirrors)>();
     ecs.try_resource_scope(|ecs, simulation: Mut<Simulation>| {
         for (entity, (attributes, tags)) in mirrors.iter_mut(ecs) {
             let Ok(actor) = simulation.actor(entity) else { continue };

@@ -89,7 +89,7 @@ impl Duel {
     fn fire_unanswered(&mut self) -> (Events, Shot) {
         let (events, mut fired) = (self.fire(), Events::default());
         let wanted: Tag = self.range.id("Message.Shot.Fired");
-        let is_fired = |event: &&Event| matches!(event.kind, EventKind::Message { channel, .. } if channel == wanted);
+        let is_fired = |event: &Event| matches!(event.kind, EventKind::Message { channel, .. } if channel == wanted);
         events.iter().filter(is_fired).for_each(|event| fired.push_from(&events, event));
         let shot = fired.messages()[0].body().unwrap();
         (fired, shot)

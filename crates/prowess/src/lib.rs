@@ -138,8 +138,8 @@ pub use effects::{
 };
 pub use error::Error;
 pub use events::{
-    Amounts, Detail, Event, EventId, EventKind, Events, Fault, FaultReport, GameplayEvent, Message,
-    MessageBody, Verb,
+    Amounts, Detail, Event, EventId, EventIter, EventKind, Events, Fault, FaultReport,
+    GameplayEvent, Message, MessageBody, Verb,
 };
 pub use formula::{Formula, Party};
 pub use glam::Vec3;

@@ -91,7 +91,7 @@ fn play(content: &str, registry: &Registry) -> impl PartialEq + use<> {
             _ => drop(game.edit(target).apply(&spec.with_source(source)).unwrap()),
         }
     }
-    let (events, faults) = (game.world.events().iter().copied(), game.world.events().faults());
+    let (events, faults) = (game.world.events().iter(), game.world.events().faults());
     let values = actors.map(|actor| game.actor(actor).attributes().collect::<Vec<_>>());
     (events.collect::<Vec<_>>(), faults.to_vec(), values)
 }

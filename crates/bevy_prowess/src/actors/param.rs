@@ -82,6 +82,7 @@ impl Actors<'_> {
 
     /// Applies an effect to `target`. For a level or values of your own, apply a [`Spec`] through
     /// [`actor_mut`](Simulation::actor_mut).
+    #[inline]
     pub fn apply<'a>(
         &mut self,
         target: Entity,

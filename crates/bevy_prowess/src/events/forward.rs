@@ -44,7 +44,7 @@ impl Forwarder {
         }
         for event in events {
             if all {
-                trigger_on(ecs, event.actor, |entity| ActorEvent { entity, event: *event });
+                trigger_on(ecs, event.actor, |entity| ActorEvent { entity, event });
             }
             match event.kind {
                 EventKind::Cue { detail, .. } if cues => {

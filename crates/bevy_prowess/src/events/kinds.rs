@@ -35,7 +35,7 @@ macro_rules! entity_events {
                 Self { $($flag: is_observed::<$name>(ecs),)* }
             }
 
-            pub(super) fn trigger(&self, ecs: &mut World, event: &prowess::Event) {
+            pub(super) fn trigger(&self, ecs: &mut World, event: prowess::Event) {
                 match event.kind {
                     $(EventKind::$name { $($field,)* .. } if self.$flag => {
                         trigger_on(ecs, event.actor, |entity| $name { entity, $($field,)* });

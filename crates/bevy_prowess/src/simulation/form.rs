@@ -76,7 +76,7 @@ impl Form {
     }
 
     /// The events that [`take_events`](Self::take_events) will give, now or after the next tick.
-    pub(super) fn unread(&self) -> impl Iterator<Item = &Event> {
+    pub(super) fn unread(&self) -> impl Iterator<Item = Event> {
         let kept: Option<&Events> = match self {
             Self::Offline(_) => None,
             Self::Rollback(_, ledger) => Some(ledger.events()),

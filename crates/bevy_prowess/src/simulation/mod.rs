@@ -90,20 +90,22 @@ impl Simulation {
     /// An entity's actor, to read.
     #[inline]
     pub fn actor(&self, entity: Entity) -> Result<ActorRef<'_>, ProwessError> {
-        self.world().actor(self.require(entity)?).or(Err(ProwessError::NotAnActor(entity)))
+        self.world().actor(self.require(entity)?).map_err(|_| ProwessError::NotAnActor(entity))
     }
 
     /// An entity's actor, to command.
-    #[inline]
+    #[inline(always)]
     pub fn actor_mut(&mut self, entity: Entity) -> Result<ActorMut<'_>, ProwessError> {
         let id = self.require(entity)?;
-        let world = self.world_mut().ok_or(ProwessError::NotAuthority)?;
-        world.actor_mut(id).or(Err(ProwessError::NotAnActor(entity)))
+        let Some(world) = self.world_mut() else { return Err(ProwessError::NotAuthority) };
+        world.actor_mut(id).map_err(|_| ProwessError::NotAnActor(entity))
     }
 
     #[inline]
     pub(crate) fn require(&self, entity: Entity) -> Result<ActorId, ProwessError> {
-        self.id(entity).ok_or(ProwessError::NotAnActor(entity))
+        // Made only when needed, since dropping an error takes a call.
+        let Some(id) = self.id(entity) else { return Err(ProwessError::NotAnActor(entity)) };
+        Ok(id)
     }
 
     /// The simulation, unless it is absent or the plugin has yet to start it.

@@ -70,7 +70,7 @@ fn the_worlds_turns_come_from_an_entity_of_their_own() {
 fn each_event_comes_once_alone_and_once_in_a_batch() {
     let mut app = app();
     let alone = app.hear(|it: &ActorEvent| it.event);
-    let batches = app.hear(|it: &EventBatch| Vec::from_iter(it.iter().copied()));
+    let batches = app.hear(|it: &EventBatch| Vec::from_iter(it.iter()));
     let knight = app.add(hero());
     for ticks in [0, 1, 3] {
         app.act(|actors| actors.apply(knight, "Stab", None)).unwrap();

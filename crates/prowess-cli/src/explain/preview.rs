@@ -62,7 +62,7 @@ pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Na
 }
 
 /// What happens to a named effect. Instant ones show in what they change.
-fn news<'a>(event: &Event, names: Names<'a>) -> Option<(&'a str, &'static str)> {
+fn news<'a>(event: Event, names: Names<'a>) -> Option<(&'a str, &'static str)> {
     let (effect, news) = match event.kind {
         EventKind::EffectApplied { effect, handle: Some(_), .. } => (effect, "applied"),
         EventKind::EffectRefused { effect, .. } => (effect, "refused"),

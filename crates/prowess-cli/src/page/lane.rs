@@ -65,7 +65,7 @@ impl Lane {
     }
 
     /// `None` for an event that the levels show well enough.
-    pub(super) fn mark(event: &Event, content: &Content) -> Option<(Self, Mark)> {
+    pub(super) fn mark(event: Event, content: &Content) -> Option<(Self, Mark)> {
         let usual = |lane, text: &str| (lane, text.to_owned(), false);
         let (lane, text, is_trouble) = match event.kind {
             EventKind::AttributeChanged { attribute, old, new }

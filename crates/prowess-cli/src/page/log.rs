@@ -72,7 +72,7 @@ impl Log {
     pub(super) fn note_event(
         &mut self,
         world: View<'_>,
-        event: &Event,
+        event: Event,
         is_undone: bool,
         cast: &mut Cast,
     ) {

@@ -100,13 +100,13 @@ impl Recording {
         let undone = client.notifications().iter().filter(|it| it.status == Status::Cancelled);
         let events = client.events().iter().map(|event| (event, false));
         let watched_until = std::mem::replace(&mut own.watched_until, world.now());
-        for (&(mut event), is_undone) in events.chain(undone.map(|it| (&it.event, true))) {
+        for (mut event, is_undone) in events.chain(undone.map(|it| (it.event, true))) {
             // News from the server is marked where the player got it, as its state is.
             if !is_undone && event.time < watched_until {
                 event.time = world.now();
             }
             if is_shown(event.actor) {
-                own.log.note_event(world, &event, is_undone, &mut self.cast);
+                own.log.note_event(world, event, is_undone, &mut self.cast);
             }
         }
     }

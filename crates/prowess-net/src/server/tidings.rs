@@ -36,7 +36,7 @@ enum Route {
 
 fn route(
     client: ClientId,
-    event: &Event,
+    event: Event,
     parties: &Parties,
     is_shown: &impl Fn(ActorId) -> bool,
 ) -> Route {

@@ -1,11 +1,11 @@
-use super::{Detail, Event, EventKind, FaultReport, GameplayEvent, Message};
+use super::{Detail, Event, EventIter, EventKind, EventList, FaultReport, GameplayEvent, Message};
 use crate::cues::Cue;
 use crate::store::Recycled;
 
 /// All that has happened since [`World::clear_events`](crate::World::clear_events), in order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Events {
-    pub(crate) list: Vec<Event>,
+    pub(crate) list: EventList,
     pub(crate) faults: Vec<FaultReport>,
     cues: Recycled<Cue>,
     gameplay: Recycled<GameplayEvent>,
@@ -18,7 +18,8 @@ fn store<'a, T: Clone>(details: &'a mut Recycled<T>, value: &T) -> (Detail, &'a 
 
 impl Events {
     /// The events, oldest first.
-    pub fn iter(&self) -> std::slice::Iter<'_, Event> {
+    #[inline]
+    pub fn iter(&self) -> EventIter<'_> {
         self.list.iter()
     }
 
@@ -53,8 +54,8 @@ impl Events {
     }
 
     /// Adds a copy of `event`, which is one of `from`'s, with its details.
-    pub fn push_from(&mut self, from: &Self, event: &Event) {
-        let mut copy = *event;
+    pub fn push_from(&mut self, from: &Self, event: Event) {
+        let mut copy = event;
         let moved = match event.kind {
             EventKind::Cue { detail, .. } => from.cue(detail).map(|cue| self.store_cue(cue).0),
             EventKind::Gameplay { detail, .. } => {
@@ -82,7 +83,7 @@ impl Events {
 
     /// Whether there are no events. There may still be faults.
     pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
+        self.len() == 0
     }
 
     /// Forgets everything, and keeps the memory.
@@ -112,8 +113,8 @@ impl Events {
 }
 
 impl<'a> IntoIterator for &'a Events {
-    type Item = &'a Event;
-    type IntoIter = std::slice::Iter<'a, Event>;
+    type Item = Event;
+    type IntoIter = EventIter<'a>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

@@ -135,9 +135,14 @@ fn is_visible(content: &Content, kind: EventKind, circle: Circle) -> bool {
 }
 
 /// The ancestors of a tag are reported right after it, and would give a secret one away.
-fn follows_secret_tag(content: &Content, earlier: &[Event], event: &Event, circle: Circle) -> bool {
+fn follows_secret_tag(
+    content: &Content,
+    earlier: impl Iterator<Item = Event>,
+    event: Event,
+    circle: Circle,
+) -> bool {
     let EventKind::TagChanged { mut tag, .. } = event.kind else { return false };
-    for before in earlier.iter().rev() {
+    for before in earlier {
         match before.kind {
             EventKind::TagChanged { tag: child, .. }
                 if before.actor == event.actor && content.tags().parent(child) == Some(tag) =>
@@ -163,7 +168,8 @@ impl Codec {
         let event = events.list.get(at).filter(|event| is_visible(content, event.kind, circle))?;
         let is_shown_here_alone =
             event.is_local && matches!(event.kind.reach(), Reach::Viewers | Reach::Relayed);
-        if is_shown_here_alone || follows_secret_tag(content, &events.list[..at], event, circle) {
+        if is_shown_here_alone || follows_secret_tag(content, events.list.before(at), event, circle)
+        {
             return None;
         }
         let packed = match event.kind {

@@ -94,7 +94,7 @@ impl Ledger {
                     (tick, known.deadline.max(tick), true);
                 continue;
             }
-            let event = self.report(events, at, Status::Predicted);
+            let event = self.report(events, at, event, Status::Predicted);
             self.pending.push(Pending { id, event, tick, deadline: tick, is_current: true });
         }
         for fault in events.faults() {
@@ -150,20 +150,20 @@ impl Ledger {
         for (at, event) in reportable(events) {
             let id = event.predictor.map(|_| event.id()).or_else(|| self.unclaimed_twin(event));
             if !id.is_some_and(|id| self.confirm(id)) {
-                self.report(events, at, Status::Unforeseen);
+                self.report(events, at, event, Status::Unforeseen);
             }
         }
     }
 
     /// What a system does on no actor's behalf happens on both sides, but comes without its cause.
-    fn unclaimed_twin(&self, event: &Event) -> Option<EventId> {
-        let is_twin = |own: &Event| {
+    fn unclaimed_twin(&self, event: Event) -> Option<EventId> {
+        let is_twin = |own: Event| {
             own.predictor.is_none()
                 && !own.is_local
                 && own.time <= event.time
-                && Event { cause: event.cause, ..*own }.id() == event.id()
+                && Event { cause: event.cause, ..own }.id() == event.id()
         };
-        self.pending.iter().find(|known| is_twin(&known.event)).map(|known| known.id)
+        self.pending.iter().find(|known| is_twin(known.event)).map(|known| known.id)
     }
 
     /// Gives every open prediction until `ticks` after its own tick, because input ran that late.
@@ -213,13 +213,12 @@ impl Ledger {
     }
 
     /// Returns the event without its details, which do not outlive [`Self::clear`].
-    fn report(&mut self, from: &Events, at: usize, status: Status) -> Event {
+    fn report(&mut self, from: &Events, at: usize, mut event: Event, status: Status) -> Event {
         use crate::{CueKind, EventKind as E};
-        let mut event = from.list[at];
         if matches!(event.kind, E::Spawned | E::Despawned | E::Cue { kind: CueKind::Added, .. }) {
             self.touched.push(event.actor);
         }
-        self.presence.pass(&mut self.events, from, at);
+        self.presence.pass(&mut self.events, from, at, event);
         event.kind.point_at(None);
         self.notifications.push(Notification { event, status });
         event
@@ -237,6 +236,6 @@ impl Ledger {
     }
 }
 
-fn reportable(events: &Events) -> impl Iterator<Item = (usize, &Event)> {
+fn reportable(events: &Events) -> impl Iterator<Item = (usize, Event)> {
     events.iter().enumerate().filter(|(_, event)| event.kind.reach() != Reach::Nobody)
 }

@@ -32,12 +32,12 @@ const RESTART_WINDOW: usize = 256;
 
 /// Whether the event at `at` starts a lasting cue that stopped so lately that state never shows the gap.
 pub(super) fn is_restart(events: &Events, at: usize) -> bool {
-    let Some(&Event { actor, kind: EventKind::Cue { tag, kind: CueKind::Added, .. }, .. }) =
+    let Some(Event { actor, kind: EventKind::Cue { tag, kind: CueKind::Added, .. }, .. }) =
         events.list.get(at)
     else {
         return false;
     };
-    let mut earlier = events.list[..at].iter().rev().take(RESTART_WINDOW);
+    let mut earlier = events.list.before(at).take(RESTART_WINDOW);
     let last_stage = earlier.find_map(|before| match before.kind {
         EventKind::Cue { tag: other, kind, detail }
             if before.actor == actor && other == tag && kind != CueKind::Executed =>
@@ -78,10 +78,9 @@ impl Presence {
         }
     }
 
-    /// Passes on the event at position `at`, which is being reported for the first time.
-    pub(super) fn pass(&mut self, events: &mut Events, from: &Events, at: usize) {
-        let event = &from.list[at];
-        let Event { time, actor, .. } = *event;
+    /// Passes on the event at position `at` of `from`, which is being reported for the first time.
+    pub(super) fn pass(&mut self, events: &mut Events, from: &Events, at: usize, event: Event) {
+        let Event { time, actor, .. } = event;
         match event.kind {
             EventKind::Spawned if self.knows(actor) => {}
             EventKind::Spawned => {

@@ -50,7 +50,7 @@ pub(super) struct CauseFirst {
 
 impl CauseFirst {
     /// Where the line for the next `event` belongs, in a timeline of `lines` lines.
-    pub(super) fn place(&mut self, event: &Event, lines: usize) -> usize {
+    pub(super) fn place(&mut self, event: Event, lines: usize) -> usize {
         let key = (event.actor, event.time, event.cause);
         let run = self.changes.take().filter(|(shared, _)| *shared == key);
         let first = run.map_or(lines, |(_, first)| first);
@@ -79,7 +79,7 @@ impl Narrator<'_> {
     pub(super) fn event(
         &self,
         at: usize,
-        event: &Event,
+        event: Event,
         counted: Option<Counter>,
     ) -> Option<String> {
         let names = self.stage.names();
@@ -135,7 +135,7 @@ impl Narrator<'_> {
         })
     }
 
-    fn tag(&self, at: usize, event: &Event) -> Option<String> {
+    fn tag(&self, at: usize, event: Event) -> Option<String> {
         let (names, (tag, is_present)) = (self.stage.names(), event.kind.tag_toggled()?);
         // A change is announced for its own tag, and straight afterwards for each ancestor.
         let before = at.checked_sub(1).and_then(|before| self.events.iter().nth(before));
@@ -188,7 +188,7 @@ impl Narrator<'_> {
         Some(format!("{} {news}", names.of(names.content.cooldown_of(effect)?)))
     }
 
-    fn effect(&self, event: &Event) -> Option<String> {
+    fn effect(&self, event: Event) -> Option<String> {
         let names = self.stage.names();
         let (effect, news) = match event.kind {
             EventKind::EffectApplied { effect, source, .. } if source != event.actor => {

@@ -4,7 +4,6 @@ use crate::actors::{ActorState, Stream, lifecycle};
 use crate::attributes::Passage;
 use crate::effects::Turn;
 use crate::events::{Event, EventKind, Fault, FaultReport};
-use crate::store::make_room_for_many;
 use crate::tags::Tag;
 use crate::{ActorId, ActorMut, ActorRef, Content, Error, Role, TickRate, Time};
 
@@ -156,7 +155,6 @@ impl<'w> Sim<'w> {
     pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
         let state = &self.rt.actors[slot].state;
         let event = self.rt.origin.event(self.rt.now, state.id, kind);
-        make_room_for_many(&mut self.rt.events.list, 256);
         self.rt.events.list.push(event);
         if state.abilities.written().is_some() {
             self.notify_of_last_event(slot);
@@ -165,7 +163,7 @@ impl<'w> Sim<'w> {
 
     #[inline(never)]
     fn notify_of_last_event(&mut self, slot: Slot) {
-        if let Some(&Event { kind, .. }) = self.rt.events.list.last()
+        if let Some(Event { kind, .. }) = self.rt.events.iter().next_back()
             && self.state(slot).abilities.listens_to(&kind)
         {
             self.queue_task(slot, Task::Notify(kind));

@@ -2,13 +2,13 @@
 
 use super::{Origin, Runtime, Sim, Slot, Task};
 use crate::actors::Actor;
-use crate::events::{Event, EventKind};
+use crate::events::{Event, EventKind, EventList};
 use crate::ids::{ActorId, Cause};
 use crate::time::Time;
 
 /// Takes one actor's events. Follow it with [`Sim::follow_up_since`].
 pub(crate) struct Log<'a> {
-    list: &'a mut Vec<Event>,
+    list: &'a mut EventList,
     origin: &'a mut Origin,
     now: Time,
     actor: ActorId,
@@ -23,12 +23,19 @@ impl Log<'_> {
     /// Logs the events of a new cause, which also becomes that of all that follows.
     #[inline(always)]
     pub(crate) fn push_caused(&mut self, cause: Cause, first: EventKind, then: Option<EventKind>) {
-        let origin = Origin { cause, ..*self.origin };
-        self.list.push(origin.event(self.now, self.actor, first));
-        if let Some(kind) = then {
-            self.list.push(origin.event(self.now, self.actor, kind));
-        }
         self.origin.cause = cause;
+        match then {
+            Some(second) => self.push_after(Some(first), second),
+            None => self.push(first),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_after(&mut self, earlier: Option<EventKind>, kind: EventKind) {
+        match earlier {
+            Some(first) => self.list.push_two(self.origin.event(self.now, self.actor, first), kind),
+            None => self.push(kind),
+        }
     }
 
     #[inline(always)]
@@ -50,15 +57,14 @@ impl Runtime {
     /// The same, if the log can take two events without a call to grow it.
     #[inline(always)]
     pub(crate) fn open_for_two(&mut self, slot: Slot) -> Option<(&mut Actor, Log<'_>)> {
-        let (len, capacity) = (self.events.list.len(), self.events.list.capacity());
-        let has_room = len != capacity && len + 1 != capacity;
+        let has_room = self.events.list.has_room_for_two();
         (has_room && self.actors.get(slot).is_some()).then(|| self.open(slot))
     }
 }
 
 impl Sim<'_> {
     /// Notes the actor as changed, and reacts to its events from `first` on.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn follow_up_since(&mut self, slot: Slot, first: usize) {
         self.rt.actors.note_changed(slot);
         if self.rt.actors[slot].may_react() || self.content.watches_dealt_effects {
@@ -72,7 +78,7 @@ impl Sim<'_> {
     pub(crate) fn react_since(&mut self, slot: Slot, first: usize) -> bool {
         self.settled(|sim| {
             for at in first..sim.rt.events.len() {
-                let kind = sim.rt.events.list[at].kind;
+                let Some(Event { kind, .. }) = sim.rt.events.list.get(at) else { break };
                 if sim.state(slot).abilities.written().is_some_and(|own| own.listens_to(&kind)) {
                     sim.queue_task(slot, Task::Notify(kind));
                 }

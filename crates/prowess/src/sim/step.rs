@@ -83,6 +83,11 @@ fn fire_timers(sim: &mut Sim<'_>) {
         sim.rt.now = sim.rt.now.max(time);
         sim.rt.origin = Origin::root(Cause::default(), Some(id));
         if order == Order::PeriodicTicks
+            && let Some(upcoming) = sim.rt.timers.upcoming()
+        {
+            effects::fetch_periodic(&sim.rt.actors, upcoming);
+        }
+        if order == Order::PeriodicTicks
             && let Some(next) = effects::fire_plain_ticks(sim.content, sim.rt, slot, time)
             && next < sim.rt.actors[slot].hints.only_ticks_before
         {

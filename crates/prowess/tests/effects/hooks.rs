@@ -63,7 +63,7 @@ impl AttributeHook for Spy {
     }
 
     fn after_execute(&self, actor: &mut ActorMut<'_>, change: &Change<'_>) -> Result<(), Error> {
-        let is_change = |event: &&Event| matches!(event.kind, EventKind::AttributeChanged { .. });
+        let is_change = |event: &Event| matches!(event.kind, EventKind::AttributeChanged { .. });
         let reported = actor.world().events().iter().filter(is_change).count();
         self.log(format!("after {}, {reported} reported", change.value));
         Ok(())

@@ -45,7 +45,7 @@ impl Rig {
 
     /// The magnitude, then the requested, absorbed and applied amounts of each event of `actor`.
     fn amounts(&self, actor: ActorId) -> Vec<[f64; 4]> {
-        let numbers = |event: &Event| {
+        let numbers = |event: Event| {
             let EventKind::Gameplay { detail, .. } = event.kind else { return None };
             let payload = self.events().gameplay_event(detail)?;
             let Amounts { requested, absorbed, applied, .. } = payload.amounts?;

@@ -10,7 +10,7 @@ fn passes(condition: &str, held: &[&str]) -> bool {
 }
 
 fn count_changes(rig: &Rig, name: &str) -> Vec<(u32, u32)> {
-    let change = |event: &Event| match event.kind {
+    let change = |event: Event| match event.kind {
         EventKind::TagChanged { tag, old, new } if tag == rig.id(name) => Some((old, new)),
         _ => None,
     };

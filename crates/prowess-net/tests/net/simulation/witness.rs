@@ -31,7 +31,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, event: &Event, times: i64) {
+    pub fn add(&mut self, event: Event, times: i64) {
         let (tag, is_opening) = match event.kind {
             EventKind::Cue { tag, kind: CueKind::Added, .. } => (tag, true),
             EventKind::Cue { tag, kind: CueKind::Executed, .. }
@@ -83,7 +83,7 @@ impl Witness {
                 _ => *open = open.checked_sub(1).expect("a verdict follows a prediction"),
             }
             if note.status == Status::Cancelled {
-                self.played.add(&note.event, -1);
+                self.played.add(note.event, -1);
             }
         }
         client.clear_events();

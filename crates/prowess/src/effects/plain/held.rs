@@ -108,15 +108,17 @@ fn finish(
 ) {
     let (actor, mut log) = rt.open(slot);
     let first = log.len();
+    let mut changed = None;
     for (done, attribute) in hold.attributes.iter().enumerate() {
+        if let Some(earlier) = changed {
+            log.push(earlier);
+        }
         let Some(moved) = attribute.refresh(&mut actor.state.attributes) else {
             return finish_in_full(&mut Sim { content, rt }, slot, hold, done, first, last());
         };
-        if let Some(changed) = moved.event() {
-            log.push(changed);
-        }
+        changed = moved.event();
     }
-    log.push(last());
+    log.push_after(changed, last());
     if actor.is_noticed() || content.watches_dealt_effects {
         Sim { content, rt }.follow_up_since(slot, first);
     }

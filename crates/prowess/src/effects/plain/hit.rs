@@ -51,10 +51,7 @@ fn land(rt: &mut Runtime, slot: Slot, change: &PlainChange, spec: &Spec, amount:
         return Landing::Declined;
     };
     let (effect, source) = (spec.effect, spec.source.unwrap_or(actor.state.id));
-    if let Some(changed) = moved.event() {
-        log.push(changed);
-    }
-    log.push(EventKind::EffectApplied { effect, source, handle: None });
+    log.push_after(moved.event(), EventKind::EffectApplied { effect, source, handle: None });
     if actor.is_noticed() || change.is_watched_by_source {
         Landing::Noticed
     } else {

@@ -12,7 +12,7 @@ pub(super) use def::Plain;
 pub(crate) use def::find_plain_effects;
 pub(super) use held::{add, remove};
 pub(super) use hit::hit;
-pub(crate) use ticks::fire_plain_ticks;
+pub(crate) use ticks::{fetch_periodic, fire_plain_ticks};
 
 use crate::actors::Actor;
 use crate::{Role, Visibility};

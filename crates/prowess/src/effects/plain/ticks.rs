@@ -1,11 +1,28 @@
 //! The ticks of periodic effects that add to one attribute.
 
 use super::def::{Amount, Plain, PlainChange};
+use crate::actors::Actors;
 use crate::effects::EffectInputs;
 use crate::events::EventKind;
 use crate::ids::EffectHandle;
 use crate::sim::{Runtime, Sim, Slot, View};
 use crate::{Content, Time};
+
+/// Reads what the actors' ticks will, to no effect but that it is then in the cache.
+///
+/// In a crowd, a tick spends most of its time waiting for its effect to come from memory. This
+/// loop is short enough for the processor to wait for many at once.
+#[inline(never)]
+pub(crate) fn fetch_periodic(actors: &Actors, slots: impl Iterator<Item = Slot>) {
+    let mut seen = 0;
+    for actor in slots.filter_map(|slot| actors.get(slot)) {
+        for at in actor.hints.periodic.members().into_iter().flatten() {
+            let Some(held) = actor.state.effects.list.get(at) else { break };
+            seen ^= held.spec.stacks ^ u32::from(held.is_inhibited);
+        }
+    }
+    std::hint::black_box(seen);
+}
 
 /// Fires the actor's ticks that are due at `time`, and returns when the next one is.
 ///

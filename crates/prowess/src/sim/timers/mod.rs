@@ -76,6 +76,8 @@ pub(crate) struct Timers {
     heap: Heap,
     /// What the wheel gave for this tick, with the next on top. Some may have moved on since.
     ready: Vec<u32>,
+    /// Those in `ready` from here on have been given by [`upcoming`](Self::upcoming).
+    announced: usize,
 }
 
 impl Timers {
@@ -83,6 +85,17 @@ impl Timers {
     pub(crate) fn open_until(&mut self, boundary: Time) {
         self.wheel.take_until(&mut self.all, boundary, &mut self.ready);
         self.ready.sort_unstable_by_key(|&at| Reverse(self.all[at as usize].rank()));
+        self.announced = self.ready.len();
+    }
+
+    /// The actors whose timers are next, a batch at a time, and none until a batch has fired.
+    #[inline]
+    pub(crate) fn upcoming(&mut self) -> Option<impl Iterator<Item = Slot>> {
+        const BATCH: usize = 64;
+        (self.ready.len() <= self.announced).then(|| {
+            self.announced = self.ready.len().saturating_sub(BATCH);
+            self.ready[self.announced..].iter().rev().map(|&at| Slot::at(at))
+        })
     }
 
     /// The first timer, if it is due by the time last opened. Otherwise any later one, or none.
