@@ -68,7 +68,7 @@ fn dress(
         else {
             continue;
         };
-        let team = pawn.system().team();
+        let team = pawn.owner_or_self().team();
         let is_feminine = state.look.iter().any(|&tag| game.is(Some(tag), "Look.Feminine"));
         let outfit = outfits.entry((team, is_feminine)).or_insert_with(|| {
             let colour = palette::team(team);
@@ -112,7 +112,7 @@ fn layer(pawn: ActorRef<'_>) -> &str {
 
 /// The name of a pawn's montage, and how far it has got.
 fn montage<'w>(game: &Game, pawn: ActorRef<'w>) -> Option<(&'w str, f32)> {
-    let (montage, content) = (pawn.system().montage()?, pawn.world().content());
+    let (montage, content) = (pawn.owner_or_self().montage()?, pawn.world().content());
     let past = game.client().filter(|client| client.sample(pawn.id()).is_some());
     let position =
         past.map_or(montage.position(), |client| montage.position_at(client.view_time()));

@@ -88,7 +88,7 @@ pub fn place(
             let ground = scenery(game.world()).trace(top, top - Vec3::Y * drop);
             feet.y = top.y - drop * ground.map_or(1.0, |ground| ground.fraction);
         }
-        let (yaw, pitch) = if is_alive && game.is_me(pawn.system().id()) {
+        let (yaw, pitch) = if is_alive && game.is_me(pawn.owner_or_self().id()) {
             (look.controls().yaw(), look.controls().pitch())
         } else {
             (pose.yaw(), pose.pitch())

@@ -55,7 +55,7 @@ fn hum(
         if shield
             .pawn
             .and_then(|pawn| game.actor(pawn))
-            .is_some_and(|it| game.is_me(it.system().id()))
+            .is_some_and(|it| game.is_me(it.owner_or_self().id()))
         {
             commands.entity(entity).try_insert(speakers.looping(Sound::Shield));
         }

@@ -25,7 +25,7 @@ struct Nameplate {
 
 fn spawn(mut commands: Commands, game: Game, pawns: Query<Entity, Added<Figure>>) {
     for pawn in &pawns {
-        let Some(player) = game.actor(pawn).map(|pawn| pawn.system().id()) else { continue };
+        let Some(player) = game.actor(pawn).map(|pawn| pawn.owner_or_self().id()) else { continue };
         let colour = game.colour(player);
         let bar = commands.spawn((Node::default(), BackgroundColor(colour))).id();
         let track = Node { width: px(40), height: px(4), ..default() };
@@ -40,7 +40,7 @@ fn spawn(mut commands: Commands, game: Game, pawns: Query<Entity, Added<Figure>>
 
 /// Where the plate goes and how full its bar is, if it is shown.
 fn reading(game: &Game, screen: &Screen, pawn: ActorRef<'_>, feet: Vec3) -> Option<(Vec2, f32)> {
-    let (me, player) = (game.me()?, pawn.system());
+    let (me, player) = (game.me()?, pawn.owner_or_self());
     let (health, top) = (me.health_share(player)?, feet + Vec3::Y * Body::of(pawn)?.stand_height);
     let head = prowess_shooter::movement::eye(pawn)?;
     let is_shown = !game.is_me(player.id())

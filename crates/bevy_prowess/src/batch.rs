@@ -8,7 +8,7 @@ use prowess::{Content, Events, Fault};
 
 /// All the events and faults of one writeback, including those of actors that have no entity.
 ///
-/// It suits whatever takes [`Events`] whole, such as a [`MessageBus`](prowess::MessageBus).
+/// It suits whatever takes [`Events`] whole, such as a [`MessageBus`](prowess::bus::MessageBus).
 #[derive(Event, Debug, Default)]
 pub struct EventBatch {
     pub(crate) events: Events,

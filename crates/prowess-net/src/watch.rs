@@ -15,7 +15,7 @@ impl Watch {
         into.clear();
         match &mut self.0 {
             Some(changed) => into.append(changed),
-            None => into.extend(world.view().actors().map(|actor| actor.id())),
+            None => into.extend(world.view().actors_and_world().map(|actor| actor.id())),
         }
         self.0.get_or_insert_default();
         into.sort_unstable();

@@ -51,7 +51,7 @@ pub enum Error {
     NoSuchSection,
     /// A montage's rate must be positive.
     #[error("a montage's rate must be positive")]
-    BadRate,
+    BadMontageRate,
     /// The actor has as much input waiting, or as many targets chosen, as it may.
     #[error("too much input is waiting for the next tick")]
     TooMuchInput,

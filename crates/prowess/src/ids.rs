@@ -64,8 +64,8 @@ pub struct ActorId(NonZeroU64);
 
 impl ActorId {
     /// The actor that counts the turns of the world's clocks. It exists only if content has such a
-    /// clock, and holds nothing else. It is among [`View::actors`](crate::View::actors), so that
-    /// whatever copies every actor also copies the turns.
+    /// clock, and holds nothing else. [`View::actors`](crate::View::actors) leaves it out, so code
+    /// that copies all state uses [`View::actors_and_world`](crate::View::actors_and_world).
     pub const WORLD: Self = Self(NonZeroU64::new(Self::SUMMONED).unwrap());
     pub(crate) const FIRST: Self = Self(NonZeroU64::MIN);
     const SUMMONED: u64 = 1 << 63;
@@ -128,6 +128,13 @@ impl Serial {
     }
 }
 
+/// Names one run of one grant, in the same way on every machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct RunKey {
+    pub(crate) grant: Serial,
+    pub(crate) number: Serial,
+}
+
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
@@ -161,10 +168,12 @@ pub struct GlobalHandle(pub(crate) Serial);
 
 /// A game's own name for something that is not an actor, such as an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[expect(clippy::exhaustive_structs, reason = "it is only a number")]
 pub struct ObjectId(pub u64);
 
 /// A side in a fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[expect(clippy::exhaustive_structs, reason = "it is only a number")]
 pub struct Team(pub u32);
 
 /// Why something happened: a digest of the chain that led to it, such as "the third use of this

@@ -59,7 +59,7 @@
 //! | Pass on a player's buttons, aim and targets | [`Input`] |
 //! | Learn what happened, and what went wrong | [`EventKind`], [`Fault`] |
 //! | Play sounds and particles | [`router`] |
-//! | Send notifications to the rest of the game | [`MessageBus`] |
+//! | Send notifications to the rest of the game | [`bus`] |
 //! | Save a game, or reload content | [`save`] |
 //! | Roll back, or check determinism | [`World::snapshot`], [`World::step_twice`] |
 //! | Add steps, rules, state and systems of your own | [`Registry`] |
@@ -74,12 +74,18 @@
 //! `load`, which is on by default, adds content files and scenarios.
 
 #![forbid(unsafe_code)]
+// These keep the public surface small, and free to grow.
+#![warn(unreachable_pub, unnameable_types, missing_debug_implementations)]
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
+
+#[macro_use]
+mod debug;
 
 mod abilities;
 mod actors;
 mod attributes;
 mod auras;
-mod bus;
+pub mod bus;
 mod clocks;
 mod content;
 mod cues;
@@ -118,30 +124,27 @@ mod visibility;
 mod world;
 
 pub use abilities::{
-    AbilityRef, Activation, Cost, Ending, Flow, Grant, Group, Instancing, Local, NetPolicy, Reason,
-    Refusal, RunRef, Security, Step, StepContext, Which,
+    AbilityRef, Activation, Cost, Ending, Flow, Grant, Group, Local, Reason, Refusal, RunRef, Step,
+    StepContext, Which,
 };
 pub use actors::{ActorMut, ActorRef, Role};
 pub use attributes::{AttributeHook, Change, ModifierFilter, Op};
-pub use auras::Overlap;
-pub use bus::{Delivery, DeliveryError, MessageBus, Reach, Subscription};
 pub use clocks::Keeper;
 pub use content::{
     Content, ContentBuilder, Def, Definition, FromContent, Keys, Named, Review, UnknownName,
 };
 pub use cues::{Cue, CueKind, CueParams};
-pub use curves::{Curve, Extrapolation, Interpolation};
+pub use curves::{Curve, Interpolation};
 pub use effects::{
-    AddedModifier, Applied, ApplyError, Context, EffectQuery, EffectRef, EffectRule, Execution,
-    ExecutionContext, OnExpiry, OnHit, OnOverflow, OnResume, OnRevoke, Removal, RestackDuration,
-    RestackPeriod, Spec,
+    AddedModifier, Applied, ApplyError, EffectQuery, EffectRef, EffectRule, Execution,
+    ExecutionContext, OnHit, Removal, Spec,
 };
 pub use error::Error;
 pub use events::{
-    Amounts, Detail, Event, EventId, EventIter, EventKind, Events, Fault, FaultReport,
-    GameplayEvent, Message, MessageBody, Verb,
+    Amounts, Detail, EffectContext, Event, EventId, EventIter, EventKind, Events, Fault,
+    FaultReport, GameplayEvent, Message, MessageBody, Verb,
 };
-pub use formula::{Formula, Party};
+pub use formula::Formula;
 pub use glam::Vec3;
 pub use grants::Global;
 pub use ids::{
@@ -158,7 +161,7 @@ pub use sim::{Sim, View};
 pub use source::{ContentError, Diagnostic, Location, Severity};
 pub use store::{Blob, EncodeError};
 pub use tags::{Condition, HasTags, Tag, TagCounts, TagSet, TagTable};
-pub use targeting::{Attitude, Hit, OpenSpace, Shape, Side, Space, Target};
+pub use targeting::{Attitude, Hit, OpenSpace, Space, Target};
 pub use time::{BadTickRate, TickRate, Time};
 pub use visibility::Visibility;
 pub use world::{ActorSnapshot, Desync, Snapshot, SnapshotError, World, WorldOptions};

@@ -167,7 +167,7 @@ fn a_round_uses_every_ability_and_effect() {
     assert!(saw!(StacksChanged { .. }) && saw!(EffectTicked { .. }));
     assert!(saw!(EffectInhibited { .. }) && saw!(Message { .. }));
     assert!(saw!(Cue { kind: CueKind::Added, .. }) && saw!(Cue { kind: CueKind::Executed, .. }));
-    assert_eq!(duel.game.world.view().actor_count(), 3, "the fighters, and the world's clocks");
+    assert_eq!(duel.game.world.view().actor_count(), 2, "the fighters");
 }
 
 #[test]

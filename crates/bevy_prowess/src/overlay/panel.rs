@@ -94,7 +94,8 @@ fn show(
 
 /// Bodies are passed over, since they show their owners.
 fn next_after(simulation: &Simulation, current: Option<Entity>) -> Option<Entity> {
-    let current = current.and_then(|entity| Some(simulation.actor(entity).ok()?.system().id()));
+    let current =
+        current.and_then(|entity| Some(simulation.actor(entity).ok()?.owner_or_self().id()));
     let owners = simulation.world().view().actors().filter(|actor| actor.owner().is_none());
     let listed = owners.filter_map(|actor| Some((actor.id(), simulation.entity(actor.id())?)));
     listed.min_by_key(|&(id, _)| (Some(id) <= current, id)).map(|(_, entity)| entity)

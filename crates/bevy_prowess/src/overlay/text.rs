@@ -12,7 +12,7 @@ pub fn describe(simulation: &Simulation, selected: Option<Entity>) -> String {
     status.extend(network(simulation));
     let mut paragraphs = vec![status.join("\n")];
     match selected.and_then(|entity| simulation.actor(entity).ok()) {
-        Some(actor) => paragraphs.extend(sections(actor.system())),
+        Some(actor) => paragraphs.extend(sections(actor.owner_or_self())),
         None => paragraphs.push("No actor is selected".into()),
     }
     paragraphs.join("\n\n")

@@ -106,13 +106,13 @@ fn hindrance(it: &Hindrance<'_>, reason: Reason, names: Names<'_>) -> (String, V
                                }),
             )
         }
-        &Hindrance::Shortfall { attribute, needed, available } => {
+        &Hindrance::Shortfall { attribute, needed, available, .. } => {
             let (name, short) = (names.of(attribute), needed - available);
             let [need, have, lack] = [needed, available, short].map(number);
             let json = json!({ "attribute": name, "needed": needed, "available": available, "shortfall": short });
             (format!("needs {need} {name} and has {have}, so it is {lack} short"), Vec::new(), json)
         }
-        Hindrance::Tags { condition, missing, forbidden } => {
+        Hindrance::Tags { condition, missing, forbidden, .. } => {
             let condition = condition.describe(names.content.tags());
             let missing = Vec::from_iter(missing.iter().map(|&tag| names.of(tag)));
             let lines = missing.iter().map(|name| format!("{name} is missing"));
@@ -122,7 +122,7 @@ fn hindrance(it: &Hindrance<'_>, reason: Reason, names: Names<'_>) -> (String, V
                 json!({ "requires": condition, "missing": missing, "forbidden": tag::grants_json(forbidden, names) }),
             )
         }
-        Hindrance::Blocked { abilities, effects } => {
+        Hindrance::Blocked { abilities, effects, .. } => {
             let abilities = Vec::from_iter(abilities.iter().map(|&id| names.of(id)));
             let running = abilities.iter().map(|name| format!("the running ability {name}"));
             let all = Vec::from_iter(running.chain(effects.iter().map(|&held| names.held(held))));

@@ -1,6 +1,6 @@
 //! Saying ids and numbers as a designer wrote them.
 
-use prowess::scenario::CastMember;
+use prowess::scenario::{CastMember, actor_label};
 use prowess::{ActorId, ClockId, Content, EffectId, EffectRef, Named, Time, View};
 use serde_json::{Value, json};
 
@@ -30,20 +30,12 @@ impl<'a> Names<'a> {
         self.content.name(id).unwrap_or_default()
     }
 
-    /// As the timeline of `run` calls it.
     pub(super) fn actor(self, id: ActorId) -> String {
-        match self.cast.iter().find(|member| member.id == id) {
-            Some(member) => member.name.clone(),
-            None if id == ActorId::WORLD => "world".into(),
-            None => format!("#{:04x}", id.to_bits() & 0xffff),
-        }
+        actor_label(self.cast, id)
     }
 
     pub(super) fn effect(self, id: EffectId) -> String {
-        match self.content.cooldown_of(id) {
-            Some(ability) => format!("the cooldown of {}", self.of(ability)),
-            None => self.content.name(id).unwrap_or("a grant made by the game").into(),
-        }
+        self.content.effect_label(id).into()
     }
 
     /// A lasting effect, with where it came from and how long it stays.
@@ -54,7 +46,7 @@ impl<'a> Names<'a> {
         }
         let details = [
             self.aura(held).map(|aura| format!("in the aura of {}", self.effect(aura))),
-            spec.context().ability.map(|(ability, _)| format!("by {}", self.of(ability))),
+            spec.context().ability().map(|ability| format!("by {}", self.of(ability))),
             spec.context().source_object.map(|object| format!("object {}", object.0)),
             (spec.level() != 1.0).then(|| format!("level {}", number(spec.level()))),
             (spec.stacks() != 1).then(|| format!("{} stacks", spec.stacks())),
@@ -91,7 +83,7 @@ impl<'a> Names<'a> {
             "name": self.content.name(held.effect()),
             "cooldown_of": self.content.cooldown_of(held.effect()).map(|id| self.of(id)),
             "source": spec.source().map(|source| self.actor(source)),
-            "ability": spec.context().ability.map(|(ability, _)| self.of(ability)),
+            "ability": spec.context().ability().map(|ability| self.of(ability)),
             "source_object": spec.context().source_object.map(|object| object.0),
             "level": spec.level(),
             "stacks": spec.stacks(),

@@ -37,7 +37,7 @@ pub(super) fn grants_json(grants: &[TagGrant<'_>], names: Names<'_>) -> Vec<Valu
         let mut json = match grant.by {
             Granter::Effect(held) => json!({ "by": "effect", "effect": names.held_json(held) }),
             Granter::Ability(ability) => json!({ "by": "ability", "ability": names.of(ability) }),
-            Granter::Cue { effect, instigator } => json!({
+            Granter::Cue { effect, instigator, .. } => json!({
                 "by": "cue",
                 "cue_of": effect.map(|effect| names.effect(effect)),
                 "instigator": instigator.map(|actor| names.actor(actor)),

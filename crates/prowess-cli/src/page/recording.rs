@@ -47,7 +47,7 @@ impl Recording {
 
     /// Call it before a first tick that takes no time, so that charts show what that tick changes.
     pub(crate) fn open(&mut self, world: View<'_>) {
-        for actor in world.actors() {
+        for actor in world.actors_and_world() {
             if let Some(part) = self.cast.known(actor.id()) {
                 self.authority.note_opening(part, actor);
             }
@@ -67,7 +67,7 @@ impl Recording {
             return;
         }
         self.end = world.now();
-        self.authority.note_state(world, world.actors(), &mut self.cast);
+        self.authority.note_state(world, world.actors_and_world(), &mut self.cast);
         for event in events {
             self.authority.note_event(world, event, false, &mut self.cast);
         }
@@ -95,7 +95,7 @@ impl Recording {
         let is_shown = |id: ActorId| {
             !self.only_predictions || world.actor(id).is_ok_and(|it| it.role() == Role::Predicted)
         };
-        let actors = world.actors().filter(|actor| is_shown(actor.id()));
+        let actors = world.actors_and_world().filter(|actor| is_shown(actor.id()));
         own.log.note_state(world, actors, &mut self.cast);
         let undone = client.notifications().iter().filter(|it| it.status == Status::Cancelled);
         let events = client.events().iter().map(|event| (event, false));

@@ -30,7 +30,7 @@ impl States {
     pub(super) fn follow(&mut self, world: &World) -> Vec<Change> {
         let gone = self.0.extract_if(.., |&actor, _| world.actor(actor).is_err());
         let mut changes = Vec::from_iter(gone.map(|(actor, _)| Change::Gone(actor)));
-        for actor in world.view().actors() {
+        for actor in world.view().actors_and_world() {
             let (new, old) = (actor.snapshot().to_bytes(), self.0.entry(actor.id()).or_default());
             if new != *old {
                 let compressed = compress_with_dict(&new, old);
@@ -58,7 +58,7 @@ impl States {
     /// cannot read their state.
     pub(super) fn first_difference(&self, replayed: &World) -> Option<Difference> {
         let mut recorded = replayed.clone();
-        replayed.view().actors().for_each(|actor| _ = recorded.forget(actor.id()));
+        replayed.view().actors_and_world().for_each(|actor| _ = recorded.forget(actor.id()));
         for bytes in self.0.values() {
             let snapshot = ActorSnapshot::from_bytes(bytes, replayed.content()).ok()?;
             recorded.restore_actor(&snapshot).ok()?;

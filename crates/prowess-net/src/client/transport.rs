@@ -63,7 +63,8 @@ impl Client {
         self.outbox = std::iter::repeat_n(updates::encode(&Upstream::Bye), 3).collect();
         let shown = &mut self.shown;
         shown.ledger.settle(u64::MAX);
-        let actors: Vec<_> = shown.world.view().actors().map(|actor| actor.id()).collect();
+        let actors: Vec<_> =
+            shown.world.view().actors_and_world().map(|actor| actor.id()).collect();
         shown.watch.note(&actors);
         actors.into_iter().for_each(|actor| _ = shown.world.forget(actor));
         shown.ledger.reconcile_all(shown.world.view());

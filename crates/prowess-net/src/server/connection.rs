@@ -217,7 +217,7 @@ impl Connection {
     /// Returns whether any view changed, and the shown actors that have just been despawned.
     fn compare_views(&mut self, scene: &mut Scene<'_>) -> (bool, Vec<ActorId>) {
         let mut stale = self.stale.take().unwrap_or_else(|| {
-            let alive = scene.world.view().actors().map(|actor| actor.id());
+            let alive = scene.world.view().actors_and_world().map(|actor| actor.id());
             let mut all: Vec<_> = alive.chain(self.mirror.shown()).collect();
             all.sort_unstable();
             all.dedup();

@@ -45,7 +45,7 @@ impl<'a> Situation<'a> {
 
     /// A pawn's hitboxes as this player sees them, if shooting it would hurt it.
     pub(super) fn as_enemy(&self, pawn: ActorRef<'_>) -> Option<Hitboxes> {
-        let other = pawn.system();
+        let other = pawn.owner_or_self();
         let is_fair_game = other.id() != self.player.id()
             && other.get::<Player>().is_some()
             && may_hurt(self.player, other)

@@ -46,7 +46,7 @@ impl Lives {
             false
         });
         for (pawn, state) in world.with::<Pawn>() {
-            let player = pawn.system().id();
+            let player = pawn.owner_or_self().id();
             let new = Told { player, life: Life::Alive, last_seen: Life::Alive };
             let told = self.0.entry(pawn.id()).or_insert(new);
             told.player = player;

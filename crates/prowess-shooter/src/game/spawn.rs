@@ -81,7 +81,7 @@ pub enum Readiness {
 /// How far a pawn has been set up. A server does it all at once, so a client sees less than
 /// [`Readiness::Ready`] only while the pawn's player is not relevant to it.
 pub fn readiness(pawn: ActorRef<'_>) -> Readiness {
-    let player = Some(pawn.system()).filter(|player| player.id() != pawn.id());
+    let player = Some(pawn.owner_or_self()).filter(|player| player.id() != pawn.id());
     let health = Kit::of(pawn.world().content()).ok().and_then(|kit| player?.attribute(kit.health));
     match (pawn.get::<Pawn>().and(pawn.get::<Pose>()), player, health) {
         (None, ..) => Readiness::Spawned,

@@ -28,7 +28,7 @@ enum Occupancy {
 
 /// The feet of the living pawns whose players `is_wanted` picks.
 fn living(world: View<'_>, is_wanted: impl Fn(ActorRef<'_>) -> bool) -> SmallVec<[Vec3; 64]> {
-    let pawns = world.with::<Pawn>().filter(|(pawn, _)| is_wanted(pawn.system()));
+    let pawns = world.with::<Pawn>().filter(|(pawn, _)| is_wanted(pawn.owner_or_self()));
     pawns.filter_map(|(pawn, _)| Some(Hitboxes::of(pawn)?.feet)).collect()
 }
 

@@ -54,7 +54,7 @@ struct Damage {
 }
 
 /// Falloff and materials come from the gun that the context names, if it names one.
-fn weapon_factor(world: View<'_>, context: &Context) -> Option<f64> {
+fn weapon_factor(world: View<'_>, context: &EffectContext) -> Option<f64> {
     let ranged =
         world.content().get(context.data.read::<Cartridge>()?.gun).ok()?.ranged.as_ref()?;
     let origin = context.origin.or_else(|| world.actor(context.causer?).ok()?.position());

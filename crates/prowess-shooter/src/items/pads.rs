@@ -64,7 +64,7 @@ pub(super) fn update(actor: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> {
             && pawn.get::<Pawn>().is_some_and(|pawn| pawn.life == Life::Alive)
     });
     let taker =
-        present.map(|(pawn, _)| pawn.system()).find(|&player| is_useful(player, site.offer));
+        present.map(|(pawn, _)| pawn.owner_or_self()).find(|&player| is_useful(player, site.offer));
     let Some(taker) = taker.map(ActorRef::id) else { return Ok(()) };
     actor.insert(Pad { refills_at: Some(now + site.cooldown), ..pad })?;
     let mut taker = actor.world().actor_mut(taker)?;

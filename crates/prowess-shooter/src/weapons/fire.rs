@@ -191,7 +191,7 @@ fn report(context: &mut StepContext<'_>, id: u16, targets: &[Target]) -> Result<
             index,
             pawn: pawn.id(),
             surface: hit.surface,
-            is_success: crate::health::may_hurt(shooter, pawn.system()),
+            is_success: crate::health::may_hurt(shooter, pawn.owner_or_self()),
         })
     };
     let hits = targets.iter().zip(0..=u8::MAX).filter_map(pellet).collect();
@@ -226,7 +226,7 @@ pub(super) fn strike(
     hit: Hit,
 ) -> Result<(), Error> {
     let victim = hit.actor.and_then(|pawn| context.owner().world().actor(pawn).ok());
-    let Some(victim) = victim.map(|pawn| pawn.system().id()) else { return Ok(()) };
+    let Some(victim) = victim.map(|pawn| pawn.owner_or_self().id()) else { return Ok(()) };
     spec.context_mut().hit = Some(hit);
     try_apply(&mut context.world().actor_mut(victim)?, spec)
 }

@@ -37,7 +37,7 @@ impl Swing {
         let chest = Hitboxes::seen_by(attacker, victim)?.chest;
         // A blow is the same wherever it lands.
         hit.surface = None;
-        let is_fair = attacker.attitude_to(victim.system()) == Attitude::Enemy
+        let is_fair = attacker.attitude_to(victim.owner_or_self()) == Attitude::Enemy
             && tracer.is_clear(from, chest);
         is_fair.then_some(((chest - from).with_y(0.0), hit))
     }

@@ -3,11 +3,12 @@
 use super::check::Checker;
 use super::def::Trigger;
 use super::inputs::RunInputs;
-use super::state::{Granted, Position, Run, RunKey};
+use super::state::{Granted, Position, Run};
 use super::steps::{self, Notice};
 use super::{AbilityDef, Ending, Group, Instancing, Reason, Refusal, cancel_tagged, end_where};
 use crate::cues::{CueParams, send};
 use crate::events::{Detail, EventKind, Fault};
+use crate::ids::RunKey;
 use crate::ids::{AbilityHandle, Cause, Serial};
 use crate::sim::{Sim, Slot};
 use crate::store::Key;

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::activate::{replace_others, start_passives};
-use super::state::{Position, Run, RunKey};
+use super::state::{Position, Run};
 use super::{Group, Reason, Refusal, grant, steps};
 use crate::effects::{self, Removal};
 use crate::events::EventKind;
+use crate::ids::RunKey;
 use crate::ids::{AbilityHandle, EffectHandle, Serial};
 use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;

@@ -21,7 +21,7 @@ impl RunInputs<'_> {
             Party::Source => Some(self.owner),
             Party::Target => {
                 let first = self.targets().iter().find_map(crate::Target::actor);
-                first.and_then(|id| world.actor(id).ok()).map(ActorRef::system)
+                first.and_then(|id| world.actor(id).ok()).map(ActorRef::owner_or_self)
             }
         };
         actor.map_or(0.0, |actor| actor.state().probe(world.content, &read.probe))

@@ -2,8 +2,9 @@
 
 use super::def::Trigger;
 use super::end::end;
-use super::{Activation, Ending, Manner, RunKey, activate, start_passives};
+use super::{Activation, Ending, Manner, activate, start_passives};
 use crate::actors::ActorState;
+use crate::ids::RunKey;
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;

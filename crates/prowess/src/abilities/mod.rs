@@ -33,10 +33,10 @@ pub use refusal::{Reason, Refusal};
 pub(crate) use replicate::{
     cancel_input_waits, graft_local_runs, has_local_runs, hide_unshared_runs,
 };
-pub(crate) use state::{AbilityState, Granted, Position, Run, RunKey};
+pub(crate) use state::{AbilityState, Granted, Position, Run};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
 pub(crate) use steps::{
-    AnyStep, Notice, fire_due_waits, fire_turn_wait, local, notify, pass_turn, resume,
+    AnyStep, Notice, fire_due_waits, fire_turn_wait, notify, pass_turn, resume,
 };
 pub use steps::{Flow, Local, Step, StepContext};
 pub use view::{AbilityRef, RunRef};

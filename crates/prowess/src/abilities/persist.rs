@@ -1,8 +1,9 @@
 //! Granted and running abilities in a save.
 
 use super::state::{Button, Status};
-use super::{AbilityState, Granted, Run, RunKey};
+use super::{AbilityState, Granted, Run};
 use crate::clocks::Timebase::Own;
+use crate::ids::RunKey;
 use crate::ids::{AbilityId, Cause, Serial};
 use crate::input::InputState;
 use crate::montages::MontageState;

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::Group;
 use crate::clocks::{Pace, Timebase};
 use crate::events::{EventKind, GameplayEvent};
+use crate::ids::RunKey;
 use crate::ids::*;
 use crate::input::InputState;
 use crate::montages::MontageState;
@@ -24,13 +25,6 @@ pub(crate) struct Granted {
     pub(crate) owes_start: bool,
     /// It is revoked as soon as it is not running.
     pub(crate) is_leaving: bool,
-}
-
-/// Names one run of one grant, in the same way on every machine.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct RunKey {
-    pub(crate) grant: Serial,
-    pub(crate) number: Serial,
 }
 
 /// One branch of one run.

@@ -15,6 +15,7 @@ pub struct AbilityRef<'w> {
     pub(super) owner: ActorRef<'w>,
     pub(super) grant: &'w Granted,
 }
+brief_debug!(AbilityRef<'_>, |it| handle: it.handle(), id: it.id(), level: it.level());
 
 impl<'w> AbilityRef<'w> {
     /// Names the grant in later calls.
@@ -103,6 +104,7 @@ impl<'w> AbilityRef<'w> {
 /// One running instance of an ability, to read.
 #[derive(Clone, Copy)]
 pub struct RunRef<'w>(pub(super) RunInputs<'w>);
+brief_debug!(RunRef<'_>, |it| elapsed: it.elapsed(), targets: it.targets());
 
 impl<'w> RunRef<'w> {
     /// How much of its owner's own time has passed since it started.

@@ -23,7 +23,8 @@ impl<'w> ActorRef<'w> {
         self.view.rt.actors[self.slot].role
     }
 
-    /// The rest of the world.
+    /// The rest of the world, to read.
+    #[doc(alias = "view")]
     pub fn world(self) -> View<'w> {
         self.view
     }
@@ -50,6 +51,7 @@ pub struct ActorMut<'w> {
     slot: Slot,
     id: ActorId,
 }
+brief_debug!(ActorMut<'_>, |it| id: it.id);
 
 impl<'w> ActorMut<'w> {
     #[inline]
@@ -74,7 +76,8 @@ impl<'w> ActorMut<'w> {
         Ok(self.sim.view().at(self.slot))
     }
 
-    /// The rest of the world.
+    /// The rest of the world, to command.
+    #[doc(alias = "sim")]
     pub fn world(&mut self) -> &mut Sim<'w> {
         &mut self.sim
     }

@@ -161,7 +161,8 @@ impl<'w> ActorRef<'w> {
     }
 
     /// The actor that holds the abilities and attributes for this body: its owner, or else itself.
-    pub fn system(self) -> Self {
+    #[must_use]
+    pub fn owner_or_self(self) -> Self {
         self.owner().and_then(|owner| self.view.actor(owner).ok()).unwrap_or(self)
     }
 
@@ -232,7 +233,7 @@ impl ActorMut<'_> {
 
     /// Cancels all abilities and clears all effects, with no completion effects. Attributes and
     /// granted abilities stay, ready to be used again.
-    pub fn uninitialize(&mut self) -> Result<(), Error> {
+    pub fn stop_everything(&mut self) -> Result<(), Error> {
         self.command(stop_everything)
     }
 

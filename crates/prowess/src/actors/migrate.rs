@@ -5,10 +5,11 @@
 
 use std::collections::BTreeSet;
 
+use super::tags;
 use crate::cues::CueParams;
 use crate::save::Repair;
 use crate::sim::{Sim, Slot, Upkeep, step};
-use crate::{abilities, attributes, auras, clocks, cues, effects, grants, tags};
+use crate::{abilities, attributes, auras, clocks, cues, effects, grants};
 
 pub(crate) fn migrate(sim: &mut Sim<'_>, actors: &[(Slot, Vec<Repair>)], are_newcomers: bool) {
     sim.settled(|sim| {
@@ -48,7 +49,7 @@ fn recount_tags(sim: &mut Sim<'_>, slot: Slot) {
         let (old, new) = (sim.state(slot).tags.exact_count(tag), wanted.exact_count(tag));
         if old != new {
             sim.edit(slot).tags.set(tag, new);
-            tags::change::announce(sim, slot, tag, old.wrapping_sub(new) as i32);
+            tags::announce(sim, slot, tag, old.wrapping_sub(new) as i32);
         }
     }
 }

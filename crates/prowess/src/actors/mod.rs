@@ -1,6 +1,7 @@
 //! Actors: their state, where it is stored, and the handles through which games reach it.
 
 mod access;
+mod game_state;
 mod hints;
 mod holders;
 pub(crate) mod lifecycle;
@@ -11,11 +12,11 @@ mod random;
 mod state;
 mod storage;
 pub(crate) mod summons;
+pub(crate) mod tags;
 mod validate;
 
 pub use access::{ActorMut, ActorRef};
 pub(crate) use hints::Hints;
-pub(crate) use holders::Cursor;
 pub(crate) use random::Stream;
 pub use state::Role;
 pub(crate) use state::{ActorState, Avatar};

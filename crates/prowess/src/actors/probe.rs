@@ -41,7 +41,7 @@ impl ActorState {
         self.attributes.modifiers_of(attribute).iter().copied().filter(move |modifier| {
             only.is_none_or(|(party, condition)| {
                 self.effects.get(modifier.owner).is_some_and(|effect| match party {
-                    Party::Source => condition.matches(&effect.spec.all_source_tags(content)),
+                    Party::Source => condition.matches(&effect.spec.source_tags(content)),
                     Party::Target => condition.matches(effect.spec.target_tags()),
                 })
             })

@@ -70,7 +70,7 @@ fn search(
     let result = def.search.run(holder, &inputs, &[], &mut nearby, found);
     for target in found.iter_mut() {
         let body = target.actor().and_then(|body| holder.view.actor(body).ok());
-        body.into_iter().for_each(|body| *target = body.system().id().into());
+        body.into_iter().for_each(|body| *target = body.owner_or_self().id().into());
     }
     found.sort_unstable_by_key(Target::actor);
     sim.rt.scratch.nearby = nearby;

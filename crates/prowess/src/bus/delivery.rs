@@ -4,13 +4,14 @@ use super::mailbox::{Heading, Mailbox};
 use super::{Reach, Subscription};
 use crate::{ActorId, Error, MessageBody, Tag};
 
-/// One message on its way to one listener of a [`MessageBus`](crate::MessageBus).
+/// One message on its way to one listener of a [`MessageBus`](crate::bus::MessageBus).
 pub struct Delivery<'a, H: ?Sized = ()> {
     pub(super) host: &'a mut H,
     pub(super) mailbox: &'a mut Mailbox<H>,
     pub(super) heading: Heading,
     pub(super) subscription: Subscription,
 }
+brief_debug!(Delivery<'_, H> where [H: ?Sized], |it| channel: it.channel(), sender: it.sender());
 
 impl<H: ?Sized> Delivery<'_, H> {
     /// What the game passed to the bus.
@@ -60,6 +61,7 @@ impl<H: ?Sized> Delivery<'_, H> {
 pub enum DeliveryError {
     /// One listener was skipped, because the body is not of its type.
     #[error("a listener for `{expected}` was sent a message of another type")]
+    #[non_exhaustive]
     WrongType {
         /// Where the message was sent.
         channel: Tag,
@@ -70,6 +72,7 @@ pub enum DeliveryError {
     },
     /// Listeners kept answering messages with more messages. Those still waiting were dropped.
     #[error("listeners kept sending messages in answer to each other")]
+    #[non_exhaustive]
     Runaway {
         /// The channel of the first one dropped.
         channel: Tag,

@@ -1,4 +1,7 @@
 //! Delivering messages to typed listeners, outside the simulation.
+//!
+//! Actors send messages with the `message` step or [`send_message`](crate::ActorMut::send_message).
+//! A [`MessageBus`] takes them from the world's events and hands them out.
 
 mod delivery;
 mod mailbox;

@@ -21,6 +21,7 @@ pub struct ContentBuilder {
     pub(crate) loaded: crate::load::Loaded,
     pub(crate) registry: Registry,
 }
+brief_debug!(ContentBuilder, |it| registry: it.registry);
 
 impl ContentBuilder {
     /// Lets content use the rules in `registry`, besides any registered before.

@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,6 +18,8 @@ use crate::tags::{Condition, Tag, TagTable};
 use crate::visibility::ByTag;
 
 /// A tag, or the id of a definition: something that [`Content`] can look up by name.
+///
+/// Only this crate can implement it. A game adds kinds of its own as [`Def`](super::Def)s.
 pub trait Named: Copy {
     #[doc(hidden)]
     const NOUN: &'static str;
@@ -106,7 +109,7 @@ impl Content {
     /// The name of a tag or definition.
     ///
     /// It is `None` for an id from other content, and for the effects behind cooldowns and dynamic
-    /// tags: see [`cooldown_of`](Self::cooldown_of).
+    /// tags: see [`cooldown_of`](Self::cooldown_of) and [`effect_label`](Self::effect_label).
     pub fn name<T: Named>(&self, id: T) -> Option<&str> {
         id.name(&self.vocabulary)
     }
@@ -153,6 +156,15 @@ impl Content {
     /// The ability whose cooldown `effect` is. Cooldowns are effects, and appear as such in events.
     pub fn cooldown_of(&self, effect: EffectId) -> Option<AbilityId> {
         self.effects.get(effect)?.cooldown_of
+    }
+
+    /// What to call an effect in a log or a tool, even one that has no [`name`](Self::name).
+    pub fn effect_label(&self, effect: EffectId) -> Cow<'_, str> {
+        match self.cooldown_of(effect).and_then(|ability| self.name(ability)) {
+            Some(ability) => format!("the cooldown of {ability}").into(),
+            None if effect == self.dynamic_tag_effect => "a grant made by the game".into(),
+            None => self.name(effect).unwrap_or("an unknown effect").into(),
+        }
     }
 
     /// Whether `attribute` hands each amount on and returns to 0, so that only events show it.

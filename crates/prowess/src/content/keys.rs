@@ -14,6 +14,7 @@ pub struct Keys<'r, 'a> {
     /// Complaints that a key is absent, held back in case it is only misspelt.
     absences: Vec<Problem>,
 }
+brief_debug!(Keys<'_, '_>, |it| asked: it.asked);
 
 impl<'r, 'a> Keys<'r, 'a> {
     pub(super) fn new(reader: &'r mut Reader<'a>, node: &'r Node) -> Self {
@@ -91,11 +92,6 @@ impl<'r, 'a> Keys<'r, 'a> {
             );
         }
         found.map(|(_, value)| value.clone())
-    }
-
-    /// The local of an ability that `key` names, if it is there, for a step to write its result to.
-    pub fn local(&mut self, key: &'static str) -> Option<crate::Local> {
-        crate::abilities::local(self, key).map(crate::Local)
     }
 
     /// When `read` gives up early, the keys that it did not get to may still be right.

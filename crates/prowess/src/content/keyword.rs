@@ -1,4 +1,4 @@
-use super::{Note, Reader, words};
+use super::{Leaf, Reader, words};
 use crate::source::{Node, Problem, nearest};
 
 /// An enum whose variants are written as words in content.
@@ -10,7 +10,7 @@ pub(crate) trait Keyword: Copy + PartialEq + 'static {
     }
 
     fn read_keyword(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Note::Words(words(Self::ALL.iter().map(|(word, _)| word))));
+        reader.note(node, || Leaf::Words(words(Self::ALL.iter().map(|(word, _)| word))));
         let found = node.text().and_then(Self::from_keyword);
         if found.is_none() {
             let words = || Self::ALL.iter().map(|(word, _)| *word);

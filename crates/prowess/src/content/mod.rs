@@ -31,7 +31,7 @@ pub(crate) use reader::Reader;
 pub use review::Review;
 pub(crate) use scripts::Scripts;
 pub(crate) use settings::Settings;
-pub(crate) use survey::{Note, SAMPLE_NAME, Survey, words};
+pub(crate) use survey::{Leaf, Note, SAMPLE_NAME, Survey, words};
 pub(crate) use tables::AnyDefinition;
 pub use tables::{Def, Definition};
 pub(crate) use values::{OneOrMany, Pairs, Spanned};

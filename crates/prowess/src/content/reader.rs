@@ -1,6 +1,6 @@
 use std::fmt::{Display, Write};
 
-use super::{Keys, Note, Survey, Vocabulary};
+use super::{Keys, Leaf, Note, Survey, Vocabulary};
 use crate::formula::{Scope, ScopeKind};
 use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value};
 
@@ -9,7 +9,10 @@ use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value};
 /// It is implemented for `bool`, `f64`, `u32`, `u64`, `String`, [`Time`](crate::Time) in seconds,
 /// [`Vec3`](crate::Vec3), [`Tag`](crate::Tag), [`TagSet`](crate::TagSet),
 /// [`Condition`](crate::Condition), [`Formula`](crate::Formula), the ids of definitions, the
-/// keyword enums, and a `Vec` of any of these.
+/// keyword enums, a [`Def`](crate::Def), and a `Vec` of any of these.
+///
+/// Only this crate can implement it. Read a type of your own with [`Keys::table`] or
+/// [`Keys::choice`].
 pub trait FromContent: Sized {
     /// Returns `None` only after reporting why.
     #[doc(hidden)]
@@ -17,6 +20,7 @@ pub trait FromContent: Sized {
 }
 
 /// Reads nodes as typed values, gathering every problem instead of stopping at the first.
+#[expect(unnameable_types, reason = "it seals the traits that mention it")]
 pub struct Reader<'a> {
     pub(crate) vocabulary: &'a Vocabulary,
     pub(crate) scope: Scope,
@@ -27,6 +31,7 @@ pub struct Reader<'a> {
     /// The key being read, such as `effects.Burn.modifiers[0]`.
     path: String,
 }
+brief_debug!(Reader<'_>, |it| path: it.path);
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(vocabulary: &'a Vocabulary) -> Self {
@@ -116,7 +121,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn text<'n>(&mut self, node: &'n Node, wanted: &str) -> Option<&'n str> {
-        self.note(node, || Note::Text(wanted.into()));
+        self.note(node, || Leaf::Text(wanted.into()));
         node.text().or_else(|| self.mismatch(node, wanted))
     }
 

@@ -10,6 +10,7 @@ pub struct Review<'a> {
     pub(super) span: Span,
     pub(super) problems: &'a mut Vec<Problem>,
 }
+brief_debug!(Review<'_>, |it| key: it.key);
 
 impl<'a> Review<'a> {
     /// All the content.

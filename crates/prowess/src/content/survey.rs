@@ -10,8 +10,9 @@ use crate::source::{Node, Span};
 /// A survey's vocabulary has a tag and a definition of every kind with this name.
 pub(crate) const SAMPLE_NAME: &str = "A";
 
+/// A form of value that has no other shapes inside it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Note {
+pub(crate) enum Leaf {
     Flag,
     Number,
     /// A whole number that is not negative.
@@ -24,6 +25,11 @@ pub(crate) enum Note {
     Name(&'static str),
     /// No text but these words.
     Words(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Note {
+    Leaf(Leaf),
     List,
     /// A table whose keys are the author's. With `dotted`, tables inside it only lengthen them.
     Map {
@@ -40,6 +46,12 @@ pub(crate) enum Note {
     GaveUp,
 }
 
+impl From<Leaf> for Note {
+    fn from(leaf: Leaf) -> Self {
+        Self::Leaf(leaf)
+    }
+}
+
 /// Gathers the notes about the nodes that have one span.
 pub(crate) struct Survey {
     pub(crate) subject: Span,
@@ -53,9 +65,9 @@ pub(crate) fn words(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Str
 impl Reader<'_> {
     /// Says what `node` may be, whatever it is. Only a reader that looks at a node's raw value,
     /// instead of reading it as another type, has to call this.
-    pub(crate) fn note(&self, node: &Node, note: impl FnOnce() -> Note) {
+    pub(crate) fn note<N: Into<Note>>(&self, node: &Node, note: impl FnOnce() -> N) {
         if let Some(survey) = self.survey.as_ref().filter(|survey| survey.subject == node.span) {
-            survey.notes.borrow_mut().push(note());
+            survey.notes.borrow_mut().push(note().into());
         }
     }
 }

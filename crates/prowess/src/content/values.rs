@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{FromContent, Note, Reader};
+use super::{FromContent, Leaf, Note, Reader};
 use crate::formula::{self, Expr, Formula};
 use crate::source::{Node, Span, Value};
 use crate::tags::{Condition, Tag, TagSet};
@@ -10,7 +10,7 @@ use crate::time::Time;
 
 impl FromContent for bool {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Note::Flag);
+        reader.note(node, || Leaf::Flag);
         match node.value {
             Value::Flag(flag) => Some(flag),
             _ => reader.mismatch(node, "`true` or `false`"),
@@ -20,7 +20,7 @@ impl FromContent for bool {
 
 impl FromContent for f64 {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Note::Number);
+        reader.note(node, || Leaf::Number);
         match node.number() {
             Some(number) if number.is_finite() => Some(number + 0.0),
             _ => reader.mismatch(node, "a finite number"),
@@ -30,7 +30,7 @@ impl FromContent for f64 {
 
 impl FromContent for u64 {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Note::Whole);
+        reader.note(node, || Leaf::Whole);
         let whole = match node.value {
             Value::Integer(number) => Self::try_from(number).ok(),
             Value::Number(number) if number as Self as f64 == number => Some(number as Self),
@@ -70,7 +70,7 @@ impl FromContent for Time {
 
 impl<const N: usize> FromContent for [f64; N] {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Note::Numbers(N));
+        reader.note(node, || Leaf::Numbers(N));
         if node.list().is_none_or(|items| items.len() != N) {
             return reader.mismatch(node, &format!("a list of {N} numbers"));
         }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{FromContent, Named, Note, Reader, UnknownName};
+use super::{FromContent, Leaf, Named, Reader, UnknownName};
 use crate::clocks::ClockDef;
 use crate::curves::Curve;
 use crate::ids::*;
@@ -14,6 +14,7 @@ const MOST_SUGGESTIONS: usize = 500;
 
 /// Everything that a definition can refer to by name.
 #[derive(Default)]
+#[expect(unnameable_types, reason = "it seals the traits that mention it")]
 pub struct Vocabulary {
     pub(crate) registry: Registry,
     pub(crate) tags: TagTable,
@@ -38,6 +39,7 @@ pub struct Vocabulary {
     /// Each redirected name of a definition, with the name that it leads to.
     pub(super) renames: std::collections::BTreeSet<(String, String)>,
 }
+brief_debug!(Vocabulary);
 
 impl Named for Tag {
     const NOUN: &'static str = "tag";
@@ -95,7 +97,7 @@ named_ids! {
 
 impl<T: Named> FromContent for T {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Note::Name(T::NOUN));
+        reader.note(node, || Leaf::Name(T::NOUN));
         let Some(name) = node.text() else {
             return reader.mismatch(node, &format!("the {}'s name in quotes", T::NOUN));
         };

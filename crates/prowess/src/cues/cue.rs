@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::effects::Context;
+use crate::events::EffectContext;
 use crate::ids::{ActorId, EffectId};
 use crate::store::blank;
 use crate::tags::{Tag, TagSet};
@@ -34,7 +34,7 @@ pub struct CueParams {
     /// The level of that effect, or else of the ability.
     pub level: f64,
     /// The instigator, causer, ability and hit.
-    pub context: Context,
+    pub context: EffectContext,
     /// Where to show it, if not on the avatar.
     pub location: Option<Vec3>,
     /// The direction away from the surface there.
@@ -53,7 +53,7 @@ impl Default for CueParams {
             normalized: 1.0,
             effect: None,
             level: 1.0,
-            context: Context::default(),
+            context: EffectContext::default(),
             location: None,
             normal: None,
             source_tags: TagSet::new(),

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cue, CueKind, CueParams};
+use crate::actors::tags;
 use crate::events::EventKind;
 use crate::ids::{ActorId, EffectId};
 use crate::sim::{Sim, Slot};
-use crate::tags::{self, Tag};
+use crate::tags::Tag;
 
 /// A lasting cue on an actor, with enough of its parameters to start it again for a latecomer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,7 +48,7 @@ pub(crate) fn add(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams) {
         Ok(at) => cues[at].holders = cues[at].holders.saturating_add(1),
         Err(at) => cues.insert(at, LastingCue::new(tag, params)),
     }
-    tags::change::grant(sim, slot, tag);
+    tags::grant(sim, slot, tag);
     repeat(sim, slot, tag, params);
 }
 
@@ -65,7 +66,7 @@ pub(crate) fn remove(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams
     } else {
         cues.remove(at);
     }
-    tags::change::withdraw(sim, slot, tag);
+    tags::withdraw(sim, slot, tag);
     emit(sim, slot, tag, CueKind::Removed, is_held, params);
 }
 

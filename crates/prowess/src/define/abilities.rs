@@ -1,5 +1,5 @@
-use super::{Magnitude, Rule};
-use crate::{Activation, Group, Instancing, NetPolicy, OnRevoke, Reason, Security};
+use super::{Instancing, Magnitude, NetPolicy, OnRevoke, Rule, Security};
+use crate::{Activation, Group, Reason};
 
 definition! {
     /// A program of steps, with the checks that let it start.

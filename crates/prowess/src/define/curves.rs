@@ -1,4 +1,5 @@
-use crate::{Extrapolation, Interpolation};
+use super::Extrapolation;
+use crate::Interpolation;
 
 definition! {
     /// A function of one number, which formulas read as `curve(Name, x)`.

@@ -7,14 +7,14 @@ use crate::{ContentBuilder, Reason, Visibility};
 
 /// Any top-level builder, ready for [`ContentBuilder::add`].
 #[derive(Clone, Debug)]
-pub struct Definition(Node);
+pub struct Declaration(Node);
 
 fn table_of(key: impl Into<String>, node: Node) -> Node {
     let span = node.span;
     Node::new(source::Value::Table(vec![Entry::new(key, span, node)]), span)
 }
 
-impl Definition {
+impl Declaration {
     pub(super) fn named(section: &str, name: String, fields: Fields) -> Self {
         Self(table_of(section, table_of(name, Value::from(fields).0)))
     }
@@ -52,7 +52,7 @@ impl Default for Settings {
     }
 }
 
-impl From<Settings> for Definition {
+impl From<Settings> for Declaration {
     fn from(settings: Settings) -> Self {
         Self(table_of("settings", Value::from(settings.0).0))
     }
@@ -61,7 +61,7 @@ impl From<Settings> for Definition {
 /// # Content written in Rust
 impl ContentBuilder {
     /// Adds a definition made with one of the builders in [`define`](crate::define).
-    pub fn add(&mut self, definition: impl Into<Definition>) -> &mut Self {
+    pub fn add(&mut self, definition: impl Into<Declaration>) -> &mut Self {
         self.documents.push(definition.into().0);
         self
     }
@@ -70,19 +70,19 @@ impl ContentBuilder {
     #[track_caller]
     pub fn tags(&mut self, names: impl IntoIterator<Item = impl Into<String>>) -> &mut Self {
         let names = Value::list(names.into_iter().map(Into::<String>::into));
-        self.add(Definition(table_of("tags", names.place())))
+        self.add(Declaration(table_of("tags", names.place())))
     }
 
     /// Says which clients may see a tag and its descendants, as the table `[visibility]` does.
     #[track_caller]
     pub fn tag_visibility(&mut self, tag: impl Into<String>, to: Visibility) -> &mut Self {
-        self.add(Definition(table_of("visibility", table_of(tag, Value::from(to).place()))))
+        self.add(Declaration(table_of("visibility", table_of(tag, Value::from(to).place()))))
     }
 
     /// Sends the messages on a channel and its descendants to clients, as the table `[relay]` does.
     #[track_caller]
     pub fn relay(&mut self, channel: impl Into<String>, to: Visibility) -> &mut Self {
-        self.add(Definition(table_of("relay", table_of(channel, Value::from(to).place()))))
+        self.add(Declaration(table_of("relay", table_of(channel, Value::from(to).place()))))
     }
 
     /// Makes the name `old` mean the definition `new`, as the table `[redirects.kind]` does. The
@@ -95,13 +95,13 @@ impl ContentBuilder {
         new: impl Into<String>,
     ) -> &mut Self {
         let redirect = table_of(old, Value::from(new.into()).place());
-        self.add(Definition(table_of("redirects", table_of(kind, redirect))))
+        self.add(Declaration(table_of("redirects", table_of(kind, redirect))))
     }
 
     /// Makes the name `old` mean the tag `new`.
     #[track_caller]
     pub fn redirect_tag(&mut self, old: impl Into<String>, new: impl Into<String>) -> &mut Self {
         let redirect = table_of(old, Value::from(new.into()).place());
-        self.add(Definition(table_of("redirects", table_of("tags", redirect))))
+        self.add(Declaration(table_of("redirects", table_of("tags", redirect))))
     }
 }

@@ -1,8 +1,8 @@
-use super::{AbilityGrant, AffixDraw, Magnitude, Reaction, Rule};
-use crate::{
-    OnExpiry, OnOverflow, OnResume, Op, Overlap, Party, RestackDuration, RestackPeriod, Shape,
-    Side, Visibility,
+use super::{
+    AbilityGrant, AffixDraw, Magnitude, OnExpiry, OnOverflow, OnResume, Overlap, Party, Reaction,
+    RestackDuration, RestackPeriod, Rule, Shape, Side,
 };
+use crate::{Op, Visibility};
 
 definition! {
     /// A change to attributes and tags. It is instant unless it has a duration.

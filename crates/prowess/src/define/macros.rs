@@ -111,7 +111,7 @@ macro_rules! definition {
             setters! { fields; $($setters)* }
         }
 
-        impl From<$name> for super::Definition {
+        impl From<$name> for super::Declaration {
             fn from(builder: $name) -> Self {
                 Self::named($section, builder.name, builder.fields)
             }

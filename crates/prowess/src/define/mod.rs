@@ -5,8 +5,10 @@
 //! definitions. A mistake is reported with the line of the call that made it.
 //!
 //! ```
-//! use prowess::define::{Ability, Attribute, AttributeSet, Effect, Modifier, Recipient, Stacking, Step};
-//! use prowess::{Content, Party};
+//! use prowess::Content;
+//! use prowess::define::{
+//!     Ability, Attribute, AttributeSet, Effect, Modifier, Party, Recipient, Stacking, Step,
+//! };
 //!
 //! let vitals = AttributeSet::new("Vitals")
 //!     .attribute("MaxHealth", 100)
@@ -47,15 +49,23 @@ mod steps;
 mod value;
 
 pub use crate::abilities::{
-    AbilityMoment, Confirmation, EffectMoment, MontageMoment, Only, Recipient,
+    AbilityMoment, Confirmation, EffectMoment, Instancing, MontageMoment, NetPolicy, Only,
+    Recipient, Security,
 };
+pub use crate::auras::Overlap;
+pub use crate::curves::Extrapolation;
+pub use crate::effects::{
+    OnExpiry, OnOverflow, OnResume, OnRevoke, RestackDuration, RestackPeriod,
+};
+pub use crate::formula::Party;
+pub use crate::targeting::{Shape, Side};
 pub use abilities::{
     Ability, AbilityGrant, AbilitySet, Cooldown, Relationship, Relationships, SetEffect, Trigger,
 };
 pub use attributes::{Attribute, AttributeSet};
 pub use clocks::Clock;
 pub use curves::{Curve, CurveKey};
-pub use document::{Definition, Settings};
+pub use document::{Declaration, Settings};
 pub use effects::{
     Aura, Effect, EffectCue, FollowUp, Modifier, Query, Response, ResponseSide, Scoped, Stacking,
 };

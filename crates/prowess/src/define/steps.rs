@@ -1,9 +1,9 @@
 use super::fields::Fields;
 use super::{
     AbilityMoment, Confirmation, EffectMoment, Magnitude, MontageMoment, Only, Query, Recipient,
-    Value,
+    Shape, Side, Value,
 };
-use crate::{Group, Shape, Side};
+use crate::Group;
 
 builder! {
     /// One step of an [`Ability`](super::Ability).

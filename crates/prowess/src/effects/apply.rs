@@ -290,7 +290,7 @@ fn take_effect(
 #[inline]
 pub(super) fn queue_follow_ups(sim: &mut Sim<'_>, slot: Slot, list: &[FollowUp], parent: &Spec) {
     for next in list {
-        if next.source_if.allows(&parent.all_source_tags(sim.content)) {
+        if next.source_if.allows(&parent.source_tags(sim.content)) {
             queue_follow_up(sim, slot, next.effect.value, next.to, next.copy_caller, parent);
         }
     }

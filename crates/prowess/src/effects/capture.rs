@@ -276,7 +276,7 @@ impl<'a> EffectInputs<'a> {
     #[inline]
     pub(super) fn qualifies(&self, modifier: &ModifierDef) -> bool {
         !modifier.is_qualified()
-            || modifier.source_if.allows(&self.spec.all_source_tags(self.content))
+            || modifier.source_if.allows(&self.spec.source_tags(self.content))
                 && modifier.target_if.allows(self.spec.target_tags())
     }
 

@@ -46,6 +46,7 @@ pub struct ExecutionContext<'a> {
     pub(super) outputs: &'a mut Outputs,
     pub(super) stream: &'a mut Stream,
 }
+brief_debug!(ExecutionContext<'_>, |it| target: it.target.id(), spec: it.spec);
 
 impl<'a> ExecutionContext<'a> {
     /// The actor that the effect is on.

@@ -42,7 +42,7 @@ pub(crate) use reactions::{Turn, answer, intercept};
 pub(crate) use response::Response;
 pub use rolls::AddedModifier;
 pub(crate) use rolls::{AffixDef, KeptRoll, forget as forget_rolls};
-pub use spec::{Context, Spec};
+pub use spec::Spec;
 pub(crate) use stacking::hand_over;
 pub use stacking::{OnExpiry, OnOverflow, RestackDuration, RestackPeriod};
 pub(crate) use state::{ActiveEffect, ActiveEffects};

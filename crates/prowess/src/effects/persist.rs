@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use super::capture::{Captured, Captures, pooled_afresh};
 use super::spec::{SpecData, SpecExtra};
 use super::state::Countdown;
-use super::{ActiveEffect, ActiveEffects, AddedModifier, Context, EffectDef, Spec};
+use super::{ActiveEffect, ActiveEffects, AddedModifier, EffectDef, Spec};
 use crate::attributes::{Modifier, Range};
 use crate::clocks::Timebase;
-use crate::events::{Amounts, EventNumbers};
+use crate::events::{Amounts, EffectContext, EventNumbers};
 use crate::formula::{Party, Read};
 use crate::ids::{Cause, Serial};
 use crate::save::{Loader, Lost, Repair, Saver, format};
 use crate::store::{Blank, Lazy};
-use crate::{Content, Hit, ObjectId, Team, Time};
+use crate::{Content, Team, Time};
 
 impl ActiveEffects {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Effects {
@@ -215,7 +215,7 @@ impl SpecData {
         let caller = caller.iter().filter_map(|(name, &value)| Some((loader.find(name)?, value)));
         Self {
             caller: BTreeMap::from_iter(caller).into_iter().collect(),
-            context: Context::load(context, loader),
+            context: EffectContext::load(context, loader),
             duration: duration.map(Time::from_units),
             tags: loader.tags(tags),
             granted_tags: loader.tags(granted_tags),
@@ -267,34 +267,5 @@ impl Captures {
             loaded.modifiers.extend(modifiers.map(|modifier| (at, modifier)));
         }
         loaded
-    }
-}
-
-impl Context {
-    pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Context {
-        let &Self { instigator, causer, source_object, ability, origin, hit, ref data } = self;
-        format::Context {
-            instigator: instigator.map(Into::into),
-            causer: causer.map(Into::into),
-            source_object: source_object.map(|ObjectId(id)| id),
-            ability: ability.map(|(ability, level)| (saver.name(ability), level)),
-            origin: origin.map(Into::into),
-            hit: hit.map(|hit| hit.save(saver)),
-            data: saver.blob(data),
-        }
-    }
-
-    pub(crate) fn load(saved: &format::Context, loader: &mut Loader<'_>) -> Self {
-        let format::Context { instigator, causer, source_object, ability, origin, hit, data } =
-            saved;
-        Self {
-            instigator: loader.any_actor(*instigator),
-            causer: loader.any_actor(*causer),
-            source_object: source_object.map(ObjectId),
-            ability: ability.as_ref().and_then(|(name, level)| Some((loader.find(name)?, *level))),
-            origin: origin.map(Into::into),
-            hit: hit.as_ref().map(|hit| Hit::load(hit, loader)),
-            data: loader.blob(data).unwrap_or_default(),
-        }
     }
 }

@@ -41,11 +41,11 @@ impl EffectQuery {
     }
 
     /// Tests the tags that the effect grants.
-    pub fn granted_tags(self, condition: impl Into<Condition>) -> Self {
+    pub fn grant_tags(self, condition: impl Into<Condition>) -> Self {
         Self { granted_tags: Some(condition.into()), ..self }
     }
 
-    /// Tests [`Spec::all_source_tags`].
+    /// Tests [`Spec::source_tags`].
     pub fn source_tags(self, condition: impl Into<Condition>) -> Self {
         Self { source_tags: Some(condition.into()), ..self }
     }
@@ -71,7 +71,7 @@ impl EffectQuery {
 
     pub(crate) fn matches(&self, content: &Content, spec: &Spec) -> bool {
         let (tags, granted) = (spec.tags(content), spec.granted_tags(content));
-        let source_tags = spec.all_source_tags(content);
+        let source_tags = spec.source_tags(content);
         self.effect.is_none_or(|effect| effect == spec.effect)
             && self.any_tags.as_ref().is_none_or(|test| test.matches(&(&tags, &granted)))
             && self.tags.as_ref().is_none_or(|test| test.matches(&tags))

@@ -1,47 +1,13 @@
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::AddedModifier;
 use super::capture::Captures;
 use crate::error::finite;
-use crate::events::EventNumbers;
-use crate::ids::{AbilityId, ActorId, EffectId, ObjectId, Team};
-use crate::store::{Blob, Key, Lazy, blank};
+use crate::events::{EffectContext, EventNumbers};
+use crate::ids::{ActorId, EffectId, Team};
+use crate::store::{Key, Lazy, blank};
 use crate::tags::{HasTags, Tag, TagSet};
-use crate::targeting::Hit;
 use crate::{Content, Error, Time};
-
-/// Where an effect came from. It travels with the effect into its cues, events and follow-ups.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
-#[non_exhaustive]
-pub struct Context {
-    /// Who gets the credit, if not the effect's source.
-    pub instigator: Option<ActorId>,
-    /// What physically did it, such as a body or a projectile.
-    pub causer: Option<ActorId>,
-    /// The item or other thing that it was done with.
-    pub source_object: Option<ObjectId>,
-    /// The ability that made it, and that ability's level.
-    pub ability: Option<(AbilityId, f64)>,
-    /// Where it started from.
-    pub origin: Option<Vec3>,
-    /// Where it struck.
-    pub hit: Option<Hit>,
-    /// Anything else that the game wants to pass along.
-    pub data: Blob,
-}
-
-impl Context {
-    pub(crate) fn validate(&self, content: &Content) -> Result<(), Error> {
-        if let Some((ability, level)) = self.ability {
-            content.check(ability)?;
-            finite(level)?;
-        }
-        self.origin.iter().try_for_each(|&point| crate::Target::Point(point).validate())?;
-        self.hit.iter().try_for_each(|&hit| crate::Target::Hit(hit).validate())
-    }
-}
 
 /// An effect that is ready to apply: a definition with a level, a source and the caller's values.
 ///
@@ -62,7 +28,7 @@ blank!(Spec = Spec::new(EffectId::at(0)));
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub(crate) struct SpecData {
-    pub(crate) context: Context,
+    pub(crate) context: EffectContext,
     /// Sorted by tag.
     pub(crate) caller: Vec<(Tag, f64)>,
     pub(crate) duration: Option<Time>,
@@ -172,7 +138,7 @@ impl Spec {
 
     /// Sets the context.
     #[must_use]
-    pub fn with_context(mut self, context: Context) -> Self {
+    pub fn with_context(mut self, context: EffectContext) -> Self {
         *self.context_mut() = context;
         self
     }
@@ -228,12 +194,12 @@ impl Spec {
     }
 
     /// Where it came from.
-    pub fn context(&self) -> &Context {
+    pub fn context(&self) -> &EffectContext {
         &self.data.context
     }
 
     /// Where it came from, to change.
-    pub fn context_mut(&mut self) -> &mut Context {
+    pub fn context_mut(&mut self) -> &mut EffectContext {
         &mut self.data.edit().context
     }
 
@@ -244,7 +210,7 @@ impl Spec {
     }
 
     /// The tags that the source and its ability had when the spec was made, with [`Self::tags`].
-    pub fn all_source_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
+    pub fn source_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
         (&self.data.source_tags, self.tags(content))
     }
 

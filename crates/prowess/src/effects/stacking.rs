@@ -9,14 +9,15 @@ use super::lasting::{self, granted, with_spec};
 use super::reactions::pool;
 use super::timing::{self, Lengths};
 use super::{ActiveEffects, ApplyError, Lifetime, Removal, Spec, cues, live};
-use crate::content::{Note, Reader, keywords};
+use crate::actors::tags;
+use crate::attributes;
+use crate::content::{Leaf, Reader, keywords};
 use crate::cues::send;
 use crate::events::EventKind;
 use crate::formula::Party;
 use crate::ids::{EffectHandle, Serial};
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
-use crate::{attributes, tags};
 
 keywords! {
     /// What a restack does to the time that is left, or to what is left in the pool.
@@ -97,8 +98,8 @@ impl Stacking {
             let limit = keys.with("limit", |node, reader| match (node.number(), node.text()) {
                 (Some(0.0 | -1.0), _) | (_, Some("none")) => None,
                 _ => {
-                    reader.note(node, || Note::Number);
-                    reader.note(node, || Note::Words(vec!["none".into()]));
+                    reader.note(node, || Leaf::Number);
+                    reader.note(node, || Leaf::Words(vec!["none".into()]));
                     reader.read(node)
                 }
             });
@@ -231,7 +232,7 @@ fn replace_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, change: impl FnOnce(&m
                     sim.grant_tags(slot, are);
                     sim.withdraw_tags(slot, were);
                 } else if old != new {
-                    are.iter().for_each(|&tag| tags::change::announce(sim, slot, tag, 0));
+                    are.iter().for_each(|&tag| tags::announce(sim, slot, tag, 0));
                 }
             }
         });

@@ -1,6 +1,9 @@
-use crate::Error;
+use std::borrow::Cow;
+use std::fmt;
+
 use crate::ids::{AbilityId, ActorId, AttributeId, EffectId};
 use crate::time::Time;
+use crate::{Content, Error};
 
 /// A mistake in content or in a registered rule that showed only while the world ran.
 ///
@@ -37,6 +40,22 @@ pub enum Fault {
     Rule(Error),
 }
 
+impl Fault {
+    /// What the attribute, effect or ability at fault is called, if the fault names one.
+    pub fn culprit(self, content: &Content) -> Option<Cow<'_, str>> {
+        match self {
+            Self::AttributeNotFinite(id) => content.name(id).map(Cow::from),
+            Self::EffectNotFinite(id) | Self::Cycle(id) | Self::EffectFailed(id, _) => {
+                Some(content.effect_label(id))
+            }
+            Self::AbilityNotFinite(id) | Self::EndlessLoop(id) | Self::Step(id, _) => {
+                content.name(id).map(Cow::from)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// A [`Fault`], with when and to whom it happened.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -47,4 +66,13 @@ pub struct FaultReport {
     pub actor: Option<ActorId>,
     /// What went wrong.
     pub fault: Fault,
+}
+
+/// One line for a log. [`Fault::culprit`] adds the name of the definition.
+impl fmt::Display for FaultReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at {}", self.time)?;
+        self.actor.iter().try_for_each(|actor| write!(f, ", actor {actor}"))?;
+        write!(f, ": {}", self.fault)
+    }
 }

@@ -1,6 +1,7 @@
 //! What a world reports: events, their details, and faults.
 
 mod amounts;
+mod context;
 mod fault;
 mod identity;
 mod kind;
@@ -13,6 +14,7 @@ pub(crate) mod send;
 
 pub use amounts::Amounts;
 pub(crate) use amounts::EventNumbers;
+pub use context::EffectContext;
 pub use fault::{Fault, FaultReport};
 pub use identity::EventId;
 pub use kind::{Detail, Event, EventKind};

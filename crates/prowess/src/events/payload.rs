@@ -1,8 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Amounts;
-use crate::effects::Context;
+use super::{Amounts, EffectContext};
 use crate::ids::{ActorId, EffectId, ObjectId};
 use crate::store::{Packed, blank};
 use crate::tags::{Tag, TagSet};
@@ -28,7 +27,7 @@ pub struct GameplayEvent {
     /// The effect that led to the event.
     pub effect: Option<EffectId>,
     /// The context of that effect.
-    pub context: Context,
+    pub context: EffectContext,
     /// A number, which formulas read as `event.magnitude`.
     pub magnitude: f64,
     /// For the events of a meta attribute: what became of the amount.

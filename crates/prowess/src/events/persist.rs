@@ -1,8 +1,8 @@
-//! A gameplay event in a save, as the ability that it started remembers it.
+//! Contexts in a save, and gameplay events as the abilities that they started remember them.
 
-use super::{Amounts, GameplayEvent};
+use super::{Amounts, EffectContext, GameplayEvent};
 use crate::save::{Loader, Saver, format};
-use crate::{Context, ObjectId, Target};
+use crate::{Hit, ObjectId, Target};
 
 impl GameplayEvent {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Event {
@@ -56,7 +56,7 @@ impl GameplayEvent {
             target_tags: loader.tags(target_tags),
             objects: objects.map(|object| object.map(ObjectId)),
             effect: effect.as_ref().and_then(|effect| loader.effect(effect)),
-            context: Context::load(context, loader),
+            context: EffectContext::load(context, loader),
             magnitude: *magnitude,
             amounts: amounts.as_ref().map(Amounts::load),
             targets: Target::load_all(targets, loader),
@@ -74,5 +74,34 @@ impl Amounts {
         &format::Amounts { requested, absorbed, applied }: &format::Amounts,
     ) -> Self {
         Self { requested, absorbed, applied }
+    }
+}
+
+impl EffectContext {
+    pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Context {
+        let &Self { instigator, causer, source_object, ability, origin, hit, ref data } = self;
+        format::Context {
+            instigator: instigator.map(Into::into),
+            causer: causer.map(Into::into),
+            source_object: source_object.map(|ObjectId(id)| id),
+            ability: ability.map(|(ability, level)| (saver.name(ability), level)),
+            origin: origin.map(Into::into),
+            hit: hit.map(|hit| hit.save(saver)),
+            data: saver.blob(data),
+        }
+    }
+
+    pub(crate) fn load(saved: &format::Context, loader: &mut Loader<'_>) -> Self {
+        let format::Context { instigator, causer, source_object, ability, origin, hit, data } =
+            saved;
+        Self {
+            instigator: loader.any_actor(*instigator),
+            causer: loader.any_actor(*causer),
+            source_object: source_object.map(ObjectId),
+            ability: ability.as_ref().and_then(|(name, level)| Some((loader.find(name)?, *level))),
+            origin: origin.map(Into::into),
+            hit: hit.as_ref().map(|hit| Hit::load(hit, loader)),
+            data: loader.blob(data).unwrap_or_default(),
+        }
     }
 }

@@ -53,7 +53,7 @@ impl ActorMut<'_> {
         })
     }
 
-    /// Queues a message from this actor, for a [`MessageBus`](crate::MessageBus) to deliver.
+    /// Queues a message from this actor, for a [`MessageBus`](crate::bus::MessageBus) to deliver.
     pub fn send_message<T: MessageBody>(&mut self, channel: Tag, body: &T) -> Result<(), Error> {
         self.content().check(channel)?;
         Ok(self.command(|sim, slot| message(sim, slot, channel, body))??)

@@ -32,6 +32,7 @@ pub struct Loader<H> {
     loaded: Option<Def<Experience>>,
     listeners: Vec<(Priority, Listener<H>)>,
 }
+brief_debug!(Loader<H> where [H], |it| loaded: it.loaded);
 
 impl<H> Default for Loader<H> {
     fn default() -> Self {

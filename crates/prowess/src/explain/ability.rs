@@ -63,6 +63,7 @@ pub enum Hindrance<'w> {
         tags: Vec<TagGrant<'w>>,
     },
     /// The actor has too little of an attribute.
+    #[non_exhaustive]
     Shortfall {
         /// What it is paid in.
         attribute: AttributeId,
@@ -72,6 +73,7 @@ pub enum Hindrance<'w> {
         available: f64,
     },
     /// The actor's tags fail a `requires`, or hold the tag that blocks input.
+    #[non_exhaustive]
     Tags {
         /// The condition, which may come from a relationship table.
         condition: Condition,
@@ -81,6 +83,7 @@ pub enum Hindrance<'w> {
         forbidden: Vec<TagGrant<'w>>,
     },
     /// Something `blocks` it, or a blocking ability is running.
+    #[non_exhaustive]
     Blocked {
         /// The running abilities that do.
         abilities: Vec<AbilityId>,

@@ -62,7 +62,7 @@ impl View<'_> {
         (rt.now, rt.origin, rt.hit_log) = (self.rt.now, self.rt.origin, Some(Vec::new()));
         let outcome = commands(&mut Sim { content: self.content, rt: &mut rt });
         let (copy, mut differences, mut is_random) = (View { rt: &rt, ..self }, Vec::new(), false);
-        for before in self.actors() {
+        for before in self.actors_and_world() {
             let Ok(after) = copy.actor(before.id()) else { continue };
             is_random |= before.state().random != after.state().random;
             differences.extend(before.attributes().filter_map(|(attribute, old)| {

@@ -23,6 +23,7 @@ pub enum Granter<'w> {
     /// A running ability, through `owned_tags` or a `scope`.
     Ability(AbilityId),
     /// The lasting cue with that tag.
+    #[non_exhaustive]
     Cue {
         /// The effect that started it.
         effect: Option<EffectId>,

@@ -11,6 +11,7 @@ use crate::tags::{Condition, Tag};
 /// A compiled formula that a registered step or execution has read from content.
 #[derive(Clone)]
 pub struct Formula(pub(crate) Expr);
+brief_debug!(Formula);
 
 keywords! {
     /// One side of an effect or an ability.

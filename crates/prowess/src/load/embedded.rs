@@ -36,7 +36,8 @@ impl ContentBuilder {
     }
 
     /// [Includes](Self::include) a name such as `game:stock`, and [loads](Self::load) any other path.
-    pub fn load_or_include(&mut self, source: &Path) -> &mut Self {
+    pub fn load_or_include(&mut self, source: impl AsRef<Path>) -> &mut Self {
+        let source = source.as_ref();
         match source.to_str().filter(|name| is_name(name)) {
             Some(name) => self.include(name),
             None => self.load(source),

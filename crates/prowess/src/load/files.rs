@@ -27,6 +27,7 @@ pub trait Files {
 
 /// The operating system's files.
 #[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::exhaustive_structs, reason = "it has no settings")]
 pub struct DiskFiles;
 
 impl Files for DiskFiles {

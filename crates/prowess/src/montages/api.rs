@@ -9,6 +9,7 @@ pub struct MontageRef<'w> {
     actor: ActorRef<'w>,
     playing: Playing,
 }
+brief_debug!(MontageRef<'_>, |it| id: it.id(), position: it.position());
 
 impl<'w> MontageRef<'w> {
     /// Its definition.

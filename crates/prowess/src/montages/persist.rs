@@ -2,8 +2,8 @@
 
 use super::MontageState;
 use super::playback::Playing;
-use crate::abilities::RunKey;
 use crate::clocks::Timebase::Own;
+use crate::ids::RunKey;
 use crate::ids::{Cause, MontageId, Serial};
 use crate::save::{Loader, Lost, Saver, format};
 

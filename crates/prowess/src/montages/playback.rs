@@ -1,10 +1,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::MontageDef;
-use crate::abilities::RunKey;
 use crate::actors::ActorState;
 use crate::clocks::Timebase;
 use crate::events::{EventKind, send};
+use crate::ids::RunKey;
 use crate::ids::{Cause, MontageId};
 use crate::sim::{Due, Order, Sim, Slot};
 use crate::{Content, Error, Time};
@@ -133,7 +133,7 @@ pub(crate) fn play(
     let (def, Play { rate, section, owner }) = (&sim.content.montages[montage], options);
     let section = section.map_or(Some(0), |name| def.section(name)).ok_or(Error::NoSuchSection)?;
     if !is_good_rate(rate) {
-        return Err(Error::BadRate);
+        return Err(Error::BadMontageRate);
     }
     stop(sim, slot, MontageStage::Interrupted);
     let (since, cause) = (sim.reading(slot, Timebase::Own), sim.rt.origin.cause);

@@ -3,7 +3,6 @@
 mod game_state;
 mod names;
 mod rules;
-mod state_api;
 
 pub use game_state::GameState;
 pub(crate) use game_state::{GameStates, StateKind};

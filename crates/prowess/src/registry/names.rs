@@ -6,7 +6,7 @@ use super::rules::{Check, Phase, System};
 use super::{GameState, StateKind};
 use crate::abilities::{AnyStep, Cost, Step};
 use crate::attributes::AttributeHook;
-use crate::content::{AnyDefinition, Definition, Keys, Note, Reader, words};
+use crate::content::{AnyDefinition, Definition, Keys, Leaf, Note, Reader, words};
 use crate::effects::{EffectRule, Execution};
 use crate::formula::Magnitude;
 use crate::source::{Node, Problem, Span, Value, nearest};
@@ -61,7 +61,7 @@ pub(crate) fn read_registered<T: ?Sized>(
     factories: &Factories<T>,
 ) -> Option<Arc<T>> {
     let find = |node: &Node, reader: &mut Reader<'_>| {
-        reader.note(node, || Note::Words(words(factories.keys())));
+        reader.note(node, || Leaf::Words(words(factories.keys())));
         let name = reader.text(node, &format!("the name of a registered {noun}"))?;
         if !factories.contains_key(name) {
             let problem = Problem::error(node.span, format!("unknown {noun} `{name}`"))
@@ -119,6 +119,7 @@ pub struct Registry {
     /// Each name with its kind, in the order of registration.
     names: Vec<(&'static str, String, Span)>,
 }
+brief_debug!(Registry, |it| names: Vec::from_iter(it.names.iter().map(|(_, name, _)| name)));
 
 macro_rules! rule_methods {
     ($($(#[$doc:meta])* $method:ident: $rule:ident in $table:ident;)*) => {$(

@@ -35,6 +35,7 @@ pub struct Subject<'a> {
     pub(crate) source_object: Option<ObjectId>,
     pub(crate) inputs: &'a dyn Inputs,
 }
+brief_debug!(Subject<'_>, |it| actor: it.actor.id());
 
 impl<'a> Subject<'a> {
     /// The owner of the ability, or the target of the effect.

@@ -89,7 +89,7 @@ impl Codec {
     }
 
     /// Whether a [`Circle::Teammate`] may see more of the actor than a [`Circle::Stranger`]. If not,
-    /// one encoding serves both.
+    /// one encoding serves both. It may say yes when the two encodings turn out equal.
     pub fn has_team_secrets(actor: ActorRef<'_>) -> bool {
         let (content, state) = (actor.view.content, actor.state());
         let cues = || state.extras.cues.iter();

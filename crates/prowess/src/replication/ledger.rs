@@ -57,6 +57,7 @@ pub struct Ledger {
     /// Actors that an event has said something lasting about, which state must bear out.
     touched: Vec<ActorId>,
 }
+brief_debug!(Ledger, |it| pending: it.pending.len());
 
 impl Ledger {
     /// An empty ledger.
@@ -208,7 +209,8 @@ impl Ledger {
 
     /// Like [`reconcile`](Self::reconcile), for every actor that exists or has been reported.
     pub fn reconcile_all(&mut self, world: View<'_>) {
-        self.touched.extend(self.presence.known().chain(world.actors().map(|actor| actor.id())));
+        self.touched
+            .extend(self.presence.known().chain(world.actors_and_world().map(|actor| actor.id())));
         self.reconcile(world, &[]);
     }
 

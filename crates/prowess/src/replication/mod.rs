@@ -27,6 +27,14 @@ pub struct Codec {
     shown: actor_view::Shown,
     room: Vec<u8>,
 }
+brief_debug!(Codec);
+
+impl Codec {
+    /// A codec. Keep it, since it reuses its memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
 
 impl Default for Codec {
     fn default() -> Self {

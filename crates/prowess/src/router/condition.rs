@@ -1,7 +1,8 @@
 //! Whether a burst, or one item of it, plays.
 
 use super::Call;
-use crate::{ActorId, Party, Tag};
+use crate::formula::Party;
+use crate::{ActorId, Tag};
 
 /// On which machines something plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -22,6 +22,7 @@ pub enum SaveError {
         "the save is of version {version}, and this build reads up to {}",
         super::Save::VERSION
     )]
+    #[non_exhaustive]
     Newer {
         /// The version of its format.
         version: u32,
@@ -34,6 +35,7 @@ pub enum SaveError {
     NoSuchActor(ActorId),
     /// A game's own value cannot be serialised, or is nested too deeply to be read again.
     #[error("a `{type_name}` cannot be saved: {reason}")]
+    #[non_exhaustive]
     Value {
         /// The Rust type.
         type_name: &'static str,

@@ -2,11 +2,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::format::{self, EffectName, Id, Moment};
 use super::{Loss, Lost, Migration, SaveError};
-use crate::abilities::RunKey;
 use crate::actors::Actors;
 use crate::clocks::{Pace, Timebase};
 use crate::content::Keyword;
 use crate::grants::Relisting;
+use crate::ids::RunKey;
 use crate::ids::Serial;
 use crate::{
     AbilityId, ActorId, AttributeId, Content, EffectHandle, EffectId, Named, TagCounts, TagSet,

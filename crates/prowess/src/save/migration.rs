@@ -66,6 +66,7 @@ pub enum Lost {
         entry: String,
     },
     /// A game's own value could not be read as the type that it has now.
+    #[non_exhaustive]
     Value {
         /// The Rust type.
         type_name: &'static str,

@@ -12,6 +12,7 @@ pub(super) type Inspect = dyn Fn(ActorRef<'_>) -> Vec<Verdict> + Send + Sync;
 ///
 /// An error that it returns fails the scenario at that entry.
 pub struct Action(pub(super) Kind);
+brief_debug!(Action);
 
 #[derive(Clone)]
 pub(super) enum Kind {
@@ -48,6 +49,7 @@ pub struct InputContext<'a> {
     pub(super) target: Option<ActorId>,
     pub(super) earlier: &'a [Input],
 }
+brief_debug!(InputContext<'_>, |it| actor: it.actor.id(), target: it.target);
 
 impl<'a> InputContext<'a> {
     /// The actor whose input it is.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::content::{FromContent, Keyword, Note, Reader, keywords};
+use crate::content::{FromContent, Keyword, Leaf, Reader, keywords};
 use crate::source::{Node, Problem, nearest};
 use crate::{ApplyError, Reason};
 
@@ -29,7 +29,7 @@ impl fmt::Display for ActivateFails {
 impl FromContent for ActivateFails {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let words = || Reason::ALL.iter().map(|&(word, _)| word).chain(["tags"]);
-        reader.note(node, || Note::Words(crate::content::words(words())));
+        reader.note(node, || Leaf::Words(crate::content::words(words())));
         let found = words().find(|&word| node.text() == Some(word));
         if found.is_none() {
             let choices = Vec::from_iter(words()).join(", ");

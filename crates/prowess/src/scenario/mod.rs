@@ -52,6 +52,7 @@ mod until;
 pub use action::{Action, InputContext, Verdict};
 pub use judge::{Judge, Outcomes, Viewpoint};
 pub use load::Scenario;
+pub use names::actor_label;
 pub(crate) use read::survey;
 pub use report::{Failure, FinalActor, Line, Report};
 pub use run::RunOptions;

@@ -1,7 +1,16 @@
 //! Saying ids and numbers the way a designer wrote them.
 
 use super::CastMember;
-use crate::{ActorId, Content, EffectId, Fault, Named};
+use crate::{ActorId, Content, Fault, Named};
+
+/// What a timeline calls an actor: its name in `cast`, or else the end of its id.
+pub fn actor_label<'a>(cast: impl IntoIterator<Item = &'a CastMember>, id: ActorId) -> String {
+    match cast.into_iter().find(|member| member.id == id) {
+        Some(member) => member.name.clone(),
+        None if id == ActorId::WORLD => "world".into(),
+        None => format!("#{:04x}", id.to_bits() & 0xffff),
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Names<'a> {
@@ -15,34 +24,15 @@ impl<'a> Names<'a> {
         self.content.name(id).unwrap_or("(unnamed)")
     }
 
-    /// Actors that were spawned during the run have only their id, unless the scenario names them.
     pub(super) fn actor(self, id: ActorId) -> String {
-        match self.cast.iter().chain(self.summons).find(|member| member.id == id) {
-            Some(member) => member.name.clone(),
-            None if id == ActorId::WORLD => "world".into(),
-            None => format!("#{:04x}", id.to_bits() & 0xffff),
-        }
-    }
-
-    pub(super) fn effect(self, id: EffectId) -> String {
-        match self.content.cooldown_of(id) {
-            Some(ability) => format!("the cooldown of {}", self.of(ability)),
-            None => self.content.name(id).unwrap_or("a dynamic tag").into(),
-        }
+        actor_label(self.cast.iter().chain(self.summons), id)
     }
 
     pub(super) fn fault(self, fault: Fault) -> String {
-        let definition = match fault {
-            Fault::AttributeNotFinite(id) => self.of(id).into(),
-            Fault::EffectNotFinite(id) | Fault::Cycle(id) | Fault::EffectFailed(id, _) => {
-                self.effect(id)
-            }
-            Fault::AbilityNotFinite(id) | Fault::EndlessLoop(id) | Fault::Step(id, _) => {
-                self.of(id).into()
-            }
-            _ => return format!("a fault: {fault}"),
-        };
-        format!("a fault in {definition}: {fault}")
+        match fault.culprit(self.content) {
+            Some(culprit) => format!("a fault in {culprit}: {fault}"),
+            None => format!("a fault: {fault}"),
+        }
     }
 }
 

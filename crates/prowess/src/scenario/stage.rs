@@ -29,6 +29,7 @@ pub enum StageError {
     TooLong(u64),
     /// An actor could not be given what it starts with, as when an ability despawns it at once.
     #[error("the actor `{actor}` could not be set up: {error}")]
+    #[non_exhaustive]
     Setup {
         /// Its name.
         actor: String,

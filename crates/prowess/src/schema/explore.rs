@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use super::shape::{Family, Form, Shape, Table, entry, samples};
 use crate::Content;
-use crate::content::{Note, Reader, SAMPLE_NAME, Survey};
+use crate::content::{Leaf, Note, Reader, SAMPLE_NAME, Survey};
 use crate::source::{Entry, Node, Span, Value};
 
 /// The keys whose word decides which other keys a table has.
@@ -80,21 +80,15 @@ impl<'a> Explorer<'a> {
                 notes.push(note);
             }
         }
-        if notes.iter().any(|note| matches!(note, Note::Words(_))) {
-            notes.retain(|note| !matches!(note, Note::Text(_)));
+        if notes.iter().any(|note| matches!(note, Note::Leaf(Leaf::Words(_)))) {
+            notes.retain(|note| !matches!(note, Note::Leaf(Leaf::Text(_))));
         }
         notes.into_iter().filter_map(|note| self.form(note)).collect()
     }
 
     fn form(&mut self, note: Note) -> Option<Form> {
         Some(match note {
-            Note::Flag => Form::Flag,
-            Note::Number => Form::Number,
-            Note::Whole => Form::Whole,
-            Note::Numbers(count) => Form::Numbers(count),
-            Note::Text(wanted) => Form::Text(wanted),
-            Note::Name(noun) => Form::Name(noun),
-            Note::Words(words) => Form::Words(words),
+            Note::Leaf(leaf) => Form::Leaf(leaf),
             Note::List => Form::List(self.inside(Level::Item)),
             Note::Map { dotted } => {
                 let level = Level::Key { key: SAMPLE_NAME.into(), beside: Vec::new() };
@@ -166,9 +160,9 @@ impl<'a> Explorer<'a> {
             _ => None,
         });
         match choices {
-            Some(words) => vec![Form::Words(words.clone())],
+            Some(words) => vec![Form::Leaf(Leaf::Words(words.clone()))],
             // Inheritance is worked out before any reader runs.
-            None if key == "extends" => vec![Form::Name("definition")],
+            None if key == "extends" => vec![Form::Leaf(Leaf::Name("definition"))],
             None => self.inside(Level::Key { key: key.into(), beside: beside.to_vec() }),
         }
     }

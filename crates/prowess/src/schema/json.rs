@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::glossary::Glossary;
 use super::shape::{Family, Form, Table};
+use crate::content::Leaf;
 
 pub(super) fn schema(file: &Table, families: &[Family], glossary: &Glossary) -> Value {
     let names = vec![None; families.len()];
@@ -31,17 +32,7 @@ impl Writer<'_> {
 
     fn form(&mut self, form: &Form, place: &str) -> Value {
         match form {
-            Form::Flag => json!({ "type": "boolean" }),
-            Form::Number => json!({ "type": "number" }),
-            Form::Whole => json!({ "type": "integer", "minimum": 0 }),
-            Form::Numbers(count) => {
-                let number = json!({ "type": "number" });
-                json!({ "type": "array", "items": number, "minItems": count, "maxItems": count })
-            }
-            Form::Text(wanted) => json!({ "type": "string", "title": wanted }),
-            Form::Name(noun) => json!({ "type": "string", "title": format!("the {noun}'s name") }),
-            Form::Words(words) if words.is_empty() => any_of(Vec::new()),
-            Form::Words(words) => json!({ "type": "string", "enum": words }),
+            Form::Leaf(form) => leaf(form),
             Form::List(items) => json!({ "type": "array", "items": self.shape(items, place) }),
             Form::Map { values, dotted } => self.map(values, *dotted, place),
             Form::Table(table) => self.table(table, |key| format!("{place}.{key}")),
@@ -111,6 +102,22 @@ impl Writer<'_> {
         }
         self.definitions.insert(name.clone(), Value::Null);
         name
+    }
+}
+
+fn leaf(form: &Leaf) -> Value {
+    match form {
+        Leaf::Flag => json!({ "type": "boolean" }),
+        Leaf::Number => json!({ "type": "number" }),
+        Leaf::Whole => json!({ "type": "integer", "minimum": 0 }),
+        Leaf::Numbers(count) => {
+            let number = json!({ "type": "number" });
+            json!({ "type": "array", "items": number, "minItems": count, "maxItems": count })
+        }
+        Leaf::Text(wanted) => json!({ "type": "string", "title": wanted }),
+        Leaf::Name(noun) => json!({ "type": "string", "title": format!("the {noun}'s name") }),
+        Leaf::Words(words) if words.is_empty() => any_of(Vec::new()),
+        Leaf::Words(words) => json!({ "type": "string", "enum": words }),
     }
 }
 

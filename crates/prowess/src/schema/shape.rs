@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::content::SAMPLE_NAME;
+use crate::content::{Leaf, SAMPLE_NAME};
 use crate::source::{Entry, Node, Span, Value};
 
 /// Serves as a condition, since it is a tag, and as a local's name, since it is no attribute.
@@ -13,13 +13,7 @@ pub(super) type Shape = Vec<Form>;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Form {
-    Flag,
-    Number,
-    Whole,
-    Numbers(usize),
-    Text(String),
-    Name(&'static str),
-    Words(Vec<String>),
+    Leaf(Leaf),
     List(Shape),
     Map {
         values: Shape,
@@ -57,12 +51,16 @@ pub(super) fn entry(key: &str, value: Value) -> Entry {
 pub(super) fn samples(shape: &[Form]) -> Vec<Value> {
     let one = Value::Integer(1);
     vec![match shape.first() {
-        Some(Form::Words(words)) => return words.iter().cloned().map(Value::Text).collect(),
-        None | Some(Form::Number | Form::Whole) => one,
-        Some(Form::Flag) => Value::Flag(true),
-        Some(&Form::Numbers(count)) => Value::List(vec![Node::new(one, Span::Nowhere); count]),
-        Some(Form::Text(_)) => Value::Text(SAMPLE_TEXT.into()),
-        Some(Form::Name(_)) => Value::Text(SAMPLE_NAME.into()),
+        Some(Form::Leaf(Leaf::Words(words))) => {
+            return words.iter().cloned().map(Value::Text).collect();
+        }
+        None | Some(Form::Leaf(Leaf::Number | Leaf::Whole)) => one,
+        Some(Form::Leaf(Leaf::Flag)) => Value::Flag(true),
+        Some(Form::Leaf(Leaf::Numbers(count))) => {
+            Value::List(vec![Node::new(one, Span::Nowhere); *count])
+        }
+        Some(Form::Leaf(Leaf::Text(_))) => Value::Text(SAMPLE_TEXT.into()),
+        Some(Form::Leaf(Leaf::Name(_))) => Value::Text(SAMPLE_NAME.into()),
         Some(Form::List(_)) => Value::List(Vec::new()),
         Some(Form::Map { .. } | Form::Family(_)) => Value::Table(Vec::new()),
         Some(Form::Table(table)) => {

@@ -13,6 +13,7 @@ pub struct View<'w> {
     pub(crate) content: &'w Content,
     pub(crate) rt: &'w Runtime,
 }
+brief_debug!(View<'_>, |it| tick: it.tick());
 
 impl<'w> View<'w> {
     /// The definitions that the world runs on.
@@ -48,9 +49,13 @@ impl<'w> View<'w> {
 
     /// Every actor, in the order of their ids. It sorts them, so systems should prefer
     /// [`with`](Self::with).
-    ///
-    /// Content with a clock of the world's adds [`ActorId::WORLD`].
     pub fn actors(self) -> impl Iterator<Item = ActorRef<'w>> {
+        self.actors_and_world().filter(|actor| actor.id() != ActorId::WORLD)
+    }
+
+    /// Like [`actors`](Self::actors), with [`ActorId::WORLD`] if it exists. It is for code that
+    /// copies all state, such as a network layer.
+    pub fn actors_and_world(self) -> impl Iterator<Item = ActorRef<'w>> {
         let mut order = Vec::new();
         self.rt.actors.sort_into(&mut order);
         order.into_iter().map(move |(_, slot)| self.at(slot))
@@ -58,7 +63,7 @@ impl<'w> View<'w> {
 
     /// How many [`actors`](Self::actors) there are.
     pub fn actor_count(self) -> usize {
-        self.rt.actors.len()
+        self.rt.actors.len() - usize::from(self.rt.actors.find(ActorId::WORLD).is_some())
     }
 
     pub(crate) fn at(self, slot: Slot) -> ActorRef<'w> {
@@ -73,6 +78,7 @@ pub struct Sim<'w> {
     pub(crate) content: &'w Content,
     pub(crate) rt: &'w mut Runtime,
 }
+brief_debug!(Sim<'_>, |it| tick: it.view().tick());
 
 impl<'w> Sim<'w> {
     /// The world, to read.
@@ -290,11 +296,11 @@ impl<'w> Sim<'w> {
     }
 
     pub(crate) fn grant_tags(&mut self, slot: Slot, tags: &[Tag]) {
-        tags.iter().for_each(|&tag| crate::tags::change::grant(self, slot, tag));
+        tags.iter().for_each(|&tag| crate::actors::tags::grant(self, slot, tag));
     }
 
     pub(crate) fn withdraw_tags(&mut self, slot: Slot, tags: &[Tag]) {
-        tags.iter().for_each(|&tag| crate::tags::change::withdraw(self, slot, tag));
+        tags.iter().for_each(|&tag| crate::actors::tags::withdraw(self, slot, tag));
     }
 
     /// Whether the actor's own client does the work in hand too.

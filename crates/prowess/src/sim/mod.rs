@@ -3,6 +3,7 @@
 //! A concept calls those below it directly. It reaches those above only by queueing work here.
 
 mod access;
+mod attachments;
 mod clock;
 mod log;
 mod roster;

@@ -75,7 +75,7 @@ pub(crate) struct Runtime {
     /// Kept only in the copy that a preview runs on.
     pub(crate) hit_log: Option<Vec<crate::attributes::HitRecord>>,
     pub(crate) scratch: Scratch,
-    pub(crate) attachments: crate::world::Attachments,
+    pub(crate) attachments: super::attachments::Attachments,
 }
 
 impl Runtime {

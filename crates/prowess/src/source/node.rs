@@ -46,6 +46,7 @@ impl Span {
 }
 
 #[derive(Clone, Debug)]
+#[expect(unnameable_types, reason = "it seals the traits that mention it")]
 pub struct Node {
     pub(crate) value: Value,
     pub(crate) span: Span,

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 
 /// An id that is a position in a table.
-pub trait Key: Copy {
+pub(crate) trait Key: Copy {
     /// What the id names, for messages.
     const NOUN: &'static str;
 

@@ -1,7 +1,5 @@
 //! Tags: hierarchical names, sets and counts of them, and conditions over them.
 
-mod api;
-pub(crate) mod change;
 mod condition;
 mod counts;
 pub(crate) mod declare;

@@ -38,6 +38,7 @@ pub struct TagTable {
     tags: Vec<Declaration>,
     by_folded_name: FxHashMap<String, Tag>,
 }
+brief_debug!(TagTable, |it| len: it.tags.len());
 
 /// The form in which names are compared.
 pub(super) fn fold(name: &str) -> String {

@@ -17,7 +17,7 @@ impl ActorRef<'_> {
 
     /// The actor's team or, for an avatar with none, its owner's.
     pub fn team(self) -> Option<Team> {
-        self.state().extras.team.or_else(|| self.system().state().extras.team)
+        self.state().extras.team.or_else(|| self.owner_or_self().state().extras.team)
     }
 
     /// How the actor stands towards `other`, as the registered [`Space`](crate::Space) says.

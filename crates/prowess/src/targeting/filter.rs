@@ -26,18 +26,18 @@ keywords! {
 const MOST_PASSED: usize = 256;
 
 /// Which actors count as targets.
-pub(super) struct Filter {
+pub(crate) struct Filter {
     side: Side,
     tags: Condition,
 }
 
 impl Filter {
-    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Self {
+    pub(crate) fn read(keys: &mut Keys<'_, '_>) -> Self {
         Self { side: keys.or_default("side"), tags: keys.or_default("filter") }
     }
 
-    pub(super) fn accepts(&self, owner: ActorRef<'_>, body: ActorRef<'_>) -> bool {
-        let other = body.system();
+    pub(crate) fn accepts(&self, owner: ActorRef<'_>, body: ActorRef<'_>) -> bool {
+        let other = body.owner_or_self();
         body.is_targetable()
             && self.tags.allows(other.tags())
             && match self.side {
@@ -53,7 +53,7 @@ impl Filter {
 }
 
 /// The first scenery on the line, or the first body that `stops` it and is not in `ignore`.
-pub(super) fn trace(
+pub(crate) fn trace(
     world: View<'_>,
     [from, to]: [Vec3; 2],
     ignore: &[ActorId],

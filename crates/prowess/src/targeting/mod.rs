@@ -3,13 +3,12 @@
 mod api;
 mod filter;
 mod persist;
-mod projectile;
 mod search;
 mod space;
 mod target;
 
 pub use filter::Side;
-pub(crate) use projectile::Fly;
+pub(crate) use filter::{Filter, trace};
 pub(crate) use search::Search;
 pub use search::Shape;
 pub use space::{Attitude, OpenSpace, Space};

@@ -51,6 +51,7 @@ pub trait Space: Send + Sync + 'static {
 /// The default [`Space`]: flat ground at height 0, on which each placed actor is a ball of radius
 /// 0.5 m. Every query looks at every actor, so a large game should register its own.
 #[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::exhaustive_structs, reason = "it has no settings")]
 pub struct OpenSpace;
 
 const BODY_RADIUS: f32 = 0.5;

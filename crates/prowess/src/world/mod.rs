@@ -1,15 +1,14 @@
 //! The [`World`], which owns a simulation, and the ways to save, restore and check one.
 
-mod attachments;
 pub(crate) mod restore;
 mod saving;
 mod snapshot;
 mod sync_test;
 
+use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use attachments::Attachments;
 pub use snapshot::{ActorSnapshot, Snapshot, SnapshotError};
 pub use sync_test::Desync;
 
@@ -100,7 +99,8 @@ impl World {
     }
 
     /// Replaces `changed` with the actors that were spawned, written to or despawned since the
-    /// last call, sorted. The first call gives every actor. An actor may be listed without differing.
+    /// last call, sorted. The first call gives every actor. An actor may be listed without differing,
+    /// and [`ActorId::WORLD`] counts as one.
     pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
         self.rt.actors.take_changed(changed);
     }
@@ -120,6 +120,11 @@ impl World {
     /// Adds an actor with nothing on it, which is its own avatar.
     pub fn spawn(&mut self) -> ActorMut<'_> {
         self.sim().into_spawned()
+    }
+
+    /// Every actor, in the order of their ids. Short for [`View::actors`].
+    pub fn actors(&self) -> impl Iterator<Item = ActorRef<'_>> {
+        self.view().actors()
     }
 
     /// One actor, to read.
@@ -180,12 +185,28 @@ impl World {
     }
 }
 
+/// # Attachments
+impl World {
+    /// Keeps `value` beside the world, replacing any of its type, for rules to read through
+    /// [`View::attached`]. It suits a physics scene or a history of past states.
+    ///
+    /// It is not state: restoring leaves it alone, so the host must keep it right for a replay.
+    pub fn attach<T: Any + Clone + Send + Sync>(&mut self, value: T) {
+        self.rt.attachments.insert(value);
+    }
+
+    /// What was [attached](Self::attach), to change.
+    pub fn attached_mut<T: Any>(&mut self) -> Option<&mut T> {
+        self.rt.attachments.get_mut()
+    }
+}
+
 impl fmt::Debug for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("World");
         fields
             .field("tick", &self.tick())
-            .field("actors", &self.rt.actors.len())
+            .field("actors", &self.view().actor_count())
             .finish_non_exhaustive()
     }
 }

@@ -77,7 +77,7 @@ pub(crate) fn copy(world: View<'_>, recast: impl Fn(Role) -> Role) -> Runtime {
     rt.attachments = world.rt.attachments.clone();
     rt.rest();
     let sim = &mut Sim { content: world.content, rt: &mut rt };
-    for actor in world.actors() {
+    for actor in world.actors_and_world() {
         put(sim, actor.state(), recast(actor.role()));
     }
     relink_followers(sim);

@@ -45,7 +45,8 @@ impl World {
             next_actor: next_actor.into(),
             globals: globals.save(&saver),
         };
-        let Save(body) = self.save_actors(self.view().actors().map(|actor| actor.id()))?;
+        let Save(body) =
+            self.save_actors(self.view().actors_and_world().map(|actor| actor.id()))?;
         Ok(Save(format::Body { world: Some(world), ..body }))
     }
 
@@ -58,7 +59,7 @@ impl World {
         let (saver, chosen) = (Saver::new(&self.content, self.now()), BTreeSet::from_iter(actors));
         let state = |&id| self.rt.actors.state_of(id).ok_or(SaveError::NoSuchActor(id));
         let actors = chosen.iter().map(|id| Ok(state(id)?.save(&saver)));
-        let left_out = self.view().actors().filter(|actor| !chosen.contains(&actor.id()));
+        let left_out = self.view().actors_and_world().filter(|actor| !chosen.contains(&actor.id()));
         let loans = left_out.flat_map(|actor| actor.state().abilities.loans());
         let loans = loans.filter(|(effect, _)| chosen.contains(&effect.actor));
         let body = format::Body {
@@ -98,7 +99,7 @@ impl World {
     /// longer of use, so earlier events are cleared, and each lasting cue is reported as present.
     pub fn reload(&mut self, content: Arc<Content>) -> Result<Migration, SaveError> {
         let loaded = Loaded::world(&self.save()?.0, &content)?;
-        let roles = Vec::from_iter(self.view().actors().map(|actor| actor.role()));
+        let roles = Vec::from_iter(self.view().actors_and_world().map(|actor| actor.role()));
         self.remove_all(Arrival::Reloaded);
         self.content = content;
         Ok(self.take_in(loaded, Arrival::Reloaded, &roles))

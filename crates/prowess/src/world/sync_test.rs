@@ -42,7 +42,8 @@ impl World {
         mut commands: impl FnMut(&mut Sim<'_>) -> T,
     ) -> Result<T, Desync> {
         let (before, earlier_events) = (self.snapshot().to_bytes(), self.rt.events.clone());
-        let roles: Vec<_> = self.view().actors().map(|actor| (actor.id(), actor.role())).collect();
+        let roles: Vec<_> =
+            self.view().actors_and_world().map(|actor| (actor.id(), actor.role())).collect();
         self.step_with(&mut commands);
         let (first, tick) = (self.snapshot(), self.tick());
         let first_events = std::mem::replace(&mut self.rt.events, earlier_events);

@@ -99,7 +99,7 @@ fn it_ends_at_once_with_its_source() {
         |rig, aura| rig.act().remove_effect(aura).unwrap(),
         |rig, _| rig.add_tag("Is.Stunned"),
         |rig, _| rig.act().despawn().unwrap(),
-        |rig, _| rig.act().uninitialize().unwrap(),
+        |rig, _| rig.act().stop_everything().unwrap(),
     ];
     for end in endings {
         let mut rig = field(AURAS);

@@ -136,7 +136,7 @@ fn meddling(command: Command, keys: &str) -> Rig {
 #[test]
 fn an_ability_may_be_revoked_ended_or_despawned_from_inside_itself() {
     let commands: [Command; 4] =
-        [revoke_all, |a| a.despawn(), |a| a.uninitialize(), |a| a.release_avatar()];
+        [revoke_all, |a| a.despawn(), |a| a.stop_everything(), |a| a.release_avatar()];
     for command in commands {
         for keys in [
             "steps = [HOLD, MEDDLE, @A]",

@@ -46,7 +46,7 @@ fn a_new_actor_is_its_own_avatar_and_takes_a_set_of_attributes_once() {
 fn an_owner_outlives_its_body_and_takes_what_is_aimed_at_it() {
     let mut rig = Rig::new(CONTENT);
     let (body, foe) = (new_body(&mut rig), rig.foe);
-    assert_eq!(rig.actor(body).system().id(), rig.hero);
+    assert_eq!(rig.actor(body).owner_or_self().id(), rig.hero);
     let buff = rig.grant(foe, "Main");
     rig.edit(foe).activate_on(buff, &[body.into()]).unwrap();
     rig.edit(body).despawn().unwrap();
@@ -143,7 +143,7 @@ fn uninitializing_clears_effects_and_timers_but_keeps_attributes() {
     rig.set("Health", 40.0);
     rig.affect(hero, "Fuse");
     rig.start("Main");
-    rig.act().uninitialize().unwrap();
+    rig.act().stop_everything().unwrap();
     rig.assert_nothing_held();
     assert_eq!(rig.until(2.0).own("Health"), 40.0);
     rig.start("Main");

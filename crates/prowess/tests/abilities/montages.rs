@@ -116,7 +116,7 @@ fn a_montage_stops_by_a_step_or_by_losing_a_race() {
 fn a_bad_rate_or_section_is_an_error_that_leaves_the_montage_playing() {
     let mut rig = playing("montage = 'Swing'", "@A");
     let swing = rig.id("Swing");
-    assert_eq!(rig.act().play_montage(swing, 0.0), Err(Error::BadRate));
+    assert_eq!(rig.act().play_montage(swing, 0.0), Err(Error::BadMontageRate));
     assert_eq!(rig.act().jump_to_section("Hold"), Err(Error::NoSuchSection));
     assert_eq!(rig.until(1.0).marks(), "D@0.405 A@1");
 }

@@ -86,7 +86,7 @@ fn one_actor_restored_in_any_wait_continues_identically() {
         for despawns in [false, true] {
             let mut rig = waiting(wait);
             let bytes = rig.me().snapshot().to_bytes();
-            if despawns { rig.act().despawn() } else { rig.act().uninitialize() }.unwrap();
+            if despawns { rig.act().despawn() } else { rig.act().stop_everything() }.unwrap();
             let snapshot = ActorSnapshot::from_bytes(&bytes, rig.world.content()).unwrap();
             rig.world.restore_actor(&snapshot).unwrap();
             assert_eq!(play_on(&mut rig), expected, "{wait}");

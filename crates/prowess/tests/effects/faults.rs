@@ -17,7 +17,7 @@ fn assert_survives(rig: &mut Rig, fault: Fault) {
     }
     let bytes = rig.game.world.snapshot().to_bytes();
     Snapshot::from_bytes(&bytes, rig.game.world.content()).unwrap();
-    rig.edit().uninitialize().unwrap();
+    rig.edit().stop_everything().unwrap();
     rig.set("Health", 12.0);
     assert_eq!(rig.value("Health"), 12.0);
     rig.clear_events();

@@ -49,7 +49,7 @@ fn a_follow_up_may_need_tags_on_the_source() {
 fn a_follow_up_inherits_level_and_context_and_copies_the_callers_values_if_asked() {
     let mut rig = Rig::new(CHAIN);
     let (damage, boss) = (rig.id("Data.Damage"), rig.game.spawn());
-    let mut context = Context::default();
+    let mut context = EffectContext::default();
     (context.instigator, context.causer) = (Some(boss), Some(rig.source));
     context.source_object = Some(ObjectId(3));
     context.hit = Some(Hit::new(Some(rig.target), Vec3::X, Vec3::Y));

@@ -26,7 +26,7 @@ fn describing_tags_stay_off_the_target_and_a_spec_adds_to_both_kinds() {
     let (undead, wet) = (rig.id("Undead"), rig.id("Wet"));
     rig.apply_with("Hex", |spec| spec.with_tag(undead).with_granted_tag(wet));
     assert_eq!(["Spell", "Undead", "Slow", "Wet"].map(|t| rig.has(t)), [false, false, true, true]);
-    let query = EffectQuery::new().tags(undead).granted_tags(wet);
+    let query = EffectQuery::new().tags(undead).grant_tags(wet);
     assert_eq!(rig.edit().remove_effects(&query, None), Ok(1));
     assert!(rig.target().tags().is_empty());
 }

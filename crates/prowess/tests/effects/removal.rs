@@ -43,7 +43,7 @@ fn removing_some_stacks_leaves_the_timers_alone() {
 #[test]
 fn every_part_of_a_query_must_match() {
     let mut rig = Rig::new(EFFECTS);
-    let mut context = Context::default();
+    let mut context = EffectContext::default();
     context.source_object = Some(ObjectId(7));
     rig.tag("Wet");
     let own = Spec::new(rig.id("Stun"));
@@ -56,7 +56,7 @@ fn every_part_of_a_query_must_match() {
     for (query, expected) in [
         (any(), &[stun, burn, glow][..]),
         (any().tags(tag("Fire")), &[burn]),
-        (any().granted_tags(tag("Fire")), &[glow]),
+        (any().grant_tags(tag("Fire")), &[glow]),
         (any().any_tags(tag("Fire")), &[burn, glow]),
         (any().source_tags(tag("Undead")), &[glow]),
         (any().source_tags(tag("Wet")), &[stun]),

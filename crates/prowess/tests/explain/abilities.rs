@@ -55,8 +55,8 @@ fn every_reason_is_given_in_order_with_its_details() {
         Hindrance::Cooldown { remaining, .. },
         Hindrance::Shortfall { needed: 20.0, available: 10.0, .. },
         Hindrance::Shortfall { needed: 4.0, available: 1.0, .. },
-        Hindrance::Tags { condition, missing, forbidden },
-        Hindrance::Blocked { abilities, effects },
+        Hindrance::Tags { condition, missing, forbidden, .. },
+        Hindrance::Blocked { abilities, effects, .. },
         Hindrance::OnlyIf,
         Hindrance::Blocked { abilities: exclusive, .. },
     ] = &details[..]

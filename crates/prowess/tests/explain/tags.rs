@@ -25,7 +25,7 @@ fn every_grant_of_a_tag_and_its_descendants_is_traced() {
                 content.name(held.effect())
             }
             Granter::Ability(ability) => content.name(ability),
-            Granter::Cue { effect, instigator } if instigator == Some(witch) => {
+            Granter::Cue { effect, instigator, .. } if instigator == Some(witch) => {
                 content.name(effect.unwrap())
             }
             Granter::Game => Some("the game"),

@@ -1,9 +1,8 @@
 //! The message bus.
 
-use prowess::Reach::{Descendants, Exact};
-use prowess::{
-    Content, DeliveryError, Error, MessageBody, MessageBus, Reach, Subscription, Tag, Verb,
-};
+use prowess::bus::Reach::{Descendants, Exact};
+use prowess::bus::{DeliveryError, MessageBus, Reach, Subscription};
+use prowess::{Content, Error, MessageBody, Tag, Verb};
 use serde::{Deserialize, Serialize};
 
 use crate::support::Game;
@@ -134,8 +133,10 @@ fn a_listener_of_another_type_is_reported_and_the_rest_still_hear() {
     let wrong = radio.bus.subscribe(channel, Exact, |d, Ammo(n)| d.host().push(("ammo", n)));
     radio.listen("News.Kill", Exact, "score");
     let errors = radio.bus.broadcast(&mut heard, channel, &Score(1)).unwrap();
-    let subscription = wrong.unwrap();
-    assert_eq!(errors, [DeliveryError::WrongType { channel, subscription, expected: "test.ammo" }]);
+    let [DeliveryError::WrongType { channel: on, subscription, expected, .. }] = errors[..] else {
+        panic!("{errors:?}");
+    };
+    assert_eq!((on, subscription, expected), (channel, wrong.unwrap(), "test.ammo"));
     assert_eq!(heard, [("score", 1)]);
 }
 
@@ -145,7 +146,9 @@ fn an_endless_echo_is_cut_and_reported() {
     let channel = radio.kill;
     let echo = radio.bus.subscribe(channel, Exact, move |d, n: Score| d.send(channel, &n).unwrap());
     let errors = radio.bus.broadcast(&mut Heard::new(), channel, &Score(1));
-    assert_eq!(errors, Ok(vec![DeliveryError::Runaway { channel }]));
+    assert!(
+        matches!(errors.unwrap()[..], [DeliveryError::Runaway { channel: on, .. }] if on == channel)
+    );
     radio.bus.unsubscribe(echo.unwrap());
     radio.listen("News.Kill", Exact, "later");
     assert_eq!(radio.broadcast(2), [("later", 2)]);

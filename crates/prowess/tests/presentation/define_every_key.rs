@@ -1,11 +1,14 @@
 //! The builders against a file that uses every key.
 
 use prowess::define::*;
+use prowess::define::{
+    Extrapolation, Instancing, NetPolicy, OnExpiry, OnOverflow, OnResume, OnRevoke, Party,
+    RestackDuration, RestackPeriod, Security, Shape, Side,
+};
 use prowess::{
     Activation, AttributeHook, Check, Content, ContentBuilder, Cost, Error, Execution,
-    ExecutionContext, Extrapolation, Flow, Group, Instancing, Interpolation, Keys, ModifierFilter,
-    NetPolicy, OnExpiry, OnOverflow, OnResume, OnRevoke, Op, Party, Reason, Registry,
-    RestackDuration, RestackPeriod, Security, Shape, Side, StepContext, Subject, Vec3, Visibility,
+    ExecutionContext, Flow, Group, Interpolation, Keys, ModifierFilter, Op, Reason, Registry,
+    StepContext, Subject, Vec3, Visibility,
 };
 
 /// Stands for every kind of registered rule. Only its keys matter.
@@ -284,7 +287,7 @@ fn add_mechanics(content: &mut ContentBuilder) {
             Effect::new("Lamp")
                 .duration(2)
                 .clock("Turn")
-                .aura(glow.most(3).overlap(prowess::Overlap::Stack)),
+                .aura(glow.most(3).overlap(prowess::define::Overlap::Stack)),
         )
         .add(Effect::new("Ray").infinite().aura(Aura::new("Lit", 5).shape(Shape::Beam).width(1)))
         .add(Ability::new("Mechanics").cooldown(Cooldown::new(2).clock("Turn")).steps(steps));

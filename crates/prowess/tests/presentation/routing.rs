@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use prowess::CueKind::{Added, Executed, Present, Removed};
+use prowess::bus::MessageBus;
 use prowess::router::{Call, Handler, Hooks, Paths, RegisterError, Router};
-use prowess::{Content, Cue, MessageBus};
+use prowess::{Content, Cue};
 
 use crate::rig::{Log, NOTHING, Rig, named, numbered};
 

@@ -1,7 +1,9 @@
 //! The cues that the simulation sends.
 
 use prowess::CueKind::{Added, Executed, Present, Removed};
-use prowess::{ActorId, Context, Cue, CueKind, CueParams, EffectQuery, HasTags, Hit, Spec, Vec3};
+use prowess::{
+    ActorId, Cue, CueKind, CueParams, EffectContext, EffectQuery, HasTags, Hit, Spec, Vec3,
+};
 
 use crate::support::Game;
 
@@ -143,7 +145,7 @@ fn parameters_carry_the_context_the_tags_and_the_change_of_the_first_modified_at
     let (source, causer) = (game.spawn(), game.spawn());
     add_tag(&mut game, source, "State.Angry");
     add_tag(&mut game, target, "State.Wet");
-    let mut context = Context::default();
+    let mut context = EffectContext::default();
     (context.causer, context.hit) = (Some(causer), Some(Hit::new(Some(target), Vec3::X, Vec3::Y)));
     let spec = Spec::new(game.id("Hit")).with_source(source).with_level(3.0).with_context(context);
     game.edit(target).apply(&spec).unwrap();
@@ -173,7 +175,9 @@ fn cues_from_an_ability_carry_its_level() {
     let strike = game.grant(actor, "Strike");
     game.edit(actor).set_ability_level(strike, 7.0).unwrap();
     game.edit(actor).activate(strike).unwrap();
-    let sent = cues(&mut game).into_iter().map(|c| (c.params.level, c.params.context.ability));
+    let sent = cues(&mut game).into_iter().map(|c| {
+        (c.params.level, c.params.context.ability().zip(c.params.context.ability_level()))
+    });
     let ability = Some((game.id("Strike"), 7.0));
     assert_eq!(Vec::from_iter(sent), [(2.0, ability), (7.0, ability)]);
 }

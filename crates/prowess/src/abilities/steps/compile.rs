@@ -1,6 +1,7 @@
 //! Flattening nested steps into a [`Program`].
 
 use super::action::{self, Action};
+use super::fly::Fly;
 use super::program::{Branch, Instruction, Op, Program};
 use super::until::{self, Confirmation, Until, Wait};
 use crate::abilities::Ending;
@@ -10,7 +11,6 @@ use crate::formula::{Expr, ScopeKind, Variable};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::tags::TagSet;
-use crate::targeting::Fly;
 
 const CONTROL: [&str; 10] =
     ["fly", "if", "repeat", "while", "loop", "break", "race", "parallel", "scope", "end"];

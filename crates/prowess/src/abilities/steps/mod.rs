@@ -4,6 +4,7 @@ mod action;
 mod answer;
 mod branch;
 mod compile;
+mod fly;
 mod inspect;
 mod interpret;
 mod perform;

@@ -6,7 +6,8 @@ use super::{Notice, notify, spawn};
 use crate::abilities::inputs::RunInputs;
 use crate::abilities::{Manner, activate_any, cancel_tagged, check, cooldown, end};
 use crate::cues::{self, CueParams};
-use crate::effects::{self, Context, Spec};
+use crate::effects::{self, Spec};
+use crate::events::EffectContext;
 use crate::events::{self, Verb};
 use crate::ids::EffectId;
 use crate::sim::Slot;
@@ -112,7 +113,7 @@ fn each(
     let list = recipients(frame, who)?;
     for target in list.iter() {
         if let Some(actor) = target.actor().and_then(|id| frame.sim.actor(id).ok()) {
-            let holder = actor.system().slot;
+            let holder = actor.owner_or_self().slot;
             visit(frame, holder, target);
         }
     }
@@ -132,7 +133,7 @@ fn each_simulated(
     })
 }
 
-fn describe(RunInputs { owner, run }: RunInputs<'_>, context: &mut Context) {
+fn describe(RunInputs { owner, run }: RunInputs<'_>, context: &mut EffectContext) {
     (context.instigator, context.causer) = (Some(owner.credited()), owner.avatar());
     (context.source_object, context.ability) = (run.source_object, Some((run.ability, run.level)));
 }
@@ -218,7 +219,7 @@ fn cue(
     for target in list.iter() {
         // A cue at a place with no actor there plays on the owner.
         let actor = target.actor().and_then(|id| frame.sim.actor(id).ok());
-        let holder = actor.map_or(frame.slot, |actor| actor.system().slot);
+        let holder = actor.map_or(frame.slot, |actor| actor.owner_or_self().slot);
         if target.actor().is_none() || actor.is_some() {
             let mut params = cue_params(frame, Some(target))?;
             params.magnitude = magnitude.unwrap_or(params.level);
@@ -237,7 +238,7 @@ fn send_event(
     to: Recipient,
     magnitude: Option<f64>,
 ) -> Result<(), Error> {
-    let (sender, mut context) = (frame.sim.id(frame.slot), Context::default());
+    let (sender, mut context) = (frame.sim.id(frame.slot), EffectContext::default());
     describe(frame.inputs()?, &mut context);
     let passed_on = recipients(frame, Recipient::Targets)?;
     each_simulated(frame, to, |frame, receiver, target| {
@@ -266,7 +267,8 @@ fn message(
     body.magnitude = magnitude.unwrap_or_default();
     body.instigator_tags.extend(owner.tags().iter());
     let target = body.target.and_then(|id| owner.view.actor(id).ok());
-    body.target_tags.extend(target.into_iter().flat_map(|target| target.system().tags().iter()));
+    body.target_tags
+        .extend(target.into_iter().flat_map(|target| target.owner_or_self().tags().iter()));
     events::send::message(frame.sim, frame.slot, channel, &*body)?;
     frame.sim.recycle(body);
     Ok(())

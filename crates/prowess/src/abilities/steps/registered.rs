@@ -35,6 +35,13 @@ pub enum Flow {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Local(pub(crate) usize);
 
+impl crate::Keys<'_, '_> {
+    /// The local of an ability that `key` names, if it is there, for a step to write its result to.
+    pub fn local(&mut self, key: &'static str) -> Option<Local> {
+        super::local(self, key).map(Local)
+    }
+}
+
 /// A step of a game's own. The value itself holds the settings that it read from content.
 pub trait Step: Send + Sync + 'static {
     /// What it remembers while it waits. It starts as the default, and is kept in every snapshot.
@@ -127,6 +134,7 @@ pub struct StepContext<'a> {
     position: Position,
     waited: Time,
 }
+brief_debug!(StepContext<'_>, |it| ability: it.ability(), waited: it.waited);
 
 impl<'a> StepContext<'a> {
     pub(in crate::abilities) fn new(sim: &'a mut Sim<'_>, slot: Slot, position: Position) -> Self {
@@ -143,7 +151,8 @@ impl<'a> StepContext<'a> {
         self.sim.actor_at(self.slot)
     }
 
-    /// The rest of the world.
+    /// The rest of the world, to command.
+    #[doc(alias = "sim")]
     pub fn world(&mut self) -> &mut Sim<'a> {
         &mut self.sim
     }
@@ -158,6 +167,17 @@ impl<'a> StepContext<'a> {
     /// How much of its owner's own time has passed since the ability reached this step.
     pub fn waited(&self) -> Time {
         self.waited
+    }
+
+    /// What the ability is aimed at. It is empty once a command of the step's own has ended it.
+    pub fn targets(&self) -> &[Target] {
+        self.run().map_or(&[], RunRef::targets)
+    }
+
+    /// A random number from 0 up to 1, from the owner's streams. A client that predicts the ability
+    /// draws the same one.
+    pub fn random(&mut self) -> f64 {
+        self.sim.draw(self.slot)
     }
 
     /// Evaluates a formula that the step read from content.

@@ -8,13 +8,14 @@ use super::Recipient;
 use super::interpret::Frame;
 use super::perform::{make_spec, recipients};
 use crate::abilities::read::seconds;
+use crate::actors::tags;
 use crate::actors::{lifecycle, summons};
 use crate::content::{Keys, Pairs, Spanned};
 use crate::formula::Expr;
 use crate::ids::{AbilitySetId, AttributeId, AttributeSetId, EffectId};
 use crate::sim::Slot;
 use crate::tags::{Tag, TagSet};
-use crate::{Error, Time, attributes, effects, grants, tags};
+use crate::{Error, Time, attributes, effects, grants};
 
 pub(crate) struct Spawn {
     pub(crate) attribute_sets: Vec<AttributeSetId>,
@@ -88,7 +89,7 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
         let extras = state.extras.edit();
         (extras.position, extras.is_untargetable) = (position, step.is_untargetable);
         state.abilities.edit().input.choose(&targets);
-        step.tags.iter().for_each(|&tag| tags::change::grant_loosely(frame.sim, summon, tag));
+        step.tags.iter().for_each(|&tag| tags::grant_loosely(frame.sim, summon, tag));
         if !step.tags.is_empty() || step.ends_with_summoner {
             summons::enrol(frame.sim, frame.slot, summon, step.ends_with_summoner);
         }

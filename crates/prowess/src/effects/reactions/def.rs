@@ -1,4 +1,4 @@
-use crate::content::{FromContent, Keys, Note, Reader, Spanned, keywords};
+use crate::content::{FromContent, Keys, Leaf, Reader, Spanned, keywords};
 use crate::effects::def::FollowUp;
 use crate::formula::{Expr, Party, ScopeKind, Variable};
 use crate::ids::AttributeId;
@@ -117,7 +117,7 @@ fn flag_or_formula(keys: &mut Keys<'_, '_>, key: &'static str, if_true: Expr) ->
         Value::Flag(true) => Some(if_true),
         Value::Flag(false) => Some(Expr::Number(0.0)),
         _ => {
-            reader.note(node, || Note::Flag);
+            reader.note(node, || Leaf::Flag);
             reader.read(node)
         }
     })

@@ -184,7 +184,7 @@ impl Reacting<'_> {
 
 fn source_meets(sim: &Sim<'_>, hit: &Passage<'_>, condition: &crate::Condition) -> bool {
     match hit.spec {
-        Some(spec) => condition.allows(&spec.all_source_tags(sim.content)),
+        Some(spec) => condition.allows(&spec.source_tags(sim.content)),
         None => condition.allows(&TagSet::new()),
     }
 }

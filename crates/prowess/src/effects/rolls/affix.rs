@@ -1,7 +1,7 @@
 //! Affix tables, and how effects draw from them.
 
 use crate::Op;
-use crate::content::{FromContent, Note, Reader, Spanned};
+use crate::content::{FromContent, Leaf, Reader, Spanned};
 use crate::effects::read::channel;
 use crate::formula::{Expr, Scope, ScopeKind};
 use crate::ids::{AffixTableId, AttributeId};
@@ -73,7 +73,7 @@ impl FromContent for AffixDraw {
                     (fewest, most) => Some([fewest?, most?]),
                 },
                 Some(_) => {
-                    reader.note(node, || Note::Numbers(2));
+                    reader.note(node, || Leaf::Numbers(2));
                     reader.mismatch(node, "a number, or a list of the fewest and the most")
                 }
             });

@@ -2,15 +2,14 @@
 
 use glam::Vec3;
 
-use super::filter::{Filter, trace};
-use super::{Attitude, Hit, Target};
+use crate::targeting::{Attitude, Filter, Hit, Target, trace};
 use crate::{ActorRef, Error, Flow, Formula, Keys, Step, StepContext, Time};
 
 /// How far off a surface a bounce starts, so that it does not strike the same spot again.
 const CLEARANCE: f32 = 0.01;
 
 /// Moves the owner from its position along its aim, tick by tick, until it strikes something.
-pub(crate) struct Fly {
+pub(super) struct Fly {
     speed: Formula,
     /// Downwards, in metres per second squared.
     gravity: f32,
@@ -22,7 +21,7 @@ pub(crate) struct Fly {
 }
 
 impl Fly {
-    pub(crate) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
+    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
         Some(Self {
             gravity: keys.or_default::<f64>("gravity") as f32,
             bounce: keys.number_in("bounce", 0.0..=1.0).map(|share| share as f32),
@@ -35,7 +34,8 @@ impl Fly {
     fn stops_at(&self, projectile: ActorRef<'_>, hit: &Hit) -> bool {
         let struck = hit.actor.and_then(|body| projectile.world().actor(body).ok());
         self.bounce.is_none()
-            || struck.is_some_and(|body| projectile.attitude_to(body.system()) == Attitude::Enemy)
+            || struck
+                .is_some_and(|body| projectile.attitude_to(body.owner_or_self()) == Attitude::Enemy)
     }
 }
 

@@ -1,5 +1,5 @@
-use super::GameState;
-use crate::actors::Cursor;
+use super::holders::Cursor;
+use crate::registry::GameState;
 use crate::sim::Origin;
 use crate::{ActorMut, ActorRef, Error, Sim, View};
 

@@ -1,0 +1,70 @@
+//! An actor's tags: reading them, changing their counts, and announcing it.
+
+use crate::events::EventKind;
+use crate::sim::{Sim, Slot};
+use crate::tags::{HasTags, Tag, TagCounts};
+use crate::{ActorMut, ActorRef, Error};
+
+pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
+    sim.edit(slot).tags.add(tag);
+    announce(sim, slot, tag, -1);
+}
+
+pub(crate) fn withdraw(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
+    if sim.edit(slot).tags.remove(tag) {
+        announce(sim, slot, tag, 1);
+    }
+}
+
+/// Reports `tag` and its ancestors, whose counts were `old_minus_new` away from what they are.
+pub(crate) fn announce(sim: &mut Sim<'_>, slot: Slot, tag: Tag, old_minus_new: i32) {
+    if old_minus_new != 0 {
+        sim.tags_changed(slot);
+    }
+    for tag in sim.content.tags().lineage(tag) {
+        let new = sim.state(slot).tags.count(tag);
+        let old = new.saturating_add_signed(old_minus_new);
+        sim.emit(slot, EventKind::TagChanged { tag, old, new });
+    }
+}
+
+/// Grants a tag that no effect or ability holds, until the game takes it back.
+pub(crate) fn grant_loosely(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
+    sim.edit(slot).extras.edit().loose_tags.add(tag);
+    grant(sim, slot, tag);
+}
+
+/// # Tags
+impl<'w> ActorRef<'w> {
+    /// The actor's tags, from effects, abilities, lasting cues and [`ActorMut::add_tag`].
+    pub fn tags(self) -> &'w TagCounts {
+        &self.state().tags
+    }
+
+    /// Whether the actor holds `tag` or one of its descendants.
+    pub fn has_tag(self, tag: Tag) -> bool {
+        self.tags().has(tag)
+    }
+}
+
+/// # Tags
+impl ActorMut<'_> {
+    /// Grants `tag` once more, until [`remove_tag`](Self::remove_tag).
+    pub fn add_tag(&mut self, tag: Tag) -> Result<(), Error> {
+        self.content().check(tag)?;
+        self.command(|sim, slot| grant_loosely(sim, slot, tag))
+    }
+
+    /// Takes back one [`add_tag`](Self::add_tag), and returns whether there was one. What effects
+    /// and abilities grant stays.
+    pub fn remove_tag(&mut self, tag: Tag) -> Result<bool, Error> {
+        self.command(|sim, slot| {
+            let was_added = sim.state(slot).extras.loose_tags.has_exact(tag);
+            if was_added {
+                sim.edit(slot).extras.edit().loose_tags.remove(tag);
+                withdraw(sim, slot, tag);
+            }
+            was_added
+        })
+    }
+}
