@@ -1,35 +1,34 @@
 //! The command line.
 
-use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
 use clap::ArgGroup;
 use prowess_net::Conditions;
-use prowess_net::udp::access::{AccessArgs, server_address};
+use prowess_net::udp::access::{ConnectArgs, ListenArgs};
 
 const LISTENING: [&str; 3] = ["bind", "public_address", "insecure"];
+const HOSTS_CHOICES: [&str; 4] = ["listening", "bots", "warm_up", "mode"];
 
 /// A third-person shooter that shows the Prowess shooter kit. With no options, you play against bots.
 #[derive(clap::Parser)]
 #[command(version)]
 #[command(group(ArgGroup::new("listening").args(LISTENING).multiple(true).requires("host")))]
-#[command(group(ArgGroup::new("online").args(["host", "connect"])))]
-#[command(mut_arg("key_file", |arg| arg.requires("online")))]
+#[command(group(ArgGroup::new("online").args(["host", "connect", "token_file"])))]
+#[command(group(ArgGroup::new("joining").args(["connect", "token_file"]).conflicts_with_all(HOSTS_CHOICES)))]
+#[command(mut_arg("key_file", |arg| arg.requires("online").conflicts_with("token_file")))]
 pub struct Args {
     /// Let others join your match
     #[arg(long)]
     pub host: bool,
-    /// Join a match of `arena --host` or `prowess serve`, as in localhost:7777
-    #[arg(long, value_name = "HOST:PORT", value_parser = server_address)]
-    #[arg(conflicts_with_all = ["listening", "bots", "warm_up", "mode"])]
-    pub connect: Option<SocketAddr>,
+    #[command(flatten)]
+    pub server: ConnectArgs,
     /// Play against bots over a simulated network, as in rtt=150,jitter=10,loss=3
     #[arg(long, value_name = "CONDITIONS", conflicts_with_all = ["online", "listening"])]
     pub net: Option<Conditions>,
     #[command(flatten)]
-    pub access: AccessArgs,
+    pub access: ListenArgs,
     /// How many bots play
     #[arg(long, value_name = "N", default_value_t = 5)]
     #[arg(value_parser = clap::value_parser!(u32).range(..=63))]
@@ -100,6 +99,7 @@ mod tests {
             "--host --bind 0.0.0.0:7777 --insecure",
             "--host --key-file key --warm-up 5",
             "--connect 127.0.0.1:7777 --key-file key",
+            "--token-file token",
         ] {
             assert!(accepts(line), "{line}");
         }
@@ -116,6 +116,9 @@ mod tests {
             "--net rtt=1 --insecure",
             "--connect 127.0.0.1:7777 --bots 3",
             "--connect 127.0.0.1:7777 --bind 127.0.0.1:1",
+            "--token-file token --bots 3",
+            "--token-file token --key-file key",
+            "--token-file token --connect 127.0.0.1:7777",
             "--size 0x0",
             "--volume NaN",
         ] {

@@ -60,8 +60,8 @@ impl Session {
         content.warnings().iter().for_each(|warning| eprintln!("{warning}"));
         Kit::of(&content)?;
 
-        if let Some(address) = args.connect {
-            let socket = UdpClient::connect_with_key(address, args.access.key().read()?.as_ref())?;
+        if let Some(token) = args.server.token(args.access.key())? {
+            let (address, socket) = (token.server(), UdpClient::connect(token)?);
             let client = Client::new(content, ClientOptions::new().with_timeout(PATIENCE));
             let session = Self::new(Simulation::client(client), Venue::Guest(address));
             return Ok(Self { connection: Some(socket), ..session });
@@ -112,8 +112,8 @@ fn secret_seed() -> u64 {
 }
 
 fn listen(args: &Args) -> Result<UdpServer, OpenError> {
-    let access = args.access.decide()?;
-    let socket = UdpServer::bind(args.access.bind(), access.options())?;
-    println!("listening on {} ({})", socket.address(), access.description());
+    let socket = UdpServer::bind(args.access.bind(), args.access.options()?)?;
+    let admits = if socket.is_secure() { "those with a token" } else { "anyone" };
+    println!("listening on {} (it admits {admits})", socket.address());
     Ok(socket)
 }

@@ -9,7 +9,7 @@ use crate::explain::ExplainArgs;
 use crate::import::ImportArgs;
 use crate::list::ListArgs;
 use crate::new::NewArgs;
-use crate::online::{BotArgs, ServeArgs};
+use crate::online::{BotArgs, ServeArgs, TokenArgs};
 use crate::replay::ReplayArgs;
 use crate::run::RunArgs;
 use crate::schema::SchemaArgs;
@@ -42,6 +42,8 @@ pub(crate) enum Command {
     Match(MatchArgs),
     /// Run a dedicated server for the shooter, over UDP
     Serve(ServeArgs),
+    /// Print a connect token, which lets one client into a server that has a key
+    Token(TokenArgs),
     /// Connect bots to a server, each as a client of its own
     Bot(BotArgs),
     /// Play a recorded match again, and check that every tick comes out the same

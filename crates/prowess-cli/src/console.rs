@@ -110,6 +110,11 @@ impl<'a> Console<'a> {
         }
     }
 
+    /// Passes on a line of a server's log.
+    pub(crate) fn log(&mut self, line: &str) {
+        self.complain(line);
+    }
+
     /// Ends one run of a command that may run again, and returns whether results still get out.
     pub(crate) fn end_round(&mut self, status: Status) -> bool {
         let mut object = std::mem::take(&mut self.fields);

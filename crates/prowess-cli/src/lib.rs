@@ -179,6 +179,7 @@ impl Cli {
                     Command::List(args) => list::list(&args, &registry, &mut console),
                     Command::Match(args) => bot_match::play(&args, &registry, &mut console),
                     Command::Serve(args) => online::serve(&args, &registry, &mut console),
+                    Command::Token(args) => online::token(&args, &mut console),
                     Command::Bot(args) => online::bot(&args, &registry, &mut console),
                     Command::Replay(args) => replay::replay(&args, &registry, &mut console),
                     Command::Run(args) => run::run(&args, &registry, &mut console),

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use prowess::{Content, World};
-use prowess_net::udp::{Key, Token, UdpClient, UdpError, UdpOptions, UdpServer};
+use prowess_net::udp::{Key, Refusal, Token, UdpClient, UdpError, UdpOptions, UdpServer};
 use prowess_net::{
     Client, ClientId, ClientOptions, Connection, Disconnect, Server, ServerEvent, ServerOptions,
 };
@@ -52,13 +52,20 @@ struct Host {
     udp: UdpServer,
     key: Key,
     start: Instant,
+    refusals: Vec<Refusal>,
 }
 
 impl Host {
     fn new(options: impl FnOnce(Key) -> UdpOptions) -> Self {
         let (world, key) = (World::new(Content::from_toml(CONTENT).unwrap()), Key::generate());
         let udp = UdpServer::bind(loopback(), options(key.clone())).unwrap();
-        Self { server: Server::new(world, ServerOptions::new()), udp, key, start: Instant::now() }
+        Self {
+            server: Server::new(world, ServerOptions::new()),
+            udp,
+            key,
+            start: Instant::now(),
+            refusals: Vec::new(),
+        }
     }
 
     fn token(&self, id: u64) -> Token {
@@ -72,6 +79,7 @@ impl Host {
     fn tick(&mut self) {
         assert!(self.start.elapsed() < MINUTE, "the awaited thing never happened");
         self.udp.receive(&mut self.server).unwrap();
+        self.refusals.extend(self.udp.refusals().map(|(_, refusal)| refusal));
         self.server.step();
         self.udp.send(&mut self.server);
         std::thread::sleep(Duration::from_millis(16));
@@ -94,6 +102,32 @@ impl Host {
         player
     }
 
+    fn raw_socket(&self) -> UdpSocket {
+        let socket = UdpSocket::bind(loopback()).unwrap();
+        socket.connect(self.udp.address()).unwrap();
+        socket.set_nonblocking(true).unwrap();
+        socket
+    }
+
+    /// Runs netcode alone over `socket`, until it is admitted or refused.
+    fn shake_hands(&mut self, token: &Token, socket: &UdpSocket) -> NetcodeClient {
+        let connect_token = ConnectToken::read(&mut &token.to_bytes()[..]).unwrap();
+        let pass = ClientAuthentication::Secure { connect_token };
+        let (mut client, mut buffer) =
+            (NetcodeClient::new(Duration::ZERO, pass).unwrap(), [0; 1400]);
+        self.refusals.clear();
+        while !client.is_connected() && self.refusals.is_empty() {
+            if let Some((datagram, _)) = client.update(Duration::from_millis(16)) {
+                socket.send(datagram).unwrap();
+            }
+            self.tick();
+            while let Ok(length) = socket.recv(&mut buffer) {
+                client.process_packet(&mut buffer[..length]);
+            }
+        }
+        client
+    }
+
     fn next_departure(&mut self) -> (ClientId, Disconnect) {
         loop {
             match self.server.poll_event() {
@@ -103,9 +137,11 @@ impl Host {
         }
     }
 
-    fn assert_ignores(&mut self, udp: UdpClient, reason: Disconnect) {
+    fn assert_ignores(&mut self, udp: UdpClient, reason: Disconnect, refusal: Refusal) {
+        self.refusals.clear();
         assert_eq!(self.outcome(&mut Player::impatient(udp)), Connection::Ended(reason));
         assert_eq!(self.server.poll_event(), None);
+        assert_eq!(self.refusals.last(), Some(&refusal));
     }
 }
 
@@ -154,29 +190,19 @@ fn a_world_of_many_packets_arrives_whole() {
     let player = host.admit(host.dial(7));
     assert_eq!(player.client.world().view().actors().count(), 2000);
     assert!(host.udp.client_address(ClientId(7)).unwrap().ip().is_loopback());
-    let (payload, on_the_wire) = (host.server.stats(ClientId(7)).unwrap(), host.udp.bytes_sent());
-    assert!(payload.packets_sent > 10 && on_the_wire > payload.bytes_sent);
+    let (payload, on_the_wire) = (host.server.stats(ClientId(7)).unwrap(), host.udp.traffic());
+    assert!(payload.packets_sent > 10 && on_the_wire.bytes_sent > payload.bytes_sent);
+    let heard = player.udp.traffic();
+    assert!(heard.bytes_received <= on_the_wire.bytes_sent && heard.datagrams_received > 10);
 }
 
 #[test]
 fn a_client_that_garbles_the_transport_is_dropped_while_another_plays_on() {
     let mut host = Host::new(UdpOptions::secure);
     let mut honest = host.admit(host.dial(1));
-    let connect_token = ConnectToken::read(&mut &host.token(2).to_bytes()[..]).unwrap();
-    let pass = ClientAuthentication::Secure { connect_token };
-    let mut broken = NetcodeClient::new(Duration::ZERO, pass).unwrap();
-    let (socket, mut buffer) = (UdpSocket::bind(loopback()).unwrap(), [0; 1400]);
-    socket.connect(host.udp.address()).unwrap();
-    socket.set_nonblocking(true).unwrap();
-    while !broken.is_connected() {
-        if let Some((datagram, _)) = broken.update(Duration::from_millis(16)) {
-            socket.send(datagram).unwrap();
-        }
-        host.tick();
-        while let Ok(length) = socket.recv(&mut buffer) {
-            broken.process_packet(&mut buffer[..length]);
-        }
-    }
+    let socket = host.raw_socket();
+    let mut broken = host.shake_hands(&host.token(2), &socket);
+    assert!(broken.is_connected());
     // Sequence numbers that are too long, for any datagram and for this one.
     for datagram in [&[0xf5; 40][..], &[0x85; 40], &[0x75; 18], &[]] {
         socket.send(datagram).unwrap();
@@ -197,8 +223,27 @@ fn a_client_that_garbles_the_transport_is_dropped_while_another_plays_on() {
 fn a_token_for_another_key_gets_no_answer() {
     let mut host = Host::new(UdpOptions::secure);
     let token = Token::issue(&Key::generate(), ClientId(1), host.udp.address(), MINUTE).unwrap();
-    host.assert_ignores(UdpClient::connect(token).unwrap(), Disconnect::NoAnswer);
+    host.assert_ignores(
+        UdpClient::connect(token).unwrap(),
+        Disconnect::NoAnswer,
+        Refusal::OtherKey,
+    );
     host.admit(host.dial(1));
+}
+
+#[test]
+fn a_token_opens_one_connection_even_from_one_socket_and_after_its_client_has_left() {
+    let mut host = Host::new(UdpOptions::secure);
+    let (token, socket) = (host.token(1), host.raw_socket());
+    let mut first = host.shake_hands(&token, &socket);
+    assert!(first.is_connected());
+    socket.send(first.disconnect().unwrap().1).unwrap();
+    assert_eq!(host.next_departure(), (ClientId(1), Disconnect::Left));
+
+    assert!(!host.shake_hands(&token, &socket).is_connected());
+    assert_eq!(host.refusals, [Refusal::Used]);
+    host.assert_ignores(UdpClient::connect(token).unwrap(), Disconnect::NoAnswer, Refusal::Used);
+    assert!(host.shake_hands(&host.token(1), &socket).is_connected());
 }
 
 #[test]
@@ -210,14 +255,18 @@ fn an_expired_token_is_refused_as_expired() {
         host.tick();
     }
     host.tick();
-    host.assert_ignores(UdpClient::connect(token).unwrap(), Disconnect::TokenExpired);
+    host.assert_ignores(
+        UdpClient::connect(token).unwrap(),
+        Disconnect::TokenExpired,
+        Refusal::Expired,
+    );
 }
 
 #[test]
 fn only_an_insecure_server_admits_a_client_without_a_token() {
     let mut host = Host::new(UdpOptions::secure);
     let udp = UdpClient::connect_insecure(host.udp.address()).unwrap();
-    host.assert_ignores(udp, Disconnect::NoAnswer);
+    host.assert_ignores(udp, Disconnect::NoAnswer, Refusal::OtherKey);
 
     let mut host = Host::new(|_| UdpOptions::insecure());
     host.admit(UdpClient::connect_insecure(host.udp.address()).unwrap());
@@ -276,7 +325,7 @@ fn a_server_that_cannot_work_does_not_start() {
         assert!(matches!(result, Err(UdpError::BadClientLimit(n)) if n == limit));
     }
     let nowhere = secure().with_public_address(([0, 0, 0, 0], 1).into());
-    assert!(matches!(UdpServer::bind(loopback(), nowhere), Err(UdpError::NoPublicAddress(_))));
+    assert!(matches!(UdpServer::bind(loopback(), nowhere), Err(UdpError::BadPublicAddress(_))));
     let first = UdpServer::bind(loopback(), secure()).unwrap();
     assert!(matches!(UdpServer::bind(first.address(), secure()), Err(UdpError::Bind { .. })));
 }

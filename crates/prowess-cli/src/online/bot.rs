@@ -1,12 +1,11 @@
 //! `prowess bot`.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use prowess::{Content, Def, Input, Registry};
 use prowess_net::udp::UdpClient;
-use prowess_net::udp::access::{KeyArgs, server_address};
+use prowess_net::udp::access::{ConnectArgs, KeyArgs};
 use prowess_net::{Client, ClientOptions, ClientStats, Connection, Disconnect, SubmitError};
 use prowess_shooter::bot::{Bot, Navigation};
 use prowess_shooter::game::{MatchState, Mode};
@@ -21,10 +20,10 @@ use crate::content::ContentArgs;
 const REST: Duration = Duration::from_millis(4);
 
 #[derive(clap::Args)]
+#[command(mut_arg("token_file", |arg| arg.conflicts_with_all(["count", "key_file"])))]
 pub(crate) struct BotArgs {
-    /// The server's host and port, as in localhost:7777 or 127.0.0.1:7777
-    #[arg(long, value_name = "ADDR", value_parser = server_address)]
-    connect: SocketAddr,
+    #[command(flatten)]
+    server: ConnectArgs,
     /// How many clients to run
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -57,12 +56,13 @@ fn run(
     mode: Def<Mode>,
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
-    let (key, seed) = (args.key.read()?, given_or_random(args.seed)?);
+    let seed = given_or_random(args.seed)?;
     // It is made before connecting, so that no server waits for it.
     let mut atlas = Atlas { mode, navigation: Navigation::new(content, mode)? };
     let seat = |number: u16| {
         let bot = Bot::new(seed.wrapping_add(number.into()));
-        Ok(Seat::new(UdpClient::connect_with_key(args.connect, key.as_ref())?, content, bot))
+        let token = args.server.token(&args.key)?.ok_or(Failure::NoServer)?;
+        Ok(Seat::new(UdpClient::connect(token)?, content, bot))
     };
     let mut seats = (0..args.count).map(seat).collect::<Result<Vec<_>, Failure>>()?;
     let result = play(args, &mut seats, &mut atlas, console);
@@ -87,7 +87,7 @@ fn play(
                     return Ok(());
                 }
                 Connection::Ended(reason) => {
-                    return Err(Failure::Disconnected(args.connect, reason));
+                    return Err(Failure::Disconnected(seat.udp.server_address(), reason));
                 }
                 _ => {}
             }

@@ -1,18 +1,19 @@
 //! The commands that play over UDP, in real time.
 
 mod bot;
-mod journal;
 mod serve;
 mod setup;
-mod signals;
+mod token;
 
 use std::time::Duration;
 
 pub(crate) use bot::{BotArgs, bot};
+use prowess::Time;
 use prowess_net::Disconnect;
 use prowess_net::udp::{UdpError, access};
 pub(crate) use serve::{ServeArgs, serve};
 pub(crate) use setup::ServerSetup;
+pub(crate) use token::{TokenArgs, token};
 
 use crate::Status;
 use crate::console::Console;
@@ -30,6 +31,16 @@ enum Failure {
     Random(#[from] getrandom::Error),
     #[error("signals cannot be listened for: {0}")]
     Signals(std::io::Error),
+    #[error("a thread cannot be started: {0}")]
+    Thread(std::io::Error),
+    #[error("cannot offer metrics at {0}: {1}")]
+    Metrics(std::net::SocketAddr, std::io::Error),
+    #[error(transparent)]
+    Fleet(#[from] serve::FleetError),
+    #[error("a token is made with the server's key: give --key-file or PROWESS_KEY")]
+    NoKey,
+    #[error("give --connect or --token-file")]
+    NoServer,
     #[error(transparent)]
     Recording(#[from] crate::output::WriteError),
     #[error("cannot play at {0}: {1}")]
@@ -43,14 +54,21 @@ impl Failure {
         console.error(&self);
         match self {
             Self::Disconnected(_, Disconnect::OtherContent { .. }) => Status::BadInput,
+            Self::Fleet(error) if error.is_bad_input() => Status::BadInput,
             Self::Udp(UdpError::Socket(_))
+            | Self::Fleet(_)
+            | Self::Thread(_)
             | Self::Random(_)
             | Self::Signals(_)
             | Self::Disconnected(..)
             | Self::Input(_) => Status::Failed,
-            Self::Access(_) | Self::Udp(_) | Self::Match(_) | Self::Recording(_) => {
-                Status::BadInput
-            }
+            Self::Access(_)
+            | Self::Udp(_)
+            | Self::Match(_)
+            | Self::Recording(_)
+            | Self::Metrics(..)
+            | Self::NoKey
+            | Self::NoServer => Status::BadInput,
         }
     }
 }
@@ -63,6 +81,14 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
     let length = seconds(text).ok().filter(|length| !length.is_zero());
     length.ok_or("expected a positive number of seconds")
+}
+
+fn game_seconds(text: &str) -> Result<Time, &'static str> {
+    seconds(text).map(|length| Time::from_seconds(length.as_secs_f64()))
+}
+
+fn positive_game_seconds(text: &str) -> Result<Time, &'static str> {
+    positive_seconds(text).and(game_seconds(text))
 }
 
 fn given_or_random(seed: Option<u64>) -> Result<u64, getrandom::Error> {

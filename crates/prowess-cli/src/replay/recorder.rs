@@ -83,10 +83,16 @@ impl Recorder {
     }
 
     pub(crate) fn finish(self, console: &mut Console<'_>) -> Status {
+        let (path, ended) = self.end();
+        console.wrote("recording", &path, ended)
+    }
+
+    /// Returns the file's path, and whether all of it was written.
+    pub(crate) fn end(self) -> (PathBuf, Result<(), WriteError>) {
         let ended = self
             .writer
             .and_then(|mut writer| writer.write(&Frame::End).and_then(|()| writer.flush()));
         let ended = ended.map_err(|error| WriteError::Io(self.path.clone(), error));
-        console.wrote("recording", &self.path, ended)
+        (self.path, ended)
     }
 }

@@ -1,16 +1,17 @@
-//! Command-line options for keys, and for whom a server may let in. Flatten them into a `clap`
-//! parser to get the rules of `prowess serve`.
+//! Command-line options for keys, tokens and addresses. Flatten them into a `clap` parser to get
+//! the rules of `prowess serve` and `prowess bot`.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::{Key, UdpOptions};
+use super::{Key, Token, UdpError, UdpOptions};
 
 const KEY_VARIABLE: &str = "PROWESS_KEY";
-/// Far more than a key and its white space, so that a wrong file is not read whole.
-const LONGEST_KEY_FILE: u64 = 4096;
+/// Far more than a key or a token, so that a wrong file is not read whole.
+const LONGEST_FILE: u64 = 16 * 1024;
 
 /// Why the options cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -18,28 +19,37 @@ const LONGEST_KEY_FILE: u64 = 4096;
 pub enum AccessError {
     /// The key's file cannot be read.
     #[error("cannot read the key in {}: {}", .0.display(), .1)]
-    Unreadable(PathBuf, io::Error),
+    UnreadableKey(PathBuf, io::Error),
     /// The file holds something other than a key.
     #[error("{} does not hold a key, which is 64 hexadecimal digits", .0.display())]
-    BadFile(PathBuf),
+    BadKeyFile(PathBuf),
     /// The variable holds something other than a key.
     #[error("{KEY_VARIABLE} does not hold a key, which is 64 hexadecimal digits")]
-    BadVariable,
+    BadKeyVariable,
+    /// The token's file cannot be read.
+    #[error("cannot read the token in {}: {}", .0.display(), .1)]
+    UnreadableToken(PathBuf, io::Error),
+    /// The file holds something other than a token.
+    #[error("{} does not hold a connect token, or not the whole of one", .0.display())]
+    BadTokenFile(PathBuf),
     /// The address is not loopback, and there is neither a key nor `--insecure`.
     #[error(
         "other machines can reach {0}, so it needs a key (--key-file or {KEY_VARIABLE}), \
          or --insecure to let anyone in"
     )]
     Exposed(SocketAddr),
+    /// There is a key, and also `--insecure`.
+    #[error("--insecure lets anyone in, so it cannot go with a key (--key-file or {KEY_VARIABLE})")]
+    InsecureWithKey,
     /// A token cannot name the address that is bound.
     #[error("{0} is a wildcard, so give the address that clients dial with --public-address")]
     NoPublicAddress(SocketAddr),
-    /// The public address is a wildcard, or has no port.
-    #[error("no client can dial {0}: --public-address needs a real address and port")]
-    BadPublicAddress(SocketAddr),
     /// There is a public address, but no key.
     #[error("--public-address is for tokens, so it needs a key (--key-file or {KEY_VARIABLE})")]
     PublicAddressWithoutKey,
+    /// A token could not be made.
+    #[error(transparent)]
+    Udp(#[from] UdpError),
 }
 
 /// Reads a server's address, as in `127.0.0.1:7777` or `localhost:7777`, for use as a `value_parser`.
@@ -57,65 +67,88 @@ pub fn server_address(text: &str) -> io::Result<SocketAddr> {
     chosen.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "the name has no address"))
 }
 
+/// The file's text, where `-` is standard input.
+fn read_secret(path: &Path) -> io::Result<String> {
+    let file: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    file.take(LONGEST_FILE).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// `--key-file`, or else the `PROWESS_KEY` variable.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct KeyArgs {
     /// A file with the server's key, as 64 hexadecimal digits [default: the PROWESS_KEY variable]
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
+    /// A pipe can be read only once.
+    #[arg(skip)]
+    from_file: OnceLock<Key>,
 }
 
 impl KeyArgs {
     /// The key, if one is given.
     pub fn read(&self) -> Result<Option<Key>, AccessError> {
-        let parse = |bytes: &[u8]| str::from_utf8(bytes).ok()?.parse::<Key>().ok();
         let Some(path) = &self.key_file else {
-            let text = std::env::var_os(KEY_VARIABLE);
-            let key = text.map(|text| parse(text.as_encoded_bytes()));
-            return key.map(|key| key.ok_or(AccessError::BadVariable)).transpose();
+            let key = std::env::var_os(KEY_VARIABLE).map(|text| text.to_string_lossy().parse());
+            return key.transpose().or(Err(AccessError::BadKeyVariable));
         };
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(LONGEST_KEY_FILE).read_to_end(&mut bytes))
-            .map_err(|cause| AccessError::Unreadable(path.clone(), cause))?;
-        parse(&bytes).map(Some).ok_or_else(|| AccessError::BadFile(path.clone()))
+        if let Some(key) = self.from_file.get() {
+            return Ok(Some(key.clone()));
+        }
+        let text =
+            read_secret(path).map_err(|cause| AccessError::UnreadableKey(path.clone(), cause))?;
+        let key = text.parse().map_err(|_| AccessError::BadKeyFile(path.clone()))?;
+        Ok(Some(self.from_file.get_or_init(|| key).clone()))
     }
 }
 
-/// `--bind`, `--key-file`, `--public-address` and `--insecure`.
-#[derive(Debug, clap::Args)]
+/// For a client: `--connect` or `--token-file`.
+#[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
-pub struct AccessArgs {
+pub struct ConnectArgs {
+    /// Join the server at this host and port, as in localhost:7777
+    #[arg(long, value_name = "ADDR", value_parser = server_address)]
+    connect: Option<SocketAddr>,
+    /// Join the server that the connect token in this file names, or - for standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "connect")]
+    token_file: Option<PathBuf>,
+}
+
+impl ConnectArgs {
+    /// The token to connect with, if either option is given. For `--connect`, each call makes a new
+    /// one with a random id: with the key if there is one, or else for an insecure server.
+    pub fn token(&self, key: &KeyArgs) -> Result<Option<Token>, AccessError> {
+        let Some(path) = &self.token_file else {
+            let Some(server) = self.connect else { return Ok(None) };
+            return Ok(Some(Token::for_anyone(key.read()?.as_ref(), server)?));
+        };
+        let text =
+            read_secret(path).map_err(|cause| AccessError::UnreadableToken(path.clone(), cause))?;
+        text.parse().map(Some).map_err(|_| AccessError::BadTokenFile(path.clone()))
+    }
+}
+
+/// For a server: `--bind`, `--key-file`, `--public-address` and `--insecure`.
+#[derive(Clone, Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ListenArgs {
     /// Where to listen. Port 0 picks a free one. Any address but loopback needs a key or --insecure
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777")]
     bind: SocketAddr,
     #[command(flatten)]
     key: KeyArgs,
-    /// The address that clients dial and tokens name, if it is not the one that is bound
-    #[arg(long, value_name = "ADDR")]
-    public_address: Option<SocketAddr>,
+    /// The addresses that clients dial and tokens name, with commas between, if not the one that is bound
+    #[arg(long, value_name = "ADDR", value_delimiter = ',')]
+    public_address: Vec<SocketAddr>,
     /// Use no key: anyone can join, and packets can be read and forged
-    #[arg(long, conflicts_with_all = ["key_file", "public_address"])]
+    #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
     insecure: bool,
 }
 
-/// Whom a server admits.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Access {
-    /// Whoever can reach it.
-    Anyone,
-    /// Those who bring a token.
-    TokenHolders {
-        /// What tokens are made with.
-        key: Key,
-        /// The address that they name, if it is not the one that is bound.
-        public_address: Option<SocketAddr>,
-    },
-}
-
-impl AccessArgs {
+impl ListenArgs {
     /// Where to listen.
     pub fn bind(&self) -> SocketAddr {
         self.bind
@@ -126,40 +159,29 @@ impl AccessArgs {
         &self.key
     }
 
-    /// Refuses to expose a server by accident. It opens no socket.
-    pub fn decide(&self) -> Result<Access, AccessError> {
-        if self.insecure {
-            return Ok(Access::Anyone);
-        }
+    /// Whom to admit. It refuses to expose a server by accident, and opens no socket.
+    pub fn options(&self) -> Result<UdpOptions, AccessError> {
+        self.options_behind(&[])
+    }
+
+    /// Like [`options`](Self::options), for a server whose platform has told it its public
+    /// addresses. `--public-address` replaces them.
+    pub fn options_behind(&self, known: &[SocketAddr]) -> Result<UdpOptions, AccessError> {
         let ip = self.bind.ip().to_canonical();
-        match (self.key.read()?, self.public_address) {
-            (None, _) if !ip.is_loopback() => Err(AccessError::Exposed(self.bind)),
-            (None, Some(_)) => Err(AccessError::PublicAddressWithoutKey),
-            (None, None) => Ok(Access::Anyone),
-            (Some(_), None) if ip.is_unspecified() => Err(AccessError::NoPublicAddress(self.bind)),
-            (Some(_), Some(public)) if public.ip().is_unspecified() || public.port() == 0 => {
-                Err(AccessError::BadPublicAddress(public))
+        let is_given = !self.public_address.is_empty();
+        let public = if is_given { &self.public_address } else { known };
+        match self.key.read()? {
+            None if !ip.is_loopback() && !self.insecure => Err(AccessError::Exposed(self.bind)),
+            None if is_given => Err(AccessError::PublicAddressWithoutKey),
+            None => Ok(UdpOptions::insecure()),
+            Some(_) if self.insecure => Err(AccessError::InsecureWithKey),
+            Some(_) if ip.is_unspecified() && public.is_empty() => {
+                Err(AccessError::NoPublicAddress(self.bind))
             }
-            (Some(key), public_address) => Ok(Access::TokenHolders { key, public_address }),
-        }
-    }
-}
-
-impl Access {
-    /// Options for a server that admits them.
-    pub fn options(&self) -> UdpOptions {
-        let Self::TokenHolders { key, public_address } = self else {
-            return UdpOptions::insecure();
-        };
-        let options = UdpOptions::secure(key.clone());
-        public_address.iter().copied().fold(options, UdpOptions::with_public_address)
-    }
-
-    /// A few words for a log.
-    pub fn description(&self) -> &'static str {
-        match self {
-            Self::Anyone => "no key: anyone who can reach it may join",
-            Self::TokenHolders { .. } => "clients need a token",
+            Some(key) => Ok(public
+                .iter()
+                .copied()
+                .fold(UdpOptions::secure(key), UdpOptions::with_public_address)),
         }
     }
 }

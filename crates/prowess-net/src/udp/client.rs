@@ -1,10 +1,10 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
-use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient, generate_random_bytes};
+use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient};
 
 use super::wire::{Channel, Socket};
-use super::{Key, Token, UdpError, unix_time};
+use super::{Token, Traffic, UdpError, unix_time};
 use crate::{Client, ClientId, Connection, Disconnect};
 
 /// A socket for a [`Client`]. Once a frame: [`receive`](Self::receive), advance, [`send`](Self::send).
@@ -36,15 +36,7 @@ impl UdpClient {
 
     /// Starts to connect to an [insecure](super::UdpOptions::insecure) server, under a random id.
     pub fn connect_insecure(server: SocketAddr) -> Result<Self, UdpError> {
-        // Such a server takes tokens made with a key of zeros. A long life forgives a wrong clock.
-        Self::connect(Token::issue(&Key::from([0; 32]), random_id(), server, Duration::MAX)?)
-    }
-
-    /// Starts to connect under a random id, with a token of its own making if there is a key. It
-    /// suits tools and hosts' friends: whoever has the key can make any token.
-    pub fn connect_with_key(server: SocketAddr, key: Option<&Key>) -> Result<Self, UdpError> {
-        let Some(key) = key else { return Self::connect_insecure(server) };
-        Self::connect(Token::issue(key, random_id(), server, Duration::from_secs(60))?)
+        Self::connect(Token::for_anyone(None, server)?)
     }
 
     /// Sets how long it waits to be admitted before it ends with [`Disconnect::NoAnswer`]: 5 s by
@@ -57,6 +49,11 @@ impl UdpClient {
     /// The id that the server knows this client by.
     pub fn id(&self) -> ClientId {
         self.token.client()
+    }
+
+    /// The address that it dials.
+    pub fn server_address(&self) -> SocketAddr {
+        self.token.server()
     }
 
     /// Gives `client` what has come. `now` is on the clock that [`Client::advance`] is given.
@@ -120,9 +117,9 @@ impl UdpClient {
         self.send(client);
     }
 
-    /// All the bytes sent so far, with the headers of renet, of encryption, and of UDP and IP.
-    pub fn bytes_sent(&self) -> u64 {
-        self.socket.bytes_sent
+    /// All that has passed through the socket.
+    pub fn traffic(&self) -> Traffic {
+        self.socket.traffic
     }
 
     fn explain(&self, reason: DisconnectReason) -> Disconnect {
@@ -141,11 +138,6 @@ impl UdpClient {
     fn explain_silence(&self) -> Disconnect {
         if self.token.has_expired() { Disconnect::TokenExpired } else { Disconnect::NoAnswer }
     }
-}
-
-/// A server refuses an id that it still takes to be connected, so none is used twice.
-fn random_id() -> ClientId {
-    ClientId(u64::from_le_bytes(generate_random_bytes()))
 }
 
 /// A game on one machine opens nothing to the network.

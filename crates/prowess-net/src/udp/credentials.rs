@@ -17,6 +17,9 @@ use crate::ClientId;
 pub struct Key(pub(super) [u8; NETCODE_KEY_BYTES]);
 
 impl Key {
+    /// What an insecure server takes tokens to be made with.
+    pub(super) const INSECURE: Self = Self([0; NETCODE_KEY_BYTES]);
+
     /// A new key, from the operating system's randomness.
     pub fn generate() -> Self {
         Self(generate_random_bytes())
@@ -50,6 +53,7 @@ impl fmt::Debug for Key {
 
 /// One client's pass for one connection to one server.
 ///
+/// It belongs to the first socket that shows it, so each attempt to connect needs a new one.
 /// It holds the keys of that connection, so hand it over privately, as in the reply to an HTTPS
 /// login. It parses from the text of [`to_hex`](Self::to_hex). `Debug` shows nothing secret.
 #[derive(Clone, PartialEq, Eq)]
@@ -81,6 +85,16 @@ impl Token {
             &key.0,
         );
         Ok(Self { sealed: Box::new(sealed.or(Err(UdpError::BadToken))?), server })
+    }
+
+    /// With a random id, since a server refuses one that it still takes to be connected.
+    pub(super) fn for_anyone(key: Option<&Key>, server: SocketAddr) -> Result<Self, UdpError> {
+        let client = ClientId(u64::from_le_bytes(generate_random_bytes()));
+        match key {
+            Some(key) => Self::issue(key, client, server, Duration::from_secs(60)),
+            // A long life forgives a wrong clock.
+            None => Self::issue(&Key::INSECURE, client, server, Duration::MAX),
+        }
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote. Only the server can tell if it is genuine.

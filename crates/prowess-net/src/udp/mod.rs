@@ -12,6 +12,10 @@ pub mod access;
 mod arrival;
 mod client;
 mod credentials;
+mod gate;
+#[cfg(test)]
+mod gate_tests;
+mod handshake;
 mod server;
 mod wire;
 
@@ -21,7 +25,9 @@ use std::time::{Duration, SystemTime};
 pub use arrival::Arrival;
 pub use client::UdpClient;
 pub use credentials::{Key, Token};
+pub use gate::Refusal;
 pub use server::{UdpOptions, UdpServer};
+pub use wire::Traffic;
 
 /// Why a socket, a key or a token could not be used.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +47,9 @@ pub enum UdpError {
     /// Tokens name the address that clients dial, which a secure server must therefore know.
     #[error("a secure server that listens on {0} needs to be told its public address")]
     NoPublicAddress(SocketAddr),
+    /// A public address is a wildcard, or has no port.
+    #[error("no client can dial {0}: a public address needs a real IP address and port")]
+    BadPublicAddress(SocketAddr),
     /// The limit on clients is 0, or is above [`UdpOptions::MAX_CLIENTS`].
     #[error("a server takes from 1 to {most} clients, not {0}", most = UdpOptions::MAX_CLIENTS)]
     BadClientLimit(usize),

@@ -2,10 +2,11 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
+use renetcode::ServerResult;
 
+use super::gate::Gate;
 use super::wire::{Channel, Socket};
-use super::{Arrival, Key, PROTOCOL_ID, UdpError, unix_time};
+use super::{Arrival, Key, Refusal, Traffic, UdpError};
 use crate::{ClientId, Disconnect, Server};
 
 /// Whom a [`UdpServer`] admits.
@@ -14,7 +15,7 @@ use crate::{ClientId, Disconnect, Server};
 pub struct UdpOptions {
     key: Option<Key>,
     max_clients: usize,
-    public_address: Option<SocketAddr>,
+    public_addresses: Vec<SocketAddr>,
 }
 
 impl UdpOptions {
@@ -29,7 +30,7 @@ impl UdpOptions {
     /// Admits anyone, under any id, and lets anyone on the path read and forge packets. It is for
     /// development and trusted networks.
     pub fn insecure() -> Self {
-        Self { key: None, max_clients: 64, public_address: None }
+        Self { key: None, max_clients: 64, public_addresses: Vec::new() }
     }
 
     /// Sets how many clients may be connected at once: 64 by default.
@@ -37,9 +38,10 @@ impl UdpOptions {
         Self { max_clients, ..self }
     }
 
-    /// Sets the address that tokens name, if it is not the one that the socket is bound to.
-    pub fn with_public_address(self, address: SocketAddr) -> Self {
-        Self { public_address: Some(address), ..self }
+    /// Adds an address that tokens may name. With none, they must name the one that is bound.
+    pub fn with_public_address(mut self, address: SocketAddr) -> Self {
+        self.public_addresses.push(address);
+        self
     }
 }
 
@@ -64,7 +66,7 @@ type Peers = BTreeMap<ClientId, Peer>;
 /// A socket for a [`Server`]. Once a tick: [`receive`](Self::receive), step, [`send`](Self::send).
 pub struct UdpServer {
     socket: Socket,
-    netcode: NetcodeServer,
+    gate: Gate,
     peers: Peers,
     address: SocketAddr,
     last_received: Instant,
@@ -73,26 +75,30 @@ pub struct UdpServer {
 impl UdpServer {
     /// Listens at `address`. With port 0 the system picks one, which [`address`](Self::address) tells.
     pub fn bind(address: SocketAddr, options: UdpOptions) -> Result<Self, UdpError> {
-        let UdpOptions { key, max_clients, public_address } = options;
+        let UdpOptions { key, max_clients, mut public_addresses } = options;
         if !(1..=UdpOptions::MAX_CLIENTS).contains(&max_clients) {
             return Err(UdpError::BadClientLimit(max_clients));
         }
-        if key.is_some() && public_address.unwrap_or(address).ip().is_unspecified() {
+        if key.is_some() && public_addresses.is_empty() && address.ip().is_unspecified() {
             return Err(UdpError::NoPublicAddress(address));
+        }
+        let is_undialable =
+            |public: &&SocketAddr| public.ip().is_unspecified() || public.port() == 0;
+        if let Some(&public) = public_addresses.iter().find(is_undialable) {
+            return Err(UdpError::BadPublicAddress(public));
         }
         let socket = Socket::bind(address)?;
         let (address, last_received) = (socket.address()?, Instant::now());
-        let config = ServerConfig {
-            current_time: unix_time(),
-            max_clients,
-            protocol_id: PROTOCOL_ID,
-            public_addresses: vec![public_address.unwrap_or(address)],
-            authentication: key.map_or(ServerAuthentication::Unsecure, |Key(private_key)| {
-                ServerAuthentication::Secure { private_key }
-            }),
-        };
-        let netcode = NetcodeServer::new(config);
-        Ok(Self { socket, netcode, peers: Peers::new(), address, last_received })
+        if public_addresses.is_empty() {
+            public_addresses.push(address);
+        }
+        let gate = Gate::new(key, public_addresses, max_clients);
+        Ok(Self { socket, gate, peers: Peers::new(), address, last_received })
+    }
+
+    /// Whether clients need a token.
+    pub fn is_secure(&self) -> bool {
+        self.gate.has_key()
     }
 
     /// The address that the socket is bound to.
@@ -113,14 +119,14 @@ impl UdpServer {
     ) -> Result<(), UdpError> {
         let elapsed = self.last_received.elapsed();
         self.last_received += elapsed;
-        let Self { socket, netcode, peers, .. } = self;
-        netcode.update(elapsed);
+        let Self { socket, gate, peers, .. } = self;
+        gate.update(elapsed);
         peers.values_mut().for_each(|peer| peer.channel.update(elapsed));
         socket.receive(|socket, datagram, from| {
-            act(netcode.process_packet(from, datagram), socket, peers, &mut tell);
+            act(gate.process(from, datagram), socket, peers, &mut tell);
         })?;
-        for id in netcode.clients_id() {
-            act(netcode.update_client(id), socket, peers, &mut tell);
+        for id in gate.netcode.clients_id() {
+            act(gate.netcode.update_client(id), socket, peers, &mut tell);
         }
         Ok(())
     }
@@ -145,7 +151,8 @@ impl UdpServer {
                 _ => {}
             }
             for payload in channel.flush() {
-                if let Ok((to, datagram)) = self.netcode.generate_payload_packet(client.0, &payload)
+                if let Ok((to, datagram)) =
+                    self.gate.netcode.generate_payload_packet(client.0, &payload)
                 {
                     self.socket.send(datagram, to);
                 }
@@ -154,27 +161,34 @@ impl UdpServer {
         done.into_iter().for_each(|client| self.hang_up(client, server));
     }
 
-    /// Tells every client that the server is shutting down, once, and closes the socket.
+    /// Tells every client that the server is shutting down, and closes the socket.
     pub fn close(mut self, server: &mut Server) {
         let clients = Vec::from_iter(self.peers.keys().copied());
         clients.iter().for_each(|&client| server.disconnect(client, Disconnect::Shutdown));
-        self.send(server);
+        // Nothing will be here to repeat a farewell that is lost.
+        (0..3).for_each(|_| self.send(server));
         clients.into_iter().for_each(|client| self.hang_up(client, server));
     }
 
     /// Where a client's packets come from.
     pub fn client_address(&self, client: ClientId) -> Option<SocketAddr> {
-        self.netcode.client_addr(client.0)
+        self.gate.netcode.client_addr(client.0)
     }
 
-    /// All the bytes sent so far, with the headers of renet, of encryption, and of UDP and IP.
-    pub fn bytes_sent(&self) -> u64 {
-        self.socket.bytes_sent
+    /// All that has passed through the socket.
+    pub fn traffic(&self) -> Traffic {
+        self.socket.traffic
+    }
+
+    /// The requests to connect that the last [`receive`](Self::receive) refused, and where they claim
+    /// to come from. A client asks four times a second, and a stranger as often as it likes.
+    pub fn refusals(&self) -> impl Iterator<Item = (SocketAddr, Refusal)> {
+        self.gate.refusals.iter().copied()
     }
 
     fn hang_up(&mut self, client: ClientId, server: &mut Server) {
         act(
-            self.netcode.disconnect(client.0),
+            self.gate.netcode.disconnect(client.0),
             &mut self.socket,
             &mut self.peers,
             |client, arrival| arrival.deliver(client, server),

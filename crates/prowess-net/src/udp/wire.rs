@@ -12,18 +12,35 @@ use renetcode::NETCODE_MAX_PACKET_BYTES;
 use super::UdpError;
 use crate::Disconnect;
 
+/// What has passed through a socket. Bytes include the headers of renet, of encryption, and of UDP and IP.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Datagrams that the system took.
+    pub datagrams_sent: u64,
+    /// Their bytes.
+    pub bytes_sent: u64,
+    /// Datagrams that came, whether or not they made sense.
+    pub datagrams_received: u64,
+    /// Their bytes.
+    pub bytes_received: u64,
+}
+
+fn with_headers(length: usize, peer: SocketAddr) -> u64 {
+    length as u64 + if peer.is_ipv4() { 28 } else { 48 }
+}
+
 /// A socket that never blocks.
 pub(super) struct Socket {
     socket: UdpSocket,
-    /// With the headers of UDP and IP.
-    pub(super) bytes_sent: u64,
+    pub(super) traffic: Traffic,
 }
 
 impl Socket {
     pub(super) fn bind(address: SocketAddr) -> Result<Self, UdpError> {
         let socket = UdpSocket::bind(address).map_err(|cause| UdpError::Bind { address, cause })?;
         socket.set_nonblocking(true)?;
-        Ok(Self { socket, bytes_sent: 0 })
+        Ok(Self { socket, traffic: Traffic::default() })
     }
 
     pub(super) fn address(&self) -> io::Result<SocketAddr> {
@@ -32,9 +49,9 @@ impl Socket {
 
     /// A datagram that the system will not take is as good as lost on the way.
     pub(super) fn send(&mut self, datagram: &[u8], to: SocketAddr) {
-        let udp_and_ip_headers = if to.is_ipv4() { 28 } else { 48 };
         if let Ok(length) = self.socket.send_to(datagram, to) {
-            self.bytes_sent += length as u64 + udp_and_ip_headers;
+            self.traffic.datagrams_sent += 1;
+            self.traffic.bytes_sent += with_headers(length, to);
         }
     }
 
@@ -49,10 +66,13 @@ impl Socket {
         let mut buffer = [0; u16::MAX as usize];
         for _ in 0..MOST_DATAGRAMS {
             match self.socket.recv_from(&mut buffer) {
-                Ok((length, from)) if is_well_formed(&buffer[..length]) => {
-                    handle(self, &mut buffer[..length], from);
+                Ok((length, from)) => {
+                    self.traffic.datagrams_received += 1;
+                    self.traffic.bytes_received += with_headers(length, from);
+                    if is_well_formed(&buffer[..length]) {
+                        handle(self, &mut buffer[..length], from);
+                    }
                 }
-                Ok(_) => {}
                 Err(error) => match error.kind() {
                     ErrorKind::WouldBlock => break,
                     ErrorKind::Interrupted | ErrorKind::ConnectionReset => {}

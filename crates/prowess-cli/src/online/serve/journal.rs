@@ -1,0 +1,180 @@
+//! What a server logs and counts as it runs. A line's message is its kind, and the rest is fields.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+use prowess::{ActorId, Message, Tag, Team, Time, View};
+use prowess_net::Server;
+use prowess_net::udp::{Refusal, UdpServer};
+use prowess_shooter::game::{self, MatchState, Outcome};
+use prowess_shooter::health::{Elimination, Relation};
+use prowess_shooter::host::{Census, Host, HostEvent};
+use tracing::field::display;
+use tracing::{error, info, warn};
+
+use super::metrics::Metrics;
+use super::stopping::StopReason;
+
+/// Anyone can cause refusals, so each reason is logged no more often than this.
+const BETWEEN_REFUSALS: Duration = Duration::from_secs(1);
+
+pub(super) struct Journal<'a> {
+    metrics: &'a Metrics,
+    tick: u64,
+    status_every: Time,
+    last_status: Time,
+    last_refusals: HashMap<Refusal, Instant>,
+    phases: Vec<Tag>,
+    outcome: Option<Outcome>,
+}
+
+impl<'a> Journal<'a> {
+    pub(super) fn new(metrics: &'a Metrics, status_every: Time) -> Self {
+        let (tick, last_refusals, phases, outcome) = Default::default();
+        Self {
+            metrics,
+            tick,
+            status_every,
+            last_status: Time::ZERO,
+            last_refusals,
+            phases,
+            outcome,
+        }
+    }
+
+    pub(super) fn start(&self, udp: &UdpServer, server: &Server) {
+        let Census { players, actors, .. } = self.take_census(server);
+        let (address, version) = (udp.address(), env!("CARGO_PKG_VERSION"));
+        info!(%address, secure = udp.is_secure(), version, players, actors, "start");
+    }
+
+    pub(super) fn stop(&self, reason: StopReason, server: &Server) {
+        let Census { players, actors, .. } = self.take_census(server);
+        info!(tick = self.tick, reason = reason.name(), players, actors, "stop");
+    }
+
+    /// Tells of the tick that has just run.
+    pub(super) fn record(&mut self, host: &mut Host, server: &Server) {
+        let (world, events) = (server.world().view(), server.events());
+        self.tick = world.tick();
+        // Before the lines, so that whoever reads one finds the metrics up to date.
+        let Census { players, actors, .. } = self.take_census(server);
+        while let Some(event) = host.poll_event() {
+            self.host_event(event);
+        }
+        for news in events.messages().iter().filter_map(Message::body) {
+            self.kill(&news, world);
+        }
+        for report in events.faults() {
+            self.fault(report.fault, report.actor);
+        }
+        self.progress(world);
+        if world.now() - self.last_status >= self.status_every {
+            self.last_status = world.now();
+            info!(
+                tick = self.tick,
+                clients = self.metrics.clients.get(),
+                players,
+                actors,
+                "status"
+            );
+        }
+    }
+
+    pub(super) fn tick_took(&self, length: Duration) {
+        self.metrics.ticks.inc();
+        self.metrics.tick_seconds.observe(length.as_secs_f64());
+    }
+
+    pub(super) fn stall(&self, lost: Duration) {
+        self.metrics.stalled_seconds.inc_by(lost.as_secs_f64());
+        warn!(tick = self.tick, seconds = lost.as_secs_f64(), "stall");
+    }
+
+    pub(super) fn transport(&mut self, udp: &UdpServer) {
+        self.metrics.set_traffic(udp.traffic());
+        for (address, refusal) in udp.refusals() {
+            let reason = self.metrics.count_refusal(refusal);
+            if self
+                .last_refusals
+                .get(&refusal)
+                .is_none_or(|last| last.elapsed() >= BETWEEN_REFUSALS)
+            {
+                self.last_refusals.insert(refusal, Instant::now());
+                warn!(tick = self.tick, %address, reason, "refused");
+            }
+        }
+    }
+
+    pub(super) fn fault(&self, error: impl Display, actor: Option<ActorId>) {
+        self.metrics.faults.inc();
+        error!(tick = self.tick, actor = actor.map(display), error = error.to_string(), "fault");
+    }
+
+    fn take_census(&self, server: &Server) -> Census {
+        let census = Census::of(server.world().view());
+        self.metrics.clients.set(server.clients().count() as i64);
+        self.metrics.players.set(census.players as i64);
+        self.metrics.actors.set(census.actors as i64);
+        census
+    }
+
+    /// Ids are logged as text, since many readers of JSON round a 64-bit number.
+    fn host_event(&self, event: HostEvent) {
+        let tick = self.tick;
+        match event {
+            HostEvent::Joined {
+                client, player, census: Census { players, actors, .. }, ..
+            } => {
+                self.metrics.joins.inc();
+                info!(tick, client = %client.0, %player, players, actors, "join");
+            }
+            HostEvent::Left {
+                client,
+                player,
+                reason,
+                census: Census { players, actors, .. },
+                ..
+            } => {
+                let (player, reason) = (player.map(display), self.metrics.count_leave(reason));
+                info!(tick, client = %client.0, player, reason, players, actors, "leave");
+            }
+            HostEvent::Failed(error) => self.fault(error, None),
+            _ => {}
+        }
+    }
+
+    fn kill(&self, news: &Elimination, world: View<'_>) {
+        self.metrics.kills.inc();
+        let team = |player| world.actor(player).ok()?.team().map(|Team(team)| team);
+        let killer = news.instigator.filter(|_| news.relation != Relation::Itself);
+        info!(
+            tick = self.tick,
+            victim = %news.victim,
+            victim_team = team(news.victim),
+            killer = killer.map(display),
+            killer_team = killer.and_then(team),
+            gun = news.gun.and_then(|gun| world.content().name(gun)),
+            "kill"
+        );
+    }
+
+    fn progress(&mut self, world: View<'_>) {
+        let Some(state) = MatchState::of(world) else { return };
+        let has_changed = std::mem::replace(&mut self.outcome, state.outcome) != state.outcome;
+        if let Some(outcome) = state.outcome.filter(|_| has_changed) {
+            self.metrics.games.inc();
+            let winner = match outcome {
+                Outcome::Victory(Team(team)) => Some(team),
+                _ => None,
+            };
+            let scores = Vec::from_iter(state.scores.iter().map(u32::to_string)).join(",");
+            info!(tick = self.tick, winner, scores, "result");
+        }
+        let earlier = std::mem::replace(&mut self.phases, game::current_phases(world).collect());
+        for phase in game::current_phases(world).filter(|phase| !earlier.contains(phase)) {
+            info!(tick = self.tick, phase = world.content().name(phase), "phase");
+        }
+    }
+}

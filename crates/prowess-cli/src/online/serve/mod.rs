@@ -1,0 +1,92 @@
+//! `prowess serve`.
+
+#[cfg(feature = "agones")]
+mod agones;
+mod args;
+mod exporter;
+mod fleet;
+mod game_loop;
+mod journal;
+mod logs;
+mod metrics;
+mod pacer;
+mod signals;
+mod stopping;
+
+pub(crate) use args::ServeArgs;
+use exporter::Exporter;
+pub(super) use fleet::FleetError;
+use game_loop::GameLoop;
+use journal::Journal;
+use metrics::Metrics;
+use prowess::Registry;
+use prowess_net::udp::UdpServer;
+use prowess_shooter::host::Census;
+use signals::StopRequest;
+
+use super::Failure;
+use crate::Status;
+use crate::console::Console;
+use crate::replay::{Recorder, Setup};
+
+pub(crate) fn serve(args: &ServeArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
+    run(args, registry, console).unwrap_or_else(|failure| failure.report(console))
+}
+
+fn run(
+    args: &ServeArgs,
+    registry: &Registry,
+    console: &mut Console<'_>,
+) -> Result<Status, Failure> {
+    let Some((content, mode)) = args.content.load(registry, console) else {
+        return Ok(Status::BadInput);
+    };
+    let fleet = args.fleet.join()?;
+    let options = args.listen.options_behind(fleet.public_addresses())?;
+    let setup = args.setup()?;
+    let (server, host) = setup.start(content, mode)?;
+    let udp =
+        UdpServer::bind(args.listen.bind(), options.with_max_clients(args.max_clients.into()))?;
+    let (metrics, published) = Metrics::new();
+    let exporter = args.metrics.map(|address| Exporter::start(address, published)).transpose()?;
+    let signal = StopRequest::listen().map_err(Failure::Signals)?;
+    let recorder = args.record.start(&args.content, mode, Setup::Server(setup), server.world())?;
+    announce(&udp, exporter.as_ref(), console);
+
+    let journal = Journal::new(&metrics, args.status_every);
+    let stopping = args.stop.rules(signal, args.fleet.is_managed());
+    let mut game = GameLoop { server, host, udp, recorder, journal, stopping, fleet };
+    let (server, result, recording) =
+        args.logs.relay(console, &metrics.dropped_log_lines, move || {
+            let result = game.play();
+            let GameLoop { mut server, udp, recorder, mut fleet, .. } = game;
+            udp.close(&mut server);
+            let recording = recorder.map(Recorder::end);
+            // Last, since the fleet may end the process as soon as it hears.
+            (server, result.and(fleet.shut_down().map_err(Failure::from)), recording)
+        })?;
+
+    let (world, census) = (server.world(), Census::of(server.world().view()));
+    console.field("ticks", world.tick());
+    console.field("checksum", format!("{:016x}", world.checksum()));
+    console.field("players", census.players);
+    console.field("actors", census.actors);
+    console.field("joins", metrics.joins.get());
+    console.field("kills", metrics.kills.get());
+    console.field("faults", metrics.faults.get());
+    let status =
+        recording.map_or(Status::Success, |(path, ended)| console.wrote("recording", &path, ended));
+    result.and(Ok(status))
+}
+
+fn announce(udp: &UdpServer, exporter: Option<&Exporter>, console: &mut Console<'_>) {
+    let admits = match udp.is_secure() {
+        true => "clients need a token",
+        false => "no key: anyone who can reach it may join",
+    };
+    console.text(format_args!("listening on {} ({admits})", udp.address()));
+    console.field("address", udp.address().to_string());
+    if let Some(exporter) = exporter {
+        console.text(format_args!("metrics at http://{}/metrics", exporter.address()));
+    }
+}

@@ -1,0 +1,173 @@
+//! Who gets in.
+//!
+//! Left to itself, netcode admits a used token again from the same address, forgets a token after
+//! 2,048 others, and does not say why it refuses one. So each request is examined here first.
+
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
+
+use super::handshake::{self, Pass, Renumberer, Tag};
+use super::{Key, PROTOCOL_ID, unix_time};
+
+/// Why a [`UdpServer`](super::UdpServer) refused a request to connect. Only `Full` is told to the client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The token was not made with the server's key, or has been changed.
+    #[error("the token was not made with this server's key")]
+    OtherKey,
+    /// The token names none of the server's public addresses.
+    #[error("the token is for another address")]
+    OtherAddress,
+    /// The token's lifetime is over, by the server's clock.
+    #[error("the token has expired")]
+    Expired,
+    /// The token has opened a connection, or was first shown from another address.
+    #[error("the token has been used")]
+    Used,
+    /// A client with the token's id is connected.
+    #[error("a client with that id is connected")]
+    IdInUse,
+    /// The server has as many clients as it takes.
+    #[error("the server is full")]
+    Full,
+}
+
+/// A token that has been shown, which is remembered until it expires.
+struct Shown {
+    /// The one address that may use it, until it has.
+    holder: Option<SocketAddr>,
+    expires: u64,
+}
+
+pub(super) struct Gate {
+    pub(super) netcode: NetcodeServer,
+    /// Since the last [`update`](Self::update).
+    pub(super) refusals: Vec<(SocketAddr, Refusal)>,
+    key: Option<Key>,
+    public_addresses: Vec<SocketAddr>,
+    shown: HashMap<Tag, Shown>,
+    /// Those who have yet to answer a challenge. Netcode keeps the same list, and bounds it.
+    challenged: HashMap<SocketAddr, Pass>,
+    renumberer: Renumberer,
+}
+
+impl Gate {
+    pub(super) fn new(
+        key: Option<Key>,
+        public_addresses: Vec<SocketAddr>,
+        max_clients: usize,
+    ) -> Self {
+        let netcode = NetcodeServer::new(ServerConfig {
+            current_time: unix_time(),
+            max_clients,
+            protocol_id: PROTOCOL_ID,
+            public_addresses: public_addresses.clone(),
+            authentication: key
+                .clone()
+                .map_or(ServerAuthentication::Unsecure, |Key(private_key)| {
+                    ServerAuthentication::Secure { private_key }
+                }),
+        });
+        let ((refusals, shown, challenged), renumberer) = (Default::default(), Renumberer::new());
+        Self { netcode, refusals, key, public_addresses, shown, challenged, renumberer }
+    }
+
+    pub(super) fn has_key(&self) -> bool {
+        self.key.is_some()
+    }
+
+    pub(super) fn update(&mut self, elapsed: Duration) {
+        let before = self.now();
+        self.netcode.update(elapsed);
+        self.refusals.clear();
+        let now = self.now();
+        if now != before {
+            self.shown.retain(|_, shown| now <= shown.expires);
+            self.challenged.retain(|_, pass| now <= pass.expires);
+        }
+    }
+
+    /// Passes a datagram on to netcode, unless its sender is refused.
+    pub(super) fn process<'a>(
+        &mut self,
+        from: SocketAddr,
+        datagram: &'a mut [u8],
+    ) -> ServerResult<'a, '_> {
+        let pass = if handshake::is_request(datagram) {
+            match self.examine(from, datagram) {
+                Ok(Some(pass)) => pass,
+                Ok(None) => return ServerResult::None,
+                Err(refusal) => return self.refuse(from, refusal),
+            }
+        } else if let Some(pass) = self.challenged.get(&from) {
+            pass.clone()
+        } else {
+            return self.netcode.process_packet(from, datagram);
+        };
+        // Netcode checks the id in the challenge that comes back, which may be another token's.
+        if self.netcode.is_client_connected(pass.client) {
+            return self.refuse(from, Refusal::IdInUse);
+        }
+        match self.netcode.process_packet(from, datagram) {
+            ServerResult::PacketToSend { addr, payload } => {
+                let is_denial = handshake::is_denial(payload);
+                let reply = self.renumberer.renumber(payload, &pass);
+                if is_denial {
+                    self.challenged.remove(&from);
+                    self.refusals.push((from, Refusal::Full));
+                } else {
+                    self.challenged.insert(from, pass);
+                }
+                reply.map_or(ServerResult::None, |payload| ServerResult::PacketToSend {
+                    addr,
+                    payload,
+                })
+            }
+            connected @ ServerResult::ClientConnected { .. } => {
+                self.challenged.remove(&from);
+                self.shown.entry(pass.tag).and_modify(|shown| shown.holder = None);
+                connected
+            }
+            other => other,
+        }
+    }
+
+    /// Gives no pass for a request that is best ignored.
+    fn examine(&mut self, from: SocketAddr, request: &[u8]) -> Result<Option<Pass>, Refusal> {
+        let key = self.key.as_ref().unwrap_or(&Key::INSECURE);
+        let pass = Pass::open(request, key).ok_or(Refusal::OtherKey)?;
+        let is_straggler = self.netcode.client_addr(pass.client) == Some(from);
+        // Netcode would go on expecting the keys of the first token from that address.
+        let is_second = self.challenged.get(&from).is_some_and(|first| first.tag != pass.tag);
+        if is_straggler || is_second {
+            return Ok(None);
+        }
+        if self.now() >= pass.expires {
+            return Err(Refusal::Expired);
+        }
+        // Where anyone can make tokens, remembering them would only fill memory.
+        if self.key.is_some() {
+            if !pass.servers.iter().any(|server| self.public_addresses.contains(server)) {
+                return Err(Refusal::OtherAddress);
+            }
+            let first_time = Shown { holder: Some(from), expires: pass.expires };
+            if self.shown.entry(pass.tag).or_insert(first_time).holder != Some(from) {
+                return Err(Refusal::Used);
+            }
+        }
+        Ok(Some(pass))
+    }
+
+    fn refuse(&mut self, from: SocketAddr, refusal: Refusal) -> ServerResult<'static, 'static> {
+        self.refusals.push((from, refusal));
+        ServerResult::None
+    }
+
+    fn now(&self) -> u64 {
+        self.netcode.current_time().as_secs()
+    }
+}

@@ -1,0 +1,177 @@
+//! Handshakes in memory, with netcode alone and behind the gate. No socket is opened.
+
+use std::collections::HashSet;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient, ServerResult};
+
+use super::gate::Gate;
+use super::{Key, Refusal, Token};
+use crate::ClientId;
+
+const LIFETIME: Duration = Duration::from_secs(600);
+const KEY: Key = Key([7; 32]);
+
+fn address(port: u16) -> SocketAddr {
+    ([127, 0, 0, 1], port).into()
+}
+
+fn token(id: u64) -> Token {
+    Token::issue(&KEY, ClientId(id), address(1), LIFETIME).unwrap()
+}
+
+fn client(token: &Token) -> NetcodeClient {
+    let pass = ClientAuthentication::Secure { connect_token: (*token.sealed).clone() };
+    NetcodeClient::new(Duration::ZERO, pass).unwrap()
+}
+
+fn sequence(datagram: &[u8]) -> &[u8] {
+    &datagram[1..][..usize::from(datagram[0] >> 4)]
+}
+
+struct Rig {
+    gate: Gate,
+    is_gated: bool,
+    replies: Vec<Vec<u8>>,
+}
+
+impl Rig {
+    fn gated(max_clients: usize) -> Self {
+        let gate = Gate::new(Some(KEY), vec![address(1)], max_clients);
+        Self { gate, is_gated: true, replies: Vec::new() }
+    }
+
+    fn bare(max_clients: usize) -> Self {
+        Self { is_gated: false, ..Self::gated(max_clients) }
+    }
+
+    /// The client's next datagram, and the reply to it.
+    fn exchange(&mut self, client: &mut NetcodeClient, port: u16) {
+        let Some((datagram, _)) = client.update(Duration::from_millis(250)) else { return };
+        let result = match self.is_gated {
+            true => self.gate.process(address(port), datagram),
+            false => self.gate.netcode.process_packet(address(port), datagram),
+        };
+        if let ServerResult::PacketToSend { payload, .. }
+        | ServerResult::ClientConnected { payload, .. } = result
+        {
+            self.replies.push(payload.to_vec());
+            client.process_packet(payload);
+        }
+    }
+
+    fn admits(&mut self, token: &Token, port: u16) -> bool {
+        let mut client = client(token);
+        (0..2).for_each(|_| self.exchange(&mut client, port));
+        client.is_connected()
+    }
+
+    fn last_refusal(&self) -> Option<Refusal> {
+        self.gate.refusals.last().map(|&(_, refusal)| refusal)
+    }
+}
+
+#[test]
+fn netcode_alone_encrypts_a_challenge_and_a_connections_first_datagram_with_one_nonce() {
+    let mut rig = Rig::bare(5);
+    assert!(rig.admits(&token(1), 10));
+    let [challenge, keep_alive] = &rig.replies[..] else { panic!("{:?}", rig.replies) };
+    assert_eq!(sequence(challenge), sequence(keep_alive));
+    // The first starts with its own number, 1. The second holds slot 0, and the limit of 5.
+    let difference = Vec::from_iter((1..9).map(|at| challenge[at] ^ keep_alive[at]));
+    assert_eq!(difference, [1, 0, 0, 0, 5, 0, 0, 0]);
+}
+
+#[test]
+fn no_denial_challenge_or_payload_under_one_key_shares_a_nonce() {
+    let (mut rig, token) = (Rig::gated(1), token(2));
+    assert!(rig.admits(&self::token(1), 10));
+    rig.replies.clear();
+
+    let mut turned_away = client(&token);
+    rig.exchange(&mut turned_away, 20);
+    assert_eq!(turned_away.disconnect_reason(), Some(DisconnectReason::ConnectionDenied));
+    assert_eq!(rig.last_refusal(), Some(Refusal::Full));
+    rig.gate.netcode.disconnect(1);
+    (0..300).for_each(|_| rig.exchange(&mut client(&token), 20));
+    assert!(rig.admits(&token, 20));
+    for _ in 0..1000 {
+        rig.replies.push(rig.gate.netcode.generate_payload_packet(2, b"state").unwrap().1.to_vec());
+    }
+    let nonces: HashSet<_> = rig.replies.iter().map(|reply| sequence(reply)).collect();
+    assert_eq!(nonces.len(), 1 + 300 + 2 + 1000);
+}
+
+#[test]
+fn a_used_token_is_refused_from_the_same_address_which_netcode_alone_allows() {
+    for (mut rig, is_admitted_again) in [(Rig::bare(1), true), (Rig::gated(1), false)] {
+        let token = token(1);
+        assert!(rig.admits(&token, 10));
+        rig.gate.netcode.disconnect(1);
+        assert_eq!(rig.admits(&token, 10), is_admitted_again);
+    }
+}
+
+#[test]
+fn a_used_token_is_remembered_past_any_number_of_others_and_until_it_expires() {
+    let (mut rig, used) = (Rig::gated(1), token(1));
+    assert!(rig.admits(&used, 10));
+    // Netcode forgets the oldest first, and remembers a token even when the server is full.
+    rig.gate.update(Duration::from_secs(1));
+    for id in 2..2052 {
+        rig.exchange(&mut client(&token(id)), 20);
+    }
+    rig.gate.netcode.disconnect(1);
+    for (wait, refusal) in [(LIFETIME / 2, Refusal::Used), (LIFETIME, Refusal::Expired)] {
+        rig.gate.update(wait);
+        assert!(!rig.admits(&used, 30));
+        assert_eq!(rig.last_refusal(), Some(refusal));
+    }
+}
+
+#[test]
+fn a_token_belongs_to_the_first_address_that_shows_it() {
+    let (mut rig, token) = (Rig::gated(2), token(1));
+    rig.exchange(&mut client(&token), 10);
+    assert!(!rig.admits(&token, 20));
+    assert_eq!(rig.last_refusal(), Some(Refusal::Used));
+    assert!(rig.admits(&token, 10));
+}
+
+#[test]
+fn of_two_challenged_clients_with_one_id_the_second_gets_in_once_the_first_has_left() {
+    let (mut rig, mut second) = (Rig::gated(2), client(&token(1)));
+    rig.exchange(&mut second, 20);
+    assert!(rig.admits(&token(1), 10));
+    rig.exchange(&mut second, 20);
+    assert_eq!((second.is_connected(), rig.last_refusal()), (false, Some(Refusal::IdInUse)));
+    rig.gate.netcode.disconnect(1);
+    rig.exchange(&mut second, 20);
+    assert!(second.is_connected());
+}
+
+#[test]
+fn a_request_that_is_cut_short_or_given_a_longer_life_is_refused() {
+    let (mut rig, mut client) = (Rig::gated(1), client(&token(1)));
+    let request = client.update(Duration::ZERO).unwrap().0.to_vec();
+    let mut prolonged = request.clone();
+    // The last byte of the time of expiry, after the prefix, the version and the protocol.
+    prolonged[1 + 13 + 8 + 7] = 1;
+    for mut bad in (1..request.len()).map(|length| request[..length].to_vec()).chain([prolonged]) {
+        rig.gate.update(Duration::ZERO);
+        assert_eq!(rig.gate.process(address(10), &mut bad), ServerResult::None);
+        assert_eq!(rig.last_refusal(), Some(Refusal::OtherKey));
+    }
+}
+
+#[test]
+fn a_token_may_name_any_of_the_public_addresses_and_no_other() {
+    let second: SocketAddr = "[::1]:2".parse().unwrap();
+    let gate = Gate::new(Some(KEY), vec![address(1), second], 1);
+    let mut rig = Rig { gate, ..Rig::gated(1) };
+    let naming = |server| Token::issue(&KEY, ClientId(1), server, LIFETIME).unwrap();
+    assert!(!rig.admits(&naming(address(2)), 10));
+    assert_eq!(rig.last_refusal(), Some(Refusal::OtherAddress));
+    assert!(rig.admits(&naming(second), 10));
+}
