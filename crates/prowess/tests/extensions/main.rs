@@ -1,9 +1,11 @@
-//! What a kit builds on: its own tables, experiences, projectiles and attachments.
+//! What a kit builds on: the layers, the public surface, tables, experiences and attachments.
 
 #[path = "../support/mod.rs"]
 mod support;
 
 mod attachments;
 mod experiences;
+mod layers;
 mod projectiles;
+mod surface;
 mod tables;
