@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use bevy::prelude::*;
 use prowess::replication::Notification;
-use prowess::{Content, Events, Fault};
+use prowess::{Content, Events};
 
 /// All the events and faults of one writeback, including those of actors that have no entity.
 ///
@@ -46,17 +46,8 @@ impl Deref for EventBatch {
 
 pub(crate) fn log_faults(events: &Events, content: &Content) {
     for report in events.faults() {
-        let culprit = match report.fault {
-            Fault::AttributeNotFinite(attribute) => content.name(attribute),
-            Fault::EffectNotFinite(effect)
-            | Fault::Cycle(effect)
-            | Fault::EffectFailed(effect, _) => content.name(effect),
-            Fault::AbilityNotFinite(ability)
-            | Fault::EndlessLoop(ability)
-            | Fault::Step(ability, _) => content.name(ability),
-            _ => None,
-        };
+        let culprit = report.fault.culprit(content);
         let actor = report.actor.map(prowess::ActorId::to_bits);
-        warn!(actor, culprit, "at {}, {}", report.time, report.fault);
+        warn!(actor, culprit = culprit.as_deref(), "at {}, {}", report.time, report.fault);
     }
 }

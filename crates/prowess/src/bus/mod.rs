@@ -27,7 +27,8 @@ const MOST_ANSWERS: usize = 100_000;
 /// settled before the first listener runs, so changes made by listeners count from the next message.
 ///
 /// ```
-/// use prowess::{Content, MessageBus, Reach, Verb, World};
+/// use prowess::bus::{MessageBus, Reach};
+/// use prowess::{Content, Verb, World};
 ///
 /// let content = Content::builder().tags(["News.Kill"]).build()?;
 /// let (news, kill) = (content.tag("News")?, content.tag("News.Kill")?);

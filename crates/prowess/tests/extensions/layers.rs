@@ -40,6 +40,7 @@ const GATHERERS: &[&str] = &[
     "content/link.rs",
     "error.rs",
     "events/kind.rs",
+    "events/record.rs",
     "registry/names.rs",
     "registry/rules.rs",
     "sim/access.rs",
@@ -103,9 +104,10 @@ fn heads(text: &str) -> Vec<&str> {
     heads
 }
 
-/// Without its comments, whose links may point anywhere.
+/// Without its comments and its unit tests, which may point anywhere.
 fn code_of(file: &Path) -> String {
     let text = fs::read_to_string(file).unwrap();
+    let text = text.split("mod tests {").next().unwrap();
     Vec::from_iter(text.lines().filter(|line| !line.trim_start().starts_with("//"))).join("\n")
 }
 
