@@ -5,6 +5,9 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use prowess::{Diagnostic, Location, Severity};
 use serde_json::{Value, json};
 
+/// How many bytes of a line may be shown on each side of a mistake.
+const REACH: usize = 1_000;
+
 fn severity(diagnostic: &Diagnostic) -> (&'static str, Level<'static>, AnsiColor) {
     match diagnostic.severity {
         Severity::Error => ("error", Level::ERROR, AnsiColor::BrightRed),
@@ -28,8 +31,10 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
 /// Shows only the line on which the mistake begins, since a whole table may be meant.
 fn excerpt(place: &Location, level: Level<'_>, colour: bool) -> Option<String> {
     let (before, after) = place.text.as_deref()?.split_at_checked(place.bytes.start)?;
+    // Laying out a generated line of megabytes for each of its mistakes would take minutes.
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
     let before = before.rsplit('\n').next()?;
-    let after = after.lines().next().unwrap_or_default();
+    let after = after[..after.floor_char_boundary(REACH)].lines().next().unwrap_or_default();
     let line = format!("{before}{after}");
     let marked = before.len()..before.len() + place.bytes.len().min(after.len());
     let snippet = Snippet::source(&line).line_start(place.line);

@@ -112,3 +112,35 @@ fn recording_overwrites_no_other_kind_of_file_and_fails_before_the_match() {
     assert_eq!(fs::read(folder.path().join("m.rec")).unwrap(), b"tags = []");
     assert_refused(&folder, "match --record @/none/m.rec", "cannot write");
 }
+
+/// A real recording's heading and header, and then a frame that claims to be of `length`.
+fn write_forged(folder: &TempDir, length: u32, body: &[u8]) {
+    let good = fs::read(folder.path().join("m.rec")).unwrap();
+    let start = good.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+    let end = start + 16 + u32::from_le_bytes(*good[start..].first_chunk().unwrap()) as usize;
+    let seed = u64::from_le_bytes(*good[..end].last_chunk().unwrap());
+    let checksum = xxhash_rust::xxh3::xxh3_64_with_seed(body, seed).to_le_bytes();
+    let parts = [&good[..end], &length.to_le_bytes(), &(!length).to_le_bytes(), body, &checksum];
+    fs::write(folder.path().join("bad.rec"), parts.concat()).unwrap();
+}
+
+#[test]
+fn a_tick_or_a_state_just_past_or_far_past_its_limit_is_refused_as_too_large() {
+    let folder = TempDir::new().unwrap();
+    json(&Cli::new(), &folder, SHORT);
+    let too_large = "holds more in one tick than a recording may";
+    for (length, words) in
+        [(32 << 20, "cut short"), ((32 << 20) + 1, too_large), (u32::MAX, too_large)]
+    {
+        write_forged(&folder, length, b"");
+        assert_refused(&folder, "replay @/bad.rec", words);
+    }
+    for (length, words) in
+        [(256 << 20, "damaged"), ((256 << 20) + 1, too_large), (u64::MAX, too_large)]
+    {
+        // A tick with no arrivals, a checksum and one change: actor 1 became `length` bytes.
+        let body = postcard::to_allocvec(&([0_u8, 0, 0, 1, 0, 1], length, [1_u8, 0])).unwrap();
+        write_forged(&folder, body.len() as u32, &body);
+        assert_refused(&folder, "replay @/bad.rec", words);
+    }
+}

@@ -95,7 +95,10 @@ impl Handling {
 
     fn add_heat(&mut self, ranged: &Ranged, heat: f64) {
         let (least, greatest) = ranged.heat_range();
-        self.heat = (self.heat + heat).clamp(least, greatest);
+        // A curve whose keys are absurdly far apart can give NaN.
+        if !heat.is_nan() {
+            self.heat = (self.heat + heat).clamp(least, greatest);
+        }
     }
 
     fn tick(&mut self, ranged: &Ranged, motion: &Motion, aim_weight: f64, now: Time, seconds: f64) {
@@ -141,7 +144,7 @@ pub(crate) fn take_up(
     if let Some(((least, greatest), state)) =
         ranged.map(Ranged::heat_range).zip(player.get_mut::<WeaponState>())
     {
-        let (heat, [still, crouch, air, aim]) = ((least + greatest) / 2.0, [1.0; 4]);
+        let (heat, [still, crouch, air, aim]) = (least.midpoint(greatest), [1.0; 4]);
         state.gun = Some(Handling {
             item,
             def,

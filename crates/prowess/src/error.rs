@@ -55,6 +55,9 @@ pub enum Error {
     /// The actor has as much input waiting, or as many targets chosen, as it may.
     #[error("too much input is waiting for the next tick")]
     TooMuchInput,
+    /// The world, or the summoner's list, holds as many summons as it may.
+    #[error("there are too many summoned actors")]
+    TooManySummons,
     /// The body already is the avatar of another actor, or has an avatar of its own.
     #[error("actor {0} cannot become an avatar: it is bound to another actor")]
     AvatarTaken(ActorId),
@@ -76,6 +79,10 @@ pub enum Error {
     /// An ability was refused.
     #[error(transparent)]
     Refused(#[from] Refusal),
+}
+
+pub(crate) fn all_finite(value: &impl serde::Serialize) -> Result<(), Error> {
+    crate::store::is_all_finite(value).then_some(()).ok_or(Error::NotFinite)
 }
 
 pub(crate) fn finite(number: f64) -> Result<f64, Error> {

@@ -22,3 +22,15 @@ pub(crate) const CHANNELS: u8 = 10;
 pub(crate) const PENDING_INPUT: usize = 1_024;
 /// How many times as fast as the world's an actor's own time may run.
 pub(crate) const TIME_SCALE: f64 = 100.0;
+/// Events, reactions and ability steps in one tick, after which its timers stop catching up.
+pub(crate) const WORK_PER_TICK: usize = 1_000_000;
+/// What each actor in the world adds to [`WORK_PER_TICK`].
+pub(crate) const WORK_PER_TICK_PER_ACTOR: usize = 100;
+/// The further work after which all chains of reactions are cut until the tick ends.
+pub(crate) const OVERTIME: usize = 2_000_000;
+/// Summoned actors in one world.
+pub(crate) const SUMMONS: usize = 100_000;
+/// Summons that one actor keeps a list of.
+pub(crate) const LISTED_SUMMONS: usize = 5_000;
+/// What the definitions of one kind take from their parents in all, as if it were written out.
+pub(crate) const INHERITED_BYTES: usize = 64 << 20;

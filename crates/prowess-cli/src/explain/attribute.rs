@@ -46,7 +46,7 @@ fn lines(it: &Breakdown<'_>, names: Names<'_>) -> Vec<String> {
             Some(bound) if it.clamped == bound && it.unclamped != bound => {
                 format!("{}, which clamps {}", number(bound), number(it.unclamped))
             }
-            Some(bound) => number(bound).to_string(),
+            Some(bound) => number(bound),
             None => continue,
         };
         lines.push(format!("  {word} {note}"));
@@ -79,7 +79,7 @@ fn reaction(own: &HeldReaction<'_>, names: Names<'_>) -> String {
 }
 
 fn modifier(own: &Contribution<'_>, names: Names<'_>) -> String {
-    let value = own.value.map_or("?".into(), |value| number(value).to_string());
+    let value = own.value.map_or("?".into(), number);
     let affix = own.affix.map(|affix| format!("{} on ", names.of(affix))).unwrap_or_default();
     let effect = own.effect.map_or("a hidden effect".into(), |held| names.held(held));
     let why = standing(own.standing).1.map(|why| format!(" [not counted: {why}]"));

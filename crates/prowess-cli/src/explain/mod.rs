@@ -133,7 +133,7 @@ impl ExplainArgs {
         for failure in &moment.report.failures {
             console.warning(format_args!("the scenario has failed by then: {failure}"));
         }
-        let scale = Some(number(actor.time_scale())).filter(|&scale| scale != 1.0);
+        let scale = Some(number(actor.time_scale())).filter(|scale| scale != "1");
         let scale = scale.map(|scale| format!(", at time scale {scale}")).unwrap_or_default();
         console.text(format_args!("{} at {} s{scale}", member.name, number(now)));
         console.field("time_scale", actor.time_scale());

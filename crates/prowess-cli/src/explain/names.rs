@@ -100,14 +100,18 @@ impl<'a> Names<'a> {
 /// What is left on a timer that runs `scale` times as fast as the world's time.
 fn seconds_left(length: Time, scale: f64) -> String {
     let length = number(length.seconds());
-    match number(scale) {
-        1.0 => format!("{length} s left"),
-        0.0 => format!("{length} s left, paused"),
+    match &*number(scale) {
+        "1" => format!("{length} s left"),
+        "0" => format!("{length} s left, paused"),
         scale => format!("{length} s left at time scale {scale}"),
     }
 }
 
-/// Rounded to four decimals.
-pub(super) fn number(value: f64) -> f64 {
-    Some((value * 1e4).round() / 1e4).filter(|rounded| rounded.is_finite()).unwrap_or(value) + 0.0
+/// Rounded to four decimals. Beyond the digits that are exact, as `1e300`.
+pub(super) fn number(value: f64) -> String {
+    if value.abs() < 1e16 {
+        ((value * 1e4).round() / 1e4 + 0.0).to_string()
+    } else {
+        format!("{value:e}")
+    }
 }

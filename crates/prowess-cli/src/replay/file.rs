@@ -12,6 +12,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const MAGIC: &str = "prowess-recording ";
 const VERSION: &str = "1\n";
+/// What one tick may take.
+const LONGEST_FRAME: u32 = 32 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ReadError {
@@ -25,6 +27,8 @@ pub(super) enum ReadError {
     Truncated,
     #[error("is damaged")]
     Damaged,
+    #[error("holds more in one tick than a recording may")]
+    TooLarge,
 }
 
 pub(super) struct Writer {
@@ -45,7 +49,9 @@ impl Writer {
 
     pub(super) fn write(&mut self, frame: &impl Serialize) -> io::Result<()> {
         let body = postcard::to_allocvec(frame).map_err(io::Error::other)?;
-        let length = u32::try_from(body.len()).map_err(io::Error::other)?;
+        let length = u32::try_from(body.len()).ok().filter(|&length| length <= LONGEST_FRAME);
+        let length =
+            length.ok_or_else(|| io::Error::other(format!("it {}", ReadError::TooLarge)))?;
         self.checksum = xxh3_64_with_seed(&body, self.checksum);
         // The second length tells a damaged one from a file that ends early.
         let parts: [&[u8]; 4] =
@@ -79,6 +85,9 @@ impl Reader {
         let length = u32::from_le_bytes(self.array()?);
         if u32::from_le_bytes(self.array()?) != !length {
             return Err(ReadError::Damaged);
+        }
+        if length > LONGEST_FRAME {
+            return Err(ReadError::TooLarge);
         }
         let body = self.up_to(length.into())?;
         self.checksum = xxh3_64_with_seed(&body, self.checksum);

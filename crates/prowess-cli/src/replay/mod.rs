@@ -94,10 +94,7 @@ fn play(
 ) -> Result<Ending, ReadError> {
     let (mut states, mut has_begun) = (States::default(), false);
     while let Frame::Tick { arrivals, checksum, changes } = reader.read()? {
-        changes
-            .into_iter()
-            .try_for_each(|change| states.apply(change))
-            .ok_or(ReadError::Damaged)?;
+        changes.into_iter().try_for_each(|change| states.apply(change))?;
         // The first frame is of the world before any step.
         if std::mem::replace(&mut has_begun, true) {
             stage.step(&arrivals).or(Err(ReadError::Damaged))?;

@@ -7,8 +7,10 @@ use prowess::save::Difference;
 use prowess::{ActorId, ActorSnapshot, World};
 use serde::{Deserialize, Serialize};
 
-/// LZ4 cannot make more bytes than this from one.
-const MOST_GROWTH: usize = 255;
+use super::file::ReadError;
+
+/// Of all actors together, once they are decompressed.
+const MOST_BYTES: usize = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Change {
@@ -23,15 +25,20 @@ pub(super) enum Change {
 
 /// The latest snapshot of each actor, as bytes.
 #[derive(Default)]
-pub(super) struct States(BTreeMap<ActorId, Vec<u8>>);
+pub(super) struct States {
+    latest: BTreeMap<ActorId, Vec<u8>>,
+    /// Only [`apply`](Self::apply) counts them.
+    bytes: usize,
+}
 
 impl States {
     /// Catches up with `world`, and returns what [`apply`](Self::apply) needs to do the same.
     pub(super) fn follow(&mut self, world: &World) -> Vec<Change> {
-        let gone = self.0.extract_if(.., |&actor, _| world.actor(actor).is_err());
+        let gone = self.latest.extract_if(.., |&actor, _| world.actor(actor).is_err());
         let mut changes = Vec::from_iter(gone.map(|(actor, _)| Change::Gone(actor)));
         for actor in world.view().actors_and_world() {
-            let (new, old) = (actor.snapshot().to_bytes(), self.0.entry(actor.id()).or_default());
+            let (new, old) =
+                (actor.snapshot().to_bytes(), self.latest.entry(actor.id()).or_default());
             if new != *old {
                 let compressed = compress_with_dict(&new, old);
                 changes.push(Change::Became { actor: actor.id(), length: new.len(), compressed });
@@ -41,17 +48,22 @@ impl States {
         changes
     }
 
-    /// Gives nothing if the change makes no sense.
-    pub(super) fn apply(&mut self, change: Change) -> Option<()> {
+    pub(super) fn apply(&mut self, change: Change) -> Result<(), ReadError> {
         match change {
-            Change::Gone(actor) => self.0.remove(&actor).map(drop),
+            Change::Gone(actor) => {
+                self.bytes -= self.latest.remove(&actor).ok_or(ReadError::Damaged)?.len();
+            }
             Change::Became { actor, length, compressed } => {
-                let length = length.min(compressed.len().saturating_mul(MOST_GROWTH));
-                let state = self.0.entry(actor).or_default();
-                *state = decompress_with_dict(&compressed, length, state).ok()?;
-                Some(())
+                let state = self.latest.entry(actor).or_default();
+                self.bytes = (self.bytes - state.len()).saturating_add(length);
+                if self.bytes > MOST_BYTES {
+                    return Err(ReadError::TooLarge);
+                }
+                let new = decompress_with_dict(&compressed, length, state).ok();
+                *state = new.filter(|new| new.len() == length).ok_or(ReadError::Damaged)?;
             }
         }
+        Ok(())
     }
 
     /// With the recorded value as `ours`. There is none if the actors are alike, or if this build
@@ -59,7 +71,7 @@ impl States {
     pub(super) fn first_difference(&self, replayed: &World) -> Option<Difference> {
         let mut recorded = replayed.clone();
         replayed.view().actors_and_world().for_each(|actor| _ = recorded.forget(actor.id()));
-        for bytes in self.0.values() {
+        for bytes in self.latest.values() {
             let snapshot = ActorSnapshot::from_bytes(bytes, replayed.content()).ok()?;
             recorded.restore_actor(&snapshot).ok()?;
         }

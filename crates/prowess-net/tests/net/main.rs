@@ -6,6 +6,7 @@ mod connection;
 mod control;
 mod cues;
 mod damage;
+mod limits;
 mod link;
 mod mechanics;
 mod pair;

@@ -62,6 +62,9 @@ pub(crate) fn edit_motion(
 /// Puts a player's pawn somewhere else, at rest. No client blends across it, and no shot is
 /// rewound to before it.
 pub fn teleport(player: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
+    if !to.is_finite() {
+        return Err(Error::NotFinite);
+    }
     let actor = player.read()?;
     let body =
         pawns::pawn_of(actor).and_then(Body::of).ok_or(Error::Rule("the player has no pawn"))?;

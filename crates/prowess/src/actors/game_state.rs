@@ -16,6 +16,7 @@ impl ActorMut<'_> {
     /// Gives the actor a value of a [registered](crate::Registry::state) type, replacing any it has.
     pub fn insert<T: GameState>(&mut self, value: T) -> Result<(), Error> {
         let (kind, id) = (self.content().rules.state_kind::<T>()?, self.id());
+        crate::error::all_finite(&value)?;
         self.command(|sim, slot| {
             if sim.edit(slot).extras.edit().game.insert(kind, value) {
                 sim.rt.actors.holders.add(kind, id);
@@ -25,6 +26,9 @@ impl ActorMut<'_> {
     }
 
     /// The actor's value of a registered type, to change.
+    ///
+    /// Unlike [`insert`](Self::insert), it cannot refuse a number that is not finite. A snapshot
+    /// or a packet that holds one is refused when it is read, and a save loses that value.
     pub fn get_mut<T: GameState>(&mut self) -> Option<&mut T> {
         let (sim, slot) = self.parts().ok()?;
         sim.state(slot).extras.game.get::<T>()?;

@@ -24,7 +24,14 @@ pub(crate) fn spawn(sim: &mut Sim<'_>) -> Slot {
 }
 
 /// The summon shares its summoner's role, team and aim.
-pub(crate) fn summon(sim: &mut Sim<'_>, summoner: Slot, lifetime: Option<Time>) -> Slot {
+pub(crate) fn summon(
+    sim: &mut Sim<'_>,
+    summoner: Slot,
+    lifetime: Option<Time>,
+) -> Result<Slot, Error> {
+    if sim.rt.actors.summoned >= crate::limits::SUMMONS {
+        return Err(Error::TooManySummons);
+    }
     let (parent, is_predicted) = (sim.id(summoner), sim.is_predicted_by(summoner));
     let id = loop {
         let count = sim.edit(summoner).extras.edit().summons[usize::from(is_predicted)].advance();
@@ -52,7 +59,7 @@ pub(crate) fn summon(sim: &mut Sim<'_>, summoner: Slot, lifetime: Option<Time>) 
     }
     despawn_at.into_iter().for_each(|time| sim.schedule(slot, Due(time, Order::Despawn)));
     sim.emit(slot, EventKind::Spawned);
-    slot
+    Ok(slot)
 }
 
 fn stop_everything(sim: &mut Sim<'_>, slot: Slot) {
@@ -214,10 +221,7 @@ impl ActorMut<'_> {
 
     /// Spawns an actor whose id depends on this one alone, so that a client can predict it.
     pub fn summon(&mut self) -> Result<ActorId, Error> {
-        self.command(|sim, slot| {
-            let summon = summon(sim, slot, None);
-            sim.id(summon)
-        })
+        self.command(|sim, slot| summon(sim, slot, None).map(|summon| sim.id(summon)))?
     }
 
     /// Changes who gets the credit for what this actor's abilities do.

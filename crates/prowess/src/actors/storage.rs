@@ -73,6 +73,8 @@ pub(crate) struct Actors {
     /// small table is usually right, and kinder to the cache than `by_id`.
     guesses: Vec<Slot>,
     vacant: Vec<Slot>,
+    /// How many of the actors were summoned.
+    pub(super) summoned: usize,
     pub(crate) holders: Holders,
     /// The actors written to since the list was last taken, if it ever was.
     changed: Option<Vec<ActorId>>,
@@ -160,6 +162,7 @@ impl Actors {
             Slot(self.slots.len() as u32 - 1)
         });
         self.by_id.insert(id, slot);
+        self.summoned += usize::from(id.is_summoned());
         let actor = &mut self[slot];
         (actor.state.id, actor.role, actor.is_alive, actor.is_leaving) = (id, role, true, false);
         actor.is_watched = false;
@@ -229,6 +232,7 @@ impl Actors {
         actor.followers.clear();
         (actor.hints, actor.is_alive) = (Hints::default(), false);
         self.by_id.remove(&id);
+        self.summoned -= usize::from(id.is_summoned());
         self.vacant.push(slot);
     }
 }

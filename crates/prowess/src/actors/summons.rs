@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::{Sim, Slot};
 use crate::tags::TagSet;
-use crate::{ActorId, ActorRef, View, limits};
+use crate::{ActorId, ActorRef, Error, View, limits};
 
 /// A summon on its summoner's list.
 ///
@@ -24,11 +24,18 @@ impl Pet {
     }
 }
 
-pub(crate) fn enrol(sim: &mut Sim<'_>, summoner: Slot, summon: Slot, ends_with_summoner: bool) {
+/// Forgets the summons that have gone, and checks that one more fits.
+pub(crate) fn make_room_on_list(sim: &mut Sim<'_>, summoner: Slot) -> Result<(), Error> {
     let mut pets = std::mem::take(&mut sim.edit(summoner).extras.edit().pets);
     pets.retain(|pet| pet.serving(sim.view(), sim.id(summoner)).is_some());
-    pets.push(Pet { id: sim.id(summon), ends_with_summoner });
+    let has_room = pets.len() < limits::LISTED_SUMMONS;
     sim.edit(summoner).extras.edit().pets = pets;
+    has_room.then_some(()).ok_or(Error::TooManySummons)
+}
+
+pub(crate) fn enrol(sim: &mut Sim<'_>, summoner: Slot, summon: Slot, ends_with_summoner: bool) {
+    let pet = Pet { id: sim.id(summon), ends_with_summoner };
+    sim.edit(summoner).extras.edit().pets.push(pet);
 }
 
 /// Despawns all but the `limit` newest of the summons that hold all of `tags`.

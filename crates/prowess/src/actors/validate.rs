@@ -9,6 +9,7 @@ impl ActorState {
     pub(crate) fn admit(&mut self, content: &Content) -> bool {
         let has_game_state = self.extras.game.kinds().next().is_some();
         (!has_game_state || self.extras.edit().game.decode(&content.rules.states))
+            && crate::store::is_all_finite(self)
             && self.attributes_are_sound(content)
             && self.effects_are_sound(content)
             && self.tags.is_sound(content.tags())

@@ -122,7 +122,7 @@ pub(super) fn store(
     if let Some(tag) = def.on_empty {
         let floor = range.min.unwrap_or(0.0);
         if old.current > floor && current <= floor {
-            announce(sim, slot, slot, tag, old.current - current, spec);
+            announce(sim, slot, slot, tag, (old.current - current).min(f64::MAX), spec);
         }
     }
     mark_dependents(sim, slot, attribute, def);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::graph;
 use super::sections::Definitions;
+use crate::limits;
 use crate::source::{Entry, Node, Problem, Value, nearest};
 
 const TAG_LISTS: [&str; 6] = ["tags", "grant_tags", "cues", "owned_tags", "blocks", "cancels"];
@@ -41,9 +42,17 @@ pub(super) fn resolve(
         let span = first.node.get("extends").map_or(first.key_span, |name| name.span);
         report(first, Problem::error(span, format!("`extends` forms a cycle: {members}")));
     }
+    let mut inherited_bytes = 0;
     for &child in &ordering.order {
-        let inherited = parents[child].first().and_then(|&at| entries[at].node.table());
-        if let Some(inherited) = inherited.map(<[Entry]>::to_vec)
+        let Some(parent) = parents[child].first().map(|&at| &entries[at].node) else { continue };
+        inherited_bytes += written_size(parent);
+        if inherited_bytes > limits::INHERITED_BYTES {
+            let most = limits::INHERITED_BYTES >> 20;
+            let message = format!("the {section} inherit more than {most} MiB in all");
+            report(&entries[child], Problem::error(entries[child].key_span, message));
+            break;
+        }
+        if let Some(inherited) = parent.table().map(<[Entry]>::to_vec)
             && let Value::Table(own) = &mut entries[child].node.value
         {
             own.retain(|entry| entry.key != "extends");
@@ -55,6 +64,14 @@ pub(super) fn resolve(
         parents_first: ordering.order,
         extended: parents.into_iter().flatten().collect(),
     }
+}
+
+/// The keys and texts, and 8 bytes for each value.
+fn written_size(node: &Node) -> usize {
+    let items = node.list().unwrap_or_default().iter().map(written_size);
+    let entries = node.table().unwrap_or_default().iter();
+    let inner = entries.map(|entry| entry.key.len() + written_size(&entry.node)).chain(items);
+    8 + node.text().map_or(0, str::len) + inner.sum::<usize>()
 }
 
 fn find_parent(name: &Node, entries: &[Entry]) -> Result<usize, Problem> {
@@ -78,9 +95,8 @@ fn inherit(own: &mut Vec<Entry>, inherited: Vec<Entry>) {
         };
         match (&mut child.node.value, &parent.node.value) {
             (Value::List(added), Value::List(first)) if TAG_LISTS.contains(&&*parent.key) => {
-                let is_new = |item: &&Node| {
-                    item.text().is_none() || added.iter().all(|own| own.text() != item.text())
-                };
+                let listed = BTreeSet::from_iter(added.iter().filter_map(Node::text));
+                let is_new = |item: &&Node| item.text().is_none_or(|tag| !listed.contains(tag));
                 let first: Vec<_> = first.iter().filter(is_new).cloned().collect();
                 added.splice(..0, first);
             }

@@ -1,5 +1,5 @@
 use super::{CueParams, send};
-use crate::error::finite;
+use crate::error::all_finite;
 use crate::{ActorMut, ActorRef, Error, Tag};
 
 /// # Cues
@@ -15,6 +15,7 @@ impl ActorMut<'_> {
     /// Sends a one-off cue.
     pub fn execute_cue(&mut self, tag: Tag, params: &CueParams) -> Result<(), Error> {
         self.content().check(tag)?;
+        all_finite(params)?;
         // A cue changes no state, so a client may play one on an actor that it only shows.
         let (sim, slot) = self.parts()?;
         sim.settled(|sim| send::execute(sim, slot, tag, params));
@@ -24,9 +25,7 @@ impl ActorMut<'_> {
     /// Starts a lasting cue, until [`remove_cue`](Self::remove_cue) or the avatar's departure.
     pub fn add_cue(&mut self, tag: Tag, params: &CueParams) -> Result<(), Error> {
         self.content().check(tag)?;
-        for number in [params.magnitude, params.normalized, params.level] {
-            finite(number)?;
-        }
+        all_finite(params)?;
         self.command(|sim, slot| send::add_by_hand(sim, slot, tag, params))
     }
 

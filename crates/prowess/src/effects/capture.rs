@@ -6,7 +6,7 @@ use super::def::ScopedSubject;
 use super::{EffectDef, ModifierDef, Spec};
 use crate::actors::ActorState;
 use crate::attributes::{Modifier, Range, aggregate};
-use crate::error::finite;
+use crate::error::all_finite;
 use crate::formula::{Inputs, Part, Party, Probe, Read, Variable};
 use crate::ids::{AttributeId, EffectId, Serial};
 use crate::store::Key;
@@ -101,7 +101,7 @@ impl Captures {
         if self.values.len() > def.captures.len() || !self.modifiers.iter().all(is_sound) {
             return Err(Error::ForeignId(EffectId::NOUN));
         }
-        self.values.iter().try_for_each(|captured| finite(captured.value).map(drop))
+        all_finite(&self.values)
     }
 }
 

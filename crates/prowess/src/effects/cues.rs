@@ -12,7 +12,8 @@ type Send = fn(&mut Sim<'_>, Slot, Tag, &CueParams);
 impl CueDef {
     /// Where `level` lies in its range of levels.
     pub(super) fn normalized(&self, level: f64) -> f64 {
-        let [low, high] = self.levels;
+        // The difference of two halves cannot overflow.
+        let ([low, high], level) = (self.levels.map(|end| end / 2.0), level / 2.0);
         if high > low { ((level - low) / (high - low)).clamp(0.0, 1.0) } else { 1.0 }
     }
 }
@@ -25,7 +26,9 @@ pub(super) fn executed(
     moved: &[(AttributeId, f64)],
 ) {
     let total = |&id: &AttributeId| {
-        moved.iter().filter(|(other, _)| *other == id).map(|(_, by)| *by).reduce(|a, b| a + b)
+        let bounded = |number: f64| number.clamp(f64::MIN, f64::MAX);
+        let own = moved.iter().filter(|(other, _)| *other == id);
+        own.map(|(_, by)| bounded(*by)).reduce(|a, b| bounded(a + b))
     };
     send_each(sim, slot, def, spec, send::execute, |cue| match cue.magnitude[..] {
         [] => spec.level,

@@ -89,7 +89,7 @@ pub(super) fn resume(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 fn tick(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let effect = &sim.state(slot).effects.list[at];
     if effect.is_inhibited {
-        return;
+        return sim.rt.work.budget.count();
     }
     let handle = EffectHandle { actor: sim.id(slot), serial: effect.serial };
     with_spec(sim, slot, at, |sim, def, spec| {
@@ -173,13 +173,16 @@ fn fire_first(
 }
 
 fn end_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    let period = &mut sim.edit(slot).effects.list[at].period;
-    *period = Countdown::start(period.due, period.length);
+    let ActiveEffect { period, timebase, .. } = sim.state(slot).effects.list[at];
+    let from = sim.next_round_from(slot, timebase, period.due);
+    sim.edit(slot).effects.list[at].period = Countdown::start(from, period.length);
     tick(sim, slot, at);
 }
 
 fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    let content = sim.content;
+    sim.rt.work.budget.count();
+    let ActiveEffect { expiry, timebase, .. } = sim.state(slot).effects.list[at];
+    let (content, from) = (sim.content, sim.next_round_from(slot, timebase, expiry.due));
     let effect = &mut sim.edit(slot).effects.list[at];
     let stacking = content.effects[effect.spec.effect].stacking.as_ref();
     let lost = match stacking.map_or(OnExpiry::All, |stacking| stacking.expire) {
@@ -187,7 +190,7 @@ fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         OnExpiry::One => Some(1),
         OnExpiry::Never => Some(0),
     };
-    effect.expiry = Countdown::start(effect.expiry.due, effect.expiry.length);
+    effect.expiry = Countdown::start(from, expiry.length);
     let (base, due) = (effect.timebase, effect.expiry.due);
     if lost.is_some() {
         sim.schedule_on(slot, base, due, Order::Expiries);

@@ -29,6 +29,9 @@ pub enum Fault {
     /// The chain is cut.
     #[error("reactions kept causing further reactions")]
     RunawayReactions,
+    /// The tick's remaining timers run at its end, and those that repeat run only once.
+    #[error("more was due in one tick than a tick may do")]
+    Overload,
     /// Content asked for an effect that could not be applied, and had nobody to return the error to.
     #[error("an effect could not be applied: {1}")]
     EffectFailed(EffectId, crate::ApplyError),

@@ -43,6 +43,7 @@ pub struct TypedInput {
 impl Input {
     /// Wraps a value of a type that was registered with [`Registry::input`](crate::Registry::input).
     pub fn typed<T: GameState>(content: &Content, value: &T) -> Result<Self, Error> {
+        crate::error::all_finite(value)?;
         let input = Self::Typed(TypedInput {
             kind: content.rules.state_kind::<T>()?,
             bytes: Packed::of(value)?,

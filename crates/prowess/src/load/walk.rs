@@ -1,5 +1,6 @@
 //! Follows folders and `include` lists, taking each file once.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt::Display;
 use std::io;
@@ -15,6 +16,9 @@ use crate::{ContentBuilder, Interpolation};
 
 /// Files and folders on the way from the caller's path to a file.
 const MAX_DEPTH: usize = 256;
+
+/// What one path and all that it leads to may hold.
+const MAX_TOTAL_BYTES: usize = 4 * MAX_FILE_BYTES;
 
 /// What a folder gives. A file named outright may have any extension.
 const EXTENSIONS: [&str; 5] = ["toml", "ini", "csv", "tsv", "json"];
@@ -78,11 +82,15 @@ pub(super) struct Walk<'a> {
     files: &'a dyn Files,
     waiting: VecDeque<Request>,
     folders: BTreeSet<PathBuf>,
+    /// The hash of each file so far, so that none is read twice however often it is included.
+    hashes: BTreeMap<PathBuf, u64>,
+    total_bytes: usize,
 }
 
 impl<'a> Walk<'a> {
     pub(super) fn new(builder: &'a mut ContentBuilder, files: &'a dyn Files) -> Self {
-        Self { builder, files, waiting: VecDeque::new(), folders: BTreeSet::new() }
+        let (waiting, folders, hashes) = Default::default();
+        Self { builder, files, waiting, folders, hashes, total_bytes: 0 }
     }
 
     pub(super) fn start_at(mut self, path: &Path) {
@@ -166,9 +174,10 @@ impl<'a> Walk<'a> {
     }
 
     fn visit_file(&mut self, request: &Request, canonical: PathBuf) -> Result<(), Problem> {
-        let bytes = self.files.read(&request.path).map_err(|error| request.refuse(error))?;
-        check_size(request, &bytes)?;
-        let identity = (canonical, xxhash_rust::xxh3::xxh3_64(&bytes));
+        let hash = self.hashes.get(&canonical).copied();
+        let bytes = if hash.is_some() { Cow::default() } else { self.read(request)? };
+        let hash = hash.unwrap_or_else(|| xxhash_rust::xxh3::xxh3_64(&bytes));
+        let identity = (canonical.clone(), hash);
         let mut file = match self.builder.loaded.files.get(&identity) {
             Some(&known) => known,
             None => self.add(request, &decode::decode(&bytes).map_err(|why| request.refuse(why))?),
@@ -182,7 +191,21 @@ impl<'a> Walk<'a> {
             self.interpolate(request, file);
         }
         self.builder.loaded.files.insert(identity, file);
+        self.hashes.insert(canonical, hash);
         Ok(())
+    }
+
+    fn read(&mut self, request: &Request) -> Result<Cow<'a, [u8]>, Problem> {
+        let bytes = self.files.read(&request.path).map_err(|error| request.refuse(error))?;
+        self.total_bytes += bytes.len();
+        if self.total_bytes > MAX_TOTAL_BYTES {
+            self.waiting.clear();
+        }
+        check_size(request, &bytes)?;
+        let too_much = || format!("the files hold more than {} MiB in all", MAX_TOTAL_BYTES >> 20);
+        (self.total_bytes <= MAX_TOTAL_BYTES)
+            .then_some(bytes)
+            .ok_or_else(|| request.refuse(too_much()))
     }
 
     fn add(&mut self, request: &Request, text: &str) -> Option<LoadedFile> {

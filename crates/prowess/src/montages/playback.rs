@@ -184,6 +184,7 @@ pub(crate) fn fire_due(sim: &mut Sim<'_>, slot: Slot, time: Time) {
     if sim.state(slot).pace().moment(Timebase::Own, due) > time {
         return;
     }
+    sim.rt.work.budget.count();
     playing.cause = playing.cause.then(0);
     sim.rt.origin.cause = playing.cause;
     match (milestone, def.sections[playing.section].next) {
@@ -195,7 +196,9 @@ pub(crate) fn fire_due(sim: &mut Sim<'_>, slot: Slot, time: Time) {
             playing.is_blending_out = true;
             report(sim, slot, playing.montage, MontageStage::BlendOut);
         }
-        (Milestone::SectionEnd, Some(next)) => playing.enter(def, next, due),
+        (Milestone::SectionEnd, Some(next)) => {
+            playing.enter(def, next, sim.next_round_from(slot, Timebase::Own, due))
+        }
         (Milestone::SectionEnd, None) => return stop(sim, slot, MontageStage::Completed),
     }
     store(sim, slot, Some(playing));

@@ -7,11 +7,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Visibility;
 use crate::save::Shape;
-use crate::store::{Packed, USUAL_ROOM, encode_into};
+use crate::store::{Packed, USUAL_ROOM, encode_into, is_all_finite};
 
 /// A game's own value on an actor: plain data that can be cloned, compared and serialised.
 ///
-/// Its serialised form must be deterministic, so use `BTreeMap` rather than `HashMap`.
+/// Its serialised form must be deterministic, so use `BTreeMap` rather than `HashMap`. Its floats
+/// must be finite.
 pub trait GameState:
     Clone + PartialEq + Debug + Serialize + DeserializeOwned + Send + Sync + 'static
 {
@@ -84,9 +85,10 @@ impl StateKind {
             type_name: std::any::type_name::<T>(),
             is_input,
             visibility,
-            accepts: |bytes| bytes.read::<T>().is_some(),
+            accepts: |bytes| bytes.read::<T>().is_some_and(|value| is_all_finite(&value)),
             decode: |bytes, kind, states| {
-                bytes.read::<T>().map(|value| states.insert(kind, value)).is_some()
+                let value = bytes.read::<T>().filter(is_all_finite);
+                value.map(|value| states.insert(kind, value)).is_some()
             },
             shape: Shape::of::<T>(),
         }

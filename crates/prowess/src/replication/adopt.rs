@@ -1,7 +1,7 @@
 //! Putting a server's state into a client's world, and a server's limits on its clients.
 
 use crate::actors::lifecycle;
-use crate::sim::step;
+use crate::sim::{Clock, step};
 use crate::world::restore;
 use crate::{
     ActorId, ActorMut, ActorSnapshot, Error, Role, SnapshotError, Time, World, abilities, input,
@@ -26,6 +26,9 @@ impl World {
         tick: u64,
         states: &[ActorSnapshot],
     ) -> Result<(), SnapshotError> {
+        if !(Clock { tick, ..self.rt.shared.clock }).is_sound() {
+            return Err(SnapshotError::Damaged);
+        }
         // A server leaves nothing overdue, and catching up with it could take any amount of work.
         let overdue = self.options().time_of(tick.saturating_sub(1));
         for state in states {

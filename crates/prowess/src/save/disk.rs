@@ -17,7 +17,11 @@ impl Save {
     /// `path` holds either all of the old file or all of the new one.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         static DRAFTS: AtomicU64 = AtomicU64::new(0);
-        let path = path.as_ref();
+        let (path, bytes) = (path.as_ref(), self.to_bytes());
+        // What could not be read again must not replace what can.
+        if bytes.len() as u64 > super::file::MOST_BYTES {
+            return Err(SaveError::TooLarge);
+        }
         // A link to a save stays a link.
         let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let mut draft = path.clone().into_os_string();
@@ -26,7 +30,7 @@ impl Save {
             std::process::id(),
             DRAFTS.fetch_add(1, Ordering::Relaxed)
         ));
-        let written = write_to_disk(draft.as_ref(), &self.to_bytes());
+        let written = write_to_disk(draft.as_ref(), &bytes);
         if let Err(error) = written.and_then(|()| fs::rename(&draft, &path)) {
             let _may_not_exist = fs::remove_file(&draft);
             return Err(error.into());

@@ -17,6 +17,9 @@ pub enum SaveError {
     /// The bytes were changed, or describe a state that no world can be in.
     #[error("the save is damaged")]
     Damaged,
+    /// It is larger than a save may be.
+    #[error("the save is larger than {} GiB", super::file::MOST_BYTES >> 30)]
+    TooLarge,
     /// A later version of Prowess wrote it.
     #[error(
         "the save is of version {version}, and this build reads up to {}",

@@ -10,6 +10,7 @@ use crate::ActorId;
 
 const MAGIC: &str = "prowess-save ";
 const LONGEST_HEADING: u64 = 128;
+pub(super) const MOST_BYTES: u64 = 1 << 30;
 /// Editors and version control add blanks and change line ends, which harms nothing.
 const MOST_BLANKS: u64 = 1024;
 
@@ -49,8 +50,11 @@ impl Save {
         let mut heading = Vec::new();
         source.by_ref().take(LONGEST_HEADING).read_until(b'\n', &mut heading)?;
         let (length, checksum) = read_heading(&heading)?;
+        if length > MOST_BYTES {
+            return Err(SaveError::TooLarge);
+        }
         let mut body = Vec::new();
-        source.take(length.saturating_add(MOST_BLANKS)).read_to_end(&mut body)?;
+        source.take(length + MOST_BLANKS).read_to_end(&mut body)?;
         let body = body.trim_ascii();
         let is_intact = format!("{:016x}", xxh3_64(body)) == checksum;
         match (body.len() as u64).cmp(&length) {

@@ -36,8 +36,11 @@ impl<'a> Names<'a> {
     }
 }
 
-/// With at most four decimals, and no trailing zeros.
+/// With at most four decimals, and no trailing zeros. Beyond the digits that are exact, as `1e300`.
 pub(super) fn number(value: f64) -> String {
+    if value.abs() >= 1e16 {
+        return format!("{value:e}");
+    }
     match format!("{value:.4}").trim_end_matches('0').trim_end_matches('.') {
         "-0" => "0".into(),
         digits => digits.into(),

@@ -32,6 +32,11 @@ impl Clock {
         self.boundary_of(self.tick)
     }
 
+    /// Near the end of time or of ticks, stepping would never finish.
+    pub(crate) fn is_sound(self) -> bool {
+        self.boundary() + self.boundary() != Time::NEVER && self.tick <= u64::MAX / 2
+    }
+
     pub(crate) fn tick_start(self) -> Time {
         self.boundary_of(self.tick.saturating_sub(1))
     }

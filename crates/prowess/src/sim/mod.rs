@@ -4,6 +4,7 @@
 
 mod access;
 mod attachments;
+mod budget;
 mod clock;
 mod log;
 mod roster;

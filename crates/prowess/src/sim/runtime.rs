@@ -27,6 +27,13 @@ pub(crate) struct Shared {
     pub(crate) globals: Globals,
 }
 
+impl Shared {
+    /// Whether state from outside can be stepped and spawned in.
+    pub(crate) fn is_sound(&self, content: &crate::Content) -> bool {
+        self.clock.is_sound() && !self.next_actor.is_summoned() && self.globals.is_sound(content)
+    }
+}
+
 impl Default for Shared {
     fn default() -> Self {
         let (clock, seed, globals) = Default::default();

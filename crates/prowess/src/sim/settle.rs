@@ -35,9 +35,14 @@ impl Sim<'_> {
 
     /// Counts one piece of work, and returns whether the chain in hand may still go on.
     pub(crate) fn spend(&mut self, slot: Slot) -> bool {
+        if self.rt.work.spent == 0 && !self.rt.work.budget.is_in_tick {
+            self.rt.renew_budget();
+        }
+        self.rt.work.budget.count();
         self.rt.work.spent = self.rt.work.spent.saturating_add(1);
         let may_go_on = self.rt.work.spent <= limits::WORK_PER_CAUSE
-            && self.rt.origin.depth <= limits::REACTION_DEPTH;
+            && self.rt.origin.depth <= limits::REACTION_DEPTH
+            && !self.rt.is_over_budget_by(limits::OVERTIME);
         if !may_go_on {
             self.fault_on(slot, Fault::RunawayReactions);
         }

@@ -8,7 +8,10 @@ use crate::{Content, Role, Time, abilities, attributes, auras, effects, input, m
 
 pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>) -> T) -> T {
     sim.rt.shared.clock.tick = sim.rt.shared.clock.tick.saturating_add(1);
+    sim.rt.work.budget.is_in_tick = true;
+    sim.rt.renew_budget();
     fire_timers(sim);
+    sim.rt.work.budget.is_hurried = false;
     sim.rt.rest();
     tick_on_demand(sim);
     // Held abilities that became free at the boundary wait for this tick's input, so that a
@@ -20,6 +23,7 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
     run_input(sim);
     run_systems(sim, &sim.content.rules.systems);
     auras::refresh_all(sim);
+    sim.rt.work.budget.is_in_tick = false;
     result
 }
 
@@ -87,17 +91,29 @@ fn fire_timers(sim: &mut Sim<'_>) {
         {
             effects::fetch_periodic(&sim.rt.actors, upcoming);
         }
-        if order == Order::PeriodicTicks
+        if sim.rt.is_over_budget_by(0) {
+            hurry(sim, slot, boundary);
+        } else if order == Order::PeriodicTicks
             && let Some(next) = effects::fire_plain_ticks(sim.content, sim.rt, slot, time)
             && next < sim.rt.actors[slot].hints.only_ticks_before
         {
             sim.rt.timers.set(id, slot, Due(next, order));
-        } else if sim.rt.actors.holds(slot, id) {
+            continue;
+        }
+        if sim.rt.actors.holds(slot, id) {
             fire(sim, slot, order, time);
             if sim.rt.actors.holds(slot, id) {
                 reschedule(sim, slot);
             }
         }
+    }
+}
+
+#[cold]
+fn hurry(sim: &mut Sim<'_>, slot: Slot, boundary: Time) {
+    if !std::mem::replace(&mut sim.rt.work.budget.is_hurried, true) {
+        sim.fault_on(slot, Fault::Overload);
+        sim.rt.now = boundary;
     }
 }
 

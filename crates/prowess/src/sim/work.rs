@@ -88,4 +88,5 @@ pub(crate) struct Work {
     pub(super) is_firing_timers: bool,
     pub(super) nesting: u16,
     pub(super) spent: u32,
+    pub(crate) budget: super::budget::Budget,
 }

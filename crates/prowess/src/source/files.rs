@@ -3,6 +3,8 @@ use std::sync::Arc;
 use super::problem::drop_follow_ons;
 use super::{Diagnostic, FileId, Location, Problem, Severity, Span};
 
+const MOST_DIAGNOSTICS: usize = 1_000;
+
 struct SourceFile {
     name: String,
     text: Arc<str>,
@@ -68,6 +70,14 @@ impl SourceFiles {
         }
         problems.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
         problems.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+        if problems.len() > MOST_DIAGNOSTICS {
+            // Errors go first, so that warnings cannot crowd them out.
+            problems.sort_by_key(|problem| problem.severity != Severity::Error);
+            let message = format!("{} more are left out", problems.len() - MOST_DIAGNOSTICS);
+            let severity = problems[MOST_DIAGNOSTICS].severity;
+            problems.truncate(MOST_DIAGNOSTICS);
+            problems.push(Problem { severity, ..Problem::error(Span::Nowhere, message) });
+        }
         let diagnose = |Problem { severity, span, key, message, help, .. }| Diagnostic {
             severity,
             location: self.locate(span),

@@ -153,11 +153,12 @@ impl Serializer for &mut Marking {
     }
 }
 
-macro_rules! items {
-    ($($state:ident: $($method:ident($($key:ty)?))*;)*) => {$(
-        impl ser::$state for &mut Marking {
+/// Makes a serialiser its own state for these containers, which hands it each item.
+macro_rules! pass_items_on {
+    ($serializer:ty, $error:ty; $($state:ident: $($method:ident($($key:ty)?))*;)*) => {$(
+        impl ser::$state for &mut $serializer {
             type Ok = ();
-            type Error = Error;
+            type Error = $error;
 
             $(fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? item: &T) -> Result<()> {
                 item.serialize(&mut **self)
@@ -169,8 +170,10 @@ macro_rules! items {
         }
     )*};
 }
+pub(super) use pass_items_on;
 
-items! {
+pass_items_on! {
+    Marking, Error;
     SerializeSeq: serialize_element();
     SerializeMap: serialize_key() serialize_value();
     SerializeTuple: serialize_element();

@@ -2,6 +2,7 @@
 
 mod blob;
 mod encode;
+mod finite;
 mod growth;
 mod lazy;
 mod marking;
@@ -12,6 +13,7 @@ mod table;
 
 pub use blob::Blob;
 pub(crate) use encode::{USUAL_ROOM, encode_into};
+pub(crate) use finite::is_all_finite;
 pub(crate) use growth::{make_room, make_room_for_many};
 pub(crate) use lazy::{Blank, Lazy, blank};
 pub(crate) use marking::{Mark, marker};

@@ -10,7 +10,7 @@ use crate::events::EventKind;
 use crate::grants::Globals;
 use crate::save::{Loader, Migration, Newcomers, Repair, Save, SaveError, Saver, format};
 use crate::sim::{Clock, Shared};
-use crate::{ActorId, Content, Role, TickRate, Time};
+use crate::{ActorId, Content, Role, TickRate};
 
 /// A save's state with the ids of some content, checked and ready to be put into a world.
 struct Loaded {
@@ -149,15 +149,12 @@ impl Loaded {
             body.world.as_ref().ok_or(SaveError::NotAWorld)?;
         let rate = TickRate::new(ticks_per_second).or(Err(SaveError::Damaged))?;
         let (clock, next_actor) = (Clock { rate, still_ticks, tick }, ActorId::from(next_actor));
-        // Near the end of time or of ids, stepping and spawning would never finish.
-        if clock.boundary() + clock.boundary() == Time::NEVER || next_actor.is_summoned() {
-            return Err(SaveError::Damaged);
-        }
         let ids = body.actors.iter().map(|actor| actor.id.into());
         let mut loader = Loader::new(content, clock.boundary(), ids, None);
         let globals = Globals::load(globals, &mut loader);
-        loader.require(globals.is_sound(content).then_some(()));
-        Self::actors(body, Shared { clock, seed, next_actor, globals }, loader)
+        let shared = Shared { clock, seed, next_actor, globals };
+        loader.require(shared.is_sound(content).then_some(()));
+        Self::actors(body, shared, loader)
     }
 
     fn actors(

@@ -113,7 +113,7 @@ impl Snapshot {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, checking all of it against `content`.
     pub fn from_bytes(bytes: &[u8], content: &Content) -> Result<Self, SnapshotError> {
         let (shared, mut actors): (Shared, Recycled<ActorState>) = decode(bytes, content)?;
-        let is_sound = shared.globals.is_sound(content)
+        let is_sound = shared.is_sound(content)
             && actors.is_sorted_by(|a, b| a.id < b.id)
             && actors.iter_mut().all(|actor| actor.admit(content));
         let snapshot =

@@ -80,7 +80,10 @@ impl<S: Step> AnyStep for S {
     ) -> Result<Flow, Error> {
         let mut state =
             if is_resumed { memo.read().ok_or(EncodeError)? } else { S::State::default() };
+        // A snapshot or a packet holds it as bytes, which nothing has looked into yet.
+        crate::error::all_finite(&state)?;
         let flow = Step::run(self, context, &mut state)?;
+        crate::error::all_finite(&state)?;
         memo.write(&state)?;
         Ok(flow)
     }

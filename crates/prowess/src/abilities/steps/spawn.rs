@@ -84,13 +84,17 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
     for place in places.iter() {
         let world = frame.sim.view();
         let position = place.point().or_else(|| world.actor(place.actor()?).ok()?.position());
-        let summon = lifecycle::summon(frame.sim, frame.slot, values.lifetime);
+        let is_listed = !step.tags.is_empty() || step.ends_with_summoner;
+        if is_listed {
+            summons::make_room_on_list(frame.sim, frame.slot)?;
+        }
+        let summon = lifecycle::summon(frame.sim, frame.slot, values.lifetime)?;
         let state = frame.sim.edit(summon);
         let extras = state.extras.edit();
         (extras.position, extras.is_untargetable) = (position, step.is_untargetable);
         state.abilities.edit().input.choose(&targets);
         step.tags.iter().for_each(|&tag| tags::grant_loosely(frame.sim, summon, tag));
-        if !step.tags.is_empty() || step.ends_with_summoner {
+        if is_listed {
             summons::enrol(frame.sim, frame.slot, summon, step.ends_with_summoner);
         }
         if let Some(limit) = step.limit {

@@ -8,7 +8,7 @@ use super::program::Op;
 use super::until::*;
 use crate::abilities::Ending;
 use crate::abilities::end::end;
-use crate::abilities::state::{Position, Status};
+use crate::abilities::state::{Position, Run, Status};
 use crate::clocks::Timebase;
 use crate::events::{EventKind, Fault};
 use crate::ids::RunKey;
@@ -142,11 +142,24 @@ pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, notice: Notice) {
         } else if notice == Notice::Release(key.grant) {
             button.unseen_release = Some(now);
         }
-        if !offer_to_run(sim, slot, key, notice) {
+        // Offering looks the run up again, which is slow on an actor with very many.
+        if may_hear(sim, &sim.state(slot).abilities.runs[at])
+            && !offer_to_run(sim, slot, key, notice)
+        {
             failed.push(key);
         }
     }
     failed.into_iter().for_each(|key| end(sim, slot, key, Ending::Cancelled));
+}
+
+/// Whether a branch of the run waits for something other than time.
+fn may_hear(sim: &Sim<'_>, run: &Run) -> bool {
+    let code = &sim.content.abilities[run.ability].program.code;
+    run.threads.iter().any(|thread| match (thread.status, &code[thread.pc].op) {
+        (Status::Idle | Status::Ready | Status::Joining, _) => false,
+        (_, Op::Wait(wait)) => !matches!(wait.until, Until::Time),
+        _ => true,
+    })
 }
 
 /// Lets a run's `wait_until` steps see what one of its branches has done.

@@ -70,7 +70,11 @@ impl Shape {
         Self {
             type_name: std::any::type_name::<T>(),
             unpack: |packed| of(&packed.read::<T>().ok_or_else(|| Error::custom(EncodeError))?),
-            pack: |tree| Packed::of(&read::<T>(tree)?).map_err(Error::custom),
+            pack: |tree| {
+                let value = read::<T>(tree)?;
+                crate::error::all_finite(&value).map_err(Error::custom)?;
+                Packed::of(&value).map_err(Error::custom)
+            },
         }
     }
 }
