@@ -129,7 +129,9 @@ impl Modifiers {
         }
         self.list.remove(at);
         let is_same = |at: usize| self.list.get(at).is_some_and(|other| other.attribute == id);
-        if !is_same(at) && !is_same(at.wrapping_sub(1)) && self.list.len() <= FEW {
+        if self.list.is_empty() {
+            self.touched = 0;
+        } else if !is_same(at) && !is_same(at.wrapping_sub(1)) && self.list.len() <= FEW {
             self.reindex();
         }
         true

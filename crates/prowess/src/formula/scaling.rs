@@ -44,6 +44,12 @@ impl Scaling {
 
     #[inline]
     pub(crate) fn apply(&self, value: f64) -> f64 {
-        self.0.iter().fold(value, |value, stage| value * stage.factor + stage.offset)
+        let after = |value, stage: &Stage| value * stage.factor + stage.offset;
+        // Entering the loop costs more than the usual one or two stages.
+        match &self.0[..] {
+            [only] => after(value, only),
+            [first, second] => after(after(value, first), second),
+            all => all.iter().fold(value, after),
+        }
     }
 }

@@ -134,7 +134,7 @@ fn convert(
         DeValue::Datetime(date) => Value::Text(date.to_string()),
         DeValue::Array(items) => Value::List(items.iter().map(inner).collect::<Result<_, _>>()?),
         DeValue::Table(table) => {
-            let mut entries = Vec::new();
+            let mut entries = Vec::with_capacity(table.len());
             for (key, value) in table {
                 let key_span = Span::of(file, key.span());
                 entries.push(Entry::new(key.get_ref().as_ref(), key_span, inner(value)?));

@@ -8,9 +8,15 @@ pub(crate) fn make_room<T>(list: &mut Vec<T>) {
 }
 
 /// The same, for a list that a world has only one of, and so can grow by at least `step`.
-#[inline]
+#[inline(always)]
 pub(crate) fn make_room_for_many<T>(list: &mut Vec<T>, step: usize) {
     if list.len() == list.capacity() {
-        list.reserve_exact((list.len() / 8).max(step));
+        grow(list, step);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T>(list: &mut Vec<T>, step: usize) {
+    list.reserve_exact((list.len() / 8).max(step));
 }

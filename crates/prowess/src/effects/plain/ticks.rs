@@ -16,6 +16,7 @@ use crate::{Content, Time};
 pub(crate) fn fetch_periodic(actors: &Actors, slots: impl Iterator<Item = Slot>) {
     let mut seen = 0;
     for actor in slots.filter_map(|slot| actors.get(slot)) {
+        seen ^= actor.state.attributes.values.first().map_or(0, |value| value.grants);
         for at in actor.hints.periodic.members().into_iter().flatten() {
             let Some(held) = actor.state.effects.list.get(at) else { break };
             seen ^= held.spec.stacks ^ u32::from(held.is_inhibited);
