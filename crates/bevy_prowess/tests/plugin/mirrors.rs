@@ -31,6 +31,28 @@ fn a_mirror_changes_only_when_what_it_shows_does() {
 }
 
 #[test]
+fn mirrors_follow_their_own_actors_whether_few_or_most_have_changed() {
+    for count in [1, 9] {
+        let mut app = app();
+        let changed = watch::<Attributes>(&mut app);
+        let heroes = [(); 10].map(|()| app.add(hero()));
+        app.frame(1);
+        _ = changed.take();
+
+        let stabbed = &heroes[10 - count..];
+        for &victim in stabbed {
+            app.act(|actors| actors.apply(victim, "Stab", None)).unwrap();
+        }
+        app.frame(1);
+        assert_eq!(changed.take(), stabbed);
+        for hero in heroes {
+            let shown = app.world().get::<Attributes>(hero).unwrap().get("Health");
+            assert_eq!(shown, app.act(|actors| actors.attribute(hero, "Health")).ok());
+        }
+    }
+}
+
+#[test]
 fn attributes_follow_sets_that_are_granted_and_revoked() {
     let mut app = app();
     let knight = app.add(hero());
