@@ -75,6 +75,24 @@
 //! - `net` adds the `net` module: the server and client plugins.
 //! - `udp` lets them use real sockets.
 //! - `overlay` adds the debug overlay's plugin, and with it Bevy's UI and text.
+//!
+//! # Guarantees
+//!
+//! - Each press reaches exactly one tick, whether its frame has none or several.
+//! - By `Update`, entities and mirrors show all the ticks of the frame.
+//! - Mirrors are refreshed before observers run, which they do in the order that [`events`] gives.
+//! - Under prediction or rollback an event is reported once, however often its tick runs.
+//! - The entity of a [cue loop](CueAppExt::add_cue_loop) is despawned however its cue ends.
+//!
+//! # Troubleshooting
+//!
+//! | Symptom | Cause |
+//! |---|---|
+//! | A system with [`Actors`] never runs | There is no simulation. An asset loads after `Startup`, and its mistakes go to the log, so add `LogPlugin`. |
+//! | A mirror lags a command | It is refreshed at the next writeback. [`Actors::attribute`] reads the value at once. |
+//! | An id names the wrong thing | It is from before a reload. Keep it with [`ContentAppExt::insert_from_content`]. |
+//! | The cue of a killing blow has no entity | An observer despawned the victim before the cue's handler ran. Despawn it in [`ProwessSystems::Last`]. |
+//! | [`ProwessError::NotAuthority`] | A client tried to command. Send input, such as [`Actors::request`]. |
 
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]

@@ -1,14 +1,62 @@
 //! The `prowess` command, as a library.
 //!
 //! Content that uses a game's own steps, executions or costs loads only where those are
-//! registered, so a game builds its own copy of the command:
+//! registered, so a game builds its own copy of the command, with every subcommand in it.
 //!
-//! ```no_run
-//! fn main() -> std::process::ExitCode {
-//!     let registry = prowess::Registry::new(); // with the game's rules in it
-//!     prowess_cli::Cli::new().with_name("my-game").with_registry(registry).main()
-//! }
+//! # A game's own command
+//!
 //! ```
+//! use prowess::{AttributeId, Error, Flow, Op, Registry, Step, StepContext};
+//! use prowess_cli::{Cli, Status};
+//!
+//! struct Double(AttributeId);
+//!
+//! impl Step for Double {
+//!     type State = ();
+//!
+//!     fn run(&self, context: &mut StepContext<'_>, (): &mut ()) -> Result<Flow, Error> {
+//!         context.owner_mut().modify(self.0, Op::Multiply, 2.0)?;
+//!         Ok(Flow::Next)
+//!     }
+//! }
+//!
+//! let mut registry = Registry::new();
+//! registry.step("rogue.double", |keys| keys.required("attribute").map(Double));
+//! let cli = Cli::new().with_name("rogue").with_registry(registry);
+//!
+//! // A binary's `main` returns `cli.main()`. A test gives the arguments, and keeps the output.
+//! const SCENARIO: &str = r#"
+//! attribute_sets.Vitals.Power = 4
+//! abilities.Rage.steps = [{ do = "rogue.double", attribute = "Power" }]
+//!
+//! [scenario]
+//! actors.rogue = { attribute_sets = ["Vitals"], abilities = ["Rage"] }
+//! timeline = [
+//!   { at = 0, do = "activate", actor = "rogue", ability = "Rage" },
+//!   { at = 0, do = "expect", actor = "rogue", attribute = "Power", equals = 8 },
+//! ]
+//! "#;
+//! let folder = tempfile::tempdir()?;
+//! let file = folder.path().join("rage.toml");
+//! std::fs::write(&file, SCENARIO)?;
+//!
+//! let (mut out, mut err) = (Vec::new(), Vec::new());
+//! let status = cli.run(["rogue".into(), "run".into(), file], &mut out, &mut err);
+//! assert_eq!(status, Status::Success);
+//! assert!(String::from_utf8(out)?.contains("Power 4 -> 8"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! `docs/tools.md` and `docs/scenarios.md` in the repository describe the subcommands.
+//!
+//! # Troubleshooting
+//!
+//! | Symptom | Cause |
+//! |---|---|
+//! | The game's step is unknown | That is the stock `prowess`. Run the game's copy. |
+//! | `--version` is not the game's | Give [`Cli::with_version`] the game's `env!("CARGO_PKG_VERSION")`. |
+//! | A `shooter.*` name is registered twice | The kit's rules are there already. Give a changed kit to [`Cli::with_shooter`]. |
+//! | `match` plays the stock content | Pass `--content`, or set [`Cli::with_content`]. |
 
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
@@ -31,6 +79,7 @@ mod page;
 mod replay;
 mod run;
 mod schema;
+mod setup;
 mod watch;
 
 use std::ffi::OsString;

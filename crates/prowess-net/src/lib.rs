@@ -47,6 +47,45 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! # Over a real network
+//!
+//! A game runs each side from its own loop, and a transport carries the packets between them.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use prowess_net::{Client, ClientId, Server, ServerEvent};
+//!
+//! fn server_tick(
+//!     server: &mut Server,
+//!     mut send: impl FnMut(ClientId, Vec<u8>),
+//! ) -> Result<(), Box<dyn std::error::Error>> {
+//!     // By now the transport has called `connect` and `handle_packet`.
+//!     while let Some(event) = server.poll_event() {
+//!         if let ServerEvent::Joined { client, .. } = event {
+//!             let hero = server.world_mut().spawn().id();
+//!             server.set_controller(hero, client)?;
+//!         }
+//!     }
+//!     server.step();
+//!     server.clear_events();
+//!     while let Some((to, packet)) = server.poll_packet() {
+//!         send(to, packet);
+//!     }
+//!     Ok(())
+//! }
+//!
+//! fn client_frame(client: &mut Client, now: Duration, mut send: impl FnMut(Vec<u8>)) {
+//!     // By now the transport has called `handle_packet`, and the game `submit`.
+//!     client.advance(now);
+//!     while let Some(packet) = client.poll_packet() {
+//!         send(packet);
+//!     }
+//!     // Play `client.events()` and draw `client.world()` here.
+//!     client.clear_events();
+//! }
+//! ```
+//!
 //! # Where to look
 //!
 //! | To | See |
@@ -66,6 +105,29 @@
 //!
 //! - `scenario`, which is on by default, adds the module that runs scenarios over a [`Session`].
 //! - `renet` adds the `udp` module: real sockets, with encryption and connect tokens.
+//!
+//! # Guarantees
+//!
+//! For as long as a connection lasts, however packets are lost, repeated or reordered:
+//!
+//! - Input runs on the server exactly once and in order, late if it came late.
+//! - The newest state always arrives. States in between may be skipped.
+//! - An event on a client's own actors is reported once, however often its tick is replayed. One
+//!   that was predicted is later confirmed or cancelled.
+//! - Lasting cues follow state, so none is left playing. A one-off cue on another actor is lost
+//!   with its packet.
+//! - A bad packet ends only the connection that it came from.
+//!
+//! # Troubleshooting
+//!
+//! | Symptom | Cause |
+//! |---|---|
+//! | The client stays [`Connecting`](Connection::Connecting) | It sends nothing before its first [`advance`](Client::advance), and the server answers only after [`connect`](Server::connect). |
+//! | [`Disconnect::OtherContent`] | The two sides differ in content or in registered names. |
+//! | [`SubmitError::NotControlled`] | News of [`set_controller`](Server::set_controller) has yet to arrive. Ask [`Client::controls`]. |
+//! | A hit on another actor shows late | Only the server applies it, so it takes a round trip. |
+//! | Corrections, though nobody interferes | Input is coming late, or a rule reads something that the client is not sent. |
+//! | Memory grows | Events are kept until `clear_events`, on both sides. |
 
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]

@@ -168,3 +168,10 @@ fn too_many_bots_are_refused_before_the_match_starts() {
     assert!(start(&mut server, HostOptions::new().with_bots(u32::MAX)).is_err());
     assert!(MatchState::of(server.world().view()).is_none());
 }
+
+/// An engine keeps these in resources, which cross threads.
+const _: () = {
+    const fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<(Host, Session, Shooter, prowess_net::ServerOptions)>();
+    crosses_threads::<(prowess_shooter::play::BotMatch, prowess_shooter::feedback::Feedback)>();
+};

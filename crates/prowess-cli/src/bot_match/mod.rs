@@ -1,7 +1,6 @@
 //! `prowess match`.
 
 mod report;
-mod setup;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use prowess::{Registry, TickRate, Time};
@@ -9,14 +8,13 @@ use prowess_net::Conditions;
 use prowess_shooter::game::MatchState;
 use prowess_shooter::health::Elimination;
 use prowess_shooter::play::{BotMatch, PlayOptions};
-pub(crate) use report::name;
-pub(crate) use setup::MatchSetup;
 
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
 use crate::page::{PageArgs, Recording};
 use crate::replay::{RecordArgs, Recorder, Setup};
+use crate::setup::{MatchSetup, bot_name};
 
 /// A fault that comes on every tick would bury everything else.
 const FAULTS_SHOWN: usize = 10;
@@ -70,7 +68,7 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
     console.text(&heading);
     let mut page = args.page.recording().map(Recording::only_predictions);
     if let Some(page) = &mut page {
-        game.players().for_each(|player| page.name(player, report::name(&game, player)));
+        game.players().for_each(|player| page.name(player, bot_name(&game, player)));
     }
     play_out(&mut game, args.seconds, &mut page, &mut recorder, console);
     report::conclude(&game, console);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use prowess::{ActorId, Def, Tag, Team};
+use prowess::{Def, Tag, Team};
 use prowess_shooter::game::{MatchState, Mode, Outcome};
 use prowess_shooter::health::{Elimination, Relation};
 use prowess_shooter::pawns::Player;
@@ -11,6 +11,7 @@ use prowess_shooter::play::{BotMatch, NetStats, PlayStats};
 use serde_json::json;
 
 use crate::console::Console;
+use crate::setup::bot_name;
 
 /// A line of the scoreboard.
 struct Row {
@@ -18,11 +19,6 @@ struct Row {
     team: Option<u32>,
     kills: u32,
     deaths: u32,
-}
-
-pub(crate) fn name(game: &BotMatch, player: ActorId) -> String {
-    let at = game.players().position(|other| other == player);
-    at.map_or_else(|| "someone".into(), |at| format!("Bot {}", at + 1))
 }
 
 fn clock(game: &BotMatch) -> String {
@@ -47,14 +43,14 @@ pub(super) fn phase(game: &BotMatch, phase: Tag) -> String {
 }
 
 pub(super) fn kill(game: &BotMatch, elimination: &Elimination) -> String {
-    let (clock, victim) = (clock(game), name(game, elimination.victim));
+    let (clock, victim) = (clock(game), bot_name(game, elimination.victim));
     let Some(killer) = elimination.instigator.filter(|_| elimination.relation != Relation::Itself)
     else {
         return format!("{clock}  {victim} eliminated itself");
     };
     let gun = elimination.gun.and_then(|gun| game.world().content().name(gun));
     let gun = gun.map(|gun| format!(" ({gun})")).unwrap_or_default();
-    format!("{clock}  {} eliminated {victim}{gun}", name(game, killer))
+    format!("{clock}  {} eliminated {victim}{gun}", bot_name(game, killer))
 }
 
 pub(super) fn conclude(game: &BotMatch, console: &mut Console<'_>) {
@@ -79,7 +75,7 @@ fn scoreboard(game: &BotMatch, console: &mut Console<'_>) {
     let row = |id| {
         let actor = game.world().actor(id).ok()?;
         let (&Player { kills, deaths, .. }, team) = (actor.get()?, actor.team());
-        Some(Row { name: name(game, id), team: team.map(|Team(team)| team), kills, deaths })
+        Some(Row { name: bot_name(game, id), team: team.map(|Team(team)| team), kills, deaths })
     };
     let mut rows = Vec::from_iter(game.players().filter_map(row));
     rows.sort_by_key(|row| (row.team, Reverse(row.kills), row.deaths));

@@ -2,7 +2,6 @@
 
 mod bot;
 mod serve;
-mod setup;
 mod token;
 
 use std::time::Duration;
@@ -12,7 +11,6 @@ use prowess::Time;
 use prowess_net::Disconnect;
 use prowess_net::udp::{UdpError, access};
 pub(crate) use serve::{ServeArgs, serve};
-pub(crate) use setup::ServerSetup;
 pub(crate) use token::{TokenArgs, token};
 
 use crate::Status;

@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::states::Change;
-use crate::bot_match::MatchSetup;
-use crate::online::ServerSetup;
+use crate::setup::{MatchSetup, ServerSetup};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {

@@ -18,10 +18,11 @@ use serde_json::json;
 use stage::Stage;
 use states::States;
 
+use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
 use crate::page::{PageArgs, Recording};
-use crate::{Status, bot_match};
+use crate::setup::bot_name;
 
 #[derive(clap::Args)]
 pub(crate) struct ReplayArgs {
@@ -47,7 +48,7 @@ pub(crate) fn replay(args: &ReplayArgs, registry: &Registry, console: &mut Conso
     };
     let mut page = args.page.recording();
     if let (Some(page), Stage::Match(game)) = (&mut page, &stage) {
-        game.players().for_each(|player| page.name(player, bot_match::name(game, player)));
+        game.players().for_each(|player| page.name(player, bot_name(game, player)));
     }
     let ending = play(&mut reader, &mut stage, &mut page).unwrap_or_else(Ending::Unreadable);
     let (world, title) = (stage.world(), format!("Replay of {}", args.file.display()));

@@ -9,9 +9,9 @@ use super::fleet::FleetArgs;
 use super::logs::LogArgs;
 use super::stopping::StopArgs;
 use crate::content::ContentArgs;
-use crate::online::setup::{MOST_BOTS, ServerSetup};
 use crate::online::{game_seconds, given_or_random, positive_game_seconds, positive_seconds};
 use crate::replay::RecordArgs;
+use crate::setup::{MOST_BOTS, ServerSetup};
 
 #[derive(clap::Args)]
 #[command(mut_args = with_variable)]

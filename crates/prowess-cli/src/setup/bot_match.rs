@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use prowess::{Content, Def, TickRate, Time};
+use prowess::{ActorId, Content, Def, TickRate, Time};
 use prowess_net::Conditions;
 use prowess_shooter::game::Mode;
 use prowess_shooter::play::{BotMatch, PlayError, PlayOptions};
@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 /// The options that decide a match between bots.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct MatchSetup {
-    pub(super) bots: u32,
-    pub(super) seconds: Option<Time>,
-    pub(super) seed: u64,
-    pub(super) tick_rate: TickRate,
-    pub(super) net: Option<Conditions>,
+    pub(crate) bots: u32,
+    pub(crate) seconds: Option<Time>,
+    pub(crate) seed: u64,
+    pub(crate) tick_rate: TickRate,
+    pub(crate) net: Option<Conditions>,
 }
 
 impl MatchSetup {
@@ -30,4 +30,9 @@ impl MatchSetup {
             .with_network(self.net);
         BotMatch::new(content, mode, options)
     }
+}
+
+pub(crate) fn bot_name(game: &BotMatch, player: ActorId) -> String {
+    let at = game.players().position(|other| other == player);
+    at.map_or_else(|| "someone".into(), |at| format!("Bot {}", at + 1))
 }

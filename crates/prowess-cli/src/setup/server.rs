@@ -7,18 +7,18 @@ use prowess_shooter::game::{MatchOptions, Mode};
 use prowess_shooter::host::{Host, HostOptions};
 use serde::{Deserialize, Serialize};
 
-pub(super) const MOST_BOTS: u32 = 1024;
+pub(crate) const MOST_BOTS: u32 = 1024;
 
 /// The options that decide a server's match, given what its clients send.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct ServerSetup {
-    pub(super) tick_rate: TickRate,
-    pub(super) timeout: Duration,
-    pub(super) warm_up: Option<Time>,
-    pub(super) bots: Option<u32>,
-    pub(super) seed: u64,
+    pub(crate) tick_rate: TickRate,
+    pub(crate) timeout: Duration,
+    pub(crate) warm_up: Option<Time>,
+    pub(crate) bots: Option<u32>,
+    pub(crate) seed: u64,
     /// Clients watch the bots, so those must give away nothing of the world's secret seed.
-    pub(super) bot_seed: u64,
+    pub(crate) bot_seed: u64,
 }
 
 impl ServerSetup {
