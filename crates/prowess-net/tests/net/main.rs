@@ -4,6 +4,7 @@ mod authority;
 mod clock;
 mod connection;
 mod control;
+mod counters;
 mod cues;
 mod damage;
 mod limits;

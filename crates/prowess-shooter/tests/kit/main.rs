@@ -5,6 +5,7 @@ mod support;
 
 mod actions;
 mod chain;
+mod counters;
 mod death;
 mod firing;
 mod guns;

@@ -8,12 +8,16 @@ use serde_json::{Value, json};
 use crate::campaign::*;
 
 fn body() -> Value {
-    let bytes = saved().to_bytes();
+    body_of(&saved())
+}
+
+pub fn body_of(save: &Save) -> Value {
+    let bytes = save.to_bytes();
     serde_json::from_slice(bytes.splitn(2, |&byte| byte == b'\n').nth(1).unwrap()).unwrap()
 }
 
 /// A file whose heading vouches for `body`.
-fn sealed(version: u32, body: &Value) -> Vec<u8> {
+pub fn sealed(version: u32, body: &Value) -> Vec<u8> {
     let body = body.to_string();
     let checksum = xxhash_rust::xxh3::xxh3_64(body.as_bytes());
     format!("prowess-save {version} {} {checksum:016x}\n{body}", body.len()).into()

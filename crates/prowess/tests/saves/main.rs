@@ -6,6 +6,7 @@ mod support;
 mod ability_sets;
 mod actors;
 mod campaign;
+mod counters;
 mod files;
 mod game_state;
 mod packs;
