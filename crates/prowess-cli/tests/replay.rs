@@ -41,6 +41,34 @@ fn a_replay_reproduces_the_checksum_of_a_match_offline_or_over_a_network() {
     }
 }
 
+#[test]
+fn a_recorded_match_has_the_pinned_checksum() {
+    let (cli, folder) = (Cli::new(), TempDir::new().unwrap());
+    let options = "--bots 4 --seconds 30 --tick-rate 20 --seed 1 --net rtt=100,jitter=20,loss=5";
+    let played = json(&cli, &folder, &format!("match {options} --record @/m.rec"));
+    assert!(played["kills"].as_u64() > Some(0), "too little happens in it: {played}");
+    assert_eq!(
+        json(&cli, &folder, "replay @/m.rec")["checksum"],
+        include_str!("match.checksum").trim(),
+        "if the simulation or its state was meant to change, run `.ci/determinism pin`"
+    );
+}
+
+#[test]
+fn a_recording_by_another_release_is_refused() {
+    let folder = TempDir::new().unwrap();
+    json(&Cli::new(), &folder, SHORT);
+    let path = folder.path().join("m.rec");
+    let mut bytes = fs::read(&path).unwrap();
+    // The first frame has two lengths, a body that starts with the version, and a checksum.
+    let (lengths, rest) = bytes["prowess-recording 1\n".len()..].split_at_mut(8);
+    let (body, rest) = rest.split_at_mut(u32::from_le_bytes(*lengths.first_chunk().unwrap()) as _);
+    body[1] = b'9';
+    rest[..8].copy_from_slice(&xxhash_rust::xxh3::xxh3_64(body).to_le_bytes());
+    fs::write(path, bytes).unwrap();
+    assert_refused(&folder, "replay @/m.rec", "needs version 9");
+}
+
 /// A build with a rule that sets every player's health on tick 7.
 fn build_with(health: f64) -> Cli {
     let mut registry = Registry::new();

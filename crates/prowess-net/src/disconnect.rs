@@ -15,7 +15,7 @@ pub enum Disconnect {
     },
     /// The two sides have different [fingerprints](prowess::Content::fingerprint).
     #[error(
-        "the server and the client have different content or registrations \
+        "the server and the client have different content, registrations or versions of Prowess \
          (fingerprints {server:016x} and {client:016x})"
     )]
     OtherContent {

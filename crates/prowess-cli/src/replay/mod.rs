@@ -70,7 +70,8 @@ fn open(
     let (Header { version, fingerprint, content, mode, setup }, reader) =
         opened.map_err(|error| console.error(format_args!("`{name}` {error}"))).ok()?;
     if version != env!("CARGO_PKG_VERSION") {
-        console.warning(format_args!("`{name}` was recorded by version {version} of Prowess"));
+        console.error(format_args!("`{name}` needs version {version} of Prowess, which made it"));
+        return None;
     }
     let source = ContentArgs::new(args.content.clone().unwrap_or_else(|| (&content).into()), mode);
     let loaded = source.load(registry, console);

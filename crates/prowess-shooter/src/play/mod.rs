@@ -185,7 +185,8 @@ impl Host {
 }
 
 fn timed(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
+    // Bare WebAssembly has no clock, and asking for the time there panics.
+    let start = cfg!(not(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now);
     work();
-    start.elapsed()
+    start.map_or(Duration::ZERO, |start| start.elapsed())
 }

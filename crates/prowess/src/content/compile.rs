@@ -144,6 +144,8 @@ pub(crate) fn compile(
 
 fn fingerprint(sections: &Sections, tables: &Written, tags: &TagTable, registry: &Registry) -> u64 {
     let mut digest = Xxh3::new();
+    // Another release may store or step the same content differently.
+    digest.update(concat!(env!("CARGO_PKG_VERSION"), "\0").as_bytes());
     sections.digest(&mut digest);
     tables.digest(&mut digest);
     let redirect = |old: &Entry| format!("{} {:?}", old.key, tags.find(&old.key));

@@ -172,7 +172,7 @@ impl Content {
         self.attributes.get(attribute).is_some_and(|def| def.meta.is_some())
     }
 
-    /// A digest of the definitions and of the names of everything registered.
+    /// A digest of the definitions, the names of everything registered, and the version of Prowess.
     ///
     /// Comments, layout and the order of files and definitions do not change it.
     pub fn fingerprint(&self) -> u64 {

@@ -12,8 +12,8 @@ use crate::{ActorId, ActorRef, Content};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SnapshotError {
-    /// It was made with other definitions or registrations.
-    #[error("the snapshot was made with other content or registrations")]
+    /// It was made with other definitions or registrations, or by another version of Prowess.
+    #[error("the snapshot was made with other content, registrations or version of Prowess")]
     OtherContent,
     /// The bytes are cut short, changed, or not a snapshot.
     #[error("the snapshot is damaged")]
