@@ -6,18 +6,18 @@ use prowess_cli::Status;
 
 use crate::{EXAMPLES, Output, call};
 
-fn entries(folder: impl AsRef<Path>, keep: fn(&Path) -> bool) -> Vec<String> {
+pub fn entries(folder: impl AsRef<Path>, keep: fn(&Path) -> bool) -> Vec<String> {
     let paths = folder.as_ref().read_dir().unwrap().map(|entry| entry.unwrap().path());
     let kept = Vec::from_iter(paths.filter(|path| keep(path)).map(|it| it.display().to_string()));
     assert!(!kept.is_empty(), "{} holds nothing to test", folder.as_ref().display());
     kept
 }
 
-fn is_toml(path: &Path) -> bool {
+pub fn is_toml(path: &Path) -> bool {
     path.extension() == Some("toml".as_ref())
 }
 
-fn scenarios_of(pack: impl Into<PathBuf>) -> Vec<String> {
+pub fn scenarios_of(pack: impl Into<PathBuf>) -> Vec<String> {
     entries(pack.into().join("scenarios"), is_toml)
 }
 

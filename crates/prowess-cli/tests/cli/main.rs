@@ -10,6 +10,7 @@ mod page;
 #[path = "../../examples/rogue.rs"]
 mod rogue;
 mod schema;
+mod version_1;
 mod watch;
 
 use std::io::{self, Write};

@@ -323,3 +323,9 @@ fn content_built_in_rust_has_the_fingerprint_of_the_same_file() {
     assert_eq!(fingerprint_with(Ability::new("Parent").cooldown(3)), expected);
     assert_ne!(fingerprint_with(Ability::new("Parent").cooldown(4)), expected);
 }
+
+/// Users hold files like this one, so it must never be edited.
+#[test]
+fn every_key_of_version_1_still_loads() {
+    builder().load_str("old.toml", include_str!("every_key_version_1.toml")).build().unwrap();
+}
