@@ -276,3 +276,15 @@ fn an_ability_can_wait_for_a_speed_or_for_the_pawn_to_leave_the_ground() {
         assert!(!rig.is_running(player, "Test"), "{keys}");
     }
 }
+
+#[test]
+fn no_place_or_stick_makes_a_pawns_motion_other_than_finite() {
+    for number in [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN] {
+        let (mut rig, player) = walking("", Vec3::splat(number));
+        let result =
+            prowess_shooter::movement::teleport(&mut rig.edit(player), Vec3::splat(number));
+        assert_eq!(result, if number.is_finite() { Ok(()) } else { Err(Error::NotFinite) });
+        rig.run_for(0.1);
+        assert!(rig.place(player).is_finite() && rig.motion(player).velocity.is_finite());
+    }
+}

@@ -200,12 +200,10 @@ impl<'a> Walk<'a> {
         self.total_bytes += bytes.len();
         if self.total_bytes > MAX_TOTAL_BYTES {
             self.waiting.clear();
+            let most = MAX_TOTAL_BYTES >> 20;
+            return Err(request.refuse(format!("the files hold more than {most} MiB in all")));
         }
-        check_size(request, &bytes)?;
-        let too_much = || format!("the files hold more than {} MiB in all", MAX_TOTAL_BYTES >> 20);
-        (self.total_bytes <= MAX_TOTAL_BYTES)
-            .then_some(bytes)
-            .ok_or_else(|| request.refuse(too_much()))
+        check_size(request, &bytes).and(Ok(bytes))
     }
 
     fn add(&mut self, request: &Request, text: &str) -> Option<LoadedFile> {
