@@ -12,7 +12,7 @@ use super::patches::Patches;
 use super::tidings::Tidings;
 use super::viewpoint::{Sighting, Viewpoint};
 use super::{Outbox, Pace, PeerStats};
-use crate::protocol::frame::{BaselineBits, Header, Timing};
+use crate::protocol::frame::{Header, Timing};
 use crate::protocol::{self, Checkpoint, FRAGMENT, MAX_FRAGMENTS, MAX_PACKET, Reader, Update};
 use crate::rewind::ViewMoment;
 use crate::{ClientId, Disconnect};
@@ -197,9 +197,7 @@ impl Connection {
             || last.commands_run != self.inbox.run
             || self.stats.frames == 0
             || tick >= last.checkpoint.tick(pace.interval) + patience;
-        // After a long transfer, the client could take this frame for the baseline of the next.
-        let looks_like_baseline = BaselineBits::from(checkpoint) == self.baseline.checkpoint.into();
-        if !is_needed || looks_like_baseline {
+        if !is_needed {
             return Ok(());
         }
         let frame =

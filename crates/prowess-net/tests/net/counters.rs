@@ -56,16 +56,18 @@ fn a_transfer_that_takes_a_whole_round_of_baselines_leaves_the_client_in_step() 
     // Two outages, and what gets through between them, hold up the first frame. The acknowledgement
     // of its last part then comes less than a round trip before the baselines come round.
     let start = rig.server().world().tick();
+    let mut transfer_ticks = 0;
     for (loss, until) in [(100, 2000), (0, 2010), (100, BASELINES - 220), (0, BASELINES + 300)] {
         rig.set_link(id, &format!("rtt=1000,loss={loss}"));
         while rig.server().world().tick() < start + until {
             step(&mut rig);
+            transfer_ticks += u64::from(rig.server().stats(id).unwrap().frames == 1);
             let client = rig.client(id);
             if let Ok(seen) = client.world().actor(walker) {
                 assert_eq!(seen.get(), Some(&Place(client.server_tick() as f64)));
             }
         }
     }
-    assert_eq!(rig.departures(), []);
+    assert!((BASELINES - 128..BASELINES).contains(&transfer_ticks), "{transfer_ticks}");
     assert!(rig.client(id).server_tick() > start + BASELINES + 200);
 }
