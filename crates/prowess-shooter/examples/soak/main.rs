@@ -27,10 +27,10 @@ fn main() -> ExitCode {
     let args = Vec::from_iter(std::env::args().skip(1).map(|arg| arg.parse::<u32>()));
     let (minutes, seed) = match args[..] {
         [] => (120, 0),
-        [Ok(minutes @ 20..)] => (minutes, 0),
-        [Ok(minutes @ 20..), Ok(seed)] => (minutes, seed),
+        [Ok(minutes @ 30..)] => (minutes, 0),
+        [Ok(minutes @ 30..), Ok(seed)] => (minutes, seed),
         _ => {
-            eprintln!("usage: soak [MINUTES [SEED]], with at least 20 minutes");
+            eprintln!("usage: soak [MINUTES [SEED]], with at least 30 minutes");
             return ExitCode::from(2);
         }
     };
@@ -41,7 +41,8 @@ fn main() -> ExitCode {
         period: Time::from_seconds(f64::from(60 * PERIOD_MINUTES)),
         seed: seed.into(),
     };
-    match soak(plan, minutes.div_ceil(PERIOD_MINUTES), GROWTH_ALLOWED, || ()) {
+    let means = soak(plan, minutes.div_ceil(PERIOD_MINUTES));
+    match means.and_then(|means| check_flat(&means, GROWTH_ALLOWED)) {
         Ok(()) => {
             println!("passed");
             ExitCode::SUCCESS
@@ -53,52 +54,47 @@ fn main() -> ExitCode {
     }
 }
 
-/// The first period is the yardstick for memory. What `each_tick` allocates counts too.
-fn soak(
-    plan: Plan,
-    periods: u32,
-    growth_allowed: f64,
-    mut each_tick: impl FnMut(),
-) -> Result<(), Box<dyn Error>> {
+/// Returns the mean of the live heap in each period, in bytes.
+fn soak(plan: Plan, periods: u32) -> Result<Vec<i64>, Box<dyn Error>> {
     let mut opened = Err("it was not opened".into());
     let mut live_bytes = allocation_counter::measure(|| opened = Venue::open(plan)).bytes_current;
-    let (mut venue, mut most_bytes) = (opened?, None);
+    let (mut venue, mut means) = (opened?, Vec::new());
     println!("{}", Period::HEADING);
     for _ in 0..periods {
         let mut period = Period::default();
         for _ in 0..plan.rate.ticks_to_reach(plan.period) {
             let mut stepped = Ok(());
-            let heap = allocation_counter::measure(|| {
-                stepped = venue.step(&mut period);
-                each_tick();
-            });
-            live_bytes += heap.bytes_current;
-            period.peak_bytes = period.peak_bytes.max(live_bytes);
-            if let Some(most) = most_bytes.filter(|&most| live_bytes > most) {
-                stepped = Err(format!("the heap grew past {most} bytes").into());
-            }
+            let heap = allocation_counter::measure(|| stepped = venue.step(&mut period));
             stepped.map_err(|error| format!("at {}: {error}", venue.now()))?;
+            live_bytes += heap.bytes_current;
+            period.note_heap(live_bytes);
         }
         println!("{:>7.1}{period}", venue.now().seconds() / 60.0);
         period.check_play()?;
-        most_bytes.get_or_insert((period.peak_bytes as f64 * (1.0 + growth_allowed)) as i64);
+        means.push(period.mean_bytes());
     }
-    Ok(())
+    Ok(means)
+}
+
+/// The first period warms up, and the second is the yardstick for the rest.
+fn check_flat(means: &[i64], growth_allowed: f64) -> Result<(), Box<dyn Error>> {
+    let [_, yardstick, later @ ..] = means else { return Err("it was too short".into()) };
+    match later.iter().find(|&&mean| mean as f64 > *yardstick as f64 * (1.0 + growth_allowed)) {
+        Some(mean) => Err(format!("the heap grew from {yardstick} to {mean} bytes").into()),
+        None => Ok(()),
+    }
 }
 
 #[test]
-fn a_short_soak_goes_well_until_a_leak_begins() {
+fn memory_stays_flat_and_play_goes_on_while_clients_come_and_go() {
     let game = MatchOptions::new().with_warm_up(Time::ZERO).with_limits(Some(1), None);
     let rate = TickRate::new(20).unwrap();
     let plan = Plan { bots: 6, rate, game, period: Time::from_seconds(45.0), seed: 0 };
-    let mut ticks = 0;
-    let leak_after_two_periods = || {
-        ticks += 1;
-        if ticks > 2 * 45 * 20 {
-            std::mem::forget(vec![0u8; 1 << 24]);
-        }
-    };
-    // So short a first period has not seen the busiest moments yet.
-    let error = soak(plan, 3, 0.2, leak_after_two_periods).unwrap_err().to_string();
-    assert!(error.starts_with("at 90.050 s: the heap grew"), "{error}");
+    let mut means = soak(plan, 3).unwrap();
+    // Such short periods differ more in how busy they are.
+    let growth_allowed = 0.2;
+    check_flat(&means, growth_allowed).unwrap();
+
+    means.push(means[1] * 5 / 4);
+    assert!(check_flat(&means, growth_allowed).is_err());
 }

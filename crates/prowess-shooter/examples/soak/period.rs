@@ -4,8 +4,10 @@ use std::fmt;
 
 #[derive(Default)]
 pub struct Period {
-    /// The most heap that was live between two ticks: server, clients, bots and links together.
-    pub peak_bytes: i64,
+    ticks: i64,
+    /// Of the heap that was live after each tick: server, clients, bots and links together.
+    sum_bytes: i64,
+    peak_bytes: i64,
     pub games: u64,
     pub kills: u64,
     pub joins: u64,
@@ -20,7 +22,17 @@ pub struct Period {
 
 impl Period {
     pub const HEADING: &str =
-        " minute  peak KiB  games  kills  joins  leaves  timeouts  audits  predicted";
+        " minute  mean KiB  peak KiB  games  kills  joins  leaves  timeouts  audits  predicted";
+
+    pub fn note_heap(&mut self, live_bytes: i64) {
+        self.ticks += 1;
+        self.sum_bytes += live_bytes;
+        self.peak_bytes = self.peak_bytes.max(live_bytes);
+    }
+
+    pub fn mean_bytes(&self) -> i64 {
+        self.sum_bytes / self.ticks.max(1)
+    }
 
     pub fn check_play(&self) -> Result<(), String> {
         let needs = [
@@ -44,6 +56,7 @@ impl fmt::Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { games, kills, joins, leaves, timeouts, audits, .. } = self;
         let (peak, predicted) = (self.peak_bytes / 1024, 100.0 * self.share_predicted());
+        write!(f, "{:>10}", self.mean_bytes() / 1024)?;
         write!(f, "{peak:>10}{games:>7}{kills:>7}{joins:>7}{leaves:>8}{timeouts:>10}")?;
         write!(f, "{audits:>8}{predicted:>10.1}%")
     }
