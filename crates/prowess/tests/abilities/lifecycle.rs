@@ -158,7 +158,7 @@ fn despawning_ends_abilities_and_effects_first() {
     rig.act().despawn().unwrap();
     assert!(rig.history().ends_with("Main cancelled"));
     assert_eq!(rig.cues(), [CueKind::Added, CueKind::Present, CueKind::Removed]);
-    assert_eq!(rig.world.events().iter().last().unwrap().kind, EventKind::Despawned);
+    assert_eq!(rig.world.events().iter().next_back().unwrap().kind, EventKind::Despawned);
     assert_eq!(rig.world.actor_mut(hero).err(), Some(Error::NoSuchActor(hero)));
     rig.until(0.1).assert_nothing_held();
 }
