@@ -5,6 +5,7 @@ use bevy::ecs::query::QueryItem;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use prowess::{ActorRef, AttributeId, Tag};
+use smallvec::SmallVec;
 
 use crate::simulation::Changed;
 use crate::{Actor, Lookup, Simulation};
@@ -17,9 +18,10 @@ use crate::{Actor, Lookup, Simulation};
 #[component(on_insert = fill_soon)]
 pub struct Attributes {
     values: Vec<Attribute>,
-    /// The same values, packed, since each change to the actor has them all compared.
+    /// The same values, packed, since each change to the actor has them all compared. As many
+    /// as most actors have lie in the component itself, which spares a wait for memory.
     #[reflect(ignore, clone)]
-    by_id: Vec<(AttributeId, f64)>,
+    by_id: SmallVec<[(AttributeId, f64); 12]>,
 }
 
 #[derive(Reflect, Clone, Debug, PartialEq)]
@@ -51,7 +53,7 @@ impl Attributes {
             return true;
         }
         let mut differs = false;
-        for (at, ((id, value), held)) in actor.attributes().zip(&mut self.by_id).enumerate() {
+        for (at, ((id, value), held)) in actor.attributes().zip(&mut *self.by_id).enumerate() {
             if id != held.0 {
                 *self = Self::of(actor);
                 return true;

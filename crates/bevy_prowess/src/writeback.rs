@@ -58,18 +58,16 @@ impl Scratch {
     }
 
     fn note_comings_and_goings(&mut self, simulation: &mut Simulation) {
-        for event in self.batch.iter() {
-            match event.kind {
-                EventKind::Spawned if !simulation.entities.abandoned.contains(&event.actor) => {
-                    self.spawned.push(event.actor);
-                }
-                EventKind::Despawned => {
-                    simulation.entities.abandoned.remove(&event.actor);
-                    self.despawned.push(event.actor);
-                }
-                _ => {}
+        self.batch.iter().for_each(|event| match event.kind {
+            EventKind::Spawned if !simulation.entities.abandoned.contains(&event.actor) => {
+                self.spawned.push(event.actor);
             }
-        }
+            EventKind::Despawned => {
+                simulation.entities.abandoned.remove(&event.actor);
+                self.despawned.push(event.actor);
+            }
+            _ => {}
+        });
     }
 
     /// One that went and came back, as a rollback can make it, keeps its entity.

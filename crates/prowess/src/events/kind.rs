@@ -31,6 +31,8 @@ pub struct Event {
 pub struct Detail(pub(super) u32);
 
 /// The kinds of [`Event`].
+///
+/// A variant never gains a field, so a game may build one to compare with. More variants may come.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {

@@ -108,7 +108,7 @@ pub struct EventIter<'a> {
 impl Iterator for EventIter<'_> {
     type Item = Event;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Event> {
         let (at, (record, rest)) = (self.positions.next()?, self.records.split_first()?);
         if at + 1 == record.end() {
@@ -122,6 +122,22 @@ impl Iterator for EventIter<'_> {
         let passed = self.records.partition_point(|record| record.end() <= self.positions.start);
         self.records = &self.records[passed..];
         self.next()
+    }
+
+    /// A record at a time, so that `for_each` can skip all that a reader does not match.
+    #[inline]
+    fn fold<B, F: FnMut(B, Event) -> B>(self, start: B, mut add: F) -> B {
+        let Range { start: first, end } = self.positions;
+        self.records.iter().fold(start, |mut sum, record| {
+            let at = record.start();
+            if first <= at && at < end {
+                sum = add(sum, record.event(at));
+            }
+            if at + 1 < record.end() && first <= at + 1 && at + 1 < end {
+                sum = add(sum, record.event(at + 1));
+            }
+            sum
+        })
     }
 
     #[inline]
@@ -217,6 +233,9 @@ mod tests {
             let (mut read, mut expected) = (list.iter(), model.into_iter());
             for is_back in from_the_back {
                 prop_assert_eq!(read.len(), expected.len());
+                let mut rest = Vec::new();
+                read.clone().for_each(|event| rest.push(event));
+                prop_assert_eq!(&rest[..], expected.as_slice());
                 if is_back {
                     prop_assert_eq!(read.next_back(), expected.next_back());
                 } else {

@@ -53,7 +53,8 @@ impl Events {
         self.messages.get(detail.0 as usize)
     }
 
-    /// Adds a copy of `event`, which is one of `from`'s, with its details.
+    /// Adds a copy of `event`, which is one of `from`'s, with its details. It is for a layer that
+    /// passes a world's events on, as a server does.
     pub fn push_from(&mut self, from: &Self, event: Event) {
         let mut copy = event;
         let moved = match event.kind {

@@ -84,7 +84,7 @@ impl Record {
     }
 
     /// The position after its last event.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end(&self) -> u32 {
         match self.body {
             Body::One { position, .. } => position + 1,
@@ -93,14 +93,14 @@ impl Record {
     }
 
     /// The position of its first event.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&self) -> u32 {
         let (Body::One { position, .. } | Body::Two { position, .. }) = self.body;
         position
     }
 
     /// Its event that has the position `at`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn event(&self, at: u32) -> Event {
         let Self { time, actor, cause, predictor, body } = *self;
         let (kind, is_local) = match body {
@@ -120,7 +120,7 @@ impl Record {
 }
 
 impl Deed {
-    #[inline]
+    #[inline(always)]
     fn event(self, actor: ActorId, effect: EffectId, number: u64) -> EventKind {
         let handle = EffectHandle { actor, serial: Serial(number) };
         match self {
