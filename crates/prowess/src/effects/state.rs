@@ -21,6 +21,12 @@ impl Countdown {
         Self { due: now + length, length }
     }
 
+    /// The next round, after skipping those that fit in `lag`. The rest keep their times.
+    pub(super) fn again(self, lag: Time) -> Self {
+        let rounds = lag.units().checked_div(self.length.units()).unwrap_or(0);
+        Self::start(self.due + Time::from_units(rounds * self.length.units()), self.length)
+    }
+
     pub(crate) fn remaining(self, now: Time) -> Option<Time> {
         (self.due != Time::NEVER).then(|| (self.due - now).max(Time::ZERO))
     }

@@ -174,15 +174,14 @@ fn fire_first(
 
 fn end_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { period, timebase, .. } = sim.state(slot).effects.list[at];
-    let from = sim.next_round_from(slot, timebase, period.due);
-    sim.edit(slot).effects.list[at].period = Countdown::start(from, period.length);
+    sim.edit(slot).effects.list[at].period = period.again(sim.lag(slot, timebase, period.due));
     tick(sim, slot, at);
 }
 
 fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     sim.rt.work.budget.count();
     let ActiveEffect { expiry, timebase, .. } = sim.state(slot).effects.list[at];
-    let (content, from) = (sim.content, sim.next_round_from(slot, timebase, expiry.due));
+    let (content, lag) = (sim.content, sim.lag(slot, timebase, expiry.due));
     let effect = &mut sim.edit(slot).effects.list[at];
     let stacking = content.effects[effect.spec.effect].stacking.as_ref();
     let lost = match stacking.map_or(OnExpiry::All, |stacking| stacking.expire) {
@@ -190,7 +189,7 @@ fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         OnExpiry::One => Some(1),
         OnExpiry::Never => Some(0),
     };
-    effect.expiry = Countdown::start(from, expiry.length);
+    effect.expiry = expiry.again(lag);
     let (base, due) = (effect.timebase, effect.expiry.due);
     if lost.is_some() {
         sim.schedule_on(slot, base, due, Order::Expiries);

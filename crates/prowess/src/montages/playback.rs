@@ -197,7 +197,7 @@ pub(crate) fn fire_due(sim: &mut Sim<'_>, slot: Slot, time: Time) {
             report(sim, slot, playing.montage, MontageStage::BlendOut);
         }
         (Milestone::SectionEnd, Some(next)) => {
-            playing.enter(def, next, sim.next_round_from(slot, Timebase::Own, due))
+            playing.enter(def, next, due + sim.lag(slot, Timebase::Own, due))
         }
         (Milestone::SectionEnd, None) => return stop(sim, slot, MontageStage::Completed),
     }

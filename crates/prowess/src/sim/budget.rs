@@ -36,9 +36,10 @@ impl Runtime {
 }
 
 impl Sim<'_> {
-    /// The reading from which a repeating timer that was `due` counts its next round.
+    /// How much of a repeating timer that was `due` may be skipped: none, unless the tick is hurried.
     #[inline]
-    pub(crate) fn next_round_from(&self, slot: Slot, base: Timebase, due: Time) -> Time {
-        if self.rt.work.budget.is_hurried { due.max(self.reading(slot, base)) } else { due }
+    pub(crate) fn lag(&self, slot: Slot, base: Timebase, due: Time) -> Time {
+        let is_hurried = self.rt.work.budget.is_hurried;
+        if is_hurried { (self.reading(slot, base) - due).max(Time::ZERO) } else { Time::ZERO }
     }
 }

@@ -134,6 +134,19 @@ fn timers_stop_catching_up_after_a_million_events_in_a_tick() {
 }
 
 #[test]
+fn an_overload_costs_a_bystanders_slow_effect_none_of_its_ticks() {
+    let (mut game, hero) = game(
+        "effects.Drip = { extends = 'Point', duration = 100, period = 0.0001 }
+         effects.Poison = { extends = 'Point', duration = 2.7, period = 0.9, execute_on_apply = false }",
+    );
+    let bystander = game.spawn();
+    game.apply(hero, "Drip").and(game.apply(bystander, "Poison")).unwrap();
+    game.edit(hero).set_time_scale(100.0).unwrap();
+    game.run_until(4.0);
+    assert_eq!((game.value(bystander, "Score"), game.faults()), (3.0, vec![Fault::Overload]));
+}
+
+#[test]
 fn timers_that_are_overdue_far_past_the_limit_do_not_hold_up_a_tick() {
     let (mut game, hero) = game(
         "effects.Drip = { duration = 'infinite', period = 0.0001, active_while = 'Pet' }
