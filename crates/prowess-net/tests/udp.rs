@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use prowess::{Content, World};
-use prowess_net::udp::{Key, Refusal, Token, UdpClient, UdpError, UdpOptions, UdpServer};
+use prowess_net::udp::{ConnectRefusal, Key, Token, UdpClient, UdpError, UdpOptions, UdpServer};
 use prowess_net::{
     Client, ClientId, ClientOptions, Connection, Disconnect, Server, ServerEvent, ServerOptions,
 };
@@ -52,7 +52,7 @@ struct Host {
     udp: UdpServer,
     key: Key,
     start: Instant,
-    refusals: Vec<Refusal>,
+    refusals: Vec<ConnectRefusal>,
 }
 
 impl Host {
@@ -137,7 +137,7 @@ impl Host {
         }
     }
 
-    fn assert_ignores(&mut self, udp: UdpClient, reason: Disconnect, refusal: Refusal) {
+    fn assert_ignores(&mut self, udp: UdpClient, reason: Disconnect, refusal: ConnectRefusal) {
         self.refusals.clear();
         assert_eq!(self.outcome(&mut Player::impatient(udp)), Connection::Ended(reason));
         assert_eq!(self.server.poll_event(), None);
@@ -226,7 +226,7 @@ fn a_token_for_another_key_gets_no_answer() {
     host.assert_ignores(
         UdpClient::connect(token).unwrap(),
         Disconnect::NoAnswer,
-        Refusal::OtherKey,
+        ConnectRefusal::OtherKey,
     );
     host.admit(host.dial(1));
 }
@@ -241,8 +241,12 @@ fn a_token_opens_one_connection_even_from_one_socket_and_after_its_client_has_le
     assert_eq!(host.next_departure(), (ClientId(1), Disconnect::Left));
 
     assert!(!host.shake_hands(&token, &socket).is_connected());
-    assert_eq!(host.refusals, [Refusal::Used]);
-    host.assert_ignores(UdpClient::connect(token).unwrap(), Disconnect::NoAnswer, Refusal::Used);
+    assert_eq!(host.refusals, [ConnectRefusal::Used]);
+    host.assert_ignores(
+        UdpClient::connect(token).unwrap(),
+        Disconnect::NoAnswer,
+        ConnectRefusal::Used,
+    );
     assert!(host.shake_hands(&host.token(1), &socket).is_connected());
 }
 
@@ -258,7 +262,7 @@ fn an_expired_token_is_refused_as_expired() {
     host.assert_ignores(
         UdpClient::connect(token).unwrap(),
         Disconnect::TokenExpired,
-        Refusal::Expired,
+        ConnectRefusal::Expired,
     );
 }
 
@@ -266,7 +270,7 @@ fn an_expired_token_is_refused_as_expired() {
 fn only_an_insecure_server_admits_a_client_without_a_token() {
     let mut host = Host::new(UdpOptions::secure);
     let udp = UdpClient::connect_insecure(host.udp.address()).unwrap();
-    host.assert_ignores(udp, Disconnect::NoAnswer, Refusal::OtherKey);
+    host.assert_ignores(udp, Disconnect::NoAnswer, ConnectRefusal::OtherKey);
 
     let mut host = Host::new(|_| UdpOptions::insecure());
     host.admit(UdpClient::connect_insecure(host.udp.address()).unwrap());

@@ -24,6 +24,16 @@ pub(crate) struct RecordArgs {
 }
 
 impl RecordArgs {
+    /// Renames a recording that is in the way to `FILE.1`, or the first such name that is free. A
+    /// server that is restarted after a crash must not overwrite the record of that crash.
+    pub(crate) fn keep_earlier(&self) -> Result<(), WriteError> {
+        let is_taken = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|it| it.is_file());
+        let Some(path) = self.record.as_ref().filter(is_taken) else { return Ok(()) };
+        let mut names = (1u64..).map(|number| path.with_added_extension(number.to_string()));
+        let free = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+        std::fs::rename(path, free).map_err(|error| WriteError::Io(path.clone(), error))
+    }
+
     /// Starts a recording of a world that has just been set up, if one was asked for.
     pub(crate) fn start(
         &self,

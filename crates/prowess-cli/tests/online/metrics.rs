@@ -59,10 +59,14 @@ fn metrics_count_who_came_who_was_refused_and_who_went() {
         ("clients", 1.0),
         ("players", 2.0),
         ("faults_total", 0.0),
+        ("games_total", 0.0),
     ] {
         assert_eq!(metrics.value(series), expected, "{series}");
     }
     assert!(metrics.value(r#"refused_requests_total{reason="full"}"#) >= 1.0);
+    assert!(metrics.value("actors") >= metrics.value("players"));
+    // These depend on the machine's load, so only their names are checked.
+    ["kills_total", "stalled_seconds_total"].into_iter().for_each(|name| _ = metrics.value(name));
     let ticks = metrics.value("ticks_total");
     assert!(ticks > 0.0 && metrics.value("tick_duration_seconds_count") >= ticks - 1.0);
     for way in ["sent", "received"] {

@@ -32,6 +32,42 @@ fn a_variable_stands_in_for_its_flag_and_a_flag_wins() {
 }
 
 #[test]
+fn an_empty_variable_counts_as_unset_unless_it_is_for_the_key() {
+    let empty = [("PROWESS_RECORD", ""), ("PROWESS_METRICS", ""), ("PROWESS_SEED", "")];
+    assert_succeeds(serve("--bots 0 --seconds 0").envs(empty));
+    assert_fails(serve("").env("PROWESS_KEY", ""), 2, "does not hold a key");
+    assert_fails(serve("").env("PROWESS_KEY_FILE", ""), 2, "--key-file");
+}
+
+#[test]
+fn tokens_take_the_key_from_the_same_variable_as_the_server() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, KEY).unwrap();
+    let token = || prowess("token --server 127.0.0.1:7777");
+    assert_fails(&mut token(), 2, "key");
+    assert_succeeds(token().env("PROWESS_KEY_FILE", file.path()));
+}
+
+#[test]
+fn an_idle_limit_of_zero_is_none() {
+    let exit = assert_succeeds(&mut serve("--bots 0 --idle 0 --seconds 0.1"));
+    assert!(exit.err.contains(r#""reason":"seconds""#), "{}", exit.err);
+}
+
+#[test]
+fn a_server_that_starts_again_keeps_its_earlier_recordings() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = |seed| {
+        let mut command = serve(&format!("--bots 1 --seconds 0 --seed {seed} --record m.rec"));
+        assert_succeeds(command.current_dir(&folder));
+        std::fs::read(folder.path().join("m.rec")).unwrap()
+    };
+    let written = [1, 2, 3].map(record);
+    let kept = ["m.rec.1", "m.rec.2"].map(|name| std::fs::read(folder.path().join(name)).unwrap());
+    assert!(kept == written[..2] && written[0] != written[1]);
+}
+
+#[test]
 fn a_key_is_never_set_aside_by_insecure() {
     let with_key = |args, insecure| {
         let mut command = serve(args);

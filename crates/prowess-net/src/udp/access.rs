@@ -76,12 +76,12 @@ fn read_secret(path: &Path) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// `--key-file`, or else the `PROWESS_KEY` variable.
+/// `--key-file` or `PROWESS_KEY_FILE`, or else the `PROWESS_KEY` variable.
 #[derive(Clone, Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct KeyArgs {
     /// A file with the server's key, as 64 hexadecimal digits [default: the PROWESS_KEY variable]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", env = "PROWESS_KEY_FILE", hide_env_values = true)]
     key_file: Option<PathBuf>,
     /// A pipe can be read only once.
     #[arg(skip)]

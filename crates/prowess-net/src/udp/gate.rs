@@ -15,7 +15,7 @@ use super::{Key, PROTOCOL_ID, unix_time};
 /// Why a [`UdpServer`](super::UdpServer) refused a request to connect. Only `Full` is told to the client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
-pub enum Refusal {
+pub enum ConnectRefusal {
     /// The token was not made with the server's key, or has been changed.
     #[error("the token was not made with this server's key")]
     OtherKey,
@@ -46,7 +46,7 @@ struct Shown {
 pub(super) struct Gate {
     pub(super) netcode: NetcodeServer,
     /// Since the last [`update`](Self::update).
-    pub(super) refusals: Vec<(SocketAddr, Refusal)>,
+    pub(super) refusals: Vec<(SocketAddr, ConnectRefusal)>,
     key: Option<Key>,
     public_addresses: Vec<SocketAddr>,
     shown: HashMap<Tag, Shown>,
@@ -110,7 +110,7 @@ impl Gate {
         };
         // Netcode checks the id in the challenge that comes back, which may be another token's.
         if self.netcode.is_client_connected(pass.client) {
-            return self.refuse(from, Refusal::IdInUse);
+            return self.refuse(from, ConnectRefusal::IdInUse);
         }
         match self.netcode.process_packet(from, datagram) {
             ServerResult::PacketToSend { addr, payload } => {
@@ -118,7 +118,7 @@ impl Gate {
                 let reply = self.renumberer.renumber(payload, &pass);
                 if is_denial {
                     self.challenged.remove(&from);
-                    self.refusals.push((from, Refusal::Full));
+                    self.refusals.push((from, ConnectRefusal::Full));
                 } else {
                     self.challenged.insert(from, pass);
                 }
@@ -137,9 +137,13 @@ impl Gate {
     }
 
     /// Gives no pass for a request that is best ignored.
-    fn examine(&mut self, from: SocketAddr, request: &[u8]) -> Result<Option<Pass>, Refusal> {
+    fn examine(
+        &mut self,
+        from: SocketAddr,
+        request: &[u8],
+    ) -> Result<Option<Pass>, ConnectRefusal> {
         let key = self.key.as_ref().unwrap_or(&Key::INSECURE);
-        let pass = Pass::open(request, key).ok_or(Refusal::OtherKey)?;
+        let pass = Pass::open(request, key).ok_or(ConnectRefusal::OtherKey)?;
         let is_straggler = self.netcode.client_addr(pass.client) == Some(from);
         // Netcode would go on expecting the keys of the first token from that address.
         let is_second = self.challenged.get(&from).is_some_and(|first| first.tag != pass.tag);
@@ -147,22 +151,26 @@ impl Gate {
             return Ok(None);
         }
         if self.now() >= pass.expires {
-            return Err(Refusal::Expired);
+            return Err(ConnectRefusal::Expired);
         }
         // Where anyone can make tokens, remembering them would only fill memory.
         if self.key.is_some() {
             if !pass.servers.iter().any(|server| self.public_addresses.contains(server)) {
-                return Err(Refusal::OtherAddress);
+                return Err(ConnectRefusal::OtherAddress);
             }
             let first_time = Shown { holder: Some(from), expires: pass.expires };
             if self.shown.entry(pass.tag).or_insert(first_time).holder != Some(from) {
-                return Err(Refusal::Used);
+                return Err(ConnectRefusal::Used);
             }
         }
         Ok(Some(pass))
     }
 
-    fn refuse(&mut self, from: SocketAddr, refusal: Refusal) -> ServerResult<'static, 'static> {
+    fn refuse(
+        &mut self,
+        from: SocketAddr,
+        refusal: ConnectRefusal,
+    ) -> ServerResult<'static, 'static> {
         self.refusals.push((from, refusal));
         ServerResult::None
     }

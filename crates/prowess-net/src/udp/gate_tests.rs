@@ -7,7 +7,7 @@ use std::time::Duration;
 use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient, ServerResult};
 
 use super::gate::Gate;
-use super::{Key, Refusal, Token};
+use super::{ConnectRefusal, Key, Token};
 use crate::ClientId;
 
 const LIFETIME: Duration = Duration::from_secs(600);
@@ -67,7 +67,7 @@ impl Rig {
         client.is_connected()
     }
 
-    fn last_refusal(&self) -> Option<Refusal> {
+    fn last_refusal(&self) -> Option<ConnectRefusal> {
         self.gate.refusals.last().map(|&(_, refusal)| refusal)
     }
 }
@@ -92,7 +92,7 @@ fn no_denial_challenge_or_payload_under_one_key_shares_a_nonce() {
     let mut turned_away = client(&token);
     rig.exchange(&mut turned_away, 20);
     assert_eq!(turned_away.disconnect_reason(), Some(DisconnectReason::ConnectionDenied));
-    assert_eq!(rig.last_refusal(), Some(Refusal::Full));
+    assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Full));
     rig.gate.netcode.disconnect(1);
     (0..300).for_each(|_| rig.exchange(&mut client(&token), 20));
     assert!(rig.admits(&token, 20));
@@ -123,7 +123,9 @@ fn a_used_token_is_remembered_past_any_number_of_others_and_until_it_expires() {
         rig.exchange(&mut client(&token(id)), 20);
     }
     rig.gate.netcode.disconnect(1);
-    for (wait, refusal) in [(LIFETIME / 2, Refusal::Used), (LIFETIME, Refusal::Expired)] {
+    for (wait, refusal) in
+        [(LIFETIME / 2, ConnectRefusal::Used), (LIFETIME, ConnectRefusal::Expired)]
+    {
         rig.gate.update(wait);
         assert!(!rig.admits(&used, 30));
         assert_eq!(rig.last_refusal(), Some(refusal));
@@ -135,7 +137,7 @@ fn a_token_belongs_to_the_first_address_that_shows_it() {
     let (mut rig, token) = (Rig::gated(2), token(1));
     rig.exchange(&mut client(&token), 10);
     assert!(!rig.admits(&token, 20));
-    assert_eq!(rig.last_refusal(), Some(Refusal::Used));
+    assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Used));
     assert!(rig.admits(&token, 10));
 }
 
@@ -145,7 +147,7 @@ fn of_two_challenged_clients_with_one_id_the_second_gets_in_once_the_first_has_l
     rig.exchange(&mut second, 20);
     assert!(rig.admits(&token(1), 10));
     rig.exchange(&mut second, 20);
-    assert_eq!((second.is_connected(), rig.last_refusal()), (false, Some(Refusal::IdInUse)));
+    assert_eq!((second.is_connected(), rig.last_refusal()), (false, Some(ConnectRefusal::IdInUse)));
     rig.gate.netcode.disconnect(1);
     rig.exchange(&mut second, 20);
     assert!(second.is_connected());
@@ -161,7 +163,7 @@ fn a_request_that_is_cut_short_or_given_a_longer_life_is_refused() {
     for mut bad in (1..request.len()).map(|length| request[..length].to_vec()).chain([prolonged]) {
         rig.gate.update(Duration::ZERO);
         assert_eq!(rig.gate.process(address(10), &mut bad), ServerResult::None);
-        assert_eq!(rig.last_refusal(), Some(Refusal::OtherKey));
+        assert_eq!(rig.last_refusal(), Some(ConnectRefusal::OtherKey));
     }
 }
 
@@ -172,6 +174,6 @@ fn a_token_may_name_any_of_the_public_addresses_and_no_other() {
     let mut rig = Rig { gate, ..Rig::gated(1) };
     let naming = |server| Token::issue(&KEY, ClientId(1), server, LIFETIME).unwrap();
     assert!(!rig.admits(&naming(address(2)), 10));
-    assert_eq!(rig.last_refusal(), Some(Refusal::OtherAddress));
+    assert_eq!(rig.last_refusal(), Some(ConnectRefusal::OtherAddress));
     assert!(rig.admits(&naming(second), 10));
 }

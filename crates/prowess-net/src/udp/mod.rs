@@ -25,7 +25,7 @@ use std::time::{Duration, SystemTime};
 pub use arrival::Arrival;
 pub use client::UdpClient;
 pub use credentials::{Key, Token};
-pub use gate::Refusal;
+pub use gate::ConnectRefusal;
 pub use server::{UdpOptions, UdpServer};
 pub use wire::Traffic;
 

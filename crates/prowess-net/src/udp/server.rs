@@ -6,7 +6,7 @@ use renetcode::ServerResult;
 
 use super::gate::Gate;
 use super::wire::{Channel, Socket};
-use super::{Arrival, Key, Refusal, Traffic, UdpError};
+use super::{Arrival, ConnectRefusal, Key, Traffic, UdpError};
 use crate::{ClientId, Disconnect, Server};
 
 /// Whom a [`UdpServer`] admits.
@@ -182,7 +182,7 @@ impl UdpServer {
 
     /// The requests to connect that the last [`receive`](Self::receive) refused, and where they claim
     /// to come from. A client asks four times a second, and a stranger as often as it likes.
-    pub fn refusals(&self) -> impl Iterator<Item = (SocketAddr, Refusal)> {
+    pub fn refusals(&self) -> impl Iterator<Item = (SocketAddr, ConnectRefusal)> {
         self.gate.refusals.iter().copied()
     }
 

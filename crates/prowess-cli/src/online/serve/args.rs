@@ -72,6 +72,10 @@ impl ServeArgs {
 fn with_variable(option: clap::Arg) -> clap::Arg {
     let Some(flag) = option.get_long() else { return option };
     let variable = format!("PROWESS_{}", flag.replace('-', "_").to_uppercase());
+    // A template often leaves empty what it means to leave unset.
+    if std::env::var_os(&variable).is_some_and(|value| value.is_empty()) {
+        return option;
+    }
     option.env(variable).hide_env_values(true)
 }
 

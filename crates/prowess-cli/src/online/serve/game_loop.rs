@@ -67,7 +67,7 @@ impl GameLoop<'_> {
         udp.send(server);
         journal.record(host, server);
         if let Some(error) = recorder.as_mut().and_then(|it| it.end_tick(server.world())) {
-            journal.fault(format_args!("the recording has stopped: {error}"), None);
+            journal.fault(format_args!("the recording has stopped: {error}"));
         }
         server.clear_events();
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use prowess::{ActorId, Message, Tag, Team, Time, View};
 use prowess_net::Server;
-use prowess_net::udp::{Refusal, UdpServer};
+use prowess_net::udp::{ConnectRefusal, UdpServer};
 use prowess_shooter::game::{self, MatchState, Outcome};
 use prowess_shooter::health::{Elimination, Relation};
 use prowess_shooter::host::{Census, Host, HostEvent};
@@ -24,7 +24,7 @@ pub(super) struct Journal<'a> {
     tick: u64,
     status_every: Time,
     last_status: Time,
-    last_refusals: HashMap<Refusal, Instant>,
+    last_refusals: HashMap<ConnectRefusal, Instant>,
     phases: Vec<Tag>,
     outcome: Option<Outcome>,
 }
@@ -67,7 +67,8 @@ impl<'a> Journal<'a> {
             self.kill(&news, world);
         }
         for report in events.faults() {
-            self.fault(report.fault, report.actor);
+            let culprit = report.fault.culprit(world.content());
+            self.fault_of(report.fault, report.actor, culprit.as_deref());
         }
         self.progress(world);
         if world.now() - self.last_status >= self.status_every {
@@ -107,9 +108,14 @@ impl<'a> Journal<'a> {
         }
     }
 
-    pub(super) fn fault(&self, error: impl Display, actor: Option<ActorId>) {
+    pub(super) fn fault(&self, error: impl Display) {
+        self.fault_of(error, None, None);
+    }
+
+    fn fault_of(&self, error: impl Display, actor: Option<ActorId>, culprit: Option<&str>) {
         self.metrics.faults.inc();
-        error!(tick = self.tick, actor = actor.map(display), error = error.to_string(), "fault");
+        let (actor, error) = (actor.map(display), error.to_string());
+        error!(tick = self.tick, actor, culprit, error, "fault");
     }
 
     fn take_census(&self, server: &Server) -> Census {
@@ -140,7 +146,7 @@ impl<'a> Journal<'a> {
                 let (player, reason) = (player.map(display), self.metrics.count_leave(reason));
                 info!(tick, client = %client.0, player, reason, players, actors, "leave");
             }
-            HostEvent::Failed(error) => self.fault(error, None),
+            HostEvent::Failed(error) => self.fault(error),
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::{Metric, Registry};
 use prowess_net::Disconnect;
-use prowess_net::udp::{Refusal, Traffic};
+use prowess_net::udp::{ConnectRefusal, Traffic};
 
 type ByReason = Family<[(&'static str, &'static str); 1], Counter>;
 
@@ -88,14 +88,14 @@ impl Metrics {
     }
 
     /// Counts it, and returns its label.
-    pub(super) fn count_refusal(&self, reason: Refusal) -> &'static str {
+    pub(super) fn count_refusal(&self, reason: ConnectRefusal) -> &'static str {
         let label = match reason {
-            Refusal::OtherKey => "other_key",
-            Refusal::OtherAddress => "other_address",
-            Refusal::Expired => "expired",
-            Refusal::Used => "used",
-            Refusal::IdInUse => "id_in_use",
-            Refusal::Full => "full",
+            ConnectRefusal::OtherKey => "other_key",
+            ConnectRefusal::OtherAddress => "other_address",
+            ConnectRefusal::Expired => "expired",
+            ConnectRefusal::Used => "used",
+            ConnectRefusal::IdInUse => "id_in_use",
+            ConnectRefusal::Full => "full",
             _ => "other",
         };
         self.refusals.get_or_create(&[("reason", label)]).inc();

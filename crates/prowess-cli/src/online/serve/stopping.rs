@@ -5,7 +5,7 @@ use prowess_net::Server;
 use prowess_shooter::game::MatchState;
 
 use super::signals::StopRequest;
-use crate::online::{game_seconds, positive_game_seconds};
+use crate::online::game_seconds;
 
 #[derive(clap::Args)]
 pub(super) struct StopArgs {
@@ -15,19 +15,20 @@ pub(super) struct StopArgs {
     /// Stop after this many games, or 0 for no limit [default: 1 with --agones, or else 0]
     #[arg(long, value_name = "N")]
     games: Option<u32>,
-    /// Stop after this many seconds of play with no client [default: 60 with --agones]
-    #[arg(long, value_name = "S", value_parser = positive_game_seconds)]
+    /// Stop after this many seconds of play with no client, or 0 for no limit [default: 60 with --agones, or else 0]
+    #[arg(long, value_name = "S", value_parser = game_seconds)]
     idle: Option<Time>,
 }
 
 impl StopArgs {
     /// A fleet gets its machine back only when a server stops by itself.
     pub(super) fn rules(&self, signal: StopRequest, is_in_fleet: bool) -> Stopping {
+        let idle = self.idle.or(is_in_fleet.then(|| Time::from_seconds(60.0)));
         Stopping {
             signal,
             end: self.seconds,
             games_left: self.games.or(is_in_fleet.then_some(1)).filter(|&games| games > 0),
-            longest_idle: self.idle.or(is_in_fleet.then(|| Time::from_seconds(60.0))),
+            longest_idle: idle.filter(|&limit| limit > Time::ZERO),
             last_company: Time::ZERO,
             had_outcome: false,
             last_game_ends: None,
