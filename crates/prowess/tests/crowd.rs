@@ -125,3 +125,33 @@ fn adding_and_removing_timed_modifiers_allocates_nothing() {
         crowd.expect("Armor", 10.0);
     }
 }
+
+#[test]
+fn shrinking_frees_what_is_gone_and_changes_no_state() {
+    const BLESSINGS: usize = 50;
+    let [mut crowd, mut twin] = [(); 2].map(|()| {
+        let mut crowd = Crowd::new();
+        crowd.apply("Poison");
+        (0..BLESSINGS).for_each(|_| crowd.apply("Blessing"));
+        let blessing = crowd.id("Blessing");
+        crowd.world.actor_mut(crowd.actors.pop().unwrap()).unwrap().despawn().unwrap();
+        crowd.each(|actor| actor.remove_effects_where(None, |spec| spec.effect() == blessing));
+        crowd
+    });
+    let freed = -allocation_counter::measure(|| crowd.world.shrink_to_fit()).bytes_current;
+    // Each effect held at least its spec.
+    assert!(freed >= (ACTORS * BLESSINGS * size_of::<Spec>()) as i64, "{freed}");
+
+    crowd.play_second();
+    twin.play_second();
+    assert_eq!(crowd.world.checksum(), twin.world.checksum());
+}
+
+#[test]
+fn forgetting_an_actor_frees_its_memory() {
+    let mut crowd = Crowd::new();
+    (0..50).for_each(|_| crowd.apply("Blessing"));
+    let freed =
+        -allocation_counter::measure(|| assert!(crowd.world.forget(crowd.actors[1]))).bytes_current;
+    assert!(freed >= (50 * size_of::<Spec>()) as i64, "{freed}");
+}

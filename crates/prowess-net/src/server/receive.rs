@@ -62,8 +62,11 @@ impl Server {
                 if stage == Stage::Welcomed {
                     (client.stage, client.last_progress) = (Stage::Joined, tick);
                     self.comings_and_goings.push_back(ServerEvent::Joined { client: id });
+                    // Or each player that left would leave its memory to some small actor. Sending
+                    // the newcomer the world visits every actor anyway.
+                    self.world.shrink_to_fit();
                 }
-                client.update(update, reader, tick, self.pace, content)
+                client.update(update, reader, tick, self.pace, self.world.content())
             }
             (Upstream::Bye, _) => Err(Disconnect::Left),
         }

@@ -57,6 +57,12 @@ impl Actor {
         self.is_watched || self.may_react()
     }
 
+    /// Gives back the memory that it keeps for later, its own and that of its slot's earlier actors.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.state = if self.is_alive { &self.state } else { ActorState::blank() }.clone();
+        self.followers.shrink_to_fit();
+    }
+
     #[inline(always)]
     pub(crate) fn remove_effect(&mut self, at: usize) {
         self.state.effects.list.remove(at);
@@ -220,6 +226,10 @@ impl Actors {
     pub(crate) fn forget_game_state(&mut self, slot: Slot) {
         let state = &self.slots[slot.index()].state;
         state.extras.game.kinds().for_each(|kind| self.holders.remove(kind, state.id));
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.slots.iter_mut().for_each(Actor::shrink_to_fit);
     }
 
     /// Keeps the actor's memory for the next one.

@@ -71,9 +71,12 @@ impl World {
     }
 
     /// Removes an actor with no events and no consequences, and returns whether it was there.
+    /// Its memory is freed, where a despawned actor's is kept for the next.
     pub fn forget(&mut self, actor: ActorId) -> bool {
-        let sim = &mut self.sim();
-        sim.rt.actors.find(actor).map(|slot| lifecycle::discard(sim, slot)).is_some()
+        let Some(slot) = self.rt.actors.find(actor) else { return false };
+        lifecycle::discard(&mut self.sim(), slot);
+        self.rt.actors[slot].shrink_to_fit();
+        true
     }
 }
 

@@ -178,6 +178,14 @@ impl World {
         self.rt.events.clear();
     }
 
+    /// Frees the memory that actors keep for later, which changes no state. It copies every actor.
+    ///
+    /// An actor takes over the memory of one that was despawned, so in time each has room for the
+    /// largest. Call this now and then in a world that runs for hours, as between two levels.
+    pub fn shrink_to_fit(&mut self) {
+        self.rt.actors.shrink_to_fit();
+    }
+
     /// Replaces `events` with the world's, which it forgets. The two trade memory, so nothing is copied.
     pub fn take_events(&mut self, events: &mut Events) {
         events.clear();
