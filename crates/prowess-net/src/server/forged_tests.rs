@@ -25,7 +25,9 @@ struct Table {
 impl Table {
     fn before_greeting() -> Self {
         let ability = Ability::new("Act").steps([Step::commit()]);
-        let content = Content::builder().add(ability).build().unwrap();
+        let mut registry = prowess::Registry::new();
+        registry.input::<f32>("test.throttle");
+        let content = Content::builder().register(&registry).add(ability).build().unwrap();
         let ability = content.find("Act").unwrap();
         let mut world = World::new(content);
         let [own, other] = [(); 2].map(|()| {
@@ -167,6 +169,21 @@ fn packets_that_make_no_sense_are_refused() {
         let mut table = Table::new();
         forge(&mut table);
         assert_eq!(table.verdict(), Some(Disconnect::Malformed));
+    }
+}
+
+#[test]
+fn a_games_own_input_must_be_finite() {
+    let malformed = Some(Disconnect::Malformed);
+    for (throttle, verdict) in [(f32::MAX, None), (f32::NAN, malformed), (f32::INFINITY, malformed)]
+    {
+        let mut table = Table::new();
+        let honest = Input::typed(table.session.server().world().content(), &0f32).unwrap();
+        let mut bytes = Vec::new();
+        put(&mut bytes, &honest);
+        *bytes.last_chunk_mut().unwrap() = throttle.to_le_bytes();
+        table.command(0, 1, table.own, Reader(&bytes).take().unwrap());
+        assert_eq!(table.verdict(), verdict);
     }
 }
 

@@ -81,6 +81,19 @@ fn timers_are_exact_across_the_32_bit_tick_and_after_a_century() {
 }
 
 #[test]
+fn a_save_of_a_world_older_than_207_years_is_refused() {
+    const YEAR: u64 = 365 * 24 * 3600 * 60;
+    let mut game = aged(&["/world/tick"], 207 * YEAR);
+    let (mut body, before) = (body_of(&game.world.save().unwrap()), game.world.checksum());
+    for tick in [208 * YEAR, u64::MAX] {
+        body["world"]["tick"] = json!(tick);
+        let loaded = game.world.load(&Save::from_bytes(&sealed(1, &body)).unwrap());
+        assert!(matches!(loaded, Err(save::SaveError::Damaged)), "{loaded:?}");
+        assert_eq!(game.world.checksum(), before);
+    }
+}
+
+#[test]
 fn actor_ids_are_not_used_again() {
     for edge in EDGES {
         let mut game = aged(&["/world/next_actor"], edge);
