@@ -104,6 +104,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| SHELF.with(|shelf| {
         match dice.below(8) {
             0 => frames[at] = frames[other].clone(),
             1 | 2 => dice.damage(&mut frames[0]),
+            // No client played, so a tick's second byte counts no arrivals. Make some up.
+            3 if frames[at].starts_with(&[0, 0]) => {
+                let arrivals = dice.bytes(32);
+                frames[at].splice(1..2, [&[arrivals.len() as u8], arrivals].concat());
+            }
             _ => dice.damage(&mut frames[at]),
         }
     }

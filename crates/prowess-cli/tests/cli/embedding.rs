@@ -42,6 +42,16 @@ fn only_the_games_command_loads_content_with_its_step() {
 }
 
 #[test]
+fn a_second_registry_adds_to_the_first() {
+    let mut more = prowess::Registry::new();
+    more.files("rogue.more", [("more.toml", "tags = ['Sneaking']")]);
+    let folder = Folder::new();
+    let path = folder.file("both.toml", "include = ['rogue:stock', 'rogue:more']");
+    let output = call_with(&rogue::cli().with_registry(more), &["check", &path]);
+    assert_eq!(output.status, Status::Success, "{}", output.err);
+}
+
+#[test]
 fn a_match_plays_the_games_content_unless_told_otherwise() {
     let short = ["match", "--bots=2", "--seconds=0.1"];
     call_rogue(&short);

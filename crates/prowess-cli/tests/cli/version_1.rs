@@ -4,8 +4,8 @@ use std::path::Path;
 
 use prowess_cli::Status;
 
-use crate::call;
 use crate::examples::{entries, is_toml, scenarios_of};
+use crate::{Folder, call};
 
 const FROZEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/version_1");
 
@@ -52,8 +52,14 @@ fn its_options_and_variables_are_still_there() {
 
 #[test]
 fn its_exit_statuses_and_json_fields_are_still_there() {
+    let scratch = Folder::new();
+    scratch.file("key", &"ab".repeat(32));
+    let expand = |arg: &&str| match arg.strip_prefix("%/") {
+        Some(name) => scratch.0.path().join(name).display().to_string(),
+        None => arg.replace('@', FROZEN),
+    };
     for (args, expected) in lines(include_str!("../version_1/fields.txt")) {
-        let args = Vec::from_iter(args.iter().map(|arg| arg.replace('@', FROZEN)));
+        let args = Vec::from_iter(args.iter().map(expand));
         let output = call(&Vec::from_iter(args.iter().map(String::as_str).chain(["--json"])));
         assert_eq!(output.status.code().to_string(), expected[0], "{args:?}");
         let json = output.json();

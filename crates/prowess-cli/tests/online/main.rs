@@ -100,6 +100,16 @@ fn a_bot_finds_its_server_by_name() {
 }
 
 #[test]
+fn bots_report_their_clients_in_json() {
+    let mut server = Process::start(&mut serve("--bots 0"));
+    let args = format!("bot --connect {} --seconds 0 --json", server.address());
+    let report: Value = serde_json::from_str(&assert_succeeds(&mut prowess(&args)).out).unwrap();
+    let bot = &report["bots"][0];
+    assert_eq!(bot["client"], server.event("join")["client"]);
+    assert!(bot["round_trip_ms"].is_number() && bot["corrections"].is_u64(), "{report}");
+}
+
+#[test]
 fn a_server_s_address_needs_a_port() {
     for address in ["localhost", "localhost:high", "127.0.0.1:65536"] {
         assert_fails(&mut prowess(&format!("bot --connect {address}")), 2, "a host and a port");

@@ -47,6 +47,19 @@ fn a_token_admits_its_client_once_and_a_new_one_admits_it_again() {
 }
 
 #[test]
+fn a_key_and_a_token_may_be_saved_as_windows_saves_them() {
+    let (address, mut server) = secure_server("");
+    let key = NamedTempFile::new().unwrap();
+    std::fs::write(&key, format!("\u{feff}{KEY}\r\n")).unwrap();
+    let mut command = prowess(&format!("token --server {address} --lifetime 600 --key-file"));
+    let text = format!("\u{feff}{}\r\n", assert_succeeds(command.arg(key.path())).out);
+    let token = NamedTempFile::new().unwrap();
+    std::fs::write(&token, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+    assert_succeeds(&mut bot(&token));
+    server.event("join");
+}
+
+#[test]
 fn an_expired_token_is_refused() {
     let (address, mut server) = secure_server("");
     let file = issue(KEY, &format!("--server {address} --lifetime 1"));

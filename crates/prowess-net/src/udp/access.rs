@@ -73,7 +73,8 @@ fn read_secret(path: &Path) -> io::Result<String> {
         if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
     file.take(LONGEST_FILE).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    // This follows a byte order mark, such as the one with which PowerShell's `>` writes UTF-16.
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// `--key-file` or `PROWESS_KEY_FILE`, or else the `PROWESS_KEY` variable.
