@@ -46,8 +46,9 @@ impl From<GamepadButton> for Binding {
 /// Presses and releases input tags on its entity's actor as keys and buttons go down and up.
 ///
 /// A tag is held while any of its buttons is. Every press reaches exactly one tick, whether its
-/// frame has none or several. Removing or replacing the map releases what it holds. For any other
-/// source of input, call [`Actors::press`](crate::Actors::press).
+/// frame has none or several. Removing or replacing the map releases what it holds, and a new map
+/// releases what a loaded actor was holding when it was saved. For any other source of input, call
+/// [`Actors::press`](crate::Actors::press).
 #[derive(Component, Clone, Debug, Default)]
 #[component(on_insert = forget_held, on_discard = release_held)]
 #[must_use]
@@ -55,6 +56,7 @@ pub struct InputMap {
     actions: Vec<Action>,
     gamepad: Option<Entity>,
     is_disabled: bool,
+    has_met_actor: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -112,6 +114,19 @@ impl InputMap {
             action.set_held(simulation, actor, is_wanted);
         }
     }
+
+    /// Releases the tags that the actor holds although their buttons are up.
+    fn release_inherited(&self, simulation: &mut Simulation, actor: ActorId) {
+        for action in self.actions.iter().filter(|action| !action.is_held) {
+            let Ok(tag) = simulation.content().tag(&action.tag) else { continue };
+            let is_held = simulation.world().actor(actor).is_ok_and(|actor| {
+                actor.abilities().any(|it| it.input() == Some(tag) && actor.is_held(it.handle()))
+            });
+            if is_held {
+                let _may_not_be_ours = simulation.submit_to(actor, Input::Release(tag));
+            }
+        }
+    }
 }
 
 impl Action {
@@ -133,6 +148,7 @@ impl Action {
 fn forget_held(mut ecs: DeferredWorld, context: HookContext) {
     let Some(mut map) = ecs.get_mut::<InputMap>(context.entity) else { return };
     map.actions.iter_mut().for_each(|action| action.is_held = false);
+    map.has_met_actor = false;
 }
 
 fn release_held(mut ecs: DeferredWorld, context: HookContext) {
@@ -227,5 +243,8 @@ pub(crate) fn submit_buttons(
         }
         // No message tells of an unplugged gamepad, or of a key that was down before the map came.
         map.set_buttons(&mut simulation, actor, |button| devices.is_down(button, gamepad));
+        if !std::mem::replace(&mut map.has_met_actor, true) {
+            map.release_inherited(&mut simulation, actor);
+        }
     }
 }

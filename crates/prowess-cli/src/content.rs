@@ -57,7 +57,7 @@ pub(crate) fn gather(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
     let mut builder = Content::builder();
     builder.register(registry);
     for path in paths {
-        builder.load(path);
+        builder.load_or_include(path);
     }
     builder
 }

@@ -32,6 +32,7 @@ impl ViewMoment {
 }
 
 /// Makes clients say what they were looking at. The server and its clients must all call it.
+/// A second call does no harm.
 pub fn register(registry: &mut Registry) {
     registry.input::<ViewMoment>("prowess_net.view");
 }

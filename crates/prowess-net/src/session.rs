@@ -40,11 +40,20 @@ impl Session {
     /// Connects a client of the caller's making.
     pub fn join_with(&mut self, client: Client, conditions: Conditions) -> ClientId {
         self.joins += 1;
+        while self.seats.contains_key(&ClientId(self.joins)) {
+            self.joins += 1;
+        }
         let id = ClientId(self.joins);
-        let [up, down] = [0, 1].map(|direction| Link::new(conditions, 2 * id.0 + direction));
+        self.join_as(id, client, conditions);
+        id
+    }
+
+    /// Connects a client under an id of the caller's choice, as for a player who comes back. It
+    /// replaces any client with that id.
+    pub fn join_as(&mut self, id: ClientId, client: Client, conditions: Conditions) {
+        let [up, down] = [0, 1].map(|direction| Link::new(conditions, id.0 << 1 | direction));
         self.seats.insert(id, Seat { client, up, down });
         self.server.connect(id);
-        id
     }
 
     /// Takes a client away without a word, as a crash would, and returns it.

@@ -64,8 +64,10 @@ pub enum Error {
     /// The actor is only a view of one that another machine simulates.
     #[error("actor {0} is simulated elsewhere")]
     Replica(ActorId),
-    /// The Rust type was not registered as state or as input.
-    #[error("the type `{0}` is not registered")]
+    /// The Rust type was not registered, or is used as input but was registered only as state.
+    #[error(
+        "the type `{0}` is not registered for this use: state needs `Registry::state`, and input `Registry::input`"
+    )]
     Unregistered(&'static str),
     /// A game's own rule could not go on, for the reason in the text.
     #[error("{0}")]

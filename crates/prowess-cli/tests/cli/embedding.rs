@@ -52,6 +52,15 @@ fn a_second_registry_adds_to_the_first() {
 }
 
 #[test]
+fn a_game_may_register_the_rewinding_and_experiences_that_the_shooter_also_does() {
+    let mut registry = prowess::Registry::new();
+    prowess::experience::register(&mut registry);
+    prowess_net::rewind::register(&mut registry);
+    let output = call_with(&Cli::new().with_registry(registry), &["check", "shooter:stock"]);
+    assert_eq!(output.status, Status::Success, "{}", output.err);
+}
+
+#[test]
 fn a_match_plays_the_games_content_unless_told_otherwise() {
     let short = ["match", "--bots=2", "--seconds=0.1"];
     call_rogue(&short);

@@ -49,8 +49,8 @@ pub enum ServerEvent {
         client: ClientId,
         /// Why.
         reason: Disconnect,
-        /// The actors that it controlled. They are now the server's, with their buttons released,
-        /// to despawn or to keep for its return.
+        /// The actors that it controlled. They are now the server's, with their
+        /// [input cleared](prowess::ActorMut::clear_input), to despawn or to keep for its return.
         actors: Vec<ActorId>,
     },
 }
@@ -232,7 +232,8 @@ impl Server {
     /// Gives an actor to a client, which then sends its input and predicts it, or takes it back.
     ///
     /// A client may control several actors, and also predicts their avatars. An actor that changes
-    /// hands has its buttons released, and what it has summoned so far becomes the server's.
+    /// hands has its [input cleared](prowess::ActorMut::clear_input), and what it has summoned so
+    /// far becomes the server's.
     pub fn set_controller(
         &mut self,
         actor: ActorId,

@@ -7,6 +7,20 @@ use prowess_net::*;
 use crate::rig::{Player, Rig, count};
 
 #[test]
+fn a_player_who_comes_back_under_its_old_id_controls_its_old_actor_again() {
+    let mut rig = Rig::new();
+    let player = rig.join("rtt=100");
+    rig.session.unplug(player.id);
+    let client = Client::new(rig.content.clone(), ClientOptions::new());
+    rig.session.join_as(player.id, client, Conditions::default());
+    rig.run(0.5);
+    assert_eq!(rig.client(player.id).controlled().count(), 0);
+    rig.session.server_mut().set_controller(player.actor, player.id).unwrap();
+    rig.run(0.5);
+    assert!(rig.client(player.id).controlled().eq([player.actor]));
+}
+
+#[test]
 fn control_passes_from_one_client_to_another_with_the_buttons_released() {
     let mut rig = Rig::new();
     let (first, second) = (rig.join("rtt=200"), rig.join("rtt=100"));

@@ -1,13 +1,15 @@
 //! The match as data: its mode, map and score. The `game` module runs it.
 
 mod mode;
+mod score;
 mod state;
 
 use std::sync::LazyLock;
 
 pub use mode::{Limits, Mode};
 use prowess::{Vec3, View};
-pub(crate) use state::score_kill;
+pub(crate) use score::score_kill;
+pub use score::{add_score, finish};
 pub use state::{MatchOptions, MatchState, Outcome};
 
 use crate::maps::{Block, BlockScenery, Map, Scenery};

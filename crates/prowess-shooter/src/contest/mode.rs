@@ -8,7 +8,7 @@ use crate::maps::Map;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Limits {
-    /// The kills that win.
+    /// The score that wins. A kill is worth one.
     pub kills: Option<u32>,
     /// The longest that it lasts.
     pub seconds: Option<Time>,

@@ -3,15 +3,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{Limits, Mode};
 use crate::maps::Map;
-use crate::pawns::Player;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// One team had the most kills.
+    /// One team had the highest score, or was declared the winner.
     Victory(Team),
-    /// Time ran out with no team ahead.
+    /// No team won, as when time ran out with none ahead.
     Draw,
 }
 
@@ -41,6 +40,9 @@ impl MatchOptions {
 }
 
 /// Makes an actor the match. Everyone is sent it.
+///
+/// Its fields are for reading. A game's own objectives call
+/// [`add_score`](crate::game::add_score) and [`finish`](crate::game::finish).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MatchState {
@@ -48,12 +50,12 @@ pub struct MatchState {
     pub mode: Def<Mode>,
     /// Where it is played.
     pub map: Def<Map>,
-    /// Each team's kills, by its number.
+    /// Each team's score, by its number. A kill is worth one.
     pub scores: Vec<u32>,
     /// When the current phase ends at the latest.
     #[serde(serialize_with = "prowess::save::moment")]
     pub phase_ends_at: Option<Time>,
-    /// The kills that win, while the game is being played.
+    /// The score that wins, while the game is being played.
     pub kills_to_win: Option<u32>,
     /// How the game ended, once it has.
     pub outcome: Option<Outcome>,
@@ -79,6 +81,10 @@ impl MatchState {
         world.with::<Self>().next().map(|(actor, _)| actor)
     }
 
+    pub(crate) fn has_team(&self, team: Team) -> bool {
+        (team.0 as usize) < self.scores.len()
+    }
+
     pub(crate) fn warm_up(&self, mode: &Mode) -> Time {
         self.options.warm_up.unwrap_or(mode.warm_up)
     }
@@ -99,25 +105,4 @@ impl MatchState {
             .filter(|_| leaders.next().is_none())
             .map_or(Outcome::Draw, |(team, _)| Outcome::Victory(Team(team)))
     }
-}
-
-pub(crate) fn score_kill(sim: &mut Sim<'_>, killer: ActorId) -> Result<(), Error> {
-    let holder = MatchState::actor(sim.view()).map(ActorRef::id);
-    if MatchState::of(sim.view()).is_some_and(|state| !state.is_scoring) {
-        return Ok(());
-    }
-    let Ok(mut killer) = sim.actor_mut(killer) else { return Ok(()) };
-    killer
-        .get_mut::<Player>()
-        .into_iter()
-        .for_each(|player| player.kills = player.kills.saturating_add(1));
-    let Some((Team(team), holder)) = killer.read()?.team().zip(holder) else { return Ok(()) };
-    if let Some(state) = sim.actor_mut(holder)?.get_mut::<MatchState>()
-        && let Some(score) = state.scores.get_mut(team as usize)
-    {
-        *score = score.saturating_add(1);
-        // The winning kill is the last to count, even if another falls in the same tick.
-        state.is_scoring = state.kills_to_win.is_none_or(|needed| *score < needed);
-    }
-    Ok(())
 }

@@ -16,7 +16,7 @@ pub use respawn::reset_player;
 pub use roster::{join, leave, start};
 pub use spawn::{Readiness, readiness, remove_pawn, spawn_pawn};
 
-pub use crate::contest::{Limits, MatchOptions, MatchState, Mode, Outcome};
+pub use crate::contest::{Limits, MatchOptions, MatchState, Mode, Outcome, add_score, finish};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry

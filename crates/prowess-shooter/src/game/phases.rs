@@ -174,7 +174,7 @@ impl Step for RunPhase {
             state.phase_ends_at = None;
             if self.part == Part::Game {
                 (state.is_scoring, state.kills_to_win, state.outcome) =
-                    (false, None, Some(state.standing()));
+                    (false, None, state.outcome.or(Some(state.standing())));
             }
         })?;
         running.global.map_or(Ok(()), |global| context.world().remove_global(global))

@@ -24,7 +24,7 @@ pub fn start(sim: &mut Sim<'_>, mode: Def<Mode>, options: MatchOptions) -> Resul
 }
 
 /// Adds a player to the match's smallest team, or the lowest numbered of those. It gets a pawn on
-/// the next tick.
+/// the next tick. To choose its team, call `set_team` on it before then.
 pub fn join(sim: &mut Sim<'_>, controller: Controller) -> Result<ActorId, Error> {
     let world = sim.view();
     let mode = sim

@@ -29,8 +29,8 @@ pub(super) fn register(registry: &mut Registry) {
 
 impl Swing {
     fn find(&self, attacker: ActorRef<'_>) -> Option<(Vec3, Hit)> {
-        let (from, forward) =
-            (Hitboxes::of(pawn_of(attacker)?)?.chest, attacker.get::<Controls>()?.yaw().forward());
+        let controls = attacker.get::<Controls>().copied().unwrap_or_default();
+        let (from, forward) = (Hitboxes::of(pawn_of(attacker)?)?.chest, controls.yaw().forward());
         let tracer = Tracer::for_shooter(attacker);
         let (_, mut hit) = tracer.first_pawn(from, forward, self.reach, self.probe)?;
         let victim = attacker.world().actor(hit.actor?).ok()?;

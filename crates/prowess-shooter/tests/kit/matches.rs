@@ -108,6 +108,31 @@ fn when_time_runs_out_the_leader_wins_or_it_is_a_draw() {
 }
 
 #[test]
+fn a_games_own_points_count_towards_the_limit_and_only_during_the_game() {
+    let mut rig = Rig::new().playing("TeamDeathmatch");
+    let mut add = |team, points| game::add_score(&mut rig.world.sim(), Team(team), points);
+    assert_eq!([add(0, 14), add(1, 10), add(1, 5), add(0, 9)], [true, true, true, false].map(Ok));
+    assert_eq!(add(2, 1), Err(Error::Rule("the match has no such team")));
+    rig.step();
+    assert_eq!((phases(&rig), &rig.state().scores[..]), (vec!["PostGame"], &[14, 15][..]));
+    assert_eq!(rig.state().outcome, Some(Outcome::Victory(Team(1))));
+}
+
+#[test]
+fn a_game_can_be_finished_once_with_any_outcome_whatever_the_scores() {
+    for outcome in [Outcome::Victory(Team(1)), Outcome::Draw] {
+        let mut rig = Rig::new().playing("TeamDeathmatch");
+        let sim = &mut rig.world.sim();
+        game::add_score(sim, Team(0), 3).unwrap();
+        assert!(game::finish(sim, Outcome::Victory(Team(2))).is_err());
+        assert_eq!(game::finish(sim, outcome), Ok(true));
+        assert_eq!(game::finish(sim, Outcome::Victory(Team(0))), Ok(false));
+        rig.step();
+        assert_eq!((phases(&rig), rig.state().outcome), (vec!["PostGame"], Some(outcome)));
+    }
+}
+
+#[test]
 fn a_mode_with_no_pause_between_games_still_shows_its_winner() {
     let mut rig = Rig::with(
         "[shooter.modes.Brisk]

@@ -42,6 +42,15 @@ impl<'r, 'a> Keys<'r, 'a> {
         self.reader.read(&Node::new(Value::Text(text.into()), span))
     }
 
+    /// Like [`named`](Self::named), but content may lack the name. A system's setup runs for all
+    /// content, whether that has a use for the system or not.
+    pub fn try_named<T: FromContent>(&mut self, text: &str) -> Option<T> {
+        let problems_before = self.reader.problems.len();
+        let found = self.named(text);
+        self.reader.problems.truncate(problems_before);
+        found
+    }
+
     /// Makes the load fail with `message`, at `key`.
     pub fn reject(&mut self, key: &str, message: impl Into<String>) {
         self.report(key, Problem::error(self.span_of(key), message));

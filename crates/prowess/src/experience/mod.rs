@@ -14,7 +14,8 @@ pub use loader::{LoadStep, Loader, Priority};
 
 use crate::{Def, Definition, Keys, Named, Registry};
 
-/// Registers the tables of experiences, and the state that makes their actions reversible.
+/// Registers the tables of experiences, and the state that makes their actions reversible. A
+/// second call does no harm, even on a registry that is merged with this one.
 pub fn register(registry: &mut Registry) {
     register_tables(registry, PawnData::read);
 }

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::{Input, run_batch};
+use super::{Input, buttons, run_batch};
 use crate::{AbilityHandle, ActorMut, ActorRef, Error, GameState, Tag, Target, limits};
 
 /// # Input
@@ -61,6 +61,20 @@ impl ActorMut<'_> {
     /// Short for submitting [`Input::typed`].
     pub fn submit_typed<T: GameState>(&mut self, value: &T) -> Result<(), Error> {
         self.submit(Input::typed(self.content(), value)?)
+    }
+
+    /// Drops the queued input, takes away all [registered input](crate::Registry::input) and
+    /// releases every button, as when the controller has gone. The aim and chosen targets stay.
+    pub fn clear_input(&mut self) -> Result<(), Error> {
+        self.command(|sim, slot| {
+            let (id, kinds) = (sim.id(slot), &sim.content.rules.states);
+            for kind in (0..kinds.len()).filter(|&kind| kinds[kind].is_input) {
+                sim.rt.actors.holders.remove(kind, id);
+                sim.edit(slot).extras.edit().game.remove(kind);
+            }
+            sim.edit(slot).abilities.edit().input.pending.clear();
+            buttons::clear(sim, slot);
+        })
     }
 
     /// Runs the queued input now, up to the next [`Input::Barrier`], instead of on the next tick.

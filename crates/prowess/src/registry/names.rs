@@ -206,7 +206,8 @@ impl Registry {
     }
 
     /// Like [`state`](Self::state), for a value that the actor's controller sets through
-    /// [`ActorMut::submit_typed`](crate::ActorMut::submit_typed). It stays until the next one comes.
+    /// [`ActorMut::submit_typed`](crate::ActorMut::submit_typed). It stays until the next one comes,
+    /// or the controller [goes](crate::ActorMut::clear_input).
     #[track_caller]
     pub fn input<T: GameState>(&mut self, name: &str) -> &mut Self {
         self.states.insert(name.into(), StateKind::of::<T>(true, Visibility::Owner));
@@ -316,6 +317,11 @@ impl Registry {
     }
 
     fn claim(&mut self, kind: &'static str, name: &str, span: Span) -> &mut Self {
+        // Several parts of a game may each ask for one of Prowess's optional registrations.
+        let is_own = name.starts_with("prowess.") || name.starts_with("prowess_net.");
+        if is_own && self.names.contains(&(kind, name.into(), span)) {
+            return self;
+        }
         let is_word = |part: &str| {
             part.starts_with(char::is_alphabetic)
                 && part.chars().all(|c| c.is_alphanumeric() || c == '_')

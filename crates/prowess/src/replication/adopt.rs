@@ -3,9 +3,7 @@
 use crate::actors::lifecycle;
 use crate::sim::{Clock, step};
 use crate::world::restore;
-use crate::{
-    ActorId, ActorMut, ActorSnapshot, Error, Role, SnapshotError, Time, World, abilities, input,
-};
+use crate::{ActorId, ActorMut, ActorSnapshot, Error, Role, SnapshotError, Time, World, abilities};
 
 /// # Replication
 impl World {
@@ -94,13 +92,5 @@ impl ActorMut<'_> {
     /// Waits with a `timeout` of their own, and on-spawn abilities, are spared.
     pub fn cancel_input_waits(&mut self, limit: Time) -> Result<usize, Error> {
         self.command(|sim, slot| abilities::cancel_input_waits(sim, slot, limit))
-    }
-
-    /// Drops the queued input, and releases every button, as when the controller has gone.
-    pub fn clear_input(&mut self) -> Result<(), Error> {
-        self.command(|sim, slot| {
-            sim.edit(slot).abilities.edit().input.pending.clear();
-            input::clear(sim, slot);
-        })
     }
 }

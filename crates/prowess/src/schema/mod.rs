@@ -17,7 +17,7 @@ use crate::Registry;
 /// # Editors
 impl Registry {
     /// Gives descriptions to the [schema](Self::json_schema): lines of `name: text`, with a rule's
-    /// keys indented under it.
+    /// keys indented under it. Magnitudes are called inside formulas, where a schema cannot look.
     ///
     /// ```
     /// prowess::Registry::new().describe(

@@ -226,6 +226,35 @@ fn systems_run_after_input_by_phase_and_then_by_registration() {
 }
 
 #[test]
+fn clearing_input_takes_typed_input_away_and_leaves_other_state() {
+    let mut rig = Rig::registered("", &registry());
+    rig.act().insert(Ammo(5)).unwrap();
+    rig.act().submit_typed(&Throttle(3)).unwrap();
+    rig.tick();
+    rig.act().clear_input().unwrap();
+    assert_eq!((rig.me().get::<Throttle>(), rig.me().get()), (None, Some(&Ammo(5))));
+    assert_eq!(rig.world.view().with::<Throttle>().count(), 0);
+}
+
+#[test]
+fn a_system_may_do_without_a_name_that_some_content_lacks() {
+    let mut registry = Registry::new();
+    registry.system("test.shout", Phase::Update, |keys| {
+        let loud: Option<Tag> = keys.try_named("Loud");
+        Some(move |sim: &mut Sim<'_>| {
+            loud.into_iter().for_each(|_| _ = sim.spawn());
+            Ok(())
+        })
+    });
+    for (text, actors) in [("tags = ['Loud']", 1), ("tags = ['Quiet']", 0)] {
+        let content = Content::builder().register(&registry).load_str("test.toml", text).build();
+        let mut world = World::new(content.unwrap());
+        world.step();
+        assert_eq!(world.view().actor_count(), actors);
+    }
+}
+
+#[test]
 fn bad_registrations_and_uses_are_load_errors() {
     let (mut bare, mut twice) = (registry(), registry());
     bare.state::<u8>("plain");
