@@ -20,7 +20,7 @@ use crate::content::ContentArgs;
 const REST: Duration = Duration::from_millis(4);
 
 #[derive(clap::Args)]
-#[command(mut_arg("token_file", |arg| arg.conflicts_with_all(["count", "key_file"])))]
+#[command(mut_arg("token_file", |arg| arg.conflicts_with("count")))]
 pub(crate) struct BotArgs {
     #[command(flatten)]
     server: ConnectArgs,

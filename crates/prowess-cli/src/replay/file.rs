@@ -31,6 +31,10 @@ pub(super) enum ReadError {
     TooLarge,
 }
 
+pub(super) fn is_other_file(path: &Path) -> bool {
+    path.is_file() && matches!(Reader::open(path), Err(ReadError::NotARecording))
+}
+
 pub(super) struct Writer {
     file: BufWriter<File>,
     /// Each checksum starts from the one before, so frames cannot be lost or swapped unnoticed.
@@ -40,7 +44,7 @@ pub(super) struct Writer {
 impl Writer {
     /// It replaces only an older recording, so that a slip cannot cost a content file.
     pub(super) fn create(path: &Path) -> io::Result<Self> {
-        if path.is_file() && matches!(Reader::open(path), Err(ReadError::NotARecording)) {
+        if is_other_file(path) {
             return Err(io::Error::other("it is not a recording, and is left as it is"));
         }
         let mut file = BufWriter::new(File::create(path)?);

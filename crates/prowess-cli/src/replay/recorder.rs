@@ -8,7 +8,7 @@ use prowess_net::ClientId;
 use prowess_net::udp::Arrival;
 use prowess_shooter::game::Mode;
 
-use super::file::Writer;
+use super::file::{Writer, is_other_file};
 use super::frames::{Frame, Header, Setup};
 use super::states::States;
 use crate::Status;
@@ -27,7 +27,9 @@ impl RecordArgs {
     /// Renames a recording that is in the way to `FILE.1`, or the first such name that is free. A
     /// server that is restarted after a crash must not overwrite the record of that crash.
     pub(crate) fn keep_earlier(&self) -> Result<(), WriteError> {
-        let is_taken = |path: &&PathBuf| path.symlink_metadata().is_ok_and(|it| it.is_file());
+        let is_taken = |path: &&PathBuf| {
+            path.symlink_metadata().is_ok_and(|it| it.is_file()) && !is_other_file(path)
+        };
         let Some(path) = self.record.as_ref().filter(is_taken) else { return Ok(()) };
         let mut names = (1u64..).map(|number| path.with_added_extension(number.to_string()));
         let free = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();

@@ -68,6 +68,15 @@ fn a_server_that_starts_again_keeps_its_earlier_recordings() {
 }
 
 #[test]
+fn a_server_leaves_a_file_that_is_no_recording_where_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let notes = folder.path().join("notes.txt");
+    std::fs::write(&notes, "Buy milk").unwrap();
+    assert_fails(serve("--seconds 0 --record").arg(&notes), 2, "not a recording");
+    assert_eq!(std::fs::read_to_string(notes).unwrap(), "Buy milk");
+}
+
+#[test]
 fn a_key_is_never_set_aside_by_insecure() {
     let with_key = |args, insecure| {
         let mut command = serve(args);

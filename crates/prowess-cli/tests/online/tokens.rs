@@ -55,7 +55,8 @@ fn a_key_and_a_token_may_be_saved_as_windows_saves_them() {
     let text = format!("\u{feff}{}\r\n", assert_succeeds(command.arg(key.path())).out);
     let token = NamedTempFile::new().unwrap();
     std::fs::write(&token, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
-    assert_succeeds(&mut bot(&token));
+    // A bot with a token has no use for the key, but may inherit the variable.
+    assert_succeeds(bot(&token).env("PROWESS_KEY_FILE", key.path()));
     server.event("join");
 }
 

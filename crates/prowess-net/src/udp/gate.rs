@@ -10,7 +10,10 @@ use std::time::Duration;
 use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
 use super::handshake::{self, Pass, Renumberer, Tag};
-use super::{Key, PROTOCOL_ID, unix_time};
+use super::{Key, PROTOCOL_ID};
+
+/// Two clocks that are this far apart have not merely been read at different moments.
+const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 /// Why a [`UdpServer`](super::UdpServer) refused a request to connect. Only `Full` is told to the client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -53,6 +56,25 @@ pub(super) struct Gate {
     /// Those who have yet to answer a challenge. Netcode keeps the same list, and bounds it.
     challenged: HashMap<SocketAddr, Pass>,
     renumberer: Renumberer,
+    /// The system's time. Netcode's own clock only adds up what has elapsed, so it misses a step.
+    wall_clock: Duration,
+}
+
+fn new_netcode(
+    key: Option<&Key>,
+    public_addresses: &[SocketAddr],
+    max_clients: usize,
+    current_time: Duration,
+) -> NetcodeServer {
+    NetcodeServer::new(ServerConfig {
+        current_time,
+        max_clients,
+        protocol_id: PROTOCOL_ID,
+        public_addresses: public_addresses.into(),
+        authentication: key.map_or(ServerAuthentication::Unsecure, |&Key(private_key)| {
+            ServerAuthentication::Secure { private_key }
+        }),
+    })
 }
 
 impl Gate {
@@ -60,31 +82,30 @@ impl Gate {
         key: Option<Key>,
         public_addresses: Vec<SocketAddr>,
         max_clients: usize,
+        wall_clock: Duration,
     ) -> Self {
-        let netcode = NetcodeServer::new(ServerConfig {
-            current_time: unix_time(),
-            max_clients,
-            protocol_id: PROTOCOL_ID,
-            public_addresses: public_addresses.clone(),
-            authentication: key
-                .clone()
-                .map_or(ServerAuthentication::Unsecure, |Key(private_key)| {
-                    ServerAuthentication::Secure { private_key }
-                }),
-        });
+        let netcode = new_netcode(key.as_ref(), &public_addresses, max_clients, wall_clock);
         let ((refusals, shown, challenged), renumberer) = (Default::default(), Renumberer::new());
-        Self { netcode, refusals, key, public_addresses, shown, challenged, renumberer }
+        Self { netcode, refusals, key, public_addresses, shown, challenged, renumberer, wall_clock }
     }
 
     pub(super) fn has_key(&self) -> bool {
         self.key.is_some()
     }
 
-    pub(super) fn update(&mut self, elapsed: Duration) {
-        let before = self.now();
+    pub(super) fn update(&mut self, elapsed: Duration, wall_clock: Duration) {
+        let before = self.netcode.current_time().as_secs();
         self.netcode.update(elapsed);
         self.refusals.clear();
-        let now = self.now();
+        self.wall_clock = wall_clock;
+        // Netcode's clock cannot be set, and a jump in it would time out every client.
+        let has_stepped = self.netcode.current_time().abs_diff(wall_clock) > CLOCK_STEP;
+        if has_stepped && self.netcode.connected_clients() == 0 {
+            let (key, max_clients) = (self.key.as_ref(), self.netcode.max_clients());
+            self.netcode = new_netcode(key, &self.public_addresses, max_clients, wall_clock);
+            self.challenged.clear();
+        }
+        let now = self.netcode.current_time().as_secs();
         if now != before {
             self.shown.retain(|_, shown| now <= shown.expires);
             self.challenged.retain(|_, pass| now <= pass.expires);
@@ -150,7 +171,7 @@ impl Gate {
         if is_straggler || is_second {
             return Ok(None);
         }
-        if self.now() >= pass.expires {
+        if self.wall_clock.max(self.netcode.current_time()).as_secs() >= pass.expires {
             return Err(ConnectRefusal::Expired);
         }
         // Where anyone can make tokens, remembering them would only fill memory.
@@ -173,9 +194,5 @@ impl Gate {
     ) -> ServerResult<'static, 'static> {
         self.refusals.push((from, refusal));
         ServerResult::None
-    }
-
-    fn now(&self) -> u64 {
-        self.netcode.current_time().as_secs()
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient, ServerResult};
 
 use super::gate::Gate;
-use super::{ConnectRefusal, Key, Token};
+use super::{ConnectRefusal, Key, Token, unix_time};
 use crate::ClientId;
 
 const LIFETIME: Duration = Duration::from_secs(600);
@@ -38,7 +38,7 @@ struct Rig {
 
 impl Rig {
     fn gated(max_clients: usize) -> Self {
-        let gate = Gate::new(Some(KEY), vec![address(1)], max_clients);
+        let gate = Gate::new(Some(KEY), vec![address(1)], max_clients, unix_time());
         Self { gate, is_gated: true, replies: Vec::new() }
     }
 
@@ -65,6 +65,10 @@ impl Rig {
         let mut client = client(token);
         (0..2).for_each(|_| self.exchange(&mut client, port));
         client.is_connected()
+    }
+
+    fn wait(&mut self, elapsed: Duration) {
+        self.gate.update(elapsed, self.gate.netcode.current_time() + elapsed);
     }
 
     fn last_refusal(&self) -> Option<ConnectRefusal> {
@@ -118,7 +122,7 @@ fn a_used_token_is_remembered_past_any_number_of_others_and_until_it_expires() {
     let (mut rig, used) = (Rig::gated(1), token(1));
     assert!(rig.admits(&used, 10));
     // Netcode forgets the oldest first, and remembers a token even when the server is full.
-    rig.gate.update(Duration::from_secs(1));
+    rig.wait(Duration::from_secs(1));
     for id in 2..2052 {
         rig.exchange(&mut client(&token(id)), 20);
     }
@@ -126,10 +130,29 @@ fn a_used_token_is_remembered_past_any_number_of_others_and_until_it_expires() {
     for (wait, refusal) in
         [(LIFETIME / 2, ConnectRefusal::Used), (LIFETIME, ConnectRefusal::Expired)]
     {
-        rig.gate.update(wait);
+        rig.wait(wait);
         assert!(!rig.admits(&used, 30));
         assert_eq!(rig.last_refusal(), Some(refusal));
     }
+}
+
+#[test]
+fn a_token_expires_by_a_clock_that_steps_forwards_and_clients_stay() {
+    let mut rig = Rig::gated(2);
+    assert!(rig.admits(&token(1), 10));
+    rig.gate.update(Duration::ZERO, unix_time() + 2 * LIFETIME);
+    assert!(!rig.admits(&token(2), 20));
+    assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Expired));
+    assert!(rig.gate.netcode.is_client_connected(1));
+}
+
+#[test]
+fn an_empty_server_whose_clock_was_ahead_admits_tokens_once_that_is_corrected() {
+    let gate = Gate::new(Some(KEY), vec![address(1)], 1, unix_time() + 2 * LIFETIME);
+    let mut rig = Rig { gate, ..Rig::gated(1) };
+    assert!(!rig.admits(&token(1), 10));
+    rig.gate.update(Duration::ZERO, unix_time());
+    assert!(rig.admits(&token(1), 10));
 }
 
 #[test]
@@ -161,7 +184,7 @@ fn a_request_that_is_cut_short_or_given_a_longer_life_is_refused() {
     // The last byte of the time of expiry, after the prefix, the version and the protocol.
     prolonged[1 + 13 + 8 + 7] = 1;
     for mut bad in (1..request.len()).map(|length| request[..length].to_vec()).chain([prolonged]) {
-        rig.gate.update(Duration::ZERO);
+        rig.wait(Duration::ZERO);
         assert_eq!(rig.gate.process(address(10), &mut bad), ServerResult::None);
         assert_eq!(rig.last_refusal(), Some(ConnectRefusal::OtherKey));
     }
@@ -170,7 +193,7 @@ fn a_request_that_is_cut_short_or_given_a_longer_life_is_refused() {
 #[test]
 fn a_token_may_name_any_of_the_public_addresses_and_no_other() {
     let second: SocketAddr = "[::1]:2".parse().unwrap();
-    let gate = Gate::new(Some(KEY), vec![address(1), second], 1);
+    let gate = Gate::new(Some(KEY), vec![address(1), second], 1, unix_time());
     let mut rig = Rig { gate, ..Rig::gated(1) };
     let naming = |server| Token::issue(&KEY, ClientId(1), server, LIFETIME).unwrap();
     assert!(!rig.admits(&naming(address(2)), 10));

@@ -6,7 +6,7 @@ use renetcode::ServerResult;
 
 use super::gate::Gate;
 use super::wire::{Channel, Socket};
-use super::{Arrival, ConnectRefusal, Key, Traffic, UdpError};
+use super::{Arrival, ConnectRefusal, Key, Traffic, UdpError, unix_time};
 use crate::{ClientId, Disconnect, Server};
 
 /// Whom a [`UdpServer`] admits.
@@ -92,7 +92,7 @@ impl UdpServer {
         if public_addresses.is_empty() {
             public_addresses.push(address);
         }
-        let gate = Gate::new(key, public_addresses, max_clients);
+        let gate = Gate::new(key, public_addresses, max_clients, unix_time());
         Ok(Self { socket, gate, peers: Peers::new(), address, last_received })
     }
 
@@ -120,7 +120,7 @@ impl UdpServer {
         let elapsed = self.last_received.elapsed();
         self.last_received += elapsed;
         let Self { socket, gate, peers, .. } = self;
-        gate.update(elapsed);
+        gate.update(elapsed, unix_time());
         peers.values_mut().for_each(|peer| peer.channel.update(elapsed));
         socket.receive(|socket, datagram, from| {
             act(gate.process(from, datagram), socket, peers, &mut tell);

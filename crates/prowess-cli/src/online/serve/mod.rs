@@ -89,5 +89,6 @@ fn announce(udp: &UdpServer, exporter: Option<&Exporter>, console: &mut Console<
     console.field("address", udp.address().to_string());
     if let Some(exporter) = exporter {
         console.text(format_args!("metrics at http://{}/metrics", exporter.address()));
+        console.field("metrics", exporter.address().to_string());
     }
 }
