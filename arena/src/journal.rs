@@ -35,7 +35,7 @@ fn note_event(batch: On<EventBatch>, game: Game) {
             EventKind::AbilityActivated { ability, .. } => {
                 note(&game, &format!("activated {}", name(ability)))
             }
-            EventKind::Message { channel, detail } if channel == me.kit.verdict_channel => {
+            EventKind::Message { channel, detail, .. } if channel == me.kit.verdict_channel => {
                 if let Some(shot) = batch.message(detail).and_then(|message| message.body::<Shot>())
                 {
                     note(

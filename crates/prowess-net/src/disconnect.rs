@@ -18,6 +18,7 @@ pub enum Disconnect {
         "the server and the client have different content, registrations or versions of Prowess \
          (fingerprints {server:016x} and {client:016x})"
     )]
+    #[non_exhaustive]
     OtherContent {
         /// The server's fingerprint.
         server: u64,
@@ -53,8 +54,9 @@ pub enum Disconnect {
     Full,
     /// The server never replied. It gives no reason to a client that it cannot trust.
     #[error(
-        "the server did not answer: it is not running at that address, or the connect token is \
-         missing, already used, or made for another key or address"
+        "the server did not answer: it is not running at that address, the connect token is \
+         missing, already used, or made for another key or address, or an earlier connection \
+         with the same id has yet to time out"
     )]
     NoAnswer,
     /// The connect token ran out before the server accepted it.

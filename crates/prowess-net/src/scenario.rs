@@ -104,7 +104,8 @@ pub fn run_watched(
     let mut session = Session::new(Server::new(world, server));
     let mut players = BTreeMap::new();
     for member in stage.cast().iter().filter(|member| member.is_player) {
-        let id = session.join_with(Client::new(scenario.content().clone(), client), conditions);
+        let id =
+            session.join_with(Client::new(scenario.content().clone(), client.clone()), conditions);
         let (name, actor) = (member.name.clone(), member.id);
         let _may_have_despawned_itself = session.server_mut().set_controller(actor, id);
         let judge = stage.judge(Viewpoint::Client(actor));

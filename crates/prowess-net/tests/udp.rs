@@ -280,10 +280,14 @@ fn only_an_insecure_server_admits_a_client_without_a_token() {
 fn both_sides_are_told_of_other_content() {
     let mut host = Host::new(UdpOptions::secure);
     let mut player = Player::with_content(host.dial(1), "attribute_sets.Vitals.Health = 999");
-    let [server, client] =
+    let fingerprints =
         [host.server.world(), player.client.world()].map(|world| world.content().fingerprint());
-    let reason = Disconnect::OtherContent { server, client };
-    assert_eq!(host.outcome(&mut player), Connection::Ended(reason));
+    let Connection::Ended(reason @ Disconnect::OtherContent { server, client, .. }) =
+        host.outcome(&mut player)
+    else {
+        panic!("{:?}", player.client.connection());
+    };
+    assert_eq!([server, client], fingerprints);
     assert_eq!(host.next_departure(), (ClientId(1), reason));
 }
 

@@ -11,7 +11,7 @@ use crate::game::{self, MatchOptions, Mode};
 use crate::pawns::{Controller, Player};
 
 /// How a [`Host`] departs from its mode.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct HostOptions {
     game: MatchOptions,

@@ -87,7 +87,7 @@ fn connecting_takes_none_of_the_match_s_time() {
 fn the_seed_decides_the_checksum() {
     for options in [lasting(2.0, 3), over("rtt=80,jitter=20,loss=5", lasting(2.0, 3))] {
         let [first, again, other] =
-            [1, 1, 2].map(|seed| play(options.with_seed(seed)).stats().checksum);
+            [1, 1, 2].map(|seed| play(options.clone().with_seed(seed)).stats().checksum);
         assert_eq!(first, again);
         assert_ne!(first, other);
     }

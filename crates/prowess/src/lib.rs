@@ -39,8 +39,8 @@
 //! assert_eq!(world.actor(cleric)?.attribute(health), Some(70.0));
 //!
 //! // Events gather until they are cleared.
-//! let healed = EventKind::AttributeChanged { attribute: health, old: 40.0, new: 70.0 };
-//! assert!(world.events().iter().any(|event| event.kind == healed));
+//! let is_heal = |kind| matches!(kind, EventKind::AttributeChanged { old: 40.0, new: 70.0, .. });
+//! assert!(world.events().iter().any(|event| is_heal(event.kind)));
 //! world.clear_events();
 //!
 //! // Any other command acts at once, and a refusal says why.

@@ -61,7 +61,7 @@ fn sections(actor: ActorRef<'_>) -> impl Iterator<Item = String> {
     let tags =
         tags.map(|tag| name(content, tag).to_owned() + &times(actor.tags().exact_count(tag)));
     // Cooldowns are shown with their abilities.
-    let effects = actor.effects().filter(|held| content.cooldown_of(held.effect()).is_none());
+    let effects = actor.effects().filter(|held| content.cooldown_of(held.id()).is_none());
     [
         Some(heading(actor)),
         section("Attributes", attributes),
@@ -92,7 +92,7 @@ fn section(title: &str, lines: impl Iterator<Item = String>) -> Option<String> {
 fn effect(content: &Content, held: EffectRef<'_>) -> String {
     let left = held.remaining().map(time_left).unwrap_or_default();
     let inhibited = if held.is_inhibited() { ", inhibited" } else { "" };
-    format!("{}{}{left}{inhibited}", name(content, held.effect()), times(held.stacks()))
+    format!("{}{}{left}{inhibited}", name(content, held.id()), times(held.stacks()))
 }
 
 fn ability(content: &Content, held: AbilityRef<'_>) -> String {

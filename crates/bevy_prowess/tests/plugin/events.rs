@@ -59,11 +59,14 @@ fn the_worlds_turns_come_from_an_entity_of_their_own() {
     let round = content.find("Round").unwrap();
     let mut app = app_with(ProwessPlugin::new().with_content(content));
     app.frame(1);
-    let heard = app.hear(|it: &ActorEvent| (it.entity, it.event.kind));
+    let heard = app.hear(|it: &ActorEvent| match it.event.kind {
+        EventKind::ClockAdvanced { clock, turn, .. } => Some((it.entity, clock, turn)),
+        _ => None,
+    });
     app.act(|game| game.world_mut().unwrap().sim().advance_clock(round)).unwrap();
     app.frame(1);
     let keeper = app.simulation().entity(prowess::ActorId::WORLD).unwrap();
-    assert_eq!(heard.take(), [(keeper, EventKind::ClockAdvanced { clock: round, turn: 1 })]);
+    assert_eq!(heard.take(), [Some((keeper, round, 1))]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl<'a> Names<'a> {
 
     /// A lasting effect, with where it came from and how long it stays.
     pub(super) fn held(self, held: EffectRef<'_>) -> String {
-        let (spec, mut text) = (held.spec(), self.effect(held.effect()));
+        let (spec, mut text) = (held.spec(), self.effect(held.id()));
         if let Some(source) = spec.source().filter(|&source| source != held.handle().actor()) {
             text += &format!(" from {}", self.actor(source));
         }
@@ -64,7 +64,7 @@ impl<'a> Names<'a> {
 
     fn aura(self, held: EffectRef<'_>) -> Option<EffectId> {
         let aura = held.aura()?;
-        Some(self.world.actor(aura.actor()).ok()?.effect(aura)?.effect())
+        Some(self.world.actor(aura.actor()).ok()?.effect(aura)?.id())
     }
 
     /// How fast its seconds pass.
@@ -80,8 +80,8 @@ impl<'a> Names<'a> {
     pub(super) fn held_json(self, held: EffectRef<'_>) -> Value {
         let spec = held.spec();
         json!({
-            "name": self.content.name(held.effect()),
-            "cooldown_of": self.content.cooldown_of(held.effect()).map(|id| self.of(id)),
+            "name": self.content.name(held.id()),
+            "cooldown_of": self.content.cooldown_of(held.id()).map(|id| self.of(id)),
             "source": spec.source().map(|source| self.actor(source)),
             "ability": spec.context().ability().map(|ability| self.of(ability)),
             "source_object": spec.context().source_object.map(|object| object.0),

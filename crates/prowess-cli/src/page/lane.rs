@@ -51,7 +51,7 @@ impl Lane {
             add(Self::Ability(ability.id()), ability.runs().count() as f64, false);
         }
         for effect in actor.effects() {
-            let (id, stacks) = (effect.effect(), effect.stacks().into());
+            let (id, stacks) = (effect.id(), effect.stacks().into());
             match content.cooldown_of(id) {
                 Some(ability) => add(Self::Ability(ability), 0.0, true),
                 None => add(Self::Effect(id), stacks, effect.is_inhibited()),
@@ -68,7 +68,7 @@ impl Lane {
     pub(super) fn mark(event: Event, content: &Content) -> Option<(Self, Mark)> {
         let usual = |lane, text: &str| (lane, text.to_owned(), false);
         let (lane, text, is_trouble) = match event.kind {
-            EventKind::AttributeChanged { attribute, old, new }
+            EventKind::AttributeChanged { attribute, old, new, .. }
                 if content.is_meta(attribute) && new != 0.0 =>
             {
                 let verb = if old == 0.0 { "gets" } else { "becomes" };
@@ -78,10 +78,10 @@ impl Lane {
             EventKind::AbilityEnded { ability, ending: Ending::Cancelled, .. } => {
                 (Self::Ability(ability), "is cancelled".into(), true)
             }
-            EventKind::AbilityRefused { ability, refusal } => {
+            EventKind::AbilityRefused { ability, refusal, .. } => {
                 (Self::Ability(ability), format!("cannot start ({})", refusal.reason), true)
             }
-            EventKind::CommitFailed { ability, refusal } => {
+            EventKind::CommitFailed { ability, refusal, .. } => {
                 (Self::Ability(ability), format!("cannot commit ({})", refusal.reason), true)
             }
             EventKind::EffectApplied { effect, .. } if content.cooldown_of(effect).is_none() => {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 /// How a [`Client`](super::Client) trades delay against smoothness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct ClientOptions {
     pub(super) input_margin: Duration,

@@ -35,6 +35,7 @@ pub use wire::Traffic;
 pub enum UdpError {
     /// The address is taken, or is not this machine's.
     #[error("cannot open a UDP socket at {address}: {cause}")]
+    #[non_exhaustive]
     Bind {
         /// The address.
         address: SocketAddr,

@@ -8,12 +8,15 @@ use crate::rig::{Rig, Stick, content};
 #[test]
 fn other_content_gives_one_error_on_each_side() {
     let (mut rig, other) = (Rig::new(), content("effects.Extra = {}"));
-    let reason =
-        Disconnect::OtherContent { server: rig.content.fingerprint(), client: other.fingerprint() };
+    let fingerprints = [rig.content.fingerprint(), other.fingerprint()];
     let id =
         rig.session.join_with(Client::new(other, ClientOptions::new()), "rtt=400".parse().unwrap());
     rig.run(1.0);
-    assert_eq!(rig.client(id).connection(), Connection::Ended(reason));
+    let end = rig.client(id).connection();
+    let Connection::Ended(reason @ Disconnect::OtherContent { server, client, .. }) = end else {
+        panic!("{end:?}");
+    };
+    assert_eq!([server, client], fingerprints);
     assert_eq!(rig.departures(), [(id, reason)]);
 }
 

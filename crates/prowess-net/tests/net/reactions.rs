@@ -77,7 +77,7 @@ fn both_clients_learn_what_a_hit_between_them_led_to() {
     for (player, told) in [(attacker, "Hit.Dealt"), (victim, "Hit.Taken")] {
         let events = rig.client(player.id).events();
         let hits = events.iter().filter_map(|event| {
-            let EventKind::Gameplay { tag, detail } = event.kind else { return None };
+            let EventKind::Gameplay { tag, detail, .. } = event.kind else { return None };
             let Amounts { requested, absorbed, applied, .. } =
                 events.gameplay_event(detail)?.amounts?;
             Some((tag, [requested, absorbed, applied]))

@@ -139,6 +139,7 @@ impl Ranged {
 }
 
 /// What the context of each effect from one shot holds as its `data`.
+// Saves hold it by position, so a new field needs a reader for the old layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cartridge {

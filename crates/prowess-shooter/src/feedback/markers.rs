@@ -58,7 +58,7 @@ impl Markers {
     ) {
         self.pending.retain(|batch| (frame.now - batch.fired_at).seconds() < PATIENCE_SECONDS);
         for event in frame.events.iter().filter(|event| event.actor == player) {
-            let EventKind::Message { channel, detail } = event.kind else { continue };
+            let EventKind::Message { channel, detail, .. } = event.kind else { continue };
             let Some(shot) = frame.events.message(detail).and_then(Message::body::<Shot>) else {
                 continue;
             };

@@ -50,7 +50,7 @@ pub fn start_phase(sim: &mut Sim<'_>, phase: AbilityId) -> Result<(), Error> {
 /// Ends the running phases other than those with the same tag, or an ancestor of it.
 fn end_other_phases(context: &mut StepContext<'_>) -> Result<(), Error> {
     let (owner, kit) = (context.owner(), Kit::of(context.content())?);
-    let own = owner.ability(context.ability()).and_then(|ability| phase_of(ability, kit));
+    let own = owner.ability(context.handle()).and_then(|ability| phase_of(ability, kit));
     let own = own.ok_or(Error::Rule("a phase's ability needs a phase among its `tags`"))?;
     let others = owner
         .abilities()

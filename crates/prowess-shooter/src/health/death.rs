@@ -49,7 +49,7 @@ pub(super) fn register(registry: &mut Registry) {
         .step("shooter.cancel_mortal_abilities", |_| {
             instant(|context| {
                 let (own, survives) =
-                    (context.ability(), Kit::of(context.content())?.survives_death);
+                    (context.handle(), Kit::of(context.content())?.survives_death);
                 context
                     .owner_mut()
                     .cancel_where(|other| other.handle() != own && !other.tags().has(survives))

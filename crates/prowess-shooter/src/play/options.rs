@@ -6,7 +6,7 @@ use prowess_net::{Conditions, ControlError};
 use crate::game::MatchOptions;
 
 /// How a [`BotMatch`](super::BotMatch) is played.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct PlayOptions {
     pub(super) bots: u32,
@@ -79,7 +79,7 @@ impl PlayOptions {
         Self { network: conditions.into(), ..self }
     }
 
-    pub(super) fn check(self) -> Result<(), PlayError> {
+    pub(super) fn check(&self) -> Result<(), PlayError> {
         if !(1..=Self::MAX_BOTS).contains(&self.bots) {
             return Err(PlayError::BadBotCount(self.bots));
         }
@@ -91,7 +91,7 @@ impl PlayOptions {
         }
     }
 
-    pub(super) fn for_world(self) -> WorldOptions {
+    pub(super) fn for_world(&self) -> WorldOptions {
         // Enough for the greeting and the first state, even if some of it must be sent again.
         let connecting =
             self.network.map_or(Duration::ZERO, |Conditions { round_trip, jitter, .. }| {
@@ -105,7 +105,7 @@ impl PlayOptions {
             .with_still_ticks(still_ticks)
     }
 
-    pub(super) fn for_match(self) -> MatchOptions {
+    pub(super) fn for_match(&self) -> MatchOptions {
         match self.length {
             Some(_) => MatchOptions::new().with_warm_up(Time::ZERO).with_limits(None, None),
             None => MatchOptions::new(),

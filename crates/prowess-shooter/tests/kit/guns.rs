@@ -148,3 +148,10 @@ fn a_new_gun_is_only_content() {
     rig.run_for(2.0);
     assert_eq!(rig.ammo(shooter), [1, 0]);
 }
+
+#[test]
+fn a_cartridge_keeps_the_layout_that_saves_hold() {
+    let gun: Def<prowess_shooter::items::ItemDef> = Rig::new().id("Rifle");
+    let cartridge: Cartridge = Blob::of(&(7_u32, gun)).unwrap().read().unwrap();
+    assert_eq!((cartridge.id, cartridge.gun), (7, gun));
+}

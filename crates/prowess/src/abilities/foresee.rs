@@ -69,7 +69,7 @@ impl<'w> AbilityRef<'w> {
     pub(crate) fn blocking_effects(self) -> impl Iterator<Item = EffectRef<'w>> {
         let effects = &self.owner.view.content.effects;
         self.owner.effects().filter(move |held| {
-            !held.is_inhibited() && self.tags().has_any(&effects[held.effect()].blocks)
+            !held.is_inhibited() && self.tags().has_any(&effects[held.id()].blocks)
         })
     }
 }

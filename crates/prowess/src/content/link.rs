@@ -9,6 +9,7 @@ use crate::source::{Problem, Span};
 use crate::store::Key;
 
 pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
+    warn_of_hidden_attributes(content, problems);
     order_attributes(content, problems);
     crate::effects::capture_for_follow_ups(content);
     mark_attributes(content);
@@ -38,6 +39,17 @@ fn attribute_key(content: &Content, attribute: AttributeId) -> String {
     let owner = content.attribute_sets.iter().find(|(_, set)| set.attributes.contains(&attribute));
     let set = owner.and_then(|(set, _)| content.name(set)).unwrap_or_default();
     format!("attribute_sets.{set}.{}", name_of(content, attribute.index()))
+}
+
+fn warn_of_hidden_attributes(content: &Content, problems: &mut Vec<Problem>) {
+    for name in crate::formula::variable_names() {
+        let Some(id) = content.vocabulary.attributes.find(name) else { continue };
+        let message =
+            format!("in most formulas, `{name}` is a built-in word and not this attribute");
+        let warning = Problem::warning(content.attributes[id].span, message)
+            .help(format!("rename the attribute, or read it as `self.{name}`"));
+        problems.push(Problem { key: attribute_key(content, id), ..warning });
+    }
 }
 
 fn attributes_read(reads: &[Read]) -> impl Iterator<Item = usize> {

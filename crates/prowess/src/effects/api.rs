@@ -32,7 +32,7 @@ impl<'w> EffectRef<'w> {
     }
 
     /// Its definition.
-    pub fn effect(self) -> EffectId {
+    pub fn id(self) -> EffectId {
         self.active.spec.effect
     }
 
@@ -65,7 +65,7 @@ impl<'w> EffectRef<'w> {
 
     /// The clock whose turns it counts, unless it counts seconds.
     pub fn clock(self) -> Option<ClockId> {
-        self.holder.view.content.effects[self.effect()].clock.named()
+        self.holder.view.content.effects[self.id()].clock.named()
     }
 
     /// The turns until it expires, if it counts turns and is not infinite.
@@ -153,7 +153,7 @@ impl<'w> ActorRef<'w> {
 
     /// The stacks of all the actor's effects with this definition, inhibited or not.
     pub fn stacks(self, effect: EffectId) -> u32 {
-        let held = self.effects().filter(|held| held.effect() == effect);
+        let held = self.effects().filter(|held| held.id() == effect);
         held.fold(0, |sum, held| sum.saturating_add(held.stacks()))
     }
 }

@@ -32,7 +32,7 @@ pub struct Detail(pub(super) u32);
 
 /// The kinds of [`Event`].
 ///
-/// A variant never gains a field, so a game may build one to compare with. More variants may come.
+/// More variants and more fields may come, so end each pattern with `..`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum EventKind {
@@ -41,12 +41,14 @@ pub enum EventKind {
     /// The actor left the world.
     Despawned,
     /// The actor's body changed.
+    #[non_exhaustive]
     AvatarChanged {
         /// The new body.
         avatar: Option<ActorId>,
     },
     /// A tag's count changed, or an effect that grants it changed its stacks. Each ancestor of the
     /// tag gets an event too. See [`EventKind::tag_toggled`].
+    #[non_exhaustive]
     TagChanged {
         /// The tag, counted with its descendants.
         tag: Tag,
@@ -56,6 +58,7 @@ pub enum EventKind {
         new: u32,
     },
     /// An attribute's current value changed.
+    #[non_exhaustive]
     AttributeChanged {
         /// The attribute.
         attribute: AttributeId,
@@ -65,6 +68,7 @@ pub enum EventKind {
         new: f64,
     },
     /// An effect was executed, added or restacked.
+    #[non_exhaustive]
     EffectApplied {
         /// The effect.
         effect: EffectId,
@@ -74,6 +78,7 @@ pub enum EventKind {
         handle: Option<EffectHandle>,
     },
     /// An effect was refused, by an immunity or for another reason.
+    #[non_exhaustive]
     EffectRefused {
         /// The effect.
         effect: EffectId,
@@ -83,6 +88,7 @@ pub enum EventKind {
         reason: ApplyError,
     },
     /// A periodic effect executed.
+    #[non_exhaustive]
     EffectTicked {
         /// The effect.
         effect: EffectId,
@@ -90,6 +96,7 @@ pub enum EventKind {
         handle: EffectHandle,
     },
     /// A lasting effect gained or lost stacks, and still has some.
+    #[non_exhaustive]
     StacksChanged {
         /// The effect.
         effect: EffectId,
@@ -101,6 +108,7 @@ pub enum EventKind {
         new: u32,
     },
     /// A lasting effect's `active_while` began to fail, or to pass again.
+    #[non_exhaustive]
     EffectInhibited {
         /// The effect.
         effect: EffectId,
@@ -110,6 +118,7 @@ pub enum EventKind {
         inhibited: bool,
     },
     /// A lasting effect ended.
+    #[non_exhaustive]
     EffectRemoved {
         /// The effect.
         effect: EffectId,
@@ -119,6 +128,7 @@ pub enum EventKind {
         removal: Removal,
     },
     /// The actor gained an ability.
+    #[non_exhaustive]
     AbilityGranted {
         /// The ability.
         ability: AbilityId,
@@ -126,6 +136,7 @@ pub enum EventKind {
         handle: AbilityHandle,
     },
     /// The actor lost an ability.
+    #[non_exhaustive]
     AbilityRevoked {
         /// The ability.
         ability: AbilityId,
@@ -133,6 +144,7 @@ pub enum EventKind {
         handle: AbilityHandle,
     },
     /// An ability passed its checks and started.
+    #[non_exhaustive]
     AbilityActivated {
         /// The ability.
         ability: AbilityId,
@@ -140,6 +152,7 @@ pub enum EventKind {
         handle: AbilityHandle,
     },
     /// An ability could not start. The retries of held and on-spawn abilities are not reported.
+    #[non_exhaustive]
     AbilityRefused {
         /// The ability.
         ability: AbilityId,
@@ -147,6 +160,7 @@ pub enum EventKind {
         refusal: Refusal,
     },
     /// A `commit` step succeeded.
+    #[non_exhaustive]
     AbilityCommitted {
         /// The ability.
         ability: AbilityId,
@@ -154,6 +168,7 @@ pub enum EventKind {
         handle: AbilityHandle,
     },
     /// A `commit` step failed, which cancels the ability.
+    #[non_exhaustive]
     CommitFailed {
         /// The ability.
         ability: AbilityId,
@@ -161,6 +176,7 @@ pub enum EventKind {
         refusal: Refusal,
     },
     /// An ability stopped running.
+    #[non_exhaustive]
     AbilityEnded {
         /// The ability.
         ability: AbilityId,
@@ -170,6 +186,7 @@ pub enum EventKind {
         ending: Ending,
     },
     /// The actor's montage reached a new stage.
+    #[non_exhaustive]
     Montage {
         /// The montage.
         montage: MontageId,
@@ -179,6 +196,7 @@ pub enum EventKind {
         stage: MontageStage,
     },
     /// A turn passed on a named clock. For one of the world's, the actor is [`ActorId::WORLD`].
+    #[non_exhaustive]
     ClockAdvanced {
         /// The clock.
         clock: ClockId,
@@ -186,6 +204,7 @@ pub enum EventKind {
         turn: u64,
     },
     /// The actor was sent a gameplay event. See [`Events::gameplay_event`](super::Events::gameplay_event).
+    #[non_exhaustive]
     Gameplay {
         /// The event's tag.
         tag: Tag,
@@ -193,6 +212,7 @@ pub enum EventKind {
         detail: Detail,
     },
     /// Something cosmetic should happen. See [`Events::cue`](super::Events::cue).
+    #[non_exhaustive]
     Cue {
         /// The cue's tag.
         tag: Tag,
@@ -202,6 +222,7 @@ pub enum EventKind {
         detail: Detail,
     },
     /// The actor sent a message. See [`Events::message`](super::Events::message).
+    #[non_exhaustive]
     Message {
         /// Where it was sent.
         channel: Tag,

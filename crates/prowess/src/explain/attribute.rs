@@ -103,8 +103,7 @@ impl<'w> ActorRef<'w> {
         let inputs =
             BTreeSet::from_iter(def.reads.iter().filter_map(Read::attribute).map(|it| it.0));
         let changes_base = |effect: &EffectRef<'_>| {
-            content.effects[effect.effect()].executes()
-                && effect.spec().modifies(content, attribute)
+            content.effects[effect.id()].executes() && effect.spec().modifies(content, attribute)
         };
 
         let judged = all.iter().map(|own| (*own, standing(own, &active, def.filter)));
@@ -146,7 +145,7 @@ impl<'w> ActorRef<'w> {
         let Modifier { op, channel, value, owner, index, .. } = modifier;
         let effect = self.effects().find(|effect| effect.handle().serial == owner);
         let affix = effect.and_then(|effect| {
-            let declared = self.view.content.effects[effect.effect()].held_modifiers().len();
+            let declared = self.view.content.effects[effect.id()].held_modifiers().len();
             effect.spec().modifiers().get((index as usize).checked_sub(declared)?)?.affix()
         });
         let value = value.is_finite().then_some(value);

@@ -7,6 +7,6 @@ mod scope;
 
 pub(crate) use expr::{Expr, Inputs, Magnitude, Part, Probe, Read, Variable};
 pub use expr::{Formula, Party};
-pub(crate) use parse::parse;
+pub(crate) use parse::{parse, variable_names};
 pub(crate) use scaling::Scaling;
 pub(crate) use scope::{Scope, ScopeKind};

@@ -48,6 +48,11 @@ const OF_EVENTS: [(&str, Variable); 4] = [
 const IN_ABILITIES: [(&str, Variable); 2] =
     [("targets", Variable::TargetCount), ("elapsed", Variable::Elapsed)];
 
+/// The words that win over an attribute's name. Any that is added must give way to one instead.
+pub(crate) fn variable_names() -> impl Iterator<Item = &'static str> {
+    IN_EFFECTS.into_iter().chain(IN_ABILITIES).map(|(name, _)| name)
+}
+
 /// Reports every unknown name, but stops at the first mistake of grammar.
 pub(crate) fn parse(
     text: &str,

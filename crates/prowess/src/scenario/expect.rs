@@ -271,7 +271,7 @@ impl Claim {
             Self::Stacks(effect, wanted) => exactly(actor?.stacks(effect), wanted),
             Self::Pool(effect, wanted) => {
                 view.content.effects[effect].pool.as_ref()?;
-                let held = actor?.effects().filter(|held| held.effect() == effect);
+                let held = actor?.effects().filter(|held| held.id() == effect);
                 wanted.compare(held.filter_map(EffectRef::pool).fold(0.0, |sum, left| sum + left))
             }
             Self::Active(ability, wanted) => exactly(actor?.is_active(ability), wanted),
@@ -286,7 +286,7 @@ impl Claim {
                     let seconds = held.remaining().map_or(f64::INFINITY, Time::seconds);
                     held.turns_left().map_or(seconds, f64::from)
                 };
-                let held = actor?.effects().filter(|held| held.effect() == effect);
+                let held = actor?.effects().filter(|held| held.id() == effect);
                 wanted.compare(held.map(left).fold(0.0, f64::max))
             }
             Self::Turn(clock, wanted) => exactly(actor?.turn(clock), wanted),

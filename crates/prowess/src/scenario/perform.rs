@@ -157,7 +157,7 @@ pub(super) fn call(
 }
 
 fn remove_oldest(mut actor: ActorMut<'_>, effect: EffectId, mut left: u32) -> Result<(), Error> {
-    let held = actor.read()?.effects().filter(|held| held.effect() == effect);
+    let held = actor.read()?.effects().filter(|held| held.id() == effect);
     for handle in Vec::from_iter(held.map(EffectRef::handle)) {
         // Removing one effect may have removed the next, or even the actor.
         let held = actor.read().ok().and_then(|actor| actor.effect(handle));

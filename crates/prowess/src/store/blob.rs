@@ -2,7 +2,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{EncodeError, Mark, Packed, marking};
+use super::{EncodeError, Mark, Packed, is_all_finite, marking};
 
 /// A game's own value in serialised form, so that it can travel inside simulation state.
 ///
@@ -17,14 +17,15 @@ pub struct Blob {
 }
 
 impl Blob {
-    /// Serialises `value`. Any ids in it must lie within its first 64 KiB.
+    /// Serialises `value`. Its floats must be finite, and any ids in it must lie within its first 64 KiB.
     pub fn of<T: Serialize>(value: &T) -> Result<Self, EncodeError> {
-        marking::encode(value)
+        if is_all_finite(value) { marking::encode(value) } else { Err(EncodeError) }
     }
 
-    /// The value inside, unless the bytes are not those of a `T`.
-    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        self.bytes.read()
+    /// The value inside, unless the bytes are not those of a `T` whose floats are finite. A client
+    /// can put any bytes in a [target](crate::Target::Game).
+    pub fn read<T: Serialize + DeserializeOwned>(&self) -> Option<T> {
+        self.bytes.read().filter(is_all_finite)
     }
 
     /// The serialised bytes.
@@ -46,5 +47,17 @@ impl Blob {
         let at = self.bytes.0.len().try_into().or(Err(EncodeError))?;
         self.marks.push(Mark { at, kind: Mark::kind_of(label) });
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_float_that_is_not_finite_neither_goes_in_nor_comes_out() {
+        assert!(Blob::of(&(1, f64::INFINITY)).is_err());
+        let read_as_float = |float: f32| Blob::of(&float.to_le_bytes()).unwrap().read::<f32>();
+        assert_eq!([1.5, f32::NAN].map(read_as_float), [Some(1.5), None]);
     }
 }

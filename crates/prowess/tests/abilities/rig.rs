@@ -255,7 +255,7 @@ impl Rig {
     pub fn marks(&self) -> String {
         let events = self.world.events();
         let marks = events.iter().filter_map(|event| {
-            let EventKind::Message { channel, detail } = event.kind else { return None };
+            let EventKind::Message { channel, detail, .. } = event.kind else { return None };
             let name = self.world.content().name(channel)?.strip_prefix("Mark.")?;
             let value = rounded(events.message(detail)?.body::<Verb>()?.magnitude);
             let value = if value == 0.0 { String::new() } else { format!("={value}") };

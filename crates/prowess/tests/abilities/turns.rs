@@ -74,10 +74,11 @@ fn a_turn_of_the_world_reaches_every_actor_and_no_other_clock() {
     assert_eq!(rig.only_effect().turns_left(), Some(3));
     let round = rig.id("Round");
     assert_eq!((rig.world.view().turn(round), rig.me().turn(round)), (2, 2));
-    let last =
-        rig.world.events().iter().rfind(|e| matches!(e.kind, EventKind::ClockAdvanced { .. }));
-    let expected = (ActorId::WORLD, EventKind::ClockAdvanced { clock: round, turn: 2 });
-    assert_eq!(last.map(|event| (event.actor, event.kind)), Some(expected));
+    let last = rig.world.events().iter().rev().find_map(|event| match event.kind {
+        EventKind::ClockAdvanced { clock, turn, .. } => Some((event.actor, clock, turn)),
+        _ => None,
+    });
+    assert_eq!(last, Some((ActorId::WORLD, round, 2)));
     assert_eq!(rig.world.clone().checksum(), rig.world.checksum());
 }
 

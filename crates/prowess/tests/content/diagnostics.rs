@@ -173,3 +173,10 @@ fn a_wait_cannot_pick_effects_by_their_sources_tags() {
         &["steps[0].matching", "`source_tags`"],
     );
 }
+
+#[test]
+fn an_attribute_that_a_word_of_formulas_hides_gets_a_warning() {
+    let content = Content::from_toml("attribute_sets.V = { level = 7, Level = 7 }").unwrap();
+    let [warning] = content.warnings() else { panic!("{:#?}", content.warnings()) };
+    assert!(warning.to_string().contains("`level` is a built-in word"), "{warning}");
+}

@@ -137,7 +137,7 @@ impl Model<'_> {
     }
 
     fn name(&self, effect: EffectRef<'_>) -> &str {
-        self.world.content().name(effect.effect()).unwrap()
+        self.world.content().name(effect.id()).unwrap()
     }
 
     fn is_active(&self, effect: EffectRef<'_>) -> bool {

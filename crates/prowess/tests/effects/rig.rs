@@ -187,7 +187,7 @@ impl Rig {
         let wanted: AttributeId = self.id(attribute);
         let own = self.events().iter().filter(|event| event.actor == self.target);
         own.filter_map(|event| match event.kind {
-            EventKind::AttributeChanged { attribute, old, new } if attribute == wanted => {
+            EventKind::AttributeChanged { attribute, old, new, .. } if attribute == wanted => {
                 Some((old, new))
             }
             _ => None,

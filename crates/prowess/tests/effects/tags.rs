@@ -11,7 +11,7 @@ fn passes(condition: &str, held: &[&str]) -> bool {
 
 fn count_changes(rig: &Rig, name: &str) -> Vec<(u32, u32)> {
     let change = |event: Event| match event.kind {
-        EventKind::TagChanged { tag, old, new } if tag == rig.id(name) => Some((old, new)),
+        EventKind::TagChanged { tag, old, new, .. } if tag == rig.id(name) => Some((old, new)),
         _ => None,
     };
     rig.events().iter().filter_map(change).collect()
@@ -171,7 +171,7 @@ fn the_leading_side_of_a_response_holds_its_effects_at_the_net_level() {
     );
     let state = |rig: &Rig| (rig.value("Score"), rig.stacks("Fast"), rig.stacks("Sluggish"));
     rig.apply_with("Hasten", |spec| spec.with_stacks(5));
-    let fast = rig.target().effects().find(|e| e.effect() == rig.id("Fast")).unwrap().handle();
+    let fast = rig.target().effects().find(|e| e.id() == rig.id("Fast")).unwrap().handle();
     rig.apply("Hinder");
     assert_eq!(state(&rig), (3.0, 1, 0));
     assert_eq!(rig.target().effect(fast).unwrap().spec().level(), 3.0);

@@ -67,9 +67,9 @@ fn every_reason_is_given_in_order_with_its_details() {
     assert_eq!(condition.describe(game.world.content().tags()), "(Armed | Rested) & !Stunned");
     assert_eq!(missing, &[armed, game.id("Rested")]);
     assert_eq!((forbidden.len(), forbidden[0].tag), (1, game.id("Stunned.Deeply")));
-    assert!(matches!(forbidden[0].by, Granter::Effect(by) if by.effect() == game.id("Stun")));
+    assert!(matches!(forbidden[0].by, Granter::Effect(by) if by.id() == game.id("Stun")));
     assert_eq!([abilities, exclusive], [&[game.id::<AbilityId>("Channel")]; 2]);
-    assert_eq!(Vec::from_iter(effects.iter().map(|own| own.effect())), [game.id("Silence")]);
+    assert_eq!(Vec::from_iter(effects.iter().map(|own| own.id())), [game.id("Silence")]);
 }
 
 #[test]

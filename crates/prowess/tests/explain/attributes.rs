@@ -49,8 +49,7 @@ fn a_value_is_traced_through_its_channels_and_bounds() {
     assert_eq!(channels, [(0, 10.0, 18.0), (2, 18.0, 36.0)]);
     assert_eq!((it.unclamped, it.min, it.max, it.current), (36.0, Some(0.0), Some(25.0), 25.0));
     assert_eq!(it.inputs, [(game.id("Limit"), 25.0)]);
-    let origins =
-        it.modifiers.iter().map(|own| (own.effect.unwrap().effect(), own.affix, own.value));
+    let origins = it.modifiers.iter().map(|own| (own.effect.unwrap().id(), own.affix, own.value));
     let expected = [
         (game.id("Boost"), None, Some(6.0)),
         (game.id("Rune"), Some(game.id("Runes.Mighty")), Some(2.0)),
@@ -58,7 +57,7 @@ fn a_value_is_traced_through_its_channels_and_bounds() {
     ];
     assert_eq!(Vec::from_iter(origins), expected);
     assert_eq!(it.modifiers[0].effect.unwrap().spec().source(), Some(source));
-    assert_eq!(Vec::from_iter(it.periodic.iter().map(|own| own.effect())), [game.id("Wither")]);
+    assert_eq!(Vec::from_iter(it.periodic.iter().map(|own| own.id())), [game.id("Wither")]);
 }
 
 #[test]

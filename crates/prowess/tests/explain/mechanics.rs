@@ -96,7 +96,7 @@ fn a_meta_attribute_lists_its_reactions_in_their_order() {
     let hero = game.spawn();
     ["Ward", "Shield", "Armour", "Rage"].iter().for_each(|name| _ = game.apply(hero, name, hero));
     let reactions = game.actor(hero).explain_attribute(game.id("Damage")).unwrap().reactions;
-    let listed = reactions.iter().map(|own| (own.effect.effect(), own.kind, own.effect.pool()));
+    let listed = reactions.iter().map(|own| (own.effect.id(), own.kind, own.effect.pool()));
     let expected = [
         (game.id("Rage"), ReactionKind::Scale, None),
         (game.id("Armour"), ReactionKind::Scale, None),

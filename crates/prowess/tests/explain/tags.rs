@@ -21,9 +21,7 @@ fn every_grant_of_a_tag_and_its_descendants_is_traced() {
     let grants = game.actor(hero).explain_tag(game.id("State"));
     let told = grants.iter().map(|grant| {
         let by = match grant.by {
-            Granter::Effect(held) if held.spec().source() == Some(witch) => {
-                content.name(held.effect())
-            }
+            Granter::Effect(held) if held.spec().source() == Some(witch) => content.name(held.id()),
             Granter::Ability(ability) => content.name(ability),
             Granter::Cue { effect, instigator, .. } if instigator == Some(witch) => {
                 content.name(effect.unwrap())

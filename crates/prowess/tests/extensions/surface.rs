@@ -89,7 +89,7 @@ fn effects_with_no_name_have_labels() {
     let dash = game.grant(hero, "Dash");
     game.edit(hero).activate(dash).unwrap();
     game.edit(hero).add_dynamic_tag(wet).unwrap();
-    let label = |held: EffectRef<'_>| game.world.content().effect_label(held.effect());
+    let label = |held: EffectRef<'_>| game.world.content().effect_label(held.id());
     let labels = Vec::from_iter(game.actor(hero).effects().map(label));
     assert_eq!(labels, ["the cooldown of Dash", "Haste", "a grant made by the game"]);
 }

@@ -136,7 +136,7 @@ pub fn unknown(noun: &str, name: &str) -> Lost {
 
 impl Game {
     pub fn held(&self, actor: ActorId, effect: &str) -> Option<EffectRef<'_>> {
-        self.actor(actor).effects().find(|held| held.effect() == self.id(effect))
+        self.actor(actor).effects().find(|held| held.id() == self.id(effect))
     }
 
     pub fn is_running(&self, actor: ActorId, ability: &str) -> bool {

@@ -32,7 +32,7 @@ pub fn assert_agrees(
     assert_eq!(Vec::from_iter(seen.attributes()), Vec::from_iter(attributes));
     let tags = truth.tags().iter().filter(|tag| may_see(circle, content.name(*tag)));
     assert_eq!(Vec::from_iter(seen.tags().iter()), Vec::from_iter(tags));
-    let outline = |held: EffectRef<'_>| (held.handle(), held.effect(), held.stacks());
+    let outline = |held: EffectRef<'_>| (held.handle(), held.id(), held.stacks());
     let effects = truth.effects().map(outline).filter(|(_, effect, _)| {
         audience != Audience::Viewer(circle) && may_see(circle, content.name(*effect))
     });

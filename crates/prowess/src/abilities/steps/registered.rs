@@ -137,7 +137,7 @@ pub struct StepContext<'a> {
     position: Position,
     waited: Time,
 }
-brief_debug!(StepContext<'_>, |it| ability: it.ability(), waited: it.waited);
+brief_debug!(StepContext<'_>, |it| handle: it.handle(), waited: it.waited);
 
 impl<'a> StepContext<'a> {
     pub(in crate::abilities) fn new(sim: &'a mut Sim<'_>, slot: Slot, position: Position) -> Self {
@@ -203,7 +203,7 @@ impl<'a> StepContext<'a> {
     }
 
     /// The grant that is running.
-    pub fn ability(&self) -> crate::AbilityHandle {
+    pub fn handle(&self) -> crate::AbilityHandle {
         crate::AbilityHandle { actor: self.sim.id(self.slot), serial: self.position.run.grant }
     }
 

@@ -49,7 +49,7 @@ impl<'w> ActorRef<'w> {
     pub(crate) fn reactions_to(self, attribute: AttributeId) -> Vec<HeldReaction<'w>> {
         let mut found = Vec::new();
         for effect in self.effects() {
-            let all = self.view.content.effects[effect.effect()].reactions.iter();
+            let all = self.view.content.effects[effect.id()].reactions.iter();
             found.extend(all.filter(|def| def.attribute.value == attribute).map(|def| {
                 HeldReaction { effect, on: def.on, kind: def.deed.kind(), order: def.order }
             }));
