@@ -47,7 +47,7 @@ impl From<GamepadButton> for Binding {
 ///
 /// A tag is held while any of its buttons is. Every press reaches exactly one tick, whether its
 /// frame has none or several. Removing or replacing the map releases what it holds, and a new map
-/// releases what a loaded actor was holding when it was saved. For any other source of input, call
+/// releases those of its tags that the actor held without it, as in a save. For any other source of input, call
 /// [`Actors::press`](crate::Actors::press).
 #[derive(Component, Clone, Debug, Default)]
 #[component(on_insert = forget_held, on_discard = release_held)]
@@ -56,7 +56,9 @@ pub struct InputMap {
     actions: Vec<Action>,
     gamepad: Option<Entity>,
     is_disabled: bool,
-    has_met_actor: bool,
+    /// The tick when it first saw its actor.
+    met_at: Option<u64>,
+    has_seen_tick: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -148,7 +150,7 @@ impl Action {
 fn forget_held(mut ecs: DeferredWorld, context: HookContext) {
     let Some(mut map) = ecs.get_mut::<InputMap>(context.entity) else { return };
     map.actions.iter_mut().for_each(|action| action.is_held = false);
-    map.has_met_actor = false;
+    (map.met_at, map.has_seen_tick) = (None, false);
 }
 
 fn release_held(mut ecs: DeferredWorld, context: HookContext) {
@@ -243,7 +245,10 @@ pub(crate) fn submit_buttons(
         }
         // No message tells of an unplugged gamepad, or of a key that was down before the map came.
         map.set_buttons(&mut simulation, actor, |button| devices.is_down(button, gamepad));
-        if !std::mem::replace(&mut map.has_met_actor, true) {
+        // A save may hold a press that is still queued, and shows only after a tick.
+        if !map.has_seen_tick {
+            let tick = simulation.world().tick();
+            map.has_seen_tick = *map.met_at.get_or_insert(tick) != tick;
             map.release_inherited(&mut simulation, actor);
         }
     }

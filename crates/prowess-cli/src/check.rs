@@ -12,7 +12,7 @@ use crate::watch::WatchArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct CheckArgs {
-    /// Files and folders, which are loaded together
+    /// Files, folders and embedded content such as shooter:stock, which are loaded together
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

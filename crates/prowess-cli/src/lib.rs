@@ -140,8 +140,8 @@ impl Cli {
         Self::default()
     }
 
-    /// Lets content use the rules in `registry`, which must not repeat the shooter kit's. Each
-    /// call adds to the earlier ones.
+    /// Lets content use the rules in `registry`, which must not repeat the shooter kit's, but for
+    /// experiences and rewinding. Each call adds to the earlier ones.
     pub fn with_registry(mut self, registry: Registry) -> Self {
         self.game_rules.merge(&registry);
         self

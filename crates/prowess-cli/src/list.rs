@@ -12,7 +12,7 @@ use crate::content::gather;
 pub(crate) struct ListArgs {
     /// What to list
     kind: Kind,
-    /// Files and folders, which are loaded together
+    /// Files, folders and embedded content such as shooter:stock, which are loaded together
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 }

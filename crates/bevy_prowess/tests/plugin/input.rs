@@ -131,19 +131,20 @@ fn a_button_is_let_go_when_the_map_or_the_focus_goes() {
 
 #[test]
 fn a_button_that_was_down_in_a_save_is_held_after_loading_only_if_it_is_still_down() {
-    for state in [Pressed, Released] {
+    // With no tick before the save, the press is still queued in it.
+    for (ticks, state) in [(2, Pressed), (2, Released), (0, Released)] {
         let (mut app, player) = player();
         key(&mut app, SHIELD, Pressed);
-        app.run_ticks(2);
+        app.frame(ticks);
         let (id, mut loaded) = (app.simulation().id(player).unwrap(), world());
         loaded.load(&app.simulation().world().save().unwrap()).unwrap();
         key(&mut app, SHIELD, state);
         app.insert_resource(Simulation::offline(loaded));
-        app.frame(1);
+        app.frame(0);
 
         let player = app.simulation().entity(id).unwrap();
         app.world_mut().entity_mut(player).insert(controls());
-        app.run_ticks(2);
+        app.run_ticks(3);
         assert_eq!(app.has_tag(player, "State.Shielded"), state == Pressed);
     }
 }

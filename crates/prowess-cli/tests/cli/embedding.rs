@@ -56,8 +56,12 @@ fn a_game_may_register_the_rewinding_and_experiences_that_the_shooter_also_does(
     let mut registry = prowess::Registry::new();
     prowess::experience::register(&mut registry);
     prowess_net::rewind::register(&mut registry);
-    let output = call_with(&Cli::new().with_registry(registry), &["check", "shooter:stock"]);
+    let (cli, folder) = (Cli::new().with_registry(registry), Folder::new());
+    let output = call_with(&cli, &["check", "shooter:stock"]);
     assert_eq!(output.status, Status::Success, "{}", output.err);
+    let typo = folder.file("typo.toml", "prowess.pawns.Odd.body = 'Heor'");
+    let output = call_with(&cli, &["check", "shooter:stock", &typo]);
+    assert!(output.status == Status::BadInput && output.err.contains("`Heor`"), "{}", output.err);
 }
 
 #[test]

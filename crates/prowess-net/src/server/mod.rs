@@ -231,8 +231,8 @@ impl Server {
 
     /// Gives an actor to a client, which then sends its input and predicts it, or takes it back.
     ///
-    /// A client may control several actors, and also predicts their avatars. An actor that changes
-    /// hands has its [input cleared](prowess::ActorMut::clear_input), and what it has summoned so
+    /// A client may control several actors, and also predicts their avatars. An actor that is taken
+    /// from a client has its [input cleared](prowess::ActorMut::clear_input), and what it has summoned so
     /// far becomes the server's.
     pub fn set_controller(
         &mut self,

@@ -44,6 +44,8 @@ struct Shown {
     /// The one address that may use it, until it has.
     holder: Option<SocketAddr>,
     expires: u64,
+    /// The same moment by the gate's uptime, so that a clock that leaps and comes back forgets nothing.
+    lapses: u64,
 }
 
 pub(super) struct Gate {
@@ -58,6 +60,7 @@ pub(super) struct Gate {
     renumberer: Renumberer,
     /// The system's time. Netcode's own clock only adds up what has elapsed, so it misses a step.
     wall_clock: Duration,
+    uptime: Duration,
 }
 
 fn new_netcode(
@@ -85,8 +88,19 @@ impl Gate {
         wall_clock: Duration,
     ) -> Self {
         let netcode = new_netcode(key.as_ref(), &public_addresses, max_clients, wall_clock);
-        let ((refusals, shown, challenged), renumberer) = (Default::default(), Renumberer::new());
-        Self { netcode, refusals, key, public_addresses, shown, challenged, renumberer, wall_clock }
+        let ((refusals, shown, challenged, uptime), renumberer) =
+            (Default::default(), Renumberer::new());
+        Self {
+            netcode,
+            refusals,
+            key,
+            public_addresses,
+            shown,
+            challenged,
+            renumberer,
+            wall_clock,
+            uptime,
+        }
     }
 
     pub(super) fn has_key(&self) -> bool {
@@ -97,7 +111,7 @@ impl Gate {
         let before = self.netcode.current_time().as_secs();
         self.netcode.update(elapsed);
         self.refusals.clear();
-        self.wall_clock = wall_clock;
+        (self.wall_clock, self.uptime) = (wall_clock, self.uptime + elapsed);
         // Netcode's clock cannot be set, and a jump in it would time out every client.
         let has_stepped = self.netcode.current_time().abs_diff(wall_clock) > CLOCK_STEP;
         if has_stepped && self.netcode.connected_clients() == 0 {
@@ -107,7 +121,8 @@ impl Gate {
         }
         let now = self.netcode.current_time().as_secs();
         if now != before {
-            self.shown.retain(|_, shown| now <= shown.expires);
+            self.shown
+                .retain(|_, shown| now <= shown.expires || self.uptime.as_secs() <= shown.lapses);
             self.challenged.retain(|_, pass| now <= pass.expires);
         }
     }
@@ -171,7 +186,8 @@ impl Gate {
         if is_straggler || is_second {
             return Ok(None);
         }
-        if self.wall_clock.max(self.netcode.current_time()).as_secs() >= pass.expires {
+        let now = self.wall_clock.max(self.netcode.current_time()).as_secs();
+        if now >= pass.expires {
             return Err(ConnectRefusal::Expired);
         }
         // Where anyone can make tokens, remembering them would only fill memory.
@@ -179,7 +195,8 @@ impl Gate {
             if !pass.servers.iter().any(|server| self.public_addresses.contains(server)) {
                 return Err(ConnectRefusal::OtherAddress);
             }
-            let first_time = Shown { holder: Some(from), expires: pass.expires };
+            let lapses = self.uptime.as_secs().saturating_add(pass.expires - now);
+            let first_time = Shown { holder: Some(from), expires: pass.expires, lapses };
             if self.shown.entry(pass.tag).or_insert(first_time).holder != Some(from) {
                 return Err(ConnectRefusal::Used);
             }

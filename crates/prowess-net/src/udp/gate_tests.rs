@@ -156,6 +156,18 @@ fn an_empty_server_whose_clock_was_ahead_admits_tokens_once_that_is_corrected() 
 }
 
 #[test]
+fn a_used_token_is_remembered_when_the_clock_leaps_and_comes_back() {
+    let (mut rig, used) = (Rig::gated(1), token(1));
+    assert!(rig.admits(&used, 10));
+    rig.gate.netcode.disconnect(1);
+    for leap in [2 * LIFETIME, Duration::ZERO] {
+        rig.gate.update(Duration::from_secs(1), unix_time() + leap);
+    }
+    assert!(!rig.admits(&used, 10));
+    assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Used));
+}
+
+#[test]
 fn a_token_belongs_to_the_first_address_that_shows_it() {
     let (mut rig, token) = (Rig::gated(2), token(1));
     rig.exchange(&mut client(&token), 10);

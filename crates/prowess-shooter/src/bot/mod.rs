@@ -83,7 +83,7 @@ impl Bot {
         navigation: &Navigation,
         inputs: &mut Vec<Input>,
     ) {
-        let current = player.get::<Controls>().copied().unwrap_or_default();
+        let current = Controls::of(player).unwrap_or_default();
         let mut buttons = Buttons::new(player, &mut self.held, inputs);
         let controls = match Situation::of(player, navigation) {
             Some(now) => {

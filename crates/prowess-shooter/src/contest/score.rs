@@ -5,7 +5,7 @@ use prowess::*;
 use super::{MatchState, Outcome};
 use crate::pawns::Player;
 
-/// Changes the match if its game is being played, and returns whether it is.
+/// Changes the match if its game is being played and this is no client, and returns whether it did.
 fn edit_game(
     sim: &mut Sim<'_>,
     team: Option<Team>,
@@ -16,12 +16,13 @@ fn edit_game(
     if team.is_some_and(|team| !state.has_team(team)) {
         return Err(Error::Rule("the match has no such team"));
     }
-    let (holder, is_scoring) = (holder.id(), state.is_scoring);
+    let (holder, is_scoring) = (holder.id(), state.is_scoring && holder.role().is_authority());
     Ok(is_scoring && sim.actor_mut(holder)?.get_mut().map(change).is_some())
 }
 
 /// Adds to a team's score, as for holding a hill or taking a flag. Reaching the mode's limit of
-/// `kills` wins the game. Returns whether it counted, which it does only while the game is played.
+/// `kills` wins the game. Returns whether it counted, which it does only while the game is played,
+/// and never on a client.
 pub fn add_score(sim: &mut Sim<'_>, team: Team, points: u32) -> Result<bool, Error> {
     edit_game(sim, Some(team), |state| {
         let score = &mut state.scores[team.0 as usize];
@@ -31,14 +32,14 @@ pub fn add_score(sim: &mut Sim<'_>, team: Team, points: u32) -> Result<bool, Err
     })
 }
 
-/// Ends the game with this outcome, whatever the scores. The next phase begins within a tick.
-/// Returns whether a game was being played.
+/// Ends the game with this outcome, whatever the scores. The outcome shows, and the next phase
+/// begins, within a tick. Returns whether it ended a game, which it never does on a client.
 pub fn finish(sim: &mut Sim<'_>, outcome: Outcome) -> Result<bool, Error> {
     let winner = match outcome {
         Outcome::Victory(team) => Some(team),
         Outcome::Draw => None,
     };
-    edit_game(sim, winner, |state| (state.is_scoring, state.outcome) = (false, Some(outcome)))
+    edit_game(sim, winner, |state| (state.is_scoring, state.declared) = (false, Some(outcome)))
 }
 
 pub(crate) fn score_kill(sim: &mut Sim<'_>, killer: ActorId) -> Result<(), Error> {

@@ -33,7 +33,7 @@ impl MatchOptions {
         Self { warm_up: Some(length), ..self }
     }
 
-    /// Replaces the kills that win and the time allowed, however many play. `None` is no limit.
+    /// Replaces the score that wins and the time allowed, however many play. `None` is no limit.
     pub fn with_limits(self, kills: Option<u32>, seconds: Option<Time>) -> Self {
         Self { limits: Some(Limits { kills, seconds }), ..self }
     }
@@ -61,14 +61,26 @@ pub struct MatchState {
     pub outcome: Option<Outcome>,
     /// Kills count only while the game is being played.
     pub(crate) is_scoring: bool,
+    /// What `finish` asked for. It becomes the outcome only as the phase ends, as any other does.
+    pub(crate) declared: Option<Outcome>,
     options: MatchOptions,
 }
 
 impl MatchState {
     pub(crate) fn new(mode: Def<Mode>, def: &Mode, options: MatchOptions) -> Self {
         let (map, scores) = (def.map, vec![0; def.teams as usize]);
-        let (phase_ends_at, kills_to_win, outcome) = (None, None, None);
-        Self { mode, map, scores, phase_ends_at, kills_to_win, outcome, is_scoring: false, options }
+        let (phase_ends_at, kills_to_win, outcome, is_scoring, declared) = Default::default();
+        Self {
+            mode,
+            map,
+            scores,
+            phase_ends_at,
+            kills_to_win,
+            outcome,
+            is_scoring,
+            declared,
+            options,
+        }
     }
 
     /// The world's match.

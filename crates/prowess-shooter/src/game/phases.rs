@@ -173,8 +173,8 @@ impl Step for RunPhase {
         edit(context, |state| {
             state.phase_ends_at = None;
             if self.part == Part::Game {
-                (state.is_scoring, state.kills_to_win, state.outcome) =
-                    (false, None, state.outcome.or(Some(state.standing())));
+                state.outcome = state.declared.take().or(Some(state.standing()));
+                (state.is_scoring, state.kills_to_win) = (false, None);
             }
         })?;
         running.global.map_or(Ok(()), |global| context.world().remove_global(global))

@@ -32,6 +32,6 @@ impl Space for ShooterSpace {
     }
 
     fn aim(&self, actor: ActorRef<'_>) -> Option<Vec3> {
-        actor.get::<Controls>().map(|controls| controls.aim())
+        Controls::of(actor).map(Controls::aim)
     }
 }

@@ -1,9 +1,10 @@
-use prowess::Vec3;
+use prowess::{ActorRef, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Angle;
+use super::{Angle, Pose};
 
-/// A player's stick and aim. Submit it as typed input whenever it changes: it stays until the next.
+/// A player's stick and aim. Submit it as typed input whenever it changes: it stays until the next,
+/// or until the player's input is cleared, which stops the pawn facing the way that it did.
 ///
 /// Every value is a legal one, so a client cannot move faster by lying.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +19,14 @@ impl Controls {
     /// Standing still, and looking along negative Z.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A player's own, or without any, standing still and facing as its pawn does.
+    pub(crate) fn of(player: ActorRef<'_>) -> Option<Self> {
+        player.get().copied().or_else(|| {
+            let pose: &Pose = player.world().actor(player.avatar()?).ok()?.get()?;
+            Some(Self::new().with_aim(pose.yaw(), pose.pitch()))
+        })
     }
 
     /// Sets the stick, each part from -1 to 1.

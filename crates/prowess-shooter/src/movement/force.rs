@@ -154,7 +154,7 @@ impl ForceStep {
     /// `None` if it needs a target and has none.
     fn push(&self, context: &StepContext<'_>) -> Result<Option<Push>, Error> {
         let (owner, target) = (context.owner(), context.run()?.targets().first());
-        let controls = owner.get::<Controls>().copied().unwrap_or_default();
+        let controls = Controls::of(owner).unwrap_or_default();
         let direction = match self.heading {
             Heading::Facing => controls.yaw().forward(),
             Heading::Stick => controls.movement().normalize_or(controls.yaw().forward()),

@@ -30,7 +30,7 @@ pub(super) fn register(registry: &mut Registry) {
             keys.require("into");
             let into = keys.local("into")?;
             instant(move |context| {
-                let controls = context.owner().get::<Controls>().copied().unwrap_or_default();
+                let controls = Controls::of(context.owner()).unwrap_or_default();
                 let rightwards =
                     Angle::yaw_of(controls.movement().normalize_or(controls.yaw().forward()))
                         .to(controls.yaw());

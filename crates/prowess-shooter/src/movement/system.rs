@@ -14,7 +14,7 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
     let Some(mut motion) = pawn.get::<Motion>().copied() else { return Ok(()) };
     // Queries pass over a pawn with an unknown body, so this is where it is reported.
     let body = Body::of(pawn).ok_or(Error::ForeignId(Body::NOUN))?;
-    let (world, controls) = (actor.world(), actor.get::<Controls>().copied().unwrap_or_default());
+    let (world, controls) = (actor.world(), Controls::of(actor).unwrap_or_default());
     let (scenery, now, seconds) =
         (scenery(world), world.now(), world.tick_length().seconds() as f32);
     let wish = if actor.has_tag(kit.movement_locked) { Vec3::ZERO } else { controls.movement() };
@@ -41,8 +41,7 @@ fn commit(player: &mut ActorMut<'_>, motion: Motion) -> Result<(), Error> {
     }
     let (actor, kit) = (player.read()?, Kit::of(player.content())?);
     let Some((pawn, old)) = actor.avatar().zip(Motion::of(actor)) else { return Ok(()) };
-    let (was_falling, controls) =
-        (!old.is_grounded, actor.get::<Controls>().copied().unwrap_or_default());
+    let (was_falling, controls) = (!old.is_grounded, Controls::of(actor).unwrap_or_default());
     let mut pawn = player.world().actor_mut(pawn)?;
     store(&mut pawn, motion)?;
     store(&mut pawn, Pose::new(&motion, controls))?;

@@ -74,7 +74,7 @@ fn can_fire(subject: &Subject<'_>) -> bool {
 /// Where a player's shots start: on its camera's line of sight, at the point nearest its pawn. A
 /// bot's start at its eyes.
 pub fn muzzle(player: ActorRef<'_>) -> Option<Vec3> {
-    muzzle_with(player, player.get().copied().unwrap_or_default())
+    muzzle_with(player, Controls::of(player)?)
 }
 
 /// Where they would start with another aim.

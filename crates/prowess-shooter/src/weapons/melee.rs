@@ -29,7 +29,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 impl Swing {
     fn find(&self, attacker: ActorRef<'_>) -> Option<(Vec3, Hit)> {
-        let controls = attacker.get::<Controls>().copied().unwrap_or_default();
+        let controls = Controls::of(attacker).unwrap_or_default();
         let (from, forward) = (Hitboxes::of(pawn_of(attacker)?)?.chest, controls.yaw().forward());
         let tracer = Tracer::for_shooter(attacker);
         let (_, mut hit) = tracer.first_pawn(from, forward, self.reach, self.probe)?;

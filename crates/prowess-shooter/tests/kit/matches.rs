@@ -127,9 +127,37 @@ fn a_game_can_be_finished_once_with_any_outcome_whatever_the_scores() {
         assert!(game::finish(sim, Outcome::Victory(Team(2))).is_err());
         assert_eq!(game::finish(sim, outcome), Ok(true));
         assert_eq!(game::finish(sim, Outcome::Victory(Team(0))), Ok(false));
+        // Whoever sees an outcome takes `phase_ends_at` for the end of the phase that shows it.
+        assert_eq!(rig.state().outcome, None);
         rig.step();
         assert_eq!((phases(&rig), rig.state().outcome), (vec!["PostGame"], Some(outcome)));
     }
+}
+
+#[test]
+fn a_system_on_a_client_neither_scores_nor_finishes_its_view_of_the_match() {
+    let mut rig = Rig::new().playing("TeamDeathmatch");
+    let holder = game::MatchState::actor(rig.world.view()).unwrap().id();
+    rig.world.set_role(holder, Role::Replica).unwrap();
+    let (before, sim) = (rig.state().clone(), &mut rig.world.sim());
+    assert_eq!(
+        [game::add_score(sim, Team(0), 1), game::finish(sim, Outcome::Draw)],
+        [Ok(false), Ok(false)]
+    );
+    assert_eq!(rig.state(), &before);
+}
+
+#[test]
+fn a_player_whose_input_is_cleared_stops_and_keeps_its_aim() {
+    let mut rig = Rig::new();
+    let player = rig.player(0, [0.0; 3]);
+    let controls = Controls::new().looking(Vec3::X).with_stick(0.0, 1.0);
+    rig.edit(player).submit_typed(&controls).unwrap();
+    rig.run_for(0.5);
+    rig.edit(player).clear_input().unwrap();
+    rig.run_for(1.0);
+    assert_eq!(rig.motion(player).velocity, Vec3::ZERO);
+    assert_near(rig.actor(player).aim().x, 1.0, 1e-4);
 }
 
 #[test]

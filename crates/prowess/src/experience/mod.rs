@@ -17,11 +17,15 @@ use crate::{Def, Definition, Keys, Named, Registry};
 /// Registers the tables of experiences, and the state that makes their actions reversible. A
 /// second call does no harm, even on a registry that is merged with this one.
 pub fn register(registry: &mut Registry) {
-    register_tables(registry, PawnData::read);
+    let mut plain = Registry::new();
+    register_tables(&mut plain, PawnData::read);
+    // These must not replace tables that check bodies.
+    plain.tables.values_mut().for_each(|(_, table)| table.is_fallback = true);
+    registry.merge(&plain);
 }
 
 /// Like [`register`], for a game whose bodies are a table of its own. In content that has any `B`,
-/// a pawn's `body` must name one.
+/// a pawn's `body` must name one. Of two such calls, the later decides.
 pub fn register_with_bodies<B: Definition>(registry: &mut Registry) {
     register_tables(registry, |keys| {
         let pawn = PawnData::read(keys)?;

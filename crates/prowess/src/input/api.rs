@@ -63,18 +63,22 @@ impl ActorMut<'_> {
         self.submit(Input::typed(self.content(), value)?)
     }
 
-    /// Drops the queued input, takes away all [registered input](crate::Registry::input) and
-    /// releases every button, as when the controller has gone. The aim and chosen targets stay.
+    /// Drops the queued input, releases every button, and then takes away all
+    /// [registered input](crate::Registry::input), as when the controller has gone. What
+    /// [`Input::Aim`] and [`Input::Choose`] have set stays.
     pub fn clear_input(&mut self) -> Result<(), Error> {
         self.command(|sim, slot| {
+            sim.edit(slot).abilities.edit().input.pending.clear();
+            buttons::clear(sim, slot);
+        })?;
+        let _a_release_may_have_despawned_it = self.command(|sim, slot| {
             let (id, kinds) = (sim.id(slot), &sim.content.rules.states);
             for kind in (0..kinds.len()).filter(|&kind| kinds[kind].is_input) {
                 sim.rt.actors.holders.remove(kind, id);
                 sim.edit(slot).extras.edit().game.remove(kind);
             }
-            sim.edit(slot).abilities.edit().input.pending.clear();
-            buttons::clear(sim, slot);
-        })
+        });
+        Ok(())
     }
 
     /// Runs the queued input now, up to the next [`Input::Barrier`], instead of on the next tick.

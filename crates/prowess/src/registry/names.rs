@@ -18,20 +18,22 @@ pub(crate) struct Factory<T: ?Sized> {
     #[expect(clippy::type_complexity, reason = "this is the type's only name")]
     make: Arc<dyn Fn(&mut Keys<'_, '_>) -> Option<Arc<T>> + Send + Sync>,
     span: Span,
+    /// In a merge, it gives way to a table of the same name.
+    pub(crate) is_fallback: bool,
 }
 
 type Factories<T> = BTreeMap<String, Factory<T>>;
 
 impl<T: ?Sized> Clone for Factory<T> {
     fn clone(&self) -> Self {
-        Self { make: self.make.clone(), span: self.span }
+        Self { make: self.make.clone(), ..*self }
     }
 }
 
 impl<T: ?Sized> Factory<T> {
     #[track_caller]
     fn new(make: impl Fn(&mut Keys<'_, '_>) -> Option<Arc<T>> + Send + Sync + 'static) -> Self {
-        Self { make: Arc::new(make), span: Span::caller() }
+        Self { make: Arc::new(make), span: Span::caller(), is_fallback: false }
     }
 
     pub(crate) fn make(&self, keys: &mut Keys<'_, '_>) -> Option<Arc<T>> {
@@ -273,7 +275,8 @@ impl Registry {
 
     /// Adds all that `other` holds. Its systems run after these, and its space replaces this one's.
     pub fn merge(&mut self, other: &Self) {
-        let other = other.clone();
+        let mut other = other.clone();
+        other.tables.retain(|name, (_, it)| !(it.is_fallback && self.tables.contains_key(name)));
         self.magnitudes.extend(other.magnitudes);
         self.steps.extend(other.steps);
         self.executions.extend(other.executions);

@@ -11,9 +11,10 @@ use super::{USUAL_ROOM, encode_into};
 #[educe(Clone)]
 pub(crate) struct Packed(pub(super) SmallVec<[u8; 24]>);
 
-/// A value's `Serialize` implementation failed, or needs a self-describing format.
+/// A value's `Serialize` implementation failed, or needs a self-describing format. Or a value for a
+/// [`Blob`](crate::Blob) holds a float that is not finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the value cannot be serialised")]
+#[error("the value cannot be serialised, or holds a number that is not finite")]
 #[non_exhaustive]
 pub struct EncodeError;
 

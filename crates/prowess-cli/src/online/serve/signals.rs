@@ -10,7 +10,7 @@ use signal_hook::{SigId, flag, low_level};
 /// A handler cannot be taken off again, so this makes it end the process once nothing listens.
 static IS_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// While it lives, these signals ask for a stop instead of ending the process.
+/// While it lives, these signals do not end the process.
 pub(super) struct StopRequest {
     is_made: Arc<AtomicBool>,
     actions: Vec<SigId>,
@@ -20,8 +20,6 @@ impl StopRequest {
     pub(super) fn listen() -> io::Result<Self> {
         IS_FATAL.store(false, Ordering::SeqCst);
         let mut request = Self { is_made: Arc::default(), actions: Vec::new() };
-        // A second Ctrl-C does not wait for the tick. Some supervisors send SIGTERM twice, so that does.
-        request.actions.push(flag::register_conditional_default(SIGINT, request.is_made.clone())?);
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, IS_FATAL.clone())?;
             request.actions.push(flag::register(signal, request.is_made.clone())?);
