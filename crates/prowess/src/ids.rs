@@ -126,6 +126,11 @@ impl Serial {
         self.0 = self.0.wrapping_add(1);
         *self
     }
+
+    /// Whether no game could count on from here until it wraps, which would unsort what it numbers.
+    pub(crate) fn is_sound(self) -> bool {
+        self.0 < u64::MAX - u64::MAX / 4
+    }
 }
 
 /// Names one run of one grant, in the same way on every machine.

@@ -10,6 +10,9 @@ impl ActorState {
         let has_game_state = self.extras.game.kinds().next().is_some();
         (!has_game_state || self.extras.edit().game.decode(&content.rules.states))
             && crate::store::is_all_finite(self)
+            && [self.effects.last, self.abilities.last_grant, self.extras.last_set]
+                .iter()
+                .all(|last| last.is_sound())
             && self.attributes_are_sound(content)
             && self.effects_are_sound(content)
             && self.tags.is_sound(content.tags())

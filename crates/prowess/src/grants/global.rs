@@ -56,7 +56,8 @@ pub(crate) struct Globals {
 
 impl Globals {
     pub(crate) fn is_sound(&self, content: &Content) -> bool {
-        self.entries.iter().all(|(_, entry)| entry.validate(content).is_ok())
+        self.last.is_sound()
+            && self.entries.iter().all(|(_, entry)| entry.validate(content).is_ok())
     }
 }
 

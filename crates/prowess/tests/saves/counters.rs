@@ -29,6 +29,12 @@ abilities = ["Spare"]
 const HERO: ActorId = ActorId::from_bits(1).unwrap();
 /// Just short of where 32 bits, and the whole numbers of an `f64`, run out.
 const EDGES: [u64; 2] = [(1 << 32) - 2, (1 << 53) - 2];
+const HANDLE_COUNTERS: [&str; 4] = [
+    "/world/globals/last",
+    "/actors/0/effects/last",
+    "/actors/0/abilities/last_grant",
+    "/actors/0/extras/last_set",
+];
 
 /// A hero with a tag, a cue and an ability, saved and loaded with each of `counters` at `value`.
 #[track_caller]
@@ -108,13 +114,7 @@ fn actor_ids_are_not_used_again() {
 
 #[test]
 fn handles_and_summons_are_not_used_again() {
-    let counters = [
-        "/world/globals/last",
-        "/actors/0/effects/last",
-        "/actors/0/abilities/last_grant",
-        "/actors/0/extras/last_set",
-        "/actors/0/extras/unpredicted_summons",
-    ];
+    let counters = [&HANDLE_COUNTERS[..], &["/actors/0/extras/unpredicted_summons"]].concat();
     for edge in EDGES {
         let (mut game, mut seen) = (aged(&counters, edge), Vec::new());
         let (set, spare): (_, AbilityId) = (game.id("Extra"), game.id("Spare"));
@@ -133,6 +133,17 @@ fn handles_and_summons_are_not_used_again() {
             seen.push((effect, grant, set, summon, global));
             game.assert_saves_exactly();
         }
+    }
+}
+
+#[test]
+fn a_save_whose_handles_are_about_to_wrap_is_refused() {
+    for counter in HANDLE_COUNTERS {
+        let mut game = aged(&[counter], 1 << 63);
+        let mut body = body_of(&game.world.save().unwrap());
+        *body.pointer_mut(counter).unwrap() = json!(u64::MAX - 1);
+        let loaded = game.world.load(&Save::from_bytes(&sealed(1, &body)).unwrap());
+        assert!(matches!(loaded, Err(save::SaveError::Damaged)), "{counter}: {loaded:?}");
     }
 }
 
