@@ -85,7 +85,8 @@ impl Session {
                 }
             }
         }
-        if dice.below(4) == 3 {
+        // A command may despawn the match, after which a host rightly turns newcomers away.
+        if dice.below(4) == 3 && !self.awaits_bystander() {
             play::command(self.server.world_mut(), dice);
         }
         self.host.iter_mut().for_each(|host| host.prepare(&mut self.server));
@@ -96,6 +97,11 @@ impl Session {
                 self.clients[usize::from(id == BYSTANDER)].1.handle_packet(&packet, now);
             }
         }
+    }
+
+    fn awaits_bystander(&self) -> bool {
+        self.tampered == Direction::ToServer
+            && self.host.as_ref().is_some_and(|host| host.player(BYSTANDER).is_none())
     }
 
     /// What arrives in place of `packet`.

@@ -122,6 +122,19 @@ fn a_client_with_other_content_is_given_no_player() {
 }
 
 #[test]
+fn a_client_that_joins_after_the_match_was_despawned_is_kicked() {
+    let mut hosted = Hosted::new(HostOptions::new().with_bots(0));
+    let (game, _) = hosted.world().view().with::<MatchState>().next().unwrap();
+    let game = game.id();
+    hosted.session.server_mut().world_mut().actor_mut(game).unwrap().despawn().unwrap();
+    let (empty, client) = (hosted.census(), hosted.join());
+    let events = hosted.run(10);
+    assert!(matches!(events[0], HostEvent::Failed(Error::Rule(_))), "{events:?}");
+    assert_eq!(departures(&events[1..]), [(client, Disconnect::Kicked)]);
+    assert_eq!(hosted.census(), empty);
+}
+
+#[test]
 fn the_modes_three_bots_join_and_move_and_one_that_is_removed_is_forgotten() {
     let mut hosted = Hosted::new(HostOptions::new());
     let places = |hosted: &Hosted| {
