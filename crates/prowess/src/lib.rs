@@ -126,7 +126,7 @@
 //! for _ in 0..60 {
 //!     world.step();
 //!     played.extend(world.events().cues().iter().map(|cue| (content.name(cue.tag), cue.avatar)));
-//!     world.events().faults().iter().for_each(|fault| eprintln!("{fault}"));
+//!     world.events().faults().iter().for_each(|it| eprintln!("{}", it.describe(&content)));
 //!     world.clear_events();
 //! }
 //! assert_eq!(played, [(Some("Cue.Coins"), guard)]);
@@ -243,7 +243,7 @@ pub use effects::{
 pub use error::Error;
 pub use events::{
     Amounts, Detail, EffectContext, Event, EventId, EventIter, EventKind, Events, Fault,
-    FaultReport, GameplayEvent, Message, MessageBody, Verb,
+    FaultLimiter, FaultReport, GameplayEvent, Message, MessageBody, Verb,
 };
 pub use formula::Formula;
 pub use glam::Vec3;

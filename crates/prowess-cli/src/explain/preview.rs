@@ -40,8 +40,9 @@ pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Na
         effects.push(json!({ "actor": actor, "effect": effect, "is": news }));
     }
     lines.extend(despawned.iter().map(|actor| format!("{actor} is despawned")));
-    let faults = Vec::from_iter(preview.events.faults().iter().map(|own| own.fault.to_string()));
-    lines.extend(faults.iter().map(|fault| format!("a fault: {fault}")));
+    let faults = preview.events.faults().iter().map(|report| report.describe(names.content));
+    let faults = Vec::from_iter(faults);
+    lines.extend(faults.iter().cloned());
     if lines.is_empty() {
         lines.push("no attribute or lasting effect would change".into());
     }

@@ -72,7 +72,8 @@ impl Recording {
             self.authority.note_event(world, event, false, &mut self.cast);
         }
         for report in events.faults() {
-            self.note(report.time, format!("at {}, a fault: {}", report.time, report.fault));
+            let text = format!("at {}, {}", report.time, report.describe(world.content()));
+            self.note(report.time, text);
         }
         let logs = self.clients.values().map(|client| &client.log).chain([&self.authority]);
         self.is_full = logs.map(|log| log.size).sum::<usize>() > MAX_SIZE;

@@ -7,7 +7,7 @@ use super::state::{Granted, Position, Run};
 use super::steps::{self, Notice};
 use super::{AbilityDef, Ending, Group, Instancing, Reason, Refusal, cancel_tagged, end_where};
 use crate::cues::{CueParams, send};
-use crate::events::{Detail, EventKind, Fault};
+use crate::events::{Culprit, Detail, EventKind, Fault};
 use crate::ids::RunKey;
 use crate::ids::{AbilityHandle, Cause, Serial};
 use crate::sim::{Sim, Slot};
@@ -73,7 +73,8 @@ pub(crate) fn activate(
     let result = verdict.and_then(|()| {
         let outer = sim.rt.origin;
         sim.rt.origin = outer.deeper();
-        let started = sim.nested(slot, |sim| start(sim, slot, def, &mut run));
+        let started =
+            sim.nested(slot, Culprit::Ability(ability), |sim| start(sim, slot, def, &mut run));
         sim.rt.origin = outer;
         started.unwrap_or(Err(Reason::Limit)).map_err(|reason| Refusal::new(sim.content, reason))
     });

@@ -10,7 +10,7 @@ use super::state::{Position, Run};
 use super::{AbilityDef, Group, Instancing, Reason, Refusal, StepContext, cooldown};
 use crate::attributes::{self, Change, Op};
 use crate::content::{FromContent, Reader, Spanned, keywords};
-use crate::events::{EventKind, Fault};
+use crate::events::{Culprit, EventKind, Fault};
 use crate::ids::{AbilityHandle, AbilityId, AttributeId};
 use crate::registry::{Subject, read_registered};
 use crate::sim::{Sim, Slot};
@@ -262,7 +262,7 @@ pub(super) fn commit(
     }
     for cost in def.custom_costs.iter().filter(|_| only != Some(Only::Cooldown)) {
         if let Err(error) = cost.pay(&mut StepContext::new(sim, slot, position)) {
-            sim.fault_on(slot, Fault::Rule(error));
+            sim.fault_in(slot, Some(Culprit::Ability(ability)), Fault::Rule(error));
         }
     }
     let handle = AbilityHandle { actor: sim.id(slot), serial: position.run.grant };

@@ -4,7 +4,7 @@ use super::def::Holder;
 use super::update::{recompute_stale, store};
 use super::{Change, Op};
 use crate::ActorRef;
-use crate::events::Fault;
+use crate::events::{Culprit, Fault};
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 
@@ -31,12 +31,13 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
     store(sim, slot, at, change.op.execute(old, change.value), change.spec);
     let moved = sim.state(slot).attributes.values[at].base - old;
     recompute_stale(sim);
+    let culprit = Culprit::Attribute(change.attribute);
     if let Some(meta) = &def.meta {
-        let share = sim.nested(slot, |sim| super::meta::pass_on(sim, slot, meta, &change));
+        let share = sim.nested(slot, culprit, |sim| super::meta::pass_on(sim, slot, meta, &change));
         return Some(moved * share.unwrap_or(Some(1.0))?);
     }
     if !def.hooks.is_empty() {
-        sim.nested(slot, |sim| run_after_hooks(sim, slot, &change));
+        sim.nested(slot, culprit, |sim| run_after_hooks(sim, slot, &change));
     }
     Some(moved)
 }
@@ -44,7 +45,7 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
 pub(super) fn run_after_hooks(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>) {
     for hook in &sim.content.attributes[change.attribute].hooks {
         if let Err(error) = hook.after_execute(&mut sim.actor_at(slot), change) {
-            sim.fault_on(slot, Fault::Rule(error));
+            sim.fault_in(slot, Some(Culprit::Attribute(change.attribute)), Fault::Rule(error));
         }
     }
 }
@@ -82,7 +83,7 @@ pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
             if hook.wants_ticks(sim.view().at(slot))
                 && let Err(error) = hook.tick(&mut sim.actor_at(slot))
             {
-                sim.fault_on(slot, Fault::Rule(error));
+                sim.fault_in(slot, Some(Culprit::Attribute(attribute)), Fault::Rule(error));
             }
         }
     }

@@ -6,7 +6,7 @@ use super::def::Holder;
 use super::{AttributeDef, Range};
 use crate::ActorRef;
 use crate::effects::Spec;
-use crate::events::{Detail, EventKind, Fault, send};
+use crate::events::{Culprit, Detail, EventKind, Fault, send};
 use crate::formula::Read;
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
@@ -42,7 +42,7 @@ fn recompute_in_order(sim: &mut Sim<'_>) {
         // Cycles are cut as they form, so only one that a restore has closed can spin here.
         if recomputed > limit {
             sim.rt.stale.clear();
-            return sim.fault_on(slot, Fault::RunawayReactions);
+            return sim.fault_in(slot, Some(Culprit::Attribute(id)), Fault::RunawayReactions);
         }
         if sim.rt.stale.peek() == Some(&entry) {
             continue;

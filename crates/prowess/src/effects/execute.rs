@@ -6,7 +6,7 @@ use super::{
     AddedModifier, EffectDef, EffectInputs, ExecutionContext, ModifierDef, Outputs, Spec, cues,
 };
 use crate::attributes::{self, Change};
-use crate::events::Fault;
+use crate::events::{Culprit, Fault};
 use crate::formula::Party;
 use crate::sim::{Sim, Slot};
 
@@ -124,6 +124,6 @@ fn compute(
         }
     };
     if let Some(fault) = fault {
-        sim.fault_on(slot, fault);
+        sim.fault_in(slot, Some(Culprit::Effect(spec.effect)), fault);
     }
 }

@@ -3,7 +3,7 @@ use std::fmt;
 
 use crate::ids::{AbilityId, ActorId, AttributeId, EffectId};
 use crate::time::Time;
-use crate::{Content, Error};
+use crate::{ApplyError, Content, Error, Tag};
 
 /// A mistake in content or in a registered rule that showed only while the world ran.
 ///
@@ -34,7 +34,7 @@ pub enum Fault {
     Overload,
     /// Content asked for an effect that could not be applied, and had nobody to return the error to.
     #[error("an effect could not be applied: {1}")]
-    EffectFailed(EffectId, crate::ApplyError),
+    EffectFailed(EffectId, ApplyError),
     /// A step failed, which cancels its ability.
     #[error("a step failed: {1}")]
     Step(AbilityId, Error),
@@ -45,17 +45,64 @@ pub enum Fault {
 
 impl Fault {
     /// What the attribute, effect or ability at fault is called, if the fault names one.
+    /// [`FaultReport::culprit`] knows of more.
     pub fn culprit(self, content: &Content) -> Option<Cow<'_, str>> {
+        self.own_culprit()?.name(content)
+    }
+
+    pub(crate) fn own_culprit(self) -> Option<Culprit> {
         match self {
-            Self::AttributeNotFinite(id) => content.name(id).map(Cow::from),
+            Self::AttributeNotFinite(id) => Some(Culprit::Attribute(id)),
             Self::EffectNotFinite(id) | Self::Cycle(id) | Self::EffectFailed(id, _) => {
-                Some(content.effect_label(id))
+                Some(Culprit::Effect(id))
             }
             Self::AbilityNotFinite(id) | Self::EndlessLoop(id) | Self::Step(id, _) => {
-                content.name(id).map(Cow::from)
+                Some(Culprit::Ability(id))
             }
+            Self::RunawayReactions | Self::Overload | Self::Rule(_) => None,
+        }
+    }
+
+    pub(super) fn error(self) -> Option<Error> {
+        match self {
+            Self::EffectFailed(_, error) => Some(error.into()),
+            Self::Step(_, error) | Self::Rule(error) => Some(error),
             _ => None,
         }
+    }
+
+    /// What the fault's text speaks of without a name, as in "the actor lacks the attribute".
+    fn subject(self, content: &Content) -> Option<&str> {
+        match self.error()? {
+            Error::MissingAttribute(id) | Error::DerivedAttribute(id) => content.name(id),
+            Error::Apply(ApplyError::MissingCaller(tag)) => content.name(tag),
+            _ => None,
+        }
+    }
+}
+
+/// The definition in which a fault happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Culprit {
+    Attribute(AttributeId),
+    Effect(EffectId),
+    Ability(AbilityId),
+    /// A tag or a gameplay event that was being reacted to.
+    Tag(Tag),
+    /// A registered system, by the digest of its name.
+    System(u64),
+}
+
+impl Culprit {
+    fn name(self, content: &Content) -> Option<Cow<'_, str>> {
+        let name = match self {
+            Self::Effect(id) => return Some(content.effect_label(id)),
+            Self::Attribute(id) => content.name(id),
+            Self::Ability(id) => content.name(id),
+            Self::Tag(tag) => content.name(tag),
+            Self::System(digest) => content.rules.system_name(digest),
+        };
+        name.map(Cow::from)
     }
 }
 
@@ -69,9 +116,30 @@ pub struct FaultReport {
     pub actor: Option<ActorId>,
     /// What went wrong.
     pub fault: Fault,
+    pub(crate) culprit: Option<Culprit>,
 }
 
-/// One line for a log. [`Fault::culprit`] adds the name of the definition.
+impl FaultReport {
+    /// What the definition or registered system at fault is called. For a chain of reactions, it
+    /// is the one at which the chain was cut. An overloaded tick has none.
+    pub fn culprit<'a>(&self, content: &'a Content) -> Option<Cow<'a, str>> {
+        self.culprit?.name(content)
+    }
+
+    /// What went wrong and where, for a person: "a fault in Spin: an ability looped without waiting".
+    pub fn describe(&self, content: &Content) -> String {
+        let place = self.culprit(content).map(|name| format!(" in {name}"));
+        let subject = self.fault.subject(content).map(|name| format!(" ({name})"));
+        format!(
+            "a fault{}: {}{}",
+            place.unwrap_or_default(),
+            self.fault,
+            subject.unwrap_or_default()
+        )
+    }
+}
+
+/// One line with no names, which only the content knows. [`FaultReport::describe`] has them.
 impl fmt::Display for FaultReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "at {}", self.time)?;

@@ -3,6 +3,7 @@
 mod amounts;
 mod context;
 mod fault;
+mod fault_limiter;
 mod identity;
 mod kind;
 mod list;
@@ -15,7 +16,9 @@ pub(crate) mod send;
 pub use amounts::Amounts;
 pub(crate) use amounts::EventNumbers;
 pub use context::EffectContext;
+pub(crate) use fault::Culprit;
 pub use fault::{Fault, FaultReport};
+pub use fault_limiter::FaultLimiter;
 pub use identity::EventId;
 pub use kind::{Detail, Event, EventKind};
 pub use list::EventIter;

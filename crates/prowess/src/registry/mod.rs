@@ -8,6 +8,5 @@ pub use game_state::GameState;
 pub(crate) use game_state::{GameStates, StateKind};
 pub use names::Registry;
 pub(crate) use names::read_registered;
-pub(crate) use rules::Rules;
-pub(crate) use rules::System;
 pub use rules::{Check, Phase, Subject};
+pub(crate) use rules::{NamedSystem, Rules};

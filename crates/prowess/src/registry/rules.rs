@@ -71,12 +71,19 @@ impl FromContent for Arc<dyn Check> {
     }
 }
 
+pub(crate) struct NamedSystem {
+    name: String,
+    /// Of the name.
+    pub(crate) digest: u64,
+    pub(crate) system: Arc<System>,
+}
+
 /// The registered rules that apply everywhere, rather than where content names them.
 pub(crate) struct Rules {
     pub(crate) effects: Vec<Arc<dyn EffectRule>>,
-    /// In the order in which they run, each with a digest of its name.
-    pub(crate) systems: Vec<(u64, Arc<System>)>,
-    pub(crate) migrations: Vec<(u64, Arc<System>)>,
+    /// In the order in which they run.
+    pub(crate) systems: Vec<NamedSystem>,
+    pub(crate) migrations: Vec<NamedSystem>,
     /// In the order of their names.
     pub(crate) states: Vec<StateKind>,
     pub(crate) space: Arc<dyn Space>,
@@ -93,7 +100,8 @@ impl Rules {
         let [systems, migrations] = <[_; 2]>::from(lists).map(|list| {
             Vec::from_iter(list.iter().filter_map(|(_, name, system)| {
                 let system = reader.under(name, |reader| system.make_alone(reader))?;
-                Some((xxhash_rust::xxh3::xxh3_64(name.as_bytes()), system))
+                let digest = xxhash_rust::xxh3::xxh3_64(name.as_bytes());
+                Some(NamedSystem { name: name.clone(), digest, system })
             }))
         });
         let effects = registry.effect_rules.iter();
@@ -115,6 +123,11 @@ impl Rules {
             states,
             space: space.unwrap_or_else(|| Arc::new(OpenSpace)),
         }
+    }
+
+    pub(crate) fn system_name(&self, digest: u64) -> Option<&str> {
+        let mut all = self.systems.iter().chain(&self.migrations);
+        all.find(|system| system.digest == digest).map(|system| &*system.name)
     }
 
     pub(crate) fn state_kind<T: 'static>(&self) -> Result<usize, Error> {

@@ -141,10 +141,11 @@ impl Judge {
             self.record_verdict(entry, outcome, time);
         }
         self.record_events(events, told..usize::MAX, moving_ticks);
-        for &FaultReport { time, actor, fault } in events.faults() {
+        for report in events.faults() {
             if self.client().is_none() {
                 let names = self.stage.names();
-                self.add_line(time, actor.map(|actor| names.actor(actor)), names.fault(fault));
+                let actor = report.actor.map(|actor| names.actor(actor));
+                self.add_line(report.time, actor, report.describe(names.content));
             }
         }
     }
@@ -184,7 +185,7 @@ impl Judge {
         });
         unexpected.map(move |(report, _)| Failure {
             actor: report.actor.map(|actor| names.actor(actor)),
-            ..Failure::new(report.time, "no fault", names.fault(report.fault))
+            ..Failure::new(report.time, "no fault", report.describe(names.content))
         })
     }
 

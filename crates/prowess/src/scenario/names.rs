@@ -1,7 +1,7 @@
 //! Saying ids and numbers the way a designer wrote them.
 
 use super::CastMember;
-use crate::{ActorId, Content, Fault, Named};
+use crate::{ActorId, Content, Named};
 
 /// What a timeline calls an actor: its name in `cast`, or else the end of its id.
 pub fn actor_label<'a>(cast: impl IntoIterator<Item = &'a CastMember>, id: ActorId) -> String {
@@ -26,13 +26,6 @@ impl<'a> Names<'a> {
 
     pub(super) fn actor(self, id: ActorId) -> String {
         actor_label(self.cast.iter().chain(self.summons), id)
-    }
-
-    pub(super) fn fault(self, fault: Fault) -> String {
-        match fault.culprit(self.content) {
-            Some(culprit) => format!("a fault in {culprit}: {fault}"),
-            None => format!("a fault: {fault}"),
-        }
     }
 }
 

@@ -3,7 +3,7 @@ use super::{Due, Origin, Runtime, Slot, Task, Upkeep};
 use crate::actors::{ActorState, Stream, lifecycle};
 use crate::attributes::Passage;
 use crate::effects::Turn;
-use crate::events::{Event, EventKind, Fault, FaultReport};
+use crate::events::{Culprit, Event, EventKind, Fault, FaultReport};
 use crate::tags::Tag;
 use crate::{ActorId, ActorMut, ActorRef, Content, Error, Role, TickRate, Time};
 
@@ -188,9 +188,25 @@ impl<'w> Sim<'w> {
 
     #[cold]
     pub(crate) fn fault(&mut self, actor: Option<ActorId>, fault: Fault) {
-        let report = FaultReport { time: self.rt.now, actor, fault };
-        if self.rt.events.faults.last() != Some(&report) {
-            self.rt.events.faults.push(report);
+        self.report_fault(actor, fault.own_culprit(), fault);
+    }
+
+    /// For a fault that does not itself say in which definition it happened.
+    #[cold]
+    pub(crate) fn fault_in(&mut self, slot: Slot, culprit: Option<Culprit>, fault: Fault) {
+        self.report_fault(Some(self.id(slot)), culprit, fault);
+    }
+
+    fn report_fault(&mut self, actor: Option<ActorId>, culprit: Option<Culprit>, fault: Fault) {
+        let time = self.rt.now;
+        // A chain is cut at each of its loose ends, which is still one fault.
+        if let Some(last) = self.rt.events.faults.last_mut()
+            && (last.time, last.actor, last.fault) == (time, actor, fault)
+            && (last.culprit == culprit || fault == Fault::RunawayReactions)
+        {
+            last.culprit = last.culprit.or(culprit);
+        } else {
+            self.rt.events.faults.push(FaultReport { time, actor, fault, culprit });
         }
     }
 

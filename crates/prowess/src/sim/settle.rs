@@ -3,7 +3,7 @@
 use super::work::Queued;
 use super::{Origin, Sim, Slot, Task, Upkeep};
 use crate::actors::lifecycle;
-use crate::events::Fault;
+use crate::events::{Culprit, Fault};
 use crate::{abilities, attributes, auras, clocks, effects, grants, input, limits};
 
 impl Sim<'_> {
@@ -22,9 +22,14 @@ impl Sim<'_> {
     }
 
     /// Guards a call that may lead back to its own caller. Too deep, it is reported and skipped.
-    pub(crate) fn nested<T>(&mut self, slot: Slot, call: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.rt.work.nesting >= limits::CALL_NESTING || !self.spend(slot) {
-            self.fault_on(slot, Fault::RunawayReactions);
+    pub(crate) fn nested<T>(
+        &mut self,
+        slot: Slot,
+        culprit: Culprit,
+        call: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        if self.rt.work.nesting >= limits::CALL_NESTING || !self.spend(slot, Some(culprit)) {
+            self.fault_in(slot, Some(culprit), Fault::RunawayReactions);
             return None;
         }
         self.rt.work.nesting += 1;
@@ -34,7 +39,7 @@ impl Sim<'_> {
     }
 
     /// Counts one piece of work, and returns whether the chain in hand may still go on.
-    pub(crate) fn spend(&mut self, slot: Slot) -> bool {
+    pub(crate) fn spend(&mut self, slot: Slot, culprit: Option<Culprit>) -> bool {
         if self.rt.work.spent == 0 && !self.rt.work.budget.is_in_tick {
             self.rt.renew_budget();
         }
@@ -44,7 +49,7 @@ impl Sim<'_> {
             && self.rt.origin.depth <= limits::REACTION_DEPTH
             && !self.rt.is_over_budget_by(limits::OVERTIME);
         if !may_go_on {
-            self.fault_on(slot, Fault::RunawayReactions);
+            self.fault_in(slot, culprit, Fault::RunawayReactions);
         }
         may_go_on
     }
@@ -87,7 +92,7 @@ fn settle(sim: &mut Sim<'_>) {
 }
 
 fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
-    let may_go_on = sim.spend(slot);
+    let may_go_on = sim.spend(slot, work.culprit());
     match work {
         Upkeep::Apply(spec) => {
             if may_go_on {
@@ -122,7 +127,7 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
 fn run(sim: &mut Sim<'_>, slot: Slot, task: Task) {
     match task {
         Task::Resume(position) => abilities::resume(sim, slot, position),
-        _ if !sim.spend(slot) => {}
+        _ if !sim.spend(slot, task.culprit()) => {}
         Task::Turn(stage) => clocks::resolve_turn(sim, slot, stage),
         Task::Notify(event) => abilities::react(sim, slot, event),
         Task::Dealt(effect, target) => {

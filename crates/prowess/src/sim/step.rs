@@ -2,8 +2,9 @@
 
 use super::{Due, Order, Origin, Sim, Slot};
 use crate::actors::ActorState;
-use crate::events::Fault;
+use crate::events::{Culprit, Fault};
 use crate::ids::Cause;
+use crate::registry::NamedSystem;
 use crate::{Content, Role, Time, abilities, attributes, auras, effects, input, montages};
 
 pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>) -> T) -> T {
@@ -27,15 +28,16 @@ pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>)
     result
 }
 
-pub(crate) fn run_systems(
-    sim: &mut Sim<'_>,
-    systems: &[(u64, std::sync::Arc<crate::registry::System>)],
-) {
-    for (name, system) in systems {
-        let cause = Cause::SYSTEM.then(*name).then(sim.rt.shared.clock.moving_ticks());
+pub(crate) fn run_systems(sim: &mut Sim<'_>, systems: &[NamedSystem]) {
+    for NamedSystem { digest, system, .. } in systems {
+        let cause = Cause::SYSTEM.then(*digest).then(sim.rt.shared.clock.moving_ticks());
         sim.rt.origin = Origin::root(cause, None);
+        let earlier_faults = sim.rt.events.faults.len();
         if let Err(error) = system(sim) {
             sim.fault(None, Fault::Rule(error));
+        }
+        for report in sim.rt.events.faults.iter_mut().skip(earlier_faults) {
+            report.culprit.get_or_insert(Culprit::System(*digest));
         }
     }
     sim.rt.rest();

@@ -4,7 +4,7 @@ use super::Slot;
 use crate::abilities::Position;
 use crate::clocks::TurnStage;
 use crate::effects::Spec;
-use crate::events::{Event, EventKind};
+use crate::events::{Culprit, Event, EventKind};
 use crate::ids::{ActorId, Cause, EffectId, Serial};
 use crate::time::Time;
 
@@ -61,6 +61,35 @@ pub(crate) enum Task {
     Resume(Position),
     /// A clock has advanced, which may have made the actor's timers due.
     Turn(TurnStage),
+}
+
+impl Upkeep {
+    #[inline]
+    pub(super) fn culprit(&self) -> Option<Culprit> {
+        match *self {
+            Self::Apply(Spec { effect, .. }) | Self::Cancel(effect) => {
+                Some(Culprit::Effect(effect))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Task {
+    #[inline]
+    pub(super) fn culprit(&self) -> Option<Culprit> {
+        use EventKind::*;
+        match *self {
+            Self::Notify(Gameplay { tag, .. } | TagChanged { tag, .. }) => Some(Culprit::Tag(tag)),
+            Self::Notify(AttributeChanged { attribute, .. }) => Some(Culprit::Attribute(attribute)),
+            Self::Notify(EffectApplied { effect, .. } | EffectRemoved { effect, .. })
+            | Self::Dealt(effect, _) => Some(Culprit::Effect(effect)),
+            Self::Notify(AbilityActivated { ability, .. } | AbilityEnded { ability, .. }) => {
+                Some(Culprit::Ability(ability))
+            }
+            _ => None,
+        }
+    }
 }
 
 pub(crate) struct Queued<T> {

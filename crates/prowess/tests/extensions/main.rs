@@ -5,6 +5,7 @@ mod support;
 
 mod attachments;
 mod experiences;
+mod faults;
 mod layers;
 mod projectiles;
 mod surface;

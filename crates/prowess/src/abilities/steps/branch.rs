@@ -8,6 +8,7 @@ use super::{StepContext, wake};
 use crate::abilities::Ending;
 use crate::abilities::state::{Position, Status};
 use crate::cues::{CueParams, send};
+use crate::events::Culprit;
 use crate::sim::{Sim, Slot, Task};
 use crate::store::Blank;
 use crate::{Error, Tag, montages};
@@ -46,7 +47,7 @@ pub(in crate::abilities) fn close_branch(sim: &mut Sim<'_>, slot: Slot, position
 }
 
 fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
-    let program = frame.program()?;
+    let (program, culprit) = (frame.program()?, Culprit::Ability(frame.run()?.ability));
     for branch in program.branches[frame.position.branch].family.clone().rev() {
         let mut frame = frame.at(branch);
         let thread = frame.thread()?;
@@ -64,7 +65,7 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
                 montages::release(frame.sim, slot, position.run, false);
             }
             (Op::Registered(step), _) if was_suspended => {
-                frame.sim.nested(slot, |sim| {
+                frame.sim.nested(slot, culprit, |sim| {
                     step.stop(&mut StepContext::new(sim, slot, position), &stopped)
                 });
             }
@@ -75,7 +76,9 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
             thread.memo.clear();
         }
         if let Some(start) = def.clean_up {
-            frame.sim.nested(slot, |sim| Frame { sim, slot, position }.clean_up(program, start));
+            frame.sim.nested(slot, culprit, |sim| {
+                Frame { sim, slot, position }.clean_up(program, start)
+            });
         }
     }
     Ok(())

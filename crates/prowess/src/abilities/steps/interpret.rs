@@ -6,7 +6,7 @@ use crate::abilities::Ending;
 use crate::abilities::end::end;
 use crate::abilities::inputs::RunInputs;
 use crate::abilities::state::{Position, Run, Status, Thread};
-use crate::events::Fault;
+use crate::events::{Culprit, Fault};
 use crate::formula::Expr;
 use crate::sim::{Sim, Slot, Task};
 use crate::{Error, limits};
@@ -80,7 +80,7 @@ impl<'w> Frame<'_, 'w> {
     /// Takes one step. A failure is reported, and cancels the ability.
     fn take(&mut self, program: &Program, pc: usize) -> Next {
         let Ok(ability) = self.run().map(|run| run.ability) else { return Next::Stop };
-        if !self.sim.spend(self.slot) {
+        if !self.sim.spend(self.slot, Some(Culprit::Ability(ability))) {
             return Next::End(Ending::Cancelled);
         }
         let fault = match self.execute(&program.code[pc], pc) {

@@ -9,7 +9,7 @@ use crate::abilities::inputs::RunInputs;
 use crate::abilities::state::{Position, Status};
 use crate::abilities::{Ending, RunRef};
 use crate::clocks::Timebase;
-use crate::events::Fault;
+use crate::events::{Culprit, Fault};
 use crate::save::Shape;
 use crate::sim::{Sim, Slot};
 use crate::store::{EncodeError, Packed};
@@ -91,7 +91,9 @@ impl<S: Step> AnyStep for S {
     fn stop(&self, context: &mut StepContext<'_>, memo: &Packed) {
         let state = memo.read().ok_or(Error::from(EncodeError));
         if let Err(error) = state.and_then(|state| Step::stop(self, context, state)) {
-            context.sim.fault_on(context.slot, Fault::Rule(error));
+            let run = context.sim.state(context.slot).abilities.run(context.position.run);
+            let culprit = run.map(|run| Culprit::Ability(run.ability));
+            context.sim.fault_in(context.slot, culprit, Fault::Rule(error));
         }
     }
 
