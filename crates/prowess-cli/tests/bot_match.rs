@@ -91,3 +91,28 @@ fn clients_that_cannot_connect_are_reported() {
     assert_eq!(status, Status::Success);
     assert!(err.contains("warning: clients with no connection at the end: 2"), "{err}");
 }
+
+#[test]
+fn a_fault_on_the_server_or_only_on_clients_fails_the_match_and_is_named_once() {
+    for (policy, network) in [("server", None), ("local", Some("--net=rtt=50"))] {
+        let folder = tempfile::tempdir().unwrap();
+        let content = format!(
+            "include = ['shooter:stock']
+            shooter.modes.Faulty = {{ extends = 'TeamDeathmatch', experience = 'Faulty' }}
+            ability_sets.Broken.abilities = ['Broken']
+            [abilities.Broken]
+            activation = 'spawn'
+            net = '{policy}'
+            steps = [{{ do = 'wait', seconds = 0.5 }}, {{ do = 'wait', seconds = '1 / (level - 1)' }}]
+            [prowess.experiences.Faulty]
+            extends = 'TeamDeathmatch'
+            actions = [{{ to = 'Actor.Match', ability_set = 'Phases' }}, {{ to = 'Actor.Player', ability_set = 'Broken' }}]"
+        );
+        std::fs::write(folder.path().join("faulty.toml"), content).unwrap();
+        let args = "--bots 4 --seconds 1 --mode Faulty --content".split(' ');
+        let (status, out, err) = play(args.chain(folder.path().to_str()).chain(network));
+        assert_eq!(status, Status::Failed, "{policy}: {err}");
+        assert_eq!(err.matches("a fault in Broken: ").count(), 1, "{policy}: {err}");
+        assert!(out.contains("Time is up"), "{out}");
+    }
+}

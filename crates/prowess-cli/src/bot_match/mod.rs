@@ -3,7 +3,7 @@
 mod report;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use prowess::{Registry, TickRate, Time};
+use prowess::{Content, Events, FaultLimiter, Registry, TickRate, Time};
 use prowess_net::Conditions;
 use prowess_shooter::game::MatchState;
 use prowess_shooter::health::Elimination;
@@ -16,8 +16,6 @@ use crate::page::{PageArgs, Recording};
 use crate::replay::{RecordArgs, Recorder, Setup};
 use crate::setup::{MatchSetup, bot_name};
 
-/// A fault that comes on every tick would bury everything else.
-const FAULTS_SHOWN: usize = 10;
 const PROGRESS_STEPS: u64 = 1000;
 
 #[derive(clap::Args)]
@@ -70,26 +68,37 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
     if let Some(page) = &mut page {
         game.players().for_each(|player| page.name(player, bot_name(&game, player)));
     }
-    play_out(&mut game, args.seconds, &mut page, &mut recorder, console);
+    let outcome = play_out(&mut game, args.seconds, &mut page, &mut recorder, console);
     report::conclude(&game, console);
     let (content, (verdict, _)) = (game.world().content(), report::verdict(&game));
-    let run = page.map(|it| it.finish(content, heading.trim(), &verdict, true));
+    let run =
+        page.map(|it| it.finish(content, heading.trim(), &verdict, outcome == Status::Success));
     let status = recorder.map_or(Status::Success, |recorder| recorder.finish(console));
-    status.max(args.page.write(run, console))
+    status.max(outcome).max(args.page.write(run, console))
 }
 
+/// It fails if the server or a client has a fault.
 fn play_out(
     game: &mut BotMatch,
     length: Option<Time>,
     page: &mut Option<Recording>,
     recorder: &mut Option<Recorder>,
     console: &mut Console<'_>,
-) {
+) -> Status {
     let bar = progress_bar(console);
-    let (mut phase, mut faults_shown) = (None, 0);
+    let (mut phase, mut status) = (None, Status::Success);
+    let mut limiter = FaultLimiter::new(Time::NEVER);
+    let mut report_faults = |events: &Events, content: &Content, console: &mut Console<'_>| {
+        for report in events.faults().iter().filter(|report| limiter.admit(report).is_some()) {
+            status = Status::Failed;
+            let text = report.describe(content);
+            bar.suspend(|| console.error(format_args!("at {}, {text}", report.time)));
+        }
+    };
     while !game.is_over() {
         game.step_watched(|player, client| {
             page.iter_mut().for_each(|page| page.watch_client(player, client));
+            report_faults(client.events(), client.world().content(), console);
         });
         page.iter_mut().for_each(|page| page.watch(game.world().view(), game.events()));
         recorder.iter_mut().for_each(|recorder| _ = recorder.end_tick(game.world()));
@@ -101,14 +110,11 @@ fn play_out(
         if let Some(begun) = current.filter(|&current| phase.replace(current) != Some(current)) {
             bar.suspend(|| console.text(report::phase(game, begun)));
         }
-        for fault in game.events().faults().iter().take(FAULTS_SHOWN - faults_shown) {
-            faults_shown += 1;
-            let (seconds, fault) = (fault.time.seconds(), fault.fault);
-            bar.suspend(|| console.warning(format_args!("a fault at {seconds:.3} s: {fault}")));
-        }
+        report_faults(game.events(), game.world().content(), console);
         bar.set_position((progress(game, length).unwrap_or(0.0) * PROGRESS_STEPS as f64) as u64);
     }
     bar.finish_and_clear();
+    status
 }
 
 fn progress_bar(console: &Console<'_>) -> ProgressBar {

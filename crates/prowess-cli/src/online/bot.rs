@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use prowess::{Content, Def, Input, Registry};
+use prowess::{Content, Def, FaultLimiter, Input, Registry};
 use prowess_net::udp::UdpClient;
 use prowess_net::udp::access::{ConnectArgs, KeyArgs};
 use prowess_net::{Client, ClientOptions, ClientStats, Connection, Disconnect, SubmitError};
@@ -77,10 +77,10 @@ fn play(
     atlas: &mut Atlas,
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
-    let start = Instant::now();
+    let (start, mut faults) = (Instant::now(), FaultLimiter::default());
     loop {
         for seat in &mut *seats {
-            seat.play(start.elapsed(), atlas, console)?;
+            seat.play(start.elapsed(), atlas, &mut faults, console)?;
             match seat.client.connection() {
                 Connection::Ended(reason @ Disconnect::Shutdown) => {
                     console.text(reason);
@@ -140,6 +140,7 @@ impl Seat {
         &mut self,
         now: Duration,
         atlas: &mut Atlas,
+        faults: &mut FaultLimiter,
         console: &mut Console<'_>,
     ) -> Result<(), Failure> {
         self.udp.receive(&mut self.client, now);
@@ -162,6 +163,10 @@ impl Seat {
                 }
             }
             self.client.step_with(|_| ());
+        }
+        for report in self.client.events().faults().iter().filter(|it| faults.admit(it).is_some()) {
+            let text = report.describe(self.client.world().content());
+            console.warning(format_args!("at {}, {text}", report.time));
         }
         self.client.clear_events();
         self.udp.send(&mut self.client);

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "agones")]
 mod agones;
+mod faults;
 mod metrics;
 mod process;
 mod settings;

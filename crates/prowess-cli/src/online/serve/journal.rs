@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use prowess::{ActorId, Message, Tag, Team, Time, View};
+use prowess::{Content, FaultLimiter, FaultReport, Message, Tag, Team, Time, View};
 use prowess_net::Server;
 use prowess_net::udp::{ConnectRefusal, UdpServer};
 use prowess_shooter::game::{self, MatchState, Outcome};
@@ -18,6 +18,8 @@ use super::stopping::StopReason;
 
 /// Anyone can cause refusals, so each reason is logged no more often than this.
 const BETWEEN_REFUSALS: Duration = Duration::from_secs(1);
+/// The host may fail in the same way on every tick.
+const BETWEEN_HOST_FAILURES: Duration = Duration::from_secs(10);
 
 pub(super) struct Journal<'a> {
     metrics: &'a Metrics,
@@ -25,6 +27,8 @@ pub(super) struct Journal<'a> {
     status_every: Time,
     last_status: Time,
     last_refusals: HashMap<ConnectRefusal, Instant>,
+    last_host_failure: Option<Instant>,
+    faults: FaultLimiter,
     phases: Vec<Tag>,
     outcome: Option<Outcome>,
 }
@@ -38,6 +42,8 @@ impl<'a> Journal<'a> {
             status_every,
             last_status: Time::ZERO,
             last_refusals,
+            last_host_failure: None,
+            faults: FaultLimiter::default(),
             phases,
             outcome,
         }
@@ -66,10 +72,7 @@ impl<'a> Journal<'a> {
         for news in events.messages().iter().filter_map(Message::body) {
             self.kill(&news, world);
         }
-        for report in events.faults() {
-            let culprit = report.fault.culprit(world.content());
-            self.fault_of(report.fault, report.actor, culprit.as_deref());
-        }
+        events.faults().iter().for_each(|report| self.content_fault(report, world.content()));
         self.progress(world);
         if world.now() - self.last_status >= self.status_every {
             self.last_status = world.now();
@@ -109,13 +112,16 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn fault(&self, error: impl Display) {
-        self.fault_of(error, None, None);
+        self.metrics.faults.inc();
+        error!(tick = self.tick, error = error.to_string(), "fault");
     }
 
-    fn fault_of(&self, error: impl Display, actor: Option<ActorId>, culprit: Option<&str>) {
+    fn content_fault(&mut self, report: &FaultReport, content: &Content) {
         self.metrics.faults.inc();
-        let (actor, error) = (actor.map(display), error.to_string());
-        error!(tick = self.tick, actor, culprit, error, "fault");
+        let Some(skipped) = self.faults.admit(report) else { return };
+        let (actor, culprit) = (report.actor.map(display), report.culprit(content));
+        let (culprit, error) = (culprit.as_deref(), report.describe(content));
+        error!(tick = self.tick, actor, culprit, error, skipped, "fault");
     }
 
     fn take_census(&self, server: &Server) -> Census {
@@ -127,7 +133,7 @@ impl<'a> Journal<'a> {
     }
 
     /// Ids are logged as text, since many readers of JSON round a 64-bit number.
-    fn host_event(&self, event: HostEvent) {
+    fn host_event(&mut self, event: HostEvent) {
         let tick = self.tick;
         match event {
             HostEvent::Joined {
@@ -146,7 +152,17 @@ impl<'a> Journal<'a> {
                 let (player, reason) = (player.map(display), self.metrics.count_leave(reason));
                 info!(tick, client = %client.0, player, reason, players, actors, "leave");
             }
-            HostEvent::Failed(error) => self.fault(error),
+            HostEvent::Failed(_)
+                if self
+                    .last_host_failure
+                    .is_some_and(|it| it.elapsed() < BETWEEN_HOST_FAILURES) =>
+            {
+                self.metrics.faults.inc();
+            }
+            HostEvent::Failed(error) => {
+                self.last_host_failure = Some(Instant::now());
+                self.fault(error);
+            }
             _ => {}
         }
     }
