@@ -15,7 +15,8 @@ pub enum Error {
     /// What the handle named has ended, or is on another actor.
     #[error("the handle is stale, or belongs to another actor")]
     StaleHandle,
-    /// An id came from other content than the world's. The text says which kind of id.
+    /// An id came from other content than the world's, with other names of that kind: look its name
+    /// up again. The text says which kind of id.
     #[error("the {0} belongs to other content")]
     ForeignId(&'static str),
     /// The actor has not been granted the attribute's set.

@@ -5,28 +5,29 @@ use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
-use crate::store::Key;
+use crate::store::{Key, Number, Series};
 
 macro_rules! definition_ids {
-    ($($(#[$doc:meta])* $name:ident $noun:literal $marker:literal;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident $noun:literal $marker:literal $series:ident;)*) => {$(
         $(#[$doc])*
         ///
-        /// It has meaning only for the [`Content`](crate::Content) that gave it.
+        /// In other [`Content`](crate::Content) it keeps its meaning or is
+        /// [foreign](crate::Error::ForeignId).
         #[derive(
             Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
         )]
         #[serde(rename = $marker)]
-        pub struct $name(u32);
+        pub struct $name(Number<{ Series::$series as usize }>);
 
         impl Key for $name {
             const NOUN: &'static str = $noun;
 
-            fn at(index: usize) -> Self {
-                Self(index as u32)
+            fn from_number(number: u32) -> Self {
+                Self(Number(number))
             }
 
-            fn index(self) -> usize {
-                self.0 as usize
+            fn number(self) -> u32 {
+                self.0.0
             }
         }
     )*};
@@ -34,27 +35,27 @@ macro_rules! definition_ids {
 
 definition_ids! {
     /// Names a curve.
-    CurveId "curve" "prowess.curves";
+    CurveId "curve" "prowess.curves" Curves;
     /// Names an attribute.
-    AttributeId "attribute" "prowess.attributes";
+    AttributeId "attribute" "prowess.attributes" Attributes;
     /// Names a set of attributes.
-    AttributeSetId "attribute set" "prowess.attribute_sets";
+    AttributeSetId "attribute set" "prowess.attribute_sets" AttributeSets;
     /// Names an effect.
-    EffectId "effect" "prowess.effects";
+    EffectId "effect" "prowess.effects" Effects;
     /// Names an ability.
-    AbilityId "ability" "prowess.abilities";
+    AbilityId "ability" "prowess.abilities" Abilities;
     /// Names a set of attributes, abilities and effects that are granted together.
-    AbilitySetId "ability set" "prowess.ability_sets";
+    AbilitySetId "ability set" "prowess.ability_sets" AbilitySets;
     /// Names a table of affixes.
-    AffixTableId "affix table" "prowess.affix_tables";
+    AffixTableId "affix table" "prowess.affix_tables" AffixTables;
     /// Names one entry of a table of affixes, as `Table.Entry`.
-    AffixId "affix" "prowess.affixes";
+    AffixId "affix" "prowess.affixes" Affixes;
     /// Names a montage.
-    MontageId "montage" "prowess.montages";
+    MontageId "montage" "prowess.montages" Montages;
     /// Names a table of relationships between ability tags.
-    RelationshipsId "relationship table" "prowess.relationships";
+    RelationshipsId "relationship table" "prowess.relationships" Relationships;
     /// Names a clock that counts turns.
-    ClockId "clock" "prowess.clocks";
+    ClockId "clock" "prowess.clocks" Clocks;
 }
 
 /// Names an actor. It is the same on every machine and is never reused, so a stale one is noticed.

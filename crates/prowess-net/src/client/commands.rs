@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use prowess::World;
+use prowess::replication::Codec;
+use prowess::{Content, World};
 
 use crate::Disconnect;
 use crate::protocol::{Command, Feeder, MAX_INPUT_IN_FLIGHT, put};
@@ -34,9 +35,9 @@ impl CommandLog {
         self.log.back().is_some_and(|logged| logged.command.tick == tick)
     }
 
-    pub(super) fn push(&mut self, command: Command) {
+    pub(super) fn push(&mut self, content: &Content, command: Command) {
         let mut encoded = Vec::new();
-        put(&mut encoded, &command);
+        Codec::with_short_ids(content, || put(&mut encoded, &command));
         self.log.push_back(Logged { expected_tick: command.tick, command, encoded });
     }
 

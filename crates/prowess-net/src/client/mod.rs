@@ -179,7 +179,8 @@ impl Client {
         if game.commands.is_full() {
             return Err(SubmitError::Backlog);
         }
-        game.commands.push(Command { tick: self.shown.world.tick() + 1, actor, input });
+        let world = &self.shown.world;
+        game.commands.push(world.content(), Command { tick: world.tick() + 1, actor, input });
         Ok(())
     }
 

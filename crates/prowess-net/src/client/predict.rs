@@ -39,7 +39,8 @@ impl Game {
         let Ok(input) = prowess::Input::typed(world.content(), &moment) else { return };
         for (&actor, view) in &self.versions.predicted {
             if Rights::split(view).0.controls && !self.commands.is_full() {
-                self.commands.push(Command { tick: world.tick() + 1, actor, input: input.clone() });
+                let command = Command { tick: world.tick() + 1, actor, input: input.clone() };
+                self.commands.push(world.content(), command);
             }
         }
     }

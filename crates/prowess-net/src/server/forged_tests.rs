@@ -54,7 +54,8 @@ impl Table {
 
     fn send(&mut self, message: &impl serde::Serialize) {
         let mut packet = Vec::new();
-        put(&mut packet, message);
+        let content = self.session.server().world().content();
+        prowess::replication::Codec::with_short_ids(content, || put(&mut packet, message));
         self.session.server_mut().handle_packet(FORGER, &packet);
     }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use prowess::Content;
+use prowess::replication::Codec;
 
 use crate::Disconnect;
 use crate::protocol::{
@@ -40,7 +41,7 @@ impl Inbox {
         let held = self.commands.len();
         let Some(known) = (self.run + held as u64).checked_sub(first) else { return Ok(()) };
         for _ in known..count.into() {
-            let command: Command = newest_first.take()?;
+            let command: Command = Codec::with_short_ids(content, || newest_first.take())?;
             command.input.validate(content).or(Err(Disconnect::Malformed))?;
             if self.commands.len() >= MAX_INPUT_IN_FLIGHT {
                 return Err(Disconnect::Flooding);

@@ -1,5 +1,6 @@
 //! A client that sends whatever input it likes.
 
+use prowess::replication::Codec;
 use prowess::*;
 use prowess_shooter::health;
 use prowess_shooter::items::{self, QuickBar};
@@ -101,13 +102,15 @@ fn naming_a_target_does_not_replace_aiming_at_it() {
 }
 
 /// The input that says which moment a client was looking at, built from outside its crate.
-fn forged_view(time: Time) -> Input {
+fn forged_view(real: &Content, time: Time) -> Input {
     const SUBTICKS_A_SECOND: f64 = 60.0 * 16.0;
     let mut registry = Registry::new();
     experience::register(&mut registry);
     registry.input::<u64>("prowess_net.view");
     let content = Content::builder().register(&registry).build().unwrap();
-    Input::typed(&content, &((time.seconds() * SUBTICKS_A_SECOND) as u64)).unwrap()
+    let input = Input::typed(&content, &((time.seconds() * SUBTICKS_A_SECOND) as u64)).unwrap();
+    let bytes = Codec::with_short_ids(&content, || postcard::to_allocvec(&input)).unwrap();
+    Codec::with_short_ids(real, || postcard::from_bytes(&bytes)).unwrap()
 }
 
 /// Claims to see the runner as it was `seconds` before what is shown, and fires five times along a
@@ -118,7 +121,8 @@ fn hits_with_a_false_view(seconds: f64, trail: f32) -> f64 {
     for _ in 0..5 {
         let pawn = duel.on_client(duel.victim).avatar().unwrap();
         let shown: Pose = duel.client().interpolated(pawn).unwrap();
-        duel.submit(forged_view(duel.client().view_time() - Time::from_seconds(seconds)));
+        let claimed = duel.client().view_time() - Time::from_seconds(seconds);
+        duel.submit(forged_view(duel.client().world().content(), claimed));
         let then = shown.position() - Vec3::X * 6.0 * seconds as f32;
         duel.aim_at(then + Vec3::Y + Vec3::Y.cross(then).normalize() * trail);
         duel.tap("Input.Fire");

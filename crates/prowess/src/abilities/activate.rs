@@ -122,7 +122,7 @@ fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Resu
     }
     def.program.allot(run);
     let key = run.key;
-    let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.index() as u64);
+    let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.number().into());
     run.cause = cause.then(serial.0).then(key.number.0);
     sim.edit(slot).abilities.edit().runs.push_copy(run);
     sim.rt.origin.cause = run.cause;

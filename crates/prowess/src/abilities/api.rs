@@ -55,13 +55,13 @@ impl<'w> ActorMut<'w> {
         which: impl Into<Which>,
         targets: &[Target],
     ) -> Result<AbilityHandle, Error> {
-        targets.iter().try_for_each(Target::validate)?;
+        Target::validate_all(targets, self.content())?;
         self.start(which.into(), Some(targets))
     }
 
     /// Cancels what `which` picks, unless it is uncancellable, and returns how many runs that was.
     pub fn cancel(&mut self, which: impl Into<Which>) -> Result<usize, Error> {
-        let which = which.into();
+        let which = which.into().checked(self.content())?;
         self.cancel_where(|ability| which.picks(ability))
     }
 
@@ -75,7 +75,7 @@ impl<'w> ActorMut<'w> {
 
     /// Ends what `which` picks, even if it is uncancellable, and returns how many runs that was.
     pub fn end(&mut self, which: impl Into<Which>) -> Result<usize, Error> {
-        let which = which.into();
+        let which = which.into().checked(self.content())?;
         self.end_where(Ending::Finished, |ability, _| which.picks(ability))
     }
 
@@ -140,9 +140,7 @@ impl<'w> ActorMut<'w> {
     }
 
     fn start(&mut self, which: Which, targets: Option<&[Target]>) -> Result<AbilityHandle, Error> {
-        if let Which::Id(ability) = which {
-            self.content().check(ability)?;
-        }
+        let which = which.checked(self.content())?;
         let (sim, slot) = self.parts()?;
         Ok(sim.settled(|sim| activate_any(sim, slot, which, Manner::Game, targets))?)
     }

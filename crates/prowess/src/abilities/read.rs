@@ -99,7 +99,7 @@ impl FromContent for Cooldown {
                 (ClockChoice::read_for(keys, &["duration"]), keys.or_default("tags"));
             let charges = keys.optional("charges").unwrap_or(NonZeroU32::MIN);
             // The compiler makes the effect once all the named ones have their ids.
-            Some(Self { duration: duration?, clock, tags, charges, effect: EffectId::at(0) })
+            Some(Self { duration: duration?, clock, tags, charges, effect: EffectId::unset() })
         })
     }
 }

@@ -116,7 +116,7 @@ pub(crate) struct Run {
 blank!(
     Run = Run {
         key: RunKey::default(),
-        ability: AbilityId::at(0),
+        ability: AbilityId::unset(),
         cause: Cause::default(),
         level: 1.0,
         source_object: None,

@@ -5,7 +5,7 @@ use crate::events::EventKind;
 use crate::ids::{AbilityHandle, AbilityId, Serial};
 use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;
-use crate::{Tag, Target};
+use crate::{Content, Error, Tag, Target};
 
 /// Picks among an actor's abilities. A handle, an id and a tag each convert into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,14 @@ impl From<Tag> for Which {
 }
 
 impl Which {
+    pub(crate) fn checked(self, content: &Content) -> Result<Self, Error> {
+        match self {
+            Self::Handle(_) => Ok(self),
+            Self::Id(id) => content.check(id).and(Ok(self)),
+            Self::Tag(tag) => content.check(tag).and(Ok(self)),
+        }
+    }
+
     pub(crate) fn picks(self, ability: AbilityRef<'_>) -> bool {
         match self {
             Self::Handle(handle) => handle == ability.handle(),

@@ -58,6 +58,7 @@ impl ActorMut<'_> {
     /// Takes back one [`add_tag`](Self::add_tag), and returns whether there was one. What effects
     /// and abilities grant stays.
     pub fn remove_tag(&mut self, tag: Tag) -> Result<bool, Error> {
+        self.content().check(tag)?;
         self.command(|sim, slot| {
             let was_added = sim.state(slot).extras.loose_tags.has_exact(tag);
             if was_added {

@@ -36,7 +36,7 @@ pub(crate) struct Modifiers {
 
 #[inline(always)]
 fn bit(attribute: AttributeId) -> u64 {
-    1u64.wrapping_shl(attribute.index() as u32)
+    1u64.wrapping_shl(attribute.number())
 }
 
 impl Modifiers {

@@ -27,7 +27,7 @@ impl Attributes {
     /// A set's ids are consecutive, so this guess is right for an actor with one set.
     #[inline(always)]
     fn guess(&self, id: AttributeId) -> Option<usize> {
-        Some(id.index().wrapping_sub(self.values.first()?.id.index()))
+        Some(id.number().wrapping_sub(self.values.first()?.id.number()) as usize)
     }
 
     /// Inlined, since a call would make its callers save their registers.

@@ -70,6 +70,13 @@ pub enum DeliveryError {
         /// The [`MessageBody::NAME`] of the type that it takes.
         expected: &'static str,
     },
+    /// The message is from other content than the bus's, as after a reload. Make a new bus.
+    #[error("a message's channel belongs to other content than the bus")]
+    #[non_exhaustive]
+    ForeignChannel {
+        /// Where the message was sent.
+        channel: Tag,
+    },
     /// Listeners kept answering messages with more messages. Those still waiting were dropped.
     #[error("listeners kept sending messages in answer to each other")]
     #[non_exhaustive]

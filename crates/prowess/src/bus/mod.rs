@@ -117,6 +117,9 @@ impl<H: ?Sized> MessageBus<H> {
         errors: &mut Vec<DeliveryError>,
     ) {
         let (channel, content) = (heading.channel, Arc::clone(&self.mailbox.content));
+        if !content.tags().contains(channel) {
+            return errors.push(DeliveryError::ForeignChannel { channel });
+        }
         for tag in content.tags().lineage(channel) {
             let listeners = self.listeners.get_mut(&tag).into_iter().flatten();
             for listener in listeners.filter(|l| tag == channel || l.reach == Reach::Descendants) {

@@ -1,9 +1,8 @@
 use super::Timebase;
 use crate::Content;
 use crate::content::{FromContent, Keys, Reader, keywords};
-use crate::ids::{ClockId, EffectId};
+use crate::ids::ClockId;
 use crate::source::Node;
-use crate::store::Key;
 use crate::tags::Tag;
 
 keywords! {
@@ -87,7 +86,7 @@ impl FromContent for ClockChoice {
 pub(crate) fn exempt_scaling_effects(content: &mut Content) {
     let Some(scale) = content.settings.time_scale else { return };
     content.attributes[scale].is_watched = true;
-    for id in (0..content.effects.len()).map(EffectId::at) {
+    for id in content.effects.ids() {
         let given = content.effects[id].aura.as_ref().map(|aura| aura.effect.value);
         let scales = [id].into_iter().chain(given).any(|id| {
             content.effects[id].all_modifiers().any(|modifier| modifier.attribute.value == scale)

@@ -1,6 +1,7 @@
 //! From documents to [`Content`]: names first, then each definition, then the links between them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3;
@@ -12,10 +13,10 @@ use crate::abilities::AbilityDef;
 use crate::attributes::AttributeSetDef;
 use crate::clocks::ClockChoice;
 use crate::effects::EffectDef;
-use crate::ids::{AbilityId, AffixId, AffixTableId, AttributeId};
+use crate::ids::{AbilityId, EffectId};
 use crate::registry::{Registry, Rules};
 use crate::source::{Entry, Node, Problem, Span, Value};
-use crate::store::{Key, NameTable, Table};
+use crate::store::{Key, NameTable, Table, first_number};
 use crate::tags::{self, TagTable};
 
 /// Gives content even when there are problems, with bad definitions left empty, so that whatever
@@ -59,7 +60,7 @@ pub(crate) fn compile(
         clock_names: names(&clocks),
         attributes: attributes.iter().map(|(_, entry)| entry.key.as_str()).collect(),
         attribute_sets: sets.keys().map(String::as_str).collect(),
-        effects: names(&effects.entries),
+        effects: effect_names(&effects.entries, &abilities.entries),
         abilities: names(&abilities.entries),
         ability_sets: names(&ability_sets),
         affix_tables: tables_of_affixes.keys().map(String::as_str).collect(),
@@ -71,10 +72,11 @@ pub(crate) fn compile(
     };
     vocabulary.check_nouns(problems);
     redirects::follow(&mut vocabulary, &sections.redirects, problems);
-    let scripts = Scripts::new(&abilities.entries, &montages);
+    let scripts = Scripts::new(&vocabulary, &abilities.entries, &montages);
     let mut reader = Reader::new(&vocabulary);
-    let curves = read_all(&mut reader, "curves", &curves).map(Arc::new).collect();
-    let clocks = read_all(&mut reader, "clocks", &clocks).collect();
+    let curves =
+        vocabulary.curve_names.table(read_all(&mut reader, "curves", &curves).map(Arc::new));
+    let clocks = vocabulary.clock_names.table(read_all(&mut reader, "clocks", &clocks));
     problems.append(&mut reader.problems);
     (vocabulary.curves, vocabulary.clocks) = (curves, clocks);
     game_tables.read(&mut vocabulary, problems);
@@ -83,23 +85,30 @@ pub(crate) fn compile(
     let read_attribute = |(set, entry): &(&str, &Entry)| {
         read_one(&mut reader, &format!("attribute_sets.{set}"), entry)
     };
-    let attribute_defs = attributes.iter().map(read_attribute).collect();
-    let mut effect_defs: Table<_, _> = read_heirs(&mut reader, "effects", &effects).collect();
+    let attribute_defs = vocabulary.attributes.table(attributes.iter().map(read_attribute));
+    let set = |members| AttributeSetDef { attributes: ids_at(&attribute_defs, members) };
+    let attribute_sets = vocabulary.attribute_sets.table(attribute_sets.into_iter().map(set));
+    let mut effect_defs = vocabulary.effects.table(read_heirs(&mut reader, "effects", &effects));
     let dynamic_tag_effect = effect_defs.push(EffectDef::infinite());
-    let add_cooldown = |(at, mut ability): (usize, AbilityDef)| {
+    let add_cooldown = |((id, _), mut ability): ((AbilityId, _), AbilityDef)| {
         if let Some(cooldown) = &mut ability.cooldown {
-            let effect = EffectDef::cooldown(AbilityId::at(at), &cooldown.tags, cooldown.charges);
+            let effect = EffectDef::cooldown(id, &cooldown.tags, cooldown.charges);
             cooldown.effect = effect_defs.push(effect);
             effect_defs[cooldown.effect].clock = cooldown.clock;
         }
         ability
     };
     let ability_defs =
-        read_heirs(&mut reader, "abilities", &abilities).enumerate().map(add_cooldown).collect();
-    let ability_sets = read_all(&mut reader, "ability_sets", &ability_sets).collect();
-    let affixes = read_all(&mut reader, "affixes", &affixes).collect();
-    let montages = read_all(&mut reader, "montages", &montages).collect();
-    let relationships = read_all(&mut reader, "relationships", &relationships).collect();
+        vocabulary.abilities.iter().zip(read_heirs(&mut reader, "abilities", &abilities));
+    let ability_defs = vocabulary.abilities.table(ability_defs.map(add_cooldown));
+    let ability_sets =
+        vocabulary.ability_sets.table(read_all(&mut reader, "ability_sets", &ability_sets));
+    let affixes = vocabulary.affixes.table(read_all(&mut reader, "affixes", &affixes));
+    let affix_tables = affix_tables.into_iter().map(|members| ids_at(&affixes, members));
+    let affix_tables = vocabulary.affix_tables.table(affix_tables);
+    let montages = vocabulary.montages.table(read_all(&mut reader, "montages", &montages));
+    let relationships =
+        vocabulary.relationships.table(read_all(&mut reader, "relationships", &relationships));
     let responses = read_all(&mut reader, "responses", &responses).collect();
     let settings = Node::new(Value::Table(settings), Span::Nowhere);
     let settings = reader.under("settings", |reader| reader.read(&settings)).unwrap_or_default();
@@ -162,6 +171,20 @@ fn names<K: Key>(definitions: &[Entry]) -> NameTable<K> {
     definitions.iter().map(|entry| entry.key.as_str()).collect()
 }
 
+/// The effects behind cooldowns follow the named ones, so their abilities count as names too.
+fn effect_names(effects: &[Entry], abilities: &[Entry]) -> NameTable<EffectId> {
+    let has_cooldown = |ability: &&Entry| {
+        ability.node.table().unwrap_or_default().iter().any(|entry| entry.key == "cooldown")
+    };
+    let named = effects.iter().map(|effect| &*effect.key);
+    let cooling = abilities.iter().filter(has_cooldown).map(|ability| &*ability.key);
+    names(effects).numbered_from(first_number(named.chain([""]).chain(cooling)))
+}
+
+fn ids_at<K: Key, V>(table: &Table<K, V>, positions: Range<usize>) -> Vec<K> {
+    positions.map(|at| table.id_at(at)).collect()
+}
+
 fn read_one<T: FromContent + Default>(reader: &mut Reader<'_>, section: &str, entry: &Entry) -> T {
     let path = format!("{section}.{}", entry.key);
     reader.under(&path, |reader| reader.read(&entry.node)).unwrap_or_default()
@@ -188,13 +211,11 @@ fn read_heirs<T: FromContent + Default>(
     BTreeMap::from_iter(definitions.parents_first.iter().map(read)).into_values()
 }
 
-type SetTable = Table<crate::ids::AttributeSetId, AttributeSetDef>;
-
 /// Numbers the attributes set by set, so that an actor's own lie side by side.
 fn gather_attributes<'a>(
     sets: &'a Definitions,
     problems: &mut Vec<Problem>,
-) -> (Vec<(&'a str, &'a Entry)>, SetTable) {
+) -> (Vec<(&'a str, &'a Entry)>, Vec<Range<usize>>) {
     let mut attributes = Vec::new();
     let mut seen = BTreeMap::new();
     let gather_set = |(name, set): (&'a String, &'a Entry)| {
@@ -213,7 +234,7 @@ fn gather_attributes<'a>(
                 None => attributes.push((name.as_str(), entry)),
             }
         }
-        AttributeSetDef { attributes: (first..attributes.len()).map(AttributeId::at).collect() }
+        first..attributes.len()
     };
     let table = sets.iter().map(gather_set).collect();
     (attributes, table)
@@ -223,7 +244,7 @@ fn gather_attributes<'a>(
 fn gather_affixes(
     tables: &Definitions,
     problems: &mut Vec<Problem>,
-) -> (Vec<Entry>, Table<AffixTableId, Vec<AffixId>>) {
+) -> (Vec<Entry>, Vec<Range<usize>>) {
     let mut affixes = Vec::new();
     let gather_table = |(name, table): (&String, &Entry)| {
         let (members, first) = (table.node.table().unwrap_or_default(), affixes.len());
@@ -235,7 +256,7 @@ fn gather_affixes(
         let named = |own: &Entry| Entry { key: format!("{name}.{}", own.key), ..own.clone() };
         affixes.extend(members.iter().map(named));
         affixes[first..].sort_by(|a, b| a.key.cmp(&b.key));
-        (first..affixes.len()).map(AffixId::at).collect()
+        first..affixes.len()
     };
     let table = tables.iter().map(gather_table).collect();
     (affixes, table)

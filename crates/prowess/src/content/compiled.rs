@@ -188,6 +188,19 @@ impl Content {
     pub(crate) fn check<T: Named>(&self, id: T) -> Result<(), Error> {
         self.name(id).map(drop).ok_or(Error::ForeignId(T::NOUN))
     }
+
+    pub(crate) fn check_all<T: Named>(
+        &self,
+        ids: impl IntoIterator<Item = T>,
+    ) -> Result<(), Error> {
+        ids.into_iter().try_for_each(|id| self.check(id))
+    }
+
+    /// Unlike [`check`](Self::check), it accepts the effects that have no name.
+    pub(crate) fn check_effect(&self, effect: impl Into<Option<EffectId>>) -> Result<(), Error> {
+        let is_own = effect.into().is_none_or(|effect| self.effects.has(effect));
+        is_own.then_some(()).ok_or(Error::ForeignId(EffectId::NOUN))
+    }
 }
 
 impl fmt::Debug for Content {

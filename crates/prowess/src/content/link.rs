@@ -6,16 +6,16 @@ use crate::effects::Lifetime;
 use crate::formula::{Part, Party, Probe, Read};
 use crate::ids::{AttributeId, EffectId};
 use crate::source::{Problem, Span};
-use crate::store::Key;
 
 pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     warn_of_hidden_attributes(content, problems);
     order_attributes(content, problems);
     crate::effects::capture_for_follow_ups(content);
     mark_attributes(content);
+    crate::effects::digest_captures(content);
     crate::clocks::exempt_scaling_effects(content);
     mark_effects(content);
-    for id in (0..content.attributes.len()).map(AttributeId::at) {
+    for id in content.attributes.ids() {
         content.attributes[id].plain = PlainAttribute::of(id, &content.attributes[id]);
     }
     link_reactions(content, problems);
@@ -31,14 +31,14 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     crate::effects::find_plain_effects(content);
 }
 
-fn name_of(content: &Content, attribute: usize) -> &str {
-    content.name(AttributeId::at(attribute)).unwrap_or_default()
+fn name_of(content: &Content, attribute: AttributeId) -> &str {
+    content.name(attribute).unwrap_or_default()
 }
 
 fn attribute_key(content: &Content, attribute: AttributeId) -> String {
     let owner = content.attribute_sets.iter().find(|(_, set)| set.attributes.contains(&attribute));
     let set = owner.and_then(|(set, _)| content.name(set)).unwrap_or_default();
-    format!("attribute_sets.{set}.{}", name_of(content, attribute.index()))
+    format!("attribute_sets.{set}.{}", name_of(content, attribute))
 }
 
 fn warn_of_hidden_attributes(content: &Content, problems: &mut Vec<Problem>) {
@@ -52,43 +52,47 @@ fn warn_of_hidden_attributes(content: &Content, problems: &mut Vec<Problem>) {
     }
 }
 
-fn attributes_read(reads: &[Read]) -> impl Iterator<Item = usize> {
-    reads.iter().filter_map(Read::attribute).map(|(id, _)| id.index())
+fn attributes_read(reads: &[Read]) -> impl Iterator<Item = AttributeId> {
+    reads.iter().filter_map(Read::attribute).map(|(id, _)| id)
 }
 
 /// Ranks attributes so that each is recomputed after its inputs, and so only once.
 fn order_attributes(content: &mut Content, problems: &mut Vec<Problem>) {
+    let (ids, position) =
+        (Vec::from_iter(content.attributes.ids()), |id| content.attributes.position(id));
     let inputs = |(_, attribute): (_, &crate::attributes::AttributeDef)| {
-        attributes_read(&attribute.reads).chain(attributes_read(&attribute.initial_reads)).collect()
+        let reads = attributes_read(&attribute.reads);
+        reads.chain(attributes_read(&attribute.initial_reads)).map(position).collect()
     };
     let mut needs: Vec<Vec<usize>> = content.attributes.iter().map(inputs).collect();
     let declared = graph::order(&needs);
     let drains = |(_, attribute): (_, &crate::attributes::AttributeDef)| {
-        attribute.meta.iter().flat_map(|meta| meta.outlets()).map(|to| to.value.index()).collect()
+        attribute.meta.iter().flat_map(|meta| meta.outlets()).map(|to| position(to.value)).collect()
     };
     let flows: Vec<Vec<usize>> = content.attributes.iter().map(drains).collect();
     for cycle in declared.cycles.iter().chain(&graph::order(&flows).cycles) {
-        let members = graph::describe(cycle, |member| name_of(content, member));
-        let span = content.attributes[AttributeId::at(cycle[0])].span;
+        let members = graph::describe(cycle, |member| name_of(content, ids[member]));
+        let span = content.attributes[ids[cycle[0]]].span;
         let problem = Problem::error(span, format!("these attributes form a cycle: {members}"));
-        problems.push(problem.under(attribute_key(content, AttributeId::at(cycle[0]))));
-    }
-    for attribute in (0..needs.len()).map(AttributeId::at) {
-        for input in Vec::from_iter(attributes_read(&content.attributes[attribute].reads)) {
-            content.attributes[AttributeId::at(input)].dependents.push(attribute);
-        }
+        problems.push(problem.under(attribute_key(content, ids[cycle[0]])));
     }
     let declared_needs = needs.clone();
     for (_, effect) in content.effects.iter() {
         for modifier in effect.held_modifiers() {
-            needs[modifier.attribute.value.index()].extend(attributes_read(&modifier.live_reads));
+            let reads = attributes_read(&modifier.live_reads).map(position);
+            needs[position(modifier.attribute.value)].extend(reads);
+        }
+    }
+    for &attribute in &ids {
+        for input in Vec::from_iter(attributes_read(&content.attributes[attribute].reads)) {
+            content.attributes[input].dependents.push(attribute);
         }
     }
     // Effects that could only form a cycle together are legal. Declared inputs then still come
     // first, and a live modifier's may cost a second recomputation.
     let order = graph::order_from(&declared_needs, graph::order(&needs).order).order;
     for (rank, attribute) in order.into_iter().enumerate() {
-        content.attributes[AttributeId::at(attribute)].rank = rank;
+        content.attributes[ids[attribute]].rank = rank;
     }
 }
 
@@ -120,7 +124,7 @@ fn mark_effects(content: &mut Content) {
         .chain(abilities.iter().flat_map(|(_, ability)| &ability.reads))
         .any(|read| matches!(read.probe, Probe::Attribute { only: Some(_), .. }));
     let always = any_query || any_filter || !rules.effects.is_empty();
-    for id in (0..effects.len()).map(EffectId::at) {
+    for id in effects.ids() {
         let effect = &mut effects[id];
         let reads_qualified = effect
             .reads
@@ -138,14 +142,14 @@ fn mark_effects(content: &mut Content) {
 }
 
 fn link_reactions(content: &mut Content, problems: &mut Vec<Problem>) {
-    for id in (0..content.effects.len()).map(EffectId::at) {
+    for id in content.effects.ids() {
         for at in 0..content.effects[id].reactions.len() {
             let Spanned { value: attribute, span } = content.effects[id].reactions[at].attribute;
             if let Some(meta) = &mut content.attributes[attribute].meta {
                 meta.has_reactions = true;
                 continue;
             }
-            let name = name_of(content, attribute.index());
+            let name = name_of(content, attribute);
             let message = format!("a reaction needs a `meta` attribute, and `{name}` is not one");
             let help =
                 format!("deal the damage through `{{ meta = true, drains = [\"{name}\"] }}`");
@@ -157,7 +161,7 @@ fn link_reactions(content: &mut Content, problems: &mut Vec<Problem>) {
 fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
     let mut check = |written: &Spanned<AttributeId>, key: &dyn Fn() -> String| {
         if content.attributes[written.value].is_derived {
-            let name = name_of(content, written.value.index());
+            let name = name_of(content, written.value);
             let message = format!("`{name}` has a `formula`, so its base cannot be changed");
             let help = "change one of its inputs, or use a lasting effect without a `period`";
             problems.push(Problem::error(written.span, message).under(key()).help(help));
@@ -202,7 +206,7 @@ fn reject_feedback(content: &Content, problems: &mut Vec<Problem>) {
             (0..modifiers.len()).filter(feeds).collect()
         };
         for cycle in graph::order(&Vec::from_iter(modifiers.iter().map(feeders))).cycles {
-            let attribute = |at: usize| name_of(content, modifiers[at].attribute.value.index());
+            let attribute = |at: usize| name_of(content, modifiers[at].attribute.value);
             let message =
                 format!("the modifiers form a cycle: {}", graph::describe(&cycle, attribute));
             let problem = effect_problem(content, id, modifiers[cycle[0]].attribute.span, message);
@@ -216,15 +220,16 @@ fn reject_feedback(content: &Content, problems: &mut Vec<Problem>) {
 fn reject_endless_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
     let follow_ups = |(_, effect): (_, &crate::effects::EffectDef)| {
         let certain = effect.on_apply.iter().filter(|next| next.source_if.is_empty());
-        certain.filter(|_| !effect.can_refuse()).map(|next| next.effect.value.index()).collect()
+        let certain = certain.filter(|_| !effect.can_refuse());
+        certain.map(|next| content.effects.position(next.effect.value)).collect()
     };
     for cycle in graph::order(&Vec::from_iter(content.effects.iter().map(follow_ups))).cycles {
-        let name = |member| content.name(EffectId::at(member)).unwrap_or_default();
+        let name = |member| content.name(content.effects.id_at(member)).unwrap_or_default();
         let message = format!("`on_apply` forms a cycle: {}", graph::describe(&cycle, name));
-        let first = EffectId::at(cycle[0]);
+        let [first, second] = [0, 1 % cycle.len()].map(|at| content.effects.id_at(cycle[at]));
         let mut follow_ups = content.effects[first].on_apply.iter().map(|next| next.effect);
-        let second = follow_ups.find(|next| next.value.index() == cycle[1 % cycle.len()]);
-        let span = second.map_or(Span::Nowhere, |next| next.span);
+        let span =
+            follow_ups.find(|next| next.value == second).map_or(Span::Nowhere, |next| next.span);
         problems.push(effect_problem(content, first, span, message));
     }
 }

@@ -9,6 +9,9 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Def, Definition};
+use crate::store::{Number, Series};
+
+type RowNumber = Number<{ Series::Rows as usize }>;
 
 const NAME: &str = "prowess.row";
 
@@ -17,8 +20,9 @@ impl<T: Definition> Serialize for Def<T> {
         if serializer.is_human_readable() {
             return self.0.serialize(serializer);
         }
+        let number: RowNumber = Number(self.0);
         let mut row = serializer.serialize_struct(NAME, 1)?;
-        row.serialize_field(T::NOUN, &self.0)?;
+        row.serialize_field(T::NOUN, &number)?;
         row.end()
     }
 }
@@ -48,7 +52,8 @@ impl<'de> Visitor<'de> for Row {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<u32, A::Error> {
-        fields.next_element()?.ok_or_else(|| Error::invalid_length(0, &self))
+        let row = fields.next_element::<RowNumber>()?;
+        row.map(|row| row.0).ok_or_else(|| Error::invalid_length(0, &self))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<u32, A::Error> {

@@ -15,11 +15,11 @@ pub(crate) struct Scripts {
 }
 
 impl Scripts {
-    pub(super) fn new(abilities: &[Entry], montages: &[Entry]) -> Self {
+    pub(super) fn new(vocabulary: &Vocabulary, abilities: &[Entry], montages: &[Entry]) -> Self {
         let program = |ability: &Entry| ability.node.spell_keys(|key| PROGRAM.contains(&key));
         Self {
-            abilities: abilities.iter().map(program).collect(),
-            montages: montages.iter().map(|montage| montage.node.spell()).collect(),
+            abilities: vocabulary.abilities.table(abilities.iter().map(program)),
+            montages: vocabulary.montages.table(montages.iter().map(|it| it.node.spell())),
         }
     }
 }

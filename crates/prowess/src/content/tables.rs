@@ -15,7 +15,7 @@ use crate::Error;
 use crate::formula::Scope;
 use crate::registry::Registry;
 use crate::source::{Node, Problem, Value, nearest};
-use crate::store::NameTable;
+use crate::store::{NameTable, first_number};
 
 /// A kind of definition that a game adds with [`Registry::table`].
 pub trait Definition: Send + Sync + 'static {
@@ -28,6 +28,8 @@ pub trait Definition: Send + Sync + 'static {
 }
 
 /// Names a [`Definition`]. It is plain data, so registered state may hold it.
+///
+/// In other [`Content`] it keeps its meaning or is [foreign](Error::ForeignId).
 pub struct Def<T>(pub(super) u32, pub(super) PhantomData<fn() -> T>);
 
 impl<T> Clone for Def<T> {
@@ -73,12 +75,12 @@ impl<T: Definition> Reviewed for T {
 impl crate::store::Key for u32 {
     const NOUN: &'static str = "definition";
 
-    fn at(index: usize) -> Self {
-        index as Self
+    fn from_number(number: u32) -> Self {
+        number
     }
 
-    fn index(self) -> usize {
-        self as usize
+    fn number(self) -> u32 {
+        self
     }
 }
 
@@ -113,14 +115,15 @@ impl<T: Definition> Named for Def<T> {
 impl Content {
     /// One of a game's own definitions.
     pub fn get<T: Definition>(&self, def: Def<T>) -> Result<&T, Error> {
-        let row = table_of::<T>(&self.vocabulary).and_then(|table| table.rows.get(def.0 as usize));
+        let row = table_of::<T>(&self.vocabulary)
+            .and_then(|table| table.rows.get(table.names.0.position_of(def.0)));
         row.and_then(|row| (row.as_deref()? as &dyn Any).downcast_ref())
             .ok_or(Error::ForeignId(T::NOUN))
     }
 
     /// The first of a game's own definitions of one kind, by name, for a table that holds settings.
     pub fn first<T: Definition>(&self) -> Option<&T> {
-        self.get(Def(0, PhantomData)).ok()
+        self.get(self.all::<Def<T>>().next()?.0).ok()
     }
 }
 
@@ -180,9 +183,14 @@ impl Written {
     }
 
     pub(super) fn names(&self, registry: &Registry) -> Vec<GameTable> {
+        fn keys(table: &Resolved) -> impl Iterator<Item = &str> {
+            table.entries.iter().map(|entry| entry.key.as_str())
+        }
+        let tables = registry.tables.keys().zip(&self.0);
+        let first = first_number(tables.flat_map(|(name, table)| keys(table).chain([&**name])));
         let table = |(written, &(type_id, _)): (&Resolved, &(TypeId, _))| GameTable {
             type_id,
-            names: written.entries.iter().map(|entry| entry.key.as_str()).collect(),
+            names: NameTable::from_iter(keys(written)).numbered_from(first),
             rows: Vec::new(),
         };
         self.0.iter().zip(registry.tables.values()).map(table).collect()

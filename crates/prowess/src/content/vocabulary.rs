@@ -6,7 +6,7 @@ use crate::curves::Curve;
 use crate::ids::*;
 use crate::registry::Registry;
 use crate::source::{Node, Problem};
-use crate::store::{Key, NameTable, Names, Table};
+use crate::store::{Key, NameTable, Names, Numbering, Series, Table};
 use crate::tags::{Tag, TagTable};
 
 /// Each suggestion searches every name, so a flood of mistakes goes without them.
@@ -40,6 +40,27 @@ pub struct Vocabulary {
     pub(super) renames: std::collections::BTreeSet<(String, String)>,
 }
 brief_debug!(Vocabulary);
+
+impl Vocabulary {
+    pub(crate) fn numbering(&self) -> Numbering {
+        Numbering::of([
+            (Series::Tags, self.tags.first),
+            (Series::Curves, self.curve_names.0.first),
+            (Series::Attributes, self.attributes.0.first),
+            (Series::AttributeSets, self.attribute_sets.0.first),
+            (Series::Effects, self.effects.0.first),
+            (Series::Abilities, self.abilities.0.first),
+            (Series::AbilitySets, self.ability_sets.0.first),
+            (Series::AffixTables, self.affix_tables.0.first),
+            (Series::Affixes, self.affixes.0.first),
+            (Series::Montages, self.montages.0.first),
+            (Series::Relationships, self.relationships.0.first),
+            (Series::Clocks, self.clock_names.0.first),
+            (Series::Rows, self.tables.first().map_or(0, |table| table.names.0.first)),
+            (Series::States, self.states.first),
+        ])
+    }
+}
 
 impl Named for Tag {
     const NOUN: &'static str = "tag";

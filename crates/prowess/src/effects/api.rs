@@ -105,9 +105,10 @@ impl<'w> EffectRef<'w> {
         self.active.is_inhibited
     }
 
-    /// Whether `query` picks it.
+    /// Whether `query` picks it. One with ids from other content picks nothing.
     pub fn matches(self, query: &EffectQuery) -> bool {
-        query.matches(self.holder.view.content, &self.active.spec)
+        let content = self.holder.view.content;
+        query.matches(content, &self.active.spec) && query.validate(content).is_ok()
     }
 
     fn now(self) -> Time {
@@ -202,6 +203,7 @@ impl<'w> ActorMut<'w> {
         stacks: Option<u32>,
     ) -> Result<usize, Error> {
         let content = self.content();
+        query.validate(content)?;
         self.remove_effects_where(stacks, |spec| query.matches(content, spec))
     }
 
@@ -247,6 +249,7 @@ impl<'w> ActorMut<'w> {
     /// Undoes every [`add_dynamic_tag`](Self::add_dynamic_tag) of `tag` or its descendants, and
     /// returns how many.
     pub fn remove_dynamic_tag(&mut self, tag: Tag) -> Result<usize, Error> {
+        self.content().check(tag)?;
         let effect = self.content().dynamic_tag_effect;
         self.remove_effects_where(None, |spec| {
             spec.effect == effect && spec.added_grants().has(tag)

@@ -123,7 +123,7 @@ pub(crate) fn capture_source(content: &Content, source: &ActorState, spec: &mut 
     let def = &content.effects[spec.effect];
     spec.source = Some(source.id);
     let data = spec.data.edit();
-    data.is_captured = true;
+    data.captured_for = Some(def.capture_digest);
     data.captures.take(content, def, source, |read| read.party == Party::Source);
     capture_tags_and_team(content, source, spec);
 }
@@ -204,7 +204,7 @@ pub(super) fn hand_down(view: View<'_>, target: &ActorState, parent: &Spec, chil
 /// Completes a spec for one target.
 pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut Spec) {
     let (content, def) = (view.content, &view.content.effects[spec.effect]);
-    let was_captured = spec.data.written().is_some_and(|data| data.is_captured);
+    let was_captured = spec.data.written().is_some_and(|data| data.captured_for.is_some());
     let keeps_tags = def.needs_tags_for(spec);
     let wants_source_tags = keeps_tags || (def.is_lasting() && def.cooldown_of.is_none());
     let source = match *spec.source.get_or_insert(target.id) {
@@ -284,7 +284,7 @@ impl<'a> EffectInputs<'a> {
         let outside = Self { is_execution: false, ..*self };
         let scoped = if self.is_execution { &self.def.scoped[..] } else { &[] };
         scoped.iter().filter(move |scoped| scoped.subject == subject).map(move |scoped| Modifier {
-            attribute: AttributeId::at(0),
+            attribute: AttributeId::unset(),
             owner: Serial::default(),
             effect: outside.spec.effect,
             index: 0,

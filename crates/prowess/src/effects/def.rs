@@ -161,6 +161,8 @@ pub(crate) struct EffectDef {
     pub(crate) reads: Vec<Read>,
     /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
     pub(crate) captures: Vec<Read>,
+    /// Of `captures`. It tells a spec that was captured under other formulas.
+    pub(crate) capture_digest: [u8; 2],
     pub(crate) has_snapshots: bool,
     pub(super) plain: super::plain::Plain,
     pub(crate) required_callers: Vec<Tag>,

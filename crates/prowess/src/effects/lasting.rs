@@ -41,7 +41,7 @@ pub(super) fn add(
     }
     let stacks = def.stacking.as_ref().map_or(spec.stacks, |stacking| stacking.cap(spec.stacks));
     let lengths = Lengths::of(sim, slot, spec, stacks)?;
-    let cause = sim.rt.origin.cause.then(spec.effect.index() as u64);
+    let cause = sim.rt.origin.cause.then(spec.effect.number().into());
     let effects = &mut sim.edit(slot).effects;
     let (serial, at) = (effects.last.advance(), effects.list.len());
     let effect = effects.list.push_blank();

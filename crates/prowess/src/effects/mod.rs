@@ -34,6 +34,7 @@ pub use execution::{Execution, ExecutionContext};
 pub use lasting::Removal;
 pub(crate) use lasting::{note_hints, remove, remove_where, review_requirements, set_level};
 pub(crate) use live::CycleSearch;
+pub(crate) use persist::digest_captures;
 pub(crate) use plain::{fetch_periodic, find_plain_effects, fire_plain_ticks};
 pub use query::EffectQuery;
 pub(crate) use reactions::pool::remove_if_empty;

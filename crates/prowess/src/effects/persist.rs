@@ -138,8 +138,10 @@ impl Spec {
     pub(crate) fn load_unapplied(saved: &format::Spec, loader: &mut Loader<'_>) -> Option<Self> {
         let (mut spec, uncaptured) = Self::load(saved, loader)?;
         let reads = &loader.content.effects[spec.effect].captures;
-        if spec.data.is_captured && uncaptured.iter().any(|&at| reads[at].party == Party::Source) {
-            spec.data.edit().is_captured = false;
+        if spec.data.captured_for.is_some()
+            && uncaptured.iter().any(|&at| reads[at].party == Party::Source)
+        {
+            spec.data.edit().captured_for = None;
         }
         Some(spec)
     }
@@ -157,7 +159,7 @@ impl SpecData {
             source_team,
             target_tags,
             captures,
-            is_captured,
+            captured_for,
             extra,
         } = self;
         let SpecExtra { modifiers, event, pool } = &**extra;
@@ -174,7 +176,7 @@ impl SpecData {
             added: AddedModifier::save_all(modifiers, saver),
             event: event.map(|EventNumbers { magnitude, amounts }| (magnitude, amounts.save())),
             pool: *pool,
-            is_captured: *is_captured,
+            is_captured: captured_for.is_some(),
         }
     }
 
@@ -223,7 +225,7 @@ impl SpecData {
             source_team: source_team.map(Team),
             target_tags: loader.tags(target_tags),
             captures: Captures::load(captures, def, uncaptured, loader),
-            is_captured: *is_captured,
+            captured_for: is_captured.then_some(def.capture_digest),
             extra: (extra != *SpecExtra::blank()).then_some(extra).into(),
         }
     }
@@ -232,6 +234,16 @@ impl SpecData {
 /// A read that is pooled afresh keeps a base and modifiers, so it cannot stand in for another.
 fn spell(read: &Read, def: &EffectDef, content: &Content) -> String {
     read.spell(content) + pooled_afresh(content, def, read).map_or("", |_| " pooled")
+}
+
+/// All that decides how captures are pooled must be linked.
+pub(crate) fn digest_captures(content: &mut Content) {
+    for id in content.effects.ids() {
+        let def = &content.effects[id];
+        let reads = Vec::from_iter(def.captures.iter().map(|read| spell(read, def, content)));
+        let digest = xxhash_rust::xxh3::xxh3_64(reads.join("\n").as_bytes());
+        content.effects[id].capture_digest = (digest as u16).to_le_bytes();
+    }
 }
 
 impl Captures {

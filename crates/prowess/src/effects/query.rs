@@ -1,9 +1,9 @@
 use super::Spec;
-use crate::Content;
 use crate::content::{FromContent, Reader};
 use crate::ids::{ActorId, AttributeId, EffectId, ObjectId};
 use crate::source::Node;
 use crate::tags::Condition;
+use crate::{Content, Error};
 
 /// Picks out effects. All the parts that are set must match, so a new query matches every effect.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,6 +63,15 @@ impl EffectQuery {
     /// Only effects made with this object.
     pub fn source_object(self, object: ObjectId) -> Self {
         Self { source_object: Some(object), ..self }
+    }
+
+    pub(crate) fn validate(&self, content: &Content) -> Result<(), Error> {
+        content.check_effect(self.effect)?;
+        content.check_all(self.modifies)?;
+        let tests = [&self.any_tags, &self.tags, &self.granted_tags, &self.source_tags];
+        let is_foreign = |tag| !content.tags().contains(tag);
+        let has_foreign = tests.into_iter().flatten().any(|test| test.mentions(&is_foreign));
+        if has_foreign { Err(Error::ForeignId("tag")) } else { Ok(()) }
     }
 
     pub(crate) fn tests_source_tags(&self) -> bool {

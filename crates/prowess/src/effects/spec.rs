@@ -23,7 +23,7 @@ pub struct Spec {
     pub(crate) source: Option<ActorId>,
     pub(crate) data: Lazy<SpecData>,
 }
-blank!(Spec = Spec::new(EffectId::at(0)));
+blank!(Spec = Spec::new(EffectId::unset()));
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
@@ -39,7 +39,8 @@ pub(crate) struct SpecData {
     pub(super) target_tags: TagSet,
     pub(super) captures: Captures,
     /// The source was captured before the application, and must not be captured again.
-    pub(super) is_captured: bool,
+    /// The [`capture_digest`](super::EffectDef::capture_digest) that it was captured for.
+    pub(super) captured_for: Option<[u8; 2]>,
     pub(crate) extra: Lazy<SpecExtra>,
 }
 blank!(SpecData);
@@ -273,8 +274,11 @@ impl SpecData {
     fn validate(&self, content: &Content, def: &super::EffectDef) -> Result<(), Error> {
         self.caller.iter().try_for_each(|&(_, value)| finite(value).map(drop))?;
         let keys = self.caller.iter().map(|(tag, _)| tag);
-        let mut tags = self.tags.iter().chain(self.granted_tags.iter()).chain(keys);
-        tags.try_for_each(|&tag| content.check(tag))?;
+        let sets = [&self.tags, &self.granted_tags, &self.source_tags, &self.target_tags];
+        content.check_all(sets.into_iter().flat_map(|tags| tags.iter()).chain(keys).copied())?;
+        if self.captured_for.is_some_and(|digest| digest != def.capture_digest) {
+            return Err(Error::ForeignId("captured spec"));
+        }
         self.captures.validate(content, def)?;
         self.extra.written().map_or(Ok(()), |extra| extra.validate(content, def))?;
         self.context.validate(content)

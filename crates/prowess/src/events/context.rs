@@ -50,6 +50,6 @@ impl EffectContext {
             finite(level)?;
         }
         self.origin.iter().try_for_each(|&point| Target::Point(point).validate())?;
-        self.hit.iter().try_for_each(|&hit| Target::Hit(hit).validate())
+        self.hit.iter().try_for_each(|&hit| Target::validate_all([&Target::Hit(hit)], content))
     }
 }

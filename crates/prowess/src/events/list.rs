@@ -183,8 +183,9 @@ mod tests {
     }
 
     fn kind() -> impl Strategy<Value = EventKind> {
-        (0..9, 0usize..9, actor(), actor(), 0u64..9).prop_map(|(which, id, source, actor, n)| {
-            let (effect, handle) = (EffectId::at(id), EffectHandle { actor, serial: Serial(n) });
+        (0..9, 0u32..9, actor(), actor(), 0u64..9).prop_map(|(which, id, source, actor, n)| {
+            let (effect, handle) =
+                (EffectId::from_number(id), EffectHandle { actor, serial: Serial(n) });
             match which {
                 0 => EventKind::Spawned,
                 1 => EventKind::EffectApplied { effect, source, handle: None },
@@ -192,7 +193,7 @@ mod tests {
                 3 => EventKind::EffectTicked { effect, handle },
                 4 => EventKind::EffectRemoved { effect, handle, removal: Removal::Cleared },
                 _ => {
-                    let attribute = AttributeId::at(id);
+                    let attribute = AttributeId::from_number(id);
                     EventKind::AttributeChanged { attribute, old: n as f64, new: 0.5 }
                 }
             }

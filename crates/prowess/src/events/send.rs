@@ -65,6 +65,8 @@ impl GameplayEvent {
     pub(crate) fn validate(&self, content: &crate::Content) -> Result<(), Error> {
         self.numbers().validate()?;
         self.context.validate(content)?;
-        self.targets.iter().try_for_each(crate::Target::validate)
+        content.check_all(self.instigator_tags.iter().chain(&*self.target_tags).copied())?;
+        content.check_effect(self.effect)?;
+        crate::Target::validate_all(&self.targets, content)
     }
 }

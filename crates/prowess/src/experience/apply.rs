@@ -21,6 +21,7 @@ pub fn apply(
     kind: Tag,
 ) -> Result<(), Error> {
     let content = actor.content();
+    content.check(kind)?;
     let additions = content.get(experience)?.additions(content, kind, Machine::Server);
     withdraw(actor)?;
     let mut applied = Applied::default();

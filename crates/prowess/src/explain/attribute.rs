@@ -94,6 +94,7 @@ impl<'w> ActorRef<'w> {
     /// Takes an attribute's value apart. A [replica](Role::Replica) knows only the current value.
     pub fn explain_attribute(self, attribute: AttributeId) -> Result<Breakdown<'w>, Error> {
         let (content, state) = (self.view.content, self.state());
+        content.check(attribute)?;
         let held = state.attributes.get(attribute).ok_or(Error::MissingAttribute(attribute))?;
         let (def, all) = (&content.attributes[attribute], state.attributes.modifiers_of(attribute));
         let active = Vec::from_iter(all.iter().copied().filter(|modifier| !modifier.is_qualified));

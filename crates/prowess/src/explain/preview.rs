@@ -94,7 +94,8 @@ impl ActorRef<'_> {
     ) -> Preview<Result<(), Error>> {
         let (id, which, end) = (self.id(), which.into(), self.view.now() + follow_for);
         self.view.preview(|sim| {
-            attempt.targets.into_iter().flatten().try_for_each(Target::validate)?;
+            Target::validate_all(attempt.targets.into_iter().flatten(), self.view.content)?;
+            which.checked(self.view.content)?;
             let handle = sim.actor_mut(id)?.command(|sim, slot| {
                 activate_any(sim, slot, which, attempt.manner(), attempt.targets)
             })??;

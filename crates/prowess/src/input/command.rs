@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::store::Packed;
+use crate::store::{Number, Packed, Series};
 use crate::{AbilityId, Content, Error, GameState, Tag, Target};
 
 /// One thing that a controller asks of an actor. It is all that a client may send to a server.
@@ -36,18 +36,30 @@ pub enum Input {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "prowess.input")]
 pub struct TypedInput {
-    pub(super) kind: usize,
+    kind: Number<{ Series::States as usize }>,
     pub(super) bytes: Packed,
+}
+
+impl TypedInput {
+    pub(super) fn new(content: &Content, kind: usize, bytes: Packed) -> Self {
+        Self { kind: Number(content.vocabulary.states.number_of(kind)), bytes }
+    }
+
+    /// The position of its type among those registered, or past their end if it is foreign.
+    pub(super) fn kind(&self, content: &Content) -> usize {
+        content.vocabulary.states.position_of(self.kind.0)
+    }
 }
 
 impl Input {
     /// Wraps a value of a type that was registered with [`Registry::input`](crate::Registry::input).
     pub fn typed<T: GameState>(content: &Content, value: &T) -> Result<Self, Error> {
         crate::error::all_finite(value)?;
-        let input = Self::Typed(TypedInput {
-            kind: content.rules.state_kind::<T>()?,
-            bytes: Packed::of(value)?,
-        });
+        let input = Self::Typed(TypedInput::new(
+            content,
+            content.rules.state_kind::<T>()?,
+            Packed::of(value)?,
+        ));
         input.validate(content).or(Err(Error::Unregistered(std::any::type_name::<T>())))?;
         Ok(input)
     }
@@ -55,7 +67,7 @@ impl Input {
     /// The value inside, if this is [typed](Self::typed) input that holds a `T`.
     pub fn as_typed<T: GameState>(&self, content: &Content) -> Option<T> {
         match self {
-            Self::Typed(typed) if content.rules.state_kind::<T>() == Ok(typed.kind) => {
+            Self::Typed(typed) if content.rules.state_kind::<T>() == Ok(typed.kind(content)) => {
                 typed.bytes.read()
             }
             _ => None,
@@ -67,13 +79,16 @@ impl Input {
         match self {
             Self::Press(tag) | Self::Release(tag) => content.check(*tag),
             Self::Activate(ability, target) => {
-                content.check(*ability).and(target.iter().try_for_each(Target::validate))
+                content.check(*ability).and(Target::validate_all(target.as_slice(), content))
             }
             Self::CancelAbility(ability) => content.check(*ability),
-            Self::Choose(Some(target)) | Self::ChooseAlso(target) => target.validate(),
+            Self::Choose(Some(target)) | Self::ChooseAlso(target) => {
+                Target::validate_all([target], content)
+            }
             Self::Aim(direction) => Target::Direction(*direction).validate(),
             Self::Typed(typed) => {
-                let kind = content.rules.states.get(typed.kind).filter(|kind| kind.is_input);
+                let kind =
+                    content.rules.states.get(typed.kind(content)).filter(|kind| kind.is_input);
                 kind.filter(|kind| (kind.accepts)(&typed.bytes))
                     .map(drop)
                     .ok_or(Error::ForeignId("type of input"))

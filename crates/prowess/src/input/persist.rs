@@ -84,10 +84,10 @@ impl Input {
 
 impl TypedInput {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::TypedInput {
-        let (Self { kind, bytes }, content) = (self, saver.content);
-        let shape = content.rules.states.get(*kind).map(|kind| kind.shape);
+        let (kind, bytes, content) = (self.kind(saver.content), &self.bytes, saver.content);
+        let shape = content.rules.states.get(kind).map(|kind| kind.shape);
         format::TypedInput {
-            name: content.vocabulary.states.at(*kind).unwrap_or_default().into(),
+            name: content.vocabulary.states.at(kind).unwrap_or_default().into(),
             value: shape.map_or(Tree::Null, |shape| saver.value(shape, bytes)),
         }
     }
@@ -97,6 +97,6 @@ impl TypedInput {
         let kind = loader.position("states", name)?;
         let registered = Some(loader.content.rules.states[kind]).filter(|kind| kind.is_input);
         let shape = loader.known(registered, "registered input", name)?.shape;
-        Some(Self { kind, bytes: loader.value(shape, value)? })
+        Some(Self::new(loader.content, kind, loader.value(shape, value)?))
     }
 }

@@ -84,8 +84,9 @@ fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
         }
         Input::Typed(typed) => {
             let (id, states) = (sim.id(slot), &mut sim.edit(slot).extras.edit().game);
-            if (content.rules.states[typed.kind].decode)(&typed.bytes, typed.kind, states) {
-                sim.rt.actors.holders.add(typed.kind, id);
+            let kind = typed.kind(content);
+            if (content.rules.states[kind].decode)(&typed.bytes, kind, states) {
+                sim.rt.actors.holders.add(kind, id);
             } else {
                 sim.fault_on(slot, Fault::Rule(EncodeError.into()));
             }

@@ -45,7 +45,7 @@ impl InputState {
     pub(crate) fn is_sound(&self, content: &Content) -> bool {
         self.pending.len().max(self.chosen.len()) <= limits::PENDING_INPUT
             && self.pending.iter().all(|input| input.validate(content).is_ok())
-            && self.chosen.iter().all(|target| target.validate().is_ok())
+            && Target::validate_all(&self.chosen, content).is_ok()
             && self.aim.is_none_or(Vec3::is_finite)
     }
 }

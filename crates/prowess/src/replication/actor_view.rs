@@ -76,7 +76,7 @@ impl Codec {
             state = &self.state;
         }
         match audience {
-            Audience::Predictor => return write(&mut self.room, state),
+            Audience::Predictor => return write(content, &mut self.room, state),
             Audience::Viewer(circle) => self.shown.copy(content, state, circle),
             Audience::ViewerOfEffects(circle) => {
                 self.shown.copy(content, state, circle);
@@ -85,7 +85,7 @@ impl Codec {
                 self.shown.effects.extend(visible.map(outline));
             }
         }
-        write(&mut self.room, &self.shown)
+        write(content, &mut self.room, &self.shown)
     }
 
     /// Whether a [`Circle::Teammate`] may see more of the actor than a [`Circle::Stranger`]. If not,
@@ -110,7 +110,7 @@ impl Codec {
         id: ActorId,
         bytes: &[u8],
     ) -> Result<ActorSnapshot, SnapshotError> {
-        admit(content, postcard::from_bytes(bytes).ok().filter(|state: &ActorState| state.id == id))
+        admit(content, || postcard::from_bytes(bytes).ok().filter(|it: &ActorState| it.id == id))
     }
 
     /// Reads what was encoded for any other audience, checking all of it. Bases are not sent, so
@@ -120,16 +120,18 @@ impl Codec {
         id: ActorId,
         bytes: &[u8],
     ) -> Result<ActorSnapshot, SnapshotError> {
-        admit(content, postcard::from_bytes(bytes).ok().map(|shown: Shown| shown.into_state(id)))
+        admit(content, || postcard::from_bytes(bytes).ok().map(|it: Shown| it.into_state(id)))
     }
 }
 
-fn admit(content: &Content, state: Option<ActorState>) -> Result<ActorSnapshot, SnapshotError> {
-    let mut state = state.ok_or(SnapshotError::Damaged)?;
-    let is_sound = state.admit(content);
-    is_sound
-        .then_some(ActorSnapshot { fingerprint: content.fingerprint(), state })
-        .ok_or(SnapshotError::Damaged)
+fn admit(
+    content: &Content,
+    read: impl FnOnce() -> Option<ActorState>,
+) -> Result<ActorSnapshot, SnapshotError> {
+    // Registered state is read only as it is admitted.
+    let admitted = || read().and_then(|mut state| state.admit(content).then_some(state));
+    let state = Codec::with_short_ids(content, admitted).ok_or(SnapshotError::Damaged)?;
+    Ok(ActorSnapshot { fingerprint: content.fingerprint(), state })
 }
 
 fn redact_for_predictor(content: &Content, state: &mut ActorState) {

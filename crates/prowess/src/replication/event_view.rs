@@ -61,7 +61,7 @@ impl Packed {
         use EventKind as E;
         match self {
             Self::Cue(cue) | Self::CueAtHit(cue) | Self::Restart(cue) => {
-                content.check(cue.tag).and(cue.params.context.validate(content))
+                content.check(cue.tag).and(cue.params.validate(content))
             }
             Self::Gameplay(_, payload) => payload
                 .tag
@@ -80,9 +80,7 @@ impl Packed {
                 | E::EffectTicked { effect, .. }
                 | E::StacksChanged { effect, .. }
                 | E::EffectInhibited { effect, .. }
-                | E::EffectRemoved { effect, .. } => {
-                    content.effects.get(effect).map(drop).ok_or(Error::ForeignId("effect"))
-                }
+                | E::EffectRemoved { effect, .. } => content.check_effect(effect),
                 E::AbilityGranted { ability, .. }
                 | E::AbilityRevoked { ability, .. }
                 | E::AbilityActivated { ability, .. }
@@ -206,7 +204,7 @@ impl Codec {
             }
             kind => Packed::Plain(event.actor, kind),
         };
-        Some(write(&mut self.room, &packed))
+        Some(write(content, &mut self.room, &packed))
     }
 
     /// Adds what [`encode_event`](Self::encode_event) wrote to `events`. Give the `cause` if the
@@ -218,7 +216,7 @@ impl Codec {
         cause: Option<Cause>,
         events: &mut Events,
     ) -> Result<(), SnapshotError> {
-        let packed = postcard::from_bytes(bytes).ok();
+        let packed = Self::with_short_ids(content, || postcard::from_bytes(bytes).ok());
         let packed = packed.filter(|packed: &Packed| packed.check(content).is_ok());
         let mut packed = packed.ok_or(SnapshotError::Damaged)?;
         if let Packed::CueAtHit(cue) = &mut packed {

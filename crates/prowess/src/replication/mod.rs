@@ -15,6 +15,7 @@ pub use actor_view::Audience;
 pub use event_view::Reach;
 pub use ledger::{Ledger, Notification, Status};
 
+use crate::Content;
 use crate::actors::ActorState;
 use crate::store::{Blank, USUAL_ROOM, encode_into};
 pub use crate::visibility::Circle;
@@ -34,6 +35,13 @@ impl Codec {
     pub fn new() -> Self {
         Self::default()
     }
+
+    /// Runs `work`, in which serde writes and reads the ids of `content` in their short form: mostly
+    /// one byte in place of five. It does not say which content they are from, so it is for peers
+    /// that have compared [fingerprints](Content::fingerprint). Views and events use it already.
+    pub fn with_short_ids<T>(content: &Content, work: impl FnOnce() -> T) -> T {
+        content.vocabulary.numbering().relative(work)
+    }
 }
 
 impl Default for Codec {
@@ -47,9 +55,9 @@ impl Default for Codec {
 }
 
 /// State is plain data, and a game's own values are already bytes, so this cannot fail.
-fn write<'a>(room: &'a mut Vec<u8>, value: &impl serde::Serialize) -> &'a [u8] {
+fn write<'a>(content: &Content, room: &'a mut Vec<u8>, value: &impl serde::Serialize) -> &'a [u8] {
     loop {
-        match encode_into(room, value) {
+        match Codec::with_short_ids(content, || encode_into(room, value)) {
             Err(postcard::Error::SerializeBufferFull) => room.resize(2 * room.len(), 0),
             used => return &room[..used.unwrap_or_default()],
         }

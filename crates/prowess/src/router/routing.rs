@@ -233,8 +233,8 @@ impl<H: ?Sized + 'static> Router<H> {
         self.on_targets.remove(&avatar);
     }
 
-    /// The tags whose handlers have failed to load since the last call. A game should log these.
-    /// Cues that reach such a tag go no further.
+    /// The tags whose handlers have failed to load since the last call, and those of cues from other
+    /// content than the router's. A game should log these. Cues that reach such a tag go no further.
     pub fn take_missing(&mut self) -> Vec<Tag> {
         std::mem::take(&mut self.library.missing)
     }
@@ -246,6 +246,10 @@ impl<H: ?Sized + 'static> Router<H> {
     fn play(&mut self, host: &mut H, cue: &Cue, paths: Paths) {
         if self.is_silent() {
             return;
+        }
+        if self.own(cue.tag).is_err() {
+            let missing = &mut self.library.missing;
+            return missing.extend((!missing.contains(&cue.tag)).then_some(cue.tag));
         }
         // A lasting cue keeps the translation that it started with, so that its end finds its loop.
         let tag = match self.instances.started_by(cue) {

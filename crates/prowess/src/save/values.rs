@@ -76,9 +76,9 @@ impl Saver<'_> {
         Some(marked(marker, named?))
     }
 
-    fn row(&self, label: &str, position: &Tree) -> Option<Tree> {
+    fn row(&self, label: &str, number: &Tree) -> Option<Tree> {
         let kind = self.content.vocabulary.kinds().find(|kind| kind.label == label)?;
-        let name = kind.names.at(position.as_u64()?.try_into().ok()?);
+        let name = kind.names.at(kind.names.position_of(number.as_u64()?.try_into().ok()?));
         Some(marked(kind.key, name.unwrap_or_default().into()))
     }
 
@@ -99,7 +99,7 @@ impl Saver<'_> {
             let (raw, rest) = match label {
                 "tags" => take::<Tag>(id)?,
                 "actor" => take::<ActorId>(id)?,
-                _ => take::<u32>(id).map(|(position, rest)| (marked(label, position), rest))?,
+                _ => take::<u32>(id).map(|(number, rest)| (marked(label, number), rest))?,
             };
             pieces.push(self.with_names(&raw)?);
             done = bytes.len() - rest.len();
@@ -140,7 +140,10 @@ impl Loader<'_> {
             "spec" => translate_back(inner, |spec| Spec::load_unapplied(&spec, self)),
             "blob" => translate_back(inner, |blob: format::Blob| self.blob(&blob)),
             "input" => translate_back(inner, |input| TypedInput::load(&input, self)),
-            kind => self.position(kind, inner.as_str()?).map(Tree::from),
+            kind => {
+                let position = self.position(kind, inner.as_str()?)?;
+                Some(self.content.vocabulary.kind(kind)?.names.number_of(position).into())
+            }
         }
     }
 

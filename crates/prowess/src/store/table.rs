@@ -3,50 +3,69 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-/// An id that is a position in a table.
+use super::first_number;
+
+/// An id of a row in a table. See [`numbering`](super::numbering).
 pub(crate) trait Key: Copy {
     /// What the id names, for messages.
     const NOUN: &'static str;
 
-    fn at(index: usize) -> Self;
-    fn index(self) -> usize;
+    fn from_number(number: u32) -> Self;
+    fn number(self) -> u32;
+
+    /// A placeholder that is in no table.
+    fn unset() -> Self {
+        Self::from_number(0)
+    }
 }
 
 /// Definitions of one kind, by id.
-pub(crate) struct Table<K, V>(Vec<V>, PhantomData<K>);
+pub(crate) struct Table<K, V> {
+    first: u32,
+    rows: Vec<V>,
+    key: PhantomData<K>,
+}
 
 impl<K: Key, V> Table<K, V> {
     pub(crate) fn push(&mut self, value: V) -> K {
-        self.0.push(value);
-        K::at(self.0.len() - 1)
+        self.rows.push(value);
+        self.id_at(self.len() - 1)
+    }
+
+    pub(crate) fn id_at(&self, position: usize) -> K {
+        K::from_number(self.first + position as u32)
+    }
+
+    /// It is past the end for an id from other content.
+    #[inline(always)]
+    pub(crate) fn position(&self, key: K) -> usize {
+        key.number().wrapping_sub(self.first) as usize
     }
 
     pub(crate) fn get(&self, key: K) -> Option<&V> {
-        self.0.get(key.index())
+        self.rows.get(self.position(key))
     }
 
     pub(crate) fn has(&self, key: K) -> bool {
-        key.index() < self.len()
+        self.position(key) < self.len()
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.rows.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = K> + use<K, V> {
+        (self.first..self.first + self.len() as u32).map(K::from_number)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (K, &V)> {
-        self.0.iter().enumerate().map(|(index, value)| (K::at(index), value))
+        self.ids().zip(&self.rows)
     }
 }
 
 impl<K, V> Default for Table<K, V> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
-    }
-}
-
-impl<K, V> FromIterator<V> for Table<K, V> {
-    fn from_iter<I: IntoIterator<Item = V>>(values: I) -> Self {
-        Self(values.into_iter().collect(), PhantomData)
+        Self { first: 0, rows: Vec::new(), key: PhantomData }
     }
 }
 
@@ -54,19 +73,22 @@ impl<K: Key, V> Index<K> for Table<K, V> {
     type Output = V;
 
     fn index(&self, key: K) -> &V {
-        &self.0[key.index()]
+        &self.rows[self.position(key)]
     }
 }
 
 impl<K: Key, V> IndexMut<K> for Table<K, V> {
     fn index_mut(&mut self, key: K) -> &mut V {
-        &mut self.0[key.index()]
+        let position = self.position(key);
+        &mut self.rows[position]
     }
 }
 
 /// The names of the definitions of one kind, by position.
 #[derive(Default)]
 pub(crate) struct Names {
+    /// The number of the first one's id.
+    pub(crate) first: u32,
     names: Vec<String>,
     /// It also holds the old names that are redirected.
     positions: FxHashMap<String, usize>,
@@ -79,6 +101,15 @@ impl Names {
 
     pub(crate) fn at(&self, position: usize) -> Option<&str> {
         self.names.get(position).map(String::as_str)
+    }
+
+    pub(crate) fn number_of(&self, position: usize) -> u32 {
+        self.first + position as u32
+    }
+
+    /// It is past the end for an id from other content.
+    pub(crate) fn position_of(&self, number: u32) -> usize {
+        number.wrapping_sub(self.first) as usize
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
@@ -95,15 +126,26 @@ pub(crate) struct NameTable<K>(pub(crate) Names, PhantomData<K>);
 
 impl<K: Key> NameTable<K> {
     pub(crate) fn find(&self, name: &str) -> Option<K> {
-        self.0.position(name).map(K::at)
+        self.0.position(name).map(|at| K::from_number(self.0.number_of(at)))
     }
 
     pub(crate) fn name(&self, id: K) -> Option<&str> {
-        self.0.at(id.index())
+        self.0.at(self.0.position_of(id.number()))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (K, &str)> {
-        self.0.all().enumerate().map(|(index, name)| (K::at(index), name))
+        (self.0.first..).map(K::from_number).zip(self.0.all())
+    }
+
+    /// A table with these ids, whose rows are in the order of the names.
+    pub(crate) fn table<V>(&self, rows: impl IntoIterator<Item = V>) -> Table<K, V> {
+        Table { first: self.0.first, rows: Vec::from_iter(rows), key: PhantomData }
+    }
+
+    /// For ids whose meaning depends on more than these names.
+    pub(crate) fn numbered_from(mut self, first: u32) -> Self {
+        self.0.first = first;
+        self
     }
 }
 
@@ -111,7 +153,8 @@ impl<'a, K: Key> FromIterator<&'a str> for NameTable<K> {
     fn from_iter<I: IntoIterator<Item = &'a str>>(names: I) -> Self {
         let names: Vec<String> = names.into_iter().map(String::from).collect();
         let positions = names.iter().cloned().zip(0..).collect();
-        Self(Names { names, positions }, PhantomData)
+        let first = first_number(names.iter().map(String::as_str));
+        Self(Names { first, names, positions }, PhantomData)
     }
 }
 

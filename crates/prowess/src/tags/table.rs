@@ -3,25 +3,28 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::store::{Number, Series, first_number};
+
 /// A declared, dotted name such as `State.Stunned`. Get one from [`Content::tag`](crate::Content::tag).
 ///
 /// Tags are numbered depth first, so the descendants of a tag are the range that follows it and
-/// matching needs no table.
+/// matching needs no table. In other content it keeps its meaning or is
+/// [foreign](crate::Error::ForeignId), and matches nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename = "prowess.tags")]
 pub struct Tag {
-    index: u32,
+    index: Number<{ Series::Tags as usize }>,
     descendants: u32,
 }
 
 impl Tag {
     pub(crate) fn number(self) -> u32 {
-        self.index
+        self.index.0
     }
 
     /// Whether this tag is `request` or one of its descendants.
     pub fn matches(self, request: Tag) -> bool {
-        self.index.wrapping_sub(request.index) <= request.descendants
+        self.number().wrapping_sub(request.number()) <= request.descendants
     }
 }
 
@@ -35,6 +38,8 @@ struct Declaration {
 /// All the tags of some content, with their names and ancestry.
 #[derive(Default)]
 pub struct TagTable {
+    /// The number of the first tag.
+    pub(crate) first: u32,
     tags: Vec<Declaration>,
     by_folded_name: FxHashMap<String, Tag>,
 }
@@ -59,10 +64,11 @@ impl TagTable {
             }
         }
         let paths: Vec<_> = spellings.keys().collect();
-        let mut table = Self::default();
+        let first = first_number(spellings.values().map(|&(_, name)| name));
+        let mut table = Self { first, ..Self::default() };
         for (index, (path, &(implied, name))) in spellings.iter().enumerate() {
             let descendants = paths[index + 1..].partition_point(|other| other.starts_with(path));
-            let tag = Tag { index: index as u32, descendants: descendants as u32 };
+            let tag = Tag { index: Number(first + index as u32), descendants: descendants as u32 };
             let parent = name.rsplit_once('.').and_then(|(parent, _)| table.find(parent));
             table.by_folded_name.insert(fold(name), tag);
             table.tags.push(Declaration { tag, name: name.into(), parent, implied });
@@ -109,6 +115,8 @@ impl TagTable {
     }
 
     fn declaration(&self, tag: Tag) -> Option<&Declaration> {
-        self.tags.get(tag.index as usize).filter(|found| found.tag == tag)
+        self.tags
+            .get(tag.number().wrapping_sub(self.first) as usize)
+            .filter(|found| found.tag == tag)
     }
 }

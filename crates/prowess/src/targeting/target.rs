@@ -2,7 +2,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::store::Blob;
-use crate::{ActorId, Error, Tag};
+use crate::{ActorId, Content, Error, Tag};
 
 /// Where a trace struck.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +64,17 @@ impl Target {
             Self::Hit(hit) => Some(*hit),
             _ => None,
         }
+    }
+
+    /// Also checks that the tags in them belong to `content`.
+    pub(crate) fn validate_all<'a>(
+        targets: impl IntoIterator<Item = &'a Self>,
+        content: &Content,
+    ) -> Result<(), Error> {
+        targets.into_iter().try_for_each(|target| {
+            target.validate()?;
+            content.check_all(target.hit().and_then(|hit| hit.surface))
+        })
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

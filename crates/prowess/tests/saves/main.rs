@@ -9,6 +9,7 @@ mod campaign;
 mod counters;
 mod files;
 mod game_state;
+mod old_ids;
 mod packs;
 mod patches;
 mod reload;

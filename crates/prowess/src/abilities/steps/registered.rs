@@ -222,7 +222,7 @@ impl<'a> StepContext<'a> {
 
     /// Replaces the ability's targets, for the steps that follow.
     pub fn set_targets(&mut self, targets: &[Target]) -> Result<(), Error> {
-        targets.iter().try_for_each(Target::validate)?;
+        Target::validate_all(targets, self.sim.content)?;
         self.frame().run_mut().map(|run| run.aim_at(targets))
     }
 

@@ -5,7 +5,6 @@ use crate::clocks::Timebase;
 use crate::effects::{EffectDef, Lifetime, ModifierDef, Spec};
 use crate::formula::{Expr, Part, Party, Probe, Read, Scaling};
 use crate::ids::{AttributeId, EffectId, Serial};
-use crate::store::Key;
 use crate::{Content, Time, Visibility};
 
 #[derive(Default)]
@@ -73,7 +72,7 @@ impl Spec {
 
 /// All else must be linked.
 pub(crate) fn find_plain_effects(content: &mut Content) {
-    for id in (0..content.effects.len()).map(EffectId::at) {
+    for id in content.effects.ids() {
         content.effects[id].plain = classify(content, id).unwrap_or_default();
     }
 }

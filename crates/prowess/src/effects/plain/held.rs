@@ -21,7 +21,7 @@ pub(crate) fn add(
 ) -> Option<EffectHandle> {
     let effect = spec.effect;
     let expiry = Countdown::start(rt.now, hold.duration);
-    let cause = rt.origin.cause.then(effect.index() as u64);
+    let cause = rt.origin.cause.then(effect.number().into());
     let actor = &mut rt.actors[slot];
     let is_plain = spec.stacks == 1 && spec.adds_nothing() && !actor.state.has_own_pace();
     let at = actor.state.effects.list.len();

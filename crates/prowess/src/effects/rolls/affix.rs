@@ -22,7 +22,7 @@ pub(crate) struct AffixDef {
 /// Stands in for an entry with a mistake, in content that will not load.
 impl Default for AffixDef {
     fn default() -> Self {
-        let attribute = Spanned { value: AttributeId::at(0), span: Span::Nowhere };
+        let attribute = Spanned { value: AttributeId::unset(), span: Span::Nowhere };
         let (min, weight) = (Expr::Number(0.0), Expr::Number(0.0));
         Self { attribute, op: Op::Add, channel: 0, min, max: None, step: None, weight }
     }

@@ -19,7 +19,9 @@ pub(crate) struct KeptRoll {
     pub(crate) source_object: Option<ObjectId>,
     pub(crate) modifiers: Vec<AddedModifier>,
 }
-blank!(KeptRoll = KeptRoll { effect: EffectId::at(0), source_object: None, modifiers: Vec::new() });
+blank!(
+    KeptRoll = KeptRoll { effect: EffectId::unset(), source_object: None, modifiers: Vec::new() }
+);
 
 impl KeptRoll {
     pub(crate) fn is_sound(&self, content: &Content) -> bool {
