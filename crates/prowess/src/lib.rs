@@ -184,6 +184,9 @@ mod debug;
 
 mod abilities;
 mod actors;
+#[cfg(feature = "load")]
+#[doc(hidden)]
+pub mod atomic_file;
 mod attributes;
 mod auras;
 pub mod bus;
@@ -259,6 +262,8 @@ pub use load::{DiskFiles, Files, MemoryFiles};
 pub use montages::{MontageRef, MontageStage};
 pub use registry::{Check, GameState, Phase, Registry, Subject};
 pub use sim::{Sim, View};
+#[doc(hidden)]
+pub use source::Printable;
 pub use source::{ContentError, Diagnostic, Location, Severity};
 pub use store::{Blob, EncodeError};
 pub use tags::{Condition, HasTags, Tag, TagCounts, TagSet, TagTable};

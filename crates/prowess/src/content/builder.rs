@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Content, compile};
 use crate::registry::Registry;
-use crate::source::{ContentError, Node, Problem, SourceFiles};
+use crate::source::{ContentError, Node, Problem, SourceFiles, with_search_budget};
 
 /// Gathers content from files and from Rust, then compiles it all at once.
 ///
@@ -43,8 +43,11 @@ impl ContentBuilder {
         #[cfg(feature = "load")]
         self.load_embedded();
         let Self { files, documents, mut problems, registry, .. } = std::mem::take(self);
-        let mut content = compile::compile(documents, registry, &mut problems);
-        let more = read_more(&content, &mut problems);
+        let (mut content, more) = with_search_budget(|| {
+            let content = compile::compile(documents, registry, &mut problems);
+            let more = read_more(&content, &mut problems);
+            (content, more)
+        });
         content.warnings = ContentError::check(files.diagnose(problems))?;
         Ok((Arc::new(content), more))
     }

@@ -229,8 +229,11 @@ fn gather_attributes<'a>(
         members.sort_by_key(|entry| &entry.key);
         let first = attributes.len();
         for entry in members {
-            match seen.insert(&entry.key, entry) {
-                Some(other) => report_duplicate("attribute_sets", other, entry, problems),
+            match seen.insert(&entry.key, (name, entry)) {
+                Some((set, other)) if set == name => {
+                    report_duplicate(&section, other, entry, problems);
+                }
+                Some((set, _)) => problems.push(in_two_sets(entry, set, name)),
                 None => attributes.push((name.as_str(), entry)),
             }
         }
@@ -238,6 +241,17 @@ fn gather_attributes<'a>(
     };
     let table = sets.iter().map(gather_set).collect();
     (attributes, table)
+}
+
+fn in_two_sets(attribute: &Entry, first: &str, second: &str) -> Problem {
+    let name = &attribute.key;
+    let message = format!("duplicate attribute: both `{first}` and `{second}` define `{name}`");
+    let help = format!(
+        "formulas name an attribute without its set, so rename one of them, or move `{name}` to a \
+         set of its own and give that to both kinds of actor"
+    );
+    let key = format!("attribute_sets.{second}.{name}");
+    Problem::error(attribute.key_span, message).help(help).under(key)
 }
 
 /// Names each entry `Table.Entry`, and sorts them, so that their order in a file decides no roll.

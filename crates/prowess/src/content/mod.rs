@@ -37,4 +37,4 @@ pub use tables::{Def, Definition};
 pub(crate) use values::{OneOrMany, Pairs, Spanned};
 pub(crate) use vocabulary::Vocabulary;
 #[cfg(feature = "load")]
-pub(crate) use {compile::compile, sections::NAMED as SECTIONS};
+pub(crate) use {compile::compile, sections::NAMED as SECTIONS, sections::OTHER_KEYS};

@@ -26,6 +26,9 @@ pub(crate) const NAMED: [&str; 13] = [
     "relay",
 ];
 
+/// The rest of the top-level keys.
+pub(crate) const OTHER_KEYS: [&str; 5] = ["format", "include", "tags", "redirects", "scenario"];
+
 #[derive(Default)]
 pub(super) struct Sections {
     pub(super) tags: Vec<Node>,
@@ -85,8 +88,7 @@ impl Sections {
                 report(Problem::error(node.span, mismatch("a table")));
             }
             _ => {
-                let others = ["format", "include", "tags", "redirects", "scenario"];
-                let problem = unknown_key(&key, key_span, &[&others[..], &NAMED].concat());
+                let problem = unknown_key(&key, key_span, &[&OTHER_KEYS[..], &NAMED].concat());
                 problems.push(problem.hiding(&node.names()));
             }
         }

@@ -9,9 +9,6 @@ use crate::source::{Node, Problem};
 use crate::store::{Key, NameTable, Names, Numbering, Series, Table};
 use crate::tags::{Tag, TagTable};
 
-/// Each suggestion searches every name, so a flood of mistakes goes without them.
-const MOST_SUGGESTIONS: usize = 500;
-
 /// Everything that a definition can refer to by name.
 #[derive(Default)]
 #[expect(unnameable_types, reason = "it seals the traits that mention it")]
@@ -124,10 +121,6 @@ impl<T: Named> FromContent for T {
         };
         let problem =
             || Problem::error(node.span, format!("unknown {} `{name}`", T::NOUN)).missing(name);
-        if reader.problems.len() >= MOST_SUGGESTIONS {
-            let found = T::find(reader.vocabulary, name);
-            return found.ok_or_else(|| reader.report(problem())).ok();
-        }
         let found = UnknownName::unless_in(reader.vocabulary, name);
         let report = |unknown: UnknownName| reader.report(problem().suggest(unknown.suggestion()));
         found.map_err(report).ok()

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::toml_file;
 use super::unreal::{self, Remark, Source};
+use crate::content::{OTHER_KEYS, SECTIONS};
 use crate::source::{FileId, Node, Problem, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,8 +37,8 @@ pub(super) fn parse(
     let mut toml_problems = Vec::new();
     let root = toml_file::parse(file, text, &mut toml_problems);
     let mut source = Source { file, text, problems, remarks: Vec::new() };
-    if root.is_none() {
-        if unreal::json::is_json(text) || extension == "json" && text.contains('{') {
+    if root.as_ref().is_none_or(|root| extension == "ini" && holds_no_content(root)) {
+        if unreal::json::is_json(text) || extension == "json" && text.contains(['{', '[']) {
             return unreal::json::read(&mut source);
         } else if unreal::ini::is_ini(text) || extension == "ini" && text.contains('[') {
             return Some(unreal::ini::read(&mut source));
@@ -52,4 +53,11 @@ pub(super) fn parse(
     }
     problems.append(&mut toml_problems);
     root.map(|root| Document { kind: Kind::Toml, root, remarks: Vec::new() })
+}
+
+/// Another program's `.ini` file may happen to be valid TOML.
+fn holds_no_content(root: &Node) -> bool {
+    let is_known = |key: &str| SECTIONS.contains(&key) || OTHER_KEYS.contains(&key);
+    let entries = root.table().unwrap_or_default();
+    entries.len() > 1 && !entries.iter().any(|entry| is_known(&entry.key))
 }

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::unreal::Remark;
 use crate::source::{Entry, Node, Problem, Span, Value};
-use crate::{Content, ContentBuilder, ContentError, Diagnostic, Interpolation, Severity};
+use crate::{
+    Content, ContentBuilder, ContentError, Diagnostic, Interpolation, Printable, Severity,
+};
 
 const LINE_WIDTH: usize = 100;
 
@@ -84,7 +86,8 @@ impl Writer {
                 self.heading("[redirects.tags]".into());
             }
             let line = format!("{} = {}", quoted(old), value(node));
-            let is_declared = node.text().is_some_and(|new| content.tag(new).is_ok());
+            let is_declared =
+                node.text().is_some_and(|new| content.vocabulary.tags.find(new).is_some());
             let line =
                 if is_declared { line } else { format!("# {line} (declare that tag first)") };
             if written.insert(old) {
@@ -131,12 +134,12 @@ fn entries(table: &Node) -> &[Entry] {
 
 fn comment(remark: &Remark) -> String {
     let words = remark.text.split(|c: char| c.is_control()).filter(|part| !part.is_empty());
-    format!("# {}", Vec::from_iter(words).join(" ")).trim_end().into()
+    format!("# {}", Printable(Vec::from_iter(words).join(" "))).trim_end().into()
 }
 
-/// Every escape of JSON is also one of TOML, which needs just one more.
+/// Every escape of JSON is also one of TOML.
 fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7F}', "\\u007F")
+    Printable(serde_json::Value::from(text)).to_string()
 }
 
 fn key(name: &str) -> String {

@@ -1,11 +1,11 @@
 //! Saves as files.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Save, SaveError};
+use crate::atomic_file::{self, Access, Draft};
 
 impl Save {
     /// Reads a file that [`write`](Self::write) wrote.
@@ -13,37 +13,27 @@ impl Save {
         Self::decode(BufReader::new(File::open(path)?))
     }
 
-    /// Writes a file, replacing any that is there. Whenever the program or the machine stops,
-    /// `path` holds either all of the old file or all of the new one.
+    /// Writes a file, replacing a save that is there but no other kind of file. Whenever the program
+    /// or the machine stops, `path` holds either all of the old file or all of the new one.
+    ///
+    /// A save holds the seed, so on Unix only its owner may read a new one. One that is replaced
+    /// keeps its permissions, and a symbolic link stays a link.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        static DRAFTS: AtomicU64 = AtomicU64::new(0);
         let (path, bytes) = (path.as_ref(), self.to_bytes());
         // What could not be read again must not replace what can.
         if bytes.len() as u64 > super::file::MOST_BYTES {
             return Err(SaveError::TooLarge);
         }
-        // A link to a save stays a link.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let mut draft = path.clone().into_os_string();
-        draft.push(format!(
-            ".{}-{}.tmp",
-            std::process::id(),
-            DRAFTS.fetch_add(1, Ordering::Relaxed)
-        ));
-        let written = write_to_disk(draft.as_ref(), &bytes);
-        if let Err(error) = written.and_then(|()| fs::rename(&draft, &path)) {
-            let _may_not_exist = fs::remove_file(&draft);
-            return Err(error.into());
+        if !atomic_file::may_replace(path, starts_as_save)? {
+            return Err(SaveError::OtherFile);
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let _not_every_system_can =
-            File::open(folder.unwrap_or(".".as_ref())).map(|f| f.sync_all());
+        Draft::new(path, Access::PrivateIfNew, &*bytes)?.replace()?;
         Ok(())
     }
 }
 
-fn write_to_disk(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::create(path)?;
-    file.write_all(bytes)?;
-    file.sync_all()
+/// A damaged save counts, or its slot could never be used again.
+fn starts_as_save(file: File) -> bool {
+    let start = BufReader::new(file.take(super::file::LONGEST_HEADING));
+    !matches!(Save::decode(start), Err(SaveError::NotASave | SaveError::Io(_)))
 }

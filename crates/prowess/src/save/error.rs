@@ -11,6 +11,9 @@ pub enum SaveError {
     /// The bytes do not start as a save does.
     #[error("this is not a Prowess save")]
     NotASave,
+    /// The path to write to holds something other than a save.
+    #[error("the file there is not a Prowess save, and is left as it is")]
+    OtherFile,
     /// The bytes end early.
     #[error("the save is cut short")]
     Truncated,

@@ -9,7 +9,7 @@ use super::format::Body;
 use crate::ActorId;
 
 const MAGIC: &str = "prowess-save ";
-const LONGEST_HEADING: u64 = 128;
+pub(super) const LONGEST_HEADING: u64 = 128;
 pub(super) const MOST_BYTES: u64 = 1 << 30;
 /// Editors and version control add blanks and change line ends, which harms nothing.
 const MOST_BLANKS: u64 = 1024;

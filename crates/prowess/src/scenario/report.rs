@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::names::number;
 use super::{CastMember, Judge};
-use crate::{Location, TickRate, Time, World};
+use crate::{Location, Printable, TickRate, Time, World};
 
 /// One thing that happened in a run, or was checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,9 +50,11 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.location.iter().try_for_each(|location| write!(f, "{location}: "))?;
         write!(f, "at {}", self.time)?;
-        self.actor.iter().try_for_each(|actor| write!(f, ", {actor}"))?;
-        self.on.iter().try_for_each(|player| write!(f, ", on the client of {player}"))?;
-        write!(f, ": expected {}, found {}", self.expected, self.actual)
+        self.actor.iter().try_for_each(|actor| write!(f, ", {}", Printable(actor)))?;
+        self.on
+            .iter()
+            .try_for_each(|player| write!(f, ", on the client of {}", Printable(player)))?;
+        write!(f, ": expected {}, found {}", Printable(&self.expected), Printable(&self.actual))
     }
 }
 
@@ -129,8 +131,10 @@ impl Report {
         for Line { time, actor, on, text } in &self.timeline {
             let is_new = last_time.replace(time) != Some(time);
             let time = if is_new { time.to_string() } else { String::new() };
-            write!(f, "{time:>10}  {:width$}  {text}", actor.as_deref().unwrap_or_default())?;
-            on.iter().try_for_each(|player| write!(f, " (on the client of {player})"))?;
+            let actor = Printable(actor.as_deref().unwrap_or_default()).to_string();
+            write!(f, "{time:>10}  {actor:width$}  {}", Printable(text))?;
+            on.iter()
+                .try_for_each(|player| write!(f, " (on the client of {})", Printable(player)))?;
             writeln!(f)?;
         }
         Ok(())
@@ -147,18 +151,20 @@ fn final_actor(member: &CastMember, world: &World) -> FinalActor {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} at {} Hz", self.name, self.tick_rate.per_second())?;
+        let title = Printable(&self.name);
+        writeln!(f, "{title} at {} Hz", self.tick_rate.per_second())?;
         self.write_timeline(f)?;
         for actor in self.actors.iter().filter(|actor| !actor.attributes.is_empty()) {
             let values = actor.attributes.iter().map(|(name, n)| format!("{name} {}", number(*n)));
-            writeln!(f, "{} ends with {}", actor.name, Vec::from_iter(values).join(", "))?;
+            let values = Printable(Vec::from_iter(values).join(", "));
+            writeln!(f, "{} ends with {values}", Printable(&actor.name))?;
         }
         self.failures.iter().try_for_each(|failure| writeln!(f, "{failure}"))?;
         let count = |n: usize, noun| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
         let checks = count(self.checks, "check");
         match self.failures.len() {
-            0 => write!(f, "PASSED {}: {checks}", self.name),
-            failures => write!(f, "FAILED {}: {checks}, {}", self.name, count(failures, "failure")),
+            0 => write!(f, "PASSED {title}: {checks}"),
+            failures => write!(f, "FAILED {title}: {checks}, {}", count(failures, "failure")),
         }
     }
 }

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Printable;
+
 /// Whether a [`Diagnostic`] stops content from loading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -29,7 +31,7 @@ pub struct Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+        write!(f, "{}:{}:{}", Printable(&self.file), self.line, self.column)
     }
 }
 
@@ -56,10 +58,10 @@ impl fmt::Display for Diagnostic {
         }
         f.write_str(if self.severity == Severity::Error { "error: " } else { "warning: " })?;
         if !self.key.is_empty() {
-            write!(f, "{}: ", self.key)?;
+            write!(f, "{}: ", Printable(&self.key))?;
         }
-        f.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(f, "\n  help: {help}"))
+        Printable(&self.message).fmt(f)?;
+        self.help.iter().try_for_each(|help| write!(f, "\n  help: {}", Printable(help)))
     }
 }
 

@@ -6,6 +6,7 @@ mod cursor;
 mod diagnostic;
 mod files;
 mod node;
+mod printable;
 mod problem;
 mod spelling;
 
@@ -13,5 +14,6 @@ pub(crate) use cursor::{Cursor, Word};
 pub use diagnostic::{ContentError, Diagnostic, Location, Severity};
 pub(crate) use files::SourceFiles;
 pub(crate) use node::{Entry, FileId, Node, Span, Value};
+pub use printable::Printable;
 pub(crate) use problem::Problem;
-pub(crate) use spelling::{SyntaxError, nearest};
+pub(crate) use spelling::{SyntaxError, nearest, with_search_budget};

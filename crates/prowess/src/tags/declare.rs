@@ -43,9 +43,14 @@ fn valid_name(node: &Node) -> Result<&str, Problem> {
     }
 }
 
+/// Whether a redirect leads to no tag, or only changes the case of a name.
+fn renames_nothing(redirect: &Entry) -> bool {
+    redirect.node.text().map(fold).is_some_and(|new| new.is_empty() || new == fold(&redirect.key))
+}
+
 fn follow_redirects(table: &mut TagTable, redirects: &[Entry], problems: &mut Vec<Problem>) {
     let mut targets = BTreeMap::new();
-    for entry in redirects {
+    for entry in redirects.iter().filter(|entry| !renames_nothing(entry)) {
         match valid_name(&entry.node) {
             Ok(new) => match targets.insert(fold(&entry.key), (entry, new)) {
                 Some((_, other)) if fold(other) != fold(new) => {

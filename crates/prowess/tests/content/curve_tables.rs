@@ -54,10 +54,9 @@ fn a_misplaced_interpolation_is_refused() {
 #[test]
 fn every_bad_cell_is_reported_at_its_place() {
     assert_errors(
-        load_bytes("---,1,2\nA,x,\nB,nan,1e999\nC,50%,\"1,234.5\"\n,1,2"),
+        load_bytes("---,1,2\nA,x,\nB,nan,1e999\nC,50%,\"1,234.5\"\n,7,7"),
         &[
             &["2:3", "curves.A", "`x`"],
-            &["2:5", "empty cell"],
             &["3:3", "finite"],
             &["3:7", "finite"],
             &["4:3", "`50%`"],
@@ -77,9 +76,26 @@ fn a_number_that_may_be_thousands_is_not_guessed() {
 }
 
 #[test]
-fn ragged_rows_are_refused() {
-    let expected: [&[&str]; 2] = [&["2:1", "`A` has 2 cells"], &["3:7", "`B` has 4 cells"]];
-    assert_errors(load_bytes("---,1,2\nA,1\nB,1,5,2"), &expected);
+fn a_curve_has_no_key_where_its_cell_is_empty_or_missing() {
+    let clean = "[curves]\nA.keys = [[1, 5]]\nB.keys = [[1, 6], [3, 8]]\nC.keys = [[2, 7], [3, 9]]";
+    let variants = [
+        "---,1,2,3\nA,5\nB,6,,8\nC,,7,9",
+        "By level, draft\nWeapon,1,2,3\nA,5,,\nB,6, ,8\nC,\"\",7,9",
+        r#"[{"Name":"A","1":5}, {"Name":"B","1":6,"2":"","3":8}, {"Name":"C","2":7,"3":9}]"#,
+    ];
+    assert_same(clean, &variants);
+}
+
+#[test]
+fn a_row_without_values_is_no_curve() {
+    let content = load_bytes("---,1,2\nSwords,,\nA,1,2").unwrap();
+    assert_warning(&content, &["2:1", "`Swords` has no values"]);
+    assert_eq!(names::<prowess::CurveId>(&content), ["A"]);
+}
+
+#[test]
+fn a_row_longer_than_the_header_is_refused() {
+    assert_error(load_bytes("---,1,2\nA,1\nB,1,5,2"), &["3:7", "`B` has 4 cells"]);
 }
 
 #[test]
@@ -98,14 +114,6 @@ fn values_are_not_mistaken_for_missing_names() {
 #[test]
 fn a_repeated_row_is_a_duplicate() {
     assert_errors(load_bytes("---,1\nA,1\nA,2"), &[&["2:1", "duplicate"], &["3:1", "duplicate"]]);
-}
-
-#[test]
-fn a_row_of_totals_gets_a_warning() {
-    for total in ["Total", "TOTALS", "sum"] {
-        let content = load_bytes(format!("---,1,2\nTotalDamage,1,2\nB,3,4\n{total},4,6")).unwrap();
-        assert_warning(&content, &["4:1", total, "read as a curve"]);
-    }
 }
 
 #[test]

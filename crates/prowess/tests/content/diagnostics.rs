@@ -30,8 +30,6 @@ fn a_duplicate_definition_is_reported_in_both_files() {
     let loaded =
         load(&[("a.toml", "include = ['b.toml']\n[effects.X]"), ("b.toml", "[effects.X]")]);
     assert_errors(loaded, &[&["a.toml:2:10", "effects.X", "duplicate"], &["b.toml:1:10"]]);
-    let loaded = Content::from_toml("attribute_sets.A.Mana = 1\nattribute_sets.B.Mana = 1");
-    assert_errors(loaded, &[&["1:18", "`Mana`"], &["2:18", "`Mana`"]]);
 }
 
 #[test]
@@ -179,4 +177,10 @@ fn an_attribute_that_a_word_of_formulas_hides_gets_a_warning() {
     let content = Content::from_toml("attribute_sets.V = { level = 7, Level = 7 }").unwrap();
     let [warning] = content.warnings() else { panic!("{:#?}", content.warnings()) };
     assert!(warning.to_string().contains("`level` is a built-in word"), "{warning}");
+}
+
+#[test]
+fn control_characters_in_a_diagnostic_are_shown_as_escapes() {
+    let loaded = load(&[("a\nb.toml", r#"effects."A\n\u001b[8m\u202e".extends = "B\r\u009b""#)]);
+    assert_error(loaded, &[r"a\nb.toml:1:", r"effects.A\n\u001b[8m\u202e.", r"`B\r\u009b`"]);
 }

@@ -21,14 +21,26 @@ fn every_kind_of_file_loads_in_every_common_encoding() {
         let variants = [
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(clean, u16::to_le_bytes),
-            utf16(clean, u16::to_be_bytes),
             clean.chars().map(|c| u8::try_from(c).unwrap()).collect(),
             clean.replace('\n', "\r\n").into(),
             clean.replace('\n', "\r").into(),
             marked.into(),
         ];
         assert_same(clean, &variants);
+    }
+}
+
+#[test]
+fn a_table_loads_in_the_code_page_of_its_language() {
+    for (encoding, name) in [
+        (encoding_rs::WINDOWS_1251, "Урон от огня"),
+        (encoding_rs::WINDOWS_1250, "Obrażenia od płomieni"),
+        (encoding_rs::SHIFT_JIS, "炎のダメージ"),
+        (encoding_rs::GBK, "火焰伤害"),
+        (encoding_rs::EUC_KR, "화염 피해"),
+    ] {
+        let clean = format!("---,1,2\n{name},3,4\n");
+        assert_same(&clean, &[encoding.encode(&clean).0]);
     }
 }
 
@@ -45,7 +57,7 @@ fn bytes_that_are_not_text_get_their_cause() {
     assert_error(load_bytes(b"\xFF\xFE\0\0a\0\0\0"), &["UTF-32"]);
     assert_error(load_bytes(b"\xFF\xFEa\0b"), &["not valid UTF-16LE"]);
     assert_error(load_bytes(b"tags = ['A']\0"), &["NUL"]);
-    assert_error(load_bytes(b"# \xC3\xA9\n# \xE9\n"), &["mixes UTF-8", "line 2"]);
+    assert_error(load_bytes(utf16("tags = []", u16::to_le_bytes)), &["without a byte order mark"]);
 }
 
 #[test]

@@ -13,4 +13,5 @@ mod redirects;
 mod robustness;
 #[path = "../support/mod.rs"]
 mod support;
+mod table_layouts;
 mod tag_files;

@@ -28,3 +28,23 @@ fn a_cycle_is_reported_once_with_every_member() {
 fn one_name_cannot_lead_two_ways() {
     assert_error(redirects("Old = 'New'\nOLD = 'New.Child'"), &["4:1", "both"]);
 }
+
+#[test]
+fn a_change_of_case_is_no_cycle() {
+    let content = redirects("new = 'New'\nGone = ''").unwrap();
+    assert_eq!(content.name(content.tag("new").unwrap()), Some("New"));
+}
+
+#[test]
+fn among_thousands_of_names_only_the_first_mistakes_get_suggestions() {
+    let tags = String::from_iter((0..5000).map(|n| format!("'Item.N{n}.Held',")));
+    let links = String::from_iter((0..300).map(|n| format!("Old{n:03} = 'Itme.N{n}.Held'\n")));
+    let toml = format!("tags = [{tags}]\n[redirects.tags]\n{links}[effects.A]\nduraton = 1");
+    for _ in 0..2 {
+        let found = errors(Content::from_toml(&toml));
+        assert_eq!(found.len(), 301);
+        assert!(found[1].contains("did you mean `Item.N1.Held`?"), "{}", found[1]);
+        assert!(!found[299].contains("did you mean"), "{}", found[299]);
+        assert!(found[300].contains("did you mean `duration`?"), "{}", found[300]);
+    }
+}

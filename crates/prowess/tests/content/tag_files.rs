@@ -72,6 +72,11 @@ fn tag_tables_load_however_they_were_saved() {
         "Name\tDevComment\ttag\n0\t\tStatus.Wet\n1\t\tStatus.Dry\n",
         "Tags, spring\n\nName, Tag, DevComment,,\n0, \"Status.Wet\" , \"a, b\",,\n,,,,\n1,Status.Dry,,,",
         "Tag\nStatus.Wet\nStatus.Dry\n",
+        "Name,Tag,DevComment\n0,Status.Wet\n\nName,Status.Dry,tag\nTotal,2 tags",
+        "Tag,DevComment\n// -- Weather --,\nStatus.Wet,\n#dry\n#Status.Mud,later\n//Status.Old,gone\nStatus.Dry,",
+        "Name,Tag\n// see, \"notes\n0,Status.Wet\n1,// Status.Old\n2,Status.Dry\nTotal,2",
+        r#"[{"Name": "0", "Tag": "Status.Wet", "DevComment": "rain"}, {"Name": "// Dry", "Tag": ""},
+            {"Tag": "Status.Dry", "DevComment": null, "bAllowNonRestrictedChildren": false}]"#,
     ];
     assert_same(WET_AND_DRY, &variants);
 }
@@ -84,4 +89,24 @@ fn a_damaged_tag_table_is_refused() {
     assert_error(table("Status.Wet"), &["2:1", "1 cell,"]);
     assert_error(table("0,A,\"rain\n1,B,\"snow\"\n"), &["2:5", "quote"]);
     assert_error(load_bytes("Name,Tga,DevComment\n0,A,"), &["1:6", "did you mean `Tag`?"]);
+}
+
+#[test]
+fn a_redirect_that_is_empty_or_only_changes_case_is_passed_over() {
+    let pairs = [
+        ("Gone", ""),
+        ("Lost", "None"),
+        ("", "Wet"),
+        ("wet", "Wet"),
+        ("Damp", "wet"),
+        ("damp", "Damp"),
+    ];
+    let line =
+        |(old, new)| format!("+GameplayTagRedirects=(OldTagName=\"{old}\",NewTagName=\"{new}\")\n");
+    let lines = pairs.map(line).concat();
+    let content =
+        ini(&format!("{lines}+GameplayTagRedirects=()\n+GameplayTagList=(Tag=Wet)")).unwrap();
+    assert_eq!(content.warnings(), []);
+    assert_eq!(content.tag("Damp").unwrap(), content.tag("Wet").unwrap());
+    assert!(["Gone", "Lost", ""].iter().all(|name| content.tag(name).is_err()));
 }

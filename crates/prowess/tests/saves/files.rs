@@ -114,13 +114,40 @@ fn a_save_with_any_number_edited_either_runs_or_changes_nothing() {
 fn writing_replaces_a_file_whole_and_leaves_no_draft() {
     let folder = tempfile::tempdir().unwrap();
     let (path, reader) = (folder.path().join("slot.save"), folder.path().join("open.save"));
-    fs::write(&path, "old").unwrap();
+    fs::write(&path, "prowess-save 1 damaged").unwrap();
     fs::hard_link(&path, &reader).unwrap();
     saved().write(&path).unwrap();
     assert_eq!(Save::read(&path).unwrap(), saved());
     // No byte of the old file was touched, so there was no moment at which it was half of each.
-    assert_eq!(fs::read(&reader).unwrap(), b"old");
+    assert_eq!(fs::read(&reader).unwrap(), b"prowess-save 1 damaged");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn writing_leaves_another_kind_of_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    fs::write(&path, "tags = []").unwrap();
+    assert!(matches!(saved().write(&path), Err(SaveError::OtherFile)));
+    assert_eq!(fs::read(&path).unwrap(), b"tags = []");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_starts_private_and_keeps_its_permissions_and_its_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let (link, path) = (folder.path().join("latest.save"), folder.path().join("slot.save"));
+    symlink("slot.save", &link).unwrap();
+    let mode_after_writing = || {
+        saved().write(&link).unwrap();
+        assert!(link.is_symlink());
+        path.metadata().unwrap().permissions().mode() & 0o777
+    };
+    assert_eq!(mode_after_writing(), 0o600);
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o660)).unwrap();
+    assert_eq!(mode_after_writing(), 0o660);
 }
 
 #[test]

@@ -63,6 +63,11 @@ fn is_comment(text: &str) -> bool {
     text.starts_with([';', '#']) || text.starts_with("//")
 }
 
+/// How Unreal writes a value that was never filled in.
+fn is_unset(value: &str) -> bool {
+    ["", "None", "()"].contains(&value)
+}
+
 struct Ini<'i, 's> {
     source: &'i mut Source<'s>,
     section: Option<&'s str>,
@@ -145,15 +150,18 @@ impl<'s> Ini<'_, 's> {
                     self.tags.push(tag);
                 }
             },
+            Setting::Redirect if is_unset(value) => {}
             Setting::Redirect => match self.field(value, "OldTagName")? {
                 old if removes => self.redirects.retain(|known| known.key != old),
                 old => {
-                    let new = text(self.field(value, "NewTagName")?);
-                    self.redirects.push(Entry::new(old, self.source.span_of(old), new));
-                    self.attach_comments(self.source.span_of(old));
+                    let new = self.field(value, "NewTagName")?;
+                    if !is_unset(old) && !is_unset(new) {
+                        self.redirects.push(Entry::new(old, self.source.span_of(old), text(new)));
+                        self.attach_comments(self.source.span_of(old));
+                    }
                 }
             },
-            _ if removes || ["", "None", "()"].contains(&value) => {}
+            _ if removes || is_unset(value) => {}
             Setting::Asset => {
                 let message = format!("the tags in `{value}` are not loaded: it is a binary asset");
                 let help = "export that table as CSV, and include the CSV file";

@@ -1,4 +1,4 @@
-//! Curve tables in JSON: a list of objects, each with a `Name` and a key for every x value.
+//! Tables in JSON: a list of objects, each with a `Name` and a key for every column or x value.
 
 use std::fmt;
 
@@ -6,8 +6,10 @@ use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::header::Layout;
 use super::number::{self, DecimalMark};
-use super::{Source, curve, trim};
+use super::sheet::{Above, Cell, Row, Sheet};
+use super::{Source, curve, no_known_kind, table, trim};
 use crate::load::document::{Document, Kind};
 use crate::source::{Entry, Node, Problem, Value, nearest};
 
@@ -24,7 +26,7 @@ impl<'de> Visitor<'de> for Members<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object with a `Name` and x values")
+        f.write_str("an object for each row")
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
@@ -35,6 +37,16 @@ impl<'de> Visitor<'de> for Members<'de> {
     }
 }
 
+impl Members<'_> {
+    fn values_of(&self, wanted: &str) -> impl Iterator<Item = &RawValue> {
+        self.0.iter().filter(move |(key, _)| text(key).eq_ignore_ascii_case(wanted)).map(|it| it.1)
+    }
+}
+
+const TAG_COLUMNS: [&str; 3] = ["Name", "Tag", "DevComment"];
+const ATTRIBUTE_COLUMNS: [&str; 5] =
+    ["Name", "BaseValue", "MinValue", "MaxValue", "DerivedAttributeInfo"];
+
 pub(in crate::load) fn is_json(text: &str) -> bool {
     let text = text.trim();
     let rest = text.strip_prefix('[').map(str::trim_start);
@@ -42,7 +54,7 @@ pub(in crate::load) fn is_json(text: &str) -> bool {
 }
 
 pub(in crate::load) fn read(source: &mut Source<'_>) -> Option<Document> {
-    let rows: Vec<Members<'_>> = match serde_json::from_str(source.text) {
+    let mut rows: Vec<Members<'_>> = match serde_json::from_str(source.text) {
         Ok(rows) => rows,
         Err(error) => {
             source.report(syntax_error(source, &error));
@@ -52,8 +64,53 @@ pub(in crate::load) fn read(source: &mut Source<'_>) -> Option<Document> {
     if rows.is_empty() {
         source.report(Problem::warning(source.span(0..0), "this table has no rows"));
     }
-    let curves = rows.iter().filter_map(|row| read_curve(source, row)).collect();
-    Some(source.document(Kind::CurveTable, vec![("curves", Value::Table(curves))]))
+    rows.retain(|row| !row.values_of("Name").any(|name| text(name).starts_with("//")));
+    let has = |column| rows.iter().any(|row| row.values_of(column).next().is_some());
+    let keys = || rows.iter().flat_map(|row| &row.0).map(|(key, _)| (key, text(key)));
+    if has("BaseValue") {
+        read_columns(source, &rows, &ATTRIBUTE_COLUMNS, Layout::Attributes { base: 1 })
+    } else if has("Tag") {
+        read_columns(source, &rows, &TAG_COLUMNS, Layout::Tags { tag: 1 })
+    } else if !keys().any(|(_, key)| number::is_numeric(&key))
+        && let Some((key, word)) = keys().find(|(_, key)| !key.eq_ignore_ascii_case("Name"))
+    {
+        let why = format_args!("`{word}` is not a column of one");
+        source.report(no_known_kind(source.span_of(key.get()), why));
+        None
+    } else {
+        let curves = rows.iter().filter_map(|row| read_curve(source, row)).collect();
+        Some(source.document(Kind::CurveTable, vec![("curves", Value::Table(curves))]))
+    }
+}
+
+/// Reads the objects as the rows of a sheet that has these `columns`.
+fn read_columns(
+    source: &mut Source<'_>,
+    objects: &[Members<'_>],
+    columns: &[&str],
+    layout: Layout,
+) -> Option<Document> {
+    let cell = |text, bytes| Cell { text, bytes, is_unclosed: false };
+    let row = |cells| Row { cells, above: Above::Row };
+    let mut rows = Vec::new();
+    for object in objects {
+        let Some((first_key, _)) = object.0.first() else { continue };
+        let read_cell = |&column: &&str| {
+            let mut values = object.values_of(column);
+            let (value, repeat) = (values.next(), values.next());
+            if let Some(repeat) = repeat {
+                let message = format!("`{column}` is given twice");
+                source.report(Problem::error(source.span_of(repeat.get()), message));
+            }
+            let written = value.filter(|value| value.get() != "null").map(text);
+            cell(written.unwrap_or_default(), source.bytes_of(value.unwrap_or(first_key).get()))
+        };
+        rows.push(row(columns.iter().map(read_cell).collect()));
+    }
+    let header = row(columns.iter().map(|&column| cell(column.into(), 0..0)).collect());
+    let sheet =
+        Sheet { delimiter: b',', layout: Some(layout), header, is_header_doubtful: false, rows };
+    table::read(source, &sheet, layout, sheet.rows.iter().collect())
 }
 
 fn syntax_error(source: &Source<'_>, error: &serde_json::Error) -> Problem {
@@ -61,8 +118,9 @@ fn syntax_error(source: &Source<'_>, error: &serde_json::Error) -> Problem {
     let at = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    Problem::error(source.span(at..at + 1), format!("this is not a curve table in JSON: {message}"))
-        .help(r#"a curve table looks like [{ "Name": "Burn", "1": 10, "5": 30 }]"#)
+    let message = format!("this is not a tag, curve or attribute table in JSON: {message}");
+    Problem::error(source.span(at..at + 1), message)
+        .help(r#"a table is a list of rows, like [{ "Name": "Burn", "1": 10, "5": 30 }]"#)
 }
 
 /// What a string says, or any other value as it is written.
@@ -99,7 +157,11 @@ fn read_curve(source: &mut Source<'_>, Members(members): &Members<'_>) -> Option
         let x = read_number(source, x, &name)?;
         Some((x, read_number(source, y, &name)?))
     };
-    Some(curve(&name, span, points.into_iter().filter_map(point)))
+    Some(curve(
+        &name,
+        span,
+        points.into_iter().filter(|(_, y)| !text(y).is_empty()).filter_map(point),
+    ))
 }
 
 fn read_number(source: &mut Source<'_>, value: &RawValue, curve: &str) -> Option<Node> {

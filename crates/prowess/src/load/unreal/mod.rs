@@ -1,11 +1,15 @@
 //! Unreal's tag, curve and attribute files.
 
 pub(super) mod csv;
+mod header;
 pub(super) mod ini;
 pub(super) mod json;
 mod number;
 mod sheet;
+mod table;
+mod totals;
 
+use std::fmt::Display;
 use std::ops::Range;
 
 pub(super) use sheet::Sheet;
@@ -36,9 +40,13 @@ impl Source<'_> {
     }
 
     /// Where `part` is, which must be a slice of the file's text.
-    fn span_of(&self, part: &str) -> Span {
+    fn bytes_of(&self, part: &str) -> Range<usize> {
         let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        self.span(start..start + part.len())
+        start..start + part.len()
+    }
+
+    fn span_of(&self, part: &str) -> Span {
+        self.span(self.bytes_of(part))
     }
 
     fn report(&mut self, problem: Problem) {
@@ -57,6 +65,13 @@ impl Source<'_> {
         let root = Node::new(Value::Table(sections.into_iter().map(section).collect()), span);
         Document { kind, root, remarks: std::mem::take(&mut self.remarks) }
     }
+}
+
+/// The one error for a table that holds something else. `why` says what gives that away.
+fn no_known_kind(span: Span, why: impl Display) -> Problem {
+    let help = "the columns must be like `Name,Tag,DevComment`, `---,1,2,3` or \
+                `---,BaseValue,MinValue,MaxValue`; keep other files out of the content";
+    Problem::error(span, format!("this is not a tag, curve or attribute table: {why}")).help(help)
 }
 
 /// One row of a curve table.
