@@ -19,7 +19,7 @@ pub(crate) fn print(
     let (name, mut script) = (grammar.get_name().to_owned(), Vec::new());
     clap_complete::generate(args.shell, &mut grammar, name, &mut script);
     let script = String::from_utf8_lossy(&script);
-    console.text(script.trim_end());
+    console.document(script.trim_end());
     console.field("script", script);
     Status::Success
 }

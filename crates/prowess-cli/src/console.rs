@@ -4,13 +4,15 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use prowess::Diagnostic;
+use prowess::{Diagnostic, Printable};
 use serde_json::{Map, Value, json};
 
 use crate::output::WriteError;
 use crate::{Status, diagnostics};
 
 /// Commands give their results both as text and as fields, and the console prints one of the two.
+///
+/// Names and paths come from users, so control characters in them are printed as escapes.
 pub(crate) struct Console<'a> {
     out: &'a mut dyn Write,
     err: &'a mut dyn Write,
@@ -50,8 +52,18 @@ impl<'a> Console<'a> {
         self.is_on_terminal
     }
 
-    /// Prints a result and ends the line, unless JSON was asked for.
+    /// Prints one line of results, unless JSON was asked for. Line breaks before and after it are
+    /// spacing, and those inside it are escaped.
     pub(crate) fn text(&mut self, text: impl Display) {
+        let text = text.to_string();
+        let rest = text.trim_start_matches('\n');
+        let line = rest.trim_end_matches('\n');
+        let (before, after) = (&text[..text.len() - rest.len()], &rest[line.len()..]);
+        self.document(format_args!("{before}{}{after}", Printable(line)));
+    }
+
+    /// Like [`text`](Self::text), for many lines whose maker has escaped any text of users.
+    pub(crate) fn document(&mut self, text: impl Display) {
         if !self.is_json {
             self.print(text);
         }
@@ -71,18 +83,22 @@ impl<'a> Console<'a> {
 
     /// Reports an error that has no place in a file.
     pub(crate) fn error(&mut self, message: impl Display) {
-        self.usage_error(&format!("error: {message}"));
+        self.note("error", &message.to_string());
     }
 
     /// Reports something amiss that does not stop the command.
     pub(crate) fn warning(&mut self, message: impl Display) {
-        self.complain(format_args!("warning: {message}"));
-        self.diagnostics.push(json!({ "severity": "warning", "message": message.to_string() }));
+        self.note("warning", &message.to_string());
+    }
+
+    fn note(&mut self, severity: &str, message: &str) {
+        self.complain(format_args!("{severity}: {}", Printable(message)));
+        self.diagnostics.push(json!({ "severity": severity, "message": message }));
     }
 
     pub(crate) fn usage_error(&mut self, text: &str) {
         let text = text.trim_end();
-        self.complain(text);
+        text.lines().for_each(|line| self.complain(Printable(line)));
         let message = text.strip_prefix("error: ").unwrap_or(text);
         self.diagnostics.push(json!({ "severity": "error", "message": message }));
     }
@@ -112,7 +128,7 @@ impl<'a> Console<'a> {
 
     /// Passes on a line of a server's log.
     pub(crate) fn log(&mut self, line: &str) {
-        self.complain(line);
+        self.complain(Printable(line));
     }
 
     /// Ends one run of a command that may run again, and returns whether results still get out.
@@ -121,7 +137,7 @@ impl<'a> Console<'a> {
         object.insert("ok".into(), (status == Status::Success).into());
         object.insert("diagnostics".into(), std::mem::take(&mut self.diagnostics).into());
         if self.is_json {
-            self.print(Value::Object(object));
+            self.print(Printable(Value::Object(object)));
         }
         self.write_error.is_none()
     }

@@ -2,7 +2,7 @@
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use prowess::{Diagnostic, Location, Severity};
+use prowess::{Diagnostic, Location, Printable, Severity};
 use serde_json::{Value, json};
 
 /// How many bytes of a line may be shown on each side of a mistake.
@@ -21,10 +21,10 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     let style = if colour { hue.on_default().bold() } else { Style::new() };
     let Diagnostic { location, key, message, help, .. } = diagnostic;
     let place = location.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
-    let key = if key.is_empty() { String::new() } else { format!("{key}: ") };
-    let mut lines = vec![format!("{place}{style}{word}{style:#}: {key}{message}")];
+    let key = if key.is_empty() { String::new() } else { format!("{}: ", Printable(key)) };
+    let mut lines = vec![format!("{place}{style}{word}{style:#}: {key}{}", Printable(message))];
     lines.extend(location.as_ref().and_then(|place| excerpt(place, level, colour)));
-    lines.extend(help.as_ref().map(|help| format!("  help: {help}")));
+    lines.extend(help.as_ref().map(|help| format!("  help: {}", Printable(help))));
     lines.join("\n")
 }
 
@@ -35,8 +35,11 @@ fn excerpt(place: &Location, level: Level<'_>, colour: bool) -> Option<String> {
     let before = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
     let before = before.rsplit('\n').next()?;
     let after = after[..after.floor_char_boundary(REACH)].lines().next().unwrap_or_default();
-    let line = format!("{before}{after}");
-    let marked = before.len()..before.len() + place.bytes.len().min(after.len());
+    let (meant, after) = after.split_at(after.floor_char_boundary(place.bytes.len()));
+    let [before, meant, after] =
+        [before, meant, after].map(|part| Printable(part.replace('\t', "    ")).to_string());
+    let line = format!("{before}{meant}{after}");
+    let marked = before.len()..before.len() + meant.len();
     let snippet = Snippet::source(&line).line_start(place.line);
     let group =
         Group::with_level(level).element(snippet.annotation(AnnotationKind::Primary.span(marked)));

@@ -44,9 +44,9 @@ pub(crate) fn import(args: &ImportArgs, registry: &Registry, console: &mut Conso
     };
     console.diagnose(&warnings);
     let Some(path) = &args.out else {
-        console.text(toml.trim_end());
+        console.document(toml.trim_end());
         console.field("toml", toml);
         return Status::Success;
     };
-    console.wrote("file", path, output::create(path, &toml))
+    console.wrote("file", path, output::create(&[(path.clone(), toml)]))
 }

@@ -87,7 +87,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
-use prowess::Registry;
+use prowess::{Printable, Registry};
 use prowess_shooter::Shooter;
 
 use args::{Args, Command};
@@ -209,6 +209,14 @@ impl Cli {
         })
     }
 
+    /// `clap` quotes arguments in its errors, line breaks and all.
+    fn with_printable_args(&self, error: clap::Error, args: &[OsString]) -> clap::Error {
+        let escape = |arg: &OsString| OsString::from(Printable(arg.display()).to_string());
+        let escaped = Vec::from_iter(args.iter().map(escape));
+        let again = (escaped != args).then(|| self.grammar().try_get_matches_from(escaped).err());
+        again.flatten().unwrap_or(error)
+    }
+
     fn dispatch(&self, args: Vec<OsString>, mut console: Console<'_>) -> Status {
         let matches = self.grammar().try_get_matches_from(&args);
         let status = match matches.and_then(|matches| Args::from_arg_matches(&matches)) {
@@ -236,11 +244,11 @@ impl Cli {
             }
             Err(error) if error.use_stderr() => {
                 console.set_json(args.iter().any(|arg| arg == "--json"));
-                console.usage_error(&error.to_string());
+                console.usage_error(&self.with_printable_args(error, &args).to_string());
                 Status::BadInput
             }
             Err(help) => {
-                console.text(help.to_string().trim_end());
+                console.document(help.to_string().trim_end());
                 Status::Success
             }
         };

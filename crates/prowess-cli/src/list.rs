@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use prowess::{AbilityId, AttributeId, Content, CurveId, EffectId, Named, Registry, Tag};
+use prowess::{
+    AbilityId, AttributeId, Content, CurveId, EffectId, Named, Printable, Registry, Tag,
+};
 
 use crate::Status;
 use crate::console::Console;
@@ -47,9 +49,7 @@ pub(crate) fn list(args: &ListArgs, registry: &Registry, console: &mut Console<'
         Kind::Abilities => names::<AbilityId>(&content),
     };
     names.sort_unstable();
-    if !names.is_empty() {
-        console.text(names.join("\n"));
-    }
+    names.iter().for_each(|name| console.text(Printable(name)));
     console.field("names", names);
     Status::Success
 }

@@ -53,7 +53,7 @@ fn run_all(args: &RunArgs, registry: &Registry, console: &mut Console<'_>) -> St
             worst = worst.max(Status::Failed);
         }
         let gap = if reports.is_empty() { "" } else { "\n" };
-        console.text(format_args!("{gap}{report}"));
+        console.document(format_args!("{gap}{report}"));
         reports.push(report_json(&report));
         recordings.extend(recording);
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -16,6 +16,9 @@ use crate::console::Console;
 const QUIET: Duration = Duration::from_millis(100);
 /// A folder that is never quiet must not hold the command up for good.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
+/// No event comes when a folder or a link above the watched ones is replaced, nor from some network
+/// drives, so the files are also read this often.
+const POLL: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub(crate) struct WatchArgs {
@@ -48,11 +51,16 @@ fn watch(
     mut command: impl FnMut(&mut Console<'_>) -> Status,
 ) -> notify::Result<Status> {
     let (mut lookout, mut last_run) = (Lookout::new()?, None);
+    let start = std::env::current_dir().ok();
+    let read_sources = || {
+        start.iter().for_each(|folder| return_to(folder));
+        Sources::read(paths)
+    };
     loop {
-        let sources = Sources::read(paths);
+        let sources = read_sources();
         lookout.cover(sources.folders())?;
         // A change in between would have gone unseen.
-        if sources != Sources::read(paths) {
+        if sources != read_sources() {
             continue;
         }
         if last_run.as_ref() != Some(&sources) {
@@ -63,7 +71,15 @@ fn watch(
             console.aside("-- watching for changes; press Ctrl-C to stop --");
             last_run = Some(sources);
         }
-        lookout.wait()?;
+        while !lookout.wait()? && last_run == Some(read_sources()) {}
+    }
+}
+
+/// A process stays in its working folder when that is moved or deleted, but relative paths should
+/// mean the folder that has taken its name.
+fn return_to(folder: &Path) {
+    if std::env::current_dir().ok().as_deref() != Some(folder) {
+        let _may_be_gone = std::env::set_current_dir(folder);
     }
 }
 
@@ -136,10 +152,14 @@ impl Lookout {
         Ok(())
     }
 
-    fn wait(&self) -> notify::Result<()> {
-        self.changes.recv()?;
+    /// Returns whether there were events, or else that it is time to poll.
+    fn wait(&self) -> notify::Result<bool> {
+        match self.changes.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) => return Ok(false),
+            event => event.or(Err(mpsc::RecvError))?,
+        }
         let start = Instant::now();
         while start.elapsed() < LONGEST_WAIT && self.changes.recv_timeout(QUIET).is_ok() {}
-        Ok(())
+        Ok(true)
     }
 }

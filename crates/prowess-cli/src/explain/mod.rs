@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use prowess::explain::Attempt;
 use prowess::scenario::{CastMember, Moment, Scenario};
-use prowess::{AbilityRef, ActorRef, Named, Registry, Spec, Target, TickRate, Time};
+use prowess::{AbilityRef, ActorRef, Named, Printable, Registry, Spec, Target, TickRate, Time};
 use serde_json::Value;
 
 use self::names::{Names, number};
@@ -140,9 +140,10 @@ impl ExplainArgs {
         console.field("actor", &*member.name);
         console.field("at", now);
         for (field, answers) in sections {
-            answers
-                .iter()
-                .for_each(|answer| console.text(format!("\n{}", answer.lines.join("\n"))));
+            for answer in &answers {
+                console.text("");
+                answer.lines.iter().for_each(|line| console.text(Printable(line)));
+            }
             console.field(field, Vec::from_iter(answers.into_iter().map(|answer| answer.json)));
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::console::Console;
 use crate::output::{self, WriteError};
 
 const SCENARIO: &str = "tests/firebolt.toml";
-/// Hidden, since a `.json` file among content is a curve table.
+/// Hidden, since a `.json` file among content is read as a table.
 const SCHEMA: &str = ".schema.json";
 const TEMPLATES: [(&str, &str); 4] = [
     ("attributes.toml", include_str!("template/attributes.toml")),
@@ -39,7 +39,7 @@ pub(crate) fn new(
         }
     };
     files.iter().for_each(|file| console.text(format_args!("wrote {file}")));
-    console.text(format_args!("\nIn that folder, try:\n  {program} run {SCENARIO} --watch"));
+    console.document(format_args!("\nIn that folder, try:\n  {program} run {SCENARIO} --watch"));
     console.field("files", files);
     Status::Success
 }
@@ -48,9 +48,6 @@ fn scaffold(folder: &Path, program: &str, registry: &Registry) -> Result<Vec<Pat
     let rename = |text: &str| text.replace("`prowess ", &format!("`{program} "));
     let mut files = Vec::from(TEMPLATES.map(|(name, text)| (folder.join(name), rename(text))));
     files.push((folder.join(SCHEMA), registry.json_schema() + "\n"));
-    // Half a project would only be in the way.
-    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
-        return Err(WriteError::Exists(taken.clone()));
-    }
-    files.into_iter().map(|(path, text)| output::create(&path, &text).and(Ok(path))).collect()
+    output::create(&files)?;
+    Ok(files.into_iter().map(|(path, _)| path).collect())
 }

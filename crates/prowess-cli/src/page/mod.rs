@@ -5,18 +5,30 @@ mod lane;
 mod log;
 mod recording;
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
+use prowess::Printable;
 pub(crate) use recording::Recording;
 use serde_json::Value;
 
+use crate::Status;
 use crate::console::Console;
-use crate::{Status, output};
+use crate::output::FileKind;
+
+const REPORT: FileKind = FileKind { noun: "a Prowess report", recognises: is_report };
+
+/// Looks for the element that holds a report's data.
+fn is_report(file: File) -> bool {
+    let mut lines = BufReader::new(file).lines().map_while(Result::ok);
+    lines.any(|line| line.starts_with(r#"<script id="runs" type="application/json">"#))
+}
 
 #[derive(clap::Args)]
 pub(crate) struct PageArgs {
     /// Write a web page with charts of attributes, and lanes of abilities, effects, tags and cues
-    #[arg(long, value_name = "FILE.html", value_parser = |text: &str| output::replaceable(text, "html"))]
+    #[arg(long, value_name = "FILE.html", value_parser = |text: &str| REPORT.parse_path(text, "html"))]
     report: Option<PathBuf>,
 }
 
@@ -36,13 +48,13 @@ impl PageArgs {
         let Some(path) = self.report.as_ref().filter(|_| !runs.is_empty()) else {
             return Status::Success;
         };
-        console.wrote("report", path, output::replace(path, &html(runs.into())))
+        console.wrote("report", path, REPORT.replace(path, &html(runs.into())))
     }
 }
 
 fn html(runs: Value) -> String {
     // With no `<` in it, no name can end the element that holds the data.
-    let runs = runs.to_string().replace('<', "\\u003c");
+    let runs = Printable(runs).to_string().replace('<', "\\u003c");
     format!(
         include_str!("page.html"),
         style = include_str!("page.css"),

@@ -3,7 +3,7 @@
 //! Frames are written as the match goes, so a file that a crash cut short is good up to the cut.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde::Serialize;
@@ -31,27 +31,32 @@ pub(super) enum ReadError {
     TooLarge,
 }
 
-pub(super) fn is_other_file(path: &Path) -> bool {
-    path.is_file() && matches!(Reader::open(path), Err(ReadError::NotARecording))
+pub(super) fn is_recording(file: File) -> bool {
+    matches!(Reader::new(file), Ok(_) | Err(ReadError::OtherFormat))
 }
 
-pub(super) struct Writer {
-    file: BufWriter<File>,
+pub(super) struct Encoder {
+    bytes: Vec<u8>,
     /// Each checksum starts from the one before, so frames cannot be lost or swapped unnoticed.
     checksum: u64,
 }
 
-impl Writer {
-    /// It replaces only an older recording, so that a slip cannot cost a content file.
-    pub(super) fn create(path: &Path) -> io::Result<Self> {
-        if is_other_file(path) {
-            return Err(io::Error::other("it is not a recording, and is left as it is"));
-        }
-        let mut file = BufWriter::new(File::create(path)?);
-        write!(file, "{MAGIC}{VERSION}").and(Ok(Self { file, checksum: 0 }))
+impl Encoder {
+    /// For the start of a file.
+    pub(super) fn new() -> Self {
+        Self { bytes: [MAGIC, VERSION].concat().into(), checksum: 0 }
     }
 
-    pub(super) fn write(&mut self, frame: &impl Serialize) -> io::Result<()> {
+    /// For the frames after one that had `checksum`.
+    pub(super) fn resume(checksum: u64) -> Self {
+        Self { bytes: Vec::new(), checksum }
+    }
+
+    pub(super) fn checksum(&self) -> u64 {
+        self.checksum
+    }
+
+    pub(super) fn push(&mut self, frame: &impl Serialize) -> io::Result<()> {
         let body = postcard::to_allocvec(frame).map_err(io::Error::other)?;
         let length = u32::try_from(body.len()).ok().filter(|&length| length <= LONGEST_FRAME);
         let length =
@@ -60,11 +65,13 @@ impl Writer {
         // The second length tells a damaged one from a file that ends early.
         let parts: [&[u8]; 4] =
             [&length.to_le_bytes(), &(!length).to_le_bytes(), &body, &self.checksum.to_le_bytes()];
-        parts.into_iter().try_for_each(|part| self.file.write_all(part))
+        parts.into_iter().for_each(|part| self.bytes.extend_from_slice(part));
+        Ok(())
     }
 
-    pub(super) fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
+    /// The bytes since the last call.
+    pub(super) fn take(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
     }
 }
 
@@ -75,7 +82,11 @@ pub(super) struct Reader {
 
 impl Reader {
     pub(super) fn open(path: &Path) -> Result<Self, ReadError> {
-        let mut reader = Self { file: BufReader::new(File::open(path)?), checksum: 0 };
+        Self::new(File::open(path)?)
+    }
+
+    fn new(file: File) -> Result<Self, ReadError> {
+        let mut reader = Self { file: BufReader::new(file), checksum: 0 };
         for (text, error) in [(MAGIC, ReadError::NotARecording), (VERSION, ReadError::OtherFormat)]
         {
             if !text.as_bytes().starts_with(&reader.up_to(text.len() as u64)?) {

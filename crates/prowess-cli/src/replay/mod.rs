@@ -5,6 +5,7 @@ mod frames;
 mod recorder;
 mod stage;
 mod states;
+mod writer;
 
 use std::path::PathBuf;
 

@@ -8,9 +8,9 @@ use prowess_net::ClientId;
 use prowess_net::udp::Arrival;
 use prowess_shooter::game::Mode;
 
-use super::file::{Writer, is_other_file};
 use super::frames::{Frame, Header, Setup};
 use super::states::States;
+use super::writer::Writer;
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
@@ -24,18 +24,6 @@ pub(crate) struct RecordArgs {
 }
 
 impl RecordArgs {
-    /// Renames a recording that is in the way to `FILE.1`, or the first such name that is free. A
-    /// server that is restarted after a crash must not overwrite the record of that crash.
-    pub(crate) fn keep_earlier(&self) -> Result<(), WriteError> {
-        let is_taken = |path: &&PathBuf| {
-            path.symlink_metadata().is_ok_and(|it| it.is_file()) && !is_other_file(path)
-        };
-        let Some(path) = self.record.as_ref().filter(is_taken) else { return Ok(()) };
-        let mut names = (1u64..).map(|number| path.with_added_extension(number.to_string()));
-        let free = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-        std::fs::rename(path, free).map_err(|error| WriteError::Io(path.clone(), error))
-    }
-
     /// Starts a recording of a world that has just been set up, if one was asked for.
     pub(crate) fn start(
         &self,
@@ -52,16 +40,15 @@ impl RecordArgs {
             mode: world.content().name(mode).unwrap_or_default().into(),
             setup,
         };
-        let open = || {
-            let mut writer = Writer::create(path)?;
-            writer.write(&header).and_then(|()| writer.flush()).and(Ok(writer))
-        };
-        let writer = Ok(open().map_err(|error| WriteError::Io(path.clone(), error))?);
-        let (states, arrivals) = Default::default();
-        let mut recorder = Recorder { path: path.clone(), writer, states, arrivals };
-        recorder.end_tick(world);
-        Ok(Some(recorder))
+        let mut states = States::default();
+        let first = tick_frame(world, &mut states, Vec::new());
+        let writer = Ok(Writer::create(path, &header, &first)?);
+        Ok(Some(Recorder { path: path.clone(), writer, states, arrivals: Vec::new() }))
     }
+}
+
+fn tick_frame(world: &World, states: &mut States, arrivals: Vec<u8>) -> Frame {
+    Frame::Tick { arrivals, checksum: world.checksum(), changes: states.follow(world) }
 }
 
 pub(crate) struct Recorder {
@@ -83,8 +70,7 @@ impl Recorder {
     /// Returns the error, if this tick is the one that could not be written.
     pub(crate) fn end_tick(&mut self, world: &World) -> Option<&io::Error> {
         let writer = self.writer.as_mut().ok()?;
-        let (arrivals, changes) = (std::mem::take(&mut self.arrivals), self.states.follow(world));
-        let frame = Frame::Tick { arrivals, checksum: world.checksum(), changes };
+        let frame = tick_frame(world, &mut self.states, std::mem::take(&mut self.arrivals));
         // A crash then loses at most a second.
         let is_new_second =
             world.tick().is_multiple_of(world.view().tick_rate().per_second().into());
@@ -101,10 +87,7 @@ impl Recorder {
 
     /// Returns the file's path, and whether all of it was written.
     pub(crate) fn end(self) -> (PathBuf, Result<(), WriteError>) {
-        let ended = self
-            .writer
-            .and_then(|mut writer| writer.write(&Frame::End).and_then(|()| writer.flush()));
-        let ended = ended.map_err(|error| WriteError::Io(self.path.clone(), error));
+        let ended = self.writer.and_then(Writer::finish).map_err(WriteError::at(&self.path));
         (self.path, ended)
     }
 }

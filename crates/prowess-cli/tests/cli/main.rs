@@ -1,5 +1,6 @@
 //! The command, driven as a user or a script would.
 
+mod control_characters;
 mod embedding;
 mod examples;
 mod explain;
@@ -12,6 +13,7 @@ mod rogue;
 mod schema;
 mod version_1;
 mod watch;
+mod writing;
 
 use std::io::{self, Write};
 use std::process::Command;

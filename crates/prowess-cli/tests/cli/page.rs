@@ -25,7 +25,7 @@ timeline = [
 
 pub(crate) fn report_of(args: &[&str]) -> Value {
     let folder = Folder::new();
-    let path = folder.file("page.html", "an older report");
+    let path = folder.file("page.html", "");
     let Output { status, out, err } = call(&[args, &["--report", &path]].concat());
     assert_eq!(status, Status::Success, "{out}{err}");
     let page = std::fs::read_to_string(path).unwrap();

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -17,9 +18,9 @@ struct Watching {
 }
 
 impl Watching {
-    fn start(folder: &Folder, args: &[&str]) -> Self {
+    fn start(folder: &Path, args: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_prowess"));
-        command.args(args).args(["--watch", "--json"]).current_dir(folder.0.path());
+        command.args(args).args(["--watch", "--json"]).current_dir(folder);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (out, (sender, rounds)) = (child.stdout.take().unwrap(), mpsc::channel());
         std::thread::spawn(move || {
@@ -48,7 +49,7 @@ fn a_check_follows_includes_through_broken_edits_renames_and_new_folders() {
     fs::create_dir(path("far")).unwrap();
     folder.file("game.toml", "include = ['far/tags.toml']");
     folder.file("far/tags.toml", "tags = ['A']");
-    let watching = Watching::start(&folder, &["check", "game.toml"]);
+    let watching = Watching::start(folder.0.path(), &["check", "game.toml"]);
     watching.await_round(r#""tags":1"#);
 
     folder.file("far/tags.toml", "tags = ['A', ");
@@ -70,11 +71,32 @@ fn a_check_follows_includes_through_broken_edits_renames_and_new_folders() {
 fn a_run_goes_again_for_an_edit_but_not_for_its_own_report() {
     let folder = Folder::new();
     let scenario = folder.file("a.toml", PASSING);
-    let watching = Watching::start(&folder, &["run", "a.toml", "--report=a.html"]);
+    let watching = Watching::start(folder.0.path(), &["run", "a.toml", "--report=a.html"]);
     watching.await_round(r#""passed":true"#);
     folder.file("notes.txt", "not content");
     fs::rename(folder.file(".draft", &failing()), scenario).unwrap();
     let next = watching.rounds.recv_timeout(PATIENCE).unwrap();
     assert!(next.contains(r#""passed":false"#), "{next}");
     assert!(fs::read_to_string(folder.0.path().join("a.html")).unwrap().contains("Failed"));
+}
+
+/// Windows does not let a folder be renamed while one inside it is in use.
+#[cfg(unix)]
+#[test]
+fn a_check_goes_on_when_a_folder_above_the_content_is_replaced() {
+    for (working_folder, content) in [("", "game/data/content"), ("game/data", "content")] {
+        let folder = Folder::new();
+        let path = |name: &str| folder.0.path().join(name);
+        for (copy, tags) in [("game", "tags = ['A']"), ("next", "tags = ['A', 'B']")] {
+            fs::create_dir_all(path(copy).join("data/content")).unwrap();
+            folder.file(&format!("{copy}/data/content/tags.toml"), tags);
+        }
+        let watching = Watching::start(&path(working_folder), &["check", content]);
+        watching.await_round(r#""tags":1"#);
+        fs::rename(path("game"), path("old")).unwrap();
+        fs::rename(path("next"), path("game")).unwrap();
+        watching.await_round(r#""tags":2"#);
+        folder.file("game/data/content/more.toml", "tags = ['C']");
+        watching.await_round(r#""tags":3"#);
+    }
 }

@@ -50,7 +50,6 @@ fn run(
     let (metrics, published) = Metrics::new();
     let exporter = args.metrics.map(|address| Exporter::start(address, published)).transpose()?;
     let signal = StopRequest::listen().map_err(Failure::Signals)?;
-    args.record.keep_earlier()?;
     let recorder = args.record.start(&args.content, mode, Setup::Server(setup), server.world())?;
     announce(&udp, exporter.as_ref(), console);
 
