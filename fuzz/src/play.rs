@@ -21,7 +21,7 @@ pub fn actors(world: &World) -> Vec<ActorId> {
 /// At its low rate, few ticks cover much time.
 pub fn new_world(content: &Arc<Content>) -> World {
     let rate = TickRate::new(10).unwrap();
-    World::with_options(content.clone(), WorldOptions::new().with_tick_rate(rate))
+    World::with_options(content.clone(), WorldOptions::new().with_tick_rate(rate).with_seed(0))
 }
 
 /// An actor with every attribute and `set`, or else every ability that waits to be started.

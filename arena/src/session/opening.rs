@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bevy_prowess::prelude::*;
-use prowess::{ActorId, Content, ContentError, Time, UnknownName, World, WorldOptions};
+use prowess::{ActorId, Content, ContentError, Time, UnknownName, World};
 use prowess_net::udp::access::AccessError;
 use prowess_net::udp::{UdpClient, UdpError, UdpServer};
 use prowess_net::{Client, ClientOptions, Server};
@@ -94,21 +94,15 @@ fn start_match(args: &Args, content: Arc<Content>) -> Result<(Server, Host), Ope
         Some(name) => content.find(name)?,
         None => content.all().next().ok_or(OpenError::NoMode)?.0,
     };
-    let mut options = HostOptions::new().with_bots(args.bots).with_bot_seed(secret_seed());
+    let mut options = HostOptions::new().with_bots(args.bots);
     // A warm-up gives others time to join, so nobody need sit through one alone.
     if let Some(seconds) = args.warm_up.or((!args.host).then_some(0.0)) {
         options = options
             .with_match(MatchOptions::new().with_warm_up(Time::from_seconds(seconds.into())));
     }
-    let world = World::with_options(content, WorldOptions::new().with_seed(secret_seed()));
-    let mut server = Server::new(world, server_options().with_timeout(PATIENCE));
+    let mut server = Server::new(World::new(content), server_options().with_timeout(PATIENCE));
     let host = Host::start(&mut server, mode, options)?;
     Ok((server, host))
-}
-
-/// The standard library keys its hashers from the system's randomness, so guests cannot guess it.
-fn secret_seed() -> u64 {
-    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ())
 }
 
 fn listen(args: &Args) -> Result<UdpServer, OpenError> {

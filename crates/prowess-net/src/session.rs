@@ -27,7 +27,11 @@ pub struct Session {
 
 impl Session {
     /// A session with no clients yet.
-    pub fn new(server: Server) -> Self {
+    ///
+    /// A secret seed that the server drew gives way to the default one. Rolls that the server has
+    /// already made stand, so give its world a seed if setting it up makes any.
+    pub fn new(mut server: Server) -> Self {
+        server.make_repeatable();
         Self { server, seats: BTreeMap::new(), joins: 0, ticks: 0, tap: None }
     }
 

@@ -16,7 +16,7 @@ use crate::pawns::{Controller, Player};
 pub struct HostOptions {
     game: MatchOptions,
     bots: Option<u32>,
-    bot_seed: u64,
+    bot_seed: Option<u64>,
 }
 
 impl HostOptions {
@@ -35,9 +35,9 @@ impl HostOptions {
         Self { bots: Some(count), ..self }
     }
 
-    /// Seeds the bots' decisions: 0 by default.
+    /// Seeds the bots' decisions. By default they follow from the world's seed, and are as secret.
     pub fn with_bot_seed(self, bot_seed: u64) -> Self {
-        Self { bot_seed, ..self }
+        Self { bot_seed: Some(bot_seed), ..self }
     }
 }
 
@@ -98,7 +98,8 @@ pub enum HostEvent {
 /// [`prepare`](Self::prepare) before that instead.
 pub struct Host {
     players: BTreeMap<ClientId, ActorId>,
-    bots: Vec<(ActorId, Bot)>,
+    /// One with no seed of its own gets one at its first tick, when the world's is final.
+    bots: Vec<(ActorId, Option<Bot>)>,
     /// Only bots need it.
     navigation: Option<Navigation>,
     inputs: Vec<Input>,
@@ -131,7 +132,7 @@ impl Host {
         let navigation = (bot_count > 0).then(|| Navigation::new(content, mode)).transpose()?;
         let bots = game::open(server.world_mut(), mode, options.game, bot_count, perform)?;
 
-        let minds = (0..).map(|number| Bot::new(options.bot_seed.wrapping_add(number)));
+        let minds = (0..).map(|number| Some(Bot::new(options.bot_seed?.wrapping_add(number))));
         Ok(Self {
             players: BTreeMap::new(),
             bots: bots.into_iter().zip(minds).collect(),
@@ -203,6 +204,10 @@ impl Host {
     fn play_bots(&mut self, world: &mut World) {
         let Self { bots, navigation: Some(navigation), inputs, events, .. } = self else { return };
         bots.retain_mut(|(player, bot)| {
+            let bot = bot.get_or_insert_with(|| {
+                let roll = world.actor_mut(*player).and_then(|mut actor| actor.random());
+                Bot::new(roll.map_or(0, f64::to_bits))
+            });
             let Ok(actor) = world.actor(*player) else { return false };
             bot.think(actor, navigation, inputs);
             let submit = |input| world.actor_mut(*player)?.submit(input);

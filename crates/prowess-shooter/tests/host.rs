@@ -188,3 +188,25 @@ const _: () = {
     crosses_threads::<(Host, Session, Shooter, prowess_net::ServerOptions)>();
     crosses_threads::<(prowess_shooter::play::BotMatch, prowess_shooter::feedback::Feedback)>();
 };
+
+#[test]
+fn bots_play_the_same_in_each_session_and_differently_on_each_server() {
+    let options = || HostOptions::new().with_bots(4);
+    let [first, second] = [(); 2].map(|()| {
+        let mut hosted = Hosted::new(options());
+        hosted.run(60);
+        hosted.world().checksum()
+    });
+    assert_eq!(first, second);
+
+    let [first, second] = [(); 2].map(|()| {
+        let mut server = server();
+        let mut host = start(&mut server, options()).unwrap();
+        // With the world's own rolls made alike from here on, only the bots can differ.
+        host.prepare(&mut server);
+        server.world_mut().set_seed(0);
+        (0..60).for_each(|_| host.step(&mut server));
+        server.world().checksum()
+    });
+    assert_ne!(first, second);
+}

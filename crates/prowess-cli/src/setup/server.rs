@@ -17,8 +17,6 @@ pub(crate) struct ServerSetup {
     pub(crate) warm_up: Option<Time>,
     pub(crate) bots: Option<u32>,
     pub(crate) seed: u64,
-    /// Clients watch the bots, so those must give away nothing of the world's secret seed.
-    pub(crate) bot_seed: u64,
 }
 
 impl ServerSetup {
@@ -31,7 +29,7 @@ impl ServerSetup {
         let world = World::with_options(content, world_options);
         let mut server =
             Server::new(world, prowess_shooter::server_options().with_timeout(self.timeout));
-        let mut options = HostOptions::new().with_bot_seed(self.bot_seed);
+        let mut options = HostOptions::new();
         if let Some(length) = self.warm_up {
             options = options.with_match(MatchOptions::new().with_warm_up(length));
         }

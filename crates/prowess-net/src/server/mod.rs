@@ -19,6 +19,7 @@ mod viewpoint;
 mod views;
 
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use connection::{Connection, Stage};
@@ -99,6 +100,8 @@ pub struct PeerStats {
 /// On a listen server, the host plays by commanding its actors through [`world_mut`](Self::world_mut).
 pub struct Server {
     world: World,
+    /// The seed that it gave a world that had none.
+    drawn_seed: Option<u64>,
     options: ServerOptions,
     pace: Pace,
     clients: BTreeMap<ClientId, Connection>,
@@ -137,11 +140,19 @@ impl Outbox {
 
 impl Server {
     /// A server with no clients yet.
-    pub fn new(world: World, options: ServerOptions) -> Self {
+    ///
+    /// A world that was neither given a seed nor loaded from a save gets a secret one, so that
+    /// clients cannot foresee its rolls. On `wasm32-unknown-unknown`, which has no source of
+    /// randomness, that seed can be guessed: give the world one from the host.
+    pub fn new(mut world: World, options: ServerOptions) -> Self {
+        // The standard library keys this hasher from the system's randomness.
+        let drawn_seed = world.options().seed().is_none().then(|| RandomState::new().hash_one(()));
+        drawn_seed.into_iter().for_each(|seed| world.set_seed(seed));
         Self {
             pace: Pace::new(world.options().tick_rate(), options.frames_per_second),
             control: Control::new(options.mode),
             world,
+            drawn_seed,
             options,
             clients: BTreeMap::new(),
             views: Views::default(),
@@ -153,6 +164,13 @@ impl Server {
             watch: Watch::default(),
             comings_and_goings: VecDeque::new(),
             outbox: Outbox::default(),
+        }
+    }
+
+    /// Puts the default seed back in place of the secret one, unless the game has replaced that.
+    pub(crate) fn make_repeatable(&mut self) {
+        if self.drawn_seed.take() == self.world.options().seed() {
+            self.world.set_seed(0);
         }
     }
 

@@ -28,6 +28,7 @@ fn damaged_packets_end_a_connection_at_worst() {
     let (content, id, mut endings) = (content(""), ClientId(1), 0);
     for seed in seeds(8) {
         let (mut dice, mut world) = (Dice::new(seed), World::new(content.clone()));
+        world.set_seed(seed);
         let cast @ [hero, other] = [(); 2].map(|()| spawn_hero(&mut world));
         let mut server =
             Server::new(world, ServerOptions::new().with_timeout(Duration::from_secs(1)));

@@ -19,4 +19,5 @@ mod replication;
 mod rewind;
 mod rig;
 mod secrets;
+mod seeds;
 mod simulation;

@@ -30,6 +30,7 @@ pub struct Pair {
 impl Pair {
     pub fn new(conditions: &str) -> Self {
         let mut world = World::new(content(""));
+        world.set_seed(0);
         let (hero, client) =
             (spawn_hero(&mut world), Client::new(world.content().clone(), ClientOptions::new()));
         let mut server = Server::new(world, ServerOptions::new());

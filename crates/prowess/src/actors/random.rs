@@ -43,6 +43,10 @@ impl Randomness {
         Self::new(self.predicted.key, summon)
     }
 
+    pub(crate) fn reseed(&mut self, seed: u64, actor: ActorId) {
+        self.predicted.key = Self::new(seed, actor).predicted.key;
+    }
+
     pub(crate) fn hide_server_stream(&mut self) {
         self.drawn_by_server = 0;
     }

@@ -20,11 +20,11 @@ use crate::{ActorId, ActorMut, ActorRef, Content, Error, Events, Role, Sim, Tick
 #[must_use]
 pub struct WorldOptions {
     clock: Clock,
-    seed: u64,
+    seed: Option<u64>,
 }
 
 impl WorldOptions {
-    /// 60 ticks a second, and seed 0.
+    /// 60 ticks a second, and no seed of its own.
     pub fn new() -> Self {
         Self::default()
     }
@@ -35,9 +35,14 @@ impl WorldOptions {
         self
     }
 
-    /// Sets the seed. A server should pick one that its clients cannot guess.
+    /// Sets the seed. With none, a world runs on 0, and a server gives it a secret one.
     pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// The seed, if there is one.
+    pub fn seed(self) -> Option<u64> {
+        self.seed
     }
 
     /// How many ticks make a second.
@@ -69,6 +74,8 @@ impl WorldOptions {
 pub struct World {
     content: Arc<Content>,
     pub(crate) rt: Runtime,
+    /// Tells a seed of 0 that was given or loaded from the default one.
+    is_seeded: bool,
 }
 
 impl World {
@@ -80,12 +87,12 @@ impl World {
     /// An empty world.
     pub fn with_options(content: Arc<Content>, options: WorldOptions) -> Self {
         let mut rt = Runtime::default();
-        (rt.shared.clock, rt.shared.seed) = (options.clock, options.seed);
+        (rt.shared.clock, rt.shared.seed) = (options.clock, options.seed.unwrap_or(0));
         rt.rest();
         if content.vocabulary.clocks.iter().any(|(_, clock)| clock.keeper == crate::Keeper::World) {
             crate::clocks::world_keeper(&mut Sim { content: &content, rt: &mut rt });
         }
-        Self { content, rt }
+        Self { content, rt, is_seeded: options.seed.is_some() }
     }
 
     /// The definitions that it runs on.
@@ -93,9 +100,18 @@ impl World {
         &self.content
     }
 
-    /// The options that it was made with.
+    /// The options that it runs with.
     pub fn options(&self) -> WorldOptions {
-        WorldOptions { clock: Clock { tick: 0, ..self.rt.shared.clock }, seed: self.rt.shared.seed }
+        let seed = Some(self.rt.shared.seed).filter(|&seed| self.is_seeded || seed != 0);
+        WorldOptions { clock: Clock { tick: 0, ..self.rt.shared.clock }, seed }
+    }
+
+    /// Changes the seed, for the actors that are here as well as those to come.
+    pub fn set_seed(&mut self, seed: u64) {
+        (self.rt.shared.seed, self.is_seeded) = (seed, true);
+        let (sim, mut all) = (&mut self.sim(), Vec::new());
+        sim.rt.actors.sort_into(&mut all);
+        all.into_iter().for_each(|(id, slot)| sim.edit(slot).random.reseed(seed, id));
     }
 
     /// Replaces `changed` with the actors that were spawned, written to or despawned since the

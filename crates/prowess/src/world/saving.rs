@@ -79,6 +79,7 @@ impl World {
     pub fn load(&mut self, save: &Save) -> Result<Migration, SaveError> {
         let loaded = Loaded::world(&save.0, &self.content)?;
         self.remove_all(Arrival::Restored);
+        self.is_seeded = true;
         Ok(self.take_in(loaded, Arrival::Restored, &[]))
     }
 

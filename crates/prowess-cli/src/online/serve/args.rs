@@ -63,7 +63,6 @@ impl ServeArgs {
             warm_up: self.warm_up,
             bots: self.bots,
             seed: given_or_random(self.seed)?,
-            bot_seed: given_or_random(self.seed)?,
         })
     }
 }
