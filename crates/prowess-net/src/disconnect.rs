@@ -55,7 +55,8 @@ pub enum Disconnect {
     /// The server never replied. It gives no reason to a client that it cannot trust.
     #[error(
         "the server did not answer: it is not running at that address, the connect token is \
-         missing, already used, or made for another key or address, or an earlier connection \
+         missing, already used, older than the server, or made for another key or address, the \
+         server's clock is behind the token's, or an earlier connection \
          with the same id has yet to time out"
     )]
     NoAnswer,

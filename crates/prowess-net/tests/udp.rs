@@ -57,8 +57,12 @@ struct Host {
 
 impl Host {
     fn new(options: impl FnOnce(Key) -> UdpOptions) -> Self {
+        Self::at(loopback(), options)
+    }
+
+    fn at(address: SocketAddr, options: impl FnOnce(Key) -> UdpOptions) -> Self {
         let (world, key) = (World::new(Content::from_toml(CONTENT).unwrap()), Key::generate());
-        let udp = UdpServer::bind(loopback(), options(key.clone())).unwrap();
+        let udp = UdpServer::bind(address, options(key.clone())).unwrap();
         Self {
             server: Server::new(world, ServerOptions::new()),
             udp,
@@ -248,6 +252,50 @@ fn a_token_opens_one_connection_even_from_one_socket_and_after_its_client_has_le
         ConnectRefusal::Used,
     );
     assert!(host.shake_hands(&host.token(1), &socket).is_connected());
+}
+
+#[test]
+fn a_used_token_is_refused_after_a_restart() {
+    let mut host = Host::new(UdpOptions::secure);
+    let (token, address, key) = (host.token(1), host.udp.address(), host.key.clone());
+    host.admit(UdpClient::connect(token.clone()).unwrap());
+    drop(host);
+
+    let mut host = Host { key: key.clone(), ..Host::at(address, |_| UdpOptions::secure(key)) };
+    let again = UdpClient::connect(token).unwrap();
+    host.assert_ignores(again, Disconnect::NoAnswer, ConnectRefusal::BeforeStart);
+    host.admit(host.dial(1));
+}
+
+/// Elsewhere, loopback has only one address.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_on_a_wildcard_answers_each_client_from_the_address_that_it_dialled() {
+    let port = UdpSocket::bind(loopback()).unwrap().local_addr().unwrap().port();
+    let public = [1, 2].map(|last| SocketAddr::from(([127, 0, 0, last], port)));
+    let mut host = Host::at(([0, 0, 0, 0], port).into(), |key| {
+        public.into_iter().fold(UdpOptions::secure(key), UdpOptions::with_public_address)
+    });
+    let players = [0, 1].map(|at| {
+        let token = Token::issue(&host.key, ClientId(at as u64), public[at], MINUTE).unwrap();
+        host.admit(UdpClient::connect(token).unwrap())
+    });
+    for mut player in players {
+        host.server.disconnect(player.udp.id(), Disconnect::Kicked);
+        assert_eq!(host.outcome(&mut player), Connection::Ended(Disconnect::Kicked));
+    }
+}
+
+#[test]
+fn a_server_has_room_for_two_datagrams_from_each_client_that_it_allows() {
+    let most = UdpOptions::MAX_CLIENTS;
+    let mut host = Host::new(|key| UdpOptions::secure(key).with_max_clients(most));
+    for _ in 0..2 * most {
+        host.raw_socket().send(&[0; 100]).unwrap();
+    }
+    while host.udp.traffic().datagrams_received < 2 * most as u64 {
+        host.tick();
+    }
 }
 
 #[test]

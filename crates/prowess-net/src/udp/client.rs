@@ -3,7 +3,8 @@ use std::time::Duration;
 
 use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient};
 
-use super::wire::{Channel, Socket};
+use super::socket::Socket;
+use super::wire::Channel;
 use super::{Token, Traffic, UdpError, unix_time};
 use crate::{Client, ClientId, Connection, Disconnect};
 
@@ -25,7 +26,7 @@ impl UdpClient {
     pub fn connect(token: Token) -> Result<Self, UdpError> {
         let pass = ClientAuthentication::Secure { connect_token: (*token.sealed).clone() };
         Ok(Self {
-            socket: Socket::bind(local_address_for(token.server()))?,
+            socket: Socket::bind(local_address_for(token.server()), 1)?,
             netcode: NetcodeClient::new(unix_time(), pass).or(Err(UdpError::BadToken))?,
             channel: Channel::new(),
             token,
@@ -68,10 +69,10 @@ impl UdpClient {
         let Self { socket, netcode, channel, .. } = self;
         channel.update(elapsed);
         if let Some((datagram, to)) = netcode.update(elapsed) {
-            socket.send(datagram, to);
+            socket.send(datagram, to.into());
         }
         let result = socket.receive(|_, datagram, from| {
-            if from == netcode.server_addr()
+            if from.remote == netcode.server_addr()
                 && let Some(payload) = netcode.process_packet(datagram)
                 && let Err(reason) =
                     channel.unpack(payload, |packet| client.handle_packet(packet, now))
@@ -100,14 +101,14 @@ impl UdpClient {
         }
         for payload in self.channel.flush() {
             if let Ok((to, datagram)) = self.netcode.generate_payload_packet(&payload) {
-                self.socket.send(datagram, to);
+                self.socket.send(datagram, to.into());
             }
         }
         if matches!(client.connection(), Connection::Ended(_))
             && !self.netcode.is_disconnected()
             && let Ok((to, datagram)) = self.netcode.disconnect()
         {
-            self.socket.send(datagram, to);
+            self.socket.send(datagram, to.into());
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use renetcode::{ConnectToken, NETCODE_KEY_BYTES, generate_random_bytes};
 
-use super::{PROTOCOL_ID, UdpError, unix_time};
+use super::{PROTOCOL_ID, UdpError, handshake, unix_time};
 use crate::ClientId;
 
 /// The secret that a server shares with whatever issues its [`Token`]s, and never with a client.
@@ -64,24 +64,36 @@ pub struct Token {
 
 impl Token {
     /// Longer than a `Server` ever waits, so that it is the one to notice silence and say so.
-    const TRANSPORT_TIMEOUT_SECONDS: i32 = 35;
+    pub(super) const TRANSPORT_TIMEOUT_SECONDS: u8 = 35;
 
     /// Lets `client` start a connection within `lifetime`, counted in whole seconds, to the server
     /// that has `key` and the public address `server`. The connection may outlast it.
+    ///
+    /// The server must be listening already: it refuses a token that is older than itself.
     pub fn issue(
         key: &Key,
         client: ClientId,
         server: SocketAddr,
         lifetime: Duration,
     ) -> Result<Self, UdpError> {
+        Self::issue_at(unix_time(), key, client, server, lifetime)
+    }
+
+    pub(super) fn issue_at(
+        now: Duration,
+        key: &Key,
+        client: ClientId,
+        server: SocketAddr,
+        lifetime: Duration,
+    ) -> Result<Self, UdpError> {
         let sealed = ConnectToken::generate(
-            unix_time(),
+            now,
             PROTOCOL_ID,
             lifetime.as_secs().min(u32::MAX.into()),
             client.0,
-            Self::TRANSPORT_TIMEOUT_SECONDS,
+            Self::TRANSPORT_TIMEOUT_SECONDS.into(),
             vec![server],
-            None,
+            Some(&handshake::stamp(now)),
             &key.0,
         );
         Ok(Self { sealed: Box::new(sealed.or(Err(UdpError::BadToken))?), server })

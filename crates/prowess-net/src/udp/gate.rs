@@ -1,7 +1,8 @@
 //! Who gets in.
 //!
 //! Left to itself, netcode admits a used token again from the same address, forgets a token after
-//! 2,048 others, and does not say why it refuses one. So each request is examined here first.
+//! 2,048 others or a restart, and does not say why it refuses one. So each request is examined here
+//! first. Netcode's clock cannot be set, so it counts uptime, and expiry is judged here too.
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -10,10 +11,12 @@ use std::time::Duration;
 use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
 use super::handshake::{self, Pass, Renumberer, Tag};
-use super::{Key, PROTOCOL_ID};
+use super::{Key, PROTOCOL_ID, Token};
 
 /// Two clocks that are this far apart have not merely been read at different moments.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
+/// How long a used token is remembered past its expiry, in case the clock is set back.
+const SECONDS_PAST_EXPIRY: u64 = 24 * 60 * 60;
 
 /// Why a [`UdpServer`](super::UdpServer) refused a request to connect. Only `Full` is told to the client.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -31,6 +34,13 @@ pub enum ConnectRefusal {
     /// The token has opened a connection, or was first shown from another address.
     #[error("the token has been used")]
     Used,
+    /// The token was issued before the server started, so an earlier one may have admitted it.
+    #[error("the token was issued before the server started")]
+    BeforeStart,
+    /// The token's time of issue is still to come by the server's clock, which is behind the
+    /// issuer's. It is good once that time has come.
+    #[error("the token was issued later than the server's present time")]
+    Early,
     /// A client with the token's id is connected.
     #[error("a client with that id is connected")]
     IdInUse,
@@ -39,13 +49,20 @@ pub enum ConnectRefusal {
     Full,
 }
 
-/// A token that has been shown, which is remembered until it expires.
+/// A token that has been shown.
 struct Shown {
     /// The one address that may use it, until it has.
     holder: Option<SocketAddr>,
     expires: u64,
-    /// The same moment by the gate's uptime, so that a clock that leaps and comes back forgets nothing.
+    /// When it may be forgotten, in seconds of uptime.
     lapses: u64,
+}
+
+/// A client that has yet to answer its challenge.
+struct Handshake {
+    pass: Pass,
+    /// In seconds of uptime.
+    deadline: u64,
 }
 
 pub(super) struct Gate {
@@ -55,29 +72,13 @@ pub(super) struct Gate {
     key: Option<Key>,
     public_addresses: Vec<SocketAddr>,
     shown: HashMap<Tag, Shown>,
-    /// Those who have yet to answer a challenge. Netcode keeps the same list, and bounds it.
-    challenged: HashMap<SocketAddr, Pass>,
+    /// Netcode keeps the same list, and bounds it.
+    handshakes: HashMap<SocketAddr, Handshake>,
     renumberer: Renumberer,
-    /// The system's time. Netcode's own clock only adds up what has elapsed, so it misses a step.
+    /// The system's time.
     wall_clock: Duration,
-    uptime: Duration,
-}
-
-fn new_netcode(
-    key: Option<&Key>,
-    public_addresses: &[SocketAddr],
-    max_clients: usize,
-    current_time: Duration,
-) -> NetcodeServer {
-    NetcodeServer::new(ServerConfig {
-        current_time,
-        max_clients,
-        protocol_id: PROTOCOL_ID,
-        public_addresses: public_addresses.into(),
-        authentication: key.map_or(ServerAuthentication::Unsecure, |&Key(private_key)| {
-            ServerAuthentication::Secure { private_key }
-        }),
-    })
+    /// When it started, by the system's clock as that is now set.
+    start: Duration,
 }
 
 impl Gate {
@@ -87,19 +88,25 @@ impl Gate {
         max_clients: usize,
         wall_clock: Duration,
     ) -> Self {
-        let netcode = new_netcode(key.as_ref(), &public_addresses, max_clients, wall_clock);
-        let ((refusals, shown, challenged, uptime), renumberer) =
-            (Default::default(), Renumberer::new());
+        let netcode = NetcodeServer::new(ServerConfig {
+            current_time: Duration::ZERO,
+            max_clients,
+            protocol_id: PROTOCOL_ID,
+            public_addresses: public_addresses.clone(),
+            authentication: key.as_ref().map_or(ServerAuthentication::Unsecure, |key| {
+                ServerAuthentication::Secure { private_key: key.0 }
+            }),
+        });
         Self {
             netcode,
-            refusals,
+            refusals: Vec::new(),
             key,
             public_addresses,
-            shown,
-            challenged,
-            renumberer,
+            shown: HashMap::new(),
+            handshakes: HashMap::new(),
+            renumberer: Renumberer::new(),
             wall_clock,
-            uptime,
+            start: wall_clock,
         }
     }
 
@@ -107,24 +114,30 @@ impl Gate {
         self.key.is_some()
     }
 
+    fn uptime_seconds(&self) -> u64 {
+        self.netcode.current_time().as_secs()
+    }
+
     pub(super) fn update(&mut self, elapsed: Duration, wall_clock: Duration) {
-        let before = self.netcode.current_time().as_secs();
+        let before = self.uptime_seconds();
         self.netcode.update(elapsed);
         self.refusals.clear();
-        (self.wall_clock, self.uptime) = (wall_clock, self.uptime + elapsed);
-        // Netcode's clock cannot be set, and a jump in it would time out every client.
-        let has_stepped = self.netcode.current_time().abs_diff(wall_clock) > CLOCK_STEP;
-        if has_stepped && self.netcode.connected_clients() == 0 {
-            let (key, max_clients) = (self.key.as_ref(), self.netcode.max_clients());
-            self.netcode = new_netcode(key, &self.public_addresses, max_clients, wall_clock);
-            self.challenged.clear();
+        self.wall_clock = wall_clock;
+        let start = wall_clock.saturating_sub(self.netcode.current_time());
+        if start.abs_diff(self.start) > CLOCK_STEP {
+            self.start = start;
         }
-        let now = self.netcode.current_time().as_secs();
-        if now != before {
-            self.shown
-                .retain(|_, shown| now <= shown.expires || self.uptime.as_secs() <= shown.lapses);
-            self.challenged.retain(|_, pass| now <= pass.expires);
+        let uptime = self.uptime_seconds();
+        if uptime != before {
+            let now = wall_clock.as_secs();
+            self.shown.retain(|_, shown| now <= shown.expires || uptime <= shown.lapses);
+            self.handshakes.retain(|_, handshake| uptime <= handshake.deadline);
         }
+    }
+
+    /// Whether a datagram could be part of a handshake.
+    pub(super) fn expects(&self, from: SocketAddr, datagram: &[u8]) -> bool {
+        handshake::is_request(datagram) || self.handshakes.contains_key(&from)
     }
 
     /// Passes a datagram on to netcode, unless its sender is refused.
@@ -133,15 +146,14 @@ impl Gate {
         from: SocketAddr,
         datagram: &'a mut [u8],
     ) -> ServerResult<'a, '_> {
-        let pass = if handshake::is_request(datagram) {
-            match self.examine(from, datagram) {
-                Ok(Some(pass)) => pass,
-                Ok(None) => return ServerResult::None,
-                Err(refusal) => return self.refuse(from, refusal),
-            }
-        } else if let Some(pass) = self.challenged.get(&from) {
-            pass.clone()
-        } else {
+        if handshake::is_request(datagram) {
+            return match self.examine(from, datagram) {
+                Ok(Some(pass)) => self.challenge(from, pass).unwrap_or(ServerResult::None),
+                Ok(None) => ServerResult::None,
+                Err(refusal) => self.refuse(from, refusal),
+            };
+        }
+        let Some(Handshake { pass, .. }) = self.handshakes.get(&from) else {
             return self.netcode.process_packet(from, datagram);
         };
         // Netcode checks the id in the challenge that comes back, which may be another token's.
@@ -149,27 +161,58 @@ impl Gate {
             return self.refuse(from, ConnectRefusal::IdInUse);
         }
         match self.netcode.process_packet(from, datagram) {
+            // Its only other reply is a denial.
             ServerResult::PacketToSend { addr, payload } => {
-                let is_denial = handshake::is_denial(payload);
-                let reply = self.renumberer.renumber(payload, &pass);
-                if is_denial {
-                    self.challenged.remove(&from);
-                    self.refusals.push((from, ConnectRefusal::Full));
-                } else {
-                    self.challenged.insert(from, pass);
-                }
+                let reply = self.renumberer.renumber(payload, pass);
+                self.handshakes.remove(&from);
+                self.refusals.push((from, ConnectRefusal::Full));
                 reply.map_or(ServerResult::None, |payload| ServerResult::PacketToSend {
                     addr,
                     payload,
                 })
             }
             connected @ ServerResult::ClientConnected { .. } => {
-                self.challenged.remove(&from);
                 self.shown.entry(pass.tag).and_modify(|shown| shown.holder = None);
+                self.handshakes.remove(&from);
                 connected
             }
             other => other,
         }
+    }
+
+    /// Answers a good request, in place of any other token's handshake from that address.
+    fn challenge(&mut self, from: SocketAddr, pass: Pass) -> Option<ServerResult<'static, '_>> {
+        let earlier = self.handshakes.get(&from);
+        let same = earlier.filter(|earlier| earlier.pass.tag == pass.tag);
+        let fresh = self.uptime_seconds() + u64::from(Token::TRANSPORT_TIMEOUT_SECONDS);
+        // Netcode keeps a handshake until its token expires, so it is shown one that does so soon.
+        let deadline = same.map_or(fresh, |same| same.deadline);
+        let mut request =
+            pass.request_until(deadline, self.key.as_ref().unwrap_or(&Key::INSECURE))?;
+        if let Some(abandoned) = earlier.filter(|_| same.is_none()) {
+            // So that a late copy of its request does not take the address back.
+            self.shown.entry(abandoned.pass.tag).and_modify(|shown| shown.holder = None);
+            // Netcode lets go of a handshake's keys only when it denies that address for lack of room.
+            let max_clients = self.netcode.max_clients();
+            self.netcode.set_max_clients(0);
+            self.netcode.process_packet(from, &mut request.clone());
+            self.netcode.set_max_clients(max_clients);
+            self.handshakes.remove(&from);
+        }
+        let ServerResult::PacketToSend { addr, payload } =
+            self.netcode.process_packet(from, &mut request)
+        else {
+            return None;
+        };
+        let is_denial = handshake::is_denial(payload);
+        let reply = self.renumberer.renumber(payload, &pass);
+        if is_denial {
+            self.handshakes.remove(&from);
+            self.refusals.push((from, ConnectRefusal::Full));
+        } else {
+            self.handshakes.insert(from, Handshake { pass, deadline });
+        }
+        Some(ServerResult::PacketToSend { addr, payload: reply? })
     }
 
     /// Gives no pass for a request that is best ignored.
@@ -180,14 +223,11 @@ impl Gate {
     ) -> Result<Option<Pass>, ConnectRefusal> {
         let key = self.key.as_ref().unwrap_or(&Key::INSECURE);
         let pass = Pass::open(request, key).ok_or(ConnectRefusal::OtherKey)?;
-        let is_straggler = self.netcode.client_addr(pass.client) == Some(from);
-        // Netcode would go on expecting the keys of the first token from that address.
-        let is_second = self.challenged.get(&from).is_some_and(|first| first.tag != pass.tag);
-        if is_straggler || is_second {
+        let connected_from = self.netcode.client_addr(pass.client);
+        if connected_from == Some(from) {
             return Ok(None);
         }
-        let now = self.wall_clock.max(self.netcode.current_time()).as_secs();
-        if now >= pass.expires {
+        if self.wall_clock.as_secs() >= pass.expires {
             return Err(ConnectRefusal::Expired);
         }
         // Where anyone can make tokens, remembering them would only fill memory.
@@ -195,13 +235,28 @@ impl Gate {
             if !pass.servers.iter().any(|server| self.public_addresses.contains(server)) {
                 return Err(ConnectRefusal::OtherAddress);
             }
-            let lapses = self.uptime.as_secs().saturating_add(pass.expires - now);
-            let first_time = Shown { holder: Some(from), expires: pass.expires, lapses };
-            if self.shown.entry(pass.tag).or_insert(first_time).holder != Some(from) {
-                return Err(ConnectRefusal::Used);
-            }
+            self.claim(from, &pass)?;
         }
-        Ok(Some(pass))
+        connected_from.map_or(Ok(Some(pass)), |_| Err(ConnectRefusal::IdInUse))
+    }
+
+    /// Keeps a token for the first address that shows it.
+    ///
+    /// No server admits a token before its time of issue, or one from before its own start. So
+    /// two that follow each other never admit the same one, whatever the issuer's clock says.
+    fn claim(&mut self, from: SocketAddr, pass: &Pass) -> Result<(), ConnectRefusal> {
+        match pass.issued {
+            Some(issued) if issued.as_micros() < self.start.as_micros() => {
+                return Err(ConnectRefusal::BeforeStart);
+            }
+            Some(issued) if issued > self.wall_clock => return Err(ConnectRefusal::Early),
+            _ => {}
+        }
+        let seconds_left = pass.expires - self.wall_clock.as_secs();
+        let lapses = seconds_left.saturating_add(self.uptime_seconds() + SECONDS_PAST_EXPIRY);
+        let first_time = Shown { holder: Some(from), expires: pass.expires, lapses };
+        let holder = self.shown.entry(pass.tag).or_insert(first_time).holder;
+        if holder == Some(from) { Ok(()) } else { Err(ConnectRefusal::Used) }
     }
 
     fn refuse(

@@ -4,13 +4,18 @@ use std::collections::HashSet;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient, ServerResult};
+use renetcode::{
+    ClientAuthentication, ConnectToken, DisconnectReason, NetcodeClient, ServerResult,
+};
 
 use super::gate::Gate;
-use super::{ConnectRefusal, Key, Token, unix_time};
+use super::{ConnectRefusal, Key, PROTOCOL_ID, Token};
 use crate::ClientId;
 
 const LIFETIME: Duration = Duration::from_secs(600);
+/// When servers start and tokens are issued, unless a test says otherwise.
+const START: Duration = Duration::from_millis(1_800_000_000_100);
+const MOMENT: Duration = Duration::from_millis(1);
 const KEY: Key = Key([7; 32]);
 
 fn address(port: u16) -> SocketAddr {
@@ -18,7 +23,11 @@ fn address(port: u16) -> SocketAddr {
 }
 
 fn token(id: u64) -> Token {
-    Token::issue(&KEY, ClientId(id), address(1), LIFETIME).unwrap()
+    token_at(START, id)
+}
+
+fn token_at(time: Duration, id: u64) -> Token {
+    Token::issue_at(time, &KEY, ClientId(id), address(1), LIFETIME).unwrap()
 }
 
 fn client(token: &Token) -> NetcodeClient {
@@ -32,14 +41,19 @@ fn sequence(datagram: &[u8]) -> &[u8] {
 
 struct Rig {
     gate: Gate,
+    now: Duration,
     is_gated: bool,
     replies: Vec<Vec<u8>>,
 }
 
 impl Rig {
     fn gated(max_clients: usize) -> Self {
-        let gate = Gate::new(Some(KEY), vec![address(1)], max_clients, unix_time());
-        Self { gate, is_gated: true, replies: Vec::new() }
+        Self::started_at(START, max_clients)
+    }
+
+    fn started_at(now: Duration, max_clients: usize) -> Self {
+        let gate = Gate::new(Some(KEY), vec![address(1)], max_clients, now);
+        Self { gate, now, is_gated: true, replies: Vec::new() }
     }
 
     fn bare(max_clients: usize) -> Self {
@@ -68,7 +82,8 @@ impl Rig {
     }
 
     fn wait(&mut self, elapsed: Duration) {
-        self.gate.update(elapsed, self.gate.netcode.current_time() + elapsed);
+        self.now += elapsed;
+        self.gate.update(elapsed, self.now);
     }
 
     fn last_refusal(&self) -> Option<ConnectRefusal> {
@@ -140,18 +155,18 @@ fn a_used_token_is_remembered_past_any_number_of_others_and_until_it_expires() {
 fn a_token_expires_by_a_clock_that_steps_forwards_and_clients_stay() {
     let mut rig = Rig::gated(2);
     assert!(rig.admits(&token(1), 10));
-    rig.gate.update(Duration::ZERO, unix_time() + 2 * LIFETIME);
+    rig.gate.update(Duration::ZERO, START + 2 * LIFETIME);
     assert!(!rig.admits(&token(2), 20));
     assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Expired));
     assert!(rig.gate.netcode.is_client_connected(1));
 }
 
 #[test]
-fn an_empty_server_whose_clock_was_ahead_admits_tokens_once_that_is_corrected() {
-    let gate = Gate::new(Some(KEY), vec![address(1)], 1, unix_time() + 2 * LIFETIME);
-    let mut rig = Rig { gate, ..Rig::gated(1) };
+fn a_server_whose_clock_was_ahead_admits_tokens_once_that_is_corrected() {
+    let mut rig = Rig::started_at(START + 2 * LIFETIME, 2);
+    assert!(rig.admits(&token_at(rig.now, 2), 20));
     assert!(!rig.admits(&token(1), 10));
-    rig.gate.update(Duration::ZERO, unix_time());
+    rig.gate.update(Duration::ZERO, START);
     assert!(rig.admits(&token(1), 10));
 }
 
@@ -161,7 +176,7 @@ fn a_used_token_is_remembered_when_the_clock_leaps_and_comes_back() {
     assert!(rig.admits(&used, 10));
     rig.gate.netcode.disconnect(1);
     for leap in [2 * LIFETIME, Duration::ZERO] {
-        rig.gate.update(Duration::from_secs(1), unix_time() + leap);
+        rig.gate.update(Duration::from_secs(1), START + Duration::from_secs(2) + leap);
     }
     assert!(!rig.admits(&used, 10));
     assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Used));
@@ -205,10 +220,78 @@ fn a_request_that_is_cut_short_or_given_a_longer_life_is_refused() {
 #[test]
 fn a_token_may_name_any_of_the_public_addresses_and_no_other() {
     let second: SocketAddr = "[::1]:2".parse().unwrap();
-    let gate = Gate::new(Some(KEY), vec![address(1), second], 1, unix_time());
+    let gate = Gate::new(Some(KEY), vec![address(1), second], 1, START);
     let mut rig = Rig { gate, ..Rig::gated(1) };
-    let naming = |server| Token::issue(&KEY, ClientId(1), server, LIFETIME).unwrap();
+    let naming = |server| Token::issue_at(START, &KEY, ClientId(1), server, LIFETIME).unwrap();
     assert!(!rig.admits(&naming(address(2)), 10));
     assert_eq!(rig.last_refusal(), Some(ConnectRefusal::OtherAddress));
     assert!(rig.admits(&naming(second), 10));
+}
+
+#[test]
+fn a_used_token_is_refused_when_the_clock_is_set_back_past_its_expiry() {
+    let (mut rig, used) = (Rig::gated(1), token(1));
+    assert!(rig.admits(&used, 10));
+    rig.gate.netcode.disconnect(1);
+    rig.wait(2 * LIFETIME);
+    rig.gate.update(Duration::ZERO, START + LIFETIME / 2);
+    assert!(!rig.admits(&used, 10));
+    assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Used));
+}
+
+#[test]
+fn a_server_that_restarts_within_the_second_refuses_a_used_token_and_admits_a_new_one() {
+    let used = token(1);
+    assert!(Rig::gated(1).admits(&used, 10));
+    let mut restarted = Rig::started_at(START + MOMENT, 1);
+    assert!(!restarted.admits(&used, 10));
+    assert_eq!(restarted.last_refusal(), Some(ConnectRefusal::BeforeStart));
+    assert!(restarted.admits(&token_at(restarted.now, 1), 10));
+}
+
+#[test]
+fn a_token_from_a_clock_that_is_ahead_waits_for_its_time_and_so_cannot_outlast_a_restart() {
+    let lead = Duration::from_secs(3);
+    let (mut rig, token) = (Rig::gated(1), token_at(START + lead, 1));
+    assert!(!rig.admits(&token, 10));
+    assert_eq!(rig.last_refusal(), Some(ConnectRefusal::Early));
+    rig.wait(lead);
+    assert!(rig.admits(&token, 10));
+    assert!(!Rig::started_at(rig.now + MOMENT, 1).admits(&token, 10));
+}
+
+#[test]
+fn a_plain_netcode_token_opens_one_connection() {
+    let sealed =
+        ConnectToken::generate(START, PROTOCOL_ID, 60, 1, 35, vec![address(1)], None, &KEY.0);
+    let mut bytes = Vec::new();
+    sealed.unwrap().write(&mut bytes).unwrap();
+    let (mut rig, token) = (Rig::gated(1), Token::from_bytes(&bytes).unwrap());
+    assert!(rig.admits(&token, 10));
+    rig.gate.netcode.disconnect(1);
+    assert!(!rig.admits(&token, 10));
+}
+
+#[test]
+fn a_new_token_takes_over_the_port_of_a_half_finished_handshake() {
+    for second_id in [1, 2] {
+        let (mut rig, abandoned, mut second) = (Rig::gated(1), token(1), client(&token(second_id)));
+        rig.exchange(&mut client(&abandoned), 10);
+        rig.exchange(&mut second, 10);
+        // A copy of the first request comes late.
+        rig.exchange(&mut client(&abandoned), 10);
+        rig.exchange(&mut second, 10);
+        assert!(second.is_connected() && rig.gate.netcode.is_client_connected(second_id));
+    }
+}
+
+#[test]
+fn a_half_finished_handshake_is_dropped_long_before_its_token_expires() {
+    for (seconds, is_kept) in [(30, true), (36, false)] {
+        let (mut rig, mut client) = (Rig::gated(1), client(&token(1)));
+        rig.exchange(&mut client, 10);
+        rig.wait(Duration::from_secs(seconds));
+        rig.exchange(&mut client, 10);
+        assert_eq!(client.is_connected(), is_kept);
+    }
 }

@@ -1,6 +1,7 @@
 //! The parts of netcode's handshake that `renetcode` keeps to itself, laid out as Netcode 1.02 has them.
 
 use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
 
 use chacha20poly1305::{AeadInPlace, ChaCha20Poly1305, KeyInit, XChaCha20Poly1305};
 
@@ -9,6 +10,8 @@ use super::{Key, PROTOCOL_ID};
 const VERSION: &[u8; 13] = b"NETCODE 1.02\0";
 const REQUEST: u8 = 0;
 const DENIAL: u8 = 1;
+/// Starts the user data of a token that says when it was issued.
+const STAMP_MARK: &[u8; 8] = b"issued\0\0";
 
 pub(super) type Tag = [u8; 16];
 
@@ -28,16 +31,29 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
     bytes.split_off(..N)?.try_into().ok()
 }
 
+/// A token's user data: the mark, then microseconds of Unix time. Netcode's own time of issue is in
+/// whole seconds, is not sealed, and never reaches the server.
+pub(super) fn stamp(issued: Duration) -> [u8; 256] {
+    let mut data = [0; 256];
+    data[..8].copy_from_slice(STAMP_MARK);
+    data[8..16].copy_from_slice(&(issued.as_micros() as u64).to_le_bytes());
+    data
+}
+
 /// What is sealed in a genuine token.
-#[derive(Clone)]
 pub(super) struct Pass {
     /// Tells this token from every other.
     pub(super) tag: Tag,
     pub(super) client: u64,
     /// In seconds of Unix time.
     pub(super) expires: u64,
+    /// In Unix time. Another implementation of netcode does not say.
+    pub(super) issued: Option<Duration>,
     pub(super) servers: Vec<SocketAddr>,
     reply_key: [u8; 32],
+    header: [u8; 29],
+    nonce: [u8; 24],
+    body: [u8; 1008],
 }
 
 impl Pass {
@@ -56,8 +72,21 @@ impl Pass {
         let count = u32::from_le_bytes(take(rest)?);
         let servers = (0..count).map(|_| take_address(rest)).collect::<Option<_>>()?;
         let (_request_key, reply_key) = (take::<32>(rest)?, take(rest)?);
+        let (mark, micros) = (take(rest)?, u64::from_le_bytes(take(rest)?));
+        let issued = (mark == *STAMP_MARK).then(|| Duration::from_micros(micros));
         let expires = u64::from_le_bytes(*header.last_chunk()?);
-        Some(Self { tag, client, expires, servers, reply_key })
+        Some(Self { tag, client, expires, issued, servers, reply_key, header, nonce, body })
+    }
+
+    /// The same request with another time of expiry. It repeats the token's nonce, so it must
+    /// never be sent.
+    pub(super) fn request_until(&self, expires: u64, key: &Key) -> Option<Vec<u8>> {
+        let (mut header, mut body) = (self.header, self.body);
+        *header.last_chunk_mut()? = expires.to_le_bytes();
+        let tag = XChaCha20Poly1305::new(&key.0.into())
+            .encrypt_in_place_detached(&self.nonce.into(), &header, &mut body)
+            .ok()?;
+        Some([&[REQUEST][..], &header, &self.nonce, &body, &tag].concat())
     }
 }
 

@@ -17,6 +17,7 @@ mod gate;
 mod gate_tests;
 mod handshake;
 mod server;
+mod socket;
 mod wire;
 
 use std::net::SocketAddr;
@@ -27,7 +28,7 @@ pub use client::UdpClient;
 pub use credentials::{Key, Token};
 pub use gate::ConnectRefusal;
 pub use server::{UdpOptions, UdpServer};
-pub use wire::Traffic;
+pub use socket::Traffic;
 
 /// Why a socket, a key or a token could not be used.
 #[derive(Debug, thiserror::Error)]

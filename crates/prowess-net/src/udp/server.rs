@@ -1,11 +1,12 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use renetcode::ServerResult;
 
 use super::gate::Gate;
-use super::wire::{Channel, Socket};
+use super::socket::{Route, Socket};
+use super::wire::Channel;
 use super::{Arrival, ConnectRefusal, Key, Traffic, UdpError, unix_time};
 use crate::{ClientId, Disconnect, Server};
 
@@ -57,23 +58,30 @@ impl Farewell {
 }
 
 struct Peer {
+    route: Route,
     channel: Channel,
     farewell: Option<Farewell>,
 }
 
-type Peers = BTreeMap<ClientId, Peer>;
+#[derive(Default)]
+struct Peers {
+    by_id: BTreeMap<ClientId, Peer>,
+    addresses: HashSet<SocketAddr>,
+}
 
 /// A socket for a [`Server`]. Once a tick: [`receive`](Self::receive), step, [`send`](Self::send).
 pub struct UdpServer {
     socket: Socket,
     gate: Gate,
     peers: Peers,
-    address: SocketAddr,
     last_received: Instant,
 }
 
 impl UdpServer {
     /// Listens at `address`. With port 0 the system picks one, which [`address`](Self::address) tells.
+    ///
+    /// A secure server refuses tokens that were issued before this call, since it cannot know which
+    /// of them an earlier server has admitted.
     pub fn bind(address: SocketAddr, options: UdpOptions) -> Result<Self, UdpError> {
         let UdpOptions { key, max_clients, mut public_addresses } = options;
         if !(1..=UdpOptions::MAX_CLIENTS).contains(&max_clients) {
@@ -87,13 +95,12 @@ impl UdpServer {
         if let Some(&public) = public_addresses.iter().find(is_undialable) {
             return Err(UdpError::BadPublicAddress(public));
         }
-        let socket = Socket::bind(address)?;
-        let (address, last_received) = (socket.address()?, Instant::now());
+        let socket = Socket::bind(address, max_clients)?;
         if public_addresses.is_empty() {
-            public_addresses.push(address);
+            public_addresses.push(socket.address);
         }
         let gate = Gate::new(key, public_addresses, max_clients, unix_time());
-        Ok(Self { socket, gate, peers: Peers::new(), address, last_received })
+        Ok(Self { socket, gate, peers: Peers::default(), last_received: Instant::now() })
     }
 
     /// Whether clients need a token.
@@ -103,7 +110,7 @@ impl UdpServer {
 
     /// The address that the socket is bound to.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.socket.address
     }
 
     /// Tells `server` who came, who went and what they sent. It fails only if the socket does.
@@ -121,12 +128,15 @@ impl UdpServer {
         self.last_received += elapsed;
         let Self { socket, gate, peers, .. } = self;
         gate.update(elapsed, unix_time());
-        peers.values_mut().for_each(|peer| peer.channel.update(elapsed));
-        socket.receive(|socket, datagram, from| {
-            act(gate.process(from, datagram), socket, peers, &mut tell);
+        peers.by_id.values_mut().for_each(|peer| peer.channel.update(elapsed));
+        socket.receive(|socket, datagram, route| {
+            // Netcode would log an error for each datagram of a stranger's.
+            if peers.addresses.contains(&route.remote) || gate.expects(route.remote, datagram) {
+                act(gate.process(route.remote, datagram), route, socket, peers, &mut tell);
+            }
         })?;
-        for id in gate.netcode.clients_id() {
-            act(gate.netcode.update_client(id), socket, peers, &mut tell);
+        for (id, route) in Vec::from_iter(peers.by_id.iter().map(|(id, peer)| (id.0, peer.route))) {
+            act(gate.netcode.update_client(id), route, socket, peers, &mut tell);
         }
         Ok(())
     }
@@ -135,14 +145,14 @@ impl UdpServer {
     /// for at most a second.
     pub fn send(&mut self, server: &mut Server) {
         while let Some((client, packet)) = server.poll_packet() {
-            match self.peers.get_mut(&client) {
+            match self.peers.by_id.get_mut(&client) {
                 Some(peer) if server.stats(client).is_some() => peer.channel.push(packet),
                 Some(peer) => peer.farewell = Some(Farewell { packet, since: Instant::now() }),
                 None => {}
             }
         }
         let mut done = Vec::new();
-        for (&client, Peer { channel, farewell }) in &mut self.peers {
+        for (&client, Peer { route, channel, farewell }) in &mut self.peers.by_id {
             match farewell {
                 Some(farewell) if farewell.since.elapsed() < Farewell::PATIENCE => {
                     channel.push(farewell.packet.clone());
@@ -151,10 +161,10 @@ impl UdpServer {
                 _ => {}
             }
             for payload in channel.flush() {
-                if let Ok((to, datagram)) =
+                if let Ok((_, datagram)) =
                     self.gate.netcode.generate_payload_packet(client.0, &payload)
                 {
-                    self.socket.send(datagram, to);
+                    self.socket.send(datagram, *route);
                 }
             }
         }
@@ -163,7 +173,7 @@ impl UdpServer {
 
     /// Tells every client that the server is shutting down, and closes the socket.
     pub fn close(mut self, server: &mut Server) {
-        let clients = Vec::from_iter(self.peers.keys().copied());
+        let clients = Vec::from_iter(self.peers.by_id.keys().copied());
         clients.iter().for_each(|&client| server.disconnect(client, Disconnect::Shutdown));
         // Nothing will be here to repeat a farewell that is lost.
         (0..3).for_each(|_| self.send(server));
@@ -187,8 +197,10 @@ impl UdpServer {
     }
 
     fn hang_up(&mut self, client: ClientId, server: &mut Server) {
+        let Some(peer) = self.peers.by_id.get(&client) else { return };
         act(
             self.gate.netcode.disconnect(client.0),
+            peer.route,
             &mut self.socket,
             &mut self.peers,
             |client, arrival| arrival.deliver(client, server),
@@ -196,24 +208,27 @@ impl UdpServer {
     }
 }
 
-/// Does what netcode asks for.
+/// Does what netcode asks for the peer at the end of `route`.
 fn act(
     result: ServerResult<'_, '_>,
+    route: Route,
     socket: &mut Socket,
     peers: &mut Peers,
     mut tell: impl FnMut(ClientId, Arrival<'_>),
 ) {
     match result {
         ServerResult::None => {}
-        ServerResult::PacketToSend { addr, payload } => socket.send(payload, addr),
+        ServerResult::PacketToSend { payload, .. } => socket.send(payload, route),
         ServerResult::ClientConnected { client_id, addr, payload, .. } => {
-            socket.send(payload, addr);
-            peers.insert(ClientId(client_id), Peer { channel: Channel::new(), farewell: None });
+            socket.send(payload, route);
+            let peer = Peer { route, channel: Channel::new(), farewell: None };
+            peers.by_id.insert(ClientId(client_id), peer);
+            peers.addresses.insert(addr);
             tell(ClientId(client_id), Arrival::Connected);
         }
         ServerResult::Payload { client_id, payload } => {
             let client = ClientId(client_id);
-            if let Some(Peer { channel, .. }) = peers.get_mut(&client)
+            if let Some(Peer { channel, .. }) = peers.by_id.get_mut(&client)
                 && let Err(reason) =
                     channel.unpack(payload, |packet| tell(client, Arrival::Packet(packet)))
             {
@@ -221,8 +236,9 @@ fn act(
             }
         }
         ServerResult::ClientDisconnected { client_id, addr, payload } => {
-            payload.into_iter().for_each(|payload| socket.send(payload, addr));
-            peers.remove(&ClientId(client_id));
+            payload.into_iter().for_each(|payload| socket.send(payload, route));
+            peers.by_id.remove(&ClientId(client_id));
+            peers.addresses.remove(&addr);
             tell(ClientId(client_id), Arrival::Disconnected(Disconnect::Left));
         }
     }
@@ -231,6 +247,6 @@ fn act(
 // Netcode's own `Debug` shows the key.
 impl std::fmt::Debug for UdpServer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("UdpServer").field("address", &self.address).finish_non_exhaustive()
+        f.debug_struct("UdpServer").field("address", &self.address()).finish_non_exhaustive()
     }
 }

@@ -94,6 +94,8 @@ impl Metrics {
             ConnectRefusal::OtherAddress => "other_address",
             ConnectRefusal::Expired => "expired",
             ConnectRefusal::Used => "used",
+            ConnectRefusal::BeforeStart => "before_start",
+            ConnectRefusal::Early => "early",
             ConnectRefusal::IdInUse => "id_in_use",
             ConnectRefusal::Full => "full",
             _ => "other",
