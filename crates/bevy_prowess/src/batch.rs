@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use bevy::prelude::*;
 use prowess::replication::Notification;
-use prowess::{Content, Events};
+use prowess::{Content, Events, FaultLimiter};
 
 /// All the events and faults of one writeback, including those of actors that have no entity.
 ///
@@ -44,10 +44,11 @@ impl Deref for EventBatch {
     }
 }
 
-pub(crate) fn log_faults(events: &Events, content: &Content) {
+pub(crate) fn log_faults(events: &Events, content: &Content, limiter: &mut FaultLimiter) {
     for report in events.faults() {
-        let culprit = report.fault.culprit(content);
-        let actor = report.actor.map(prowess::ActorId::to_bits);
-        warn!(actor, culprit = culprit.as_deref(), "at {}, {}", report.time, report.fault);
+        if let Some(skipped) = limiter.admit(report) {
+            let actor = report.actor.map(prowess::ActorId::to_bits);
+            warn!(actor, skipped, "at {}, {}", report.time, report.describe(content));
+        }
     }
 }

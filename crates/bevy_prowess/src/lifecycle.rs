@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use prowess::Content;
+use prowess::{Content, TickRate};
 
 use crate::events::{ActorDespawned, SimulationStarted};
 use crate::sets::TickSchedule;
@@ -28,19 +28,22 @@ pub(crate) fn follow(ecs: &mut World) {
     let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
     simulation.is_started = true;
     let content = simulation.content().clone();
-    let rate = simulation.world().options().tick_rate();
-    let has_own_clock = simulation.world_mut().is_none();
+    // A client learns its rate from the server.
+    let rate = simulation.world_mut().map(|world| world.options().tick_rate());
     ecs.resource_mut::<Lifecycle>().has_simulation = true;
-    if ecs.resource::<TickSchedule>().is_fixed()
-        && !has_own_clock
-        && let Some(mut time) = ecs.get_resource_mut::<Time<Fixed>>()
-    {
-        time.set_timestep_hz(rate.per_second().into());
-    }
+    rate.into_iter().for_each(|rate| set_fixed_rate(ecs, rate));
     use_content(ecs, &content);
     actors::admit_waiting(ecs);
     ecs.trigger(SimulationStarted);
     ecs.flush();
+}
+
+pub(crate) fn set_fixed_rate(ecs: &mut World, rate: TickRate) {
+    if ecs.resource::<TickSchedule>().is_fixed()
+        && let Some(mut time) = ecs.get_resource_mut::<Time<Fixed>>()
+    {
+        time.set_timestep_hz(rate.per_second().into());
+    }
 }
 
 /// Remakes all that holds ids.

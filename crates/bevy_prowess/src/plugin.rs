@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use bevy::asset::AssetPath;
+use bevy::asset::uuid::Uuid;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use prowess::{Content, ContentBuilder, Registry, TickRate, WorldOptions};
@@ -77,7 +78,8 @@ impl ProwessPlugin {
     /// Makes the simulation from the first content, as a server or with a seed. With `None`, the
     /// game makes one later from [`LoadedContent`].
     ///
-    /// By default it is offline, at the rate of `Time<Fixed>` if the schedule is a fixed one.
+    /// By default it is offline, with a random seed, at the rate of `Time<Fixed>` if the schedule
+    /// is a fixed one.
     pub fn with_start<S: Into<Option<Simulation>>>(
         self,
         start: impl Fn(Arc<Content>) -> S + Send + Sync + 'static,
@@ -162,7 +164,9 @@ fn start_offline(ecs: &World, content: Arc<Content>) -> Option<Simulation> {
     let fixed = ecs.get_resource::<Time<Fixed>>().filter(|_| is_fixed);
     let per_second = fixed.map(|time| time.timestep().as_secs_f64().recip().round() as u32);
     let rate = per_second.and_then(|rate| TickRate::new(rate).ok()).unwrap_or_default();
-    let options = WorldOptions::new().with_tick_rate(rate);
+    // Bevy has a source of randomness on every platform, the web included.
+    let (high, low) = Uuid::new_v4().as_u64_pair();
+    let options = WorldOptions::new().with_tick_rate(rate).with_seed(high ^ low);
     Some(Simulation::offline(prowess::World::with_options(content, options)))
 }
 

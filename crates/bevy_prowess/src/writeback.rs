@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use prowess::{ActorId, EventKind};
 
-use crate::batch::{EventBatch, log_faults};
+use crate::batch::EventBatch;
 use crate::events::{ActorDespawned, ActorSpawned, Forwarder};
 use crate::simulation::{Changed, entity_of};
 use crate::{Actor, Simulation, cues, mirrors};
@@ -36,7 +36,6 @@ impl Scratch {
         let mut changed = std::mem::take(&mut ecs.resource_mut::<Changed>().0);
         let mut simulation = ecs.resource_mut::<Simulation>();
         simulation.take_news(&mut self.batch, &mut changed);
-        log_faults(&self.batch, simulation.content());
         self.note_comings_and_goings(&mut simulation);
         let has_departures = !self.despawned.is_empty();
         self.forget_those_that_returned(&simulation);

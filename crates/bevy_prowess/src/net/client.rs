@@ -75,6 +75,10 @@ fn announce(simulation: Res<Simulation>, mut told: ResMut<Announced>, mut comman
     if std::mem::replace(&mut told.0, connection) != connection
         && let Some(connection) = connection.filter(|&now| now != Connection::Connecting)
     {
+        if connection == Connection::Playing {
+            let rate = simulation.world().options().tick_rate();
+            commands.queue(move |ecs: &mut World| lifecycle::set_fixed_rate(ecs, rate));
+        }
         commands.trigger(ConnectionChanged { connection });
     }
 }

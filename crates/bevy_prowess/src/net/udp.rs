@@ -1,5 +1,7 @@
 //! Packets over UDP.
 
+use bevy::app::MainScheduleOrder;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
 use prowess_net::udp::{UdpClient, UdpServer};
 
@@ -30,7 +32,7 @@ impl UdpConnection {
 pub(super) fn add_host(app: &mut App) {
     let receive = |mut udp: If<ResMut<UdpHost>>, mut simulation: If<ResMut<Simulation>>| {
         if let Some(Err(error)) = simulation.as_server_mut().map(|server| udp.0.0.receive(server)) {
-            error!("the server's socket failed: {error}");
+            error_once!("the server's socket failed: {error}");
         }
     };
     let send = |mut udp: If<ResMut<UdpHost>>, mut simulation: If<ResMut<Simulation>>| {
@@ -46,7 +48,20 @@ pub(super) fn add_host(app: &mut App) {
     };
     app.add_systems(PreUpdate, receive.in_set(FrameSystems::Receive).in_set(Hosting))
         .add_systems(PostUpdate, send.in_set(FrameSystems::Send).in_set(Hosting))
-        .add_systems(Last, close.run_if(on_message::<AppExit>).in_set(Hosting));
+        .add_systems(AfterLast, close.run_if(on_message::<AppExit>).in_set(Hosting));
+    run_after_last(app);
+}
+
+/// `AppExit` may be written anywhere in `Last`, as it is when a window closes, and no frame follows.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct AfterLast;
+
+fn run_after_last(app: &mut App) {
+    if let Some(mut order) = app.world_mut().get_resource_mut::<MainScheduleOrder>()
+        && !order.labels.contains(&AfterLast.intern())
+    {
+        order.labels.push(AfterLast.intern());
+    }
 }
 
 /// An app that can be either side runs the server's systems first, only to make the order certain.
@@ -73,5 +88,6 @@ pub(super) fn add_connection(app: &mut App) {
     };
     app.add_systems(PreUpdate, receive.in_set(FrameSystems::Receive).after(Hosting))
         .add_systems(PostUpdate, send.in_set(FrameSystems::Send).after(Hosting))
-        .add_systems(Last, close.run_if(on_message::<AppExit>).after(Hosting));
+        .add_systems(AfterLast, close.run_if(on_message::<AppExit>).after(Hosting));
+    run_after_last(app);
 }

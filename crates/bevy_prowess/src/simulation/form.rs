@@ -49,15 +49,6 @@ impl Form {
         }
     }
 
-    /// Whether input goes to the world that decides, rather than through a client.
-    pub(super) fn takes_input_directly(&self) -> bool {
-        #[cfg(feature = "net")]
-        if matches!(self, Self::Client(_) | Self::Loopback(_)) {
-            return false;
-        }
-        true
-    }
-
     #[cfg_attr(not(feature = "net"), expect(unused_variables, reason = "only links need the time"))]
     pub(super) fn step(&mut self, now: Duration) {
         match self {

@@ -7,7 +7,7 @@ use std::ops::RangeBounds;
 use bevy::prelude::Entity;
 use prowess::{ActorId, GameState, Input, Vec3};
 
-use super::Simulation;
+use super::{Form, Simulation};
 use crate::ProwessError;
 
 /// For each actor, the newest value of each kind of steady input. `None` is the aim.
@@ -22,7 +22,7 @@ impl Simulation {
 
     pub(crate) fn submit_to(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
         self.submit_latest(actor..=actor);
-        self.pass_on(actor, input)
+        self.form.submit(actor, input)
     }
 
     /// Sets [registered input](prowess::Registry::input), such as a stick's position. Call it every
@@ -49,29 +49,52 @@ impl Simulation {
         input: Input,
     ) -> Result<(), ProwessError> {
         input.validate(self.content())?;
-        let actor = self.actor(entity)?.id();
+        let actor = self.require(entity)?;
+        // A loopback's server has actors that have yet to reach its client.
+        if self.form.authority().is_none_or(|world| world.actor(actor).is_err()) {
+            self.actor(entity)?;
+        }
         let inputs = self.latest.entry(actor).or_default();
         inputs.retain(|(other, _)| *other != kind);
         inputs.push((kind, input));
         Ok(())
     }
 
-    pub(super) fn submit_latest(&mut self, actors: impl RangeBounds<ActorId> + Clone) {
-        while let Some((actor, inputs)) =
-            { self.latest.extract_if(actors.clone(), |_, _| true).next() }
-        {
-            for (_, input) in inputs {
-                let _may_be_gone = self.pass_on(actor, input);
+    pub(super) fn submit_latest(&mut self, actors: impl RangeBounds<ActorId>) {
+        let submitted = self.latest.extract_if(actors, |&actor, inputs| {
+            inputs.retain(|(_, input)| {
+                self.form.submit(actor, input.clone()).is_err_and(|it| self.form.may_take_later(it))
+            });
+            inputs.is_empty()
+        });
+        submitted.for_each(drop);
+    }
+}
+
+impl Form {
+    fn submit(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
+        #[cfg(feature = "net")]
+        match self {
+            Self::Client(client) => return Ok(client.submit(actor, input)?),
+            Self::Loopback(both) if both.is_the_client_s(actor) => {
+                return Ok(both.client.submit(actor, input)?);
             }
+            _ => {}
         }
+        let world = self.authority().ok_or(ProwessError::NotAuthority)?;
+        Ok(world.actor_mut(actor)?.submit(input)?)
     }
 
-    fn pass_on(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
+    /// Whether input that was refused with `error` is worth keeping.
+    fn may_take_later(&self, error: ProwessError) -> bool {
         #[cfg(feature = "net")]
-        if let Some(client) = self.as_client_mut() {
-            return Ok(client.submit(actor, input)?);
+        use prowess_net::SubmitError::{Backlog, NotControlled};
+        match error {
+            #[cfg(feature = "net")]
+            ProwessError::Submit(Backlog) => true,
+            #[cfg(feature = "net")]
+            ProwessError::Submit(NotControlled(_)) => matches!(self, Self::Loopback(_)),
+            _ => false,
         }
-        let world = self.world_mut().ok_or(ProwessError::NotAuthority)?;
-        Ok(world.actor_mut(actor)?.submit(input)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use prowess::{EventKind, Events};
+use prowess::{ActorId, EventKind, Events, FaultLimiter, Role};
 use prowess_net::{Client, ClientOptions, Conditions, Link, Server};
 
 use super::Simulation;
@@ -13,6 +13,7 @@ pub(super) struct Loopback {
     pub(super) client: Client,
     /// The despawnings of actors that never reached the client. The game may have given them entities.
     pub(super) unseen: Events,
+    faults: FaultLimiter,
     up: Link,
     down: Link,
 }
@@ -22,17 +23,33 @@ impl Loopback {
         server.connect(Simulation::LOCAL_CLIENT);
         let client = Client::new(server.world().content().clone(), options);
         let (up, down) = (Link::new(conditions, 0), Link::new(conditions, 1));
-        Self { server, client, unseen: Events::default(), up, down }
+        Self {
+            server,
+            client,
+            unseen: Events::default(),
+            faults: FaultLimiter::default(),
+            up,
+            down,
+        }
+    }
+
+    /// Whether the client controls the actor, or is about to hear that it does.
+    pub(super) fn is_the_client_s(&self, actor: ActorId) -> bool {
+        // The server also names it for the summons and avatars that it predicts.
+        let is_predicted =
+            self.client.world().actor(actor).is_ok_and(|it| it.role() == Role::Predicted);
+        self.server.controller(actor) == Some(Simulation::LOCAL_CLIENT)
+            && (self.client.controls(actor) || !is_predicted)
     }
 
     pub(super) fn step_server(&mut self, now: Duration) {
-        let Self { server, client, unseen, up, down } = self;
+        let Self { server, client, unseen, faults, up, down } = self;
         while let Some(packet) = up.receive(now) {
             server.handle_packet(Simulation::LOCAL_CLIENT, &packet);
         }
         server.step();
         let events = server.events();
-        log_faults(events, server.world().content());
+        log_faults(events, server.world().content(), faults);
         let despawned = events.iter().filter(|event| event.kind == EventKind::Despawned);
         for event in despawned.filter(|event| client.world().actor(event.actor).is_err()) {
             unseen.push_from(events, event);

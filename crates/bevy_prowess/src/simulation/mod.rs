@@ -20,10 +20,10 @@ use entities::Entities;
 pub(crate) use entities::{Changed, entity_of};
 use form::Form;
 use prowess::replication::Ledger;
-use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, World};
+use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, FaultLimiter, World};
 
 use crate::ProwessError;
-use crate::batch::EventBatch;
+use crate::batch::{EventBatch, log_faults};
 
 /// The simulation, and which entity stands for each of its actors.
 ///
@@ -35,6 +35,7 @@ pub struct Simulation {
     /// Events that were taken from the form, or made up for it, and are yet to be delivered.
     pending: EventBatch,
     latest: input::Latest,
+    faults: FaultLimiter,
     /// Mirrors that need filling although their actors have not changed.
     pub(crate) unmirrored: Vec<ActorId>,
     pub(crate) is_started: bool,
@@ -47,9 +48,9 @@ impl Simulation {
     }
 
     fn new(form: Form) -> Self {
-        let (entities, pending, latest, unmirrored) = Default::default();
+        let (entities, pending, latest, faults, unmirrored) = Default::default();
         let mut simulation =
-            Self { form, entities, pending, latest, unmirrored, is_started: false };
+            Self { form, entities, pending, latest, faults, unmirrored, is_started: false };
         simulation.introduce();
         simulation
     }
@@ -114,7 +115,7 @@ impl Simulation {
     }
 
     pub(crate) fn step(&mut self, now: Duration) {
-        if self.form.takes_input_directly() {
+        if self.form.authority().is_some() {
             self.submit_latest(..);
         }
         self.form.step(now);
@@ -122,16 +123,23 @@ impl Simulation {
 
     /// Whether a tick's events are final as soon as it has run.
     pub(crate) fn reports_each_tick(&self) -> bool {
-        self.form.takes_input_directly() && !matches!(self.form, Form::Rollback(..))
+        match self.form {
+            Form::Offline(_) => true,
+            #[cfg(feature = "net")]
+            Form::Server(_) => true,
+            _ => false,
+        }
     }
 
-    /// Fills the empty `batch` with all that is unreported, and lists the actors that changed.
+    /// Fills the empty `batch` with all that is unreported, logs its faults, and lists the actors
+    /// that changed.
     pub(crate) fn take_news(&mut self, batch: &mut EventBatch, changed: &mut Vec<ActorId>) {
         self.form.take_changed(changed);
         if self.pending.has_news() {
             std::mem::swap(&mut self.pending, batch);
         }
         self.form.take_events(batch);
+        log_faults(batch, self.form.world().content(), &mut self.faults);
     }
 
     /// Reports the actors and lasting cues that were there before the world's unread events.

@@ -26,7 +26,8 @@ impl Simulation {
     /// A server and its only client, joined by a simulated network, to feel prediction on one
     /// machine. It needs both plugins.
     ///
-    /// Commands go to the server. Input goes to the client, whose world and events are shown.
+    /// The client's world and events are shown. Input for the actors that it controls goes through
+    /// it. Other input, and every command, goes to the server.
     pub fn loopback(server: Server, options: ClientOptions, conditions: Conditions) -> Self {
         Self::new(Form::Loopback(Loopback::new(server, options, conditions)))
     }

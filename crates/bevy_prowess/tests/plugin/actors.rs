@@ -180,3 +180,13 @@ fn an_observer_may_end_the_simulation() {
     assert!(!app.world().contains_resource::<Simulation>());
     assert_eq!(app.all::<Actor>(), []);
 }
+
+#[test]
+fn the_plugin_s_own_world_rolls_differently_in_each_run() {
+    let [first, second] = [app(), app()].map(|mut app| {
+        let gambler = app.add(hero());
+        app.frame(1);
+        app.act(|actors| actors.actor_mut(gambler).unwrap().random().unwrap())
+    });
+    assert_ne!(first, second);
+}

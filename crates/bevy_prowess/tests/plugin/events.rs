@@ -100,3 +100,17 @@ fn an_observer_sees_fresh_mirrors_and_may_command_the_simulation() {
     app.frame(1);
     assert!(app.has_tag(knight, "State.Blessed"));
 }
+
+#[test]
+fn a_fault_on_every_tick_is_logged_once_by_name() {
+    let log = capture_log();
+    let content = "attribute_sets.Tank.Fuel = 0
+        effects.Leak = { duration = 9, period = 0.01, modifiers = [{ attribute = 'Fuel', value = '1 / Fuel' }] }";
+    let content = prowess::Content::from_toml(content).unwrap();
+    let mut app = app_with(ProwessPlugin::new().with_content(content));
+    let car = app.add(Actor::new().with_attributes("Tank"));
+    app.frame(1);
+    app.act(|actors| actors.apply(car, "Leak", None)).unwrap();
+    app.run_ticks(64);
+    assert_eq!(log().matches("a fault in Leak: ").count(), 1, "{}", log());
+}

@@ -178,19 +178,69 @@ fn an_actor_that_never_reached_the_client_leaves_no_entity() {
 }
 
 #[test]
-fn udp_carries_a_game_and_says_goodbye_on_exit() {
+fn a_loopback_gives_its_server_the_input_for_actors_that_are_not_the_client_s() {
+    let (mut app, player) = loopback();
+    let (troll, pet) = (app.add(hero()), app.add((hero(), ControlledBy(Simulation::LOCAL_CLIENT))));
+    app.frame(1);
+    // The client has yet to hear of these two.
+    app.act(|actors| {
+        for entity in [player, troll, pet] {
+            actors.set_aim(entity, Vec3::X).unwrap();
+        }
+        actors.press(troll, "Input.Fire").unwrap();
+    });
+    app.run_ticks(64);
+    let game = app.simulation();
+    for entity in [player, troll, pet] {
+        let actor = game.as_server().unwrap().world().actor(game.id(entity).unwrap());
+        assert_eq!(actor.unwrap().aim(), Vec3::X);
+    }
+    assert_eq!(app.value(troll, "Ammo"), Some(99.0));
+}
+
+#[test]
+fn fixed_time_takes_the_server_s_rate_on_a_client_and_in_a_loopback() {
+    let step = |app: &App| app.world().resource::<Time<Fixed>>().timestep();
+    let mut pair = Pair::new();
+    pair.client.insert_resource(Time::<Fixed>::from_hz(50.0));
+    pair.run_ticks(32);
+    assert_eq!([step(&pair.client), step(&loopback().0)], [TICK; 2]);
+}
+
+/// A server and a client that is playing on it.
+fn over_udp() -> (App, App) {
     let socket = UdpServer::bind(([127, 0, 0, 1], 0).into(), UdpOptions::insecure()).unwrap();
     let mut client = playing_as(Simulation::client(Client::new(content(), ClientOptions::new())));
     let connection = UdpClient::connect_insecure(socket.address()).unwrap();
     client.insert_resource(UdpConnection::new(connection));
     let mut server = playing_as(Simulation::server(server()));
     server.insert_resource(UdpHost::new(socket));
-    let connections = client.hear(|it: &ConnectionChanged| it.connection);
-
     wait_until(&mut server, |_| {
         client.frame(1);
         !client.all::<Controlled>().is_empty()
     });
+    (server, client)
+}
+
+/// Exits as closing a window does, at the very end of the frame.
+fn exit(mut app: App) {
+    app.add_systems(Last, |mut commands: Commands| _ = commands.write_message(AppExit::Success));
+    app.frame(1);
+}
+
+#[test]
+fn a_client_that_exits_tells_its_server() {
+    let (mut server, client) = over_udp();
+    let reasons = server.hear(|it: &ClientLeft| it.reason);
+    exit(client);
+    wait_until(&mut server, |server| server.all::<ControlledBy>().is_empty());
+    assert_eq!(reasons.take(), [Disconnect::Left]);
+}
+
+#[test]
+fn udp_carries_a_game_and_says_goodbye_on_exit() {
+    let (mut server, mut client) = over_udp();
+    let connections = client.hear(|it: &ConnectionChanged| it.connection);
     let (own, player) = (client.all::<Controlled>()[0], server.all::<ControlledBy>()[0]);
     client.act(|actors| actors.press(own, "Input.Fire")).unwrap();
     wait_until(&mut server, |server| {
@@ -198,10 +248,9 @@ fn udp_carries_a_game_and_says_goodbye_on_exit() {
         server.value(player, "Ammo") == Some(99.0)
     });
 
-    server.world_mut().write_message(AppExit::Success);
-    server.frame(1);
+    exit(server);
     wait_until(&mut client, |client| client.all::<Actor>().is_empty());
-    assert_eq!(connections.take(), [Connection::Playing, Connection::Ended(Disconnect::Shutdown)]);
+    assert_eq!(connections.take(), [Connection::Ended(Disconnect::Shutdown)]);
 }
 
 #[test]
