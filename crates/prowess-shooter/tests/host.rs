@@ -205,7 +205,7 @@ fn bots_play_the_same_in_each_session_and_differently_on_each_server() {
         // With the world's own rolls made alike from here on, only the bots can differ.
         host.prepare(&mut server);
         server.world_mut().set_seed(0);
-        (0..60).for_each(|_| host.step(&mut server));
+        (0..300).for_each(|_| host.step(&mut server));
         server.world().checksum()
     });
     assert_ne!(first, second);

@@ -11,6 +11,7 @@ use prowess_shooter::bot::{Bot, Navigation};
 use prowess_shooter::game::{MatchState, Mode};
 use serde_json::{Value, json};
 
+use super::signals::StopRequest;
 use super::{Failure, given_or_random, seconds};
 use crate::Status;
 use crate::console::Console;
@@ -65,7 +66,8 @@ fn run(
         Ok(Seat::new(UdpClient::connect(token)?, content, bot))
     };
     let mut seats = (0..args.count).map(seat).collect::<Result<Vec<_>, Failure>>()?;
-    let result = play(args, &mut seats, &mut atlas, console);
+    let signal = StopRequest::listen().map_err(Failure::Signals)?;
+    let result = play(args, &mut seats, &mut atlas, &signal, console);
     let reports = Vec::from_iter(seats.into_iter().filter_map(|seat| seat.leave(console)));
     console.field("bots", reports);
     result
@@ -75,6 +77,7 @@ fn play(
     args: &BotArgs,
     seats: &mut [Seat],
     atlas: &mut Atlas,
+    signal: &StopRequest,
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let (start, mut faults) = (Instant::now(), FaultLimiter::default());
@@ -96,7 +99,7 @@ fn play(
             let limit = seat.playing_since.zip(args.seconds);
             limit.is_some_and(|(since, length)| start.elapsed().saturating_sub(since) >= length)
         };
-        if seats.iter().all(is_done) {
+        if signal.is_made() || seats.iter().all(is_done) {
             return Ok(());
         }
         std::thread::sleep(REST);

@@ -2,6 +2,7 @@
 
 mod bot;
 mod serve;
+mod signals;
 mod token;
 
 use std::time::Duration;

@@ -117,6 +117,20 @@ fn a_signal_shuts_down_a_server_that_was_never_allocated_even_if_the_sidecar_ref
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_the_wait_for_a_sidecar_to_take_ready() {
+    let sidecar = sidecar();
+    sidecar.state().refusals = usize::MAX;
+    let mut server = Process::start(&mut in_fleet(&sidecar, "--bots 0"));
+    server.event("sidecar");
+    server.signal("TERM");
+    assert_eq!(server.event("stop")["reason"], "signal");
+    sidecar.state().refusals = 0;
+    server.succeed();
+    assert_eq!(sidecar.state().calls, ["Shutdown"]);
+}
+
 #[test]
 fn a_server_that_cannot_listen_never_reports_ready() {
     let (sidecar, taken) = (sidecar(), UdpSocket::bind("127.0.0.1:0").unwrap());

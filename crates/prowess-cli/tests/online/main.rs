@@ -8,6 +8,8 @@ mod process;
 mod settings;
 #[cfg(feature = "agones")]
 mod sidecar;
+#[cfg(unix)]
+mod signals;
 mod tokens;
 
 use std::net::UdpSocket;
@@ -191,30 +193,4 @@ fn a_server_with_no_client_stops_when_it_has_idled() {
 #[test]
 fn a_build_without_agones_says_so() {
     assert_fails(&mut serve("--agones --agones-port 0"), 2, "the `agones` feature");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_signal_stops_a_server_which_tells_its_clients_and_leaves_a_recording_that_replays() {
-    for signal in ["INT", "TERM"] {
-        let folder = tempfile::tempdir().unwrap();
-        let mut command = serve("--bots 1 --warm-up 0 --status-every 0.1 --record m.rec");
-        let mut server = Process::start(command.current_dir(&folder));
-        let connect = format!("bot --connect {}", server.address());
-        let mut stayer = Process::start(&mut prowess(&connect));
-        stayer.clients(1);
-        Process::start(&mut prowess(&format!("{connect} --seconds 2"))).finish();
-        server.event("leave");
-
-        server.signal(signal);
-        server.succeed();
-        let told = stayer.succeed();
-        assert!(told.out.contains("shutting down"), "{}", told.out);
-        let stop = server.event("stop");
-        assert_eq!(stop["reason"], "signal");
-
-        let replayed = assert_succeeds(prowess("replay m.rec").current_dir(&folder));
-        let seconds = stop["tick"].as_f64().unwrap() / 20.0;
-        assert!(replayed.out.contains(&format!("({seconds:.2} s)")), "{}", replayed.out);
-    }
 }

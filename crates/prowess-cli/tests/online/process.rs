@@ -142,6 +142,12 @@ impl Process {
         self.event_where(kind, |_| true)
     }
 
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn await_diagnostic(&mut self, words: &str) {
+        self.find(Stream::Err, |line| line.contains(words).then_some(()));
+    }
+
     pub fn has_logged(&self, kind: &str) -> bool {
         let field = format!(r#""message":"{kind}""#);
         self.lines[Stream::Err as usize].iter().any(|line| line.contains(&field))

@@ -14,6 +14,7 @@ use tracing::instrument::WithSubscriber;
 use tracing::{info, warn};
 
 use super::fleet::{Fleet, FleetError};
+use crate::online::signals::StopRequest;
 
 const BETWEEN_BEATS: Duration = Duration::from_secs(1);
 const BETWEEN_TRIES: Duration = Duration::from_secs(1);
@@ -61,9 +62,14 @@ impl Fleet for Sidecar {
         &self.public_addresses
     }
 
-    fn ready(&mut self) -> Result<(), FleetError> {
-        let call = report(self.sdk.clone(), Report::Ready);
-        wait(&self.runtime, "take Ready", PATIENCE_AT_START, call)?;
+    fn ready(&mut self, stop: &StopRequest) -> Result<(), FleetError> {
+        let mut call = std::pin::pin!(report(self.sdk.clone(), Report::Ready));
+        let until_stopped =
+            async { while !stop.is_made() && timeout(BETWEEN_TRIES, &mut call).await.is_err() {} };
+        wait(&self.runtime, "take Ready", PATIENCE_AT_START, until_stopped)?;
+        if stop.is_made() {
+            return Ok(());
+        }
         info!(public_addresses = ?self.public_addresses, "ready");
         self.spawn(await_allocation(self.sdk.clone(), self.is_allocated.clone()));
         Ok(())

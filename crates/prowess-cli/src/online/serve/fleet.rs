@@ -2,7 +2,9 @@
 
 use std::net::SocketAddr;
 
-#[derive(clap::Args)]
+use crate::online::signals::StopRequest;
+
+#[derive(Clone, clap::Args)]
 pub(super) struct FleetArgs {
     /// Report to the Agones sidecar, and hold the match until the server is allocated
     #[arg(long, value_parser = clap::builder::BoolishValueParser::new())]
@@ -51,8 +53,8 @@ pub(super) trait Fleet: Send {
         &[]
     }
 
-    /// The socket is open, and the match is set up.
-    fn ready(&mut self) -> Result<(), FleetError> {
+    /// The socket is open, and the match is set up. A server that has been told to stop says nothing.
+    fn ready(&mut self, _: &StopRequest) -> Result<(), FleetError> {
         Ok(())
     }
 

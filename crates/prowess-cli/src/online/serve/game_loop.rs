@@ -32,7 +32,7 @@ impl GameLoop<'_> {
     }
 
     fn play_until_stopped(&mut self) -> Result<StopReason, Failure> {
-        self.fleet.ready()?;
+        self.fleet.ready(&self.stopping.signal)?;
         let mut pacer = Pacer::new(self.server.world().view().tick_rate());
         loop {
             if let Some(reason) = self.stopping.reason(&self.server) {

@@ -60,6 +60,10 @@ impl<'a> Journal<'a> {
         info!(tick = self.tick, reason = reason.name(), players, actors, "stop");
     }
 
+    pub(super) fn stop_before_start(&self) {
+        info!(tick = 0, reason = StopReason::Signal.name(), players = 0, actors = 0, "stop");
+    }
+
     /// Tells of the tick that has just run.
     pub(super) fn record(&mut self, host: &mut Host, server: &Server) {
         let (world, events) = (server.world().view(), server.events());

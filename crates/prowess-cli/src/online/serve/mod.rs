@@ -10,7 +10,6 @@ mod journal;
 mod logs;
 mod metrics;
 mod pacer;
-mod signals;
 mod stopping;
 
 pub(crate) use args::ServeArgs;
@@ -22,9 +21,9 @@ use metrics::Metrics;
 use prowess::Registry;
 use prowess_net::udp::UdpServer;
 use prowess_shooter::host::Census;
-use signals::StopRequest;
 
 use super::Failure;
+use super::signals::StopRequest;
 use crate::Status;
 use crate::console::Console;
 use crate::replay::{Recorder, Setup};
@@ -38,22 +37,30 @@ fn run(
     registry: &Registry,
     console: &mut Console<'_>,
 ) -> Result<Status, Failure> {
+    let signal = StopRequest::listen().map_err(Failure::Signals)?;
     let Some((content, mode)) = args.content.load(registry, console) else {
         return Ok(Status::BadInput);
     };
-    let fleet = args.fleet.join()?;
-    let options = args.listen.options_behind(fleet.public_addresses())?;
+    let (metrics, published) = Metrics::new();
+    let journal = Journal::new(&metrics, args.status_every);
+    let (fleet, listen) = (args.fleet.clone(), args.listen.clone());
+    // A sidecar may be slow to answer, and a key may come through a pipe.
+    let access = signal.wait_for(move || -> Result<_, Failure> {
+        let fleet = fleet.join()?;
+        Ok((listen.options_behind(fleet.public_addresses())?, fleet))
+    });
+    let Some((options, fleet)) = access.map_err(Failure::Thread)?.transpose()? else {
+        args.logs.relay(console, &metrics.dropped_log_lines, || journal.stop_before_start())?;
+        return Ok(Status::Success);
+    };
     let setup = args.setup()?;
     let (server, host) = setup.start(content, mode)?;
     let udp =
         UdpServer::bind(args.listen.bind(), options.with_max_clients(args.max_clients.into()))?;
-    let (metrics, published) = Metrics::new();
     let exporter = args.metrics.map(|address| Exporter::start(address, published)).transpose()?;
-    let signal = StopRequest::listen().map_err(Failure::Signals)?;
     let recorder = args.record.start(&args.content, mode, Setup::Server(setup), server.world())?;
     announce(&udp, exporter.as_ref(), console);
 
-    let journal = Journal::new(&metrics, args.status_every);
     let stopping = args.stop.rules(signal, args.fleet.is_managed());
     let mut game = GameLoop { server, host, udp, recorder, journal, stopping, fleet };
     let (server, result, recording) =

@@ -4,8 +4,8 @@ use prowess::{Time, View};
 use prowess_net::Server;
 use prowess_shooter::game::MatchState;
 
-use super::signals::StopRequest;
 use crate::online::game_seconds;
+use crate::online::signals::StopRequest;
 
 #[derive(clap::Args)]
 pub(super) struct StopArgs {
@@ -58,7 +58,7 @@ impl StopReason {
 }
 
 pub(super) struct Stopping {
-    signal: StopRequest,
+    pub(super) signal: StopRequest,
     end: Option<Time>,
     games_left: Option<u32>,
     longest_idle: Option<Time>,
