@@ -60,7 +60,7 @@ fn a_signal_makes_a_bot_leave() {
 #[test]
 fn a_hang_up_stops_a_server_unless_it_was_started_to_ignore_one() {
     // A child inherits a signal that is ignored, as under `nohup`, but not one that is handled.
-    signal_hook::flag::register(signal_hook::consts::SIGHUP, Default::default()).unwrap();
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
     let run = |trap: &str, seconds: &str| {
         let prowess = serve(&format!("--bots 0 --seconds {seconds}"));
         let mut shell = std::process::Command::new("/bin/sh");
