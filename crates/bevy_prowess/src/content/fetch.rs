@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -15,9 +16,16 @@ use prowess::Files;
 /// What is at a path.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Entry {
-    File,
+    /// With a hash of its bytes, if the compiler read them.
+    File(Option<u64>),
     Folder(BTreeSet<PathBuf>),
     Missing,
+}
+
+impl Entry {
+    fn of(bytes: &[u8]) -> Self {
+        Self::File(Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes)))
+    }
 }
 
 /// What was found at each path that the compiler asked about.
@@ -38,7 +46,8 @@ pub(super) struct Fetched {
 impl Fetched {
     pub(super) fn new(root: &Path, bytes: Vec<u8>) -> Self {
         let root = inside(root).unwrap_or_else(|_| root.into());
-        let (survey, bytes) = ([(root.clone(), Entry::File)].into(), [(root, Ok(bytes))].into());
+        let (survey, bytes) =
+            ([(root.clone(), Entry::of(&bytes))].into(), [(root, Ok(bytes))].into());
         Self { survey, bytes, wanted: Mutex::default() }
     }
 
@@ -66,6 +75,7 @@ impl Fetched {
                 Want::Bytes(path) => {
                     let asset = AssetPath::from_path_buf(path.clone()).with_source(source.clone());
                     let bytes = context.read_asset_bytes(asset).await;
+                    self.survey.extend(bytes.iter().map(|bytes| (path.clone(), Entry::of(bytes))));
                     self.bytes.insert(path, bytes.map_err(|error| error.to_string()));
                 }
             }
@@ -126,11 +136,24 @@ fn inside(path: &Path) -> io::Result<PathBuf> {
     Ok(normal)
 }
 
-pub(super) async fn look_at(
+/// What is now at a path where `known` was. Only a file that was read before is read again.
+pub(super) async fn look_again(
     server: &AssetServer,
     source: &AssetSourceId<'_>,
     path: &Path,
+    known: &Entry,
 ) -> Entry {
+    let mut bytes = Vec::new();
+    if let (Entry::File(Some(_)), Some(reader)) = (known, reader_of(server, source))
+        && let Ok(mut file) = reader.read(path).await
+        && file.read_to_end(&mut bytes).await.is_ok()
+    {
+        return Entry::of(&bytes);
+    }
+    look_at(server, source, path).await
+}
+
+async fn look_at(server: &AssetServer, source: &AssetSourceId<'_>, path: &Path) -> Entry {
     let Some(reader) = reader_of(server, source) else { return Entry::Missing };
     match reader.is_directory(path).await {
         Ok(true) => match reader.read_directory(path).await {
@@ -144,7 +167,7 @@ pub(super) async fn look_at(
         // Some sources say only that a missing file is no folder. Other trouble shows on reading.
         _ => match reader.read(path).await {
             Err(AssetReaderError::NotFound(_)) => Entry::Missing,
-            _ => Entry::File,
+            _ => Entry::File(None),
         },
     }
 }

@@ -137,3 +137,18 @@ fn an_include_cannot_leave_the_asset_folder() {
     let mistake = Game::new("include = ['../../elsewhere.toml']").wait_for_mistake();
     assert!(mistake.contains("outside the asset folder"), "{mistake}");
 }
+
+/// Windows does not let a folder be renamed while it is watched.
+#[cfg(unix)]
+#[test]
+fn edits_are_noticed_after_the_asset_folder_is_replaced() {
+    let (mut game, _) = Game::started();
+    let elsewhere = TempDir::new().unwrap();
+    fs::rename(game.folder.path(), elsewhere.path().join("old")).unwrap();
+    game.write("content/game.toml", GAME);
+    game.write("common/vitals.toml", "attribute_sets.Vitals.Health = 100");
+    for name in ["Slash", "Zap"] {
+        game.write("content/effects/melee/stab.toml", &effect(name, -3));
+        game.wait_for_effect(name, true);
+    }
+}
