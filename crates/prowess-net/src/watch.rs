@@ -8,7 +8,14 @@ pub(crate) struct Watch(Option<Vec<ActorId>>);
 
 impl Watch {
     pub(crate) fn note(&mut self, actors: &[ActorId]) {
-        self.0.iter_mut().for_each(|changed| changed.extend_from_slice(actors));
+        let Some(changed) = &mut self.0 else { return };
+        // Or it would grow without end once the game stops asking.
+        if changed.len() + actors.len() > changed.capacity() {
+            changed.sort_unstable();
+            changed.dedup();
+            changed.reserve(changed.len() + actors.len());
+        }
+        changed.extend_from_slice(actors);
     }
 
     pub(crate) fn take(&mut self, world: &World, into: &mut Vec<ActorId>) {

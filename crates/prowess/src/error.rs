@@ -73,7 +73,7 @@ pub enum Error {
     /// A game's own rule could not go on, for the reason in the text.
     #[error("{0}")]
     Rule(&'static str),
-    /// A game's own value could not be serialised.
+    /// A game's own value could not be stored in a form that reads back.
     #[error(transparent)]
     Encode(#[from] EncodeError),
     /// An effect was refused.
@@ -86,6 +86,15 @@ pub enum Error {
 
 pub(crate) fn all_finite(value: &impl serde::Serialize) -> Result<(), Error> {
     crate::store::is_all_finite(value).then_some(()).ok_or(Error::NotFinite)
+}
+
+/// Whether a game's own value may be put into state, a packet or a message.
+pub(crate) fn storable<T>(value: &T) -> Result<(), Error>
+where
+    T: serde::Serialize + serde::de::DeserializeOwned,
+{
+    crate::store::check_readable(value)?;
+    all_finite(value)
 }
 
 pub(crate) fn finite(number: f64) -> Result<f64, Error> {

@@ -28,6 +28,12 @@ pub(crate) const WORK_PER_TICK: usize = 1_000_000;
 pub(crate) const WORK_PER_TICK_PER_ACTOR: usize = 100;
 /// The further work after which all chains of reactions are cut until the tick ends.
 pub(crate) const OVERTIME: usize = 2_000_000;
+/// Events and faults that may wait to be cleared. Each actor adds [`WORK_PER_TICK_PER_ACTOR`].
+pub(crate) const UNCLEARED_EVENTS: usize = 1_000_000;
+/// How many ticks as large as the largest may wait besides.
+pub(crate) const UNCLEARED_TICKS: usize = 16;
+/// The faults that stay when uncleared events are dropped.
+pub(crate) const KEPT_FAULTS: usize = 1_000;
 /// Summoned actors in one world.
 pub(crate) const SUMMONS: usize = 100_000;
 /// Summons that one actor keeps a list of.

@@ -144,6 +144,7 @@ impl Control {
             });
             for follower in followers {
                 self.untie(follower);
+                _ = world.actor_mut(follower).and_then(|mut follower| follower.end_input());
                 _ = world.set_role(follower, Role::Local);
                 leaders.push(follower);
             }
@@ -164,6 +165,7 @@ impl Control {
         let free_body = body.filter(|body| !self.ties.contains_key(body));
         if let Some((body, client)) = free_body.zip(self.client_of(owner)) {
             self.tie(body, client, false);
+            _ = world.actor_mut(body).and_then(|mut body| body.end_input());
             _ = world.set_role(body, Role::Remote);
         }
     }

@@ -9,6 +9,9 @@ use crate::protocol::{Checkpoint, Command};
 use crate::rewind::ViewMoment;
 use crate::timelines::Timelines;
 
+/// Beyond this many that wait for [`Server::poll_event`], the oldest are dropped.
+const UNPOLLED_EVENTS: usize = 1 << 16;
+
 impl Server {
     /// Runs one tick with the input that is due, and makes the packets for it.
     pub fn step(&mut self) {
@@ -24,6 +27,7 @@ impl Server {
         self.control.assign_summons(&mut self.world);
         self.control.assign_avatars(&mut self.world);
         self.events.extend_from(self.world.events());
+        self.limit_comings_and_goings();
         self.unsent_events.extend_from(self.world.events());
         self.world.clear_events();
         let mut dropped = Vec::new();
@@ -97,6 +101,13 @@ impl Server {
                     let _is_there = self.world.actor_mut(actor).and_then(|mut a| a.insert(moment));
                 }
             }
+        }
+    }
+
+    fn limit_comings_and_goings(&mut self) {
+        if self.comings_and_goings.len() > UNPOLLED_EVENTS {
+            self.comings_and_goings.drain(..self.comings_and_goings.len() - UNPOLLED_EVENTS / 2);
+            self.events.report_dropped(self.world.now());
         }
     }
 

@@ -1,9 +1,9 @@
 //! How connections end.
 
-use prowess::Input;
+use prowess::*;
 use prowess_net::*;
 
-use crate::rig::{Rig, Stick, content};
+use crate::rig::{Place, Rig, Stick, content};
 
 #[test]
 fn other_content_gives_one_error_on_each_side() {
@@ -83,4 +83,45 @@ fn after_a_reload_a_client_comes_back_to_its_actor_with_the_new_content() {
     rig.session.client_mut(id).unwrap().submit_typed(player.actor, &Stick(3)).unwrap();
     rig.run(1.0);
     assert_eq!(rig.truth(player.actor).get(), Some(&Stick(3)));
+}
+
+#[test]
+fn an_emptied_file_and_then_the_good_one_leave_a_servers_actors_as_they_were() {
+    let mut rig = Rig::new();
+    let hero = rig.spawn();
+    let before = rig.truth(hero).checksum();
+    rig.session.server_mut().reload(Content::from_toml("").unwrap()).unwrap();
+    rig.run(0.5);
+    assert_eq!(rig.truth(hero).abilities().count(), 0);
+    rig.session.server_mut().reload(rig.content.clone()).unwrap();
+    assert_eq!(rig.truth(hero).checksum(), before);
+}
+
+#[test]
+fn input_ends_whenever_an_actors_controller_changes() {
+    let mut rig = Rig::new();
+    let [first, second] = [(); 2].map(|()| rig.join("rtt=0").id);
+    let hero = rig.spawn();
+    for controller in [Some(first), Some(second), None] {
+        rig.edit(hero).submit(Input::Choose(Some(hero.into()))).unwrap();
+        rig.edit(hero).submit_typed(&Stick(1)).unwrap();
+        rig.run(0.1);
+        rig.edit(hero).submit_typed(&Stick(2)).unwrap();
+        let place = rig.truth(hero).get::<Place>().cloned();
+        rig.session.server_mut().set_controller(hero, controller).unwrap();
+        rig.run(0.5);
+        assert_eq!(rig.truth(hero).get(), place.as_ref());
+        // What the server chose is the game's set-up, and no client's input.
+        assert_eq!(rig.truth(hero).chosen_targets().is_empty(), controller != Some(first));
+    }
+}
+
+#[test]
+fn departures_that_the_game_never_polls_are_dropped_with_a_fault() {
+    let mut server = Server::new(World::new(content("")), ServerOptions::new());
+    (0..70_000).for_each(|_| server.connect(ClientId(1)));
+    server.step();
+    let faults = Vec::from_iter(server.events().faults().iter().map(|report| report.fault));
+    assert_eq!(faults, [Fault::EventsDropped]);
+    assert!(std::iter::from_fn(|| server.poll_event()).count() <= 65_536);
 }

@@ -69,7 +69,7 @@ impl<'a> Buttons<'a> {
     pub(super) fn hold(&mut self, button: Button, is_down: bool) {
         let position = self.held.0.iter().position(|&(held, _)| held == button);
         match position {
-            Some(at) if !is_down => self.inputs.push(Input::Release(self.held.0.remove(at).1)),
+            Some(at) if !is_down => self.release(at),
             None if is_down => {
                 let tag = self.tag(button);
                 self.held.0.extend(tag.map(|tag| (button, tag)));
@@ -90,6 +90,16 @@ impl<'a> Buttons<'a> {
     }
 
     pub(super) fn release_all(&mut self) {
-        self.inputs.extend(self.held.0.drain(..).map(|(_, tag)| Input::Release(tag)));
+        while !self.held.0.is_empty() {
+            self.release(0);
+        }
+    }
+
+    fn release(&mut self, at: usize) {
+        let (button, pressed) = self.held.0.remove(at);
+        // The content may have been reloaded since the press.
+        let is_own = self.player.world().content().tags().contains(pressed);
+        let tag = if is_own { Some(pressed) } else { self.tag(button) };
+        self.inputs.extend(tag.map(Input::Release));
     }
 }

@@ -282,7 +282,9 @@ fn a_brawl_goes_the_same_when_every_tick_is_restored_and_redone() {
         has_died |= players.iter().any(|&player| rig.life(player) == Some(Life::Dying));
     }
     assert!(has_died);
-    let (before, save) = (rig.world.checksum(), rig.world.save().unwrap().to_bytes());
+    let save = rig.world.save().unwrap().to_bytes();
+    players.iter().for_each(|&player| rig.edit(player).end_input().unwrap());
+    let before = rig.world.checksum();
     rig.world.load(&save::Save::from_bytes(&save).unwrap()).unwrap();
     assert_eq!(rig.world.checksum(), before);
 }

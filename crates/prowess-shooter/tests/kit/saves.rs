@@ -104,3 +104,17 @@ fn a_save_of_version_1_keeps_the_kits_state() {
     rig.tap(player, "Input.Reload");
     assert_finishes_reloading(&mut rig, player);
 }
+
+#[test]
+fn an_item_that_one_reload_lacked_comes_back_with_the_next() {
+    let (mut rig, player) = reloading();
+    let good = rig.world.content().clone();
+    let edits = [("items.Rifle", "items.Carbine"), ("item = \"Rifle\"", "item = \"Carbine\"")];
+    let actors = rig.world.view().actor_count();
+    rig.world.reload(patched(&edits, "").world.content().clone()).unwrap();
+    rig.run_for(0.5);
+    assert_eq!(rig.bar(player).slots().iter().flatten().count(), 1);
+    rig.world.reload(good).unwrap();
+    assert_eq!(rig.world.view().actor_count(), actors);
+    assert_finishes_reloading(&mut rig, player);
+}

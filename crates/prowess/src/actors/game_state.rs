@@ -14,9 +14,11 @@ impl<'w> ActorRef<'w> {
 /// # A game's own state
 impl ActorMut<'_> {
     /// Gives the actor a value of a [registered](crate::Registry::state) type, replacing any it has.
+    ///
+    /// A type that could not be read back from a snapshot or a packet is an [`Error::Encode`].
     pub fn insert<T: GameState>(&mut self, value: T) -> Result<(), Error> {
         let (kind, id) = (self.content().rules.state_kind::<T>()?, self.id());
-        crate::error::all_finite(&value)?;
+        crate::error::storable(&value)?;
         self.command(|sim, slot| {
             if sim.edit(slot).extras.edit().game.insert(kind, value) {
                 sim.rt.actors.holders.add(kind, id);

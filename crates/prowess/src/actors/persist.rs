@@ -14,7 +14,7 @@ use crate::grants::Receipt;
 use crate::ids::Serial;
 use crate::registry::GameStates;
 use crate::save::{Loader, Saver, format};
-use crate::store::{Blank, Lazy};
+use crate::store::Lazy;
 use crate::{ActorId, Spec, Team};
 
 impl ActorState {
@@ -31,8 +31,8 @@ impl ActorState {
             attributes: attributes.save(saver),
             tags: saver.counts(tags),
             effects: effects.save(saver),
-            abilities: (**abilities != *AbilityState::blank()).then(|| abilities.save(saver)),
-            extras: (**extras != *Extras::blank()).then(|| extras.save(self.avatar(), saver)),
+            abilities: saver.writes(abilities).then(|| abilities.save(saver)),
+            extras: saver.writes(extras).then(|| extras.save(self.avatar(), saver)),
             state: state.collect(),
             random: format::Random { key, drawn, drawn_by_server },
         }
@@ -115,7 +115,7 @@ impl Extras {
             rolls: rolls.iter().map(|kept| kept.save(saver)).collect(),
             last_set: last_set.0,
             is_global: *is_global,
-            clocks: (**clocks != *Clocks::blank()).then(|| clocks.save(saver)),
+            clocks: saver.writes(clocks).then(|| clocks.save(saver)),
             covers: covers.iter().map(|cover| cover.save(saver)).collect(),
             pets: pets.iter().map(pet).collect(),
             is_untargetable: *is_untargetable,

@@ -91,6 +91,7 @@ impl<H: ?Sized> Mailbox<H> {
 
     pub(super) fn send<T: MessageBody>(&mut self, channel: Tag, body: &T) -> Result<(), Error> {
         self.content.check(channel)?;
+        crate::store::check_readable(body)?;
         let heading = Heading { channel, sender: None, body_type: Message::type_of::<T>() };
         self.queue.push_back((heading, Packed::of(body)?));
         Ok(())

@@ -15,7 +15,9 @@ use crate::{Content, Tag, Time};
 impl ActiveEffects {
     /// Whether the effect behind a loaded modifier still has one on that attribute in that place.
     pub(crate) fn still_hold(&self, content: &Content, modifier: &Modifier) -> bool {
-        let owner = self.get(modifier.owner).filter(|owner| owner.spec.effect == modifier.effect);
+        let owner = self
+            .get(modifier.owner)
+            .filter(|owner| owner.spec.effect == modifier.effect && !owner.is_inhibited);
         let held = owner.and_then(|it| modified(content, &it.spec).nth(modifier.index as usize));
         held == Some(modifier.attribute)
     }

@@ -32,6 +32,9 @@ pub enum Fault {
     /// The tick's remaining timers run at its end, and those that repeat run only once.
     #[error("more was due in one tick than a tick may do")]
     Overload,
+    /// The game does not clear or take its events, so those that had piled up were dropped.
+    #[error("events were dropped, because the game does not clear them")]
+    EventsDropped,
     /// Content asked for an effect that could not be applied, and had nobody to return the error to.
     #[error("an effect could not be applied: {1}")]
     EffectFailed(EffectId, ApplyError),
@@ -59,7 +62,7 @@ impl Fault {
             Self::AbilityNotFinite(id) | Self::EndlessLoop(id) | Self::Step(id, _) => {
                 Some(Culprit::Ability(id))
             }
-            Self::RunawayReactions | Self::Overload | Self::Rule(_) => None,
+            Self::RunawayReactions | Self::Overload | Self::EventsDropped | Self::Rule(_) => None,
         }
     }
 

@@ -1,3 +1,4 @@
+use super::backlog::LargestTick;
 use super::{Detail, Event, EventIter, EventKind, EventList, FaultReport, GameplayEvent, Message};
 use crate::cues::Cue;
 use crate::store::Recycled;
@@ -10,6 +11,7 @@ pub struct Events {
     cues: Recycled<Cue>,
     gameplay: Recycled<GameplayEvent>,
     messages: Recycled<Message>,
+    pub(super) largest_tick: LargestTick,
 }
 
 fn store<'a, T: Clone>(details: &'a mut Recycled<T>, value: &T) -> (Detail, &'a mut T) {
@@ -71,10 +73,21 @@ impl Events {
         self.list.push(copy);
     }
 
-    /// Adds copies of all of `from`'s events and faults.
+    /// Adds copies of all of `from`'s events and faults. If far too many wait already, it first drops
+    /// those, as a world does.
     pub fn extend_from(&mut self, from: &Self) {
+        self.make_room_for(from);
         from.iter().for_each(|event| self.push_from(from, event));
         self.faults.extend_from_slice(&from.faults);
+    }
+
+    /// Returns whether it dropped events.
+    pub(crate) fn make_room_for(&mut self, tick: &Self) -> bool {
+        let time = tick.iter().next().map(|event| event.time);
+        let time = time.or(tick.faults.first().map(|report| report.time));
+        let has_dropped = time.is_some_and(|time| self.limit_backlog(0, time));
+        self.note_tick(tick.backlog());
+        has_dropped
     }
 
     /// How many events there are.
@@ -94,6 +107,7 @@ impl Events {
         self.cues.clear();
         self.gameplay.clear();
         self.messages.clear();
+        self.largest_tick = LargestTick::default();
     }
 
     pub(crate) fn store_cue(&mut self, cue: &Cue) -> (Detail, &mut Cue) {

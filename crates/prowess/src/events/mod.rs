@@ -1,6 +1,7 @@
 //! What a world reports: events, their details, and faults.
 
 mod amounts;
+mod backlog;
 mod context;
 mod fault;
 mod fault_limiter;

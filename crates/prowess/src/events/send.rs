@@ -56,7 +56,7 @@ impl ActorMut<'_> {
     /// Queues a message from this actor, for a [`MessageBus`](crate::bus::MessageBus) to deliver.
     pub fn send_message<T: MessageBody>(&mut self, channel: Tag, body: &T) -> Result<(), Error> {
         self.content().check(channel)?;
-        crate::error::all_finite(body)?;
+        crate::error::storable(body)?;
         Ok(self.command(|sim, slot| message(sim, slot, channel, body))??)
     }
 }

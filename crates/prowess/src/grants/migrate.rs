@@ -11,7 +11,9 @@ pub(crate) fn review(sim: &mut Sim<'_>, slot: Slot, is_newcomer: bool) {
     grantors.dedup();
     for grantor in grantors {
         let is_gone = match grantor {
-            Grantor::Set(_) => false,
+            Grantor::Set(_) => {
+                !grantor.items(sim, slot).any(|item| matches!(item, Item::Presence | Item::Set(..)))
+            }
             Grantor::Effect(serial) => sim.state(slot).effects.get(serial).is_none(),
             Grantor::Response { row, .. } => row >= sim.content.responses.len(),
             Grantor::Global(serial) => {

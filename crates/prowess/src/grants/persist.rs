@@ -101,8 +101,8 @@ fn save_set(set: AbilitySetId, object: Option<ObjectId>, saver: &Saver<'_>) -> f
     }
 }
 
-/// A set that is gone leaves its holders what it gave, so nothing is lost with its name. Nor is
-/// anything lost with a name in its lists: what was held under that name is reported where it is.
+/// A set that is gone counts as listing nothing. Nothing is lost with a name in its lists: what was
+/// held under that name is reported where it is.
 fn load_set(saved: &format::AbilitySet, grantor: Grantor, loader: &mut Loader<'_>) -> Option<Item> {
     fn find<T: Named>(loader: &Loader<'_>, name: &str) -> Option<T> {
         T::find(&loader.content.vocabulary, name)
@@ -115,7 +115,7 @@ fn load_set(saved: &format::AbilitySet, grantor: Grantor, loader: &mut Loader<'_
         effects,
         relationships,
     } = saved;
-    let (set, source_object) = (find(loader, name)?, source_object.map(ObjectId));
+    let (set, source_object) = (loader.find::<AbilitySetId>(name), source_object.map(ObjectId));
     let ability = |(name, level, input): &(String, f64, Option<String>)| {
         let input = input.as_ref().and_then(|input| find(loader, input));
         Some(Grant { level: *level, input, ..Grant::new(find(loader, name)?) })
@@ -129,12 +129,13 @@ fn load_set(saved: &format::AbilitySet, grantor: Grantor, loader: &mut Loader<'_
         effects: effects.iter().filter_map(effect).collect(),
         relationships: relationships.as_ref().and_then(|table| find(loader, table)),
     };
-    let content = loader.content;
-    if let Some(change) = Relisting::between(&listed, set, grantor, source_object, content) {
+    let (content, nothing) = (loader.content, AbilitySetDef::default());
+    let def = set.map_or(&nothing, |set| &content.ability_sets[set]);
+    if let Some(change) = Relisting::between(&listed, def, grantor, source_object, content) {
         for entry in change.removed(content) {
             loader.lose(Lost::Unlisted { set: name.clone(), entry: entry.into() });
         }
         loader.repairs.push(Repair::Relist(change.into()));
     }
-    Some(Item::Set(set, source_object))
+    Some(Item::Set(set?, source_object))
 }

@@ -7,7 +7,7 @@ use super::receipt::{Grantor, Item};
 use super::set::{AbilitySetDef, SetEffect};
 use crate::abilities::{self, Grant};
 use crate::effects::{self, EffectDef, Lifetime, OnRevoke};
-use crate::ids::{AbilitySetId, AttributeSetId, ObjectId, RelationshipsId, Serial};
+use crate::ids::{AttributeSetId, ObjectId, RelationshipsId, Serial};
 use crate::sim::{Sim, Slot};
 use crate::{Content, attributes};
 
@@ -55,12 +55,11 @@ pub(crate) struct Relisting {
 impl Relisting {
     pub(super) fn between(
         old: &AbilitySetDef,
-        set: AbilitySetId,
+        new: &AbilitySetDef,
         grantor: Grantor,
         source_object: Option<ObjectId>,
         content: &Content,
     ) -> Option<Self> {
-        let new = &content.ability_sets[set];
         let [old_sets, new_sets] = [old, new].map(|def| def.attribute_sets.clone());
         let [old_effects, new_effects] = [old, new].map(|def| def.lasting_effects(content));
         let own = Self {

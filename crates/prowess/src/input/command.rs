@@ -54,7 +54,7 @@ impl TypedInput {
 impl Input {
     /// Wraps a value of a type that was registered with [`Registry::input`](crate::Registry::input).
     pub fn typed<T: GameState>(content: &Content, value: &T) -> Result<Self, Error> {
-        crate::error::all_finite(value)?;
+        crate::error::storable(value)?;
         let input = Self::Typed(TypedInput::new(
             content,
             content.rules.state_kind::<T>()?,

@@ -88,7 +88,7 @@ fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
             if (content.rules.states[kind].decode)(&typed.bytes, kind, states) {
                 sim.rt.actors.holders.add(kind, id);
             } else {
-                sim.fault_on(slot, Fault::Rule(EncodeError.into()));
+                sim.fault_on(slot, Fault::Rule(EncodeError::FAILED.into()));
             }
         }
         Input::CancelAbility(_) | Input::ChooseAlso(_) | Input::Barrier => {}

@@ -31,6 +31,13 @@ impl InputState {
         self.holds_any() || !self.pending.is_empty()
     }
 
+    pub(super) fn is_idle(&self) -> bool {
+        !self.needs_attention()
+            && self.pressed.is_empty()
+            && self.released.is_empty()
+            && self.chosen.is_empty()
+    }
+
     pub(crate) fn choose(&mut self, targets: &[Target]) {
         self.chosen.clear();
         self.chosen.extend_from_slice(targets);

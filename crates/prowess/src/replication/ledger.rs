@@ -86,6 +86,7 @@ impl Ledger {
 
     /// Takes in what a run of `tick` produced. Whatever an earlier run produced too is not reported again.
     pub fn record(&mut self, tick: u64, events: &Events) {
+        self.limit_backlog(events);
         for (at, event) in reportable(events) {
             let id = event.id();
             if let Some(known) =
@@ -148,6 +149,7 @@ impl Ledger {
 
     /// Takes in events that a server produced. Those that were not predicted are reported.
     pub fn receive(&mut self, events: &Events) {
+        self.limit_backlog(events);
         for (at, event) in reportable(events) {
             let id = event.predictor.map(|_| event.id()).or_else(|| self.unclaimed_twin(event));
             if !id.is_some_and(|id| self.confirm(id)) {
@@ -185,6 +187,9 @@ impl Ledger {
 
     /// Reports how a replica is about to change, or that it is new. Call it before adopting `next`.
     pub fn observe(&mut self, world: View<'_>, next: &ActorSnapshot, time: Time) {
+        if self.events.limit_backlog(world.actor_count(), time) {
+            self.notifications.clear();
+        }
         let (actor, events) = (next.id(), &mut self.events);
         match world.actor(actor) {
             Ok(old) => {
@@ -212,6 +217,12 @@ impl Ledger {
         self.touched
             .extend(self.presence.known().chain(world.actors_and_world().map(|actor| actor.id())));
         self.reconcile(world, &[]);
+    }
+
+    fn limit_backlog(&mut self, coming: &Events) {
+        if self.events.make_room_for(coming) {
+            self.notifications.clear();
+        }
     }
 
     /// Returns the event without its details, which do not outlive [`Self::clear`].

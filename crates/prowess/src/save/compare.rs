@@ -34,7 +34,7 @@ impl Save {
     /// their ids. The two may be of different content, since they are compared by name.
     pub fn first_difference(&self, other: &Self) -> Option<Difference> {
         let ids: BTreeSet<_> = self.actors().chain(other.actors()).collect();
-        let in_actor = |id: ActorId| match [self, other].map(|save| save.actor(id)) {
+        let in_actor = |id: ActorId| match [self, other].map(|save| save.0.actor(id.into())) {
             [ours, theirs] if ours == theirs => None,
             [Some(ours), Some(theirs)] => between(Some(id), ours, theirs),
             pair => {
@@ -43,11 +43,6 @@ impl Save {
             }
         };
         ids.into_iter().find_map(in_actor).or_else(|| between(None, &self.0.world, &other.0.world))
-    }
-
-    fn actor(&self, id: ActorId) -> Option<&super::format::Actor> {
-        let at = self.0.actors.binary_search_by_key(&id, |actor| actor.id.into()).ok()?;
-        self.0.actors.get(at)
     }
 }
 

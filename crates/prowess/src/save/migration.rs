@@ -16,6 +16,12 @@ impl Migration {
         &self.losses
     }
 
+    pub(crate) fn without(mut self, reported: &[Loss]) -> Self {
+        let reported = std::collections::BTreeSet::from_iter(reported);
+        self.losses.retain(|loss| !reported.contains(loss));
+        self
+    }
+
     /// The id that a saved actor has now.
     pub fn actor(&self, saved: ActorId) -> Option<ActorId> {
         self.actors.get(&saved).copied()

@@ -32,9 +32,11 @@ mod error;
 mod file;
 pub(crate) mod format;
 mod loader;
+mod lookup;
 mod migration;
 mod saver;
 mod tree;
+mod undo;
 mod values;
 
 use serde::{Serialize, Serializer};
@@ -46,6 +48,7 @@ pub(crate) use loader::{Loader, Newcomers, Repair};
 pub use migration::{Loss, Lost, Migration};
 pub(crate) use saver::Saver;
 pub(crate) use tree::{Shape, Tree};
+pub(crate) use undo::{Outcome, ReloadHistory};
 
 /// Marks a [`Time`](crate::Time) in registered state or step state as a moment and not a length,
 /// so that [`World::load_actors`](crate::World::load_actors) moves it to the new world's clock.

@@ -5,6 +5,7 @@ use super::SaveError;
 use super::format::{self, EffectName, Moment};
 use crate::clocks::{Pace, Timebase};
 use crate::formula::{Part, Probe, Read};
+use crate::store::{Blank, Lazy};
 use crate::{Content, EffectHandle, EffectId, Named, TagCounts, TagSet, Time};
 
 /// Turns ids into names, and moments into the time from now.
@@ -14,11 +15,22 @@ pub(crate) struct Saver<'c> {
     /// That of the actor that is being saved.
     pub(crate) pace: Cell<Pace>,
     pub(super) problem: OnceCell<SaveError>,
+    keeps_blanks: bool,
 }
 
 impl<'c> Saver<'c> {
     pub(crate) fn new(content: &'c Content, now: Time) -> Self {
-        Self { content, now, pace: Cell::default(), problem: OnceCell::new() }
+        Self { content, now, pace: Cell::default(), problem: OnceCell::new(), keeps_blanks: false }
+    }
+
+    /// Gives every save the same fields, so that they can be merged.
+    pub(crate) fn keeping_blanks(self) -> Self {
+        Self { keeps_blanks: true, ..self }
+    }
+
+    /// Whether a part of an actor is written.
+    pub(crate) fn writes<T: Blank + PartialEq>(&self, part: &Lazy<T>) -> bool {
+        self.keeps_blanks || **part != *T::blank()
     }
 
     /// The first thing that could not be saved.

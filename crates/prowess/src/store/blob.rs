@@ -2,7 +2,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{EncodeError, Mark, Packed, is_all_finite, marking};
+use super::{EncodeError, Flaw, Mark, Packed, check_readable, is_all_finite, marking};
 
 /// A game's own value in serialised form, so that it can travel inside simulation state.
 ///
@@ -18,8 +18,13 @@ pub struct Blob {
 
 impl Blob {
     /// Serialises `value`. Its floats must be finite, and any ids in it must lie within its first 64 KiB.
-    pub fn of<T: Serialize>(value: &T) -> Result<Self, EncodeError> {
-        if is_all_finite(value) { marking::encode(value) } else { Err(EncodeError) }
+    pub fn of<T: Serialize + DeserializeOwned>(value: &T) -> Result<Self, EncodeError> {
+        check_readable(value)?;
+        if is_all_finite(value) {
+            marking::encode(value)
+        } else {
+            Err(EncodeError(Flaw::NotFinite))
+        }
     }
 
     /// The value inside, unless the bytes are not those of a `T` whose floats are finite. A client
@@ -44,7 +49,7 @@ impl Blob {
 
     /// Notes that the next bytes are an id of the kind that `label` names.
     pub(crate) fn mark(&mut self, label: &str) -> Result<(), EncodeError> {
-        let at = self.bytes.0.len().try_into().or(Err(EncodeError))?;
+        let at = self.bytes.0.len().try_into().or(Err(EncodeError::FAILED))?;
         self.marks.push(Mark { at, kind: Mark::kind_of(label) });
         Ok(())
     }

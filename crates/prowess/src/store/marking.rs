@@ -30,7 +30,7 @@ pub(crate) fn marker(type_name: &str) -> Option<&str> {
 pub(super) fn encode(value: &impl Serialize) -> std::result::Result<Blob, EncodeError> {
     let inner = postcard::Serializer { output: Output(Blob::default()) };
     let mut marking = Marking { inner, is_in_row: false };
-    value.serialize(&mut marking).or(Err(EncodeError))?;
+    value.serialize(&mut marking).or(Err(EncodeError::FAILED))?;
     Ok(marking.inner.output.0)
 }
 

@@ -11,12 +11,38 @@ use super::{USUAL_ROOM, encode_into};
 #[educe(Clone)]
 pub(crate) struct Packed(pub(super) SmallVec<[u8; 24]>);
 
-/// A value's `Serialize` implementation failed, or needs a self-describing format. Or a value for a
-/// [`Blob`](crate::Blob) holds a float that is not finite.
+/// A game's own value cannot be stored as bytes and read back. Its text says why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the value cannot be serialised, or holds a number that is not finite")]
-#[non_exhaustive]
-pub struct EncodeError;
+#[error("{0}")]
+pub struct EncodeError(pub(crate) Flaw);
+
+impl EncodeError {
+    pub(crate) const FAILED: Self = Self(Flaw::Failed);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("the value cannot be serialised, or read back")]
+    Failed,
+    #[error("the value holds a number that is not finite")]
+    NotFinite,
+    #[error(
+        "`{0}` could not be read back, since state is stored without names or types: remove `#[serde(untagged)]`, `tag` or `flatten` from it, and any type such as `serde_json::Value`"
+    )]
+    NeedsNames(&'static str),
+    #[error(
+        "the field `{0}` could not be read back, since state is stored without names: remove its `#[serde(skip_serializing_if)]`"
+    )]
+    SkippedField(&'static str),
+    #[error(
+        "a list or map does not say its length before its items, as `#[serde(flatten)]` does not, so it could not be read back"
+    )]
+    UnknownLength,
+    #[error(
+        "`{0}` does not read back what it writes, as when a field or variant has `#[serde(skip_serializing)]` or `skip_deserializing`"
+    )]
+    Asymmetric(&'static str),
+}
 
 impl Packed {
     /// Serialises `value`.
@@ -40,8 +66,8 @@ impl Packed {
         if let Ok(used) = encode_into(&mut room, value) {
             self.0.extend_from_slice(&room[..used]);
         } else {
-            self.0 =
-                postcard::to_extend(value, std::mem::take(&mut self.0)).or(Err(EncodeError))?;
+            self.0 = postcard::to_extend(value, std::mem::take(&mut self.0))
+                .or(Err(EncodeError::FAILED))?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The [`World`], which owns a simulation, and the ways to save, restore and check one.
 
+mod reload;
 pub(crate) mod restore;
 mod saving;
 mod snapshot;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use snapshot::{ActorSnapshot, Snapshot, SnapshotError};
 pub use sync_test::Desync;
 
+use crate::save::ReloadHistory;
 use crate::sim::{Clock, Runtime, step};
 use crate::{ActorId, ActorMut, ActorRef, Content, Error, Events, Role, Sim, TickRate, Time, View};
 
@@ -76,6 +78,7 @@ pub struct World {
     pub(crate) rt: Runtime,
     /// Tells a seed of 0 that was given or loaded from the default one.
     is_seeded: bool,
+    reloads: ReloadHistory,
 }
 
 impl World {
@@ -92,7 +95,7 @@ impl World {
         if content.vocabulary.clocks.iter().any(|(_, clock)| clock.keeper == crate::Keeper::World) {
             crate::clocks::world_keeper(&mut Sim { content: &content, rt: &mut rt });
         }
-        Self { content, rt, is_seeded: options.seed.is_some() }
+        Self { content, rt, is_seeded: options.seed.is_some(), reloads: ReloadHistory::default() }
     }
 
     /// The definitions that it runs on.
@@ -130,6 +133,7 @@ impl World {
     /// The whole world, to command.
     #[inline]
     pub fn sim(&mut self) -> Sim<'_> {
+        self.rt.events.limit_backlog(self.rt.actors.len(), self.rt.now);
         Sim { content: &self.content, rt: &mut self.rt }
     }
 
@@ -181,7 +185,11 @@ impl World {
 
     /// Runs one tick, calling `commands` after all that is due and before the input.
     pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
-        step::step(&mut self.sim(), commands)
+        let sim = &mut self.sim();
+        let earlier = sim.rt.events.backlog();
+        let result = step::step(sim, commands);
+        sim.rt.events.note_tick(sim.rt.events.backlog() - earlier);
+        result
     }
 
     /// All that has happened since [`clear_events`](Self::clear_events).
@@ -190,6 +198,9 @@ impl World {
     }
 
     /// Forgets the events. Stepping does not, so call it once they are handled.
+    ///
+    /// A world in which over a million have piled up drops them, and reports
+    /// [`Fault::EventsDropped`](crate::Fault::EventsDropped).
     pub fn clear_events(&mut self) {
         self.rt.events.clear();
     }

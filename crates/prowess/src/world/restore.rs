@@ -66,7 +66,12 @@ impl Clone for World {
     fn clone(&self) -> Self {
         let mut rt = copy(self.view(), |role| role);
         rt.events.clone_from(&self.rt.events);
-        Self { content: self.content.clone(), rt, is_seeded: self.is_seeded }
+        Self {
+            content: self.content.clone(),
+            rt,
+            is_seeded: self.is_seeded,
+            reloads: self.reloads.clone(),
+        }
     }
 }
 

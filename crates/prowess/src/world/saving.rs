@@ -1,7 +1,6 @@
-//! Saving, loading and reloading, which all pass through a [`Save`].
+//! Saving and loading.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{World, restore};
 use crate::actors::{ActorState, lifecycle, migrate::migrate};
@@ -13,7 +12,7 @@ use crate::sim::{Clock, Shared};
 use crate::{ActorId, Content, Role, TickRate};
 
 /// A save's state with the ids of some content, checked and ready to be put into a world.
-struct Loaded {
+pub(super) struct Loaded {
     shared: Shared,
     actors: Vec<(ActorState, Vec<Repair>)>,
     migration: Migration,
@@ -22,10 +21,8 @@ struct Loaded {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Arrival {
-    /// The game already knows the actors.
-    Reloaded,
-    Restored,
+pub(super) enum Arrival {
+    Whole,
     Newcomers,
 }
 
@@ -34,7 +31,10 @@ impl World {
     /// Saves every actor, the clock, the seed and the global registry. Like a snapshot, it leaves
     /// out events, roles and attachments.
     pub fn save(&self) -> Result<Save, SaveError> {
-        let saver = Saver::new(&self.content, self.now());
+        self.save_with(Saver::new(&self.content, self.now())).map(Save)
+    }
+
+    pub(super) fn save_with(&self, saver: Saver<'_>) -> Result<format::Body, SaveError> {
         let Shared { clock: Clock { rate, still_ticks, tick }, seed, next_actor, ref globals } =
             self.rt.shared;
         let world = format::World {
@@ -45,9 +45,8 @@ impl World {
             next_actor: next_actor.into(),
             globals: globals.save(&saver),
         };
-        let Save(body) =
-            self.save_actors(self.view().actors_and_world().map(|actor| actor.id()))?;
-        Ok(Save(format::Body { world: Some(world), ..body }))
+        let all = self.view().actors_and_world().map(|actor| actor.id());
+        Ok(format::Body { world: Some(world), ..self.save_chosen(saver, all.collect())? })
     }
 
     /// Saves only these actors, for [`load_actors`](Self::load_actors). List avatars and summons
@@ -56,7 +55,15 @@ impl World {
         &self,
         actors: impl IntoIterator<Item = ActorId>,
     ) -> Result<Save, SaveError> {
-        let (saver, chosen) = (Saver::new(&self.content, self.now()), BTreeSet::from_iter(actors));
+        let saver = Saver::new(&self.content, self.now());
+        self.save_chosen(saver, BTreeSet::from_iter(actors)).map(Save)
+    }
+
+    fn save_chosen(
+        &self,
+        saver: Saver<'_>,
+        chosen: BTreeSet<ActorId>,
+    ) -> Result<format::Body, SaveError> {
         let state = |&id| self.rt.actors.state_of(id).ok_or(SaveError::NoSuchActor(id));
         let actors = chosen.iter().map(|id| Ok(state(id)?.save(&saver)));
         let left_out = self.view().actors_and_world().filter(|actor| !chosen.contains(&actor.id()));
@@ -68,50 +75,50 @@ impl World {
             actors: actors.collect::<Result<_, SaveError>>()?,
             loans: loans.map(|loan| saver.stacks(loan)).collect(),
         };
-        saver.finish().and(Ok(Save(body)))
+        saver.finish().and(Ok(body))
     }
 
     /// Replaces all state with that of a whole saved world, migrating it to this world's content.
-    /// Under the content that it was saved with, it goes on exactly as the saved world would have.
+    /// Under the content that it was saved with, it goes on exactly as the saved world would have
+    /// once its controllers had left: each actor's [input ends](crate::ActorMut::end_input).
     ///
     /// Actors keep their ids, and become [`Role::Local`]. Earlier events are cleared. The old
     /// actors are then reported as despawned and the new as spawned, with their lasting cues.
     pub fn load(&mut self, save: &Save) -> Result<Migration, SaveError> {
         let loaded = Loaded::world(&save.0, &self.content)?;
-        self.remove_all(Arrival::Restored);
+        self.remove_all(|_| false);
+        self.reloads = Default::default();
         self.is_seeded = true;
-        Ok(self.take_in(loaded, Arrival::Restored, &[]))
+        Ok(self.take_in_saved(loaded, Arrival::Whole))
     }
 
     /// Adds a save's actors to those that are here, under new ids that the [`Migration`] gives.
     /// Their references to each other follow, and their timers keep the time that they had left.
+    /// Their [input ends](crate::ActorMut::end_input).
     pub fn load_actors(&mut self, save: &Save) -> Result<Migration, SaveError> {
         let newcomers = Newcomers::new(&self.rt.actors, self.rt.shared.next_actor);
         // This world counts its own turns.
         let ids = save.actors().filter(|&id| id != ActorId::WORLD);
         let loader = Loader::new(&self.content, self.now(), ids, Some(newcomers));
         let loaded = Loaded::actors(&save.0, self.rt.shared.clone(), loader)?;
-        Ok(self.take_in(loaded, Arrival::Newcomers, &[]))
+        Ok(self.take_in_saved(loaded, Arrival::Newcomers))
     }
 
-    /// Goes on under other content, migrating all state as [`load`](Self::load) does.
-    ///
-    /// Actors, handles, roles, attachments and the clock stay. Ids from the old content are no
-    /// longer of use, so earlier events are cleared, and each lasting cue is reported as present.
-    pub fn reload(&mut self, content: Arc<Content>) -> Result<Migration, SaveError> {
-        let loaded = Loaded::world(&self.save()?.0, &content)?;
-        let roles = Vec::from_iter(self.view().actors_and_world().map(|actor| actor.role()));
-        self.remove_all(Arrival::Reloaded);
-        self.content = content;
-        Ok(self.take_in(loaded, Arrival::Reloaded, &roles))
+    fn take_in_saved(&mut self, loaded: Loaded, arrival: Arrival) -> Migration {
+        let migration = self.take_in(loaded, arrival, &BTreeMap::new());
+        for (_, id) in migration.actors() {
+            let _may_be_gone = self.actor_mut(id).and_then(|mut actor| actor.end_input());
+        }
+        migration
     }
 
-    fn remove_all(&mut self, arrival: Arrival) {
+    /// Reports those that are not about to return as despawned.
+    pub(super) fn remove_all(&mut self, returns: impl Fn(ActorId) -> bool) {
         self.clear_events();
         let (sim, mut all) = (&mut self.sim(), Vec::new());
         sim.rt.actors.sort_into(&mut all);
         for (id, slot) in all {
-            if arrival != Arrival::Reloaded && id != ActorId::WORLD {
+            if !returns(id) && id != ActorId::WORLD {
                 send::hide_all(sim, slot);
                 sim.edit(slot).abilities = Default::default();
                 sim.emit(slot, EventKind::Despawned);
@@ -120,16 +127,21 @@ impl World {
         }
     }
 
-    /// Actors beyond the end of `roles` are local.
-    fn take_in(&mut self, loaded: Loaded, arrival: Arrival, roles: &[Role]) -> Migration {
+    /// `known` has the roles of the actors that the game knows. The rest are local, and are reported.
+    pub(super) fn take_in(
+        &mut self,
+        loaded: Loaded,
+        arrival: Arrival,
+        known: &BTreeMap<ActorId, Role>,
+    ) -> Migration {
         let Loaded { shared, actors, migration, is_exact } = loaded;
         let (sim, mut simulated) = (&mut self.sim(), Vec::new());
         sim.rt.shared = shared;
         sim.rt.rest();
-        for (at, (state, repairs)) in actors.into_iter().enumerate() {
-            let role = roles.get(at).copied().unwrap_or_default();
+        for (state, repairs) in actors {
+            let role = known.get(&state.id).copied().unwrap_or_default();
             let slot = sim.rt.actors.insert(state.id, role);
-            if arrival != Arrival::Reloaded && state.id != ActorId::WORLD {
+            if !known.contains_key(&state.id) && state.id != ActorId::WORLD {
                 sim.emit(slot, EventKind::Spawned);
             }
             restore::put(sim, &state, role);
@@ -145,7 +157,12 @@ impl World {
 }
 
 impl Loaded {
-    fn world(body: &format::Body, content: &Content) -> Result<Self, SaveError> {
+    /// Has it migrated even under the content that it was saved with.
+    pub(super) fn inexact(self) -> Self {
+        Self { is_exact: false, ..self }
+    }
+
+    pub(super) fn world(body: &format::Body, content: &Content) -> Result<Self, SaveError> {
         let &format::World { ticks_per_second, still_ticks, tick, seed, next_actor, ref globals } =
             body.world.as_ref().ok_or(SaveError::NotAWorld)?;
         let rate = TickRate::new(ticks_per_second).or(Err(SaveError::Damaged))?;

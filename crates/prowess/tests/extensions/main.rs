@@ -10,3 +10,4 @@ mod layers;
 mod projectiles;
 mod surface;
 mod tables;
+mod unreadable;

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "load")]
 
+mod backlog;
 mod files;
 mod numbers;
 #[path = "../support/mod.rs"]

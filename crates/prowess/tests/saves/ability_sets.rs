@@ -5,7 +5,7 @@ use std::sync::Arc;
 use prowess::save::{Lost, Save};
 use prowess::*;
 
-use crate::campaign::lost;
+use crate::campaign::{lost, unknown};
 
 const CONTENT: &str = "
 tags = ['Input.A', 'Input.B']
@@ -159,12 +159,26 @@ fn exchanging_the_effect_behind_a_bound_does_not_clamp() {
 }
 
 #[test]
-fn a_renamed_set_is_followed_and_a_deleted_one_leaves_what_it_gave() {
+fn a_renamed_set_is_followed() {
     let mut hero = Hero::new("Kit.effects = ['Ring']");
     hero.patch("Gear.effects = ['Ring', 'Might']\n[redirects]\nability_sets.Kit = 'Gear'");
     assert_eq!(hero.value("Power"), Some(111.0));
-    assert_eq!((hero.patch(""), hero.value("Power")), (vec![], Some(111.0)));
-    let kit = hero.kit;
-    hero.edit().revoke_set(kit).unwrap();
-    assert_eq!(hero.value("Power"), Some(10.0));
+}
+
+#[test]
+fn a_deleted_set_takes_back_what_it_gave_and_is_reported() {
+    let kit =
+        "Kit = { attribute_sets = ['Magic'], abilities = ['Jab'], effects = ['Ring', 'Rush'] }";
+    let unlisted = |entry: &str| Lost::Unlisted { set: "Kit".into(), entry: entry.into() };
+    let mut expected = vec![unknown("ability set", "Kit")];
+    expected.extend(["Jab", "Magic", "Ring", "Rush"].map(unlisted));
+    let [mut loaded, mut reloaded] = [kit; 2].map(Hero::new);
+    assert_eq!(loaded.patch(""), expected);
+    assert_eq!(lost(&reloaded.world.reload(content("")).unwrap()), expected);
+    for mut hero in [loaded, reloaded] {
+        assert_eq!([hero.value("Power"), hero.value("Mana")], [Some(10.0), None]);
+        assert_eq!(hero.read().abilities().count(), 0);
+        let kit = hero.kit;
+        assert_eq!(hero.edit().revoke_set(kit), Ok(()));
+    }
 }

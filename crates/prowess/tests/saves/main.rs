@@ -9,6 +9,8 @@ mod campaign;
 mod counters;
 mod files;
 mod game_state;
+mod half_written;
+mod input;
 mod old_ids;
 mod packs;
 mod patches;

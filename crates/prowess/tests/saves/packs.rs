@@ -14,7 +14,7 @@ fn scenario_files() -> Vec<PathBuf> {
 }
 
 /// All that is saved, but for the digests that take in the ids of definitions.
-fn state(world: &World) -> Value {
+pub fn state(world: &World) -> Value {
     fn strip(value: &mut Value) {
         match value {
             Value::Array(items) => items.iter_mut().for_each(strip),
@@ -45,6 +45,7 @@ fn every_mechanic_goes_on_the_same_after_a_patch_that_only_adds() {
             let save = Save::from_bytes(&original.save().unwrap().to_bytes()).unwrap();
             let mut loaded = World::new(patched.clone());
             assert_eq!(loaded.load(&save).unwrap().losses(), []);
+            crate::support::end_all_input(&mut original);
             for _ in 0..3 {
                 assert_eq!(state(&loaded), state(&original), "{} from {at}", file.display());
                 (0..90)

@@ -4,6 +4,13 @@
 
 use prowess::*;
 
+/// As a load does.
+pub fn end_all_input(world: &mut World) {
+    for id in Vec::from_iter(world.actors().map(ActorRef::id)) {
+        _ = world.set_role(id, Role::Local).and_then(|()| world.actor_mut(id)?.end_input());
+    }
+}
+
 pub struct Game {
     pub world: World,
 }
@@ -59,14 +66,19 @@ impl Game {
         self.edit(actor).grant(ability).unwrap()
     }
 
-    /// Fails unless a save, loaded into a new world, gives back every bit of the state.
+    /// Fails unless a save, loaded into a new world, gives back every bit of the state but the
+    /// input, which only a reload keeps.
     #[track_caller]
     pub fn assert_saves_exactly(&self) {
         let bytes = self.world.save().unwrap().to_bytes();
         let mut loaded = World::new(self.world.content().clone());
         let migration = loaded.load(&save::Save::from_bytes(&bytes).unwrap()).unwrap();
         assert_eq!(migration.losses(), []);
-        assert_eq!(loaded.snapshot(), self.world.snapshot());
+        let mut expected = self.world.clone();
+        expected.reload(self.world.content().clone()).unwrap();
+        assert_eq!(expected.snapshot(), self.world.snapshot());
+        end_all_input(&mut expected);
+        assert_eq!(loaded.snapshot(), expected.snapshot());
     }
 
     /// Steps until `seconds` after the world's start.

@@ -79,17 +79,17 @@ impl<S: Step> AnyStep for S {
         is_resumed: bool,
     ) -> Result<Flow, Error> {
         let mut state =
-            if is_resumed { memo.read().ok_or(EncodeError)? } else { S::State::default() };
+            if is_resumed { memo.read().ok_or(EncodeError::FAILED)? } else { S::State::default() };
         // A snapshot or a packet holds it as bytes, which nothing has looked into yet.
         crate::error::all_finite(&state)?;
         let flow = Step::run(self, context, &mut state)?;
-        crate::error::all_finite(&state)?;
+        crate::error::storable(&state)?;
         memo.write(&state)?;
         Ok(flow)
     }
 
     fn stop(&self, context: &mut StepContext<'_>, memo: &Packed) {
-        let state = memo.read().ok_or(Error::from(EncodeError));
+        let state = memo.read().ok_or(Error::from(EncodeError::FAILED));
         if let Err(error) = state.and_then(|state| Step::stop(self, context, state)) {
             let run = context.sim.state(context.slot).abilities.run(context.position.run);
             let culprit = run.map(|run| Culprit::Ability(run.ability));

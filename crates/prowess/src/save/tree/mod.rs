@@ -69,7 +69,9 @@ impl Shape {
     pub(crate) fn of<T: Serialize + DeserializeOwned>() -> Self {
         Self {
             type_name: std::any::type_name::<T>(),
-            unpack: |packed| of(&packed.read::<T>().ok_or_else(|| Error::custom(EncodeError))?),
+            unpack: |packed| {
+                of(&packed.read::<T>().ok_or_else(|| Error::custom(EncodeError::FAILED))?)
+            },
             pack: |tree| {
                 let value = read::<T>(tree)?;
                 crate::error::all_finite(&value).map_err(Error::custom)?;

@@ -1,8 +1,10 @@
-//! Looking for NaN and infinity in a value of any serialisable type.
+//! Looking through a value of any serialisable type, for what state must not hold.
 
 use std::fmt::Error;
 
 use serde::{Serialize, Serializer, ser};
+
+use super::Flaw;
 
 type Name = &'static str;
 type Result<T = ()> = std::result::Result<T, Error>;
@@ -10,14 +12,21 @@ type Result<T = ()> = std::result::Result<T, Error>;
 /// Whether every float in `value` is finite. For a type with none, it compiles to nothing.
 #[inline]
 pub(crate) fn is_all_finite(value: &impl Serialize) -> bool {
-    let mut search = Search { has_found: false };
-    // A value that cannot be serialised is reported where its bytes are needed.
-    _ = value.serialize(&mut search);
-    !search.has_found
+    inspect(value).is_finite
 }
 
-struct Search {
-    has_found: bool,
+#[inline]
+pub(super) fn inspect(value: &impl Serialize) -> Search {
+    let mut search = Search { is_finite: true, flaw: None };
+    // A value that cannot be serialised is reported where its bytes are needed.
+    _ = value.serialize(&mut search);
+    search
+}
+
+pub(super) struct Search {
+    pub(super) is_finite: bool,
+    /// What would keep postcard from reading the value back.
+    pub(super) flaw: Option<Flaw>,
 }
 
 macro_rules! methods {
@@ -52,10 +61,21 @@ impl Serializer for &mut Search {
 
     methods! {
         Self = |search| search;
-        serialize_seq(Option<usize>) serialize_map(Option<usize>) serialize_tuple(usize)
+        serialize_tuple(usize)
         serialize_struct(Name, usize) serialize_tuple_struct(Name, usize)
         serialize_tuple_variant(Name, u32, Name, usize)
         serialize_struct_variant(Name, u32, Name, usize)
+    }
+
+    #[inline]
+    fn serialize_seq(self, length: Option<usize>) -> Result<Self> {
+        self.flaw = self.flaw.or(length.is_none().then_some(Flaw::UnknownLength));
+        Ok(self)
+    }
+
+    #[inline]
+    fn serialize_map(self, length: Option<usize>) -> Result<Self> {
+        self.serialize_seq(length)
     }
 
     #[inline]
@@ -65,7 +85,7 @@ impl Serializer for &mut Search {
 
     #[inline]
     fn serialize_f64(self, number: f64) -> Result {
-        self.has_found |= !number.is_finite();
+        self.is_finite &= number.is_finite();
         Ok(())
     }
 
@@ -94,8 +114,30 @@ super::marking::pass_items_on! {
     SerializeSeq: serialize_element();
     SerializeMap: serialize_key() serialize_value();
     SerializeTuple: serialize_element();
-    SerializeStruct: serialize_field(Name);
     SerializeTupleStruct: serialize_field();
     SerializeTupleVariant: serialize_field();
-    SerializeStructVariant: serialize_field(Name);
 }
+
+macro_rules! search_fields {
+    ($($state:ident)*) => {$(
+        impl ser::$state for &mut Search {
+            type Ok = ();
+            type Error = Error;
+
+            fn serialize_field<T: Serialize + ?Sized>(&mut self, _: Name, field: &T) -> Result {
+                field.serialize(&mut **self)
+            }
+
+            fn skip_field(&mut self, name: Name) -> Result {
+                self.flaw.get_or_insert(Flaw::SkippedField(name));
+                Ok(())
+            }
+
+            fn end(self) -> Result {
+                Ok(())
+            }
+        }
+    )*};
+}
+
+search_fields!(SerializeStruct SerializeStructVariant);
