@@ -177,3 +177,19 @@ fn a_server_reloads_and_its_clients_come_back_with_the_new_content() {
     pair.run_ticks(32);
     assert_eq!(pair.client.value(pair.on_client(troll).unwrap(), "Health"), Some(60.0));
 }
+
+#[test]
+fn an_emptied_file_and_then_the_good_one_leave_entities_as_they_were() {
+    let mut app = app();
+    add_glow(&mut app);
+    let knight = app.add(hero());
+    app.act(|actors| ["Stab", "Blessing"].map(|it| actors.apply(knight, it, None).unwrap()));
+    app.frame(1);
+    app.insert_resource(LoadedContent::new(Content::from_toml("").unwrap())).run_ticks(5);
+    assert_eq!(app.all::<Glow>(), []);
+
+    app.insert_resource(edited(&[])).frame(0);
+    assert_eq!(app.value(knight, "Health"), Some(90.0));
+    assert!(app.has_tag(knight, "State.Blessed"));
+    assert_eq!(app.all::<Glow>().len(), 1);
+}

@@ -8,7 +8,7 @@ const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
 
 /// From the bottom up. A module may import those of its own line, and those of earlier lines.
 const LAYERS: &[&[&str]] = &[
-    &["debug", "limits", "store", "time"],
+    &["atomic_file", "debug", "limits", "store", "time"],
     &["error", "ids", "source"],
     &["content", "curves", "formula", "registry", "tags", "visibility"],
     &["actors", "clocks", "events", "save", "sim", "targeting"],

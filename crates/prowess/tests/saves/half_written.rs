@@ -164,6 +164,18 @@ fn what_was_revoked_between_the_reloads_stays_away() {
 }
 
 #[test]
+fn a_passive_that_only_the_partial_file_let_start_is_taken_back() {
+    let barred = GOOD.replace("900 }]", "900 }]\nrequires = 'Input.Guard'");
+    let mut game = Game::new(&barred);
+    let hero = game.spawn();
+    game.grant(hero, "Halo");
+    reload_and_step(&mut game, compiled(GOOD));
+    assert!(game.held(hero, "Glow").is_some());
+    reload_and_step(&mut game, compiled(&barred));
+    assert!(game.held(hero, "Glow").is_none() && !game.is_running(hero, "Halo"));
+}
+
+#[test]
 fn a_button_that_nothing_could_release_is_not_left_down() {
     let (mut game, _) = knight();
     let guard = game.id("Input.Guard");

@@ -54,3 +54,31 @@ fn every_mechanic_goes_on_the_same_after_a_patch_that_only_adds() {
         }
     }
 }
+
+/// Each actor's bases, effects and grants.
+fn holdings(world: &World) -> Vec<impl PartialEq + std::fmt::Debug> {
+    let of = |actor: ActorRef<'_>| {
+        let bases = actor.attributes().map(|(id, _)| actor.base(id));
+        let effects = actor.effects().map(|it| (it.id(), it.handle(), it.stacks(), it.remaining()));
+        let grants = actor.abilities().map(|it| (it.id(), it.handle(), it.level()));
+        (Vec::from_iter(bases), Vec::from_iter(effects), Vec::from_iter(grants))
+    };
+    world.actors().map(of).collect()
+}
+
+#[test]
+fn every_mechanic_is_as_it_was_after_an_emptied_file_and_the_good_one() {
+    for file in scenario_files() {
+        let scenario = Scenario::load(&file).unwrap();
+        let end = scenario.run_until(None, None).unwrap().world.now().seconds();
+        for share in [0.2, 0.5, 0.8] {
+            let at = Time::from_seconds(end * share);
+            let original = scenario.run_until(Some(at), None).unwrap().world;
+            let mut world = original.clone();
+            world.reload(Content::from_toml("").unwrap()).unwrap();
+            world.step();
+            assert_eq!(world.reload(original.content().clone()).unwrap().losses(), []);
+            assert_eq!(holdings(&world), holdings(&original), "{} from {at}", file.display());
+        }
+    }
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Outcome;
 use crate::save::Loss;
-use crate::save::format::{Actor, Body, Effect, Id};
+use crate::save::format::{Actor, Body, Effect, Grant, Id};
 use crate::{AttributeId, Content};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,8 @@ enum Harm {
     /// By its serial, as is a grant.
     Effect(Id, u64),
     Grant(Id, u64),
+    /// A grant that was idle has started, as when its `requires` was missing.
+    Start(Id, u64),
 }
 
 /// Each with its size, which is infinite unless a base has only moved.
@@ -57,8 +59,14 @@ impl Harms {
         let is_whole = |was: &&Effect| new.effect(was.serial).is_some_and(|is| is_whole(was, is));
         let effects = old.effects.list.iter().filter(|was| !is_whole(was));
         let grants = old.grants().filter(|was| new.grants().all(|is| is.serial != was.serial));
+        let has_started = |was: &&Grant| {
+            old.runs().all(|run| run.grant != was.serial)
+                && new.grants().any(|is| is.serial == was.serial && is.starts != was.starts)
+        };
+        let started = old.grants().filter(has_started);
         let harms = (effects.map(|was| Harm::Effect(old.id, was.serial)))
-            .chain(grants.map(|was| Harm::Grant(old.id, was.serial)));
+            .chain(grants.map(|was| Harm::Grant(old.id, was.serial)))
+            .chain(started.map(|was| Harm::Start(old.id, was.serial)));
         self.0.extend(harms.map(|harm| (harm, f64::INFINITY)));
     }
 }
