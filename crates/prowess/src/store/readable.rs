@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::{EncodeError, Flaw, USUAL_ROOM, encode_into, inspect};
 
-type Verdict = Result<(), EncodeError>;
+type Verdict<T = ()> = Result<T, EncodeError>;
 
 /// Refuses a value that would not read back, and any value of a type that has such values, since
 /// it may become one through `get_mut`. It allocates only the first time that it meets a type.
@@ -36,7 +36,7 @@ fn probe<T: Serialize + DeserializeOwned>() -> Verdict {
 
 /// Serde cannot list a type's values, so they are read from made-up bytes: all ones or all zeros,
 /// with one byte changed. That empties and fills each option and list, and picks each variant.
-fn try_samples(try_sample: &dyn Fn(&[u8]) -> Result<Option<usize>, EncodeError>) -> Verdict {
+fn try_samples(try_sample: &dyn Fn(&[u8]) -> Verdict<Option<usize>>) -> Verdict {
     const GREATEST: u8 = 0x7f;
     /// Variants in a row that the bytes after them do not fit, after which an enum counts as done.
     const PATIENCE: u8 = 4;
@@ -62,7 +62,7 @@ fn try_samples(try_sample: &dyn Fn(&[u8]) -> Result<Option<usize>, EncodeError>)
 }
 
 /// How many of the bytes make a `T`, if they do.
-fn try_sample<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<Option<usize>, EncodeError> {
+fn try_sample<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Verdict<Option<usize>> {
     let (sample, rest) = match postcard::take_from_bytes::<T>(bytes) {
         Ok(taken) => taken,
         Err(postcard::Error::WontImplement) => {
