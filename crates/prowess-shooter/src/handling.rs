@@ -29,11 +29,11 @@ pub struct Handling {
     pub aim: f64,
     /// Whether the next shot has no spread at all.
     pub is_perfectly_steady: bool,
-    /// When it was equipped.
-    #[serde(serialize_with = "prowess::save::moment")]
+    /// When it was equipped, in its player's own time.
+    #[serde(serialize_with = "prowess::save::own_moment")]
     pub equipped_at: Time,
-    /// When it last fired.
-    #[serde(serialize_with = "prowess::save::moment")]
+    /// When it last fired, in its player's own time.
+    #[serde(serialize_with = "prowess::save::own_moment")]
     pub fired_at: Option<Time>,
 }
 
@@ -47,8 +47,8 @@ pub struct WeaponState {
     pub aim_weight: f64,
     /// How many shots it has fired. It wraps around.
     pub shots: u16,
-    /// No gun fires before this, so neither cancelling nor switching cuts an interval short.
-    #[serde(serialize_with = "prowess::save::moment")]
+    /// No gun fires before this, in own time, so neither cancelling nor switching cuts an interval short.
+    #[serde(serialize_with = "prowess::save::own_moment")]
     pub ready_at: Time,
 }
 
@@ -83,7 +83,8 @@ impl Handling {
         self.spread(ranged) * self.multiplier()
     }
 
-    /// The time since it was equipped or fired, whichever is later.
+    /// The time since it was equipped or fired, whichever is later. `now` is its player's
+    /// [`own_time`](ActorRef::own_time).
     pub fn idle_time(&self, now: Time) -> Time {
         now - self.fired_at.unwrap_or(self.equipped_at)
     }
@@ -140,7 +141,7 @@ pub(crate) fn take_up(
     def: Def<ItemDef>,
 ) -> Result<(), Error> {
     let (ranged, equipped_at) =
-        (player.content().get(def)?.ranged.as_ref(), player.read()?.world().now());
+        (player.content().get(def)?.ranged.as_ref(), player.read()?.own_time());
     if let Some(((least, greatest), state)) =
         ranged.map(Ranged::heat_range).zip(player.get_mut::<WeaponState>())
     {
@@ -174,7 +175,7 @@ pub(crate) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
     else {
         return Ok(());
     };
-    let (now, seconds) = (actor.world().now(), actor.world().tick_length().seconds());
+    let (now, seconds) = (actor.own_time(), actor.own_tick_length().seconds());
     let blend = seconds / body.aim_blend.max(Time::SHORTEST).seconds();
     state.aim_weight =
         (state.aim_weight + if actor.has_tag(kit.aiming) { blend } else { -blend }).clamp(0.0, 1.0);

@@ -28,6 +28,9 @@ pub enum Error {
     /// A number was NaN or infinite, or a formula divided by zero.
     #[error("a number is not finite")]
     NotFinite,
+    /// A formula read an attribute that its actor lacks.
+    #[error(transparent)]
+    MissingInput(MissingInput),
     /// A modifier's channel was above 9.
     #[error("there is no modifier channel {0}")]
     NoSuchChannel(u8),
@@ -82,6 +85,23 @@ pub enum Error {
     /// An ability was refused.
     #[error(transparent)]
     Refused(#[from] Refusal),
+}
+
+/// Names a formula within its content, by a digest of its key and its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FormulaId(pub(crate) u32);
+
+/// An attribute that a formula read from an actor that lacks it. That is a mistake, unless the
+/// attribute starts at 0 or has `if_absent`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a formula reads an attribute that the actor lacks")]
+#[non_exhaustive]
+pub struct MissingInput {
+    /// Who lacks it.
+    pub actor: ActorId,
+    /// What was read.
+    pub attribute: AttributeId,
+    pub(crate) formula: FormulaId,
 }
 
 pub(crate) fn all_finite(value: &impl serde::Serialize) -> Result<(), Error> {

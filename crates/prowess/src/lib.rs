@@ -243,7 +243,7 @@ pub use effects::{
     AddedModifier, Applied, ApplyError, EffectQuery, EffectRef, EffectRule, Execution,
     ExecutionContext, OnHit, Removal, Spec,
 };
-pub use error::Error;
+pub use error::{Error, MissingInput};
 pub use events::{
     Amounts, Detail, EffectContext, Event, EventId, EventIter, EventKind, Events, Fault,
     FaultLimiter, FaultReport, GameplayEvent, Message, MessageBody, Verb,

@@ -30,7 +30,7 @@ fn rig(net: &str, more_keys: &str) -> Rig {
 fn each_policy_runs_where_it_should_and_both_sides_converge() {
     for (net, finish) in POLICIES.into_iter().flat_map(|net| FINISHES.map(|finish| (net, finish))) {
         let case = format!("{net}, {finish:?}");
-        let mut rig = rig(net, "");
+        let mut rig = rig(net, r#"security = "open""#);
         let (player, observer) = (rig.join("rtt=200"), rig.join("rtt=50"));
         let (actor, act, tag): (_, AbilityId, _) =
             (player.actor, rig.id("Act"), rig.id("State.Drawing"));
@@ -73,7 +73,7 @@ fn each_policy_runs_where_it_should_and_both_sides_converge() {
 fn a_host_runs_every_policy_and_its_guests_see_all_but_the_local_one() {
     for (net, finish) in POLICIES.into_iter().flat_map(|net| FINISHES.map(|finish| (net, finish))) {
         let case = format!("{net}, {finish:?}");
-        let mut rig = rig(net, "");
+        let mut rig = rig(net, r#"security = "open""#);
         let (host, guest) = (rig.spawn(), rig.join("rtt=100"));
         let (act, tag): (AbilityId, _) = (rig.id("Act"), rig.id("State.Drawing"));
         rig.grant(host, "Act");

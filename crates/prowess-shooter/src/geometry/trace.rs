@@ -13,8 +13,10 @@ pub struct Tracer<'w> {
 impl<'w> Tracer<'w> {
     /// The world as `shooter`'s client saw it, without the shooter's own pawn.
     pub fn for_shooter(shooter: ActorRef<'w>) -> Self {
-        let others =
-            shooter.world().with::<Pawn>().filter(|(pawn, _)| Some(pawn.id()) != shooter.avatar());
+        let others = shooter
+            .world()
+            .with::<Pawn>()
+            .filter(|(pawn, _)| Some(pawn.id()) != shooter.avatar() && pawn.is_targetable());
         let pawns = others.filter_map(|(pawn, _)| Hitboxes::seen_by(shooter, pawn)).collect();
         Self { scenery: scenery(shooter.world()), pawns }
     }

@@ -44,7 +44,12 @@ pub fn self_destruct(
     }
     let spec =
         Spec::new(kit.self_destruct_effect).with_tag(kit.self_destruct).with_source(actor.id());
-    let spec = spec.with_caller(kit.amount, actor.attribute(kit.max_health).unwrap_or_default());
+    // A lasting bonus may hold more health in reserve than the maximum shows.
+    let has_bonus =
+        actor.effects().any(|held| held.matches(&EffectQuery::new().modifies(kit.health)));
+    let reserve = if has_bonus { actor.explain_attribute(kit.health)?.unclamped } else { 0.0 };
+    let amount = actor.attribute(kit.max_health).unwrap_or_default().max(reserve);
+    let spec = spec.with_caller(kit.amount, amount);
     try_apply(player, &cause.into().into_iter().fold(spec, Spec::with_tag))
 }
 

@@ -3,6 +3,7 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
+use super::own_tick::OwnTick;
 use super::{Controls, Motion, edit_motion, physics};
 use crate::maps::Scenery;
 use crate::pawns::{self, Body};
@@ -41,14 +42,18 @@ impl Force {
     /// Covers the part of this tick that lies in the force's time, so that the distance is the same
     /// at every tick rate.
     pub(super) fn drive(
-        self,
+        mut self,
         world: View<'_>,
+        tick: OwnTick,
         scenery: &dyn Scenery,
         body: &Body,
         motion: &mut Motion,
     ) {
+        let delay = tick.delay(self.since);
+        (self.since, self.until) = (self.since + delay, self.until + delay);
+        motion.force = Some(self);
         let (start, end) =
-            ((world.now() - world.tick_length()).max(self.since), world.now().min(self.until));
+            ((world.now() - tick.own_length).max(self.since), world.now().min(self.until));
         let (seconds, left) =
             ((end - start).seconds() as f32, (self.until - start).seconds() as f32);
         let arrive = |place: Vec3| (place - motion.position) / left;
@@ -79,6 +84,11 @@ impl Force {
         if world.now() >= self.until {
             self.finish(motion);
         }
+    }
+
+    /// Whether it is `other`, whose moments a time scale may have moved since.
+    fn continues(self, other: Self) -> bool {
+        Self { since: other.since, until: other.since + (self.until - self.since), ..self } == other
     }
 
     fn finish(self, motion: &mut Motion) {
@@ -198,7 +208,7 @@ impl Step for ForceStep {
         edit_motion(&mut context.owner_mut(), |motion| {
             motion
                 .force
-                .filter(|_| motion.force == started)
+                .filter(|force| started.is_some_and(|started| force.continues(started)))
                 .into_iter()
                 .for_each(|force| force.finish(motion));
         })

@@ -5,6 +5,7 @@
 
 mod controls;
 mod force;
+mod own_tick;
 mod physics;
 mod state;
 mod steps;

@@ -1,5 +1,6 @@
 use prowess::*;
 
+use super::own_tick::OwnTick;
 use super::{Controls, Motion, Pose, physics};
 use crate::Kit;
 use crate::contest::scenery;
@@ -15,16 +16,17 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
     // Queries pass over a pawn with an unknown body, so this is where it is reported.
     let body = Body::of(pawn).ok_or(Error::ForeignId(Body::NOUN))?;
     let (world, controls) = (actor.world(), Controls::of(actor).unwrap_or_default());
-    let (scenery, now, seconds) =
-        (scenery(world), world.now(), world.tick_length().seconds() as f32);
+    let (scenery, tick) = (scenery(world), OwnTick::of(actor));
+    let (now, seconds) = (world.now(), actor.own_tick_length().seconds() as f32);
     let wish = if actor.has_tag(kit.movement_locked) { Vec3::ZERO } else { controls.movement() };
     let speed_scale = actor.attribute(kit.speed_scale).unwrap_or(1.0).clamp(0.0, 100.0) as f32;
 
     physics::update_stance(scenery, body, &mut motion);
-    motion.jumping_until =
-        motion.jumping_until.filter(|&until| now <= until && motion.velocity.y > 0.0);
+    let held_until = motion.jumping_until.map(|until| until + tick.delay(until - body.jump_hold));
+    motion.jumping_until = held_until.filter(|&until| now <= until && motion.velocity.y > 0.0);
     match motion.force {
-        Some(force) => force.drive(world, scenery, body, &mut motion),
+        Some(force) => force.drive(world, tick, scenery, body, &mut motion),
+        None if seconds == 0.0 => {}
         None => {
             physics::steer(body, &mut motion, wish, speed_scale, seconds);
             let gravity = if motion.jumping_until.is_some() { 0.0 } else { body.gravity };

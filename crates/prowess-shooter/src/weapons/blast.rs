@@ -29,7 +29,7 @@ impl Blast {
         let Some(center) = owner.position().filter(|_| owner.role().is_authority()) else {
             return Ok(());
         };
-        let tracer = Tracer::now(owner.world(), |_| true);
+        let tracer = Tracer::now(owner.world(), |pawn| pawn.is_targetable());
         let caught = tracer.pawns().iter().filter(|pawn| {
             pawn.chest.distance(center) <= self.radius
                 && [pawn.chest, pawn.head].iter().any(|&part| tracer.is_clear(center, part))
@@ -40,7 +40,7 @@ impl Blast {
         drop(tracer);
         for hit in hits {
             context.set_local(self.distance, hit.point.distance(center).into())?;
-            let damage = context.value(&self.damage)?;
+            let damage = context.value_for(&self.damage, &Target::Hit(hit))?;
             context.for_each_carried(|context, spec| {
                 spec.set_caller(amount, damage);
                 let causer = Some(context.owner().id());

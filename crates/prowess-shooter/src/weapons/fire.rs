@@ -68,7 +68,7 @@ fn can_fire(subject: &Subject<'_>) -> bool {
     pawns::life(player) == Some(Life::Alive)
         && Handling::of(player)
             .is_some_and(|(gun, _)| Some(gun.item.into()) == subject.source_object())
-        && player.get::<WeaponState>().is_some_and(|state| player.world().now() >= state.ready_at)
+        && player.get::<WeaponState>().is_some_and(|state| player.own_time() >= state.ready_at)
 }
 
 /// Where a player's shots start: on its camera's line of sight, at the point nearest its pawn. A
@@ -134,7 +134,7 @@ impl Step for Discharge {
         if std::mem::replace(has_fired, true) {
             return Ok(Flow::Next);
         }
-        let ((mut gun, ranged), now) = (gun(context)?, context.owner().world().now());
+        let ((mut gun, ranged), now) = (gun(context)?, context.owner().own_time());
         // The targets are used up, so that a second discharge could not strike them again.
         let targets = PerPellet::from(context.run()?.targets());
         context.set_targets(&[])?;

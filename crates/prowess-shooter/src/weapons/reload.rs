@@ -14,7 +14,7 @@ pub(super) fn register(registry: &mut Registry) {
             let into = keys.local("into")?;
             instant(move |context| {
                 let owner = context.owner();
-                let idle = Handling::of(owner).map(|(gun, _)| gun.idle_time(owner.world().now()));
+                let idle = Handling::of(owner).map(|(gun, _)| gun.idle_time(owner.own_time()));
                 context.set_local(into, idle.unwrap_or_default().seconds())
             })
         });

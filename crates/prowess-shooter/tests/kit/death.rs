@@ -317,3 +317,14 @@ fn dying_spares_what_survives_death_and_blocks_exclusive_abilities() {
     assert_eq!([mortal, ghost].map(|it| rig.actor(player).is_active(it)), [false, true]);
     assert_eq!([mortal, exclusive].map(|it| rig.edit(player).activate(it).is_ok()), [true, false]);
 }
+
+#[test]
+fn self_destruction_kills_through_a_bonus_to_health() {
+    let mut rig = Rig::with(
+        "effects.Overheal = { duration = 9, modifiers = [{ attribute = 'Health', value = 50 }] }",
+    );
+    let (player, overheal) = (rig.player(0, [0.0; 3]), Spec::new(rig.id("Overheal")));
+    rig.edit(player).apply(&overheal).unwrap();
+    prowess_shooter::health::self_destruct(&mut rig.edit(player), None).unwrap();
+    assert_eq!(rig.health(player), 0.0);
+}

@@ -19,4 +19,5 @@ mod rig;
 mod rolls;
 mod saves;
 mod spread;
+mod time_scale;
 mod traces;

@@ -131,3 +131,15 @@ fn a_game_can_answer_for_the_scenery_itself() {
         assert_eq!(rig.health(victim), health);
     }
 }
+
+#[test]
+fn shots_pass_through_an_untargetable_player() {
+    let mut rig = Rig::new();
+    let player = rig.player(0, [0.0; 3]);
+    rig.arm(player, "Rifle");
+    let ghost = rig.player(1, [0.0, 0.0, -5.0]);
+    let behind = rig.player(1, [0.0, 0.0, -10.0]);
+    rig.edit(ghost).set_targetable(false).unwrap();
+    rig.snipe(player, [0.0, 1.0, -10.0]);
+    assert_eq!((rig.health(ghost), rig.health(behind)), (100.0, 88.0));
+}

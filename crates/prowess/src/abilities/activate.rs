@@ -2,7 +2,7 @@
 
 use super::check::Checker;
 use super::def::Trigger;
-use super::inputs::RunInputs;
+use super::inputs::{RunInputs, take_snapshots};
 use super::state::{Granted, Position, Run};
 use super::steps::{self, Notice};
 use super::{AbilityDef, Ending, Group, Instancing, Reason, Refusal, cancel_tagged, end_where};
@@ -12,7 +12,7 @@ use crate::ids::RunKey;
 use crate::ids::{AbilityHandle, Cause, Serial};
 use crate::sim::{Sim, Slot};
 use crate::store::Key;
-use crate::{ActorRef, Events};
+use crate::{ActorRef, Error, Events, Target};
 
 /// Who asks for an ability, which decides what is checked and whether a refusal is reported.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,36 +39,81 @@ impl Manner {
     }
 }
 
-/// Fills a blank run with what `grant` would start with.
-pub(super) fn draft(owner: ActorRef<'_>, grant: &Granted, run: &mut Run) {
+/// What a run starts aimed at.
+#[derive(Clone, Copy)]
+pub(crate) enum Aim<'a> {
+    /// The owner's chosen targets.
+    Chosen,
+    At(&'a [Target]),
+    /// The targets of this gameplay event, or else the chosen ones.
+    Event(Detail),
+}
+
+impl<'a> From<Option<&'a [Target]>> for Aim<'a> {
+    fn from(targets: Option<&'a [Target]>) -> Self {
+        targets.map_or(Self::Chosen, Self::At)
+    }
+}
+
+/// Why targets that input named were left out of a run.
+#[derive(Clone, Copy)]
+pub(super) enum BadTargets {
+    Refused(Reason),
+    /// The formula for the range failed.
+    Failed(Error),
+}
+
+/// Fills a blank run with what `grant` would start with. Its checks must hear of the result.
+pub(super) fn draft(
+    owner: ActorRef<'_>,
+    grant: &Granted,
+    manner: Manner,
+    aim: Aim<'_>,
+    run: &mut Run,
+) -> Result<(), BadTargets> {
     let def = &owner.view.content.abilities[grant.ability];
     run.key = RunKey { grant: grant.serial, number: { grant.starts }.advance() };
     (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
     (run.group, run.is_cancellable) = (def.group, !def.is_uncancellable);
     (run.started_at, run.button.down_at) = (owner.own_time(), owner.own_time());
-    if !run.is_preview {
-        run.targets.extend_from_slice(owner.chosen_targets());
+    if let Aim::Event(detail) = aim {
+        adopt_event(run, &owner.view.rt.events, detail);
+    }
+    let (asked, is_trusted) = match aim {
+        Aim::At(targets) => (targets, !manner.is_input()),
+        _ if !run.targets.is_empty() => return Ok(()),
+        _ => (owner.chosen_targets(), owner.state().abilities.input.is_choice_given),
+    };
+    if is_trusted {
+        run.aim_at(asked);
+        return Ok(());
+    }
+    let reach = def.targeting.reach(&RunInputs::new(owner, run)).map_err(BadTargets::Failed)?;
+    let verdict = def.targeting.screen(owner, reach, asked, &mut run.targets);
+    // Only input is refused, or a bad choice would let a client keep its own death from starting.
+    if manner.is_input() && def.needs_valid_targets {
+        verdict.map_err(BadTargets::Refused)
+    } else {
+        Ok(())
     }
 }
 
-/// `prepare` may give the run its targets and event before it is checked.
 pub(crate) fn activate(
     sim: &mut Sim<'_>,
     slot: Slot,
     serial: Serial,
     manner: Manner,
-    prepare: impl FnOnce(&mut Run, &Events),
+    aim: Aim<'_>,
 ) -> Result<(), Refusal> {
     let grant = sim.state(slot).abilities.grant(serial).filter(|grant| !grant.is_leaving);
     let grant = *grant.ok_or(Refusal::new(sim.content, Reason::NotGranted))?;
     let (ability, def) = (grant.ability, &sim.content.abilities[grant.ability]);
     let mut run = sim.rt.scratch.runs.blank();
-    draft(sim.view().at(slot), &grant, &mut run);
-    prepare(&mut run, &sim.rt.events);
+    let aimed = draft(sim.view().at(slot), &grant, manner, aim, &mut run);
     let mut checker = Checker::new(sim.view().at(slot), &run);
-    let verdict = checker.may_start(manner);
-    if checker.met_fault {
-        sim.fault_on(slot, Fault::AbilityNotFinite(ability));
+    let verdict = checker.may_start(manner, aimed);
+    if let Some(error) = checker.fault {
+        sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error);
     }
     let result = verdict.and_then(|()| {
         let outer = sim.rt.origin;
@@ -116,10 +161,7 @@ fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Resu
     let grant = grant.filter(|grant| !grant.is_leaving).ok_or(Reason::NotGranted)?;
     run.key.number = grant.starts.advance();
     (grant.last_start, grant.owes_start) = (Some(now), false);
-    for read in &def.captures {
-        let value = RunInputs { owner: sim.view().at(slot), run }.read_live(read);
-        run.captures.push(if value.is_finite() { value + 0.0 } else { 0.0 });
-    }
+    take_snapshots(sim.view().at(slot), run);
     def.program.allot(run);
     let key = run.key;
     let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.number().into());
@@ -157,7 +199,8 @@ pub(crate) fn start_passives(sim: &mut Sim<'_>, slot: Slot) {
     let mut cursor = Serial::default();
     while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
         if grant.owes_start {
-            let _tried_again_later = activate(sim, slot, grant.serial, Manner::Passive, |_, _| {});
+            let _tried_again_later =
+                activate(sim, slot, grant.serial, Manner::Passive, Aim::Chosen);
         }
     }
 }
@@ -189,13 +232,11 @@ pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
             _ => false,
         };
         if content.abilities[grant.ability].triggers.iter().any(is_triggered_by) {
-            let prepare = |run: &mut Run, events: &Events| {
-                if let EventKind::Gameplay { detail, .. } = event {
-                    adopt_event(run, events, detail);
-                }
+            let aim = match event {
+                EventKind::Gameplay { detail, .. } => Aim::Event(detail),
+                _ => Aim::Chosen,
             };
-            let _refusal_is_reported =
-                activate(sim, slot, grant.serial, Manner::Triggered, prepare);
+            let _refusal_is_reported = activate(sim, slot, grant.serial, Manner::Triggered, aim);
         }
     }
     start_passives(sim, slot);
@@ -206,13 +247,13 @@ pub(super) fn adopt_event(run: &mut Run, events: &Events, detail: Detail) {
     let Some(event) = events.gameplay_event(detail) else { return };
     run.event.edit().clone_from(event);
     if !event.targets.is_empty() {
-        run.targets.clone_from(&event.targets);
+        run.aim_at(&event.targets);
     }
 }
 
 impl Run {
-    pub(crate) fn aim_at(&mut self, targets: &[crate::Target]) {
+    pub(crate) fn aim_at(&mut self, targets: &[Target]) {
         self.targets.clear();
-        self.targets.extend_from_slice(targets);
+        self.targets.extend(targets.iter().cloned());
     }
 }

@@ -20,7 +20,7 @@ impl<'w> ActorMut<'w> {
             let serial = grant(sim, slot, ability);
             let mut result = Ok(());
             if !sim.state(slot).abilities.is_active(serial) {
-                result = activate(sim, slot, serial, Manner::Game, |_, _| {});
+                result = activate(sim, slot, serial, Manner::Game, Aim::Chosen);
             }
             revoke_once_idle(sim, slot, serial);
             result
@@ -86,7 +86,8 @@ impl<'w> ActorMut<'w> {
     }
 
     /// Lengthens an ability's running cooldown, or shortens it if `by` is negative. Effects that
-    /// grant its cooldown tags move with it. At most one charge comes back.
+    /// grant its cooldown tags move with it. What is cut beyond the next charge comes
+    /// off those after it.
     pub fn change_cooldown(&mut self, ability: AbilityId, by: Time) -> Result<(), Error> {
         self.move_cooldown(ability, by, false)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::activate::Manner;
+use super::activate::{BadTargets, Manner};
 use super::inputs::RunInputs;
 use super::state::{Position, Run};
 use super::{AbilityDef, Group, Instancing, Reason, Refusal, StepContext, cooldown};
@@ -91,23 +91,23 @@ pub(super) struct Checker<'w, 'r> {
     owner: ActorRef<'w>,
     run: &'r Run,
     def: &'w AbilityDef,
-    /// A formula was not finite, which counts as a failed check and must be reported.
-    pub(super) met_fault: bool,
+    /// Why a formula failed, which counts as a failed check and must be reported.
+    pub(super) fault: Option<Error>,
 }
 
 impl<'w, 'r> Checker<'w, 'r> {
     pub(super) fn new(owner: ActorRef<'w>, run: &'r Run) -> Self {
-        Self { owner, run, def: &owner.view.content.abilities[run.ability], met_fault: false }
+        Self { owner, run, def: &owner.view.content.abilities[run.ability], fault: None }
     }
 
     fn inputs(&self) -> RunInputs<'_> {
-        RunInputs { owner: self.owner, run: self.run }
+        RunInputs::new(self.owner, self.run)
     }
 
     fn value(&mut self, formula: &crate::formula::Expr) -> Option<f64> {
         let value = formula.value(&self.inputs());
-        self.met_fault |= value.is_none();
-        value
+        self.fault = self.fault.or(value.err());
+        value.ok()
     }
 
     fn ask(&self, question: impl FnOnce(&Subject<'_>) -> bool) -> bool {
@@ -120,19 +120,25 @@ impl<'w, 'r> Checker<'w, 'r> {
         move |failed| Err(failed.refusal(content))
     }
 
-    pub(super) fn may_start(&mut self, manner: Manner) -> Result<(), Refusal> {
-        self.check_all(manner, &mut self.refuse())
+    pub(super) fn may_start(
+        &mut self,
+        manner: Manner,
+        aimed: Result<(), BadTargets>,
+    ) -> Result<(), Refusal> {
+        self.check_all(manner, aimed, &mut self.refuse())
     }
 
     pub(super) fn check_all<E>(
         &mut self,
         manner: Manner,
+        aimed: Result<(), BadTargets>,
         fail: &mut impl FnMut(Failed<'w>) -> Result<(), E>,
     ) -> Result<(), E> {
         let Self { owner, run, def, .. } = *self;
         let (content, abilities) = (owner.view.content, &*owner.state().abilities);
         fail.unless(owner.avatar().is_some(), Reason::NoAvatar)?;
-        let is_permitted = !manner.is_input() || def.security.input_may_start();
+        let is_permitted = !manner.is_input()
+            || abilities.grant(run.key.grant).is_some_and(|it| def.security(it).input_may_start());
         fail.unless(is_permitted && def.starts_here(owner), Reason::Networking)?;
         let is_leaving = owner.view.rt.actors[owner.slot].is_leaving;
         fail.unless(!abilities.is_inhibited && !is_leaving, Reason::Inhibited)?;
@@ -150,6 +156,14 @@ impl<'w, 'r> Checker<'w, 'r> {
         }
         fail.unless(!self.is_blocked(), Reason::Blocked)?;
         fail.unless(!(manner.is_input() && owner.is_input_blocked()), Reason::InputBlocked)?;
+        match aimed {
+            Ok(()) => {}
+            Err(BadTargets::Refused(reason)) => fail(Failed::Plain(reason))?,
+            Err(BadTargets::Failed(error)) => {
+                self.fault = Some(error);
+                fail(Failed::NotFinite(Reason::OutOfRange))?;
+            }
+        }
         match def.only_if.as_ref().map_or(Some(1.0), |test| self.value(test)) {
             Some(test) => fail.unless(test != 0.0, Reason::Check)?,
             None => fail(Failed::NotFinite(Reason::Check))?,
@@ -242,8 +256,8 @@ pub(super) fn commit(
     let (ability, def) = (run.ability, &sim.content.abilities[run.ability]);
     let mut checker = Checker::new(sim.view().at(slot), run);
     let price = checker.price(only);
-    if checker.met_fault {
-        sim.fault_on(slot, Fault::AbilityNotFinite(ability));
+    if let Some(error) = checker.fault {
+        sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error);
     }
     let (seconds, amounts) = match price {
         Ok(price) => price,

@@ -2,7 +2,8 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use super::steps::Program;
-use super::{Cost, Reason};
+use super::target_rule::TargetRule;
+use super::{Cost, Granted, Reason};
 use crate::Role;
 use crate::clocks::ClockChoice;
 use crate::content::{Spanned, keywords};
@@ -122,6 +123,10 @@ pub(crate) struct AbilityDef {
     pub(super) rules: TagRules,
     pub(super) source_requires: Condition,
     pub(super) target_requires: Condition,
+    pub(super) targeting: TargetRule,
+    /// Input that breaks `targeting` is refused. Otherwise it only loses those targets, so that a
+    /// distant lock-on does not stop a jump.
+    pub(super) needs_valid_targets: bool,
     pub(super) only_if: Option<Expr>,
     pub(super) checks: Vec<Arc<dyn Check>>,
     pub(super) cancel_if: Condition,
@@ -133,7 +138,7 @@ pub(crate) struct AbilityDef {
     pub(super) group: Group,
     pub(super) is_uncancellable: bool,
     pub(crate) net: NetPolicy,
-    pub(crate) security: Security,
+    pub(super) security: Option<Security>,
     pub(super) triggers: Vec<Trigger>,
     pub(super) failure_cues: Vec<(Reason, Tag)>,
     pub(crate) program: Program,
@@ -152,6 +157,16 @@ impl AbilityDef {
     #[cfg(feature = "load")]
     pub(crate) fn cooldown_counts_turns(&self) -> bool {
         self.cooldown.as_ref().is_some_and(Cooldown::counts_turns)
+    }
+
+    /// What input may do to `grant`. Unless content or a binding says otherwise, input has no say
+    /// over what a trigger, a spawn or the server starts.
+    pub(super) fn security(&self, grant: &Granted) -> Security {
+        let is_for_input = self.triggers.is_empty()
+            && self.activation != Activation::Spawn
+            && matches!(self.net, NetPolicy::Predicted | NetPolicy::Local);
+        let is_open = is_for_input || grant.input.is_some();
+        self.security.unwrap_or(if is_open { Security::Open } else { Security::ServerOnly })
     }
 
     /// Its own rules, then those that `table` adds.

@@ -8,7 +8,7 @@ use super::{Group, Reason, Refusal, grant, steps};
 use crate::effects::{self, Removal};
 use crate::events::EventKind;
 use crate::ids::RunKey;
-use crate::ids::{AbilityHandle, EffectHandle, Serial};
+use crate::ids::{AbilityHandle, AbilityId, EffectHandle, Serial};
 use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;
 use crate::{ActorRef, Error, Tag, montages};
@@ -94,6 +94,17 @@ pub(crate) fn cancel_tagged(sim: &mut Sim<'_>, slot: Slot, tags: &[Tag], spared:
         run.is_cancellable
             && Some(run.key.grant) != spared
             && abilities[run.ability].tags.has_any(tags)
+    });
+}
+
+/// Cancels the runs of `ability` that input may cancel.
+pub(crate) fn cancel_by_input(sim: &mut Sim<'_>, slot: Slot, ability: AbilityId) {
+    let def = &sim.content.abilities[ability];
+    end_where_on(sim, slot, Ending::Cancelled, |owner, run| {
+        let grant = owner.state().abilities.grant(run.key.grant);
+        run.ability == ability
+            && run.is_cancellable
+            && grant.is_some_and(|grant| def.security(grant).input_may_end())
     });
 }
 

@@ -2,21 +2,24 @@
 
 use std::convert::Infallible;
 
-use super::activate::{Manner, draft};
+use super::activate::{BadTargets, Manner, draft};
 use super::check::{self, Checker, Failed};
 use super::inputs::RunInputs;
 use super::{AbilityRef, Refusal, Run};
 use crate::store::Blank;
 use crate::tags::HasTags;
-use crate::{AbilityId, AttributeId, ClockId, Content, EffectRef, Tag, Target};
+use crate::{AbilityId, AttributeId, ClockId, Content, EffectRef, Error, Tag, Target};
 
 impl<'w> AbilityRef<'w> {
     /// The run that it would start with, aimed at `targets` or else at its owner's chosen ones.
-    pub(super) fn draft(self, targets: Option<&[Target]>) -> Run {
-        let mut run = Run { is_preview: targets.is_none(), ..Run::blank().clone() };
-        draft(self.owner, self.grant, &mut run);
-        targets.into_iter().for_each(|targets| run.aim_at(targets));
-        run
+    pub(super) fn draft(
+        self,
+        manner: Manner,
+        targets: Option<&[Target]>,
+    ) -> (Run, Result<(), BadTargets>) {
+        let mut run = Run::blank().clone();
+        let aimed = draft(self.owner, self.grant, manner, targets.into(), &mut run);
+        (run, aimed)
     }
 
     pub(crate) fn is_leaving(self) -> bool {
@@ -29,25 +32,25 @@ impl<'w> AbilityRef<'w> {
         manner: Manner,
         targets: Option<&[Target]>,
     ) -> Vec<(Refusal, Failed<'w>)> {
-        let (run, mut found) = (self.draft(targets), Vec::new());
-        let Ok(()) = Checker::new(self.owner, &run).check_all(manner, &mut |failed| {
+        let ((run, aimed), mut found) = (self.draft(manner, targets), Vec::new());
+        let Ok(()) = Checker::new(self.owner, &run).check_all(manner, aimed, &mut |failed| {
             found.push((failed.refusal(self.owner.view.content), failed));
             Ok::<_, Infallible>(())
         });
         found
     }
 
-    /// Its costs and the length of its cooldown, unless one is not finite.
+    /// Its costs and the length of its cooldown.
     pub(crate) fn quote(
         self,
+        manner: Manner,
         targets: Option<&[Target]>,
-    ) -> Option<(Vec<(AttributeId, f64)>, f64)> {
-        let (def, run) = (self.def(), self.draft(targets));
-        let inputs = RunInputs { owner: self.owner, run: &run };
-        let costs =
-            def.cost.iter().map(|(paid, amount)| Some((paid.value, amount.value(&inputs)?)));
-        let cooldown = def.cooldown.as_ref().map_or(Some(0.0), |own| own.duration.value(&inputs));
-        costs.collect::<Option<_>>().zip(cooldown)
+    ) -> Result<(Vec<(AttributeId, f64)>, f64), Error> {
+        let (def, (run, _)) = (self.def(), self.draft(manner, targets));
+        let inputs = RunInputs::new(self.owner, &run);
+        let costs = def.cost.iter().map(|(paid, amount)| Ok((paid.value, amount.value(&inputs)?)));
+        let cooldown = def.cooldown.as_ref().map_or(Ok(0.0), |own| own.duration.value(&inputs));
+        Ok((costs.collect::<Result<_, Error>>()?, cooldown?))
     }
 
     pub(crate) fn cooldown_clock(self) -> Option<ClockId> {

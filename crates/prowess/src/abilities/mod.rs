@@ -16,17 +16,18 @@ mod refusal;
 mod replicate;
 mod state;
 mod steps;
+mod target_rule;
 mod view;
 mod which;
 
-pub(crate) use activate::{Manner, activate, react, start_passives};
+pub(crate) use activate::{Aim, Manner, activate, react, start_passives};
 pub use check::Cost;
 pub(crate) use check::Failed;
 pub use check::Only;
 pub(crate) use def::{AbilityDef, Relationships};
 pub use def::{Activation, Group, Instancing, NetPolicy, Security};
 pub use end::Ending;
-pub(crate) use end::{cancel_tagged, end_where, take_back};
+pub(crate) use end::{cancel_by_input, cancel_tagged, end_where, take_back};
 pub use grant::Grant;
 pub(crate) use grant::{grant, revoke, revoke_once_idle};
 pub use refusal::{Reason, Refusal};
@@ -39,6 +40,7 @@ pub(crate) use steps::{
     AnyStep, Notice, fire_due_waits, fire_turn_wait, notify, pass_turn, resume,
 };
 pub use steps::{Flow, Local, Step, StepContext};
+pub use target_rule::TargetKind;
 pub use view::{AbilityRef, RunRef};
 pub use which::Which;
 pub(crate) use which::activate_any;

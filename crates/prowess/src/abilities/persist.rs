@@ -2,7 +2,9 @@
 
 use super::state::{Button, Status};
 use super::{AbilityState, Granted, Run};
+use crate::ActorId;
 use crate::clocks::Timebase::Own;
+use crate::formula::Party;
 use crate::ids::RunKey;
 use crate::ids::{AbilityId, Cause, Serial};
 use crate::input::InputState;
@@ -123,20 +125,23 @@ impl Run {
             source_object,
             group,
             is_cancellable,
-            // Neither holds between two calls.
+            // It never holds between two calls.
             is_ending: _,
-            is_preview: _,
             started_at,
             button: Button { down_at, unseen_press, unseen_release },
             laps,
             threads,
             locals,
             captures,
+            target_captures,
             targets,
             event,
             held_effects,
         } = self;
         let (content, def) = (saver.content, &saver.content.abilities[*ability]);
+        let spelt = |at: usize| Some(def.captures.get(at)?.spell(content));
+        let of_target =
+            |&(actor, at, value): &(ActorId, _, _)| Some((actor.into(), spelt(at)?, value));
         format::Run {
             ability: saver.name(*ability),
             script: content.scripts.abilities[*ability].clone(),
@@ -154,12 +159,10 @@ impl Run {
             laps: *laps,
             branches: threads.iter().map(|thread| def.program.save_thread(thread, saver)).collect(),
             locals: def.program.save_locals(locals),
-            captures: def
-                .captures
-                .iter()
-                .map(|read| read.spell(content))
-                .zip(captures.iter().copied())
+            captures: (0..def.captures.len())
+                .filter_map(|at| Some((spelt(at)?, (*captures.get(at)?)?)))
                 .collect(),
+            target_captures: Some(target_captures.iter().filter_map(of_target).collect()),
             targets: Target::save_all(targets, saver),
             event: (**event != *GameplayEvent::blank()).then(|| event.save(saver).into()),
             held_effects: held_effects.iter().map(|&held| saver.stacks(held)).collect(),
@@ -187,6 +190,7 @@ impl Run {
             branches,
             locals,
             captures,
+            target_captures,
             targets,
             event,
             held_effects,
@@ -211,12 +215,28 @@ impl Run {
                 loader.repairs.push(Repair::Cancel(key));
                 def.program.threads_to_cancel()
             });
-        let captures = def.captures.iter().enumerate().map(|(at, read)| {
-            let found = loader.capture(captures, |(of, _)| of, (at, &read.spell(content)));
-            found.map_or(0.0, |&(_, value)| value)
-        });
+        let targets = Target::load_all(targets, loader);
+        let (mut loaded, mut of_targets) = (Vec::new(), Vec::new());
+        for (at, read) in def.captures.iter().enumerate() {
+            let wanted = read.spell(content);
+            let found = loader.capture(captures, |(of, _)| of, (at, &wanted));
+            loaded.push(found.map(|&(_, value)| value));
+            let name = found.map_or(&wanted, |(name, _)| name);
+            match target_captures {
+                _ if read.party == Party::Source => {}
+                Some(saved) => {
+                    let own = saved.iter().filter(|(_, of, _)| of == name);
+                    of_targets.extend(own.map(|&(id, _, value)| (loader.actor(id), at, value)));
+                }
+                None => {
+                    let first = targets.iter().find_map(Target::actor).zip(loaded[at]);
+                    of_targets.extend(first.map(|(id, value)| (id, at, value)));
+                }
+            }
+        }
         Some(Self {
-            captures: captures.collect(),
+            captures: loaded,
+            target_captures: of_targets,
             key,
             ability,
             cause: Cause::from_bits(*cause),
@@ -225,7 +245,7 @@ impl Run {
             group: loader.word(group),
             is_cancellable: *is_cancellable,
             is_ending: false,
-            is_preview: false,
+
             started_at: loader.moment_on(Own, *started_at),
             button: Button {
                 down_at: loader.moment_on(Own, *pressed_at),
@@ -235,7 +255,7 @@ impl Run {
             laps: *laps,
             threads: threads.into(),
             locals: def.program.load_locals(locals),
-            targets: Target::load_all(targets, loader),
+            targets: targets.into(),
             event: Lazy::from(event.as_ref().map(|event| GameplayEvent::load(event, loader))),
             held_effects,
         })

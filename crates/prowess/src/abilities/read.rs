@@ -7,7 +7,7 @@ use super::def::*;
 use super::steps::Program;
 use crate::clocks::ClockChoice;
 use crate::content::{FromContent, Keys, Pairs, Reader};
-use crate::formula::{Expr, Scope, ScopeKind};
+use crate::formula::{Expr, Party, Scope, ScopeKind};
 use crate::ids::EffectId;
 use crate::source::Node;
 use crate::store::Key;
@@ -17,7 +17,10 @@ impl FromContent for AbilityDef {
         reader.scope = Scope::new(ScopeKind::Activation);
         let def = reader.table(node, |keys| Some(read_keys(keys)))?;
         let Scope { reads, captures, .. } = std::mem::take(&mut reader.scope);
-        Some(Self { reads, captures, ..def })
+        let reads_target = reads.iter().any(|read| read.party == Party::Target);
+        let needs_valid_targets =
+            def.targeting.is_declared || def.program.uses_first_targets().unwrap_or(reads_target);
+        Some(Self { reads, captures, needs_valid_targets, ..def })
     }
 }
 
@@ -28,6 +31,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> AbilityDef {
         rules: tag_rules(keys),
         source_requires: keys.or_default("source_requires"),
         target_requires: keys.or_default("target_requires"),
+        targeting: keys.or_default("targeting"),
         only_if: keys.optional("only_if"),
         checks: keys.or_default("checks"),
         cancel_if: keys.or_default("cancel_if"),
@@ -39,7 +43,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> AbilityDef {
         group: keys.or_default("group"),
         is_uncancellable: keys.optional("cancellable") == Some(false),
         net: keys.or_default("net"),
-        security: keys.or_default("security"),
+        security: keys.optional("security"),
         triggers: keys.or_default("triggers"),
         failure_cues: keys.or_default::<Pairs<_, _>>("failure_cues").0,
         program: Program::read(keys),

@@ -26,6 +26,16 @@ keywords! {
         Blocked = "blocked",
         /// It was asked for through input while input is blocked.
         InputBlocked = "input_blocked",
+        /// Input aimed it at a point where it takes an actor, or the like.
+        TargetKind = "target_kind",
+        /// Input aimed it at an actor that is untargetable, or that its `side` or `filter` rejects.
+        InvalidTarget = "invalid_target",
+        /// Input aimed it at something too far away.
+        OutOfRange = "out_of_range",
+        /// Input aimed it at more targets than it takes.
+        TooManyTargets = "too_many_targets",
+        /// Input aimed it at fewer targets than it needs.
+        NoTarget = "no_target",
         /// `only_if` or a registered check failed.
         Check = "check",
         /// It is exclusive, and a blocking ability is running.

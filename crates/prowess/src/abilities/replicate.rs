@@ -54,12 +54,17 @@ pub(crate) fn hide_unshared_runs(content: &Content, state: &mut ActorState) {
         if def.net == NetPolicy::Local {
             def.program.holdings(run).for_each(|(tags, cues)| let_go(state, tags, cues));
         }
-        for (value, read) in run.captures.iter_mut().zip(&def.captures) {
-            let circle = if read.party == Party::Source { Circle::Owner } else { Circle::Stranger };
-            if !circle.sees_read(content, read) {
-                *value = 0.0;
-            }
+        let is_secret = |at: usize| {
+            def.captures.get(at).is_some_and(|read| {
+                let circle =
+                    if read.party == Party::Source { Circle::Owner } else { Circle::Stranger };
+                !circle.sees_read(content, read)
+            })
+        };
+        for (_, value) in run.captures.iter_mut().enumerate().filter(|&(at, _)| is_secret(at)) {
+            *value = Some(0.0);
         }
+        run.target_captures.retain(|&(_, at, _)| !is_secret(at));
         if run.event.tag.is_some() {
             run.event.edit().redact(content, state.id, Circle::Owner);
         }

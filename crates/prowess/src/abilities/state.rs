@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::Group;
 use crate::clocks::{Pace, Timebase};
@@ -103,11 +104,11 @@ pub(crate) struct Run {
     /// By branch.
     pub(super) threads: Recycled<Thread>,
     pub(super) locals: Vec<f64>,
-    pub(super) captures: Vec<f64>,
-    pub(super) targets: Vec<Target>,
-    /// It is only being checked, and borrows its owner's chosen targets rather than allocate a copy.
-    #[serde(skip)]
-    pub(super) is_preview: bool,
+    pub(super) captures: Vec<Option<f64>>,
+    /// The captures that read `target`, by their positions, for each actor that it began aimed at.
+    pub(super) target_captures: Vec<(ActorId, usize, f64)>,
+    /// One is kept in place, so that checking an ability allocates nothing.
+    pub(super) targets: SmallVec<[Target; 1]>,
     pub(super) event: Lazy<GameplayEvent>,
     /// Stacks to take back when it ends.
     pub(super) held_effects: Vec<(EffectHandle, u32)>,
@@ -129,8 +130,8 @@ blank!(
         threads: Recycled::default(),
         locals: Vec::new(),
         captures: Vec::new(),
-        targets: Vec::new(),
-        is_preview: false,
+        target_captures: Vec::new(),
+        targets: SmallVec::new(),
         event: Lazy::default(),
         held_effects: Vec::new(),
     }
@@ -227,7 +228,8 @@ impl AbilityState {
             |grant: &Granted| content.abilities.has(grant.ability) && grant.level.is_finite();
         let run_is_sound = |run: &Run| {
             let Some(def) = content.abilities.get(run.ability) else { return false };
-            let numbers = run.locals.iter().chain(&run.captures).chain([&run.level]);
+            let numbers =
+                run.locals.iter().chain(run.captures.iter().flatten()).chain([&run.level]);
             !run.is_ending
                 && def.program.fits(&run.threads, &run.locals)
                 && { numbers }.all(|number| number.is_finite())

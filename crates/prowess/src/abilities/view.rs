@@ -1,3 +1,4 @@
+use super::activate::BadTargets;
 use super::activate::Manner;
 use super::check::Checker;
 use super::def::Cooldown;
@@ -62,7 +63,7 @@ impl<'w> AbilityRef<'w> {
     pub fn runs(self) -> impl Iterator<Item = RunRef<'w>> {
         let own =
             self.owner.state().abilities.active().filter(move |r| r.key.grant == self.grant.serial);
-        own.map(move |run| RunRef(RunInputs { owner: self.owner, run }))
+        own.map(move |run| RunRef(RunInputs::new(self.owner, run)))
     }
 
     /// Makes the checks that [`activate`](crate::ActorMut::activate) would, and changes nothing.
@@ -70,7 +71,20 @@ impl<'w> AbilityRef<'w> {
         if self.grant.is_leaving {
             return Err(Refusal::new(self.owner.view.content, Reason::NotGranted));
         }
-        Checker::new(self.owner, &self.draft(None)).may_start(Manner::Game)
+        let (run, aimed) = self.draft(Manner::Game, None);
+        Checker::new(self.owner, &run).may_start(Manner::Game, aimed)
+    }
+
+    /// Whether its `targeting` lets input aim it at `targets`, as for a cursor or a reticle. It makes
+    /// none of the other checks.
+    pub fn can_target(self, targets: &[Target]) -> Result<(), Refusal> {
+        self.draft(Manner::Input, Some(targets)).1.map_err(|bad| {
+            let reason = match bad {
+                BadTargets::Refused(reason) => reason,
+                BadTargets::Failed(_) => Reason::OutOfRange,
+            };
+            Refusal::new(self.owner.view.content, reason)
+        })
     }
 
     /// The time until its next charge comes back, or until the last effect with one of its

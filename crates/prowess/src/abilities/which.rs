@@ -1,5 +1,4 @@
 use super::activate::{Manner, activate};
-use super::state::Run;
 use super::{AbilityRef, Reason, Refusal};
 use crate::events::EventKind;
 use crate::ids::{AbilityHandle, AbilityId, Serial};
@@ -68,8 +67,7 @@ pub(crate) fn activate_any(
         let ability = AbilityRef { owner: sim.view().at(slot), grant: &grant };
         if which.picks(ability) && !grant.is_leaving {
             let handle = ability.handle();
-            let aim = |run: &mut Run, _: &_| targets.into_iter().for_each(|list| run.aim_at(list));
-            match activate(sim, slot, grant.serial, manner, aim) {
+            match activate(sim, slot, grant.serial, manner, targets.into()) {
                 Ok(()) => return Ok(handle),
                 Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
             }

@@ -1,14 +1,17 @@
 //! Spawning and despawning actors, and binding them to bodies.
 
 use super::random::Randomness;
-use super::{Avatar, Role, summons};
+use super::{Avatar, Role, line, summons};
 use crate::abilities::{self, Activation, Ending};
+use crate::clocks::Timebase;
 use crate::cues::send;
 use crate::effects::{self, Removal};
 use crate::events::EventKind;
-use crate::sim::{Due, Order, Sim, Slot};
+use crate::sim::{Order, Sim, Slot};
 use crate::tags::HasTags;
-use crate::{ActorId, ActorMut, ActorRef, Error, MontageStage, Time, grants, input, montages};
+use crate::{
+    ActorId, ActorMut, ActorRef, Error, MontageStage, Time, attributes, grants, input, montages,
+};
 
 pub(crate) fn spawn(sim: &mut Sim<'_>) -> Slot {
     let mut id = sim.rt.shared.next_actor;
@@ -57,7 +60,10 @@ pub(crate) fn summon(
     if aim.is_some() {
         state.abilities.edit().input.aim = aim;
     }
-    despawn_at.into_iter().for_each(|time| sim.schedule(slot, Due(time, Order::Despawn)));
+    line::link(sim, slot);
+    despawn_at
+        .into_iter()
+        .for_each(|time| sim.schedule_on(slot, Timebase::Own, time, Order::Despawn));
     sim.emit(slot, EventKind::Spawned);
     Ok(slot)
 }
@@ -72,6 +78,7 @@ fn stop_everything(sim: &mut Sim<'_>, slot: Slot) {
 
 /// The first half of a despawn. [`free`] follows once its consequences have settled.
 pub(crate) fn wind_down(sim: &mut Sim<'_>, slot: Slot) {
+    line::pass_down(sim, slot);
     if let Some(owner) = sim.state(slot).extras.owner.and_then(|owner| sim.simulated(owner))
         && sim.state(owner).avatar() == Some(sim.id(slot))
     {
@@ -82,6 +89,8 @@ pub(crate) fn wind_down(sim: &mut Sim<'_>, slot: Slot) {
 }
 
 pub(crate) fn free(sim: &mut Sim<'_>, slot: Slot) {
+    // For those that it summoned as it wound down.
+    line::pass_down(sim, slot);
     send::hide_all(sim, slot);
     unlink_avatar(sim, slot);
     // Its abilities must not hear of this, since their reactions would outlive the slot.
@@ -94,6 +103,7 @@ pub(crate) fn free(sim: &mut Sim<'_>, slot: Slot) {
 /// Removes an actor with no events and no consequences.
 pub(crate) fn discard(sim: &mut Sim<'_>, slot: Slot) {
     (0..sim.state(slot).effects.list.len()).for_each(|at| effects::live::unlink(sim, slot, at));
+    line::unlink(sim, slot);
     sim.rt.timers.remove(slot);
     sim.rt.actors.remove(slot);
 }
@@ -224,9 +234,12 @@ impl ActorMut<'_> {
         self.command(|sim, slot| summon(sim, slot, None).map(|summon| sim.id(summon)))?
     }
 
-    /// Changes who gets the credit for what this actor's abilities do.
+    /// Changes who gets the credit for what this actor does, and lends it the attributes that it lacks.
     pub fn set_summoner(&mut self, summoner: impl Into<Option<ActorId>>) -> Result<(), Error> {
-        self.command(|sim, slot| sim.edit(slot).extras.edit().summoner = summoner.into())
+        self.command(|sim, slot| {
+            line::set_summoner(sim, slot, summoner.into());
+            attributes::review_inherited(sim, slot);
+        })
     }
 
     /// Gives the actor a spec to carry.

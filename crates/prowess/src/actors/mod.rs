@@ -5,6 +5,7 @@ mod game_state;
 mod hints;
 mod holders;
 pub(crate) mod lifecycle;
+pub(crate) mod line;
 pub(crate) mod migrate;
 mod persist;
 pub(crate) mod probe;

@@ -1,5 +1,6 @@
 //! An actor in a save.
 
+use super::line::Inherited;
 use super::random::{Randomness, Stream};
 use super::state::Extras;
 use super::summons::Pet;
@@ -81,6 +82,8 @@ impl Extras {
             team,
             owner,
             summoner,
+            next_in_line,
+            inherited,
             summons: [unpredicted_summons, predicted_summons],
             carried,
             despawn_at,
@@ -98,16 +101,21 @@ impl Extras {
         } = self;
         let pet =
             |&Pet { id, ends_with_summoner }| format::Pet { id: id.into(), ends_with_summoner };
+        let value = |&Inherited { id, base, current }| {
+            (saver.name(id), format::Attribute { base, current })
+        };
         format::Extras {
             position: position.map(Into::into),
             team: team.map(|Team(team)| team),
             avatar: avatar.map(Into::into),
             owner: owner.map(Into::into),
             summoner: summoner.map(Into::into),
+            next_in_line: next_in_line.map(Into::into),
+            inherited: inherited.iter().map(value).collect(),
             unpredicted_summons: unpredicted_summons.0,
             predicted_summons: predicted_summons.0,
             carried: carried.iter().map(|spec| spec.save(saver)).collect(),
-            despawn_at: despawn_at.map(|time| saver.moment(time)),
+            despawn_at: despawn_at.map(|time| saver.moment_on(Timebase::Own, time)),
             loose_tags: saver.counts(loose_tags),
             cues: cues.iter().map(|cue| cue.save(saver)).collect(),
             cues_muted: *cues_muted,
@@ -129,6 +137,8 @@ impl Extras {
             avatar,
             owner,
             summoner,
+            next_in_line,
+            inherited,
             unpredicted_summons,
             predicted_summons,
             carried,
@@ -145,12 +155,19 @@ impl Extras {
             pets,
             is_untargetable,
         } = saved;
+        let clocks = Lazy::from(clocks.as_ref().map(|saved| Clocks::load(saved, loader)));
+        loader.pace = clocks.pace;
+        let inherited =
+            inherited.iter().filter_map(|(name, &format::Attribute { base, current })| {
+                loader.find(name).map(|id| (id, Inherited { id, base, current }))
+            });
+        let inherited = std::collections::BTreeMap::from_iter(inherited).into_values().collect();
         let pet = |&format::Pet { id, ends_with_summoner }| {
             Some(Pet { id: loader.if_it_came(id)?, ends_with_summoner })
         };
         Self {
             pets: pets.iter().filter_map(pet).collect(),
-            clocks: Lazy::from(clocks.as_ref().map(|saved| Clocks::load(saved, loader))),
+            clocks,
             covers: covers.iter().filter_map(|cover| Cover::load(cover, loader)).collect(),
             is_untargetable: *is_untargetable,
             game: GameStates::default(),
@@ -163,12 +180,14 @@ impl Extras {
             },
             owner: loader.companion(*owner),
             summoner: loader.any_actor(*summoner),
+            next_in_line: loader.any_actor(*next_in_line),
+            inherited,
             summons: [Serial(*unpredicted_summons), Serial(*predicted_summons)],
             carried: Vec::from_iter(
                 carried.iter().filter_map(|it| Spec::load_unapplied(it, loader)),
             )
             .into(),
-            despawn_at: despawn_at.map(|time| loader.due(Timebase::World, time)),
+            despawn_at: despawn_at.map(|time| loader.due(Timebase::Own, time)),
             loose_tags: loader.counts(loose_tags),
             cues: LastingCue::load_all(cues, loader),
             cues_muted: *cues_muted,

@@ -1,12 +1,13 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::line::Inherited;
 use super::random::Randomness;
 use super::summons::Pet;
 use crate::abilities::AbilityState;
 use crate::attributes::Attributes;
 use crate::auras::Cover;
-use crate::clocks::Clocks;
+use crate::clocks::{Clocks, Timebase};
 use crate::cues::LastingCue;
 use crate::effects::{ActiveEffects, KeptRoll, Spec};
 use crate::grants::Receipt;
@@ -87,9 +88,14 @@ pub(crate) struct Extras {
     /// The actor whose avatar this one is.
     pub(crate) owner: Option<ActorId>,
     pub(crate) summoner: Option<ActorId>,
+    /// Takes the place of `summoner` in its line, once that has gone.
+    pub(crate) next_in_line: Option<ActorId>,
+    /// Sorted by id.
+    pub(crate) inherited: Vec<Inherited>,
     /// How many actors this one has summoned: where its client could predict it, and where not.
     pub(crate) summons: [Serial; 2],
     pub(crate) carried: Recycled<Spec>,
+    /// In its own time.
     pub(crate) despawn_at: Option<Time>,
     pub(crate) loose_tags: TagCounts,
     pub(crate) cues: Vec<LastingCue>,
@@ -108,6 +114,11 @@ pub(crate) struct Extras {
 blank!(Extras);
 
 impl ActorState {
+    /// The world's moment at which its lifetime ends.
+    pub(crate) fn despawn_moment(&self) -> Option<Time> {
+        Some(self.pace().moment(Timebase::Own, self.extras.written()?.despawn_at?))
+    }
+
     pub(crate) fn avatar(&self) -> Option<ActorId> {
         match self.extras.avatar {
             Avatar::Itself => Some(self.id),

@@ -23,7 +23,7 @@ impl Slot {
     }
 }
 
-/// A lasting effect on another actor, which follows values of this one.
+/// A lasting effect on another actor, or a summon, which follows values of this one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Link {
     pub(crate) holder: ActorId,
@@ -55,6 +55,18 @@ impl Actor {
     #[inline(always)]
     pub(crate) fn is_noticed(&self) -> bool {
         self.is_watched || self.may_react()
+    }
+
+    pub(crate) fn add_follower(&mut self, link: Link) {
+        if let Err(place) = self.followers.binary_search(&link) {
+            self.followers.insert(place, link);
+        }
+    }
+
+    pub(crate) fn remove_follower(&mut self, link: Link) {
+        if let Ok(place) = self.followers.binary_search(&link) {
+            self.followers.remove(place);
+        }
     }
 
     /// Gives back the memory that it keeps for later, its own and that of its slot's earlier actors.

@@ -1,4 +1,4 @@
-//! The summons that an actor keeps track of, and who gets the credit for what they do.
+//! The summons that an actor keeps track of.
 
 use std::num::NonZeroU32;
 
@@ -74,18 +74,5 @@ impl<'w> ActorRef<'w> {
     /// Other clients than the actor's own are not sent the list.
     pub fn summons(self) -> impl Iterator<Item = ActorRef<'w>> {
         self.state().extras.pets.iter().filter_map(move |pet| pet.serving(self.view, self.id()))
-    }
-
-    /// Who gets the credit for what this actor does: itself, or the first in its line of summoners.
-    pub fn credited(self) -> ActorId {
-        let summoner_of = |&id: &ActorId| self.view.actor(id).ok()?.summoner();
-        // `set_summoner` can close a ring.
-        let line = std::iter::successors(self.summoner(), summoner_of).take(limits::NESTING);
-        line.last().unwrap_or(self.id())
-    }
-
-    /// Whether searches and projectiles can find this body.
-    pub fn is_targetable(self) -> bool {
-        !self.state().extras.is_untargetable
     }
 }

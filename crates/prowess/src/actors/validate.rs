@@ -52,6 +52,8 @@ impl ActorState {
     fn extras_are_sound(&self, content: &Content) -> bool {
         let extras = &*self.extras;
         extras.position.is_none_or(glam::Vec3::is_finite)
+            && extras.inherited.is_sorted_by(|a, b| a.id < b.id)
+            && extras.inherited.iter().all(|value| content.attributes.has(value.id))
             && extras.clocks.is_sound(content)
             && extras
                 .covers

@@ -1,5 +1,5 @@
 use super::update::store;
-use super::{Change, Op, execute, grant_sets, recompute_stale, revoke_set};
+use super::{Change, Op, execute, grant_sets, recompute_stale, revoke_sets};
 use crate::error::finite;
 use crate::ids::{AttributeId, AttributeSetId};
 use crate::{ActorMut, ActorRef, Content, Error};
@@ -64,7 +64,7 @@ impl ActorMut<'_> {
     /// attributes lie idle until it is granted again.
     pub fn revoke_attributes(&mut self, set: AttributeSetId) -> Result<bool, Error> {
         self.content().check(set)?;
-        self.command(|sim, slot| revoke_set(sim, slot, set))
+        self.command(|sim, slot| revoke_sets(sim, slot, &[set]))
     }
 
     /// Sets a base within its clamps, without running the hooks for executions.

@@ -1,10 +1,11 @@
 //! An attribute's `min` or `max`.
 
-use super::def::Holder;
+use crate::actors::ActorState;
 use crate::content::{FromContent, Reader};
-use crate::formula::{Expr, Part, Probe, Read};
+use crate::formula::{Expr, Inputs, Part, Probe, Read, Variable};
 use crate::ids::AttributeId;
 use crate::source::Node;
+use crate::{ActorId, Content};
 
 /// Every change of an attribute works out its bounds, so the usual forms skip the interpreter.
 #[derive(Default)]
@@ -22,20 +23,37 @@ impl Bound {
     /// The outer `None` means that it is not finite. An actor that lacks one of its inputs has no
     /// such bound, rather than a bound of zero.
     #[inline]
-    pub(super) fn value(&self, holder: Holder<'_>) -> Option<Option<f64>> {
+    pub(super) fn value(&self, content: &Content, holder: &ActorState) -> Option<Option<f64>> {
         match self {
             Self::Absent => Some(None),
             Self::Constant(value) => Some(Some(*value)),
-            Self::Attribute(id) => Some(holder.1.attributes.get(*id).map(|value| value.current)),
-            Self::Formula(formula) => evaluate(formula, holder),
+            Self::Attribute(id) => Some(holder.attributes.get(*id).map(|value| value.current)),
+            Self::Formula(formula) => evaluate(formula, Own(content, holder)),
         }
     }
 }
 
+/// A bound reads only what its holder itself has.
+struct Own<'a>(&'a Content, &'a ActorState);
+
+impl Inputs for Own<'_> {
+    fn read(&self, read: &Read) -> f64 {
+        self.1.probe(self.0, &read.probe)
+    }
+
+    fn lacking(&self, _: &Read) -> Option<ActorId> {
+        None
+    }
+
+    fn variable(&self, _: Variable) -> f64 {
+        f64::NAN
+    }
+}
+
 #[inline(never)]
-fn evaluate((value, inputs): &(Expr, Vec<AttributeId>), holder: Holder<'_>) -> Option<Option<f64>> {
+fn evaluate((value, inputs): &(Expr, Vec<AttributeId>), holder: Own<'_>) -> Option<Option<f64>> {
     let has_inputs = inputs.iter().all(|&id| holder.1.attributes.get(id).is_some());
-    if has_inputs { value.value(&holder).map(Some) } else { Some(None) }
+    if has_inputs { value.value(&holder).ok().map(Some) } else { Some(None) }
 }
 
 impl FromContent for Bound {

@@ -3,13 +3,13 @@ use std::sync::Arc;
 use super::aggregate::aggregate;
 use super::bound::Bound;
 use super::{AttributeHook, Modifier, ModifierFilter, Range};
-use crate::Content;
 use crate::actors::ActorState;
 use crate::content::{FromContent, Keys, Reader, Spanned};
 use crate::formula::{Expr, Inputs, Part, Read, Scope, Variable};
 use crate::ids::AttributeId;
 use crate::source::{Node, Span};
 use crate::tags::Tag;
+use crate::{ActorId, ActorRef, Content};
 
 pub(crate) struct AttributeSetDef {
     pub(crate) attributes: Vec<AttributeId>,
@@ -26,6 +26,11 @@ pub(crate) struct Meta {
 }
 
 impl Meta {
+    /// The attributes that it drains only as far as they have room.
+    pub(crate) fn buffers(&self) -> &[Spanned<AttributeId>] {
+        self.drains.split_last().map_or(&[], |(_, others)| others)
+    }
+
     pub(crate) fn outlets(&self) -> impl Iterator<Item = &Spanned<AttributeId>> {
         self.drains.iter().chain(&self.fills)
     }
@@ -37,6 +42,8 @@ pub(crate) struct AttributeDef {
     /// The first base or, if derived, every base. Absent, it is 0.
     pub(super) base: Option<Expr>,
     pub(crate) is_derived: bool,
+    /// What formulas read on an actor that lacks it. Without this, that is a fault.
+    pub(crate) if_absent: Option<f64>,
     pub(super) min: Bound,
     pub(super) max: Bound,
     pub(crate) filter: ModifierFilter,
@@ -55,18 +62,24 @@ pub(crate) struct AttributeDef {
     pub(crate) rank: usize,
     /// Some lasting effect follows it live.
     pub(crate) is_watched: bool,
+    /// A cost or a meta attribute spends it, and stops at 0 if it has no `min`.
+    pub(crate) is_resource: bool,
     /// Some lasting modifier on it asks for tags.
     pub(crate) is_qualified: bool,
     pub(crate) plain: Option<super::PlainAttribute>,
 }
 
 /// An attribute's formulas see only its holder.
-pub(super) struct Holder<'a>(pub(super) &'a Content, pub(super) &'a ActorState);
+pub(super) struct Holder<'a>(pub(super) ActorRef<'a>);
 
 impl Inputs for Holder<'_> {
     #[inline]
     fn read(&self, read: &Read) -> f64 {
-        self.1.probe(self.0, &read.probe)
+        self.0.view.probe(self.0.state(), &read.probe)
+    }
+
+    fn lacking(&self, read: &Read) -> Option<ActorId> {
+        self.0.view.lacking(self.0.state(), &read.probe)
     }
 
     fn variable(&self, _: Variable) -> f64 {
@@ -78,8 +91,8 @@ impl AttributeDef {
     /// `None` if a bound is not finite.
     #[inline]
     pub(crate) fn range(&self, content: &Content, holder: &ActorState) -> Option<Range> {
-        let min = self.min.value(Holder(content, holder))?;
-        Some(Range { min, max: self.max.value(Holder(content, holder))? })
+        let min = self.min.value(content, holder)?;
+        Some(Range { min, max: self.max.value(content, holder)? })
     }
 
     /// Works out one of the attribute's values from a chosen list of modifiers.
@@ -93,6 +106,11 @@ impl AttributeDef {
         let included = modifiers.filter(move |modifier| part.includes(modifier.channel));
         let value = range.clamp(aggregate(base, included, self.filter));
         if part == Part::Bonus { value - base } else { value }
+    }
+
+    /// Whether anything has to hear of its changes.
+    pub(super) fn is_followed(&self) -> bool {
+        self.is_watched || !self.dependents.is_empty()
     }
 
     pub(super) fn follows_tags(&self) -> bool {
@@ -109,7 +127,10 @@ impl FromContent for AttributeDef {
             let base = reader.read(node);
             Self { base, initial_reads: std::mem::take(&mut reader.scope.reads), ..Self::default() }
         };
-        Some(Self { span: node.span, ..def })
+        let starts_at_zero =
+            !def.is_derived && def.base.as_ref().is_none_or(|base| base.constant() == Some(0.0));
+        let if_absent = def.if_absent.or(starts_at_zero.then_some(0.0));
+        Some(Self { span: node.span, if_absent, ..def })
     }
 }
 
@@ -147,6 +168,7 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
         is_derived,
         min,
         max,
+        if_absent: keys.optional("if_absent"),
         filter: keys.or_default("filter"),
         regen: keys.optional("regen"),
         meta: is_meta.then_some(meta),

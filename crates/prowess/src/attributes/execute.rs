@@ -3,10 +3,10 @@
 use super::def::Holder;
 use super::update::{recompute_stale, store};
 use super::{Change, Op};
-use crate::ActorRef;
 use crate::events::{Culprit, Fault};
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
+use crate::{ActorRef, Error};
 
 /// Returns how far the base moved, or `None` if the actor lacks the attribute or it was vetoed.
 #[inline(always)]
@@ -28,7 +28,7 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
         change.attribute = attribute;
     }
     let old = sim.state(slot).attributes.values[at].base;
-    store(sim, slot, at, change.op.execute(old, change.value), change.spec);
+    store(sim, slot, at, executed(sim.view().at(slot), old, &change), change.spec);
     let moved = sim.state(slot).attributes.values[at].base - old;
     recompute_stale(sim);
     let culprit = Culprit::Attribute(change.attribute);
@@ -42,6 +42,20 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
     Some(moved)
 }
 
+/// A base that owes part of a bonus is scaled from its floor, or halving it would raise it.
+fn executed(actor: ActorRef<'_>, base: f64, change: &Change<'_>) -> f64 {
+    let (content, state) = (actor.view.content, actor.state());
+    let Change { attribute, op, value, .. } = *change;
+    let scales = matches!(op, Op::Multiply | Op::Divide | Op::Compound);
+    match scales.then(|| state.range(content, attribute).min).flatten() {
+        Some(min) if base < min => {
+            let floor = state.attributes.floor(attribute, &content.attributes[attribute], min);
+            floor + op.execute(base - floor, value)
+        }
+        _ => op.execute(base, value),
+    }
+}
+
 pub(super) fn run_after_hooks(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>) {
     for hook in &sim.content.attributes[change.attribute].hooks {
         if let Err(error) = hook.after_execute(&mut sim.actor_at(slot), change) {
@@ -50,14 +64,16 @@ pub(super) fn run_after_hooks(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>
     }
 }
 
-/// The change per second, if the base has room for it. NaN counts, so that it gets reported.
-fn regeneration(actor: ActorRef<'_>, attribute: AttributeId) -> Option<f64> {
+/// The change per second, if the base has room for it. A failure counts, so that it gets reported.
+fn regeneration(actor: ActorRef<'_>, attribute: AttributeId) -> Option<Result<f64, Error>> {
     let (content, state) = (actor.view.content, actor.state());
-    let rate = content.attributes[attribute].regen.as_ref()?.raw(&Holder(content, state));
+    let rate = content.attributes[attribute].regen.as_ref()?.value(&Holder(actor));
+    let Ok(rate) = rate else { return Some(rate) };
     let base = state.attributes.get(attribute)?.base;
     let range = state.range(content, attribute);
-    let bound = if rate > 0.0 { range.max } else { range.min };
-    (rate != 0.0 && bound != Some(base)).then_some(rate)
+    let floor = |min| state.attributes.floor(attribute, &content.attributes[attribute], min);
+    let bound = if rate > 0.0 { range.max } else { range.min.map(floor) };
+    (rate != 0.0 && bound != Some(base)).then_some(Ok(rate))
 }
 
 pub(crate) fn wants_ticks(actor: ActorRef<'_>) -> bool {
@@ -72,12 +88,15 @@ pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
     let mut at = 0;
     while let Some(attribute) = sim.state(slot).attributes.values.get(at).map(|value| value.id) {
         at += 1;
-        if let Some(rate) = regeneration(sim.view().at(slot), attribute).filter(|_| seconds > 0.0) {
-            execute(
-                sim,
-                slot,
-                Change { attribute, op: Op::Add, value: rate * seconds, spec: None },
-            );
+        match regeneration(sim.view().at(slot), attribute).filter(|_| seconds > 0.0) {
+            Some(Ok(rate)) => {
+                let value = rate * seconds;
+                execute(sim, slot, Change { attribute, op: Op::Add, value, spec: None });
+            }
+            Some(Err(error)) => {
+                sim.formula_failed(slot, Fault::AttributeNotFinite(attribute), error)
+            }
+            None => {}
         }
         for hook in &sim.content.attributes[attribute].hooks {
             if hook.wants_ticks(sim.view().at(slot))

@@ -22,9 +22,12 @@ pub(crate) struct Passage<'a> {
 }
 
 impl Passage<'_> {
-    /// The other party, unless it is the target itself, is gone, or is only a replica.
-    pub(crate) fn dealer(&self, sim: &Sim<'_>) -> Option<Slot> {
-        sim.simulated(self.spec?.source?).filter(|&source| source != self.target)
+    /// The source and then whoever gets the credit, if that is another. Neither counts if it is the
+    /// target itself, is gone, or is only a replica.
+    pub(crate) fn dealers(&self, sim: &Sim<'_>) -> [Option<Slot>; 2] {
+        let source = self.spec.and_then(Spec::source);
+        let credited = self.spec.and_then(Spec::instigator).filter(|&id| Some(id) != source);
+        [source, credited].map(|id| sim.simulated(id?).filter(|&dealer| dealer != self.target))
     }
 }
 
@@ -116,16 +119,14 @@ fn land(sim: &mut Sim<'_>, meta: &Meta, passage: &mut Passage<'_>) {
     });
     let applied = if meta.outlets().next().is_some() { moved[0].max(moved[1]) } else { amount };
     passage.numbers.amounts.applied = applied.clamp(0.0, f64::MAX) + 0.0;
-    let dealt = meta.dealt_event.and_then(|tag| {
-        let dealer = passage.dealer(sim)?;
-        Some(announce(sim, dealer, slot, tag, amount, spec))
+    let dealt = meta.dealt_event.map_or([None; 2], |tag| {
+        passage.dealers(sim).map(|dealer| Some(announce(sim, dealer?, slot, tag, amount, spec)))
     });
-    if let Some(event) = dealt.and_then(|detail| sim.rt.events.gameplay_event_mut(detail)) {
-        event.targets.extend(event.target.map(crate::Target::Actor));
-    }
-    for detail in [taken, dealt].into_iter().flatten() {
-        if let Some(event) = sim.rt.events.gameplay_event_mut(detail) {
-            event.amounts = Some(passage.numbers.amounts);
+    for detail in taken.into_iter().chain(dealt.into_iter().flatten()) {
+        let Some(event) = sim.rt.events.gameplay_event_mut(detail) else { continue };
+        event.amounts = Some(passage.numbers.amounts);
+        if Some(detail) != taken {
+            event.targets.extend(event.target.map(crate::Target::Actor));
         }
     }
 }
@@ -136,7 +137,8 @@ fn room(sim: &Sim<'_>, slot: Slot, attribute: AttributeId, sign: f64) -> f64 {
     let Some(value) = state.attributes.get(attribute) else { return 0.0 };
     let range = state.range(sim.content, attribute);
     if sign < 0.0 {
-        value.base - range.min.unwrap_or(0.0)
+        let def = &sim.content.attributes[attribute];
+        value.base - state.attributes.floor(attribute, def, range.min.unwrap_or(0.0))
     } else {
         range.max.unwrap_or(f64::INFINITY) - value.base
     }

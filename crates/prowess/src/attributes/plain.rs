@@ -95,11 +95,15 @@ impl PlainAttribute {
     /// Follows a change of its modifiers. If there is more to do, it does nothing and returns `None`.
     #[inline(always)]
     pub(crate) fn refresh(&self, held: &mut Attributes) -> Option<Moved> {
-        let mut wanted = held.get(self.id)?.base;
+        let (mut wanted, min) = (held.get(self.id)?.base, self.min.value(held));
+        // The base may owe what was spent of a bonus.
+        if wanted < min.max(0.0) {
+            return None;
+        }
         if held.modifiers.may_touch(self.id) {
             wanted = held.modifiers.apply(self.id, wanted, self.filter);
         }
-        let new = self.settle(wanted, self.min.value(held), self.max.value(held))?;
+        let new = self.settle(wanted, min, self.max.value(held))?;
         let old = std::mem::replace(&mut held.get_mut(self.id)?.current, new);
         Some(Moved { attribute: self.id, old, new, base_by: 0.0 })
     }

@@ -52,35 +52,37 @@ pub(crate) fn grant_sets(
 
 pub(super) fn initialise(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, chosen: Option<f64>) {
     let def = &sim.content.attributes[id];
-    let declared = || match &def.base {
-        Some(base) => base.value(&Holder(sim.content, sim.state(slot))),
-        None => Some(0.0),
-    };
-    let first = chosen.or_else(declared).and_then(|b| evaluate(sim.view().at(slot), id, def, b));
-    match (first, sim.state(slot).attributes.position(id)) {
-        (Some((base, current, _)), Ok(at)) => {
-            let value = &mut sim.edit(slot).attributes.values[at];
-            (value.base, value.current) = (base, current);
+    let actor = sim.view().at(slot);
+    let declared = || def.base.as_ref().map_or(Ok(0.0), |base| base.value(&Holder(actor)));
+    match chosen.map_or_else(declared, Ok).and_then(|base| evaluate(actor, id, def, None, base)) {
+        Ok((base, current, _)) => {
+            if let Some(value) = sim.edit(slot).attributes.get_mut(id) {
+                (value.base, value.current) = (base, current);
+            }
         }
-        _ => sim.fault_on(slot, Fault::AttributeNotFinite(id)),
+        Err(error) => sim.formula_failed(slot, Fault::AttributeNotFinite(id), error),
     }
 }
 
-/// Takes back one grant of `set`, and returns whether there was one.
-pub(crate) fn revoke_set(sim: &mut Sim<'_>, slot: Slot, set: AttributeSetId) -> bool {
-    let content = sim.content;
-    let mut was_granted = false;
-    for &id in &content.attribute_sets[set].attributes {
+/// Takes back one grant of each set, and returns whether there was any. They go together, so that
+/// no formula in one misses an attribute of another.
+pub(crate) fn revoke_sets(sim: &mut Sim<'_>, slot: Slot, sets: &[AttributeSetId]) -> bool {
+    let (content, mut was_granted) = (sim.content, false);
+    let members =
+        sets.iter().flat_map(|&set| content.attribute_sets[set].attributes.iter().copied());
+    let mut removed = std::mem::take(&mut sim.rt.scratch.attributes);
+    for id in members {
         let attributes = &mut sim.edit(slot).attributes;
         let Ok(at) = attributes.position(id) else { continue };
         was_granted = true;
         if attributes.values[at].grants > 1 {
             attributes.values[at].grants -= 1;
         } else {
-            attributes.values.remove(at);
-            mark_dependents(sim, slot, id, &content.attributes[id]);
+            removed.push(attributes.values.remove(at).id);
         }
     }
+    removed.drain(..).for_each(|id| mark_dependents(sim, slot, id, &content.attributes[id]));
+    sim.rt.scratch.attributes = removed;
     recompute_stale(sim);
     was_granted
 }

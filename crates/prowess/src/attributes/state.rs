@@ -61,8 +61,8 @@ impl Attributes {
     }
 
     #[inline(always)]
-    pub(crate) fn current_or_zero(&self, id: AttributeId) -> f64 {
-        self.get(id).map_or(0.0, |value| value.current)
+    pub(crate) fn current_or_nan(&self, id: AttributeId) -> f64 {
+        self.get(id).map_or(f64::NAN, |value| value.current)
     }
 
     #[inline]

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use super::def::Holder;
-use super::{AttributeDef, Range};
-use crate::ActorRef;
+use super::{AttributeDef, Range, Value};
 use crate::effects::Spec;
+use crate::error::finite;
 use crate::events::{Culprit, Detail, EventKind, Fault, send};
 use crate::formula::Read;
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
+use crate::{ActorRef, Error};
 
 /// Notes that an input of the attribute changed. Follow it with [`recompute_stale`].
 pub(crate) fn mark_stale(sim: &mut Sim<'_>, slot: Slot, attribute: AttributeId) {
@@ -52,6 +53,8 @@ fn recompute_in_order(sim: &mut Sim<'_>) {
             if !store(sim, slot, at, base, None) {
                 mark_modifier_readers(sim, slot, id);
             }
+        } else if sim.state(slot).next_in_line().is_some() {
+            mark_dependents(sim, slot, id, &sim.content.attributes[id]);
         }
     }
 }
@@ -67,6 +70,30 @@ fn mark_modifier_readers(sim: &mut Sim<'_>, slot: Slot, id: AttributeId) {
     if attributes[id].is_watched {
         sim.watched_attribute_changed(slot, id);
     }
+    mark_summons(sim, slot, id);
+}
+
+/// Summons that lack the attribute read this actor's, so it has changed for them too.
+fn mark_summons(sim: &mut Sim<'_>, slot: Slot, id: AttributeId) {
+    if !sim.content.attributes[id].is_followed() {
+        return;
+    }
+    for place in 0..sim.rt.actors[slot].followers.len() {
+        let summon = sim.rt.actors[slot].followers[place].summon().and_then(|it| sim.simulated(it));
+        if let Some(summon) = summon.filter(|&summon| sim.state(summon).values_of(id).is_none()) {
+            mark_stale(sim, summon, id);
+        }
+    }
+}
+
+/// Follows a change of summoner.
+pub(crate) fn review_inherited(sim: &mut Sim<'_>, slot: Slot) {
+    for (id, def) in sim.content.attributes.iter().filter(|(_, def)| def.is_followed()) {
+        if sim.state(slot).attributes.get(id).is_none() {
+            mark_dependents(sim, slot, id, def);
+        }
+    }
+    recompute_stale(sim);
 }
 
 /// The base and current value that the attribute would have with `base` asked for.
@@ -75,25 +102,37 @@ pub(super) fn evaluate(
     actor: ActorRef<'_>,
     id: AttributeId,
     def: &AttributeDef,
+    old: Option<Value>,
     base: f64,
-) -> Option<(f64, f64, Range)> {
+) -> Result<(f64, f64, Range), Error> {
     let (content, state) = (actor.view.content, actor.state());
-    let range = def.range(content, state)?;
-    let mut base = range.clamp(match &def.base {
-        Some(formula) if def.is_derived => formula.value(&Holder(content, state))?,
+    let (range, held) = (def.range(content, state).ok_or(Error::NotFinite)?, &state.attributes);
+    let asked = match &def.base {
+        Some(formula) if def.is_derived => formula.value(&Holder(actor))?,
         _ => base,
-    });
+    };
+    let (mut base, mut spent_to) = (Range { min: None, ..range }.clamp(asked), None);
+    // With no `min` a hit may overdraw a resource, but the end of a bonus may not.
+    let is_solvent = || old.is_some_and(|old| old.base == asked && old.current >= 0.0);
+    if let Some(min) = range.min.or((def.is_resource && is_solvent()).then_some(0.0)) {
+        let is_spent;
+        (base, is_spent) = held.above_floor(id, def, min, [old.map_or(min, |old| old.base), base]);
+        spent_to = is_spent.then_some((base, min));
+    }
     for hook in &def.hooks {
         base = hook.clamp_base(actor, base);
     }
-    let modifiers = &state.attributes.modifiers;
-    let is_modified = modifiers.may_touch(id) && !modifiers.of(id).is_empty();
-    let mut current =
-        if is_modified { range.clamp(modifiers.apply(id, base, def.filter)) } else { base };
+    let mut current = match spent_to {
+        Some((floor, min)) if base == floor => min,
+        _ if held.modifiers.may_touch(id) && !held.modifiers.of(id).is_empty() => {
+            range.clamp(held.modifiers.apply(id, base, def.filter))
+        }
+        _ => base,
+    };
     for hook in &def.hooks {
         current = hook.clamp_current(actor, current);
     }
-    (base.is_finite() && current.is_finite()).then_some((base + 0.0, current + 0.0, range))
+    Ok((finite(base)?, finite(current)?, range))
 }
 
 /// Gives the attribute at `at` a base, marks what depends on it, and returns whether it changed.
@@ -107,10 +146,10 @@ pub(super) fn store(
 ) -> bool {
     let old = sim.state(slot).attributes.values[at];
     let (attribute, def) = (old.id, &sim.content.attributes[old.id]);
-    let Some((base, current, range)) = evaluate(sim.view().at(slot), attribute, def, base) else {
-        sim.fault_on(slot, Fault::AttributeNotFinite(attribute));
-        return false;
-    };
+    let evaluated = evaluate(sim.view().at(slot), attribute, def, Some(old), base);
+    let report =
+        |&error: &Error| sim.formula_failed(slot, Fault::AttributeNotFinite(attribute), error);
+    let Ok((base, current, range)) = evaluated.inspect_err(report) else { return false };
     if base == old.base && current == old.current {
         return false;
     }
@@ -137,6 +176,7 @@ pub(super) fn mark_dependents(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, de
     if def.is_watched {
         sim.watched_attribute_changed(slot, id);
     }
+    mark_summons(sim, slot, id);
     sim.may_need_ticks(slot);
 }
 

@@ -74,8 +74,8 @@ fn search(
     }
     found.sort_unstable_by_key(Target::actor);
     sim.rt.scratch.nearby = nearby;
-    if result.is_err() {
-        sim.fault_on(slot, Fault::EffectNotFinite(own));
+    if let Err(error) = result {
+        sim.formula_failed(slot, Fault::EffectNotFinite(own), error);
     }
     Some(Cover { aura, effect: def.effect.value, level, overlap: def.overlap, gift: Gift::Waiting })
 }

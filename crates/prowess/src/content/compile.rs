@@ -68,6 +68,7 @@ pub(crate) fn compile(
         montages: names(&montages),
         relationships: names(&relationships),
         responses: names::<u32>(&responses).0,
+        formulas: BTreeMap::new(),
         renames: BTreeSet::new(),
     };
     vocabulary.check_nouns(problems);
@@ -119,7 +120,8 @@ pub(crate) fn compile(
     });
     let rules = Rules::prepare(&mut reader);
     problems.append(&mut reader.problems);
-
+    let formulas = reader.formulas;
+    vocabulary.formulas.extend(formulas);
     let mut content = Content {
         vocabulary,
         attributes: attribute_defs,

@@ -97,11 +97,15 @@ fn order_attributes(content: &mut Content, problems: &mut Vec<Problem>) {
 }
 
 fn mark_attributes(content: &mut Content) {
-    let Content { attributes, effects, .. } = content;
+    let Content { attributes, effects, abilities, .. } = content;
+    let metas = attributes.iter().filter_map(|(_, attribute)| attribute.meta.as_ref());
+    let costs = abilities.iter().flat_map(|(_, ability)| &ability.cost).map(|(paid, _)| paid);
+    for spent in Vec::from_iter(metas.flat_map(|meta| meta.buffers()).chain(costs).copied()) {
+        attributes[spent.value].is_resource = true;
+    }
     for (_, effect) in effects.iter().filter(|(_, effect)| effect.is_lasting()) {
         let refreshed = effect.captures.iter().filter(|read| !read.snapshot);
-        let held = effect.held_modifiers().iter().flat_map(|modifier| &modifier.live_reads);
-        for (id, _) in refreshed.chain(held).filter_map(Read::attribute) {
+        for (id, _) in refreshed.chain(effect.live_reads()).filter_map(Read::attribute) {
             attributes[id].is_watched = true;
         }
         for modifier in effect.held_modifiers().iter().filter(|modifier| modifier.is_qualified()) {

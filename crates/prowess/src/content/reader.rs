@@ -1,7 +1,8 @@
 use std::fmt::{Display, Write};
 
 use super::{Keys, Leaf, Note, Survey, Vocabulary};
-use crate::formula::{Scope, ScopeKind};
+use crate::error::FormulaId;
+use crate::formula::{self, Expr, Scope, ScopeKind};
 use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value};
 
 /// A type that a value in content can be read as, through [`Keys`].
@@ -25,6 +26,8 @@ pub struct Reader<'a> {
     pub(crate) vocabulary: &'a Vocabulary,
     pub(crate) scope: Scope,
     pub(crate) problems: Vec<Problem>,
+    /// For [`Vocabulary::formulas`].
+    pub(crate) formulas: Vec<(FormulaId, String)>,
     /// Another definition extends the one being read.
     pub(crate) has_heirs: bool,
     pub(crate) survey: Option<Survey>,
@@ -39,6 +42,7 @@ impl<'a> Reader<'a> {
             vocabulary,
             scope: Scope::default(),
             problems: Vec::new(),
+            formulas: Vec::new(),
             has_heirs: false,
             survey: None,
             path: String::new(),
@@ -123,6 +127,17 @@ impl<'a> Reader<'a> {
     pub(crate) fn text<'n>(&mut self, node: &'n Node, wanted: &str) -> Option<&'n str> {
         self.note(node, || Leaf::Text(wanted.into()));
         node.text().or_else(|| self.mismatch(node, wanted))
+    }
+
+    pub(super) fn formula(&mut self, node: &Node, text: &str) -> Option<Expr> {
+        let quote = format!("`{text}` at {}", self.path);
+        let id = FormulaId(xxhash_rust::xxh3::xxh3_64(quote.as_bytes()) as u32);
+        let first_read = self.scope.reads.len();
+        let parsed = formula::parse(text, id, self.vocabulary, &mut self.scope);
+        if self.scope.reads.len() > first_read {
+            self.formulas.push((id, quote));
+        }
+        parsed.map_err(|errors| self.report_syntax(node, errors)).ok()
     }
 
     pub(crate) fn mismatch<T>(&mut self, node: &Node, wanted: &str) -> Option<T> {

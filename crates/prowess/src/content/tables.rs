@@ -214,6 +214,8 @@ impl Written {
             tables.push(rows);
         }
         problems.append(&mut reader.problems);
+        let formulas = reader.formulas;
+        vocabulary.formulas.extend(formulas);
         vocabulary.tables.iter_mut().zip(tables).for_each(|(table, rows)| table.rows = rows);
     }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{FromContent, Leaf, Note, Reader};
-use crate::formula::{self, Expr, Formula};
+use crate::formula::{Expr, Formula};
 use crate::source::{Node, Span, Value};
 use crate::tags::{Condition, Tag, TagSet};
 use crate::time::Time;
@@ -111,8 +111,7 @@ impl FromContent for Expr {
             return reader.read(node).map(Self::Number);
         }
         let text = reader.text(node, "a number, or a formula in quotes")?;
-        let parsed = formula::parse(text, reader.vocabulary, &mut reader.scope);
-        parsed.map_err(|errors| reader.report_syntax(node, errors)).ok()
+        reader.formula(node, text)
     }
 }
 

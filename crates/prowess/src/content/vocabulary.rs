@@ -33,6 +33,8 @@ pub struct Vocabulary {
     pub(crate) responses: Names,
     /// Of the registered types of state and input.
     pub(crate) states: Names,
+    /// The key and the text of each formula that reads an attribute, for faults to quote.
+    pub(crate) formulas: std::collections::BTreeMap<crate::error::FormulaId, String>,
     /// Each redirected name of a definition, with the name that it leads to.
     pub(super) renames: std::collections::BTreeSet<(String, String)>,
 }

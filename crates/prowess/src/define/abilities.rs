@@ -1,4 +1,4 @@
-use super::{Instancing, Magnitude, NetPolicy, OnRevoke, Rule, Security};
+use super::{Instancing, Magnitude, NetPolicy, OnRevoke, Rule, Security, Side, TargetKind};
 use crate::{Activation, Group, Reason};
 
 definition! {
@@ -14,6 +14,8 @@ definition! {
         set source_requires(into String);
         /// A condition on the tags of the triggering event's target.
         set target_requires(into String);
+        /// What input may aim it at.
+        set targeting(Targeting);
         /// A formula that must hold for it to start.
         set only_if(into Magnitude);
         /// Registered checks that must pass for it to start.
@@ -97,7 +99,30 @@ builder! {
         tag_present(tag_present: [into String]);
     }
 }
-values!(Trigger, Relationship);
+values!(Trigger, Relationship, Targeting);
+
+builder! {
+    /// What input may aim an [`Ability`] at.
+    Targeting
+    new {
+        /// Up to `most` targets.
+        new(most: [u32]);
+    }
+    keys {
+        /// How many it needs.
+        set least(u32);
+        /// How far away they may be, in metres.
+        set range(into Magnitude);
+        /// Whether they are actors or points.
+        set kind(TargetKind);
+        /// Whose side an actor must be on.
+        set side(Side);
+        /// A condition on an actor's tags.
+        set filter(into String);
+        /// Whether a hit that input names keeps its point, normal and surface.
+        set trust_hits(bool);
+    }
+}
 
 definition! {
     /// Attributes, abilities and effects that are granted and revoked together.

@@ -30,6 +30,8 @@ builder! {
         set min(into Magnitude);
         /// The upper bound of its base and current values.
         set max(into Magnitude);
+        /// What formulas read on an actor that lacks it.
+        set if_absent(into f64);
         /// Which of its lasting modifiers count.
         set filter(ModifierFilter);
         /// How much its base changes each second.

@@ -50,7 +50,7 @@ mod value;
 
 pub use crate::abilities::{
     AbilityMoment, Confirmation, EffectMoment, Instancing, MontageMoment, NetPolicy, Only,
-    Recipient, Security,
+    Recipient, Security, TargetKind,
 };
 pub use crate::auras::Overlap;
 pub use crate::curves::Extrapolation;
@@ -60,7 +60,8 @@ pub use crate::effects::{
 pub use crate::formula::Party;
 pub use crate::targeting::{Shape, Side};
 pub use abilities::{
-    Ability, AbilityGrant, AbilitySet, Cooldown, Relationship, Relationships, SetEffect, Trigger,
+    Ability, AbilityGrant, AbilitySet, Cooldown, Relationship, Relationships, SetEffect, Targeting,
+    Trigger,
 };
 pub use attributes::{Attribute, AttributeSet};
 pub use clocks::Clock;

@@ -136,7 +136,7 @@ impl<'w> ActorRef<'w> {
     pub fn spec(self, spec: impl Into<Spec>) -> Result<Spec, Error> {
         let mut spec = spec.into();
         spec.validate(self.view.content)?;
-        capture_source(self.view.content, self.state(), &mut spec);
+        capture_source(self.view, self.state(), &mut spec);
         Ok(spec)
     }
 

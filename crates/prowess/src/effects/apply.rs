@@ -8,10 +8,10 @@ use super::plain::Plain;
 use super::{EffectDef, EffectInputs, Spec, execute, lasting, plain, rolls};
 use crate::events::{EventKind, Fault};
 use crate::formula::Party;
-use crate::ids::{EffectHandle, EffectId};
+use crate::ids::{ActorId, EffectHandle, EffectId};
 use crate::registry::Subject;
 use crate::sim::{Runtime, Sim, Slot, Upkeep};
-use crate::{ActorRef, Content, Role, Tag, Visibility};
+use crate::{ActorRef, Content, Error, Role, Tag, Visibility};
 
 /// What applying an effect did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,6 +76,10 @@ pub enum ApplyError {
     /// A formula reads `event.*`, and the spec was not made for an event.
     #[error("the effect reads `event.*`, but no reaction or event led to it")]
     MissingEvent,
+    /// The duration, period, chance or an affix reads an attribute that its actor lacks. A
+    /// [`Fault::MissingInput`] says which.
+    #[error("a formula of the effect reads an attribute that its actor lacks")]
+    MissingInput,
 }
 
 impl ApplyError {
@@ -147,7 +151,8 @@ pub(super) fn apply_in_full(
         let mut own = sim.rt.scratch.specs.copy_of(spec);
         capture_on_apply(sim.view(), sim.state(slot), &mut own);
         let result = admit(sim, slot, def, &own).and_then(|()| {
-            rolls::roll_into(sim, slot, def, &mut own).ok_or(ApplyError::NotFinite)?;
+            rolls::roll_into(sim, slot, def, &mut own)
+                .map_err(|error| refusal_for(sim, slot, spec, error))?;
             if !def.is_lasting() {
                 let_rules_edit(sim, slot, &mut own)?;
             }
@@ -211,6 +216,15 @@ fn let_rules_edit(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> Result<(), Appl
     Ok(())
 }
 
+/// What the failure of a formula refuses the effect with.
+pub(super) fn refusal_for(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, error: Error) -> ApplyError {
+    if error == Error::NotFinite {
+        return ApplyError::NotFinite;
+    }
+    sim.formula_failed(slot, Fault::EffectNotFinite(spec.effect), error);
+    ApplyError::MissingInput
+}
+
 fn refuse_if(is_refused: bool, reason: ApplyError) -> Result<(), ApplyError> {
     if is_refused { Err(reason) } else { Ok(()) }
 }
@@ -248,7 +262,7 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> Result<
     refuse_if(!def.suits(&actor.state.tags), ApplyError::Tags)?;
     if let Some(chance) = &def.chance {
         let chance = chance.value(&EffectInputs::new(sim.view(), sim.state(slot), spec));
-        let chance = chance.ok_or(ApplyError::NotFinite)?;
+        let chance = chance.map_err(|error| refusal_for(sim, slot, spec, error))?;
         refuse_if(chance <= 0.0 || chance < 1.0 && sim.draw(slot) >= chance, ApplyError::Chance)?;
     }
     for check in &def.checks {
@@ -296,6 +310,21 @@ pub(super) fn queue_follow_ups(sim: &mut Sim<'_>, slot: Slot, list: &[FollowUp],
     }
 }
 
+/// Who gets a follow-up that goes to `source`. A summon that has none of the attributes that it
+/// modifies passes it up its line, and one that has gone leaves it to whoever gets the credit.
+pub(super) fn source_as_receiver(
+    sim: &Sim<'_>,
+    source: ActorId,
+    credited: Option<ActorId>,
+    effect: EffectId,
+) -> Option<Slot> {
+    let Some(state) = sim.rt.actors.state_of(source) else { return sim.simulated(credited?) };
+    let modified = || sim.content.effects[effect].all_modifiers().map(|own| own.attribute.value);
+    let mut line = sim.view().line(state);
+    let holder = line.find(|own| modified().any(|id| own.attributes.get(id).is_some()));
+    sim.simulated(holder.map_or(source, |holder| holder.id))
+}
+
 /// The follow-up inherits its parent's level, source and context.
 pub(super) fn queue_follow_up(
     sim: &mut Sim<'_>,
@@ -306,10 +335,11 @@ pub(super) fn queue_follow_up(
     parent: &Spec,
 ) {
     let source = parent.source.unwrap_or(sim.id(slot));
-    let Some(receiver) = (if to == Party::Source { sim.simulated(source) } else { Some(slot) })
-    else {
-        return;
+    let receiver = match to {
+        Party::Source => source_as_receiver(sim, source, parent.instigator(), effect),
+        Party::Target => Some(slot),
     };
+    let Some(receiver) = receiver else { return };
     let bare = Spec::new(effect).with_level(parent.level).with_source(source);
     let mut spec = sim.rt.scratch.specs.copy_of(&bare);
     if let Some(inherited) = parent.data.written() {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::conditions::definition_of;
 use super::def::ScopedSubject;
 use super::{EffectDef, ModifierDef, Spec};
 use crate::actors::ActorState;
@@ -10,13 +11,37 @@ use crate::error::all_finite;
 use crate::formula::{Inputs, Part, Party, Probe, Read, Variable};
 use crate::ids::{AttributeId, EffectId, Serial};
 use crate::store::Key;
-use crate::{Content, Error, ModifierFilter, Tag, View, limits};
+use crate::{ActorId, Content, Error, MissingInput, ModifierFilter, Tag, View, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Captured {
     /// The value or, for a read that pools modifiers afresh, the base.
     pub(super) value: f64,
     pub(super) range: Range,
+    /// The attribute was missing, which is a fault only once a formula reads it.
+    pub(super) is_missing: bool,
+}
+
+impl Captured {
+    fn plain(value: f64, is_missing: bool) -> Self {
+        let is_missing = is_missing && value.is_nan();
+        let value = if value.is_finite() { value + 0.0 } else { 0.0 };
+        Self { value, range: Range::UNBOUNDED, is_missing }
+    }
+
+    /// The base and bounds, for a read that is pooled afresh.
+    fn base<'w>(view: View<'w>, actor: &'w ActorState, id: AttributeId) -> Self {
+        let provider = view.provider(actor, id);
+        let Some(held) = provider.attributes.get(id) else {
+            let current = Probe::Attribute { id, part: Part::Current, only: None };
+            return Self::plain(view.probe(actor, &current), true);
+        };
+        Self { value: held.base, range: provider.range(view.content, id), is_missing: false }
+    }
+
+    fn number(self) -> f64 {
+        if self.is_missing { f64::NAN } else { self.value }
+    }
 }
 
 /// The values of [`EffectDef::captures`], by position.
@@ -44,7 +69,7 @@ pub(super) fn pooled_afresh(
 }
 
 fn admitted<'a>(
-    content: &'a Content,
+    view: View<'a>,
     actor: &'a ActorState,
     id: AttributeId,
     read: &'a Read,
@@ -53,35 +78,31 @@ fn admitted<'a>(
         Probe::Attribute { only, .. } => only.as_deref(),
         _ => None,
     };
-    let is_held = actor.attributes.get(id).is_some();
-    actor.admitted(content, id, only).filter(move |_| is_held)
-}
-
-fn base_and_range(content: &Content, actor: &ActorState, id: AttributeId) -> Captured {
-    let held = actor.attributes.get(id);
-    held.map(|held| Captured { value: held.base, range: actor.range(content, id) })
-        .unwrap_or_default()
+    let provider = view.provider(actor, id);
+    let is_held = provider.attributes.get(id).is_some();
+    provider.admitted(view.content, id, only).filter(move |_| is_held)
 }
 
 impl Captures {
     /// Takes from `actor` the captures that `is_wanted` picks.
-    pub(super) fn take(
+    pub(super) fn take<'w>(
         &mut self,
-        content: &Content,
+        view: View<'w>,
         def: &EffectDef,
-        actor: &ActorState,
+        actor: &'w ActorState,
         is_wanted: impl Fn(&Read) -> bool,
     ) {
         self.values.resize(def.captures.len(), Captured::default());
         for (at, read) in def.captures.iter().enumerate().filter(|(_, read)| is_wanted(read)) {
-            let Some((id, _)) = pooled_afresh(content, def, read) else {
-                let value = Some(actor.probe(content, &read.probe)).filter(|v| v.is_finite());
-                self.values[at].value = value.unwrap_or_default() + 0.0;
+            let Some((id, _)) = pooled_afresh(view.content, def, read) else {
+                let value = view.probe(actor, &read.probe);
+                let is_missing = value.is_nan() && view.lacking(actor, &read.probe).is_some();
+                self.values[at] = Captured::plain(value, is_missing);
                 continue;
             };
-            self.values[at] = base_and_range(content, actor, id);
+            self.values[at] = Captured::base(view, actor, id);
             self.modifiers.retain(|(owner, _)| *owner != at);
-            for modifier in admitted(content, actor, id, read) {
+            for modifier in admitted(view, actor, id, read) {
                 let end = self.modifiers.partition_point(|(owner, _)| *owner <= at);
                 self.modifiers.insert(end, (at, modifier));
             }
@@ -105,11 +126,6 @@ impl Captures {
     }
 }
 
-/// `None` for a modifier that was added at run time, or whose effect is a secret.
-fn definition_of<'a>(content: &'a Content, modifier: &Modifier) -> Option<&'a ModifierDef> {
-    content.effects.get(modifier.effect)?.held_modifiers().get(modifier.index as usize)
-}
-
 /// Whether a modifier from outside can be used without a further check.
 pub(crate) fn is_sound(content: &Content, modifier: &Modifier) -> bool {
     modifier.value.is_finite()
@@ -119,16 +135,21 @@ pub(crate) fn is_sound(content: &Content, modifier: &Modifier) -> bool {
 }
 
 /// Takes the source's snapshots, live values and tags now, so the spec can outlive the source.
-pub(crate) fn capture_source(content: &Content, source: &ActorState, spec: &mut Spec) {
-    let def = &content.effects[spec.effect];
+pub(crate) fn capture_source<'w>(view: View<'w>, source: &'w ActorState, spec: &mut Spec) {
+    let def = &view.content.effects[spec.effect];
     spec.source = Some(source.id);
     let data = spec.data.edit();
     data.captured_for = Some(def.capture_digest);
-    data.captures.take(content, def, source, |read| read.party == Party::Source);
-    capture_tags_and_team(content, source, spec);
+    data.captures.take(view, def, source, |read| read.party == Party::Source);
+    capture_identity(view, source, spec);
 }
 
-fn capture_tags_and_team(content: &Content, source: &ActorState, spec: &mut Spec) {
+/// Takes the source's tags and team, and who gets the credit if it is a summon.
+fn capture_identity<'w>(view: View<'w>, source: &'w ActorState, spec: &mut Spec) {
+    let content = view.content;
+    if let Some(credited) = view.credited_for(source) {
+        spec.context_mut().instigator.get_or_insert(credited);
+    }
     let ability = spec.context().ability.map(|(ability, _)| &content.abilities[ability].tags);
     let mut tags =
         source.tags.iter().chain(ability.into_iter().flat_map(|t| t.iter().copied())).peekable();
@@ -190,9 +211,10 @@ fn live_twin<'a>(captures: &'a [Read], read: &Read) -> Option<&'a Read> {
 pub(super) fn hand_down(view: View<'_>, target: &ActorState, parent: &Spec, child: &mut Spec) {
     let inputs = EffectInputs::new(view, target, parent);
     let last_seen = |read: &Read| {
-        let value = live_twin(&inputs.def.captures, read).map(|own| inputs.read(own));
-        let value = value.filter(|value| value.is_finite()).unwrap_or_default();
-        Captured { value, range: Range::UNBOUNDED }
+        let own = live_twin(&inputs.def.captures, read);
+        own.map_or_else(Captured::default, |own| {
+            Captured::plain(inputs.read(own), inputs.lacking(own).is_some())
+        })
     };
     let reads = &view.content.effects[child.effect].captures;
     let data = child.data.edit();
@@ -203,7 +225,7 @@ pub(super) fn hand_down(view: View<'_>, target: &ActorState, parent: &Spec, chil
 
 /// Completes a spec for one target.
 pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut Spec) {
-    let (content, def) = (view.content, &view.content.effects[spec.effect]);
+    let def = &view.content.effects[spec.effect];
     let was_captured = spec.data.written().is_some_and(|data| data.captured_for.is_some());
     let keeps_tags = def.needs_tags_for(spec);
     let wants_source_tags = keeps_tags || (def.is_lasting() && def.cooldown_of.is_none());
@@ -212,7 +234,7 @@ pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut S
         id => view.rt.actors.state_of(id),
     };
     if let Some(source) = source.filter(|_| wants_source_tags && !was_captured) {
-        capture_tags_and_team(content, source, spec);
+        capture_identity(view, source, spec);
     }
     if keeps_tags && !(target.tags.is_empty() && spec.target_tags().is_empty()) {
         let tags = &mut spec.data.edit().target_tags;
@@ -225,15 +247,15 @@ pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut S
     let captures = &mut spec.data.edit().captures;
     if let Some(source) = source {
         let is_due = |read: &Read| read.party == Party::Source && !(was_captured && read.snapshot);
-        captures.take(content, def, source, is_due);
+        captures.take(view, def, source, is_due);
     }
-    captures.take(content, def, target, |read| read.party == Party::Target);
+    captures.take(view, def, target, |read| read.party == Party::Target);
 }
 
 /// What one effect's formulas are evaluated against.
 #[derive(Clone, Copy)]
 pub(crate) struct EffectInputs<'a> {
-    content: &'a Content,
+    view: View<'a>,
     def: &'a EffectDef,
     spec: &'a Spec,
     target: &'a ActorState,
@@ -244,10 +266,11 @@ pub(crate) struct EffectInputs<'a> {
 }
 
 impl<'a> EffectInputs<'a> {
-    /// A lasting effect never reads another actor, so that its holder can be replayed alone.
+    /// A lasting effect reads no other actor than its holder and its holder's summoners, so that
+    /// these can be replayed alone.
     #[inline]
     pub(crate) fn new(view: View<'a>, target: &'a ActorState, spec: &'a Spec) -> Self {
-        let (content, def) = (view.content, &view.content.effects[spec.effect]);
+        let def = &view.content.effects[spec.effect];
         let source = match spec.source {
             Some(id) if id != target.id => {
                 let is_read = !def.captures.is_empty() && !def.is_lasting();
@@ -255,7 +278,7 @@ impl<'a> EffectInputs<'a> {
             }
             _ => Some(target),
         };
-        Self { content, def, spec, target, source, stacks: spec.stacks, is_execution: false }
+        Self { view, def, spec, target, source, stacks: spec.stacks, is_execution: false }
     }
 
     /// Whether an instant effect reads a source that is gone.
@@ -276,8 +299,7 @@ impl<'a> EffectInputs<'a> {
     #[inline]
     pub(super) fn qualifies(&self, modifier: &ModifierDef) -> bool {
         !modifier.is_qualified()
-            || modifier.source_if.allows(&self.spec.source_tags(self.content))
-                && modifier.target_if.allows(self.spec.target_tags())
+            || modifier.suits(&self.spec.source_tags(self.view.content), self.spec.target_tags())
     }
 
     fn scoped(&self, subject: ScopedSubject) -> impl Iterator<Item = Modifier> + Clone {
@@ -299,42 +321,63 @@ impl<'a> EffectInputs<'a> {
         &self,
         party: Party,
         (id, part): (AttributeId, Part),
-        Captured { value, range }: Captured,
+        base: Captured,
         modifiers: impl Iterator<Item = Modifier> + Clone,
     ) -> f64 {
         let qualified = modifiers.filter(|modifier| {
-            definition_of(self.content, modifier).is_none_or(|def| self.qualifies(def))
+            definition_of(self.view.content, modifier).is_none_or(|def| self.qualifies(def))
         });
         let all = qualified.chain(self.scoped(ScopedSubject::Capture(party, id)));
-        self.content.attributes[id].part(part, value, range, all)
+        self.view.content.attributes[id].part(part, base.number(), base.range, all)
+    }
+
+    /// The actor that `read` asks, unless its value comes from the spec.
+    #[inline]
+    fn live(&self, read: &Read) -> Option<&'a ActorState> {
+        match read.party {
+            _ if read.snapshot => None,
+            Party::Source => self.source,
+            Party::Target => Some(self.target),
+        }
+    }
+
+    fn cached(&self, read: &Read) -> Captured {
+        let captured = read.capture.and_then(|at| self.spec.data.captures.values.get(at));
+        captured.copied().unwrap_or_default()
     }
 }
 
 impl Inputs for EffectInputs<'_> {
     #[inline]
     fn read(&self, read: &Read) -> f64 {
-        let live = match read.party {
-            _ if read.snapshot => None,
-            Party::Source => self.source,
-            Party::Target => Some(self.target),
-        };
-        let cache = || {
-            let captured = read.capture.and_then(|at| self.spec.data.captures.values.get(at));
-            captured.copied().unwrap_or_default()
-        };
-        match (live, pooled_afresh(self.content, self.def, read)) {
-            (Some(actor), None) => actor.probe(self.content, &read.probe),
-            (None, None) => cache().value,
+        match (self.live(read), pooled_afresh(self.view.content, self.def, read)) {
+            (Some(actor), None) => self.view.probe(actor, &read.probe),
+            (None, None) => self.cached(read).number(),
             (Some(actor), Some(wanted @ (id, _))) => {
-                let modifiers = admitted(self.content, actor, id, read);
-                self.pool(read.party, wanted, base_and_range(self.content, actor, id), modifiers)
+                let modifiers = admitted(self.view, actor, id, read);
+                self.pool(read.party, wanted, Captured::base(self.view, actor, id), modifiers)
             }
             (None, Some(wanted)) => {
                 let kept = self.spec.data.captures.modifiers.iter();
                 let own = kept.filter(|(at, _)| Some(*at) == read.capture).map(|&(_, kept)| kept);
-                self.pool(read.party, wanted, cache(), own)
+                self.pool(read.party, wanted, self.cached(read), own)
             }
         }
+    }
+
+    fn lacking(&self, read: &Read) -> Option<ActorId> {
+        match (self.live(read), read.party) {
+            (Some(actor), _) => self.view.lacking(actor, &read.probe),
+            _ if !self.cached(read).is_missing => None,
+            (None, Party::Source) => self.spec.source,
+            (None, Party::Target) => Some(self.target.id),
+        }
+    }
+
+    fn missing_elsewhere(&self) -> Option<MissingInput> {
+        let outside = Self { is_execution: false, ..*self };
+        let mut scoped = self.def.scoped.iter().filter(|_| self.is_execution);
+        scoped.find_map(|scoped| scoped.value.missing_input(&outside))
     }
 
     fn variable(&self, variable: Variable) -> f64 {

@@ -11,7 +11,7 @@ use crate::content::{Spanned, keywords};
 use crate::formula::{Expr, Party, Read};
 use crate::ids::{AbilityId, AttributeId, EffectId};
 use crate::registry::Check;
-use crate::tags::{Condition, Tag, TagSet};
+use crate::tags::{Condition, HasTags, Tag, TagSet};
 
 keywords! {
     /// What a periodic effect does when it stops being inhibited.
@@ -45,6 +45,7 @@ pub(crate) enum Lifetime {
 
 pub(super) struct Periodic {
     pub(super) period: Expr,
+    pub(super) live_reads: Vec<Read>,
     pub(super) execute_on_apply: bool,
     pub(super) on_resume: OnResume,
 }
@@ -64,10 +65,13 @@ impl ModifierDef {
         !self.source_if.is_empty() || !self.target_if.is_empty()
     }
 
+    pub(super) fn suits(&self, source: &impl HasTags, target: &impl HasTags) -> bool {
+        self.source_if.allows(source) && self.target_if.allows(target)
+    }
+
     /// Whether it fails for a reader that supplies no tags. One that only forbids tags does not.
     pub(super) fn needs_tags(&self) -> bool {
-        let none = TagSet::new();
-        !(self.source_if.allows(&none) && self.target_if.allows(&none))
+        !self.suits(&TagSet::new(), &TagSet::new())
     }
 }
 
@@ -215,6 +219,12 @@ impl EffectDef {
 
     pub(crate) fn held_modifiers(&self) -> &[ModifierDef] {
         if self.executes() { &[] } else { &self.modifiers }
+    }
+
+    /// What its held modifiers, or else its period, follow.
+    pub(crate) fn live_reads(&self) -> impl Iterator<Item = &Read> {
+        let of_modifiers = self.held_modifiers().iter().flat_map(|modifier| &modifier.live_reads);
+        of_modifiers.chain(self.periodic.iter().flat_map(|periodic| &periodic.live_reads))
     }
 
     pub(crate) fn all_modifiers(&self) -> impl Iterator<Item = &ModifierDef> {

@@ -5,6 +5,7 @@ use super::def::ExecutionDef;
 use super::{
     AddedModifier, EffectDef, EffectInputs, ExecutionContext, ModifierDef, Outputs, Spec, cues,
 };
+use crate::Error;
 use crate::attributes::{self, Change};
 use crate::events::{Culprit, Fault};
 use crate::formula::Party;
@@ -47,10 +48,12 @@ fn evaluate(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, modifier: &ModifierDef) 
         return None;
     }
     let value = modifier.value.value(&inputs);
-    if value.is_none() && sim.state(slot).attributes.get(modifier.attribute.value).is_some() {
-        sim.fault_on(slot, Fault::EffectNotFinite(spec.effect));
+    if let Err(error) = value
+        && sim.state(slot).attributes.get(modifier.attribute.value).is_some()
+    {
+        sim.formula_failed(slot, Fault::EffectNotFinite(spec.effect), error);
     }
-    value
+    value.ok()
 }
 
 #[inline(never)]
@@ -102,10 +105,11 @@ fn compute(
             };
             for modifier in modifiers.iter().filter(applies) {
                 match modifier.value.value(&inputs) {
-                    Some(value) => {
+                    Ok(value) => {
                         outputs.modifiers.push((modifier.attribute.value, modifier.op, value))
                     }
-                    None => fault = Some(Fault::EffectNotFinite(spec.effect)),
+                    Err(Error::NotFinite) => fault = Some(Fault::EffectNotFinite(spec.effect)),
+                    Err(error) => fault = Some(Fault::Rule(error)),
                 }
             }
             fault

@@ -61,7 +61,7 @@ impl<'a> ExecutionContext<'a> {
 
     /// Evaluates a formula that the execution declared, with the scoped modifiers in force.
     pub fn value(&self, formula: &Formula) -> Result<f64, Error> {
-        formula.0.value(&self.inputs).ok_or(Error::NotFinite)
+        formula.0.value(&self.inputs)
     }
 
     /// A random number from 0 up to 1, from the target's streams.

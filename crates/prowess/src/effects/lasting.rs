@@ -68,7 +68,7 @@ pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     actor.hints.immunities |= !def.immune_to.is_empty();
     actor.hints.reactions |= !def.reactions.is_empty();
     actor.hints.follows_tags |= !def.active_while.is_empty() || !def.remove_if.is_empty();
-    for read in def.held_modifiers().iter().flat_map(|modifier| &modifier.live_reads) {
+    for read in def.live_reads() {
         actor.hints.follows_tags |= read.attribute().is_none();
         actor.hints.follows_attributes |= read.attribute().is_some();
     }
@@ -197,8 +197,8 @@ pub(crate) fn remove_where(
 
 pub(crate) fn set_level(sim: &mut Sim<'_>, slot: Slot, at: usize, level: f64) {
     let effect = &mut sim.edit(slot).effects.list[at];
-    if std::mem::replace(&mut effect.spec.level, level) != level && !effect.is_inhibited {
-        live::refresh_modifiers(sim, slot, at);
+    if std::mem::replace(&mut effect.spec.level, level) != level {
+        live::refresh(sim, slot, at);
         attributes::recompute_stale(sim);
     }
 }

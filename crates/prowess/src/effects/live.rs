@@ -1,15 +1,16 @@
-//! Lasting modifiers, and keeping those with live inputs up to date.
+//! Lasting modifiers, and keeping them and periods up to date with their live inputs.
 
 use rustc_hash::FxHashSet;
 
-use super::{ActiveEffect, AddedModifier, EffectInputs, Spec};
-use crate::actors::{Actors, Link};
+use super::{ActiveEffect, AddedModifier, EffectInputs, Spec, timing};
+use crate::actors::Link;
 use crate::attributes::{self, Modifier};
+use crate::error::finite;
 use crate::events::Fault;
 use crate::formula::{Part, Party, Read};
 use crate::ids::{AttributeId, Serial};
 use crate::sim::{Sim, Slot};
-use crate::{ActorRef, Content, Role};
+use crate::{ActorRef, Content, Role, View};
 
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
 pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
@@ -19,8 +20,9 @@ pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 }
 
 /// For a change of inputs, which closes a cycle only if a modifier that was not finite comes back.
-pub(super) fn refresh_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    if evaluate_modifiers(sim, slot, at) {
+pub(super) fn refresh(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    timing::refresh_period(sim, slot, at);
+    if !sim.state(slot).effects.list[at].is_inhibited && evaluate_modifiers(sim, slot, at) {
         cut_if_cyclic(sim, slot, at);
     }
 }
@@ -31,10 +33,12 @@ fn cut_if_cyclic(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     if modifiers.iter().all(|modifier| modifier.live_reads.is_empty()) {
         return;
     }
-    let (id, search) = (effect.spec.effect, &mut sim.rt.scratch.search);
-    let is_cut = (0..modifiers.len())
-        .any(|index| search.feeds_itself(sim.content, &sim.rt.actors, slot, effect, index));
-    if is_cut && !effect.is_cut {
+    let (id, mut search) = (effect.spec.effect, std::mem::take(&mut sim.rt.scratch.search));
+    let is_cut =
+        (0..modifiers.len()).any(|index| search.feeds_itself(sim.view(), slot, effect, index));
+    let was_cut = effect.is_cut;
+    sim.rt.scratch.search = search;
+    if is_cut && !was_cut {
         sim.fault_on(slot, Fault::Cycle(id));
     }
     sim.edit(slot).effects.list[at].is_cut = is_cut;
@@ -50,19 +54,19 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
         let (state, attribute, op) = (sim.state(slot), modifier.attribute.value, modifier.op);
         let spec = &state.effects.list[at].spec;
         let value = modifier.value.value(&EffectInputs::new(sim.view(), state, spec));
-        let value = value.map(|value| op.stacked(value, def.scale(spec.stacks)) + 0.0);
+        let value = value.and_then(|value| finite(op.stacked(value, def.scale(spec.stacks))));
         let (channel, is_qualified) = (modifier.channel, modifier.needs_tags());
-        let has_changed = match value.filter(|value| value.is_finite()) {
-            Some(value) => {
+        let has_changed = match value {
+            Ok(value) => {
                 let held =
                     Modifier { attribute, owner, effect, index, op, channel, is_qualified, value };
                 let replaced = sim.edit(slot).attributes.modifiers.put(held);
                 has_new |= replaced.is_none();
                 replaced != Some(held)
             }
-            None => {
+            Err(error) => {
                 if state.attributes.get(attribute).is_some() {
-                    sim.fault_on(slot, Fault::EffectNotFinite(effect));
+                    sim.formula_failed(slot, Fault::EffectNotFinite(effect), error);
                 }
                 sim.edit(slot).attributes.modifiers.remove(attribute, owner, index)
             }
@@ -146,18 +150,14 @@ fn link_of(sim: &Sim<'_>, slot: Slot, at: usize) -> Option<(Slot, Link)> {
 }
 
 pub(crate) fn link(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    if let Some((source, link)) = link_of(sim, slot, at)
-        && let Err(place) = sim.rt.actors[source].followers.binary_search(&link)
-    {
-        sim.rt.actors[source].followers.insert(place, link);
+    if let Some((source, link)) = link_of(sim, slot, at) {
+        sim.rt.actors[source].add_follower(link);
     }
 }
 
 pub(crate) fn unlink(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    if let Some((source, link)) = link_of(sim, slot, at)
-        && let Ok(place) = sim.rt.actors[source].followers.binary_search(&link)
-    {
-        sim.rt.actors[source].followers.remove(place);
+    if let Some((source, link)) = link_of(sim, slot, at) {
+        sim.rt.actors[source].remove_follower(link);
     }
 }
 
@@ -167,17 +167,14 @@ pub(crate) fn follow(sim: &mut Sim<'_>, slot: Slot, attribute: Option<AttributeI
     let is_affected =
         |read: &Read| !read.snapshot && read.attribute().map(|(id, _)| id) == attribute;
     let needs_refresh = |effect: &ActiveEffect| {
-        let modifiers = content.effects[effect.spec.effect].held_modifiers();
-        !effect.is_inhibited
-            && !effect.is_cut
-            && modifiers.iter().flat_map(|modifier| &modifier.live_reads).any(is_affected)
+        !effect.is_cut && content.effects[effect.spec.effect].live_reads().any(is_affected)
     };
     let hints = sim.rt.actors[slot].hints;
     let mut cursor = Serial::default();
     while (if attribute.is_some() { hints.follows_attributes } else { hints.follows_tags })
         && let Some(at) = sim.state(slot).effects.next_where(&mut cursor, needs_refresh)
     {
-        refresh_modifiers(sim, slot, at);
+        refresh(sim, slot, at);
     }
     // Followers keep what they saw before the despawn began to clear this actor's effects.
     if sim.rt.actors[slot].is_leaving {
@@ -197,10 +194,10 @@ pub(crate) fn follow(sim: &mut Sim<'_>, slot: Slot, attribute: Option<AttributeI
             continue;
         }
         let mut data = std::mem::take(&mut sim.edit(holder).effects.list[at].spec.data);
-        data.edit().captures.take(content, def, sim.state(slot), is_stale);
+        data.edit().captures.take(sim.view(), def, sim.state(slot), is_stale);
         sim.edit(holder).effects.list[at].spec.data = data;
         if needs_refresh(&sim.state(holder).effects.list[at]) {
-            refresh_modifiers(sim, holder, at);
+            refresh(sim, holder, at);
         }
     }
 }
@@ -218,18 +215,18 @@ pub(crate) struct CycleSearch {
 impl CycleSearch {
     fn feeds_itself(
         &mut self,
-        content: &Content,
-        actors: &Actors,
+        view: View<'_>,
         holder: Slot,
         effect: &ActiveEffect,
         index: usize,
     ) -> bool {
+        let (content, actors) = (view.content, &view.rt.actors);
         self.pending.clear();
         self.seen.clear();
-        self.visit_inputs(content, actors, holder, effect, index);
+        self.visit_inputs(view, holder, effect, index);
         while let Some((slot, attribute, part)) = self.pending.pop() {
             let declared = content.attributes[attribute].reads.iter().filter_map(Read::attribute);
-            declared.for_each(|(input, part)| self.visit((slot, input, part)));
+            declared.for_each(|(input, part)| self.visit(view, (slot, input, part)));
             let state = &actors[slot].state;
             let modifiers = state.attributes.modifiers_of(attribute).iter();
             for modifier in modifiers.filter(|modifier| part.includes(modifier.channel)) {
@@ -239,34 +236,29 @@ impl CycleSearch {
                 }
                 if let Some(other) = state.effects.get(modifier.owner).filter(|other| !other.is_cut)
                 {
-                    self.visit_inputs(content, actors, slot, other, modifier.index as usize);
+                    self.visit_inputs(view, slot, other, modifier.index as usize);
                 }
             }
         }
         false
     }
 
-    fn visit_inputs(
-        &mut self,
-        content: &Content,
-        actors: &Actors,
-        holder: Slot,
-        effect: &ActiveEffect,
-        index: usize,
-    ) {
-        let modifier = content.effects[effect.spec.effect].held_modifiers().get(index);
+    fn visit_inputs(&mut self, view: View<'_>, holder: Slot, effect: &ActiveEffect, index: usize) {
+        let modifier = view.content.effects[effect.spec.effect].held_modifiers().get(index);
         for read in modifier.into_iter().flat_map(|modifier| &modifier.live_reads) {
             let actor = match read.party {
                 Party::Target => Some(holder),
-                Party::Source => effect.spec.source.and_then(|source| actors.find(source)),
+                Party::Source => effect.spec.source.and_then(|source| view.rt.actors.find(source)),
             };
             if let Some((slot, (attribute, part))) = actor.zip(read.attribute()) {
-                self.visit((slot, attribute, part));
+                self.visit(view, (slot, attribute, part));
             }
         }
     }
 
-    fn visit(&mut self, value: Value) {
+    fn visit(&mut self, view: View<'_>, (slot, attribute, part): Value) {
+        let provider = view.provider(view.at(slot).state(), attribute).id;
+        let value = (view.rt.actors.find(provider).unwrap_or(slot), attribute, part);
         if self.seen.insert(value) {
             self.pending.push(value);
         }

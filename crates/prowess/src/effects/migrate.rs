@@ -2,7 +2,7 @@
 
 use super::reactions::pool;
 use super::state::Countdown;
-use super::timing::Lengths;
+use super::timing::{self, Lengths};
 use super::{ActiveEffect, ActiveEffects, Lifetime, Spec, live};
 use crate::actors::ActorState;
 use crate::attributes::Modifier;
@@ -33,7 +33,7 @@ fn modified<'a>(content: &'a Content, spec: &'a Spec) -> impl Iterator<Item = At
 pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: &[usize]) {
     let Some(at) = sim.state(slot).effects.position(serial) else { return };
     let mut spec = sim.state(slot).effects.list[at].spec.clone();
-    let (content, def) = (sim.content, &sim.content.effects[spec.effect]);
+    let def = &sim.content.effects[spec.effect];
     let source = spec.source.and_then(|source| sim.rt.actors.state_of(source));
     for (party, actor) in [(Party::Source, source), (Party::Target, Some(sim.state(slot)))] {
         let is_wanted = |read: &Read| {
@@ -41,7 +41,7 @@ pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: 
         };
         actor
             .into_iter()
-            .for_each(|actor| spec.data.edit().captures.take(content, def, actor, is_wanted));
+            .for_each(|actor| spec.data.edit().captures.take(sim.view(), def, actor, is_wanted));
     }
     sim.edit(slot).effects.list[at].spec = spec;
 }
@@ -51,6 +51,7 @@ pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: 
 pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
     for at in 0..sim.state(slot).effects.list.len() {
         retime(sim, slot, at);
+        timing::refresh_period(sim, slot, at);
         if sim.state(slot).effects.list[at].spec.pool().is_none() {
             pool::fill(sim, slot, at);
         }
@@ -67,7 +68,8 @@ pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
 }
 
 fn retime(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    let ActiveEffect { spec, expiry, period, timebase, .. } = &sim.state(slot).effects.list[at];
+    let ActiveEffect { spec, expiry, period, timebase, .. } =
+        &sim.state(slot).effects.list[at].clone();
     let (def, now) = (&sim.content.effects[spec.effect], sim.reading(slot, *timebase));
     let Ok(lengths) = Lengths::of(sim, slot, spec, spec.stacks) else { return };
     let has_fixed_duration = matches!(def.lifetime, Lifetime::Timed(Expr::Number(_)));

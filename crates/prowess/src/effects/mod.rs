@@ -3,6 +3,7 @@
 mod api;
 mod apply;
 mod capture;
+mod conditions;
 mod cues;
 mod def;
 mod execute;

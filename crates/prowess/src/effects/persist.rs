@@ -249,10 +249,17 @@ pub(crate) fn digest_captures(content: &mut Content) {
 impl Captures {
     fn save(&self, def: &EffectDef, saver: &Saver<'_>) -> Vec<format::Capture> {
         let Self { values, modifiers } = self;
-        let capture = |(at, (&Captured { value, range: Range { min, max } }, read))| {
+        let capture = |(at, (&Captured { value, range: Range { min, max }, is_missing }, read))| {
             let own = modifiers.iter().filter(|(owner, _)| *owner == at);
             let modifiers = own.map(|(_, modifier)| modifier.save(saver)).collect();
-            format::Capture { of: spell(read, def, saver.content), value, min, max, modifiers }
+            format::Capture {
+                of: spell(read, def, saver.content),
+                value,
+                is_missing,
+                min,
+                max,
+                modifiers,
+            }
         };
         values.iter().zip(&def.captures).enumerate().map(capture).collect()
     }
@@ -268,12 +275,14 @@ impl Captures {
         for (at, read) in def.captures.iter().enumerate() {
             let wanted = spell(read, def, loader.content);
             let found = loader.capture(saved, |capture| &capture.of, (at, &wanted));
-            let Some(&format::Capture { of: _, value, min, max, ref modifiers }) = found else {
+            let Some(&format::Capture { of: _, value, is_missing, min, max, ref modifiers }) =
+                found
+            else {
                 continue;
             };
             uncaptured.retain(|&other| other != at);
             loaded.values.resize(def.captures.len(), Captured::default());
-            loaded.values[at] = Captured { value, range: Range { min, max } };
+            loaded.values[at] = Captured { value, range: Range { min, max }, is_missing };
             let modifiers =
                 modifiers.iter().filter_map(|modifier| Modifier::load(modifier, loader));
             loaded.modifiers.extend(modifiers.map(|modifier| (at, modifier)));

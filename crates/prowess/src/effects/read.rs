@@ -62,7 +62,9 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
     // A duration that is there but wrong still makes the effect lasting, for the other checks.
     let fallback = if keys.has("duration") { Lifetime::Infinite } else { Lifetime::Instant };
     let lifetime = keys.optional("duration").unwrap_or(fallback);
+    let first_read = keys.reader().scope.reads.len();
     let period = keys.with("period", positive_seconds);
+    let live_reads = keys.reader().scope.live_reads_since(first_read);
     let execute_on_apply = keys.optional("execute_on_apply").unwrap_or(true);
     let on_resume = keys.or_default("on_resume");
     let chance: Option<Expr> = keys.optional("chance");
@@ -75,7 +77,7 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
         stacking: keys
             .with("stacking", |node, reader| Stacking::read(node, reader, &lifetime, is_periodic)),
         lifetime,
-        periodic: period.map(|period| Periodic { period, execute_on_apply, on_resume }),
+        periodic: period.map(|period| Periodic { period, live_reads, execute_on_apply, on_resume }),
         clock: ClockChoice::read_for(keys, &["duration", "period"]),
         modifiers: keys.or_default("modifiers"),
         execution: keys.optional("execution"),
@@ -201,8 +203,7 @@ impl FromContent for ModifierDef {
             let (op, channel) = (keys.or_default("op"), channel(keys));
             let (source_if, target_if) =
                 (keys.or_default("source_if"), keys.or_default("target_if"));
-            let reads = keys.reader().scope.reads[first_read..].iter();
-            let live_reads = reads.filter(|read| !read.snapshot).cloned().collect();
+            let live_reads = keys.reader().scope.live_reads_since(first_read);
             Some(Self {
                 attribute: attribute?,
                 op,

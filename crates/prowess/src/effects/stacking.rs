@@ -169,7 +169,7 @@ pub(super) fn restack(
     };
     timing::start_expiry(sim, slot, at, remaining);
     let held = &mut sim.edit(slot).effects.list[at];
-    (held.expiry.length, held.period.length) = (lengths.duration, lengths.period);
+    held.expiry.length = lengths.duration;
     if !held.is_inhibited {
         with_spec(sim, slot, at, |sim, def, spec| {
             if !def.quiet_restack {
@@ -217,6 +217,7 @@ fn replace_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, change: impl FnOnce(&m
         if old != new {
             sim.emit(slot, EventKind::StacksChanged { effect: before.effect, handle, old, new });
         }
+        timing::refresh_period(sim, slot, at);
         if !is_active {
             return;
         }

@@ -27,6 +27,16 @@ impl Countdown {
         Self::start(self.due + Time::from_units(rounds * self.length.units()), self.length)
     }
 
+    /// With another length, of which the same share is left.
+    pub(super) fn stretched(self, now: Time, length: Time) -> Self {
+        let Some(left) = self.remaining(now).filter(|_| length != Time::NEVER) else {
+            return Self::start(now, length);
+        };
+        let [left, old, new] = [left, self.length, length].map(|time| i128::from(time.units()));
+        let left = i64::try_from((left * new + old / 2) / old).unwrap_or(i64::MAX);
+        Self { due: now + Time::from_units(left), length }
+    }
+
     pub(crate) fn remaining(self, now: Time) -> Option<Time> {
         (self.due != Time::NEVER).then(|| (self.due - now).max(Time::ZERO))
     }

@@ -1,5 +1,6 @@
 //! Durations and periods.
 
+use super::apply::refusal_for;
 use super::lasting::{self, with_spec};
 use super::state::Countdown;
 use super::{
@@ -7,7 +8,7 @@ use super::{
     Spec, execute,
 };
 use crate::clocks::TURN;
-use crate::events::EventKind;
+use crate::events::{EventKind, Fault};
 use crate::formula::Expr;
 use crate::ids::{ClockId, EffectHandle, Serial};
 use crate::sim::{Order, Sim, Slot};
@@ -22,15 +23,16 @@ pub(super) struct Lengths {
 impl Lengths {
     /// Formulas see `stacks`, the count that the effect is about to have.
     pub(super) fn of(
-        sim: &Sim<'_>,
+        sim: &mut Sim<'_>,
         slot: Slot,
         spec: &Spec,
         stacks: u32,
     ) -> Result<Self, ApplyError> {
         let def = &sim.content.effects[spec.effect];
-        let inputs = EffectInputs::new(sim.view(), sim.state(slot), spec).with_stacks(stacks);
-        let time = |seconds: &Expr| {
-            seconds.value(&inputs).map(Time::from_seconds).ok_or(ApplyError::NotFinite)
+        let mut time = |seconds: &Expr| {
+            let inputs = EffectInputs::new(sim.view(), sim.state(slot), spec).with_stacks(stacks);
+            let seconds = seconds.value(&inputs);
+            seconds.map(Time::from_seconds).map_err(|error| refusal_for(sim, slot, spec, error))
         };
         let duration = match (spec.data.written().and_then(|data| data.duration), &def.lifetime) {
             (Some(chosen), _) => chosen,
@@ -62,6 +64,26 @@ fn restart_period(sim: &mut Sim<'_>, slot: Slot, at: usize, length: Time) {
     let period = Countdown::start(sim.reading(slot, base), length);
     sim.edit(slot).effects.list[at].period = period;
     sim.schedule_on(slot, base, period.due, Order::PeriodicTicks);
+}
+
+/// Follows a change in what the period reads, keeping the share of it that has passed.
+pub(super) fn refresh_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    let ActiveEffect { ref spec, period, timebase, .. } = sim.state(slot).effects.list[at];
+    let Some(periodic) = &sim.content.effects[spec.effect].periodic else { return };
+    let seconds = periodic.period.value(&EffectInputs::new(sim.view(), sim.state(slot), spec));
+    match seconds.map(|seconds| timebase.rounded(Time::from_seconds(seconds))) {
+        Err(error) => sim.formula_failed(slot, Fault::EffectNotFinite(spec.effect), error),
+        Ok(length) if length < Time::SHORTEST => {
+            sim.fault_on(slot, Fault::EffectFailed(spec.effect, ApplyError::PeriodTooShort));
+        }
+        Ok(length) if length == period.length => {}
+        Ok(length) => {
+            let mut period = period.stretched(sim.reading(slot, timebase), length);
+            period.due = timebase.rounded(period.due);
+            sim.edit(slot).effects.list[at].period = period;
+            sim.schedule_on(slot, timebase, period.due, Order::PeriodicTicks);
+        }
+    }
 }
 
 /// It may run hooks, which may remove effects, so `at` means nothing afterwards.
@@ -179,17 +201,27 @@ fn end_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 }
 
 fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    expire_by(sim, slot, at, Time::ZERO);
+}
+
+/// `excess` is how much more was cut than was left, which comes off the stacks that follow.
+fn expire_by(sim: &mut Sim<'_>, slot: Slot, at: usize, excess: Time) {
     sim.rt.work.budget.count();
     let ActiveEffect { expiry, timebase, .. } = sim.state(slot).effects.list[at];
     let (content, lag) = (sim.content, sim.lag(slot, timebase, expiry.due));
     let effect = &mut sim.edit(slot).effects.list[at];
     let stacking = content.effects[effect.spec.effect].stacking.as_ref();
+    let (rounds, rest) =
+        (excess.units() / expiry.length.units(), excess.units() % expiry.length.units());
     let lost = match stacking.map_or(OnExpiry::All, |stacking| stacking.expire) {
         OnExpiry::All => None,
-        OnExpiry::One => Some(1),
+        OnExpiry::One => {
+            Some(u32::try_from(rounds).map_or(u32::MAX, |more| more.saturating_add(1)))
+        }
         OnExpiry::Never => Some(0),
     };
     effect.expiry = expiry.again(lag);
+    effect.expiry.due = effect.expiry.due - Time::from_units(rest);
     let (base, due) = (effect.timebase, effect.expiry.due);
     if lost.is_some() {
         sim.schedule_on(slot, base, due, Order::Expiries);
@@ -206,10 +238,10 @@ pub(crate) fn change_remaining(sim: &mut Sim<'_>, slot: Slot, at: usize, by: Tim
     if expiry.due == Time::NEVER {
         return false;
     }
-    let due = (expiry.due + base.rounded(by)).max(now);
-    expiry.due = due;
-    if due == now {
-        expire(sim, slot, at);
+    let due = expiry.due + base.rounded(by);
+    expiry.due = due.max(now);
+    if due <= now {
+        expire_by(sim, slot, at, now - due);
     } else {
         sim.schedule_on(slot, base, due, Order::Expiries);
     }

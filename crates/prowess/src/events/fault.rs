@@ -3,7 +3,7 @@ use std::fmt;
 
 use crate::ids::{AbilityId, ActorId, AttributeId, EffectId};
 use crate::time::Time;
-use crate::{ApplyError, Content, Error, Tag};
+use crate::{ApplyError, Content, Error, MissingInput, Tag};
 
 /// A mistake in content or in a registered rule that showed only while the world ran.
 ///
@@ -20,6 +20,9 @@ pub enum Fault {
     /// The ability is cancelled, or refused.
     #[error("a formula in an ability divided by zero or grew past all bounds")]
     AbilityNotFinite(AbilityId),
+    /// The formula is treated as one that divided by zero.
+    #[error(transparent)]
+    MissingInput(MissingInput),
     /// The effect's modifiers keep their values instead of following their inputs.
     #[error("an effect's live modifiers form a cycle with their own inputs, which was cut")]
     Cycle(EffectId),
@@ -62,7 +65,11 @@ impl Fault {
             Self::AbilityNotFinite(id) | Self::EndlessLoop(id) | Self::Step(id, _) => {
                 Some(Culprit::Ability(id))
             }
-            Self::RunawayReactions | Self::Overload | Self::EventsDropped | Self::Rule(_) => None,
+            Self::MissingInput(_)
+            | Self::RunawayReactions
+            | Self::Overload
+            | Self::EventsDropped
+            | Self::Rule(_) => None,
         }
     }
 
@@ -75,12 +82,18 @@ impl Fault {
     }
 
     /// What the fault's text speaks of without a name, as in "the actor lacks the attribute".
-    fn subject(self, content: &Content) -> Option<&str> {
-        match self.error()? {
+    fn subject(self, content: &Content) -> Option<Cow<'_, str>> {
+        if let Self::MissingInput(MissingInput { attribute, formula, .. }) = self {
+            let name = content.name(attribute)?;
+            let formula = content.vocabulary.formulas.get(&formula).map_or("a formula", |it| it);
+            return Some(format!("{name}, in {formula}; grant it, or give it `if_absent`").into());
+        }
+        let name = match self.error()? {
             Error::MissingAttribute(id) | Error::DerivedAttribute(id) => content.name(id),
             Error::Apply(ApplyError::MissingCaller(tag)) => content.name(tag),
             _ => None,
-        }
+        };
+        name.map(Cow::from)
     }
 }
 

@@ -26,7 +26,7 @@ impl<'a> Attempt<'a> {
         Self { targets: Some(targets), ..self }
     }
 
-    /// As by the controller's input, which `security` and blocked input can also refuse.
+    /// As by the controller's input, which `security`, `targeting` and blocked input can also refuse.
     pub fn by_input(self) -> Self {
         Self { is_input: true, ..self }
     }
@@ -94,7 +94,7 @@ pub enum Hindrance<'w> {
     OnlyIf,
     /// A registered check or cost says no. The number is its place in `checks` or `custom_costs`, from 0.
     Registered(usize),
-    /// A cost or `only_if` divided by zero or grew past all bounds.
+    /// A formula divided by zero, grew past all bounds, or read an attribute that is missing.
     NotFinite,
 }
 
@@ -178,9 +178,9 @@ impl<'w> ActorRef<'w> {
 
 /// # Explaining
 impl AbilityRef<'_> {
-    /// What a `commit` would take now. It fails if a formula is not finite.
+    /// What a `commit` would take now. It fails if a formula does.
     pub fn price(self, attempt: Attempt<'_>) -> Result<Price, Error> {
-        let (costs, cooldown) = self.quote(attempt.targets).ok_or(Error::NotFinite)?;
+        let (costs, cooldown) = self.quote(attempt.manner(), attempt.targets)?;
         let clock = self.cooldown_clock();
         let cooldown = if clock.is_some() { cooldown.ceil() } else { cooldown };
         Ok(Price { costs, cooldown: cooldown.max(0.0) + 0.0, clock })

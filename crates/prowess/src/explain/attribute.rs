@@ -69,11 +69,11 @@ pub enum Standing {
     Overridden,
     /// The attribute counts only the strongest penalty, and another is stronger.
     Outweighed,
-    /// It counts only in the formulas of effects that meet its `source_if` and `target_if`.
+    /// It counts only in the formulas of effects, abilities and reactions that meet its conditions.
     NeedsTags,
     /// Its effect's `active_while` fails.
     Inhibited,
-    /// Its formula divided by zero or grew past all bounds.
+    /// Its formula divided by zero, grew past all bounds, or read an attribute that is missing.
     NotFinite,
 }
 

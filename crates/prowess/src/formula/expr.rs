@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::scaling::{Scaling, Stage};
 use crate::content::keywords;
 use crate::curves::Curve;
-use crate::ids::AttributeId;
+use crate::error::{Error, FormulaId, MissingInput};
+use crate::ids::{ActorId, AttributeId};
 use crate::tags::{Condition, Tag};
 
 /// A compiled formula that a registered step or execution has read from content.
@@ -64,6 +65,8 @@ pub(crate) struct Read {
     pub(crate) snapshot: bool,
     /// Where the value is kept, unless it is always read afresh.
     pub(crate) capture: Option<usize>,
+    /// The formula that it stands in.
+    pub(crate) formula: FormulaId,
 }
 
 impl Read {
@@ -117,7 +120,17 @@ pub(crate) enum Expr {
 
 /// What a formula is evaluated against.
 pub(crate) trait Inputs {
+    /// NaN for an attribute that is missing.
     fn read(&self, read: &Read) -> f64;
+
+    /// The actor that `read` asks, if the attribute is missing on it.
+    fn lacking(&self, read: &Read) -> Option<ActorId>;
+
+    /// What is missing in other formulas, that reads and variables depend on.
+    fn missing_elsewhere(&self) -> Option<MissingInput> {
+        None
+    }
+
     fn variable(&self, variable: Variable) -> f64;
 
     fn caller(&self, _: Tag) -> Option<f64> {
@@ -126,12 +139,15 @@ pub(crate) trait Inputs {
 }
 
 impl Expr {
-    /// The value, unless it is not finite. Negative zero becomes zero, so equal states hash alike.
+    /// Fails with `MissingInput` or `NotFinite`. Negative zero becomes zero, so equal states hash alike.
     #[inline]
-    pub(crate) fn value(&self, inputs: &(impl Inputs + ?Sized)) -> Option<f64> {
+    pub(crate) fn value(&self, inputs: &(impl Inputs + ?Sized)) -> Result<f64, Error> {
         match self {
-            Self::Number(number) => Some(*number),
-            _ => Some(self.raw(inputs) + 0.0).filter(|value| value.is_finite()),
+            Self::Number(number) => Ok(*number),
+            _ => match self.raw(inputs) + 0.0 {
+                value if value.is_finite() => Ok(value),
+                _ => Err(self.missing_input(inputs).map_or(Error::NotFinite, Error::MissingInput)),
+            },
         }
     }
 

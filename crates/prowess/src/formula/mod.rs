@@ -1,6 +1,7 @@
 //! The formula language, which covers every magnitude, duration, cost, chance and bound.
 
 mod expr;
+mod missing;
 mod parse;
 mod scaling;
 mod scope;

@@ -1,6 +1,7 @@
 use super::scaling::Stage;
-use super::{Expr, Part, Party, Probe, Scope, ScopeKind, Variable};
+use super::{Expr, Part, Party, Probe, Read, Scope, ScopeKind, Variable};
 use crate::content::{Keyword, Vocabulary};
+use crate::error::FormulaId;
 use crate::limits;
 use crate::source::{Cursor, SyntaxError, Word};
 use crate::tags::{Condition, Tag};
@@ -24,6 +25,9 @@ const OPERATORS: [&[(&str, Binary)]; 3] = [
     &[("+", |a, b| a + b), ("-", |a, b| a - b)],
     &[("*", |a, b| a * b), ("/", |a, b| if b == 0.0 { f64::NAN } else { a / b })],
 ];
+
+/// Their place in [`OPERATORS`].
+const COMPARISONS: usize = 0;
 
 const UNARY_FUNCTIONS: [(&str, Unary); 5] = [
     ("abs", f64::abs),
@@ -56,12 +60,13 @@ pub(crate) fn variable_names() -> impl Iterator<Item = &'static str> {
 /// Reports every unknown name, but stops at the first mistake of grammar.
 pub(crate) fn parse(
     text: &str,
+    id: FormulaId,
     vocabulary: &Vocabulary,
     scope: &mut Scope,
 ) -> Result<Expr, Vec<SyntaxError>> {
     let cursor = Cursor::new(text);
     let mut parser =
-        Parser { cursor, vocabulary, scope, errors: Vec::new(), operators: 0, snapshot: false };
+        Parser { cursor, id, vocabulary, scope, errors: Vec::new(), operators: 0, snapshot: false };
     match parser.expression().and_then(|expr| parser.cursor.expect_end().and(Ok(expr))) {
         Ok(Expr::Number(number)) if parser.errors.is_empty() && !number.is_finite() => {
             let message = "this formula divides by zero or is otherwise not finite";
@@ -76,6 +81,7 @@ pub(crate) fn parse(
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
+    id: FormulaId,
     vocabulary: &'a Vocabulary,
     scope: &'a mut Scope,
     errors: Vec<SyntaxError>,
@@ -101,7 +107,7 @@ impl<'a> Parser<'a> {
     }
 
     fn conjunction(&mut self) -> Parsed {
-        let comparison = |parser: &mut Self| parser.operands_of(0);
+        let comparison = |parser: &mut Self| parser.operands_of(COMPARISONS);
         self.logic("&", comparison, |left, right| [left, right, Expr::Number(0.0)])
     }
 
@@ -125,9 +131,15 @@ impl<'a> Parser<'a> {
     fn operands_of(&mut self, precedence: usize) -> Parsed {
         let Some(operators) = OPERATORS.get(precedence) else { return self.operand() };
         let mut left = self.operands_of(precedence + 1)?;
+        let mut is_first = true;
         while let Some(&(symbol, apply)) =
             operators.iter().find(|(symbol, _)| self.cursor.eat(symbol))
         {
+            if precedence == COMPARISONS && !std::mem::take(&mut is_first) {
+                let end = self.cursor.take(0).bytes.end;
+                let message = "comparisons cannot be chained: write `a < b & b < c`";
+                return Err(SyntaxError::new(end - symbol.len()..end, message));
+            }
             let right = self.operands_of(precedence + 1)?;
             left = match Stage::of(symbol, left.constant(), right.constant()) {
                 Some(stage) => {
@@ -245,7 +257,8 @@ impl<'a> Parser<'a> {
     }
 
     fn read(&mut self, party: Party, probe: Probe) -> Expr {
-        Expr::Read(self.scope.note(party, probe, self.snapshot))
+        let (snapshot, formula) = (self.snapshot, self.id);
+        Expr::Read(self.scope.note(Read { party, probe, snapshot, capture: None, formula }))
     }
 
     /// Records a mistake that leaves the rest of the formula readable.

@@ -1,4 +1,4 @@
-use super::{Party, Probe, Read};
+use super::{Party, Read};
 use crate::tags::Tag;
 
 /// The kind of definition that a formula stands in, which decides the words that it may use.
@@ -54,8 +54,13 @@ impl Scope {
         }
     }
 
-    pub(super) fn note(&mut self, party: Party, probe: Probe, snapshot: bool) -> Read {
-        let mut read = Read { party, probe, snapshot, capture: None };
+    /// The reads from number `first` on that are not snapshots.
+    pub(crate) fn live_reads_since(&self, first: usize) -> Vec<Read> {
+        self.reads[first..].iter().filter(|read| !read.snapshot).cloned().collect()
+    }
+
+    pub(super) fn note(&mut self, mut read: Read) -> Read {
+        let Read { party, snapshot, .. } = read;
         let is_kept = match self.kind {
             ScopeKind::Effect | ScopeKind::Execution => snapshot || party == Party::Source,
             ScopeKind::Steps => snapshot,

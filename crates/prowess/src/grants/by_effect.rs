@@ -29,11 +29,11 @@ pub(crate) fn sync_with_effect(sim: &mut Sim<'_>, slot: Slot, serial: Serial) {
         let level = def.level.value(&EffectInputs::new(sim.view(), sim.state(slot), &held.spec));
         match level {
             _ if has_kept && def.on_revoke == OnRevoke::Keep => {}
-            Some(level) => {
+            Ok(level) => {
                 let grant = Grant { ability: def.ability, level, input: def.input, source_object };
                 grantor.grant(sim, slot, grant, def.on_revoke);
             }
-            None => sim.fault_on(slot, Fault::EffectNotFinite(effect)),
+            Err(error) => sim.formula_failed(slot, Fault::EffectNotFinite(effect), error),
         }
     }
 }

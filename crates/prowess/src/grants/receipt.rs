@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::abilities::{self, Grant};
 use crate::effects::{self, OnRevoke, Removal, Spec};
@@ -72,7 +73,19 @@ impl Grantor {
     /// Takes back the items that are wanted, and forgets them.
     pub(super) fn revoke(self, sim: &mut Sim<'_>, slot: Slot, is_wanted: impl Fn(&Item) -> bool) {
         while let Some(item) = self.items(sim, slot).filter(&is_wanted).min() {
-            self.revoke_one(sim, slot, item);
+            if !matches!(item, Item::Attributes(_)) {
+                self.revoke_one(sim, slot, item);
+                continue;
+            }
+            let mut sets = SmallVec::<[AttributeSetId; 8]>::new();
+            sim.edit(slot).extras.edit().receipts.retain(|receipt| match receipt.item {
+                Item::Attributes(set) if receipt.grantor == self && is_wanted(&receipt.item) => {
+                    sets.push(set);
+                    false
+                }
+                _ => true,
+            });
+            attributes::revoke_sets(sim, slot, &sets);
         }
     }
 
@@ -96,7 +109,7 @@ fn take_back(sim: &mut Sim<'_>, slot: Slot, item: Item) {
                 effects::remove(sim, slot, at, Some(stacks), Removal::Removed);
             }
         }
-        Item::Attributes(set) => _ = attributes::revoke_set(sim, slot, set),
+        Item::Attributes(set) => _ = attributes::revoke_sets(sim, slot, &[set]),
         Item::Relationships(table) if sim.state(slot).abilities.relationships == Some(table) => {
             let receipts = sim.state(slot).extras.receipts.iter().rev();
             let earlier = { receipts }.find_map(|receipt| match receipt.item {

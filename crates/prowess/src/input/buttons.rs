@@ -1,7 +1,7 @@
 //! Turning presses, holds and releases into activations.
 
 use super::Input;
-use crate::abilities::{self, AbilityState, Activation, Manner, Notice};
+use crate::abilities::{self, AbilityState, Activation, Aim, Manner, Notice};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::tags::Tag;
@@ -69,7 +69,7 @@ pub(crate) fn retry_held(sim: &mut Sim<'_>, slot: Slot) {
         let is_fresh = sim.state(slot).abilities.input.pressed.contains(&grant);
         if !is_fresh
             && may_retry(sim, slot, grant)
-            && abilities::activate(sim, slot, grant, Manner::HeldRetry, |_, _| {}).is_ok()
+            && abilities::activate(sim, slot, grant, Manner::HeldRetry, Aim::Chosen).is_ok()
         {
             return sim.retry_held(slot);
         }
@@ -105,7 +105,7 @@ pub(super) fn run(sim: &mut Sim<'_>, slot: Slot) {
         let manner = if pressed.contains(&grant) { Manner::Input } else { Manner::HeldRetry };
         if is_alive(sim) && (manner == Manner::Input || may_retry(sim, slot, grant)) {
             let _refusal_is_reported =
-                sim.settled(|sim| abilities::activate(sim, slot, grant, manner, |_, _| {}));
+                sim.settled(|sim| abilities::activate(sim, slot, grant, manner, Aim::Chosen));
         }
     }
     if is_alive(sim) && !(pressed.is_empty() && released.is_empty()) {

@@ -2,12 +2,13 @@
 
 use super::{Input, InputState, TypedInput};
 use crate::Target;
-use crate::ids::Serial;
+use crate::ids::{ActorId, Serial};
 use crate::save::{Loader, Saver, Tree, format};
 
 impl InputState {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Inputs {
-        let Self { pending, held, pressed, released, requests, chosen, aim } = self;
+        let Self { pending, held, pressed, released, requests, chosen, is_choice_given, aim } =
+            self;
         let [held, pressed, released] =
             [held, pressed, released].map(|grants| grants.iter().map(|grant| grant.0).collect());
         format::Inputs {
@@ -17,6 +18,7 @@ impl InputState {
             released,
             requests: requests.0,
             chosen: Target::save_all(chosen, saver),
+            is_choice_given: Some(*is_choice_given),
             aim: aim.map(Into::into),
         }
     }
@@ -26,7 +28,16 @@ impl InputState {
         is_granted: impl Fn(&Serial) -> bool,
         loader: &mut Loader<'_>,
     ) -> Self {
-        let format::Inputs { pending, held, pressed, released, requests, chosen, aim } = saved;
+        let format::Inputs {
+            pending,
+            held,
+            pressed,
+            released,
+            requests,
+            chosen,
+            is_choice_given,
+            aim,
+        } = saved;
         let [held, pressed, released] = [held, pressed, released]
             .map(|grants| grants.iter().copied().map(Serial).filter(&is_granted).collect());
         Self {
@@ -36,6 +47,8 @@ impl InputState {
             released,
             requests: Serial(*requests),
             chosen: Target::load_all(chosen, loader),
+            is_choice_given: is_choice_given
+                .unwrap_or(loader.holder.is_some_and(ActorId::is_summoned)),
             aim: aim.map(Into::into),
         }
     }

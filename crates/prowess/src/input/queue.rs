@@ -1,7 +1,7 @@
 //! Working through an actor's queued input.
 
 use super::{Input, InputState, buttons};
-use crate::abilities::{self, Ending, Manner, Notice};
+use crate::abilities::{self, Manner, Notice};
 use crate::events::Fault;
 use crate::ids::Cause;
 use crate::limits;
@@ -67,16 +67,13 @@ fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
             let _refusal_is_reported =
                 abilities::activate_any(sim, slot, ability.into(), Manner::Input, targets);
         }
-        Input::CancelAbility(ability) if content.abilities[ability].security.input_may_end() => {
-            abilities::end_where(sim, slot, Ending::Cancelled, |run| {
-                run.ability == ability && run.is_cancellable
-            });
-        }
+        Input::CancelAbility(ability) => abilities::cancel_by_input(sim, slot, ability),
         Input::Confirm => abilities::notify(sim, slot, Notice::Confirm),
         Input::Cancel => abilities::notify(sim, slot, Notice::Cancel),
         Input::Choose(target) => state(sim, slot).choose(target.as_slice()),
         Input::ChooseAlso(target) if state(sim, slot).chosen.len() < limits::PENDING_INPUT => {
             state(sim, slot).chosen.push(target);
+            state(sim, slot).is_choice_given = false;
         }
         Input::Aim(direction) => {
             let aim = &mut state(sim, slot).aim;
@@ -91,6 +88,6 @@ fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
                 sim.fault_on(slot, Fault::Rule(EncodeError::FAILED.into()));
             }
         }
-        Input::CancelAbility(_) | Input::ChooseAlso(_) | Input::Barrier => {}
+        Input::ChooseAlso(_) | Input::Barrier => {}
     }
 }

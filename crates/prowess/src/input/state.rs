@@ -18,6 +18,8 @@ pub(crate) struct InputState {
     /// Counts presses and requests, so that each refusal has a cause that lateness cannot change.
     pub(super) requests: Serial,
     pub(super) chosen: Vec<Target>,
+    /// A `spawn` step chose them, and not input, so they need no check.
+    pub(crate) is_choice_given: bool,
     /// Of length 1.
     pub(crate) aim: Option<Vec3>,
 }
@@ -39,6 +41,7 @@ impl InputState {
     }
 
     pub(crate) fn choose(&mut self, targets: &[Target]) {
+        self.is_choice_given = false;
         self.chosen.clear();
         self.chosen.extend_from_slice(targets);
     }

@@ -50,7 +50,7 @@ impl<'a> Subject<'a> {
 
     /// Evaluates a formula that the rule read from content.
     pub fn value(&self, formula: &Formula) -> Result<f64, Error> {
-        formula.0.value(self.inputs).ok_or(Error::NotFinite)
+        formula.0.value(self.inputs)
     }
 }
 

@@ -49,6 +49,7 @@ struct ShownRest {
     avatar: Avatar,
     owner: Option<ActorId>,
     summoner: Option<ActorId>,
+    next_in_line: Option<ActorId>,
     cues: Vec<LastingCue>,
     cues_muted: bool,
     montage: MontageState,
@@ -153,6 +154,7 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
     if state.extras.written().is_some() {
         let extras = state.extras.edit();
         extras.summons[0] = Serial::default();
+        extras.inherited.retain(|value| owner.sees_attribute(content, value.id));
         extras.loose_tags.retain(|tag| owner.sees_tag(content, tag));
         extras.covers.retain(|cover| owner.sees_effect(content, cover.effect));
         extras.cues.retain_mut(|cue| redact_cue(content, cue, owner));
@@ -204,6 +206,7 @@ impl Shown {
             (extras.game, extras.position, extras.team) = (rest.game, rest.position, rest.team);
             (extras.avatar, extras.owner, extras.summoner) =
                 (rest.avatar, rest.owner, rest.summoner);
+            extras.next_in_line = rest.next_in_line;
             (extras.cues, extras.cues_muted) = (rest.cues, rest.cues_muted);
             (extras.clocks, extras.is_untargetable) = (rest.clocks, rest.is_untargetable);
             (abilities.montage, abilities.input.aim) = (rest.montage, rest.aim);
@@ -238,6 +241,7 @@ impl ShownRest {
             avatar: extras.avatar,
             owner: extras.owner,
             summoner: extras.summoner,
+            next_in_line: extras.next_in_line,
             cues,
             cues_muted: extras.cues_muted,
             montage,

@@ -85,9 +85,15 @@ saved! {
         pub(crate) avatar: Option<Id>,
         pub(crate) owner: Option<Id>,
         pub(crate) summoner: Option<Id>,
+        #[serde(default)]
+        pub(crate) next_in_line: Option<Id>,
+        /// What summoners that have gone left it.
+        #[serde(default)]
+        pub(crate) inherited: BTreeMap<String, Attribute>,
         pub(crate) unpredicted_summons: u64,
         pub(crate) predicted_summons: u64,
         pub(crate) carried: Vec<Spec>,
+        /// In its own time.
         pub(crate) despawn_at: Option<Moment>,
         pub(crate) loose_tags: BTreeMap<String, u32>,
         pub(crate) cues: BTreeMap<String, Cue>,
@@ -299,6 +305,9 @@ saved! {
         /// What was read, and from whom.
         pub(crate) of: String,
         pub(crate) value: f64,
+        /// The actor lacked the attribute.
+        #[serde(default)]
+        pub(crate) is_missing: bool,
         pub(crate) min: Option<f64>,
         pub(crate) max: Option<f64>,
         pub(crate) modifiers: Vec<Modifier>,
@@ -377,6 +386,10 @@ saved! {
         pub(crate) locals: Vec<(String, f64)>,
         /// What was read, and its value.
         pub(crate) captures: Vec<(String, f64)>,
+        /// The same for each target that it began with. Where a save lacks them, `captures` has
+        /// those of its first target.
+        #[serde(default)]
+        pub(crate) target_captures: Option<Vec<(Id, String, f64)>>,
         pub(crate) targets: Vec<Target>,
         pub(crate) event: Option<Box<Event>>,
         pub(crate) held_effects: Vec<Stacks>,
@@ -436,6 +449,9 @@ saved! {
         pub(crate) released: Vec<u64>,
         pub(crate) requests: u64,
         pub(crate) chosen: Vec<Target>,
+        /// They came from a `spawn` step. Where a save does not say, that holds for a summon.
+        #[serde(default)]
+        pub(crate) is_choice_given: Option<bool>,
         pub(crate) aim: Option<Vector>,
     }
 

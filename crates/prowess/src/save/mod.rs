@@ -54,11 +54,28 @@ pub(crate) use undo::{Outcome, ReloadHistory};
 /// so that [`World::load_actors`](crate::World::load_actors) moves it to the new world's clock.
 ///
 /// Write `#[serde(serialize_with = "prowess::save::moment")]` on a `Time`, or on an option or a
-/// list of them. It is for the world's time: an actor's own runs on from where it was, once scaled.
+/// list of them. It is for the world's time, and [`own_moment`] for an actor's.
 pub fn moment<T: Serialize, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    marked("prowess.moment", value, serializer)
+}
+
+/// Like [`moment`], for a moment in the [own time](crate::ActorRef::own_time) of the actor that
+/// holds the state. A field may change from one to the other, and its saves still open rightly.
+pub fn own_moment<T: Serialize, S: Serializer>(
+    value: &T,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    marked("prowess.own_moment", value, serializer)
+}
+
+fn marked<S: Serializer>(
+    name: &'static str,
+    value: &impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     if serializer.is_human_readable() {
         value.serialize(serializer)
     } else {
-        serializer.serialize_newtype_struct("prowess.moment", value)
+        serializer.serialize_newtype_struct(name, value)
     }
 }

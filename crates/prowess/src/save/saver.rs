@@ -76,7 +76,7 @@ impl<'c> Saver<'c> {
 impl Read {
     /// What a save knows a captured value by, so this text must not change.
     pub(crate) fn spell(&self, content: &Content) -> String {
-        let Self { party, probe, snapshot, capture: _ } = self;
+        let Self { party, probe, snapshot, capture: _, formula: _ } = self;
         let what = match probe {
             Probe::Has(condition) => format!("has {}", condition.spell(content.tags())),
             Probe::Count(tag) => format!("count {}", content.name(*tag).unwrap_or_default()),

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::tree::{self, Shape, Tree, marked, unmarked};
 use super::{Loader, Lost, SaveError, Saver, format};
+use crate::clocks::Timebase;
 use crate::store::{Blob, Mark, Packed};
 use crate::{ActorId, Spec, Tag, Time, TypedInput};
 
@@ -65,6 +66,10 @@ impl Saver<'_> {
         let named = match marker {
             "some" | "list" | "map" | "float" | "wide" | "actor" => self.with_names(inner),
             "moment" => shifted(inner, &|units| self.moment(Time::from_units(units))),
+            "own_moment" => {
+                let from_now = |units| self.moment_on(Timebase::Own, Time::from_units(units));
+                return Some(marked("moment", shifted(inner, &from_now)?));
+            }
             "tags" => translate(inner, |tag: Tag| self.name(tag)),
             "effects" => translate(inner, |effect| self.effect(effect)),
             "spec" => translate(inner, |spec: Spec| spec.save(self)),
@@ -117,8 +122,29 @@ fn take<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Option<(Tree, &[u8])> 
 impl Loader<'_> {
     pub(crate) fn value(&mut self, shape: Shape, saved: &Tree) -> Option<Packed> {
         let raw = self.with_ids(saved).ok_or_else(|| "it cannot do without what is gone".into());
-        let packed = raw.and_then(|raw| (shape.pack)(&raw).map_err(|error| error.to_string()));
+        let packed = raw.and_then(|raw| self.pack(shape, &raw).map_err(|error| error.to_string()));
         packed.map_err(|reason| self.lose(Lost::Value { type_name: shape.type_name, reason })).ok()
+    }
+
+    /// A save counts every moment from the present, and only the type knows on which clock.
+    fn pack(&self, shape: Shape, raw: &Tree) -> Result<Packed, serde_json::Error> {
+        fn on_own_clock(raw: &Tree, lead: Time) -> Option<Tree> {
+            match unmarked(raw) {
+                Some(("own_moment", inner)) => {
+                    shifted(inner, &|units| match Time::from_units(units) {
+                        Time::NEVER => units,
+                        moment => (moment + lead).units(),
+                    })
+                }
+                _ => map_children(raw, &mut |child| on_own_clock(child, lead)),
+            }
+        }
+        let (packed, lead) =
+            ((shape.pack)(raw)?, self.moment_on(Timebase::Own, 0) - self.moment(0));
+        if lead == Time::ZERO {
+            return Ok(packed);
+        }
+        on_own_clock(&(shape.unpack)(&packed)?, lead).map_or(Ok(packed), |raw| (shape.pack)(&raw))
     }
 
     /// A name that is gone takes with it the nearest option, item of a list or entry of a map.

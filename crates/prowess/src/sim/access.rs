@@ -176,13 +176,19 @@ impl<'w> Sim<'w> {
         }
     }
 
-    /// Tells the source's abilities that its effect was applied to the actor in `target`.
+    /// Tells the source's abilities that its effect was applied to the actor in `target`, and those
+    /// of the actor that gets the credit.
     #[inline]
     pub(crate) fn effect_dealt(&mut self, source: ActorId, effect: crate::EffectId, target: Slot) {
         if self.content.watches_dealt_effects
-            && let Some(source) = self.simulated(source)
+            && let Ok(dealer) = self.actor(source)
         {
-            self.queue_task(source, Task::Dealt(effect, self.id(target)));
+            let target = self.id(target);
+            let credited = Some(dealer.credited()).filter(|&id| id != source && source != target);
+            for id in [source].into_iter().chain(credited) {
+                let Some(dealer) = self.simulated(id) else { continue };
+                self.queue_task(dealer, Task::Dealt(effect, target));
+            }
         }
     }
 
@@ -197,7 +203,21 @@ impl<'w> Sim<'w> {
         self.report_fault(Some(self.id(slot)), culprit, fault);
     }
 
+    /// Reports why a formula failed. `not_finite` is the fault for its definition.
+    #[cold]
+    pub(crate) fn formula_failed(&mut self, slot: Slot, not_finite: Fault, error: Error) {
+        let fault = if error == Error::NotFinite { not_finite } else { Fault::Rule(error) };
+        self.fault_in(slot, not_finite.own_culprit(), fault);
+    }
+
     fn report_fault(&mut self, actor: Option<ActorId>, culprit: Option<Culprit>, fault: Fault) {
+        let (actor, fault) = match fault {
+            Fault::Step(_, Error::MissingInput(missing))
+            | Fault::Rule(Error::MissingInput(missing)) => {
+                (Some(missing.actor), Fault::MissingInput(missing))
+            }
+            _ => (actor, fault),
+        };
         let time = self.rt.now;
         // A chain is cut at each of its loose ends, which is still one fault.
         if let Some(last) = self.rt.events.faults.last_mut()

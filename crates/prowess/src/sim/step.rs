@@ -55,8 +55,7 @@ fn next_tick_and_other(content: &Content, state: &ActorState) -> [Due; 2] {
     if let Some(abilities) = state.abilities.written() {
         other = other.min(abilities.next_due(pace)).min(montages::next_due(content, state));
     }
-    let despawn_at = state.extras.written().and_then(|extras| extras.despawn_at);
-    [tick, despawn_at.map_or(other, |time| other.min(Due(time, Order::Despawn)))]
+    [tick, state.despawn_moment().map_or(other, |time| other.min(Due(time, Order::Despawn)))]
 }
 
 /// Sets the actor's timer from all that it holds.
@@ -126,7 +125,7 @@ fn fire(sim: &mut Sim<'_>, slot: Slot, order: Order, time: Time) {
         Order::Expiries => effects::fire_due_expiries(sim, slot, time),
         Order::Montage => sim.settled(|sim| montages::fire_due(sim, slot, time)),
         Order::Waits => abilities::fire_due_waits(sim, slot, time),
-        Order::Despawn if sim.state(slot).extras.despawn_at.is_some_and(|at| at <= time) => {
+        Order::Despawn if sim.state(slot).despawn_moment().is_some_and(|at| at <= time) => {
             sim.settled(|sim| sim.queue_despawn(slot));
         }
         Order::Despawn => {}

@@ -67,7 +67,7 @@ impl Marking {
 
     fn enter(&mut self, type_name: &str) -> Result<()> {
         match marker(type_name) {
-            None | Some("blob" | "spec" | "input" | "moment") => {}
+            None | Some("blob" | "spec" | "input" | "moment" | "own_moment") => {}
             Some("row") => self.is_in_row = true,
             Some(label) => self.mark(label)?,
         }

@@ -15,6 +15,13 @@ impl ActorRef<'_> {
         self.state().extras.position
     }
 
+    /// Whether searches, auras, projectiles and input can pick it. A body is not targetable if its
+    /// owner is not, and the other way round.
+    pub fn is_targetable(self) -> bool {
+        let body = self.avatar().and_then(|body| self.view.actor(body).ok()).unwrap_or(self);
+        [body, self.owner_or_self()].iter().all(|actor| !actor.state().extras.is_untargetable)
+    }
+
     /// The actor's team or, for an avatar with none, its owner's.
     pub fn team(self) -> Option<Team> {
         self.state().extras.team.or_else(|| self.owner_or_self().state().extras.team)
@@ -33,6 +40,11 @@ impl ActorMut<'_> {
         let position = position.into();
         position.iter().try_for_each(|&point| Target::Point(point).validate())?;
         self.command(|sim, slot| sim.edit(slot).extras.edit().position = position)
+    }
+
+    /// With `false`, searches, auras and projectiles pass the actor by, and input cannot aim at it.
+    pub fn set_targetable(&mut self, is_targetable: bool) -> Result<(), Error> {
+        self.command(|sim, slot| sim.edit(slot).extras.edit().is_untargetable = !is_targetable)
     }
 
     /// Puts the actor in a team, or in none.

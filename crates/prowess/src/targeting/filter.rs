@@ -32,14 +32,18 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
-    pub(crate) fn read(keys: &mut Keys<'_, '_>) -> Self {
-        Self { side: keys.or_default("side"), tags: keys.or_default("filter") }
+    pub(crate) fn read(keys: &mut Keys<'_, '_>, default: Side) -> Self {
+        Self { side: keys.optional("side").unwrap_or(default), tags: keys.or_default("filter") }
     }
 
     pub(crate) fn accepts(&self, owner: ActorRef<'_>, body: ActorRef<'_>) -> bool {
+        body.is_targetable() && self.matches(owner, body)
+    }
+
+    /// Whether it is of the right side and has the right tags.
+    pub(crate) fn matches(&self, owner: ActorRef<'_>, body: ActorRef<'_>) -> bool {
         let other = body.owner_or_self();
-        body.is_targetable()
-            && self.tags.allows(other.tags())
+        self.tags.allows(other.tags())
             && match self.side {
                 Side::Others => other.id() != owner.id(),
                 Side::Any => true,
@@ -57,7 +61,7 @@ pub(crate) fn trace(
     world: View<'_>,
     [from, to]: [Vec3; 2],
     ignore: &[ActorId],
-    stops: impl Fn(ActorRef<'_>) -> bool,
+    mut stops: impl FnMut(ActorRef<'_>) -> bool,
 ) -> Option<Hit> {
     let mut passed = SmallVec::<[ActorId; 16]>::from_slice(ignore);
     while passed.len() < MOST_PASSED {

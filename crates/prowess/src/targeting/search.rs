@@ -3,10 +3,10 @@ use std::num::NonZeroU32;
 use glam::Vec3;
 
 use super::Target;
-use super::filter::{Filter, trace};
+use super::filter::{Filter, Side, trace};
 use crate::content::{Keys, keywords};
 use crate::formula::{Expr, Inputs};
-use crate::{ActorId, ActorRef, Error};
+use crate::{ActorId, ActorRef, Error, View};
 
 keywords! {
     /// How a `target` step finds its targets.
@@ -36,10 +36,12 @@ const SLACK: f32 = 0.001;
 pub(crate) struct Search {
     shape: Shape,
     range: Option<Expr>,
-    /// Widens the place that was found into all the actors around it.
+    /// Widens the places that were found into all the actors around them.
     area: Option<Expr>,
     /// A cone's angle in degrees, or a beam's width.
     spread: Option<Expr>,
+    /// It has an `area` and no `shape`, so it widens the run's targets and not the controller's choice.
+    pub(crate) widens_targets: bool,
     filter: Filter,
     most: Option<NonZeroU32>,
 }
@@ -59,9 +61,21 @@ impl Search {
             range: keys.optional("range"),
             area: keys.optional("area"),
             spread: angle.or(width),
-            filter: Filter::read(keys),
+            widens_targets: keys.has("area") && !keys.has("shape"),
+            filter: Filter::read(keys, Side::Others),
             most: keys.optional("most"),
         }
+    }
+
+    /// How many chosen targets it takes and from how far, where it says so.
+    pub(crate) fn limits(&self, inputs: &impl Inputs) -> Result<(Option<u32>, Option<f32>), Error> {
+        let range = self.range.as_ref().map(|range| range.value(inputs)).transpose()?;
+        let most = self.most.filter(|_| self.area.is_none());
+        Ok((most.map(NonZeroU32::get), range.map(|metres| metres as f32)))
+    }
+
+    pub(crate) fn takes_chosen(&self) -> bool {
+        self.shape == Shape::Chosen
     }
 
     /// Replaces `found`. An owner with no position finds only what it has chosen, if that needs no range.
@@ -74,14 +88,12 @@ impl Search {
         found: &mut Vec<Target>,
     ) -> Result<(), Error> {
         let metres = |length: &Option<Expr>| {
-            let length = length.as_ref().map(|length| length.value(inputs).ok_or(Error::NotFinite));
+            let length = length.as_ref().map(|length| length.value(inputs));
             length.transpose().map(|length| length.map(|metres| metres as f32))
         };
         let (range, mut area) = (metres(&self.range)?, metres(&self.area)?);
         let (world, origin) = (owner.view, owner.position());
-        let place_of = |target: &Target| {
-            target.point().or_else(|| world.actor(target.actor()?).ok()?.position())
-        };
+        let place_of = |target: &Target| target.place(world);
         found.clear();
         match (self.shape, origin.zip(range)) {
             (Shape::Chosen, _) => {
@@ -103,7 +115,8 @@ impl Search {
                 } else {
                     libm::hypotf(range, spread / 2.0)
                 };
-                gather(owner, origin, reach, nearby, found);
+                found.push(Target::Point(origin));
+                widen(world, reach, nearby, found);
                 let aim = owner.aim();
                 found.retain(|target| {
                     let offset = place_of(target).filter(|_| target.actor() != owner.avatar());
@@ -115,9 +128,7 @@ impl Search {
             }
         }
         if let Some(radius) = area {
-            let center = found.first().and_then(place_of);
-            found.clear();
-            center.into_iter().for_each(|center| gather(owner, center, radius, nearby, found));
+            widen(world, radius, nearby, found);
         }
         let accepts = |body| world.actor(body).is_ok_and(|body| self.filter.accepts(owner, body));
         found.retain(|target| target.actor().is_none_or(accepts));
@@ -139,16 +150,15 @@ impl Search {
     fn aim(&self, owner: ActorRef<'_>, origin: Vec3, range: f32) -> Option<Target> {
         let (world, body) = (owner.view, owner.avatar()?);
         let far = origin + owner.aim() * range;
-        let hit = trace(world, [origin, far], &[body], |body| body.is_targetable());
+        let stops = |body: ActorRef<'_>| self.filter.accepts(owner, body);
+        let hit = trace(world, [origin, far], &[body], stops);
         if self.shape == Shape::Line {
             return Some(hit.map_or(Target::Point(far), Target::Hit));
         }
         // Starting a little above keeps a point that is already on the ground from missing it.
         let above = hit.map_or(far, |hit| hit.point) + Vec3::Y * 0.01;
         let ignore = hit.and_then(|hit| hit.actor).unwrap_or(body);
-        let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], |body| {
-            body.is_targetable()
-        })?;
+        let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], stops)?;
         Some(Target::Point(ground.point))
     }
 }
@@ -173,21 +183,24 @@ fn read_spread(
         .then_some(spread)
 }
 
-fn gather(
-    owner: ActorRef<'_>,
-    center: Vec3,
-    radius: f32,
-    nearby: &mut Vec<ActorId>,
-    found: &mut Vec<Target>,
-) {
-    let world = owner.view;
+/// Replaces `found` with the actors within `radius` of any of its places, nearest first.
+fn widen(world: View<'_>, radius: f32, nearby: &mut Vec<ActorId>, found: &mut Vec<Target>) {
+    let centers = || found.iter().filter_map(|target| target.place(world));
     nearby.clear();
-    world.content.rules.space.within(world, center, radius, nearby);
+    for center in centers() {
+        world.content.rules.space.within(world, center, radius, nearby);
+        if found.len() > 1 {
+            nearby.sort_unstable();
+            nearby.dedup();
+        }
+    }
     let distance = |&id: &ActorId| {
         let position = world.actor(id).ok().and_then(ActorRef::position);
-        position.map_or(f32::INFINITY, |position| position.distance_squared(center))
+        let to_each = centers().filter_map(|center| Some(position?.distance_squared(center)));
+        to_each.fold(f32::INFINITY, f32::min)
     };
     nearby.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.cmp(b)));
     nearby.dedup();
+    found.clear();
     found.extend(nearby.iter().copied().map(Target::Actor));
 }

@@ -2,7 +2,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::store::Blob;
-use crate::{ActorId, Content, Error, Tag};
+use crate::{ActorId, Content, Error, Tag, View};
 
 /// Where a trace struck.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,11 @@ impl Target {
             Self::Point(point) | Self::Hit(Hit { point, .. }) => Some(*point),
             _ => None,
         }
+    }
+
+    /// Its point, or else where its actor is.
+    pub(crate) fn place(&self, world: View<'_>) -> Option<Vec3> {
+        self.point().or_else(|| world.actor(self.actor()?).ok()?.position())
     }
 
     pub(crate) fn hit(&self) -> Option<Hit> {

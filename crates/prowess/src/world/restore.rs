@@ -1,7 +1,7 @@
 //! Putting state back, and rebuilding the indexes that are worked out from it.
 
 use super::{ActorSnapshot, Snapshot, SnapshotError, World};
-use crate::actors::{ActorState, Hints, lifecycle};
+use crate::actors::{ActorState, Hints, lifecycle, line};
 use crate::sim::{Runtime, Sim, Slot, View, step};
 use crate::{Role, attributes, effects};
 
@@ -93,18 +93,20 @@ pub(crate) fn copy(world: View<'_>, recast: impl Fn(Role) -> Role) -> Runtime {
 pub(crate) fn put(sim: &mut Sim<'_>, state: &ActorState, role: Role) -> Slot {
     let slot = sim.rt.actors.find(state.id).unwrap_or_else(|| sim.rt.actors.insert(state.id, role));
     (0..sim.state(slot).effects.list.len()).for_each(|at| effects::live::unlink(sim, slot, at));
+    line::unlink(sim, slot);
     sim.rt.actors.forget_game_state(slot);
     sim.edit(slot).clone_from(state);
     reindex(sim, slot);
     slot
 }
 
-/// Effects that followed an actor before it was despawned lost their links with it.
+/// Effects and summons that followed an actor before it was despawned lost their links with it.
 pub(super) fn relink_followers(sim: &mut Sim<'_>) {
     let mut all = std::mem::take(&mut sim.rt.scratch.order);
     sim.rt.actors.sort_into(&mut all);
     for &(_, slot) in &all {
         (0..sim.state(slot).effects.list.len()).for_each(|at| effects::live::link(sim, slot, at));
+        line::link(sim, slot);
     }
     sim.rt.scratch.order = all;
 }
@@ -116,6 +118,7 @@ pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     if sim.role(slot) == Role::Replica {
         return sim.rt.timers.remove(slot);
     }
+    line::link(sim, slot);
     attributes::note_hints(sim, slot);
     for at in 0..sim.state(slot).effects.list.len() {
         effects::note_hints(sim, slot, at);

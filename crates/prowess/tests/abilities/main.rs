@@ -22,6 +22,7 @@ mod registered;
 mod rig;
 mod snapshots;
 mod summons;
+mod target_rules;
 mod targeting;
 mod time_scale;
 mod turns;

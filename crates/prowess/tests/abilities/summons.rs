@@ -162,3 +162,15 @@ fn mistakes_in_a_spawn_are_load_errors() {
         assert!(error.contains(expected), "{keys}: {error}");
     }
 }
+
+#[test]
+fn what_a_summon_has_inherited_is_saved() {
+    let mut rig = Rig::new("");
+    let pet = rig.act().summon().unwrap();
+    let vitals = rig.id("Vitals");
+    rig.edit(pet).grant_attributes(vitals).unwrap();
+    let cub = rig.edit(pet).summon().unwrap();
+    rig.edit(pet).despawn().unwrap();
+    assert_eq!(rig.actor(cub).credited(), rig.hero);
+    rig.assert_saves_exactly();
+}

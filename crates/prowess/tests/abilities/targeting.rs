@@ -198,3 +198,18 @@ fn a_registered_space_answers_every_query() {
     let mut rig = rig("shape = 'radius', side = 'enemies'");
     assert_eq!(found(&mut rig), [rig.hero.into(), rig.foe.into()]);
 }
+
+#[test]
+fn each_target_has_its_own_snapshot_even_through_a_save() {
+    let mut rig = Rig::new(
+        r#"[abilities.Main]
+        steps = [{ do = "wait", seconds = 1 }, { do = "apply", effect = "Hit", to = "target", level = "snapshot(target.Power) / 10" }]"#,
+    );
+    let (main, hero, foe) = (rig.id::<AbilityId>("Main"), rig.hero, rig.foe);
+    rig.set("Power", 30.0);
+    rig.act().activate_on(main, &[foe.into(), hero.into()]).unwrap();
+    rig.set("Power", 50.0);
+    rig.assert_saves_exactly();
+    rig.until(1.0);
+    assert_eq!((rig.value(foe, "Health"), rig.own("Health")), (90.0, 70.0));
+}

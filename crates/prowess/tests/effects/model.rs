@@ -120,7 +120,10 @@ impl Model<'_> {
                 let expected = self.value(id, name);
                 assert!((actual - expected).abs() < 1e-6, "{id} {name}: {actual}, not {expected}");
                 let (base, (min, max)) = (actor.base(attribute).unwrap(), self.bounds(id, name));
-                assert!(min <= base && base <= max + 1e-6, "{id} {name}: base {base}");
+                let modifies = EffectQuery::new().modifies(attribute);
+                let may_owe =
+                    actor.effects().any(|held| held.matches(&modifies) && !held.is_inhibited());
+                assert!((min <= base || may_owe) && base <= max + 1e-6, "{id} {name}: base {base}");
             }
             for name in LOOSE_TAGS {
                 let count = actor.tags().count(content.tag(name).unwrap());

@@ -197,6 +197,20 @@ impl Action {
         }
     }
 
+    pub(super) fn recipient(&self) -> Option<Recipient> {
+        match self {
+            Self::Apply(step) => Some(step.to),
+            Self::Spawn(step) => Some(step.at),
+            Self::Remove { from: who, .. }
+            | Self::ChangeDuration { on: who, .. }
+            | Self::AdvanceClock(_, who)
+            | Self::Cue { on: who, .. }
+            | Self::SendEvent { to: who, .. }
+            | Self::Deliver(who) => Some(*who),
+            _ => None,
+        }
+    }
+
     /// Whether it does more than steer its own ability and send notifications.
     pub(super) fn changes_state(&self) -> bool {
         !matches!(

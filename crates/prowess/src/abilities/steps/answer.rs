@@ -6,6 +6,7 @@ use super::until::*;
 use crate::abilities::activate::adopt_event;
 use crate::abilities::inputs::RunInputs;
 use crate::abilities::state::Status;
+use crate::abilities::target_rule::Reach;
 use crate::effects::{ApplyError, EffectQuery, Spec};
 use crate::events::EventKind;
 use crate::ids::EffectId;
@@ -32,45 +33,71 @@ pub(super) fn test(frame: &Frame<'_, '_>, until: &Until) -> Result<Option<Outcom
 
 /// Makes what `search` finds the run's targets, and returns how many there are.
 fn find(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
-    search_into(frame, search, chosen, |_| true)
+    search_into(frame, search, Start::Chosen, |_| true)
 }
 
 /// With nothing chosen and no time to choose, what the ability is aimed at counts as the choice.
 pub(super) fn find_at_once(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
-    fn chosen_or_given(inputs: RunInputs<'_>) -> &[Target] {
-        Some(chosen(inputs)).filter(|chosen| !chosen.is_empty()).unwrap_or(&inputs.run.targets)
-    }
-    search_into(frame, search, chosen_or_given, |_| true)
+    let has_choice = !frame.inputs()?.owner.chosen_targets().is_empty();
+    let start = if has_choice && !search.widens_targets { Start::Chosen } else { Start::Targets };
+    search_into(frame, search, start, |_| true)
 }
 
-fn chosen(inputs: RunInputs<'_>) -> &[Target] {
-    inputs.owner.chosen_targets()
+/// What a search with no shape of its own starts from.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Chosen,
+    Targets,
+}
+
+/// What the ability's `targeting` allows of the chosen targets. Without that key, the step's own
+/// `most` and `range` take the place of the defaults.
+fn screen_chosen(
+    inputs: RunInputs<'_>,
+    search: &Search,
+    kept: &mut Vec<Target>,
+) -> Result<(), Error> {
+    let RunInputs { owner, run, .. } = inputs;
+    let rule = &owner.view.content.abilities[run.ability].targeting;
+    if owner.state().abilities.input.is_choice_given {
+        kept.extend_from_slice(owner.chosen_targets());
+        return Ok(());
+    }
+    let (most, range) = search.limits(&inputs)?;
+    let reach = if rule.is_declared { rule.reach(&inputs)? } else { Reach { most, range } };
+    let _the_rest_are_not_found = rule.screen(owner, reach, owner.chosen_targets(), kept);
+    Ok(())
 }
 
 pub(super) fn overlap(
     frame: &mut Frame<'_, '_>,
     search: &Search,
 ) -> Result<Option<Outcome>, Error> {
-    let count = search_into(frame, search, chosen, |found| !found.is_empty())?;
+    let count = search_into(frame, search, Start::Chosen, |found| !found.is_empty())?;
     Ok((count > 0.0).then_some(Outcome::Met(count)))
 }
 
 fn search_into(
     frame: &mut Frame<'_, '_>,
     search: &Search,
-    choice: fn(RunInputs<'_>) -> &[Target],
+    start: Start,
     is_kept: impl FnOnce(&[Target]) -> bool,
 ) -> Result<f64, Error> {
     let scratch = &mut frame.sim.rt.scratch;
     let (mut found, mut nearby) = (scratch.targets.blank(), std::mem::take(&mut scratch.nearby));
+    let mut chosen = scratch.targets.blank();
     let inputs = frame.inputs()?;
-    search.run(inputs.owner, &inputs, choice(inputs), &mut nearby, &mut found)?;
+    if start == Start::Chosen && search.takes_chosen() {
+        screen_chosen(inputs, search, &mut chosen)?;
+    }
+    let start = if start == Start::Chosen { &chosen[..] } else { &inputs.run.targets };
+    search.run(inputs.owner, &inputs, start, &mut nearby, &mut found)?;
     if is_kept(&found) {
         frame.run_mut()?.aim_at(&found);
     }
     let count = found.len() as f64;
     frame.sim.rt.scratch.nearby = nearby;
-    frame.sim.rt.scratch.targets.give_back(found);
+    [chosen, found].into_iter().for_each(|list| frame.sim.rt.scratch.targets.give_back(list));
     Ok(count)
 }
 

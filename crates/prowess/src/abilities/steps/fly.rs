@@ -1,9 +1,11 @@
 //! The `fly` step, which makes a summon a projectile.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use crate::targeting::{Attitude, Filter, Hit, Target, trace};
-use crate::{ActorRef, Error, Flow, Formula, Keys, Step, StepContext, Time};
+use crate::targeting::{Attitude, Filter, Hit, Side, Target, trace};
+use crate::{ActorId, ActorRef, Error, Flow, Formula, Keys, Step, StepContext, Time};
 
 /// How far off a surface a bounce starts, so that it does not strike the same spot again.
 const CLEARANCE: f32 = 0.01;
@@ -20,13 +22,32 @@ pub(super) struct Fly {
     filter: Filter,
 }
 
+type Bodies = SmallVec<[ActorId; 8]>;
+
+/// The velocity, how long it has flown, and the bodies that it started in and has yet to leave.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Flight(Vec3, Time, #[serde(default)] Bodies);
+
+/// The bodies that a projectile at `from` is inside, or has just been stopped by.
+fn touched(owner: ActorRef<'_>, from: Vec3, targets: &[Target]) -> Bodies {
+    let reach = 2.0 * CLEARANCE;
+    let hits =
+        targets.iter().filter_map(Target::hit).filter(|hit| hit.point.distance(from) < reach);
+    let mut bodies = Bodies::from_iter(hits.filter_map(|hit| hit.actor));
+    trace(owner.world(), [from, from + owner.aim() * reach], &[owner.id()], |body| {
+        bodies.extend(body.is_targetable().then_some(body.id()));
+        false
+    });
+    bodies
+}
+
 impl Fly {
     pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
         Some(Self {
             gravity: keys.or_default::<f64>("gravity") as f32,
             bounce: keys.number_in("bounce", 0.0..=1.0).map(|share| share as f32),
             timeout: keys.optional("timeout"),
-            filter: Filter::read(keys),
+            filter: Filter::read(keys, Side::Others),
             speed: keys.required("speed")?,
         })
     }
@@ -40,15 +61,15 @@ impl Fly {
 }
 
 impl Step for Fly {
-    /// The velocity, and how long it has flown.
-    type State = Option<(Vec3, Time)>;
+    type State = Option<Flight>;
 
     fn run(&self, context: &mut StepContext<'_>, state: &mut Self::State) -> Result<Flow, Error> {
         let owner = context.owner();
         let from =
             owner.position().ok_or(Error::Rule("a `fly` step needs an actor with a position"))?;
-        let Some((mut velocity, flown)) = *state else {
-            *state = Some((owner.aim() * context.value(&self.speed)? as f32, Time::ZERO));
+        let Some(Flight(mut velocity, flown, mut inside)) = state.take() else {
+            let velocity = owner.aim() * context.value(&self.speed)? as f32;
+            *state = Some(Flight(velocity, Time::ZERO, touched(owner, from, context.targets())));
             return Ok(Flow::WaitTick);
         };
         let now = context.waited().min(self.timeout.unwrap_or(Time::NEVER));
@@ -59,7 +80,16 @@ impl Step for Fly {
         let world = owner.world();
         let thrower = owner.summoner().and_then(|id| world.actor(id).ok()?.avatar());
         let ignore = [thrower.unwrap_or(owner.id()), owner.id()];
-        let hit = trace(world, [from, to], &ignore, |body| self.filter.accepts(owner, body));
+        let mut still_inside = Bodies::new();
+        let hit = trace(world, [from, to], &ignore, |body| {
+            let is_inside = inside.contains(&body.id());
+            still_inside.extend(is_inside.then_some(body.id()));
+            !is_inside && self.filter.accepts(owner, body)
+        });
+        // A slow one may take more than a tick to cross the clearance, and a paused one never does.
+        if from.distance(to) > 2.0 * CLEARANCE {
+            inside = still_inside;
+        }
         let stop = hit.filter(|hit| self.stops_at(owner, hit));
         if let Some(hit) = hit {
             to = hit.point + hit.normal * CLEARANCE;
@@ -68,7 +98,7 @@ impl Step for Fly {
         }
         Target::Direction(velocity).validate()?;
         context.owner_mut().set_position(to)?;
-        *state = Some((velocity, now));
+        *state = Some(Flight(velocity, now, inside));
         match stop.map(Target::Hit).or((Some(now) == self.timeout).then_some(Target::Point(to))) {
             Some(target) => context.set_targets(&[target]).and(Ok(Flow::Next)),
             None => Ok(Flow::WaitTick),

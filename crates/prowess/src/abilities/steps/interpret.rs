@@ -30,7 +30,7 @@ impl<'w> Frame<'_, 'w> {
     pub(super) fn inputs(&self) -> Result<RunInputs<'_>, Error> {
         let owner = self.sim.view().at(self.slot);
         let run = owner.state().abilities.run(self.position.run).ok_or(Error::NotRunning)?;
-        Ok(RunInputs { owner, run })
+        Ok(RunInputs::new(owner, run))
     }
 
     pub(super) fn run(&self) -> Result<&Run, Error> {
@@ -59,7 +59,7 @@ impl<'w> Frame<'_, 'w> {
     }
 
     pub(super) fn value(&self, formula: &Expr) -> Result<f64, Error> {
-        formula.value(&self.inputs()?).ok_or(Error::NotFinite)
+        formula.value(&self.inputs()?)
     }
 
     pub(super) fn optional(&self, formula: &Option<Expr>) -> Result<Option<f64>, Error> {

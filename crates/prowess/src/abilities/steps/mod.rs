@@ -10,6 +10,7 @@ mod interpret;
 mod perform;
 mod persist;
 mod program;
+mod recipients;
 mod registered;
 mod spawn;
 mod timeout;

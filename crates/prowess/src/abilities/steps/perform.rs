@@ -9,6 +9,7 @@ use crate::cues::{self, CueParams};
 use crate::effects::{self, Spec};
 use crate::events::EffectContext;
 use crate::events::{self, Verb};
+use crate::formula::Expr;
 use crate::ids::EffectId;
 use crate::sim::Slot;
 use crate::{Error, Tag, Target, Time, clocks, montages};
@@ -20,7 +21,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::Commit(only) => return Ok(check::commit(frame.sim, slot, frame.position, *only)),
         Action::Apply(step) => apply(frame, step)?,
         Action::Remove { query, from, stacks } => {
-            each_simulated(frame, *from, |frame, holder, _| {
+            frame.each_simulated(*from, None, |frame, holder, _, _| {
                 let stacks = stacks.map(u32::from);
                 effects::remove_where(frame.sim, holder, stacks, |held| {
                     query.reaches(content, &held.spec)
@@ -28,8 +29,8 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
             })?
         }
         Action::ChangeDuration { query, on, by } => {
-            let by = Time::from_seconds(frame.value(by)?);
-            each_simulated(frame, *on, |frame, holder, _| {
+            frame.each_simulated(*on, Some(by), |frame, holder, _, by| {
+                let by = Time::from_seconds(by.unwrap_or_default());
                 effects::change_remaining_where(frame.sim, holder, query, by);
             })?;
         }
@@ -40,18 +41,20 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                 cooldown::change(frame.sim, slot, own, by);
             }
         }
-        Action::AdvanceClock(clock, on) => each_simulated(frame, *on, |frame, keeper, _| {
-            clocks::advance(frame.sim, keeper, *clock)
-        })?,
-        Action::Cue { tag, on, magnitude } => cue(frame, *tag, *on, frame.optional(magnitude)?)?,
+        Action::AdvanceClock(clock, on) => {
+            frame.each_simulated(*on, None, |frame, keeper, _, _| {
+                clocks::advance(frame.sim, keeper, *clock)
+            })?
+        }
+        Action::Cue { tag, on, magnitude } => cue(frame, *tag, *on, magnitude.as_ref())?,
         Action::SendEvent { tag, to, magnitude } => {
-            send_event(frame, *tag, *to, frame.optional(magnitude)?)?
+            send_event(frame, *tag, *to, magnitude.as_ref())?
         }
         Action::Message { channel, verb, magnitude } => {
             message(frame, *channel, verb.unwrap_or(*channel), frame.optional(magnitude)?)?;
         }
         Action::Activate(ability) => {
-            let targets = recipients(frame, Recipient::Targets)?;
+            let targets = frame.recipients(Recipient::Targets)?;
             let _refusal_is_reported =
                 activate_any(frame.sim, slot, (*ability).into(), Manner::Triggered, Some(&targets));
             frame.sim.rt.scratch.targets.give_back(targets);
@@ -81,8 +84,11 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::Deliver(to) => {
             for at in 0..frame.sim.state(slot).extras.carried.len() {
                 let rt = &mut *frame.sim.rt;
-                let spec = rt.scratch.specs.copy_of(&rt.actors[slot].state.extras.carried[at]);
-                deliver(frame, spec, *to, false)?;
+                let mut spec = rt.scratch.specs.copy_of(&rt.actors[slot].state.extras.carried[at]);
+                frame.each_actor(*to, std::iter::empty(), |frame, holder, target, _| {
+                    deliver(frame, &mut spec, holder, target, false)
+                })?;
+                frame.sim.rt.scratch.specs.give_back(spec);
             }
         }
         Action::Despawn => frame.sim.queue_despawn(slot),
@@ -90,50 +96,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
     Ok(true)
 }
 
-/// The list comes from the pool of targets.
-pub(super) fn recipients(frame: &mut Frame<'_, '_>, who: Recipient) -> Result<Vec<Target>, Error> {
-    let mut list = frame.sim.rt.scratch.targets.blank();
-    let RunInputs { owner, run } = frame.inputs()?;
-    match who {
-        Recipient::Owner => list.push(owner.id().into()),
-        Recipient::Targets => list.extend_from_slice(&run.targets),
-        Recipient::Instigator => list.extend(run.event.instigator.map(Target::Actor)),
-        Recipient::Summoner => list.extend(owner.summoner().map(Target::Actor)),
-        Recipient::Summons => list.extend(owner.summons().map(|pet| Target::Actor(pet.id()))),
-    }
-    Ok(list)
-}
-
-/// Visits each recipient that is an actor. A body stands for the actor whose avatar it is.
-fn each(
-    frame: &mut Frame<'_, '_>,
-    who: Recipient,
-    mut visit: impl FnMut(&mut Frame<'_, '_>, Slot, &Target),
-) -> Result<(), Error> {
-    let list = recipients(frame, who)?;
-    for target in list.iter() {
-        if let Some(actor) = target.actor().and_then(|id| frame.sim.actor(id).ok()) {
-            let holder = actor.owner_or_self().slot;
-            visit(frame, holder, target);
-        }
-    }
-    frame.sim.rt.scratch.targets.give_back(list);
-    Ok(())
-}
-
-fn each_simulated(
-    frame: &mut Frame<'_, '_>,
-    who: Recipient,
-    mut visit: impl FnMut(&mut Frame<'_, '_>, Slot, &Target),
-) -> Result<(), Error> {
-    each(frame, who, |frame, holder, target| {
-        if frame.sim.role(holder) != crate::Role::Replica {
-            visit(frame, holder, target);
-        }
-    })
-}
-
-fn describe(RunInputs { owner, run }: RunInputs<'_>, context: &mut EffectContext) {
+fn describe(RunInputs { owner, run, .. }: RunInputs<'_>, context: &mut EffectContext) {
     (context.instigator, context.causer) = (Some(owner.credited()), owner.avatar());
     (context.source_object, context.ability) = (run.source_object, Some((run.ability, run.level)));
 }
@@ -152,43 +115,46 @@ pub(super) fn make_spec(frame: &mut Frame<'_, '_>, effect: EffectId) -> Result<S
 }
 
 fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
-    let stacks = frame.optional(&step.stacks)?.map_or(1, |stacks| stacks as u32);
-    if stacks == 0 {
-        return Ok(());
-    }
     let mut spec = make_spec(frame, step.effect.value)?;
-    (spec.level, spec.stacks) = (frame.optional(&step.level)?.unwrap_or(spec.level), stacks);
-    spec.data.edit().duration = frame.optional(&step.duration)?.map(Time::from_seconds);
-    for (tag, value) in &step.caller {
-        spec.set_caller(*tag, frame.value(value)?);
-    }
     // Every target gets the same snapshots, whatever the first application does to the owner.
     if frame.sim.content.effects[step.effect.value].has_snapshots {
-        effects::capture_source(frame.sim.content, frame.sim.state(frame.slot), &mut spec);
+        effects::capture_source(frame.sim.view(), frame.sim.state(frame.slot), &mut spec);
     }
-    deliver(frame, spec, step.to, step.until_end)
+    let own_level = spec.level;
+    let formulas = [&step.level, &step.stacks, &step.duration].map(Option::as_ref).into_iter();
+    let formulas = formulas.chain(step.caller.iter().map(|(_, value)| Some(value)));
+    let result = frame.each_actor(step.to, formulas, |frame, holder, target, values| {
+        let [level, stacks, duration, caller @ ..] = values else { return };
+        (spec.level, spec.stacks) = (level.unwrap_or(own_level), stacks.map_or(1, |n| n as u32));
+        spec.data.edit().duration = duration.map(Time::from_seconds);
+        for ((tag, _), &value) in step.caller.iter().zip(caller.iter().flatten()) {
+            spec.set_caller(*tag, value);
+        }
+        if spec.stacks > 0 {
+            deliver(frame, &mut spec, holder, target, step.until_end);
+        }
+    });
+    frame.sim.rt.scratch.specs.give_back(spec);
+    result
 }
 
 fn deliver(
     frame: &mut Frame<'_, '_>,
-    mut spec: Spec,
-    to: Recipient,
+    spec: &mut Spec,
+    holder: Slot,
+    target: &Target,
     until_end: bool,
-) -> Result<(), Error> {
-    each(frame, to, |frame, holder, target| {
-        spec.context_mut().hit = target.hit();
-        if !until_end {
-            effects::apply_for_content(frame.sim, holder, &spec);
-        } else if let Some(held) = effects::apply_revocably(frame.sim, holder, &spec) {
-            match frame.run_mut() {
-                Ok(run) => run.held_effects.push(held),
-                // A hook that the effect ran has ended the ability.
-                Err(_) => end::take_back(frame.sim, held),
-            }
+) {
+    spec.context_mut().hit = target.hit();
+    if !until_end {
+        effects::apply_for_content(frame.sim, holder, spec);
+    } else if let Some(held) = effects::apply_revocably(frame.sim, holder, spec) {
+        match frame.run_mut() {
+            Ok(run) => run.held_effects.push(held),
+            // A hook that the effect ran has ended the ability.
+            Err(_) => end::take_back(frame.sim, held),
         }
-    })?;
-    frame.sim.rt.scratch.specs.give_back(spec);
-    Ok(())
+    }
 }
 
 /// Parameters from the pool, placed at `target` or else at the run's first target with a place.
@@ -197,7 +163,7 @@ pub(super) fn cue_params(
     target: Option<&Target>,
 ) -> Result<CueParams, Error> {
     let mut params = frame.sim.rt.scratch.cues.blank();
-    let inputs @ RunInputs { owner, run } = frame.inputs()?;
+    let inputs @ RunInputs { owner, run, .. } = frame.inputs()?;
     describe(inputs, &mut params.context);
     (params.level, params.magnitude) = (run.level, run.level);
     let described = owner.view.content.abilities[run.ability].tags.iter().copied();
@@ -213,35 +179,33 @@ fn cue(
     frame: &mut Frame<'_, '_>,
     tag: Tag,
     on: Recipient,
-    magnitude: Option<f64>,
+    magnitude: Option<&Expr>,
 ) -> Result<(), Error> {
-    let list = recipients(frame, on)?;
-    for target in list.iter() {
+    let is_there = |frame: &Frame<'_, '_>, target: &Target| {
+        target.actor().is_none() || frame.holder_of(target).is_some()
+    };
+    frame.each(on, is_there, [magnitude].into_iter(), |frame, target, values| {
         // A cue at a place with no actor there plays on the owner.
-        let actor = target.actor().and_then(|id| frame.sim.actor(id).ok());
-        let holder = actor.map_or(frame.slot, |actor| actor.owner_or_self().slot);
-        if target.actor().is_none() || actor.is_some() {
-            let mut params = cue_params(frame, Some(target))?;
-            params.magnitude = magnitude.unwrap_or(params.level);
-            params.target_tags.extend(frame.sim.state(holder).tags.iter());
-            cues::send::execute(frame.sim, holder, tag, &params);
-            frame.sim.rt.scratch.cues.give_back(params);
-        }
-    }
-    frame.sim.rt.scratch.targets.give_back(list);
-    Ok(())
+        let holder = frame.holder_of(target).unwrap_or(frame.slot);
+        let mut params = cue_params(frame, Some(target))?;
+        params.magnitude = values[0].unwrap_or(params.level);
+        params.target_tags.extend(frame.sim.state(holder).tags.iter());
+        cues::send::execute(frame.sim, holder, tag, &params);
+        frame.sim.rt.scratch.cues.give_back(params);
+        Ok(())
+    })
 }
 
 fn send_event(
     frame: &mut Frame<'_, '_>,
     tag: Tag,
     to: Recipient,
-    magnitude: Option<f64>,
+    magnitude: Option<&Expr>,
 ) -> Result<(), Error> {
     let (sender, mut context) = (frame.sim.id(frame.slot), EffectContext::default());
     describe(frame.inputs()?, &mut context);
-    let passed_on = recipients(frame, Recipient::Targets)?;
-    each_simulated(frame, to, |frame, receiver, target| {
+    let passed_on = frame.recipients(Recipient::Targets)?;
+    frame.each_simulated(to, magnitude, |frame, receiver, target, magnitude| {
         events::send::gameplay_event(frame.sim, receiver, tag, |event| {
             (event.instigator, event.magnitude) = (Some(sender), magnitude.unwrap_or_default());
             event.context.clone_from(&context);
@@ -262,7 +226,7 @@ fn message(
     magnitude: Option<f64>,
 ) -> Result<(), Error> {
     let mut body = frame.sim.spare_copy(&Verb::new(verb));
-    let RunInputs { owner, run } = frame.inputs()?;
+    let RunInputs { owner, run, .. } = frame.inputs()?;
     (body.instigator, body.target) = (Some(owner.id()), run.targets.iter().find_map(Target::actor));
     body.magnitude = magnitude.unwrap_or_default();
     body.instigator_tags.extend(owner.tags().iter());

@@ -2,9 +2,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::AnyStep;
-use super::action::{Action, Apply};
+use super::action::{Action, Apply, Recipient};
 use super::spawn::Spawn;
-use super::until::{EffectMoment, Until, Wait};
+use super::until::{Confirmation, EffectMoment, Until, Wait};
 use crate::abilities::state::{Run, Status, Thread};
 use crate::abilities::{Ending, Only};
 use crate::content::Spanned;
@@ -81,6 +81,23 @@ impl Program {
 
     pub(in crate::abilities) fn local(&self, name: &str) -> Option<usize> {
         self.locals.iter().position(|local| local == name && !name.is_empty())
+    }
+
+    /// Whether the first step that deals with targets acts on those that the run began with, rather
+    /// than find its own, as a registered one may. `None` if there is no such step.
+    pub(in crate::abilities) fn uses_first_targets(&self) -> Option<bool> {
+        self.code.iter().find_map(|step| match &step.op {
+            Op::Act(action) => (action.recipient() == Some(Recipient::Targets)).then_some(true),
+            Op::Wait(wait) => match &wait.until {
+                Until::Targets(search, Confirmation::Instant) => Some(search.widens_targets),
+                Until::Targets(..) | Until::Overlap(_) | Until::Effect(EffectMoment::Dealt, _) => {
+                    Some(false)
+                }
+                _ => None,
+            },
+            Op::Registered(_) => Some(false),
+            _ => None,
+        })
     }
 
     pub(crate) fn watches_dealt_effects(&self) -> bool {

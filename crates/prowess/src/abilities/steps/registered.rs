@@ -166,7 +166,7 @@ impl<'a> StepContext<'a> {
     pub fn run(&self) -> Result<RunRef<'_>, Error> {
         let owner = self.owner();
         let run = owner.state().abilities.run(self.position.run).ok_or(Error::NotRunning)?;
-        Ok(RunRef(RunInputs { owner, run }))
+        Ok(RunRef(RunInputs::new(owner, run)))
     }
 
     /// How much of its owner's own time has passed since the ability reached this step.
@@ -187,7 +187,12 @@ impl<'a> StepContext<'a> {
 
     /// Evaluates a formula that the step read from content.
     pub fn value(&self, formula: &Formula) -> Result<f64, Error> {
-        formula.0.value(&self.run()?.0).ok_or(Error::NotFinite)
+        formula.0.value(&self.run()?.0)
+    }
+
+    /// The same, for a step that acts on several targets: `target` in the formula is `recipient`.
+    pub fn value_for(&self, formula: &Formula, recipient: &Target) -> Result<f64, Error> {
+        formula.0.value(&self.run()?.0.for_recipient(Some(recipient)))
     }
 
     /// Sets a local, if the step was given one, for the formulas that follow.

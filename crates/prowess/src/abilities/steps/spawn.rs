@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Recipient;
 use super::interpret::Frame;
-use super::perform::{make_spec, recipients};
+use super::perform::make_spec;
 use crate::abilities::read::seconds;
 use crate::actors::tags;
 use crate::actors::{lifecycle, summons};
@@ -15,7 +15,7 @@ use crate::formula::Expr;
 use crate::ids::{AbilitySetId, AttributeId, AttributeSetId, EffectId};
 use crate::sim::Slot;
 use crate::tags::{Tag, TagSet};
-use crate::{Error, Time, attributes, effects, grants};
+use crate::{Error, Target, Time, attributes, effects, grants};
 
 pub(crate) struct Spawn {
     pub(crate) attribute_sets: Vec<AttributeSetId>,
@@ -24,7 +24,7 @@ pub(crate) struct Spawn {
     pub(crate) carries: Vec<Spanned<EffectId>>,
     pub(crate) caller: Vec<(Tag, Expr)>,
     level: Option<Expr>,
-    at: Recipient,
+    pub(super) at: Recipient,
     lifetime: Option<Expr>,
     tags: TagSet,
     limit: Option<NonZeroU32>,
@@ -57,67 +57,79 @@ impl Spawn {
     }
 }
 
-/// The step's formulas, worked out before anything is summoned so that a failure leaves nothing half made.
-struct Values {
-    lifetime: Option<Time>,
-    level: f64,
+/// The step's formulas for one summon.
+struct Values<'a> {
+    level: Option<f64>,
     bases: SmallVec<[(AttributeId, f64); 8]>,
-    caller: SmallVec<[(Tag, f64); 4]>,
-}
-
-impl Values {
-    fn of(frame: &Frame<'_, '_>, step: &Spawn) -> Result<Self, Error> {
-        let bases = step.bases.iter().map(|(id, base)| Ok((id.value, frame.value(base)?)));
-        let caller = step.caller.iter().map(|(tag, value)| Ok((*tag, frame.value(value)?)));
-        Ok(Self {
-            lifetime: frame.optional(&step.lifetime)?.map(Time::from_seconds),
-            level: frame.optional(&step.level)?.unwrap_or(frame.run()?.level),
-            bases: bases.collect::<Result<_, Error>>()?,
-            caller: caller.collect::<Result<_, Error>>()?,
-        })
-    }
+    caller: &'a [Option<f64>],
 }
 
 pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error> {
-    let values = Values::of(frame, step)?;
-    let (places, targets) = (recipients(frame, step.at)?, recipients(frame, Recipient::Targets)?);
-    for place in places.iter() {
-        let world = frame.sim.view();
-        let position = place.point().or_else(|| world.actor(place.actor()?).ok()?.position());
-        let is_listed = !step.tags.is_empty() || step.ends_with_summoner;
-        if is_listed {
-            summons::make_room_on_list(frame.sim, frame.slot)?;
-        }
-        let summon = lifecycle::summon(frame.sim, frame.slot, values.lifetime)?;
-        let state = frame.sim.edit(summon);
-        let extras = state.extras.edit();
-        (extras.position, extras.is_untargetable) = (position, step.is_untargetable);
-        state.abilities.edit().input.choose(&targets);
-        step.tags.iter().for_each(|&tag| tags::grant_loosely(frame.sim, summon, tag));
-        if is_listed {
-            summons::enrol(frame.sim, frame.slot, summon, step.ends_with_summoner);
-        }
-        if let Some(limit) = step.limit {
-            summons::keep_newest(frame.sim, frame.slot, &step.tags, limit);
-        }
-        load(frame, summon, step, &values)?;
-        equip(frame, summon, step, &values);
+    let lists = step.bases.iter().map(|(_, base)| base).chain(step.caller.iter().map(|(_, it)| it));
+    let formulas = [step.lifetime.as_ref(), step.level.as_ref()].into_iter().chain(lists.map(Some));
+    let targets = frame.recipients(Recipient::Targets)?;
+    let result = frame.each(
+        step.at,
+        |_, _| true,
+        formulas,
+        |frame, place, values| {
+            let [lifetime, level, lists @ ..] = values else { return Ok(()) };
+            let (bases, caller) = lists.split_at(step.bases.len());
+            let bases =
+                step.bases.iter().map(|(id, _)| id.value).zip(bases.iter().flatten().copied());
+            let values = Values { level: *level, bases: bases.collect(), caller };
+            let summon = summon(frame, step, place, lifetime.map(Time::from_seconds), &targets)?;
+            load(frame, summon, step, &values)?;
+            equip(frame, summon, step, &values);
+            Ok(())
+        },
+    );
+    frame.sim.rt.scratch.targets.give_back(targets);
+    result
+}
+
+fn summon(
+    frame: &mut Frame<'_, '_>,
+    step: &Spawn,
+    place: &Target,
+    lifetime: Option<Time>,
+    targets: &[Target],
+) -> Result<Slot, Error> {
+    let position = place.place(frame.sim.view());
+    let is_listed = !step.tags.is_empty() || step.ends_with_summoner;
+    if is_listed {
+        summons::make_room_on_list(frame.sim, frame.slot)?;
     }
-    [places, targets].into_iter().for_each(|list| frame.sim.rt.scratch.targets.give_back(list));
-    Ok(())
+    let summon = lifecycle::summon(frame.sim, frame.slot, lifetime)?;
+    let state = frame.sim.edit(summon);
+    let extras = state.extras.edit();
+    (extras.position, extras.is_untargetable) = (position, step.is_untargetable);
+    let input = &mut state.abilities.edit().input;
+    input.choose(targets);
+    input.is_choice_given = true;
+    step.tags.iter().for_each(|&tag| tags::grant_loosely(frame.sim, summon, tag));
+    if is_listed {
+        summons::enrol(frame.sim, frame.slot, summon, step.ends_with_summoner);
+    }
+    if let Some(limit) = step.limit {
+        summons::keep_newest(frame.sim, frame.slot, &step.tags, limit);
+    }
+    Ok(summon)
 }
 
 fn load(
     frame: &mut Frame<'_, '_>,
     summon: Slot,
     step: &Spawn,
-    values: &Values,
+    values: &Values<'_>,
 ) -> Result<(), Error> {
     for effect in &step.carries {
         let mut spec = make_spec(frame, effect.value)?;
-        spec.level = values.level;
-        values.caller.iter().for_each(|&(tag, value)| spec.set_caller(tag, value));
-        effects::capture_source(frame.sim.content, frame.sim.state(frame.slot), &mut spec);
+        spec.level = values.level.unwrap_or(spec.level);
+        for ((tag, _), &value) in step.caller.iter().zip(values.caller.iter().flatten()) {
+            spec.set_caller(*tag, value);
+        }
+        effects::capture_source(frame.sim.view(), frame.sim.state(frame.slot), &mut spec);
         spec.context_mut().causer = Some(frame.sim.id(summon));
         frame.sim.edit(summon).extras.edit().carried.push_copy(&spec);
         frame.sim.rt.scratch.specs.give_back(spec);
@@ -125,7 +137,7 @@ fn load(
     Ok(())
 }
 
-fn equip(frame: &mut Frame<'_, '_>, summon: Slot, step: &Spawn, values: &Values) {
+fn equip(frame: &mut Frame<'_, '_>, summon: Slot, step: &Spawn, values: &Values<'_>) {
     // An ability set's attributes must have their bases before its abilities and effects read them.
     let early = step.ability_sets.iter().filter(|_| !values.bases.is_empty());
     let early = early.flat_map(|&set| &frame.sim.content.ability_sets[set].attribute_sets);

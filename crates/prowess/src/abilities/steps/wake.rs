@@ -45,7 +45,10 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         }
         Until::Release => take_release(frame)?,
         Until::Server => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
-        Until::Test { is_polled: true, .. } => {
+        // A summon gets no event when an attribute that it reads from its summoner changes.
+        Until::Test { is_polled, .. }
+            if *is_polled || frame.sim.state(frame.slot).next_in_line().is_some() =>
+        {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
@@ -176,7 +179,9 @@ fn offer_to_run(sim: &mut Sim<'_>, slot: Slot, key: RunKey, notice: Notice) -> b
     let offered = (0..run.threads.len()).try_for_each(|branch| {
         offer(&mut Frame { sim, slot, position: Position { run: key, branch } }, notice)
     });
-    offered.inspect_err(|_| sim.fault_on(slot, Fault::AbilityNotFinite(ability))).is_ok()
+    offered
+        .inspect_err(|&error| sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error))
+        .is_ok()
 }
 
 fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {

@@ -59,7 +59,7 @@ fn land(rt: &mut Runtime, slot: Slot, change: &PlainChange, spec: &Spec, amount:
     }
 }
 
-/// NaN if it reads a source that is gone, which the full path has an answer to.
+/// NaN if it reads a source that is gone or an attribute that the actor lacks, which the full path has an answer to.
 #[inline]
 fn scale(
     rt: &Runtime,
@@ -73,7 +73,7 @@ fn scale(
         Some(source) => rt.actors.state_of(source),
         None => Some(&rt.actors[slot].state),
     };
-    actor.map_or(f64::NAN, |actor| scaling.apply(actor.attributes.current_or_zero(attribute)))
+    actor.map_or(f64::NAN, |actor| scaling.apply(actor.attributes.current_or_nan(attribute)))
 }
 
 /// NaN as for [`scale`].

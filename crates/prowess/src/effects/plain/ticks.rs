@@ -90,7 +90,7 @@ fn evaluate(view: View<'_>, slot: Slot, at: usize, amount: &Amount) -> f64 {
     let holder = &view.rt.actors[slot].state;
     match amount {
         Amount::Number(number) => *number,
-        Amount::Scaled(_, id, scaling) => scaling.apply(holder.attributes.current_or_zero(*id)),
+        Amount::Scaled(_, id, scaling) => scaling.apply(holder.attributes.current_or_nan(*id)),
         Amount::Formula(formula) => {
             formula.raw(&EffectInputs::new(view, holder, &holder.effects.list[at].spec))
         }

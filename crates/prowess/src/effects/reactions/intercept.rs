@@ -2,22 +2,24 @@
 
 use super::def::Deed;
 use super::{OnHit, ReactionDef, ReactionKind, pool};
-use crate::Tag;
+use crate::actors::ActorState;
 use crate::attributes::{Interception, Passage};
 use crate::effects::Spec;
+use crate::effects::apply::source_as_receiver;
 use crate::effects::def::FollowUp;
 use crate::events::Fault;
 use crate::formula::{Expr, Inputs, Party, Read, Variable};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot, Upkeep, View};
 use crate::tags::TagSet;
+use crate::{ActorId, Error, Tag};
 
 /// One reaction's place in one hit.
 #[derive(Clone, Copy)]
 pub(crate) struct Turn {
     order: f64,
-    /// The kind of deed, whether it is the victim's, the effect's age, and the place in its list.
-    tie: (ReactionKind, bool, Serial, usize),
+    /// The kind of deed, the holder's place among the parties, the effect's age, and the place in its list.
+    tie: (ReactionKind, usize, Serial, usize),
     holder: Slot,
     has_acted: bool,
 }
@@ -37,9 +39,9 @@ pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut Passage<'_>) -> Vec<Turn> {
     if hit.spec.is_some_and(|spec| sim.content.effects[spec.effect].skips_reactions) {
         return turns;
     }
-    gather(sim, hit, hit.target, OnHit::Taken, &mut turns);
-    if let Some(dealer) = hit.dealer(sim) {
-        gather(sim, hit, dealer, OnHit::Dealt, &mut turns);
+    let [source, credited] = hit.dealers(sim);
+    for (place, holder) in [source, credited, Some(hit.target)].into_iter().enumerate() {
+        holder.into_iter().for_each(|holder| gather(sim, hit, holder, place, &mut turns));
     }
     turns.sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(a.tie.cmp(&b.tie)));
     for turn in &mut turns {
@@ -70,10 +72,11 @@ pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut Passage<'_>, turns: Vec<Turn>)
     sim.rt.scratch.turns.give_back(turns);
 }
 
-fn gather(sim: &Sim<'_>, hit: &Passage<'_>, holder: Slot, on: OnHit, turns: &mut Vec<Turn>) {
+fn gather(sim: &Sim<'_>, hit: &Passage<'_>, holder: Slot, place: usize, turns: &mut Vec<Turn>) {
     if !sim.rt.actors[holder].hints.reactions {
         return;
     }
+    let on = if holder == hit.target { OnHit::Taken } else { OnHit::Dealt };
     // Ignoring what it caused itself keeps two holders from trading one reaction for ever.
     let is_cause = |next: &FollowUp| hit.spec.is_some_and(|by| by.effect == next.effect.value);
     for held in sim.state(holder).effects.active() {
@@ -81,7 +84,7 @@ fn gather(sim: &Sim<'_>, hit: &Passage<'_>, holder: Slot, on: OnHit, turns: &mut
             if (def.attribute.value, def.on) == (hit.attribute, on)
                 && !def.then.iter().any(is_cause)
             {
-                let tie = (def.deed.kind(), on == OnHit::Taken, held.serial, index);
+                let tie = (def.deed.kind(), place, held.serial, index);
                 turns.push(Turn { order: def.order, tie, holder, has_acted: false });
             }
         }
@@ -103,20 +106,32 @@ impl Reacting<'_> {
     }
 
     fn value(self, sim: &mut Sim<'_>, hit: &Passage<'_>, formula: &Expr) -> Option<f64> {
-        let value = formula.value(&HitInputs { view: sim.view(), hit, held: self.spec(sim) });
-        value.or_else(|| self.report_not_finite(sim))
+        let (view, held) = (sim.view(), self.spec(sim));
+        let value = formula.value(&HitInputs { view, hit, held, holder: self.holder });
+        value.map_or_else(|error| self.report(sim, error), Some)
     }
 
-    fn report_not_finite<T>(self, sim: &mut Sim<'_>) -> Option<T> {
-        sim.fault_on(self.holder, Fault::EffectNotFinite(self.spec(sim).effect));
+    fn report<T>(self, sim: &mut Sim<'_>, error: Error) -> Option<T> {
+        sim.formula_failed(self.holder, Fault::EffectNotFinite(self.spec(sim).effect), error);
         None
+    }
+
+    /// The actor that is credited with a summon's hit counts as an attacker with its own tags too.
+    fn source_meets(self, sim: &Sim<'_>, hit: &Passage<'_>, condition: &crate::Condition) -> bool {
+        let Some(spec) = hit.spec else { return condition.allows(&TagSet::new()) };
+        let (tags, holder) = (spec.source_tags(sim.content), sim.state(self.holder));
+        if self.holder == hit.target || spec.source == Some(holder.id) {
+            condition.allows(&tags)
+        } else {
+            condition.allows(&(&holder.tags, tags))
+        }
     }
 
     fn admits(self, sim: &mut Sim<'_>, hit: &Passage<'_>) -> Option<bool> {
         let def = self.def;
         let is_spent = def.draws_on_pool() && self.spec(sim).pool() == Some(0.0);
         if is_spent
-            || !source_meets(sim, hit, &def.source_if)
+            || !self.source_meets(sim, hit, &def.source_if)
             || !def.target_if.allows(&sim.state(hit.target).tags)
             || def.only_if.as_ref().map_or(Some(1.0), |test| self.value(sim, hit, test))? == 0.0
         {
@@ -142,7 +157,7 @@ impl Reacting<'_> {
             Deed::Scale(factor) => {
                 let scaled = left * self.value(sim, hit, factor)?.max(0.0) + 0.0;
                 if !(scaled + hit.numbers.amounts.absorbed).is_finite() {
-                    return self.report_not_finite(sim);
+                    return self.report(sim, Error::NotFinite);
                 }
                 hit.numbers.magnitude = scaled;
             }
@@ -164,8 +179,17 @@ impl Reacting<'_> {
 
     /// The follow-up comes from the holder, at the level of the effect that reacted.
     fn follow(self, sim: &mut Sim<'_>, hit: &Passage<'_>, next: &FollowUp) {
-        let receiver = if next.to == Party::Source { hit.dealer(sim) } else { Some(hit.target) };
-        let Some(receiver) = receiver.filter(|_| source_meets(sim, hit, &next.source_if)) else {
+        let receiver = match (next.to, self.def.on) {
+            (Party::Target, _) => Some(hit.target),
+            (Party::Source, OnHit::Dealt) => Some(self.holder),
+            (Party::Source, OnHit::Taken) => hit.spec.and_then(|by| {
+                let attacker =
+                    source_as_receiver(sim, by.source?, by.instigator(), next.effect.value);
+                attacker.filter(|&attacker| attacker != hit.target)
+            }),
+        };
+        let Some(receiver) = receiver.filter(|_| self.source_meets(sim, hit, &next.source_if))
+        else {
             return;
         };
         let bare = Spec::new(next.effect.value).with_level(self.spec(sim).level);
@@ -173,7 +197,8 @@ impl Reacting<'_> {
         let (holder, held) = (sim.view().at(self.holder), self.spec(sim));
         spec.extra_mut().event = Some(hit.numbers);
         let data = spec.data.edit();
-        (data.context.instigator, data.context.causer) = (holder.summoner(), holder.avatar());
+        (data.context.instigator, data.context.causer) =
+            (holder.view.credited_for(holder.state()), holder.avatar());
         data.context.source_object = held.context().source_object;
         if next.copy_caller {
             data.caller.clone_from(&held.data.caller);
@@ -182,28 +207,46 @@ impl Reacting<'_> {
     }
 }
 
-fn source_meets(sim: &Sim<'_>, hit: &Passage<'_>, condition: &crate::Condition) -> bool {
-    match hit.spec {
-        Some(spec) => condition.allows(&spec.source_tags(sim.content)),
-        None => condition.allows(&TagSet::new()),
-    }
-}
-
 /// A reaction's formulas see the hit's two parties, and the level and values of their own effect.
 struct HitInputs<'a> {
     view: View<'a>,
     hit: &'a Passage<'a>,
     held: &'a Spec,
+    holder: Slot,
+}
+
+impl<'a> HitInputs<'a> {
+    /// To the holder of a `dealt` reaction, `source` is itself.
+    fn party(&self, party: Party) -> Option<&'a ActorState> {
+        let actors = &self.view.rt.actors;
+        match party {
+            Party::Target => Some(&actors[self.hit.target].state),
+            Party::Source if self.holder != self.hit.target => Some(&actors[self.holder].state),
+            Party::Source => {
+                let spec = self.hit.spec?;
+                [spec.source, spec.instigator()].into_iter().find_map(|id| actors.state_of(id?))
+            }
+        }
+    }
 }
 
 impl Inputs for HitInputs<'_> {
     fn read(&self, read: &Read) -> f64 {
-        let actors = &self.view.rt.actors;
-        let party = match read.party {
-            Party::Target => Some(&actors[self.hit.target].state),
-            Party::Source => self.hit.spec.and_then(|spec| actors.state_of(spec.source?)),
-        };
-        party.map_or(0.0, |party| party.probe(self.view.content, &read.probe))
+        let Some(actor) = self.party(read.party) else { return 0.0 };
+        let victim = self.view.at(self.hit.target).tags();
+        match self.hit.spec {
+            Some(spec) => self.view.probe_for(
+                actor,
+                &read.probe,
+                &spec.source_tags(self.view.content),
+                victim,
+            ),
+            None => self.view.probe_for(actor, &read.probe, &TagSet::new(), victim),
+        }
+    }
+
+    fn lacking(&self, read: &Read) -> Option<ActorId> {
+        self.view.lacking(self.party(read.party)?, &read.probe)
     }
 
     fn variable(&self, variable: Variable) -> f64 {

@@ -24,8 +24,8 @@ pub(in crate::effects) fn refill(
     let spec = &state.effects.list[at].spec;
     let Some(size) = &sim.content.effects[spec.effect].pool else { return };
     let size = size.value(&EffectInputs::new(sim.view(), state, spec));
-    if size.is_none() {
-        sim.fault_on(slot, Fault::EffectNotFinite(spec.effect));
+    if let Err(error) = size {
+        sim.formula_failed(slot, Fault::EffectNotFinite(spec.effect), error);
     }
     let size = size.unwrap_or_default().max(0.0);
     let amount = match policy {

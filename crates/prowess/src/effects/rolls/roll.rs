@@ -35,7 +35,11 @@ struct AffixInputs<'a>(ActorRef<'a>, f64);
 
 impl Inputs for AffixInputs<'_> {
     fn read(&self, read: &Read) -> f64 {
-        self.0.state().probe(self.0.view.content, &read.probe)
+        self.0.view.probe(self.0.state(), &read.probe)
+    }
+
+    fn lacking(&self, read: &Read) -> Option<crate::ActorId> {
+        self.0.view.lacking(self.0.state(), &read.probe)
     }
 
     fn variable(&self, variable: Variable) -> f64 {
@@ -43,7 +47,6 @@ impl Inputs for AffixInputs<'_> {
     }
 }
 
-/// Each method gives `None` if a formula is not finite.
 struct Roller<'s, 'w> {
     sim: &'s mut Sim<'w>,
     slot: Slot,
@@ -51,7 +54,7 @@ struct Roller<'s, 'w> {
 }
 
 impl Roller<'_, '_> {
-    fn value(&self, formula: &Expr) -> Option<f64> {
+    fn value(&self, formula: &Expr) -> Result<f64, Error> {
         formula.value(&AffixInputs(self.sim.view().at(self.slot), self.level))
     }
 
@@ -61,7 +64,7 @@ impl Roller<'_, '_> {
         table: AffixTableId,
         count: u32,
         rolled: &mut Vec<AddedModifier>,
-    ) -> Option<()> {
+    ) -> Result<(), Error> {
         let content = self.sim.content;
         for _ in 0..count {
             let Some(id) = self.pick(&content.affix_tables[table], rolled)? else { break };
@@ -69,31 +72,35 @@ impl Roller<'_, '_> {
             let modifier = AddedModifier::new(def.attribute.value, def.op, self.roll(def)?);
             rolled.push(modifier.with_channel(def.channel).with_affix(id));
         }
-        Some(())
+        Ok(())
     }
 
-    fn pick(&mut self, entries: &[AffixId], taken: &[AddedModifier]) -> Option<Option<AffixId>> {
+    fn pick(
+        &mut self,
+        entries: &[AffixId],
+        taken: &[AddedModifier],
+    ) -> Result<Option<AffixId>, Error> {
         let open = entries.iter().filter(|&&id| taken.iter().all(|own| own.affix != Some(id)));
         let weight = |roller: &Self, id| {
             roller.value(&roller.sim.content.affixes[id].weight).map(|weight| weight.max(0.0))
         };
-        let total: f64 = open.clone().map(|&id| weight(self, id)).sum::<Option<_>>()?;
+        let total: f64 = open.clone().map(|&id| weight(self, id)).sum::<Result<_, _>>()?;
         if total <= 0.0 {
-            return Some(None);
+            return Ok(None);
         }
-        let (mut left, mut last) = (finite(total).ok()? * self.sim.draw(self.slot), None);
+        let (mut left, mut last) = (finite(total)? * self.sim.draw(self.slot), None);
         for &id in open {
             let weight = weight(self, id)?;
             if weight > 0.0 && left >= 0.0 {
                 (left, last) = (left - weight, Some(id));
             }
         }
-        Some(last)
+        Ok(last)
     }
 
-    fn roll(&mut self, def: &AffixDef) -> Option<f64> {
+    fn roll(&mut self, def: &AffixDef) -> Result<f64, Error> {
         let min = self.value(&def.min)?;
-        let span = def.max.as_ref().map_or(Some(min), |max| self.value(max))?.max(min) - min;
+        let span = def.max.as_ref().map_or(Ok(min), |max| self.value(max))?.max(min) - min;
         let draw = self.sim.draw(self.slot);
         let offset = match def.step {
             // The slack keeps `max` within reach when the division falls just short of a whole.
@@ -102,19 +109,19 @@ impl Roller<'_, '_> {
             }
             None => span * draw,
         };
-        finite(min + offset).ok()
+        finite(min + offset)
     }
 }
 
-/// Gives a spec that brings no modifiers its kept roll, or a new one. `None` if that is not finite.
+/// Gives a spec that brings no modifiers its kept roll, or a new one.
 pub(in crate::effects) fn roll_into(
     sim: &mut Sim<'_>,
     slot: Slot,
     def: &EffectDef,
     spec: &mut Spec,
-) -> Option<()> {
+) -> Result<(), Error> {
     if def.affixes.is_empty() || !spec.modifiers().is_empty() {
-        return Some(());
+        return Ok(());
     }
     let (effect, level, source_object) = (spec.effect, spec.level, spec.context().source_object);
     let rolled = &mut spec.extra_mut().modifiers;
@@ -122,7 +129,7 @@ pub(in crate::effects) fn roll_into(
         sim.view().at(slot).kept_roll(effect, source_object).filter(|_| def.keeps_roll)
     {
         rolled.extend_from_slice(kept);
-        return Some(());
+        return Ok(());
     }
     for draw in &def.affixes {
         let [fewest, most] = draw.count;
@@ -135,7 +142,7 @@ pub(in crate::effects) fn roll_into(
         (kept.effect, kept.source_object) = (effect, source_object);
         kept.modifiers.extend_from_slice(rolled);
     }
-    Some(())
+    Ok(())
 }
 
 /// Forgets the wanted rolls, and returns how many.
@@ -178,8 +185,7 @@ impl ActorMut<'_> {
     ) -> Result<Vec<AddedModifier>, Error> {
         self.content().check(table)?;
         let (level, mut rolled) = (finite(level)?, Vec::new());
-        self.command(|sim, slot| Roller { sim, slot, level }.draw(table, count, &mut rolled))?
-            .ok_or(Error::NotFinite)?;
+        self.command(|sim, slot| Roller { sim, slot, level }.draw(table, count, &mut rolled))??;
         Ok(rolled)
     }
 
