@@ -141,7 +141,7 @@ impl Outbox {
 impl Server {
     /// A server with no clients yet.
     ///
-    /// A world that was neither given a seed nor loaded from a save gets a secret one, so that
+    /// A world that was given no seed, and loaded none but the default, gets a secret one, so that
     /// clients cannot foresee its rolls. On `wasm32-unknown-unknown`, which has no source of
     /// randomness, that seed can be guessed: give the world one from the host.
     pub fn new(mut world: World, options: ServerOptions) -> Self {

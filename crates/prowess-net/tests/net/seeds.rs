@@ -41,6 +41,7 @@ fn a_server_s_rolls_differ_from_those_of_the_default_seed_and_of_any_other_serve
     let (mut world, gambler) = table(WorldOptions::new());
     world.restore(&world.snapshot()).unwrap();
     world.reload(world.content().clone()).unwrap();
+    world.load(&world.save().unwrap()).unwrap();
     let guessed = next_rolls(&world, gambler);
     let [first, second] = [(); 2].map(|()| next_rolls(serve(&world).world(), gambler));
     for at in 0..3 {
@@ -49,11 +50,11 @@ fn a_server_s_rolls_differ_from_those_of_the_default_seed_and_of_any_other_serve
 }
 
 #[test]
-fn a_server_keeps_a_seed_that_was_given_loaded_or_restored_even_if_it_is_zero() {
+fn a_server_keeps_a_seed_that_was_given_loaded_or_restored() {
     let given = [0, 7].map(|seed| table(WorldOptions::new().with_seed(seed)).0);
     let (unseeded, _) = table(WorldOptions::new());
     let [mut loaded, mut restored] = [unseeded.clone(), unseeded.clone()];
-    loaded.load(&unseeded.save().unwrap()).unwrap();
+    loaded.load(&given[1].save().unwrap()).unwrap();
     restored.restore(&given[1].snapshot()).unwrap();
     for world in given.iter().chain([&loaded, &restored]) {
         assert_eq!(serve(world).world().snapshot(), world.snapshot());

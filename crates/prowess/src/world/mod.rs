@@ -76,7 +76,7 @@ impl WorldOptions {
 pub struct World {
     content: Arc<Content>,
     pub(crate) rt: Runtime,
-    /// Tells a seed of 0 that was given or loaded from the default one.
+    /// Tells a seed of 0 that was given from the default one.
     is_seeded: bool,
     reloads: ReloadHistory,
 }

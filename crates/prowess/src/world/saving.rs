@@ -88,7 +88,6 @@ impl World {
         let loaded = Loaded::world(&save.0, &self.content)?;
         self.remove_all(|_| false);
         self.reloads = Default::default();
-        self.is_seeded = true;
         Ok(self.take_in_saved(loaded, Arrival::Whole))
     }
 
