@@ -19,6 +19,7 @@ impl ActorMut<'_> {
     pub fn insert<T: GameState>(&mut self, value: T) -> Result<(), Error> {
         let (kind, id) = (self.content().rules.state_kind::<T>()?, self.id());
         crate::error::storable(&value)?;
+        crate::store::check_round_trip(&value)?;
         self.command(|sim, slot| {
             if sim.edit(slot).extras.edit().game.insert(kind, value) {
                 sim.rt.actors.holders.add(kind, id);

@@ -55,6 +55,7 @@ impl Input {
     /// Wraps a value of a type that was registered with [`Registry::input`](crate::Registry::input).
     pub fn typed<T: GameState>(content: &Content, value: &T) -> Result<Self, Error> {
         crate::error::storable(value)?;
+        crate::store::check_round_trip(value)?;
         let input = Self::Typed(TypedInput::new(
             content,
             content.rules.state_kind::<T>()?,

@@ -24,6 +24,6 @@ pub(crate) use numbering::{Number, Numbering, Series, first_number};
 pub use packed::EncodeError;
 pub(crate) use packed::{Flaw, Packed};
 pub(crate) use pool::Pool;
-pub(crate) use readable::check_readable;
+pub(crate) use readable::{check_readable, check_round_trip};
 pub(crate) use recycled::Recycled;
 pub(crate) use table::{Key, NameTable, Names, Table};

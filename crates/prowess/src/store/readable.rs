@@ -63,19 +63,36 @@ fn try_samples(try_sample: &dyn Fn(&[u8]) -> Verdict<Option<usize>>) -> Verdict 
 
 /// How many of the bytes make a `T`, if they do.
 fn try_sample<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Verdict<Option<usize>> {
-    let (sample, rest) = match postcard::take_from_bytes::<T>(bytes) {
-        Ok(taken) => taken,
-        Err(postcard::Error::WontImplement) => {
-            return Err(EncodeError(Flaw::NeedsNames(type_name::<T>())));
-        }
-        Err(_) => return Ok(None),
-    };
+    let Some((sample, rest)) = read::<T>(bytes)? else { return Ok(None) };
     check_layout(&sample)?;
-    let mut room = [0; 8 * USUAL_ROOM];
-    if let Ok(used) = encode_into(&mut room, &sample)
-        && !matches!(postcard::take_from_bytes::<T>(&room[..used]), Ok((_, [])))
-    {
-        return Err(EncodeError(Flaw::Asymmetric(type_name::<T>())));
+    match check_round_trip(&sample) {
+        // A type may refuse to write what no game would make.
+        Ok(()) | Err(EncodeError::FAILED) => Ok(Some(bytes.len() - rest.len())),
+        Err(error) => Err(error),
     }
-    Ok(Some(bytes.len() - rest.len()))
+}
+
+/// Reads this very value back, as samples may miss a variant that is nested in others. It allocates
+/// only if the value is large or has memory of its own.
+pub(crate) fn check_round_trip<T: Serialize + DeserializeOwned>(value: &T) -> Verdict {
+    let mut room = [0; 4 * USUAL_ROOM];
+    let large;
+    let bytes = match encode_into(&mut room, value) {
+        Ok(used) => &room[..used],
+        Err(_) => {
+            large = postcard::to_allocvec(value).or(Err(EncodeError::FAILED))?;
+            &large
+        }
+    };
+    match read::<T>(bytes)? {
+        Some((_, [])) => Ok(()),
+        _ => Err(EncodeError(Flaw::Asymmetric(type_name::<T>()))),
+    }
+}
+
+fn read<T: DeserializeOwned>(bytes: &[u8]) -> Verdict<Option<(T, &[u8])>> {
+    match postcard::take_from_bytes(bytes) {
+        Err(postcard::Error::WontImplement) => Err(EncodeError(Flaw::NeedsNames(type_name::<T>()))),
+        taken => Ok(taken.ok()),
+    }
 }

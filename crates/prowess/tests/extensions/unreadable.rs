@@ -32,6 +32,8 @@ types! {
 
     enum Mood { #[default] Calm, Tired(f32), Angry(String), Odd(Vec<Untagged>) }
 
+    enum Rare<T> { #[default] First, Second, Third(T) }
+
     struct Sound {
         rival: Option<ActorId>,
         #[serde(default, alias = "old")]
@@ -107,6 +109,13 @@ fn so_is_one_that_could_later_become_such_a_value() {
     assert_is_refused(Sparse { note: Some(1) }, "`note`");
     assert_is_refused(Mood::Calm, "untagged");
     assert_is_refused(Vec::<Flattened>::new(), "flatten");
+}
+
+#[test]
+fn state_and_input_are_refused_however_deep_the_variant_lies() {
+    let value = Rare::Third(Rare::Third(Rare::Third(Untagged::Number(1))));
+    let [state, input, ..] = errors(value);
+    assert!(matches!([state, input], [Some(Error::Encode(_)), Some(Error::Encode(_))]));
 }
 
 #[test]
