@@ -26,7 +26,7 @@ spec:
           containers:
             - name: server
               # Replace this with the name that you pushed the image under.
-              image: prowess:0.1.0
+              image: prowess:0.1.1
               env:
                 - name: PROWESS_AGONES
                   value: "true"

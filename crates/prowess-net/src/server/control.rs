@@ -139,12 +139,15 @@ impl Control {
             let body = world.actor(leader).ok().and_then(ActorRef::avatar);
             let mut followers = self.actors_of(client).to_vec();
             followers.retain(|&id| {
-                let summoner = world.actor(id).ok().and_then(ActorRef::summoner);
-                !self.rights(client, id).controls && (body == Some(id) || summoner == Some(leader))
+                let is_summon = |it: ActorRef<'_>| {
+                    it.summoner() == Some(leader) || id != leader && it.credited() == leader
+                };
+                let is_summon = world.actor(id).is_ok_and(is_summon);
+                !self.rights(client, id).controls && (body == Some(id) || is_summon)
             });
             for follower in followers {
                 self.untie(follower);
-                _ = world.actor_mut(follower).and_then(|mut follower| follower.end_input());
+                _ = world.actor_mut(follower).and_then(|mut follower| follower.clear_input());
                 _ = world.set_role(follower, Role::Local);
                 leaders.push(follower);
             }
@@ -165,7 +168,7 @@ impl Control {
         let free_body = body.filter(|body| !self.ties.contains_key(body));
         if let Some((body, client)) = free_body.zip(self.client_of(owner)) {
             self.tie(body, client, false);
-            _ = world.actor_mut(body).and_then(|mut body| body.end_input());
+            _ = world.actor_mut(body).and_then(|mut body| body.clear_input());
             _ = world.set_role(body, Role::Remote);
         }
     }

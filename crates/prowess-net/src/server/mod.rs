@@ -51,7 +51,7 @@ pub enum ServerEvent {
         /// Why.
         reason: Disconnect,
         /// The actors that it controlled. They are now the server's, with their
-        /// [input ended](prowess::ActorMut::end_input), to despawn or to keep for its return.
+        /// [input ended](prowess::ActorMut::clear_input), to despawn or to keep for its return.
         actors: Vec<ActorId>,
     },
 }
@@ -249,10 +249,9 @@ impl Server {
 
     /// Gives an actor to a client, which then sends its input and predicts it, or takes it back.
     ///
-    /// A client may control several actors, and also predicts their avatars. An actor that is taken
-    /// from a client has its [input ended](prowess::ActorMut::end_input), and what it has summoned so
-    /// far becomes the server's. One that was the server's has its
-    /// [input cleared](prowess::ActorMut::clear_input), and keeps the targets that the game chose.
+    /// A client may control several actors, and also predicts their avatars. A change of controller
+    /// [clears the input](prowess::ActorMut::clear_input). An actor that is taken from a client also
+    /// loses the targets that it chose, and what it has summoned so far becomes the server's.
     pub fn set_controller(
         &mut self,
         actor: ActorId,
@@ -265,6 +264,10 @@ impl Server {
         }
         if self.control.client_of(actor).is_some_and(|old| Some(old) != client) {
             self.take_back(actor);
+            let _may_be_gone = self.world.actor_mut(actor).and_then(|mut actor| {
+                actor.submit(prowess::Input::Choose(None))?;
+                actor.flush_input()
+            });
         } else if client.is_some_and(|client| !self.control.rights(client, actor).controls) {
             let _is_there = self.world.actor_mut(actor).and_then(|mut actor| actor.clear_input());
         }
@@ -305,7 +308,7 @@ impl Server {
         self.control.release_followers(actor, &mut self.world);
         self.control.untie(actor);
         let _may_be_gone = self.world.actor_mut(actor).and_then(|mut actor| {
-            actor.end_input()?;
+            actor.clear_input()?;
             actor.cancel_input_waits(Time::ZERO)
         });
         _ = self.world.set_role(actor, Role::Local);

@@ -283,7 +283,7 @@ fn a_brawl_goes_the_same_when_every_tick_is_restored_and_redone() {
     }
     assert!(has_died);
     let save = rig.world.save().unwrap().to_bytes();
-    players.iter().for_each(|&player| rig.edit(player).end_input().unwrap());
+    players.iter().for_each(|&player| rig.edit(player).clear_input().unwrap());
     let before = rig.world.checksum();
     rig.world.load(&save::Save::from_bytes(&save).unwrap()).unwrap();
     assert_eq!(rig.world.checksum(), before);

@@ -64,9 +64,17 @@ impl ActorMut<'_> {
     }
 
     /// Drops the queued input, releases every button, and then takes away all
-    /// [registered input](crate::Registry::input), as when a window loses focus. What
-    /// [`Input::Aim`] and [`Input::Choose`] have set stays.
+    /// [registered input](crate::Registry::input), as when the controller has gone. A server and a
+    /// load do it themselves. What [`Input::Aim`] and [`Input::Choose`] have set stays.
     pub fn clear_input(&mut self) -> Result<(), Error> {
+        self.command(|_, _| ())?;
+        let (state, kinds) = (self.read()?.state(), &self.content().rules.states);
+        // A load clears every actor, and most have no memory for input yet.
+        if state.abilities.input.is_idle()
+            && !state.extras.game.kinds().any(|at| kinds[at].is_input)
+        {
+            return Ok(());
+        }
         self.command(|sim, slot| {
             sim.edit(slot).abilities.edit().input.pending.clear();
             buttons::clear(sim, slot);
@@ -78,19 +86,6 @@ impl ActorMut<'_> {
                 sim.edit(slot).extras.edit().game.remove(kind);
             }
         });
-        Ok(())
-    }
-
-    /// [Clears the input](Self::clear_input) and the chosen targets, because the actor's controller
-    /// has changed. A server and a load do it themselves. The actor goes on facing where it aimed.
-    pub fn end_input(&mut self) -> Result<(), Error> {
-        let (state, kinds) = (self.read()?.state(), &self.content().rules.states);
-        let has_typed = state.extras.game.kinds().any(|kind| kinds[kind].is_input);
-        if has_typed || !state.abilities.input.is_idle() {
-            self.clear_input()?;
-            let _a_release_may_have_despawned_it =
-                self.command(|sim, slot| sim.edit(slot).abilities.edit().input.choose(&[]));
-        }
         Ok(())
     }
 

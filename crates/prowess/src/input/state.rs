@@ -34,10 +34,7 @@ impl InputState {
     }
 
     pub(super) fn is_idle(&self) -> bool {
-        !self.needs_attention()
-            && self.pressed.is_empty()
-            && self.released.is_empty()
-            && self.chosen.is_empty()
+        !self.needs_attention() && self.pressed.is_empty() && self.released.is_empty()
     }
 
     pub(crate) fn choose(&mut self, targets: &[Target]) {

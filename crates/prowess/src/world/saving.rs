@@ -80,7 +80,7 @@ impl World {
 
     /// Replaces all state with that of a whole saved world, migrating it to this world's content.
     /// Under the content that it was saved with, it goes on exactly as the saved world would have
-    /// once its controllers had left: each actor's [input ends](crate::ActorMut::end_input).
+    /// once its controllers had left: each actor's [input ends](crate::ActorMut::clear_input).
     ///
     /// Actors keep their ids, and become [`Role::Local`]. Earlier events are cleared. The old
     /// actors are then reported as despawned and the new as spawned, with their lasting cues.
@@ -93,7 +93,7 @@ impl World {
 
     /// Adds a save's actors to those that are here, under new ids that the [`Migration`] gives.
     /// Their references to each other follow, and their timers keep the time that they had left.
-    /// Their [input ends](crate::ActorMut::end_input).
+    /// Their [input ends](crate::ActorMut::clear_input).
     pub fn load_actors(&mut self, save: &Save) -> Result<Migration, SaveError> {
         let newcomers = Newcomers::new(&self.rt.actors, self.rt.shared.next_actor);
         // This world counts its own turns.
@@ -106,7 +106,7 @@ impl World {
     fn take_in_saved(&mut self, loaded: Loaded, arrival: Arrival) -> Migration {
         let migration = self.take_in(loaded, arrival, &BTreeMap::new());
         for (_, id) in migration.actors() {
-            let _may_be_gone = self.actor_mut(id).and_then(|mut actor| actor.end_input());
+            let _may_be_gone = self.actor_mut(id).and_then(|mut actor| actor.clear_input());
         }
         migration
     }

@@ -28,14 +28,14 @@ fn mid_fight() -> Game {
 }
 
 #[test]
-fn a_loaded_actor_has_no_input() {
+fn a_loaded_actor_has_no_input_and_keeps_its_target() {
     let save = mid_fight().world.save().unwrap();
     for load in [World::load, World::load_actors] {
         let mut game = game();
         let hero = load(&mut game.world, &save).unwrap().actor(HERO).unwrap();
         game.run_until(1.0);
         assert_eq!((game.actor(hero).get::<i8>(), game.value(hero, "Ammo")), (None, 99.0));
-        assert_eq!(game.actor(hero).chosen_targets(), []);
+        assert_eq!(game.actor(hero).chosen_targets(), [hero.into()]);
     }
 }
 

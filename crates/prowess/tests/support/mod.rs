@@ -7,7 +7,7 @@ use prowess::*;
 /// As a load does.
 pub fn end_all_input(world: &mut World) {
     for id in Vec::from_iter(world.actors().map(ActorRef::id)) {
-        _ = world.set_role(id, Role::Local).and_then(|()| world.actor_mut(id)?.end_input());
+        _ = world.set_role(id, Role::Local).and_then(|()| world.actor_mut(id)?.clear_input());
     }
 }
 
