@@ -1,5 +1,6 @@
 //! Runs the benchmark suites, each of which checks its own results, and prints their figures.
 
+mod combat;
 mod crowds;
 mod report;
 mod scene;

@@ -26,6 +26,11 @@ impl Rounds {
         Self::WARM_UP + self.counted.get()
     }
 
+    /// How often [`Stopwatch::time_warm`] does its work, if it is called once in each round.
+    pub fn laps(self) -> f64 {
+        2.0 * self.total() as f64
+    }
+
     /// Runs all the rounds, and returns the median of each measurement that `round` returns.
     ///
     /// Things to be compared belong in one round, so that a change in the machine's load hits them alike.

@@ -32,10 +32,19 @@ struct Event {
     change: Change,
 }
 
+/// What the realistic hit reports. Most fields are only written, as they are for a game to read.
+enum HitEvent {
+    Applied { _attacker: usize, _victim: usize },
+    Changed { _victim: usize, _change: Change },
+    Cue { _victim: usize, _amount: f64 },
+    Hurt { _attacker: usize, _victim: usize, amount: f64 },
+}
+
 pub struct Floor {
     characters: Vec<Character>,
     effects: Vec<Effects>,
     events: Vec<Event>,
+    hit_events: Vec<HitEvent>,
     tick: usize,
 }
 
@@ -52,7 +61,13 @@ impl Floor {
     pub fn new(actors: usize) -> Self {
         let bases = [FULL, FULL, FULL, USUAL, USUAL, USUAL, USUAL, USUAL, USUAL];
         let characters = vec![Character { bases }; actors];
-        Self { characters, effects: vec![Effects::default(); actors], events: Vec::new(), tick: 0 }
+        Self {
+            characters,
+            effects: vec![Effects::default(); actors],
+            events: Vec::new(),
+            hit_events: Vec::new(),
+            tick: 0,
+        }
     }
 
     fn timed(&self, stat: Stat, bonus: f64, factor: f64) -> Modifier {
@@ -95,6 +110,51 @@ impl Crowd for Floor {
             self.events.push(Event { _actor: victim, change });
         }
         Ok(())
+    }
+
+    /// Shield takes the place of an attribute that no work uses.
+    fn add_shields(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// This loop is the unit of the realistic suites, so a change to it moves all their figures.
+    fn slash_all(&mut self) -> Result<()> {
+        self.hit_events.clear();
+        let actors = 0..self.characters.len();
+        for (attacker, victim) in actors.clone().rev().zip(actors) {
+            let power = self.characters[attacker].bases[Stat::Power as usize];
+            let character = &mut self.characters[victim];
+            let amount = slash_damage(power, character.bases[Stat::Armor as usize]);
+            self.hit_events.push(HitEvent::Applied { _attacker: attacker, _victim: victim });
+            let shield = character.bases[Stat::Shield as usize];
+            let absorbed = amount.min(shield);
+            if absorbed > 0.0 {
+                let change = Change { old: shield, new: shield - absorbed };
+                character.bases[Stat::Shield as usize] = change.new;
+                self.hit_events.push(HitEvent::Changed { _victim: victim, _change: change });
+            }
+            if amount > absorbed {
+                let change = character.hurt(amount - absorbed);
+                self.hit_events.push(HitEvent::Changed { _victim: victim, _change: change });
+            }
+            self.hit_events.push(HitEvent::Hurt { _attacker: attacker, _victim: victim, amount });
+            self.hit_events.push(HitEvent::Cue { _victim: victim, _amount: amount });
+        }
+        black_box(&self.hit_events);
+        Ok(())
+    }
+
+    fn slash_all_and_listen(&mut self) -> Result<Feedback> {
+        self.slash_all()?;
+        let mut feedback = Feedback::default();
+        for event in &self.hit_events {
+            match *event {
+                HitEvent::Cue { .. } => feedback.cues += 1,
+                HitEvent::Hurt { amount, .. } => feedback.amounts.push(amount),
+                HitEvent::Applied { .. } | HitEvent::Changed { .. } => {}
+            }
+        }
+        Ok(feedback)
     }
 
     fn add_effects(&mut self) -> Result<()> {

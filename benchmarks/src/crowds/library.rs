@@ -3,10 +3,10 @@
 use anyhow::{Context, Result};
 use prowess::{EventKind, Events};
 
-use super::{BLESSINGS, Change, Crowd, Stat};
+use super::{BLESSINGS, Change, Crowd, Feedback, Stat};
 use crate::scene::Scene;
 
-pub struct Library(Scene);
+pub struct Library(pub Scene);
 
 impl Library {
     pub fn new(actors: usize) -> Result<Self> {
@@ -21,15 +21,23 @@ pub fn changes(events: &Events) -> impl Iterator<Item = Change> {
     })
 }
 
+pub fn feedback(events: &Events) -> Feedback {
+    let mut feedback = Feedback::default();
+    for event in events.iter() {
+        match event.kind {
+            EventKind::Cue { .. } => feedback.cues += 1,
+            EventKind::Gameplay { detail, .. } => {
+                feedback.amounts.extend(events.gameplay_event(detail).map(|hurt| hurt.magnitude));
+            }
+            _ => {}
+        }
+    }
+    feedback
+}
+
 impl Crowd for Library {
     fn hit_all(&mut self) -> Result<()> {
-        let damage = self.0.spec("Damage")?;
-        let Scene { world, actors } = &mut self.0;
-        world.clear_events();
-        for &actor in actors.iter() {
-            world.actor_mut(actor)?.apply(&damage)?;
-        }
-        Ok(())
+        self.0.hit_all("Damage")
     }
 
     fn hit_all_and_listen(&mut self) -> Result<Vec<Change>> {
@@ -39,6 +47,19 @@ impl Crowd for Library {
 
     fn strike_all(&mut self) -> Result<()> {
         self.0.attack_all("Strike")
+    }
+
+    fn add_shields(&mut self) -> Result<()> {
+        self.0.grant_to_all("Defences")
+    }
+
+    fn slash_all(&mut self) -> Result<()> {
+        self.0.attack_all("Slash")
+    }
+
+    fn slash_all_and_listen(&mut self) -> Result<Feedback> {
+        self.slash_all()?;
+        Ok(feedback(self.0.world.events()))
     }
 
     fn add_effects(&mut self) -> Result<()> {

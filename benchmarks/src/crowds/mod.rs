@@ -8,6 +8,10 @@ mod library;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
+pub use library::Library;
+
+use crate::scene::Scene;
+
 pub const ACTORS: usize = 10_000;
 pub const TICKS_PER_SECOND: usize = 60;
 
@@ -32,7 +36,11 @@ pub fn strike_damage(attacker_power: f64) -> f64 {
     2.0 * attacker_power + 5.0
 }
 
-/// The attributes that some work changes or reads. Agility, Focus and Luck make nine.
+pub fn slash_damage(attacker_power: f64, victim_armor: f64) -> f64 {
+    attacker_power * 100.0 / (100.0 + victim_armor)
+}
+
+/// The attributes that some work changes or reads. The first six, Agility, Focus and Luck make nine.
 #[derive(Clone, Copy, Debug)]
 pub enum Stat {
     Health,
@@ -41,11 +49,13 @@ pub enum Stat {
     Power,
     Armor,
     Speed,
+    /// Only after [`Crowd::add_shields`].
+    Shield,
 }
 
 impl Stat {
     pub fn name(self) -> &'static str {
-        ["Health", "MaxHealth", "Mana", "Power", "Armor", "Speed"][self as usize]
+        ["Health", "MaxHealth", "Mana", "Power", "Armor", "Speed", "Shield"][self as usize]
     }
 }
 
@@ -54,6 +64,14 @@ impl Stat {
 pub struct Change {
     pub old: f64,
     pub new: f64,
+}
+
+/// The cues and gameplay events of some hits.
+#[derive(Default)]
+pub struct Feedback {
+    pub cues: usize,
+    /// The damage that each gameplay event reported, in the order of the victims.
+    pub amounts: Vec<f64>,
 }
 
 /// Actors are numbered from 0. Each change of Health or Mana sends an event, and Health is kept
@@ -67,6 +85,14 @@ pub trait Crowd {
 
     /// Deals [`strike_damage`] to everyone. The last actor attacks the first, and so on inwards.
     fn strike_all(&mut self) -> Result<()>;
+
+    fn add_shields(&mut self) -> Result<()>;
+
+    /// Deals [`slash_damage`] between the same pairs, to Shield and then to Health. Each hit also
+    /// sends a cue and a gameplay event.
+    fn slash_all(&mut self) -> Result<()>;
+
+    fn slash_all_and_listen(&mut self) -> Result<Feedback>;
 
     /// Gives everyone the [`BLESSINGS`], [`POISON`] and [`MEDITATION`], with all periods in step.
     fn add_effects(&mut self) -> Result<()>;
@@ -137,7 +163,7 @@ impl Entrant {
     pub fn enter(self, actors: usize) -> Result<Entry> {
         let crowd: Box<dyn Crowd> = match self {
             Self::Floor => Box::new(floor::Floor::new(actors)),
-            Self::Prowess => Box::new(library::Library::new(actors)?),
+            Self::Prowess => Box::new(Library::new(actors)?),
             #[cfg(feature = "bevy")]
             Self::Plugin => Box::new(engine::Plugged::new(actors)?),
             #[cfg(feature = "bevy")]
@@ -156,6 +182,16 @@ pub struct Entry {
     pub entrant: Entrant,
     pub actors: usize,
     pub crowd: Box<dyn Crowd>,
+}
+
+impl From<Scene> for Entry {
+    fn from(scene: Scene) -> Self {
+        Self {
+            entrant: Entrant::Prowess,
+            actors: scene.actors.len(),
+            crowd: Box::new(Library(scene)),
+        }
+    }
 }
 
 impl Entry {

@@ -9,6 +9,8 @@ use serde::Serialize;
 pub enum Unit {
     Nanoseconds,
     Ratio,
+    /// Printed as "units".
+    HandWrittenHits,
     Count,
     Bytes,
     KbitPerSecond,
@@ -25,6 +27,7 @@ impl Unit {
             Self::Nanoseconds if value >= 1e3 => rounded(value / 1e3, "µs"),
             Self::Nanoseconds => rounded(value, "ns"),
             Self::Ratio => rounded(value, "times"),
+            Self::HandWrittenHits => rounded(value, "units"),
             Self::KbitPerSecond => rounded(value, "kbit/s"),
             Self::Count => format!("{value:.0}"),
             Self::Bytes => format!("{value:.0} bytes"),
@@ -86,6 +89,10 @@ impl Figure {
 
     pub fn ratio(key: impl Into<String>, label: impl Into<String>, times: f64) -> Self {
         Self::new(key, label, times, Unit::Ratio)
+    }
+
+    pub fn units(key: impl Into<String>, label: impl Into<String>, units: f64) -> Self {
+        Self::new(key, label, units, Unit::HandWrittenHits)
     }
 
     pub fn at_most(self, most: f64) -> Self {

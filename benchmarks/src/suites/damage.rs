@@ -10,7 +10,7 @@ pub fn run(plan: &Plan) -> Result<Findings> {
     let mut entries = plan.enter_all()?;
     let times = plan.race(&mut entries, |crowd: &mut dyn Crowd| crowd.hit_all())?;
     for entry in &mut entries {
-        entry.expect(Stat::Health, |_| FULL - DAMAGE * plan.laps())?;
+        entry.expect(Stat::Health, |_| FULL - DAMAGE * plan.rounds.laps())?;
         expect_clamp_and_events(entry)?;
     }
 

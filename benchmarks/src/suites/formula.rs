@@ -14,7 +14,7 @@ pub fn run(plan: &Plan) -> Result<Vec<Comparison>> {
         (0..ACTORS).try_for_each(|actor| entry.crowd.set(actor, Stat::Power, power(actor)))?;
     }
     let times = plan.race(&mut entries, |crowd| crowd.strike_all())?;
-    let health = |victim| FULL - strike_damage(power(ACTORS - 1 - victim)) * plan.laps();
+    let health = |victim| FULL - strike_damage(power(ACTORS - 1 - victim)) * plan.rounds.laps();
     entries.iter().try_for_each(|entry| entry.expect(Stat::Health, health))?;
 
     let label = "Damage from the attacker's attribute, per actor";

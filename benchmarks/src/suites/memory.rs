@@ -5,21 +5,23 @@ use anyhow::{Context, Result};
 use super::Plan;
 use super::busy::expect_played;
 use crate::crowds::{ACTORS, Entrant, Entry, TICKS_PER_SECOND};
-use crate::report::{Comparison, Unit};
+use crate::report::{Comparison, Figure, Findings, Unit};
 
 /// Enough for both halves of a double buffer to have grown.
 const SECONDS: usize = 2;
 
-pub fn run(plan: &Plan) -> Result<Vec<Comparison>> {
+pub fn run(plan: &Plan) -> Result<Findings> {
     let compare = |key, label, heap: fn(Entrant, usize) -> Result<f64>| {
         let each = |&entrant| Ok((entrant, heap(entrant, ACTORS)? / ACTORS as f64));
         let bytes = plan.entrants.iter().map(each).collect::<Result<Vec<_>>>()?;
         anyhow::Ok(Comparison::new(key, label, Unit::Bytes, bytes))
     };
-    Ok(vec![
-        compare("busy", "Heap per actor, stepping with ten effects", busy_heap)?.core_ahead(3.0),
-        compare("bare", "Heap per actor, with no effects", bare_heap)?,
-    ])
+    let label = "Heap per actor, stepping with ten effects";
+    let busy = compare("busy", label, busy_heap)?.core_ahead(3.0);
+    let ours = busy.value(Entrant::Prowess);
+    let ours = ours.map(|bytes| Figure::new("heap", label, bytes, Unit::Bytes).at_most(1_100.0));
+    let bare = compare("bare", "Heap per actor, with no effects", bare_heap)?;
+    Ok(Findings { comparisons: vec![busy, bare], figures: ours.into_iter().collect() })
 }
 
 fn bare_heap(entrant: Entrant, actors: usize) -> Result<f64> {

@@ -2,18 +2,24 @@
 
 mod actors;
 mod allocation;
+mod auras;
 mod busy;
+mod cast;
 mod damage;
 mod effects;
+mod features;
+mod fight;
 mod formula;
+mod hit;
 mod idle;
 mod loading;
 mod memory;
 mod modifier;
 mod payload;
+mod periodic;
 mod rollback;
 mod server;
-mod shield;
+mod slow;
 
 use std::fmt;
 
@@ -28,12 +34,18 @@ use crate::timing::Rounds;
 #[derive(Clone, Copy, PartialEq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Suite {
+    Fight,
+    Hit,
+    Periodic,
+    Slow,
+    Cast,
+    Features,
+    Auras,
     Damage,
     Formula,
     Busy,
     Modifier,
     Memory,
-    Shield,
     Idle,
     Allocation,
     Actors,
@@ -48,12 +60,18 @@ impl Suite {
     /// Fails if anything computed a wrong value.
     pub fn run(self, plan: &Plan) -> Result<Findings> {
         Ok(match self {
+            Self::Fight => fight::run(plan.rounds)?.into(),
+            Self::Hit => hit::run(plan)?,
+            Self::Periodic => periodic::run(plan.rounds)?.into(),
+            Self::Slow => slow::run(plan.rounds)?.into(),
+            Self::Cast => cast::run(plan.rounds)?.into(),
+            Self::Features => features::run(plan.rounds)?.into(),
+            Self::Auras => auras::run(plan.rounds)?.into(),
             Self::Damage => damage::run(plan)?,
             Self::Formula => formula::run(plan)?.into(),
             Self::Busy => busy::run(plan)?.into(),
             Self::Modifier => modifier::run(plan)?.into(),
-            Self::Memory => memory::run(plan)?.into(),
-            Self::Shield => shield::run(plan.rounds)?.into(),
+            Self::Memory => memory::run(plan)?,
             Self::Idle => idle::run(plan.rounds)?.into(),
             Self::Allocation => allocation::run()?.into(),
             Self::Actors => actors::run(plan.rounds)?.into(),
@@ -95,10 +113,5 @@ impl Plan {
         let per_actor =
             |(entry, total): (&Entry, f64)| (entry.entrant, total / entry.actors as f64);
         Ok(entries.iter().zip(totals).map(per_actor).collect())
-    }
-
-    /// How often a [`race`](Self::race) does its work.
-    fn laps(&self) -> f64 {
-        2.0 * self.rounds.total() as f64
     }
 }

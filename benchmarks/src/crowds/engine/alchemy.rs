@@ -9,7 +9,7 @@ use immediate_stats::{
     ImmediateStatsPlugin, ResetComponentPlugin, Stat as Rating, StatContainer, StatSystems,
 };
 
-use super::{AttributeChanged, Roster, Stage};
+use super::{AttributeChanged, FeedbackWriter, Roster, Stage};
 use crate::crowds::*;
 
 pub struct Alchemy(Stage);
@@ -20,6 +20,9 @@ struct Pools {
     health: i32,
     mana: i32,
 }
+
+#[derive(Component)]
+struct Shield(i32);
 
 #[derive(Component, StatContainer)]
 struct Ratings {
@@ -44,6 +47,12 @@ struct Ratings {
 enum Hit {
     Flat(i32),
     Strike { attacker: Entity },
+}
+
+/// The same, through armour and a shield.
+#[derive(Component, Clone)]
+struct Slash {
+    attacker: Entity,
 }
 
 #[derive(Component, Clone)]
@@ -98,6 +107,20 @@ impl Crowd for Alchemy {
         self.0.frame_after(strike_all)
     }
 
+    fn add_shields(&mut self) -> Result<()> {
+        self.0.0.add_systems(Update, land_slashes.in_set(StatSystems::Read));
+        self.0.command_each(|actor| _ = actor.insert(Shield(0)));
+        Ok(())
+    }
+
+    fn slash_all(&mut self) -> Result<()> {
+        self.0.frame_after(slash_all)
+    }
+
+    fn slash_all_and_listen(&mut self) -> Result<Feedback> {
+        self.0.feedback(slash_all)
+    }
+
     fn add_effects(&mut self) -> Result<()> {
         self.0.command_each(|actor| {
             (0..BLESSINGS).for_each(|_| _ = actor.with_effect((lifetime(), Blessing(1))));
@@ -129,13 +152,14 @@ impl Crowd for Alchemy {
             Stat::Power => ratings.power.total(),
             Stat::Armor => ratings.armor.total(),
             Stat::Speed => ratings.speed.total(),
+            Stat::Shield => entity.get::<Shield>().context("no shield")?.0,
         }))
     }
 
     fn set(&mut self, actor: usize, stat: Stat, base: f64) -> Result<()> {
         let (entity, world) = (self.0.entity(actor), self.0.0.world_mut());
-        let mut actors = world.query::<(&mut Pools, &mut Ratings)>();
-        let (mut pools, mut ratings) = actors.get_mut(world, entity)?;
+        let mut actors = world.query::<(&mut Pools, &mut Ratings, Option<&mut Shield>)>();
+        let (mut pools, mut ratings, shield) = actors.get_mut(world, entity)?;
         *match stat {
             Stat::Health => &mut pools.health,
             Stat::Mana => &mut pools.mana,
@@ -143,6 +167,7 @@ impl Crowd for Alchemy {
             Stat::Power => &mut ratings.power.base,
             Stat::Armor => &mut ratings.armor.base,
             Stat::Speed => &mut ratings.speed.base,
+            Stat::Shield => &mut shield.context("no shield")?.into_inner().0,
         } = base as i32;
         Ok(())
     }
@@ -190,6 +215,36 @@ fn land_hits(
         };
         victims.hurt(target.0, damage);
         commands.entity(effect).despawn();
+    }
+}
+
+fn slash_all(mut commands: Commands, roster: Res<Roster>) {
+    for (attacker, victim) in roster.duels() {
+        commands.entity(victim).with_effect(Slash { attacker });
+    }
+}
+
+fn land_slashes(
+    mut commands: Commands,
+    slashes: Query<(Entity, &Effecting, &Slash)>,
+    mut fighters: Query<(&Ratings, &mut Shield)>,
+    mut victims: Victims,
+    mut feedback: FeedbackWriter,
+) {
+    for (effect, &Effecting(victim), &Slash { attacker }) in slashes {
+        commands.entity(effect).despawn();
+        let power = fighters.get(attacker).map_or(0, |(ratings, _)| ratings.power.total());
+        let Ok((ratings, mut shield)) = fighters.get_mut(victim) else { continue };
+        let amount = slash_damage(power.into(), ratings.armor.total().into()) as i32;
+        let (old, absorbed) = (shield.0, amount.min(shield.0));
+        if absorbed > 0 {
+            shield.0 -= absorbed;
+            victims.changes.write(AttributeChanged::new(victim, old, shield.0));
+        }
+        if amount > absorbed {
+            victims.hurt(victim, amount - absorbed);
+        }
+        feedback.write(attacker, victim, amount);
     }
 }
 

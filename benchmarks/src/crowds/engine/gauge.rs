@@ -7,10 +7,11 @@ use bevy_alchemy::{AlchemyPlugin, Delay, EffectCommandsExt, EffectTimer, Effecti
 use bevy_gauge::attribute_id::{AttributeId, Interner};
 use bevy_gauge::prelude::*;
 
-use super::{AttributeChanged, Roster, Stage};
+use super::{AttributeChanged, FeedbackWriter, Roster, Stage};
 use crate::crowds::*;
 
 const STRIKE: &str = "2 * Power@attacker + 5";
+const SLASH: &str = "Power@attacker * 100 / (100 + Armor)";
 
 /// The two ways in which gauge's examples deal damage.
 #[derive(Resource, Clone, Copy)]
@@ -39,20 +40,31 @@ impl Action {
     }
 
     fn strike() -> Result<Self> {
-        let (stat, mut instant) = (Stat::Health, InstantModifierSet::new());
-        instant.push_sub(stat.name(), STRIKE);
-        let formula = Expr::compile(&format!("-({STRIKE})"), None);
-        let amount = Modifier::Expr(formula.map_err(|error| anyhow!("{error:?}"))?);
-        Ok(Self { stat, id: id(stat), instant, amount })
+        let amount = Modifier::Expr(compile(&format!("-({STRIKE})"))?);
+        Ok(Self { stat: Stat::Health, id: id(Stat::Health), instant: damage(STRIKE), amount })
     }
+}
+
+fn damage(formula: &str) -> InstantModifierSet {
+    let mut instant = InstantModifierSet::new();
+    instant.push_sub(Stat::Health.name(), formula);
+    instant
+}
+
+fn compile(formula: &str) -> Result<Expr> {
+    Expr::compile(formula, None).map_err(|error| anyhow!("{error:?}"))
 }
 
 #[derive(Resource)]
 struct Actions {
     damage: Action,
     strike: Action,
+    /// For each route.
+    slash: (InstantModifierSet, Expr),
     periodic: [Action; 2],
+    health: AttributeId,
     max_health: AttributeId,
+    shield: AttributeId,
     speed: AttributeId,
 }
 
@@ -83,11 +95,14 @@ impl Gauge {
             Actions {
                 damage: Action::flat(Stat::Health, -DAMAGE),
                 strike: Action::strike()?,
+                slash: (damage(SLASH), compile(SLASH)?),
                 periodic: [
                     Action::flat(Stat::Health, -POISON),
                     Action::flat(Stat::Mana, MEDITATION),
                 ],
+                health: id(Stat::Health),
                 max_health: id(Stat::MaxHealth),
+                shield: id(Stat::Shield),
                 speed: id(Stat::Speed),
             },
         );
@@ -112,6 +127,19 @@ impl Crowd for Gauge {
 
     fn strike_all(&mut self) -> Result<()> {
         self.0.frame_after(strike_all)
+    }
+
+    /// Setting an attribute makes it.
+    fn add_shields(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn slash_all(&mut self) -> Result<()> {
+        self.0.frame_after(slash_all)
+    }
+
+    fn slash_all_and_listen(&mut self) -> Result<Feedback> {
+        self.0.feedback(slash_all)
     }
 
     fn add_effects(&mut self) -> Result<()> {
@@ -180,6 +208,30 @@ impl Combat<'_, '_> {
         }
         changes.write(AttributeChanged::new(target, old, clamped));
     }
+
+    /// Gauge has no meta attributes, so it works the amount out and this shares it. Returns the amount.
+    fn slash(&mut self, attacker: Entity, victim: Entity) -> f32 {
+        let Self { attributes, changes, actions, route } = self;
+        let ((instant, formula), roles) = (&actions.slash, &[("attacker", attacker)]);
+        let amount = match **route {
+            Route::Instant => attributes.evaluate_instant(instant, roles, victim)[0].value,
+            Route::Direct => attributes.evaluate_expr_with_roles(formula, victim, roles),
+        };
+        let Some(held) = attributes.get_attributes(victim) else { return 0.0 };
+        let [shield, health, most] =
+            [actions.shield, actions.health, actions.max_health].map(|id| held.get(id));
+        let absorbed = amount.min(shield);
+        let left = (health - (amount - absorbed)).clamp(0.0, most);
+        for (stat, old, new) in
+            [(Stat::Shield, shield, shield - absorbed), (Stat::Health, health, left)]
+        {
+            if new != old {
+                attributes.set_base(victim, stat.name(), new);
+                changes.write(AttributeChanged::new(victim, old, new));
+            }
+        }
+        amount
+    }
 }
 
 fn hit_all(mut combat: Combat, roster: Res<Roster>, actions: Res<Actions>) {
@@ -189,6 +241,12 @@ fn hit_all(mut combat: Combat, roster: Res<Roster>, actions: Res<Actions>) {
 fn strike_all(mut combat: Combat, roster: Res<Roster>, actions: Res<Actions>) {
     for (attacker, victim) in roster.duels() {
         combat.act(&actions.strike, victim, &[("attacker", attacker)]);
+    }
+}
+
+fn slash_all(mut combat: Combat, mut feedback: FeedbackWriter, roster: Res<Roster>) {
+    for (attacker, victim) in roster.duels() {
+        feedback.write(attacker, victim, combat.slash(attacker, victim));
     }
 }
 

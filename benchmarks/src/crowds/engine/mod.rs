@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use bevy::ecs::error::BevyError;
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 
@@ -15,7 +16,7 @@ pub use alchemy::Alchemy;
 pub use gauge::{Gauge, Route};
 pub use plugin::Plugged;
 
-use super::{Change, TICKS_PER_SECOND};
+use super::{Change, Feedback, TICKS_PER_SECOND};
 
 /// Rounded up, so that sixty of them reach a second.
 const FRAME: Duration = Duration::from_nanos(1_000_000_000_u64.div_ceil(TICKS_PER_SECOND as u64));
@@ -44,6 +45,32 @@ impl AttributeChanged {
     }
 }
 
+/// No peer has cues or gameplay events either.
+#[derive(Message)]
+struct HitCue {
+    _victim: Entity,
+}
+
+#[derive(Message)]
+struct Hurt {
+    _attacker: Entity,
+    _victim: Entity,
+    amount: f64,
+}
+
+#[derive(SystemParam)]
+struct FeedbackWriter<'w> {
+    cues: MessageWriter<'w, HitCue>,
+    hurts: MessageWriter<'w, Hurt>,
+}
+
+impl FeedbackWriter<'_> {
+    fn write(&mut self, attacker: Entity, victim: Entity, amount: impl Into<f64>) {
+        self.cues.write(HitCue { _victim: victim });
+        self.hurts.write(Hurt { _attacker: attacker, _victim: victim, amount: amount.into() });
+    }
+}
+
 /// An app with a clock and nothing else, in which each update is one frame and one fixed step.
 struct Stage(App);
 
@@ -53,7 +80,9 @@ impl Stage {
         app.add_plugins(TimePlugin)
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
             .insert_resource(Time::<Fixed>::from_duration(FRAME))
-            .add_message::<AttributeChanged>();
+            .add_message::<AttributeChanged>()
+            .add_message::<HitCue>()
+            .add_message::<Hurt>();
         set_up(&mut app);
         app.finish();
         app.cleanup();
@@ -100,12 +129,21 @@ impl Stage {
 
     /// The messages written during a [`frame_after`](Self::frame_after).
     fn listen<M>(&mut self, system: impl IntoSystem<(), (), M> + 'static) -> Result<Vec<Change>> {
-        let mut cursor = self.messages().get_cursor_current();
+        let mut cursor = self.messages::<AttributeChanged>().get_cursor_current();
         self.frame_after(system)?;
         Ok(cursor.read(self.messages()).map(|message| message.change).collect())
     }
 
-    fn messages(&self) -> &Messages<AttributeChanged> {
+    /// The same for cues and gameplay events.
+    fn feedback<M>(&mut self, system: impl IntoSystem<(), (), M> + 'static) -> Result<Feedback> {
+        let mut cues = self.messages::<HitCue>().get_cursor_current();
+        let mut hurts = self.messages::<Hurt>().get_cursor_current();
+        self.frame_after(system)?;
+        let amounts = hurts.read(self.messages()).map(|hurt| hurt.amount).collect();
+        Ok(Feedback { cues: cues.read(self.messages()).count(), amounts })
+    }
+
+    fn messages<M: Message>(&self) -> &Messages<M> {
         self.0.world().resource()
     }
 }

@@ -4,11 +4,11 @@
 use anyhow::{Context, Result};
 use bevy::prelude::*;
 use bevy_prowess::prelude::*;
-use prowess::{AttributeId, EffectHandle, EffectId};
+use prowess::{AttributeId, AttributeSetId, EffectHandle, EffectId, Events};
 
 use super::{Outcome, Roster, Stage};
-use crate::crowds::library::changes;
-use crate::crowds::{BLESSINGS, Change, Crowd, Stat};
+use crate::crowds::library::{changes, feedback};
+use crate::crowds::{BLESSINGS, Change, Crowd, Feedback, Stat};
 use crate::scene;
 
 pub struct Plugged(Stage);
@@ -17,17 +17,19 @@ pub struct Plugged(Stage);
 struct Ids {
     damage: EffectId,
     strike: EffectId,
+    slash: EffectId,
     blessing: EffectId,
     periodic: [EffectId; 2],
     haste: EffectId,
     speed: AttributeId,
+    defences: AttributeSetId,
 }
 
 #[derive(Resource, Default)]
 struct Hastes(Vec<EffectHandle>);
 
 #[derive(Resource, Default)]
-struct Heard(Vec<Change>);
+struct Heard(Events);
 
 impl Plugged {
     pub fn new(actors: usize) -> Result<Self> {
@@ -35,10 +37,12 @@ impl Plugged {
         let ids = Ids {
             damage: content.find("Damage")?,
             strike: content.find("Strike")?,
+            slash: content.find("Slash")?,
             blessing: content.find("Blessing")?,
             periodic: [content.find("Poison")?, content.find("Meditation")?],
             haste: content.find("Haste")?,
             speed: content.find("Speed")?,
+            defences: content.find("Defences")?,
         };
         let mut stage = Stage::new(|app| {
             app.add_plugins(ProwessPlugin::new().with_content(content))
@@ -48,6 +52,21 @@ impl Plugged {
         stage.spawn(actors, || Actor::new().with_attributes("Character"));
         Ok(Self(stage))
     }
+
+    /// The events that the plugin delivers during `work`.
+    fn listen(&mut self, work: fn(&mut Self) -> Result<()>) -> Result<Events> {
+        // Earlier commands' events are delivered first.
+        self.step();
+        let world = self.0.0.init_resource::<Heard>().world_mut();
+        let listen = |batch: On<EventBatch>, mut heard: ResMut<Heard>| {
+            heard.0.extend_from(batch.event());
+        };
+        let observer = world.add_observer(listen).id();
+        work(self)?;
+        let world = self.0.0.world_mut();
+        world.despawn(observer);
+        Ok(world.remove_resource::<Heard>().unwrap_or_default().0)
+    }
 }
 
 impl Crowd for Plugged {
@@ -56,21 +75,23 @@ impl Crowd for Plugged {
     }
 
     fn hit_all_and_listen(&mut self) -> Result<Vec<Change>> {
-        // Earlier commands' events are delivered first.
-        self.step();
-        let world = self.0.0.init_resource::<Heard>().world_mut();
-        let listen = |batch: On<EventBatch>, mut heard: ResMut<Heard>| {
-            heard.0.extend(changes(batch.event()));
-        };
-        let observer = world.add_observer(listen).id();
-        self.hit_all()?;
-        let world = self.0.0.world_mut();
-        world.despawn(observer);
-        Ok(world.remove_resource::<Heard>().unwrap_or_default().0)
+        Ok(changes(&self.listen(Self::hit_all)?).collect())
     }
 
     fn strike_all(&mut self) -> Result<()> {
         self.0.frame_after(strike_all)
+    }
+
+    fn add_shields(&mut self) -> Result<()> {
+        self.0.frame_after(add_shields)
+    }
+
+    fn slash_all(&mut self) -> Result<()> {
+        self.0.frame_after(slash_all)
+    }
+
+    fn slash_all_and_listen(&mut self) -> Result<Feedback> {
+        Ok(feedback(&self.listen(Self::slash_all)?))
     }
 
     fn add_effects(&mut self) -> Result<()> {
@@ -114,9 +135,24 @@ fn hit_all(mut actors: Actors, roster: Res<Roster>, ids: Res<Ids>) -> Outcome {
     apply_to_all(&mut actors, &roster, ids.damage)
 }
 
-fn strike_all(mut actors: Actors, roster: Res<Roster>, ids: Res<Ids>) -> Outcome {
+fn attack_all(actors: &mut Actors, roster: &Roster, effect: EffectId) -> Outcome {
     for (attacker, victim) in roster.duels() {
-        actors.apply(victim, ids.strike, attacker)?;
+        actors.apply(victim, effect, attacker)?;
+    }
+    Ok(())
+}
+
+fn strike_all(mut actors: Actors, roster: Res<Roster>, ids: Res<Ids>) -> Outcome {
+    attack_all(&mut actors, &roster, ids.strike)
+}
+
+fn slash_all(mut actors: Actors, roster: Res<Roster>, ids: Res<Ids>) -> Outcome {
+    attack_all(&mut actors, &roster, ids.slash)
+}
+
+fn add_shields(mut actors: Actors, roster: Res<Roster>, ids: Res<Ids>) -> Outcome {
+    for &entity in &roster.0 {
+        actors.actor_mut(entity)?.grant_attributes(ids.defences)?;
     }
     Ok(())
 }
