@@ -25,7 +25,7 @@ pub enum Disconnect {
         /// The client's fingerprint.
         client: u64,
     },
-    /// A packet made no sense.
+    /// A packet was invalid.
     #[error("a packet was malformed")]
     Malformed,
     /// A packet was longer than [`MAX_PACKET`](crate::MAX_PACKET).
@@ -34,7 +34,7 @@ pub enum Disconnect {
     /// The client sent more packets or more input than any honest one does.
     #[error("the client sent too much")]
     Flooding,
-    /// The other side fell silent, or stopped acknowledging.
+    /// The other side stopped sending, or stopped acknowledging.
     #[error("the connection timed out")]
     TimedOut,
     /// One update for the client came to more than 2 MB. Narrow what is relevant to it.
@@ -49,7 +49,7 @@ pub enum Disconnect {
     /// The server is stopping.
     #[error("the server is shutting down")]
     Shutdown,
-    /// The server has as many clients as it takes.
+    /// The server has reached its limit on clients.
     #[error("the server is full")]
     Full,
     /// The server never replied. It gives no reason to a client that it cannot trust.

@@ -124,7 +124,7 @@
 //! |---|---|
 //! | The client stays [`Connecting`](Connection::Connecting) | It sends nothing before its first [`advance`](Client::advance), and the server answers only after [`connect`](Server::connect). |
 //! | [`Disconnect::OtherContent`] | The two sides differ in content or in registered names. |
-//! | [`SubmitError::NotControlled`] | News of [`set_controller`](Server::set_controller) has yet to arrive. Ask [`Client::controls`]. |
+//! | [`SubmitError::NotControlled`] | The result of [`set_controller`](Server::set_controller) has not reached the client yet. Ask [`Client::controls`]. |
 //! | A hit on another actor shows late | Only the server applies it, so it takes a round trip. |
 //! | Corrections, though nobody interferes | Input is coming late, or a rule reads something that the client is not sent. |
 //! | Memory grows | Events are kept until `clear_events`, on both sides. |
@@ -133,8 +133,10 @@
 #![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
+mod changed;
 mod client;
 mod disconnect;
+mod history;
 mod link;
 mod protocol;
 pub mod rewind;
@@ -142,20 +144,18 @@ pub mod rewind;
 pub mod scenario;
 mod server;
 mod session;
-mod timelines;
 #[cfg(feature = "renet")]
 pub mod udp;
-mod watch;
 
 pub use client::{Client, ClientOptions, ClientStats, Connection, SubmitError};
 pub use disconnect::Disconnect;
+pub use history::{Interpolate, Sample};
 pub use link::{BadConditions, Conditions, Link};
 pub use protocol::{ClientId, MAX_PACKET};
 pub use server::{
     ControlError, Peer, PeerStats, ReplicationMode, Server, ServerEvent, ServerOptions,
 };
 pub use session::Session;
-pub use timelines::{Interpolate, Sample};
 
 /// Makes the Rust blocks in the manual doc tests.
 #[cfg(all(doctest, feature = "renet"))]

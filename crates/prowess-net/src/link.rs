@@ -12,23 +12,23 @@ use rand_pcg::Pcg64Mcg;
 ///
 /// It parses from text such as `rtt=200,jitter=20,loss=5,seed=1`, in milliseconds and per cent.
 /// The other keys are `burst`, `duplicate` and `reorder`. In code, set the fields of the default,
-/// where shares run from 0 to 1.
+/// where fractions run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Conditions {
-    /// The mean time there and back.
+    /// The mean round-trip time.
     pub round_trip: Duration,
     /// The most by which a round trip differs from the mean. Each direction has half.
     pub jitter: Duration,
-    /// The share of packets lost in each direction, from 0 to 1.
+    /// The fraction of packets lost in each direction, from 0 to 1.
     pub loss: f64,
     /// How many packets in a row a loss takes on average. Up to 1, losses are independent.
     pub burst: f64,
-    /// The share of packets that come twice.
+    /// The fraction of packets that are duplicated.
     pub duplicate: f64,
-    /// The share of packets that are held back by up to 100 ms, so that later ones overtake them.
+    /// The fraction of packets that are delayed by up to 100 ms, so that later ones overtake them.
     pub reorder: f64,
-    /// Decides which packets.
+    /// Seeds the choice of packets to lose, duplicate and delay.
     pub seed: u64,
 }
 
@@ -139,7 +139,8 @@ impl Link {
         self.in_flight.pop().map(|Reverse((.., packet))| packet)
     }
 
-    /// Two states, whose chances of changing give both the mean loss and the mean burst.
+    /// A two-state (Gilbert) loss model, whose transition probabilities give both the mean loss and
+    /// the mean burst.
     fn loses_packet(&mut self) -> bool {
         let Conditions { loss, burst, .. } = self.conditions;
         let chance = match self.is_in_burst {

@@ -26,7 +26,7 @@ pub enum RunError {
     Input(String, SubmitError),
 }
 
-/// What came of a networked run.
+/// The result of a networked run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct NetReport {
@@ -42,7 +42,7 @@ pub struct NetReport {
 pub enum Machine<'a> {
     /// The server, after a tick.
     Server(&'a Server),
-    /// The client of this player, after a tick or after news from the server.
+    /// The client of this player, after a tick or after an update from the server.
     Client(ActorId, &'a Client),
 }
 

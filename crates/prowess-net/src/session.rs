@@ -7,7 +7,7 @@ use prowess::Sim;
 
 use crate::{Client, ClientId, ClientOptions, Conditions, Link, Server};
 
-struct Seat {
+struct LinkedClient {
     client: Client,
     up: Link,
     down: Link,
@@ -19,20 +19,20 @@ struct Seat {
 /// they are cleared.
 pub struct Session {
     server: Server,
-    seats: BTreeMap<ClientId, Seat>,
+    clients: BTreeMap<ClientId, LinkedClient>,
     joins: u64,
     ticks: u64,
-    tap: Option<Vec<(ClientId, Vec<u8>)>>,
+    captured: Option<Vec<(ClientId, Vec<u8>)>>,
 }
 
 impl Session {
     /// A session with no clients yet.
     ///
-    /// A secret seed that the server drew gives way to the default one. Rolls that the server has
+    /// A secret seed that the server drew is replaced by the default one. Rolls that the server has
     /// already made stand, so give its world a seed if setting it up makes any.
     pub fn new(mut server: Server) -> Self {
-        server.make_repeatable();
-        Self { server, seats: BTreeMap::new(), joins: 0, ticks: 0, tap: None }
+        server.make_reproducible();
+        Self { server, clients: BTreeMap::new(), joins: 0, ticks: 0, captured: None }
     }
 
     /// Connects a new client with the server's content and the default options.
@@ -41,10 +41,10 @@ impl Session {
         self.join_with(client, conditions)
     }
 
-    /// Connects a client of the caller's making.
+    /// Connects a client that the caller made.
     pub fn join_with(&mut self, client: Client, conditions: Conditions) -> ClientId {
         self.joins += 1;
-        while self.seats.contains_key(&ClientId(self.joins)) {
+        while self.clients.contains_key(&ClientId(self.joins)) {
             self.joins += 1;
         }
         let id = ClientId(self.joins);
@@ -56,20 +56,20 @@ impl Session {
     /// replaces any client with that id.
     pub fn join_as(&mut self, id: ClientId, client: Client, conditions: Conditions) {
         let [up, down] = [0, 1].map(|direction| Link::new(conditions, id.0 << 1 | direction));
-        self.seats.insert(id, Seat { client, up, down });
+        self.clients.insert(id, LinkedClient { client, up, down });
         self.server.connect(id);
     }
 
-    /// Takes a client away without a word, as a crash would, and returns it.
+    /// Removes a client without telling the server, as a crash would, and returns it.
     pub fn unplug(&mut self, client: ClientId) -> Option<Client> {
-        self.seats.remove(&client).map(|seat| seat.client)
+        self.clients.remove(&client).map(|linked| linked.client)
     }
 
     /// Changes both directions of a client's link.
     pub fn set_conditions(&mut self, client: ClientId, conditions: Conditions) {
-        if let Some(seat) = self.seats.get_mut(&client) {
-            seat.up.set_conditions(conditions);
-            seat.down.set_conditions(conditions);
+        if let Some(linked) = self.clients.get_mut(&client) {
+            linked.up.set_conditions(conditions);
+            linked.down.set_conditions(conditions);
         }
     }
 
@@ -85,12 +85,12 @@ impl Session {
 
     /// One client.
     pub fn client(&self, client: ClientId) -> Option<&Client> {
-        self.seats.get(&client).map(|seat| &seat.client)
+        self.clients.get(&client).map(|linked| &linked.client)
     }
 
     /// One client, to give input to.
     pub fn client_mut(&mut self, client: ClientId) -> Option<&mut Client> {
-        self.seats.get_mut(&client).map(|seat| &mut seat.client)
+        self.clients.get_mut(&client).map(|linked| &mut linked.client)
     }
 
     /// The virtual time, which moves by one tick with each step.
@@ -101,7 +101,7 @@ impl Session {
 
     /// Gives the packets that the server has sent since the last call. The first call starts keeping them.
     pub fn take_sent(&mut self) -> Vec<(ClientId, Vec<u8>)> {
-        self.tap.replace(Vec::new()).unwrap_or_default()
+        self.captured.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Lets one tick's time pass: every client runs the ticks that are due, and then the server one.
@@ -132,7 +132,7 @@ impl Session {
     pub fn step_clients(&mut self, mut play: impl FnMut(ClientId, &mut Client)) {
         self.ticks += 1;
         let now = self.now();
-        for (&id, Seat { client, up, down }) in &mut self.seats {
+        for (&id, LinkedClient { client, up, down }) in &mut self.clients {
             while let Some(packet) = down.receive(now) {
                 client.handle_packet(&packet, now);
             }
@@ -147,15 +147,15 @@ impl Session {
     /// The second half of [`step_with`](Self::step_with): the server receives, steps and sends.
     pub fn step_server<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
         let now = self.now();
-        for (&id, Seat { up, .. }) in &mut self.seats {
+        for (&id, LinkedClient { up, .. }) in &mut self.clients {
             while let Some(packet) = up.receive(now) {
                 self.server.handle_packet(id, &packet);
             }
         }
         let result = self.server.step_with(commands);
         while let Some((id, packet)) = self.server.poll_packet() {
-            self.seats.get_mut(&id).into_iter().for_each(|seat| seat.down.send(&packet, now));
-            self.tap.iter_mut().for_each(|tap| tap.push((id, packet.clone())));
+            self.clients.get_mut(&id).into_iter().for_each(|linked| linked.down.send(&packet, now));
+            self.captured.iter_mut().for_each(|captured| captured.push((id, packet.clone())));
         }
         result
     }

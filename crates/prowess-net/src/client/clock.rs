@@ -1,4 +1,4 @@
-//! Keeping the client far enough ahead that its input comes in time, and no further.
+//! Clock sync: keeps the client just far enough ahead of the server that its input arrives in time.
 //!
 //! The server reports the offset between the client's clock and its ticks that recent packets would
 //! have needed. That does not depend on the offset in use, so there is no feedback to oscillate.
@@ -15,9 +15,9 @@ const REPORTS: usize = 12;
 const SPEED_UP: f64 = 0.25;
 const SLOW_DOWN: f64 = 0.04;
 /// In seconds: a burst of loss adds at most this to the buffer, and a larger gap is jumped.
-const LARGE: f64 = 0.25;
+const MAX_GAP_SECONDS: f64 = 0.25;
 
-/// All its numbers are in ticks.
+/// The client's clock. All its numbers are in ticks.
 pub(super) struct Clock {
     ticks_per_second: f64,
     margin: f64,
@@ -26,7 +26,7 @@ pub(super) struct Clock {
     local: f64,
     offset: f64,
     needed: VecDeque<f64>,
-    /// Local time minus a frame's tick when it comes, smoothed.
+    /// Local time minus a frame's tick on arrival, smoothed.
     frame_lag: Option<f64>,
     view_tick: f64,
 }
@@ -62,9 +62,9 @@ impl Clock {
         self.needed.push_back(needed_offset as f64 / SUBTICKS as f64);
     }
 
-    pub(super) fn note_frame(&mut self, tick: u64, now: Duration) {
+    pub(super) fn record_frame(&mut self, tick: u64, now: Duration) {
         let lag = self.ticks_in(now) - tick as f64;
-        let is_near = |old: &f64| (lag - old).abs() < 2.0 * LARGE * self.ticks_per_second;
+        let is_near = |old: &f64| (lag - old).abs() < 2.0 * MAX_GAP_SECONDS * self.ticks_per_second;
         self.frame_lag =
             Some(self.frame_lag.filter(is_near).map_or(lag, |old| old + (lag - old) / 16.0));
     }
@@ -72,11 +72,11 @@ impl Clock {
     pub(super) fn advance(&mut self, now: Duration) {
         let elapsed = (self.ticks_in(now) - self.local).max(0.0);
         self.local += elapsed;
-        let large = LARGE * self.ticks_per_second;
-        if let Some(gap) = self.target(large).map(|target| target - self.offset) {
-            let is_far = gap > large || gap < -4.0 * large;
+        let max_gap = MAX_GAP_SECONDS * self.ticks_per_second;
+        if let Some(gap) = self.target(max_gap).map(|target| target - self.offset) {
+            let is_far = gap > max_gap || gap < -4.0 * max_gap;
             // After the server has stalled, easing back would delay input for tens of seconds.
-            let slow_down = if gap < -large { SPEED_UP } else { SLOW_DOWN };
+            let slow_down = if gap < -max_gap { SPEED_UP } else { SLOW_DOWN };
             self.offset +=
                 if is_far { gap } else { gap.clamp(-slow_down * elapsed, SPEED_UP * elapsed) };
         }
@@ -85,12 +85,12 @@ impl Clock {
         }
     }
 
-    fn target(&self, large: f64) -> Option<f64> {
+    fn target(&self, max_gap: f64) -> Option<f64> {
         let mut sorted = [0.0; REPORTS];
         let sorted = &mut sorted[..self.needed.len()];
         sorted.iter_mut().zip(&self.needed).for_each(|(slot, needed)| *slot = *needed);
         sorted.sort_unstable_by(f64::total_cmp);
-        Some(sorted.last()?.min(sorted[sorted.len() / 2] + large) + self.margin)
+        Some(sorted.last()?.min(sorted[sorted.len() / 2] + max_gap) + self.margin)
     }
 
     /// The tick that the client should have reached, with its fraction.

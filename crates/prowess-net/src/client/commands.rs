@@ -6,11 +6,11 @@ use prowess::replication::Codec;
 use prowess::{Content, World};
 
 use crate::Disconnect;
-use crate::protocol::{Command, Feeder, MAX_INPUT_IN_FLIGHT, put};
+use crate::protocol::{Command, CommandFeeder, MAX_INPUT_IN_FLIGHT, put};
 
-struct Logged {
+struct PendingCommand {
     command: Command,
-    /// As it is sent, in packet after packet.
+    /// Encoded once, since it is resent in many packets.
     encoded: Vec<u8>,
     /// The tick that prediction runs it on: its own, or a later one once it is known to be late.
     expected_tick: u64,
@@ -18,12 +18,12 @@ struct Logged {
 
 #[derive(Default)]
 pub(super) struct CommandLog {
-    log: VecDeque<Logged>,
-    /// How many the server has run, all of which have left the log.
+    log: VecDeque<PendingCommand>,
+    /// How many commands the server has run. They have been removed from the log.
     pub(super) run: u64,
-    /// The tick of the oldest that has left the log since lateness was last asked for.
+    /// The tick of the oldest command that was acknowledged since the last `take_lateness`.
     oldest_run: Option<u64>,
-    feeder: Feeder,
+    feeder: CommandFeeder,
 }
 
 impl CommandLog {
@@ -32,46 +32,48 @@ impl CommandLog {
     }
 
     pub(super) fn has_any_for(&self, tick: u64) -> bool {
-        self.log.back().is_some_and(|logged| logged.command.tick == tick)
+        self.log.back().is_some_and(|pending| pending.command.tick == tick)
     }
 
     pub(super) fn push(&mut self, content: &Content, command: Command) {
         let mut encoded = Vec::new();
         Codec::with_short_ids(content, || put(&mut encoded, &command));
-        self.log.push_back(Logged { expected_tick: command.tick, command, encoded });
+        self.log.push_back(PendingCommand { expected_tick: command.tick, command, encoded });
     }
 
-    /// Those up to `tick`, encoded: more may still be added for the tick after.
+    /// The encoded commands up to `tick`. More may still be added for the tick after.
     pub(super) fn unacknowledged(&self, tick: u64) -> impl Iterator<Item = &[u8]> {
-        let due = self.log.iter().take_while(move |logged| logged.command.tick <= tick);
-        due.map(|logged| &logged.encoded[..])
+        let due = self.log.iter().take_while(move |pending| pending.command.tick <= tick);
+        due.map(|pending| &pending.encoded[..])
     }
 
     pub(super) fn acknowledge(&mut self, run: u64) -> Result<(), Disconnect> {
         let count = run.checked_sub(self.run).filter(|&count| count <= self.log.len() as u64);
         let first = self.log.drain(..count.ok_or(Disconnect::Malformed)? as usize).next();
-        self.oldest_run = self.oldest_run.or(first.map(|logged| logged.command.tick));
+        self.oldest_run = self.oldest_run.or(first.map(|pending| pending.command.tick));
         self.run = run;
         Ok(())
     }
 
-    /// Moves what the server had not run by `tick` to the tick after, and returns whether there was any.
+    /// Moves the commands that the server had not run by `tick` to the next tick, and returns
+    /// whether there were any.
     pub(super) fn postpone_past(&mut self, tick: u64) -> bool {
-        let overdue = self.log.iter_mut().take_while(|logged| logged.expected_tick <= tick);
-        overdue.map(|logged| logged.expected_tick = tick + 1).count() > 0
+        let overdue = self.log.iter_mut().take_while(|pending| pending.expected_tick <= tick);
+        overdue.map(|pending| pending.expected_tick = tick + 1).count() > 0
     }
 
     /// The most ticks by which any command can have been late, as of the server's `tick`.
     pub(super) fn take_lateness(&mut self, tick: u64) -> u64 {
-        let oldest = self.oldest_run.take().or(self.log.front().map(|logged| logged.command.tick));
+        let oldest =
+            self.oldest_run.take().or(self.log.front().map(|pending| pending.command.tick));
         oldest.map_or(0, |oldest| (tick + 1).saturating_sub(oldest))
     }
 
     pub(super) fn feed(&mut self, world: &mut World) {
         let tick = world.tick() + 1;
         self.feeder.begin_tick();
-        for logged in self.log.iter().filter(|logged| logged.expected_tick == tick) {
-            self.feeder.feed(world, logged.command.clone());
+        for pending in self.log.iter().filter(|pending| pending.expected_tick == tick) {
+            self.feeder.feed(world, pending.command.clone());
         }
     }
 }

@@ -6,15 +6,15 @@ use std::time::Duration;
 use prowess::replication::Codec;
 use prowess::{ActorId, Events, Role};
 
-use super::game::{Game, Received, Shown};
+use super::state::{ClientOutput, ConnectedState, Received};
 use crate::Disconnect;
-use crate::protocol::frame::{BaselineBits, Header, Record, Verdict};
-use crate::protocol::{Bytes, Checkpoint, Reader, Rights, patch};
-use crate::timelines::Timelines;
+use crate::history::StateHistory;
+use crate::protocol::frame::{BaselineBits, EventDiff, Header, Record};
+use crate::protocol::{Bytes, Checkpoint, Reader, ViewFlags, patch};
 
-/// No honest server comes near it, and below it tick arithmetic cannot overflow.
+/// The highest valid tick. No real server reaches it, and below it tick arithmetic cannot overflow.
 const LAST_TICK: u64 = 1 << 52;
-/// A server gives up on a client long before its frames are this far past their baseline.
+/// A server times a client out long before its frames are this far past their baseline.
 const LONGEST_GAP: Duration = Duration::from_secs(300);
 /// Frames further apart than this cannot be told apart as baselines.
 const BASELINES_KEPT: usize = 4096;
@@ -22,15 +22,16 @@ const BASELINES_KEPT: usize = 4096;
 #[derive(Default)]
 struct Body {
     views: Vec<(ActorId, Option<Bytes>)>,
-    verdicts: BTreeMap<Checkpoint, Verdict>,
-    glimpses: Vec<Bytes>,
+    event_diffs: BTreeMap<Checkpoint, EventDiff>,
+    unreliable_cues: Vec<Bytes>,
 }
 
-impl Game {
-    /// A frame older than the newest is ignored: all that matters in it is in the newer one too.
+impl ConnectedState {
+    /// A frame older than the newest is ignored: its state and reliable events are in the newer one
+    /// too.
     pub(super) fn apply_frame(
         &mut self,
-        shown: &mut Shown,
+        output: &mut ClientOutput,
         frame: &[u8],
         now: Duration,
     ) -> Result<(), Disconnect> {
@@ -51,19 +52,19 @@ impl Game {
             return Err(Disconnect::Malformed);
         }
         let mut body = self.read_body(reader, baseline.checkpoint, checkpoint)?;
-        if header.is_claim_right {
-            let claimed = &self.forecast(checkpoint).ok_or(Disconnect::Malformed)?.claimed_views;
+        if header.is_claim_correct {
+            let claimed = &self.prediction(checkpoint).ok_or(Disconnect::Malformed)?.claimed_views;
             body.views.extend(claimed.iter().map(|(actor, view)| (*actor, Some(view.clone()))));
         }
         let commands_run = baseline.commands_run.saturating_add(header.commands);
         self.commands.acknowledge(commands_run)?;
-        self.apply_views(shown, body.views, checkpoint)?;
-        self.apply_events(shown, body.verdicts, &body.glimpses, checkpoint)?;
+        self.apply_views(output, body.views, checkpoint)?;
+        self.apply_events(output, body.event_diffs, &body.unreliable_cues, checkpoint)?;
 
-        self.clock.note_frame(checkpoint.tick(self.interval), now);
+        self.clock.record_frame(checkpoint.tick(self.interval), now);
         if let Some(timing) = header.timing {
             self.clock.report(timing.needed_offset);
-            shown.stats.round_trip = Duration::from_millis(timing.round_trip_ms.into());
+            output.stats.round_trip = Duration::from_millis(timing.round_trip_ms.into());
         }
         self.earlier
             .push_back(std::mem::replace(&mut self.newest, Received { checkpoint, commands_run }));
@@ -71,9 +72,9 @@ impl Game {
         if self.earlier.len() > BASELINES_KEPT {
             return Err(Disconnect::TimedOut);
         }
-        self.versions.prune(baseline.checkpoint);
+        self.received_views.prune(baseline.checkpoint);
         self.reassembly.forget_through(checkpoint);
-        (self.is_unchecked, self.has_news) = (true, true);
+        (self.needs_reconcile, self.needs_send) = (true, true);
         Ok(())
     }
 
@@ -94,17 +95,17 @@ impl Game {
                     return Err(Disconnect::Malformed);
                 }
                 Record::Actor(actor) => {
-                    let old = self.versions.at(actor, baseline).map_or(&[][..], |old| old);
+                    let old = self.received_views.at(actor, baseline).map_or(&[][..], |old| old);
                     body.views.push((actor, Some(patch::apply(&mut reader, old)?.into())));
                 }
                 Record::LastActor(actor) => {
-                    let old = self.versions.at(actor, baseline).map_or(&[][..], |old| old);
+                    let old = self.received_views.at(actor, baseline).map_or(&[][..], |old| old);
                     body.views.push((actor, Some(patch::overwrite(&mut reader, old)?.into())));
                 }
                 Record::Gone(actor) => body.views.push((actor, None)),
-                Record::Verdict(age) => {
-                    let judged = checkpoint.0.checked_sub(age).ok_or(Disconnect::Malformed)?;
-                    body.verdicts.insert(Checkpoint(judged), reader.take()?);
+                Record::EventDiff(age) => {
+                    let diff_at = checkpoint.0.checked_sub(age).ok_or(Disconnect::Malformed)?;
+                    body.event_diffs.insert(Checkpoint(diff_at), reader.take()?);
                 }
                 Record::Template(number) if number > self.templates.len() => {
                     return Err(Disconnect::Malformed);
@@ -115,9 +116,9 @@ impl Game {
                         self.templates.push(bytes);
                     }
                 }
-                Record::Repeat(number) => body.glimpses.push(template(number)?.clone()),
+                Record::Repeat(number) => body.unreliable_cues.push(template(number)?.clone()),
                 Record::Variant(number) => {
-                    body.glimpses.push(patch::apply(&mut reader, template(number)?)?.into())
+                    body.unreliable_cues.push(patch::apply(&mut reader, template(number)?)?.into())
                 }
             }
         }
@@ -127,39 +128,40 @@ impl Game {
     /// Replicas change at once. Predicted actors wait for the comparison with the prediction.
     fn apply_views(
         &mut self,
-        shown: &mut Shown,
+        output: &mut ClientOutput,
         views: Vec<(ActorId, Option<Bytes>)>,
         checkpoint: Checkpoint,
     ) -> Result<(), Disconnect> {
-        let Shown { world, ledger, .. } = shown;
+        let ClientOutput { world, ledger, .. } = output;
         let tick = checkpoint.tick(self.interval);
         let time = world.options().time_of(tick);
         // A long gap more likely means that nothing changed than that many frames were lost.
         let unchanged_until = self.server_tick().max(tick.saturating_sub(3 * self.interval));
         for (actor, view) in views {
-            if !self.versions.put(actor, checkpoint, view.clone()) {
+            if !self.received_views.put(actor, checkpoint, view.clone()) {
                 continue;
             }
-            match view.as_deref().map(Rights::split) {
-                Some((rights, _)) if rights.predicts => {
-                    Timelines::edit(world, |timelines| timelines.remove(actor))
+            match view.as_deref().map(ViewFlags::split) {
+                Some((view_flags, _)) if view_flags.predicts => {
+                    StateHistory::edit(world, |history| history.remove(actor))
                 }
                 Some((_, bytes)) => {
                     let state = Codec::decode_shown(world.content(), actor, bytes)
                         .or(Err(Disconnect::Malformed))?;
                     ledger.observe(world.view(), &state, time);
                     world.adopt_replica(&state).or(Err(Disconnect::Malformed))?;
-                    // A replay rewinds to moments that are no longer shown.
+                    // Keep a second more, since a replay rewinds to times before the current view
+                    // time.
                     let oldest =
                         self.clock.view_tick() - self.clock.ticks_in(Duration::from_secs(1));
-                    Timelines::edit(world, |timelines| {
-                        timelines.add(tick, state.into(), unchanged_until, oldest)
+                    StateHistory::edit(world, |history| {
+                        history.add(tick, state.into(), unchanged_until, oldest)
                     });
                 }
                 None if world.actor(actor).is_ok_and(|held| held.role() == Role::Predicted) => {}
                 None => {
                     world.forget(actor);
-                    Timelines::edit(world, |timelines| timelines.remove(actor));
+                    StateHistory::edit(world, |history| history.remove(actor));
                 }
             }
         }
@@ -168,41 +170,43 @@ impl Game {
 
     fn apply_events(
         &mut self,
-        shown: &mut Shown,
-        mut verdicts: BTreeMap<Checkpoint, Verdict>,
-        glimpses: &[Bytes],
+        output: &mut ClientOutput,
+        mut event_diffs: BTreeMap<Checkpoint, EventDiff>,
+        unreliable_cues: &[Bytes],
         checkpoint: Checkpoint,
     ) -> Result<(), Disconnect> {
-        let is_new = |judged: Checkpoint| self.newest.checkpoint < judged && judged <= checkpoint;
-        for forecast in self.forecasts.iter().filter(|forecast| is_new(forecast.checkpoint)) {
-            verdicts
-                .entry(forecast.checkpoint)
-                .or_insert(Verdict { refuted: Some(Vec::new()), others: Vec::new() });
+        let is_new =
+            |diff_at: Checkpoint| self.newest.checkpoint < diff_at && diff_at <= checkpoint;
+        for prediction in self.predictions.iter().filter(|prediction| is_new(prediction.checkpoint))
+        {
+            event_diffs
+                .entry(prediction.checkpoint)
+                .or_insert(EventDiff { mispredicted: Some(Vec::new()), unclaimed: Vec::new() });
         }
         let time_of =
-            |judged: Checkpoint| shown.world.options().time_of(judged.tick(self.interval));
-        let (content, mut events) = (shown.world.content(), Events::default());
-        for (judged, Verdict { refuted, others }) in
-            verdicts.into_iter().filter(|(judged, _)| is_new(*judged))
+            |diff_at: Checkpoint| output.world.options().time_of(diff_at.tick(self.interval));
+        let (content, mut events) = (output.world.content(), Events::default());
+        for (diff_at, EventDiff { mispredicted, unclaimed }) in
+            event_diffs.into_iter().filter(|(diff_at, _)| is_new(*diff_at))
         {
-            if let Some((refuted, forecast)) = refuted.zip(self.forecast(judged)) {
-                let upheld = forecast
+            if let Some((mispredicted, prediction)) = mispredicted.zip(self.prediction(diff_at)) {
+                let confirmed = prediction
                     .claimed_events
                     .iter()
                     .enumerate()
-                    .filter(|(at, _)| !refuted.contains(at));
-                upheld.for_each(|(_, &id)| _ = shown.ledger.confirm(id));
+                    .filter(|(at, _)| !mispredicted.contains(at));
+                confirmed.for_each(|(_, &id)| _ = output.ledger.confirm(id));
             }
-            for (cause, bytes) in others {
-                Codec::decode_event(content, &bytes, time_of(judged), cause, &mut events)
+            for (cause, bytes) in unclaimed {
+                Codec::decode_event(content, &bytes, time_of(diff_at), cause, &mut events)
                     .or(Err(Disconnect::Malformed))?;
             }
         }
-        for bytes in glimpses {
+        for bytes in unreliable_cues {
             Codec::decode_event(content, bytes, time_of(checkpoint), None, &mut events)
                 .or(Err(Disconnect::Malformed))?;
         }
-        shown.ledger.receive(&events);
+        output.ledger.receive(&events);
         Ok(())
     }
 }

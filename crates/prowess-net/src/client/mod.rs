@@ -3,29 +3,29 @@
 mod clock;
 mod commands;
 mod frames;
-mod game;
 mod options;
 mod predict;
 mod reassembly;
+mod received_views;
+mod state;
 mod transport;
 mod updates;
-mod versions;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use game::{Game, Shown};
 pub use options::ClientOptions;
 use prowess::replication::{Ledger, Notification};
 use prowess::{ActorId, Content, Events, GameState, Input, Sim, Time, World};
+use state::{ClientOutput, ConnectedState};
 
 use crate::Disconnect;
+use crate::changed::ChangedActors;
+use crate::history::{Interpolate, Sample, StateHistory};
 use crate::protocol::{Command, MAX_PACKET, size_of};
-use crate::timelines::{Interpolate, Sample, Timelines};
-use crate::watch::Watch;
 
-/// How far a [`Client`] has come.
+/// The state of a [`Client`]'s connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Connection {
@@ -33,11 +33,11 @@ pub enum Connection {
     Connecting,
     /// It has the whole of its world, and runs ticks.
     Playing,
-    /// It is over. To come back, make a new client.
+    /// The connection has ended. To reconnect, make a new client.
     Ended(Disconnect),
 }
 
-/// What a client has measured.
+/// A client's round trip and prediction statistics.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ClientStats {
@@ -45,7 +45,7 @@ pub struct ClientStats {
     pub round_trip: Duration,
     /// How often the server's state for its own actors differed from what it had predicted.
     pub corrections: u64,
-    /// Ticks that it ran again.
+    /// Ticks that it resimulated.
     pub replayed_ticks: u64,
 }
 
@@ -79,13 +79,13 @@ pub enum SubmitError {
 /// 5. Handle [`events`](Self::events) and [clear](Self::clear_events) them, then draw the [`world`](Self::world).
 pub struct Client {
     options: ClientOptions,
-    shown: Shown,
-    game: Option<Game>,
+    output: ClientOutput,
+    connected: Option<ConnectedState>,
     ended: Option<Disconnect>,
-    /// The first `now`, from which all others are counted, and the latest.
+    /// The first `now` that it was given. Its other times count from that.
     epoch: Option<Duration>,
     now: Duration,
-    last_heard: Duration,
+    last_received: Duration,
     last_sent: Option<Duration>,
     outbox: VecDeque<Vec<u8>>,
 }
@@ -96,18 +96,23 @@ impl Client {
         let (ledger, stats) = (Ledger::new(), ClientStats::default());
         Self {
             options,
-            shown: Shown { world: World::new(content), ledger, stats, watch: Watch::default() },
-            game: None,
+            output: ClientOutput {
+                world: World::new(content),
+                ledger,
+                stats,
+                changed_for_game: ChangedActors::default(),
+            },
+            connected: None,
             ended: None,
             epoch: None,
             now: Duration::ZERO,
-            last_heard: Duration::ZERO,
+            last_received: Duration::ZERO,
             last_sent: None,
             outbox: VecDeque::new(),
         }
     }
 
-    /// How far it has come.
+    /// The state of its connection.
     pub fn connection(&self) -> Connection {
         match (self.ended, self.playing()) {
             (Some(reason), _) => Connection::Ended(reason),
@@ -119,68 +124,68 @@ impl Client {
     /// The world: its own actors as predicted for [`World::tick`], and the others as of
     /// [`server_tick`](Self::server_tick).
     pub fn world(&self) -> &World {
-        &self.shown.world
+        &self.output.world
     }
 
     /// The tick of the newest state from the server.
     pub fn server_tick(&self) -> u64 {
-        self.playing().map_or(0, Game::server_tick)
+        self.playing().map_or(0, ConnectedState::server_tick)
     }
 
     /// The actors that the server has given this client, sorted. It looks at every actor.
     pub fn controlled(&self) -> impl Iterator<Item = ActorId> {
-        let versions = self.playing().map(|game| &game.versions).into_iter();
-        versions
-            .flat_map(|versions| versions.actors().filter(|&actor| versions.rights(actor).controls))
+        let received_views = self.playing().map(|connected| &connected.received_views).into_iter();
+        received_views.flat_map(|received_views| {
+            received_views.actors().filter(|&actor| received_views.view_flags(actor).controls)
+        })
     }
 
     /// Whether the server has given this client the actor.
     pub fn controls(&self, actor: ActorId) -> bool {
-        self.playing().is_some_and(|game| game.versions.rights(actor).controls)
+        self.playing().is_some_and(|connected| connected.received_views.view_flags(actor).controls)
     }
 
-    /// What it has measured.
+    /// Its round trip and prediction statistics.
     pub fn stats(&self) -> ClientStats {
-        self.shown.stats
+        self.output.stats
     }
 
     /// Each event once, whether it was predicted or came from the server, since
     /// [`clear_events`](Self::clear_events). Handle them as those of an offline world.
     pub fn events(&self) -> &Events {
-        self.shown.ledger.events()
+        self.output.ledger.events()
     }
 
     /// Which events were predicted, confirmed or cancelled, since [`clear_events`](Self::clear_events).
     pub fn notifications(&self) -> &[Notification] {
-        self.shown.ledger.notifications()
+        self.output.ledger.notifications()
     }
 
-    /// Forgets the events and notifications. Nothing else does, so call it once they are handled.
+    /// Clears the events and notifications. Nothing else does, so call it once they are handled.
     pub fn clear_events(&mut self) {
-        self.shown.ledger.clear();
+        self.output.ledger.clear();
     }
 
     /// Like [`World::take_changed`]. It includes corrections, which report no events.
     pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
-        self.shown.watch.take(&self.shown.world, changed);
+        self.output.changed_for_game.take(&self.output.world, changed);
     }
 
     /// Queues input for the next tick, here and on the server. It runs there exactly once.
     pub fn submit(&mut self, actor: ActorId, input: Input) -> Result<(), SubmitError> {
-        let game = self
-            .game
-            .as_mut()
-            .filter(|game| game.has_world && game.versions.rights(actor).controls);
-        let game = game.ok_or(SubmitError::NotControlled(actor))?;
-        input.validate(self.shown.world.content())?;
+        let connected = self.connected.as_mut().filter(|connected| {
+            connected.has_world && connected.received_views.view_flags(actor).controls
+        });
+        let connected = connected.ok_or(SubmitError::NotControlled(actor))?;
+        input.validate(self.output.world.content())?;
         if size_of(&input) > MAX_PACKET / 2 {
             return Err(SubmitError::TooLarge);
         }
-        if game.commands.is_full() {
+        if connected.commands.is_full() {
             return Err(SubmitError::Backlog);
         }
-        let world = &self.shown.world;
-        game.commands.push(world.content(), Command { tick: world.tick() + 1, actor, input });
+        let world = &self.output.world;
+        connected.commands.push(world.content(), Command { tick: world.tick() + 1, actor, input });
         Ok(())
     }
 
@@ -190,7 +195,7 @@ impl Client {
         actor: ActorId,
         value: &T,
     ) -> Result<(), SubmitError> {
-        self.submit(actor, Input::typed(self.shown.world.content(), value)?)
+        self.submit(actor, Input::typed(self.output.world.content(), value)?)
     }
 
     /// Catches up with `now`: [`update`](Self::update), then every tick that is due.
@@ -199,28 +204,29 @@ impl Client {
         while self.step_with(|_| ()).is_some() {}
     }
 
-    /// Moves the clock on, and corrects the prediction by the packets that have come. It runs no
-    /// new tick, so that a game can give each its own input with [`step_with`](Self::step_with).
+    /// Advances the clock, and reconciles the prediction with the packets that have arrived. It
+    /// runs no new tick, so that a game can give each its own input with
+    /// [`step_with`](Self::step_with).
     pub fn update(&mut self, now: Duration) {
         self.set_time(now);
-        if self.now > self.last_heard.saturating_add(self.options.timeout) {
+        if self.now > self.last_received.saturating_add(self.options.timeout) {
             return self.end(Disconnect::TimedOut);
         }
-        let Some(game) = &mut self.game else { return };
-        game.clock.advance(self.now);
-        match game.reconcile(&mut self.shown) {
-            Ok(()) => game.publish(&mut self.shown),
+        let Some(connected) = &mut self.connected else { return };
+        connected.clock.advance(self.now);
+        match connected.reconcile(&mut self.output) {
+            Ok(()) => connected.publish(&mut self.output),
             Err(reason) => self.end(reason),
         }
     }
 
     /// Whether the clock has reached the next tick.
     pub fn is_tick_due(&self) -> bool {
-        self.playing().is_some_and(|game| {
-            let limit = game.server_tick() as f64
-                + game.clock.ticks_in(self.options.prediction_limit).ceil();
-            !game.is_unchecked
-                && (self.shown.world.tick() + 1) as f64 <= game.clock.tick().min(limit)
+        self.playing().is_some_and(|connected| {
+            let limit = connected.server_tick() as f64
+                + connected.clock.ticks_in(self.options.prediction_limit).ceil();
+            !connected.needs_reconcile
+                && (self.output.world.tick() + 1) as f64 <= connected.clock.tick().min(limit)
         })
     }
 
@@ -229,30 +235,32 @@ impl Client {
     /// A replay does not call it again, and the server never does, so it should change nothing.
     pub fn step_with<T>(&mut self, inspect: impl FnOnce(&mut Sim<'_>) -> T) -> Option<T> {
         let is_due = self.is_tick_due();
-        let game = self.game.as_mut().filter(|_| is_due)?;
-        game.note_view(&self.shown.world);
-        let result = game.run_tick(&mut self.shown, inspect);
-        game.publish(&mut self.shown);
-        game.has_news = true;
+        let connected = self.connected.as_mut().filter(|_| is_due)?;
+        connected.send_view_time(&self.output.world);
+        let result = connected.run_tick(&mut self.output, inspect);
+        connected.publish(&mut self.output);
+        connected.needs_send = true;
         Some(result)
     }
 
     /// How far the clock is past the last tick, from 0 to 1, for drawing its own actors smoothly.
     pub fn tick_fraction(&self) -> f32 {
-        let ahead = self.playing().map(|game| game.clock.tick() - self.shown.world.tick() as f64);
+        let ahead = self
+            .playing()
+            .map(|connected| connected.clock.tick() - self.output.world.tick() as f64);
         ahead.unwrap_or_default().clamp(0.0, 1.0) as f32
     }
 
     /// The server's time that other actors are being shown at. It never goes back.
     pub fn view_time(&self) -> Time {
-        let (tick, options) = (self.view_tick(), self.shown.world.options());
+        let (tick, options) = (self.view_tick(), self.output.world.options());
         let [before, after] = [tick as u64, tick.ceil() as u64].map(|tick| options.time_of(tick));
         before + Time::from_seconds((after - before).seconds() * tick.fract())
     }
 
     /// The states of another client's actor on either side of [`view_time`](Self::view_time).
     pub fn sample(&self, actor: ActorId) -> Option<Sample<'_>> {
-        self.shown.world.view().attached::<Timelines>()?.sample(actor, self.view_tick())
+        self.output.world.view().attached::<StateHistory>()?.sample(actor, self.view_tick())
     }
 
     /// An actor's registered state, for drawing: as predicted for the client's own, and blended at
@@ -260,16 +268,16 @@ impl Client {
     pub fn interpolated<T: GameState + Interpolate>(&self, actor: ActorId) -> Option<T> {
         match self.sample(actor) {
             Some(sample) => sample.blend(|state| state.get().cloned()),
-            None => self.shown.world.actor(actor).ok()?.get().cloned(),
+            None => self.output.world.actor(actor).ok()?.get().cloned(),
         }
     }
 
     fn view_tick(&self) -> f64 {
-        self.playing().map_or(0.0, |game| game.clock.view_tick())
+        self.playing().map_or(0.0, |connected| connected.clock.view_tick())
     }
 
-    fn playing(&self) -> Option<&Game> {
-        self.game.as_ref().filter(|game| game.has_world)
+    fn playing(&self) -> Option<&ConnectedState> {
+        self.connected.as_ref().filter(|connected| connected.has_world)
     }
 }
 

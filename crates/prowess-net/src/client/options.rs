@@ -22,7 +22,7 @@ impl Default for ClientOptions {
 }
 
 impl ClientOptions {
-    /// The defaults, which each method names.
+    /// The default options. Each method gives its default.
     pub fn new() -> Self {
         Self::default()
     }

@@ -1,51 +1,53 @@
-//! Running the client's own actors ahead of the server, and doing it again when it was wrong.
+//! Prediction and reconciliation: runs the client's own actors ahead of the server, and replays
+//! them after a misprediction.
 
 use prowess::replication::{Audience, Codec};
 use prowess::{ActorId, Role, Sim};
 
-use super::game::{Forecast, Game, OwnViews, Shown};
+use super::state::{ClientOutput, ConnectedState, PredictedViews, Prediction};
 use crate::Disconnect;
-use crate::protocol::{Bytes, Checkpoint, Command, Rights};
-use crate::rewind::ViewMoment;
+use crate::protocol::{Bytes, Checkpoint, Command, ViewFlags};
+use crate::rewind::ViewTime;
 
-/// The server sends any further events whole, so this only trades one direction for the other.
+/// The server sends unclaimed events in full, so this limit only trades upstream for downstream
+/// bytes.
 const EVENTS_PER_CLAIM: usize = 96;
 
-impl Game {
+impl ConnectedState {
     /// Runs the next tick, for the first time or again.
     pub(super) fn run_tick<T>(
         &mut self,
-        shown: &mut Shown,
+        output: &mut ClientOutput,
         commands: impl FnOnce(&mut Sim<'_>) -> T,
     ) -> T {
-        self.commands.feed(&mut shown.world);
-        let result = shown.world.step_with(commands);
-        self.take_stock(shown);
-        if let Some(checkpoint) = Checkpoint::at(shown.world.tick(), self.interval) {
-            self.make_forecast(shown, checkpoint);
+        self.commands.feed(&mut output.world);
+        let result = output.world.step_with(commands);
+        self.collect_changes(output);
+        if let Some(checkpoint) = Checkpoint::at(output.world.tick(), self.interval) {
+            self.record_prediction(output, checkpoint);
         }
         result
     }
 
-    /// Says which moment the player is looking at, if the game uses lag compensation.
-    pub(super) fn note_view(&mut self, world: &prowess::World) {
-        // Ticks that are only being caught up on are past, so a moment for them would come late.
+    /// Queues the view time as input, if the game uses lag compensation.
+    pub(super) fn send_view_time(&mut self, world: &prowess::World) {
+        // Skip catch-up ticks that have no input: their view time would arrive late.
         let is_newest = (world.tick() + 2) as f64 > self.clock.tick();
         if !self.server_rewinds || !(is_newest || self.commands.has_any_for(world.tick() + 1)) {
             return;
         }
         // With no newer state, the last one is what stays on screen.
-        let moment = ViewMoment::at(self.clock.view_tick().min(self.server_tick() as f64));
-        let Ok(input) = prowess::Input::typed(world.content(), &moment) else { return };
-        for (&actor, view) in &self.versions.predicted {
-            if Rights::split(view).0.controls && !self.commands.is_full() {
+        let view_time = ViewTime::at(self.clock.view_tick().min(self.server_tick() as f64));
+        let Ok(input) = prowess::Input::typed(world.content(), &view_time) else { return };
+        for (&actor, view) in &self.received_views.predicted {
+            if ViewFlags::split(view).0.controls && !self.commands.is_full() {
                 let command = Command { tick: world.tick() + 1, actor, input: input.clone() };
                 self.commands.push(world.content(), command);
             }
         }
     }
 
-    fn take_stock(&mut self, Shown { world, ledger, .. }: &mut Shown) {
+    fn collect_changes(&mut self, ClientOutput { world, ledger, .. }: &mut ClientOutput) {
         ledger.record(world.tick(), world.events());
         world.clear_events();
         let mut changed = Vec::new();
@@ -60,24 +62,26 @@ impl Game {
         self.changed.append(&mut changed);
     }
 
-    fn make_forecast(&mut self, shown: &Shown, checkpoint: Checkpoint) {
+    fn record_prediction(&mut self, output: &ClientOutput, checkpoint: Checkpoint) {
         let mut views = Vec::new();
-        for actor in self.own.iter().filter_map(|&id| shown.world.actor(id).ok()) {
-            let rights = Rights { predicts: true, ..self.versions.rights(actor.id()) };
+        for actor in self.own.iter().filter_map(|&id| output.world.actor(id).ok()) {
+            let view_flags =
+                ViewFlags { predicts: true, ..self.received_views.view_flags(actor.id()) };
             views.push((
                 actor.id(),
-                rights.label(self.codec.encode_actor(actor, Audience::Predictor)),
+                view_flags.label(self.codec.encode_actor(actor, Audience::Predictor)),
             ));
         }
-        if let Some(known) = self.forecasts.iter_mut().find(|known| known.checkpoint == checkpoint)
+        if let Some(known) =
+            self.predictions.iter_mut().find(|known| known.checkpoint == checkpoint)
         {
             known.views = views;
             return;
         }
-        let tick = shown.world.tick();
+        let tick = output.world.tick();
         let claimed_events =
-            shown.ledger.predictions(tick - self.interval, tick).take(EVENTS_PER_CLAIM).collect();
-        self.forecasts.push_back(Forecast {
+            output.ledger.predictions(tick - self.interval, tick).take(EVENTS_PER_CLAIM).collect();
+        self.predictions.push_back(Prediction {
             checkpoint,
             claimed_views: views.clone(),
             claimed_events,
@@ -86,76 +90,86 @@ impl Game {
     }
 
     /// Compares the newest frame with what was predicted for it, and corrects the world if need be.
-    pub(super) fn reconcile(&mut self, shown: &mut Shown) -> Result<(), Disconnect> {
-        if !std::mem::take(&mut self.is_unchecked) {
+    pub(super) fn reconcile(&mut self, output: &mut ClientOutput) -> Result<(), Disconnect> {
+        if !std::mem::take(&mut self.needs_reconcile) {
             return Ok(());
         }
-        self.take_stock(shown);
+        self.collect_changes(output);
         let (checkpoint, tick) = (self.newest.checkpoint, self.server_tick());
-        let mut forecast = None;
-        while let Some(passed) = self.forecasts.pop_front_if(|known| known.checkpoint <= checkpoint)
+        let mut prediction = None;
+        while let Some(passed) =
+            self.predictions.pop_front_if(|known| known.checkpoint <= checkpoint)
         {
-            forecast = Some(passed).filter(|passed| passed.checkpoint == checkpoint);
+            prediction = Some(passed).filter(|passed| passed.checkpoint == checkpoint);
         }
-        let actual: OwnViews =
-            self.versions.predicted.iter().map(|(&id, view)| (id, view.clone())).collect();
+        let actual: PredictedViews =
+            self.received_views.predicted.iter().map(|(&id, view)| (id, view.clone())).collect();
         let (has_late_input, lateness) =
             (self.commands.postpone_past(tick), self.commands.take_lateness(tick));
-        // An actor that the client only controls has no prediction for late input to spoil.
-        let is_right = forecast.as_ref().is_some_and(|forecast| forecast.views == actual);
-        if !is_right || has_late_input && !actual.is_empty() {
-            let was_wrong = forecast
+        // Late input needs a replay only if the client predicts some actor.
+        let is_correct = prediction.as_ref().is_some_and(|prediction| prediction.views == actual);
+        if !is_correct || has_late_input && !actual.is_empty() {
+            let was_wrong = prediction
                 .as_ref()
-                .is_some_and(|forecast| is_misprediction(&forecast.views, &actual));
-            shown.stats.corrections += u64::from(was_wrong);
-            shown.ledger.postpone(lateness);
-            self.replay(shown, &actual)?;
+                .is_some_and(|prediction| is_misprediction(&prediction.views, &actual));
+            output.stats.corrections += u64::from(was_wrong);
+            output.ledger.postpone(lateness);
+            self.replay(output, &actual)?;
         }
-        shown.ledger.settle(tick);
+        output.ledger.settle(tick);
         self.has_world = true;
         Ok(())
     }
 
-    fn replay(&mut self, shown: &mut Shown, actual: &OwnViews) -> Result<(), Disconnect> {
-        let (tick, reached, world) = (self.server_tick(), shown.world.tick(), &mut shown.world);
+    fn replay(
+        &mut self,
+        output: &mut ClientOutput,
+        actual: &PredictedViews,
+    ) -> Result<(), Disconnect> {
+        let (tick, reached, world) = (self.server_tick(), output.world.tick(), &mut output.world);
         let decode = |(id, view): &(ActorId, Bytes)| {
-            Codec::decode_predicted(world.content(), *id, Rights::split(view).1)
+            Codec::decode_predicted(world.content(), *id, ViewFlags::split(view).1)
         };
         let states: Vec<_> =
             actual.iter().map(decode).collect::<Result<_, _>>().or(Err(Disconnect::Malformed))?;
         let before: Vec<_> =
             self.own.iter().filter_map(|&id| Some(world.actor(id).ok()?.snapshot())).collect();
-        for &actor in self.own.iter().filter(|actor| !self.versions.predicted.contains_key(actor)) {
+        for &actor in
+            self.own.iter().filter(|actor| !self.received_views.predicted.contains_key(actor))
+        {
             world.forget(actor);
         }
         world.adopt_predicted(tick, &states).or(Err(Disconnect::Malformed))?;
-        shown.ledger.rewind_unconfirmed(tick);
-        self.take_stock(shown);
+        output.ledger.rewind_unconfirmed(tick);
+        self.collect_changes(output);
         for _ in tick..reached {
-            self.run_tick(shown, |_| ());
-            shown.stats.replayed_ticks += 1;
+            self.run_tick(output, |_| ());
+            output.stats.replayed_ticks += 1;
         }
-        shown.world.end_replay(self.own.iter().copied(), &before).or(Err(Disconnect::Malformed))?;
-        self.take_stock(shown);
+        output
+            .world
+            .end_replay(self.own.iter().copied(), &before)
+            .or(Err(Disconnect::Malformed))?;
+        self.collect_changes(output);
         Ok(())
     }
 
-    /// Tells the game of the actors and lasting cues that have come and gone.
-    pub(super) fn publish(&mut self, shown: &mut Shown) {
+    /// Reports spawns, despawns and changes of lasting cues to the game.
+    pub(super) fn publish(&mut self, output: &mut ClientOutput) {
         self.changed.sort_unstable();
         self.changed.dedup();
-        shown.ledger.reconcile(shown.world.view(), &self.changed);
-        shown.watch.note(&self.changed);
+        output.ledger.reconcile(output.world.view(), &self.changed);
+        output.changed_for_game.record(&self.changed);
         self.changed.clear();
     }
 }
 
 /// Being given an actor, or losing one, changes the views too, but nothing was predicted wrongly.
-fn is_misprediction(predicted: &OwnViews, actual: &OwnViews) -> bool {
-    let differs_from = |(id, view): &(ActorId, Bytes), others: &OwnViews| {
-        let (rights, state) = Rights::split(view);
+fn is_misprediction(predicted: &PredictedViews, actual: &PredictedViews) -> bool {
+    let differs_from = |(id, view): &(ActorId, Bytes), others: &PredictedViews| {
+        let (view_flags, state) = ViewFlags::split(view);
         let other = others.iter().find(|(other, _)| other == id);
-        other.map_or(!rights.controls, |(_, other)| Rights::split(other).1 != state)
+        other.map_or(!view_flags.controls, |(_, other)| ViewFlags::split(other).1 != state)
     };
     predicted.iter().any(|view| differs_from(view, actual))
         || actual.iter().any(|view| differs_from(view, predicted))

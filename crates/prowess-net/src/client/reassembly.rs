@@ -1,4 +1,4 @@
-//! Putting the fragments of large frames back together.
+//! Reassembly of fragmented frames.
 
 use std::collections::BTreeMap;
 

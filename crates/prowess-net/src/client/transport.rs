@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use prowess::WorldOptions;
 
-use super::game::Game;
+use super::state::ConnectedState;
 use super::{Client, updates};
 use crate::Disconnect;
-use crate::protocol::{Control, MAX_PACKET, Reader, Upstream, VERSION};
+use crate::protocol::{ClientMessage, Control, MAX_PACKET, Reader, VERSION};
 
 /// The longest gap between packets.
 const KEEP_ALIVE: Duration = Duration::from_millis(100);
@@ -16,7 +16,7 @@ impl Client {
     /// Takes in a packet from the server. A bad one ends the connection.
     pub fn handle_packet(&mut self, packet: &[u8], now: Duration) {
         self.set_time(now);
-        self.last_heard = self.now;
+        self.last_received = self.now;
         if self.ended.is_none()
             && let Err(reason) = self.receive(packet)
         {
@@ -28,15 +28,15 @@ impl Client {
     pub fn poll_packet(&mut self) -> Option<Vec<u8>> {
         if self.outbox.is_empty() && self.ended.is_none() {
             let is_overdue = self.last_sent.is_none_or(|sent| self.now >= sent + KEEP_ALIVE);
-            match &mut self.game {
-                Some(game) if is_overdue || game.has_news => {
-                    game.write_update(self.shown.world.tick(), &mut self.outbox);
+            match &mut self.connected {
+                Some(connected) if is_overdue || connected.needs_send => {
+                    connected.write_update(self.output.world.tick(), &mut self.outbox);
                 }
-                // The greeting carries the time, so it waits until the game has given one.
+                // `Hello` carries the time, so it waits until the game has given one.
                 None if is_overdue && self.epoch.is_some() => {
-                    self.outbox.push_back(updates::encode(&Upstream::Hello {
+                    self.outbox.push_back(updates::encode(&ClientMessage::Hello {
                         version: VERSION,
-                        fingerprint: self.shown.world.content().fingerprint(),
+                        fingerprint: self.output.world.content().fingerprint(),
                         sent_at_micros: self.now.as_micros() as u64,
                     }));
                 }
@@ -59,16 +59,16 @@ impl Client {
         if self.ended.is_some() {
             return;
         }
-        (self.ended, self.game) = (Some(reason), None);
-        self.outbox = std::iter::repeat_n(updates::encode(&Upstream::Bye), 3).collect();
-        let shown = &mut self.shown;
-        shown.ledger.settle(u64::MAX);
+        (self.ended, self.connected) = (Some(reason), None);
+        self.outbox = std::iter::repeat_n(updates::encode(&ClientMessage::Disconnect), 3).collect();
+        let output = &mut self.output;
+        output.ledger.settle(u64::MAX);
         let actors: Vec<_> =
-            shown.world.view().actors_and_world().map(|actor| actor.id()).collect();
-        shown.watch.note(&actors);
-        actors.into_iter().for_each(|actor| _ = shown.world.forget(actor));
-        shown.ledger.reconcile_all(shown.world.view());
-        shown.world.attach(crate::timelines::Timelines::default());
+            output.world.view().actors_and_world().map(|actor| actor.id()).collect();
+        output.changed_for_game.record(&actors);
+        actors.into_iter().for_each(|actor| _ = output.world.forget(actor));
+        output.ledger.reconcile_all(output.world.view());
+        output.world.attach(crate::history::StateHistory::default());
     }
 
     pub(super) fn set_time(&mut self, now: Duration) {
@@ -83,26 +83,29 @@ impl Client {
             [Control::MARK, rest @ ..] => Some(Reader(rest).take_last()?),
             _ => None,
         };
-        match (control, &mut self.game) {
-            (Some(Control::Bye(reason)), _) => Err(reason),
+        match (control, &mut self.connected) {
+            (Some(Control::Disconnect(reason)), _) => Err(reason),
             (Some(Control::Welcome(welcome)), None) => {
                 let options = WorldOptions::new()
                     .with_tick_rate(welcome.rate)
                     .with_still_ticks(welcome.still_ticks);
-                self.shown.world =
-                    prowess::World::with_options(self.shown.world.content().clone(), options);
-                self.game = Some(Game::new(&welcome, &self.options, self.now));
+                self.output.world =
+                    prowess::World::with_options(self.output.world.content().clone(), options);
+                self.connected = Some(ConnectedState::new(&welcome, &self.options, self.now));
                 Ok(())
             }
-            (Some(Control::Fragment { checkpoint, index, count, bytes }), Some(game)) => {
-                game.has_news = true;
-                if checkpoint <= game.newest.checkpoint {
+            (Some(Control::Fragment { checkpoint, index, count, bytes }), Some(connected)) => {
+                connected.needs_send = true;
+                if checkpoint <= connected.newest.checkpoint {
                     return Ok(());
                 }
-                let whole = game.reassembly.add(checkpoint, index.into(), count.into(), bytes)?;
-                whole.map_or(Ok(()), |frame| game.apply_frame(&mut self.shown, &frame, self.now))
+                let whole =
+                    connected.reassembly.add(checkpoint, index.into(), count.into(), bytes)?;
+                whole.map_or(Ok(()), |frame| {
+                    connected.apply_frame(&mut self.output, &frame, self.now)
+                })
             }
-            (None, Some(game)) => game.apply_frame(&mut self.shown, packet, self.now),
+            (None, Some(connected)) => connected.apply_frame(&mut self.output, packet, self.now),
             (Some(Control::Welcome(_)), Some(_)) | (_, None) => Ok(()),
         }
     }

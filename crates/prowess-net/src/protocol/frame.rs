@@ -8,13 +8,14 @@ use crate::Disconnect;
 
 /// The baseline travels as the low bits of its number, which the client matches to one it holds.
 const BASELINE_MASK: u16 = 0x0fff;
-const IS_CLAIM_RIGHT: u16 = 1 << 12;
+const IS_CLAIM_CORRECT: u16 = 1 << 12;
 const HAS_COMMANDS: u16 = 1 << 13;
 const HAS_TIMING: u16 = 1 << 14;
-/// The commonest header has a right claim and nothing else, and its advance in the flags' place.
+/// The short form of the commonest header: a correct claim and nothing else. Its advance replaces
+/// the flags.
 const IS_SHORT: u16 = 1 << 15;
 const SHORT_ADVANCE_SHIFT: u32 = 12;
-/// One more could make the first byte that of a control packet.
+/// A larger advance could make the first byte equal the mark of a control packet.
 const LONGEST_SHORT_ADVANCE: u64 = 7;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -29,7 +30,7 @@ pub(crate) struct Header {
     /// Checkpoints since the baseline.
     pub(crate) advance: u64,
     /// The client's own actors are as it claimed, and have no records.
-    pub(crate) is_claim_right: bool,
+    pub(crate) is_claim_correct: bool,
     /// Commands run since the baseline.
     pub(crate) commands: u64,
     pub(crate) timing: Option<Timing>,
@@ -46,14 +47,14 @@ impl From<Checkpoint> for BaselineBits {
 
 impl Header {
     pub(crate) fn write(&self, packet: &mut Vec<u8>) {
-        if let Self { is_claim_right: true, commands: 0, timing: None, .. } = self
+        if let Self { is_claim_correct: true, commands: 0, timing: None, .. } = self
             && (1..=LONGEST_SHORT_ADVANCE).contains(&self.advance)
         {
             let advance = (self.advance as u16 - 1) << SHORT_ADVANCE_SHIFT;
             return packet.extend((IS_SHORT | advance | self.baseline.0).to_be_bytes());
         }
         let flags = [
-            (self.is_claim_right, IS_CLAIM_RIGHT),
+            (self.is_claim_correct, IS_CLAIM_CORRECT),
             (self.commands != 0, HAS_COMMANDS),
             (self.timing.is_some(), HAS_TIMING),
         ];
@@ -75,12 +76,18 @@ impl Header {
         let baseline = BaselineBits(bits & BASELINE_MASK);
         if bits & IS_SHORT != 0 {
             let advance = u64::from((bits & !IS_SHORT) >> SHORT_ADVANCE_SHIFT) + 1;
-            return Ok(Self { baseline, advance, is_claim_right: true, commands: 0, timing: None });
+            return Ok(Self {
+                baseline,
+                advance,
+                is_claim_correct: true,
+                commands: 0,
+                timing: None,
+            });
         }
         Ok(Self {
             baseline,
             advance: reader.take()?,
-            is_claim_right: bits & IS_CLAIM_RIGHT != 0,
+            is_claim_correct: bits & IS_CLAIM_CORRECT != 0,
             commands: if bits & HAS_COMMANDS == 0 { 0 } else { reader.take()? },
             timing: (bits & HAS_TIMING != 0).then(|| reader.take()).transpose()?,
         })
@@ -94,8 +101,8 @@ pub(crate) enum Record {
     Actor(ActorId),
     /// The actor was despawned, or is no longer relevant.
     Gone(ActorId),
-    /// A [`Verdict`] for this many checkpoints before the frame's own.
-    Verdict(u64),
+    /// An [`EventDiff`] for this many checkpoints before the frame's own.
+    EventDiff(u64),
     /// The bytes of a cue, to keep as a numbered template for later ones.
     Template(usize),
     /// A cue that equals a template.
@@ -111,7 +118,7 @@ impl Record {
         let (kind, subject) = match self {
             Self::Actor(id) => (0, id.to_bits()),
             Self::Gone(id) => (1, id.to_bits()),
-            Self::Verdict(age) => (2, age),
+            Self::EventDiff(age) => (2, age),
             Self::Template(number) => (3, number as u64),
             Self::Repeat(number) => (4, number as u64),
             Self::Variant(number) => (5, number as u64),
@@ -127,7 +134,7 @@ impl Record {
         let record = match bits & 7 {
             0 => ActorId::from_bits(subject).map(Self::Actor),
             1 => ActorId::from_bits(subject).map(Self::Gone),
-            2 => Some(Self::Verdict(subject)),
+            2 => Some(Self::EventDiff(subject)),
             3 => number.map(Self::Template),
             4 => number.map(Self::Repeat),
             5 => number.map(Self::Variant),
@@ -138,12 +145,12 @@ impl Record {
     }
 }
 
-/// How the client's events up to one checkpoint differed from its claim. Having none for a
-/// checkpoint means that they did not.
+/// How the server's events up to one checkpoint differed from the client's claim. A checkpoint
+/// without one matched its claim.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Verdict {
+pub(crate) struct EventDiff {
     /// The positions of the claimed events that did not happen. `None` if the claim never came.
-    pub(crate) refuted: Option<Vec<usize>>,
+    pub(crate) mispredicted: Option<Vec<usize>>,
     /// The events that were not claimed, with their causes if the client could have predicted them.
-    pub(crate) others: Vec<(Option<Cause>, Bytes)>,
+    pub(crate) unclaimed: Vec<(Option<Cause>, Bytes)>,
 }

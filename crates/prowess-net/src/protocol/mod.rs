@@ -3,7 +3,7 @@
 //! The server sends a *frame* on every few ticks, its *checkpoints*. A frame holds the differences
 //! from the last one that the client acknowledged, so any frame may be lost. The client sends its
 //! input until the server has run it, and for each checkpoint a *claim*: a digest of what it
-//! predicted. When the claim is right, the frame says so instead of holding the state.
+//! predicted. When the claim is correct, the frame says so instead of holding the state.
 
 pub(crate) mod frame;
 pub(crate) mod patch;
@@ -60,10 +60,10 @@ impl Checkpoint {
 
 /// From a client. `Hello` must stay first, with `version` first in it, for every version to read.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Upstream {
+pub(crate) enum ClientMessage {
     Hello { version: u32, fingerprint: u64, sent_at_micros: u64 },
     Update(Update),
-    Bye,
+    Disconnect,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ pub(crate) struct ClockReading {
 pub(crate) struct Claim {
     pub(crate) checkpoint: Checkpoint,
     pub(crate) state: [u8; 8],
-    /// What was predicted since the checkpoint before.
+    /// The events that were predicted since the previous checkpoint.
     pub(crate) events: Vec<EventId>,
 }
 
@@ -110,9 +110,9 @@ pub(crate) struct Command {
 
 /// Queues commands for a world's next tick. Both sides use it, so that they agree on late ones.
 #[derive(Default)]
-pub(crate) struct Feeder(Vec<(ActorId, u64)>);
+pub(crate) struct CommandFeeder(Vec<(ActorId, u64)>);
 
-impl Feeder {
+impl CommandFeeder {
     pub(crate) fn begin_tick(&mut self) {
         self.0.clear();
     }
@@ -133,10 +133,10 @@ impl Feeder {
     }
 }
 
-/// From a server, after the byte [`Control::MARK`]. `Bye` must stay first, for every version to read.
+/// From a server, after the byte [`Control::MARK`]. `Disconnect` must stay first, for every version to read.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Control<'a> {
-    Bye(Disconnect),
+    Disconnect(Disconnect),
     Welcome(Welcome),
     Fragment { checkpoint: Checkpoint, index: u16, count: u16, bytes: &'a [u8] },
 }
@@ -157,23 +157,24 @@ pub(crate) struct Welcome {
     pub(crate) rate: TickRate,
     pub(crate) still_ticks: u64,
     pub(crate) interval: std::num::NonZeroU16,
-    /// The server compensates for lag, so it wants to know what the client is looking at.
+    /// The server compensates for lag, so it needs the client's view time.
     pub(crate) rewinds: bool,
-    /// Stands for an empty world, from which the first frame differs.
+    /// The first frame's baseline, which stands for an empty world.
     pub(crate) baseline: Checkpoint,
     /// The server's tick when the `Hello` came, and when the client had sent that.
     pub(crate) tick: u64,
     pub(crate) hello_sent_at_micros: u64,
 }
 
-/// The first byte of an actor's view: what the client is to do with it.
+/// The first byte of an actor's view: whether the client predicts the actor, and whether it
+/// controls it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Rights {
+pub(crate) struct ViewFlags {
     pub(crate) predicts: bool,
     pub(crate) controls: bool,
 }
 
-impl Rights {
+impl ViewFlags {
     pub(crate) fn label(self, view: &[u8]) -> Bytes {
         let label = u8::from(self.predicts) | u8::from(self.controls) << 1;
         [&[label], view].concat().into()

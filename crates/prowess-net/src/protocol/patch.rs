@@ -1,4 +1,4 @@
-//! The difference between two short byte strings, in as few bytes as is cheap to find.
+//! Delta encoding of short byte strings: small patches that are cheap to compute.
 //!
 //! A patch is one or more hunks. Each gives how many bytes to keep; how many to insert, with two
 //! flags; how many to drop, if that differs; and the inserted bytes. What is left is kept.
@@ -16,7 +16,7 @@ const HAS_MORE: usize = 2;
 
 /// The longest number that is looked for as having changed in place.
 const IN_PLACE: usize = 12;
-/// Equal stretches are passed over this many bytes at a time.
+/// Equal spans are compared this many bytes at a time.
 const WORD: usize = 8;
 
 fn count_equal<T: PartialEq>(pairs: impl Iterator<Item = (T, T)>) -> usize {
@@ -35,22 +35,22 @@ fn common_suffix(a: &[u8], b: &[u8]) -> usize {
     whole + count_equal(a.zip(b))
 }
 
-/// Tells at once, of most runs of bytes, that they are not among some others.
-struct Sieve([u64; 64]);
+/// A one-hash Bloom filter of byte runs, which quickly rules out most runs that have no match.
+struct BloomFilter([u64; 64]);
 
-impl Sieve {
+impl BloomFilter {
     fn of<'a>(runs: impl Iterator<Item = &'a [u8; MATCH]>) -> Self {
         let mut words = [0; 64];
-        runs.map(Self::place).for_each(|(word, bit)| words[word] |= bit);
+        runs.map(Self::bit_of).for_each(|(word, bit)| words[word] |= bit);
         Self(words)
     }
 
-    fn may_hold(&self, run: &[u8; MATCH]) -> bool {
-        let (word, bit) = Self::place(run);
+    fn may_contain(&self, run: &[u8; MATCH]) -> bool {
+        let (word, bit) = Self::bit_of(run);
         self.0[word] & bit != 0
     }
 
-    fn place(run: &[u8; MATCH]) -> (usize, u64) {
+    fn bit_of(run: &[u8; MATCH]) -> (usize, u64) {
         let hash = u32::from_le_bytes(*run).wrapping_mul(0x9e37_79b1) >> 20;
         (hash as usize / 64, 1 << (hash % 64))
     }
@@ -67,14 +67,14 @@ fn gap(old: &[u8], new: &[u8]) -> (usize, usize) {
     if let Some(at) = in_place.position(|(a, b)| a == b) {
         return (at + 1, at + 1);
     }
-    // Each find narrows the search to those that would drop and insert fewer bytes together.
+    // Each match narrows the search to those that would drop and insert fewer bytes together.
     let (mut best, mut limit) = ((old_end, new_end), SEARCH + 1);
-    let sieve = Sieve::of(new_runs.clone().take(limit));
+    let filter = BloomFilter::of(new_runs.clone().take(limit));
     for (dropped, run) in old_runs.enumerate() {
         if dropped >= limit {
             break;
         }
-        if sieve.may_hold(run)
+        if filter.may_contain(run)
             && let Some(inserted) =
                 new_runs.clone().take(limit - dropped).position(|own| own == run)
         {
@@ -121,8 +121,8 @@ pub(crate) fn apply(reader: &mut Reader<'_>, old: &[u8]) -> Result<Vec<u8>, Disc
     }
 }
 
-/// The one short stretch in which `new` differs, as where it starts and what it holds. At the end
-/// of a packet it needs no length, so it is a byte less than a patch.
+/// The offset and bytes of the difference, if `new` differs in only one span of unchanged length.
+/// At the end of a packet it needs no length, so it is a byte less than a patch.
 pub(crate) fn as_overwrite<'a>(old: &[u8], new: &'a [u8]) -> Option<(usize, &'a [u8])> {
     let kept = common_prefix(old, new);
     let (old, new) = (&old[kept..], &new[kept..]);
@@ -133,8 +133,8 @@ pub(crate) fn as_overwrite<'a>(old: &[u8], new: &'a [u8]) -> Option<(usize, &'a 
 pub(crate) fn overwrite(reader: &mut Reader<'_>, old: &[u8]) -> Result<Vec<u8>, Disconnect> {
     let (kept, mut new): (usize, _) = (reader.take()?, old.to_vec());
     let bytes = std::mem::take(&mut reader.0);
-    let stretch = new.get_mut(kept..).and_then(|rest| rest.get_mut(..bytes.len()));
-    stretch.ok_or(Disconnect::Malformed)?.copy_from_slice(bytes);
+    let span = new.get_mut(kept..).and_then(|rest| rest.get_mut(..bytes.len()));
+    span.ok_or(Disconnect::Malformed)?.copy_from_slice(bytes);
     Ok(new)
 }
 

@@ -1,4 +1,4 @@
-//! The world at a checkpoint, as one client is to see it.
+//! What the server needs to build one client's frame for a checkpoint.
 
 use prowess::{ActorId, Events, Team, World};
 
@@ -6,9 +6,9 @@ use super::control::{Control, Viewer};
 use super::views::Views;
 use super::{Peer, ServerOptions};
 use crate::ClientId;
-use crate::protocol::{Bytes, Checkpoint, Rights};
+use crate::protocol::{Bytes, Checkpoint, ViewFlags};
 
-pub(super) struct Scene<'a> {
+pub(super) struct FrameContext<'a> {
     pub(super) checkpoint: Checkpoint,
     pub(super) client: ClientId,
     pub(super) team: Option<Team>,
@@ -22,9 +22,9 @@ pub(super) struct Scene<'a> {
     pub(super) views: &'a mut Views,
 }
 
-impl Scene<'_> {
-    pub(super) fn rights(&self, actor: ActorId) -> Rights {
-        self.control.rights(self.client, actor)
+impl FrameContext<'_> {
+    pub(super) fn view_flags(&self, actor: ActorId) -> ViewFlags {
+        self.control.view_flags(self.client, actor)
     }
 
     /// `None` if the actor is gone, or is not relevant to the client.

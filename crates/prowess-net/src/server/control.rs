@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::ReplicationMode;
 use crate::ClientId;
-use crate::protocol::Rights;
+use crate::protocol::ViewFlags;
 
 #[derive(Clone, Copy)]
-struct Tie {
+struct Assignment {
     client: ClientId,
     /// False for a summon, which its client predicts but cannot command.
     takes_input: bool,
@@ -22,14 +22,14 @@ pub(super) struct Viewer {
     pub(super) team: Option<Team>,
 }
 
-/// Whose an actor is.
+/// The client and the team that an actor belongs to.
 #[derive(Clone, Copy)]
-pub(super) struct Standing {
+pub(super) struct Ownership {
     pub(super) client: Option<ClientId>,
     team: Option<Team>,
 }
 
-impl Standing {
+impl Ownership {
     pub(super) fn circle_of(self, viewer: Viewer) -> Circle {
         if self.client == Some(viewer.client) {
             Circle::Owner
@@ -43,7 +43,7 @@ impl Standing {
 
 #[derive(Default)]
 pub(super) struct Control {
-    ties: FxHashMap<ActorId, Tie>,
+    assignments: FxHashMap<ActorId, Assignment>,
     /// Sorted.
     by_client: FxHashMap<ClientId, Vec<ActorId>>,
     modes: FxHashMap<ActorId, ReplicationMode>,
@@ -58,18 +58,19 @@ impl Control {
     }
 
     pub(super) fn client_of(&self, actor: ActorId) -> Option<ClientId> {
-        self.ties.get(&actor).map(|tie| tie.client)
+        self.assignments.get(&actor).map(|assignment| assignment.client)
     }
 
     pub(super) fn actors_of(&self, client: ClientId) -> &[ActorId] {
         self.by_client.get(&client).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn rights(&self, client: ClientId, actor: ActorId) -> Rights {
-        let tie = self.ties.get(&actor).filter(|tie| tie.client == client);
-        Rights {
-            predicts: tie.is_some() && self.mode(actor) != ReplicationMode::Minimal,
-            controls: tie.is_some_and(|tie| tie.takes_input),
+    pub(super) fn view_flags(&self, client: ClientId, actor: ActorId) -> ViewFlags {
+        let assignment =
+            self.assignments.get(&actor).filter(|assignment| assignment.client == client);
+        ViewFlags {
+            predicts: assignment.is_some() && self.mode(actor) != ReplicationMode::Minimal,
+            controls: assignment.is_some_and(|assignment| assignment.takes_input),
         }
     }
 
@@ -82,9 +83,9 @@ impl Control {
         self.client_of(actor).filter(|_| self.mode(actor) != ReplicationMode::Minimal)
     }
 
-    pub(super) fn standing(&self, actor: ActorId, world: &World) -> Standing {
+    pub(super) fn ownership(&self, actor: ActorId, world: &World) -> Ownership {
         let team = world.actor(actor).ok().and_then(ActorRef::team);
-        Standing { client: self.client_of(actor), team }
+        Ownership { client: self.client_of(actor), team }
     }
 
     pub(super) fn audience(&self, actor: ActorId, circle: Circle) -> Audience {
@@ -105,16 +106,16 @@ impl Control {
         self.reassigned.push(actor);
     }
 
-    pub(super) fn tie(&mut self, actor: ActorId, client: ClientId, takes_input: bool) {
-        self.untie(actor);
-        self.ties.insert(actor, Tie { client, takes_input });
+    pub(super) fn assign(&mut self, actor: ActorId, client: ClientId, takes_input: bool) {
+        self.unassign(actor);
+        self.assignments.insert(actor, Assignment { client, takes_input });
         let actors = self.by_client.entry(client).or_default();
         actors.insert(actors.partition_point(|&other| other < actor), actor);
     }
 
-    pub(super) fn untie(&mut self, actor: ActorId) {
+    pub(super) fn unassign(&mut self, actor: ActorId) {
         self.reassigned.push(actor);
-        if let Some(Tie { client, .. }) = self.ties.remove(&actor)
+        if let Some(Assignment { client, .. }) = self.assignments.remove(&actor)
             && let Some(actors) = self.by_client.get_mut(&client)
         {
             actors.retain(|&other| other != actor);
@@ -125,36 +126,38 @@ impl Control {
     }
 
     pub(super) fn forget(&mut self, actor: ActorId) {
-        if self.ties.contains_key(&actor) {
-            self.untie(actor);
+        if self.assignments.contains_key(&actor) {
+            self.unassign(actor);
         }
         self.modes.remove(&actor);
     }
 
-    /// Gives the server the body and the summons that a client has only because it has `leader`.
-    pub(super) fn release_followers(&mut self, leader: ActorId, world: &mut World) {
-        let Some(client) = self.client_of(leader) else { return };
-        let mut leaders = vec![leader];
-        while let Some(leader) = leaders.pop() {
-            let body = world.actor(leader).ok().and_then(ActorRef::avatar);
-            let mut followers = self.actors_of(client).to_vec();
-            followers.retain(|&id| {
+    /// Returns to the server the avatar and the summons that a client predicts only because it has
+    /// `owner`.
+    pub(super) fn release_dependents(&mut self, owner: ActorId, world: &mut World) {
+        let Some(client) = self.client_of(owner) else { return };
+        let mut owners = vec![owner];
+        while let Some(owner) = owners.pop() {
+            let body = world.actor(owner).ok().and_then(ActorRef::avatar);
+            let mut dependents = self.actors_of(client).to_vec();
+            dependents.retain(|&id| {
                 let is_summon = |it: ActorRef<'_>| {
-                    it.summoner() == Some(leader) || id != leader && it.credited() == leader
+                    it.summoner() == Some(owner) || id != owner && it.credited() == owner
                 };
                 let is_summon = world.actor(id).is_ok_and(is_summon);
-                !self.rights(client, id).controls && (body == Some(id) || is_summon)
+                !self.view_flags(client, id).controls && (body == Some(id) || is_summon)
             });
-            for follower in followers {
-                self.untie(follower);
-                _ = world.actor_mut(follower).and_then(|mut follower| follower.clear_input());
-                _ = world.set_role(follower, Role::Local);
-                leaders.push(follower);
+            for dependent in dependents {
+                self.unassign(dependent);
+                _ = world.actor_mut(dependent).and_then(|mut dependent| dependent.clear_input());
+                _ = world.set_role(dependent, Role::Local);
+                owners.push(dependent);
             }
         }
     }
 
-    /// A client predicts the body of each of its actors, unless the game has given that to someone.
+    /// A client predicts the avatar of each of its actors, unless the game has given that to
+    /// someone.
     pub(super) fn assign_avatars(&mut self, world: &mut World) {
         let bound =
             world.events().iter().filter(|e| matches!(e.kind, EventKind::AvatarChanged { .. }));
@@ -165,9 +168,9 @@ impl Control {
 
     pub(super) fn assign_avatar(&mut self, owner: ActorId, world: &mut World) {
         let body = world.actor(owner).ok().and_then(ActorRef::avatar);
-        let free_body = body.filter(|body| !self.ties.contains_key(body));
+        let free_body = body.filter(|body| !self.assignments.contains_key(body));
         if let Some((body, client)) = free_body.zip(self.client_of(owner)) {
-            self.tie(body, client, false);
+            self.assign(body, client, false);
             _ = world.actor_mut(body).and_then(|mut body| body.clear_input());
             _ = world.set_role(body, Role::Remote);
         }
@@ -181,9 +184,9 @@ impl Control {
             let client = predictor.and_then(|by| self.predictor_of(by));
             let is_remote = world.actor(actor).is_ok_and(|summon| summon.role() == Role::Remote);
             match client {
-                _ if self.ties.contains_key(&actor) => {}
+                _ if self.assignments.contains_key(&actor) => {}
                 Some(client) => {
-                    self.tie(actor, client, false);
+                    self.assign(actor, client, false);
                     // Under a default of `Minimal`, the client could not go on predicting it.
                     let mode = predictor.and_then(|by| self.modes.get(&by).copied());
                     mode.into_iter().for_each(|mode| _ = self.modes.entry(actor).or_insert(mode));

@@ -10,7 +10,7 @@ use crate::protocol::{
     Checkpoint, Claim, ClockReading, Command, MAX_INPUT_IN_FLIGHT, Reader, SUBTICKS,
 };
 
-/// More than this many in one tick wait for the next.
+/// Commands beyond this many in one tick wait for the next.
 const COMMANDS_PER_TICK: usize = 256;
 /// Enough for a client that runs two seconds early at the highest send rate.
 const MAX_CLAIMS: usize = 256;
@@ -29,8 +29,8 @@ pub(super) struct Inbox {
 }
 
 impl Inbox {
-    /// Takes those of `count` commands that are new, and reads no others. Those after a gap are
-    /// left for a packet that fills it.
+    /// Reads only the new ones of `count` commands. Commands after a gap are ignored until a packet
+    /// fills the gap.
     pub(super) fn add_commands(
         &mut self,
         first: u64,
@@ -51,7 +51,7 @@ impl Inbox {
         if known == 0 { newest_first.finish() } else { Ok(()) }
     }
 
-    /// How many commands are for `tick` or have missed theirs. None runs early.
+    /// How many commands are due on `tick`, including late ones. None runs early.
     pub(super) fn count_due(&self, tick: u64) -> usize {
         let soonest = self.commands.iter().take(COMMANDS_PER_TICK);
         soonest.take_while(|command| command.tick <= tick).count()
@@ -80,9 +80,9 @@ impl Inbox {
         self.claims.pop_front_if(|claim| claim.checkpoint == checkpoint)
     }
 
-    /// Measures by the oldest tick that the packet is the first to cover, so that loss and a
-    /// client's slow frames count as well as delay.
-    pub(super) fn time(&mut self, reading: ClockReading, server_tick: u64) {
+    /// Measures the needed clock offset from the oldest tick that this packet is the first to
+    /// cover, so that loss and a client's slow frames count as well as delay.
+    pub(super) fn record_timing(&mut self, reading: ClockReading, server_tick: u64) {
         if self.newest_tick >= Some(reading.tick) {
             return;
         }

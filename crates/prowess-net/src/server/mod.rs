@@ -1,21 +1,21 @@
 //! The authority: it runs the world, takes its clients' input, and tells them what they may see.
 
-mod bulk;
 mod checkpoint;
 mod connection;
 mod control;
+mod event_queue;
 #[cfg(test)]
 mod forged_tests;
+mod fragments;
 mod inbox;
-mod mirror;
 mod options;
-mod pace;
-mod patches;
+mod patch_cache;
+mod rates;
 mod receive;
 mod reload;
+mod sent_views;
 mod tick;
-mod tidings;
-mod viewpoint;
+mod view_lag;
 mod views;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -25,15 +25,15 @@ use std::time::Duration;
 use connection::{Connection, Stage};
 use control::Control;
 pub use options::{Peer, ReplicationMode, ServerOptions};
-use pace::Pace;
 use prowess::{ActorId, Events, Role, Time, World};
+use rates::Rates;
 use views::Views;
 
-use crate::protocol::{self, Feeder};
-use crate::watch::Watch;
+use crate::changed::ChangedActors;
+use crate::protocol::{self, CommandFeeder};
 use crate::{ClientId, Disconnect};
 
-/// A client came or went.
+/// A client joined or left.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ServerEvent {
@@ -72,7 +72,7 @@ pub enum ControlError {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PeerStats {
-    /// From sending state to hearing that it came, smoothed.
+    /// The smoothed time from sending state to its acknowledgement.
     pub round_trip: Duration,
     /// Frames of state that were sent.
     pub frames: u64,
@@ -80,7 +80,7 @@ pub struct PeerStats {
     pub packets_sent: u64,
     /// The bytes of those packets, without the transport's headers.
     pub bytes_sent: u64,
-    /// The bytes of the packets that came, without the transport's headers.
+    /// The bytes of the packets that were received, without the transport's headers.
     pub bytes_received: u64,
     /// Inputs that missed their tick, and ran on a later one.
     pub late_inputs: u64,
@@ -103,20 +103,20 @@ pub struct Server {
     /// The seed that it gave a world that had none.
     drawn_seed: Option<u64>,
     options: ServerOptions,
-    pace: Pace,
+    rates: Rates,
     clients: BTreeMap<ClientId, Connection>,
     control: Control,
     views: Views,
-    feeder: Feeder,
-    /// For the game.
+    feeder: CommandFeeder,
+    /// The events for the game.
     events: Events,
-    /// For the clients: those since the last checkpoint.
+    /// The events for the clients, since the last checkpoint.
     unsent_events: Events,
     changed: Vec<ActorId>,
-    /// Those that the game took from the world since the last checkpoint.
+    /// The changed actors that the game took from the world since the last checkpoint.
     unsent_changes: Vec<ActorId>,
-    watch: Watch,
-    comings_and_goings: VecDeque<ServerEvent>,
+    changed_for_game: ChangedActors,
+    connection_events: VecDeque<ServerEvent>,
     outbox: Outbox,
 }
 
@@ -142,33 +142,33 @@ impl Server {
     /// A server with no clients yet.
     ///
     /// A world that was given no seed, and loaded none but the default, gets a secret one, so that
-    /// clients cannot foresee its rolls. On `wasm32-unknown-unknown`, which has no source of
+    /// clients cannot predict its rolls. On `wasm32-unknown-unknown`, which has no source of
     /// randomness, that seed can be guessed: give the world one from the host.
     pub fn new(mut world: World, options: ServerOptions) -> Self {
         // The standard library keys this hasher from the system's randomness.
         let drawn_seed = world.options().seed().is_none().then(|| RandomState::new().hash_one(()));
         drawn_seed.into_iter().for_each(|seed| world.set_seed(seed));
         Self {
-            pace: Pace::new(world.options().tick_rate(), options.frames_per_second),
+            rates: Rates::new(world.options().tick_rate(), options.frames_per_second),
             control: Control::new(options.mode),
             world,
             drawn_seed,
             options,
             clients: BTreeMap::new(),
             views: Views::default(),
-            feeder: Feeder::default(),
+            feeder: CommandFeeder::default(),
             events: Events::default(),
             unsent_events: Events::default(),
             changed: Vec::new(),
             unsent_changes: Vec::new(),
-            watch: Watch::default(),
-            comings_and_goings: VecDeque::new(),
+            changed_for_game: ChangedActors::default(),
+            connection_events: VecDeque::new(),
             outbox: Outbox::default(),
         }
     }
 
     /// Puts the default seed back in place of the secret one, unless the game has replaced that.
-    pub(crate) fn make_repeatable(&mut self) {
+    pub(crate) fn make_reproducible(&mut self) {
         if self.drawn_seed.take() == self.world.options().seed() {
             self.world.set_seed(0);
         }
@@ -190,7 +190,7 @@ impl Server {
         &self.events
     }
 
-    /// Forgets the events. Nothing else does, so call it once they are handled.
+    /// Clears the events. Nothing else does, so call it once they are handled.
     pub fn clear_events(&mut self) {
         self.events.clear();
     }
@@ -199,16 +199,17 @@ impl Server {
     pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
         self.world.take_changed(changed);
         self.unsent_changes.extend_from_slice(changed);
-        self.watch.note(changed);
-        self.watch.take(&self.world, changed);
+        self.changed_for_game.record(changed);
+        self.changed_for_game.take(&self.world, changed);
     }
 
-    /// The next client that came or went.
+    /// The next join or departure of a client.
     pub fn poll_event(&mut self) -> Option<ServerEvent> {
-        self.comings_and_goings.pop_front()
+        self.connection_events.pop_front()
     }
 
-    /// The next packet to send, and to whom. It may be the farewell to a client that has just left.
+    /// The next packet to send, and to whom. It may be the disconnect packet for a client that has
+    /// just left.
     pub fn poll_packet(&mut self) -> Option<(ClientId, Vec<u8>)> {
         self.outbox.0.pop_front()
     }
@@ -228,20 +229,20 @@ impl Server {
     /// Says that the transport has a new connection. One that had the same id counts as having left.
     pub fn connect(&mut self, client: ClientId) {
         self.remove(client, Disconnect::Left);
-        // A farewell to the old connection would end the new one.
+        // A disconnect packet for the old connection would end the new one.
         self.outbox.0.retain(|(to, _)| *to != client);
-        self.clients.insert(client, Connection::new(self.world.tick(), self.pace));
+        self.clients.insert(client, Connection::new(self.world.tick(), self.rates));
     }
 
     /// Ends a connection, and tells the client why.
     pub fn disconnect(&mut self, client: ClientId, reason: Disconnect) {
         if self.remove(client, reason) {
-            // Nothing acknowledges a farewell, so it is sent a few times.
+            // A disconnect packet is not acknowledged, so it is sent a few times.
             for _ in 0..3 {
                 self.outbox.push(
                     client,
                     &mut PeerStats::default(),
-                    protocol::Control::Bye(reason).encode(),
+                    protocol::Control::Disconnect(reason).encode(),
                 );
             }
         }
@@ -263,17 +264,17 @@ impl Server {
             return Err(ControlError::NoSuchClient(client));
         }
         if self.control.client_of(actor).is_some_and(|old| Some(old) != client) {
-            self.take_back(actor);
+            self.release_control(actor);
             let _may_be_gone = self.world.actor_mut(actor).and_then(|mut actor| {
                 actor.submit(prowess::Input::Choose(None))?;
                 actor.flush_input()
             });
-        } else if client.is_some_and(|client| !self.control.rights(client, actor).controls) {
+        } else if client.is_some_and(|client| !self.control.view_flags(client, actor).controls) {
             let _is_there = self.world.actor_mut(actor).and_then(|mut actor| actor.clear_input());
         }
-        // Letting go of its buttons may have led to its despawning.
+        // Releasing its buttons may have despawned it.
         if let Some(client) = client.filter(|_| self.world.set_role(actor, Role::Remote).is_ok()) {
-            self.control.tie(actor, client, true);
+            self.control.assign(actor, client, true);
             self.control.assign_avatar(actor, &mut self.world);
         }
         Ok(())
@@ -295,18 +296,18 @@ impl Server {
         if self.clients.remove(&client).is_none() {
             return false;
         }
-        let tied = self.control.actors_of(client).to_vec();
-        let mut actors = tied.clone();
-        actors.retain(|&actor| self.control.rights(client, actor).controls);
-        tied.into_iter().for_each(|actor| self.take_back(actor));
+        let assigned = self.control.actors_of(client).to_vec();
+        let mut actors = assigned.clone();
+        actors.retain(|&actor| self.control.view_flags(client, actor).controls);
+        assigned.into_iter().for_each(|actor| self.release_control(actor));
         actors.retain(|&actor| self.world.actor(actor).is_ok());
-        self.comings_and_goings.push_back(ServerEvent::Left { client, reason, actors });
+        self.connection_events.push_back(ServerEvent::Left { client, reason, actors });
         true
     }
 
-    fn take_back(&mut self, actor: ActorId) {
-        self.control.release_followers(actor, &mut self.world);
-        self.control.untie(actor);
+    fn release_control(&mut self, actor: ActorId) {
+        self.control.release_dependents(actor, &mut self.world);
+        self.control.unassign(actor);
         let _may_be_gone = self.world.actor_mut(actor).and_then(|mut actor| {
             actor.clear_input()?;
             actor.cancel_input_waits(Time::ZERO)

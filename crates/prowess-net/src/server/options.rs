@@ -60,7 +60,7 @@ impl Default for ServerOptions {
 }
 
 impl ServerOptions {
-    /// The defaults, which each method names.
+    /// The default options. Each method gives its default.
     pub fn new() -> Self {
         Self::default()
     }
@@ -105,7 +105,7 @@ impl ServerOptions {
         self
     }
 
-    /// Judges each target that a client chooses for one of its actors, just before the tick that
+    /// Validates each target that a client chooses for one of its actors, just before the tick that
     /// uses it. A request aimed at a refused target is dropped, and a refused choice leaves none.
     ///
     /// A target that is not relevant to the client is refused in any case.

@@ -3,7 +3,7 @@
 use std::num::NonZeroU16;
 
 use super::{Server, ServerEvent, Stage};
-use crate::protocol::{Control, MAX_PACKET, Reader, Upstream, VERSION, Welcome};
+use crate::protocol::{ClientMessage, Control, MAX_PACKET, Reader, VERSION, Welcome};
 use crate::{ClientId, Disconnect};
 
 impl Server {
@@ -21,11 +21,11 @@ impl Server {
         let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
         let (tick, content) = (self.world.tick(), self.world.content());
         client.stats.bytes_received += packet.len() as u64;
-        client.allowance = client.allowance.checked_sub(1).ok_or(Disconnect::Flooding)?;
+        client.packet_budget = client.packet_budget.checked_sub(1).ok_or(Disconnect::Flooding)?;
         if packet.len() > MAX_PACKET {
             return Err(Disconnect::Oversized);
         }
-        // Another version's greeting may go on differently, so only its start is read.
+        // Another version's `Hello` may have a different layout, so only its start is read.
         if let Ok((0u8, version)) = Reader(packet).take()
             && version != VERSION
             && client.stage == Stage::AwaitingHello
@@ -34,21 +34,24 @@ impl Server {
         }
         let mut reader = Reader(packet);
         let message = reader.take()?;
-        if !matches!(message, Upstream::Update(_)) {
+        if !matches!(message, ClientMessage::Update(_)) {
             reader.finish()?;
         }
         match (message, client.stage) {
-            (Upstream::Hello { .. }, Stage::Joined) => Ok(()),
-            (Upstream::Hello { fingerprint, .. }, _) if fingerprint != content.fingerprint() => {
+            (ClientMessage::Hello { .. }, Stage::Joined) => Ok(()),
+            (ClientMessage::Hello { fingerprint, .. }, _)
+                if fingerprint != content.fingerprint() =>
+            {
                 Err(Disconnect::OtherContent { server: content.fingerprint(), client: fingerprint })
             }
-            (Upstream::Hello { sent_at_micros, .. }, _) => {
+            (ClientMessage::Hello { sent_at_micros, .. }, _) => {
                 client.stage = Stage::Welcomed;
                 let options = self.world.options();
                 let welcome = Welcome {
                     rate: options.tick_rate(),
                     still_ticks: options.still_ticks(),
-                    interval: NonZeroU16::new(self.pace.interval as u16).unwrap_or(NonZeroU16::MIN),
+                    interval: NonZeroU16::new(self.rates.interval as u16)
+                        .unwrap_or(NonZeroU16::MIN),
                     rewinds: !self.options.rewind.is_empty(),
                     baseline: client.baseline(),
                     tick,
@@ -57,18 +60,18 @@ impl Server {
                 self.outbox.push(id, &mut client.stats, Control::Welcome(welcome).encode());
                 Ok(())
             }
-            (Upstream::Update(_), Stage::AwaitingHello) => Err(Disconnect::Malformed),
-            (Upstream::Update(update), stage) => {
+            (ClientMessage::Update(_), Stage::AwaitingHello) => Err(Disconnect::Malformed),
+            (ClientMessage::Update(update), stage) => {
                 if stage == Stage::Welcomed {
                     (client.stage, client.last_progress) = (Stage::Joined, tick);
-                    self.comings_and_goings.push_back(ServerEvent::Joined { client: id });
-                    // Or each player that left would leave its memory to some small actor. Sending
+                    self.connection_events.push_back(ServerEvent::Joined { client: id });
+                    // Otherwise small actors would keep the memory of players that left. Sending
                     // the newcomer the world visits every actor anyway.
                     self.world.shrink_to_fit();
                 }
-                client.update(update, reader, tick, self.pace, self.world.content())
+                client.update(update, reader, tick, self.rates, self.world.content())
             }
-            (Upstream::Bye, _) => Err(Disconnect::Left),
+            (ClientMessage::Disconnect, _) => Err(Disconnect::Left),
         }
     }
 }

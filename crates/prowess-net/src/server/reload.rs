@@ -7,7 +7,7 @@ use prowess::save::{Migration, SaveError};
 
 use super::{Server, Views};
 use crate::Disconnect;
-use crate::timelines::Timelines;
+use crate::history::StateHistory;
 
 impl Server {
     /// Like [`World::reload`](prowess::World::reload), which must not be called on a server's world.
@@ -23,8 +23,8 @@ impl Server {
         self.events.clear();
         self.unsent_events.clear();
         self.views = Views::default();
-        if let Some(history) = self.world.attached_mut::<Timelines>() {
-            *history = Timelines::default();
+        if let Some(history) = self.world.attached_mut::<StateHistory>() {
+            *history = StateHistory::default();
         }
         Ok(migration)
     }

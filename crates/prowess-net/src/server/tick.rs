@@ -2,14 +2,14 @@
 
 use prowess::{ActorRef, Input, Sim, Target, Time};
 
-use super::checkpoint::Scene;
+use super::checkpoint::FrameContext;
 use super::{Server, Stage};
 use crate::Disconnect;
+use crate::history::StateHistory;
 use crate::protocol::{Checkpoint, Command};
-use crate::rewind::ViewMoment;
-use crate::timelines::Timelines;
+use crate::rewind::ViewTime;
 
-/// Beyond this many that wait for [`Server::poll_event`], the oldest are dropped.
+/// Beyond this many events that wait for [`Server::poll_event`], the oldest are dropped.
 const UNPOLLED_EVENTS: usize = 1 << 16;
 
 impl Server {
@@ -20,18 +20,18 @@ impl Server {
 
     /// Like [`step`](Self::step), with `commands` run as in [`World::step_with`](prowess::World::step_with).
     pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
-        self.replace_stale_moments();
+        self.replace_stale_view_times();
         self.feed_input();
         let result = self.world.step_with(commands);
         self.limit_waits();
         self.control.assign_summons(&mut self.world);
         self.control.assign_avatars(&mut self.world);
         self.events.extend_from(self.world.events());
-        self.limit_comings_and_goings();
+        self.limit_connection_events();
         self.unsent_events.extend_from(self.world.events());
         self.world.clear_events();
         let mut dropped = Vec::new();
-        if let Some(checkpoint) = Checkpoint::at(self.world.tick(), self.pace.interval) {
+        if let Some(checkpoint) = Checkpoint::at(self.world.tick(), self.rates.interval) {
             self.send_frames(checkpoint, &mut dropped);
         }
         self.keep_connections(&mut dropped);
@@ -45,16 +45,18 @@ impl Server {
         for (&id, client) in &mut self.clients {
             for _ in 0..client.inbox.count_due(tick) {
                 let Some(command) = client.inbox.take_next(tick) else { break };
-                // Control may have been taken away while the command was on its way, so this is no offence.
+                // Control may have been taken away while the command was in flight, so this is no
+                // protocol error.
                 let actor = self.world.actor(command.actor).ok();
                 let Some(actor) =
-                    actor.filter(|actor| self.control.rights(id, actor.id()).controls)
+                    actor.filter(|actor| self.control.view_flags(id, actor.id()).controls)
                 else {
                     continue;
                 };
                 let is_allowed = |target: &Target| {
                     let is_hidden = |other: ActorRef<'_>| {
-                        self.options.relevance.is_some() && client.mirror.view(other.id()).is_none()
+                        self.options.relevance.is_some()
+                            && client.sent_views.view(other.id()).is_none()
                     };
                     !target
                         .actor()
@@ -75,10 +77,10 @@ impl Server {
                     }
                     input => match input.as_typed(self.world.content()) {
                         Some(claimed) => {
-                            let sighting = client.sighting(claimed, command.tick, tick);
-                            let moment = client.viewpoint.believable(sighting, self.pace);
-                            client.viewpoint.learn(sighting, self.pace);
-                            Input::typed(self.world.content(), &moment).unwrap_or(input)
+                            let view_report = client.view_report(claimed, command.tick, tick);
+                            let view_time = client.view_lag.validate(view_report, self.rates);
+                            client.view_lag.update_usual_lag(view_report, self.rates);
+                            Input::typed(self.world.content(), &view_time).unwrap_or(input)
                         }
                         None => input,
                     },
@@ -88,31 +90,33 @@ impl Server {
         }
     }
 
-    /// A moment stays until the next one comes, so a client could reach far back by sending none.
-    fn replace_stale_moments(&mut self) {
+    /// A view time stays until the next one arrives, so a client could rewind far back by sending
+    /// none.
+    fn replace_stale_view_times(&mut self) {
         let tick = self.world.tick() + 1;
         for (&id, client) in self.clients.iter().filter(|_| !self.options.rewind.is_empty()) {
             for &actor in self.control.actors_of(id) {
-                let held = self.world.actor(actor).ok().and_then(|actor| actor.get::<ViewMoment>());
+                let held = self.world.actor(actor).ok().and_then(|actor| actor.get::<ViewTime>());
                 let Some(&held) = held else { continue };
-                let moment =
-                    client.viewpoint.believable(client.sighting(held, tick, tick), self.pace);
-                if moment != held {
-                    let _is_there = self.world.actor_mut(actor).and_then(|mut a| a.insert(moment));
+                let view_time =
+                    client.view_lag.validate(client.view_report(held, tick, tick), self.rates);
+                if view_time != held {
+                    let _is_there =
+                        self.world.actor_mut(actor).and_then(|mut a| a.insert(view_time));
                 }
             }
         }
     }
 
-    fn limit_comings_and_goings(&mut self) {
-        if self.comings_and_goings.len() > UNPOLLED_EVENTS {
-            self.comings_and_goings.drain(..self.comings_and_goings.len() - UNPOLLED_EVENTS / 2);
+    fn limit_connection_events(&mut self) {
+        if self.connection_events.len() > UNPOLLED_EVENTS {
+            self.connection_events.drain(..self.connection_events.len() - UNPOLLED_EVENTS / 2);
             self.events.report_dropped(self.world.now());
         }
     }
 
     fn limit_waits(&mut self) {
-        if !self.pace.is_new_second(self.world.tick()) {
+        if !self.rates.is_new_second(self.world.tick()) {
             return;
         }
         let limit = Time::from_seconds(self.options.wait_limit.as_secs_f64());
@@ -128,10 +132,11 @@ impl Server {
         dropped: &mut Vec<(crate::ClientId, Disconnect)>,
     ) {
         self.world.take_changed(&mut self.changed);
-        self.watch.note(&self.changed);
+        self.changed_for_game.record(&self.changed);
         self.changed.append(&mut self.unsent_changes);
         self.changed.append(&mut self.control.reassigned);
-        // A body with no team of its own is on its owner's, so who may see it changes with the owner.
+        // An avatar with no team of its own is on its owner's, so who may see it changes with the
+        // owner.
         for at in 0..self.changed.len() {
             let owner = self.world.actor(self.changed[at]).ok();
             self.changed
@@ -150,7 +155,7 @@ impl Server {
         for (&id, client) in
             self.clients.iter_mut().filter(|(_, client)| client.stage == Stage::Joined)
         {
-            let mut scene = Scene {
+            let mut context = FrameContext {
                 checkpoint,
                 client: id,
                 team: self.control.team_of(id, &self.world),
@@ -161,7 +166,7 @@ impl Server {
                 options: &self.options,
                 views: &mut self.views,
             };
-            let result = client.send_frame(&mut scene, self.pace, &mut self.outbox);
+            let result = client.send_frame(&mut context, self.rates, &mut self.outbox);
             dropped.extend(result.err().map(|reason| (id, reason)));
         }
         self.unsent_events.clear();
@@ -170,36 +175,37 @@ impl Server {
         }
     }
 
-    /// It is kept at checkpoints only, so that it is what the clients blend between.
+    /// History is recorded at checkpoints only, so that it matches the states that clients
+    /// interpolate.
     fn record_history(&mut self) {
         if self.options.rewind.is_empty() {
             return;
         }
         let is_wanted = |actor: ActorRef<'_>| self.options.rewind.iter().any(|picks| picks(actor));
         let tick = self.world.tick();
-        let oldest = tick as f64 - self.pace.ticks_in(std::time::Duration::from_secs(1)) as f64;
-        let mut timelines =
-            self.world.attached_mut().map_or_else(Timelines::default, std::mem::take);
+        let oldest = tick as f64 - self.rates.ticks_in(std::time::Duration::from_secs(1)) as f64;
+        let mut history =
+            self.world.attached_mut().map_or_else(StateHistory::default, std::mem::take);
         for &id in &self.changed {
             match self.world.actor(id).ok().filter(|&actor| is_wanted(actor)) {
                 Some(actor) => {
-                    let state = timelines.copy_of(actor);
-                    timelines.add(tick, state, tick - self.pace.interval, oldest);
+                    let state = history.copy_of(actor);
+                    history.add(tick, state, tick - self.rates.interval, oldest);
                 }
-                None => timelines.remove(id),
+                None => history.remove(id),
             }
         }
-        Timelines::edit(&mut self.world, |attached| *attached = timelines);
+        StateHistory::edit(&mut self.world, |attached| *attached = history);
     }
 
     fn keep_connections(&mut self, dropped: &mut Vec<(crate::ClientId, Disconnect)>) {
-        let (tick, pace) = (self.world.tick(), self.pace);
-        let timeout = pace.ticks_in(self.options.timeout);
+        let (tick, rates) = (self.world.tick(), self.rates);
+        let timeout = rates.ticks_in(self.options.timeout);
         for (&id, client) in &mut self.clients {
-            client.allowance =
-                (client.allowance + pace.packets_per_tick()).min(pace.packet_burst());
-            client.send_fragments(id, tick, pace, &mut self.outbox);
-            if client.is_timed_out(tick, timeout, pace) {
+            client.packet_budget =
+                (client.packet_budget + rates.packets_per_tick()).min(rates.packet_burst());
+            client.send_fragments(id, tick, rates, &mut self.outbox);
+            if client.is_timed_out(tick, timeout, rates) {
                 dropped.push((id, Disconnect::TimedOut));
             }
         }

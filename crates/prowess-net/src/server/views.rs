@@ -1,15 +1,16 @@
-//! Encoded actors and events, made once and shared among all the clients that see them alike.
+//! Encoded actors (*views*) and events, made once and shared among all clients with the same
+//! visibility.
 
 use prowess::replication::{Circle, Codec, Reach};
 use prowess::{ActorId, ActorRef, Events, World};
 use rustc_hash::FxHashMap;
 
-use super::control::{Control, Standing, Viewer};
-use super::patches::Patches;
+use super::control::{Control, Ownership, Viewer};
+use super::patch_cache::PatchCache;
 use crate::ClientId;
-use crate::protocol::{Bytes, Checkpoint, Rights};
+use crate::protocol::{Bytes, Checkpoint, ViewFlags};
 
-/// One of something for each circle.
+/// One value for each [`Circle`]: owner, teammate and stranger.
 type ByCircle<T> = [T; 3];
 
 fn index_of(circle: Circle) -> usize {
@@ -23,22 +24,22 @@ fn index_of(circle: Circle) -> usize {
 #[derive(Default)]
 struct ActorViews {
     /// As of this checkpoint.
-    standing: Option<(Checkpoint, Standing)>,
+    ownership: Option<(Checkpoint, Ownership)>,
     /// A stale view is kept, so that an equal one can share its memory, and so its patches.
     bytes: ByCircle<Option<Bytes>>,
     is_current: ByCircle<bool>,
 }
 
-/// Whom an event concerns.
+/// The clients that own or predict an event's actor and its cause.
 #[derive(Clone, Copy)]
-pub(super) struct Parties {
+pub(super) struct EventOwners {
     pub(super) reach: Reach,
     /// Of the event's actor.
-    pub(super) standing: Standing,
+    pub(super) ownership: Ownership,
     /// The client that predicts the event's actor.
-    pub(super) follower: Option<ClientId>,
+    pub(super) actor_predictor: Option<ClientId>,
     /// The client that predicts what caused the event.
-    pub(super) doer: Option<ClientId>,
+    pub(super) cause_predictor: Option<ClientId>,
 }
 
 #[derive(Default)]
@@ -47,10 +48,10 @@ pub(super) struct Views {
     checkpoint: Checkpoint,
     actors: FxHashMap<ActorId, ActorViews>,
     /// For each event since the checkpoint before.
-    pub(super) parties: Vec<Parties>,
-    /// The outer `None` has yet to be encoded, and the inner one may not be seen.
+    pub(super) owners: Vec<EventOwners>,
+    /// The outer `None` means not encoded yet, and the inner one means hidden from that circle.
     events: Vec<ByCircle<Option<Option<Bytes>>>>,
-    pub(super) patches: Patches,
+    pub(super) patches: PatchCache,
 }
 
 impl Views {
@@ -70,12 +71,12 @@ impl Views {
                 views.is_current.fill(false);
             }
         }
-        self.parties.clear();
-        self.parties.extend(events.iter().map(|event| Parties {
+        self.owners.clear();
+        self.owners.extend(events.iter().map(|event| EventOwners {
             reach: event.kind.reach(),
-            standing: control.standing(event.actor, world),
-            follower: control.predictor_of(event.actor),
-            doer: event.predictor.and_then(|actor| control.predictor_of(actor)),
+            ownership: control.ownership(event.actor, world),
+            actor_predictor: control.predictor_of(event.actor),
+            cause_predictor: event.predictor.and_then(|actor| control.predictor_of(actor)),
         }));
         self.events.clear();
         self.events.resize_with(events.len(), ByCircle::default);
@@ -90,15 +91,15 @@ impl Views {
         world: &World,
     ) -> Option<&Bytes> {
         let views = self.actors.entry(actor.id()).or_default();
-        views.standing.take_if(|(known_at, _)| *known_at != self.checkpoint);
-        let (_, standing) = views
-            .standing
-            .get_or_insert_with(|| (self.checkpoint, control.standing(actor.id(), world)));
-        let circle = standing.circle_of(viewer);
+        views.ownership.take_if(|(known_at, _)| *known_at != self.checkpoint);
+        let (_, ownership) = views
+            .ownership
+            .get_or_insert_with(|| (self.checkpoint, control.ownership(actor.id(), world)));
+        let circle = ownership.circle_of(viewer);
         if !views.is_current[index_of(circle)] {
-            let rights = control.rights(viewer.client, actor.id());
+            let view_flags = control.view_flags(viewer.client, actor.id());
             let bytes = self.codec.encode_actor(actor, control.audience(actor.id(), circle));
-            views.store(circle, rights, bytes, Codec::has_team_secrets(actor));
+            views.store(circle, view_flags, bytes, Codec::has_team_secrets(actor));
         }
         views.bytes[index_of(circle)].as_ref()
     }
@@ -110,22 +111,29 @@ impl Views {
         at: usize,
         viewer: Viewer,
     ) -> Option<Bytes> {
-        let (circle, known) = (self.parties[at].standing.circle_of(viewer), &mut self.events[at]);
+        let (circle, known) = (self.owners[at].ownership.circle_of(viewer), &mut self.events[at]);
         if let Some(bytes) = &known[index_of(circle)] {
             return bytes.clone();
         }
         let bytes = self.codec.encode_event(world.content(), events, at, circle).map(|bytes| {
-            let twin = known.iter().flatten().flatten().find(|other| ***other == *bytes);
-            twin.cloned().unwrap_or_else(|| bytes.into())
+            let equal = known.iter().flatten().flatten().find(|other| ***other == *bytes);
+            equal.cloned().unwrap_or_else(|| bytes.into())
         });
         known[index_of(circle)].insert(bytes).clone()
     }
 }
 
 impl ActorViews {
-    fn store(&mut self, circle: Circle, rights: Rights, bytes: &[u8], has_team_secrets: bool) {
-        let twin = self.bytes.iter().flatten().find(|old| Rights::split(old) == (rights, bytes));
-        let view = twin.cloned().unwrap_or_else(|| rights.label(bytes));
+    fn store(
+        &mut self,
+        circle: Circle,
+        view_flags: ViewFlags,
+        bytes: &[u8],
+        has_team_secrets: bool,
+    ) {
+        let equal =
+            self.bytes.iter().flatten().find(|old| ViewFlags::split(old) == (view_flags, bytes));
+        let view = equal.cloned().unwrap_or_else(|| view_flags.label(bytes));
         let alike: &[_] = if circle == Circle::Owner || has_team_secrets {
             &[circle]
         } else {

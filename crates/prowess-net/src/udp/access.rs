@@ -160,7 +160,8 @@ impl ListenArgs {
         &self.key
     }
 
-    /// Whom to admit. It refuses to expose a server by accident, and opens no socket.
+    /// The options for admitting clients. It refuses to expose a server by accident, and opens no
+    /// socket.
     pub fn options(&self) -> Result<UdpOptions, AccessError> {
         self.options_behind(&[])
     }

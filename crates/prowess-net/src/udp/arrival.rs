@@ -2,8 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{ClientId, Disconnect, Server};
 
-/// One thing that the transport tells a [`Server`] of a client. A server that is told the same
-/// before the same ticks does the same, so these are all that a recording needs of the network.
+/// A transport event for one client of a [`Server`]. The same arrivals before the same ticks give
+/// the same results, so these are all that a recording needs of the network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Arrival<'a> {

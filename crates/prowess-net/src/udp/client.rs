@@ -17,20 +17,21 @@ pub struct UdpClient {
     channel: Channel,
     token: Token,
     /// How much longer it waits for the server to admit it.
-    patience: Duration,
+    connect_timeout: Duration,
     last_received: Option<Duration>,
 }
 
 impl UdpClient {
     /// Starts to connect to the secure server that `token` names.
     pub fn connect(token: Token) -> Result<Self, UdpError> {
-        let pass = ClientAuthentication::Secure { connect_token: (*token.sealed).clone() };
+        let authentication =
+            ClientAuthentication::Secure { connect_token: (*token.sealed).clone() };
         Ok(Self {
             socket: Socket::bind(local_address_for(token.server()), 1)?,
-            netcode: NetcodeClient::new(unix_time(), pass).or(Err(UdpError::BadToken))?,
+            netcode: NetcodeClient::new(unix_time(), authentication).or(Err(UdpError::BadToken))?,
             channel: Channel::new(),
             token,
-            patience: Duration::from_secs(5),
+            connect_timeout: Duration::from_secs(5),
             last_received: None,
         })
     }
@@ -43,8 +44,8 @@ impl UdpClient {
     /// Sets how long it waits to be admitted before it ends with [`Disconnect::NoAnswer`]: 5 s by
     /// default. The client's own [timeout](crate::ClientOptions::with_timeout) runs meanwhile.
     #[must_use]
-    pub fn with_connect_timeout(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    pub fn with_connect_timeout(self, connect_timeout: Duration) -> Self {
+        Self { connect_timeout, ..self }
     }
 
     /// The id that the server knows this client by.
@@ -57,7 +58,8 @@ impl UdpClient {
         self.token.server()
     }
 
-    /// Gives `client` what has come. `now` is on the clock that [`Client::advance`] is given.
+    /// Passes the received packets to `client`. `now` is on the clock that [`Client::advance`] is
+    /// given.
     pub fn receive(&mut self, client: &mut Client, now: Duration) {
         // Netcode logs an error each time that it is updated after its end.
         if let Some(reason) = self.netcode.disconnect_reason() {
@@ -85,15 +87,16 @@ impl UdpClient {
         } else if result.is_err() {
             client.end(Disconnect::Lost);
         } else if self.netcode.is_connecting() {
-            if self.patience.is_zero() {
+            if self.connect_timeout.is_zero() {
                 client.end(self.explain_silence());
             }
             // A stall of the game's own, as while it loads, says little about the server.
-            self.patience = self.patience.saturating_sub(elapsed.min(Duration::from_secs(1)));
+            self.connect_timeout =
+                self.connect_timeout.saturating_sub(elapsed.min(Duration::from_secs(1)));
         }
     }
 
-    /// Sends the packets of `client`, and hangs up once it has ended.
+    /// Sends the packets of `client`, and disconnects once it has ended.
     pub fn send(&mut self, client: &mut Client) {
         if self.netcode.is_connected() {
             std::iter::from_fn(|| client.poll_packet())

@@ -1,4 +1,4 @@
-//! The server's secret, and the passes that it makes for clients.
+//! The server's key, and the connect tokens that are made with it.
 
 use std::fmt;
 use std::net::SocketAddr;
@@ -51,9 +51,9 @@ impl fmt::Debug for Key {
     }
 }
 
-/// One client's pass for one connection to one server.
+/// A connect token: it admits one client to one server, for one connection.
 ///
-/// It belongs to the first socket that shows it, so each attempt to connect needs a new one.
+/// It belongs to the first socket that sends it, so each attempt to connect needs a new one.
 /// It holds the keys of that connection, so hand it over privately, as in the reply to an HTTPS
 /// login. It parses from the text of [`to_hex`](Self::to_hex). `Debug` shows nothing secret.
 #[derive(Clone, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl Token {
         let client = ClientId(u64::from_le_bytes(generate_random_bytes()));
         match key {
             Some(key) => Self::issue(key, client, server, Duration::from_secs(60)),
-            // A long life forgives a wrong clock.
+            // A long lifetime tolerates a wrong clock.
             None => Self::issue(&Key::INSECURE, client, server, Duration::MAX),
         }
     }
@@ -113,11 +113,11 @@ impl Token {
     pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, UdpError> {
         let sealed = ConnectToken::read(&mut bytes).or(Err(UdpError::BadToken))?;
         // The transport would panic on a token with no address, or one that ends before it starts.
-        let is_sound = bytes.is_empty()
+        let is_valid = bytes.is_empty()
             && sealed.protocol_id == PROTOCOL_ID
             && sealed.create_timestamp <= sealed.expire_timestamp;
         match sealed.server_addresses {
-            [Some(server), ..] if is_sound => Ok(Self { sealed: Box::new(sealed), server }),
+            [Some(server), ..] if is_valid => Ok(Self { sealed: Box::new(sealed), server }),
             _ => Err(UdpError::BadToken),
         }
     }

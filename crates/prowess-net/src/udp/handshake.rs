@@ -40,9 +40,9 @@ pub(super) fn stamp(issued: Duration) -> [u8; 256] {
     data
 }
 
-/// What is sealed in a genuine token.
-pub(super) struct Pass {
-    /// Tells this token from every other.
+/// The decrypted private part of a connect token.
+pub(super) struct PrivateToken {
+    /// The authentication tag, which identifies the token.
     pub(super) tag: Tag,
     pub(super) client: u64,
     /// In seconds of Unix time.
@@ -56,8 +56,8 @@ pub(super) struct Pass {
     body: [u8; 1008],
 }
 
-impl Pass {
-    /// Opens the token in a request, if it was made with `key`.
+impl PrivateToken {
+    /// Decrypts the token in a request, if it was made with `key`.
     pub(super) fn open(request: &[u8], key: &Key) -> Option<Self> {
         let rest = &mut request.get(1..)?;
         // The version, the protocol and the time of expiry.
@@ -103,25 +103,29 @@ fn take_address(bytes: &mut &[u8]) -> Option<SocketAddr> {
 ///
 /// A datagram's sequence number is its nonce. `renetcode` 2.0 counts these replies from 0, and each
 /// connection's datagrams from 0 as well, under one key. Two datagrams with one nonce give away the
-/// difference of their contents, and let an onlooker forge a third.
-pub(super) struct Renumberer {
+/// difference of their contents, and let an eavesdropper forge a third.
+pub(super) struct ReplyReencryptor {
     next: u64,
     datagram: Vec<u8>,
 }
 
-impl Renumberer {
+impl ReplyReencryptor {
     const SEQUENCE_BYTES: u8 = 7;
     const LOWEST: u64 = 1 << 55;
 
-    /// It starts at random, since a token may also be shown to a server that has restarted.
+    /// It starts at random, since a token may also be sent to a server that has restarted.
     pub(super) fn new() -> Self {
         let offset = u64::from_le_bytes(renetcode::generate_random_bytes()) % (Self::LOWEST / 2);
         Self { next: Self::LOWEST + offset, datagram: Vec::new() }
     }
 
-    /// Encrypts the reply to the holder of `pass` afresh.
-    pub(super) fn renumber(&mut self, reply: &mut [u8], pass: &Pass) -> Option<&mut [u8]> {
-        let cipher = ChaCha20Poly1305::new(&pass.reply_key.into());
+    /// Re-encrypts the reply to the holder of `token` with a new sequence number.
+    pub(super) fn reencrypt(
+        &mut self,
+        reply: &mut [u8],
+        token: &PrivateToken,
+    ) -> Option<&mut [u8]> {
+        let cipher = ChaCha20Poly1305::new(&token.reply_key.into());
         let (&mut prefix, rest) = reply.split_first_mut()?;
         let (sequence, rest) = rest.split_at_mut_checked((prefix >> 4).into())?;
         let (body, &mut tag) = rest.split_last_chunk_mut::<16>()?;

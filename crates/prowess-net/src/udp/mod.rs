@@ -9,12 +9,12 @@
 
 #[cfg(feature = "clap")]
 pub mod access;
+mod admission;
+#[cfg(test)]
+mod admission_tests;
 mod arrival;
 mod client;
 mod credentials;
-mod gate;
-#[cfg(test)]
-mod gate_tests;
 mod handshake;
 mod server;
 mod socket;
@@ -23,10 +23,10 @@ mod wire;
 use std::net::SocketAddr;
 use std::time::{Duration, SystemTime};
 
+pub use admission::ConnectRefusal;
 pub use arrival::Arrival;
 pub use client::UdpClient;
 pub use credentials::{Key, Token};
-pub use gate::ConnectRefusal;
 pub use server::{UdpOptions, UdpServer};
 pub use socket::Traffic;
 
@@ -63,7 +63,7 @@ pub enum UdpError {
     BadToken,
 }
 
-/// The same for every version, so that a mismatch reaches the greeting, which can explain it.
+/// The same for every version, so that a mismatch reaches `Hello`, which can explain it.
 const PROTOCOL_ID: u64 = u64::from_le_bytes(*b"prowess\0");
 
 fn unix_time() -> Duration {

@@ -4,13 +4,13 @@ use std::time::{Duration, Instant};
 
 use renetcode::ServerResult;
 
-use super::gate::Gate;
+use super::admission::Admission;
 use super::socket::{Route, Socket};
 use super::wire::Channel;
 use super::{Arrival, ConnectRefusal, Key, Traffic, UdpError, unix_time};
 use crate::{ClientId, Disconnect, Server};
 
-/// Whom a [`UdpServer`] admits.
+/// Which clients a [`UdpServer`] admits.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct UdpOptions {
@@ -46,21 +46,21 @@ impl UdpOptions {
     }
 }
 
-/// The last packet for a client that the server has dropped.
-struct Farewell {
+/// The disconnect packet for a client that the server has dropped.
+struct DisconnectNotice {
     packet: Vec<u8>,
     since: Instant,
 }
 
-impl Farewell {
-    /// How long it is repeated to a client that does not hang up.
-    const PATIENCE: Duration = Duration::from_secs(1);
+impl DisconnectNotice {
+    /// How long it is resent to a client that does not disconnect.
+    const RESEND_FOR: Duration = Duration::from_secs(1);
 }
 
 struct Peer {
     route: Route,
     channel: Channel,
-    farewell: Option<Farewell>,
+    notice: Option<DisconnectNotice>,
 }
 
 #[derive(Default)]
@@ -72,7 +72,7 @@ struct Peers {
 /// A socket for a [`Server`]. Once a tick: [`receive`](Self::receive), step, [`send`](Self::send).
 pub struct UdpServer {
     socket: Socket,
-    gate: Gate,
+    admission: Admission,
     peers: Peers,
     last_received: Instant,
 }
@@ -99,13 +99,13 @@ impl UdpServer {
         if public_addresses.is_empty() {
             public_addresses.push(socket.address);
         }
-        let gate = Gate::new(key, public_addresses, max_clients, unix_time());
-        Ok(Self { socket, gate, peers: Peers::default(), last_received: Instant::now() })
+        let admission = Admission::new(key, public_addresses, max_clients, unix_time());
+        Ok(Self { socket, admission, peers: Peers::default(), last_received: Instant::now() })
     }
 
     /// Whether clients need a token.
     pub fn is_secure(&self) -> bool {
-        self.gate.has_key()
+        self.admission.has_key()
     }
 
     /// The address that the socket is bound to.
@@ -113,76 +113,92 @@ impl UdpServer {
         self.socket.address
     }
 
-    /// Tells `server` who came, who went and what they sent. It fails only if the socket does.
+    /// Passes connections, disconnections and packets to `server`. It fails only if the socket
+    /// does.
     pub fn receive(&mut self, server: &mut Server) -> Result<(), UdpError> {
         self.receive_with(|client, arrival| arrival.deliver(client, server))
     }
 
-    /// Like [`receive`](Self::receive), for a game that records what arrives. `tell` must
+    /// Like [`receive`](Self::receive), for a game that records what arrives. `on_arrival` must
     /// [deliver](Arrival::deliver) each to the server.
     pub fn receive_with(
         &mut self,
-        mut tell: impl FnMut(ClientId, Arrival<'_>),
+        mut on_arrival: impl FnMut(ClientId, Arrival<'_>),
     ) -> Result<(), UdpError> {
         let elapsed = self.last_received.elapsed();
         self.last_received += elapsed;
-        let Self { socket, gate, peers, .. } = self;
-        gate.update(elapsed, unix_time());
+        let Self { socket, admission, peers, .. } = self;
+        admission.update(elapsed, unix_time());
         peers.by_id.values_mut().for_each(|peer| peer.channel.update(elapsed));
         socket.receive(|socket, datagram, route| {
             // Netcode would log an error for each datagram of a stranger's.
-            if peers.addresses.contains(&route.remote) || gate.expects(route.remote, datagram) {
-                act(gate.process(route.remote, datagram), route, socket, peers, &mut tell);
+            if peers.addresses.contains(&route.remote) || admission.expects(route.remote, datagram)
+            {
+                handle_result(
+                    admission.process(route.remote, datagram),
+                    route,
+                    socket,
+                    peers,
+                    &mut on_arrival,
+                );
             }
         })?;
         for (id, route) in Vec::from_iter(peers.by_id.iter().map(|(id, peer)| (id.0, peer.route))) {
-            act(gate.netcode.update_client(id), route, socket, peers, &mut tell);
+            handle_result(
+                admission.netcode.update_client(id),
+                route,
+                socket,
+                peers,
+                &mut on_arrival,
+            );
         }
         Ok(())
     }
 
-    /// Sends the packets of `server`. A client that it has dropped is told why until it hangs up,
-    /// for at most a second.
+    /// Sends the packets of `server`. A client that it has dropped is sent the reason until it
+    /// disconnects, for at most a second.
     pub fn send(&mut self, server: &mut Server) {
         while let Some((client, packet)) = server.poll_packet() {
             match self.peers.by_id.get_mut(&client) {
                 Some(peer) if server.stats(client).is_some() => peer.channel.push(packet),
-                Some(peer) => peer.farewell = Some(Farewell { packet, since: Instant::now() }),
+                Some(peer) => {
+                    peer.notice = Some(DisconnectNotice { packet, since: Instant::now() })
+                }
                 None => {}
             }
         }
         let mut done = Vec::new();
-        for (&client, Peer { route, channel, farewell }) in &mut self.peers.by_id {
-            match farewell {
-                Some(farewell) if farewell.since.elapsed() < Farewell::PATIENCE => {
-                    channel.push(farewell.packet.clone());
+        for (&client, Peer { route, channel, notice }) in &mut self.peers.by_id {
+            match notice {
+                Some(notice) if notice.since.elapsed() < DisconnectNotice::RESEND_FOR => {
+                    channel.push(notice.packet.clone());
                 }
                 _ if server.stats(client).is_none() => done.push(client),
                 _ => {}
             }
             for payload in channel.flush() {
                 if let Ok((_, datagram)) =
-                    self.gate.netcode.generate_payload_packet(client.0, &payload)
+                    self.admission.netcode.generate_payload_packet(client.0, &payload)
                 {
                     self.socket.send(datagram, *route);
                 }
             }
         }
-        done.into_iter().for_each(|client| self.hang_up(client, server));
+        done.into_iter().for_each(|client| self.close_connection(client, server));
     }
 
     /// Tells every client that the server is shutting down, and closes the socket.
     pub fn close(mut self, server: &mut Server) {
         let clients = Vec::from_iter(self.peers.by_id.keys().copied());
         clients.iter().for_each(|&client| server.disconnect(client, Disconnect::Shutdown));
-        // Nothing will be here to repeat a farewell that is lost.
+        // Send the disconnect packets several times, since nothing resends them after this.
         (0..3).for_each(|_| self.send(server));
-        clients.into_iter().for_each(|client| self.hang_up(client, server));
+        clients.into_iter().for_each(|client| self.close_connection(client, server));
     }
 
     /// Where a client's packets come from.
     pub fn client_address(&self, client: ClientId) -> Option<SocketAddr> {
-        self.gate.netcode.client_addr(client.0)
+        self.admission.netcode.client_addr(client.0)
     }
 
     /// All that has passed through the socket.
@@ -193,13 +209,13 @@ impl UdpServer {
     /// The requests to connect that the last [`receive`](Self::receive) refused, and where they claim
     /// to come from. A client asks four times a second, and a stranger as often as it likes.
     pub fn refusals(&self) -> impl Iterator<Item = (SocketAddr, ConnectRefusal)> {
-        self.gate.refusals.iter().copied()
+        self.admission.refusals.iter().copied()
     }
 
-    fn hang_up(&mut self, client: ClientId, server: &mut Server) {
+    fn close_connection(&mut self, client: ClientId, server: &mut Server) {
         let Some(peer) = self.peers.by_id.get(&client) else { return };
-        act(
-            self.gate.netcode.disconnect(client.0),
+        handle_result(
+            self.admission.netcode.disconnect(client.0),
             peer.route,
             &mut self.socket,
             &mut self.peers,
@@ -209,37 +225,37 @@ impl UdpServer {
 }
 
 /// Does what netcode asks for the peer at the end of `route`.
-fn act(
+fn handle_result(
     result: ServerResult<'_, '_>,
     route: Route,
     socket: &mut Socket,
     peers: &mut Peers,
-    mut tell: impl FnMut(ClientId, Arrival<'_>),
+    mut on_arrival: impl FnMut(ClientId, Arrival<'_>),
 ) {
     match result {
         ServerResult::None => {}
         ServerResult::PacketToSend { payload, .. } => socket.send(payload, route),
         ServerResult::ClientConnected { client_id, addr, payload, .. } => {
             socket.send(payload, route);
-            let peer = Peer { route, channel: Channel::new(), farewell: None };
+            let peer = Peer { route, channel: Channel::new(), notice: None };
             peers.by_id.insert(ClientId(client_id), peer);
             peers.addresses.insert(addr);
-            tell(ClientId(client_id), Arrival::Connected);
+            on_arrival(ClientId(client_id), Arrival::Connected);
         }
         ServerResult::Payload { client_id, payload } => {
             let client = ClientId(client_id);
             if let Some(Peer { channel, .. }) = peers.by_id.get_mut(&client)
                 && let Err(reason) =
-                    channel.unpack(payload, |packet| tell(client, Arrival::Packet(packet)))
+                    channel.unpack(payload, |packet| on_arrival(client, Arrival::Packet(packet)))
             {
-                tell(client, Arrival::Disconnected(reason));
+                on_arrival(client, Arrival::Disconnected(reason));
             }
         }
         ServerResult::ClientDisconnected { client_id, addr, payload } => {
             payload.into_iter().for_each(|payload| socket.send(payload, route));
             peers.by_id.remove(&ClientId(client_id));
             peers.addresses.remove(&addr);
-            tell(ClientId(client_id), Arrival::Disconnected(Disconnect::Left));
+            on_arrival(ClientId(client_id), Arrival::Disconnected(Disconnect::Left));
         }
     }
 }

@@ -12,11 +12,11 @@ use super::wire::is_well_formed;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Traffic {
-    /// Datagrams that the system took.
+    /// Datagrams that were sent.
     pub datagrams_sent: u64,
     /// Their bytes.
     pub bytes_sent: u64,
-    /// Datagrams that came, whether or not they made sense.
+    /// Datagrams that were received, valid or not.
     pub datagrams_received: u64,
     /// Their bytes.
     pub bytes_received: u64,
@@ -64,7 +64,7 @@ impl Shard {
     ///
     /// Linux caps each at `net.core.rmem_max`, often about 500 datagrams, and spreads peers over them.
     #[cfg(target_os = "linux")]
-    fn multiply(self, buffer_bytes: usize) -> io::Result<Vec<Self>> {
+    fn add_shards(self, buffer_bytes: usize) -> io::Result<Vec<Self>> {
         use socket2::{Domain, SockRef, Socket, Type};
         let address = self.socket.local_addr()?;
         let each = self.state.recv_buffer_size((&self.socket).into())?.max(1);
@@ -81,7 +81,7 @@ impl Shard {
     }
 
     #[cfg(not(target_os = "linux"))]
-    fn multiply(self, _: usize) -> io::Result<Vec<Self>> {
+    fn add_shards(self, _: usize) -> io::Result<Vec<Self>> {
         Ok(vec![self])
     }
 }
@@ -100,11 +100,11 @@ impl Socket {
     pub(super) fn bind(address: SocketAddr, peers: usize) -> Result<Self, UdpError> {
         let socket = UdpSocket::bind(address).map_err(|cause| UdpError::Bind { address, cause })?;
         let (address, buffer_bytes) = (socket.local_addr()?, peers * Self::BUFFER_BYTES_PER_PEER);
-        let shards = Shard::new(socket, buffer_bytes)?.multiply(buffer_bytes)?;
+        let shards = Shard::new(socket, buffer_bytes)?.add_shards(buffer_bytes)?;
         Ok(Self { shards, address, traffic: Traffic::default() })
     }
 
-    /// A datagram that the system will not take is as good as lost on the way.
+    /// A datagram that the system refuses counts as lost.
     pub(super) fn send(&mut self, contents: &[u8], route: Route) {
         let Route { remote: destination, local_ip: src_ip } = route;
         let Shard { socket, state } =

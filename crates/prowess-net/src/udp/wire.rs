@@ -21,7 +21,7 @@ pub(super) fn is_well_formed(datagram: &[u8]) -> bool {
 /// One unreliable renet channel, which packs the protocol's packets into as few datagrams as hold
 /// them. The protocol does its own resending, ordering and pacing.
 pub(super) struct Channel {
-    /// It hears nothing, so it has nothing to acknowledge.
+    /// It receives nothing, so it has nothing to acknowledge.
     outgoing: RenetClient,
     incoming: RenetClient,
 }

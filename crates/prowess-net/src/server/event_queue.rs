@@ -1,15 +1,15 @@
-//! The events that one client is told of.
+//! The events to send to one client: reliable ones, and unreliable cues.
 
 use std::collections::VecDeque;
 
 use prowess::replication::Reach;
 use prowess::{ActorId, Event, EventKind, Tag};
 
-use super::checkpoint::Scene;
-use super::patches::Patches;
-use super::views::Parties;
+use super::checkpoint::FrameContext;
+use super::patch_cache::PatchCache;
+use super::views::EventOwners;
 use crate::ClientId;
-use crate::protocol::frame::{Record, Verdict};
+use crate::protocol::frame::{EventDiff, Record};
 use crate::protocol::{Bytes, Checkpoint, Claim, put};
 
 /// The first cue that the client was sent with some tag. Later ones travel as patches to it.
@@ -20,93 +20,94 @@ struct Template {
 }
 
 #[derive(Default)]
-pub(super) struct Tidings {
+pub(super) struct ClientEventQueue {
     /// Sent with every frame until one is acknowledged.
-    verdicts: VecDeque<(Checkpoint, Verdict)>,
+    event_diffs: VecDeque<(Checkpoint, EventDiff)>,
     templates: Vec<Template>,
     /// Cues on other actors, which are sent once.
-    glimpses: Vec<(Tag, Bytes)>,
+    unreliable_cues: Vec<(Tag, Bytes)>,
 }
 
 enum Route {
     Reliable { could_predict: bool },
-    Glimpse(Tag),
+    UnreliableCue(Tag),
     Withheld,
 }
 
 fn route(
     client: ClientId,
     event: Event,
-    parties: &Parties,
+    owners: &EventOwners,
     is_shown: &impl Fn(ActorId) -> bool,
 ) -> Route {
-    let is_own_doing = parties.doer == Some(client);
-    let is_owner = parties.standing.client == Some(client);
-    let is_reliable = match parties.reach {
-        Reach::Predictor => parties.follower == Some(client),
+    let predicts_cause = owners.cause_predictor == Some(client);
+    let is_owner = owners.ownership.client == Some(client);
+    let is_reliable = match owners.reach {
+        Reach::Predictor => owners.actor_predictor == Some(client),
         Reach::Owner => is_owner,
-        Reach::Viewers => is_owner || is_own_doing && is_shown(event.actor),
+        Reach::Viewers => is_owner || predicts_cause && is_shown(event.actor),
         Reach::Relayed => true,
         _ => false,
     };
     match event.kind {
-        _ if is_reliable => Route::Reliable { could_predict: is_own_doing },
-        EventKind::Cue { tag, .. } if parties.reach == Reach::Viewers && is_shown(event.actor) => {
-            Route::Glimpse(tag)
+        _ if is_reliable => Route::Reliable { could_predict: predicts_cause },
+        EventKind::Cue { tag, .. } if owners.reach == Reach::Viewers && is_shown(event.actor) => {
+            Route::UnreliableCue(tag)
         }
         _ => Route::Withheld,
     }
 }
 
-impl Tidings {
-    /// Judges the claim against the events since the last checkpoint. Returns whether the client
-    /// needs to hear of the result soon.
-    pub(super) fn gather(
+impl ClientEventQueue {
+    /// Compares the claim with the events since the last checkpoint, and queues those to send.
+    /// Returns whether the client needs a frame for them.
+    pub(super) fn collect(
         &mut self,
-        scene: &mut Scene<'_>,
+        context: &mut FrameContext<'_>,
         claim: Option<&Claim>,
         is_shown: impl Fn(ActorId) -> bool,
     ) -> bool {
         let claimed = claim.map_or(&[][..], |claim| &claim.events);
         let mut unmatched: Vec<usize> = (0..claimed.len()).collect();
-        let mut others = Vec::new();
-        self.glimpses.clear();
-        for (at, event) in scene.events.iter().enumerate() {
-            match route(scene.client, event, &scene.views.parties[at], &is_shown) {
+        let mut unclaimed = Vec::new();
+        self.unreliable_cues.clear();
+        for (at, event) in context.events.iter().enumerate() {
+            match route(context.client, event, &context.views.owners[at], &is_shown) {
                 Route::Reliable { could_predict } => {
                     let id = could_predict.then(|| event.id());
                     match unmatched.iter().position(|&claim| Some(claimed[claim]) == id) {
                         Some(matched) => _ = unmatched.remove(matched),
                         None => {
                             let cause = could_predict.then_some(event.cause);
-                            others.extend(scene.event(at).map(|bytes| (cause, bytes)));
+                            unclaimed.extend(context.event(at).map(|bytes| (cause, bytes)));
                         }
                     }
                 }
-                Route::Glimpse(tag) => {
-                    self.glimpses.extend(scene.event(at).map(|bytes| (tag, bytes)))
+                Route::UnreliableCue(tag) => {
+                    self.unreliable_cues.extend(context.event(at).map(|bytes| (tag, bytes)))
                 }
                 Route::Withheld => {}
             }
         }
-        let is_news = !(claimed.is_empty() && others.is_empty() && self.glimpses.is_empty());
-        if claim.is_none() || !unmatched.is_empty() || !others.is_empty() {
-            self.verdicts.push_back((
-                scene.checkpoint,
-                Verdict { refuted: claim.and(Some(unmatched)), others },
+        let is_changed =
+            !(claimed.is_empty() && unclaimed.is_empty() && self.unreliable_cues.is_empty());
+        if claim.is_none() || !unmatched.is_empty() || !unclaimed.is_empty() {
+            self.event_diffs.push_back((
+                context.checkpoint,
+                EventDiff { mispredicted: claim.and(Some(unmatched)), unclaimed },
             ));
         }
-        is_news
+        is_changed
     }
 
-    pub(super) fn is_settled(&self) -> bool {
-        self.verdicts
+    pub(super) fn is_acknowledged(&self) -> bool {
+        self.event_diffs
             .iter()
-            .all(|(_, verdict)| verdict.refuted.is_none() && verdict.others.is_empty())
+            .all(|(_, diff)| diff.mispredicted.is_none() && diff.unclaimed.is_empty())
     }
 
     pub(super) fn acknowledge(&mut self, checkpoint: Checkpoint) {
-        while self.verdicts.pop_front_if(|(judged, _)| *judged <= checkpoint).is_some() {}
+        while self.event_diffs.pop_front_if(|(diff_at, _)| *diff_at <= checkpoint).is_some() {}
     }
 
     pub(super) fn write(
@@ -114,15 +115,15 @@ impl Tidings {
         packet: &mut Vec<u8>,
         baseline: Checkpoint,
         checkpoint: Checkpoint,
-        patches: &mut Patches,
+        patches: &mut PatchCache,
     ) {
-        for (judged, verdict) in &self.verdicts {
-            Record::Verdict(checkpoint.0 - judged.0).write(packet);
-            put(packet, verdict);
+        for (diff_at, diff) in &self.event_diffs {
+            Record::EventDiff(checkpoint.0 - diff_at.0).write(packet);
+            put(packet, diff);
         }
         let number_of =
             |templates: &[Template], tag| templates.iter().position(|known| known.tag == tag);
-        for (tag, bytes) in &self.glimpses {
+        for (tag, bytes) in &self.unreliable_cues {
             if number_of(&self.templates, *tag).is_none() {
                 self.templates.push(Template {
                     tag: *tag,
@@ -137,7 +138,7 @@ impl Tidings {
             Record::Template(number).write(packet);
             put(packet, &template.bytes);
         }
-        for (tag, bytes) in self.glimpses.drain(..) {
+        for (tag, bytes) in self.unreliable_cues.drain(..) {
             let Some(number) = number_of(&self.templates, tag) else { continue };
             if self.templates[number].bytes == bytes {
                 Record::Repeat(number).write(packet);

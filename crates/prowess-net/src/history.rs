@@ -1,4 +1,4 @@
-//! Recent states of actors, which clients draw between and servers rewind to.
+//! Recent states of actors, for interpolation on clients and lag compensation on servers.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -58,31 +58,31 @@ const STATES_KEPT: usize = 256;
 
 /// Recent states of actors. It is attached to the world, so that rules can rewind.
 #[derive(Clone, Default)]
-pub(crate) struct Timelines {
+pub(crate) struct StateHistory {
     states: FxHashMap<ActorId, VecDeque<(u64, Arc<ActorSnapshot>)>>,
-    /// The last state to have expired, for its memory.
+    /// The last expired state, kept to reuse its memory.
     spare: Option<Arc<ActorSnapshot>>,
 }
 
-impl Timelines {
-    /// Changes the timelines of a world, which gets some if it has none.
+impl StateHistory {
+    /// Edits a world's history, and attaches one first if it has none.
     pub(crate) fn edit(world: &mut prowess::World, change: impl FnOnce(&mut Self)) {
         if world.attached_mut::<Self>().is_none() {
             world.attach(Self::default());
         }
-        if let Some(timelines) = world.attached_mut() {
-            change(timelines);
+        if let Some(history) = world.attached_mut() {
+            change(history);
         }
     }
 
-    /// The actor's state, to [`add`](Self::add).
+    /// A snapshot of the actor, to pass to [`add`](Self::add).
     pub(crate) fn copy_of(&mut self, actor: ActorRef<'_>) -> Arc<ActorSnapshot> {
         let Some(mut state) = self.spare.take() else { return Arc::new(actor.snapshot()) };
         actor.snapshot_into(Arc::make_mut(&mut state));
         state
     }
 
-    /// `unchanged_until` is the last tick at which the state before is taken to have still held.
+    /// `unchanged_until` is the last tick at which the previous state is assumed to be still valid.
     pub(crate) fn add(
         &mut self,
         tick: u64,

@@ -1,4 +1,4 @@
-//! Who gets in.
+//! Admission: which connection requests the server accepts.
 //!
 //! Left to itself, netcode admits a used token again from the same address, forgets a token after
 //! 2,048 others or a restart, and does not say why it refuses one. So each request is examined here
@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 
-use super::handshake::{self, Pass, Renumberer, Tag};
+use super::handshake::{self, PrivateToken, ReplyReencryptor, Tag};
 use super::{Key, PROTOCOL_ID, Token};
 
-/// Two clocks that are this far apart have not merely been read at different moments.
+/// A larger gap between uptime and the system clock means that the system clock was set.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 /// How long a used token is remembered past its expiry, in case the clock is set back.
 const SECONDS_PAST_EXPIRY: u64 = 24 * 60 * 60;
@@ -31,7 +31,7 @@ pub enum ConnectRefusal {
     /// The token's lifetime is over, by the server's clock.
     #[error("the token has expired")]
     Expired,
-    /// The token has opened a connection, or was first shown from another address.
+    /// The token has opened a connection, or was first sent from another address.
     #[error("the token has been used")]
     Used,
     /// The token was issued before the server started, so an earlier one may have admitted it.
@@ -44,44 +44,44 @@ pub enum ConnectRefusal {
     /// A client with the token's id is connected.
     #[error("a client with that id is connected")]
     IdInUse,
-    /// The server has as many clients as it takes.
+    /// The server has reached its limit on clients.
     #[error("the server is full")]
     Full,
 }
 
-/// A token that has been shown.
-struct Shown {
-    /// The one address that may use it, until it has.
+/// A token that the server has seen in a request.
+struct SeenToken {
+    /// The only address that may use it. `None` once it is used.
     holder: Option<SocketAddr>,
     expires: u64,
     /// When it may be forgotten, in seconds of uptime.
-    lapses: u64,
+    forget_at: u64,
 }
 
 /// A client that has yet to answer its challenge.
 struct Handshake {
-    pass: Pass,
+    token: PrivateToken,
     /// In seconds of uptime.
     deadline: u64,
 }
 
-pub(super) struct Gate {
+pub(super) struct Admission {
     pub(super) netcode: NetcodeServer,
     /// Since the last [`update`](Self::update).
     pub(super) refusals: Vec<(SocketAddr, ConnectRefusal)>,
     key: Option<Key>,
     public_addresses: Vec<SocketAddr>,
-    shown: HashMap<Tag, Shown>,
+    seen: HashMap<Tag, SeenToken>,
     /// Netcode keeps the same list, and bounds it.
     handshakes: HashMap<SocketAddr, Handshake>,
-    renumberer: Renumberer,
+    reencryptor: ReplyReencryptor,
     /// The system's time.
     wall_clock: Duration,
     /// When it started, by the system's clock as that is now set.
     start: Duration,
 }
 
-impl Gate {
+impl Admission {
     pub(super) fn new(
         key: Option<Key>,
         public_addresses: Vec<SocketAddr>,
@@ -102,9 +102,9 @@ impl Gate {
             refusals: Vec::new(),
             key,
             public_addresses,
-            shown: HashMap::new(),
+            seen: HashMap::new(),
             handshakes: HashMap::new(),
-            renumberer: Renumberer::new(),
+            reencryptor: ReplyReencryptor::new(),
             wall_clock,
             start: wall_clock,
         }
@@ -130,7 +130,7 @@ impl Gate {
         let uptime = self.uptime_seconds();
         if uptime != before {
             let now = wall_clock.as_secs();
-            self.shown.retain(|_, shown| now <= shown.expires || uptime <= shown.lapses);
+            self.seen.retain(|_, seen| now <= seen.expires || uptime <= seen.forget_at);
             self.handshakes.retain(|_, handshake| uptime <= handshake.deadline);
         }
     }
@@ -147,23 +147,23 @@ impl Gate {
         datagram: &'a mut [u8],
     ) -> ServerResult<'a, '_> {
         if handshake::is_request(datagram) {
-            return match self.examine(from, datagram) {
-                Ok(Some(pass)) => self.challenge(from, pass).unwrap_or(ServerResult::None),
+            return match self.check_request(from, datagram) {
+                Ok(Some(token)) => self.challenge(from, token).unwrap_or(ServerResult::None),
                 Ok(None) => ServerResult::None,
                 Err(refusal) => self.refuse(from, refusal),
             };
         }
-        let Some(Handshake { pass, .. }) = self.handshakes.get(&from) else {
+        let Some(Handshake { token, .. }) = self.handshakes.get(&from) else {
             return self.netcode.process_packet(from, datagram);
         };
         // Netcode checks the id in the challenge that comes back, which may be another token's.
-        if self.netcode.is_client_connected(pass.client) {
+        if self.netcode.is_client_connected(token.client) {
             return self.refuse(from, ConnectRefusal::IdInUse);
         }
         match self.netcode.process_packet(from, datagram) {
             // Its only other reply is a denial.
             ServerResult::PacketToSend { addr, payload } => {
-                let reply = self.renumberer.renumber(payload, pass);
+                let reply = self.reencryptor.reencrypt(payload, token);
                 self.handshakes.remove(&from);
                 self.refusals.push((from, ConnectRefusal::Full));
                 reply.map_or(ServerResult::None, |payload| ServerResult::PacketToSend {
@@ -172,7 +172,7 @@ impl Gate {
                 })
             }
             connected @ ServerResult::ClientConnected { .. } => {
-                self.shown.entry(pass.tag).and_modify(|shown| shown.holder = None);
+                self.seen.entry(token.tag).and_modify(|seen| seen.holder = None);
                 self.handshakes.remove(&from);
                 connected
             }
@@ -181,18 +181,23 @@ impl Gate {
     }
 
     /// Answers a good request, in place of any other token's handshake from that address.
-    fn challenge(&mut self, from: SocketAddr, pass: Pass) -> Option<ServerResult<'static, '_>> {
+    fn challenge(
+        &mut self,
+        from: SocketAddr,
+        token: PrivateToken,
+    ) -> Option<ServerResult<'static, '_>> {
         let earlier = self.handshakes.get(&from);
-        let same = earlier.filter(|earlier| earlier.pass.tag == pass.tag);
+        let same = earlier.filter(|earlier| earlier.token.tag == token.tag);
         let fresh = self.uptime_seconds() + u64::from(Token::TRANSPORT_TIMEOUT_SECONDS);
-        // Netcode keeps a handshake until its token expires, so it is shown one that does so soon.
+        // Netcode keeps a handshake until its token expires, so it is given a copy that expires
+        // soon.
         let deadline = same.map_or(fresh, |same| same.deadline);
         let mut request =
-            pass.request_until(deadline, self.key.as_ref().unwrap_or(&Key::INSECURE))?;
+            token.request_until(deadline, self.key.as_ref().unwrap_or(&Key::INSECURE))?;
         if let Some(abandoned) = earlier.filter(|_| same.is_none()) {
             // So that a late copy of its request does not take the address back.
-            self.shown.entry(abandoned.pass.tag).and_modify(|shown| shown.holder = None);
-            // Netcode lets go of a handshake's keys only when it denies that address for lack of room.
+            self.seen.entry(abandoned.token.tag).and_modify(|seen| seen.holder = None);
+            // Netcode drops a handshake's keys only when it denies that address for lack of room.
             let max_clients = self.netcode.max_clients();
             self.netcode.set_max_clients(0);
             self.netcode.process_packet(from, &mut request.clone());
@@ -205,57 +210,57 @@ impl Gate {
             return None;
         };
         let is_denial = handshake::is_denial(payload);
-        let reply = self.renumberer.renumber(payload, &pass);
+        let reply = self.reencryptor.reencrypt(payload, &token);
         if is_denial {
             self.handshakes.remove(&from);
             self.refusals.push((from, ConnectRefusal::Full));
         } else {
-            self.handshakes.insert(from, Handshake { pass, deadline });
+            self.handshakes.insert(from, Handshake { token, deadline });
         }
         Some(ServerResult::PacketToSend { addr, payload: reply? })
     }
 
-    /// Gives no pass for a request that is best ignored.
-    fn examine(
+    /// Returns `Ok(None)` for a request that should be ignored.
+    fn check_request(
         &mut self,
         from: SocketAddr,
         request: &[u8],
-    ) -> Result<Option<Pass>, ConnectRefusal> {
+    ) -> Result<Option<PrivateToken>, ConnectRefusal> {
         let key = self.key.as_ref().unwrap_or(&Key::INSECURE);
-        let pass = Pass::open(request, key).ok_or(ConnectRefusal::OtherKey)?;
-        let connected_from = self.netcode.client_addr(pass.client);
+        let token = PrivateToken::open(request, key).ok_or(ConnectRefusal::OtherKey)?;
+        let connected_from = self.netcode.client_addr(token.client);
         if connected_from == Some(from) {
             return Ok(None);
         }
-        if self.wall_clock.as_secs() >= pass.expires {
+        if self.wall_clock.as_secs() >= token.expires {
             return Err(ConnectRefusal::Expired);
         }
         // Where anyone can make tokens, remembering them would only fill memory.
         if self.key.is_some() {
-            if !pass.servers.iter().any(|server| self.public_addresses.contains(server)) {
+            if !token.servers.iter().any(|server| self.public_addresses.contains(server)) {
                 return Err(ConnectRefusal::OtherAddress);
             }
-            self.claim(from, &pass)?;
+            self.claim(from, &token)?;
         }
-        connected_from.map_or(Ok(Some(pass)), |_| Err(ConnectRefusal::IdInUse))
+        connected_from.map_or(Ok(Some(token)), |_| Err(ConnectRefusal::IdInUse))
     }
 
-    /// Keeps a token for the first address that shows it.
+    /// Reserves a token for the first address that sends it.
     ///
     /// No server admits a token before its time of issue, or one from before its own start. So
     /// two that follow each other never admit the same one, whatever the issuer's clock says.
-    fn claim(&mut self, from: SocketAddr, pass: &Pass) -> Result<(), ConnectRefusal> {
-        match pass.issued {
+    fn claim(&mut self, from: SocketAddr, token: &PrivateToken) -> Result<(), ConnectRefusal> {
+        match token.issued {
             Some(issued) if issued.as_micros() < self.start.as_micros() => {
                 return Err(ConnectRefusal::BeforeStart);
             }
             Some(issued) if issued > self.wall_clock => return Err(ConnectRefusal::Early),
             _ => {}
         }
-        let seconds_left = pass.expires - self.wall_clock.as_secs();
-        let lapses = seconds_left.saturating_add(self.uptime_seconds() + SECONDS_PAST_EXPIRY);
-        let first_time = Shown { holder: Some(from), expires: pass.expires, lapses };
-        let holder = self.shown.entry(pass.tag).or_insert(first_time).holder;
+        let seconds_left = token.expires - self.wall_clock.as_secs();
+        let forget_at = seconds_left.saturating_add(self.uptime_seconds() + SECONDS_PAST_EXPIRY);
+        let first_time = SeenToken { holder: Some(from), expires: token.expires, forget_at };
+        let holder = self.seen.entry(token.tag).or_insert(first_time).holder;
         if holder == Some(from) { Ok(()) } else { Err(ConnectRefusal::Used) }
     }
 

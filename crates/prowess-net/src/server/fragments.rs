@@ -1,4 +1,4 @@
-//! Sending a frame that is larger than a packet.
+//! Fragmentation of frames that are larger than a packet.
 
 use crate::protocol::{Checkpoint, Control, FRAGMENT};
 
@@ -12,14 +12,14 @@ pub(super) fn fragment(checkpoint: Checkpoint, frame: &[u8], index: usize) -> Ve
     Control::Fragment { checkpoint, index: index as u16, count, bytes }.encode()
 }
 
-pub(super) struct Bulk {
+pub(super) struct LargeFrame {
     pub(super) checkpoint: Checkpoint,
     frame: Vec<u8>,
     /// For each fragment that has not arrived, the tick from which to send it.
     due: Vec<Option<u64>>,
 }
 
-impl Bulk {
+impl LargeFrame {
     pub(super) fn new(checkpoint: Checkpoint, frame: Vec<u8>) -> Self {
         Self { checkpoint, due: vec![Some(0); frame.len().div_ceil(FRAGMENT)], frame }
     }

@@ -1,14 +1,15 @@
-//! The views that frames have brought, kept for as long as a later frame may be a patch to them.
+//! The actor views that frames delivered, kept for as long as a later frame may use them as its
+//! baseline.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use prowess::ActorId;
 
-use crate::protocol::{Bytes, Checkpoint, Rights};
+use crate::protocol::{Bytes, Checkpoint, ViewFlags};
 
 #[derive(Default)]
-pub(super) struct Versions {
-    /// Oldest first. `None` is the actor's absence.
+pub(super) struct ReceivedViews {
+    /// Oldest first. `None` means that the actor is absent.
     by_actor: BTreeMap<ActorId, VecDeque<(Checkpoint, Option<Bytes>)>>,
     /// When each version came, oldest first, so that pruning visits only actors that changed.
     arrivals: VecDeque<(Checkpoint, ActorId)>,
@@ -16,13 +17,15 @@ pub(super) struct Versions {
     pub(super) predicted: BTreeMap<ActorId, Bytes>,
 }
 
-impl Versions {
+impl ReceivedViews {
     pub(super) fn at(&self, actor: ActorId, checkpoint: Checkpoint) -> Option<&Bytes> {
         self.by_actor.get(&actor)?.iter().rfind(|(since, _)| *since <= checkpoint)?.1.as_ref()
     }
 
-    pub(super) fn rights(&self, actor: ActorId) -> Rights {
-        self.at(actor, Checkpoint(u64::MAX)).map(|view| Rights::split(view).0).unwrap_or_default()
+    pub(super) fn view_flags(&self, actor: ActorId) -> ViewFlags {
+        self.at(actor, Checkpoint(u64::MAX))
+            .map(|view| ViewFlags::split(view).0)
+            .unwrap_or_default()
     }
 
     pub(super) fn actors(&self) -> impl Iterator<Item = ActorId> {
@@ -39,7 +42,7 @@ impl Versions {
         if self.at(actor, checkpoint) == view.as_ref() {
             return false;
         }
-        match view.as_ref().filter(|view| Rights::split(view).0.predicts) {
+        match view.as_ref().filter(|view| ViewFlags::split(view).0.predicts) {
             Some(view) => self.predicted.insert(actor, view.clone()),
             None => self.predicted.remove(&actor),
         };
@@ -48,7 +51,7 @@ impl Versions {
         true
     }
 
-    /// No frame will be a patch to anything before `baseline`.
+    /// Drops the views before `baseline`, which no later frame will refer to.
     pub(super) fn prune(&mut self, baseline: Checkpoint) {
         while let Some((arrived, actor)) =
             self.arrivals.pop_front_if(|(arrived, _)| *arrived <= baseline)

@@ -2,14 +2,14 @@
 
 use prowess::{ActorId, World};
 
-/// It keeps nothing until the game first asks.
+/// It records nothing until the game first calls `take`.
 #[derive(Default)]
-pub(crate) struct Watch(Option<Vec<ActorId>>);
+pub(crate) struct ChangedActors(Option<Vec<ActorId>>);
 
-impl Watch {
-    pub(crate) fn note(&mut self, actors: &[ActorId]) {
+impl ChangedActors {
+    pub(crate) fn record(&mut self, actors: &[ActorId]) {
         let Some(changed) = &mut self.0 else { return };
-        // Or it would grow without end once the game stops asking.
+        // Deduplicate, or the list would grow without bound if the game stops calling `take`.
         if changed.len() + actors.len() > changed.capacity() {
             changed.sort_unstable();
             changed.dedup();

@@ -1,4 +1,5 @@
-//! The patches of one checkpoint. Most clients hold the same old bytes, so each is found only once.
+//! A cache of one checkpoint's patches. Most clients have the same baseline, so each patch is
+//! computed only once.
 
 use std::ops::Range;
 
@@ -6,19 +7,19 @@ use rustc_hash::FxHashMap;
 
 use crate::protocol::{Bytes, patch};
 
-struct Found {
+struct CachedPatch {
     written: Range<usize>,
-    /// While the two are held, no other bytes can get their addresses.
+    /// Keeps both buffers alive, so that their addresses, which are the cache key, are not reused.
     _ends: (Option<Bytes>, Bytes),
 }
 
 #[derive(Default)]
-pub(super) struct Patches {
-    by_addresses: FxHashMap<(Option<usize>, usize), Found>,
+pub(super) struct PatchCache {
+    by_addresses: FxHashMap<(Option<usize>, usize), CachedPatch>,
     written: Vec<u8>,
 }
 
-impl Patches {
+impl PatchCache {
     pub(super) fn clear(&mut self) {
         self.by_addresses.clear();
         self.written.clear();
@@ -31,7 +32,10 @@ impl Patches {
             self.by_addresses.entry((old.map(address), address(new))).or_insert_with(|| {
                 let start = self.written.len();
                 patch::write(&mut self.written, old.map_or(&[], |old| old), new);
-                Found { written: start..self.written.len(), _ends: (old.cloned(), new.clone()) }
+                CachedPatch {
+                    written: start..self.written.len(),
+                    _ends: (old.cloned(), new.clone()),
+                }
             });
         packet.extend_from_slice(&self.written[found.written.clone()]);
     }

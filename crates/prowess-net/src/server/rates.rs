@@ -2,15 +2,15 @@ use std::time::Duration;
 
 use prowess::TickRate;
 
-/// The server's schedule, in ticks, which are its only clock.
+/// The server's send intervals and rate limits, in ticks, which are its only clock.
 #[derive(Clone, Copy)]
-pub(super) struct Pace {
+pub(super) struct Rates {
     rate: u64,
     /// Ticks between checkpoints.
     pub(super) interval: u64,
 }
 
-impl Pace {
+impl Rates {
     pub(super) fn new(rate: TickRate, frames_per_second: u32) -> Self {
         let (rate, frames) = (u64::from(rate.per_second()), u64::from(frames_per_second));
         Self { rate, interval: ((rate + frames / 2) / frames).max(rate.div_ceil(128)) }
@@ -24,7 +24,7 @@ impl Pace {
         Duration::try_from_secs_f64(ticks / self.rate as f64).unwrap_or_default()
     }
 
-    /// The longest gap between frames, which keeps the client's clock in step.
+    /// The longest gap between frames, which keeps the client's clock in sync.
     pub(super) fn heartbeat(self) -> u64 {
         self.rate.div_ceil(4)
     }
