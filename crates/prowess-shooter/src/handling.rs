@@ -9,13 +9,13 @@ use crate::movement::Motion;
 use crate::pawns::{Body, pawn_of};
 use crate::rules::store;
 
-/// How the gun in a player's hands is doing.
+/// The heat and spread of a player's equipped gun.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Handling {
     /// The gun.
     pub item: ItemId,
-    /// What it is.
+    /// Its definition.
     pub def: Def<ItemDef>,
     /// Rises with each shot, and widens the spread.
     pub heat: f64,
@@ -37,7 +37,7 @@ pub struct Handling {
     pub fired_at: Option<Time>,
 }
 
-/// What a player does with guns. Only its own client is sent it.
+/// A player's firing and aiming state. Only its own client is sent it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WeaponState {
@@ -85,11 +85,11 @@ impl Handling {
 
     /// The time since it was equipped or fired, whichever is later. `now` is its player's
     /// [`own_time`](ActorRef::own_time).
-    pub fn idle_time(&self, now: Time) -> Time {
+    pub(crate) fn idle_time(&self, now: Time) -> Time {
         now - self.fired_at.unwrap_or(self.equipped_at)
     }
 
-    pub(crate) fn note_shot(&mut self, ranged: &Ranged, now: Time) {
+    pub(crate) fn record_shot(&mut self, ranged: &Ranged, now: Time) {
         self.add_heat(ranged, ranged.heat_per_shot.sample(self.heat));
         (self.fired_at, self.is_perfectly_steady) = (Some(now), false);
     }
@@ -135,7 +135,7 @@ impl Handling {
     }
 }
 
-pub(crate) fn take_up(
+pub(crate) fn equip_gun(
     player: &mut ActorMut<'_>,
     item: ItemId,
     def: Def<ItemDef>,
@@ -162,7 +162,7 @@ pub(crate) fn take_up(
     Ok(())
 }
 
-pub(crate) fn put_away(player: &mut ActorMut<'_>, item: ItemId) {
+pub(crate) fn unequip_gun(player: &mut ActorMut<'_>, item: ItemId) {
     if let Some(state) = player.get_mut::<WeaponState>() {
         state.gun.take_if(|gun| gun.item == item);
     }

@@ -10,7 +10,7 @@ use crate::bot::{Bot, Navigation};
 use crate::game::{self, MatchOptions, Mode};
 use crate::pawns::{Controller, Player};
 
-/// How a [`Host`] departs from its mode.
+/// A [`Host`]'s overrides of its mode.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct HostOptions {
@@ -41,7 +41,7 @@ impl HostOptions {
     }
 }
 
-/// How much a world holds at one moment.
+/// The numbers of players and actors in a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Census {
@@ -58,7 +58,7 @@ impl Census {
     }
 }
 
-/// What a [`Host`] has done.
+/// An event of a [`Host`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum HostEvent {
@@ -72,7 +72,7 @@ pub enum HostEvent {
         /// The world just afterwards.
         census: Census,
     },
-    /// A client is gone, and so is all that it had but its grenades in flight.
+    /// A client left, and all its actors were removed except its grenades in flight.
     #[non_exhaustive]
     Left {
         /// The client.
@@ -98,7 +98,7 @@ pub enum HostEvent {
 /// [`prepare`](Self::prepare) before that instead.
 pub struct Host {
     players: BTreeMap<ClientId, ActorId>,
-    /// One with no seed of its own gets one at its first tick, when the world's is final.
+    /// A bot with no seed of its own is created on its first tick, when the world's seed is final.
     bots: Vec<(ActorId, Option<Bot>)>,
     /// Only bots need it.
     navigation: Option<Navigation>,
@@ -130,12 +130,13 @@ impl Host {
             return Err(Error::Rule("a host takes at most 1,024 bots"));
         }
         let navigation = (bot_count > 0).then(|| Navigation::new(content, mode)).transpose()?;
-        let bots = game::open(server.world_mut(), mode, options.game, bot_count, perform)?;
+        let bots = game::load_match(server.world_mut(), mode, options.game, bot_count, perform)?;
 
-        let minds = (0..).map(|number| Some(Bot::new(options.bot_seed?.wrapping_add(number))));
+        let seeded_bots =
+            (0..).map(|number| Some(Bot::new(options.bot_seed?.wrapping_add(number))));
         Ok(Self {
             players: BTreeMap::new(),
-            bots: bots.into_iter().zip(minds).collect(),
+            bots: bots.into_iter().zip(seeded_bots).collect(),
             navigation,
             inputs: Vec::new(),
             events: VecDeque::new(),
@@ -148,20 +149,22 @@ impl Host {
         server.step();
     }
 
-    /// Adds and removes the players of the clients that came and went, and gives the bots' input
+    /// Adds and removes the players of the clients that joined and left, and gives the bots' input
     /// for the next tick.
     pub fn prepare(&mut self, server: &mut Server) {
         while let Some(event) = server.poll_event() {
             match event {
-                ServerEvent::Joined { client, .. } => self.admit(server, client),
-                ServerEvent::Left { client, reason, .. } => self.dismiss(server, client, reason),
+                ServerEvent::Joined { client, .. } => self.add_client(server, client),
+                ServerEvent::Left { client, reason, .. } => {
+                    self.remove_client(server, client, reason)
+                }
                 _ => {}
             }
         }
         self.play_bots(server.world_mut());
     }
 
-    /// The next thing that it did. They pile up until they are taken.
+    /// The next event. Events accumulate until they are polled.
     pub fn poll_event(&mut self) -> Option<HostEvent> {
         self.events.pop_front()
     }
@@ -176,7 +179,7 @@ impl Host {
         self.bots.iter().map(|(player, _)| *player)
     }
 
-    fn admit(&mut self, server: &mut Server, client: ClientId) {
+    fn add_client(&mut self, server: &mut Server, client: ClientId) {
         let player = match game::join(&mut server.world_mut().sim(), Controller::Human) {
             Ok(player) => player,
             Err(error) => {
@@ -191,7 +194,7 @@ impl Host {
         self.events.push_back(HostEvent::Joined { client, player, census });
     }
 
-    fn dismiss(&mut self, server: &mut Server, client: ClientId, reason: Disconnect) {
+    fn remove_client(&mut self, server: &mut Server, client: ClientId, reason: Disconnect) {
         let (player, world) = (self.players.remove(&client), server.world_mut());
         if let Some(player) = player.filter(|&player| world.actor(player).is_ok()) {
             self.events.extend(game::leave(&mut world.sim(), player).err().map(HostEvent::Failed));

@@ -155,7 +155,8 @@ impl Kit {
     }
 }
 
-/// Registers a system that updates each simulated holder of a `T`. It rests in content with no kit.
+/// Registers a system that updates each simulated holder of a `T`. It does nothing in content with
+/// no kit.
 #[track_caller]
 pub(crate) fn system<T: GameState>(
     registry: &mut Registry,

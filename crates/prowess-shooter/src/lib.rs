@@ -110,7 +110,6 @@
 mod angle;
 pub mod bot;
 mod catalog;
-mod contest;
 pub mod feedback;
 pub mod game;
 pub mod geometry;
@@ -120,6 +119,7 @@ pub mod host;
 pub mod items;
 mod kit;
 mod maps;
+mod match_state;
 pub mod movement;
 pub mod pawns;
 pub mod play;

@@ -97,7 +97,7 @@ pub(crate) fn set_tag(
     }
 }
 
-/// Passes over the refusals that are part of play, such as an immunity.
+/// Applies `spec`, and ignores the refusals that are part of play, such as an immunity.
 pub(crate) fn try_apply(target: &mut ActorMut<'_>, spec: &Spec) -> Result<(), Error> {
     use ApplyError::*;
     match target.apply(spec) {

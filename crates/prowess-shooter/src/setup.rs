@@ -26,7 +26,7 @@ impl Default for Shooter {
 }
 
 impl Shooter {
-    /// The kit as it comes.
+    /// The stock kit.
     pub fn new() -> Self {
         Self::default()
     }

@@ -10,14 +10,14 @@ use prowess_shooter::pawns::Player;
 
 /// What every client is told of an actor.
 #[derive(Debug, PartialEq)]
-struct Look {
+struct PublicState {
     pose: Option<Pose>,
     health: Option<f64>,
     kills_and_deaths: Option<(u32, u32)>,
     scores: Option<Vec<u32>>,
 }
 
-impl Look {
+impl PublicState {
     fn of(actor: ActorRef<'_>, health: AttributeId) -> Self {
         Self {
             pose: actor.get().copied(),
@@ -29,15 +29,15 @@ impl Look {
 }
 
 /// The server's world after one tick.
-pub struct Truth {
+pub struct ServerState {
     tick: u64,
     health: AttributeId,
-    looks: BTreeMap<ActorId, Look>,
+    looks: BTreeMap<ActorId, PublicState>,
 }
 
-impl Truth {
+impl ServerState {
     pub fn of(world: &World, health: AttributeId) -> Self {
-        let looks = world.view().actors().map(|actor| (actor.id(), Look::of(actor, health)));
+        let looks = world.view().actors().map(|actor| (actor.id(), PublicState::of(actor, health)));
         Self { tick: world.tick(), health, looks: looks.collect() }
     }
 
@@ -48,7 +48,7 @@ impl Truth {
         }
         let world = client.world().view();
         for actor in world.actors().filter(|actor| actor.role() == Role::Replica) {
-            let (id, seen) = (actor.id(), Look::of(actor, self.health));
+            let (id, seen) = (actor.id(), PublicState::of(actor, self.health));
             let real = self.looks.get(&id);
             if real != Some(&seen) {
                 return Err(format!("a client has {id} as {seen:?}, and the server had {real:?}"));

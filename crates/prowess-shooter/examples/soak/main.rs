@@ -8,16 +8,16 @@
 //! By default 16 bots play for 120 simulated minutes.
 
 mod audit;
+mod harness;
 mod period;
-mod venue;
 
 use std::error::Error;
 use std::process::ExitCode;
 
+use harness::{Harness, Plan};
 use period::Period;
 use prowess::{TickRate, Time};
 use prowess_shooter::game::MatchOptions;
-use venue::{Plan, Venue};
 
 const PERIOD_MINUTES: u32 = 10;
 /// Lists keep their memory, and still grow a little whenever one holds more than ever before.
@@ -57,19 +57,19 @@ fn main() -> ExitCode {
 /// Returns the mean of the live heap in each period, in bytes.
 fn soak(plan: Plan, periods: u32) -> Result<Vec<i64>, Box<dyn Error>> {
     let mut opened = Err("it was not opened".into());
-    let mut live_bytes = allocation_counter::measure(|| opened = Venue::open(plan)).bytes_current;
-    let (mut venue, mut means) = (opened?, Vec::new());
+    let mut live_bytes = allocation_counter::measure(|| opened = Harness::open(plan)).bytes_current;
+    let (mut harness, mut means) = (opened?, Vec::new());
     println!("{}", Period::HEADING);
     for _ in 0..periods {
         let mut period = Period::default();
         for _ in 0..plan.rate.ticks_to_reach(plan.period) {
             let mut stepped = Ok(());
-            let heap = allocation_counter::measure(|| stepped = venue.step(&mut period));
-            stepped.map_err(|error| format!("at {}: {error}", venue.now()))?;
+            let heap = allocation_counter::measure(|| stepped = harness.step(&mut period));
+            stepped.map_err(|error| format!("at {}: {error}", harness.now()))?;
             live_bytes += heap.bytes_current;
             period.note_heap(live_bytes);
         }
-        println!("{:>7.1}{period}", venue.now().seconds() / 60.0);
+        println!("{:>7.1}{period}", harness.now().seconds() / 60.0);
         period.check_play()?;
         means.push(period.mean_bytes());
     }

@@ -32,19 +32,19 @@ impl Button {
 
 /// The buttons that are down.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Held(Vec<(Button, Tag)>);
+pub(super) struct HeldButtons(Vec<(Button, Tag)>);
 
 /// Turns what a bot wants into presses and releases.
 pub(super) struct Buttons<'a> {
     player: ActorRef<'a>,
-    held: &'a mut Held,
+    held: &'a mut HeldButtons,
     inputs: &'a mut Vec<Input>,
 }
 
 impl<'a> Buttons<'a> {
     pub(super) fn new(
         player: ActorRef<'a>,
-        held: &'a mut Held,
+        held: &'a mut HeldButtons,
         inputs: &'a mut Vec<Input>,
     ) -> Self {
         Self { player, held, inputs }
@@ -56,7 +56,7 @@ impl<'a> Buttons<'a> {
         data.ok()?.inputs.iter().find(|(name, _)| name == action).map(|&(_, tag)| tag)
     }
 
-    /// What the button starts.
+    /// The ability that the button activates.
     pub(super) fn ability(&self, button: Button) -> Option<AbilityRef<'a>> {
         let tag = self.tag(button)?;
         self.player.abilities().find(|ability| ability.input() == Some(tag))
@@ -79,7 +79,7 @@ impl<'a> Buttons<'a> {
         }
     }
 
-    /// Presses and releases a button if its ability could start, and tells whether it did.
+    /// Presses and releases a button if its ability can activate, and returns whether it did.
     pub(super) fn tap(&mut self, button: Button) -> bool {
         let is_ready = self.ability(button).is_some_and(|ability| ability.can_activate().is_ok());
         if is_ready {

@@ -1,4 +1,4 @@
-//! Bots that find their way, pick up weapons and fight.
+//! Bots that navigate, pick up weapons and fight.
 //!
 //! A bot sits outside the simulation and plays through the same [`Input`]s as a person. It reads
 //! only its own player and what everyone is sent, so it plays the same way offline, on a server and
@@ -30,48 +30,48 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aiming;
 mod buttons;
-mod errands;
-mod eyes;
-mod hands;
-mod legs;
+mod combat;
+mod goals;
 mod navigation;
-mod search;
-mod situation;
-mod whim;
+mod pathfinding;
+mod perception;
+mod rng;
+mod steering;
 
-use buttons::{Buttons, Held};
-use eyes::Eyes;
-use hands::Hands;
-use legs::Legs;
+use aiming::Aiming;
+use buttons::{Buttons, HeldButtons};
+use combat::Combat;
 pub use navigation::Navigation;
+use perception::Perception;
 use prowess::{ActorId, ActorRef, Input};
-use situation::Situation;
-use whim::Dice;
+use rng::Rng;
+use steering::Steering;
 
 use crate::movement::Controls;
 
-/// The mind of one player.
+/// An AI controller for one player.
 #[derive(Clone, Debug)]
 pub struct Bot {
-    dice: Dice,
-    held: Held,
-    mind: Option<Mind>,
+    rng: Rng,
+    held: HeldButtons,
+    state: Option<BotState>,
 }
 
-/// What a bot forgets when it dies.
+/// A bot's state for one life. It is reset when the pawn dies.
 #[derive(Clone, Debug)]
-struct Mind {
+struct BotState {
     pawn: ActorId,
-    eyes: Eyes,
-    hands: Hands,
-    legs: Legs,
+    aiming: Aiming,
+    combat: Combat,
+    steering: Steering,
 }
 
 impl Bot {
-    /// A bot whose every whim follows from `seed`. Give each bot in a match its own.
+    /// A bot whose random choices all follow from `seed`. Give each bot in a match its own.
     pub fn new(seed: u64) -> Self {
-        Self { dice: Dice::new(seed), held: Held::default(), mind: None }
+        Self { rng: Rng::new(seed), held: HeldButtons::default(), state: None }
     }
 
     /// Adds to `inputs` what the bot does on the coming tick.
@@ -85,16 +85,20 @@ impl Bot {
     ) {
         let current = Controls::of(player).unwrap_or_default();
         let mut buttons = Buttons::new(player, &mut self.held, inputs);
-        let controls = match Situation::of(player, navigation) {
-            Some(now) => {
-                if self.mind.take_if(|mind| mind.pawn != now.pawn.id()).is_some() {
+        let controls = match Perception::of(player, navigation) {
+            Some(perception) => {
+                if self.state.take_if(|state| state.pawn != perception.pawn.id()).is_some() {
                     buttons.release_all();
                 }
-                let dice = &mut self.dice;
-                self.mind.get_or_insert_with(|| Mind::new(&now, dice)).act(&now, dice, &mut buttons)
+                let rng = &mut self.rng;
+                self.state.get_or_insert_with(|| BotState::new(&perception, rng)).act(
+                    &perception,
+                    rng,
+                    &mut buttons,
+                )
             }
             None => {
-                self.mind = None;
+                self.state = None;
                 buttons.release_all();
                 current.with_stick(0.0, 0.0)
             }
@@ -105,21 +109,26 @@ impl Bot {
     }
 }
 
-impl Mind {
-    fn new(now: &Situation<'_>, dice: &mut Dice) -> Self {
+impl BotState {
+    fn new(perception: &Perception<'_>, rng: &mut Rng) -> Self {
         Self {
-            pawn: now.pawn.id(),
-            eyes: Eyes::new(now, dice),
-            hands: Hands::default(),
-            legs: Legs::default(),
+            pawn: perception.pawn.id(),
+            aiming: Aiming::new(perception, rng),
+            combat: Combat::default(),
+            steering: Steering::default(),
         }
     }
 
-    fn act(&mut self, now: &Situation<'_>, dice: &mut Dice, buttons: &mut Buttons<'_>) -> Controls {
-        let foe = self.eyes.watch(now, dice);
-        let wish = self.legs.walk(now, foe, dice, buttons);
-        let controls = self.eyes.turn(now, foe, wish, dice);
-        self.hands.work(now, foe, controls.aim(), dice, buttons);
+    fn act(
+        &mut self,
+        perception: &Perception<'_>,
+        rng: &mut Rng,
+        buttons: &mut Buttons<'_>,
+    ) -> Controls {
+        let enemy = self.aiming.acquire_target(perception, rng);
+        let wish = self.steering.walk(perception, enemy, rng, buttons);
+        let controls = self.aiming.turn(perception, enemy, wish, rng);
+        self.combat.update(perception, enemy, controls.aim(), rng, buttons);
         controls.moving(wish)
     }
 }

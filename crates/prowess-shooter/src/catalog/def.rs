@@ -136,7 +136,7 @@ impl ItemDef {
     }
 
     /// What a new one has of a stat.
-    pub fn initial_stat(&self, stat: Tag) -> u32 {
+    pub(crate) fn initial_stat(&self, stat: Tag) -> u32 {
         self.stats.iter().find(|(known, _)| *known == stat).map_or(0, |&(_, count)| count)
     }
 

@@ -30,12 +30,12 @@ impl Item {
         Self { id, def, stats: SmallVec::new(), modifiers: Vec::new() }
     }
 
-    /// Names it.
+    /// The item's id.
     pub fn id(&self) -> ItemId {
         self.id
     }
 
-    /// What it is.
+    /// Its definition.
     pub fn def(&self) -> Def<ItemDef> {
         self.def
     }
@@ -73,7 +73,7 @@ impl Item {
         }
     }
 
-    /// Redirects may have reordered or merged them.
+    /// Sorts the stats again, since redirects may have reordered or merged their tags.
     pub(crate) fn sort_stats(&mut self) {
         for (stat, count) in std::mem::take(&mut self.stats) {
             self.add_stat(stat, count);

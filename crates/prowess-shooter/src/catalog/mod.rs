@@ -1,4 +1,4 @@
-//! What items and guns are, apart from who holds them.
+//! Definitions of items and guns, and the state of one item.
 
 mod def;
 mod extensions;

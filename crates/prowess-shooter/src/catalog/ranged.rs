@@ -15,7 +15,7 @@ const FACTORS: RangeInclusive<f64> = 0.0..=1e6;
 pub struct SpreadFactor {
     /// The factor, once it fully applies.
     pub value: f64,
-    /// How fast it comes and goes. Zero is at once.
+    /// How fast it blends in and out. Zero is at once.
     pub rate: f64,
 }
 
@@ -47,7 +47,7 @@ fn materials(keys: &mut Keys<'_, '_>) -> Vec<(Tag, f64)> {
 pub struct Ranged {
     /// Of each pellet, before falloff and materials.
     pub damage: f64,
-    /// What the server applies for each pellet that strikes a pawn, with `damage` as the caller's value.
+    /// What the server applies for each pellet that hits a pawn, with `damage` as the caller's value.
     pub effect: EffectId,
     /// In each cartridge.
     pub pellets: u32,
@@ -55,7 +55,7 @@ pub struct Ranged {
     pub interval: Time,
     /// How far a pellet flies.
     pub range: f32,
-    /// How near a pellet must pass to strike a pawn.
+    /// How near a pellet must pass to hit a pawn.
     pub sweep_radius: f32,
     /// The full angle of the cone, by heat.
     pub spread: Arc<Curve>,
@@ -65,7 +65,7 @@ pub struct Ranged {
     pub cooling: Arc<Curve>,
     /// From a shot until cooling starts.
     pub recovery_delay: Time,
-    /// Above 1, pellets crowd the middle of the cone.
+    /// Above 1, pellets cluster towards the middle of the cone.
     pub exponent: f64,
     /// Whether a shot that is as steady as can be has no spread at all.
     pub first_shot_accuracy: bool,
@@ -83,24 +83,24 @@ pub struct Ranged {
     pub aim: f64,
     /// The factor on the damage, by distance. With no keys it is 1.
     pub falloff: Arc<Curve>,
-    /// Factors on the damage. All that the struck surface matches are multiplied.
+    /// Factors on the damage. All that the hit surface matches are multiplied.
     pub materials: Vec<(Tag, f64)>,
     /// Played on the shooter for each shot.
     pub fire_cue: Option<Tag>,
-    /// Played on the shooter for each pellet that strikes something.
+    /// Played on the shooter for each pellet that hits something.
     pub impact_cue: Option<Tag>,
 }
 
 impl Ranged {
     /// The least and the greatest heat: the outermost keys of its three curves.
-    pub fn heat_range(&self) -> (f64, f64) {
+    pub(crate) fn heat_range(&self) -> (f64, f64) {
         let curves = [&self.spread, &self.heat_per_shot, &self.cooling];
         let heats = || curves.into_iter().flat_map(|curve| curve.keys()).map(|(heat, _)| heat);
         (heats().reduce(f64::min).unwrap_or_default(), heats().reduce(f64::max).unwrap_or_default())
     }
 
     /// The factor on the damage of a hit at some distance.
-    pub fn damage_factor(&self, distance: f64, surface: Option<Tag>) -> f64 {
+    pub(crate) fn damage_factor(&self, distance: f64, surface: Option<Tag>) -> f64 {
         let matching = self
             .materials
             .iter()

@@ -12,11 +12,11 @@ use crate::pawns::pawn_of;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct NumberPop {
-    /// Where the hit struck, or else where the victim stood.
+    /// Where the hit landed, or else where the victim stood.
     pub position: Vec3,
     /// The whole part of the damage, even if the victim had less health left.
     pub amount: u32,
-    /// Whether it struck a weak spot.
+    /// Whether it hit a weak spot.
     pub is_critical: bool,
     /// The tags of the attacker, its ability and the damage.
     pub source_tags: TagSet,
@@ -60,8 +60,8 @@ pub(super) fn report(frame: Frame<'_>, kit: &Kit, player: ActorId, signals: &mut
 fn has_killed(frame: Frame<'_>, kit: &Kit, player: ActorId, victim: ActorId) -> bool {
     let health = frame.world.actor(victim).ok().and_then(|victim| victim.attribute(kit.health));
     let mut eliminations = frame.events.messages().iter().filter_map(Message::body::<Elimination>);
-    match eliminations.find(|news| news.victim == victim) {
-        Some(news) => news.instigator == Some(player),
+    match eliminations.find(|elimination| elimination.victim == victim) {
+        Some(elimination) => elimination.instigator == Some(player),
         None => health.is_some_and(|health| health <= 0.0),
     }
 }

@@ -10,10 +10,10 @@ use crate::weapons::Shot;
 const FADE_SECONDS: f64 = 0.4;
 /// Markers that are confirmed this close together are shown together.
 const GROUP_SECONDS: f64 = 0.1;
-/// No playable connection takes longer to answer.
-const PATIENCE_SECONDS: f64 = 2.0;
+/// Pending markers expire after this. No playable connection takes longer to send a verdict.
+const VERDICT_TIMEOUT_SECONDS: f64 = 2.0;
 
-/// A mark on the screen where a pellet struck someone whom the player may hurt.
+/// A mark on the screen where a pellet hit someone whom the player may hurt.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HitMarker {
@@ -21,9 +21,9 @@ pub struct HitMarker {
     pub shot: u16,
     /// The pellet's position among all those of the shot.
     pub pellet: u8,
-    /// The pawn that it struck.
+    /// The pawn that it hit.
     pub pawn: ActorId,
-    /// The part that it struck.
+    /// The part that it hit.
     pub surface: Option<Tag>,
     /// Where that was on the screen as the shot was fired.
     pub screen: [f32; 2],
@@ -56,7 +56,8 @@ impl Markers {
         player: ActorId,
         project: impl Fn(Vec3) -> Option<[f32; 2]>,
     ) {
-        self.pending.retain(|batch| (frame.now - batch.fired_at).seconds() < PATIENCE_SECONDS);
+        self.pending
+            .retain(|batch| (frame.now - batch.fired_at).seconds() < VERDICT_TIMEOUT_SECONDS);
         for event in frame.events.iter().filter(|event| event.actor == player) {
             let EventKind::Message { channel, detail, .. } = event.kind else { continue };
             let Some(shot) = frame.events.message(detail).and_then(Message::body::<Shot>) else {
@@ -68,15 +69,20 @@ impl Markers {
                 let (event, markers) = ((event.id(), event.time), place(&shot, &project));
                 self.pending.push(Batch { shot: shot.id, event, fired_at: frame.now, markers });
             } else if channel == kit.verdict_channel {
-                self.answer(&shot, frame.now);
+                self.apply_verdict(&shot, frame.now);
             }
         }
-        for news in frame.notifications.iter().filter(|news| news.status == Status::Cancelled) {
-            self.pending.retain(|batch| batch.event != (news.event.id(), news.event.time));
+        for notification in frame
+            .notifications
+            .iter()
+            .filter(|notification| notification.status == Status::Cancelled)
+        {
+            self.pending
+                .retain(|batch| batch.event != (notification.event.id(), notification.event.time));
         }
     }
 
-    fn answer(&mut self, verdict: &Shot, now: Time) {
+    fn apply_verdict(&mut self, verdict: &Shot, now: Time) {
         let Some(at) = self.pending.iter().position(|batch| batch.shot == verdict.id) else {
             return;
         };

@@ -26,11 +26,11 @@
 //! ```
 
 mod damage;
-mod lives;
+mod deaths;
 mod markers;
 
 pub use damage::{NumberPop, Sound};
-use lives::Lives;
+use deaths::DeathTracker;
 pub use markers::HitMarker;
 use markers::Markers;
 use prowess::replication::Notification;
@@ -42,7 +42,7 @@ use crate::movement::Angle;
 use crate::pawns::Life;
 use crate::weapons::Handling;
 
-/// What one machine has learnt since the last frame.
+/// One machine's world, with its events since the last frame.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     world: View<'a>,
@@ -76,14 +76,14 @@ impl<'a> Frame<'a> {
 pub enum Signal {
     /// The player dealt damage. The number stays among [`Feedback::pops`] until it expires.
     Pop(NumberPop),
-    /// A sound that comes from no place.
+    /// A non-positional sound.
     Sound(Sound),
     /// The player was hurt from this bearing: zero is ahead and more is further left, as for a yaw.
     DamageFrom(Angle),
     /// Any player's pawn reached this stage of its death. Each comes once, and in order.
     Life(ActorId, Life),
     /// A warning, for the log: a pawn has gone back to this earlier stage, as after a correction.
-    /// The stages already told stand, and are not told again.
+    /// The stages that were already reported are not reported again.
     StaleLife(ActorId, Life),
 }
 
@@ -98,7 +98,7 @@ pub struct Reticle {
 }
 
 impl Reticle {
-    /// That of the gun in a player's hands.
+    /// The reticle of a player's equipped gun.
     pub fn of(player: ActorRef<'_>) -> Option<Self> {
         let (gun, ranged) = Handling::of(player)?;
         Some(Self { spread: gun.cone(ranged), is_perfectly_steady: gun.is_perfectly_steady })
@@ -114,16 +114,16 @@ pub struct Feedback {
     signals: Vec<Signal>,
     pops: Vec<NumberPop>,
     markers: Markers,
-    lives: Lives,
+    deaths: DeathTracker,
     reticle: Option<Reticle>,
 }
 
 impl Feedback {
     /// For a player, not its pawn.
     pub fn new(player: ActorId) -> Self {
-        let (signals, pops, markers, lives) = Default::default();
+        let (signals, pops, markers, deaths) = Default::default();
         let (pop_lifetime, now) = (Time::from_seconds(1.0), Time::ZERO);
-        Self { player, pop_lifetime, now, signals, pops, markers, lives, reticle: None }
+        Self { player, pop_lifetime, now, signals, pops, markers, deaths, reticle: None }
     }
 
     /// How long a number stays: a second unless given.
@@ -147,7 +147,7 @@ impl Feedback {
         if let Ok(kit) = Kit::of(frame.world.content()) {
             damage::report(frame, kit, self.player, &mut self.signals);
             self.markers.update(frame, kit, self.player, project);
-            self.lives.update(frame.world, &mut self.signals);
+            self.deaths.update(frame.world, &mut self.signals);
         }
         self.pops.extend(self.signals.iter().filter_map(|signal| match signal {
             Signal::Pop(pop) => Some(pop.clone()),

@@ -1,7 +1,7 @@
 //! A match: its mode, teams, phases and score, its players, and who spawns where.
 
 mod enrolment;
-mod opening;
+mod loading;
 mod phases;
 mod respawn;
 mod roster;
@@ -9,14 +9,14 @@ mod spawn;
 mod spawn_points;
 
 pub use enrolment::enrol;
-pub(crate) use opening::open;
+pub(crate) use loading::load_match;
 pub use phases::{current_phases, start_phase};
 use prowess::{Phase, Registry, Visibility};
 pub use respawn::reset_player;
 pub use roster::{join, leave, start};
 pub use spawn::{Readiness, readiness, remove_pawn, spawn_pawn};
 
-pub use crate::contest::{Limits, MatchOptions, MatchState, Mode, Outcome, add_score, finish};
+pub use crate::match_state::{Limits, MatchOptions, MatchState, Mode, Outcome, add_score, finish};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry
@@ -33,7 +33,7 @@ pub(crate) fn register(registry: &mut Registry) {
         registry,
         "shooter.claims",
         Phase::Last,
-        spawn_points::lapse_claims,
+        spawn_points::release_claims,
     );
     phases::register(registry);
     respawn::register(registry);

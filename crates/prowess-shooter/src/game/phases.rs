@@ -77,7 +77,7 @@ struct RunPhase {
 enum Stage {
     #[default]
     New,
-    /// It has yet to see its first tick.
+    /// The phase began at this time, and has not had its first tick yet.
     Begun(Time),
     Settled,
 }
@@ -173,7 +173,7 @@ impl Step for RunPhase {
         edit(context, |state| {
             state.phase_ends_at = None;
             if self.part == Part::Game {
-                state.outcome = state.declared.take().or(Some(state.standing()));
+                state.outcome = state.declared.take().or(Some(state.outcome_by_score()));
                 (state.is_scoring, state.kills_to_win) = (false, None);
             }
         })?;

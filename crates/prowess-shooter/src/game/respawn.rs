@@ -1,4 +1,4 @@
-//! Clearing away dead pawns, and giving players new ones.
+//! Removing dead pawns, and giving players new ones.
 
 use prowess::*;
 

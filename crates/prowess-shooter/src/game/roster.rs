@@ -43,7 +43,7 @@ pub fn join(sim: &mut Sim<'_>, controller: Controller) -> Result<ActorId, Error>
     Ok(player.id())
 }
 
-/// Removes a player, with its pawn and equipment. Its grenades in flight run their course.
+/// Removes a player, with its pawn and equipment. Its grenades in flight still explode.
 pub fn leave(sim: &mut Sim<'_>, player: ActorId) -> Result<(), Error> {
     let mut player = sim.actor_mut(player)?;
     super::remove_pawn(&mut player)?;

@@ -19,7 +19,7 @@ pub fn spawn_pawn(player: &mut ActorMut<'_>, at: Vec3, yaw: Angle) -> Result<Act
     if !at.is_finite() {
         return Err(Error::NotFinite);
     }
-    // A death that ran on would finish on the new pawn.
+    // A death ability that kept running would finish on the new pawn.
     player.end(kit.death_ability)?;
     remove_pawn(player)?;
     let full =

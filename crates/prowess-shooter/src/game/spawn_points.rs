@@ -50,24 +50,24 @@ pub(super) fn choose(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(Vec3, Angl
     let Some(holder) = MatchState::actor(player.read()?.world()).map(ActorRef::id) else {
         return Ok(origin);
     };
-    // The match's own stream is one that no client can foresee.
-    let luck = player.world().actor_mut(holder)?.random()?;
+    // Use the match's random stream, which no client can predict.
+    let roll = player.world().actor_mut(holder)?.random()?;
     let actor = player.read()?;
     let rules = actor.world().actor(holder)?;
-    let Some((state, wish)) = rules.get::<MatchState>().zip(actor.get::<Player>()) else {
+    let Some((state, player_state)) = rules.get::<MatchState>().zip(actor.get::<Player>()) else {
         return Ok(origin);
     };
     let (points, mode) = (&content.get(state.map)?.spawns, content.get(state.mode)?);
-    let chosen = wish
+    let chosen = player_state
         .spawn_tag
         .and_then(|tag| points.iter().position(|point| point.tag == Some(tag)))
-        .or(wish.last_spawn.filter(|_| mode.remember_spawns))
+        .or(player_state.last_spawn.filter(|_| mode.remember_spawns))
         .or_else(|| {
             best_point(
                 actor,
                 points,
                 rules.get().filter(|_| rules.has_tag(kit.spawning_rules))?,
-                luck,
+                roll,
             )
         });
     let Some((number, point)) = chosen.and_then(|number| Some((number, points.get(number)?)))
@@ -87,7 +87,7 @@ fn best_point(
     player: ActorRef<'_>,
     points: &[SpawnPoint],
     Claims(claims): &Claims,
-    luck: f64,
+    roll: f64,
 ) -> Option<usize> {
     let pawns = living(player.world(), |_| true);
     let enemies = living(player.world(), |other| player.attitude_to(other) == Attitude::Enemy);
@@ -103,14 +103,14 @@ fn best_point(
     let best = (0..points.len()).map(rank).min()?;
     let candidates = || (0..points.len()).filter(|&number| rank(number) == best);
     if is_alone {
-        return candidates().nth((luck * candidates().count() as f64) as usize);
+        return candidates().nth((roll * candidates().count() as f64) as usize);
     }
     let nearest_enemy = |number: usize| distance_to_nearest(&enemies, &points[number]);
     candidates().max_by(|&a, &b| nearest_enemy(a).total_cmp(&nearest_enemy(b)))
 }
 
 /// Once a second, forgets the claims on points that have been vacated.
-pub(super) fn lapse_claims(holder: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
+pub(super) fn release_claims(holder: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
     let actor = holder.read()?;
     let world = actor.world();
     let is_due = world.tick().is_multiple_of(world.tick_rate().per_second().into());

@@ -30,7 +30,7 @@ impl Probe {
     }
 }
 
-/// Where a living pawn can be struck: a ball for the head, on a capsule for the rest.
+/// Where a living pawn can be hit: a ball for the head, on a capsule for the rest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hitboxes {
@@ -62,8 +62,8 @@ fn seen_pose(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Pose> {
 impl Hitboxes {
     /// A pawn's hitboxes as `viewer`'s client saw them, or as they are now if `viewer` has no client.
     ///
-    /// It is `None` for a pawn that is not alive now, or that has teleported since that moment: the
-    /// past is never reached across either.
+    /// It is `None` for a pawn that is not alive now, or that has teleported since the view time:
+    /// rewinding never crosses a death or a teleport.
     pub fn seen_by(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Self> {
         Self::in_pose(pawn, seen_pose(viewer, pawn)?)
     }
@@ -131,7 +131,8 @@ impl Hitboxes {
         let (distance, normal) =
             (skipped + first.time_of_impact, from_parry(first.normal).normalize_or_zero());
         let center = from + direction * distance;
-        // A ball that starts in touch has no normal, and its centre may be on the far side of a wall.
+        // A ball that starts in contact has no normal, and its centre may be on the far side of a
+        // wall.
         let is_flying_ball = distance > 0.0 && half_height == 0.0;
         let point = if is_flying_ball { center - normal * radius } else { self.nearest_to(center) };
         let mut hit = Hit::new(Some(self.pawn), point, normal);

@@ -8,11 +8,11 @@ pub use hitboxes::{Hitboxes, Probe};
 use prowess::Registry;
 pub use trace::Tracer;
 
-pub use crate::contest::scenery;
 use crate::maps::MakeScenery;
 pub use crate::maps::{
     Block, BlockScenery, Impact, Map, Offer, PadSite, Scenery, Slope, SpawnPoint,
 };
+pub use crate::match_state::scenery;
 
 pub(crate) fn register(registry: &mut Registry, scenery: MakeScenery) {
     registry

@@ -30,7 +30,7 @@ impl<'w> Tracer<'w> {
         }
     }
 
-    /// The pawns that can be struck, in the order of their ids.
+    /// The pawns that can be hit, in the order of their ids.
     pub fn pawns(&self) -> &[Hitboxes] {
         &self.pawns
     }
@@ -53,7 +53,7 @@ impl<'w> Tracer<'w> {
         hits.min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
-    /// What a bullet strikes: the first thing on its line or, if that is no pawn, a pawn that it
+    /// What a bullet hits: the first thing on its line or, if that is no pawn, a pawn that it
     /// passes within `radius` of with nothing in between.
     pub fn shoot(&self, from: Vec3, direction: Vec3, range: f32, radius: f32) -> Option<Hit> {
         let wall = self.scenery.trace(from, from + direction * range);

@@ -101,7 +101,7 @@ fn is_self_destruction(content: &Content, kit: &Kit, change: &Change<'_>) -> boo
     change.spec.is_some_and(|spec| spec.tags(content).has(kit.self_destruct))
 }
 
-/// Immunity, god mode and unlimited health, and the message that tells of damage.
+/// Immunity, god mode and unlimited health, and the damage message.
 struct DamageRules;
 
 impl AttributeHook for DamageRules {

@@ -6,9 +6,9 @@ use crate::items::{self, ItemDef};
 use crate::movement::{Motion, edit_motion};
 use crate::pawns::{self, Life, Pawn, Player};
 use crate::rules::instant;
-use crate::{Kit, contest};
+use crate::{Kit, match_state};
 
-/// Who a victim was to whoever eliminated it.
+/// The relation between a victim and whoever eliminated it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Relation {
@@ -29,7 +29,7 @@ pub struct Elimination {
     pub instigator: Option<ActorId>,
     /// The player.
     pub victim: ActorId,
-    /// Who the one was to the other.
+    /// The relation between the two.
     pub relation: Relation,
     /// The gun, if it was one.
     pub gun: Option<Def<ItemDef>>,
@@ -75,7 +75,7 @@ fn report_elimination(context: &mut StepContext<'_>) -> Result<(), Error> {
         (_, Some(Attitude::Ally)) => Relation::Teammate,
         _ => Relation::Enemy,
     };
-    let heading = Elimination {
+    let template = Elimination {
         instigator: event.instigator,
         victim: victim.id(),
         relation,
@@ -83,25 +83,25 @@ fn report_elimination(context: &mut StepContext<'_>) -> Result<(), Error> {
         instigator_tags: TagSet::new(),
         victim_tags: TagSet::new(),
     };
-    let mut news = context.world().spare_copy(&heading);
+    let mut elimination = context.world().spare_copy(&template);
     if let Some(event) = context.run()?.event() {
         let is_public = |&tag: &Tag| content.visibility(tag) == Visibility::All;
-        news.instigator_tags.extend(event.instigator_tags.iter().copied().filter(is_public));
-        news.victim_tags.extend(event.target_tags.iter().copied().filter(is_public));
+        elimination.instigator_tags.extend(event.instigator_tags.iter().copied().filter(is_public));
+        elimination.victim_tags.extend(event.target_tags.iter().copied().filter(is_public));
     }
     let mut victim = context.owner_mut();
     victim
         .get_mut::<Player>()
         .into_iter()
         .for_each(|player| player.deaths = player.deaths.saturating_add(1));
-    victim.send_message(Kit::of(content)?.elimination_channel, &*news)?;
-    victim.world().recycle(news);
+    victim.send_message(Kit::of(content)?.elimination_channel, &*elimination)?;
+    victim.world().recycle(elimination);
     killer
         .filter(|_| relation == Relation::Enemy)
-        .map_or(Ok(()), |killer| contest::score_kill(context.world(), killer))
+        .map_or(Ok(()), |killer| match_state::score_kill(context.world(), killer))
 }
 
-/// Returns whether the pawn had not got that far yet.
+/// Advances the pawn to `life`, and returns whether it was at an earlier stage.
 fn advance(player: &mut ActorMut<'_>, life: Life) -> Result<bool, Error> {
     let actor = player.read()?;
     let Some(pawn) = actor.avatar().filter(|_| pawns::life(actor).is_some_and(|now| now < life))
@@ -112,7 +112,7 @@ fn advance(player: &mut ActorMut<'_>, life: Life) -> Result<bool, Error> {
     Ok(true)
 }
 
-/// Makes a living pawn dying: it stops, can no longer be struck, and hides its equipment.
+/// Makes a living pawn dying: it stops, can no longer be hit, and hides its equipment.
 pub fn start_dying(player: &mut ActorMut<'_>) -> Result<(), Error> {
     let kit = Kit::of(player.content())?;
     if !stop_living(player, kit)? {

@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    AttachmentDef, EquipmentDef, Inventory, Item, ItemDef, ItemError, ItemId, ItemNews, announce,
+    AttachmentDef, EquipmentDef, Inventory, Item, ItemDef, ItemError, ItemId, ItemNews,
+    send_item_message,
 };
 use crate::handling;
 use crate::pawns::{Life, Pawn, life, pawn_of};
@@ -14,7 +15,7 @@ use crate::pawns::{Life, Pawn, life, pawn_of};
 pub struct Equipped {
     /// The item, in its player's inventory.
     pub item: ItemId,
-    /// What it is.
+    /// Its definition.
     pub def: Def<ItemDef>,
     attachments: SmallVec<[ActorId; 4]>,
 }
@@ -118,7 +119,7 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     // The item is linked first, since an ability that starts when it is granted may look for it.
     let mut equipped = Equipped { item, def, attachments: SmallVec::new() };
     edit(player, |equipment| equipment.equipped.push(equipped.clone()))?;
-    handling::take_up(player, item, def)?;
+    handling::equip_gun(player, item, def)?;
     let granted = Granted {
         item,
         def: Some(def),
@@ -133,12 +134,12 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
     for &set in &definition.ability_sets {
         let handle = player.grant_set_from(set, ObjectId::from(item))?;
         let Some(granted) = Grants::of(player, item) else {
-            // An ability that started at once has put the item away again.
+            // An ability that activated when it was granted has unequipped the item again.
             return Ok(player.revoke_set(handle)?);
         };
         granted.sets.push(handle);
     }
-    hold_modifiers(player, item)?;
+    grant_item_modifiers(player, item)?;
     if Grants::of(player, item).is_none() {
         return Ok(());
     }
@@ -161,21 +162,22 @@ pub fn equip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError> {
             .filter(|held| held.item == item)
             .for_each(|held| held.clone_from(&equipped));
     })?;
-    announce(player, ItemNews::Equipped(item))?;
+    send_item_message(player, ItemNews::Equipped(item))?;
     Ok(definition.instance.on_equipped(player, item)?)
 }
 
 /// Grants an equipped item's own modifiers, in place of any that it granted before.
-pub(super) fn hold_modifiers(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
+pub(super) fn grant_item_modifiers(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
     if Grants::of(player, item).is_none() {
         return Ok(());
     }
     let held = player.read()?.get::<Inventory>().and_then(|inventory| inventory.item(item));
     let modifiers = SmallVec::<[_; 8]>::from_slice(held.map_or(&[], Item::modifiers));
-    // The new ones come first, since a passing dip in a bound would clamp for good.
+    // Grant the new modifiers before revoking the old, since a brief dip in a bound would clamp the
+    // base permanently.
     let grant = || player.grant_modifiers(ObjectId::from(item), &modifiers);
     let mut handle = (!modifiers.is_empty()).then(grant).transpose()?;
-    // A reaction to them may have put the item away, and then they go again.
+    // A reaction to them may have unequipped the item. Then they are revoked at once.
     if let Some(granted) = Grants::of(player, item) {
         std::mem::swap(&mut granted.modifiers, &mut handle);
     }
@@ -191,24 +193,24 @@ pub fn unequip(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemError>
         Some(taken)
     };
     let equipped = edit(player, take)?.ok_or(ItemError::NoSuchItem)?;
-    announce(player, ItemNews::Unequipped(item))?;
+    send_item_message(player, ItemNews::Unequipped(item))?;
     let revoked = revoke_grants(player, item);
-    let resumed = take_up_remaining_gun(player);
+    let resumed = equip_remaining_gun(player);
     despawn_all(player, &equipped.attachments).and(Ok(revoked.and(resumed)?))
 }
 
 /// Of several guns that are equipped, the newest is the one in hand.
-fn take_up_remaining_gun(player: &mut ActorMut<'_>) -> Result<(), Error> {
+fn equip_remaining_gun(player: &mut ActorMut<'_>) -> Result<(), Error> {
     let (actor, content) = (player.read()?, player.content());
     let equipped = Equipment::of(actor).map_or(&[][..], Equipment::equipped);
     let is_gun = |held: &&Equipped| content.get(held.def).is_ok_and(|def| def.ranged.is_some());
     match equipped.iter().rfind(is_gun).filter(|_| handling::Handling::of(actor).is_none()) {
-        Some(&Equipped { item, def, .. }) => handling::take_up(player, item, def),
+        Some(&Equipped { item, def, .. }) => handling::equip_gun(player, item, def),
         None => Ok(()),
     }
 }
 
-/// Everything goes even if the item's instance fails.
+/// Revokes everything, even if the item's instance returns an error.
 fn revoke_grants(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
     let take = |Grants(grants): &mut Grants| {
         grants.iter().position(|granted| granted.item == item).map(|at| grants.remove(at))
@@ -216,11 +218,11 @@ fn revoke_grants(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), Error> {
     let Some(Granted { def, sets, modifiers, .. }) = player.get_mut().and_then(take) else {
         return Ok(());
     };
-    let told = def
+    let notified = def
         .and_then(|def| equipment_def(player.content(), def))
         .map_or(Ok(()), |equipment| equipment.instance.on_unequipped(player, item));
-    handling::put_away(player, item);
-    modifiers.into_iter().chain(sets).try_for_each(|set| player.revoke_set(set)).and(told)
+    handling::unequip_gun(player, item);
+    modifiers.into_iter().chain(sets).try_for_each(|set| player.revoke_set(set)).and(notified)
 }
 
 /// Takes back what was equipped from items that a patch has deleted.

@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{
-    Equipment, Item, ItemDef, ItemError, ItemId, ItemNews, QuickBar, announce, clear_slot, unequip,
+    Equipment, Item, ItemDef, ItemError, ItemId, ItemNews, QuickBar, clear_slot, send_item_message,
+    unequip,
 };
 
 /// A player's items. Only its own client is sent them.
@@ -45,7 +46,7 @@ pub fn add_item(player: &mut ActorMut<'_>, def: Def<ItemDef>) -> Result<ItemId, 
     let mut item = Item::new(id, def);
     definition.initialise(&mut item);
     inventory.items.push(item);
-    announce(player, ItemNews::Added(id, def)).and(Ok(id))
+    send_item_message(player, ItemNews::Added(id, def)).and(Ok(id))
 }
 
 /// Takes an item from a player, unequipping it and emptying its slot first.
@@ -59,7 +60,7 @@ pub fn remove_item(player: &mut ActorMut<'_>, item: ItemId) -> Result<(), ItemEr
     }
     inventory(player)?.items.retain(|held| held.id() != item);
     player.forget_rolls_of(item.into())?;
-    announce(player, ItemNews::Removed(item, def))
+    send_item_message(player, ItemNews::Removed(item, def))
 }
 
 /// Takes the oldest `count` items of one kind, or none if the player has fewer.
@@ -100,7 +101,7 @@ pub fn set_modifiers(
 ) -> Result<(), ItemError> {
     modifiers.iter().try_for_each(|modifier| modifier.validate(player.content()))?;
     edit_item(player, item, |item| modifiers.clone_into(&mut item.modifiers))?;
-    Ok(super::equipment::hold_modifiers(player, item)?)
+    Ok(super::equipment::grant_item_modifiers(player, item)?)
 }
 
 pub(crate) fn clear(player: &mut ActorMut<'_>) -> Result<(), ItemError> {

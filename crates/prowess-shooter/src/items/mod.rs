@@ -5,7 +5,7 @@
 
 mod equipment;
 mod inventory;
-mod mend;
+mod migration;
 mod pads;
 mod quick_bar;
 mod steps;
@@ -19,9 +19,7 @@ pub use inventory::{Inventory, add_item, consume_items, edit_item, remove_item, 
 pub use pads::Pad;
 pub(crate) use pads::{is_useful, spawn_pads};
 use prowess::*;
-pub use quick_bar::{
-    QuickBar, clear_slot, put_in_slot, select_next_slot, select_previous_slot, select_slot,
-};
+pub use quick_bar::{QuickBar, clear_slot, put_in_slot, select_slot};
 use serde::{Deserialize, Serialize};
 
 use crate::Kit;
@@ -40,11 +38,16 @@ pub(crate) fn register(registry: &mut Registry, extensions: Extensions) {
         .state_visible_to::<Attachment>("shooter.attachment", Visibility::All)
         .state_visible_to::<Pad>("shooter.pad", Visibility::All);
     crate::kit::system::<Pad>(registry, "shooter.pads", Phase::Update, pads::update);
-    crate::kit::system::<Inventory>(registry, "shooter.mend_items", Phase::Migration, mend::mend);
+    crate::kit::system::<Inventory>(
+        registry,
+        "shooter.mend_items",
+        Phase::Migration,
+        migration::repair_items,
+    );
     steps::register(registry);
 }
 
-/// Why items could not be changed. Nothing was.
+/// Why items could not be changed. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ItemError {
@@ -103,6 +106,6 @@ impl MessageBody for ItemNews {
     const NAME: &'static str = "shooter.items";
 }
 
-fn announce(player: &mut ActorMut<'_>, news: ItemNews) -> Result<(), ItemError> {
+fn send_item_message(player: &mut ActorMut<'_>, news: ItemNews) -> Result<(), ItemError> {
     Ok(player.send_message(Kit::of(player.content())?.items_channel, &news)?)
 }

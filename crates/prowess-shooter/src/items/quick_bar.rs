@@ -1,7 +1,9 @@
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Equipment, Inventory, Item, ItemError, ItemId, ItemNews, announce, equip, unequip};
+use super::{
+    Equipment, Inventory, Item, ItemError, ItemId, ItemNews, equip, send_item_message, unequip,
+};
 
 /// The items that a player has at hand. Only its own client is sent it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +32,7 @@ impl QuickBar {
     }
 
     /// The slot that holds an item.
-    pub fn slot_of(&self, item: ItemId) -> Option<usize> {
+    pub(crate) fn slot_of(&self, item: ItemId) -> Option<usize> {
         self.slots.iter().position(|&held| held == Some(item))
     }
 
@@ -63,7 +65,7 @@ pub fn put_in_slot(player: &mut ActorMut<'_>, slot: usize, item: ItemId) -> Resu
     if bar.active == Some(slot) {
         equip_active(player)?;
     }
-    announce(player, ItemNews::Slot(slot, Some(item)))
+    send_item_message(player, ItemNews::Slot(slot, Some(item)))
 }
 
 /// Empties a slot, and returns what it held. If it was the selected one, none is afterwards.
@@ -73,7 +75,7 @@ pub fn clear_slot(player: &mut ActorMut<'_>, slot: usize) -> Result<Option<ItemI
         switch_to(player, None)?;
     }
     bar(player)?.slots[slot] = None;
-    item.map_or(Ok(()), |_| announce(player, ItemNews::Slot(slot, None))).and(Ok(item))
+    item.map_or(Ok(()), |_| send_item_message(player, ItemNews::Slot(slot, None))).and(Ok(item))
 }
 
 /// Selects a slot: puts away what was in hand, then equips what is there, if it can be.
@@ -85,12 +87,12 @@ pub fn select_slot(player: &mut ActorMut<'_>, slot: usize) -> Result<(), ItemErr
 }
 
 /// Selects the next slot that holds something. It wraps around.
-pub fn select_next_slot(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
+pub(super) fn select_next_slot(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
     cycle(player, 1, QuickBar::SLOTS - 1)
 }
 
 /// Like [`select_next_slot`], going backwards.
-pub fn select_previous_slot(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
+pub(super) fn select_previous_slot(player: &mut ActorMut<'_>) -> Result<(), ItemError> {
     cycle(player, QuickBar::SLOTS - 1, 0)
 }
 
@@ -116,7 +118,7 @@ fn switch_to(player: &mut ActorMut<'_>, slot: Option<usize>) -> Result<(), ItemE
     }
     bar(player)?.active = slot;
     equip_active(player)?;
-    announce(player, ItemNews::Selected(slot))
+    send_item_message(player, ItemNews::Selected(slot))
 }
 
 fn equip_active(player: &mut ActorMut<'_>) -> Result<(), ItemError> {

@@ -2,10 +2,8 @@
 
 use prowess::*;
 
-use super::{
-    Inventory, Item, ItemDef, QuickBar, consume_items, edit_item, select_next_slot,
-    select_previous_slot, select_slot,
-};
+use super::quick_bar::{select_next_slot, select_previous_slot};
+use super::{Inventory, Item, ItemDef, QuickBar, consume_items, edit_item, select_slot};
 use crate::rules::{instant, whole};
 
 pub(super) fn register(registry: &mut Registry) {

@@ -32,7 +32,7 @@ pub trait Scenery: Send + Sync + 'static {
     /// Whether a ball that moves from `from` to `to` touches one part.
     fn ball_touches(&self, part: u32, radius: f32, from: Vec3, to: Vec3) -> bool;
 
-    /// Moves the centre of an upright box, and stops it a hair short of the first thing in its way.
+    /// Moves the centre of an upright box, and stops it just short of the first thing in its way.
     fn slide(&self, half_size: Vec3, from: Vec3, to: Vec3) -> Option<Impact>;
 
     /// Whether an upright box fits with its centre at `center`.

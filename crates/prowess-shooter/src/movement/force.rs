@@ -10,7 +10,7 @@ use crate::pawns::{self, Body};
 use crate::rules::amount;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Push {
+pub(crate) enum ForceMotion {
     Constant(Vec3),
     /// An arc of this height, at this level velocity.
     Jump(Vec3, f32),
@@ -24,7 +24,7 @@ pub(crate) enum Push {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Force {
-    push: Push,
+    push: ForceMotion,
     #[serde(serialize_with = "prowess::save::moment")]
     since: Time,
     #[serde(serialize_with = "prowess::save::moment")]
@@ -35,7 +35,12 @@ pub(crate) struct Force {
 }
 
 impl Force {
-    pub(crate) fn new(push: Push, since: Time, length: Time, end_speed: Option<f32>) -> Self {
+    pub(crate) fn new(
+        push: ForceMotion,
+        since: Time,
+        length: Time,
+        end_speed: Option<f32>,
+    ) -> Self {
         Self { push, since, until: since + length, has_gravity: false, end_speed }
     }
 
@@ -56,24 +61,24 @@ impl Force {
             ((world.now() - tick.own_length).max(self.since), world.now().min(self.until));
         let (seconds, left) =
             ((end - start).seconds() as f32, (self.until - start).seconds() as f32);
-        let arrive = |place: Vec3| (place - motion.position) / left;
+        let arrive = |position: Vec3| (position - motion.position) / left;
         if seconds > 0.0 {
             let velocity = match self.push {
-                Push::Constant(velocity) => velocity,
-                Push::Jump(level, height) => {
+                ForceMotion::Constant(velocity) => velocity,
+                ForceMotion::Jump(level, height) => {
                     let length = (self.until - self.since).seconds() as f32;
                     let along = 1.0 - (left - seconds / 2.0) / length;
                     level.with_y(4.0 * height * (1.0 - 2.0 * along) / length)
                 }
-                Push::To(place) | Push::Glide(place) => arrive(place),
-                Push::ToActor(actor) => place_of(world, actor).map_or(Vec3::ZERO, arrive),
-                Push::Radial(center, speed) => {
+                ForceMotion::To(position) | ForceMotion::Glide(position) => arrive(position),
+                ForceMotion::ToActor(actor) => position_of(world, actor).map_or(Vec3::ZERO, arrive),
+                ForceMotion::Radial(center, speed) => {
                     (motion.position - center).normalize_or_zero() * speed
                 }
             };
             motion.velocity =
                 if self.has_gravity { velocity.with_y(motion.velocity.y) } else { velocity };
-            if let Push::Glide(_) = self.push {
+            if let ForceMotion::Glide(_) = self.push {
                 (motion.position, motion.is_grounded) =
                     (motion.position + velocity * seconds, false);
             } else {
@@ -86,7 +91,7 @@ impl Force {
         }
     }
 
-    /// Whether it is `other`, whose moments a time scale may have moved since.
+    /// Whether it is `other`, whose timestamps a time scale may have shifted since.
     fn continues(self, other: Self) -> bool {
         Self { since: other.since, until: other.since + (self.until - self.since), ..self } == other
     }
@@ -99,7 +104,7 @@ impl Force {
 }
 
 /// A pawn's feet, or the position of any other actor.
-fn place_of(world: View<'_>, actor: ActorId) -> Option<Vec3> {
+fn position_of(world: View<'_>, actor: ActorId) -> Option<Vec3> {
     let actor = world.actor(actor).ok()?;
     let body = pawns::pawn_of(actor).unwrap_or(actor);
     body.get::<super::Pose>().map(|pose| pose.position()).or(body.position())
@@ -162,7 +167,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 impl ForceStep {
     /// `None` if it needs a target and has none.
-    fn push(&self, context: &StepContext<'_>) -> Result<Option<Push>, Error> {
+    fn push(&self, context: &StepContext<'_>) -> Result<Option<ForceMotion>, Error> {
         let (owner, target) = (context.owner(), context.run()?.targets().first());
         let controls = Controls::of(owner).unwrap_or_default();
         let direction = match self.heading {
@@ -173,15 +178,18 @@ impl ForceStep {
         let speed =
             self.speed.as_ref().map_or(Ok(0.0), |speed| context.value(speed))?.clamp(-1e4, 1e4)
                 as f32;
-        let place = target
-            .and_then(|target| target.point().or_else(|| place_of(owner.world(), target.actor()?)));
+        let position = target.and_then(|target| {
+            target.point().or_else(|| position_of(owner.world(), target.actor()?))
+        });
         Ok(match self.kind {
-            Kind::Constant => Some(Push::Constant(direction * speed)),
-            Kind::Jump => Some(Push::Jump(direction * speed, self.height)),
-            Kind::MoveTo => place.map(Push::To),
-            Kind::MoveToActor => target.and_then(Target::actor).map(Push::ToActor),
-            Kind::Radial => place.map(|center| Push::Radial(center, speed)),
-            Kind::Glide => place.map(|place| Push::Glide(place + Vec3::Y * physics::CLEARANCE)),
+            Kind::Constant => Some(ForceMotion::Constant(direction * speed)),
+            Kind::Jump => Some(ForceMotion::Jump(direction * speed, self.height)),
+            Kind::MoveTo => position.map(ForceMotion::To),
+            Kind::MoveToActor => target.and_then(Target::actor).map(ForceMotion::ToActor),
+            Kind::Radial => position.map(|center| ForceMotion::Radial(center, speed)),
+            Kind::Glide => {
+                position.map(|position| ForceMotion::Glide(position + Vec3::Y * physics::CLEARANCE))
+            }
         })
     }
 }

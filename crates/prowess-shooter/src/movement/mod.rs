@@ -12,7 +12,7 @@ mod steps;
 mod system;
 
 pub use controls::Controls;
-pub(crate) use force::{Force, Push};
+pub(crate) use force::{Force, ForceMotion};
 pub use physics::walk;
 use prowess::{Phase, Registry, Visibility};
 pub use state::{Motion, Pose, eye};

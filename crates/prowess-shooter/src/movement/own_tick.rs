@@ -1,11 +1,11 @@
-//! Following a player's time scale with moments that are the world's.
+//! Applies a player's time scale to timestamps that are in world time.
 //!
 //! A pawn is an actor of its own, so its state cannot be kept in its player's time. Instead, each
-//! tick moves its moments by the time that the player has lost or gained.
+//! tick shifts its timestamps by the time that the player has lost or gained.
 
 use prowess::{ActorRef, Time};
 
-/// The tick in hand, as a player has lived it.
+/// The current tick, with its length in world time and in the player's own time.
 #[derive(Clone, Copy)]
 pub(super) struct OwnTick {
     now: Time,

@@ -18,7 +18,7 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     /// How far the feet get, and the normal of what stops them.
-    fn push(&self, from: Vec3, by: Vec3) -> (Vec3, Option<(f32, Vec3)>) {
+    fn sweep(&self, from: Vec3, by: Vec3) -> (Vec3, Option<(f32, Vec3)>) {
         let center = from + Vec3::Y * self.half_size.y;
         let impact = self.scenery.slide(self.half_size, center, center + by);
         (
@@ -28,11 +28,16 @@ impl Mover<'_> {
     }
 
     /// Slides along whatever is in the way. Returns the place, the velocity, and whether it landed.
-    fn slide(&self, mut place: Vec3, mut velocity: Vec3, mut seconds: f32) -> (Vec3, Vec3, bool) {
+    fn slide(
+        &self,
+        mut position: Vec3,
+        mut velocity: Vec3,
+        mut seconds: f32,
+    ) -> (Vec3, Vec3, bool) {
         let (mut has_landed, mut last_normal) = (false, None::<Vec3>);
         for _ in 0..4 {
             let impact;
-            (place, impact) = self.push(place, velocity * seconds);
+            (position, impact) = self.sweep(position, velocity * seconds);
             let Some((fraction, normal)) = impact else { break };
             seconds *= 1.0 - fraction;
             if normal.y >= WALKABLE && velocity.y <= 0.0 {
@@ -47,26 +52,26 @@ impl Mover<'_> {
                 velocity = crease * velocity.dot(crease);
             }
         }
-        (place, velocity, has_landed)
+        (position, velocity, has_landed)
     }
 
-    fn ground_below(&self, place: Vec3, depth: f32) -> Option<Vec3> {
-        let (place, impact) = self.push(place, Vec3::NEG_Y * depth);
-        impact.filter(|(_, normal)| normal.y >= WALKABLE).and(Some(place))
+    fn ground_below(&self, position: Vec3, depth: f32) -> Option<Vec3> {
+        let (position, impact) = self.sweep(position, Vec3::NEG_Y * depth);
+        impact.filter(|(_, normal)| normal.y >= WALKABLE).and(Some(position))
     }
 
     /// Lifts the feet, moves and sets them down again, which climbs both steps and ramps.
-    fn stride(&self, motion: &mut Motion, step: f32, seconds: f32) {
+    fn step_move(&self, motion: &mut Motion, step: f32, seconds: f32) {
         let (start, velocity) = (motion.position, motion.velocity);
-        let raised = self.push(start, Vec3::Y * step).0;
+        let raised = self.sweep(start, Vec3::Y * step).0;
         let (ahead, high_velocity, _) = self.slide(raised, velocity, seconds);
         let high = self.ground_below(ahead, raised.y - start.y + step);
-        if let Some(place) = high.filter(|_| high_velocity == velocity) {
-            motion.position = place;
+        if let Some(position) = high.filter(|_| high_velocity == velocity) {
+            motion.position = position;
             return;
         }
         let (low, low_velocity, _) = self.slide(start, velocity, seconds);
-        let progress = |place: Vec3| (place - start).with_y(0.0).length_squared();
+        let progress = |position: Vec3| (position - start).with_y(0.0).length_squared();
         let (ground, velocity) = match high.filter(|&high| progress(high) > progress(low)) {
             Some(high) => (Some(high), high_velocity),
             None => (self.ground_below(low, step), low_velocity),
@@ -96,25 +101,26 @@ pub(super) fn travel(
     if motion.is_grounded {
         motion.velocity.y = 0.0;
         if motion.velocity != Vec3::ZERO {
-            mover.stride(motion, body.step_height, seconds);
+            mover.step_move(motion, body.step_height, seconds);
         }
         return;
     }
-    // Half the pull before the move and half after gives the same arc at every tick rate.
+    // Half the gravity before the move and half after gives the same arc at every tick rate.
     let pull = Vec3::NEG_Y * (gravity * seconds / 2.0);
-    let (place, velocity, has_landed) =
+    let (position, velocity, has_landed) =
         mover.slide(motion.position, motion.velocity + pull, seconds);
     let velocity = if has_landed { velocity.with_y(0.0) } else { velocity + pull };
-    (motion.position, motion.velocity, motion.is_grounded) = (place, velocity, has_landed);
+    (motion.position, motion.velocity, motion.is_grounded) = (position, velocity, has_landed);
 }
 
-/// A pawn at rest with its feet at `place`, or up to a step higher if it would be in the ground there.
-pub(super) fn set_down(scenery: &dyn Scenery, body: &Body, place: Vec3) -> Motion {
+/// A pawn at rest with its feet at `position`, or up to a step higher if it would be in the ground there.
+pub(super) fn place_on_ground(scenery: &dyn Scenery, body: &Body, position: Vec3) -> Motion {
     let mover = mover(scenery, body, false);
-    let fits = |lift| scenery.fits(mover.half_size, place + Vec3::Y * (mover.half_size.y + lift));
+    let fits =
+        |lift| scenery.fits(mover.half_size, position + Vec3::Y * (mover.half_size.y + lift));
     let lift = [CLEARANCE, body.step_height].into_iter().find(|&lift| fits(lift));
     let lift = lift.unwrap_or(CLEARANCE);
-    let lifted = place + Vec3::Y * lift;
+    let lifted = position + Vec3::Y * lift;
     let ground = mover.ground_below(lifted, lift + CLEARANCE);
     Motion {
         position: ground.unwrap_or(lifted),
@@ -142,7 +148,7 @@ pub(super) fn update_stance(scenery: &dyn Scenery, body: &Body, motion: &mut Mot
     motion.is_crouched = motion.wants_crouch || motion.is_crouched && has_no_room();
 }
 
-/// Where a pawn of its own accord is after `seconds`, given a level `wish` of length up to 1.
+/// A pawn's motion after `seconds` of walking, given a level `wish` of length up to 1.
 ///
 /// This is what each tick does, without forces or effects, so it can be used to explore a map.
 pub fn walk(

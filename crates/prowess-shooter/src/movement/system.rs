@@ -3,7 +3,7 @@ use prowess::*;
 use super::own_tick::OwnTick;
 use super::{Controls, Motion, Pose, physics};
 use crate::Kit;
-use crate::contest::scenery;
+use crate::match_state::scenery;
 use crate::pawns::{self, Body, Life, Pawn};
 use crate::rules::{set_tag, store};
 
@@ -13,7 +13,7 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
         |pawn: &ActorRef<'_>| pawn.get::<Pawn>().is_some_and(|pawn| pawn.life == Life::Alive);
     let Some(pawn) = pawns::pawn_of(actor).filter(is_alive) else { return Ok(()) };
     let Some(mut motion) = pawn.get::<Motion>().copied() else { return Ok(()) };
-    // Queries pass over a pawn with an unknown body, so this is where it is reported.
+    // Queries skip a pawn with an unknown body, so this is where it is reported.
     let body = Body::of(pawn).ok_or(Error::ForeignId(Body::NOUN))?;
     let (world, controls) = (actor.world(), Controls::of(actor).unwrap_or_default());
     let (scenery, tick) = (scenery(world), OwnTick::of(actor));
@@ -69,7 +69,7 @@ pub fn teleport(player: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
     let actor = player.read()?;
     let body =
         pawns::pawn_of(actor).and_then(Body::of).ok_or(Error::Rule("the player has no pawn"))?;
-    let placed = physics::set_down(scenery(actor.world()), body, to);
+    let placed = physics::place_on_ground(scenery(actor.world()), body, to);
     edit_motion(player, |motion| {
         *motion = Motion { teleports: motion.teleports.wrapping_add(1), ..placed };
     })

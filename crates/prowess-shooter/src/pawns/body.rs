@@ -16,9 +16,9 @@ pub struct Body {
     pub crouch_height: f32,
     /// Of the ball that is its head.
     pub head_radius: f32,
-    /// What a hit on its head strikes.
+    /// The surface of a hit on its head.
     pub head_surface: Option<Tag>,
-    /// What any other hit on it strikes.
+    /// The surface of any other hit.
     pub surface: Option<Tag>,
     /// In metres a second.
     pub walk_speed: f32,

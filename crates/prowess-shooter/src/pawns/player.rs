@@ -36,11 +36,11 @@ pub struct Player {
     pub(crate) pawn_sets: Vec<SetHandle>,
 }
 
-/// How far a pawn has come towards its end. It only advances.
+/// A pawn's stage of life. It only advances.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Life {
-    /// It moves, and can be struck.
+    /// It moves, and can be hit.
     Alive,
     /// It has run out of health, and is falling down.
     Dying,

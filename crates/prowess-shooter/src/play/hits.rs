@@ -14,10 +14,10 @@ use crate::weapons::{Pellet, PerPellet, Shot};
 type ShotKey = (ActorId, u16);
 
 /// A time, and a count that orders the server's messages within it.
-type Moment = (Time, u64);
+type Timestamp = (Time, u64);
 
 struct Fired {
-    at: Moment,
+    at: Timestamp,
     hits: PerPellet<Pellet>,
 }
 
@@ -28,15 +28,15 @@ pub(super) struct HitCount {
 }
 
 pub(super) struct HitCheck {
-    /// After this long, neither side can have more to say about a shot.
-    patience: Time,
+    /// After this long, no more messages about a shot can arrive from either side.
+    timeout: Time,
     predicted: BTreeMap<ShotKey, Fired>,
-    judged: BTreeMap<ShotKey, Fired>,
+    server_shots: BTreeMap<ShotKey, Fired>,
     /// When each pawn stopped living on the server.
-    deaths: BTreeMap<ActorId, Moment>,
+    deaths: BTreeMap<ActorId, Timestamp>,
     living: Vec<ActorId>,
     messages_seen: u64,
-    settled: HitCount,
+    finalised: HitCount,
 }
 
 fn messages(events: &Events) -> impl Iterator<Item = (Time, &Message)> {
@@ -52,13 +52,14 @@ fn shot_in(message: &Message, kit: &Kit) -> Option<Shot> {
 
 impl HitCheck {
     pub(super) fn new(round_trip: Time) -> Self {
-        let (predicted, judged, deaths, living, messages_seen, settled) = Default::default();
-        let patience = round_trip + Time::from_seconds(2.0);
-        Self { patience, predicted, judged, deaths, living, messages_seen, settled }
+        let (predicted, server_shots, deaths, living, messages_seen, finalised) =
+            Default::default();
+        let timeout = round_trip + Time::from_seconds(2.0);
+        Self { timeout, predicted, server_shots, deaths, living, messages_seen, finalised }
     }
 
     /// A replay may report a shot again with other hits, but the player has seen the first.
-    pub(super) fn note_client(&mut self, shooter: ActorRef<'_>, events: &Events, kit: &Kit) {
+    pub(super) fn record_client(&mut self, shooter: ActorRef<'_>, events: &Events, kit: &Kit) {
         for (time, message) in messages(events).filter(|(_, it)| it.sender() == shooter.id()) {
             if let Some((Shot { id, hits, .. }, pawn)) = shot_in(message, kit).zip(shooter.avatar())
             {
@@ -67,14 +68,14 @@ impl HitCheck {
         }
     }
 
-    pub(super) fn note_server(&mut self, world: View<'_>, events: &Events, kit: &Kit) {
+    pub(super) fn record_server(&mut self, world: View<'_>, events: &Events, kit: &Kit) {
         let pawn_of = |player| world.actor(player).ok()?.avatar();
         for (time, message) in messages(events) {
             self.messages_seen += 1;
             let at = (time, self.messages_seen);
             let Some(pawn) = pawn_of(message.sender()) else { continue };
             if let Some(Shot { id, hits, .. }) = shot_in(message, kit) {
-                self.judged.insert((pawn, id), Fired { at, hits });
+                self.server_shots.insert((pawn, id), Fired { at, hits });
             } else if message.body::<Elimination>().is_some() {
                 self.deaths.entry(pawn).or_insert(at);
             }
@@ -87,33 +88,34 @@ impl HitCheck {
             }
         }
         self.living.extend(world.with().filter(|(_, it)| is_alive(it)).map(|(pawn, _)| pawn.id()));
-        self.settle(world.now() - self.patience);
+        self.finalise(world.now() - self.timeout);
     }
 
     /// Shots that clients have fired after `now` have yet to reach the server, and do not count.
     pub(super) fn count(&self, now: Time) -> HitCount {
-        let mut count = self.settled;
+        let mut count = self.finalised;
         for (key, shot) in self.predicted.iter().filter(|(_, shot)| shot.at.0 <= now) {
             self.compare(*key, shot, &mut count);
         }
         count
     }
 
-    fn settle(&mut self, until: Time) {
-        self.settled = self.count(until);
+    fn finalise(&mut self, until: Time) {
+        self.finalised = self.count(until);
         self.predicted.retain(|_, shot| shot.at.0 > until);
-        self.judged.retain(|key, shot| shot.at.0 > until || self.predicted.contains_key(key));
+        self.server_shots.retain(|key, shot| shot.at.0 > until || self.predicted.contains_key(key));
     }
 
     fn compare(&self, key: ShotKey, predicted: &Fired, count: &mut HitCount) {
-        let judged = self.judged.get(&key);
-        let fired_at = judged.unwrap_or(predicted).at;
+        let server_shots = self.server_shots.get(&key);
+        let fired_at = server_shots.unwrap_or(predicted).at;
         let had_died = |pawn| self.deaths.get(&pawn).is_some_and(|&death| death < fired_at);
         let counts = |hit: &&Pellet| hit.is_success && !had_died(key.0) && !had_died(hit.pawn);
         for hit in predicted.hits.iter().filter(counts) {
             let is_same = |other: &Pellet| (other.index, other.pawn) == (hit.index, hit.pawn);
             count.predicted += 1;
-            count.confirmed += u64::from(judged.is_some_and(|shot| shot.hits.iter().any(is_same)));
+            count.confirmed +=
+                u64::from(server_shots.is_some_and(|shot| shot.hits.iter().any(is_same)));
         }
     }
 }

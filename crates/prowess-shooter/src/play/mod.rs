@@ -28,7 +28,7 @@ use std::time::{Duration, Instant};
 use network::Network;
 pub use options::{PlayError, PlayOptions};
 use prowess::*;
-use stats::Tally;
+use stats::StatsCollector;
 pub use stats::{NetStats, PlayStats};
 
 use crate::Kit;
@@ -36,24 +36,24 @@ use crate::bot::{Bot, Navigation};
 use crate::game::{self, MatchState, Mode, Outcome};
 
 /// A bot, and the player that it gives input to.
-struct Seat {
+struct BotPlayer {
     player: ActorId,
     bot: Bot,
 }
 
-enum Host {
+enum Authority {
     Offline(Box<World>),
     Networked(Box<Network>),
 }
 
 /// A match between bots. The same content and options give the same match.
 pub struct BotMatch {
-    host: Host,
+    authority: Authority,
     kit: Kit,
-    seats: Vec<Seat>,
+    bots: Vec<BotPlayer>,
     navigation: Navigation,
     length: Option<Time>,
-    tally: Tally,
+    collector: StatsCollector,
     inputs: Vec<Input>,
 }
 
@@ -70,35 +70,36 @@ impl BotMatch {
         let navigation = Navigation::new(&content, mode)?;
         let mut world = World::with_options(content, options.for_world());
         // With no engine there are no assets or features, and actors take their actions as they spawn.
-        let players = game::open(&mut world, mode, options.for_match(), options.bots, |_| ())?;
-        let host = match options.network {
+        let players =
+            game::load_match(&mut world, mode, options.for_match(), options.bots, |_| ())?;
+        let authority = match options.network {
             Some(conditions) => {
-                Host::Networked(Box::new(Network::connect(world, &players, conditions, &kit)?))
+                Authority::Networked(Box::new(Network::connect(world, &players, conditions, &kit)?))
             }
-            None => Host::Offline(Box::new(world)),
+            None => Authority::Offline(Box::new(world)),
         };
-        let seat = |(player, number): (ActorId, u64)| {
+        let bot_player = |(player, number): (ActorId, u64)| {
             let seed = options.seed.wrapping_mul(PlayOptions::MAX_BOTS.into()).wrapping_add(number);
-            Seat { player, bot: Bot::new(seed) }
+            BotPlayer { player, bot: Bot::new(seed) }
         };
-        let seats = players.into_iter().zip(0..).map(seat).collect();
-        let (length, tally, inputs) = (options.length, Tally::default(), Vec::new());
-        Ok(Self { host, kit, seats, navigation, length, tally, inputs })
+        let bots = players.into_iter().zip(0..).map(bot_player).collect();
+        let (length, collector, inputs) = (options.length, StatsCollector::default(), Vec::new());
+        Ok(Self { authority, kit, bots, navigation, length, collector, inputs })
     }
 
     /// The authority's world.
     pub fn world(&self) -> &World {
-        self.host.world()
+        self.authority.world()
     }
 
     /// What happened on the authority in the last step. The first step's include the loading.
     pub fn events(&self) -> &Events {
-        self.host.events()
+        self.authority.events()
     }
 
     /// The bots' players, in the order in which they joined.
     pub fn players(&self) -> impl Iterator<Item = ActorId> {
-        self.seats.iter().map(|seat| seat.player)
+        self.bots.iter().map(|bot_player| bot_player.player)
     }
 
     /// How the game ended, if it has reached one of its mode's limits.
@@ -113,7 +114,7 @@ impl BotMatch {
             || self.length.is_none() && self.outcome().is_some()
     }
 
-    /// Lets every bot think, and runs one tick.
+    /// Runs every bot, and runs one tick.
     pub fn step(&mut self) {
         self.step_watched(|_, _| ());
     }
@@ -121,37 +122,38 @@ impl BotMatch {
     /// Like [`step`](Self::step). Over a network it shows `watch` each player's client, with the
     /// events of this step in it.
     pub fn step_watched(&mut self, watch: impl FnMut(ActorId, &prowess_net::Client)) {
-        let Self { host, kit, seats, navigation, tally, inputs, .. } = self;
-        if tally.has_begun() {
-            host.clear_events();
+        let Self { authority, kit, bots, navigation, collector, inputs, .. } = self;
+        if collector.has_begun() {
+            authority.clear_events();
         }
-        let work = match host {
-            Host::Offline(world) => {
-                for Seat { player, bot } in seats {
+        let work = match authority {
+            Authority::Offline(world) => {
+                for BotPlayer { player, bot } in bots {
                     let Ok(actor) = world.actor(*player) else { continue };
                     bot.think(actor, navigation, inputs);
                     for input in inputs.drain(..) {
                         let result = world.actor_mut(*player).and_then(|mut own| own.submit(input));
-                        tally.refused_inputs += u64::from(result.is_err());
+                        collector.refused_inputs += u64::from(result.is_err());
                     }
                 }
                 timed(|| world.step())
             }
-            Host::Networked(network) => {
-                tally.refused_inputs += network.step_clients(seats, navigation, inputs, kit, watch);
+            Authority::Networked(network) => {
+                collector.refused_inputs +=
+                    network.step_clients(bots, navigation, inputs, kit, watch);
                 network.step_server(kit)
             }
         };
-        tally.note_tick(host.world().view(), host.events(), kit, work);
+        collector.record_tick(authority.world().view(), authority.events(), kit, work);
     }
 
     /// What has been measured so far.
     pub fn stats(&self) -> PlayStats {
-        let network = match &self.host {
-            Host::Offline(_) => None,
-            Host::Networked(network) => Some(network.stats()),
+        let network = match &self.authority {
+            Authority::Offline(_) => None,
+            Authority::Networked(network) => Some(network.stats()),
         };
-        self.tally.stats(self.world().checksum(), network)
+        self.collector.stats(self.world().checksum(), network)
     }
 }
 
@@ -161,7 +163,7 @@ impl std::fmt::Debug for BotMatch {
     }
 }
 
-impl Host {
+impl Authority {
     fn world(&self) -> &World {
         match self {
             Self::Offline(world) => world,

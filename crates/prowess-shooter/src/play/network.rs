@@ -6,7 +6,7 @@ use prowess::{ActorId, Input, Time, World};
 use prowess_net::{Client, ClientId, Conditions, Connection, ControlError, Server, Session};
 
 use super::hits::HitCheck;
-use super::{NetStats, Seat, timed};
+use super::{BotPlayer, NetStats, timed};
 use crate::Kit;
 use crate::bot::Navigation;
 
@@ -21,7 +21,7 @@ struct Totals {
     corrections: u64,
 }
 
-struct Member {
+struct BotClient {
     id: ClientId,
     at_start: Totals,
     /// Kept here, since the server forgets a client that it has dropped.
@@ -31,7 +31,7 @@ struct Member {
 pub(super) struct Network {
     session: Session,
     /// In the order of the seats, which is also that of their ids.
-    members: Vec<Member>,
+    clients: Vec<BotClient>,
     hits: HitCheck,
 }
 
@@ -45,18 +45,18 @@ impl Network {
     ) -> Result<Self, ControlError> {
         let still_ticks = world.options().still_ticks();
         let mut session = Session::new(Server::new(world, crate::server_options()));
-        let mut members = Vec::new();
+        let mut clients = Vec::new();
         for &player in players {
             let id = session.join(conditions);
             session.server_mut().set_controller(player, id)?;
-            members.push(Member { id, at_start: Totals::default(), latest: Totals::default() });
+            clients.push(BotClient { id, at_start: Totals::default(), latest: Totals::default() });
         }
         (0..still_ticks).for_each(|_| session.step());
         let slowest_trip = conditions.round_trip.saturating_add(conditions.jitter);
         let hits = HitCheck::new(Time::from_seconds(slowest_trip.as_secs_f64()));
-        let mut network = Self { session, members, hits };
-        network.take_stock(kit);
-        network.members.iter_mut().for_each(|member| member.at_start = member.latest);
+        let mut network = Self { session, clients, hits };
+        network.collect_stats(kit);
+        network.clients.iter_mut().for_each(|bot_client| bot_client.at_start = bot_client.latest);
         Ok(network)
     }
 
@@ -72,7 +72,7 @@ impl Network {
     /// were refused.
     pub(super) fn step_clients(
         &mut self,
-        seats: &mut [Seat],
+        bots: &mut [BotPlayer],
         navigation: &Navigation,
         inputs: &mut Vec<Input>,
         kit: &Kit,
@@ -80,8 +80,10 @@ impl Network {
     ) -> u64 {
         let mut refused = 0;
         self.session.step_clients(|id, client| {
-            let at = self.members.binary_search_by_key(&id, |member| member.id).ok();
-            let Some(Seat { player, bot }) = at.and_then(|at| seats.get_mut(at)) else { return };
+            let at = self.clients.binary_search_by_key(&id, |bot_client| bot_client.id).ok();
+            let Some(BotPlayer { player, bot }) = at.and_then(|at| bots.get_mut(at)) else {
+                return;
+            };
             while client.is_tick_due() {
                 if let Ok(actor) = client.world().actor(*player) {
                     bot.think(actor, navigation, inputs);
@@ -92,7 +94,7 @@ impl Network {
                 client.step_with(|_| ());
             }
             if let Ok(shooter) = client.world().actor(*player) {
-                self.hits.note_client(shooter, client.events(), kit);
+                self.hits.record_client(shooter, client.events(), kit);
             }
             watch(*player, client);
             client.clear_events();
@@ -103,15 +105,15 @@ impl Network {
     /// Returns how long the server worked.
     pub(super) fn step_server(&mut self, kit: &Kit) -> Duration {
         let work = timed(|| self.session.step_server(|_| ()));
-        self.take_stock(kit);
+        self.collect_stats(kit);
         work
     }
 
-    fn take_stock(&mut self, kit: &Kit) {
+    fn collect_stats(&mut self, kit: &Kit) {
         while self.session.server_mut().poll_event().is_some() {}
         let server = self.session.server();
-        self.hits.note_server(server.world().view(), server.events(), kit);
-        for Member { id, latest, .. } in &mut self.members {
+        self.hits.record_server(server.world().view(), server.events(), kit);
+        for BotClient { id, latest, .. } in &mut self.clients {
             if let Some(stats) = server.stats(*id) {
                 latest.bytes_down = stats.bytes_sent + HEADER_BYTES * stats.packets_sent;
             }
@@ -123,23 +125,25 @@ impl Network {
 
     pub(super) fn stats(&self) -> NetStats {
         let now = self.server().world().now();
-        let rates = self.members.iter().map(|Member { at_start, latest, .. }| {
+        let rates = self.clients.iter().map(|BotClient { at_start, latest, .. }| {
             let kilobits = (latest.bytes_down - at_start.bytes_down) as f64 * 8.0 / 1000.0;
             if now > Time::ZERO { kilobits / now.seconds() } else { 0.0 }
         });
-        let corrections = |member: &Member| member.latest.corrections - member.at_start.corrections;
-        let is_absent = |member: &&Member| {
-            let connection = self.session.client(member.id).map(|client| client.connection());
-            connection != Some(Connection::Playing) || self.server().stats(member.id).is_none()
+        let corrections = |bot_client: &BotClient| {
+            bot_client.latest.corrections - bot_client.at_start.corrections
+        };
+        let is_absent = |bot_client: &&BotClient| {
+            let connection = self.session.client(bot_client.id).map(|client| client.connection());
+            connection != Some(Connection::Playing) || self.server().stats(bot_client.id).is_none()
         };
         let hits = self.hits.count(now);
         NetStats {
-            down_kbit_per_client: rates.clone().sum::<f64>() / self.members.len() as f64,
+            down_kbit_per_client: rates.clone().sum::<f64>() / self.clients.len() as f64,
             down_kbit_busiest_client: rates.fold(0.0, f64::max),
-            corrections: self.members.iter().map(corrections).sum(),
+            corrections: self.clients.iter().map(corrections).sum(),
             hits_predicted: hits.predicted,
             hits_confirmed: hits.confirmed,
-            clients_absent: self.members.iter().filter(is_absent).count() as u64,
+            clients_absent: self.clients.iter().filter(is_absent).count() as u64,
         }
     }
 }

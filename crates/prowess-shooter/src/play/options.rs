@@ -92,7 +92,7 @@ impl PlayOptions {
     }
 
     pub(super) fn for_world(&self) -> WorldOptions {
-        // Enough for the greeting and the first state, even if some of it must be sent again.
+        // Enough for the handshake and the first state, even if some of it must be sent again.
         let connecting =
             self.network.map_or(Duration::ZERO, |Conditions { round_trip, jitter, .. }| {
                 Duration::from_secs(1)

@@ -44,17 +44,17 @@ pub struct NetStats {
     pub down_kbit_busiest_client: f64,
     /// How often a client's prediction was wrong, over all clients.
     pub corrections: u64,
-    /// Pellets that struck a pawn that their shooter may hurt, as its client first reported each
+    /// Pellets that hit a pawn that their shooter may hurt, as its client first reported each
     /// shot. Those whose shooter or victim had already died on the server are left out.
     pub hits_predicted: u64,
-    /// Those of them that struck the same pawn in the server's shot.
+    /// Those of them that hit the same pawn in the server's shot.
     pub hits_confirmed: u64,
     /// Clients that never connected, or have lost their connection.
     pub clients_absent: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct StatsCollector {
     pub(super) refused_inputs: u64,
     shots: u64,
     kills: u64,
@@ -65,12 +65,12 @@ pub(super) struct Tally {
     work: Vec<Duration>,
 }
 
-impl Tally {
+impl StatsCollector {
     pub(super) fn has_begun(&self) -> bool {
         !self.work.is_empty()
     }
 
-    pub(super) fn note_tick(
+    pub(super) fn record_tick(
         &mut self,
         world: View<'_>,
         events: &Events,

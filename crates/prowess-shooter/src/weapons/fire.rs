@@ -1,18 +1,19 @@
-//! Firing a gun: `shooter.trace` finds what its pellets strike and, after the commit,
-//! `shooter.discharge` makes it so.
+//! Firing a gun: `shooter.trace` finds what its pellets hit and, after the commit,
+//! `shooter.discharge` applies the shot.
 
 use prowess::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Cartridge, Handling, Ranged, WeaponState, pellet_direction};
+use super::spread::pellet_direction;
+use super::{Cartridge, Handling, Ranged, WeaponState};
 use crate::Kit;
 use crate::geometry::{Scenery, Tracer, scenery};
 use crate::movement::{self, Controls};
 use crate::pawns::{self, Body, Controller, Life, Player};
 use crate::rules::{instant, test, try_apply};
 
-/// A pellet that struck a pawn.
+/// A pellet that hit a pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pellet {
@@ -20,7 +21,7 @@ pub struct Pellet {
     pub index: u8,
     /// The pawn.
     pub pawn: ActorId,
-    /// The part that it struck.
+    /// The part that it hit.
     pub surface: Option<Tag>,
     /// Whether the shooter may hurt that pawn.
     pub is_success: bool,
@@ -38,12 +39,12 @@ pub struct Shot {
 }
 
 impl Shot {
-    /// The pellets that struck pawns.
+    /// The pellets that hit pawns.
     pub fn hits(&self) -> &[Pellet] {
         &self.hits
     }
 
-    /// Where each pellet ended, whatever it struck. A verdict has none.
+    /// Where each pellet ended, whatever it hit. A verdict has none.
     pub fn ends(&self) -> &[Vec3] {
         &self.ends
     }
@@ -135,10 +136,10 @@ impl Step for Discharge {
             return Ok(Flow::Next);
         }
         let ((mut gun, ranged), now) = (gun(context)?, context.owner().own_time());
-        // The targets are used up, so that a second discharge could not strike them again.
+        // The targets are used up, so that a second discharge could not hit them again.
         let targets = PerPellet::from(context.run()?.targets());
         context.set_targets(&[])?;
-        gun.note_shot(ranged, now);
+        gun.record_shot(ranged, now);
         let mut owner = context.owner_mut();
         let Some(state) = owner.get_mut::<WeaponState>() else { return Ok(Flow::Next) };
         (state.gun, state.shots, state.ready_at) =
@@ -165,7 +166,7 @@ fn play_cues(
     let mut params = CueParams::default();
     params.context.instigator = Some(context.owner().id());
     if let Some(cue) = ranged.fire_cue {
-        // A pellet that strikes nothing has no impact cue to draw its tracer to.
+        // A pellet that hits nothing has no impact cue to draw its tracer to.
         params.location = targets
             .iter()
             .find(|target| matches!(target, Target::Point(_)))
@@ -213,14 +214,14 @@ fn deal_damage(
         spec.set_caller(amount, ranged.damage);
         (spec.context_mut().origin, spec.context_mut().data) = (origin, Blob::of(&cartridge)?);
         targets.iter().try_for_each(|target| match target {
-            Target::Hit(hit) => strike(context, spec, *hit),
+            Target::Hit(hit) => apply_hit(context, spec, *hit),
             _ => Ok(()),
         })
     })
 }
 
 /// Applies `spec` to the player whose pawn was hit, if one was.
-pub(super) fn strike(
+pub(super) fn apply_hit(
     context: &mut StepContext<'_>,
     spec: &mut Spec,
     hit: Hit,

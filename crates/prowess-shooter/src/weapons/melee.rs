@@ -1,12 +1,12 @@
 use prowess::*;
 
 use crate::geometry::{Hitboxes, Probe, Tracer};
-use crate::movement::{Controls, Force, Push, edit_motion};
+use crate::movement::{Controls, Force, ForceMotion, edit_motion};
 use crate::pawns::pawn_of;
 use crate::rules::{amount, instant};
 
 /// Sweeps a capsule forward from the chest, and makes the first pawn that it touches the ability's
-/// target if that is an enemy in plain reach. The owner then lunges at it.
+/// target if that is an enemy with nothing in the way. The owner then lunges at it.
 struct Swing {
     probe: Probe,
     reach: f32,
@@ -35,11 +35,11 @@ impl Swing {
         let (_, mut hit) = tracer.first_pawn(from, forward, self.reach, self.probe)?;
         let victim = attacker.world().actor(hit.actor?).ok()?;
         let chest = Hitboxes::seen_by(attacker, victim)?.chest;
-        // A blow is the same wherever it lands.
+        // Melee damage ignores the hit surface.
         hit.surface = None;
-        let is_fair = attacker.attitude_to(victim.owner_or_self()) == Attitude::Enemy
+        let is_valid_target = attacker.attitude_to(victim.owner_or_self()) == Attitude::Enemy
             && tracer.is_clear(from, chest);
-        is_fair.then_some(((chest - from).with_y(0.0), hit))
+        is_valid_target.then_some(((chest - from).with_y(0.0), hit))
     }
 
     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
@@ -50,7 +50,7 @@ impl Swing {
         let now = context.owner().world().now();
         edit_motion(&mut context.owner_mut(), |motion| {
             motion.force = Some(Force::new(
-                Push::Constant(velocity),
+                ForceMotion::Constant(velocity),
                 now,
                 self.lunge_time,
                 Some(motion.velocity.length()),

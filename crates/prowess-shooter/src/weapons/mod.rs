@@ -1,10 +1,10 @@
 //! Guns, melee and explosions.
 //!
-//! A client sends only its aim and the moment that it was looking at. It and the server then trace
+//! A client sends only its aim and its view time. It and the server then trace
 //! the same shot, with the same spread, against the same rewound hitboxes, and the server deals
 //! the damage.
 
-mod blast;
+mod explosion;
 mod fire;
 mod melee;
 mod reload;
@@ -13,7 +13,6 @@ mod spread;
 pub use fire::{Pellet, Shot, muzzle, shoulder};
 pub(crate) use fire::{PerPellet, muzzle_with};
 use prowess::{Phase, Registry};
-pub use spread::pellet_direction;
 
 pub use crate::catalog::{Cartridge, Ranged, SpreadFactor};
 use crate::handling;
@@ -30,5 +29,5 @@ pub(crate) fn register(registry: &mut Registry) {
     fire::register(registry);
     reload::register(registry);
     melee::register(registry);
-    blast::register(registry);
+    explosion::register(registry);
 }

@@ -2,7 +2,7 @@
 
 use prowess::*;
 use prowess_shooter::movement::Controls;
-use prowess_shooter::weapons::{Handling, Shot, muzzle, pellet_direction};
+use prowess_shooter::weapons::{Handling, Shot, muzzle};
 
 use crate::rig::*;
 
@@ -109,17 +109,6 @@ fn firing_ends_perfect_accuracy_without_waiting_for_a_tick() {
     let fire: AbilityId = rig.id("FireOnce");
     rig.edit(player).activate(fire).unwrap();
     assert!(!rig.gun(player).is_perfectly_steady);
-}
-
-#[test]
-fn a_pellet_leaves_the_aim_by_a_power_of_its_draw() {
-    let aim = Vec3::new(3.0, 0.0, -4.0);
-    assert!(pellet_direction(aim, 0.0, 1.0, 0.7, 0.2).abs_diff_eq(Vec3::new(0.6, 0.0, -0.8), 1e-7));
-    for (exponent, u, degrees) in [(1.0, 1.0, 5.0), (1.0, 0.5, 2.5), (2.0, 0.5, 1.25)] {
-        let [first, opposite] = [0.1, 0.6].map(|v| pellet_direction(aim, 10.0, exponent, u, v));
-        assert_near(degrees_between(aim, first), degrees, 1e-4);
-        assert_near(degrees_between(opposite, first), 2.0 * degrees, 1e-4);
-    }
 }
 
 /// The widest gap between the samples' distribution and an even one from 0 to 1.

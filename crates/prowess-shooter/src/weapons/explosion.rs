@@ -1,15 +1,15 @@
 use prowess::*;
 use smallvec::SmallVec;
 
-use super::fire::strike;
+use super::fire::apply_hit;
 use crate::Kit;
 use crate::geometry::Tracer;
 use crate::rules::{amount, instant};
 
-/// Applies the specs that the owner carries to every pawn in the open around it.
-struct Blast {
+/// Applies the specs that the owner carries to every pawn around it that is not behind cover.
+struct Explosion {
     radius: f32,
-    /// Is set to each pawn's distance before `damage` is worked out.
+    /// The local that gets each pawn's distance before `damage` is evaluated.
     distance: Option<Local>,
     damage: Formula,
 }
@@ -18,12 +18,12 @@ pub(super) fn register(registry: &mut Registry) {
     registry.step("shooter.explode", |keys| {
         keys.require("radius");
         let (radius, distance) = (amount(keys, "radius", 0.0), keys.local("distance"));
-        let blast = Blast { radius, distance, damage: keys.required("damage")? };
-        instant(move |context| blast.run(context))
+        let explosion = Explosion { radius, distance, damage: keys.required("damage")? };
+        instant(move |context| explosion.run(context))
     });
 }
 
-impl Blast {
+impl Explosion {
     fn run(&self, context: &mut StepContext<'_>) -> Result<(), Error> {
         let (owner, amount) = (context.owner(), Kit::of(context.content())?.amount);
         let Some(center) = owner.position().filter(|_| owner.role().is_authority()) else {
@@ -45,7 +45,7 @@ impl Blast {
                 spec.set_caller(amount, damage);
                 let causer = Some(context.owner().id());
                 (spec.context_mut().origin, spec.context_mut().causer) = (Some(center), causer);
-                strike(context, spec, hit)
+                apply_hit(context, spec, hit)
             })?;
         }
         Ok(())

@@ -5,7 +5,7 @@ use prowess::{ActorMut, Error};
 use super::{Inventory, Item, QuickBar, clear_slot, edit_item, equipment};
 use crate::Kit;
 
-pub(super) fn mend(player: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
+pub(super) fn repair_items(player: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
     let actor = player.read()?;
     let items = actor.get::<Inventory>().into_iter().flat_map(Inventory::items);
     let (items, bar) = (Vec::from_iter(items.map(Item::id)), actor.get::<QuickBar>().copied());

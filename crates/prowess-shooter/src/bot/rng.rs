@@ -1,15 +1,16 @@
-//! Chance and patience. A bot has its own, so that it never disturbs the world's.
+//! Per-bot random numbers and timers. Each bot has its own, so that it never advances the world's
+//! random streams.
 
 use std::ops::Range;
 
 /// Seeded random numbers, which are the hashes of a counter.
 #[derive(Clone, Debug)]
-pub(super) struct Dice {
+pub(super) struct Rng {
     seed: u64,
     rolls: u64,
 }
 
-impl Dice {
+impl Rng {
     pub(super) fn new(seed: u64) -> Self {
         Self { seed, rolls: 0 }
     }
@@ -19,13 +20,13 @@ impl Dice {
         xxhash_rust::xxh3::xxh3_64_with_seed(&self.rolls.to_le_bytes(), self.seed)
     }
 
-    pub(super) fn within(&mut self, range: Range<f32>) -> f32 {
+    pub(super) fn range(&mut self, range: Range<f32>) -> f32 {
         let share = f32::from(self.roll() as u16) / 65536.0;
         range.start + (range.end - range.start) * share
     }
 
     pub(super) fn chance(&mut self, probability: f32) -> bool {
-        self.within(0.0..1.0) < probability
+        self.range(0.0..1.0) < probability
     }
 
     pub(super) fn pick<'a, T>(&mut self, choices: &'a [T]) -> Option<&'a T> {
@@ -38,15 +39,15 @@ impl Dice {
 pub(super) struct Countdown(pub f32);
 
 impl Countdown {
-    /// Lets time pass, and tells whether it has run out.
-    pub(super) fn run(&mut self, seconds: f32) -> bool {
+    /// Counts down by `seconds`, and returns whether it has run out.
+    pub(super) fn tick(&mut self, seconds: f32) -> bool {
         self.0 = (self.0 - seconds).max(0.0);
         self.0 == 0.0
     }
 
-    /// Like [`run`](Self::run), but it starts again from `period` when it runs out.
+    /// Like [`tick`](Self::tick), but it starts again from `period` when it runs out.
     pub(super) fn every(&mut self, period: f32, seconds: f32) -> bool {
-        let is_due = self.run(seconds);
+        let is_due = self.tick(seconds);
         if is_due {
             self.0 = period;
         }

@@ -10,7 +10,7 @@ struct Loading<'a> {
 }
 
 /// Loads the mode's experience through `perform`, starts its match, and returns the bots that joined.
-pub(crate) fn open(
+pub(crate) fn load_match(
     world: &mut World,
     mode: Def<Mode>,
     options: MatchOptions,

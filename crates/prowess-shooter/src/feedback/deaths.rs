@@ -1,4 +1,5 @@
-//! Telling each pawn's death step by step, however few of its states a machine gets to see.
+//! Reports each stage of a pawn's death once and in order, even if this machine skips some of its
+//! states.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +9,13 @@ use super::Signal;
 use crate::pawns::{Life, Pawn};
 
 #[derive(Clone, Copy, Debug)]
-struct Told {
+struct ReportedLife {
     player: ActorId,
     life: Life,
     last_seen: Life,
 }
 
-impl Told {
+impl ReportedLife {
     fn advance(&mut self, pawn: ActorId, reached: Life, signals: &mut Vec<Signal>) {
         if reached < std::mem::replace(&mut self.last_seen, reached) {
             signals.push(Signal::StaleLife(pawn, reached));
@@ -30,27 +31,28 @@ impl Told {
 
 /// By pawn.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lives(BTreeMap<ActorId, Told>);
+pub(super) struct DeathTracker(BTreeMap<ActorId, ReportedLife>);
 
-impl Lives {
+impl DeathTracker {
     pub(super) fn update(&mut self, world: View<'_>, signals: &mut Vec<Signal>) {
-        self.0.retain(|&pawn, told| {
-            let is_still_worn = world.actor(told.player).ok().map(|it| it.avatar() == Some(pawn));
+        self.0.retain(|&pawn, reported| {
+            let is_still_avatar =
+                world.actor(reported.player).ok().map(|it| it.avatar() == Some(pawn));
             // A pawn that is out of view may be back. One that its player has given up has died.
-            if world.actor(pawn).is_ok() || is_still_worn == Some(true) {
+            if world.actor(pawn).is_ok() || is_still_avatar == Some(true) {
                 return true;
             }
-            if is_still_worn.is_some() || told.life == Life::Dying {
-                told.advance(pawn, Life::Dead, signals);
+            if is_still_avatar.is_some() || reported.life == Life::Dying {
+                reported.advance(pawn, Life::Dead, signals);
             }
             false
         });
         for (pawn, state) in world.with::<Pawn>() {
             let player = pawn.owner_or_self().id();
-            let new = Told { player, life: Life::Alive, last_seen: Life::Alive };
-            let told = self.0.entry(pawn.id()).or_insert(new);
-            told.player = player;
-            told.advance(pawn.id(), state.life, signals);
+            let new = ReportedLife { player, life: Life::Alive, last_seen: Life::Alive };
+            let reported = self.0.entry(pawn.id()).or_insert(new);
+            reported.player = player;
+            reported.advance(pawn.id(), state.life, signals);
         }
     }
 }

@@ -109,7 +109,7 @@ impl MatchState {
         })
     }
 
-    pub(crate) fn standing(&self) -> Outcome {
+    pub(crate) fn outcome_by_score(&self) -> Outcome {
         let best = self.scores.iter().max();
         let mut leaders = (0..).zip(&self.scores).filter(|(_, score)| Some(*score) == best);
         leaders

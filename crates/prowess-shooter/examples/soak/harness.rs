@@ -1,4 +1,4 @@
-//! One server, and seats whose bots connect to it as clients.
+//! One server, and client slots whose bots connect to it as clients.
 
 use std::error::Error;
 
@@ -11,7 +11,7 @@ use prowess_shooter::host::{Host, HostEvent, HostOptions};
 use prowess_shooter::movement::Pose;
 use prowess_shooter::{Shooter, server_options};
 
-use crate::audit::{Truth, pose_of};
+use crate::audit::{ServerState, pose_of};
 use crate::period::Period;
 
 /// Clients take these in turn.
@@ -22,8 +22,8 @@ const LINKS: [&str; 3] = [
 ];
 /// The ticks between comparisons. State is sent on each such tick.
 const AUDIT_EVERY: u64 = 60;
-/// The ticks that a seat stays empty, in which a farewell can reach the server.
-const VACANCY: u64 = 30;
+/// The ticks that a slot stays empty, in which a disconnect packet can reach the server.
+const EMPTY_SLOT_TICKS: u64 = 30;
 
 #[derive(Clone, Copy)]
 pub struct Plan {
@@ -34,7 +34,7 @@ pub struct Plan {
     pub seed: u64,
 }
 
-struct Seat {
+struct ClientSlot {
     client: ClientId,
     bot: Bot,
     /// Half of the bots never leave, so that a leak in a connection has time to show.
@@ -43,20 +43,20 @@ struct Seat {
     prediction: Option<(u64, Pose)>,
 }
 
-pub struct Venue {
+pub struct Harness {
     plan: Plan,
     session: Session,
     host: Host,
     navigation: Navigation,
     health: AttributeId,
-    seats: Vec<Seat>,
+    slots: Vec<ClientSlot>,
     arrivals: u64,
-    truth: Truth,
+    server_state: ServerState,
     is_game_over: bool,
     inputs: Vec<Input>,
 }
 
-impl Venue {
+impl Harness {
     pub fn open(plan: Plan) -> Result<Self, Box<dyn Error>> {
         let content = Shooter::new().stock_content()?;
         let (mode, health) = (content.find("TeamDeathmatch")?, content.find("Health")?);
@@ -64,23 +64,23 @@ impl Venue {
         let options = WorldOptions::new().with_tick_rate(plan.rate).with_seed(plan.seed);
         let mut server = Server::new(World::with_options(content, options), server_options());
         let options = HostOptions::new().with_bots(0).with_match(plan.game);
-        let mut venue = Self {
+        let mut harness = Self {
             plan,
             host: Host::start(&mut server, mode, options)?,
-            truth: Truth::of(server.world(), health),
+            server_state: ServerState::of(server.world(), health),
             session: Session::new(server),
             navigation,
             health,
-            seats: Vec::new(),
+            slots: Vec::new(),
             arrivals: 0,
             is_game_over: false,
             inputs: Vec::new(),
         };
         for number in 0..plan.bots {
-            let seat = venue.connect(number % 2 == 1)?;
-            venue.seats.push(seat);
+            let slot = harness.connect(number % 2 == 1)?;
+            harness.slots.push(slot);
         }
-        Ok(venue)
+        Ok(harness)
     }
 
     pub fn now(&self) -> Time {
@@ -88,22 +88,22 @@ impl Venue {
     }
 
     pub fn step(&mut self, period: &mut Period) -> Result<(), Box<dyn Error>> {
-        self.change_seats()?;
-        let Self { session, seats, truth, navigation, inputs, .. } = self;
+        self.replace_clients()?;
+        let Self { session, slots, server_state, navigation, inputs, .. } = self;
         let mut played = Ok(());
         session.step_clients(|id, client| {
-            let seat = seats.iter_mut().find(|seat| seat.client == id);
-            if let (Some(seat), Ok(())) = (seat, &played) {
-                played = truth.audit(client).map_err(Into::into).and_then(|was_due| {
+            let slot = slots.iter_mut().find(|slot| slot.client == id);
+            if let (Some(slot), Ok(())) = (slot, &played) {
+                played = server_state.audit(client).map_err(Into::into).and_then(|was_due| {
                     period.audits += u64::from(was_due);
-                    seat.play(client, navigation, inputs)
+                    slot.play(client, navigation, inputs)
                 });
             }
         });
         played?;
         self.host.prepare(self.session.server_mut());
         self.session.step_server(|_| ());
-        self.count_comings_and_goings(period)?;
+        self.count_joins_and_leaves(period)?;
         self.count_play(period)?;
         self.session.server_mut().clear_events();
         Ok(())
@@ -113,14 +113,14 @@ impl Venue {
         self.session.server().world()
     }
 
-    fn connect(&mut self, will_leave: bool) -> Result<Seat, Box<dyn Error>> {
+    fn connect(&mut self, will_leave: bool) -> Result<ClientSlot, Box<dyn Error>> {
         self.arrivals += 1;
         let mut link: Conditions = LINKS[self.arrivals as usize % LINKS.len()].parse()?;
         link.seed = self.plan.seed;
         // From a tenth of a period to half of one.
         let tenths = 1 + self.arrivals % 5;
         let stay = self.plan.rate.ticks_to_reach(self.plan.period) * tenths / 10;
-        Ok(Seat {
+        Ok(ClientSlot {
             client: self.session.join(link),
             bot: Bot::new(self.plan.seed << 32 | self.arrivals),
             leaves_on: will_leave.then(|| self.world().tick() + stay + self.arrivals % 47),
@@ -128,22 +128,24 @@ impl Venue {
         })
     }
 
-    /// Every other client says goodbye, and the rest fall silent.
-    fn change_seats(&mut self) -> Result<(), Box<dyn Error>> {
+    /// Every other client disconnects cleanly, and the rest stop sending.
+    fn replace_clients(&mut self) -> Result<(), Box<dyn Error>> {
         let tick = self.world().tick();
-        for at in 0..self.seats.len() {
-            let Seat { client, leaves_on: Some(leaves_on), .. } = self.seats[at] else { continue };
+        for at in 0..self.slots.len() {
+            let ClientSlot { client, leaves_on: Some(leaves_on), .. } = self.slots[at] else {
+                continue;
+            };
             if tick == leaves_on && client.0 % 4 < 2 {
                 self.session.client_mut(client).into_iter().for_each(Client::disconnect);
-            } else if tick == leaves_on + VACANCY {
+            } else if tick == leaves_on + EMPTY_SLOT_TICKS {
                 self.session.unplug(client);
-                self.seats[at] = self.connect(true)?;
+                self.slots[at] = self.connect(true)?;
             }
         }
         Ok(())
     }
 
-    fn count_comings_and_goings(&mut self, period: &mut Period) -> Result<(), String> {
+    fn count_joins_and_leaves(&mut self, period: &mut Period) -> Result<(), String> {
         while let Some(event) = self.host.poll_event() {
             match event {
                 HostEvent::Joined { .. } => period.joins += 1,
@@ -171,11 +173,11 @@ impl Venue {
         self.is_game_over = is_over;
 
         if world.tick().is_multiple_of(AUDIT_EVERY) {
-            self.truth = Truth::of(world, self.health);
+            self.server_state = ServerState::of(world, self.health);
         }
-        for seat in &mut self.seats {
-            if let Some((_, pose)) = seat.prediction.take_if(|(tick, _)| *tick == world.tick()) {
-                let real = self.host.player(seat.client).and_then(|player| pose_of(world, player));
+        for slot in &mut self.slots {
+            if let Some((_, pose)) = slot.prediction.take_if(|(tick, _)| *tick == world.tick()) {
+                let real = self.host.player(slot.client).and_then(|player| pose_of(world, player));
                 period.predictions += 1;
                 period.right_predictions += u64::from(real == Some(pose));
             }
@@ -184,7 +186,7 @@ impl Venue {
     }
 }
 
-impl Seat {
+impl ClientSlot {
     fn play(
         &mut self,
         client: &mut Client,

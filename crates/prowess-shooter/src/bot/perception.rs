@@ -10,7 +10,7 @@ use crate::pawns::{self, Life, Pawn, Player};
 use crate::weapons::{self, Ranged};
 
 /// What a living bot knows on one tick.
-pub(super) struct Situation<'a> {
+pub(super) struct Perception<'a> {
     pub(super) player: ActorRef<'a>,
     pub(super) pawn: ActorRef<'a>,
     pub(super) kit: &'a Kit,
@@ -29,7 +29,7 @@ pub(super) struct Gun<'a> {
     pub(super) ranged: &'a Ranged,
 }
 
-impl<'a> Situation<'a> {
+impl<'a> Perception<'a> {
     pub(super) fn of(player: ActorRef<'a>, navigation: &'a Navigation) -> Option<Self> {
         let world = player.world();
         Some(Self {
@@ -46,12 +46,12 @@ impl<'a> Situation<'a> {
     /// A pawn's hitboxes as this player sees them, if shooting it would hurt it.
     pub(super) fn as_enemy(&self, pawn: ActorRef<'_>) -> Option<Hitboxes> {
         let other = pawn.owner_or_self();
-        let is_fair_game = other.id() != self.player.id()
+        let is_valid_target = other.id() != self.player.id()
             && other.get::<Player>().is_some()
             && may_hurt(self.player, other)
             && !other.has_tag(self.kit.immune)
             && !other.has_tag(self.kit.god_mode);
-        is_fair_game.then(|| Hitboxes::seen_by(self.player, pawn))?
+        is_valid_target.then(|| Hitboxes::seen_by(self.player, pawn))?
     }
 
     pub(super) fn enemies(&self) -> impl Iterator<Item = Hitboxes> {
