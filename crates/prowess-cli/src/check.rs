@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::Status;
 use crate::console::Console;
-use crate::content::gather;
+use crate::content::builder_for;
 use crate::watch::WatchArgs;
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub(crate) fn check(args: &CheckArgs, registry: &Registry, console: &mut Console
 }
 
 fn check_once(args: &CheckArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
-    let (content, scenarios) = match gather(&args.paths, registry).build_with_scenarios() {
+    let (content, scenarios) = match builder_for(&args.paths, registry).build_with_scenarios() {
         Ok(loaded) => loaded,
         Err(error) => {
             console.diagnose(error.diagnostics());

@@ -13,11 +13,11 @@ pub(crate) struct CompletionsArgs {
 
 pub(crate) fn print(
     args: &CompletionsArgs,
-    mut grammar: clap::Command,
+    mut clap_command: clap::Command,
     console: &mut Console<'_>,
 ) -> Status {
-    let (name, mut script) = (grammar.get_name().to_owned(), Vec::new());
-    clap_complete::generate(args.shell, &mut grammar, name, &mut script);
+    let (name, mut script) = (clap_command.get_name().to_owned(), Vec::new());
+    clap_complete::generate(args.shell, &mut clap_command, name, &mut script);
     let script = String::from_utf8_lossy(&script);
     console.document(script.trim_end());
     console.field("script", script);

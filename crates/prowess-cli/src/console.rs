@@ -62,7 +62,8 @@ impl<'a> Console<'a> {
         self.document(format_args!("{before}{}{after}", Printable(line)));
     }
 
-    /// Like [`text`](Self::text), for many lines whose maker has escaped any text of users.
+    /// Like [`text`](Self::text), for many lines in which the caller has already escaped any user
+    /// text.
     pub(crate) fn document(&mut self, text: impl Display) {
         if !self.is_json {
             self.print(text);
@@ -76,29 +77,29 @@ impl<'a> Console<'a> {
 
     pub(crate) fn diagnose(&mut self, found: &[Diagnostic]) {
         for diagnostic in found {
-            self.complain(diagnostics::render(diagnostic, self.colour));
+            self.print_err(diagnostics::render(diagnostic, self.colour));
             self.diagnostics.push(diagnostics::to_json(diagnostic));
         }
     }
 
-    /// Reports an error that has no place in a file.
+    /// Reports an error that has no source location.
     pub(crate) fn error(&mut self, message: impl Display) {
         self.note("error", &message.to_string());
     }
 
-    /// Reports something amiss that does not stop the command.
+    /// Reports a problem that does not stop the command.
     pub(crate) fn warning(&mut self, message: impl Display) {
         self.note("warning", &message.to_string());
     }
 
     fn note(&mut self, severity: &str, message: &str) {
-        self.complain(format_args!("{severity}: {}", Printable(message)));
+        self.print_err(format_args!("{severity}: {}", Printable(message)));
         self.diagnostics.push(json!({ "severity": severity, "message": message }));
     }
 
     pub(crate) fn usage_error(&mut self, text: &str) {
         let text = text.trim_end();
-        text.lines().for_each(|line| self.complain(Printable(line)));
+        text.lines().for_each(|line| self.print_err(Printable(line)));
         let message = text.strip_prefix("error: ").unwrap_or(text);
         self.diagnostics.push(json!({ "severity": "error", "message": message }));
     }
@@ -119,19 +120,20 @@ impl<'a> Console<'a> {
         Status::Success
     }
 
-    /// Tells a person something that is neither a result nor a diagnostic.
-    pub(crate) fn aside(&mut self, text: &str) {
+    /// Prints a hint, which is neither a result nor a diagnostic, to standard error.
+    pub(crate) fn hint(&mut self, text: &str) {
         if !self.is_json {
-            self.complain(format_args!("\n{text}\n"));
+            self.print_err(format_args!("\n{text}\n"));
         }
     }
 
     /// Passes on a line of a server's log.
     pub(crate) fn log(&mut self, line: &str) {
-        self.complain(Printable(line));
+        self.print_err(Printable(line));
     }
 
-    /// Ends one run of a command that may run again, and returns whether results still get out.
+    /// Ends one run of a command that may run again, and returns whether standard output is still
+    /// writable.
     pub(crate) fn end_round(&mut self, status: Status) -> bool {
         let mut object = std::mem::take(&mut self.fields);
         object.insert("ok".into(), (status == Status::Success).into());
@@ -145,9 +147,9 @@ impl<'a> Console<'a> {
     pub(crate) fn finish(mut self, status: Status) -> Status {
         self.end_round(status);
         match self.write_error.take() {
-            // A reader that has seen enough, such as `head`, does not change the verdict.
+            // A reader that closes the pipe early, such as `head`, does not change the exit status.
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                self.complain(format_args!("error: the results could not be written: {error}"));
+                self.print_err(format_args!("error: the results could not be written: {error}"));
                 Status::BadInput
             }
             _ => status,
@@ -160,7 +162,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    fn complain(&mut self, text: impl Display) {
+    fn print_err(&mut self, text: impl Display) {
         // There is nowhere left to report a failure to.
         let _ = writeln!(self.err, "{text}");
     }

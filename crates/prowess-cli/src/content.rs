@@ -53,7 +53,7 @@ pub(crate) fn tick_rate(text: &str) -> Result<prowess::TickRate, String> {
     prowess::TickRate::new(per_second).map_err(|error| error.to_string())
 }
 
-pub(crate) fn gather(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
+pub(crate) fn builder_for(paths: &[PathBuf], registry: &Registry) -> ContentBuilder {
     let mut builder = Content::builder();
     builder.register(registry);
     for path in paths {

@@ -1,4 +1,4 @@
-//! Showing a mistake in content to a person, or to a program.
+//! Rendering content diagnostics as text or JSON.
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
@@ -6,7 +6,7 @@ use prowess::{Diagnostic, Location, Printable, Severity};
 use serde_json::{Value, json};
 
 /// How many bytes of a line may be shown on each side of a mistake.
-const REACH: usize = 1_000;
+const CONTEXT_BYTES: usize = 1_000;
 
 fn severity(diagnostic: &Diagnostic) -> (&'static str, Level<'static>, AnsiColor) {
     match diagnostic.severity {
@@ -28,18 +28,19 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     lines.join("\n")
 }
 
-/// Shows only the line on which the mistake begins, since a whole table may be meant.
+/// Shows only the line on which the mistake begins, since its span may be a whole table.
 fn excerpt(place: &Location, level: Level<'_>, colour: bool) -> Option<String> {
     let (before, after) = place.text.as_deref()?.split_at_checked(place.bytes.start)?;
     // Laying out a generated line of megabytes for each of its mistakes would take minutes.
-    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..];
+    let before = &before[before.ceil_char_boundary(before.len().saturating_sub(CONTEXT_BYTES))..];
     let before = before.rsplit('\n').next()?;
-    let after = after[..after.floor_char_boundary(REACH)].lines().next().unwrap_or_default();
-    let (meant, after) = after.split_at(after.floor_char_boundary(place.bytes.len()));
-    let [before, meant, after] =
-        [before, meant, after].map(|part| Printable(part.replace('\t', "    ")).to_string());
-    let line = format!("{before}{meant}{after}");
-    let marked = before.len()..before.len() + meant.len();
+    let after =
+        after[..after.floor_char_boundary(CONTEXT_BYTES)].lines().next().unwrap_or_default();
+    let (spanned, after) = after.split_at(after.floor_char_boundary(place.bytes.len()));
+    let [before, spanned, after] =
+        [before, spanned, after].map(|part| Printable(part.replace('\t', "    ")).to_string());
+    let line = format!("{before}{spanned}{after}");
+    let marked = before.len()..before.len() + spanned.len();
     let snippet = Snippet::source(&line).line_start(place.line);
     let group =
         Group::with_level(level).element(snippet.annotation(AnnotationKind::Primary.span(marked)));

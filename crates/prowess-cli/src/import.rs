@@ -18,11 +18,11 @@ pub(crate) struct ImportArgs {
     out: Option<PathBuf>,
     /// How the curves run between their keys, which Unreal's tables do not say
     #[arg(long, value_name = "KIND")]
-    interpolation: Option<Curvature>,
+    interpolation: Option<InterpolationArg>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Curvature {
+enum InterpolationArg {
     Linear,
     Constant,
     Cubic,
@@ -30,18 +30,18 @@ enum Curvature {
 
 pub(crate) fn import(args: &ImportArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
     let interpolation = args.interpolation.map(|kind| match kind {
-        Curvature::Linear => Interpolation::Linear,
-        Curvature::Constant => Interpolation::Constant,
-        Curvature::Cubic => Interpolation::Cubic,
+        InterpolationArg::Linear => Interpolation::Linear,
+        InterpolationArg::Constant => Interpolation::Constant,
+        InterpolationArg::Cubic => Interpolation::Cubic,
     });
-    let (toml, warnings) = match crate::content::gather(&args.paths, registry).import(interpolation)
-    {
-        Ok(imported) => imported,
-        Err(error) => {
-            console.diagnose(error.diagnostics());
-            return Status::BadInput;
-        }
-    };
+    let (toml, warnings) =
+        match crate::content::builder_for(&args.paths, registry).import(interpolation) {
+            Ok(imported) => imported,
+            Err(error) => {
+                console.diagnose(error.diagnostics());
+                return Status::BadInput;
+            }
+        };
     console.diagnose(&warnings);
     let Some(path) = &args.out else {
         console.document(toml.trim_end());

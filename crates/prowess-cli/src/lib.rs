@@ -70,12 +70,12 @@ mod console;
 mod content;
 mod diagnostics;
 mod explain;
+mod html_report;
 mod import;
 mod list;
 mod new;
 mod online;
 mod output;
-mod page;
 mod replay;
 mod run;
 mod schema;
@@ -193,18 +193,18 @@ impl Cli {
         self.name.unwrap_or("prowess")
     }
 
-    fn grammar(&self) -> clap::Command {
-        let mut grammar = Args::command().name(self.name()).bin_name(self.name());
+    fn clap_command(&self) -> clap::Command {
+        let mut clap_command = Args::command().name(self.name()).bin_name(self.name());
         if let Some(version) = self.version {
-            grammar = grammar.version(version);
+            clap_command = clap_command.version(version);
         }
-        let Some(content) = self.content else { return grammar };
+        let Some(content) = self.content else { return clap_command };
         let prefill = |arg: clap::Arg| match arg.get_long() {
             Some("content") => arg.default_value(content),
             _ => arg,
         };
         // A recording names its own content.
-        grammar.mut_subcommands(|command| {
+        clap_command.mut_subcommands(|command| {
             if command.get_name() == "replay" { command } else { command.mut_args(prefill) }
         })
     }
@@ -213,12 +213,13 @@ impl Cli {
     fn with_printable_args(&self, error: clap::Error, args: &[OsString]) -> clap::Error {
         let escape = |arg: &OsString| OsString::from(Printable(arg.display()).to_string());
         let escaped = Vec::from_iter(args.iter().map(escape));
-        let again = (escaped != args).then(|| self.grammar().try_get_matches_from(escaped).err());
+        let again =
+            (escaped != args).then(|| self.clap_command().try_get_matches_from(escaped).err());
         again.flatten().unwrap_or(error)
     }
 
     fn dispatch(&self, args: Vec<OsString>, mut console: Console<'_>) -> Status {
-        let matches = self.grammar().try_get_matches_from(&args);
+        let matches = self.clap_command().try_get_matches_from(&args);
         let status = match matches.and_then(|matches| Args::from_arg_matches(&matches)) {
             Ok(Args { json, command }) => {
                 console.set_json(json);
@@ -227,7 +228,7 @@ impl Cli {
                 match command {
                     Command::Check(args) => check::check(&args, &registry, &mut console),
                     Command::Completions(args) => {
-                        completions::print(&args, self.grammar(), &mut console)
+                        completions::print(&args, self.clap_command(), &mut console)
                     }
                     Command::Import(args) => import::import(&args, &registry, &mut console),
                     Command::New(args) => new::new(&args, self.name(), &registry, &mut console),

@@ -8,7 +8,7 @@ use prowess::{
 
 use crate::Status;
 use crate::console::Console;
-use crate::content::gather;
+use crate::content::builder_for;
 
 #[derive(clap::Args)]
 pub(crate) struct ListArgs {
@@ -33,7 +33,7 @@ fn names<T: Named>(content: &Content) -> Vec<&str> {
 }
 
 pub(crate) fn list(args: &ListArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
-    let content = match gather(&args.paths, registry).build() {
+    let content = match builder_for(&args.paths, registry).build() {
         Ok(content) => content,
         Err(error) => {
             console.diagnose(error.diagnostics());

@@ -24,7 +24,7 @@ impl WriteError {
 }
 
 /// A kind of file that a command writes again and again. One replaces only its own kind, so that a
-/// slip cannot cost another file.
+/// mistyped path cannot overwrite another file.
 pub(crate) struct FileKind {
     /// With its article, as in "a recording".
     pub(crate) noun: &'static str,
@@ -65,14 +65,14 @@ pub(crate) fn create(files: &[(PathBuf, String)]) -> Result<(), WriteError> {
         return Err(WriteError::Exists(taken.clone()));
     }
     let mut made = Vec::new();
-    create_noting(files, &mut made).inspect_err(|_| {
+    create_tracked(files, &mut made).inspect_err(|_| {
         for path in made.iter().rev() {
             let _may_not_exist = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
         }
     })
 }
 
-fn create_noting<'a>(
+fn create_tracked<'a>(
     files: &'a [(PathBuf, String)],
     made: &mut Vec<&'a Path>,
 ) -> Result<(), WriteError> {

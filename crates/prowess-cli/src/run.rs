@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use crate::Status;
 use crate::console::Console;
-use crate::page::{PageArgs, Recording};
+use crate::html_report::{ReportArgs, ReportCollector};
 use crate::watch::WatchArgs;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(crate) struct RunArgs {
     #[arg(long, value_name = "CONDITIONS")]
     net: Option<Conditions>,
     #[command(flatten)]
-    page: PageArgs,
+    page: ReportArgs,
     #[command(flatten)]
     watch: WatchArgs,
 }
@@ -40,10 +40,10 @@ pub(crate) fn run(args: &RunArgs, registry: &Registry, console: &mut Console<'_>
 }
 
 fn run_all(args: &RunArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
-    let mut recordings = Vec::new();
+    let mut runs = Vec::new();
     let (mut worst, mut reports, mut passed) = (Status::Success, Vec::new(), 0);
     for path in &args.scenarios {
-        let Some((report, recording)) = run_one(path, args, registry, console) else {
+        let Some((report, collector)) = run_one(path, args, registry, console) else {
             worst = Status::BadInput;
             continue;
         };
@@ -55,13 +55,13 @@ fn run_all(args: &RunArgs, registry: &Registry, console: &mut Console<'_>) -> St
         let gap = if reports.is_empty() { "" } else { "\n" };
         console.document(format_args!("{gap}{report}"));
         reports.push(report_json(&report));
-        recordings.extend(recording);
+        runs.extend(collector);
     }
     if args.scenarios.len() > 1 {
         console.text(format_args!("\n{passed} of {} scenarios passed", args.scenarios.len()));
     }
     console.field("scenarios", reports);
-    worst.max(args.page.write(recordings, console))
+    worst.max(args.page.write(runs, console))
 }
 
 /// Gives no report if the scenario cannot start, and says why.
@@ -75,33 +75,33 @@ fn run_one(
     let scenario = scenario.map_err(|error| console.diagnose(error.diagnostics())).ok()?;
     console.diagnose(scenario.content().warnings());
     let options = RunOptions::new().with_tick_rate(args.tick_rate).with_sync_test(args.sync_test);
-    let mut recording = args.page.recording();
+    let mut collector = args.page.collector();
     // Staging is only for the actors' ids and first values, and its failure is reported by the run.
-    if let Some(recording) = &mut recording
+    if let Some(collector) = &mut collector
         && let Ok((world, stage)) = scenario.stage(options, 1)
     {
-        stage.cast().iter().for_each(|member| recording.name(member.id, &member.name));
-        recording.open(world.view());
+        stage.cast().iter().for_each(|member| collector.name(member.id, &member.name));
+        collector.open(world.view());
     }
     let report = match args.net {
         Some(conditions) => {
-            run_networked(&scenario, options, conditions, args.sync_test, &mut recording)
+            run_networked(&scenario, options, conditions, args.sync_test, &mut collector)
         }
         None => {
             let watch = |world: &World| {
-                recording.iter_mut().for_each(|it| it.watch(world.view(), world.events()));
+                collector.iter_mut().for_each(|it| it.watch(world.view(), world.events()));
             };
             scenario.run_watched(options, watch).map_err(Into::into)
         }
     };
     let report =
         report.map_err(|error| console.error(format_args!("{}: {error}", scenario.name()))).ok()?;
-    let recording = recording.map(|mut recording| {
-        report.failures.iter().for_each(|it| recording.note(it.time, it.to_string()));
+    let collector = collector.map(|mut collector| {
+        report.failures.iter().for_each(|it| collector.note(it.time, it.to_string()));
         let verdict = if report.passed() { "Passed" } else { "Failed" };
-        recording.finish(scenario.content(), &report.name, verdict, report.passed())
+        collector.finish(scenario.content(), &report.name, verdict, report.passed())
     });
-    Some((report, recording))
+    Some((report, collector))
 }
 
 /// A server cannot take back a tick that it has sent, so the sync test gets an offline run of its own.
@@ -110,13 +110,13 @@ fn run_networked(
     options: RunOptions,
     conditions: Conditions,
     sync_test: bool,
-    recording: &mut Option<Recording>,
+    collector: &mut Option<ReportCollector>,
 ) -> Result<Report, RunError> {
     let server = match Kit::of(scenario.content()) {
         Ok(_) => prowess_shooter::server_options(),
         Err(_) => ServerOptions::new(),
     };
-    let watch = |machine: Machine<'_>| match (&mut *recording, machine) {
+    let watch = |machine: Machine<'_>| match (&mut *collector, machine) {
         (Some(it), Machine::Server(server)) => it.watch(server.world().view(), server.events()),
         (Some(it), Machine::Client(player, client)) => it.watch_client(player, client),
         _ => {}

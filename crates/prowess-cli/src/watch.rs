@@ -12,9 +12,11 @@ use prowess::{DiskFiles, Files, Registry};
 use crate::Status;
 use crate::console::Console;
 
-/// An editor's save is several events, and the file is only whole after the last.
+/// The debounce time. An editor's save is several events, and the file is only whole after the
+/// last.
 const QUIET: Duration = Duration::from_millis(100);
-/// A folder that is never quiet must not hold the command up for good.
+/// The longest debounce, so that a folder that never stops changing cannot delay the command for
+/// ever.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 /// No event comes when a folder or a link above the watched ones is replaced, nor from some network
 /// drives, so the files are also read this often.
@@ -50,7 +52,7 @@ fn watch(
     console: &mut Console<'_>,
     mut command: impl FnMut(&mut Console<'_>) -> Status,
 ) -> notify::Result<Status> {
-    let (mut lookout, mut last_run) = (Lookout::new()?, None);
+    let (mut watcher, mut last_run) = (FolderWatcher::new()?, None);
     let start = std::env::current_dir().ok();
     let read_sources = || {
         start.iter().for_each(|folder| return_to(folder));
@@ -58,7 +60,7 @@ fn watch(
     };
     loop {
         let sources = read_sources();
-        lookout.cover(sources.folders())?;
+        watcher.watch_only(sources.folders())?;
         // A change in between would have gone unseen.
         if sources != read_sources() {
             continue;
@@ -68,10 +70,10 @@ fn watch(
             if !console.end_round(status) {
                 return Ok(status);
             }
-            console.aside("-- watching for changes; press Ctrl-C to stop --");
+            console.hint("-- watching for changes; press Ctrl-C to stop --");
             last_run = Some(sources);
         }
-        while !lookout.wait()? && last_run == Some(read_sources()) {}
+        while !watcher.wait()? && last_run == Some(read_sources()) {}
     }
 }
 
@@ -108,7 +110,7 @@ struct Sources(BTreeMap<PathBuf, Found>);
 
 impl Sources {
     fn read(paths: &[PathBuf]) -> Self {
-        let builder = crate::content::gather(paths, &Registry::new());
+        let builder = crate::content::builder_for(paths, &Registry::new());
         let source = |path: &Path| Some((std::path::absolute(path).ok()?, Found::at(path)));
         Self(builder.paths().chain(paths.iter().map(PathBuf::as_path)).filter_map(source).collect())
     }
@@ -121,13 +123,13 @@ impl Sources {
     }
 }
 
-struct Lookout {
+struct FolderWatcher {
     watcher: RecommendedWatcher,
     changes: Receiver<()>,
     folders: BTreeSet<PathBuf>,
 }
 
-impl Lookout {
+impl FolderWatcher {
     fn new() -> notify::Result<Self> {
         let (sender, changes) = mpsc::channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -139,8 +141,8 @@ impl Lookout {
         Ok(Self { watcher, changes, folders: BTreeSet::new() })
     }
 
-    fn cover(&mut self, folders: BTreeSet<PathBuf>) -> notify::Result<()> {
-        // All are watched afresh, since a folder that was replaced keeps its name but not its watch.
+    fn watch_only(&mut self, folders: BTreeSet<PathBuf>) -> notify::Result<()> {
+        // All are watched again, since a folder that was replaced keeps its name but not its watch.
         for folder in &self.folders {
             let _may_be_gone = self.watcher.unwatch(folder);
         }

@@ -12,7 +12,7 @@ use prowess_shooter::play::{BotMatch, PlayOptions};
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
-use crate::page::{PageArgs, Recording};
+use crate::html_report::{ReportArgs, ReportCollector};
 use crate::replay::{RecordArgs, Recorder, Setup};
 use crate::setup::{MatchSetup, bot_name};
 
@@ -39,7 +39,7 @@ pub(crate) struct MatchArgs {
     #[command(flatten)]
     content: ContentArgs,
     #[command(flatten)]
-    page: PageArgs,
+    page: ReportArgs,
     #[command(flatten)]
     record: RecordArgs,
 }
@@ -64,12 +64,12 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
     };
     let heading = report::heading(&game, mode);
     console.text(&heading);
-    let mut page = args.page.recording().map(Recording::only_predictions);
+    let mut page = args.page.collector().map(ReportCollector::only_predictions);
     if let Some(page) = &mut page {
         game.players().for_each(|player| page.name(player, bot_name(&game, player)));
     }
-    let outcome = play_out(&mut game, args.seconds, &mut page, &mut recorder, console);
-    report::conclude(&game, console);
+    let outcome = play_to_end(&mut game, args.seconds, &mut page, &mut recorder, console);
+    report::print_result(&game, console);
     let (content, (verdict, _)) = (game.world().content(), report::verdict(&game));
     let run =
         page.map(|it| it.finish(content, heading.trim(), &verdict, outcome == Status::Success));
@@ -78,10 +78,10 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
 }
 
 /// It fails if the server or a client has a fault.
-fn play_out(
+fn play_to_end(
     game: &mut BotMatch,
     length: Option<Time>,
-    page: &mut Option<Recording>,
+    page: &mut Option<ReportCollector>,
     recorder: &mut Option<Recorder>,
     console: &mut Console<'_>,
 ) -> Status {

@@ -53,12 +53,12 @@ pub(super) fn kill(game: &BotMatch, elimination: &Elimination) -> String {
     format!("{clock}  {} eliminated {victim}{gun}", bot_name(game, killer))
 }
 
-pub(super) fn conclude(game: &BotMatch, console: &mut Console<'_>) {
+pub(super) fn print_result(game: &BotMatch, console: &mut Console<'_>) {
     scoreboard(game, console);
     let statistics = game.stats();
-    figures(game, &statistics, console);
+    print_stats(game, &statistics, console);
     if let Some(network) = statistics.network {
-        network_figures(&network, console);
+        print_network_stats(&network, console);
     }
 }
 
@@ -97,7 +97,7 @@ fn scoreboard(game: &BotMatch, console: &mut Console<'_>) {
     console.field("winner", winner);
 }
 
-fn figures(game: &BotMatch, statistics: &PlayStats, console: &mut Console<'_>) {
+fn print_stats(game: &BotMatch, statistics: &PlayStats, console: &mut Console<'_>) {
     let &PlayStats { checksum, ticks, shots, kills, respawns, faults, refused_inputs, .. } =
         statistics;
     let [mean, p99] = [statistics.tick_mean, statistics.tick_p99].map(microseconds);
@@ -123,7 +123,7 @@ fn figures(game: &BotMatch, statistics: &PlayStats, console: &mut Console<'_>) {
     }
 }
 
-fn network_figures(network: &NetStats, console: &mut Console<'_>) {
+fn print_network_stats(network: &NetStats, console: &mut Console<'_>) {
     let &NetStats { corrections, hits_predicted, hits_confirmed, clients_absent, .. } = network;
     let (mean, most) = (network.down_kbit_per_client, network.down_kbit_busiest_client);
     console.text(format_args!("to each client: {mean:.1} kbit/s, and {most:.1} to the busiest"));

@@ -20,20 +20,20 @@ pub(super) fn explain(
 
     let price = actor.ability(id).and_then(|own| own.price(attempt).ok());
     let price = price.map(|own| self::price(&own, names));
-    let trial = follow
+    let previewed = follow
         .filter(|_| found.is_empty())
         .map(|follow| preview::outcome(&actor.preview_ability(id, attempt, follow), None, names));
     lines.extend(price.iter().flat_map(|own| &own.lines).map(|line| format!("  {line}")));
-    if let Some(trial) = &trial {
+    if let Some(previewed) = &previewed {
         lines.push("  if it started now:".into());
-        lines.extend(trial.lines.iter().map(|line| format!("    {line}")));
+        lines.extend(previewed.lines.iter().map(|line| format!("    {line}")));
     }
     let json = json!({
         "name": names.of(id),
         "can_start": found.is_empty(),
         "obstacles": Vec::from_iter(found.into_iter().map(|own| own.json)),
         "price": price.map(|own| own.json),
-        "preview": trial.map(|own| own.json),
+        "preview": previewed.map(|own| own.json),
     });
     Answer { lines, json }
 }

@@ -3,9 +3,13 @@ use prowess::{ActorRef, AttributeId};
 use serde_json::{Map, Value, json};
 
 use super::names::{Names, number};
-use super::{Answer, Asked};
+use super::{Answer, AnswerResult};
 
-pub(super) fn explain(actor: ActorRef<'_>, id: AttributeId, names: Names<'_>) -> Asked<Answer> {
+pub(super) fn explain(
+    actor: ActorRef<'_>,
+    id: AttributeId,
+    names: Names<'_>,
+) -> AnswerResult<Answer> {
     let lacking = |_| format!("`{}` has no `{}`", names.actor(actor.id()), names.of(id));
     let breakdown = actor.explain_attribute(id).map_err(lacking)?;
     Ok(Answer { lines: lines(&breakdown, names), json: to_json(&breakdown, names) })

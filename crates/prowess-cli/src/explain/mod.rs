@@ -75,7 +75,7 @@ pub(crate) struct ExplainArgs {
     caller: Vec<(String, f64)>,
 }
 
-/// A slip in a time should be an error, not a hang.
+/// The latest time, in seconds, so that a mistyped one is an error and not a hang.
 const LONGEST: f64 = 86_400.0;
 
 fn finite(text: &str) -> Result<f64, String> {
@@ -92,13 +92,13 @@ fn caller(text: &str) -> Result<(String, f64), String> {
     Ok((tag.trim().into(), finite(value.trim())?))
 }
 
-/// One answer, for people and for programs.
+/// One answer, as text and as JSON.
 struct Answer {
     lines: Vec<String>,
     json: Value,
 }
 
-type Asked<T> = Result<T, Box<dyn Error>>;
+type AnswerResult<T> = Result<T, Box<dyn Error>>;
 
 pub(crate) fn explain(
     args: &ExplainArgs,
@@ -111,7 +111,7 @@ pub(crate) fn explain(
     };
     console.diagnose(scenario.content().warnings());
     let moment = scenario.run_until(args.at, args.tick_rate).map_err(Into::into);
-    match moment.and_then(|moment| args.tell(&moment, console)) {
+    match moment.and_then(|moment| args.print_answers(&moment, console)) {
         Ok(()) => Status::Success,
         Err(error) => {
             console.error(error);
@@ -121,7 +121,7 @@ pub(crate) fn explain(
 }
 
 impl ExplainArgs {
-    fn tell(&self, moment: &Moment, console: &mut Console<'_>) -> Asked<()> {
+    fn print_answers(&self, moment: &Moment, console: &mut Console<'_>) -> AnswerResult<()> {
         let names = Names {
             content: moment.world.content(),
             world: moment.world.view(),
@@ -155,7 +155,7 @@ impl ExplainArgs {
         actor: ActorRef<'_>,
         is_player: bool,
         names: Names<'_>,
-    ) -> Asked<[(&'static str, Vec<Answer>); 4]> {
+    ) -> AnswerResult<[(&'static str, Vec<Answer>); 4]> {
         let (mut attributes, mut abilities, mut tags) =
             (find(names, &self.attribute)?, find(names, &self.ability)?, find(names, &self.tag)?);
         let effects = find(names, &self.effect)?;
@@ -178,7 +178,7 @@ impl ExplainArgs {
         let follow = (!is_overview).then(|| self.follow.unwrap_or_default());
 
         let source = other(&self.source)?.unwrap_or(actor);
-        let preview = |effect| -> Asked<Answer> {
+        let preview = |effect| -> AnswerResult<Answer> {
             let mut spec = Spec::new(effect).with_level(self.level).with_stacks(self.stacks.get());
             for (tag, value) in &self.caller {
                 spec.set_caller(names.content.tag(tag)?, *value);
@@ -189,19 +189,19 @@ impl ExplainArgs {
         let abilities =
             abilities.into_iter().map(|id| ability::explain(actor, id, attempt, follow, names));
         Ok([
-            ("attributes", attributes.collect::<Asked<_>>()?),
+            ("attributes", attributes.collect::<AnswerResult<_>>()?),
             ("abilities", abilities.collect()),
             ("tags", tags.into_iter().map(|tag| tag::explain(actor, tag, names)).collect()),
-            ("effects", effects.into_iter().map(preview).collect::<Asked<_>>()?),
+            ("effects", effects.into_iter().map(preview).collect::<AnswerResult<_>>()?),
         ])
     }
 }
 
-fn find<T: Named>(names: Names<'_>, wanted: &[String]) -> Asked<Vec<T>> {
+fn find<T: Named>(names: Names<'_>, wanted: &[String]) -> AnswerResult<Vec<T>> {
     wanted.iter().map(|name| Ok(names.content.find(name)?)).collect()
 }
 
-fn present<'w>(moment: &'w Moment, member: &CastMember) -> Asked<ActorRef<'w>> {
+fn present<'w>(moment: &'w Moment, member: &CastMember) -> AnswerResult<ActorRef<'w>> {
     let absent = || format!("`{}` is not in the world at that time", member.name).into();
     moment.world.actor(member.id).ok().ok_or_else(absent)
 }

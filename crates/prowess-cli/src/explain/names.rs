@@ -1,10 +1,10 @@
-//! Saying ids and numbers as a designer wrote them.
+//! Formatting ids and numbers as a designer wrote them.
 
 use prowess::scenario::{CastMember, actor_label};
 use prowess::{ActorId, ClockId, Content, EffectId, EffectRef, Named, Time, View};
 use serde_json::{Value, json};
 
-use super::Asked;
+use super::AnswerResult;
 
 #[derive(Clone, Copy)]
 pub(super) struct Names<'a> {
@@ -15,7 +15,7 @@ pub(super) struct Names<'a> {
 
 impl<'a> Names<'a> {
     /// With no name, the only actor.
-    pub(super) fn member(self, name: Option<&str>) -> Asked<&'a CastMember> {
+    pub(super) fn member(self, name: Option<&str>) -> AnswerResult<&'a CastMember> {
         let known = Vec::from_iter(self.cast.iter().map(|member| &*member.name)).join(", ");
         match (name, self.cast) {
             (_, []) => Err("the scenario has no actors".into()),

@@ -32,12 +32,12 @@ pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Na
     });
     lines.extend(spawned.iter().map(|actor| format!("{actor} is spawned")));
     let mut effects = Vec::new();
-    for (event, (effect, news)) in
-        preview.events.iter().filter_map(|it| Some((it, news(it, names)?)))
+    for (event, (effect, effect_change)) in
+        preview.events.iter().filter_map(|it| Some((it, effect_change(it, names)?)))
     {
         let actor = names.actor(event.actor);
-        lines.push(format!("{actor}: {effect} is {news}"));
-        effects.push(json!({ "actor": actor, "effect": effect, "is": news }));
+        lines.push(format!("{actor}: {effect} is {effect_change}"));
+        effects.push(json!({ "actor": actor, "effect": effect, "is": effect_change }));
     }
     lines.extend(despawned.iter().map(|actor| format!("{actor} is despawned")));
     let faults = preview.events.faults().iter().map(|report| report.describe(names.content));
@@ -63,14 +63,14 @@ pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Na
 }
 
 /// What happens to a named effect. Instant ones show in what they change.
-fn news<'a>(event: Event, names: Names<'a>) -> Option<(&'a str, &'static str)> {
-    let (effect, news) = match event.kind {
+fn effect_change<'a>(event: Event, names: Names<'a>) -> Option<(&'a str, &'static str)> {
+    let (effect, effect_change) = match event.kind {
         EventKind::EffectApplied { effect, handle: Some(_), .. } => (effect, "applied"),
         EventKind::EffectRefused { effect, .. } => (effect, "refused"),
         EventKind::EffectRemoved { effect, .. } => (effect, "removed"),
         _ => return None,
     };
-    Some((names.content.name(effect)?, news))
+    Some((names.content.name(effect)?, effect_change))
 }
 
 fn hit(hit: &HitRecord, names: Names<'_>) -> Vec<String> {

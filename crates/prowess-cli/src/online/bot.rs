@@ -17,8 +17,8 @@ use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
 
-/// How long the clients rest between two looks at their sockets.
-const REST: Duration = Duration::from_millis(4);
+/// How long to sleep between two polls of the clients' sockets.
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
 
 #[derive(clap::Args)]
 #[command(mut_arg("token_file", |arg| arg.conflicts_with("count")))]
@@ -59,60 +59,61 @@ fn run(
 ) -> Result<(), Failure> {
     let seed = given_or_random(args.seed)?;
     // It is made before connecting, so that no server waits for it.
-    let mut atlas = Atlas { mode, navigation: Navigation::new(content, mode)? };
-    let seat = |number: u16| {
+    let mut map = ModeNavigation { mode, navigation: Navigation::new(content, mode)? };
+    let bot_client = |number: u16| {
         let bot = Bot::new(seed.wrapping_add(number.into()));
         let token = args.server.token(&args.key)?.ok_or(Failure::NoServer)?;
-        Ok(Seat::new(UdpClient::connect(token)?, content, bot))
+        Ok(BotClient::new(UdpClient::connect(token)?, content, bot))
     };
-    let mut seats = (0..args.count).map(seat).collect::<Result<Vec<_>, Failure>>()?;
+    let mut bot_clients = (0..args.count).map(bot_client).collect::<Result<Vec<_>, Failure>>()?;
     let signal = StopRequest::listen().map_err(Failure::Signals)?;
-    let result = play(args, &mut seats, &mut atlas, &signal, console);
-    let reports = Vec::from_iter(seats.into_iter().filter_map(|seat| seat.leave(console)));
+    let result = play(args, &mut bot_clients, &mut map, &signal, console);
+    let reports =
+        Vec::from_iter(bot_clients.into_iter().filter_map(|bot_client| bot_client.leave(console)));
     console.field("bots", reports);
     result
 }
 
 fn play(
     args: &BotArgs,
-    seats: &mut [Seat],
-    atlas: &mut Atlas,
+    bot_clients: &mut [BotClient],
+    map: &mut ModeNavigation,
     signal: &StopRequest,
     console: &mut Console<'_>,
 ) -> Result<(), Failure> {
     let (start, mut faults) = (Instant::now(), FaultLimiter::default());
     loop {
-        for seat in &mut *seats {
-            seat.play(start.elapsed(), atlas, &mut faults, console)?;
-            match seat.client.connection() {
+        for bot_client in &mut *bot_clients {
+            bot_client.play(start.elapsed(), map, &mut faults, console)?;
+            match bot_client.client.connection() {
                 Connection::Ended(reason @ Disconnect::Shutdown) => {
                     console.text(reason);
                     return Ok(());
                 }
                 Connection::Ended(reason) => {
-                    return Err(Failure::Disconnected(seat.udp.server_address(), reason));
+                    return Err(Failure::Disconnected(bot_client.udp.server_address(), reason));
                 }
                 _ => {}
             }
         }
-        let is_done = |seat: &Seat| {
-            let limit = seat.playing_since.zip(args.seconds);
+        let is_done = |bot_client: &BotClient| {
+            let limit = bot_client.playing_since.zip(args.seconds);
             limit.is_some_and(|(since, length)| start.elapsed().saturating_sub(since) >= length)
         };
-        if signal.is_made() || seats.iter().all(is_done) {
+        if signal.is_requested() || bot_clients.iter().all(is_done) {
             return Ok(());
         }
-        std::thread::sleep(REST);
+        std::thread::sleep(POLL_INTERVAL);
     }
 }
 
-/// The ways through the map that is being played.
-struct Atlas {
+/// The navigation graph of the mode that is being played.
+struct ModeNavigation {
     mode: Def<Mode>,
     navigation: Navigation,
 }
 
-impl Atlas {
+impl ModeNavigation {
     /// The server may play another of the content's modes than the one that was expected.
     fn follow(&mut self, client: &Client) -> Result<(), prowess::Error> {
         let mode = MatchState::of(client.world().view()).map(|state| state.mode);
@@ -124,7 +125,7 @@ impl Atlas {
 }
 
 /// One bot, with its client and socket.
-struct Seat {
+struct BotClient {
     udp: UdpClient,
     client: Client,
     bot: Bot,
@@ -132,7 +133,7 @@ struct Seat {
     playing_since: Option<Duration>,
 }
 
-impl Seat {
+impl BotClient {
     fn new(udp: UdpClient, content: &Arc<Content>, bot: Bot) -> Self {
         let client = Client::new(content.clone(), ClientOptions::new());
         Self { udp, client, bot, inputs: Vec::new(), playing_since: None }
@@ -142,13 +143,13 @@ impl Seat {
     fn play(
         &mut self,
         now: Duration,
-        atlas: &mut Atlas,
+        map: &mut ModeNavigation,
         faults: &mut FaultLimiter,
         console: &mut Console<'_>,
     ) -> Result<(), Failure> {
         self.udp.receive(&mut self.client, now);
         self.client.update(now);
-        atlas.follow(&self.client)?;
+        map.follow(&self.client)?;
         let player = self.client.controlled().next();
         if let Some(player) = player.filter(|_| self.playing_since.is_none()) {
             self.playing_since = Some(now);
@@ -157,7 +158,7 @@ impl Seat {
         while self.client.is_tick_due() {
             if let Some(actor) = player.and_then(|player| self.client.world().actor(player).ok()) {
                 let player = actor.id();
-                self.bot.think(actor, &atlas.navigation, &mut self.inputs);
+                self.bot.think(actor, &map.navigation, &mut self.inputs);
                 match self.inputs.drain(..).try_for_each(|input| self.client.submit(player, input))
                 {
                     // The server has stalled, and will either catch up or time out.
@@ -176,7 +177,7 @@ impl Seat {
         Ok(())
     }
 
-    /// Hangs up, and reports how it went if it got to play.
+    /// Disconnects, and reports the bot's statistics if it got to play.
     fn leave(mut self, console: &mut Console<'_>) -> Option<Value> {
         let (id, ClientStats { round_trip, corrections, .. }) =
             (self.udp.id(), self.client.stats());

@@ -9,31 +9,33 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{SigId, flag, low_level};
 
-/// A handler cannot be taken off again, so this makes it end the process once nothing listens.
+/// A signal handler cannot be uninstalled, so this flag makes it end the process once no
+/// `StopRequest` exists.
 static IS_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// While it lives, these signals do not end the process.
 pub(super) struct StopRequest {
-    is_made: Arc<AtomicBool>,
+    is_requested: Arc<AtomicBool>,
     actions: Vec<SigId>,
 }
 
 impl StopRequest {
     pub(super) fn listen() -> io::Result<Self> {
         IS_FATAL.store(false, Ordering::SeqCst);
-        let mut request = Self { is_made: Arc::default(), actions: Vec::new() };
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
+        let mut request = Self { is_requested: Arc::default(), actions: Vec::new() };
+        for signal in [SIGINT, SIGTERM].into_iter().chain(sighup()) {
             flag::register_conditional_default(signal, IS_FATAL.clone())?;
-            request.actions.push(flag::register(signal, request.is_made.clone())?);
+            request.actions.push(flag::register(signal, request.is_requested.clone())?);
         }
         Ok(request)
     }
 
-    pub(super) fn is_made(&self) -> bool {
-        self.is_made.load(Ordering::SeqCst)
+    pub(super) fn is_requested(&self) -> bool {
+        self.is_requested.load(Ordering::SeqCst)
     }
 
-    /// Runs `work`, which may block for long. If it is still at it after a signal, it is abandoned.
+    /// Runs `work`, which may block for long. If it is still running after a signal, it is
+    /// abandoned.
     pub(super) fn wait_for<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> T + Send + 'static,
@@ -43,7 +45,7 @@ impl StopRequest {
         loop {
             match result.recv_timeout(Duration::from_millis(250)) {
                 Ok(value) => return Ok(Some(value)),
-                Err(RecvTimeoutError::Timeout) if self.is_made() => return Ok(None),
+                Err(RecvTimeoutError::Timeout) if self.is_requested() => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(error) => return Err(io::Error::other(error)),
             }
@@ -53,7 +55,7 @@ impl StopRequest {
 
 /// SIGHUP, unless the process was started with it ignored, as by `nohup`.
 #[cfg(target_os = "linux")]
-fn hang_up() -> Option<i32> {
+fn sighup() -> Option<i32> {
     use signal_hook::consts::SIGHUP;
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?;
@@ -63,7 +65,7 @@ fn hang_up() -> Option<i32> {
 
 /// Only unsafe code could tell whether `nohup` started the process, so SIGHUP is left as it is.
 #[cfg(not(target_os = "linux"))]
-fn hang_up() -> Option<i32> {
+fn sighup() -> Option<i32> {
     None
 }
 

@@ -2,8 +2,8 @@
 
 mod file;
 mod frames;
+mod playback;
 mod recorder;
-mod stage;
 mod states;
 mod writer;
 
@@ -12,17 +12,17 @@ use std::path::PathBuf;
 use file::{ReadError, Reader};
 pub(crate) use frames::Setup;
 use frames::{Frame, Header};
+use playback::Playback;
 use prowess::save::Difference;
 use prowess::{Registry, World};
 pub(crate) use recorder::{RecordArgs, Recorder};
 use serde_json::json;
-use stage::Stage;
 use states::States;
 
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
-use crate::page::{PageArgs, Recording};
+use crate::html_report::{ReportArgs, ReportCollector};
 use crate::setup::bot_name;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ pub(crate) struct ReplayArgs {
     #[arg(long, value_name = "DIR")]
     content: Option<PathBuf>,
     #[command(flatten)]
-    page: PageArgs,
+    page: ReportArgs,
 }
 
 /// Where a replay stopped.
@@ -44,16 +44,16 @@ enum Ending {
 }
 
 pub(crate) fn replay(args: &ReplayArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
-    let Some((mut reader, mut stage)) = open(args, registry, console) else {
+    let Some((mut reader, mut playback)) = open(args, registry, console) else {
         return Status::BadInput;
     };
-    let mut page = args.page.recording();
-    if let (Some(page), Stage::Match(game)) = (&mut page, &stage) {
+    let mut page = args.page.collector();
+    if let (Some(page), Playback::Match(game)) = (&mut page, &playback) {
         game.players().for_each(|player| page.name(player, bot_name(game, player)));
     }
-    let ending = play(&mut reader, &mut stage, &mut page).unwrap_or_else(Ending::Unreadable);
-    let (world, title) = (stage.world(), format!("Replay of {}", args.file.display()));
-    let (status, verdict) = conclude(&ending, args, world, console);
+    let ending = play(&mut reader, &mut playback, &mut page).unwrap_or_else(Ending::Unreadable);
+    let (world, title) = (playback.world(), format!("Replay of {}", args.file.display()));
+    let (status, verdict) = print_result(&ending, args, world, console);
     let is_good = status == Status::Success;
     page.iter_mut().filter(|_| !is_good).for_each(|page| page.note(world.now(), verdict.clone()));
     let run = page.map(|page| page.finish(world.content(), &title, &verdict, is_good));
@@ -65,7 +65,7 @@ fn open(
     args: &ReplayArgs,
     registry: &Registry,
     console: &mut Console<'_>,
-) -> Option<(Reader, Stage)> {
+) -> Option<(Reader, Playback)> {
     let name = args.file.display();
     let opened = Reader::open(&args.file).and_then(|mut reader| Ok((reader.read()?, reader)));
     let (Header { version, fingerprint, content, mode, setup }, reader) =
@@ -84,34 +84,34 @@ fn open(
         ));
         return None;
     };
-    let stage = Stage::new(setup, loaded, mode);
-    let stage =
-        stage.map_err(|error| console.error(format_args!("`{name}` cannot be played: {error}")));
-    Some((reader, stage.ok()?))
+    let playback = Playback::new(setup, loaded, mode);
+    let playback =
+        playback.map_err(|error| console.error(format_args!("`{name}` cannot be played: {error}")));
+    Some((reader, playback.ok()?))
 }
 
 fn play(
     reader: &mut Reader,
-    stage: &mut Stage,
-    page: &mut Option<Recording>,
+    playback: &mut Playback,
+    page: &mut Option<ReportCollector>,
 ) -> Result<Ending, ReadError> {
     let (mut states, mut has_begun) = (States::default(), false);
     while let Frame::Tick { arrivals, checksum, changes } = reader.read()? {
         changes.into_iter().try_for_each(|change| states.apply(change))?;
         // The first frame is of the world before any step.
         if std::mem::replace(&mut has_begun, true) {
-            stage.step(&arrivals).or(Err(ReadError::Damaged))?;
-            page.iter_mut().for_each(|page| page.watch(stage.world().view(), stage.events()));
+            playback.step(&arrivals).or(Err(ReadError::Damaged))?;
+            page.iter_mut().for_each(|page| page.watch(playback.world().view(), playback.events()));
         }
-        if stage.world().checksum() != checksum {
-            return Ok(Ending::Diverged(states.first_difference(stage.world())));
+        if playback.world().checksum() != checksum {
+            return Ok(Ending::Diverged(states.first_difference(playback.world())));
         }
     }
     reader.expect_end().and(Ok(Ending::Reproduced))
 }
 
 /// Prints the verdict, and returns it.
-fn conclude(
+fn print_result(
     ending: &Ending,
     args: &ReplayArgs,
     world: &World,

@@ -60,7 +60,7 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub(crate) fn note(&mut self, client: ClientId, arrival: Arrival<'_>) {
+    pub(crate) fn record_arrival(&mut self, client: ClientId, arrival: Arrival<'_>) {
         if self.writer.is_ok() {
             // It is plain data, so this cannot fail.
             self.arrivals.extend(postcard::to_allocvec(&(client.0, arrival)).unwrap_or_default());

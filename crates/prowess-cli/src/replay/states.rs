@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::file::ReadError;
 
 /// Of all actors together, once they are decompressed.
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Change {
@@ -56,7 +56,7 @@ impl States {
             Change::Became { actor, length, compressed } => {
                 let state = self.latest.entry(actor).or_default();
                 self.bytes = (self.bytes - state.len()).saturating_add(length);
-                if self.bytes > MOST_BYTES {
+                if self.bytes > MAX_BYTES {
                     return Err(ReadError::TooLarge);
                 }
                 let new = decompress_with_dict(&compressed, length, state).ok();

@@ -1,4 +1,4 @@
-//! Gets a recording to its file. It holds the seed, so only its owner may read it.
+//! Writes a recording to its file. It holds the seed, so only its owner may read it.
 
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};

@@ -4,4 +4,4 @@ mod bot_match;
 mod server;
 
 pub(crate) use bot_match::{MatchSetup, bot_name};
-pub(crate) use server::{MOST_BOTS, ServerSetup};
+pub(crate) use server::{MAX_BOTS, ServerSetup};

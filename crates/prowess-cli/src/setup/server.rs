@@ -7,7 +7,7 @@ use prowess_shooter::game::{MatchOptions, Mode};
 use prowess_shooter::host::{Host, HostOptions};
 use serde::{Deserialize, Serialize};
 
-pub(crate) const MOST_BOTS: u32 = 1024;
+pub(crate) const MAX_BOTS: u32 = 1024;
 
 /// The options that decide a server's match, given what its clients send.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -34,7 +34,7 @@ impl ServerSetup {
             options = options.with_match(MatchOptions::new().with_warm_up(length));
         }
         if let Some(count) = self.bots {
-            options = options.with_bots(count.min(MOST_BOTS));
+            options = options.with_bots(count.min(MAX_BOTS));
         }
         let host = Host::start(&mut server, mode, options)?;
         Ok((server, host))

@@ -16,18 +16,18 @@ use tracing::{info, warn};
 use super::fleet::{Fleet, FleetError};
 use crate::online::signals::StopRequest;
 
-const BETWEEN_BEATS: Duration = Duration::from_secs(1);
-const BETWEEN_TRIES: Duration = Duration::from_secs(1);
+const HEALTH_INTERVAL: Duration = Duration::from_secs(1);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// As long as the SDK itself waits for the sidecar to start.
-const PATIENCE_AT_START: Duration = Duration::from_secs(30);
+const START_TIMEOUT: Duration = Duration::from_secs(30);
 /// Well within the time that Kubernetes gives a process after SIGTERM.
-const PATIENCE_AT_END: Duration = Duration::from_secs(5);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) struct Sidecar {
     sdk: Sdk,
     public_addresses: Vec<SocketAddr>,
     health: Option<Sender<()>>,
-    last_beat: Option<Instant>,
+    last_heartbeat: Option<Instant>,
     is_allocated: Arc<AtomicBool>,
     tasks: Vec<JoinHandle<()>>,
     runtime: Runtime,
@@ -40,12 +40,12 @@ impl Sidecar {
         let runtime = runtime.map_err(|error| FleetError::Sidecar("answer", error.to_string()))?;
         let sdk = runtime.block_on(Sdk::new_with_host(Some("http://127.0.0.1".into()), port, None));
         let sdk = sdk.map_err(|error| FleetError::Sidecar("answer", explain(&error)))?;
-        let status = wait(&runtime, "give an address", PATIENCE_AT_START, placement(sdk.clone()))?;
+        let status = wait(&runtime, "give an address", START_TIMEOUT, placement(sdk.clone()))?;
         Ok(Self {
             sdk,
             public_addresses: public_addresses(&status),
             health: None,
-            last_beat: None,
+            last_heartbeat: None,
             is_allocated: Arc::default(),
             tasks: Vec::new(),
             runtime,
@@ -64,10 +64,11 @@ impl Fleet for Sidecar {
 
     fn ready(&mut self, stop: &StopRequest) -> Result<(), FleetError> {
         let mut call = std::pin::pin!(report(self.sdk.clone(), Report::Ready));
-        let until_stopped =
-            async { while !stop.is_made() && timeout(BETWEEN_TRIES, &mut call).await.is_err() {} };
-        wait(&self.runtime, "take Ready", PATIENCE_AT_START, until_stopped)?;
-        if stop.is_made() {
+        let until_stopped = async {
+            while !stop.is_requested() && timeout(RETRY_INTERVAL, &mut call).await.is_err() {}
+        };
+        wait(&self.runtime, "take Ready", START_TIMEOUT, until_stopped)?;
+        if stop.is_requested() {
             return Ok(());
         }
         info!(public_addresses = ?self.public_addresses, "ready");
@@ -75,11 +76,11 @@ impl Fleet for Sidecar {
         Ok(())
     }
 
-    fn beat(&mut self) {
-        if self.last_beat.is_some_and(|last| last.elapsed() < BETWEEN_BEATS) {
+    fn heartbeat(&mut self) {
+        if self.last_heartbeat.is_some_and(|last| last.elapsed() < HEALTH_INTERVAL) {
             return;
         }
-        self.last_beat = Some(Instant::now());
+        self.last_heartbeat = Some(Instant::now());
         let _in_runtime = self.runtime.enter();
         // The SDK does not reopen a stream that has broken.
         self.health.take_if(|stream| stream.is_closed());
@@ -102,7 +103,7 @@ impl Fleet for Sidecar {
     fn shut_down(&mut self) -> Result<(), FleetError> {
         self.tasks.iter().for_each(JoinHandle::abort);
         let call = report(self.sdk.clone(), Report::Shutdown);
-        wait(&self.runtime, "take Shutdown", PATIENCE_AT_END, call)
+        wait(&self.runtime, "take Shutdown", SHUTDOWN_TIMEOUT, call)
     }
 }
 
@@ -113,7 +114,7 @@ enum Report {
     Shutdown,
 }
 
-/// Tries until the sidecar takes it.
+/// Reports `state`, and retries until the sidecar accepts it.
 async fn report(mut sdk: Sdk, state: Report) {
     loop {
         let result = match state {
@@ -123,7 +124,7 @@ async fn report(mut sdk: Sdk, state: Report) {
         };
         let Err(error) = result else { return };
         warn!(call = ?state, error = explain(&error), "sidecar");
-        sleep(BETWEEN_TRIES).await;
+        sleep(RETRY_INTERVAL).await;
     }
 }
 
@@ -134,7 +135,7 @@ async fn placement(mut sdk: Sdk) -> Status {
         if let Some(status) = status.filter(|it| !it.address.is_empty() && !it.ports.is_empty()) {
             return status;
         }
-        sleep(BETWEEN_TRIES).await;
+        sleep(RETRY_INTERVAL).await;
     }
 }
 
@@ -154,7 +155,7 @@ fn public_addresses(status: &Status) -> Vec<SocketAddr> {
 async fn await_allocation(mut sdk: Sdk, is_allocated: Arc<AtomicBool>) {
     while let Err(error) = watch_until_allocated(&mut sdk).await {
         warn!(call = "Watch", error = explain(&error), "sidecar");
-        sleep(BETWEEN_TRIES).await;
+        sleep(RETRY_INTERVAL).await;
     }
     if !is_allocated.swap(true, Ordering::Relaxed) {
         info!(by = "agones", "allocated");
@@ -175,11 +176,11 @@ async fn watch_until_allocated(sdk: &mut Sdk) -> agones::errors::Result<()> {
 fn wait<T>(
     runtime: &Runtime,
     what: &'static str,
-    patience: Duration,
+    limit: Duration,
     call: impl Future<Output = T>,
 ) -> Result<T, FleetError> {
-    let result = runtime.block_on(async { timeout(patience, call).await });
-    result.map_err(|_| FleetError::Sidecar(what, format!("gave up after {patience:?}")))
+    let result = runtime.block_on(async { timeout(limit, call).await });
+    result.map_err(|_| FleetError::Sidecar(what, format!("gave up after {limit:?}")))
 }
 
 /// The SDK's own text for a call that failed leaves out why.

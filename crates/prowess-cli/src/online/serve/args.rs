@@ -11,7 +11,7 @@ use super::stopping::StopArgs;
 use crate::content::ContentArgs;
 use crate::online::{game_seconds, given_or_random, positive_game_seconds, positive_seconds};
 use crate::replay::RecordArgs;
-use crate::setup::{MOST_BOTS, ServerSetup};
+use crate::setup::{MAX_BOTS, ServerSetup};
 
 #[derive(clap::Args)]
 #[command(mut_args = with_variable)]
@@ -19,7 +19,7 @@ pub(crate) struct ServeArgs {
     #[command(flatten)]
     pub(super) listen: ListenArgs,
     /// Bots that the server plays itself, instead of the mode's number
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MOST_BOTS)))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_BOTS)))]
     bots: Option<u32>,
     /// How many clients may be connected at once
     #[arg(long, value_name = "N", default_value_t = 64)]

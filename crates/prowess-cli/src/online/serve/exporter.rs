@@ -1,7 +1,7 @@
 //! `GET /metrics`, on one thread whose sockets never block.
 //!
 //! Whatever scrapers do, it holds a bounded number of sockets and bytes, and reads the metrics at
-//! most once a round.
+//! most once a poll.
 
 use std::cell::LazyCell;
 use std::collections::VecDeque;
@@ -15,10 +15,10 @@ use prometheus_client::registry::Registry;
 
 use crate::online::Failure;
 
-const ROUND: Duration = Duration::from_millis(25);
-const MOST_SCRAPERS: usize = 64;
-const LONGEST_REQUEST: usize = 8 * 1024;
-const LONGEST_SCRAPE: Duration = Duration::from_secs(5);
+const POLL_INTERVAL: Duration = Duration::from_millis(25);
+const MAX_SCRAPERS: usize = 64;
+const MAX_REQUEST_BYTES: usize = 8 * 1024;
+const SCRAPE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// It listens until it is dropped.
 pub(super) struct Exporter {
@@ -38,7 +38,7 @@ impl Exporter {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().name("metrics".into()).spawn(move || {
             let mut scrapers = VecDeque::new();
-            while stopped.recv_timeout(ROUND) == Err(RecvTimeoutError::Timeout) {
+            while stopped.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 round(&listener, &mut scrapers, &registry);
             }
         });
@@ -58,9 +58,9 @@ impl Drop for Exporter {
 }
 
 fn round(listener: &TcpListener, scrapers: &mut VecDeque<Scraper>, registry: &Registry) {
-    for stream in listener.incoming().take(MOST_SCRAPERS).map_while(Result::ok) {
-        // The oldest makes way, so that idle sockets cannot keep a real scraper out.
-        if scrapers.len() == MOST_SCRAPERS {
+    for stream in listener.incoming().take(MAX_SCRAPERS).map_while(Result::ok) {
+        // The oldest is dropped, so that idle sockets cannot keep a real scraper out.
+        if scrapers.len() == MAX_SCRAPERS {
             scrapers.pop_front();
         }
         scrapers.extend(Scraper::new(stream));
@@ -73,7 +73,7 @@ fn round(listener: &TcpListener, scrapers: &mut VecDeque<Scraper>, registry: &Re
     });
     scrapers.retain_mut(|scraper| {
         let is_unfinished = |error: io::Error| error.kind() == ErrorKind::WouldBlock;
-        scraper.since.elapsed() < LONGEST_SCRAPE
+        scraper.since.elapsed() < SCRAPE_TIMEOUT
             && scraper.advance(|| &page).is_err_and(is_unfinished)
     });
 }
@@ -92,10 +92,10 @@ impl Scraper {
         Ok(Self { stream, since: Instant::now(), request: Vec::new(), response: None })
     }
 
-    /// Goes as far as the socket allows.
+    /// Reads the request and writes the response until the socket would block.
     fn advance<'a>(&mut self, page: impl Fn() -> &'a str) -> io::Result<()> {
         if self.response.is_none() {
-            let room = (LONGEST_REQUEST - self.request.len()) as u64;
+            let room = (MAX_REQUEST_BYTES - self.request.len()) as u64;
             let read = (&self.stream).take(room).read_to_end(&mut self.request);
             self.response = respond(&self.request, page);
             if self.response.is_none() {

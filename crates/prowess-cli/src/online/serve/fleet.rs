@@ -53,20 +53,21 @@ pub(super) trait Fleet: Send {
         &[]
     }
 
-    /// The socket is open, and the match is set up. A server that has been told to stop says nothing.
+    /// The socket is open, and the match is set up. A server that has been told to stop does not
+    /// report Ready.
     fn ready(&mut self, _: &StopRequest) -> Result<(), FleetError> {
         Ok(())
     }
 
-    /// The loop that ticks has come round again.
-    fn beat(&mut self) {}
+    /// Called on each iteration of the game loop, for health checks.
+    fn heartbeat(&mut self) {}
 
     /// Whether players have been sent here. Once true, it stays true.
     fn is_allocated(&self) -> bool {
         true
     }
 
-    /// A client has come, whether or not the platform sent it.
+    /// A client has connected, whether or not the platform sent it.
     fn allocate(&mut self) {}
 
     /// The clients have been told, and the recording is finished.

@@ -1,4 +1,4 @@
-//! The loop that ticks. Nothing in it waits for a scraper, a sidecar or the reader of the log.
+//! The server's game loop. Nothing in it waits for a scraper, a sidecar or the reader of the log.
 
 use std::time::Instant;
 
@@ -7,9 +7,9 @@ use prowess_net::udp::{Arrival, UdpError, UdpServer};
 use prowess_shooter::host::Host;
 
 use super::fleet::Fleet;
-use super::journal::Journal;
 use super::pacer::Pacer;
-use super::stopping::{StopReason, Stopping};
+use super::stopping::{StopConditions, StopReason};
+use super::telemetry::Telemetry;
 use crate::online::Failure;
 use crate::replay::Recorder;
 
@@ -18,16 +18,16 @@ pub(super) struct GameLoop<'a> {
     pub(super) host: Host,
     pub(super) udp: UdpServer,
     pub(super) recorder: Option<Recorder>,
-    pub(super) journal: Journal<'a>,
-    pub(super) stopping: Stopping,
+    pub(super) telemetry: Telemetry<'a>,
+    pub(super) stopping: StopConditions,
     pub(super) fleet: Box<dyn Fleet>,
 }
 
 impl GameLoop<'_> {
     pub(super) fn play(&mut self) -> Result<(), Failure> {
-        self.journal.start(&self.udp, &self.server);
+        self.telemetry.start(&self.udp, &self.server);
         let result = self.play_until_stopped();
-        self.journal.stop(*result.as_ref().unwrap_or(&StopReason::Error), &self.server);
+        self.telemetry.stop(*result.as_ref().unwrap_or(&StopReason::Error), &self.server);
         result.map(drop)
     }
 
@@ -38,16 +38,16 @@ impl GameLoop<'_> {
             if let Some(reason) = self.stopping.reason(&self.server) {
                 return Ok(reason);
             }
-            pacer.wait().into_iter().for_each(|lost| self.journal.stall(lost));
+            pacer.wait().into_iter().for_each(|lost| self.telemetry.stall(lost));
             let began = Instant::now();
-            self.fleet.beat();
+            self.fleet.heartbeat();
             self.receive()?;
             // The match waits for its players, so that they get the whole of its warm-up.
             if self.fleet.is_allocated() {
                 self.tick();
-                self.journal.tick_took(began.elapsed());
+                self.telemetry.tick_took(began.elapsed());
             }
-            self.journal.transport(&self.udp);
+            self.telemetry.transport(&self.udp);
         }
     }
 
@@ -56,18 +56,18 @@ impl GameLoop<'_> {
             if arrival == Arrival::Connected {
                 self.fleet.allocate();
             }
-            self.recorder.iter_mut().for_each(|recorder| recorder.note(client, arrival));
+            self.recorder.iter_mut().for_each(|recorder| recorder.record_arrival(client, arrival));
             arrival.deliver(client, &mut self.server);
         })
     }
 
     fn tick(&mut self) {
-        let Self { server, host, udp, recorder, journal, .. } = self;
+        let Self { server, host, udp, recorder, telemetry, .. } = self;
         host.step(server);
         udp.send(server);
-        journal.record(host, server);
+        telemetry.record(host, server);
         if let Some(error) = recorder.as_mut().and_then(|it| it.end_tick(server.world())) {
-            journal.fault(format_args!("the recording has stopped: {error}"));
+            telemetry.fault(format_args!("the recording has stopped: {error}"));
         }
         server.clear_events();
     }

@@ -1,4 +1,4 @@
-//! Getting `tracing`'s lines to the console without making a tick wait for it.
+//! Sends `tracing`'s lines to the console through a queue, so that a tick never blocks on it.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -40,7 +40,7 @@ enum Format {
 }
 
 impl LogArgs {
-    const MOST_WAITING_LINES: usize = 4096;
+    const MAX_QUEUED_LINES: usize = 4096;
     /// What a main thread usually has, which the limits on nesting assume.
     const STACK_BYTES: usize = 8 << 20;
 
@@ -51,7 +51,7 @@ impl LogArgs {
         dropped: &Counter,
         work: impl FnOnce() -> T + Send,
     ) -> Result<T, Failure> {
-        let (lines, waiting) = mpsc::sync_channel(Self::MOST_WAITING_LINES);
+        let (lines, waiting) = mpsc::sync_channel(Self::MAX_QUEUED_LINES);
         let dispatch = self.subscriber(Queue { lines, dropped: dropped.clone() });
         thread::scope(|scope| {
             let worker = thread::Builder::new().name("tick".into()).stack_size(Self::STACK_BYTES);

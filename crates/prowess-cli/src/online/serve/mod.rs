@@ -6,21 +6,21 @@ mod args;
 mod exporter;
 mod fleet;
 mod game_loop;
-mod journal;
 mod logs;
 mod metrics;
 mod pacer;
 mod stopping;
+mod telemetry;
 
 pub(crate) use args::ServeArgs;
 use exporter::Exporter;
 pub(super) use fleet::FleetError;
 use game_loop::GameLoop;
-use journal::Journal;
 use metrics::Metrics;
 use prowess::Registry;
 use prowess_net::udp::UdpServer;
 use prowess_shooter::host::Census;
+use telemetry::Telemetry;
 
 use super::Failure;
 use super::signals::StopRequest;
@@ -42,7 +42,7 @@ fn run(
         return Ok(Status::BadInput);
     };
     let (metrics, published) = Metrics::new();
-    let journal = Journal::new(&metrics, args.status_every);
+    let telemetry = Telemetry::new(&metrics, args.status_every);
     let (fleet, listen) = (args.fleet.clone(), args.listen.clone());
     // A sidecar may be slow to answer, and a key may come through a pipe.
     let access = signal.wait_for(move || -> Result<_, Failure> {
@@ -50,7 +50,7 @@ fn run(
         Ok((listen.options_behind(fleet.public_addresses())?, fleet))
     });
     let Some((options, fleet)) = access.map_err(Failure::Thread)?.transpose()? else {
-        args.logs.relay(console, &metrics.dropped_log_lines, || journal.stop_before_start())?;
+        args.logs.relay(console, &metrics.dropped_log_lines, || telemetry.stop_before_start())?;
         return Ok(Status::Success);
     };
     let setup = args.setup()?;
@@ -62,14 +62,14 @@ fn run(
     announce(&udp, exporter.as_ref(), console);
 
     let stopping = args.stop.rules(signal, args.fleet.is_managed());
-    let mut game = GameLoop { server, host, udp, recorder, journal, stopping, fleet };
+    let mut game = GameLoop { server, host, udp, recorder, telemetry, stopping, fleet };
     let (server, result, recording) =
         args.logs.relay(console, &metrics.dropped_log_lines, move || {
             let result = game.play();
             let GameLoop { mut server, udp, recorder, mut fleet, .. } = game;
             udp.close(&mut server);
             let recording = recorder.map(Recorder::end);
-            // Last, since the fleet may end the process as soon as it hears.
+            // Last, since the fleet may end the process as soon as it gets Shutdown.
             (server, result.and(fleet.shut_down().map_err(Failure::from)), recording)
         })?;
 

@@ -2,7 +2,7 @@ use std::time::{Duration, Instant};
 
 use prowess::TickRate;
 
-/// Keeps ticks in step with the wall clock.
+/// Keeps ticks in sync with the wall clock.
 pub(super) struct Pacer {
     tick_length: Duration,
     due: Instant,
@@ -16,7 +16,7 @@ impl Pacer {
         Self { tick_length: Duration::from_secs(1) / rate.per_second(), due: Instant::now() }
     }
 
-    /// Sleeps until the next tick. Returns the time that it gives up for lost, if any.
+    /// Sleeps until the next tick. Returns the time that it skipped after a stall, if any.
     pub(super) fn wait(&mut self) -> Option<Duration> {
         self.due += self.tick_length;
         let now = Instant::now();

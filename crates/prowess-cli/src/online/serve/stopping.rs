@@ -22,14 +22,14 @@ pub(super) struct StopArgs {
 
 impl StopArgs {
     /// A fleet gets its machine back only when a server stops by itself.
-    pub(super) fn rules(&self, signal: StopRequest, is_in_fleet: bool) -> Stopping {
+    pub(super) fn rules(&self, signal: StopRequest, is_in_fleet: bool) -> StopConditions {
         let idle = self.idle.or(is_in_fleet.then(|| Time::from_seconds(60.0)));
-        Stopping {
+        StopConditions {
             signal,
             end: self.seconds,
             games_left: self.games.or(is_in_fleet.then_some(1)).filter(|&games| games > 0),
             longest_idle: idle.filter(|&limit| limit > Time::ZERO),
-            last_company: Time::ZERO,
+            last_had_client: Time::ZERO,
             had_outcome: false,
             last_game_ends: None,
         }
@@ -57,34 +57,35 @@ impl StopReason {
     }
 }
 
-pub(super) struct Stopping {
+pub(super) struct StopConditions {
     pub(super) signal: StopRequest,
     end: Option<Time>,
     games_left: Option<u32>,
     longest_idle: Option<Time>,
     /// When there was last a client.
-    last_company: Time,
+    last_had_client: Time,
     had_outcome: bool,
     last_game_ends: Option<Time>,
 }
 
-impl Stopping {
-    /// To be asked before each tick.
+impl StopConditions {
+    /// Why the server should stop, if it should. Call it before each tick.
     pub(super) fn reason(&mut self, server: &Server) -> Option<StopReason> {
         let now = server.world().now();
         self.count_games(server.world().view());
         if server.clients().next().is_some() {
-            self.last_company = now;
+            self.last_had_client = now;
         }
         let is_past = |time: Option<Time>| time.is_some_and(|time| now >= time);
-        if self.signal.is_made() {
+        if self.signal.is_requested() {
             Some(StopReason::Signal)
         } else if is_past(self.end) {
             Some(StopReason::Seconds)
         } else if is_past(self.last_game_ends) {
             Some(StopReason::Games)
         } else {
-            let is_idle = self.longest_idle.is_some_and(|limit| now - self.last_company >= limit);
+            let is_idle =
+                self.longest_idle.is_some_and(|limit| now - self.last_had_client >= limit);
             is_idle.then_some(StopReason::Idle)
         }
     }

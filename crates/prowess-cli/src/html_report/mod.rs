@@ -1,16 +1,16 @@
 //! `--report`: what happened in a run, as one web page that needs nothing else.
 
-mod cast;
+mod collector;
+mod groups;
 mod lane;
 mod log;
-mod recording;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 
+pub(crate) use collector::ReportCollector;
 use prowess::Printable;
-pub(crate) use recording::Recording;
 use serde_json::Value;
 
 use crate::Status;
@@ -26,19 +26,19 @@ fn is_report(file: File) -> bool {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct PageArgs {
+pub(crate) struct ReportArgs {
     /// Write a web page with charts of attributes, and lanes of abilities, effects, tags and cues
     #[arg(long, value_name = "FILE.html", value_parser = |text: &str| REPORT.parse_path(text, "html"))]
     report: Option<PathBuf>,
 }
 
-impl PageArgs {
-    /// An empty recording, if a page was asked for.
-    pub(crate) fn recording(&self) -> Option<Recording> {
-        self.report.as_ref().map(|_| Recording::default())
+impl ReportArgs {
+    /// An empty collector, if a report was asked for.
+    pub(crate) fn collector(&self) -> Option<ReportCollector> {
+        self.report.as_ref().map(|_| ReportCollector::default())
     }
 
-    /// Writes the page, unless nothing ran. Each of `runs` comes from [`Recording::finish`].
+    /// Writes the page, unless nothing ran. Each of `runs` comes from [`ReportCollector::finish`].
     pub(crate) fn write(
         &self,
         runs: impl IntoIterator<Item = Value>,

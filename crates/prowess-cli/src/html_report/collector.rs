@@ -1,4 +1,4 @@
-//! Watches a run, and gives it as the data that the page draws.
+//! Collects a run's data for the report's script to draw.
 
 use std::collections::BTreeMap;
 
@@ -7,11 +7,11 @@ use prowess::{ActorId, Content, Events, Role, Time, View};
 use prowess_net::Client;
 use serde_json::{Value, json};
 
-use super::cast::{Cast, PartId};
+use super::groups::{ActorGroups, GroupId};
 use super::lane::{Level, Mark};
 use super::log::{Log, Row, Track};
 
-/// Levels and marks. A browser would choke on a page with many more.
+/// The most levels and marks. A browser cannot handle a page with many more.
 const MAX_SIZE: usize = 2_000_000;
 /// A fault that comes on every tick would bury everything else.
 const MAX_NOTES: usize = 100;
@@ -24,8 +24,8 @@ struct ClientLog {
 }
 
 #[derive(Default)]
-pub(crate) struct Recording {
-    cast: Cast,
+pub(crate) struct ReportCollector {
+    groups: ActorGroups,
     authority: Log,
     /// By player.
     clients: BTreeMap<ActorId, ClientLog>,
@@ -35,21 +35,21 @@ pub(crate) struct Recording {
     is_full: bool,
 }
 
-impl Recording {
+impl ReportCollector {
     /// Leaves out what clients see of others, which grows with the square of their number.
     pub(crate) fn only_predictions(self) -> Self {
         Self { only_predictions: true, ..self }
     }
 
     pub(crate) fn name(&mut self, actor: ActorId, name: impl Into<String>) {
-        self.cast.name(actor, name.into());
+        self.groups.name(actor, name.into());
     }
 
     /// Call it before a first tick that takes no time, so that charts show what that tick changes.
     pub(crate) fn open(&mut self, world: View<'_>) {
         for actor in world.actors_and_world() {
-            if let Some(part) = self.cast.known(actor.id()) {
-                self.authority.note_opening(part, actor);
+            if let Some(group) = self.groups.known(actor.id()) {
+                self.authority.record_initial(group, actor);
             }
         }
     }
@@ -67,9 +67,9 @@ impl Recording {
             return;
         }
         self.end = world.now();
-        self.authority.note_state(world, world.actors_and_world(), &mut self.cast);
+        self.authority.record_state(world, world.actors_and_world(), &mut self.groups);
         for event in events {
-            self.authority.note_event(world, event, false, &mut self.cast);
+            self.authority.record_event(world, event, false, &mut self.groups);
         }
         for report in events.faults() {
             let text = format!("at {}, {}", report.time, report.describe(world.content()));
@@ -97,17 +97,19 @@ impl Recording {
             !self.only_predictions || world.actor(id).is_ok_and(|it| it.role() == Role::Predicted)
         };
         let actors = world.actors_and_world().filter(|actor| is_shown(actor.id()));
-        own.log.note_state(world, actors, &mut self.cast);
-        let undone = client.notifications().iter().filter(|it| it.status == Status::Cancelled);
+        own.log.record_state(world, actors, &mut self.groups);
+        let mispredicted =
+            client.notifications().iter().filter(|it| it.status == Status::Cancelled);
         let events = client.events().iter().map(|event| (event, false));
         let watched_until = std::mem::replace(&mut own.watched_until, world.now());
-        for (mut event, is_undone) in events.chain(undone.map(|it| (it.event, true))) {
-            // News from the server is marked where the player got it, as its state is.
-            if !is_undone && event.time < watched_until {
+        for (mut event, is_mispredicted) in events.chain(mispredicted.map(|it| (it.event, true))) {
+            // An event from the server is marked at the time when the client received it, as its
+            // state is.
+            if !is_mispredicted && event.time < watched_until {
                 event.time = world.now();
             }
             if is_shown(event.actor) {
-                own.log.note_event(world, event, is_undone, &mut self.cast);
+                own.log.record_event(world, event, is_mispredicted, &mut self.groups);
             }
         }
     }
@@ -131,15 +133,15 @@ impl Recording {
                 rows.entry(row).or_default().insert(machine, track_json(track));
             }
         }
-        let row = |((PartId(part), lane), tracks): (Row, _)| {
+        let row = |((GroupId(group), lane), tracks): (Row, _)| {
             let (kind, name) = lane.kind_and_name(content);
-            json!({ "part": part, "kind": kind, "name": name, "tracks": tracks })
+            json!({ "part": group, "kind": kind, "name": name, "tracks": tracks })
         };
         let client = |(&player, own): (_, &ClientLog)| {
             let corrections = Vec::from_iter(own.corrections.iter().copied().map(seconds));
-            json!({ "part": self.cast.known(player).map(|it| it.0), "corrections": corrections })
+            json!({ "part": self.groups.known(player).map(|it| it.0), "corrections": corrections })
         };
-        let parts = self.cast.parts.iter();
+        let groups = self.groups.all.iter();
         json!({
             "title": title,
             "verdict": verdict,
@@ -147,26 +149,26 @@ impl Recording {
             "end": seconds(self.end),
             "onlyPredictions": self.only_predictions,
             "notes": Vec::from_iter(self.notes.iter().map(|(at, text)| (seconds(*at), text))),
-            "parts": Vec::from_iter(parts.map(|it| json!({ "name": it.name, "leader": it.leader.0 }))),
+            "parts": Vec::from_iter(groups.map(|it| json!({ "name": it.name, "leader": it.parent.0 }))),
             "clients": Vec::from_iter(self.clients.iter().map(client)),
             "rows": Vec::from_iter(rows.into_iter().map(row)),
         })
     }
 }
 
-fn track_json(Track { opening, levels, marks }: &Track) -> Value {
+fn track_json(Track { initial, levels, marks }: &Track) -> Value {
     let level = |&(time, level): &(Time, Option<Level>)| match level {
-        Some(Level { amount, is_dormant: true }) => json!([seconds(time), amount, true]),
+        Some(Level { amount, is_inactive: true }) => json!([seconds(time), amount, true]),
         _ => json!([seconds(time), level.map(|level| level.amount)]),
     };
-    let mark = |mark: &Mark| match mark.is_trouble {
+    let mark = |mark: &Mark| match mark.is_failure {
         true => json!([seconds(mark.time), mark.text, true]),
         false => json!([seconds(mark.time), mark.text]),
     };
-    let is_replaced = |_: &_| levels.first().is_some_and(|&(_, first)| first != *opening);
-    let opening = opening.filter(is_replaced).map(|level| (Time::ZERO, Some(level)));
+    let is_replaced = |_: &_| levels.first().is_some_and(|&(_, first)| first != *initial);
+    let initial = initial.filter(is_replaced).map(|level| (Time::ZERO, Some(level)));
     json!({
-        "levels": Vec::from_iter(opening.iter().chain(levels).map(level)),
+        "levels": Vec::from_iter(initial.iter().chain(levels).map(level)),
         "marks": Vec::from_iter(marks.iter().map(mark)),
     })
 }

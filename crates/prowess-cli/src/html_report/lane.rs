@@ -1,4 +1,4 @@
-//! What a row of the page follows, and what an actor's state and events put in it.
+//! The rows of the report, and the levels and marks that an actor's state and events give them.
 
 use prowess::*;
 
@@ -18,14 +18,14 @@ pub(super) struct Level {
     /// An attribute's value, or how many runs, stacks or grants there are.
     pub(super) amount: f64,
     /// An ability is only cooling down, or an effect is inhibited.
-    pub(super) is_dormant: bool,
+    pub(super) is_inactive: bool,
 }
 
 /// Something that happened in a lane at one moment.
 pub(super) struct Mark {
     pub(super) time: Time,
     pub(super) text: String,
-    pub(super) is_trouble: bool,
+    pub(super) is_failure: bool,
 }
 
 impl Lane {
@@ -42,7 +42,7 @@ impl Lane {
 
     /// Gives each lane in which `actor` holds something. A lane may come more than once.
     pub(super) fn levels(actor: ActorRef<'_>, mut add: impl FnMut(Self, Level)) {
-        let mut add = |lane, amount, is_dormant| add(lane, Level { amount, is_dormant });
+        let mut add = |lane, amount, is_inactive| add(lane, Level { amount, is_inactive });
         let content = actor.world().content();
         for (id, value) in actor.attributes().filter(|&(id, _)| !content.is_meta(id)) {
             add(Self::Attribute(id), value, false);
@@ -67,7 +67,7 @@ impl Lane {
     /// `None` for an event that the levels show well enough.
     pub(super) fn mark(event: Event, content: &Content) -> Option<(Self, Mark)> {
         let usual = |lane, text: &str| (lane, text.to_owned(), false);
-        let (lane, text, is_trouble) = match event.kind {
+        let (lane, text, is_failure) = match event.kind {
             EventKind::AttributeChanged { attribute, old, new, .. }
                 if content.is_meta(attribute) && new != 0.0 =>
             {
@@ -95,6 +95,6 @@ impl Lane {
             EventKind::Cue { tag, kind: CueKind::Added, .. } => usual(Self::Cue(tag), "starts"),
             _ => return None,
         };
-        Some((lane, Mark { time: event.time, text, is_trouble }))
+        Some((lane, Mark { time: event.time, text, is_failure }))
     }
 }

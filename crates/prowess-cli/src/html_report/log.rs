@@ -1,18 +1,18 @@
-//! What one machine showed, tick by tick.
+//! One machine's levels and marks, tick by tick.
 
 use std::collections::BTreeMap;
 
 use prowess::{ActorRef, Event, Time, View};
 
-use super::cast::{Cast, PartId};
+use super::groups::{ActorGroups, GroupId};
 use super::lane::{Lane, Level, Mark};
 
-pub(super) type Row = (PartId, Lane);
+pub(super) type Row = (GroupId, Lane);
 
 #[derive(Default)]
 pub(super) struct Track {
     /// An attribute's value before the first tick, which may change it at that same moment.
-    pub(super) opening: Option<Level>,
+    pub(super) initial: Option<Level>,
     /// Each lasts until the next.
     pub(super) levels: Vec<(Time, Option<Level>)>,
     pub(super) marks: Vec<Mark>,
@@ -27,19 +27,19 @@ pub(super) struct Log {
 }
 
 impl Log {
-    pub(super) fn note_opening(&mut self, part: PartId, actor: ActorRef<'_>) {
+    pub(super) fn record_initial(&mut self, group: GroupId, actor: ActorRef<'_>) {
         Lane::levels(actor, |lane, level| {
             if let Lane::Attribute(_) = lane {
-                self.tracks.entry((part, lane)).or_default().opening = Some(level);
+                self.tracks.entry((group, lane)).or_default().initial = Some(level);
             }
         });
     }
 
-    pub(super) fn note_state<'w>(
+    pub(super) fn record_state<'w>(
         &mut self,
         world: View<'w>,
         actors: impl Iterator<Item = ActorRef<'w>>,
-        cast: &mut Cast,
+        groups: &mut ActorGroups,
     ) {
         let mut levels = BTreeMap::new();
         for actor in actors {
@@ -48,14 +48,14 @@ impl Log {
                 .owner()
                 .into_iter()
                 .chain(actor.summoner())
-                .for_each(|id| _ = cast.part(world, id));
-            let Some(part) = cast.part(world, actor.id()) else { continue };
+                .for_each(|id| _ = groups.group(world, id));
+            let Some(group) = groups.group(world, actor.id()) else { continue };
             Lane::levels(actor, |lane, level| {
                 let join = |sum: &mut Level| {
                     sum.amount += level.amount;
-                    sum.is_dormant &= level.is_dormant;
+                    sum.is_inactive &= level.is_inactive;
                 };
-                levels.entry((part, lane)).and_modify(join).or_insert(level);
+                levels.entry((group, lane)).and_modify(join).or_insert(level);
             });
         }
         let before = std::mem::take(&mut self.latest);
@@ -68,20 +68,20 @@ impl Log {
         self.latest = levels;
     }
 
-    /// With `is_undone`, the event was predicted and then did not happen.
-    pub(super) fn note_event(
+    /// With `is_mispredicted`, the event was predicted and then did not happen.
+    pub(super) fn record_event(
         &mut self,
         world: View<'_>,
         event: Event,
-        is_undone: bool,
-        cast: &mut Cast,
+        is_mispredicted: bool,
+        groups: &mut ActorGroups,
     ) {
         let Some((lane, mut mark)) = Lane::mark(event, world.content()) else { return };
-        let Some(part) = cast.part(world, event.actor) else { return };
-        if is_undone {
-            mark = Mark { text: format!("mispredicted: {}", mark.text), is_trouble: true, ..mark };
+        let Some(group) = groups.group(world, event.actor) else { return };
+        if is_mispredicted {
+            mark = Mark { text: format!("mispredicted: {}", mark.text), is_failure: true, ..mark };
         }
-        self.tracks.entry((part, lane)).or_default().marks.push(mark);
+        self.tracks.entry((group, lane)).or_default().marks.push(mark);
         self.size += 1;
     }
 

@@ -12,13 +12,13 @@ use prowess_shooter::play::BotMatch;
 
 use super::frames::Setup;
 
-/// Bots think afresh from their seeds. Only a server's clients are played from the recording.
-pub(super) enum Stage {
+/// Bots run again from their seeds. Only a server's clients are played from the recording.
+pub(super) enum Playback {
     Match(Box<BotMatch>),
     Server(Box<Server>, Box<Host>),
 }
 
-impl Stage {
+impl Playback {
     pub(super) fn new(
         setup: Setup,
         content: Arc<Content>,

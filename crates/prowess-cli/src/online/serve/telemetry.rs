@@ -17,11 +17,11 @@ use super::metrics::Metrics;
 use super::stopping::StopReason;
 
 /// Anyone can cause refusals, so each reason is logged no more often than this.
-const BETWEEN_REFUSALS: Duration = Duration::from_secs(1);
+const REFUSAL_LOG_INTERVAL: Duration = Duration::from_secs(1);
 /// The host may fail in the same way on every tick.
-const BETWEEN_HOST_FAILURES: Duration = Duration::from_secs(10);
+const HOST_FAILURE_LOG_INTERVAL: Duration = Duration::from_secs(10);
 
-pub(super) struct Journal<'a> {
+pub(super) struct Telemetry<'a> {
     metrics: &'a Metrics,
     tick: u64,
     status_every: Time,
@@ -33,7 +33,7 @@ pub(super) struct Journal<'a> {
     outcome: Option<Outcome>,
 }
 
-impl<'a> Journal<'a> {
+impl<'a> Telemetry<'a> {
     pub(super) fn new(metrics: &'a Metrics, status_every: Time) -> Self {
         let (tick, last_refusals, phases, outcome) = Default::default();
         Self {
@@ -50,13 +50,13 @@ impl<'a> Journal<'a> {
     }
 
     pub(super) fn start(&self, udp: &UdpServer, server: &Server) {
-        let Census { players, actors, .. } = self.take_census(server);
+        let Census { players, actors, .. } = self.update_gauges(server);
         let (address, version) = (udp.address(), env!("CARGO_PKG_VERSION"));
         info!(%address, secure = udp.is_secure(), version, players, actors, "start");
     }
 
     pub(super) fn stop(&self, reason: StopReason, server: &Server) {
-        let Census { players, actors, .. } = self.take_census(server);
+        let Census { players, actors, .. } = self.update_gauges(server);
         info!(tick = self.tick, reason = reason.name(), players, actors, "stop");
     }
 
@@ -64,17 +64,17 @@ impl<'a> Journal<'a> {
         info!(tick = 0, reason = StopReason::Signal.name(), players = 0, actors = 0, "stop");
     }
 
-    /// Tells of the tick that has just run.
+    /// Logs and counts the tick that has just run.
     pub(super) fn record(&mut self, host: &mut Host, server: &Server) {
         let (world, events) = (server.world().view(), server.events());
         self.tick = world.tick();
         // Before the lines, so that whoever reads one finds the metrics up to date.
-        let Census { players, actors, .. } = self.take_census(server);
+        let Census { players, actors, .. } = self.update_gauges(server);
         while let Some(event) = host.poll_event() {
             self.host_event(event);
         }
-        for news in events.messages().iter().filter_map(Message::body) {
-            self.kill(&news, world);
+        for elimination in events.messages().iter().filter_map(Message::body) {
+            self.kill(&elimination, world);
         }
         events.faults().iter().for_each(|report| self.content_fault(report, world.content()));
         self.progress(world);
@@ -107,7 +107,7 @@ impl<'a> Journal<'a> {
             if self
                 .last_refusals
                 .get(&refusal)
-                .is_none_or(|last| last.elapsed() >= BETWEEN_REFUSALS)
+                .is_none_or(|last| last.elapsed() >= REFUSAL_LOG_INTERVAL)
             {
                 self.last_refusals.insert(refusal, Instant::now());
                 warn!(tick = self.tick, %address, reason, "refused");
@@ -128,7 +128,7 @@ impl<'a> Journal<'a> {
         error!(tick = self.tick, actor, culprit, error, skipped, "fault");
     }
 
-    fn take_census(&self, server: &Server) -> Census {
+    fn update_gauges(&self, server: &Server) -> Census {
         let census = Census::of(server.world().view());
         self.metrics.clients.set(server.clients().count() as i64);
         self.metrics.players.set(census.players as i64);
@@ -159,7 +159,7 @@ impl<'a> Journal<'a> {
             HostEvent::Failed(_)
                 if self
                     .last_host_failure
-                    .is_some_and(|it| it.elapsed() < BETWEEN_HOST_FAILURES) =>
+                    .is_some_and(|it| it.elapsed() < HOST_FAILURE_LOG_INTERVAL) =>
             {
                 self.metrics.faults.inc();
             }
@@ -171,17 +171,17 @@ impl<'a> Journal<'a> {
         }
     }
 
-    fn kill(&self, news: &Elimination, world: View<'_>) {
+    fn kill(&self, elimination: &Elimination, world: View<'_>) {
         self.metrics.kills.inc();
         let team = |player| world.actor(player).ok()?.team().map(|Team(team)| team);
-        let killer = news.instigator.filter(|_| news.relation != Relation::Itself);
+        let killer = elimination.instigator.filter(|_| elimination.relation != Relation::Itself);
         info!(
             tick = self.tick,
-            victim = %news.victim,
-            victim_team = team(news.victim),
+            victim = %elimination.victim,
+            victim_team = team(elimination.victim),
             killer = killer.map(display),
             killer_team = killer.and_then(team),
-            gun = news.gun.and_then(|gun| world.content().name(gun)),
+            gun = elimination.gun.and_then(|gun| world.content().name(gun)),
             "kill"
         );
     }
