@@ -1,4 +1,4 @@
-//! What a simulation hands over at each writeback.
+//! The events that a simulation reports at each writeback.
 
 use std::ops::Deref;
 
@@ -21,7 +21,7 @@ impl EventBatch {
         &self.notifications
     }
 
-    pub(crate) fn has_news(&self) -> bool {
+    pub(crate) fn needs_delivery(&self) -> bool {
         !(self.is_empty() && self.faults().is_empty() && self.notifications.is_empty())
     }
 

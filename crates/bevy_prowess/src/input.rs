@@ -57,7 +57,7 @@ pub struct InputMap {
     gamepad: Option<Entity>,
     is_disabled: bool,
     /// The tick when it first saw its actor.
-    met_at: Option<u64>,
+    first_tick: Option<u64>,
     has_seen_tick: bool,
 }
 
@@ -150,7 +150,7 @@ impl Action {
 fn forget_held(mut ecs: DeferredWorld, context: HookContext) {
     let Some(mut map) = ecs.get_mut::<InputMap>(context.entity) else { return };
     map.actions.iter_mut().for_each(|action| action.is_held = false);
-    (map.met_at, map.has_seen_tick) = (None, false);
+    (map.first_tick, map.has_seen_tick) = (None, false);
 }
 
 fn release_held(mut ecs: DeferredWorld, context: HookContext) {
@@ -235,20 +235,23 @@ pub(crate) fn submit_buttons(
     for (entity, mut map) in &mut maps {
         let Some(actor) = simulation.id(entity) else { continue };
         let (gamepad, map) = (map.gamepad, map.bypass_change_detection());
-        let is_heard = |change: &&Change| change.gamepad.zip(gamepad).is_none_or(|(a, b)| a == b);
-        for (at, change) in changes.iter().enumerate().filter(|(_, change)| is_heard(change)) {
+        let is_from_own_device =
+            |change: &&Change| change.gamepad.zip(gamepad).is_none_or(|(a, b)| a == b);
+        for (at, change) in
+            changes.iter().enumerate().filter(|(_, change)| is_from_own_device(change))
+        {
             if gamepad.is_none() && devices.is_held_on_another_gamepad(change, &changes[at..]) {
                 continue;
             }
             let state_of = |button| (button == change.button).then_some(change.is_down);
             map.set_buttons(&mut simulation, actor, state_of);
         }
-        // No message tells of an unplugged gamepad, or of a key that was down before the map came.
+        // No message reports an unplugged gamepad, or of a key that was down before the map came.
         map.set_buttons(&mut simulation, actor, |button| devices.is_down(button, gamepad));
         // A save may hold a press that is still queued, and shows only after a tick.
         if !map.has_seen_tick {
             let tick = simulation.world().tick();
-            map.has_seen_tick = *map.met_at.get_or_insert(tick) != tick;
+            map.has_seen_tick = *map.first_tick.get_or_insert(tick) != tick;
             map.release_inherited(&mut simulation, actor);
         }
     }

@@ -1,7 +1,7 @@
 //! The Bevy plugin of the [`prowess`] gameplay ability system.
 //!
 //! The simulation lives in one resource, and entities stand for its actors. Systems command them
-//! through [`Actors`], and observers hear what came of it.
+//! through [`Actors`], and observers receive the resulting events.
 //!
 //! # A first ability
 //!

@@ -1,4 +1,4 @@
-//! Noticing that a simulation has come or gone.
+//! Starts a simulation that was inserted, and cleans up after one that was removed.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub(crate) fn follow(ecs: &mut World) {
         return;
     }
     if std::mem::take(&mut ecs.resource_mut::<Lifecycle>().has_simulation) {
-        clear_away(ecs);
+        despawn_stale_entities(ecs);
     }
     let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
     simulation.is_started = true;
@@ -33,7 +33,7 @@ pub(crate) fn follow(ecs: &mut World) {
     ecs.resource_mut::<Lifecycle>().has_simulation = true;
     rate.into_iter().for_each(|rate| set_fixed_rate(ecs, rate));
     use_content(ecs, &content);
-    actors::admit_waiting(ecs);
+    actors::spawn_waiting(ecs);
     ecs.trigger(SimulationStarted);
     ecs.flush();
 }
@@ -46,14 +46,14 @@ pub(crate) fn set_fixed_rate(ecs: &mut World, rate: TickRate) {
     }
 }
 
-/// Remakes all that holds ids.
+/// Rebuilds the resources and the cue router, which hold ids of the content.
 pub(crate) fn use_content(ecs: &mut World, content: &Arc<Content>) {
-    content::remake_resources(ecs, content);
+    content::rebuild_resources(ecs, content);
     cues::start(ecs, content);
 }
 
 /// Despawns the entities of a simulation that was replaced or removed.
-fn clear_away(ecs: &mut World) {
+fn despawn_stale_entities(ecs: &mut World) {
     let mut query = ecs.query::<(Entity, &Actor)>();
     let successor = ecs.get_resource::<Simulation>();
     let stale: Vec<_> = query

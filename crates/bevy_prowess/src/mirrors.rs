@@ -19,7 +19,7 @@ use crate::{Actor, Lookup, Simulation};
 pub struct Attributes {
     values: Vec<Attribute>,
     /// The same values, packed, since each change to the actor has them all compared. As many
-    /// as most actors have lie in the component itself, which spares a wait for memory.
+    /// as most actors have lie in the component itself, which avoids a cache miss.
     #[reflect(ignore, clone)]
     by_id: SmallVec<[(AttributeId, f64); 12]>,
 }

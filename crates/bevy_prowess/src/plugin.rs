@@ -6,7 +6,7 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 use prowess::{Content, ContentBuilder, Registry, TickRate, WorldOptions};
 
-use crate::content::{self, Recipe, Start};
+use crate::content::{self, BuilderHooks, Start};
 use crate::lifecycle::{self, Lifecycle};
 use crate::sets::TickSchedule;
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
 pub struct ProwessPlugin {
     schedule: InternedScheduleLabel,
     source: Option<Source>,
-    recipe: Recipe,
+    builder_hooks: BuilderHooks,
     start: Option<Start>,
     has_mirrors: bool,
 }
@@ -34,8 +34,8 @@ enum Source {
 
 impl Default for ProwessPlugin {
     fn default() -> Self {
-        let (schedule, recipe) = (FixedUpdate.intern(), Recipe::default());
-        Self { schedule, source: None, recipe, start: None, has_mirrors: true }
+        let (schedule, builder_hooks) = (FixedUpdate.intern(), BuilderHooks::default());
+        Self { schedule, source: None, builder_hooks, start: None, has_mirrors: true }
     }
 }
 
@@ -71,7 +71,7 @@ impl ProwessPlugin {
         mut self,
         add: impl Fn(&mut ContentBuilder) + Send + Sync + 'static,
     ) -> Self {
-        self.recipe.push(Arc::new(add));
+        self.builder_hooks.push(Arc::new(add));
         self
     }
 
@@ -111,7 +111,7 @@ impl Plugin for ProwessPlugin {
         add_frame(app);
 
         let start = self.start.clone().unwrap_or_else(|| Arc::new(start_offline));
-        content::set_up(app, self.recipe.clone(), self.source.is_some().then_some(start));
+        content::set_up(app, self.builder_hooks.clone(), self.source.is_some().then_some(start));
         match &self.source {
             Some(Source::Asset(path)) => content::follow_asset(app, path.clone()),
             Some(Source::Compiled(content)) => {

@@ -14,7 +14,8 @@ pub(crate) fn reload(ecs: &mut World, mut scratch: Local<Scratch>) {
         return info!("the new content waits for the next simulation, since peers must match");
     }
 
-    // What has happened so far is told in the old content's ids. Its hearers may end the simulation.
+    // Report pending events first, since they hold the old content's ids. Their observers may end
+    // the simulation.
     scratch.write_back(ecs);
     cues::stop(ecs);
     if Simulation::running(ecs).is_none() {

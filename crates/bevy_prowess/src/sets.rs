@@ -9,7 +9,7 @@ use bevy::prelude::*;
 pub enum ProwessSystems {
     /// Empty, for the game's commands and input before the tick.
     First,
-    /// A server reports the clients that came and went.
+    /// A server reports the clients that joined and left.
     Prepare,
     /// The simulation runs one tick.
     Step,
@@ -26,7 +26,7 @@ pub enum ProwessSystems {
 pub enum FrameSystems {
     /// In `PreUpdate`: content is loaded or reloaded, and a new simulation starts.
     Load,
-    /// In `PreUpdate`: a transport hands over the packets that came.
+    /// In `PreUpdate`: a transport delivers the packets that it received.
     Receive,
     /// In `RunFixedMainLoop`, before the fixed ticks: empty, for the game's aim and other input.
     /// Each [`InputMap`](crate::InputMap) is read after it, so a press acts on this frame's aim.

@@ -1,4 +1,4 @@
-//! Bringing the entities up to date with the simulation, and telling the game.
+//! Writeback: syncs entities and mirrors with the simulation, and triggers its events.
 
 use bevy::prelude::*;
 use prowess::{ActorId, EventKind};
@@ -8,7 +8,7 @@ use crate::events::{ActorDespawned, ActorSpawned, Forwarder};
 use crate::simulation::{Changed, entity_of};
 use crate::{Actor, Simulation, cues, mirrors};
 
-/// Kept for its memory.
+/// Buffers that each writeback reuses.
 #[derive(Default)]
 pub(crate) struct Scratch {
     batch: EventBatch,
@@ -35,11 +35,11 @@ impl Scratch {
         }
         let mut changed = std::mem::take(&mut ecs.resource_mut::<Changed>().0);
         let mut simulation = ecs.resource_mut::<Simulation>();
-        simulation.take_news(&mut self.batch, &mut changed);
-        self.note_comings_and_goings(&mut simulation);
-        let has_departures = !self.despawned.is_empty();
-        self.forget_those_that_returned(&simulation);
-        self.spawned.iter().for_each(|&id| give_entity(ecs, id));
+        simulation.take_unreported(&mut self.batch, &mut changed);
+        self.collect_spawns_and_despawns(&mut simulation);
+        let has_despawns = !self.despawned.is_empty();
+        self.keep_restored_actors(&simulation);
+        self.spawned.iter().for_each(|&id| spawn_entity(ecs, id));
         refresh_mirrors(ecs, changed);
 
         for id in self.spawned.drain(..) {
@@ -49,14 +49,14 @@ impl Scratch {
             }
         }
         self.forwarder.forward(ecs, &mut self.batch);
-        if !self.batch.cues().is_empty() || has_departures {
+        if !self.batch.cues().is_empty() || has_despawns {
             cues::dispatch(ecs, &self.batch);
         }
-        self.despawned.drain(..).for_each(|id| take_entity(ecs, id));
+        self.despawned.drain(..).for_each(|id| despawn_entity(ecs, id));
         self.batch.clear();
     }
 
-    fn note_comings_and_goings(&mut self, simulation: &mut Simulation) {
+    fn collect_spawns_and_despawns(&mut self, simulation: &mut Simulation) {
         self.batch.iter().for_each(|event| match event.kind {
             EventKind::Spawned if !simulation.entities.abandoned.contains(&event.actor) => {
                 self.spawned.push(event.actor);
@@ -69,8 +69,8 @@ impl Scratch {
         });
     }
 
-    /// One that went and came back, as a rollback can make it, keeps its entity.
-    fn forget_those_that_returned(&mut self, simulation: &Simulation) {
+    /// An actor that despawned and exists again, as after a rollback, keeps its entity.
+    fn keep_restored_actors(&mut self, simulation: &Simulation) {
         let has_returned = |id: &mut ActorId| simulation.world().actor(*id).is_ok();
         for id in self.despawned.extract_if(.., has_returned) {
             if simulation.entity(id).is_some() {
@@ -80,16 +80,16 @@ impl Scratch {
     }
 }
 
-fn give_entity(ecs: &mut World, id: ActorId) {
+fn spawn_entity(ecs: &mut World, id: ActorId) {
     if Simulation::running(ecs).is_some_and(|simulation| simulation.entity(id).is_none()) {
         let mut entity = ecs.spawn_empty();
         let new = entity.id();
         entity.resource_mut::<Simulation>().entities.link(id, new);
-        entity.insert(Actor::standing_for(id));
+        entity.insert(Actor::from_id(id));
     }
 }
 
-fn take_entity(ecs: &mut World, id: ActorId) {
+fn despawn_entity(ecs: &mut World, id: ActorId) {
     let Some(entity) = entity_of(ecs, id) else { return };
     ecs.trigger(ActorDespawned { entity, id });
     ecs.flush();

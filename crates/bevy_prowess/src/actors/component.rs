@@ -15,18 +15,18 @@ use crate::{ProwessError, Simulation};
 ///
 /// A client cannot spawn or despawn actors.
 #[derive(Component, Clone, Debug, Default)]
-#[component(on_insert = admit, on_discard = dismiss)]
+#[component(on_insert = on_actor_inserted, on_discard = on_actor_removed)]
 #[must_use]
 pub struct Actor {
     id: Option<ActorId>,
-    gifts: Vec<Gift>,
+    grants: Vec<StartingGrant>,
 }
 
 type Text = Cow<'static, str>;
 
-/// By name, since the content may not have loaded yet.
+/// Something that an actor starts with. It holds names, since the content may not have loaded yet.
 #[derive(Clone, Debug)]
-enum Gift {
+enum StartingGrant {
     Attributes(Text),
     Ability { name: Text, input: Option<Text> },
     Set(Text),
@@ -41,27 +41,27 @@ impl Actor {
 
     /// Starts with a set of attributes.
     pub fn with_attributes(self, set: impl Into<Text>) -> Self {
-        self.with(Gift::Attributes(set.into()))
+        self.with(StartingGrant::Attributes(set.into()))
     }
 
     /// Starts with an ability.
     pub fn with_ability(self, ability: impl Into<Text>) -> Self {
-        self.with(Gift::Ability { name: ability.into(), input: None })
+        self.with(StartingGrant::Ability { name: ability.into(), input: None })
     }
 
     /// Starts with an ability that is bound to an input tag.
     pub fn with_ability_on(self, ability: impl Into<Text>, input: impl Into<Text>) -> Self {
-        self.with(Gift::Ability { name: ability.into(), input: Some(input.into()) })
+        self.with(StartingGrant::Ability { name: ability.into(), input: Some(input.into()) })
     }
 
     /// Starts with an ability set.
     pub fn with_set(self, set: impl Into<Text>) -> Self {
-        self.with(Gift::Set(set.into()))
+        self.with(StartingGrant::Set(set.into()))
     }
 
     /// Starts on a team.
     pub fn with_team(self, team: Team) -> Self {
-        self.with(Gift::Team(team))
+        self.with(StartingGrant::Team(team))
     }
 
     /// The actor, once it has been spawned.
@@ -69,18 +69,18 @@ impl Actor {
         self.id
     }
 
-    pub(crate) fn standing_for(id: ActorId) -> Self {
-        Self { id: Some(id), gifts: Vec::new() }
+    pub(crate) fn from_id(id: ActorId) -> Self {
+        Self { id: Some(id), grants: Vec::new() }
     }
 
-    fn with(mut self, gift: Gift) -> Self {
-        self.gifts.push(gift);
+    fn with(mut self, start: StartingGrant) -> Self {
+        self.grants.push(start);
         self
     }
 }
 
-impl Gift {
-    fn give(&self, actor: &mut ActorMut<'_>) -> Result<(), ProwessError> {
+impl StartingGrant {
+    fn apply(&self, actor: &mut ActorMut<'_>) -> Result<(), ProwessError> {
         let content = actor.content();
         match self {
             Self::Attributes(set) => actor.grant_attributes(content.find(set)?)?,
@@ -100,13 +100,13 @@ impl Gift {
 #[derive(Resource, Default)]
 pub(crate) struct Waiting(Vec<Entity>);
 
-pub(crate) fn admit_waiting(ecs: &mut World) {
+pub(crate) fn spawn_waiting(ecs: &mut World) {
     for entity in std::mem::take(&mut ecs.resource_mut::<Waiting>().0) {
         spawn_actor(&mut ecs.into(), entity);
     }
 }
 
-fn admit(mut ecs: DeferredWorld, context: HookContext) {
+fn on_actor_inserted(mut ecs: DeferredWorld, context: HookContext) {
     spawn_actor(&mut ecs, context.entity);
 }
 
@@ -114,9 +114,9 @@ fn spawn_actor(ecs: &mut DeferredWorld, entity: Entity) {
     if ecs.get_resource::<Simulation>().is_some_and(|simulation| simulation.id(entity).is_some()) {
         return;
     }
-    let Some(gifts) = ecs.get::<Actor>(entity).map(|actor| actor.gifts.clone()) else { return };
+    let Some(grants) = ecs.get::<Actor>(entity).map(|actor| actor.grants.clone()) else { return };
     let id = match ecs.get_resource_mut::<Simulation>() {
-        Some(mut simulation) => create(&mut simulation, entity, &gifts),
+        Some(mut simulation) => create(&mut simulation, entity, &grants),
         None => {
             ecs.get_resource_mut::<Waiting>().into_iter().for_each(|mut all| all.0.push(entity));
             None
@@ -126,13 +126,17 @@ fn spawn_actor(ecs: &mut DeferredWorld, entity: Entity) {
     ecs.get_mut::<Actor>(entity).into_iter().for_each(|mut actor| actor.id = id);
 }
 
-fn create(simulation: &mut Simulation, entity: Entity, gifts: &[Gift]) -> Option<ActorId> {
+fn create(
+    simulation: &mut Simulation,
+    entity: Entity,
+    grants: &[StartingGrant],
+) -> Option<ActorId> {
     let Some(world) = simulation.world_mut() else {
         warn!("entity {entity} did not become an actor: only the server spawns those");
         return None;
     };
     let mut actor = world.spawn();
-    for error in gifts.iter().filter_map(|gift| gift.give(&mut actor).err()) {
+    for error in grants.iter().filter_map(|start| start.apply(&mut actor).err()) {
         error!("the actor of entity {entity} starts without something: {error}");
     }
     let id = actor.id();
@@ -140,7 +144,7 @@ fn create(simulation: &mut Simulation, entity: Entity, gifts: &[Gift]) -> Option
     Some(id)
 }
 
-fn dismiss(mut ecs: DeferredWorld, context: HookContext) {
+fn on_actor_removed(mut ecs: DeferredWorld, context: HookContext) {
     let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
     let Some(id) = simulation.entities.unlink(context.entity) else { return };
     let is_shown = simulation.world().actor(id).is_ok();

@@ -4,5 +4,5 @@ mod component;
 mod param;
 
 pub use component::Actor;
-pub(crate) use component::{Waiting, admit_waiting};
+pub(crate) use component::{Waiting, spawn_waiting};
 pub use param::Actors;

@@ -7,12 +7,12 @@ use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use prowess::{Content, ContentBuilder, ContentError};
 
-use super::fetch::{Fetched, Survey};
+use super::fetch::{Fetched, PathIndex};
 use super::{LoadedContent, watch};
 use crate::FrameSystems;
 
-/// What the game adds to the files.
-pub(crate) type Recipe = Vec<Arc<dyn Fn(&mut ContentBuilder) + Send + Sync>>;
+/// The game's callbacks, which add its rules and definitions to the builder of a content asset.
+pub(crate) type BuilderHooks = Vec<Arc<dyn Fn(&mut ContentBuilder) + Send + Sync>>;
 
 /// A content file with all that it includes, compiled with the plugin's registered rules.
 ///
@@ -20,7 +20,7 @@ pub(crate) type Recipe = Vec<Arc<dyn Fn(&mut ContentBuilder) + Send + Sync>>;
 #[derive(Asset, TypePath, Debug)]
 pub struct ContentAsset {
     compiled: Result<Arc<Content>, ContentError>,
-    pub(super) survey: Survey,
+    pub(super) index: PathIndex,
 }
 
 impl ContentAsset {
@@ -33,7 +33,7 @@ impl ContentAsset {
 /// It claims no extension, so that a game's other TOML files stay its own.
 #[derive(TypePath)]
 struct ContentLoader {
-    recipe: Recipe,
+    builder_hooks: BuilderHooks,
     server: AssetServer,
 }
 
@@ -57,13 +57,13 @@ impl AssetLoader for ContentLoader {
                 let mut builder = Content::builder();
                 builder.load_from(&files, &root);
                 files.is_complete().then(|| {
-                    self.recipe.iter().for_each(|add| add(&mut builder));
+                    self.builder_hooks.iter().for_each(|add| add(&mut builder));
                     builder.build()
                 })
             };
             match compiled {
                 Some(compiled) => {
-                    return Ok(ContentAsset { compiled, survey: files.into_survey() });
+                    return Ok(ContentAsset { compiled, index: files.into_index() });
                 }
                 None => files.fetch_wanted(&self.server, context).await,
             }
@@ -73,11 +73,12 @@ impl AssetLoader for ContentLoader {
 
 /// The asset that the plugin was given.
 #[derive(Resource)]
-pub(super) struct Followed(pub(super) Handle<ContentAsset>);
+pub(super) struct ContentHandle(pub(super) Handle<ContentAsset>);
 
-pub(super) fn set_up(app: &mut App, recipe: Recipe) {
+pub(super) fn set_up(app: &mut App, builder_hooks: BuilderHooks) {
     if let Some(server) = app.world().get_resource::<AssetServer>().cloned() {
-        app.init_asset::<ContentAsset>().register_asset_loader(ContentLoader { recipe, server });
+        app.init_asset::<ContentAsset>()
+            .register_asset_loader(ContentLoader { builder_hooks, server });
     }
 }
 
@@ -85,7 +86,7 @@ pub(crate) fn follow_asset(app: &mut App, path: AssetPath<'static>) {
     let Some(server) = app.world().get_resource::<AssetServer>().cloned() else {
         return error!("`{path}` cannot load: add `ProwessPlugin` after `AssetPlugin`");
     };
-    app.insert_resource(Followed(server.load(path)));
+    app.insert_resource(ContentHandle(server.load(path)));
     let take = take_asset.in_set(FrameSystems::Load).before(super::start_first);
     app.add_systems(PreUpdate, take.after(bevy::asset::AssetTrackingSystems));
     if server.watching_for_changes() {
@@ -96,14 +97,14 @@ pub(crate) fn follow_asset(app: &mut App, path: AssetPath<'static>) {
 
 fn take_asset(
     mut changes: MessageReader<AssetEvent<ContentAsset>>,
-    followed: Res<Followed>,
+    handle: Res<ContentHandle>,
     assets: Res<Assets<ContentAsset>>,
     mut commands: Commands,
 ) {
-    let is_news =
-        |change: &&AssetEvent<_>| change.is_added(&followed.0) || change.is_modified(&followed.0);
-    let has_news = changes.read().filter(is_news).count() > 0;
-    let Some(asset) = assets.get(&followed.0).filter(|_| has_news) else { return };
+    let is_own_change =
+        |change: &&AssetEvent<_>| change.is_added(&handle.0) || change.is_modified(&handle.0);
+    let has_changed = changes.read().filter(is_own_change).count() > 0;
+    let Some(asset) = assets.get(&handle.0).filter(|_| has_changed) else { return };
     match asset.content() {
         Ok(content) => {
             content.warnings().iter().for_each(|warning| warn!("{warning}"));

@@ -29,7 +29,7 @@ impl Entry {
 }
 
 /// What was found at each path that the compiler asked about.
-pub(super) type Survey = BTreeMap<PathBuf, Entry>;
+pub(super) type PathIndex = BTreeMap<PathBuf, Entry>;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Want {
@@ -38,7 +38,7 @@ enum Want {
 }
 
 pub(super) struct Fetched {
-    survey: Survey,
+    index: PathIndex,
     bytes: BTreeMap<PathBuf, Result<Vec<u8>, String>>,
     wanted: Mutex<BTreeSet<Want>>,
 }
@@ -46,17 +46,17 @@ pub(super) struct Fetched {
 impl Fetched {
     pub(super) fn new(root: &Path, bytes: Vec<u8>) -> Self {
         let root = inside(root).unwrap_or_else(|_| root.into());
-        let (survey, bytes) =
+        let (index, bytes) =
             ([(root.clone(), Entry::of(&bytes))].into(), [(root, Ok(bytes))].into());
-        Self { survey, bytes, wanted: Mutex::default() }
+        Self { index, bytes, wanted: Mutex::default() }
     }
 
     pub(super) fn is_complete(&self) -> bool {
         self.wanted.lock().is_ok_and(|wanted| wanted.is_empty())
     }
 
-    pub(super) fn into_survey(self) -> Survey {
-        self.survey
+    pub(super) fn into_index(self) -> PathIndex {
+        self.index
     }
 
     pub(super) async fn fetch_wanted(
@@ -69,13 +69,13 @@ impl Fetched {
         for want in wanted.into_inner().unwrap_or_else(PoisonError::into_inner) {
             match want {
                 Want::Entry(path) => {
-                    let entry = look_at(server, &source, &path).await;
-                    self.survey.insert(path, entry);
+                    let entry = scan(server, &source, &path).await;
+                    self.index.insert(path, entry);
                 }
                 Want::Bytes(path) => {
                     let asset = AssetPath::from_path_buf(path.clone()).with_source(source.clone());
                     let bytes = context.read_asset_bytes(asset).await;
-                    self.survey.extend(bytes.iter().map(|bytes| (path.clone(), Entry::of(bytes))));
+                    self.index.extend(bytes.iter().map(|bytes| (path.clone(), Entry::of(bytes))));
                     self.bytes.insert(path, bytes.map_err(|error| error.to_string()));
                 }
             }
@@ -89,7 +89,7 @@ impl Fetched {
 
     fn entry(&self, path: &Path) -> io::Result<&Entry> {
         let path = inside(path)?;
-        self.survey.get(&path).ok_or_else(|| self.want(Want::Entry(path)))
+        self.index.get(&path).ok_or_else(|| self.want(Want::Entry(path)))
     }
 }
 
@@ -137,7 +137,7 @@ fn inside(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// What is now at a path where `known` was. Only a file that was read before is read again.
-pub(super) async fn look_again(
+pub(super) async fn rescan(
     server: &AssetServer,
     source: &AssetSourceId<'_>,
     path: &Path,
@@ -150,10 +150,10 @@ pub(super) async fn look_again(
     {
         return Entry::of(&bytes);
     }
-    look_at(server, source, path).await
+    scan(server, source, path).await
 }
 
-async fn look_at(server: &AssetServer, source: &AssetSourceId<'_>, path: &Path) -> Entry {
+async fn scan(server: &AssetServer, source: &AssetSourceId<'_>, path: &Path) -> Entry {
     let Some(reader) = reader_of(server, source) else { return Entry::Missing };
     match reader.is_directory(path).await {
         Ok(true) => match reader.read_directory(path).await {
@@ -164,7 +164,7 @@ async fn look_at(server: &AssetServer, source: &AssetSourceId<'_>, path: &Path) 
             Err(_) => Entry::Missing,
         },
         Err(AssetReaderError::NotFound(_)) => Entry::Missing,
-        // Some sources say only that a missing file is no folder. Other trouble shows on reading.
+        // Some sources say only that a missing file is no folder. Other errors show on reading.
         _ => match reader.read(path).await {
             Err(AssetReaderError::NotFound(_)) => Entry::Missing,
             _ => Entry::File(None),

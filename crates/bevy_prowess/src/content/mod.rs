@@ -8,7 +8,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use asset::ContentAsset;
-pub(crate) use asset::{Recipe, follow_asset};
+pub(crate) use asset::{BuilderHooks, follow_asset};
 use bevy::prelude::*;
 use prowess::Content;
 
@@ -48,8 +48,8 @@ pub(crate) type Start = Arc<dyn Fn(&World, Arc<Content>) -> Option<Simulation> +
 #[derive(Resource)]
 struct FirstStart(Start);
 
-pub(crate) fn set_up(app: &mut App, recipe: Recipe, start: Option<Start>) {
-    asset::set_up(app, recipe);
+pub(crate) fn set_up(app: &mut App, builder_hooks: BuilderHooks, start: Option<Start>) {
+    asset::set_up(app, builder_hooks);
     if let Some(start) = start {
         app.insert_resource(FirstStart(start));
     }
@@ -66,10 +66,10 @@ pub(crate) fn start_first(ecs: &mut World) {
     }
 }
 
-type Remake = Arc<dyn Fn(&mut World, &Content) + Send + Sync>;
+type ResourceFactory = Arc<dyn Fn(&mut World, &Content) + Send + Sync>;
 
 #[derive(Resource, Default)]
-struct Remakes(Vec<Remake>);
+struct ResourceFactories(Vec<ResourceFactory>);
 
 /// Keeps a game's ids right on an [`App`].
 pub trait ContentAppExt: Sealed {
@@ -88,19 +88,19 @@ impl ContentAppExt for App {
         &mut self,
         make: impl Fn(&Content) -> Result<R> + Send + Sync + 'static,
     ) -> &mut Self {
-        let remake = move |ecs: &mut World, content: &Content| match make(content) {
+        let factory = move |ecs: &mut World, content: &Content| match make(content) {
             Ok(resource) => ecs.insert_resource(resource),
             Err(error) => {
                 error!("`{}` does not fit the content: {error}", std::any::type_name::<R>());
                 ecs.remove_resource::<R>();
             }
         };
-        self.world_mut().get_resource_or_init::<Remakes>().0.push(Arc::new(remake));
+        self.world_mut().get_resource_or_init::<ResourceFactories>().0.push(Arc::new(factory));
         self
     }
 }
 
-pub(crate) fn remake_resources(ecs: &mut World, content: &Content) {
-    let remakes = ecs.get_resource::<Remakes>().map(|remakes| remakes.0.clone());
-    remakes.into_iter().flatten().for_each(|remake| remake(ecs, content));
+pub(crate) fn rebuild_resources(ecs: &mut World, content: &Content) {
+    let factories = ecs.get_resource::<ResourceFactories>().map(|factories| factories.0.clone());
+    factories.into_iter().flatten().for_each(|factory| factory(ecs, content));
 }

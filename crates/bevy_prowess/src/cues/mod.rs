@@ -40,12 +40,12 @@ impl CueRouter {
     }
 }
 
-/// Registers cue handlers on an [`App`]. A handler for a tag also hears its descendants.
+/// Registers cue handlers on an [`App`]. A handler for a tag also receives its descendants.
 ///
 /// A tag that the content lacks is logged when the simulation starts.
 pub trait CueAppExt: Sealed {
     /// Runs a system for each cue, of every [kind](prowess::CueKind). If the tag also has a
-    /// [loop](Self::add_cue_loop), the system hears what an
+    /// [loop](Self::add_cue_loop), the system receives what an
     /// [instance](prowess::router::Handler::instanced) would.
     fn add_cue_handler<M>(
         &mut self,
@@ -54,7 +54,7 @@ pub trait CueAppExt: Sealed {
     ) -> &mut Self;
 
     /// Runs a system when a lasting cue appears on an avatar, and despawns the entity that it
-    /// returns when the last such cue is gone, however that comes about.
+    /// returns when the last such cue is gone, for whatever reason.
     fn add_cue_loop<M>(
         &mut self,
         tag: &str,

@@ -17,7 +17,7 @@ pub(crate) struct Forwarder {
 
 impl Forwarder {
     pub(crate) fn forward(&mut self, ecs: &mut World, batch: &mut EventBatch) {
-        if !batch.has_news() {
+        if !batch.needs_delivery() {
             return;
         }
         self.forward_each(ecs, batch);

@@ -1,9 +1,9 @@
-//! What observers can hear.
+//! The events that observers can receive.
 //!
 //! Each writeback refreshes the mirrors, and then triggers in this order: [`ActorSpawned`], the
 //! other entity events as they happened, [`PredictionChanged`], [`EventBatch`], the cue handlers,
-//! and [`ActorDespawned`]. Observers may command the simulation, and hear of that at the next
-//! writeback. A kind of event that has no observer costs nothing.
+//! and [`ActorDespawned`]. Observers may command the simulation, and get the resulting events at
+//! the next writeback. A kind of event that has no observer costs nothing.
 
 mod forward;
 mod kinds;
@@ -32,7 +32,7 @@ pub struct ContentReloaded {
     pub migration: Migration,
 }
 
-/// An actor is new, whether the game, a rule or a server spawned it. Add its looks here.
+/// An actor is new, whether the game, a rule or a server spawned it. Add its visuals here.
 #[derive(EntityEvent, Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ActorSpawned {
@@ -101,6 +101,6 @@ pub struct PredictionChanged {
     pub entity: Entity,
     /// The event as it was first reported.
     pub event: prowess::Event,
-    /// Where it now stands.
+    /// Its new status.
     pub status: Status,
 }

@@ -22,7 +22,7 @@ impl ClientPlugin {
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ConnectionChanged {
-    /// How far it has come.
+    /// The new state of the connection.
     pub connection: Connection,
 }
 
@@ -32,18 +32,20 @@ pub struct ConnectionChanged {
 #[non_exhaustive]
 pub struct Controlled;
 
-/// What the game was last told.
+/// The connection state that was last reported to the game.
 #[derive(Resource, Default)]
-struct Announced(Option<Connection>);
+struct LastConnection(Option<Connection>);
 
 impl Plugin for ClientPlugin {
     fn build(&self, app: &mut App) {
-        let report = (mark_controlled, announce).chain().after(cues::advance);
+        let report = (mark_controlled, report_connection).chain().after(cues::advance);
         let systems =
             (predict.in_set(FrameSystems::Predict), report.in_set(FrameSystems::Writeback));
-        app.init_resource::<Announced>()
+        app.init_resource::<LastConnection>()
             .register_type::<Controlled>()
-            .add_observer(|_: On<SimulationStarted>, mut told: ResMut<Announced>| told.0 = None)
+            .add_observer(|_: On<SimulationStarted>, mut last: ResMut<LastConnection>| {
+                last.0 = None
+            })
             .add_systems(RunFixedMainLoop, systems.distributive_run_if(lifecycle::is_running));
         #[cfg(feature = "udp")]
         super::udp::add_connection(app);
@@ -70,9 +72,13 @@ fn mark_controlled(
     }
 }
 
-fn announce(simulation: Res<Simulation>, mut told: ResMut<Announced>, mut commands: Commands) {
+fn report_connection(
+    simulation: Res<Simulation>,
+    mut last: ResMut<LastConnection>,
+    mut commands: Commands,
+) {
     let connection = simulation.as_client().map(Client::connection);
-    if std::mem::replace(&mut told.0, connection) != connection
+    if std::mem::replace(&mut last.0, connection) != connection
         && let Some(connection) = connection.filter(|&now| now != Connection::Connecting)
     {
         if connection == Connection::Playing {

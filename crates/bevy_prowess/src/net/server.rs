@@ -52,15 +52,18 @@ impl Plugin for ServerPlugin {
         let Some(&TickSchedule(schedule)) = app.world().get_resource() else {
             return error!("add `ServerPlugin` after `ProwessPlugin`");
         };
-        let announce = announce.run_if(lifecycle::is_running);
-        app.add_systems(schedule, (announce, hand_over).chain().in_set(ProwessSystems::Prepare));
-        app.add_observer(take_back);
+        let report_clients = report_clients.run_if(lifecycle::is_running);
+        app.add_systems(
+            schedule,
+            (report_clients, assign_control).chain().in_set(ProwessSystems::Prepare),
+        );
+        app.add_observer(release_control);
         #[cfg(feature = "udp")]
         super::udp::add_host(app);
     }
 }
 
-fn announce(mut simulation: ResMut<Simulation>, mut commands: Commands) {
+fn report_clients(mut simulation: ResMut<Simulation>, mut commands: Commands) {
     while let Some(event) = simulation.as_server_mut().and_then(|server| server.poll_event()) {
         match event {
             ServerEvent::Joined { client, .. } => commands.trigger(ClientJoined { client }),
@@ -77,12 +80,12 @@ fn announce(mut simulation: ResMut<Simulation>, mut commands: Commands) {
     }
 }
 
-fn hand_over(
-    handed: Query<(Entity, &ControlledBy), Changed<ControlledBy>>,
+fn assign_control(
+    assigned: Query<(Entity, &ControlledBy), Changed<ControlledBy>>,
     mut simulation: If<ResMut<Simulation>>,
     mut commands: Commands,
 ) {
-    for (entity, &ControlledBy(client)) in &handed {
+    for (entity, &ControlledBy(client)) in &assigned {
         if let Err(error) = set_controller(&mut simulation, entity, Some(client)) {
             warn!("entity {entity} was not given to {client}: {error}");
             commands.entity(entity).try_remove::<ControlledBy>();
@@ -90,7 +93,7 @@ fn hand_over(
     }
 }
 
-fn take_back(removed: On<Remove, ControlledBy>, mut simulation: If<ResMut<Simulation>>) {
+fn release_control(removed: On<Remove, ControlledBy>, mut simulation: If<ResMut<Simulation>>) {
     let _may_be_gone = set_controller(&mut simulation, removed.entity, None);
 }
 

@@ -92,7 +92,7 @@ fn show(
     text.set_if_neq(Text(describe(&simulation, selected)));
 }
 
-/// Bodies are passed over, since they show their owners.
+/// Avatars are skipped, since they show their owners.
 fn next_after(simulation: &Simulation, current: Option<Entity>) -> Option<Entity> {
     let current =
         current.and_then(|entity| Some(simulation.actor(entity).ok()?.owner_or_self().id()));

@@ -19,7 +19,8 @@ pub(crate) struct Entities {
     /// Ids count up as entities do, and this hash keeps neighbours close in memory.
     by_actor: HashMap<ActorId, Entity, EntityHash>,
     by_entity: EntityHashMap<ActorId>,
-    /// Actors whose entities the game took away. An unreported spawning must not give them others.
+    /// Actors whose entities the game removed. An unreported spawn event must not give them new
+    /// ones.
     pub(crate) abandoned: HashSet<ActorId>,
 }
 

@@ -7,10 +7,10 @@ use std::ops::RangeBounds;
 use bevy::prelude::Entity;
 use prowess::{ActorId, GameState, Input, Vec3};
 
-use super::{Form, Simulation};
+use super::{NetMode, Simulation};
 use crate::ProwessError;
 
-/// For each actor, the newest value of each kind of steady input. `None` is the aim.
+/// For each actor, the newest value of each kind of continuous input. `None` is the aim.
 pub(super) type Latest = BTreeMap<ActorId, Vec<(Option<TypeId>, Input)>>;
 
 /// # Input
@@ -22,7 +22,7 @@ impl Simulation {
 
     pub(crate) fn submit_to(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
         self.submit_latest(actor..=actor);
-        self.form.submit(actor, input)
+        self.mode.submit(actor, input)
     }
 
     /// Sets [registered input](prowess::Registry::input), such as a stick's position. Call it every
@@ -51,7 +51,7 @@ impl Simulation {
         input.validate(self.content())?;
         let actor = self.require(entity)?;
         // A loopback's server has actors that have yet to reach its client.
-        if self.form.authority().is_none_or(|world| world.actor(actor).is_err()) {
+        if self.mode.authority().is_none_or(|world| world.actor(actor).is_err()) {
             self.actor(entity)?;
         }
         let inputs = self.latest.entry(actor).or_default();
@@ -63,7 +63,7 @@ impl Simulation {
     pub(super) fn submit_latest(&mut self, actors: impl RangeBounds<ActorId>) {
         let submitted = self.latest.extract_if(actors, |&actor, inputs| {
             inputs.retain(|(_, input)| {
-                self.form.submit(actor, input.clone()).is_err_and(|it| self.form.may_take_later(it))
+                self.mode.submit(actor, input.clone()).is_err_and(|it| self.mode.is_retryable(it))
             });
             inputs.is_empty()
         });
@@ -71,12 +71,12 @@ impl Simulation {
     }
 }
 
-impl Form {
+impl NetMode {
     fn submit(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
         #[cfg(feature = "net")]
         match self {
             Self::Client(client) => return Ok(client.submit(actor, input)?),
-            Self::Loopback(both) if both.is_the_client_s(actor) => {
+            Self::Loopback(both) if both.is_client_controlled(actor) => {
                 return Ok(both.client.submit(actor, input)?);
             }
             _ => {}
@@ -86,7 +86,7 @@ impl Form {
     }
 
     /// Whether input that was refused with `error` is worth keeping.
-    fn may_take_later(&self, error: ProwessError) -> bool {
+    fn is_retryable(&self, error: ProwessError) -> bool {
         #[cfg(feature = "net")]
         use prowess_net::SubmitError::{Backlog, NotControlled};
         match error {

@@ -11,7 +11,8 @@ use crate::batch::log_faults;
 pub(super) struct Loopback {
     pub(super) server: Server,
     pub(super) client: Client,
-    /// The despawnings of actors that never reached the client. The game may have given them entities.
+    /// The despawn events of actors that never reached the client. The game may have given them
+    /// entities.
     pub(super) unseen: Events,
     faults: FaultLimiter,
     up: Link,
@@ -33,8 +34,8 @@ impl Loopback {
         }
     }
 
-    /// Whether the client controls the actor, or is about to hear that it does.
-    pub(super) fn is_the_client_s(&self, actor: ActorId) -> bool {
+    /// Whether the client controls the actor, or is about to be told that it does.
+    pub(super) fn is_client_controlled(&self, actor: ActorId) -> bool {
         // The server also names it for the summons and avatars that it predicts.
         let is_predicted =
             self.client.world().actor(actor).is_ok_and(|it| it.role() == Role::Predicted);

@@ -1,10 +1,10 @@
 //! The one resource that holds the simulation.
 
 mod entities;
-mod form;
 mod input;
 #[cfg(feature = "net")]
 mod loopback;
+mod mode;
 #[cfg(feature = "net")]
 mod networked;
 mod reload;
@@ -18,7 +18,7 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::{Entity, Resource};
 use entities::Entities;
 pub(crate) use entities::{Changed, entity_of};
-use form::Form;
+use mode::NetMode;
 use prowess::replication::Ledger;
 use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, FaultLimiter, World};
 
@@ -30,9 +30,9 @@ use crate::batch::{EventBatch, log_faults};
 /// Insert one at any time. Replacing or removing it despawns the entities of its actors.
 #[derive(Resource)]
 pub struct Simulation {
-    form: Form,
+    mode: NetMode,
     pub(crate) entities: Entities,
-    /// Events that were taken from the form, or made up for it, and are yet to be delivered.
+    /// Events that were taken from the world, or synthesised for it, and are yet to be delivered.
     pending: EventBatch,
     latest: input::Latest,
     faults: FaultLimiter,
@@ -44,30 +44,30 @@ pub struct Simulation {
 impl Simulation {
     /// A game on one machine. The world may hold actors already, as a loaded game does.
     pub fn offline(world: World) -> Self {
-        Self::new(Form::Offline(world))
+        Self::new(NetMode::Offline(world))
     }
 
-    fn new(form: Form) -> Self {
+    fn new(mode: NetMode) -> Self {
         let (entities, pending, latest, faults, unmirrored) = Default::default();
         let mut simulation =
-            Self { form, entities, pending, latest, faults, unmirrored, is_started: false };
-        simulation.introduce();
+            Self { mode, entities, pending, latest, faults, unmirrored, is_started: false };
+        simulation.report_existing();
         simulation
     }
 
     /// The world that is shown. On a client, that is its prediction.
     #[inline]
     pub fn world(&self) -> &World {
-        self.form.world()
+        self.mode.world()
     }
 
-    /// The world that decides, to command. A client has none.
+    /// The authoritative world, to command. A client has none.
     ///
     /// Leave stepping, [restoring](Self::restore), [reloading](crate::LoadedContent), its events and
     /// its changed actors to the plugin. Load a saved game into a new simulation.
     #[inline]
     pub fn world_mut(&mut self) -> Option<&mut World> {
-        self.form.authority()
+        self.mode.authority()
     }
 
     /// The definitions that it runs on.
@@ -115,36 +115,36 @@ impl Simulation {
     }
 
     pub(crate) fn step(&mut self, now: Duration) {
-        if self.form.authority().is_some() {
+        if self.mode.authority().is_some() {
             self.submit_latest(..);
         }
-        self.form.step(now);
+        self.mode.step(now);
     }
 
     /// Whether a tick's events are final as soon as it has run.
     pub(crate) fn reports_each_tick(&self) -> bool {
-        match self.form {
-            Form::Offline(_) => true,
+        match self.mode {
+            NetMode::Offline(_) => true,
             #[cfg(feature = "net")]
-            Form::Server(_) => true,
+            NetMode::Server(_) => true,
             _ => false,
         }
     }
 
     /// Fills the empty `batch` with all that is unreported, logs its faults, and lists the actors
     /// that changed.
-    pub(crate) fn take_news(&mut self, batch: &mut EventBatch, changed: &mut Vec<ActorId>) {
-        self.form.take_changed(changed);
-        if self.pending.has_news() {
+    pub(crate) fn take_unreported(&mut self, batch: &mut EventBatch, changed: &mut Vec<ActorId>) {
+        self.mode.take_changed(changed);
+        if self.pending.needs_delivery() {
             std::mem::swap(&mut self.pending, batch);
         }
-        self.form.take_events(batch);
-        log_faults(batch, self.form.world().content(), &mut self.faults);
+        self.mode.take_events(batch);
+        log_faults(batch, self.mode.world().content(), &mut self.faults);
     }
 
     /// Reports the actors and lasting cues that were there before the world's unread events.
-    fn introduce(&mut self) {
-        let spawned = self.form.unread().filter(|event| event.kind == EventKind::Spawned);
+    fn report_existing(&mut self) {
+        let spawned = self.mode.unread().filter(|event| event.kind == EventKind::Spawned);
         let announced: HashSet<_> = spawned.map(|event| event.actor).collect();
         let mut ledger = Ledger::new();
         ledger.reconcile_all(self.world().view());

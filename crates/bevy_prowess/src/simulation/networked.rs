@@ -5,7 +5,7 @@ use std::time::Duration;
 use prowess_net::{Client, ClientId, ClientOptions, Conditions, Server};
 
 use super::loopback::Loopback;
-use super::{Form, Simulation};
+use super::{NetMode, Simulation};
 
 /// # Networking
 impl Simulation {
@@ -15,12 +15,12 @@ impl Simulation {
     /// The authority, for [`ServerPlugin`](crate::net::ServerPlugin). On a listen server, the host
     /// plays as in an offline game.
     pub fn server(server: Server) -> Self {
-        Self::new(Form::Server(server))
+        Self::new(NetMode::Server(server))
     }
 
     /// One player's side, for [`ClientPlugin`](crate::net::ClientPlugin).
     pub fn client(client: Client) -> Self {
-        Self::new(Form::Client(client))
+        Self::new(NetMode::Client(client))
     }
 
     /// A server and its only client, joined by a simulated network, to feel prediction on one
@@ -29,29 +29,29 @@ impl Simulation {
     /// The client's world and events are shown. Input for the actors that it controls goes through
     /// it. Other input, and every command, goes to the server.
     pub fn loopback(server: Server, options: ClientOptions, conditions: Conditions) -> Self {
-        Self::new(Form::Loopback(Loopback::new(server, options, conditions)))
+        Self::new(NetMode::Loopback(Loopback::new(server, options, conditions)))
     }
 
     /// The server, if there is one.
     pub fn as_server(&self) -> Option<&Server> {
-        match &self.form {
-            Form::Server(server) | Form::Loopback(Loopback { server, .. }) => Some(server),
+        match &self.mode {
+            NetMode::Server(server) | NetMode::Loopback(Loopback { server, .. }) => Some(server),
             _ => None,
         }
     }
 
     /// The server, to hand out actors and to carry packets. Leave stepping and events to the plugin.
     pub fn as_server_mut(&mut self) -> Option<&mut Server> {
-        match &mut self.form {
-            Form::Server(server) | Form::Loopback(Loopback { server, .. }) => Some(server),
+        match &mut self.mode {
+            NetMode::Server(server) | NetMode::Loopback(Loopback { server, .. }) => Some(server),
             _ => None,
         }
     }
 
     /// The client, if there is one.
     pub fn as_client(&self) -> Option<&Client> {
-        match &self.form {
-            Form::Client(client) | Form::Loopback(Loopback { client, .. }) => Some(client),
+        match &self.mode {
+            NetMode::Client(client) | NetMode::Loopback(Loopback { client, .. }) => Some(client),
             _ => None,
         }
     }
@@ -59,8 +59,8 @@ impl Simulation {
     /// The client, to leave and to carry packets. Its clock is the elapsed `Time<Real>`. Leave
     /// advancing and events to the plugin.
     pub fn as_client_mut(&mut self) -> Option<&mut Client> {
-        match &mut self.form {
-            Form::Client(client) | Form::Loopback(Loopback { client, .. }) => Some(client),
+        match &mut self.mode {
+            NetMode::Client(client) | NetMode::Loopback(Loopback { client, .. }) => Some(client),
             _ => None,
         }
     }
@@ -68,7 +68,7 @@ impl Simulation {
     /// A loopback's client keeps the game's time, so that it pauses and slows with its server.
     pub(crate) fn predict(&mut self, real_time: Duration, game_time: Duration) {
         let mut now = real_time;
-        if let Form::Loopback(loopback) = &mut self.form {
+        if let NetMode::Loopback(loopback) = &mut self.mode {
             now = game_time;
             loopback.receive(now);
         }
@@ -78,7 +78,7 @@ impl Simulation {
             self.submit_latest(..);
         }
         self.as_client_mut().into_iter().for_each(|client| client.advance(now));
-        if let Form::Loopback(loopback) = &mut self.form {
+        if let NetMode::Loopback(loopback) = &mut self.mode {
             loopback.send(now);
         }
     }

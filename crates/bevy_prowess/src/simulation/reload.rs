@@ -1,4 +1,4 @@
-//! Going on under other content.
+//! Reloading the simulation's content.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use prowess::replication::Ledger;
 use prowess::save::{Migration, SaveError};
 use prowess::{Content, EventKind, Events};
 
-use super::{Form, Simulation};
+use super::{NetMode, Simulation};
 
 impl Simulation {
     /// A client must match its server, and a rollback its peers and its snapshots.
@@ -18,24 +18,24 @@ impl Simulation {
     /// lasting cue is then reported as present.
     pub(crate) fn reload(&mut self, content: Arc<Content>) -> Result<Migration, SaveError> {
         self.submit_latest(..);
-        let comings_and_goings = self.unreported_comings_and_goings();
-        let result = match &mut self.form {
-            Form::Offline(world) => world.reload(content),
+        let spawns_and_despawns = self.unreported_spawns_and_despawns();
+        let result = match &mut self.mode {
+            NetMode::Offline(world) => world.reload(content),
             #[cfg(feature = "net")]
-            Form::Server(server) => server.reload(content),
-            _ => unreachable!("this form keeps its content"),
+            NetMode::Server(server) => server.reload(content),
+            _ => unreachable!("this net mode keeps its content"),
         };
         match result {
-            Ok(_) => self.pending.events = comings_and_goings,
+            Ok(_) => self.pending.events = spawns_and_despawns,
             Err(_) => self.present_lasting_cues(),
         }
         result
     }
 
     /// Other events hold ids of the old content. Without these, entities would be missing or stale.
-    fn unreported_comings_and_goings(&self) -> Events {
+    fn unreported_spawns_and_despawns(&self) -> Events {
         let mut kept = Events::default();
-        for event in self.pending.iter().chain(self.form.unread()) {
+        for event in self.pending.iter().chain(self.mode.unread()) {
             if matches!(event.kind, EventKind::Spawned | EventKind::Despawned) {
                 kept.push_from(&self.pending, event);
             }

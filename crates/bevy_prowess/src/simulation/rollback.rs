@@ -1,9 +1,9 @@
-//! Going back in time, for a host that owns rollback or a game that has checkpoints.
+//! Restoring snapshots, for a host that owns rollback or a game that has checkpoints.
 
 use prowess::replication::Ledger;
 use prowess::{Snapshot, World};
 
-use super::{Form, Simulation};
+use super::{NetMode, Simulation};
 use crate::ProwessError;
 
 /// # Rollback
@@ -17,24 +17,24 @@ impl Simulation {
         let mut ledger = Ledger::new();
         record(&mut world, &mut ledger);
         ledger.reconcile_all(world.view());
-        Self::new(Form::Rollback(world, ledger))
+        Self::new(NetMode::Rollback(world, ledger))
     }
 
     /// Puts the world back as it was. Entities, mirrors and lasting cues follow at the next writeback.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), ProwessError> {
-        match &mut self.form {
-            Form::Rollback(world, ledger) => {
+        match &mut self.mode {
+            NetMode::Rollback(world, ledger) => {
                 record(world, ledger);
                 world.restore(snapshot)?;
                 ledger.rewind(world.tick());
             }
-            Form::Offline(world) => {
+            NetMode::Offline(world) => {
                 let mut ledger = Ledger::new();
                 ledger.reconcile_all(world.view());
                 ledger.clear();
                 world.restore(snapshot)?;
                 ledger.reconcile_all(world.view());
-                self.form.take_events(&mut self.pending);
+                self.mode.take_events(&mut self.pending);
                 self.pending.add(ledger.events(), &[]);
             }
             #[cfg(feature = "net")]
@@ -47,7 +47,7 @@ impl Simulation {
     /// Tells a [rollback](Self::rollback) simulation that no tick up to `tick` will run again, so
     /// that it can forget their events. Others ignore it.
     pub fn confirm_through(&mut self, tick: u64) {
-        if let Form::Rollback(_, ledger) = &mut self.form {
+        if let NetMode::Rollback(_, ledger) = &mut self.mode {
             ledger.confirm_through(tick);
         }
     }

@@ -1,4 +1,4 @@
-//! What owns the world, and what differs by that.
+//! The net mode: whether the world is offline, under rollback, a server's or a client's.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use super::rollback;
 use crate::batch::EventBatch;
 
 #[allow(clippy::large_enum_variant, reason = "an app has only one")]
-pub(super) enum Form {
+pub(super) enum NetMode {
     Offline(World),
     Rollback(World, Ledger),
     #[cfg(feature = "net")]
@@ -24,7 +24,7 @@ pub(super) enum Form {
     Loopback(Loopback),
 }
 
-impl Form {
+impl NetMode {
     #[inline]
     pub(super) fn world(&self) -> &World {
         match self {
@@ -99,7 +99,7 @@ impl Form {
     pub(super) fn take_events(&mut self, batch: &mut EventBatch) {
         match self {
             // A busy tick has too many events to copy.
-            Self::Offline(world) if !batch.has_news() && !world.events().is_empty() => {
+            Self::Offline(world) if !batch.needs_delivery() && !world.events().is_empty() => {
                 world.take_events(&mut batch.events);
             }
             Self::Offline(world) => {
