@@ -5,59 +5,7 @@ mod support;
 use prowess::*;
 use support::Game;
 
-const CONTENT: &str = r#"
-tags = ["Event.Empty", "State.Calm", "State.Marked"]
-
-[attribute_sets.Vitals]
-Health = { base = 60, min = 0, max = "MaxHealth" }
-MaxHealth = 100
-Shield = { base = 20, min = 0, max = 50, on_empty = "Event.Empty" }
-Armor = { base = 3, min = -1000 }
-
-[attribute_sets.Magic]
-Mana = { base = 5, max = 9, regen = 30 }
-
-[effects]
-Hurt.modifiers = [{ attribute = "Health", value = -45 }, { attribute = "Armor", value = -0.1 }]
-Sunder.modifiers = [{ attribute = "Armor", value = -1 }, { attribute = "Shield", value = -15 }]
-Crack.modifiers = [{ attribute = "Shield", value = "3 - 0.3 * source.Health" }]
-Stab.modifiers = [{ attribute = "Health", value = "-level * source.MaxHealth / 10" }]
-Heal.modifiers = [{ attribute = "Health", value = 70 }, { attribute = "Shield", value = 20 }]
-Halve.modifiers = [{ attribute = "Health", op = "divide", value = 2 }]
-Shrink.modifiers = [{ attribute = "MaxHealth", op = "compound", value = 0.99 }]
-Drain.modifiers = [{ attribute = "Mana", value = -4 }]
-Burst.modifiers = [{ attribute = "Armor", value = "source.MaxHealth * 1e308" }]
-Bolster = { duration = 0.02, modifiers = [{ attribute = "Health", value = 5 }] }
-Expose = { duration = 0.1, modifiers = [{ attribute = "Shield", op = "multiply", value = 0 }] }
-Calm = { duration = 0.1, grant_tags = ["State.Calm"] }
-
-[effects.Harden]
-duration = "infinite"
-modifiers = [
-  { attribute = "Shield", op = "multiply", value = 1.1, channel = 1 },
-  { attribute = "Armor", value = 0.7 },
-  { attribute = "Armor", op = "compound", value = 1.3 },
-]
-
-[effects.Poison]
-duration = 0.3
-period = 0.05
-active_while = "!State.Calm"
-modifiers = [{ attribute = "Health", value = "-0.1 * Health" }, { attribute = "Shield", value = -4 }]
-
-[effects.Mend]
-duration = "infinite"
-period = 0.1
-execute_on_apply = false
-modifiers = [{ attribute = "Health", value = "source.Armor" }, { attribute = "Mana", value = -1 }]
-
-[abilities.Flinch]
-activation = "spawn"
-steps = [{ do = "loop", steps = [
-  { do = "wait_attribute", attribute = "Health" },
-  { do = "apply", effect = "Sunder", to = "self" },
-] }]
-"#;
+const CONTENT: &str = include_str!("shortcuts.toml");
 
 const EFFECTS: [&str; 15] = [
     "Hurt", "Sunder", "Crack", "Stab", "Heal", "Halve", "Shrink", "Drain", "Burst", "Bolster",

@@ -9,33 +9,7 @@ use prowess::*;
 
 use crate::support::Game;
 
-const PRELUDE: &str = r#"
-tags = [
-  "Mark.A", "Mark.B", "Mark.C", "Mark.D", "Input.A", "Input.A.Alt", "Input.B", "Input.C",
-  "Act.Fire", "Act.Melee", "Act.Grenade", "Act.Drop", "Act.Reload", "Act.Emote", "Act.Dash",
-  "Is.Busy", "Is.Stunned", "Is.Dying", "Is.Dead", "Is.Falling", "Is.Wet", "Is.Deaf", "Is.Hasted",
-  "Event.Hit.Hard", "Event.Ping", "Event.Pong", "Cue.Glow", "Cue.Bang", "Cooldown.X", "Cooldown.Y",
-  "Fail.Cost", "Fail.Ammo", "Data.Amount", "Survives",
-]
-settings = { input_blocked = "Is.Deaf", survives_death = "Survives", failure_tags = { cost = "Fail.Cost" } }
-
-[attribute_sets.Vitals]
-Health = 100
-Mana = 30
-Power = 10
-
-[effects.Hit]
-modifiers = [{ attribute = "Health", value = "-10 * level" }]
-
-[effects.Wet]
-duration = 2
-grant_tags = ["Is.Wet"]
-
-[effects.Might]
-duration = "infinite"
-stacking = { by = "target" }
-modifiers = [{ attribute = "Power", value = 5 }]
-"#;
+const PRELUDE: &str = include_str!("rig.toml");
 
 /// Steps that last until the ability is stopped.
 pub const FOREVER: &str = r#"steps = [{ do = "wait", seconds = "infinite" }]"#;
