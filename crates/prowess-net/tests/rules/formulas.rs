@@ -234,3 +234,25 @@ fn chained_comparisons_do_not_load() {
     }
     assert_eq!(load("1 < Mana & Mana < 10 | (Mana < 3) == (Mana < 4)"), Ok(()));
 }
+
+#[test]
+fn a_summon_at_each_target_is_aimed_at_its_own() {
+    passes(
+        r#"
+abilities.Fall = { activation = "spawn", steps = [{ do = "deliver" }] }
+ability_sets.Star.abilities = ["Fall"]
+abilities.Shower.steps = [
+  { do = "target", shape = "radius", range = 9 },
+  { do = "spawn", at = "target", ability_sets = ["Star"], carries = ["Hit"], level = "target.Health / 10", lifetime = 1 },
+]
+[scenario]
+actors.mage = { abilities = ["Shower"], position = [0, 0, 0], player = true }
+actors.ogre = { attribute_sets = ["Unit"], position = [5, 0, 0] }
+actors.imp = { attribute_sets = ["Unit"], attributes = { Health = 500 }, position = [0, 0, 5] }
+timeline = [
+  { at = 1, do = "activate", actor = "mage", ability = "Shower" },
+  { at = 2, do = "expect", actor = "ogre", attribute = "Health", equals = 900 },
+  { at = 2, do = "expect", actor = "imp", attribute = "Health", equals = 450 },
+]"#,
+    );
+}

@@ -130,3 +130,51 @@ scenario.timeline = [
 ]"#),
     );
 }
+
+#[test]
+fn calling_off_a_prompt_cancels_only_what_input_may_cancel() {
+    passes(
+        r#"
+abilities.Die = { triggers = [{ event = "Event.Ping" }], steps = [{ do = "wait_confirm" }] }
+abilities.Pick = { triggers = [{ event = "Event.Ping" }], steps = [{ do = "target", confirm = "input" }] }
+abilities.Offer = { triggers = [{ event = "Event.Ping" }], steps = [{ do = "wait_confirm", on_cancel = [{ do = "end" }] }] }
+abilities.Aim.steps = [{ do = "target", confirm = "input" }]
+[scenario]
+actors.hero = { abilities = ["Die", "Pick", "Offer", "Aim"], player = true }
+timeline = [
+  { at = 1, do = "send_event", actor = "hero", tag = "Event.Ping" },
+  { at = 1, do = "activate", actor = "hero", ability = "Aim" },
+  { at = 2, do = "cancel_input", actor = "hero" },
+  { at = 3, do = "expect", actor = "hero", ability = "Die", active = true },
+  { at = 3, do = "expect", actor = "hero", ability = "Pick", active = true },
+  { at = 3, do = "expect", actor = "hero", ability = "Offer", active = false },
+  { at = 3, do = "expect", actor = "hero", ability = "Aim", active = false },
+]"#,
+    );
+}
+
+#[test]
+fn a_declared_rule_holds_for_targets_that_another_ability_passes_on() {
+    passes(
+        r#"
+abilities.Stab = { targeting.range = 2, steps = [{ do = "apply", effect = "Hit", to = "target" }] }
+abilities.Riposte = { extends = "Stab", triggers = [{ event = "Event.Ping" }] }
+abilities.Bite = { extends = "Stab", activation = "spawn" }
+ability_sets.Rat.abilities = ["Bite"]
+abilities.All.steps = [
+  { do = "activate", ability = "Stab" },
+  { do = "send_event", tag = "Event.Ping" },
+  { do = "spawn", ability_sets = ["Rat"], lifetime = 0.5 },
+]
+[scenario]
+actors.thief = { abilities = ["All", "Stab", "Riposte"], position = [0, 0, 0], player = true }
+actors.near = { attribute_sets = ["Unit"], position = [1, 0, 0] }
+actors.far = { attribute_sets = ["Unit"], position = [50, 0, 0] }
+timeline = [
+  { at = 1, do = "activate", actor = "thief", ability = "All", target = "far" },
+  { at = 2, do = "activate", actor = "thief", ability = "All", target = "near" },
+  { at = 3, do = "expect", actor = "far", attribute = "Health", equals = 1000 },
+  { at = 3, do = "expect", actor = "near", attribute = "Health", equals = 997 },
+]"#,
+    );
+}

@@ -18,8 +18,8 @@ timeline = [
   { at = 2, do = "activate", actor = "mage", ability = "Nova" },
   { at = 3, do = "activate", actor = "mage", ability = "Nova" },
   { at = 4, do = "activate", actor = "mage", ability = "Nova", fails = "cost" },
-  { at = 4, do = "expect", actor = "mage", attribute = "Mana", equals = 10, base = -110 },
-  { at = 5, do = "expect", actor = "mage", attribute = "Mana", equals = 0, base = -60 },
+  { at = 4, do = "expect", actor = "mage", attribute = "Mana", equals = 10, base = 0 },
+  { at = 5, do = "expect", actor = "mage", attribute = "Mana", equals = 10, base = 0 },
   { at = 6, do = "expect", actor = "mage", attribute = "Mana", equals = 0, base = 0 },
 ]"#,
     );
@@ -85,6 +85,7 @@ timeline = [
 fn neither_a_passing_penalty_nor_halving_pays_back_a_spent_bonus() {
     passes(
         r#"
+abilities.Bolt = { cost = { Mana = 1 }, steps = [{ do = "commit" }] }
 effects.Font = { duration = 10, modifiers = [{ attribute = "Mana", value = 200 }] }
 effects.Burn.modifiers = [{ attribute = "Mana", value = -260 }]
 effects.Hush = { duration = 1, modifiers = [{ attribute = "Mana", value = -500 }] }
@@ -98,6 +99,123 @@ timeline = [
   { at = 2, do = "expect", actor = "mage", attribute = "Mana", equals = 40 },
   { at = 2, do = "apply", actor = "mage", effect = "Halve" },
   { at = 2, do = "expect", actor = "mage", attribute = "Mana", equals = 20 },
+]"#,
+    );
+}
+
+#[test]
+fn a_hit_shows_in_full_however_much_of_a_bonus_max_cuts_off() {
+    passes(
+        r#"
+attribute_sets.Pool = { MaxLife = 100, Life = { base = 100, min = 0, max = "MaxLife" } }
+effects.Stand = { duration = 5, modifiers = [{ attribute = "MaxLife", value = 50 }, { attribute = "Life", value = 50 }] }
+effects.Extra = { duration = 5, modifiers = [{ attribute = "Life", value = 50 }] }
+effects.Twice = { duration = 5, modifiers = [{ attribute = "Life", op = "multiply", value = 2 }] }
+effects.Cut.modifiers = [{ attribute = "Life", value = "-level" }]
+effects.Cure.modifiers = [{ attribute = "Life", value = "level" }]
+[scenario]
+actors = { a.attribute_sets = ["Pool"], b.attribute_sets = ["Pool"], c.attribute_sets = ["Pool"] }
+timeline = [
+  { at = 0, do = "apply", actor = "a", effect = "Stand" },
+  { at = 0, do = "apply", actor = "a", effect = "Cut", level = 120 },
+  { at = 0, do = "apply", actor = "a", effect = "Cure", level = 500 },
+  { at = 0, do = "expect", actor = "a", attribute = "Life", equals = 150 },
+  { at = 0, do = "apply", actor = "a", effect = "Cut", level = 40 },
+  { at = 0, do = "expect", actor = "a", attribute = "Life", equals = 110 },
+  { at = 0, do = "apply", actor = "b", effect = "Extra" },
+  { at = 0, do = "apply", actor = "b", effect = "Cut", level = 30 },
+  { at = 0, do = "expect", actor = "b", attribute = "Life", equals = 70 },
+  { at = 0, do = "apply", actor = "c", effect = "Twice" },
+  { at = 0, do = "apply", actor = "c", effect = "Cut", level = 30 },
+  { at = 0, do = "expect", actor = "c", attribute = "Life", equals = 70 },
+  # A bonus that gave nothing takes nothing with it.
+  { at = 6, do = "expect", actor = "b", attribute = "Life", equals = 70 },
+  { at = 6, do = "expect", actor = "c", attribute = "Life", equals = 70 },
+]"#,
+    );
+}
+
+#[test]
+fn a_factor_scales_a_resource_but_not_its_costs_and_a_stat_with_its_changes() {
+    passes(
+        r#"
+attribute_sets.Stats = { Might = { base = 10, min = 0 }, Grit = { base = 10, resource = true } }
+effects.Twice = { duration = 5, modifiers = [{ attribute = "Mana", op = "multiply", value = 2 }, { attribute = "Might", op = "multiply", value = 2 }, { attribute = "Grit", op = "multiply", value = 2 }] }
+effects.Half = { duration = 5, modifiers = [{ attribute = "Mana", op = "compound", value = 0.5 }] }
+effects.Age.modifiers = [{ attribute = "Might", value = -1 }, { attribute = "Grit", value = -1 }]
+abilities.Bolt = { cost = { Mana = 50 }, steps = [{ do = "commit" }] }
+[scenario]
+actors.rich = { attribute_sets = ["Unit", "Stats"], abilities = ["Bolt"], player = true }
+actors.poor = { attribute_sets = ["Unit"], abilities = ["Bolt"], player = true }
+timeline = [
+  { at = 0, do = "apply", actor = "rich", effect = "Twice" },
+  { at = 0, do = "apply", actor = "rich", effect = "Age" },
+  { at = 0, do = "apply", actor = "poor", effect = "Half" },
+  { at = 1, do = "activate", actor = "rich", ability = "Bolt" },
+  { at = 1, do = "activate", actor = "poor", ability = "Bolt" },
+  { at = 2, do = "expect", actor = "rich", attribute = "Mana", equals = 150 },
+  { at = 2, do = "expect", actor = "rich", attribute = "Might", equals = 18 },
+  { at = 2, do = "expect", actor = "rich", attribute = "Grit", equals = 19 },
+  { at = 2, do = "expect", actor = "poor", attribute = "Mana", equals = 0 },
+]"#,
+    );
+}
+
+#[test]
+fn a_spent_bonus_takes_nothing_from_the_next() {
+    passes(
+        r#"
+attribute_sets.Ward = { Shield = { min = 0 }, Blow = { meta = true, drains = ["Shield", "Health"] } }
+effects.Barrier = { duration = 5, modifiers = [{ attribute = "Shield", value = 50 }] }
+effects.Layers = { duration = 4, stacking = { by = "target" }, modifiers = [{ attribute = "Shield", value = "5 * Power" }] }
+effects.Bash.modifiers = [{ attribute = "Blow", value = 50 }]
+[scenario]
+actors = { a.attribute_sets = ["Unit", "Ward"], b.attribute_sets = ["Unit", "Ward"] }
+timeline = [
+  { at = 0, do = "apply", actor = "a", effect = "Barrier" },
+  { at = 0, do = "apply", actor = "b", effect = "Layers" },
+  { at = 1, do = "apply", actor = "a", effect = "Bash" },
+  { at = 1, do = "apply", actor = "b", effect = "Bash" },
+  { at = 3, do = "apply", actor = "a", effect = "Barrier" },
+  { at = 3, do = "apply", actor = "b", effect = "Layers" },
+  { at = 3, do = "expect", actor = "b", attribute = "Shield", equals = 50 },
+  { at = 6, do = "expect", actor = "a", attribute = "Shield", equals = 50 },
+  { at = 9, do = "expect", actor = "a", attribute = "Shield", equals = 0 },
+]"#,
+    );
+}
+
+#[test]
+fn an_instant_override_or_factor_gets_through_a_bonus() {
+    passes(
+        r#"
+effects.Ring = { duration = 5, modifiers = [{ attribute = "Health", value = 200 }] }
+effects.Halve.modifiers = [{ attribute = "Health", op = "multiply", value = 0.5 }]
+effects.Slay.modifiers = [{ attribute = "Health", op = "override", value = 0 }]
+[scenario]
+actors.mage.attribute_sets = ["Unit"]
+timeline = [
+  { at = 0, do = "apply", actor = "mage", effect = "Ring" },
+  { at = 0, do = "apply", actor = "mage", effect = "Halve" },
+  { at = 0, do = "expect", actor = "mage", attribute = "Health", equals = 600 },
+  { at = 1, do = "apply", actor = "mage", effect = "Slay" },
+  { at = 1, do = "expect", actor = "mage", attribute = "Health", equals = 0 },
+  { at = 1, do = "expect", actor = "mage", event = "Event.Died", count = 1 },
+]"#,
+    );
+}
+
+#[test]
+fn a_cost_cannot_be_paid_from_below_min() {
+    passes(
+        r#"
+attribute_sets.Blood.Life = { base = 100, min = 10 }
+abilities.Rite = { cost = { Life = 50 }, steps = [{ do = "commit" }] }
+[scenario]
+actors.witch = { attribute_sets = ["Blood"], abilities = ["Rite"], player = true }
+timeline = [
+  { at = 1, do = "activate", actor = "witch", ability = "Rite" },
+  { at = 2, do = "activate", actor = "witch", ability = "Rite", fails = "cost" },
 ]"#,
     );
 }

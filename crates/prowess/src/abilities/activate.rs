@@ -76,22 +76,31 @@ pub(super) fn draft(
     (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
     (run.group, run.is_cancellable) = (def.group, !def.is_uncancellable);
     (run.started_at, run.button.down_at) = (owner.own_time(), owner.own_time());
+    let mut event_targets = None;
     if let Aim::Event(detail) = aim {
-        adopt_event(run, &owner.view.rt.events, detail);
+        let events = &owner.view.rt.events;
+        adopt_event(run, events, detail);
+        event_targets = events.gameplay_event(detail).map(|event| &event.targets[..]);
     }
-    let (asked, is_trusted) = match aim {
-        Aim::At(targets) => (targets, !manner.is_input()),
-        _ if !run.targets.is_empty() => return Ok(()),
-        _ => (owner.chosen_targets(), owner.state().abilities.input.is_choice_given),
+    let is_given = owner.state().abilities.input.is_choice_given;
+    let (asked, is_from_input) = match aim {
+        Aim::At(targets) => (targets, manner.is_input()),
+        _ if let Some(targets @ [_, ..]) = event_targets => (targets, false),
+        _ => (owner.chosen_targets(), !is_given),
     };
-    if is_trusted {
+    // What content passes on may have come from input, so a declared rule holds for that too.
+    let is_from_game = manner == Manner::Game && matches!(aim, Aim::At(_));
+    if !is_from_input && (is_from_game || !def.targeting.is_declared) {
         run.aim_at(asked);
         return Ok(());
     }
-    let reach = def.targeting.reach(&RunInputs::new(owner, run)).map_err(BadTargets::Failed)?;
+    run.targets.clear();
+    let mut reach = def.targeting.reach(&RunInputs::new(owner, run)).map_err(BadTargets::Failed)?;
+    reach.trusts_hits |= !is_from_input;
     let verdict = def.targeting.screen(owner, reach, asked, &mut run.targets);
-    // Only input is refused, or a bad choice would let a client keep its own death from starting.
-    if manner.is_input() && def.needs_valid_targets {
+    // A trigger is never refused, or a bad choice would let a client keep its own death from starting.
+    let may_refuse = manner.is_input() || matches!(aim, Aim::At(_));
+    if may_refuse && def.needs_valid_targets {
         verdict.map_err(BadTargets::Refused)
     } else {
         Ok(())

@@ -198,7 +198,9 @@ impl<'w, 'r> Checker<'w, 'r> {
     ) -> Result<Amounts, E> {
         let mut amounts = SmallVec::new();
         for (Spanned { value: attribute, .. }, amount) in &self.def.cost {
-            let available = self.owner.attribute(*attribute).unwrap_or(0.0);
+            let min = self.owner.state().range(self.owner.view.content, *attribute).min;
+            let reserved = min.unwrap_or(0.0).max(0.0);
+            let available = self.owner.attribute(*attribute).map_or(0.0, |held| held - reserved);
             match self.value(amount) {
                 Some(needed) if needed <= 0.0 || needed <= available => amounts.push(needed),
                 Some(needed) => {

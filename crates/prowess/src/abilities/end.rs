@@ -99,13 +99,14 @@ pub(crate) fn cancel_tagged(sim: &mut Sim<'_>, slot: Slot, tags: &[Tag], spared:
 
 /// Cancels the runs of `ability` that input may cancel.
 pub(crate) fn cancel_by_input(sim: &mut Sim<'_>, slot: Slot, ability: AbilityId) {
-    let def = &sim.content.abilities[ability];
     end_where_on(sim, slot, Ending::Cancelled, |owner, run| {
-        let grant = owner.state().abilities.grant(run.key.grant);
-        run.ability == ability
-            && run.is_cancellable
-            && grant.is_some_and(|grant| def.security(grant).input_may_end())
+        run.ability == ability && run.is_cancellable && input_may_end(owner, run)
     });
+}
+
+pub(super) fn input_may_end(owner: ActorRef<'_>, run: &Run) -> bool {
+    let (def, held) = (&owner.view.content.abilities[run.ability], &owner.state().abilities);
+    held.grant(run.key.grant).is_some_and(|grant| def.security(grant).input_may_end())
 }
 
 pub(super) fn set_group(

@@ -35,11 +35,12 @@ pub(super) struct TargetRule {
     trusts_hits: bool,
 }
 
-/// How many targets, and how far away, if content says.
+/// How many targets, and how far away, if content says, and whether their hits count.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
     pub(super) most: Option<u32>,
     pub(super) range: Option<f32>,
+    pub(super) trusts_hits: bool,
 }
 
 impl FromContent for TargetRule {
@@ -72,7 +73,11 @@ impl FromContent for TargetRule {
 impl TargetRule {
     pub(super) fn reach(&self, inputs: &RunInputs<'_>) -> Result<Reach, Error> {
         let range = self.range.as_ref().map(|range| range.value(inputs)).transpose()?;
-        Ok(Reach { most: self.most, range: range.map(|metres| metres as f32) })
+        Ok(Reach {
+            most: self.most,
+            range: range.map(|metres| metres as f32),
+            trusts_hits: self.trusts_hits,
+        })
     }
 
     /// Adds those of `asked` that are allowed to `kept`, and gives the first reason why one was not.
@@ -87,7 +92,7 @@ impl TargetRule {
         let holder =
             |target: &Target| Some(owner.view.actor(target.actor()?).ok()?.owner_or_self().id());
         let (most, mut verdict) = (reach.most.unwrap_or(1) as usize, Ok(()));
-        for target in asked.iter().filter(|_| most > 0).map(|target| self.believed(target)) {
+        for target in asked.iter().filter(|_| most > 0).map(|target| self.believed(reach, target)) {
             let actor = holder(&target);
             let is_same =
                 |other: &Target| *other == target || actor.is_some() && holder(other) == actor;
@@ -107,8 +112,8 @@ impl TargetRule {
     }
 
     /// A hit's place and surface are only the client's word, so it counts as what it struck.
-    fn believed(&self, target: &Target) -> Target {
-        match target.hit().filter(|_| !self.trusts_hits) {
+    fn believed(&self, reach: Reach, target: &Target) -> Target {
+        match target.hit().filter(|_| !reach.trusts_hits) {
             Some(hit) => match hit.actor.filter(|_| self.kind != TargetKind::Point) {
                 Some(actor) => Target::Actor(actor),
                 None => Target::Point(hit.point),

@@ -85,6 +85,8 @@ pub(crate) struct Modifier {
     /// It asks for tags, so the plain current value leaves it out.
     pub(crate) is_qualified: bool,
     pub(crate) value: f64,
+    /// What losses have taken off `value`.
+    pub(crate) spent: f64,
 }
 
 impl Modifier {

@@ -78,7 +78,8 @@ impl ActorMut<'_> {
         })?
     }
 
-    /// Changes a base as an instant effect's modifier would, and returns how far it moved.
+    /// Changes it as an instant effect's modifier would, and returns how far its base moved or, for
+    /// a resource, its current value.
     pub fn modify(&mut self, attribute: AttributeId, op: Op, value: f64) -> Result<f64, Error> {
         check_writable(self.content(), attribute, value)?;
         self.read()?.base(attribute).ok_or(Error::MissingAttribute(attribute))?;

@@ -26,11 +26,6 @@ pub(crate) struct Meta {
 }
 
 impl Meta {
-    /// The attributes that it drains only as far as they have room.
-    pub(crate) fn buffers(&self) -> &[Spanned<AttributeId>] {
-        self.drains.split_last().map_or(&[], |(_, others)| others)
-    }
-
     pub(crate) fn outlets(&self) -> impl Iterator<Item = &Spanned<AttributeId>> {
         self.drains.iter().chain(&self.fills)
     }
@@ -62,8 +57,10 @@ pub(crate) struct AttributeDef {
     pub(crate) rank: usize,
     /// Some lasting effect follows it live.
     pub(crate) is_watched: bool,
-    /// A cost or a meta attribute spends it, and stops at 0 if it has no `min`.
-    pub(crate) is_resource: bool,
+    /// What its `resource` key says.
+    resource: Option<bool>,
+    /// A cost or a meta attribute changes it.
+    pub(crate) is_spent: bool,
     /// Some lasting modifier on it asks for tags.
     pub(crate) is_qualified: bool,
     pub(crate) plain: Option<super::PlainAttribute>,
@@ -106,6 +103,14 @@ impl AttributeDef {
         let included = modifiers.filter(move |modifier| part.includes(modifier.channel));
         let value = range.clamp(aggregate(base, included, self.filter));
         if part == Part::Bonus { value - base } else { value }
+    }
+
+    /// Whether changes are measured on its current value, as those of health are.
+    pub(super) fn is_resource(&self) -> bool {
+        let has_a_pool = matches!(self.max, Bound::Attribute(_) | Bound::Formula(_));
+        let is_likely =
+            self.is_spent || has_a_pool || self.regen.is_some() || self.on_empty.is_some();
+        self.resource.unwrap_or(is_likely)
     }
 
     /// Whether anything has to hear of its changes.
@@ -159,7 +164,7 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
     };
     let is_meta = keys.or_default("meta");
     if is_meta {
-        keys.forbid(&["base", "regen", "on_empty"], "an attribute that is not `meta`");
+        keys.forbid(&["base", "regen", "on_empty", "resource"], "an attribute that is not `meta`");
     } else {
         keys.forbid(&["drains", "fills", "event", "dealt_event"], "`meta = true`");
     }
@@ -169,6 +174,7 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
         min,
         max,
         if_absent: keys.optional("if_absent"),
+        resource: keys.optional("resource"),
         filter: keys.or_default("filter"),
         regen: keys.optional("regen"),
         meta: is_meta.then_some(meta),

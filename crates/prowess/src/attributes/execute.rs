@@ -8,7 +8,7 @@ use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Error};
 
-/// Returns how far the base moved, or `None` if the actor lacks the attribute or it was vetoed.
+/// Returns how far the base, or a resource, moved. `None` if the actor lacks the attribute or it was vetoed.
 #[inline(always)]
 pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, change: Change<'_>) -> Option<f64> {
     let Change { attribute, op, value, spec } = change;
@@ -27,9 +27,7 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
         hook.before_execute(sim.view().at(slot), &mut change).continue_value()?;
         change.attribute = attribute;
     }
-    let old = sim.state(slot).attributes.values[at].base;
-    store(sim, slot, at, executed(sim.view().at(slot), old, &change), change.spec);
-    let moved = sim.state(slot).attributes.values[at].base - old;
+    let moved = change_value(sim, slot, at, &change);
     recompute_stale(sim);
     let culprit = Culprit::Attribute(change.attribute);
     if let Some(meta) = &def.meta {
@@ -42,17 +40,22 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
     Some(moved)
 }
 
-/// A base that owes part of a bonus is scaled from its floor, or halving it would raise it.
-fn executed(actor: ActorRef<'_>, base: f64, change: &Change<'_>) -> f64 {
-    let (content, state) = (actor.view.content, actor.state());
-    let Change { attribute, op, value, .. } = *change;
-    let scales = matches!(op, Op::Multiply | Op::Divide | Op::Compound);
-    match scales.then(|| state.range(content, attribute).min).flatten() {
-        Some(min) if base < min => {
-            let floor = state.attributes.floor(attribute, &content.attributes[attribute], min);
-            floor + op.execute(base - floor, value)
-        }
-        _ => op.execute(base, value),
+fn change_value(sim: &mut Sim<'_>, slot: Slot, at: usize, change: &Change<'_>) -> f64 {
+    let (state, Change { attribute, op, value, spec }) = (sim.state(slot), *change);
+    let (def, old) = (&sim.content.attributes[attribute], state.attributes.values[at]);
+    let slope = state.attributes.slope(old, def);
+    let base = if let Some(slope) = slope {
+        let range = state.range(sim.content, attribute);
+        sim.edit(slot).attributes.spend((old, def, range), slope, (op, value))
+    } else {
+        op.execute(old.base, value)
+    };
+    store(sim, slot, at, base, spec);
+    let new = sim.state(slot).attributes.values[at];
+    if slope.is_some() && def.is_resource() {
+        new.current - old.current
+    } else {
+        new.base - old.base
     }
 }
 
@@ -64,16 +67,18 @@ pub(super) fn run_after_hooks(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>
     }
 }
 
-/// The change per second, if the base has room for it. A failure counts, so that it gets reported.
+/// The change per second, if there is room for it. A failure counts, so that it gets reported.
 fn regeneration(actor: ActorRef<'_>, attribute: AttributeId) -> Option<Result<f64, Error>> {
     let (content, state) = (actor.view.content, actor.state());
     let rate = content.attributes[attribute].regen.as_ref()?.value(&Holder(actor));
     let Ok(rate) = rate else { return Some(rate) };
-    let base = state.attributes.get(attribute)?.base;
-    let range = state.range(content, attribute);
-    let floor = |min| state.attributes.floor(attribute, &content.attributes[attribute], min);
-    let bound = if rate > 0.0 { range.max } else { range.min.map(floor) };
-    (rate != 0.0 && bound != Some(base)).then_some(Ok(rate))
+    let (held, range) = (state.attributes.get(attribute)?, state.range(content, attribute));
+    let at_bound = if rate > 0.0 {
+        range.max == Some(held.base)
+    } else {
+        range.min == Some(held.base.max(held.current))
+    };
+    (rate != 0.0 && !at_bound).then_some(Ok(rate))
 }
 
 pub(crate) fn wants_ticks(actor: ActorRef<'_>) -> bool {

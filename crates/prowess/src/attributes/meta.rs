@@ -131,15 +131,16 @@ fn land(sim: &mut Sim<'_>, meta: &Meta, passage: &mut Passage<'_>) {
     }
 }
 
-/// How far the base can move in the direction of `sign`. With no `min`, it drains to zero.
+/// How far a change can move it in the direction of `sign`. With no `min`, it drains to zero.
 fn room(sim: &Sim<'_>, slot: Slot, attribute: AttributeId, sign: f64) -> f64 {
-    let state = sim.state(slot);
-    let Some(value) = state.attributes.get(attribute) else { return 0.0 };
+    let (state, def) = (sim.state(slot), &sim.content.attributes[attribute]);
+    let Some(&held) = state.attributes.get(attribute) else { return 0.0 };
     let range = state.range(sim.content, attribute);
-    if sign < 0.0 {
-        let def = &sim.content.attributes[attribute];
-        value.base - state.attributes.floor(attribute, def, range.min.unwrap_or(0.0))
-    } else {
-        range.max.unwrap_or(f64::INFINITY) - value.base
+    let (min, max) = (range.min.unwrap_or(0.0), range.max.unwrap_or(f64::INFINITY));
+    match (state.attributes.slope(held, def).filter(|_| def.is_resource()), sign < 0.0) {
+        (Some(_), true) => held.current - min,
+        (Some(slope), false) => (max - held.current).min((max - held.base) * slope),
+        (None, true) => held.base - min,
+        (None, false) => max - held.base,
     }
 }

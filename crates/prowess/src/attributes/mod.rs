@@ -5,7 +5,7 @@ mod api;
 mod bound;
 mod def;
 mod execute;
-mod floor;
+
 mod hook;
 mod meta;
 pub(crate) mod migrate;
@@ -14,6 +14,7 @@ mod persist;
 mod plain;
 mod record;
 mod sets;
+mod spend;
 mod state;
 mod tally;
 mod update;

@@ -47,6 +47,11 @@ impl Modifiers {
     }
 
     #[inline]
+    pub(super) fn has_any(&self, id: AttributeId) -> bool {
+        self.may_touch(id) && !self.of(id).is_empty()
+    }
+
+    #[inline]
     pub(crate) fn of(&self, id: AttributeId) -> &[Modifier] {
         let all = &self.list[..];
         if all.first().zip(all.last()).is_none_or(|(a, z)| a.attribute == id && z.attribute == id) {
@@ -93,6 +98,11 @@ impl Modifiers {
             Some(last) if last > place => all.binary_search_by_key(&place, Modifier::place),
             _ => Err(all.len()),
         }
+    }
+
+    /// A modifier that has been worked out anew, less what was spent of it.
+    pub(crate) fn less_spent(&self, modifier: Modifier) -> Modifier {
+        self.find(modifier.place()).map_or(modifier, |at| modifier.after(&self.list[at]))
     }
 
     /// Adds the modifier or replaces its old self, which it returns.

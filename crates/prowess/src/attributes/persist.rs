@@ -54,7 +54,8 @@ impl Attributes {
 
 impl Modifier {
     pub(crate) fn save(self, saver: &Saver<'_>) -> format::Modifier {
-        let Self { attribute, owner, effect, index, op, channel, is_qualified, value } = self;
+        let Self { attribute, owner, effect, index, op, channel, is_qualified, value, spent } =
+            self;
         format::Modifier {
             attribute: saver.name(attribute),
             effect: saver.effect(effect),
@@ -64,6 +65,7 @@ impl Modifier {
             channel,
             is_qualified,
             value,
+            spent,
         }
     }
 
@@ -77,9 +79,10 @@ impl Modifier {
             channel,
             is_qualified,
             value,
+            spent,
         } = saved;
         let (attribute, effect) = (loader.find(attribute)?, loader.effect(effect)?);
         let (owner, op) = (Serial(owner), loader.word(op));
-        Some(Self { attribute, owner, effect, index, op, channel, is_qualified, value })
+        Some(Self { attribute, owner, effect, index, op, channel, is_qualified, value, spent })
     }
 }

@@ -96,10 +96,6 @@ impl PlainAttribute {
     #[inline(always)]
     pub(crate) fn refresh(&self, held: &mut Attributes) -> Option<Moved> {
         let (mut wanted, min) = (held.get(self.id)?.base, self.min.value(held));
-        // The base may owe what was spent of a bonus.
-        if wanted < min.max(0.0) {
-            return None;
-        }
         if held.modifiers.may_touch(self.id) {
             wanted = held.modifiers.apply(self.id, wanted, self.filter);
         }

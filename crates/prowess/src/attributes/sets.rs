@@ -54,7 +54,7 @@ pub(super) fn initialise(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, chosen:
     let def = &sim.content.attributes[id];
     let actor = sim.view().at(slot);
     let declared = || def.base.as_ref().map_or(Ok(0.0), |base| base.value(&Holder(actor)));
-    match chosen.map_or_else(declared, Ok).and_then(|base| evaluate(actor, id, def, None, base)) {
+    match chosen.map_or_else(declared, Ok).and_then(|base| evaluate(actor, id, def, base)) {
         Ok((base, current, _)) => {
             if let Some(value) = sim.edit(slot).attributes.get_mut(id) {
                 (value.base, value.current) = (base, current);

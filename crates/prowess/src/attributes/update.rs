@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::def::Holder;
-use super::{AttributeDef, Range, Value};
+use super::{AttributeDef, Range};
 use crate::effects::Spec;
 use crate::error::finite;
 use crate::events::{Culprit, Detail, EventKind, Fault, send};
@@ -102,33 +102,22 @@ pub(super) fn evaluate(
     actor: ActorRef<'_>,
     id: AttributeId,
     def: &AttributeDef,
-    old: Option<Value>,
+
     base: f64,
 ) -> Result<(f64, f64, Range), Error> {
     let (content, state) = (actor.view.content, actor.state());
     let (range, held) = (def.range(content, state).ok_or(Error::NotFinite)?, &state.attributes);
-    let asked = match &def.base {
+    let mut base = range.clamp(match &def.base {
         Some(formula) if def.is_derived => formula.value(&Holder(actor))?,
         _ => base,
-    };
-    let (mut base, mut spent_to) = (Range { min: None, ..range }.clamp(asked), None);
-    // With no `min` a hit may overdraw a resource, but the end of a bonus may not.
-    let is_solvent = || old.is_some_and(|old| old.base == asked && old.current >= 0.0);
-    if let Some(min) = range.min.or((def.is_resource && is_solvent()).then_some(0.0)) {
-        let is_spent;
-        (base, is_spent) = held.above_floor(id, def, min, [old.map_or(min, |old| old.base), base]);
-        spent_to = is_spent.then_some((base, min));
-    }
+    });
     for hook in &def.hooks {
         base = hook.clamp_base(actor, base);
     }
-    let mut current = match spent_to {
-        Some((floor, min)) if base == floor => min,
-        _ if held.modifiers.may_touch(id) && !held.modifiers.of(id).is_empty() => {
-            range.clamp(held.modifiers.apply(id, base, def.filter))
-        }
-        _ => base,
-    };
+    let mut current = base;
+    if held.modifiers.has_any(id) {
+        current = range.clamp(held.modifiers.apply(id, base, def.filter));
+    }
     for hook in &def.hooks {
         current = hook.clamp_current(actor, current);
     }
@@ -146,7 +135,7 @@ pub(super) fn store(
 ) -> bool {
     let old = sim.state(slot).attributes.values[at];
     let (attribute, def) = (old.id, &sim.content.attributes[old.id]);
-    let evaluated = evaluate(sim.view().at(slot), attribute, def, Some(old), base);
+    let evaluated = evaluate(sim.view().at(slot), attribute, def, base);
     let report =
         |&error: &Error| sim.formula_failed(slot, Fault::AttributeNotFinite(attribute), error);
     let Ok((base, current, range)) = evaluated.inspect_err(report) else { return false };
@@ -158,7 +147,7 @@ pub(super) fn store(
     if current != old.current {
         sim.emit(slot, EventKind::AttributeChanged { attribute, old: old.current, new: current });
     }
-    if let Some(tag) = def.on_empty {
+    if let Some(tag) = def.on_empty.filter(|_| !sim.rt.is_reloading) {
         let floor = range.min.unwrap_or(0.0);
         if old.current > floor && current <= floor {
             announce(sim, slot, slot, tag, (old.current - current).min(f64::MAX), spec);

@@ -100,8 +100,8 @@ fn mark_attributes(content: &mut Content) {
     let Content { attributes, effects, abilities, .. } = content;
     let metas = attributes.iter().filter_map(|(_, attribute)| attribute.meta.as_ref());
     let costs = abilities.iter().flat_map(|(_, ability)| &ability.cost).map(|(paid, _)| paid);
-    for spent in Vec::from_iter(metas.flat_map(|meta| meta.buffers()).chain(costs).copied()) {
-        attributes[spent.value].is_resource = true;
+    for spent in Vec::from_iter(metas.flat_map(|meta| meta.outlets()).chain(costs).copied()) {
+        attributes[spent.value].is_spent = true;
     }
     for (_, effect) in effects.iter().filter(|(_, effect)| effect.is_lasting()) {
         let refreshed = effect.captures.iter().filter(|read| !read.snapshot);

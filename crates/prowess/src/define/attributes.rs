@@ -32,6 +32,8 @@ builder! {
         set max(into Magnitude);
         /// What formulas read on an actor that lacks it.
         set if_absent(into f64);
+        /// Whether changes are measured on its current value. The default follows from its use.
+        set resource(bool);
         /// Which of its lasting modifiers count.
         set filter(ModifierFilter);
         /// How much its base changes each second.

@@ -129,6 +129,7 @@ impl Captures {
 /// Whether a modifier from outside can be used without a further check.
 pub(crate) fn is_sound(content: &Content, modifier: &Modifier) -> bool {
     modifier.value.is_finite()
+        && (0.0..=f64::MAX).contains(&modifier.spent)
         && modifier.channel < limits::CHANNELS
         && content.attributes.has(modifier.attribute)
         && content.effects.has(modifier.effect)
@@ -314,6 +315,7 @@ impl<'a> EffectInputs<'a> {
             channel: scoped.channel,
             is_qualified: false,
             value: scoped.value.raw(&outside),
+            spent: 0.0,
         })
     }
 

@@ -58,8 +58,18 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
         let (channel, is_qualified) = (modifier.channel, modifier.needs_tags());
         let has_changed = match value {
             Ok(value) => {
-                let held =
-                    Modifier { attribute, owner, effect, index, op, channel, is_qualified, value };
+                let held = Modifier {
+                    attribute,
+                    owner,
+                    effect,
+                    index,
+                    op,
+                    channel,
+                    is_qualified,
+                    value,
+                    spent: 0.0,
+                };
+                let held = state.attributes.modifiers.less_spent(held);
                 let replaced = sim.edit(slot).attributes.modifiers.put(held);
                 has_new |= replaced.is_none();
                 replaced != Some(held)
@@ -90,8 +100,18 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
             sim.fault_on(slot, Fault::EffectNotFinite(effect));
             continue;
         }
-        let held =
-            Modifier { attribute, owner, effect, index, op, channel, is_qualified: false, value };
+        let held = Modifier {
+            attribute,
+            owner,
+            effect,
+            index,
+            op,
+            channel,
+            is_qualified: false,
+            value,
+            spent: 0.0,
+        };
+        let held = sim.state(slot).attributes.modifiers.less_spent(held);
         sim.edit(slot).attributes.modifiers.put(held);
         attributes::mark_stale(sim, slot, attribute);
     }
@@ -117,7 +137,17 @@ pub(crate) fn would_hold<'a>(
         declared.chain(added.map(|own| (own.attribute, own.op, own.channel, false, own.value)));
     all.zip(0..).map(move |((attribute, op, channel, is_qualified, value), index)| {
         let (owner, value) = (effect.serial, op.stacked(value, def.scale(spec.stacks)));
-        Modifier { attribute, owner, effect: spec.effect, index, op, channel, is_qualified, value }
+        Modifier {
+            attribute,
+            owner,
+            effect: spec.effect,
+            index,
+            op,
+            channel,
+            is_qualified,
+            value,
+            spent: 0.0,
+        }
     })
 }
 

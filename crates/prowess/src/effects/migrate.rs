@@ -61,7 +61,10 @@ pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
         // A cycle would go one more round each time that it was worked out.
         let is_frozen =
             effect.is_cut && held.count() == modified(sim.content, &effect.spec).count();
-        if !effect.is_inhibited && !is_frozen {
+        // One that is about to be inhibited or removed must not take hold for a moment.
+        let def = &sim.content.effects[effect.spec.effect];
+        let stays = def.active_while.allows(&state.tags) && !def.remove_if.matches(&state.tags);
+        if stays && !effect.is_inhibited && !is_frozen {
             live::hold_modifiers(sim, slot, at);
         }
     }

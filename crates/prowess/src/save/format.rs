@@ -226,6 +226,9 @@ saved! {
         pub(crate) channel: u8,
         pub(crate) is_qualified: bool,
         pub(crate) value: f64,
+        /// What losses have taken off `value`.
+        #[serde(default)]
+        pub(crate) spent: f64,
     }
 
     pub(crate) enum EffectName {

@@ -78,6 +78,8 @@ pub(crate) struct Runtime {
     pub(crate) work: Work,
     /// A client is running ticks again, from a server's state.
     pub(crate) is_replaying: bool,
+    /// The content has just changed, and may be only half written.
+    pub(crate) is_reloading: bool,
     /// Attributes to recompute, by rank.
     pub(crate) stale: BinaryHeap<Reverse<(usize, ActorId, Slot, AttributeId)>>,
     /// Kept only in the copy that a preview runs on.

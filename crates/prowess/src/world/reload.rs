@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::World;
 use super::saving::{Arrival, Loaded};
-use crate::Content;
+
 use crate::save::{Migration, Outcome, SaveError, Saver, format};
+use crate::{ActorId, Content, Role};
 
 /// # Saves
 impl World {
@@ -35,7 +36,7 @@ impl World {
         let roles = BTreeMap::from_iter(actors.map(|actor| (actor.id(), actor.role())));
         self.remove_all(|id| before.actors.binary_search_by_key(&id, |it| it.id.into()).is_ok());
         self.content = content.clone();
-        let migration = self.take_in(loaded, Arrival::Whole, &roles);
+        let migration = self.take_in_reloaded(loaded, &roles);
         if let Ok(body) = self.save_in_full() {
             self.reloads.record(before, Outcome { body, migration: migration.clone(), content });
         }
@@ -48,8 +49,15 @@ impl World {
         trial.rt.attachments = self.rt.attachments.clone();
         let loaded = Loaded::world(body, &content).ok()?;
         trial.remove_all(|_| true);
-        let migration = trial.take_in(loaded, Arrival::Whole, &BTreeMap::new());
+        let migration = trial.take_in_reloaded(loaded, &BTreeMap::new());
         Some(Outcome { body: trial.save_in_full().ok()?, migration, content })
+    }
+
+    fn take_in_reloaded(&mut self, loaded: Loaded, roles: &BTreeMap<ActorId, Role>) -> Migration {
+        self.rt.is_reloading = true;
+        let migration = self.take_in(loaded, Arrival::Whole, roles);
+        self.rt.is_reloading = false;
+        migration
     }
 
     fn save_in_full(&self) -> Result<format::Body, SaveError> {

@@ -105,7 +105,7 @@ fn a_redirect_that_is_empty_or_only_changes_case_is_passed_over() {
         |(old, new)| format!("+GameplayTagRedirects=(OldTagName=\"{old}\",NewTagName=\"{new}\")\n");
     let lines = pairs.map(line).concat();
     let content =
-        ini(&format!("{lines}+GameplayTagRedirects=()\n+GameplayTagList=(Tag=Wet)")).unwrap();
+        ini(&format!("{lines}+GameplayTagRedirects=()\n+GameplayTagRedirects=(OldTagName=Lost)\n+GameplayTagList=(Tag=Wet)")).unwrap();
     assert_eq!(content.warnings(), []);
     assert_eq!(content.tag("Damp").unwrap(), content.tag("Wet").unwrap());
     assert!(["Gone", "Lost", ""].iter().all(|name| content.tag(name).is_err()));

@@ -42,7 +42,7 @@ fn bounds_clamp_the_current_value_and_captures_see_that() {
     rig.apply("Read");
     assert_eq!((rig.base("Mana"), rig.value("Mana"), rig.value("Score")), (95.0, 100.0, 100.0));
     rig.apply("Spend");
-    assert_eq!(rig.value("Mana"), 75.0);
+    assert_eq!(rig.value("Mana"), 30.0);
 }
 
 #[test]

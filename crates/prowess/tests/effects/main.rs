@@ -23,6 +23,7 @@ mod random_play;
 mod reactions;
 mod removal;
 mod rolls;
+mod spending;
 mod stacking;
 mod tags;
 mod timing;

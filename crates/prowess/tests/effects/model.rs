@@ -44,10 +44,7 @@ impl Model<'_> {
                 let expected = self.value(id, name);
                 assert!((actual - expected).abs() < 1e-6, "{id} {name}: {actual}, not {expected}");
                 let (base, (min, max)) = (actor.base(attribute).unwrap(), self.bounds(id, name));
-                let modifies = EffectQuery::new().modifies(attribute);
-                let may_owe =
-                    actor.effects().any(|held| held.matches(&modifies) && !held.is_inhibited());
-                assert!((min <= base || may_owe) && base <= max + 1e-6, "{id} {name}: base {base}");
+                assert!(min <= base && base <= max + 1e-6, "{id} {name}: base {base}");
             }
             for name in LOOSE_TAGS {
                 let count = actor.tags().count(content.tag(name).unwrap());
@@ -130,7 +127,11 @@ impl Model<'_> {
             of(Op::Override).next_back().map_or(pooled, |newest| newest.value)
         });
         let (min, max) = self.bounds(actor, name);
-        value.clamp(min, max)
+        let (value, base) = (value.clamp(min, max), self.base(actor, name));
+        // Losses may have spent any part of a bonus on health. `spending.rs` checks how much.
+        let held =
+            self.world.actor(actor).unwrap().attribute(self.world.content().find(name).unwrap());
+        held.filter(|held| name == "Health" && (base..=value).contains(held)).unwrap_or(value)
     }
 
     fn term(&self, effect: EffectRef<'_>, attribute: &str) -> Option<Term> {

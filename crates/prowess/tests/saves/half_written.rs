@@ -214,3 +214,35 @@ fn a_load_forgets_what_was_set_aside() {
     game.world.reload(compiled(GOOD)).unwrap();
     assert_eq!(game.actor(HERO).attributes().count(), 0);
 }
+
+/// A line that is missing makes each of these effects deadly.
+const DEADLY: [&str; 3] = [
+    "modifiers = [{ attribute = 'Health', value = -60 }]\nperiod = 20",
+    "modifiers = [{ attribute = 'Health', value = -200 }]\nactive_while = 'Wet'",
+    "grant_tags = ['Doomed']\nactive_while = 'Wet'",
+];
+
+#[test]
+fn no_start_of_a_file_kills_for_good() {
+    for keys in DEADLY {
+        let text = format!(
+            "tags = ['Died', 'Doomed', 'Wet']
+            abilities.Die = {{ triggers = [{{ event = 'Died' }}], steps = [{{ do = 'wait', seconds = 0.01 }}, {{ do = 'despawn' }}] }}
+            abilities.Vanish = {{ triggers = [{{ tag_added = 'Doomed' }}], steps = [{{ do = 'despawn' }}] }}
+            attribute_sets.Vitals.Health = {{ base = 100, min = 0, on_empty = 'Died' }}
+            [effects.Curse]\nduration = 600\n{keys}\n"
+        );
+        for start in starts(&text, &Registry::new()) {
+            let mut game = Game::new(&text);
+            let (hero, curse) = (game.spawn(), game.id("Curse"));
+            game.grant(hero, "Die");
+            game.grant(hero, "Vanish");
+            game.edit(hero).apply(&Spec::new(curse)).unwrap();
+            let health = game.value(hero, "Health");
+            reload_and_step(&mut game, start);
+            reload_and_step(&mut game, compiled(&text));
+            assert_eq!(game.value(hero, "Health"), health, "{keys}");
+            assert_eq!(game.actor(hero).effects().count(), 1, "{keys}");
+        }
+    }
+}

@@ -59,12 +59,15 @@ fn screen_chosen(
 ) -> Result<(), Error> {
     let RunInputs { owner, run, .. } = inputs;
     let rule = &owner.view.content.abilities[run.ability].targeting;
-    if owner.state().abilities.input.is_choice_given {
+    let is_given = owner.state().abilities.input.is_choice_given;
+    if is_given && !rule.is_declared {
         kept.extend_from_slice(owner.chosen_targets());
         return Ok(());
     }
     let (most, range) = search.limits(&inputs)?;
-    let reach = if rule.is_declared { rule.reach(&inputs)? } else { Reach { most, range } };
+    let own = Reach { most, range, trusts_hits: false };
+    let mut reach = if rule.is_declared { rule.reach(&inputs)? } else { own };
+    reach.trusts_hits |= is_given;
     let _the_rest_are_not_found = rule.screen(owner, reach, owner.chosen_targets(), kept);
     Ok(())
 }

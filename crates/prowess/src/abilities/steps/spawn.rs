@@ -78,7 +78,9 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
             let bases =
                 step.bases.iter().map(|(id, _)| id.value).zip(bases.iter().flatten().copied());
             let values = Values { level: *level, bases: bases.collect(), caller };
-            let summon = summon(frame, step, place, lifetime.map(Time::from_seconds), &targets)?;
+            let aim =
+                if step.at == Recipient::Targets { std::slice::from_ref(place) } else { &targets };
+            let summon = summon(frame, step, place, lifetime.map(Time::from_seconds), aim)?;
             load(frame, summon, step, &values)?;
             equip(frame, summon, step, &values);
             Ok(())

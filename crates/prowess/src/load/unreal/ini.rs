@@ -153,6 +153,8 @@ impl<'s> Ini<'_, 's> {
             Setting::Redirect if is_unset(value) => {}
             Setting::Redirect => match self.field(value, "OldTagName")? {
                 old if removes => self.redirects.retain(|known| known.key != old),
+                // Unreal leaves out a field that has no value.
+                _ if fields(value).is_ok_and(|fields| fields.len() == 1) => {}
                 old => {
                     let new = self.field(value, "NewTagName")?;
                     if !is_unset(old) && !is_unset(new) {

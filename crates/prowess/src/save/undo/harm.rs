@@ -10,6 +10,8 @@ use crate::{AttributeId, Content};
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Harm {
     Reported(Loss),
+    /// What reacted to the migration despawned it.
+    Actor(Id),
     Base(Id, String),
     /// By its serial, as is a grant.
     Effect(Id, u64),
@@ -29,6 +31,8 @@ impl Harms {
             if let Some(new) = after.body.actor(old.id) {
                 harms.add_bases(old, new, &after.content);
                 harms.add_holdings(old, new);
+            } else {
+                harms.0.insert(Harm::Actor(old.id), f64::INFINITY);
             }
         }
         harms
@@ -79,7 +83,7 @@ fn is_whole(was: &Effect, is: &Effect) -> bool {
         (timers, details.and_then(|it| it.pool), details.map_or(0, |it| it.captures.len()))
     });
     let keeps_timer = |(old, new): (Option<_>, _)| old.is_none() || old == new;
-    was.spec.stacks == is.spec.stacks
+    (was.spec.stacks, was.is_inhibited) == (is.spec.stacks, is.is_inhibited)
         && old.0.into_iter().zip(new.0).all(keeps_timer)
         && (old.1.is_none() || new.1.is_some())
         && old.2 <= new.2
