@@ -34,7 +34,7 @@ const PLAYED: [(&str, &[&str]); 10] = [
             "crates/prowess/tests/abilities/random_play.toml",
         ],
     ),
-    ("auras", &["crates/prowess-cli/tests/traces/auras.toml"]),
+    ("auras", &["crates/prowess/tests/abilities/auras.toml"]),
     ("cards", &["examples/cards/cards.toml", "examples/cards/rules.toml"]),
     ("crowd", &["crates/prowess/tests/crowd.toml"]),
     ("effects", &["crates/prowess/tests/effects/model.toml"]),

@@ -2,6 +2,7 @@
 
 mod access;
 mod game_state;
+mod grid;
 mod hints;
 mod holders;
 pub(crate) mod lifecycle;
@@ -17,6 +18,7 @@ pub(crate) mod tags;
 mod validate;
 
 pub use access::{ActorMut, ActorRef};
+pub(crate) use grid::Revision;
 pub(crate) use hints::Hints;
 pub(crate) use random::Stream;
 pub use state::Role;

@@ -2,6 +2,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
+use super::grid::Grid;
 use super::holders::Holders;
 use super::{ActorState, Hints, Role};
 use crate::ids::{ActorId, Serial};
@@ -39,6 +40,8 @@ pub(crate) struct Actor {
     is_alive: bool,
     /// It is not yet in the list of changed actors, and someone keeps that list.
     is_watched: bool,
+    /// An aura has looked at it, and has not yet been told of a change since.
+    is_seen_by_aura: bool,
     pub(crate) state: ActorState,
     /// Sorted.
     pub(crate) followers: Vec<Link>,
@@ -54,7 +57,7 @@ impl Actor {
     /// Whether a change to it has to be followed up at all.
     #[inline(always)]
     pub(crate) fn is_noticed(&self) -> bool {
-        self.is_watched || self.may_react()
+        self.is_watched | self.is_seen_by_aura || self.may_react()
     }
 
     pub(crate) fn add_follower(&mut self, link: Link) {
@@ -94,6 +97,7 @@ pub(crate) struct Actors {
     /// How many of the actors were summoned.
     pub(super) summoned: usize,
     pub(crate) holders: Holders,
+    pub(crate) grid: Grid,
     /// The actors written to since the list was last taken, if it ever was.
     changed: Option<Vec<ActorId>>,
 }
@@ -176,6 +180,7 @@ impl Actors {
                 is_leaving: false,
                 is_alive: true,
                 is_watched: false,
+                is_seen_by_aura: false,
             });
             Slot(self.slots.len() as u32 - 1)
         });
@@ -207,11 +212,48 @@ impl Actors {
     /// Every write to an actor's state that does not go through [`Self::edit`] needs this.
     #[inline(always)]
     pub(crate) fn note_changed(&mut self, slot: Slot) {
+        let actor = &self.slots[slot.index()];
+        if actor.is_watched | actor.is_seen_by_aura {
+            self.report_change(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn report_change(&mut self, slot: Slot) {
         let actor = &mut self.slots[slot.index()];
-        if actor.is_watched {
-            actor.is_watched = false;
+        if std::mem::take(&mut actor.is_watched) {
             self.changed.iter_mut().for_each(|changed| changed.push(actor.state.id));
         }
+        if std::mem::take(&mut actor.is_seen_by_aura) {
+            self.grid.touch(slot);
+            self.partner(slot).into_iter().for_each(|partner| self.grid.touch(partner));
+        }
+    }
+
+    /// Its owner or its separate avatar, with which it counts as one target.
+    fn partner(&self, slot: Slot) -> Option<Slot> {
+        let state = &self[slot].state;
+        self.find(state.extras.written()?.owner.or(state.avatar().filter(|&id| id != state.id))?)
+    }
+
+    /// Has the next change to the actor, or to its partner, count as one in their cells of the grid.
+    pub(crate) fn watch_for_aura(&mut self, slot: Slot) {
+        self[slot].is_seen_by_aura = true;
+        self.partner(slot).into_iter().for_each(|partner| self[partner].is_seen_by_aura = true);
+    }
+
+    pub(crate) fn set_position(&mut self, slot: Slot, position: Option<glam::Vec3>) {
+        if self[slot].state.extras.position != position {
+            self.edit(slot).extras.edit().position = position;
+            self.note_position(slot);
+        }
+    }
+
+    /// Follows a write to the whole of an actor's state.
+    pub(crate) fn note_position(&mut self, slot: Slot) {
+        let state = &self.slots[slot.index()].state;
+        self.grid.place(slot, state.id, state.extras.position);
+        self.partner(slot).into_iter().for_each(|partner| self.grid.touch(partner));
     }
 
     /// Replaces `into`, sorted. The first call starts the list, and gives every actor.
@@ -251,6 +293,8 @@ impl Actors {
         let actor = &mut self.slots[slot.index()];
         let id = actor.state.id;
         actor.state.reset();
+        self.grid.place(slot, id, None);
+
         actor.followers.clear();
         (actor.hints, actor.is_alive) = (Hints::default(), false);
         self.by_id.remove(&id);

@@ -1,17 +1,29 @@
 //! Finding whom each aura reaches now.
 
+use super::AuraDef;
 use super::cover::{self, Cover, Gift};
-use crate::effects::EffectInputs;
+use crate::actors::Revision;
+use crate::effects::{EffectInputs, Spec};
 use crate::events::Fault;
 use crate::ids::{ActorId, Cause, EffectHandle};
 use crate::sim::{Origin, Sim, Slot};
-use crate::targeting::Target;
-use crate::{Role, Visibility};
+use crate::targeting::{Extent, Nearby, Target, box_around};
+use crate::{Role, View, Visibility};
+
+/// What an aura's last refresh went by. While that holds, another would change nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Settled {
+    extent: Extent,
+    revision: Revision,
+}
 
 pub(crate) fn refresh_all(sim: &mut Sim<'_>) {
     let (outer, mut last) = (sim.rt.origin, None);
-    while let Some(aura) = sim.rt.auras.aura_after(last) {
+    while let Some((aura, settled)) = sim.rt.auras.aura_after(last) {
         last = Some(aura);
+        if settled.is_some_and(|settled| still_holds(sim, aura, settled)) {
+            continue;
+        }
         let cause = Cause::AURA.then(aura.actor.to_bits()).then(aura.serial.0);
         sim.rt.origin = Origin { cause, predictor: Some(aura.actor), is_local: false, ..outer };
         sim.settled(|sim| refresh(sim, aura));
@@ -19,27 +31,63 @@ pub(crate) fn refresh_all(sim: &mut Sim<'_>) {
     sim.rt.origin = outer;
 }
 
+fn still_holds(sim: &Sim<'_>, aura: EffectHandle, Settled { extent, revision }: Settled) -> bool {
+    let corners = box_around([extent.center; 2], extent.radius);
+    !sim.rt.actors.grid.may_have_changed(corners, revision)
+        && sim.simulated(aura.actor).and_then(|holder| extent_of(sim.view(), holder, aura))
+            == Some(extent)
+}
+
+/// The aura's definition and spec, unless it has ended or is inhibited.
+fn active(view: View<'_>, holder: Slot, aura: EffectHandle) -> Option<(&AuraDef, &Spec)> {
+    let held =
+        view.at(holder).state().effects.get(aura.serial).filter(|held| !held.is_inhibited)?;
+    Some((view.content.effects[held.spec.effect].aura.as_ref()?, &held.spec))
+}
+
+fn extent_of(view: View<'_>, holder: Slot, aura: EffectHandle) -> Option<Extent> {
+    let ((def, spec), holder) = (active(view, holder, aura)?, view.at(holder));
+    def.search.extent(holder, &EffectInputs::new(view, holder.state(), spec)).ok()?
+}
+
+/// Has the grid note any change to the actors that the aura's search has just looked at.
+fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<Settled> {
+    let extent =
+        extent_of(sim.view(), holder, aura).filter(|_| !sim.content.rules.is_space_custom)?;
+    let actors = &mut sim.rt.actors;
+    actors.watch_for_aura(holder);
+    for &body in &sim.rt.scratch.nearby.bodies {
+        actors.find(body).into_iter().for_each(|body| actors.watch_for_aura(body));
+    }
+    Some(Settled { extent, revision: actors.grid.revision() })
+}
+
 /// Covers those that the aura reaches, and lets go of the rest. One that has ended reaches nobody.
 pub(crate) fn refresh(sim: &mut Sim<'_>, aura: EffectHandle) {
     let holder = sim.simulated(aura.actor);
     let mut found = sim.rt.scratch.targets.blank();
-    let cover = holder.and_then(|holder| search(sim, holder, aura, &mut found));
+    let mut nearby = std::mem::take(&mut sim.rt.scratch.nearby);
+    let cover = holder.and_then(|holder| search(sim, holder, aura, &mut nearby, &mut found));
+    sim.rt.scratch.nearby = nearby;
+    let settled = cover.and(holder).and_then(|holder| watch(sim, holder, aura));
+    sim.rt.auras.set_settled(aura, settled);
+    let has_left =
+        |&actor: &ActorId| found.binary_search_by_key(&Some(actor), Target::actor).is_err();
     let mut last = None;
-    while let Some(covered) = sim.rt.auras.covered_after(aura, last) {
+    while let Some(covered) = sim.rt.auras.covered_after(aura, last, has_left) {
         last = Some(covered);
         let slot = sim.simulated(covered);
         let is_for_the_server =
             holder.is_none() && slot.is_some_and(|slot| !sim.role(slot).is_authority());
-        if !is_for_the_server && found.binary_search_by_key(&Some(covered), Target::actor).is_err()
-        {
-            sim.rt.auras.remove(aura, Some(covered));
+        if !is_for_the_server {
+            sim.rt.auras.uncover(aura, covered);
             slot.into_iter().for_each(|slot| cover::leave(sim, slot, aura));
         }
     }
     if let Some(cover) = cover {
         found.iter().filter_map(Target::actor).for_each(|actor| admit(sim, actor, cover));
     } else {
-        sim.rt.auras.remove(aura, None);
+        sim.rt.auras.remove(aura);
     }
     sim.rt.scratch.targets.give_back(found);
 }
@@ -48,7 +96,7 @@ fn admit(sim: &mut Sim<'_>, actor: ActorId, cover: Cover) {
     let is_secret = sim.content.effects[cover.effect].visibility == Visibility::Server;
     let is_decided_here = |&slot: &Slot| !(is_secret && sim.role(slot) == Role::Predicted);
     if let Some(slot) = sim.simulated(actor).filter(is_decided_here) {
-        sim.rt.auras.add(cover.aura, Some(actor));
+        sim.rt.auras.cover(cover.aura, actor);
         cover::enter(sim, slot, cover);
     }
 }
@@ -58,26 +106,23 @@ fn search(
     sim: &mut Sim<'_>,
     slot: Slot,
     aura: EffectHandle,
+    nearby: &mut Nearby,
     found: &mut Vec<Target>,
 ) -> Option<Cover> {
-    let held =
-        sim.rt.actors[slot].state.effects.get(aura.serial).filter(|held| !held.is_inhibited)?;
-    let (own, level) = (held.spec.effect, held.spec.level);
-    let def = sim.content.effects[own].aura.as_ref()?;
-    let mut nearby = std::mem::take(&mut sim.rt.scratch.nearby);
-    let holder = sim.view().at(slot);
-    let inputs = EffectInputs::new(holder.view, holder.state(), &held.spec);
-    let result = def.search.run(holder, &inputs, &[], &mut nearby, found);
+    let ((def, spec), holder) = (active(sim.view(), slot, aura)?, sim.view().at(slot));
+    let (own, effect, level, overlap) = (spec.effect, def.effect.value, spec.level, def.overlap);
+    let inputs = EffectInputs::new(holder.view, holder.state(), spec);
+    let result = def.search.run(holder, &inputs, &[], nearby, found);
     for target in found.iter_mut() {
         let body = target.actor().and_then(|body| holder.view.actor(body).ok());
         body.into_iter().for_each(|body| *target = body.owner_or_self().id().into());
     }
     found.sort_unstable_by_key(Target::actor);
-    sim.rt.scratch.nearby = nearby;
+
     if let Err(error) = result {
         sim.formula_failed(slot, Fault::EffectNotFinite(own), error);
     }
-    Some(Cover { aura, effect: def.effect.value, level, overlap: def.overlap, gift: Gift::Waiting })
+    Some(Cover { aura, effect, level, overlap, gift: Gift::Waiting })
 }
 
 /// # Auras

@@ -87,6 +87,8 @@ pub(crate) struct Rules {
     /// In the order of their names.
     pub(crate) states: Vec<StateKind>,
     pub(crate) space: Arc<dyn Space>,
+    /// The game has registered it, so its answers may follow anything.
+    pub(crate) is_space_custom: bool,
 }
 
 impl Rules {
@@ -121,6 +123,7 @@ impl Rules {
             systems,
             migrations,
             states,
+            is_space_custom: space.is_some(),
             space: space.unwrap_or_else(|| Arc::new(OpenSpace)),
         }
     }

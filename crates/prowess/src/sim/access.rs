@@ -252,7 +252,7 @@ impl<'w> Sim<'w> {
 
     /// The aura is listed at once, so that the tick's end refreshes it even if this chain is cut.
     pub(crate) fn queue_aura_refresh(&mut self, slot: Slot, serial: crate::ids::Serial) {
-        self.rt.auras.add(crate::EffectHandle { actor: self.id(slot), serial }, None);
+        self.rt.auras.add(crate::EffectHandle { actor: self.id(slot), serial });
         self.queue_upkeep(slot, Upkeep::RefreshAura(serial));
     }
 

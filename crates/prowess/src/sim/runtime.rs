@@ -54,7 +54,7 @@ pub(crate) struct Scratch {
     pub(crate) values: Pool<Vec<Option<f64>>>,
     pub(crate) spares: super::spares::Spares,
     pub(crate) bytes: Packed,
-    pub(crate) nearby: Vec<ActorId>,
+    pub(crate) nearby: crate::targeting::Nearby,
     pub(crate) order: Vec<(ActorId, Slot)>,
     pub(crate) attributes: Vec<AttributeId>,
     pub(crate) search: crate::effects::CycleSearch,

@@ -39,7 +39,7 @@ impl ActorMut<'_> {
     pub fn set_position(&mut self, position: impl Into<Option<Vec3>>) -> Result<(), Error> {
         let position = position.into();
         position.iter().try_for_each(|&point| Target::Point(point).validate())?;
-        self.command(|sim, slot| sim.edit(slot).extras.edit().position = position)
+        self.command(|sim, slot| sim.rt.actors.set_position(slot, position))
     }
 
     /// With `false`, searches, auras and projectiles pass the actor by, and input cannot aim at it.

@@ -9,7 +9,8 @@ mod target;
 
 pub use filter::Side;
 pub(crate) use filter::{Filter, trace};
-pub(crate) use search::Search;
 pub use search::Shape;
+pub(crate) use search::{Extent, Nearby, Search};
+pub(crate) use space::box_around;
 pub use space::{Attitude, OpenSpace, Space};
 pub use target::{Hit, Target};

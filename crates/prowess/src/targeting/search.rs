@@ -32,6 +32,23 @@ const GROUND_DEPTH: f32 = 1000.0;
 /// Keeps rounding from losing what stands exactly on the edge of a cone or a beam.
 const SLACK: f32 = 0.001;
 
+/// The bodies in the area of the last search, before its shape and filter had their say.
+#[derive(Default)]
+pub(crate) struct Nearby {
+    pub(crate) bodies: Vec<ActorId>,
+    /// With the squares of their distances.
+    ranked: Vec<(f32, ActorId)>,
+}
+
+/// The sphere that holds a radius, cone or beam, with the numbers that shape it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Extent {
+    pub(crate) center: Vec3,
+    pub(crate) radius: f32,
+    range: f32,
+    spread: f32,
+}
+
 /// A way to find targets.
 pub(crate) struct Search {
     shape: Shape,
@@ -69,9 +86,23 @@ impl Search {
 
     /// How many chosen targets it takes and from how far, where it says so.
     pub(crate) fn limits(&self, inputs: &impl Inputs) -> Result<(Option<u32>, Option<f32>), Error> {
-        let range = self.range.as_ref().map(|range| range.value(inputs)).transpose()?;
         let most = self.most.filter(|_| self.area.is_none());
-        Ok((most.map(NonZeroU32::get), range.map(|metres| metres as f32)))
+        Ok((most.map(NonZeroU32::get), metres(&self.range, inputs)?))
+    }
+
+    /// `None` if the owner has no position.
+    pub(crate) fn extent(
+        &self,
+        owner: ActorRef<'_>,
+        inputs: &impl Inputs,
+    ) -> Result<Option<Extent>, Error> {
+        let Some((range, center)) = metres(&self.range, inputs)?.zip(owner.position()) else {
+            return Ok(None);
+        };
+        let spread = metres(&self.spread, inputs)?.unwrap_or_default();
+        let is_beam = self.shape == Shape::Beam;
+        let radius = if is_beam { libm::hypotf(range, spread / 2.0) } else { range };
+        Ok(Some(Extent { center, radius, range, spread }))
     }
 
     pub(crate) fn takes_chosen(&self) -> bool {
@@ -84,14 +115,10 @@ impl Search {
         owner: ActorRef<'_>,
         inputs: &impl Inputs,
         chosen: &[Target],
-        nearby: &mut Vec<ActorId>,
+        nearby: &mut Nearby,
         found: &mut Vec<Target>,
     ) -> Result<(), Error> {
-        let metres = |length: &Option<Expr>| {
-            let length = length.as_ref().map(|length| length.value(inputs));
-            length.transpose().map(|length| length.map(|metres| metres as f32))
-        };
-        let (range, mut area) = (metres(&self.range)?, metres(&self.area)?);
+        let (range, area) = (metres(&self.range, inputs)?, metres(&self.area, inputs)?);
         let (world, origin) = (owner.view, owner.position());
         let place_of = |target: &Target| target.place(world);
         found.clear();
@@ -106,21 +133,19 @@ impl Search {
             (_, None) => {}
             (Shape::Radius, Some((origin, range))) => {
                 found.push(Target::Point(origin));
-                area = Some(range);
+                widen(world, range, nearby, found);
             }
-            (Shape::Cone | Shape::Beam, Some((origin, range))) => {
-                let spread = metres(&self.spread)?.unwrap_or_default();
-                let reach = if self.shape == Shape::Cone {
-                    range
-                } else {
-                    libm::hypotf(range, spread / 2.0)
+            (Shape::Cone | Shape::Beam, _) => {
+                let Some(Extent { center, radius, range, spread }) = self.extent(owner, inputs)?
+                else {
+                    return Ok(());
                 };
-                found.push(Target::Point(origin));
-                widen(world, reach, nearby, found);
+                found.push(Target::Point(center));
+                widen(world, radius, nearby, found);
                 let aim = owner.aim();
                 found.retain(|target| {
                     let offset = place_of(target).filter(|_| target.actor() != owner.avatar());
-                    offset.is_some_and(|place| self.spans(place - origin, aim, range, spread))
+                    offset.is_some_and(|place| self.spans(place - center, aim, range, spread))
                 });
             }
             (Shape::Line | Shape::Ground, Some((origin, range))) => {
@@ -163,6 +188,10 @@ impl Search {
     }
 }
 
+fn metres(length: &Option<Expr>, inputs: &impl Inputs) -> Result<Option<f32>, Error> {
+    length.as_ref().map(|length| Ok(length.value(inputs)? as f32)).transpose()
+}
+
 /// Reads the key that only the shape `owner` has, and must have.
 fn read_spread(
     keys: &mut Keys<'_, '_>,
@@ -184,23 +213,26 @@ fn read_spread(
 }
 
 /// Replaces `found` with the actors within `radius` of any of its places, nearest first.
-fn widen(world: View<'_>, radius: f32, nearby: &mut Vec<ActorId>, found: &mut Vec<Target>) {
+fn widen(world: View<'_>, radius: f32, nearby: &mut Nearby, found: &mut Vec<Target>) {
+    let Nearby { bodies, ranked } = nearby;
     let centers = || found.iter().filter_map(|target| target.place(world));
-    nearby.clear();
+    bodies.clear();
     for center in centers() {
-        world.content.rules.space.within(world, center, radius, nearby);
+        world.content.rules.space.within(world, center, radius, bodies);
         if found.len() > 1 {
-            nearby.sort_unstable();
-            nearby.dedup();
+            bodies.sort_unstable();
+            bodies.dedup();
         }
     }
-    let distance = |&id: &ActorId| {
+    let with_distance = |&id: &ActorId| {
         let position = world.actor(id).ok().and_then(ActorRef::position);
         let to_each = centers().filter_map(|center| Some(position?.distance_squared(center)));
-        to_each.fold(f32::INFINITY, f32::min)
+        (to_each.fold(f32::INFINITY, f32::min), id)
     };
-    nearby.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.cmp(b)));
-    nearby.dedup();
+    ranked.clear();
+    ranked.extend(bodies.iter().map(with_distance));
+    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    ranked.dedup();
     found.clear();
-    found.extend(nearby.iter().copied().map(Target::Actor));
+    found.extend(ranked.iter().map(|&(_, id)| Target::Actor(id)));
 }

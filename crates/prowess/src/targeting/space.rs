@@ -49,42 +49,47 @@ pub trait Space: Send + Sync + 'static {
 }
 
 /// The default [`Space`]: flat ground at height 0, on which each placed actor is a ball of radius
-/// 0.5 m. Every query looks at every actor, so a large game should register its own.
+/// 0.5 m. A spatial index keeps each query to the actors nearby.
 #[derive(Clone, Copy, Debug, Default)]
 #[expect(clippy::exhaustive_structs, reason = "it has no settings")]
 pub struct OpenSpace;
 
 const BODY_RADIUS: f32 = 0.5;
 
-fn placed(world: View<'_>) -> impl Iterator<Item = (ActorId, Vec3)> {
-    let actors = &world.rt.actors;
-    actors.unordered().filter_map(|(id, slot)| Some((id, actors[slot].state.extras.position?)))
+/// The corners of a box that holds all within `radius` of the line, whatever the rounding.
+pub(crate) fn box_around([from, to]: [Vec3; 2], radius: f32) -> [Vec3; 2] {
+    let margin = radius * 1.001;
+    [from.min(to) - margin, from.max(to) + margin]
 }
 
 impl Space for OpenSpace {
     fn trace(&self, world: View<'_>, from: Vec3, to: Vec3, ignore: &[ActorId]) -> Option<Hit> {
         let (direction, length) = ((to - from).try_normalize()?, from.distance(to));
         let ground = (from.y >= 0.0 && direction.y < 0.0).then(|| (-from.y / direction.y, None));
-        let bodies =
-            placed(world).filter(|(id, _)| !ignore.contains(id)).filter_map(|(id, center)| {
-                let along = (center - from).dot(direction);
-                let miss_squared = (center - from).length_squared() - along * along;
-                let half_chord = (BODY_RADIUS * BODY_RADIUS - miss_squared).sqrt();
-                (along + half_chord >= 0.0)
-                    .then(|| ((along - half_chord).max(0.0), Some((id, center))))
-            });
-        let id_of = |body: &Option<(ActorId, Vec3)>| body.map(|(id, _)| id);
-        let (distance, body) = bodies
-            .chain(ground)
-            .filter(|(distance, _)| *distance <= length)
-            .min_by(|a, b| a.0.total_cmp(&b.0).then(id_of(&a.1).cmp(&id_of(&b.1))))?;
+        let id_of = |body: Option<(ActorId, Vec3)>| body.map(|(id, _)| id);
+        let mut first = ground.filter(|&(distance, _)| distance <= length);
+        world.rt.actors.grid.for_each_in(box_around([from, to], BODY_RADIUS), |id, center| {
+            let along = (center - from).dot(direction);
+            let miss_squared = (center - from).length_squared() - along * along;
+            let half_chord = (BODY_RADIUS * BODY_RADIUS - miss_squared).sqrt();
+            let distance = (along - half_chord).max(0.0);
+            if along + half_chord >= 0.0
+                && distance <= length
+                && first.is_none_or(|(other, body)| (distance, Some(id)) < (other, id_of(body)))
+                && !ignore.contains(&id)
+            {
+                first = Some((distance, Some((id, center))));
+            }
+        });
+        let (distance, body) = first?;
         let point = from + direction * distance;
         let normal = body.map_or(Vec3::Y, |(_, center)| (point - center).normalize_or(-direction));
-        Some(Hit::new(id_of(&body), point, normal))
+        Some(Hit::new(id_of(body), point, normal))
     }
 
     fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>) {
-        let inside = placed(world).filter(|(_, position)| position.distance(center) <= radius);
-        found.extend(inside.map(|(id, _)| id));
+        world.rt.actors.grid.for_each_in(box_around([center; 2], radius), |id, position| {
+            found.extend((position.distance(center) <= radius).then_some(id));
+        });
     }
 }

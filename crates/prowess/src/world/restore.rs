@@ -115,6 +115,7 @@ pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     let id = sim.id(slot);
     sim.rt.actors[slot].hints = Hints::default();
     sim.rt.actors.note_game_state(slot);
+    sim.rt.actors.note_position(slot);
     if sim.role(slot) == Role::Replica {
         return sim.rt.timers.remove(slot);
     }

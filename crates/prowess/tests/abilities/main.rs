@@ -21,6 +21,7 @@ mod random_play;
 mod registered;
 mod rig;
 mod snapshots;
+mod space;
 mod summons;
 mod target_rules;
 mod targeting;

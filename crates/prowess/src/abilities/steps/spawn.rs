@@ -103,9 +103,9 @@ fn summon(
         summons::make_room_on_list(frame.sim, frame.slot)?;
     }
     let summon = lifecycle::summon(frame.sim, frame.slot, lifetime)?;
+    frame.sim.rt.actors.set_position(summon, position);
     let state = frame.sim.edit(summon);
-    let extras = state.extras.edit();
-    (extras.position, extras.is_untargetable) = (position, step.is_untargetable);
+    state.extras.edit().is_untargetable = step.is_untargetable;
     let input = &mut state.abilities.edit().input;
     input.choose(targets);
     input.is_choice_given = true;
