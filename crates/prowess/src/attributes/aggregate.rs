@@ -90,6 +90,17 @@ pub(crate) struct Modifier {
 }
 
 impl Modifier {
+    /// A whole one, in the first channel and for any tags.
+    pub(crate) fn new(
+        attribute: AttributeId,
+        op: Op,
+        value: f64,
+        (effect, owner, index): (EffectId, Serial, u32),
+    ) -> Self {
+        let (channel, is_qualified, spent) = (0, false, 0.0);
+        Self { attribute, owner, effect, index, op, channel, is_qualified, value, spent }
+    }
+
     #[inline(always)]
     pub(super) fn applied_alone(&self, base: f64) -> f64 {
         let mut pools = Pools::default();

@@ -59,15 +59,9 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
         let has_changed = match value {
             Ok(value) => {
                 let held = Modifier {
-                    attribute,
-                    owner,
-                    effect,
-                    index,
-                    op,
                     channel,
                     is_qualified,
-                    value,
-                    spent: 0.0,
+                    ..Modifier::new(attribute, op, value, (effect, owner, index))
                 };
                 let held = state.attributes.modifiers.less_spent(held);
                 let replaced = sim.edit(slot).attributes.modifiers.put(held);
@@ -100,17 +94,8 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
             sim.fault_on(slot, Fault::EffectNotFinite(effect));
             continue;
         }
-        let held = Modifier {
-            attribute,
-            owner,
-            effect,
-            index,
-            op,
-            channel,
-            is_qualified: false,
-            value,
-            spent: 0.0,
-        };
+        let held =
+            Modifier { channel, ..Modifier::new(attribute, op, value, (effect, owner, index)) };
         let held = sim.state(slot).attributes.modifiers.less_spent(held);
         sim.edit(slot).attributes.modifiers.put(held);
         attributes::mark_stale(sim, slot, attribute);
@@ -138,15 +123,9 @@ pub(crate) fn would_hold<'a>(
     all.zip(0..).map(move |((attribute, op, channel, is_qualified, value), index)| {
         let (owner, value) = (effect.serial, op.stacked(value, def.scale(spec.stacks)));
         Modifier {
-            attribute,
-            owner,
-            effect: spec.effect,
-            index,
-            op,
             channel,
             is_qualified,
-            value,
-            spent: 0.0,
+            ..Modifier::new(attribute, op, value, (spec.effect, owner, index))
         }
     })
 }

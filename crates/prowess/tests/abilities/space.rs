@@ -74,6 +74,35 @@ fn run(game: &mut Game, snapshot: &mut Snapshot, (kind, who, choice, point): Com
     };
 }
 
+#[test]
+fn a_still_aura_follows_a_change_to_a_body_or_to_its_owner() {
+    type Change = fn(&mut Game, [ActorId; 3]) -> Result<(), Error>;
+    let changes: [Change; 6] = [
+        |game, [_, owner, _]| game.edit(owner).set_team(Team(1)),
+        |game, [_, owner, _]| game.edit(owner).set_targetable(false),
+        |game, [_, _, body]| game.edit(body).set_targetable(false),
+        |game, [_, _, body]| game.edit(body).set_position(Vec3::X * 7.0),
+        |game, [holder, ..]| game.edit(holder).set_team(Team(1)),
+        |game, [holder, ..]| game.edit(holder).set_position(Vec3::X * 500.0),
+    ];
+    for (at, change) in changes.into_iter().enumerate() {
+        let mut game = Game::new(AURAS);
+        let actors @ [holder, owner, body] = [(); 3].map(|()| game.spawn());
+        for (id, x) in [(holder, 0.0), (body, 5.0)] {
+            game.edit(id).set_position(Vec3::X * x).unwrap();
+        }
+        [holder, owner].into_iter().for_each(|id| game.edit(id).set_team(Team(0)).unwrap());
+        game.edit(owner).set_avatar(body).unwrap();
+        let banner = Spec::new(game.id("Banner"));
+        game.edit(holder).apply(&banner).unwrap();
+        (0..5).for_each(|_| game.world.step());
+        assert_eq!(game.value(owner, "Power"), 12.0);
+        change(&mut game, actors).unwrap();
+        game.world.step();
+        assert_eq!(game.value(owner, "Power"), 10.0, "change {at}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 96,

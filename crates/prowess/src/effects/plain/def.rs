@@ -164,17 +164,7 @@ fn hold(content: &Content, effect: EffectId) -> Option<PlainHold> {
     let modifier = |(own, index): (&ModifierDef, u32)| {
         let (attribute, value) = (own.attribute.value, own.value.constant()? + 0.0);
         let (owner, op, channel) = (Serial::default(), own.op, own.channel);
-        Some(Modifier {
-            attribute,
-            owner,
-            effect,
-            index,
-            op,
-            channel,
-            is_qualified: false,
-            value,
-            spent: 0.0,
-        })
+        Some(Modifier { channel, ..Modifier::new(attribute, op, value, (effect, owner, index)) })
     };
     let modifiers = def.modifiers.iter().zip(0..).map(modifier).collect::<Option<_>>()?;
     (duration >= Time::SHORTEST).then_some(PlainHold {
