@@ -117,12 +117,16 @@ fn the_same_definitions_are_not_reloaded() {
     assert_eq!(reloads.take(), []);
 }
 
+/// It cannot be written once it is set.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-struct Unsavable;
+struct Unsavable(bool);
 
 impl Serialize for Unsavable {
-    fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
-        Err(serde::ser::Error::custom("it cannot be written"))
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0 {
+            return Err(serde::ser::Error::custom("it cannot be written"));
+        }
+        serializer.serialize_newtype_struct("Unsavable", &self.0)
     }
 }
 
@@ -137,8 +141,9 @@ fn a_migration_that_fails_leaves_the_old_content_and_its_loops() {
     add_glow(&mut app);
     let knight = app.add(hero());
     app.act(|actors| {
-        actors.actor_mut(knight).unwrap().insert(Unsavable).unwrap();
+        actors.actor_mut(knight).unwrap().insert(Unsavable(false)).unwrap();
         actors.apply(knight, "Blessing", None).unwrap();
+        actors.actor_mut(knight).unwrap().get_mut::<Unsavable>().unwrap().0 = true;
     });
     app.frame(1);
 
