@@ -1,6 +1,5 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::{EncodeError, Flaw, Mark, Packed, check_readable, is_all_finite, marking};
 
@@ -13,7 +12,7 @@ use super::{EncodeError, Flaw, Mark, Packed, check_readable, is_all_finite, mark
 #[serde(rename = "prowess.blob")]
 pub struct Blob {
     pub(super) bytes: Packed,
-    pub(super) marks: SmallVec<[Mark; 4]>,
+    pub(super) marks: super::Inline<Mark, 4>,
 }
 
 impl Blob {

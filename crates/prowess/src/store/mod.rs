@@ -3,6 +3,7 @@
 mod blob;
 mod encode;
 mod growth;
+mod inline;
 mod inspect;
 mod lazy;
 mod marking;
@@ -16,6 +17,7 @@ mod table;
 pub use blob::Blob;
 pub(crate) use encode::{USUAL_ROOM, encode_into};
 pub(crate) use growth::{make_room, make_room_for_many};
+pub(crate) use inline::Inline;
 use inspect::inspect;
 pub(crate) use inspect::is_all_finite;
 pub(crate) use lazy::{Blank, Lazy, blank};

@@ -1,6 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+
+use super::Inline;
 
 use super::{USUAL_ROOM, encode_into};
 
@@ -9,7 +10,7 @@ use super::{USUAL_ROOM, encode_into};
 /// Up to 24 bytes are held without allocating.
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
-pub(crate) struct Packed(pub(super) SmallVec<[u8; 24]>);
+pub(crate) struct Packed(pub(super) Inline<u8, 24>);
 
 /// A game's own value cannot be stored as bytes and read back. Its text says why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -66,7 +67,7 @@ impl Packed {
         if let Ok(used) = encode_into(&mut room, value) {
             self.0.extend_from_slice(&room[..used]);
         } else {
-            self.0 = postcard::to_extend(value, std::mem::take(&mut self.0))
+            *self.0 = postcard::to_extend(value, std::mem::take(&mut *self.0))
                 .or(Err(EncodeError::FAILED))?;
         }
         Ok(())

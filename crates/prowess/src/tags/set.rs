@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Tag;
+use crate::store::Inline;
 
 /// Anything that holds tags.
 pub trait HasTags {
@@ -26,7 +27,7 @@ pub trait HasTags {
 #[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 #[serde(from = "Unsorted")]
-pub struct TagSet(SmallVec<[Tag; 2]>);
+pub struct TagSet(Inline<Tag, 2>);
 
 /// Tags from a save, which renaming may have put out of order.
 #[derive(Deserialize)]
@@ -37,14 +38,14 @@ impl From<Unsorted> for TagSet {
     fn from(Unsorted(mut tags): Unsorted) -> Self {
         tags.sort_unstable();
         tags.dedup();
-        Self(tags)
+        Self(Inline(tags))
     }
 }
 
 impl TagSet {
     /// No tags.
     pub const fn new() -> Self {
-        Self(SmallVec::new_const())
+        Self(Inline(SmallVec::new_const()))
     }
 
     /// Adds `tag` unless it is there.
