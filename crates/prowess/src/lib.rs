@@ -144,7 +144,7 @@
 //! | An effect changes nothing | The actor lacks the attribute. [Grant](ActorMut::grant_attributes) its set. |
 //! | An ability stops half way | A step failed. See [`Events::faults`]. |
 //! | Events repeat, and memory grows | Stepping keeps events until [`World::clear_events`]. |
-//! | An id names the wrong thing | Ids belong to the content that gave them. Look names up again after a [reload](World::reload). |
+//! | An id finds nothing, or is foreign | Ids belong to the content that gave them. Look names up again after a [reload](World::reload). |
 //! | A replay differs | A rule keeps state that snapshots miss. [`World::step_twice`] finds the actor. |
 //!
 //! # Where to look
