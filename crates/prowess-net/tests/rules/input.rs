@@ -137,7 +137,7 @@ fn calling_off_a_prompt_cancels_only_what_input_may_cancel() {
         r#"
 abilities.Die = { triggers = [{ event = "Event.Ping" }], steps = [{ do = "wait_confirm" }] }
 abilities.Pick = { triggers = [{ event = "Event.Ping" }], steps = [{ do = "target", confirm = "input" }] }
-abilities.Offer = { triggers = [{ event = "Event.Ping" }], steps = [{ do = "wait_confirm", on_cancel = [{ do = "end" }] }] }
+abilities.Offer = { triggers = [{ event = "Event.Ping" }], steps = [{ do = "wait_confirm", on_cancel = [{ do = "end", cancelled = true }] }] }
 abilities.Aim.steps = [{ do = "target", confirm = "input" }]
 [scenario]
 actors.hero = { abilities = ["Die", "Pick", "Offer", "Aim"], player = true }

@@ -219,3 +219,105 @@ timeline = [
 ]"#,
     );
 }
+
+#[test]
+fn a_stat_keeps_its_bonuses_through_a_cap_and_gets_them_back_when_it_is_set() {
+    passes(
+        r#"
+attribute_sets.Stats = { Armor = { base = 40, max = 75 }, Might = { base = 10, min = 0 }, Wit = { base = 10, min = 0, resource = false } }
+effects.Gear = { duration = "infinite", modifiers = [{ attribute = "Armor", value = 60 }, { attribute = "Might", value = 20 }, { attribute = "Wit", value = 20 }] }
+effects.Drain.modifiers = [{ attribute = "Armor", value = -1 }, { attribute = "Might", value = -15 }, { attribute = "Wit", value = -15 }]
+effects.Restore.modifiers = [{ attribute = "Might", op = "override", value = 10 }]
+[scenario]
+actors.hero.attribute_sets = ["Stats"]
+timeline = [
+  { at = 0, do = "apply", actor = "hero", effect = "Gear" },
+  { at = 0, do = "apply", actor = "hero", effect = "Drain" },
+  { at = 0, do = "expect", actor = "hero", attribute = "Armor", equals = 75, base = 39 },
+  { at = 0, do = "expect", actor = "hero", attribute = "Might", equals = 15 },
+  { at = 0, do = "expect", actor = "hero", attribute = "Wit", equals = 20 },
+  { at = 1, do = "apply", actor = "hero", effect = "Restore" },
+  { at = 1, do = "expect", actor = "hero", attribute = "Might", equals = 30 },
+]"#,
+    );
+}
+
+#[test]
+fn emptying_takes_no_more_of_a_bonus_than_a_penalty_had_left() {
+    passes(
+        r#"
+attribute_sets.Pools = { Ki = 100, Debt = { base = 10, min = -50 } }
+effects.Mixed = { duration = 3, modifiers = [{ attribute = "Ki", value = 50 }, { attribute = "Ki", value = -30 }, { attribute = "Mana", value = 50.1 }, { attribute = "Mana", value = -30.7 }, { attribute = "Debt", value = 50 }] }
+effects.Burn.modifiers = [{ attribute = "Mana", value = -500 }]
+effects.Potion.modifiers = [{ attribute = "Mana", value = 20 }]
+abilities.Strike = { cost = { Ki = 120, Debt = 55, Mana = 0 }, steps = [{ do = "commit" }] }
+[scenario]
+actors.monk = { attribute_sets = ["Unit", "Pools"], abilities = ["Strike"], player = true }
+timeline = [
+  { at = 0, do = "apply", actor = "monk", effect = "Mixed" },
+  { at = 0, do = "apply", actor = "monk", effect = "Burn" },
+  { at = 0, do = "expect", actor = "monk", attribute = "Mana", equals = 0, within = 0 },
+  { at = 1, do = "apply", actor = "monk", effect = "Potion" },
+  { at = 1, do = "activate", actor = "monk", ability = "Strike" },
+  { at = 2, do = "expect", actor = "monk", attribute = "Mana", equals = 20 },
+  { at = 2, do = "expect", actor = "monk", attribute = "Ki", equals = 0 },
+  { at = 4, do = "expect", actor = "monk", attribute = "Debt", equals = 0 },
+]"#,
+    );
+}
+
+#[test]
+fn a_live_bonus_keeps_its_spent_share_and_a_fresh_stack_is_whole() {
+    passes(
+        r#"
+attribute_sets.Ward = { Shield = { min = 0 }, Blow = { meta = true, drains = ["Shield", "Health"] } }
+effects.Aegis = { duration = 9, stacking = { by = "target", limit = 1 }, modifiers = [{ attribute = "Shield", value = "5 * Power" }] }
+effects.Sap = { duration = 1, modifiers = [{ attribute = "Power", value = -9 }] }
+effects.Bash.modifiers = [{ attribute = "Blow", value = 40 }]
+[scenario]
+actors.knight.attribute_sets = ["Unit", "Ward"]
+timeline = [
+  { at = 0, do = "apply", actor = "knight", effect = "Aegis" },
+  { at = 0, do = "apply", actor = "knight", effect = "Bash" },
+  { at = 0, do = "apply", actor = "knight", effect = "Sap" },
+  { at = 0, do = "expect", actor = "knight", attribute = "Shield", equals = 1 },
+  { at = 2, do = "expect", actor = "knight", attribute = "Shield", equals = 10 },
+  { at = 3, do = "apply", actor = "knight", effect = "Aegis" },
+  { at = 3, do = "expect", actor = "knight", attribute = "Shield", equals = 50 },
+]"#,
+    );
+}
+
+#[test]
+fn a_penalty_never_multiplies_what_was_gained_under_it() {
+    passes(
+        r#"
+abilities.Bolt = { cost = { Mana = 1 }, steps = [{ do = "commit" }] }
+effects.Numb = { duration = 1, modifiers = [{ attribute = "Mana", op = "multiply", value = 0.01 }] }
+effects.Potion.modifiers = [{ attribute = "Mana", value = 20 }]
+[scenario]
+actors.mage.attribute_sets = ["Unit"]
+timeline = [
+  { at = 0, do = "apply", actor = "mage", effect = "Numb" },
+  { at = 0, do = "apply", actor = "mage", effect = "Potion" },
+  { at = 2, do = "expect", actor = "mage", attribute = "Mana", equals = 120 },
+]"#,
+    );
+}
+
+#[test]
+fn every_tick_shows_on_an_attribute_that_nothing_else_marks_as_a_resource() {
+    passes(
+        r#"
+attribute_sets.Bare.Life = { base = 10, min = 0, max = 40 }
+effects.Ward = { duration = 9, modifiers = [{ attribute = "Life", value = 50 }] }
+effects.Rot = { duration = 1.5, period = 1, modifiers = [{ attribute = "Life", value = -7 }] }
+[scenario]
+actors.imp.attribute_sets = ["Bare"]
+timeline = [
+  { at = 0, do = "apply", actor = "imp", effect = "Ward" },
+  { at = 0, do = "apply", actor = "imp", effect = "Rot" },
+  { at = 2, do = "expect", actor = "imp", attribute = "Life", equals = 26 },
+]"#,
+    );
+}

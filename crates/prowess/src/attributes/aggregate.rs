@@ -34,7 +34,7 @@ keywords! {
 }
 
 /// A pooled divisor this close to zero counts as 1.
-const NEAR_ZERO: f64 = 1e-8;
+pub(super) const NEAR_ZERO: f64 = 1e-8;
 
 impl Op {
     /// The value that has the effect of `stacks` modifiers of `value`.

@@ -72,7 +72,10 @@ impl ActorMut<'_> {
         check_writable(self.content(), attribute, base)?;
         self.command(|sim, slot| {
             let at = sim.state(slot).attributes.position(attribute);
-            store(sim, slot, at.or(Err(Error::MissingAttribute(attribute)))?, base, None);
+            let at = at.or(Err(Error::MissingAttribute(attribute)))?;
+            let def = &sim.content.attributes[attribute];
+            sim.edit(slot).attributes.restore_bonuses(attribute, def);
+            store(sim, slot, at, base, None);
             recompute_stale(sim);
             Ok(())
         })?

@@ -59,7 +59,7 @@ pub(crate) struct AttributeDef {
     pub(crate) is_watched: bool,
     /// What its `resource` key says.
     resource: Option<bool>,
-    /// A cost or a meta attribute changes it.
+    /// A cost, a meta attribute or a periodic loss changes it.
     pub(crate) is_spent: bool,
     /// Some lasting modifier on it asks for tags.
     pub(crate) is_qualified: bool,
@@ -107,10 +107,15 @@ impl AttributeDef {
 
     /// Whether changes are measured on its current value, as those of health are.
     pub(super) fn is_resource(&self) -> bool {
-        let has_a_pool = matches!(self.max, Bound::Attribute(_) | Bound::Formula(_));
+        let has_a_pool = matches!(self.max, Bound::Attribute(_));
         let is_likely =
             self.is_spent || has_a_pool || self.regen.is_some() || self.on_empty.is_some();
         self.resource.unwrap_or(is_likely)
+    }
+
+    /// Whether losses may come off its lasting bonuses.
+    pub(super) fn spends_bonuses(&self) -> bool {
+        self.meta.is_none() && self.resource != Some(false)
     }
 
     /// Whether anything has to hear of its changes.

@@ -43,13 +43,16 @@ fn execute_in_full(sim: &mut Sim<'_>, slot: Slot, mut change: Change<'_>) -> Opt
 fn change_value(sim: &mut Sim<'_>, slot: Slot, at: usize, change: &Change<'_>) -> f64 {
     let (state, Change { attribute, op, value, spec }) = (sim.state(slot), *change);
     let (def, old) = (&sim.content.attributes[attribute], state.attributes.values[at]);
-    let slope = state.attributes.slope(old, def);
-    let base = if let Some(slope) = slope {
+    let slope = state.attributes.slope(attribute, def);
+    let base = if slope.is_some() {
         let range = state.range(sim.content, attribute);
-        sim.edit(slot).attributes.spend((old, def, range), slope, (op, value))
+        sim.edit(slot).attributes.spend(old, def, range, (op, value))
     } else {
         op.execute(old.base, value)
     };
+    if op == Op::Override {
+        sim.edit(slot).attributes.restore_bonuses(attribute, def);
+    }
     store(sim, slot, at, base, spec);
     let new = sim.state(slot).attributes.values[at];
     if slope.is_some() && def.is_resource() {

@@ -137,9 +137,11 @@ fn room(sim: &Sim<'_>, slot: Slot, attribute: AttributeId, sign: f64) -> f64 {
     let Some(&held) = state.attributes.get(attribute) else { return 0.0 };
     let range = state.range(sim.content, attribute);
     let (min, max) = (range.min.unwrap_or(0.0), range.max.unwrap_or(f64::INFINITY));
-    match (state.attributes.slope(held, def).filter(|_| def.is_resource()), sign < 0.0) {
+    match (state.attributes.slope(attribute, def).filter(|_| def.is_resource()), sign < 0.0) {
         (Some(_), true) => held.current - min,
-        (Some(slope), false) => (max - held.current).min((max - held.base) * slope),
+        (Some(slope), false) => {
+            ((max - held.current) / slope).min(max - held.base) * slope.max(1.0)
+        }
         (None, true) => held.base - min,
         (None, false) => max - held.base,
     }

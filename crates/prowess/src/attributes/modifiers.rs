@@ -100,6 +100,10 @@ impl Modifiers {
         }
     }
 
+    pub(crate) fn get(&self, id: AttributeId, owner: Serial, index: u32) -> Option<Modifier> {
+        self.find((id, owner, index)).ok().map(|at| self.list[at])
+    }
+
     /// A modifier that has been worked out anew, less what was spent of it.
     pub(crate) fn less_spent(&self, modifier: Modifier) -> Modifier {
         self.find(modifier.place()).map_or(modifier, |at| modifier.after(&self.list[at]))

@@ -100,7 +100,10 @@ fn mark_attributes(content: &mut Content) {
     let Content { attributes, effects, abilities, .. } = content;
     let metas = attributes.iter().filter_map(|(_, attribute)| attribute.meta.as_ref());
     let costs = abilities.iter().flat_map(|(_, ability)| &ability.cost).map(|(paid, _)| paid);
-    for spent in Vec::from_iter(metas.flat_map(|meta| meta.outlets()).chain(costs).copied()) {
+    let ticks = effects.iter().flat_map(|(_, effect)| effect.drained_by_ticks());
+    for spent in
+        Vec::from_iter(metas.flat_map(|meta| meta.outlets()).chain(costs).chain(ticks).copied())
+    {
         attributes[spent.value].is_spent = true;
     }
     for (_, effect) in effects.iter().filter(|(_, effect)| effect.is_lasting()) {

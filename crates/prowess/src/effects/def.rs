@@ -180,6 +180,16 @@ pub(crate) struct EffectDef {
 }
 
 impl EffectDef {
+    /// The attributes that its periodic ticks may lower.
+    pub(crate) fn drained_by_ticks(&self) -> impl Iterator<Item = &Spanned<AttributeId>> {
+        let may_lower = |own: &&ModifierDef| {
+            self.periodic.is_some()
+                && own.op == Op::Add
+                && own.value.constant().is_none_or(|it| it < 0.0)
+        };
+        self.all_modifiers().filter(may_lower).map(|own| &own.attribute)
+    }
+
     pub(crate) fn infinite() -> Self {
         Self { lifetime: Lifetime::Infinite, ..Self::default() }
     }

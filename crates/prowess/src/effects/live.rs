@@ -82,6 +82,20 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
     has_new
 }
 
+/// Readies the effect's spent bonuses for a change to `stacks`, of which `fresh` are newly applied.
+pub(super) fn restack_spent(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32, fresh: u32) {
+    let held = &sim.state(slot).effects.list[at];
+    let (owner, def) = (held.serial, &sim.content.effects[held.spec.effect]);
+    let counts = [def.scale(held.spec.stacks), def.scale(stacks), fresh];
+    for (modifier, index) in def.held_modifiers().iter().zip(0..) {
+        let own = sim.state(slot).attributes.modifiers.get(modifier.attribute.value, owner, index);
+        if let Some(own) = own.filter(|own| own.spent > 0.0) {
+            sim.edit(slot).attributes.modifiers.put(own.restacked(counts));
+            attributes::mark_stale(sim, slot, own.attribute);
+        }
+    }
+}
+
 /// The modifiers that a spec brings are numbered on from its effect's own.
 fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     for place in 0..held_added(sim.content, &sim.state(slot).effects.list[at].spec).len() {

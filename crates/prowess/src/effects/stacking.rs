@@ -159,6 +159,7 @@ pub(super) fn restack(
             return Err(ApplyError::Overflow);
         }
     }
+    live::restack_spent(sim, slot, at, stacks, newcomer.stacks);
     adopt_spec(sim, slot, at, newcomer, stacks);
     pool::refill(sim, slot, at, stacking.pool, left_in_pool);
     let remaining = expiry.remaining(now).unwrap_or(crate::Time::NEVER);
@@ -202,6 +203,7 @@ fn adopt_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, newcomer: &Spec, stacks:
 
 pub(super) fn set_stacks(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32) {
     if sim.state(slot).effects.list[at].spec.stacks != stacks {
+        live::restack_spent(sim, slot, at, stacks, 0);
         replace_spec(sim, slot, at, |spec| spec.stacks = stacks);
     }
 }

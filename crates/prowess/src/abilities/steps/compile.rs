@@ -197,6 +197,7 @@ impl Compiler {
             if let Some(interval) = keys.with("every", crate::abilities::read::seconds) {
                 let on_first_lap = compiler.emit(Op::JumpUnless(done.clone()));
                 compiler.emit(Op::Wait(Wait {
+                    cancels_run: false,
                     until: Until::Time,
                     limit: Some(interval),
                     clock,

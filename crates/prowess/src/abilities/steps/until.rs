@@ -102,6 +102,8 @@ pub(super) struct Wait {
     pub(super) clock: ClockChoice,
     /// The local that gets the wait's result.
     pub(super) into: Option<usize>,
+    /// It is a prompt with no steps for being called off, which then cancels the run.
+    pub(super) cancels_run: bool,
 }
 
 pub(super) const NAMES: [&str; 17] = [
@@ -147,6 +149,7 @@ impl Wait {
                 limit: keys.with(length, finite),
                 clock,
                 into: None,
+                cancels_run: false,
                 until: until?,
             });
         }
@@ -155,7 +158,9 @@ impl Wait {
         if !keys.has("timeout") {
             keys.forbid(&["clock"], "a `timeout`");
         }
-        Some(Self { until: until?, limit, clock, into })
+        let is_prompt = matches!(until, Some(Until::Confirm | Until::Targets(..)));
+        let cancels_run = is_prompt && !keys.has("on_cancel") && !keys.has("each");
+        Some(Self { until: until?, limit, clock, into, cancels_run })
     }
 }
 

@@ -185,14 +185,6 @@ fn offer_to_run(sim: &mut Sim<'_>, slot: Slot, key: RunKey, notice: Notice) -> b
         .is_ok()
 }
 
-/// Whether calling off the wait at `pc` would cancel a run that its `security` keeps from input.
-fn is_forbidden_cancel(frame: &Frame<'_, '_>, wait: &Wait, pc: usize) -> Result<bool, Error> {
-    let otherwise = frame.program()?.code.get(pc + 1).map(|next| &next.op);
-    Ok(matches!(wait.until, Until::Confirm | Until::Targets(..))
-        && matches!(otherwise, Some(Op::End(Ending::Cancelled)))
-        && !input_may_end(frame.sim.view().at(frame.slot), frame.run()?))
-}
-
 fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
     let thread = &frame.run()?.threads[frame.position.branch];
     let (status, pc, since, base) = (thread.status, thread.pc, thread.since, thread.timebase);
@@ -201,7 +193,9 @@ fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
     let instruction = &frame.program()?.code[pc];
     match (&instruction.op, status, notice) {
         (_, Status::Idle | Status::Ready | Status::Joining, _) => {}
-        (Op::Wait(wait), _, Notice::Cancel) if is_forbidden_cancel(frame, wait, pc)? => {}
+        (Op::Wait(wait), _, Notice::Cancel)
+            if wait.cancels_run
+                && !input_may_end(frame.sim.view().at(frame.slot), frame.run()?) => {}
         (Op::Wait(wait), ..) if is_tick || notice != Notice::Tick => {
             let waited =
                 since.map_or(0.0, |since| (frame.sim.reading(frame.slot, base) - since).seconds());
