@@ -175,99 +175,31 @@
 //! disk. Without it, content comes from [`define`].
 
 #![forbid(unsafe_code)]
-// These keep the public surface small, and free to grow.
-#![warn(unreachable_pub, unnameable_types, missing_debug_implementations)]
-#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
-#[macro_use]
-mod debug;
-
-mod abilities;
-mod actors;
-#[cfg(feature = "load")]
-#[doc(hidden)]
-pub mod atomic_file;
-mod attributes;
-mod auras;
-pub mod bus;
-mod clocks;
-mod content;
-mod cues;
-mod curves;
-pub mod define;
-mod effects;
-mod error;
-mod events;
-pub mod experience;
-pub mod explain;
-mod formula;
-mod grants;
-mod ids;
-mod input;
-mod limits;
-#[cfg(feature = "load")]
-mod load;
 #[cfg(all(doctest, feature = "load"))]
 mod manual;
-mod montages;
-mod registry;
-pub mod replication;
-pub mod router;
-pub mod save;
-#[cfg(feature = "load")]
-pub mod scenario;
-#[cfg(feature = "load")]
-mod schema;
-mod sim;
-mod source;
-mod store;
-mod tags;
-mod targeting;
-mod time;
-mod visibility;
-mod world;
 
-pub use abilities::{
-    AbilityRef, Activation, Cost, Ending, Flow, Grant, Group, Local, Reason, Refusal, RunRef, Step,
-    StepContext, Which,
-};
-pub use actors::{ActorMut, ActorRef, Role};
-pub use attributes::{AttributeHook, Change, ModifierFilter, Op};
-pub use clocks::Keeper;
-pub use content::{
-    Content, ContentBuilder, Def, Definition, FromContent, Keys, Named, Review, UnknownName,
-};
-pub use cues::{Cue, CueKind, CueParams};
-pub use curves::{Curve, Interpolation};
-pub use effects::{
-    AddedModifier, Applied, ApplyError, EffectQuery, EffectRef, EffectRule, Execution,
-    ExecutionContext, OnHit, Removal, Spec,
-};
-pub use error::{Error, MissingInput};
-pub use events::{
-    Amounts, Detail, EffectContext, Event, EventId, EventIter, EventKind, Events, Fault,
-    FaultLimiter, FaultReport, GameplayEvent, Message, MessageBody, Verb,
-};
-pub use formula::Formula;
-pub use glam::Vec3;
-pub use grants::Global;
-pub use ids::{
-    AbilityHandle, AbilityId, AbilitySetId, ActorId, AffixId, AffixTableId, AttributeId,
-    AttributeSetId, Cause, ClockId, CurveId, EffectHandle, EffectId, GlobalHandle, MontageId,
-    ObjectId, RelationshipsId, SetHandle, Team,
-};
-pub use input::{Input, TypedInput};
-#[cfg(feature = "load")]
-pub use load::{DiskFiles, Files, MemoryFiles};
-pub use montages::{MontageRef, MontageStage};
-pub use registry::{Check, GameState, Phase, Registry, Subject};
-pub use sim::{Sim, View};
 #[doc(hidden)]
-pub use source::Printable;
-pub use source::{ContentError, Diagnostic, Location, Severity};
-pub use store::{Blob, EncodeError};
-pub use tags::{Condition, HasTags, Tag, TagCounts, TagSet, TagTable};
-pub use targeting::{Attitude, Hit, OpenSpace, Space, Target};
-pub use time::{BadTickRate, TickRate, Time};
-pub use visibility::Visibility;
-pub use world::{ActorSnapshot, Desync, Snapshot, SnapshotError, World, WorldOptions};
+pub use prowess_core::Printable;
+#[cfg(feature = "load")]
+#[doc(hidden)]
+pub use prowess_core::atomic_file;
+pub use prowess_core::{
+    AbilityHandle, AbilityId, AbilityRef, AbilitySetId, Activation, ActorId, ActorMut, ActorRef,
+    ActorSnapshot, AddedModifier, AffixId, AffixTableId, Amounts, Applied, ApplyError, Attitude,
+    AttributeHook, AttributeId, AttributeSetId, BadTickRate, Blob, Cause, Change, Check, ClockId,
+    Condition, Content, ContentBuilder, ContentError, Cost, Cue, CueKind, CueParams, Curve,
+    CurveId, Def, Definition, Desync, Detail, Diagnostic, EffectContext, EffectHandle, EffectId,
+    EffectQuery, EffectRef, EffectRule, EncodeError, Ending, Error, Event, EventId, EventIter,
+    EventKind, Events, Execution, ExecutionContext, Fault, FaultLimiter, FaultReport, Flow,
+    Formula, FromContent, GameState, GameplayEvent, Global, GlobalHandle, Grant, Group, HasTags,
+    Hit, Input, Interpolation, Keeper, Keys, Local, Location, Message, MessageBody, MissingInput,
+    ModifierFilter, MontageId, MontageRef, MontageStage, Named, ObjectId, OnHit, Op, OpenSpace,
+    Phase, Reason, Refusal, Registry, RelationshipsId, Removal, Review, Role, RunRef, SetHandle,
+    Severity, Sim, Snapshot, SnapshotError, Space, Spec, Step, StepContext, Subject, Tag,
+    TagCounts, TagSet, TagTable, Target, Team, TickRate, Time, TypedInput, UnknownName, Vec3, Verb,
+    View, Visibility, Which, World, WorldOptions, define, experience, explain, replication, save,
+};
+#[cfg(feature = "load")]
+pub use prowess_core::{DiskFiles, Files, MemoryFiles, scenario};
+pub use prowess_presentation::{bus, router};

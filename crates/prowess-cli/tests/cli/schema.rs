@@ -7,7 +7,7 @@ use prowess::{Keys, Tag};
 use super::*;
 
 const GLOSSARIES: [&str; 2] = [
-    include_str!("../../../prowess/src/schema/glossary.txt"),
+    include_str!("../../../prowess-core/src/schema/glossary.txt"),
     include_str!("../../../prowess-shooter/src/glossary.txt"),
 ];
 

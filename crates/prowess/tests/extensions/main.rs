@@ -1,4 +1,4 @@
-//! What a kit builds on: the layers, the public surface, tables, experiences and attachments.
+//! What a kit builds on: the public surface, tables, experiences and attachments.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -6,7 +6,6 @@ mod support;
 mod attachments;
 mod experiences;
 mod faults;
-mod layers;
 mod projectiles;
 mod surface;
 mod tables;

@@ -1,0 +1,99 @@
+use std::collections::BTreeSet;
+
+use super::{Severity, Span};
+
+/// A [`Diagnostic`](super::Diagnostic) whose span has not been turned into a line and column yet.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub severity: Severity,
+    pub span: Span,
+    pub key: String,
+    pub message: String,
+    pub help: Option<String>,
+    pub fallout: Option<Box<Fallout>>,
+}
+
+/// How a problem bears on others, so that one mistake gives one message.
+#[derive(Clone, Debug)]
+pub enum Fallout {
+    /// Nothing has this name.
+    Missing(String),
+    /// Something with these words in it was left out.
+    Hides(BTreeSet<String>),
+    /// Something was left out, and there is no telling what it held.
+    HidesAnything,
+}
+
+impl Problem {
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        let (key, message) = (String::new(), message.into());
+        Self { severity: Severity::Error, span, key, message, help: None, fallout: None }
+    }
+
+    pub fn warning(span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn suggest(self, spelling: Option<&str>) -> Self {
+        match spelling {
+            Some(spelling) => self.help(format!("did you mean `{spelling}`?")),
+            None => self,
+        }
+    }
+
+    pub fn under(self, key: impl Into<String>) -> Self {
+        Self { key: key.into(), ..self }
+    }
+
+    /// Marks this as no more than the absence of `name`, which another problem may explain.
+    pub fn missing(self, name: &str) -> Self {
+        self.with(Fallout::Missing(name.into()))
+    }
+
+    /// Marks this as the reason why any definitions in `text` are absent.
+    pub fn hiding(self, text: &str) -> Self {
+        self.with(Fallout::Hides(words(text).collect()))
+    }
+
+    /// Marks this as the reason why a file of unknown content is absent.
+    pub fn hiding_anything(self) -> Self {
+        self.with(Fallout::HidesAnything)
+    }
+
+    pub(super) fn is_unknown_name(&self) -> bool {
+        matches!(self.fallout.as_deref(), Some(Fallout::Missing(_)))
+    }
+
+    fn with(self, fallout: Fallout) -> Self {
+        Self { fallout: Some(Box::new(fallout)), ..self }
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).map(str::to_lowercase)
+}
+
+/// Drops the unknown names that are probably defined in something that could not be read.
+pub(super) fn drop_follow_ons(problems: &mut Vec<Problem>) {
+    let mut hidden = BTreeSet::new();
+    let mut hides_anything = false;
+    for problem in problems.iter_mut().filter(|problem| !problem.is_unknown_name()) {
+        let is_error = problem.severity == Severity::Error;
+        match problem.fallout.take().filter(|_| is_error).map(|fallout| *fallout) {
+            Some(Fallout::Hides(words)) => hidden.extend(words),
+            other => hides_anything |= other.is_some(),
+        }
+    }
+    problems.retain(|problem| match problem.fallout.as_deref() {
+        // A name that is close to a known one is more likely a slip than part of a lost file.
+        Some(Fallout::Missing(_)) if hides_anything && problem.help.is_none() => false,
+        Some(Fallout::Missing(name)) if words(name).next().is_some() => {
+            !words(name).all(|word| hidden.contains(&word))
+        }
+        _ => true,
+    });
+}

@@ -1,0 +1,40 @@
+//! Compiled definitions, and the machinery that compiles them.
+
+mod applications;
+mod builder;
+mod compile;
+mod compiled;
+mod inherit;
+mod keys;
+mod keyword;
+mod kinds;
+mod link;
+mod reader;
+mod redirects;
+mod review;
+mod row;
+mod scripts;
+mod sections;
+mod settings;
+mod tables;
+mod values;
+mod vocabulary;
+
+pub use builder::ContentBuilder;
+pub use compiled::{Content, Named, UnknownName};
+pub use keys::Keys;
+pub(crate) use keyword::{Keyword, keywords};
+pub(crate) use prowess_base::graph;
+pub(crate) use prowess_base::source::Spanned;
+pub(crate) use prowess_base::survey::{Leaf, Note, SAMPLE_NAME, Survey, words};
+pub use reader::FromContent;
+pub(crate) use reader::Reader;
+pub use review::Review;
+pub(crate) use scripts::Scripts;
+pub(crate) use settings::Settings;
+pub(crate) use tables::AnyDefinition;
+pub use tables::{Def, Definition};
+pub(crate) use values::{OneOrMany, Pairs};
+pub(crate) use vocabulary::Vocabulary;
+#[cfg(feature = "load")]
+pub(crate) use {compile::compile, sections::NAMED as SECTIONS, sections::OTHER_KEYS};
