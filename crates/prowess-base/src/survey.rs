@@ -39,6 +39,8 @@ pub enum Note {
     Required(String),
     /// The only words that a key may hold.
     Choices(&'static str, Vec<String>),
+    /// What a key is for.
+    Help(&'static str, &'static str),
     /// Reading stopped early, so there may be more keys.
     GaveUp,
 }

@@ -10,15 +10,20 @@
 #[macro_use(brief_debug)]
 extern crate prowess_base;
 
+#[macro_use]
+pub mod define;
+#[macro_use]
+mod content;
+
 mod abilities;
 mod actors;
 mod attributes;
 mod auras;
 mod clocks;
-mod content;
+
 mod cues;
 mod curves;
-pub mod define;
+
 mod effects;
 mod error;
 mod events;

@@ -82,7 +82,7 @@ impl Circle {
     }
 
     pub(crate) fn sees_effect(self, content: &Content, effect: crate::EffectId) -> bool {
-        content.effects.get(effect).is_some_and(|def| def.visibility.includes(self))
+        content.effects.get(effect).is_some_and(|def| def.visible.includes(self))
     }
 
     /// Whether a value captured by `read` may be shown.

@@ -56,7 +56,7 @@ impl Writer<'_> {
         for (key, shape) in &table.keys {
             let place = place_of(key);
             let schema = self.shape(shape, &place);
-            properties.insert(key.clone(), self.described(schema, &place));
+            properties.insert(key.clone(), self.described(schema, &place, table.help.get(&**key)));
         }
         json!({ "type": "object", "properties": properties, "additionalProperties": table.is_open })
     }
@@ -70,13 +70,16 @@ impl Writer<'_> {
         let place = if words.iter().any(|word| word == "commit") { "steps" } else { place };
         let name = self.reserve(place);
         self.names[at] = Some(name.clone());
-        let member = |(word, table): (&String, _)| {
+        let member = |(word, table): (&String, &Table)| {
             let mut schema = self.table(table, |key| match shared.iter().any(|own| own == key) {
                 true => format!("{place}.{key}"),
                 false => format!("{place}.{word}.{key}"),
             });
-            schema["properties"][key] =
-                self.described(json!({ "const": word }), &format!("{place}.{word}"));
+            schema["properties"][key] = self.described(
+                json!({ "const": word }),
+                &format!("{place}.{word}"),
+                table.help.get(key),
+            );
             schema["required"] = json!([key]);
             schema
         };
@@ -85,11 +88,11 @@ impl Writer<'_> {
         reference(&name)
     }
 
-    fn described(&self, schema: Value, place: &str) -> Value {
+    fn described(&self, schema: Value, place: &str, help: Option<&&str>) -> Value {
         // Draft 7 ignores whatever stands beside a reference.
         let mut schema =
             if schema.get("$ref").is_some() { json!({ "allOf": [schema] }) } else { schema };
-        if let Some(text) = self.glossary.find(place) {
+        if let Some(text) = help.copied().or_else(|| self.glossary.find(place)) {
             schema["description"] = text.into();
         }
         schema

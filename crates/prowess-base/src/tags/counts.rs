@@ -85,13 +85,18 @@ impl TagCounts {
 
     #[inline]
     fn position(&self, tag: Tag) -> Result<usize, usize> {
-        self.0.binary_search_by_key(&tag, |held| held.tag)
+        let at = self.first_from(tag);
+        if self.0.get(at).is_some_and(|held| held.tag == tag) { Ok(at) } else { Err(at) }
+    }
+
+    #[inline]
+    fn first_from(&self, tag: Tag) -> usize {
+        self.0.partition_point(|held| held.tag.number() < tag.number())
     }
 
     #[inline]
     fn matching(&self, tag: Tag) -> impl Iterator<Item = &Held> {
-        let first = self.0.partition_point(|held| held.tag < tag);
-        self.0[first..].iter().take_while(move |held| held.tag.matches(tag))
+        self.0[self.first_from(tag)..].iter().take_while(move |held| held.tag.matches(tag))
     }
 }
 

@@ -52,7 +52,10 @@ impl TagSet {
     /// Adds `tag` unless it is there.
     #[inline]
     pub fn insert(&mut self, tag: Tag) {
-        if let Err(at) = self.0.binary_search(&tag) {
+        // Tags are mostly copied in order.
+        if self.0.last().is_none_or(|&last| last < tag) {
+            self.0.push(tag);
+        } else if let Err(at) = self.0.binary_search(&tag) {
             self.0.insert(at, tag);
         }
     }

@@ -18,6 +18,16 @@ pub struct Tag {
 }
 
 impl Tag {
+    /// A placeholder that is in no table.
+    #[doc(hidden)]
+    pub const UNSET: Self = Self { index: Number(0), descendants: 0 };
+
+    /// The numbers of itself and its descendants.
+    #[doc(hidden)]
+    pub fn family(self) -> std::ops::RangeInclusive<u32> {
+        self.number()..=self.number() + self.descendants
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn number(self) -> u32 {

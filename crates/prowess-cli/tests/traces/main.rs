@@ -48,7 +48,7 @@ const PLAYED: [(&str, &[&str]); 10] = [
             "examples/moba/wolf.toml",
         ],
     ),
-    ("plain", &["crates/prowess/tests/shortcuts.toml"]),
+    ("plain", &["crates/prowess-cli/tests/traces/plain.toml"]),
     ("rpg", &["examples/rpg/hero.toml", "examples/rpg/loot.toml"]),
     ("shooter", &["crates/prowess-shooter/content"]),
 ];

@@ -2,16 +2,19 @@
 
 use super::check::Checker;
 use super::def::Trigger;
-use super::inputs::{RunInputs, take_snapshots};
+
 use super::state::{Granted, Position, Run};
 use super::steps::{self, Notice};
-use super::{AbilityDef, Ending, Group, Instancing, Reason, Refusal, cancel_tagged, end_where};
+use super::{
+    AbilityDef, Ending, Group, Instancing, Reason, Refusal, RunRef, cancel_tagged, end_where,
+    note_interests,
+};
 use crate::cues::{CueParams, send};
 use crate::events::{Culprit, Detail, EventKind, Fault};
 use crate::ids::RunKey;
 use crate::ids::{AbilityHandle, Cause, Serial};
 use crate::sim::{Sim, Slot};
-use crate::store::Key;
+use crate::store::{Blank, Key};
 use crate::{ActorRef, Error, Events, Target};
 
 /// Who asks for an ability, which decides what is checked and whether a refusal is reported.
@@ -76,26 +79,25 @@ pub(super) fn draft(
     (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
     (run.group, run.is_cancellable) = (def.group, !def.is_uncancellable);
     (run.started_at, run.button.down_at) = (owner.own_time(), owner.own_time());
-    let mut event_targets = None;
     if let Aim::Event(detail) = aim {
-        let events = &owner.view.rt.events;
-        adopt_event(run, events, detail);
-        event_targets = events.gameplay_event(detail).map(|event| &event.targets[..]);
+        adopt_event(run, &owner.view.rt.events, detail);
     }
     let is_given = owner.state().abilities.input.is_choice_given;
     let (asked, is_from_input) = match aim {
         Aim::At(targets) => (targets, manner.is_input()),
-        _ if let Some(targets @ [_, ..]) = event_targets => (targets, false),
+        _ if let [_, ..] = run.event.targets[..] => (&run.event.targets[..], false),
         _ => (owner.chosen_targets(), !is_given),
     };
     // What content passes on may have come from input, so a declared rule holds for that too.
     let is_from_game = manner == Manner::Game && matches!(aim, Aim::At(_));
     if !is_from_input && (is_from_game || !def.targeting.is_declared) {
-        run.aim_at(asked);
+        run.targets.clear();
+        asked.iter().for_each(|target| run.targets.push(target.clone()));
         return Ok(());
     }
     run.targets.clear();
-    let mut reach = def.targeting.reach(&RunInputs::new(owner, run)).map_err(BadTargets::Failed)?;
+    let mut reach =
+        def.targeting.reach(&RunRef { owner, run }.inputs(None)).map_err(BadTargets::Failed)?;
     reach.trusts_hits |= !is_from_input;
     let verdict = def.targeting.screen(owner, reach, asked, &mut run.targets);
     // A trigger is never refused, or a bad choice would let a client keep its own death from starting.
@@ -117,7 +119,8 @@ pub(crate) fn activate(
     let grant = sim.state(slot).abilities.grant(serial).filter(|grant| !grant.is_leaving);
     let grant = *grant.ok_or(Refusal::new(sim.content, Reason::NotGranted))?;
     let (ability, def) = (grant.ability, &sim.content.abilities[grant.ability]);
-    let mut run = sim.rt.scratch.runs.blank();
+    let mut run = sim.rt.scratch.runs.spare();
+    Run::reset(&mut run);
     let aimed = draft(sim.view().at(slot), &grant, manner, aim, &mut run);
     let mut checker = Checker::new(sim.view().at(slot), &run);
     let verdict = checker.may_start(manner, aimed);
@@ -153,7 +156,12 @@ pub(super) fn send_failure_cue(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, 
     }
 }
 
-fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Result<(), Reason> {
+fn start(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    def: &AbilityDef,
+    run: &mut Box<Run>,
+) -> Result<(), Reason> {
     let (serial, ability, actor, now) = (run.key.grant, run.ability, sim.id(slot), sim.rt.now);
     if def.instancing == Instancing::Restart {
         end_where(sim, slot, Ending::Finished, |other| other.key.grant == serial);
@@ -170,13 +178,13 @@ fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Resu
     let grant = grant.filter(|grant| !grant.is_leaving).ok_or(Reason::NotGranted)?;
     run.key.number = grant.starts.advance();
     (grant.last_start, grant.owes_start) = (Some(now), false);
-    take_snapshots(sim.view().at(slot), run);
+    run.take_snapshots(sim.view().at(slot));
     def.program.allot(run);
     let key = run.key;
     let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.number().into());
     run.cause = cause.then(serial.0).then(key.number.0);
-    sim.edit(slot).abilities.edit().runs.push_copy(run);
     sim.rt.origin.cause = run.cause;
+    std::mem::swap(sim.edit(slot).abilities.edit().runs.push_spare(), run);
     def.net.mark(&mut sim.rt.origin, Some(actor));
     sim.emit(
         slot,
@@ -188,7 +196,9 @@ fn start(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, run: &mut Run) -> Resu
         replace_others(sim, slot, key);
     }
     for rules in def.all_rules(sim.state(slot).abilities.table(sim.content)) {
-        cancel_tagged(sim, slot, &rules.cancels, Some(serial));
+        if !rules.cancels.is_empty() {
+            cancel_tagged(sim, slot, &rules.cancels, Some(serial));
+        }
     }
     if def.cancel_if.matches(&sim.state(slot).tags) {
         end_where(sim, slot, Ending::Cancelled, |other| other.key == key);
@@ -208,9 +218,13 @@ pub(crate) fn start_passives(sim: &mut Sim<'_>, slot: Slot) {
     let mut cursor = Serial::default();
     while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
         if grant.owes_start {
+            sim.rt.actors[slot].hints.interests = super::Interests::ALL;
             let _tried_again_later =
                 activate(sim, slot, grant.serial, Manner::Passive, Aim::Chosen);
         }
+    }
+    if sim.rt.actors[slot].hints.interests == super::Interests::ALL {
+        note_interests(sim, slot);
     }
 }
 
@@ -253,10 +267,10 @@ pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
 
 /// Makes a gameplay event the run's `event`, and its targets the run's if it has any.
 pub(super) fn adopt_event(run: &mut Run, events: &Events, detail: Detail) {
-    let Some(event) = events.gameplay_event(detail) else { return };
-    run.event.edit().clone_from(event);
-    if !event.targets.is_empty() {
-        run.aim_at(&event.targets);
+    let event = run.event.edit();
+    if events.read_gameplay_event(detail, event) && !event.targets.is_empty() {
+        run.targets.clear();
+        run.targets.extend(event.targets.iter().cloned());
     }
 }
 

@@ -81,7 +81,7 @@ impl<'w> ActorMut<'w> {
 
     /// Moves an ability's oldest run to another group, until it ends.
     pub fn set_group(&mut self, handle: AbilityHandle, group: Group) -> Result<(), Error> {
-        let key = self.own(handle)?.runs().next().ok_or(Error::NotRunning)?.0.run.key;
+        let key = self.own(handle)?.runs().next().ok_or(Error::NotRunning)?.run.key;
         self.command(|sim, slot| set_group(sim, slot, key, group))?
     }
 

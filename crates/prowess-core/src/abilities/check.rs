@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::RunRef;
 use super::activate::{BadTargets, Manner};
-use super::inputs::RunInputs;
 use super::state::{Position, Run};
 use super::{AbilityDef, Group, Instancing, Reason, Refusal, StepContext, cooldown};
 use crate::attributes::{self, Change, Op};
 use crate::content::{FromContent, Reader, Spanned, keywords};
 use crate::events::{Culprit, EventKind, Fault};
+use crate::formula::Inputs;
 use crate::ids::{AbilityHandle, AbilityId, AttributeId};
 use crate::registry::{Subject, read_registered};
 use crate::sim::{Sim, Slot};
@@ -100,8 +101,8 @@ impl<'w, 'r> Checker<'w, 'r> {
         Self { owner, run, def: &owner.view.content.abilities[run.ability], fault: None }
     }
 
-    fn inputs(&self) -> RunInputs<'_> {
-        RunInputs::new(self.owner, self.run)
+    fn inputs(&self) -> Inputs<'_> {
+        RunRef { owner: self.owner, run: self.run }.inputs(None)
     }
 
     fn value(&mut self, formula: &crate::formula::Expr) -> Option<f64> {
@@ -112,7 +113,7 @@ impl<'w, 'r> Checker<'w, 'r> {
 
     fn ask(&self, question: impl FnOnce(&Subject<'_>) -> bool) -> bool {
         let source_object = self.run.source_object;
-        question(&Subject { actor: self.owner, source_object, inputs: &self.inputs() })
+        question(&Subject { actor: self.owner, source_object, inputs: self.inputs() })
     }
 
     fn refuse(&self) -> impl FnMut(Failed<'w>) -> Result<(), Refusal> + use<'w> {
@@ -198,8 +199,7 @@ impl<'w, 'r> Checker<'w, 'r> {
     ) -> Result<Amounts, E> {
         let mut amounts = SmallVec::new();
         for (Spanned { value: attribute, .. }, amount) in &self.def.cost {
-            let min = self.owner.state().range(self.owner.view.content, *attribute).min;
-            let reserved = min.unwrap_or(0.0).max(0.0);
+            let reserved = self.owner.range(*attribute).min.max(0.0);
             let available = self.owner.attribute(*attribute).map_or(0.0, |held| held - reserved);
             match self.value(amount) {
                 Some(needed) if needed <= 0.0 || needed <= available => amounts.push(needed),
@@ -274,7 +274,7 @@ pub(super) fn commit(
     }
     for ((attribute, _), amount) in def.cost.iter().zip(amounts) {
         let change = Change { attribute: attribute.value, op: Op::Add, value: -amount, spec: None };
-        attributes::execute(sim, slot, change);
+        attributes::execute(sim, slot, &change);
     }
     for cost in def.custom_costs.iter().filter(|_| only != Some(Only::Cooldown)) {
         if let Err(error) = cost.pay(&mut StepContext::new(sim, slot, position)) {

@@ -44,10 +44,7 @@ impl Cooldown {
 pub(super) fn start(sim: &mut Sim<'_>, slot: Slot, cooldown: &Cooldown, seconds: f64) {
     let duration = Time::from_seconds(seconds);
     if duration > Time::ZERO {
-        let mut spec = sim.rt.scratch.specs.copy_of(&Spec::new(cooldown.effect));
-        spec.data.edit().duration = Some(duration);
-        effects::apply_for_content(sim, slot, &spec);
-        sim.rt.scratch.specs.give_back(spec);
+        effects::apply_for(sim, slot, &Spec::new(cooldown.effect), Some(duration));
     }
 }
 

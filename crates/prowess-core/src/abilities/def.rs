@@ -142,6 +142,7 @@ pub(crate) struct AbilityDef {
     pub(super) triggers: Vec<Trigger>,
     pub(super) failure_cues: Vec<(Reason, Tag)>,
     pub(crate) program: Program,
+    pub(super) interests: super::Interests,
     pub(crate) reads: Vec<Read>,
     /// The snapshots that its steps read, taken when it starts.
     pub(super) captures: Vec<Read>,

@@ -43,8 +43,9 @@ pub(super) fn end(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
     {
         take_back(sim, held);
     }
-    let runs = &mut sim.edit(slot).abilities.edit().runs;
+    let runs = &mut sim.rt.actors.edit(slot).abilities.edit().runs;
     if let Some(at) = runs.iter().position(|run| run.key == key) {
+        sim.rt.scratch.runs.exchange(&mut runs[at]);
         runs.remove(at);
     }
     let handle = AbilityHandle { actor, serial: key.grant };

@@ -4,8 +4,8 @@ use std::convert::Infallible;
 
 use super::activate::{BadTargets, Manner, draft};
 use super::check::{self, Checker, Failed};
-use super::inputs::RunInputs;
-use super::{AbilityRef, Refusal, Run};
+
+use super::{AbilityRef, Refusal, Run, RunRef};
 use crate::store::Blank;
 use crate::tags::HasTags;
 use crate::{AbilityId, AttributeId, ClockId, Content, EffectRef, Error, Tag, Target};
@@ -47,7 +47,7 @@ impl<'w> AbilityRef<'w> {
         targets: Option<&[Target]>,
     ) -> Result<(Vec<(AttributeId, f64)>, f64), Error> {
         let (def, (run, _)) = (self.def(), self.draft(manner, targets));
-        let inputs = RunInputs::new(self.owner, &run);
+        let inputs = RunRef { owner: self.owner, run: &run }.inputs(None);
         let costs = def.cost.iter().map(|(paid, amount)| Ok((paid.value, amount.value(&inputs)?)));
         let cooldown = def.cooldown.as_ref().map_or(Ok(0.0), |own| own.duration.value(&inputs));
         Ok((costs.collect::<Result<_, Error>>()?, cooldown?))

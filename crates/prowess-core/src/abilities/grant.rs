@@ -63,6 +63,7 @@ pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, grant: Grant) -> Serial {
         owes_start: def.activation == Activation::Spawn,
         is_leaving: false,
     });
+    super::note_interests(sim, slot);
     let handle = AbilityHandle { actor: sim.id(slot), serial };
     sim.emit(slot, EventKind::AbilityGranted { ability, handle });
     let tags = &sim.state(slot).tags;

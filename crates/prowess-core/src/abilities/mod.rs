@@ -8,12 +8,13 @@ mod def;
 mod end;
 mod foresee;
 mod grant;
-mod inputs;
+mod interests;
 pub(crate) mod migrate;
 mod persist;
 mod read;
 mod refusal;
 mod replicate;
+mod snapshots;
 mod state;
 mod steps;
 mod target_rule;
@@ -30,6 +31,7 @@ pub use end::Ending;
 pub(crate) use end::{cancel_by_input, cancel_tagged, end_where, take_back};
 pub use grant::Grant;
 pub(crate) use grant::{grant, revoke, revoke_once_idle};
+pub(crate) use interests::{Interests, link_interests, note_interests};
 pub use refusal::{Reason, Refusal};
 pub(crate) use replicate::{
     cancel_input_waits, graft_local_runs, has_local_runs, hide_unshared_runs,

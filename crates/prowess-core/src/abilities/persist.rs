@@ -45,7 +45,9 @@ impl AbilityState {
         let is_granted = |serial: &Serial| grants.iter().any(|grant| grant.serial == *serial);
         let playback = MontageState::load(montage, *montage_plays, loader);
         let lost_play = (montage.is_some() && playback.playing.is_none()).then_some(*montage_plays);
-        let runs = Vec::from_iter(runs.iter().filter_map(|run| Run::load(run, lost_play, loader)));
+        let runs = Vec::from_iter(
+            runs.iter().filter_map(|run| Run::load(run, lost_play, loader)).map(Box::new),
+        );
         Self {
             input: InputState::load(input, is_granted, loader),
             grants,

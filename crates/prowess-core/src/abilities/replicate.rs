@@ -122,7 +122,7 @@ pub(crate) fn graft_local_runs(
             for run in
                 own.abilities.active().filter(|run| survives && run.key.grant == grant.serial)
             {
-                state.abilities.edit().runs.push_copy(run);
+                super::Run::clone_from(state.abilities.edit().runs.push_spare(), run);
                 for (tags, cues) in def.program.holdings(run) {
                     take_hold(state, tags, cues, &own.extras.cues);
                 }

@@ -2,14 +2,15 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Group;
-use crate::clocks::{Pace, Timebase};
+use crate::actors::ActorState;
+use crate::clocks::Timebase;
 use crate::events::{EventKind, GameplayEvent};
 use crate::ids::RunKey;
 use crate::ids::*;
 use crate::input::InputState;
 use crate::montages::MontageState;
 use crate::sim::{Due, Order};
-use crate::store::{Key, Lazy, Packed, Recycled, blank};
+use crate::store::{Blank, Key, Lazy, Packed, Recycled, blank};
 use crate::{Content, Tag, Target, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,8 +72,8 @@ pub(super) struct Thread {
 blank!(Thread);
 
 impl Thread {
-    pub(super) fn moment_due(&self, pace: &Pace) -> Option<Time> {
-        self.due.map(|due| pace.moment(self.timebase, due))
+    pub(super) fn moment_due(&self, owner: &ActorState) -> Option<Time> {
+        self.due.map(|due| owner.moment(self.timebase, due))
     }
 }
 
@@ -91,25 +92,25 @@ pub(crate) struct Run {
     pub(crate) key: RunKey,
     pub(crate) ability: AbilityId,
     pub(super) cause: Cause,
-    pub(super) level: f64,
+    pub(crate) level: f64,
     pub(super) source_object: Option<ObjectId>,
     pub(super) group: Group,
     pub(crate) is_cancellable: bool,
     /// Its clean-up steps are running. It no longer counts as active.
     pub(super) is_ending: bool,
-    pub(super) started_at: Time,
+    pub(crate) started_at: Time,
     pub(super) button: Button,
     /// Laps of its loops since it last waited.
     pub(super) laps: u32,
     /// By branch.
     pub(super) threads: Recycled<Thread>,
-    pub(super) locals: Vec<f64>,
+    pub(crate) locals: Vec<f64>,
     pub(super) captures: Vec<Option<f64>>,
     /// The captures that read `target`, by their positions, for each actor that it began aimed at.
     pub(super) target_captures: Vec<(ActorId, usize, f64)>,
     /// One is kept in place, so that checking an ability allocates nothing.
-    pub(super) targets: SmallVec<[Target; 1]>,
-    pub(super) event: Lazy<GameplayEvent>,
+    pub(crate) targets: SmallVec<[Target; 1]>,
+    pub(crate) event: Lazy<GameplayEvent>,
     /// Stacks to take back when it ends.
     pub(super) held_effects: Vec<(EffectHandle, u32)>,
 }
@@ -137,14 +138,22 @@ blank!(
     }
 );
 
+blank!(Box<Run>);
+
+impl Default for Run {
+    fn default() -> Self {
+        Self::blank().clone()
+    }
+}
+
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub(crate) struct AbilityState {
     /// Oldest first.
     pub(crate) grants: Vec<Granted>,
     pub(crate) last_grant: Serial,
-    /// Oldest first.
-    pub(crate) runs: Recycled<Run>,
+    /// Oldest first. They are boxed so that a short run can use one that is warm from the last.
+    pub(crate) runs: Recycled<Box<Run>>,
     pub(crate) input: InputState,
     pub(crate) montage: MontageState,
     pub(crate) relationships: Option<RelationshipsId>,
@@ -168,20 +177,23 @@ impl AbilityState {
         Some(grant)
     }
 
+    #[inline]
     pub(super) fn run(&self, key: RunKey) -> Option<&Run> {
-        self.runs.iter().find(|run| run.key == key)
+        self.runs.iter().find(|run| run.key == key).map(|run| &**run)
     }
 
+    #[inline]
     pub(super) fn run_mut(&mut self, key: RunKey) -> Option<&mut Run> {
-        self.runs.iter_mut().find(|run| run.key == key)
+        self.runs.iter_mut().find(|run| run.key == key).map(|run| &mut **run)
     }
 
+    #[inline]
     pub(super) fn thread_mut(&mut self, position: Position) -> Option<&mut Thread> {
         self.run_mut(position.run)?.threads.get_mut(position.branch)
     }
 
     pub(crate) fn active(&self) -> impl Iterator<Item = &Run> {
-        self.runs.iter().filter(|run| !run.is_ending)
+        self.runs.iter().filter(|run| !run.is_ending).map(|run| &**run)
     }
 
     pub(crate) fn is_active(&self, grant: Serial) -> bool {
@@ -217,8 +229,8 @@ impl AbilityState {
         self.threads().any(|thread| matches!(thread.status, Status::Ticking(_)))
     }
 
-    pub(crate) fn next_due(&self, pace: &Pace) -> Due {
-        let first = self.threads().filter_map(|thread| thread.moment_due(pace)).min();
+    pub(crate) fn next_due(&self, owner: &ActorState) -> Due {
+        let first = self.threads().filter_map(|thread| thread.moment_due(owner)).min();
         first.map_or(Due::NEVER, |time| Due(time, Order::Waits))
     }
 
@@ -243,7 +255,7 @@ impl AbilityState {
                 .iter()
                 .all(|grant| grant_is_sound(grant) && grant.serial <= self.last_grant)
             && self.runs.len() <= crate::limits::RUNS_PER_ACTOR
-            && self.runs.iter().all(run_is_sound)
+            && self.runs.iter().all(|run| run_is_sound(run))
             && self.relationships.is_none_or(|id| content.relationships.has(id))
             && self.input.is_sound(content)
             && self.montage.is_sound(content)

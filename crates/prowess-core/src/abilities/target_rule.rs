@@ -1,9 +1,9 @@
 //! What a controller may aim an ability at. Nothing that input names reaches a run unchecked.
 
 use super::Reason;
-use super::inputs::RunInputs;
+
 use crate::content::{FromContent, Reader, keywords};
-use crate::formula::Expr;
+use crate::formula::{Expr, Inputs};
 use crate::source::Node;
 use crate::targeting::{Filter, Side};
 use crate::{ActorRef, Error, Target, limits};
@@ -71,7 +71,7 @@ impl FromContent for TargetRule {
 }
 
 impl TargetRule {
-    pub(super) fn reach(&self, inputs: &RunInputs<'_>) -> Result<Reach, Error> {
+    pub(super) fn reach(&self, inputs: &Inputs<'_>) -> Result<Reach, Error> {
         let range = self.range.as_ref().map(|range| range.value(inputs)).transpose()?;
         Ok(Reach {
             most: self.most,

@@ -1,11 +1,12 @@
+use super::Run;
 use super::activate::BadTargets;
 use super::activate::Manner;
 use super::check::Checker;
 use super::def::Cooldown;
-use super::inputs::RunInputs;
 use super::state::Granted;
 use super::{AbilityDef, Activation, Group, Reason, Refusal, Which};
 use crate::clocks::whole_turns;
+use crate::formula::{Inputs, Site};
 use crate::ids::{AbilityHandle, AbilityId, ObjectId};
 use crate::tags::TagSet;
 use crate::{ActorRef, Tag, Target, Time};
@@ -63,7 +64,7 @@ impl<'w> AbilityRef<'w> {
     pub fn runs(self) -> impl Iterator<Item = RunRef<'w>> {
         let own =
             self.owner.state().abilities.active().filter(move |r| r.key.grant == self.grant.serial);
-        own.map(move |run| RunRef(RunInputs::new(self.owner, run)))
+        own.map(move |run| RunRef { owner: self.owner, run })
     }
 
     /// Makes the checks that [`activate`](crate::ActorMut::activate) would, and changes nothing.
@@ -117,53 +118,61 @@ impl<'w> AbilityRef<'w> {
 
 /// One running instance of an ability, to read.
 #[derive(Clone, Copy)]
-pub struct RunRef<'w>(pub(super) RunInputs<'w>);
+pub struct RunRef<'w> {
+    pub(super) owner: ActorRef<'w>,
+    pub(super) run: &'w Run,
+}
 brief_debug!(RunRef<'_>, |it| elapsed: it.elapsed(), targets: it.targets());
 
 impl<'w> RunRef<'w> {
+    /// For its formulas, in which `target` is `recipient` or else its first target.
+    #[inline]
+    pub(super) fn inputs(self, recipient: Option<&'w Target>) -> Inputs<'w> {
+        Inputs::new(self.owner, Site::Run { run: self.run, recipient })
+    }
     /// How much of its owner's own time has passed since it started.
     pub fn elapsed(self) -> Time {
-        self.0.owner.own_time() - self.0.run.started_at
+        self.owner.own_time() - self.run.started_at
     }
 
     /// How far its first timed wait has come, from 0 to 1, as for a cast bar.
     pub fn progress(self) -> Option<f64> {
-        self.0.run.threads.iter().find_map(|thread| {
+        self.run.threads.iter().find_map(|thread| {
             let (since, due) = thread.since.zip(thread.due)?;
-            let waited = self.0.owner.reading(thread.timebase) - since;
+            let waited = self.owner.reading(thread.timebase) - since;
             Some((waited.seconds() / (due - since).seconds()).clamp(0.0, 1.0))
         })
     }
 
     /// The level that it started at.
     pub fn level(self) -> f64 {
-        self.0.run.level
+        self.run.level
     }
 
     /// What its grant came from.
     pub fn source_object(self) -> Option<ObjectId> {
-        self.0.run.source_object
+        self.run.source_object
     }
 
     /// The group that it is in now.
     pub fn group(self) -> Group {
-        self.0.run.group
+        self.run.group
     }
 
     /// What it is aimed at.
     pub fn targets(self) -> &'w [Target] {
-        &self.0.run.targets
+        &self.run.targets
     }
 
     /// The gameplay event that triggered it, or that it last waited for.
     pub fn event(self) -> Option<&'w crate::GameplayEvent> {
-        Some(&*self.0.run.event).filter(|event| event.tag.is_some())
+        Some(&*self.run.event).filter(|event| event.tag.is_some())
     }
 
     /// The value of one of its locals.
     pub fn local(self, name: &str) -> Option<f64> {
-        let program = &self.0.owner.view.content.abilities[self.0.run.ability].program;
-        self.0.run.locals.get(program.local(name)?).copied()
+        let program = &self.owner.view.content.abilities[self.run.ability].program;
+        self.run.locals.get(program.local(name)?).copied()
     }
 }
 

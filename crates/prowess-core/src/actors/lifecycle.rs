@@ -145,6 +145,7 @@ fn bind(sim: &mut Sim<'_>, slot: Slot, avatar: Avatar) {
         state.grants[at].owes_start =
             is_passive && !grant.is_leaving && !state.is_active(grant.serial);
     }
+    abilities::note_interests(sim, slot);
     if matches!(avatar, Avatar::Other(_)) {
         grants::join(sim, slot);
     }
@@ -173,12 +174,14 @@ impl<'w> ActorRef<'w> {
     }
 
     /// The other actor whose avatar this one is.
+    #[inline]
     pub fn owner(self) -> Option<ActorId> {
-        self.state().extras.owner
+        self.state().extras.written()?.owner
     }
 
     /// The actor that holds the abilities and attributes for this body: its owner, or else itself.
     #[must_use]
+    #[inline]
     pub fn owner_or_self(self) -> Self {
         self.owner().and_then(|owner| self.view.actor(owner).ok()).unwrap_or(self)
     }

@@ -116,11 +116,12 @@ blank!(Extras);
 impl ActorState {
     /// The world's moment at which its lifetime ends.
     pub(crate) fn despawn_moment(&self) -> Option<Time> {
-        Some(self.pace().moment(Timebase::Own, self.extras.written()?.despawn_at?))
+        Some(self.moment(Timebase::Own, self.extras.written()?.despawn_at?))
     }
 
+    #[inline]
     pub(crate) fn avatar(&self) -> Option<ActorId> {
-        match self.extras.avatar {
+        match self.extras.written().map_or(Avatar::Itself, |extras| extras.avatar) {
             Avatar::Itself => Some(self.id),
             Avatar::Nobody => None,
             Avatar::Other(avatar) => Some(avatar),

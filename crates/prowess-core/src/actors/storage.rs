@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::grid::Grid;
 use super::holders::Holders;
 use super::{ActorState, Hints, Role};
+use crate::effects::ActiveEffect;
 use crate::ids::{ActorId, Serial};
 use crate::store::{Blank, make_room};
 
@@ -48,16 +49,17 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
-    /// Whether its events may lead to anything.
-    #[inline(always)]
-    pub(crate) fn may_react(&self) -> bool {
-        self.state.abilities.written().is_some() || self.hints.ticking_attributes
-    }
-
-    /// Whether a change to it has to be followed up at all.
-    #[inline(always)]
-    pub(crate) fn is_noticed(&self) -> bool {
-        self.is_watched | self.is_seen_by_aura || self.may_react()
+    /// Its effects from the position `at` on, less most of those that have no period.
+    #[inline]
+    pub(crate) fn periodic_from(
+        &self,
+        mut at: usize,
+    ) -> impl Iterator<Item = (usize, &ActiveEffect)> {
+        std::iter::from_fn(move || {
+            let found = self.hints.periodic.first_from(at);
+            at = found + 1;
+            Some((found, self.state.effects.list.get(found)?))
+        })
     }
 
     pub(crate) fn add_follower(&mut self, link: Link) {
@@ -121,7 +123,7 @@ impl Actors {
     }
 
     #[inline(always)]
-    pub(crate) fn get(&self, slot: Slot) -> Option<&Actor> {
+    fn get(&self, slot: Slot) -> Option<&Actor> {
         self.slots.get(slot.index())
     }
 
@@ -209,15 +211,15 @@ impl Actors {
         &mut self[slot]
     }
 
-    /// Every write to an actor's state that does not go through [`Self::edit`] needs this.
     #[inline(always)]
-    pub(crate) fn note_changed(&mut self, slot: Slot) {
+    fn note_changed(&mut self, slot: Slot) {
         let actor = &self.slots[slot.index()];
         if actor.is_watched | actor.is_seen_by_aura {
             self.report_change(slot);
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn report_change(&mut self, slot: Slot) {
         let actor = &mut self.slots[slot.index()];

@@ -5,11 +5,13 @@ use crate::sim::{Sim, Slot};
 use crate::tags::{HasTags, Tag, TagCounts};
 use crate::{ActorMut, ActorRef, Error};
 
+#[inline]
 pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
     sim.edit(slot).tags.add(tag);
     announce(sim, slot, tag, -1);
 }
 
+#[inline]
 pub(crate) fn withdraw(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
     if sim.edit(slot).tags.remove(tag) {
         announce(sim, slot, tag, 1);
@@ -17,14 +19,17 @@ pub(crate) fn withdraw(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
 }
 
 /// Reports `tag` and its ancestors, whose counts were `old_minus_new` away from what they are.
+#[inline(never)]
 pub(crate) fn announce(sim: &mut Sim<'_>, slot: Slot, tag: Tag, old_minus_new: i32) {
+    let (table, mut edit) = (sim.content.tags(), sim.open_unchanged(slot));
     if old_minus_new != 0 {
-        sim.tags_changed(slot);
+        edit.tags_changed();
     }
-    for tag in sim.content.tags().lineage(tag) {
-        let new = sim.state(slot).tags.count(tag);
-        let old = new.saturating_add_signed(old_minus_new);
-        sim.emit(slot, EventKind::TagChanged { tag, old, new });
+    let mut next = Some(tag);
+    while let Some(tag) = next {
+        let new = edit.actor.state.tags.count(tag);
+        edit.emit(EventKind::TagChanged { tag, old: new.wrapping_add_signed(old_minus_new), new });
+        next = table.parent(tag);
     }
 }
 

@@ -66,7 +66,7 @@ impl ActorState {
             && extras.cues.is_sorted_by(|a, b| a.tag < b.tag)
             && extras.cues.iter().all(|cue| {
                 content.tags().contains(cue.tag)
-                    && cue.magnitude.is_finite()
+                    && cue.numbers.magnitude.is_finite()
                     && cue.by_hand <= cue.holders
             })
     }

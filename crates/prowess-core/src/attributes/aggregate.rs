@@ -51,6 +51,12 @@ impl Op {
 
     #[inline]
     pub(super) fn execute(self, base: f64, value: f64) -> f64 {
+        if self == Self::Add { base + value } else { self.scale(base, value) }
+    }
+
+    /// Kept out of line, so that adding needs no jump table.
+    #[inline(never)]
+    fn scale(self, base: f64, value: f64) -> f64 {
         match self {
             Self::Add | Self::AddFinal => base + value,
             Self::Multiply | Self::Compound => base * value,
@@ -99,31 +105,6 @@ impl Modifier {
     ) -> Self {
         let (channel, is_qualified, spent) = (0, false, 0.0);
         Self { attribute, owner, effect, index, op, channel, is_qualified, value, spent }
-    }
-
-    #[inline(always)]
-    pub(super) fn applied_alone(&self, base: f64) -> f64 {
-        let mut pools = Pools::default();
-        pools.take(self.op, self.value);
-        pools.apply(base)
-    }
-}
-
-/// The values between an attribute's bounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Range {
-    pub(crate) min: Option<f64>,
-    pub(crate) max: Option<f64>,
-}
-
-impl Range {
-    pub(crate) const UNBOUNDED: Self = Self { min: None, max: None };
-
-    /// If the bounds have crossed, `min` wins. NaN stays NaN, to be caught by the caller.
-    #[inline]
-    pub(crate) fn clamp(self, value: f64) -> f64 {
-        let capped = self.max.filter(|&max| value > max).unwrap_or(value);
-        self.min.filter(|&min| capped < min).unwrap_or(capped)
     }
 }
 

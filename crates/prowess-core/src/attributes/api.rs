@@ -75,7 +75,7 @@ impl ActorMut<'_> {
             let at = at.or(Err(Error::MissingAttribute(attribute)))?;
             let def = &sim.content.attributes[attribute];
             sim.edit(slot).attributes.restore_bonuses(attribute, def);
-            store(sim, slot, at, base, None);
+            store(sim, slot, at, def, base, None);
             recompute_stale(sim);
             Ok(())
         })?
@@ -87,6 +87,6 @@ impl ActorMut<'_> {
         check_writable(self.content(), attribute, value)?;
         self.read()?.base(attribute).ok_or(Error::MissingAttribute(attribute))?;
         let change = Change { attribute, op, value, spec: None };
-        self.command(|sim, slot| execute(sim, slot, change).unwrap_or(0.0))
+        self.command(|sim, slot| execute(sim, slot, &change).unwrap_or(0.0))
     }
 }

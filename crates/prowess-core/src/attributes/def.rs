@@ -1,15 +1,14 @@
 use std::sync::Arc;
 
 use super::aggregate::aggregate;
-use super::bound::Bound;
+use super::bound::{Bound, Bounds};
 use super::{AttributeHook, Modifier, ModifierFilter, Range};
-use crate::actors::ActorState;
+
 use crate::content::{FromContent, Keys, Reader, Spanned};
-use crate::formula::{Expr, Inputs, Part, Read, Scope, Variable};
+use crate::formula::{Expr, Part, Read, Scope};
 use crate::ids::AttributeId;
 use crate::source::{Node, Span};
 use crate::tags::Tag;
-use crate::{ActorId, ActorRef, Content};
 
 pub(crate) struct AttributeSetDef {
     pub(crate) attributes: Vec<AttributeId>,
@@ -21,6 +20,8 @@ pub(crate) struct Meta {
     pub(super) fills: Vec<Spanned<AttributeId>>,
     pub(super) event: Option<Tag>,
     pub(super) dealt_event: Option<Tag>,
+    /// It feeds, or is fed by, another meta attribute.
+    pub(crate) is_chained: bool,
     /// Some effect has a reaction to it.
     pub(crate) has_reactions: bool,
 }
@@ -39,8 +40,7 @@ pub(crate) struct AttributeDef {
     pub(crate) is_derived: bool,
     /// What formulas read on an actor that lacks it. Without this, that is a fault.
     pub(crate) if_absent: Option<f64>,
-    pub(super) min: Bound,
-    pub(super) max: Bound,
+    pub(super) bounds: Bounds,
     pub(crate) filter: ModifierFilter,
     pub(super) regen: Option<Expr>,
     pub(crate) meta: Option<Meta>,
@@ -63,35 +63,21 @@ pub(crate) struct AttributeDef {
     pub(crate) is_spent: bool,
     /// Some lasting modifier on it asks for tags.
     pub(crate) is_qualified: bool,
-    pub(crate) plain: Option<super::PlainAttribute>,
+    /// Its modifiers may count differently for each reader, by tags or through scoped ones.
+    pub(crate) is_pooled_by_readers: bool,
+    /// Its value takes a hook or a formula to work out.
+    pub(super) has_rules: bool,
 }
 
-/// An attribute's formulas see only its holder.
-pub(super) struct Holder<'a>(pub(super) ActorRef<'a>);
-
-impl Inputs for Holder<'_> {
+impl crate::ActorRef<'_> {
+    /// Bounds that are not finite count as none.
     #[inline]
-    fn read(&self, read: &Read) -> f64 {
-        self.0.view.probe(self.0.state(), &read.probe)
-    }
-
-    fn lacking(&self, read: &Read) -> Option<ActorId> {
-        self.0.view.lacking(self.0.state(), &read.probe)
-    }
-
-    fn variable(&self, _: Variable) -> f64 {
-        f64::NAN
+    pub(crate) fn range(self, attribute: AttributeId) -> Range {
+        self.view.content.attributes[attribute].bounds.on(self).unwrap_or(Range::UNBOUNDED)
     }
 }
 
 impl AttributeDef {
-    /// `None` if a bound is not finite.
-    #[inline]
-    pub(crate) fn range(&self, content: &Content, holder: &ActorState) -> Option<Range> {
-        let min = self.min.value(content, holder)?;
-        Some(Range { min, max: self.max.value(content, holder)? })
-    }
-
     /// Works out one of the attribute's values from a chosen list of modifiers.
     pub(crate) fn part(
         &self,
@@ -107,7 +93,7 @@ impl AttributeDef {
 
     /// Whether changes are measured on its current value, as those of health are.
     pub(super) fn is_resource(&self) -> bool {
-        let has_a_pool = matches!(self.max, Bound::Attribute(_));
+        let has_a_pool = self.bounds.attributes[1].is_some();
         let is_likely =
             self.is_spent || has_a_pool || self.regen.is_some() || self.on_empty.is_some();
         self.resource.unwrap_or(is_likely)
@@ -119,6 +105,7 @@ impl AttributeDef {
     }
 
     /// Whether anything has to hear of its changes.
+    #[inline]
     pub(super) fn is_followed(&self) -> bool {
         self.is_watched || !self.dependents.is_empty()
     }
@@ -140,7 +127,11 @@ impl FromContent for AttributeDef {
         let starts_at_zero =
             !def.is_derived && def.base.as_ref().is_none_or(|base| base.constant() == Some(0.0));
         let if_absent = def.if_absent.or(starts_at_zero.then_some(0.0));
-        Some(Self { span: node.span, if_absent, ..def })
+        let has_rules = def.is_derived
+            || !def.hooks.is_empty()
+            || def.bounds.has_formula()
+            || def.meta.is_some() && !def.bounds.is_empty();
+        Some(Self { span: node.span, if_absent, has_rules, ..def })
     }
 }
 
@@ -149,9 +140,9 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
     let initial = keys.optional("base");
     let initial_reads = take_reads(keys);
     let (formula, min, max) =
-        (keys.optional("formula"), keys.or_default("min"), keys.or_default("max"));
+        (keys.optional("formula"), keys.optional("min"), keys.optional("max"));
     let reads = take_reads(keys);
-    if let (Bound::Constant(min), Bound::Constant(max)) = (&min, &max)
+    if let (Some(Bound::Number(min)), Some(Bound::Number(max))) = (&min, &max)
         && min > max
     {
         keys.reject("min", format!("`min` is {min}, which is above `max`, {max}"));
@@ -165,6 +156,7 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
         fills: keys.or_default("fills"),
         event: keys.optional("event"),
         dealt_event: keys.optional("dealt_event"),
+        is_chained: false,
         has_reactions: false,
     };
     let is_meta = keys.or_default("meta");
@@ -176,8 +168,7 @@ fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
     AttributeDef {
         base: formula.or(initial),
         is_derived,
-        min,
-        max,
+        bounds: Bounds::new([min, max]),
         if_absent: keys.optional("if_absent"),
         resource: keys.optional("resource"),
         filter: keys.or_default("filter"),

@@ -2,15 +2,16 @@
 
 use super::def::Meta;
 use super::execute::run_after_hooks;
-use super::update::{announce, recompute_stale, store};
-use super::{Change, HitRecord, Interception, Op, execute};
+use super::update::{announce, crediting, recompute_stale, store};
+use super::{AttributeDef, Change, HitRecord, Interception, Op, execute};
+use crate::content::Spanned;
 use crate::effects::Spec;
-use crate::events::{Amounts, EventKind, EventNumbers};
+use crate::events::{Amounts, Culprit, EventKind, EventNumbers, Payload, send};
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 
 /// One amount on its way through a meta attribute.
-pub(crate) struct Passage<'a> {
+pub(crate) struct PendingHit<'a> {
     pub(crate) target: Slot,
     pub(crate) attribute: AttributeId,
     pub(crate) spec: Option<&'a Spec>,
@@ -21,123 +22,189 @@ pub(crate) struct Passage<'a> {
     pub(crate) interceptions: Vec<Interception>,
 }
 
-impl Passage<'_> {
-    /// The source and then whoever gets the credit, if that is another. Neither counts if it is the
-    /// target itself, is gone, or is only a replica.
-    pub(crate) fn dealers(&self, sim: &Sim<'_>) -> [Option<Slot>; 2] {
-        let source = self.spec.and_then(Spec::source);
-        let credited = self.spec.and_then(Spec::instigator).filter(|&id| Some(id) != source);
-        [source, credited].map(|id| sim.simulated(id?).filter(|&dealer| dealer != self.target))
-    }
+/// The source and then whoever gets the credit, if that is another. Neither counts if it is the
+/// target itself, is gone, or is only a replica.
+#[inline]
+pub(crate) fn dealers(sim: &Sim<'_>, target: Slot, spec: Option<&Spec>) -> [Option<Slot>; 2] {
+    let source = spec.and_then(Spec::source);
+    let credited = spec.and_then(Spec::instigator).filter(|&id| Some(id) != source);
+    let find = |id: Option<_>| sim.simulated(id?).filter(|&dealer| dealer != target);
+    [find(source), find(credited)]
 }
 
-/// What the attribute holds to hand on. It is the current value, so lasting modifiers scale it.
-fn carried(sim: &Sim<'_>, slot: Slot, attribute: AttributeId) -> f64 {
-    let held = sim.state(slot).attributes.get(attribute).filter(|held| held.base > 0.0);
-    held.map_or(0.0, |held| held.current.max(0.0))
+/// Whether a party to the hit may hold a reaction.
+#[inline(never)]
+pub(super) fn meets_reactions(sim: &Sim<'_>, target: Slot, spec: Option<&Spec>) -> bool {
+    let has_reactions = |holder: Slot| sim.rt.actors[holder].hints.reactions;
+    has_reactions(target) || dealers(sim, target, spec).into_iter().flatten().any(has_reactions)
 }
 
-/// Returns the share of the change that reactions let through, or `None` if one vetoed it.
-pub(super) fn pass_on(
+/// For an amount that nothing would see while the attribute held it, so that it need not be stored.
+#[inline(never)]
+pub(super) fn pass_through(
     sim: &mut Sim<'_>,
     slot: Slot,
     meta: &Meta,
     change: &Change<'_>,
+    amount: f64,
+) {
+    let (attribute, mut edit) = (change.attribute, sim.open_unchanged(slot));
+    edit.emit(EventKind::AttributeChanged { attribute, old: 0.0, new: amount });
+    edit.emit(EventKind::AttributeChanged { attribute, old: amount, new: 0.0 });
+    land(sim, meta, &mut PendingHit::new(slot, change, amount));
+}
+
+impl<'a> PendingHit<'a> {
+    #[inline]
+    fn new(target: Slot, &Change { attribute, spec, .. }: &Change<'a>, requested: f64) -> Self {
+        let amounts = Amounts { requested, ..Amounts::default() };
+        let numbers = EventNumbers { magnitude: requested, amounts };
+        Self { target, attribute, spec, numbers, is_vetoed: false, interceptions: Vec::new() }
+    }
+}
+
+/// What the attribute holds to hand on. It is the current value, so lasting modifiers scale it.
+#[inline]
+fn carried(held: &super::Value) -> f64 {
+    if held.base > 0.0 && held.current > 0.0 { held.current } else { 0.0 }
+}
+
+/// Returns the share of the change that reactions let through, or `None` if one vetoed it.
+#[inline(never)]
+pub(super) fn pass_on(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    at: usize,
+    (def, meta): (&AttributeDef, &Meta),
+    change: &Change<'_>,
 ) -> Option<f64> {
     let Change { attribute, spec, .. } = *change;
-    let requested = carried(sim, slot, attribute);
-    let amounts = Amounts { requested, ..Amounts::default() };
-    let numbers = EventNumbers { magnitude: requested, amounts };
-    let mut passage = Passage {
-        target: slot,
-        attribute,
-        spec,
-        numbers,
-        is_vetoed: false,
-        interceptions: Vec::new(),
-    };
-    let turns = (meta.has_reactions && requested > 0.0).then(|| sim.intercept(&mut passage));
-    let share = if passage.numbers.magnitude == requested { 1.0 } else { rescale(sim, &passage) };
-    if !passage.is_vetoed {
-        run_after_hooks(sim, slot, change);
+    let requested = carried(&sim.state(slot).attributes.values[at]);
+    let mut hit = PendingHit::new(slot, change, requested);
+    let may_react = meta.has_reactions && requested > 0.0;
+    let turns = may_react.then(|| crate::effects::intercept(sim, &mut hit));
+    let share = if hit.numbers.magnitude == requested { 1.0 } else { rescale(sim, &hit) };
+    if !hit.is_vetoed {
+        run_after_hooks(sim, slot, def, change);
     }
-    let was_stopped = requested > 0.0 && passage.numbers.magnitude == 0.0;
-    passage.numbers.magnitude = carried(sim, slot, attribute);
+    let was_stopped = requested > 0.0 && hit.numbers.magnitude == 0.0;
+    hit.numbers.magnitude = 0.0;
+    // A hook may have changed or revoked it.
     if let Ok(at) = sim.state(slot).attributes.position(attribute) {
-        store(sim, slot, at, 0.0, spec);
+        hit.numbers.magnitude = carried(&sim.state(slot).attributes.values[at]);
+        store(sim, slot, at, def, 0.0, spec);
         recompute_stale(sim);
     }
-    if passage.numbers.magnitude > 0.0 || was_stopped {
-        land(sim, meta, &mut passage);
-        if let Some(log) = &mut sim.rt.hit_log {
-            log.push(HitRecord {
-                target: sim.rt.actors[slot].state.id,
-                source: spec.and_then(Spec::source),
-                effect: spec.map(Spec::effect),
-                attribute,
-                interceptions: std::mem::take(&mut passage.interceptions),
-                is_vetoed: passage.is_vetoed,
-                amounts: passage.numbers.amounts,
-            });
-        }
+    if hit.numbers.magnitude > 0.0 || was_stopped {
+        land(sim, meta, &mut hit);
     }
     if let Some(turns) = turns {
-        sim.answer(&mut passage, turns);
+        crate::effects::answer(sim, &mut hit, turns);
     }
-    (!passage.is_vetoed).then_some(share)
+    (!hit.is_vetoed).then_some(share)
+}
+
+#[cold]
+fn record(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>) {
+    let record = HitRecord {
+        target: sim.id(hit.target),
+        source: hit.spec.and_then(Spec::source),
+        effect: hit.spec.map(Spec::effect),
+        attribute: hit.attribute,
+        interceptions: std::mem::take(&mut hit.interceptions),
+        is_vetoed: hit.is_vetoed,
+        amounts: hit.numbers.amounts,
+    };
+    sim.rt.hit_log.get_or_insert_default().push(record);
 }
 
 /// Makes the attribute hold what reactions have left, for hooks to see, and returns that share.
-fn rescale(sim: &mut Sim<'_>, passage: &Passage<'_>) -> f64 {
-    let (attribute, new) = (passage.attribute, passage.numbers.magnitude);
-    let old = passage.numbers.amounts.requested;
-    let Some(held) = sim.edit(passage.target).attributes.get_mut(attribute) else { return 1.0 };
+fn rescale(sim: &mut Sim<'_>, hit: &PendingHit<'_>) -> f64 {
+    let (attribute, new) = (hit.attribute, hit.numbers.magnitude);
+    let old = hit.numbers.amounts.requested;
+    let Some(held) = sim.edit(hit.target).attributes.get_mut(attribute) else { return 1.0 };
     // Exact when the attribute has no modifiers, as it mostly has not.
     let base = (held.base / old * new).min(f64::MAX);
     let share = base / held.base;
     (held.base, held.current) = (base, new);
-    sim.emit(passage.target, EventKind::AttributeChanged { attribute, old, new });
+    sim.emit(hit.target, EventKind::AttributeChanged { attribute, old, new });
     share
 }
 
-fn land(sim: &mut Sim<'_>, meta: &Meta, passage: &mut Passage<'_>) {
-    let (slot, spec, amount) = (passage.target, passage.spec, passage.numbers.magnitude);
+#[inline(always)]
+fn land(sim: &mut Sim<'_>, meta: &Meta, hit: &mut PendingHit<'_>) {
+    let (slot, spec, amount) = (hit.target, hit.spec, hit.numbers.magnitude);
     // It goes out before the outlets' own events, such as a death, and is completed after them.
-    let taken = meta.event.map(|tag| announce(sim, slot, slot, tag, amount, spec));
-    let moved = [(&meta.drains, -1.0), (&meta.fills, 1.0)].map(|(outlets, sign)| {
-        let (mut left, mut moved) = (amount, 0.0);
-        for (at, outlet) in outlets.iter().enumerate() {
-            let (attribute, is_last) = (outlet.value, at + 1 == outlets.len());
-            let share = if is_last { left } else { room(sim, slot, attribute, sign).min(left) };
-            if share > 0.0 {
-                left -= share;
-                let change = Change { attribute, op: Op::Add, value: sign * share, spec };
-                moved += sign * execute(sim, slot, change).unwrap_or_default();
-            }
-        }
-        moved
-    });
-    let applied = if meta.outlets().next().is_some() { moved[0].max(moved[1]) } else { amount };
-    passage.numbers.amounts.applied = applied.clamp(0.0, f64::MAX) + 0.0;
-    let dealt = meta.dealt_event.map_or([None; 2], |tag| {
-        passage.dealers(sim).map(|dealer| Some(announce(sim, dealer?, slot, tag, amount, spec)))
-    });
-    for detail in taken.into_iter().chain(dealt.into_iter().flatten()) {
-        let Some(event) = sim.rt.events.gameplay_event_mut(detail) else { continue };
-        event.amounts = Some(passage.numbers.amounts);
-        if Some(detail) != taken {
-            event.targets.extend(event.target.map(crate::Target::Actor));
-        }
+    let taken = meta.event.map(|tag| announce(sim, slot, tag, amount, spec));
+    let applied = match (&meta.drains[..], &meta.fills[..]) {
+        _ if meta.is_chained => distribute_in_chain(sim, meta, hit),
+        ([], []) => amount,
+        (drains, []) => distribute(sim, hit, drains, -1.0),
+        (drains, fills) => distribute(sim, hit, drains, -1.0).max(distribute(sim, hit, fills, 1.0)),
+    };
+    hit.numbers.amounts.applied = applied.clamp(0.0, f64::MAX) + 0.0;
+    if let Some(detail) = taken {
+        sim.rt.events.set_amounts(detail, hit.numbers.amounts);
+    }
+    if let Some(tag) = meta.dealt_event {
+        announce_to_dealers(sim, tag, hit);
+    }
+    if sim.rt.hit_log.is_some() {
+        record(sim, hit);
     }
 }
 
+#[inline(never)]
+fn announce_to_dealers(sim: &mut Sim<'_>, tag: crate::Tag, hit: &PendingHit<'_>) {
+    let (victim, amounts) = (sim.id(hit.target), Some(hit.numbers.amounts));
+    let about = crediting(sim.content, hit.spec, hit.numbers.magnitude);
+    let payload = Payload { target: Some(victim), targets: &[victim.into()], amounts, ..about };
+    for dealer in dealers(sim, hit.target, hit.spec).into_iter().flatten() {
+        send::gameplay_event(sim, dealer, tag, payload);
+    }
+}
+
+/// Meta attributes can feed each other to any depth, so this is guarded like a hook.
+#[inline(never)]
+fn distribute_in_chain(sim: &mut Sim<'_>, meta: &Meta, hit: &PendingHit<'_>) -> f64 {
+    let both = |sim: &mut Sim<'_>| {
+        distribute(sim, hit, &meta.drains, -1.0).max(distribute(sim, hit, &meta.fills, 1.0))
+    };
+    sim.nested(hit.target, Culprit::Attribute(hit.attribute), both).unwrap_or_default()
+}
+
+/// Hands the hit to `outlets`, and returns how far it moved them in the direction of `sign`.
+#[inline(always)]
+fn distribute(
+    sim: &mut Sim<'_>,
+    hit: &PendingHit<'_>,
+    mut outlets: &[Spanned<AttributeId>],
+    sign: f64,
+) -> f64 {
+    let (mut left, mut moved) = (hit.numbers.magnitude, 0.0);
+    while let [Spanned { value: attribute, .. }, ref rest @ ..] = *outlets
+        && left > 0.0
+    {
+        let room = if rest.is_empty() { left } else { room(sim, hit.target, attribute, sign) };
+        if room > 0.0 {
+            let share = if room < left { room } else { left };
+            let change = Change { attribute, op: Op::Add, value: sign * share, spec: hit.spec };
+            moved += sign * execute(sim, hit.target, &change).unwrap_or_default();
+            left -= share;
+        }
+        outlets = rest;
+    }
+    moved
+}
+
 /// How far a change can move it in the direction of `sign`. With no `min`, it drains to zero.
+#[inline(always)]
 fn room(sim: &Sim<'_>, slot: Slot, attribute: AttributeId, sign: f64) -> f64 {
-    let (state, def) = (sim.state(slot), &sim.content.attributes[attribute]);
-    let Some(&held) = state.attributes.get(attribute) else { return 0.0 };
-    let range = state.range(sim.content, attribute);
-    let (min, max) = (range.min.unwrap_or(0.0), range.max.unwrap_or(f64::INFINITY));
-    match (state.attributes.slope(attribute, def).filter(|_| def.is_resource()), sign < 0.0) {
+    let (all, def) = (&sim.state(slot).attributes, &sim.content.attributes[attribute]);
+    let Some(&held) = all.get(attribute) else { return 0.0 };
+    let range = def.bounds.on(sim.view().at(slot)).unwrap_or(super::Range::UNBOUNDED);
+    let (min, max) = (range.floor(), range.max);
+    match (all.slope(attribute, def).filter(|_| def.is_resource()), sign < 0.0) {
         (Some(_), true) => held.current - min,
         (Some(slope), false) => {
             ((max - held.current) / slope).min(max - held.base) * slope.max(1.0)

@@ -11,7 +11,7 @@ mod meta;
 pub(crate) mod migrate;
 mod modifiers;
 mod persist;
-mod plain;
+
 mod record;
 mod sets;
 mod spend;
@@ -19,14 +19,15 @@ mod state;
 mod tally;
 mod update;
 
-pub(crate) use aggregate::{Modifier, Range, aggregate};
+pub(crate) use aggregate::{Modifier, aggregate};
 pub use aggregate::{ModifierFilter, Op};
 pub(crate) use api::check_writable;
+pub(crate) use bound::Range;
 pub(crate) use def::{AttributeDef, AttributeSetDef};
 pub(crate) use execute::{execute, tick, wants_ticks};
 pub use hook::{AttributeHook, Change};
-pub(crate) use meta::Passage;
-pub(crate) use plain::{Moved, PlainAttribute};
+pub(crate) use meta::{PendingHit, dealers};
+
 pub use record::{HitRecord, Interception};
 pub(crate) use sets::{grant_sets, note_hints, revoke_sets};
 pub(crate) use state::{Attributes, Value};

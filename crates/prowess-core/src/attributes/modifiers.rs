@@ -46,12 +46,12 @@ impl Modifiers {
         self.touched & bit(attribute) != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_any(&self, id: AttributeId) -> bool {
         self.may_touch(id) && !self.of(id).is_empty()
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn of(&self, id: AttributeId) -> &[Modifier] {
         let all = &self.list[..];
         if all.first().zip(all.last()).is_none_or(|(a, z)| a.attribute == id && z.attribute == id) {
@@ -64,21 +64,12 @@ impl Modifiers {
     /// The attribute's value before its bounds, for a reader that supplies no tags.
     #[inline(always)]
     pub(super) fn apply(&self, id: AttributeId, base: f64, filter: ModifierFilter) -> f64 {
-        let own = self.of(id);
-        if let [only @ Modifier { is_qualified: false, .. }] = own {
-            return only.applied_alone(base);
-        }
-        self.apply_several(own, id, base, filter)
+        if self.may_touch(id) { self.apply_own(id, base, filter) } else { base }
     }
 
     #[inline(never)]
-    fn apply_several(
-        &self,
-        own: &[Modifier],
-        id: AttributeId,
-        base: f64,
-        filter: ModifierFilter,
-    ) -> f64 {
+    fn apply_own(&self, id: AttributeId, base: f64, filter: ModifierFilter) -> f64 {
+        let own = self.of(id);
         if own.len() > FEW
             && filter == ModifierFilter::All
             && let Some(value) = self.tallies.apply(id, base)

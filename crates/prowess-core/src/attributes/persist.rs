@@ -6,7 +6,7 @@ use crate::save::{Loader, Repair, Saver, format};
 
 impl Attributes {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Attributes {
-        let Self { values, modifiers } = self;
+        let Self { values, modifiers, .. } = self;
         let sets = saver.content.attribute_sets.iter().filter_map(|(set, def)| {
             Some((saver.name(set), self.get(*def.attributes.first()?)?.grants))
         });

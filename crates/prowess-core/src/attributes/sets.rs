@@ -1,9 +1,9 @@
 //! Granting and revoking sets of attributes.
 
-use super::def::Holder;
 use super::state::Value;
 use super::update::{evaluate, mark_dependents, recompute_stale};
 use crate::events::Fault;
+use crate::formula::Inputs;
 use crate::ids::{AttributeId, AttributeSetId};
 use crate::sim::{Sim, Slot};
 
@@ -20,9 +20,8 @@ pub(crate) fn grant_sets(
     let attributes = &mut sim.edit(slot).attributes;
     for &set in sets {
         let members = &content.attribute_sets[set].attributes;
-        if attributes.values.is_empty() {
-            attributes.values.reserve_exact(members.len());
-        }
+        let new = members.iter().filter(|&&id| attributes.get(id).is_none()).count();
+        attributes.values.reserve_exact(new);
         for &id in members {
             match attributes.position(id) {
                 Ok(at) => {
@@ -35,6 +34,7 @@ pub(crate) fn grant_sets(
             }
         }
     }
+    attributes.reindex();
     added.sort_unstable_by_key(|&id| content.attributes[id].rank);
     for &id in &added {
         let chosen = bases.iter().find(|(chosen, _)| *chosen == id).map(|&(_, base)| base);
@@ -53,7 +53,8 @@ pub(crate) fn grant_sets(
 pub(super) fn initialise(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, chosen: Option<f64>) {
     let def = &sim.content.attributes[id];
     let actor = sim.view().at(slot);
-    let declared = || def.base.as_ref().map_or(Ok(0.0), |base| base.value(&Holder(actor)));
+    let declared =
+        || def.base.as_ref().map_or(Ok(0.0), |base| base.value(&Inputs::of_actor(actor)));
     match chosen.map_or_else(declared, Ok).and_then(|base| evaluate(actor, id, def, base)) {
         Ok((base, current, _)) => {
             if let Some(value) = sim.edit(slot).attributes.get_mut(id) {
@@ -81,6 +82,8 @@ pub(crate) fn revoke_sets(sim: &mut Sim<'_>, slot: Slot, sets: &[AttributeSetId]
             removed.push(attributes.values.remove(at).id);
         }
     }
+    sim.rt.actors[slot].state.attributes.reindex();
+    note_hints(sim, slot);
     removed.drain(..).for_each(|id| mark_dependents(sim, slot, id, &content.attributes[id]));
     sim.rt.scratch.attributes = removed;
     recompute_stale(sim);
@@ -89,10 +92,13 @@ pub(crate) fn revoke_sets(sim: &mut Sim<'_>, slot: Slot, sets: &[AttributeSetId]
 
 pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot) {
     let actor = &mut sim.rt.actors[slot];
-    for value in &actor.state.attributes.values {
+    actor.hints.ticking_attributes = None;
+    for (at, value) in actor.state.attributes.values.iter().enumerate() {
         let def = &sim.content.attributes[value.id];
         actor.hints.follows_tags |= def.follows_tags();
-        actor.hints.ticking_attributes |= def.regen.is_some() || !def.hooks.is_empty();
+        if def.regen.is_some() || !def.hooks.is_empty() {
+            actor.hints.ticking_attributes.get_or_insert_default().add(at);
+        }
     }
     sim.may_need_ticks(slot);
 }

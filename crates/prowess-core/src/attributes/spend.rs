@@ -54,10 +54,13 @@ enum Order {
 impl Attributes {
     /// How far the current value moves when the base moves by 1, bounds aside. `None` if a change
     /// is to the base alone: it has no modifiers, is overridden, or is not to be spent.
+    #[inline(always)]
     pub(super) fn slope(&self, id: AttributeId, def: &AttributeDef) -> Option<f64> {
-        if !(self.modifiers.has_any(id) && def.spends_bonuses()) {
-            return None;
-        }
+        let may_spend = self.modifiers.has_any(id) && def.spends_bonuses();
+        if may_spend { self.slope_under_modifiers(id, def) } else { None }
+    }
+
+    fn slope_under_modifiers(&self, id: AttributeId, def: &AttributeDef) -> Option<f64> {
         let counted = self.modifiers_of(id).iter().copied().filter(|own| !own.is_qualified);
         let scaling = counted.clone().filter(|own| !matches!(own.op, Op::Add | Op::AddFinal));
         let slope = aggregate(1.0, scaling, def.filter);
@@ -76,7 +79,7 @@ impl Attributes {
     ) -> f64 {
         let (id, is_sum) = (held.id, matches!(op, Op::Add | Op::AddFinal));
         let slope = |held: &Self| held.slope(id, def).unwrap_or(1.0);
-        let min = range.min.unwrap_or(f64::MIN);
+        let min = range.min.max(f64::MIN);
         let floor = if def.is_resource() { min.max(held.base.min(0.0)) } else { min };
         let (base, wanted) = match (def.is_resource(), is_sum) {
             // A penalty shrinks a gain, or its end would multiply what was gained under it.

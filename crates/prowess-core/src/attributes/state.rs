@@ -15,54 +15,57 @@ pub(crate) struct Value {
 }
 
 /// One actor's attributes and their lasting modifiers.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[derive(Debug, Default, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub(crate) struct Attributes {
     /// Sorted by id.
     pub(crate) values: Vec<Value>,
     pub(crate) modifiers: Modifiers,
+    /// The number of the first id, kept here to spare a cache miss. A stale one only slows lookups.
+    #[serde(skip)]
+    first: u32,
+}
+
+impl PartialEq for Attributes {
+    fn eq(&self, other: &Self) -> bool {
+        self.values == other.values && self.modifiers == other.modifiers
+    }
 }
 
 impl Attributes {
-    /// A set's ids are consecutive, so this guess is right for an actor with one set.
-    #[inline(always)]
-    fn guess(&self, id: AttributeId) -> Option<usize> {
-        Some(id.number().wrapping_sub(self.values.first()?.id.number()) as usize)
+    pub(crate) fn reindex(&mut self) {
+        self.first = self.values.first().map_or(0, |value| value.id.number());
     }
 
-    /// Inlined, since a call would make its callers save their registers.
-    #[inline(always)]
+    #[inline(never)]
     fn search(&self, id: AttributeId) -> Result<usize, usize> {
-        std::hint::cold_path();
         self.values.binary_search_by_key(&id, |value| value.id)
     }
 
-    #[inline]
     pub(super) fn position(&self, id: AttributeId) -> Result<usize, usize> {
-        let is_right = |&at: &usize| self.values.get(at).is_some_and(|value| value.id == id);
-        self.guess(id).filter(is_right).map_or_else(|| self.search(id), Ok)
+        self.find(id).map_or_else(|| self.search(id), |(at, _)| Ok(at))
+    }
+
+    #[inline(always)]
+    pub(super) fn find(&self, id: AttributeId) -> Option<(usize, &Value)> {
+        // A set's ids are consecutive, so this is right up to the first set that the actor lacks.
+        let at = id.number().wrapping_sub(self.first) as usize;
+        if let Some(value) = self.values.get(at)
+            && value.id == id
+        {
+            return Some((at, value));
+        }
+        std::hint::cold_path();
+        self.search(id).ok().map(|at| (at, &self.values[at]))
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, id: AttributeId) -> Option<&Value> {
-        match self.values.get(self.guess(id)?) {
-            Some(value) if value.id == id => Some(value),
-            _ => self.values.get(self.search(id).ok()?),
-        }
+        Some(self.find(id)?.1)
     }
 
-    #[inline(always)]
     pub(super) fn get_mut(&mut self, id: AttributeId) -> Option<&mut Value> {
-        let mut at = self.guess(id)?;
-        if self.values.get(at).is_none_or(|value| value.id != id) {
-            at = self.search(id).ok()?;
-        }
-        self.values.get_mut(at)
-    }
-
-    #[inline(always)]
-    pub(crate) fn current_or_nan(&self, id: AttributeId) -> f64 {
-        self.get(id).map_or(f64::NAN, |value| value.current)
+        self.position(id).ok().map(|at| &mut self.values[at])
     }
 
     #[inline]

@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::def::Holder;
 use super::{AttributeDef, Range};
 use crate::effects::Spec;
-use crate::error::finite;
-use crate::events::{Culprit, Detail, EventKind, Fault, send};
-use crate::formula::Read;
+
+use crate::events::{Culprit, Detail, EventKind, Fault, Payload, send};
+use crate::formula::{Inputs, Read};
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
-use crate::{ActorRef, Error};
+use crate::{ActorRef, Content, Error, Tag};
 
 /// Notes that an input of the attribute changed. Follow it with [`recompute_stale`].
+#[inline]
 pub(crate) fn mark_stale(sim: &mut Sim<'_>, slot: Slot, attribute: AttributeId) {
     let entry = (sim.content.attributes[attribute].rank, sim.id(slot), slot, attribute);
     sim.rt.stale.push(Reverse(entry));
@@ -48,9 +48,9 @@ fn recompute_in_order(sim: &mut Sim<'_>) {
         if sim.rt.stale.peek() == Some(&entry) {
             continue;
         }
-        if let Ok(at) = sim.state(slot).attributes.position(id) {
-            let base = sim.state(slot).attributes.values[at].base;
-            if !store(sim, slot, at, base, None) {
+        if let Some((at, &super::Value { base, .. })) = sim.state(slot).attributes.find(id) {
+            let def = &sim.content.attributes[id];
+            if !store(sim, slot, at, def, base, None) && def.is_followed() {
                 mark_modifier_readers(sim, slot, id);
             }
         } else if sim.state(slot).next_in_line().is_some() {
@@ -75,9 +75,6 @@ fn mark_modifier_readers(sim: &mut Sim<'_>, slot: Slot, id: AttributeId) {
 
 /// Summons that lack the attribute read this actor's, so it has changed for them too.
 fn mark_summons(sim: &mut Sim<'_>, slot: Slot, id: AttributeId) {
-    if !sim.content.attributes[id].is_followed() {
-        return;
-    }
     for place in 0..sim.rt.actors[slot].followers.len() {
         let summon = sim.rt.actors[slot].followers[place].summon().and_then(|it| sim.simulated(it));
         if let Some(summon) = summon.filter(|&summon| sim.state(summon).values_of(id).is_none()) {
@@ -97,68 +94,94 @@ pub(crate) fn review_inherited(sim: &mut Sim<'_>, slot: Slot) {
 }
 
 /// The base and current value that the attribute would have with `base` asked for.
-#[inline]
+#[inline(always)]
 pub(super) fn evaluate(
     actor: ActorRef<'_>,
     id: AttributeId,
     def: &AttributeDef,
-
     base: f64,
 ) -> Result<(f64, f64, Range), Error> {
-    let (content, state) = (actor.view.content, actor.state());
-    let (range, held) = (def.range(content, state).ok_or(Error::NotFinite)?, &state.attributes);
+    let range = def.bounds.on(actor).ok_or(Error::NotFinite)?;
     let mut base = range.clamp(match &def.base {
-        Some(formula) if def.is_derived => formula.value(&Holder(actor))?,
+        Some(formula) if def.is_derived => formula.value(&Inputs::of_actor(actor))?,
         _ => base,
     });
+    let modifiers = &actor.state().attributes.modifiers;
     for hook in &def.hooks {
         base = hook.clamp_base(actor, base);
     }
     let mut current = base;
-    if held.modifiers.has_any(id) {
-        current = range.clamp(held.modifiers.apply(id, base, def.filter));
+    if modifiers.has_any(id) {
+        current = range.clamp(modifiers.apply(id, base, def.filter));
     }
     for hook in &def.hooks {
         current = hook.clamp_current(actor, current);
     }
-    Ok((finite(base)?, finite(current)?, range))
+    let are_finite = base.is_finite() && current.is_finite();
+    if are_finite { Ok((base + 0.0, current + 0.0, range)) } else { Err(Error::NotFinite) }
 }
 
-/// Gives the attribute at `at` a base, marks what depends on it, and returns whether it changed.
+/// Gives the attribute at `at` a base, and returns whether it changed.
 #[inline]
 pub(super) fn store(
     sim: &mut Sim<'_>,
     slot: Slot,
     at: usize,
+    def: &AttributeDef,
     base: f64,
     spec: Option<&Spec>,
 ) -> bool {
     let old = sim.state(slot).attributes.values[at];
-    let (attribute, def) = (old.id, &sim.content.attributes[old.id]);
-    let evaluated = evaluate(sim.view().at(slot), attribute, def, base);
-    let report =
-        |&error: &Error| sim.formula_failed(slot, Fault::AttributeNotFinite(attribute), error);
-    let Ok((base, current, range)) = evaluated.inspect_err(report) else { return false };
-    if base == old.base && current == old.current {
-        return false;
-    }
-    let value = &mut sim.edit(slot).attributes.values[at];
-    (value.base, value.current) = (base, current);
-    if current != old.current {
-        sim.emit(slot, EventKind::AttributeChanged { attribute, old: old.current, new: current });
-    }
-    if let Some(tag) = def.on_empty.filter(|_| !sim.rt.is_reloading) {
-        let floor = range.min.unwrap_or(0.0);
-        if old.current > floor && current <= floor {
-            announce(sim, slot, slot, tag, (old.current - current).min(f64::MAX), spec);
+    match evaluate(sim.view().at(slot), old.id, def, base) {
+        Ok((base, current, _)) if (base, current) == (old.base, old.current) => return false,
+        Ok((base, current, range)) => {
+            write(sim, slot, at, def, [base, current, range.floor()], spec)
+        }
+        Err(error) => {
+            sim.formula_failed(slot, Fault::AttributeNotFinite(old.id), error);
+            return false;
         }
     }
-    mark_dependents(sim, slot, attribute, def);
     true
 }
 
-#[inline]
+/// Stores new values, reports them, and marks what depends on them. At `floor` the attribute is empty.
+#[inline(always)]
+pub(super) fn write(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    at: usize,
+    def: &AttributeDef,
+    [base, new, floor]: [f64; 3],
+    spec: Option<&Spec>,
+) {
+    let mut edit = sim.open(slot);
+    let value = &mut edit.actor.state.attributes.values[at];
+    let (attribute, old) = (value.id, value.current);
+    (value.base, value.current) = (base, new);
+    if new != old {
+        edit.emit(EventKind::AttributeChanged { attribute, old, new });
+    }
+    edit.may_need_ticks();
+    if let Some(tag) = def.on_empty.filter(|_| new <= floor && old > floor && !sim.rt.is_reloading)
+    {
+        std::hint::cold_path();
+        announce(sim, slot, tag, (old - new).min(f64::MAX), spec);
+    }
+    if def.is_followed() {
+        mark_followers(sim, slot, attribute, def);
+    }
+}
+
 pub(super) fn mark_dependents(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, def: &AttributeDef) {
+    if def.is_followed() {
+        mark_followers(sim, slot, id, def);
+    }
+    sim.may_need_ticks(slot);
+}
+
+#[inline(never)]
+fn mark_followers(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, def: &AttributeDef) {
     for &dependent in &def.dependents {
         mark_stale(sim, slot, dependent);
     }
@@ -166,25 +189,34 @@ pub(super) fn mark_dependents(sim: &mut Sim<'_>, slot: Slot, id: AttributeId, de
         sim.watched_attribute_changed(slot, id);
     }
     mark_summons(sim, slot, id);
-    sim.may_need_ticks(slot);
 }
 
-/// Sends a gameplay event that credits the effect behind a change to `holder`.
+/// A gameplay event that credits the effect behind a change.
+#[inline(always)]
+pub(super) fn crediting<'a>(
+    content: &'a Content,
+    spec: Option<&'a Spec>,
+    magnitude: f64,
+) -> Payload<'a> {
+    let Some(spec) = spec else { return Payload { magnitude, ..Payload::default() } };
+    Payload {
+        instigator: spec.instigator(),
+        effect: Some(spec.effect),
+        context: spec.data.written().map(|data| &data.context),
+        instigator_tags: spec.source_tag_lists(&content.effects[spec.effect]),
+        magnitude,
+        ..Payload::default()
+    }
+}
+
+/// Sends that event to the holder of the attribute.
+#[inline(never)]
 pub(super) fn announce(
     sim: &mut Sim<'_>,
-    receiver: Slot,
-    holder: Slot,
-    tag: crate::Tag,
+    slot: Slot,
+    tag: Tag,
     magnitude: f64,
     spec: Option<&Spec>,
 ) -> Detail {
-    let (content, holder) = (sim.content, sim.id(holder));
-    send::gameplay_event(sim, receiver, tag, |event| {
-        (event.magnitude, event.target) = (magnitude, Some(holder));
-        if let Some(spec) = spec {
-            (event.instigator, event.effect) = (spec.instigator(), Some(spec.effect()));
-            event.context.clone_from(spec.context());
-            spec.copy_source_tags(content, &mut event.instigator_tags);
-        }
-    })
+    send::gameplay_event(sim, slot, tag, crediting(sim.content, spec, magnitude))
 }

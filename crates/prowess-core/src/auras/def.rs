@@ -42,7 +42,7 @@ pub(crate) fn check(content: &Content, problems: &mut Vec<Problem>) {
             let problem = Problem::error(aura.effect.span, message).help(help);
             problems.push(problem.under(format!("effects.{own}.aura")));
         };
-        if !matches!(given.lifetime, Lifetime::Infinite) {
+        if !matches!(given.duration, Lifetime::Infinite) {
             let message =
                 format!("an aura holds its effect, so `{name}` needs `duration = \"infinite\"`");
             reject(message, "for an effect that lingers, follow it up in its `on_remove`");
@@ -64,7 +64,7 @@ pub(crate) fn check(content: &Content, problems: &mut Vec<Problem>) {
                 format!("`{name}` is an aura itself, so two actors could keep it on each other");
             reject(message, "let it grant an ability that applies a timed aura");
         }
-        if def.visibility == Visibility::Server {
+        if def.visible == Visibility::Server {
             let message = format!("a client must see the aura `{own}` to predict its holder");
             reject(message, "hide the effect that it gives instead");
         }

@@ -3,8 +3,9 @@
 use super::AuraDef;
 use super::cover::{self, Cover, Gift};
 use crate::actors::Revision;
-use crate::effects::{EffectInputs, Spec};
+use crate::effects::Spec;
 use crate::events::Fault;
+use crate::formula::Inputs;
 use crate::ids::{ActorId, Cause, EffectHandle};
 use crate::sim::{Origin, Sim, Slot};
 use crate::targeting::{Extent, Nearby, Target, box_around};
@@ -47,7 +48,7 @@ fn active(view: View<'_>, holder: Slot, aura: EffectHandle) -> Option<(&AuraDef,
 
 fn extent_of(view: View<'_>, holder: Slot, aura: EffectHandle) -> Option<Extent> {
     let ((def, spec), holder) = (active(view, holder, aura)?, view.at(holder));
-    def.search.extent(holder, &EffectInputs::new(view, holder.state(), spec)).ok()?
+    def.search.extent(holder, &Inputs::of_effect(holder, spec)).ok()?
 }
 
 /// Has the grid note any change to the actors that the aura's search has just looked at.
@@ -65,7 +66,7 @@ fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<Settled>
 /// Covers those that the aura reaches, and lets go of the rest. One that has ended reaches nobody.
 pub(crate) fn refresh(sim: &mut Sim<'_>, aura: EffectHandle) {
     let holder = sim.simulated(aura.actor);
-    let mut found = sim.rt.scratch.targets.blank();
+    let mut found = sim.rt.scratch.targets.empty();
     let mut nearby = std::mem::take(&mut sim.rt.scratch.nearby);
     let cover = holder.and_then(|holder| search(sim, holder, aura, &mut nearby, &mut found));
     sim.rt.scratch.nearby = nearby;
@@ -93,7 +94,7 @@ pub(crate) fn refresh(sim: &mut Sim<'_>, aura: EffectHandle) {
 }
 
 fn admit(sim: &mut Sim<'_>, actor: ActorId, cover: Cover) {
-    let is_secret = sim.content.effects[cover.effect].visibility == Visibility::Server;
+    let is_secret = sim.content.effects[cover.effect].visible == Visibility::Server;
     let is_decided_here = |&slot: &Slot| !(is_secret && sim.role(slot) == Role::Predicted);
     if let Some(slot) = sim.simulated(actor).filter(is_decided_here) {
         sim.rt.auras.cover(cover.aura, actor);
@@ -111,7 +112,7 @@ fn search(
 ) -> Option<Cover> {
     let ((def, spec), holder) = (active(sim.view(), slot, aura)?, sim.view().at(slot));
     let (own, effect, level, overlap) = (spec.effect, def.effect.value, spec.level, def.overlap);
-    let inputs = EffectInputs::new(holder.view, holder.state(), spec);
+    let inputs = Inputs::of_effect(holder, spec);
     let result = def.search.run(holder, &inputs, &[], nearby, found);
     for target in found.iter_mut() {
         let body = target.actor().and_then(|body| holder.view.actor(body).ok());

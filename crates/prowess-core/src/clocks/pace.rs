@@ -47,7 +47,7 @@ impl Pace {
 
     /// What a timer on `base` reads at the world's `moment`. The scale before the last change is
     /// not kept, and counts as 1.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn reading(&self, base: Timebase, moment: Time) -> Time {
         let passed = moment - self.since;
         match base {
@@ -65,8 +65,8 @@ impl Pace {
 
     /// The first of the world's moments at which a timer on `base` reads `due`, if time alone
     /// brings it there.
-    #[inline]
-    pub(crate) fn moment(&self, base: Timebase, due: Time) -> Time {
+    #[inline(never)]
+    pub(super) fn moment(&self, base: Timebase, due: Time) -> Time {
         let left = due - self.own_since;
         match (base, i128::from(self.rate.units())) {
             (Timebase::World, _) => due,

@@ -28,6 +28,7 @@ impl Timebase {
     }
 
     /// A part of a turn counts as a whole one.
+    #[inline]
     pub(crate) fn rounded(self, length: Time) -> Time {
         if !self.counts_turns() || length == Time::NEVER {
             return length;
@@ -83,23 +84,34 @@ impl Clocks {
 
 impl ActorState {
     #[inline]
-    pub(crate) fn pace(&self) -> &Pace {
-        let clocks = self.extras.written().and_then(|extras| extras.clocks.written());
-        clocks.map_or(&Pace::STEADY, |clocks| &clocks.pace)
+    fn own_pace(&self) -> Option<&Pace> {
+        Some(&self.extras.written()?.clocks.written()?.pace)
     }
 
-    /// Whether its own time is not simply the world's.
+    pub(crate) fn pace(&self) -> &Pace {
+        self.own_pace().unwrap_or(&Pace::STEADY)
+    }
+
+    /// See [`Pace::moment`].
     #[inline(always)]
-    pub(crate) fn has_own_pace(&self) -> bool {
-        self.extras.written().is_some() && *self.pace() != Pace::STEADY
+    pub(crate) fn moment(&self, base: Timebase, due: Time) -> Time {
+        match self.own_pace() {
+            Some(pace) => pace.moment(base, due),
+            None if base.counts_turns() => Time::NEVER,
+            None => due,
+        }
     }
 }
 
 impl ActorRef<'_> {
     /// The present, as the actor's timers on `base` read it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reading(self, base: Timebase) -> Time {
-        self.state().pace().reading(base, self.view.now())
+        match self.state().own_pace() {
+            Some(pace) => pace.reading(base, self.view.now()),
+            None if base.counts_turns() => Time::ZERO,
+            None => self.view.now(),
+        }
     }
 }
 
@@ -111,6 +123,6 @@ impl Sim<'_> {
 
     #[inline]
     pub(crate) fn schedule_on(&mut self, slot: Slot, base: Timebase, due: Time, order: Order) {
-        self.schedule(slot, Due(self.state(slot).pace().moment(base, due), order));
+        self.schedule(slot, Due(self.state(slot).moment(base, due), order));
     }
 }

@@ -65,7 +65,12 @@ pub(crate) fn resolve_turn(sim: &mut Sim<'_>, slot: Slot, stage: TurnStage) {
         TurnStage::Waits => abilities::fire_turn_wait(sim, slot),
         TurnStage::Event(clock, turn) => {
             if let Some(tag) = sim.content.vocabulary.clocks[clock].event {
-                send::gameplay_event(sim, slot, tag, |event| event.magnitude = turn as f64);
+                send::gameplay_event(
+                    sim,
+                    slot,
+                    tag,
+                    crate::events::Payload { magnitude: turn as f64, ..Default::default() },
+                );
             }
             false
         }

@@ -43,7 +43,7 @@ fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
             let bundled =
                 step.ability_sets.iter().flat_map(|&set| &content.ability_sets[set].attribute_sets);
             let sets = step.attribute_sets.iter().chain(bundled);
-            for &(Spanned { value: attribute, span }, _) in &step.bases {
+            for &(Spanned { value: attribute, span }, _) in &step.attributes {
                 let name = content.name(attribute).unwrap_or_default();
                 let message = if content.attributes[attribute].is_derived {
                     format!("`{name}` is derived from a formula, so it cannot be set")

@@ -142,6 +142,7 @@ pub(crate) fn compile(
         local_tags: Default::default(),
         rules,
         watches_dealt_effects: false,
+        common_interests: Default::default(),
         fingerprint,
         warnings: Vec::new(),
     };

@@ -91,6 +91,8 @@ pub struct Content {
     pub(crate) rules: Rules,
     /// Whether any ability waits for effects that its owner applies to others.
     pub(crate) watches_dealt_effects: bool,
+    /// The events that every actor with abilities must hear of.
+    pub(crate) common_interests: crate::abilities::Interests,
     pub(super) fingerprint: u64,
     pub(super) warnings: Vec<Diagnostic>,
 }

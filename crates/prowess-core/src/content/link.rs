@@ -1,8 +1,7 @@
 //! What can only be checked or worked out once every definition is compiled.
 
 use super::{Content, Spanned, graph};
-use crate::attributes::PlainAttribute;
-use crate::effects::Lifetime;
+use crate::effects::{Lifetime, ScopedSubject};
 use crate::formula::{Part, Party, Probe, Read};
 use crate::ids::{AttributeId, EffectId};
 use crate::source::{Problem, Span};
@@ -15,9 +14,6 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     crate::effects::digest_captures(content);
     crate::clocks::exempt_scaling_effects(content);
     mark_effects(content);
-    for id in content.attributes.ids() {
-        content.attributes[id].plain = PlainAttribute::of(id, &content.attributes[id]);
-    }
     link_reactions(content, problems);
     reject_writes_to_derived(content, problems);
     reject_feedback(content, problems);
@@ -28,7 +24,8 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     crate::montages::reject_unknown_sections(content, problems);
     content.watches_dealt_effects =
         content.abilities.iter().any(|(_, ability)| ability.program.watches_dealt_effects());
-    crate::effects::find_plain_effects(content);
+    crate::abilities::link_interests(content);
+    crate::effects::lower_effects(content);
 }
 
 fn name_of(content: &Content, attribute: AttributeId) -> &str {
@@ -112,14 +109,29 @@ fn mark_attributes(content: &mut Content) {
             attributes[id].is_watched = true;
         }
         for modifier in effect.held_modifiers().iter().filter(|modifier| modifier.is_qualified()) {
-            attributes[modifier.attribute.value].is_qualified = true;
+            let attribute = &mut attributes[modifier.attribute.value];
+            (attribute.is_qualified, attribute.is_pooled_by_readers) = (true, true);
+        }
+    }
+    for scoped in effects.iter().flat_map(|(_, effect)| &effect.scoped) {
+        if let ScopedSubject::Capture(_, id) = scoped.subject {
+            attributes[id].is_pooled_by_readers = true;
+        }
+    }
+    for id in attributes.ids() {
+        let outlets = attributes[id].meta.iter().flat_map(|meta| meta.outlets());
+        for outlet in Vec::from_iter(outlets.map(|outlet| outlet.value)) {
+            let chain = attributes[outlet].meta.as_ref().map(|_| [id, outlet]);
+            for member in chain.into_iter().flatten() {
+                attributes[member].meta.iter_mut().for_each(|meta| meta.is_chained = true);
+            }
         }
     }
 }
 
 /// Copying tags into a spec is the dearest part of applying it, so it is done only where they are read.
 fn mark_effects(content: &mut Content) {
-    let Content { attributes, effects, abilities, responses, rules, .. } = content;
+    let Content { attributes, effects, abilities, rules, .. } = content;
     let any_query = effects
         .iter()
         .flat_map(|(_, effect)| effect.immune_to.iter().chain(&effect.removes))
@@ -144,7 +156,6 @@ fn mark_effects(content: &mut Content) {
         });
         effect.keeps_tags |=
             effect.cooldown_of.is_none() && (always || reads_qualified || notifies);
-        effect.may_respond = !responses.is_empty() && effect.is_lasting();
     }
 }
 
@@ -244,7 +255,7 @@ fn reject_endless_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
 fn reject_instant_responses(content: &Content, problems: &mut Vec<Problem>) {
     let sides = content.responses.iter().flat_map(|response| response.sides.iter().flatten());
     for effect in sides.flat_map(|side| &side.effects) {
-        if matches!(content.effects[effect.value].lifetime, Lifetime::Instant) {
+        if matches!(content.effects[effect.value].duration, Lifetime::Instant) {
             let name = content.name(effect.value).unwrap_or_default();
             let message = format!("a response holds its effects, so `{name}` needs a `duration`");
             problems

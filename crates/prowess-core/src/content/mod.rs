@@ -1,5 +1,8 @@
 //! Compiled definitions, and the machinery that compiles them.
 
+#[macro_use]
+mod declare;
+
 mod applications;
 mod builder;
 mod compile;
@@ -22,6 +25,7 @@ mod vocabulary;
 
 pub use builder::ContentBuilder;
 pub use compiled::{Content, Named, UnknownName};
+pub(crate) use declare::Prerequisite;
 pub use keys::Keys;
 pub(crate) use keyword::{Keyword, keywords};
 pub(crate) use prowess_base::graph;

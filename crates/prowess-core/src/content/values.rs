@@ -91,6 +91,13 @@ impl<T: FromContent> FromContent for Vec<T> {
     }
 }
 
+/// For a key with no default.
+impl<T: FromContent> FromContent for Option<T> {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        reader.read(node).map(Some)
+    }
+}
+
 impl FromContent for TagSet {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.read::<Vec<Tag>>(node).map(Self::from_iter)
@@ -123,6 +130,18 @@ impl FromContent for Formula {
 
 /// A list, whose brackets may be left out when it has one item.
 pub(crate) struct OneOrMany<T>(pub(crate) Vec<T>);
+
+impl<T> From<OneOrMany<T>> for Vec<T> {
+    fn from(items: OneOrMany<T>) -> Self {
+        items.0
+    }
+}
+
+impl<K, V> From<Pairs<K, V>> for Vec<(K, V)> {
+    fn from(pairs: Pairs<K, V>) -> Self {
+        pairs.0
+    }
+}
 
 impl<T> Default for OneOrMany<T> {
     fn default() -> Self {

@@ -63,9 +63,9 @@ impl Default for CueParams {
 }
 
 impl CueParams {
+    #[inline]
     pub(crate) fn place_at_hit(&mut self) {
-        self.location = self.context.hit.map(|hit| hit.point);
-        self.normal = self.context.hit.map(|hit| hit.normal);
+        (self.location, self.normal) = self.context.hit.map(|hit| (hit.point, hit.normal)).unzip();
     }
 }
 
@@ -87,6 +87,8 @@ pub struct Cue {
     /// The rest.
     pub params: CueParams,
 }
+
+blank!(Cue = Cue::new(Tag::UNSET, CueKind::Executed, ActorId::FIRST));
 
 impl Cue {
     /// A cue with default parameters on an actor that is its own avatar, to hand to a router.

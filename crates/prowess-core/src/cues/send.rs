@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cue, CueKind, CueParams};
-use crate::actors::tags;
-use crate::events::EventKind;
-use crate::ids::{ActorId, EffectId};
-use crate::sim::{Sim, Slot};
+use super::{CueKind, CueNumbers, CueParams, CueSource};
+
+use crate::actors::{ActorState, tags};
+use crate::events::{CueRecord, EventKind};
+
+use crate::sim::{ActorEdit, Sim, Slot};
+
 use crate::tags::Tag;
 
 /// A lasting cue on an actor, with enough of its parameters to start it again for a latecomer.
@@ -16,50 +18,64 @@ pub(crate) struct LastingCue {
     pub(crate) holders: u32,
     /// How many of the holders are calls to `add_cue`.
     pub(crate) by_hand: u32,
-    pub(crate) instigator: Option<ActorId>,
-    pub(crate) magnitude: f64,
-    pub(crate) normalized: f64,
-    pub(crate) effect: Option<EffectId>,
-    pub(crate) level: f64,
+    pub(crate) numbers: CueNumbers,
 }
 
-fn position(sim: &Sim<'_>, slot: Slot, tag: Tag) -> Result<usize, usize> {
-    sim.state(slot).extras.cues.binary_search_by_key(&tag, |cue| cue.tag)
+#[inline]
+fn position(state: &ActorState, tag: Tag) -> Result<usize, usize> {
+    let cues = state.extras.written().map_or(&[][..], |extras| &extras.cues);
+    cues.binary_search_by_key(&tag, |cue| cue.tag)
 }
 
 /// Nothing is sent while the actor has no body or is muted. Lasting cues catch up in [`show_all`].
-fn emit(sim: &mut Sim<'_>, slot: Slot, tag: Tag, kind: CueKind, is_held: bool, params: &CueParams) {
-    let state = sim.state(slot);
-    let Some(avatar) = state.avatar().filter(|_| !state.extras.cues_muted) else { return };
-    let bare = Cue { avatar, is_held, ..Cue::new(tag, kind, state.id) };
-    let (detail, cue) = sim.rt.events.store_cue(&bare);
-    cue.params.clone_from(params);
-    sim.emit(slot, EventKind::Cue { tag, kind, detail });
+#[inline(always)]
+fn emit<const N: usize>(
+    edit: &mut ActorEdit<'_>,
+    (tag, kinds, is_held): (Tag, [CueKind; N], bool),
+    source: &impl CueSource,
+) {
+    let state = &edit.actor.state;
+    let is_muted = state.extras.written().is_some_and(|extras| extras.cues_muted);
+    let (actor, Some(avatar)) = (state.id, state.avatar().filter(|_| !is_muted)) else { return };
+    let context = source.store(&mut edit.events.contexts);
+    for kind in kinds {
+        let numbers = source.numbers();
+        let detail =
+            edit.events.push_cue(CueRecord { tag, kind, is_held, actor, avatar, numbers, context });
+        edit.emit(EventKind::Cue { tag, kind, detail });
+    }
 }
 
-pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams) {
-    emit(sim, slot, tag, CueKind::Executed, position(sim, slot, tag).is_ok(), params);
+#[inline(never)]
+pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &impl CueSource) {
+    let edit = &mut sim.open_unchanged(slot);
+    emit(edit, (tag, [CueKind::Executed], position(&edit.actor.state, tag).is_ok()), params);
 }
 
-pub(crate) fn add(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams) {
-    let place = position(sim, slot, tag);
-    let cues = &mut sim.edit(slot).extras.edit().cues;
+#[inline(never)]
+pub(crate) fn add(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &impl CueSource) {
+    let state = sim.edit(slot);
+    let (place, cues) = (position(state, tag), &mut state.extras.edit().cues);
     match place {
         Ok(at) => cues[at].holders = cues[at].holders.saturating_add(1),
-        Err(at) => cues.insert(at, LastingCue::new(tag, params)),
+        Err(at) => {
+            cues.insert(at, LastingCue { tag, holders: 1, by_hand: 0, numbers: params.numbers() })
+        }
     }
     tags::grant(sim, slot, tag);
     repeat(sim, slot, tag, params);
 }
 
-pub(crate) fn repeat(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams) {
-    emit(sim, slot, tag, CueKind::Added, true, params);
-    emit(sim, slot, tag, CueKind::Present, true, params);
+#[inline(never)]
+pub(crate) fn repeat(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &impl CueSource) {
+    emit(&mut sim.open_unchanged(slot), (tag, [CueKind::Added, CueKind::Present], true), params);
 }
 
-pub(crate) fn remove(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams) {
-    let Ok(at) = position(sim, slot, tag) else { return };
-    let cues = &mut sim.edit(slot).extras.edit().cues;
+#[inline(never)]
+pub(crate) fn remove(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &impl CueSource) {
+    let state = sim.edit(slot);
+    let Ok(at) = position(state, tag) else { return };
+    let cues = &mut state.extras.edit().cues;
     let is_held = cues[at].holders > 1;
     if is_held {
         cues[at].holders -= 1;
@@ -67,19 +83,19 @@ pub(crate) fn remove(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams
         cues.remove(at);
     }
     tags::withdraw(sim, slot, tag);
-    emit(sim, slot, tag, CueKind::Removed, is_held, params);
+    emit(&mut sim.open_unchanged(slot), (tag, [CueKind::Removed], is_held), params);
 }
 
 pub(super) fn add_by_hand(sim: &mut Sim<'_>, slot: Slot, tag: Tag, params: &CueParams) {
     add(sim, slot, tag, params);
-    if let Ok(at) = position(sim, slot, tag) {
+    if let Ok(at) = position(sim.state(slot), tag) {
         let cue = &mut sim.edit(slot).extras.edit().cues[at];
         cue.by_hand = cue.by_hand.saturating_add(1);
     }
 }
 
 pub(super) fn remove_by_hand(sim: &mut Sim<'_>, slot: Slot, tag: Tag) -> bool {
-    let place = position(sim, slot, tag).ok();
+    let place = position(sim.state(slot), tag).ok();
     let Some(at) = place.filter(|&at| sim.state(slot).extras.cues[at].by_hand > 0) else {
         return false;
     };
@@ -102,14 +118,14 @@ pub(crate) fn show_all(sim: &mut Sim<'_>, slot: Slot) {
 /// Tells a game that has just arrived of every lasting cue.
 pub(crate) fn present_all(sim: &mut Sim<'_>, slot: Slot) {
     each_lasting(sim, slot, |sim, slot, tag, params| {
-        emit(sim, slot, tag, CueKind::Present, true, params);
+        emit(&mut sim.open_unchanged(slot), (tag, [CueKind::Present], true), params);
     });
 }
 
 /// Stops every lasting cue, on a body that is about to go or be muted.
 pub(crate) fn hide_all(sim: &mut Sim<'_>, slot: Slot) {
     each_lasting(sim, slot, |sim, slot, tag, params| {
-        emit(sim, slot, tag, CueKind::Removed, false, params);
+        emit(&mut sim.open_unchanged(slot), (tag, [CueKind::Removed], false), params);
     });
 }
 
@@ -121,16 +137,9 @@ fn each_lasting(sim: &mut Sim<'_>, slot: Slot, send: fn(&mut Sim<'_>, Slot, Tag,
 }
 
 impl LastingCue {
-    fn new(tag: Tag, params: &CueParams) -> Self {
-        let &CueParams { magnitude, normalized, effect, level, .. } = params;
-        let instigator = params.context.instigator;
-        Self { tag, holders: 1, by_hand: 0, instigator, magnitude, normalized, effect, level }
-    }
-
     pub(crate) fn params(self) -> CueParams {
-        let Self { magnitude, normalized, effect, level, .. } = self;
-        let mut params = CueParams { magnitude, normalized, effect, level, ..CueParams::default() };
-        params.context.instigator = self.instigator;
+        let mut params = CueParams::default();
+        self.numbers.write(&mut params);
         params
     }
 }

@@ -1,92 +1,16 @@
 use super::{
-    AbilityGrant, AffixDraw, Magnitude, OnExpiry, OnOverflow, OnResume, Overlap, Party, Reaction,
-    RestackDuration, RestackPeriod, Rule, Shape, Side,
+    Magnitude, OnExpiry, OnOverflow, Overlap, Party, RestackDuration, RestackPeriod, Shape, Side,
 };
-use crate::{Op, Visibility};
+use crate::Op;
 
 definition! {
     /// A change to attributes and tags. It is instant unless it has a duration.
     Effect in "effects" {
         /// Inherits the keys of another effect.
         set extends(into String);
-        /// How many seconds it lasts. See also [`infinite`](Self::infinite).
-        set duration(into Magnitude);
-        /// The seconds between its ticks.
-        set period(into Magnitude);
-        /// What its duration and period count: a [`Clock`](super::Clock)'s turns, or `"own"` or
-        /// `"world"` seconds.
-        set clock(into String);
-        /// Whether a periodic effect ticks when it is applied, as it does by default.
-        set execute_on_apply(bool);
-        /// What a periodic effect does when it stops being inhibited.
-        set on_resume(OnResume);
-        /// The chance that it applies, from 0 to 1.
-        set chance(into Magnitude);
-        /// Adds a modifier.
-        push modifier(Modifier) = "modifiers";
-        /// Runs a registered execution.
-        set execution(into Rule);
         /// Adds a modifier to an execution whose values are all computed before any is applied.
         push execute(Modifier) = "execution";
-        /// Adds a modifier that only the execution sees.
-        push scoped(Scoped);
-        /// Makes applications merge into a stack.
-        set stacking(Stacking);
-        /// Whether modifiers grow with stacks, as they do by default.
-        set scale_with_stacks(bool);
-        /// The tables that it draws further modifiers from.
-        extend affixes(list of AffixDraw);
-        /// Whether its target remembers the roll, as it does by default for an infinite effect.
-        set keep_roll(bool);
-        /// Adds a reaction to the hits that its holder takes or deals.
-        push reaction(Reaction) = "reactions";
-        /// How much its reactions may absorb or spend before it ends.
-        set pool(into Magnitude);
-        /// Whether its own hits pass every reaction by.
-        set skips_reactions(bool);
-        /// Which clients may see it.
-        set visible(Visibility);
-        /// Tags that describe it.
-        extend tags(list of String);
-        /// Tags that the target holds while it is active.
-        extend grant_tags(list of String);
-        /// Abilities that the target has while it is active.
-        extend grant_abilities(list of AbilityGrant);
-        /// Gives another effect to the actors around its target while it is active.
-        set aura(Aura);
-        /// Abilities with these tags cannot start while it is active.
-        extend blocks(list of String);
-        /// Cancels the abilities with these tags.
-        extend cancels(list of String);
-        /// The cues that it sends.
-        extend cues(list of EffectCue);
-        /// Whether an execution that changes nothing stays silent.
-        set cues_need_change(bool);
-        /// Whether a restack repeats its cues, as it does by default.
-        set cues_on_restack(bool);
-        /// It applies only if the target's tags meet this condition.
-        set apply_if(into String);
-        /// It is inhibited unless the target's tags meet this condition.
-        set active_while(into String);
-        /// It ends when the target's tags meet this condition.
-        set remove_if(into String);
-        /// Registered checks that must pass for it to apply.
-        extend checks(list of Rule);
-        /// Adds a kind of effect that the target refuses while this one is active.
-        also immune_to(into Query);
-        /// Adds a kind of effect that applying this one removes.
-        also removes(into Query);
-        /// Effects that follow its application.
-        extend on_apply(list of FollowUp);
-        /// Effects that follow when its time runs out.
-        extend on_expire(list of FollowUp);
-        /// Effects that follow when it is removed early.
-        extend on_remove(list of FollowUp);
-        /// Effects that follow its end, either way.
-        extend on_end(list of FollowUp);
-        /// Effects that follow when its pool runs out.
-        extend on_empty(list of FollowUp);
-    }
+        }
 }
 
 impl Effect {

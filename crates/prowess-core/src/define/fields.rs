@@ -5,38 +5,38 @@ use crate::source::{self, Entry, Node, Span};
 
 /// Each method notes the place of the outermost call, which is in the game's own code.
 #[derive(Clone, Debug)]
-pub(super) struct Fields {
+pub(crate) struct Fields {
     entries: Vec<Entry>,
     span: Span,
 }
 
 impl Fields {
     #[track_caller]
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { entries: Vec::new(), span: Span::caller() }
     }
 
     /// A table of one key, for a conversion, which cannot see the call that asked for it.
-    pub(super) fn unplaced(key: &str, value: Value) -> Self {
+    pub(crate) fn unplaced(key: &str, value: Value) -> Self {
         Self { entries: vec![Entry::new(key, Span::Nowhere, value.0)], span: Span::Nowhere }
     }
 
     #[track_caller]
-    pub(super) fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
+    pub(crate) fn set(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.entries.retain(|entry| entry.key != key);
         self.define(key, value)
     }
 
     /// Keeps an earlier value of `key`, so that the compiler reports the duplicate.
     #[track_caller]
-    pub(super) fn define(mut self, key: &str, value: impl Into<Value>) -> Self {
+    pub(crate) fn define(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.entries.push(Entry::new(key, Span::caller(), value.into().place()));
         self
     }
 
     /// Adds the items of a list, or the entries of a table, to those under `key`.
     #[track_caller]
-    pub(super) fn extend(mut self, key: &str, more: impl Into<Value>) -> Self {
+    pub(crate) fn extend(mut self, key: &str, more: impl Into<Value>) -> Self {
         use source::Value::{List, Table};
         let mut more = more.into().place();
         match (self.node_mut(key).map(|held| &mut held.value), &mut more.value) {
@@ -48,13 +48,13 @@ impl Fields {
     }
 
     #[track_caller]
-    pub(super) fn push(self, key: &str, item: impl Into<Value>) -> Self {
+    pub(crate) fn push(self, key: &str, item: impl Into<Value>) -> Self {
         self.extend(key, [item])
     }
 
     /// For a key that takes one item or a list of them: the list is only made for a second item.
     #[track_caller]
-    pub(super) fn also(mut self, key: &str, item: impl Into<Value>) -> Self {
+    pub(crate) fn also(mut self, key: &str, item: impl Into<Value>) -> Self {
         let Some(held) = self.node_mut(key) else { return self.set(key, item) };
         if held.list().is_none() {
             held.value = source::Value::List(vec![held.clone()]);
@@ -64,12 +64,12 @@ impl Fields {
 
     /// Adds `name = value` to the table under `key`.
     #[track_caller]
-    pub(super) fn pair(self, key: &str, name: &str, value: impl Into<Value>) -> Self {
+    pub(crate) fn pair(self, key: &str, name: &str, value: impl Into<Value>) -> Self {
         self.extend(key, Self::new().define(name, value))
     }
 
     /// The value of `key` if that is all there is, as a file would say it; otherwise the table.
-    pub(super) fn shorten(self, key: &str) -> Value {
+    pub(crate) fn shorten(self, key: &str) -> Value {
         match &self.entries[..] {
             [only] if only.key == key => Value(only.node.clone()),
             _ => self.into(),

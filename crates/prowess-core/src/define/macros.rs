@@ -5,8 +5,8 @@
 macro_rules! argument {
     (into $type:ty) => { impl Into<$type> };
     (list of $type:ty) => { impl IntoIterator<Item = impl Into<$type>> };
-    (steps) => { impl IntoIterator<Item = super::Step> };
-    (branches) => { impl IntoIterator<Item = impl IntoIterator<Item = super::Step>> };
+    (steps) => { impl IntoIterator<Item = $crate::define::Step> };
+    (branches) => { impl IntoIterator<Item = impl IntoIterator<Item = $crate::define::Step>> };
     ($type:ty) => { $type };
 }
 
@@ -16,13 +16,13 @@ macro_rules! converted {
         Into::<$type>::into($value)
     };
     ($value:ident, list of $type:ty) => {
-        super::Value::list($value.into_iter().map(Into::<$type>::into))
+        $crate::define::Value::list($value.into_iter().map(Into::<$type>::into))
     };
     ($value:ident, steps) => {
-        super::Value::list($value)
+        $crate::define::Value::list($value)
     };
     ($value:ident, branches) => {
-        super::Value::list($value.into_iter().map(super::Value::list))
+        $crate::define::Value::list($value.into_iter().map($crate::define::Value::list))
     };
     ($value:ident, $type:ty) => {
         $value
@@ -34,7 +34,7 @@ macro_rules! word {
     ($method:ident) => {
         stringify!($method)
     };
-    ($method:ident $word:literal) => {
+    ($method:ident $word:expr) => {
         $word
     };
 }
@@ -58,26 +58,36 @@ macro_rules! builder {
         $(#[$doc])*
         #[derive(Clone, Debug)]
         #[must_use]
-        pub struct $name(super::fields::Fields);
+        pub struct $name(pub(crate) $crate::define::fields::Fields);
 
         impl $name {
-            $($(
-                $(#[$new_doc])*
-                #[track_caller]
-                pub fn $new($($argument: argument!($($kind)+)),*) -> Self {
-                    Self(super::fields::Fields::new()
-                        $(.set($fixed_key, $fixed))?
-                        $(.set(stringify!($argument), converted!($argument, $($kind)+)))*)
-                }
-            )*)?
+            $($(constructor! {
+                $(#[$new_doc])* $new($($argument: [$($kind)+]),*) $(with $fixed_key = $fixed)?
+            })*)?
+
             setters! { 0; $($($(#[$key_doc])* $how $setter($($setter_kind)+) $(= $key)?;)*)? }
+        }
+    };
+}
+
+macro_rules! constructor {
+    (
+        $(#[$doc:meta])* $new:ident($($argument:ident: [$($kind:tt)+]),*)
+        $(with $fixed_key:literal = $fixed:expr)?
+    ) => {
+        $(#[$doc])*
+        #[track_caller]
+        pub fn $new($($argument: argument!($($kind)+)),*) -> Self {
+            Self($crate::define::fields::Fields::new()
+                $(.set($fixed_key, $fixed))?
+                $(.set(stringify!($argument), converted!($argument, $($kind)+)))*)
         }
     };
 }
 
 macro_rules! setters {
     ($field:tt; $(
-        $(#[$doc:meta])* $how:ident $setter:ident($($kind:tt)+) $(= $key:literal)?;
+        $(#[$doc:meta])* $how:ident $setter:ident($($kind:tt)+) $(= $key:expr)?;
     )*) => {$(
         $(#[$doc])*
         #[track_caller]
@@ -96,22 +106,22 @@ macro_rules! definition {
         #[must_use]
         pub struct $name {
             name: String,
-            fields: super::fields::Fields,
+            pub(crate) fields: $crate::define::fields::Fields,
         }
 
         impl $name {
             #[doc = concat!("Starts the table `[", $section, ".<name>]`.")]
             #[track_caller]
             pub fn new(name: impl Into<String>) -> Self {
-                let fields = super::fields::Fields::new()
-                    $(.set($list, Vec::<super::Value>::new()))?;
+                let fields = $crate::define::fields::Fields::new()
+                    $(.set($list, Vec::<$crate::define::Value>::new()))?;
                 Self { name: name.into(), fields }
             }
 
             setters! { fields; $($setters)* }
         }
 
-        impl From<$name> for super::Declaration {
+        impl From<$name> for $crate::define::Declaration {
             fn from(builder: $name) -> Self {
                 Self::named($section, builder.name, builder.fields)
             }
@@ -122,14 +132,14 @@ macro_rules! definition {
 /// Lets builders be values. One with `short for` also has a short form, which holds just that key.
 macro_rules! values {
     ($($name:ident),*) => {$(
-        impl From<$name> for super::Value {
+        impl From<$name> for $crate::define::Value {
             fn from(builder: $name) -> Self {
                 builder.0.into()
             }
         }
     )*};
     ($name:ident: $type:ident short for $key:literal) => {
-        impl From<$name> for super::Value {
+        impl From<$name> for $crate::define::Value {
             fn from(builder: $name) -> Self {
                 builder.0.shorten($key)
             }
@@ -138,7 +148,7 @@ macro_rules! values {
         #[doc = concat!("The short form, which gives only `", $key, "`.")]
         impl<T: Into<$type>> From<T> for $name {
             fn from(value: T) -> Self {
-                Self(super::fields::Fields::unplaced($key, value.into().into()))
+                Self($crate::define::fields::Fields::unplaced($key, value.into().into()))
             }
         }
     };

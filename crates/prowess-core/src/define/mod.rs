@@ -41,7 +41,7 @@ mod clocks;
 mod curves;
 mod document;
 mod effects;
-mod fields;
+pub(crate) mod fields;
 mod montages;
 mod reactions;
 mod rules;

@@ -22,7 +22,7 @@ impl Value {
         Self(Node::new(value, Span::Nowhere))
     }
 
-    pub(super) fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
+    pub(crate) fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
         Self::unplaced(source::Value::List(items.into_iter().map(|item| item.into().0).collect()))
     }
 

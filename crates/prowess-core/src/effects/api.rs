@@ -1,15 +1,15 @@
-use super::apply::{apply_if_plain, apply_in_full};
-use super::capture::check_source;
+use super::apply::{apply, find_source};
+use super::capture::check_gone_source;
 use super::{
-    ActiveEffect, Applied, EffectQuery, Removal, Spec, capture_source, change_remaining, plain,
-    remove, remove_where, set_level,
+    ActiveEffect, Applied, EffectQuery, Removal, Spec, capture_source, change_remaining, remove,
+    remove_where, set_level,
 };
 use crate::clocks::{Timebase, turns, whole_turns};
 use crate::error::finite;
 use crate::ids::{ClockId, EffectHandle, EffectId};
-use crate::sim::{Runtime, Sim, Slot, View};
+use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;
-use crate::{ActorMut, ActorRef, Content, Error, Role, Tag, Time};
+use crate::{ActorMut, ActorRef, Error, Tag, Time};
 
 /// One lasting effect on an actor, to read.
 #[derive(Clone, Copy)]
@@ -164,28 +164,21 @@ impl<'w> ActorMut<'w> {
     /// Applies an effect to this actor. A refusal is an [`Error::Apply`].
     ///
     /// An effect that reads its source needs that actor to exist, unless [`ActorRef::spec`] made it.
-    #[inline(always)]
     pub fn apply(&mut self, spec: &Spec) -> Result<Applied, Error> {
         spec.validate(self.content())?;
         let (sim, slot) = self.parts()?;
-        match apply_if_plain(sim.content, sim.rt, slot, spec) {
-            Some(applied) => Ok(applied),
-            None => apply_checked(sim.content, sim.rt, slot, spec),
+        let source = find_source(sim, slot, spec);
+        if source.is_none() {
+            check_gone_source(sim.content, spec)?;
         }
+        Ok(sim.settled(
+            #[inline(always)]
+            |sim| apply(sim, (source, slot), spec, None),
+        )?)
     }
 
     /// Removes a lasting effect with all its stacks.
-    #[inline]
     pub fn remove_effect(&mut self, handle: EffectHandle) -> Result<(), Error> {
-        let (sim, slot) = self.parts()?;
-        let actor = &sim.rt.actors[slot];
-        if actor.role != Role::Replica
-            && actor.state.id == handle.actor
-            && let Some(at) = actor.state.effects.position(handle.serial)
-            && plain::remove(sim.content, sim.rt, slot, at, Removal::Removed)
-        {
-            return Ok(());
-        }
         self.remove_stacks(handle, u32::MAX)
     }
 
@@ -268,14 +261,4 @@ impl<'w> ActorMut<'w> {
         })?
         .ok_or(Error::StaleHandle)
     }
-}
-
-fn apply_checked(
-    content: &Content,
-    rt: &mut Runtime,
-    slot: Slot,
-    spec: &Spec,
-) -> Result<Applied, Error> {
-    check_source(View { content, rt }, spec)?;
-    Ok(Sim { content, rt }.settled(|sim| apply_in_full(sim, slot, spec))?)
 }

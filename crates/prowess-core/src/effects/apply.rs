@@ -1,17 +1,16 @@
-//! Applying a spec: the checks, then the effect itself, then what follows from it.
+//! Applying a spec, and queueing the effects that follow from one.
 
 use serde::{Deserialize, Serialize};
 
+use super::Spec;
+use super::application::Application;
 use super::capture::{capture_on_apply, hand_down};
-use super::def::FollowUp;
-use super::plain::Plain;
-use super::{EffectDef, EffectInputs, Spec, execute, lasting, plain, rolls};
+use super::instruction::Moment;
 use crate::events::{EventKind, Fault};
 use crate::formula::Party;
 use crate::ids::{ActorId, EffectHandle, EffectId};
-use crate::registry::Subject;
-use crate::sim::{Runtime, Sim, Slot, Upkeep};
-use crate::{ActorRef, Content, Error, Role, Tag, Visibility};
+use crate::sim::{Sim, Slot, Upkeep};
+use crate::{ActorRef, Error, Role, Tag, Time, Visibility};
 
 /// What applying an effect did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,80 +107,67 @@ pub trait EffectRule: Send + Sync + 'static {
     fn before_execute(&self, target: ActorRef<'_>, spec: &mut Spec) {}
 }
 
-/// The caller's spec must be valid for the content.
-fn apply(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Result<Applied, ApplyError> {
-    match apply_if_plain(sim.content, sim.rt, slot, spec) {
-        Some(applied) => Ok(applied),
-        None => apply_in_full(sim, slot, spec),
-    }
-}
-
-/// It settles by itself, and needs no check of the spec's source.
+/// Where the source of a spec that is applied to `target` is, unless it has gone.
 #[inline(always)]
-pub(super) fn apply_if_plain(
-    content: &Content,
-    rt: &mut Runtime,
-    slot: Slot,
-    spec: &Spec,
-) -> Option<Applied> {
-    match &content.effects[spec.effect].plain {
-        Plain::Hit(change) => {
-            plain::hit(content, rt, slot, change, spec).then_some(Applied::Executed)
-        }
-        Plain::Held(hold) => plain::add(content, rt, slot, hold, spec).map(Applied::Lasting),
-        _ => None,
-    }
+pub(super) fn find_source(sim: &Sim<'_>, target: Slot, spec: &Spec) -> Option<Slot> {
+    spec.source.map_or(Some(target), |source| sim.rt.actors.find(source))
 }
 
-#[inline(never)]
-pub(super) fn apply_in_full(
+/// The spec must be valid for the content. `duration` takes the place of its own.
+#[inline(always)]
+pub(super) fn apply(
     sim: &mut Sim<'_>,
-    slot: Slot,
+    (source, slot): (Option<Slot>, Slot),
     spec: &Spec,
+    duration: Option<Time>,
 ) -> Result<Applied, ApplyError> {
-    let (def, role) = (&sim.content.effects[spec.effect], sim.role(slot));
-    if role == Role::Replica || role == Role::Predicted && def.visibility == Visibility::Server {
+    let (def, actor) = (&sim.content.effects[spec.effect], &sim.rt.actors[slot]);
+    let (id, role) = (actor.state.id, actor.role);
+    let (is_leaving, has_immunities) = (actor.is_leaving, actor.hints.immunities);
+    if role == Role::Replica || role == Role::Predicted && def.visible == Visibility::Server {
         return Ok(Applied::Deferred);
     }
-    let only_modifies = matches!(def.plain, Plain::Modifiers) && spec.modifiers().is_empty();
-    let result = if only_modifies && plain::is_open(&sim.rt.actors[slot], def.visibility) {
-        execute::execute(sim, slot, def, spec);
-        Ok(Applied::Executed)
-    } else if def.is_lasting() || def.has_snapshots || def.needs_tags_for(spec) {
-        let mut own = sim.rt.scratch.specs.copy_of(spec);
-        capture_on_apply(sim.view(), sim.state(slot), &mut own);
-        let result = admit(sim, slot, def, &own).and_then(|()| {
-            rolls::roll_into(sim, slot, def, &mut own)
-                .map_err(|error| refusal_for(sim, slot, spec, error))?;
-            if !def.is_lasting() {
-                let_rules_edit(sim, slot, &mut own)?;
-            }
-            take_effect(sim, slot, def, &own)
-        });
-        sim.rt.scratch.specs.give_back(own);
-        result
-    } else {
-        admit(sim, slot, def, spec).and_then(|()| take_effect(sim, slot, def, spec))
+    let (result, held) = {
+        let application = &mut Application::of(sim, (source, slot), def, spec);
+        application.duration = duration;
+        let result = if is_leaving {
+            Err(ApplyError::Leaving)
+        } else if has_immunities
+            && let Some(shield) = immunity(application.actor(), &application.spec)
+        {
+            Err(ApplyError::Immune(shield))
+        } else {
+            application.run(&def.handlers[Moment::Apply as usize])
+        };
+        (result, application.held)
     };
-    report(sim, slot, spec, result);
-    result
-}
-
-#[inline(always)]
-fn report(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, result: Result<Applied, ApplyError>) {
-    let (effect, source) = (spec.effect, spec.source.unwrap_or(sim.id(slot)));
+    let handle = held.map(|serial| EffectHandle { actor: id, serial });
+    let (effect, source) = (spec.effect, spec.source.unwrap_or(id));
     match result {
-        Ok(applied) => {
-            sim.emit(slot, EventKind::EffectApplied { effect, source, handle: applied.handle() });
-            sim.effect_dealt(source, effect, slot);
+        Ok(()) => {
+            sim.emit(slot, EventKind::EffectApplied { effect, source, handle });
+            if sim.content.watches_dealt_effects {
+                sim.effect_dealt(source, effect, slot);
+            }
         }
         Err(reason) => sim.emit(slot, EventKind::EffectRefused { effect, source, reason }),
     }
+    result.map(|()| handle.map_or(Applied::Executed, Applied::Lasting))
 }
 
 /// For an application that content asked for, whose mistakes have no caller to go back to.
 pub(crate) fn apply_for_content(sim: &mut Sim<'_>, slot: Slot, spec: &Spec) -> Option<Applied> {
-    let result = apply(sim, slot, spec);
+    apply_for(sim, slot, spec, None)
+}
+
+/// The same, for a `duration` that the effect need not keep in its spec.
+pub(crate) fn apply_for(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    spec: &Spec,
+    duration: Option<Time>,
+) -> Option<Applied> {
+    let result = apply(sim, (find_source(sim, slot, spec), slot), spec, duration);
     if let Some(mistake) = result.err().filter(|reason| reason.is_mistake()) {
         sim.fault_on(slot, Fault::EffectFailed(spec.effect, mistake));
     }
@@ -206,17 +192,8 @@ pub(crate) fn apply_revocably(
     Some((handle, added))
 }
 
-fn let_rules_edit(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> Result<(), ApplyError> {
-    let effect = spec.effect;
-    for rule in &sim.content.rules.effects {
-        rule.before_execute(sim.view().at(slot), spec);
-        spec.effect = effect;
-        spec.validate(sim.content).or(Err(ApplyError::NotFinite))?;
-    }
-    Ok(())
-}
-
 /// What the failure of a formula refuses the effect with.
+#[cold]
 pub(super) fn refusal_for(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, error: Error) -> ApplyError {
     if error == Error::NotFinite {
         return ApplyError::NotFinite;
@@ -225,10 +202,7 @@ pub(super) fn refusal_for(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, error: Err
     ApplyError::MissingInput
 }
 
-fn refuse_if(is_refused: bool, reason: ApplyError) -> Result<(), ApplyError> {
-    if is_refused { Err(reason) } else { Ok(()) }
-}
-
+#[inline(never)]
 fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
     let content = target.view.content;
     let mut held = target.state().effects.active().map(|effect| effect.spec.effect);
@@ -240,74 +214,8 @@ fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
 /// Whether the target would refuse the effect for a reason that may pass: an immunity, or its tags.
 pub(crate) fn is_kept_off(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> bool {
     let target = sim.view().at(slot);
-    capture_on_apply(target.view, target.state(), spec);
+    capture_on_apply(target, spec);
     immunity(target, spec).is_some() || !sim.content.effects[spec.effect].suits(target.tags())
-}
-
-#[inline]
-fn admit(sim: &mut Sim<'_>, slot: Slot, def: &EffectDef, spec: &Spec) -> Result<(), ApplyError> {
-    let (content, actor) = (sim.content, &sim.rt.actors[slot]);
-    refuse_if(actor.is_leaving, ApplyError::Leaving)?;
-    if let Some(&tag) = def.required_callers.iter().find(|&&tag| spec.caller(tag).is_none()) {
-        return Err(ApplyError::MissingCaller(tag));
-    }
-    refuse_if(def.needs_event && spec.event().is_none(), ApplyError::MissingEvent)?;
-    if actor.hints.immunities
-        && let Some(shield) = immunity(sim.view().at(slot), spec)
-    {
-        return Err(ApplyError::Immune(shield));
-    }
-    let rules = &content.rules.effects;
-    refuse_if(!rules.iter().all(|rule| rule.allows(sim.view().at(slot), spec)), ApplyError::Check)?;
-    refuse_if(!def.suits(&actor.state.tags), ApplyError::Tags)?;
-    if let Some(chance) = &def.chance {
-        let chance = chance.value(&EffectInputs::new(sim.view(), sim.state(slot), spec));
-        let chance = chance.map_err(|error| refusal_for(sim, slot, spec, error))?;
-        refuse_if(chance <= 0.0 || chance < 1.0 && sim.draw(slot) >= chance, ApplyError::Chance)?;
-    }
-    for check in &def.checks {
-        let inputs = &EffectInputs::new(sim.view(), sim.state(slot), spec);
-        let source_object = spec.context().source_object;
-        let subject = Subject { actor: sim.view().at(slot), source_object, inputs };
-        refuse_if(!check.passes(&subject), ApplyError::Check)?;
-    }
-    Ok(())
-}
-
-#[inline]
-fn take_effect(
-    sim: &mut Sim<'_>,
-    slot: Slot,
-    def: &EffectDef,
-    spec: &Spec,
-) -> Result<Applied, ApplyError> {
-    let applied = if def.is_lasting() {
-        let serial = lasting::add(sim, slot, def, spec)?;
-        Applied::Lasting(EffectHandle { actor: sim.id(slot), serial })
-    } else {
-        execute::execute(sim, slot, def, spec);
-        if !def.cancels.is_empty() {
-            sim.queue_upkeep(slot, Upkeep::Cancel(spec.effect));
-        }
-        Applied::Executed
-    };
-    if !def.removes.is_empty() {
-        let (content, own) = (sim.content, applied.handle().map(|handle| handle.serial));
-        lasting::remove_where(sim, slot, None, |other| {
-            Some(other.serial) != own && def.removes.iter().any(|q| q.reaches(content, &other.spec))
-        });
-    }
-    queue_follow_ups(sim, slot, &def.on_apply, spec);
-    Ok(applied)
-}
-
-#[inline]
-pub(super) fn queue_follow_ups(sim: &mut Sim<'_>, slot: Slot, list: &[FollowUp], parent: &Spec) {
-    for next in list {
-        if next.source_if.allows(&parent.source_tags(sim.content)) {
-            queue_follow_up(sim, slot, next.effect.value, next.to, next.copy_caller, parent);
-        }
-    }
 }
 
 /// Who gets a follow-up that goes to `source`. A summon that has none of the attributes that it
@@ -353,7 +261,7 @@ pub(super) fn queue_follow_up(
         spec.extra_mut().event = Some(event);
     }
     if sim.rt.actors.find(source).is_none() {
-        hand_down(sim.view(), sim.state(slot), parent, &mut spec);
+        hand_down(sim.view().at(slot), parent, &mut spec);
     }
     sim.queue_upkeep(receiver, Upkeep::Apply(spec));
 }

@@ -1,45 +1,49 @@
-//! What an effect's formulas see: values captured into its spec, and those read live.
+//! The values and tags that are captured into a spec.
 
 use serde::{Deserialize, Serialize};
 
-use super::conditions::definition_of;
 use super::def::ScopedSubject;
-use super::{EffectDef, ModifierDef, Spec};
+use super::{EffectDef, Spec};
 use crate::actors::ActorState;
-use crate::attributes::{Modifier, Range, aggregate};
+use crate::attributes::{Modifier, Range};
 use crate::error::all_finite;
-use crate::formula::{Inputs, Part, Party, Probe, Read, Variable};
-use crate::ids::{AttributeId, EffectId, Serial};
+use crate::formula::{Inputs, Part, Party, Probe, Read};
+use crate::ids::{AttributeId, EffectId};
 use crate::store::Key;
-use crate::{ActorId, Content, Error, MissingInput, ModifierFilter, Tag, View, limits};
+use crate::{ActorRef, Content, Error, View, limits};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Captured {
+pub(crate) struct Captured {
     /// The value or, for a read that pools modifiers afresh, the base.
     pub(super) value: f64,
-    pub(super) range: Range,
+    /// Its `min` and `max`.
+    pub(super) bounds: [Option<f64>; 2],
     /// The attribute was missing, which is a fault only once a formula reads it.
-    pub(super) is_missing: bool,
+    pub(crate) is_missing: bool,
 }
 
 impl Captured {
     fn plain(value: f64, is_missing: bool) -> Self {
         let is_missing = is_missing && value.is_nan();
         let value = if value.is_finite() { value + 0.0 } else { 0.0 };
-        Self { value, range: Range::UNBOUNDED, is_missing }
+        Self { value, bounds: [None; 2], is_missing }
     }
 
     /// The base and bounds, for a read that is pooled afresh.
-    fn base<'w>(view: View<'w>, actor: &'w ActorState, id: AttributeId) -> Self {
+    pub(crate) fn base<'w>(view: View<'w>, actor: &'w ActorState, id: AttributeId) -> Self {
         let provider = view.provider(actor, id);
         let Some(held) = provider.attributes.get(id) else {
             let current = Probe::Attribute { id, part: Part::Current, only: None };
             return Self::plain(view.probe(actor, &current), true);
         };
-        Self { value: held.base, range: provider.range(view.content, id), is_missing: false }
+        Self { value: held.base, bounds: view.range(provider, id).ends(), is_missing: false }
     }
 
-    fn number(self) -> f64 {
+    pub(crate) fn range(self) -> Range {
+        Range::between(self.bounds)
+    }
+
+    pub(crate) fn number(self) -> f64 {
         if self.is_missing { f64::NAN } else { self.value }
     }
 }
@@ -54,8 +58,7 @@ pub(super) struct Captures {
 }
 
 /// The attribute that `read` must pool afresh, since tags or scoped modifiers may change the result.
-#[inline]
-pub(super) fn pooled_afresh(
+pub(crate) fn pooled_afresh(
     content: &Content,
     def: &EffectDef,
     read: &Read,
@@ -68,19 +71,16 @@ pub(super) fn pooled_afresh(
     })
 }
 
-fn admitted<'a>(
-    view: View<'a>,
-    actor: &'a ActorState,
-    id: AttributeId,
-    read: &'a Read,
-) -> impl Iterator<Item = Modifier> + Clone + 'a {
-    let only = match &read.probe {
-        Probe::Attribute { only, .. } => only.as_deref(),
-        _ => None,
-    };
-    let provider = view.provider(actor, id);
-    let is_held = provider.attributes.get(id).is_some();
-    provider.admitted(view.content, id, only).filter(move |_| is_held)
+impl Spec {
+    /// The default, which reads as 0, if it was never captured.
+    pub(crate) fn captured(&self, read: &Read) -> Captured {
+        read.capture.and_then(|at| self.data.captures.values.get(at).copied()).unwrap_or_default()
+    }
+
+    pub(crate) fn captured_modifiers(&self, read: &Read) -> impl Iterator<Item = Modifier> + Clone {
+        let kept = self.data.captures.modifiers.iter();
+        kept.filter(|(at, _)| Some(*at) == read.capture).map(|&(_, modifier)| modifier)
+    }
 }
 
 impl Captures {
@@ -102,7 +102,7 @@ impl Captures {
             };
             self.values[at] = Captured::base(view, actor, id);
             self.modifiers.retain(|(owner, _)| *owner != at);
-            for modifier in admitted(view, actor, id, read) {
+            for modifier in view.modifiers_behind(actor, &read.probe) {
                 let end = self.modifiers.partition_point(|(owner, _)| *owner <= at);
                 self.modifiers.insert(end, (at, modifier));
             }
@@ -146,35 +146,33 @@ pub(crate) fn capture_source<'w>(view: View<'w>, source: &'w ActorState, spec: &
 }
 
 /// Takes the source's tags and team, and who gets the credit if it is a summon.
+#[inline(always)]
 fn capture_identity<'w>(view: View<'w>, source: &'w ActorState, spec: &mut Spec) {
     let content = view.content;
-    if let Some(credited) = view.credited_for(source) {
-        spec.context_mut().instigator.get_or_insert(credited);
+    if let Some(extras) = source.extras.written() {
+        if let Some(credited) = view.credited_for(source) {
+            spec.context_mut().instigator.get_or_insert(credited);
+        }
+        if extras.team.is_some() {
+            spec.data.edit().source_team = extras.team;
+        }
     }
-    let ability = spec.context().ability.map(|(ability, _)| &content.abilities[ability].tags);
-    let mut tags =
-        source.tags.iter().chain(ability.into_iter().flat_map(|t| t.iter().copied())).peekable();
-    if tags.peek().is_some() {
-        spec.data.edit().source_tags.extend(tags);
-    }
-    if source.extras.team.is_some() {
-        spec.data.edit().source_team = source.extras.team;
+    if !source.tags.is_empty() || spec.data.written().is_some() {
+        let data = spec.data.edit();
+        data.source_tags.extend(source.tags.iter());
+        if let Some((ability, _)) = data.context.ability {
+            data.source_tags.extend(content.abilities[ability].tags.iter().copied());
+        }
     }
 }
 
 /// Without this, formulas would read a source that is gone as all zeros.
-#[inline]
-pub(super) fn check_source(view: View<'_>, spec: &Spec) -> Result<(), Error> {
-    let captures = &view.content.effects[spec.effect].captures;
-    match spec.source {
-        Some(source)
-            if captures.iter().any(|read| read.party == Party::Source)
-                && spec.data.captures.values.is_empty() =>
-        {
-            view.actor(source).map(drop)
-        }
-        _ => Ok(()),
-    }
+#[cold]
+pub(super) fn check_gone_source(content: &Content, spec: &Spec) -> Result<(), Error> {
+    let is_read =
+        content.effects[spec.effect].captures.iter().any(|read| read.party == Party::Source);
+    let unread = spec.source.filter(|_| is_read && spec.data.captures.values.is_empty());
+    unread.map_or(Ok(()), |source| Err(Error::NoSuchActor(source)))
 }
 
 /// Makes each effect also capture what its follow-ups read of the source, for [`hand_down`], and
@@ -209,191 +207,65 @@ fn live_twin<'a>(captures: &'a [Read], read: &Read) -> Option<&'a Read> {
 }
 
 /// Gives a follow-up what its parent last saw of a source that is gone.
-pub(super) fn hand_down(view: View<'_>, target: &ActorState, parent: &Spec, child: &mut Spec) {
-    let inputs = EffectInputs::new(view, target, parent);
+pub(super) fn hand_down(target: ActorRef<'_>, parent: &Spec, child: &mut Spec) {
+    let (effects, inputs) = (&target.view.content.effects, Inputs::of_effect(target, parent));
     let last_seen = |read: &Read| {
-        let own = live_twin(&inputs.def.captures, read);
+        let own = live_twin(&effects[parent.effect].captures, read);
         own.map_or_else(Captured::default, |own| {
             Captured::plain(inputs.read(own), inputs.lacking(own).is_some())
         })
     };
-    let reads = &view.content.effects[child.effect].captures;
+    let reads = &effects[child.effect].captures;
     let data = child.data.edit();
     data.captures.values.extend(reads.iter().map(last_seen));
     data.source_tags.clone_from(&parent.data.source_tags);
     data.source_team = parent.data.source_team;
 }
 
-/// Completes a spec for one target.
-pub(super) fn capture_on_apply(view: View<'_>, target: &ActorState, spec: &mut Spec) {
-    let def = &view.content.effects[spec.effect];
+/// Completes a spec for one target, with what its effect will read from it.
+pub(super) fn capture_on_apply(target: ActorRef<'_>, spec: &mut Spec) {
+    let source = target.view.rt.actors.state_of(*spec.source.get_or_insert(target.id()));
+    capture(target, source, &target.view.content.effects[spec.effect], spec);
+}
+
+/// The same, with the source found.
+#[inline(never)]
+pub(super) fn capture<'w>(
+    target: ActorRef<'w>,
+    source: Option<&'w ActorState>,
+    def: &EffectDef,
+    spec: &mut Spec,
+) {
+    let (view, target, keeps_tags) = (target.view, target.state(), def.needs_tags_for(spec));
     let was_captured = spec.data.written().is_some_and(|data| data.captured_for.is_some());
-    let keeps_tags = def.needs_tags_for(spec);
     let wants_source_tags = keeps_tags || (def.is_lasting() && def.cooldown_of.is_none());
-    let source = match *spec.source.get_or_insert(target.id) {
-        id if id == target.id => Some(target),
-        id => view.rt.actors.state_of(id),
-    };
     if let Some(source) = source.filter(|_| wants_source_tags && !was_captured) {
         capture_identity(view, source, spec);
     }
-    if keeps_tags && !(target.tags.is_empty() && spec.target_tags().is_empty()) {
+    if keeps_tags && !(target.tags.is_empty() && spec.data.written().is_none()) {
         let tags = &mut spec.data.edit().target_tags;
         tags.clear();
         tags.extend(target.tags.iter());
     }
-    if def.captures.is_empty() {
-        return;
-    }
-    let captures = &mut spec.data.edit().captures;
-    if let Some(source) = source {
-        let is_due = |read: &Read| read.party == Party::Source && !(was_captured && read.snapshot);
-        captures.take(view, def, source, is_due);
-    }
-    captures.take(view, def, target, |read| read.party == Party::Target);
-}
-
-/// What one effect's formulas are evaluated against.
-#[derive(Clone, Copy)]
-pub(crate) struct EffectInputs<'a> {
-    view: View<'a>,
-    def: &'a EffectDef,
-    spec: &'a Spec,
-    target: &'a ActorState,
-    /// Where live values of the source are read. Without it they come from the spec's cache.
-    source: Option<&'a ActorState>,
-    stacks: u32,
-    is_execution: bool,
-}
-
-impl<'a> EffectInputs<'a> {
-    /// A lasting effect reads no other actor than its holder and its holder's summoners, so that
-    /// these can be replayed alone.
-    #[inline]
-    pub(crate) fn new(view: View<'a>, target: &'a ActorState, spec: &'a Spec) -> Self {
-        let def = &view.content.effects[spec.effect];
-        let source = match spec.source {
-            Some(id) if id != target.id => {
-                let is_read = !def.captures.is_empty() && !def.is_lasting();
-                is_read.then(|| view.rt.actors.state_of(id)).flatten()
-            }
-            _ => Some(target),
-        };
-        Self { view, def, spec, target, source, stacks: spec.stacks, is_execution: false }
-    }
-
-    /// Whether an instant effect reads a source that is gone.
-    pub(super) fn lacks_source(&self) -> bool {
-        self.source.is_none() && !self.def.captures.is_empty() && !self.def.is_lasting()
-    }
-
-    pub(super) fn with_stacks(self, stacks: u32) -> Self {
-        Self { stacks, ..self }
-    }
-
-    /// The same, with the scoped modifiers in force.
-    pub(super) fn for_execution(self) -> Self {
-        Self { is_execution: true, ..self }
-    }
-
-    /// Whether the spec's tags pass a modifier's own conditions.
-    #[inline]
-    pub(super) fn qualifies(&self, modifier: &ModifierDef) -> bool {
-        !modifier.is_qualified()
-            || modifier.suits(&self.spec.source_tags(self.view.content), self.spec.target_tags())
-    }
-
-    fn scoped(&self, subject: ScopedSubject) -> impl Iterator<Item = Modifier> + Clone {
-        let outside = Self { is_execution: false, ..*self };
-        let scoped = if self.is_execution { &self.def.scoped[..] } else { &[] };
-        scoped.iter().filter(move |scoped| scoped.subject == subject).map(move |scoped| Modifier {
-            attribute: AttributeId::unset(),
-            owner: Serial::default(),
-            effect: outside.spec.effect,
-            index: 0,
-            op: scoped.op,
-            channel: scoped.channel,
-            is_qualified: false,
-            value: scoped.value.raw(&outside),
-            spent: 0.0,
-        })
-    }
-
-    fn pool(
-        &self,
-        party: Party,
-        (id, part): (AttributeId, Part),
-        base: Captured,
-        modifiers: impl Iterator<Item = Modifier> + Clone,
-    ) -> f64 {
-        let qualified = modifiers.filter(|modifier| {
-            definition_of(self.view.content, modifier).is_none_or(|def| self.qualifies(def))
-        });
-        let all = qualified.chain(self.scoped(ScopedSubject::Capture(party, id)));
-        self.view.content.attributes[id].part(part, base.number(), base.range, all)
-    }
-
-    /// The actor that `read` asks, unless its value comes from the spec.
-    #[inline]
-    fn live(&self, read: &Read) -> Option<&'a ActorState> {
-        match read.party {
-            _ if read.snapshot => None,
-            Party::Source => self.source,
-            Party::Target => Some(self.target),
-        }
-    }
-
-    fn cached(&self, read: &Read) -> Captured {
-        let captured = read.capture.and_then(|at| self.spec.data.captures.values.get(at));
-        captured.copied().unwrap_or_default()
+    // An instant effect reads all but its snapshots live.
+    if def.has_snapshots || def.is_lasting() && !def.captures.is_empty() {
+        capture_values(view, [source, Some(target)], def, spec, was_captured);
     }
 }
 
-impl Inputs for EffectInputs<'_> {
-    #[inline]
-    fn read(&self, read: &Read) -> f64 {
-        match (self.live(read), pooled_afresh(self.view.content, self.def, read)) {
-            (Some(actor), None) => self.view.probe(actor, &read.probe),
-            (None, None) => self.cached(read).number(),
-            (Some(actor), Some(wanted @ (id, _))) => {
-                let modifiers = admitted(self.view, actor, id, read);
-                self.pool(read.party, wanted, Captured::base(self.view, actor, id), modifiers)
-            }
-            (None, Some(wanted)) => {
-                let kept = self.spec.data.captures.modifiers.iter();
-                let own = kept.filter(|(at, _)| Some(*at) == read.capture).map(|&(_, kept)| kept);
-                self.pool(read.party, wanted, self.cached(read), own)
-            }
-        }
-    }
-
-    fn lacking(&self, read: &Read) -> Option<ActorId> {
-        match (self.live(read), read.party) {
-            (Some(actor), _) => self.view.lacking(actor, &read.probe),
-            _ if !self.cached(read).is_missing => None,
-            (None, Party::Source) => self.spec.source,
-            (None, Party::Target) => Some(self.target.id),
-        }
-    }
-
-    fn missing_elsewhere(&self) -> Option<MissingInput> {
-        let outside = Self { is_execution: false, ..*self };
-        let mut scoped = self.def.scoped.iter().filter(|_| self.is_execution);
-        scoped.find_map(|scoped| scoped.value.missing_input(&outside))
-    }
-
-    fn variable(&self, variable: Variable) -> f64 {
-        match variable {
-            Variable::Level => self.spec.level,
-            Variable::Stacks => f64::from(self.stacks),
-            Variable::Temporary(tag) => {
-                aggregate(0.0, self.scoped(ScopedSubject::Temporary(tag)), ModifierFilter::All)
-            }
-            _ => self.spec.event().map_or(f64::NAN, |event| event.variable(variable)),
-        }
-    }
-
-    fn caller(&self, tag: Tag) -> Option<f64> {
-        self.spec.caller(tag)
+#[inline(never)]
+fn capture_values<'w>(
+    view: View<'w>,
+    actors: [Option<&'w ActorState>; 2],
+    def: &EffectDef,
+    spec: &mut Spec,
+    was_captured: bool,
+) {
+    for (party, actor) in [Party::Source, Party::Target].into_iter().zip(actors) {
+        let is_kept = |read: &Read| was_captured && read.snapshot && party == Party::Source;
+        let is_due = |read: &Read| read.party == party && !is_kept(read);
+        actor
+            .into_iter()
+            .for_each(|actor| spec.data.edit().captures.take(view, def, actor, is_due));
     }
 }

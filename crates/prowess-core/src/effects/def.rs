@@ -1,17 +1,15 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::reactions::ReactionDef;
-use super::rolls::AffixDraw;
 use super::stacking::Stacking;
-use super::{EffectQuery, Execution};
+use super::{EffectDef, Execution};
 use crate::attributes::Op;
-use crate::clocks::ClockChoice;
+
 use crate::content::{Spanned, keywords};
 use crate::formula::{Expr, Party, Read};
 use crate::ids::{AbilityId, AttributeId, EffectId};
-use crate::registry::Check;
-use crate::tags::{Condition, HasTags, Tag, TagSet};
+
+use crate::tags::{Condition, Tag, TagSet};
 
 keywords! {
     /// What a periodic effect does when it stops being inhibited.
@@ -44,19 +42,18 @@ pub(crate) enum Lifetime {
 }
 
 pub(super) struct Periodic {
-    pub(super) period: Expr,
+    pub(super) length: Expr,
     pub(super) live_reads: Vec<Read>,
-    pub(super) execute_on_apply: bool,
-    pub(super) on_resume: OnResume,
 }
 
+#[derive(Clone)]
 pub(crate) struct ModifierDef {
     pub(crate) attribute: Spanned<AttributeId>,
     pub(super) op: Op,
     pub(super) value: Expr,
     pub(crate) channel: u8,
-    pub(super) source_if: Condition,
-    pub(super) target_if: Condition,
+    pub(crate) source_if: Condition,
+    pub(crate) target_if: Condition,
     pub(crate) live_reads: Vec<Read>,
 }
 
@@ -65,36 +62,35 @@ impl ModifierDef {
         !self.source_if.is_empty() || !self.target_if.is_empty()
     }
 
-    pub(super) fn suits(&self, source: &impl HasTags, target: &impl HasTags) -> bool {
-        self.source_if.allows(source) && self.target_if.allows(target)
-    }
-
     /// Whether it fails for a reader that supplies no tags. One that only forbids tags does not.
     pub(super) fn needs_tags(&self) -> bool {
-        !self.suits(&TagSet::new(), &TagSet::new())
+        self.is_qualified()
+            && !(self.source_if.allows(&TagSet::new()) && self.target_if.allows(&TagSet::new()))
     }
 }
 
+#[derive(Clone)]
 pub(super) enum ExecutionDef {
     Modifiers(Vec<ModifierDef>),
     Registered(Arc<dyn Execution>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum ScopedSubject {
+pub(crate) enum ScopedSubject {
     Capture(Party, AttributeId),
     Temporary(Tag),
 }
 
 /// A modifier that exists only while the execution works out its values.
-pub(super) struct Scoped {
-    pub(super) subject: ScopedSubject,
-    pub(super) op: Op,
-    pub(super) value: Expr,
-    pub(super) channel: u8,
+pub(crate) struct Scoped {
+    pub(crate) subject: ScopedSubject,
+    pub(crate) op: Op,
+    pub(crate) value: Expr,
+    pub(crate) channel: u8,
 }
 
 /// An effect that another one applies.
+#[derive(Clone)]
 pub(crate) struct FollowUp {
     pub(crate) effect: Spanned<EffectId>,
     pub(super) to: Party,
@@ -109,6 +105,7 @@ pub(crate) struct GrantDef {
     pub(crate) on_revoke: OnRevoke,
 }
 
+#[derive(Clone)]
 pub(super) struct CueDef {
     pub(super) tag: Tag,
     /// The first of these that an execution changes gives the magnitude.
@@ -116,74 +113,11 @@ pub(super) struct CueDef {
     pub(super) levels: [f64; 2],
 }
 
-#[derive(Default)]
-pub(crate) struct EffectDef {
-    pub(crate) lifetime: Lifetime,
-    pub(super) periodic: Option<Periodic>,
-    /// What its duration and period count.
-    pub(crate) clock: ClockChoice,
-    pub(super) modifiers: Vec<ModifierDef>,
-    pub(super) execution: Option<ExecutionDef>,
-    pub(super) scoped: Vec<Scoped>,
-    pub(super) ignores_stacks: bool,
-    pub(crate) stacking: Option<Stacking>,
-    pub(crate) affixes: Vec<AffixDraw>,
-    pub(super) keeps_roll: bool,
-
-    pub(crate) reactions: Vec<ReactionDef>,
-    pub(crate) pool: Option<Expr>,
-    pub(super) skips_reactions: bool,
-
-    pub(crate) visibility: crate::Visibility,
-    pub(crate) tags: TagSet,
-    pub(crate) grant_tags: TagSet,
-    /// A cooldown with charges grants its tags only when it has this many stacks.
-    pub(super) stacks_to_grant: u32,
-    pub(crate) grant_abilities: Vec<GrantDef>,
-    pub(crate) aura: Option<Box<crate::auras::AuraDef>>,
-    pub(crate) blocks: TagSet,
-    pub(crate) cancels: TagSet,
-
-    pub(super) cues: Vec<CueDef>,
-    pub(super) cues_need_change: bool,
-    pub(super) quiet_restack: bool,
-
-    pub(super) chance: Option<Expr>,
-    pub(super) apply_if: Condition,
-    pub(super) active_while: Condition,
-    pub(super) remove_if: Condition,
-    pub(super) checks: Vec<Arc<dyn Check>>,
-    pub(crate) immune_to: Vec<EffectQuery>,
-    pub(crate) removes: Vec<EffectQuery>,
-
-    pub(crate) on_apply: Vec<FollowUp>,
-    pub(super) on_expire: Vec<FollowUp>,
-    pub(super) on_remove: Vec<FollowUp>,
-    pub(super) on_end: Vec<FollowUp>,
-    pub(super) on_empty: Vec<FollowUp>,
-
-    pub(crate) reads: Vec<Read>,
-    /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
-    pub(crate) captures: Vec<Read>,
-    /// Of `captures`. It tells a spec that was captured under other formulas.
-    pub(crate) capture_digest: [u8; 2],
-    pub(crate) has_snapshots: bool,
-    pub(super) plain: super::plain::Plain,
-    pub(crate) required_callers: Vec<Tag>,
-    /// It or one of its follow-ups reads `event.*`.
-    pub(crate) needs_event: bool,
-    /// Something reads the source's or the target's tags from the spec.
-    pub(crate) keeps_tags: bool,
-    /// A response table may count it.
-    pub(crate) may_respond: bool,
-    pub(crate) cooldown_of: Option<AbilityId>,
-}
-
 impl EffectDef {
     /// The attributes that its periodic ticks may lower.
     pub(crate) fn drained_by_ticks(&self) -> impl Iterator<Item = &Spanned<AttributeId>> {
         let may_lower = |own: &&ModifierDef| {
-            self.periodic.is_some()
+            self.period.is_some()
                 && own.op == Op::Add
                 && own.value.constant().is_none_or(|it| it < 0.0)
         };
@@ -191,25 +125,25 @@ impl EffectDef {
     }
 
     pub(crate) fn infinite() -> Self {
-        Self { lifetime: Lifetime::Infinite, ..Self::default() }
+        Self { duration: Lifetime::Infinite, ..Self::default() }
     }
 
-    /// Each stack is a spent charge, and they come back one at a time. The spec gives the duration.
+    /// Each stack is a spent charge, and they come back one at a time. Each commit gives the duration.
     pub(crate) fn cooldown(ability: AbilityId, tags: &TagSet, charges: NonZeroU32) -> Self {
         Self {
-            lifetime: Lifetime::Timed(Expr::Number(0.0)),
+            duration: Lifetime::Timed(Expr::Number(0.0)),
             stacking: Some(Stacking::charges(charges)),
             grant_tags: tags.clone(),
             stacks_to_grant: charges.get(),
             cooldown_of: Some(ability),
-            visibility: crate::Visibility::Owner,
+            visible: crate::Visibility::Owner,
             ..Self::default()
         }
     }
 
     #[inline]
     pub(crate) fn is_lasting(&self) -> bool {
-        !matches!(self.lifetime, Lifetime::Instant)
+        !matches!(self.duration, Lifetime::Instant)
     }
 
     /// Whether an actor with these tags may be given it.
@@ -224,7 +158,7 @@ impl EffectDef {
 
     /// Whether its modifiers change bases, rather than being held.
     pub(crate) fn executes(&self) -> bool {
-        !self.is_lasting() || self.periodic.is_some()
+        !self.is_lasting() || self.period.is_some()
     }
 
     pub(crate) fn held_modifiers(&self) -> &[ModifierDef] {
@@ -234,7 +168,7 @@ impl EffectDef {
     /// What its held modifiers, or else its period, follow.
     pub(crate) fn live_reads(&self) -> impl Iterator<Item = &Read> {
         let of_modifiers = self.held_modifiers().iter().flat_map(|modifier| &modifier.live_reads);
-        of_modifiers.chain(self.periodic.iter().flat_map(|periodic| &periodic.live_reads))
+        of_modifiers.chain(self.period.iter().flat_map(|periodic| &periodic.live_reads))
     }
 
     pub(crate) fn all_modifiers(&self) -> impl Iterator<Item = &ModifierDef> {
@@ -268,6 +202,6 @@ impl EffectDef {
     /// The stacks that its modifiers are scaled by.
     #[inline]
     pub(super) fn scale(&self, stacks: u32) -> u32 {
-        if self.ignores_stacks { 1 } else { stacks }
+        if self.scale_with_stacks { stacks } else { 1 }
     }
 }

@@ -1,13 +1,18 @@
 use std::sync::Arc;
 
-use super::{EffectInputs, Spec};
+use super::Spec;
+use super::application::Application;
+use super::apply::queue_follow_up;
+use super::def::ExecutionDef;
 use crate::actors::Stream;
 use crate::attributes::{Op, check_writable};
 use crate::content::{FromContent, Reader};
+use crate::events::{Culprit, Fault};
+use crate::formula::{Inputs, Party, Site};
 use crate::ids::{AttributeId, EffectId};
 use crate::registry::read_registered;
 use crate::source::Node;
-use crate::store::blank;
+
 use crate::{ActorRef, Error, Formula};
 
 /// A game's own calculation for an instant or periodic effect.
@@ -26,25 +31,78 @@ impl FromContent for Arc<dyn Execution> {
     }
 }
 
-#[derive(Default, educe::Educe)]
-#[educe(Clone)]
+#[derive(Default)]
 pub(crate) struct Outputs {
-    pub(super) modifiers: Vec<(AttributeId, Op, f64)>,
-    pub(super) follow_ups: Vec<EffectId>,
-    pub(super) suppresses_cues: bool,
-    pub(super) ignores_stacks: bool,
-    /// How far each executed modifier moved its base.
-    pub(super) moved: Vec<(AttributeId, f64)>,
+    modifiers: Vec<(AttributeId, Op, f64)>,
+    follow_ups: Vec<EffectId>,
+    suppresses_cues: bool,
+    ignores_stacks: bool,
 }
-blank!(Outputs);
+
+#[inline(never)]
+pub(super) fn run(application: &mut Application<'_>, execution: &ExecutionDef) {
+    let mut outputs = application.sim.rt.scratch.outputs.spare();
+    let (slot, effect) = (application.target, application.spec.effect);
+    if let Some(fault) = compute(application, execution, &mut outputs) {
+        application.sim.fault_in(slot, Some(Culprit::Effect(effect)), fault);
+    }
+    application.is_muted |= std::mem::take(&mut outputs.suppresses_cues);
+    let stacks = if std::mem::take(&mut outputs.ignores_stacks) { 1 } else { application.stacks() };
+    for (attribute, op, value) in outputs.modifiers.drain(..) {
+        application.change(attribute, op, value, stacks);
+    }
+    for next in outputs.follow_ups.drain(..) {
+        queue_follow_up(&mut application.sim, slot, next, Party::Target, true, &application.spec);
+    }
+    application.sim.rt.scratch.outputs.give_back(outputs);
+}
+
+fn compute(
+    Application { sim, target: slot, spec, .. }: &mut Application<'_>,
+    execution: &ExecutionDef,
+    outputs: &mut Outputs,
+) -> Option<Fault> {
+    let (target, spec) = (sim.view().at(*slot), &*spec);
+    let inputs =
+        Inputs::new(target, Site::Effect { spec, stacks: spec.stacks, is_execution: true });
+    match execution {
+        ExecutionDef::Modifiers(modifiers) => {
+            let mut fault = None;
+            for modifier in modifiers.iter().filter(|modifier| inputs.qualifies(modifier)) {
+                let attribute = modifier.attribute.value;
+                match target.attribute(attribute).map(|_| modifier.value.value(&inputs)) {
+                    Some(Ok(value)) => outputs.modifiers.push((attribute, modifier.op, value)),
+                    Some(Err(Error::NotFinite)) => {
+                        fault = Some(Fault::EffectNotFinite(spec.effect))
+                    }
+                    Some(Err(error)) => fault = Some(Fault::Rule(error)),
+                    None => {}
+                }
+            }
+            fault
+        }
+        ExecutionDef::Registered(execution) => {
+            let mut stream = sim.stream(*slot);
+            let mut context =
+                ExecutionContext { target, spec, inputs, outputs, stream: &mut stream };
+            let result = execution.execute(&mut context);
+            sim.advance_stream(*slot, stream);
+            if result.is_err() {
+                outputs.modifiers.clear();
+                outputs.follow_ups.clear();
+            }
+            result.err().map(Fault::Rule)
+        }
+    }
+}
 
 /// What an [`Execution`] reads, and where it puts its results.
 pub struct ExecutionContext<'a> {
-    pub(super) target: ActorRef<'a>,
-    pub(super) spec: &'a Spec,
-    pub(super) inputs: EffectInputs<'a>,
-    pub(super) outputs: &'a mut Outputs,
-    pub(super) stream: &'a mut Stream,
+    target: ActorRef<'a>,
+    spec: &'a Spec,
+    inputs: Inputs<'a>,
+    outputs: &'a mut Outputs,
+    stream: &'a mut Stream,
 }
 brief_debug!(ExecutionContext<'_>, |it| target: it.target.id(), spec: it.spec);
 

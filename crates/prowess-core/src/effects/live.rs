@@ -2,21 +2,29 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ActiveEffect, AddedModifier, EffectInputs, Spec, timing};
+use super::{ActiveEffect, AddedModifier, Spec, timing};
 use crate::actors::Link;
 use crate::attributes::{self, Modifier};
 use crate::error::finite;
 use crate::events::Fault;
-use crate::formula::{Part, Party, Read};
+use crate::formula::{Inputs, Part, Party, Read};
 use crate::ids::{AttributeId, Serial};
 use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Content, Role, View};
 
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
 pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    evaluate_modifiers(sim, slot, at);
-    hold_added(sim, slot, at);
-    cut_if_cyclic(sim, slot, at);
+    let spec = &sim.state(slot).effects.list[at].spec;
+    let (def, has_added) = (&sim.content.effects[spec.effect], !spec.modifiers().is_empty());
+    if !def.held_modifiers().is_empty() {
+        evaluate_modifiers(sim, slot, at);
+    }
+    if has_added {
+        hold_added(sim, slot, at);
+    }
+    if !def.reads.is_empty() {
+        cut_if_cyclic(sim, slot, at);
+    }
 }
 
 /// For a change of inputs, which closes a cycle only if a modifier that was not finite comes back.
@@ -53,7 +61,7 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
     for (modifier, index) in def.held_modifiers().iter().zip(0..) {
         let (state, attribute, op) = (sim.state(slot), modifier.attribute.value, modifier.op);
         let spec = &state.effects.list[at].spec;
-        let value = modifier.value.value(&EffectInputs::new(sim.view(), state, spec));
+        let value = modifier.value.value(&Inputs::of_effect(sim.view().at(slot), spec));
         let value = value.and_then(|value| finite(op.stacked(value, def.scale(spec.stacks))));
         let (channel, is_qualified) = (modifier.channel, modifier.needs_tags());
         let has_changed = match value {
@@ -116,7 +124,8 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     }
 }
 
-pub(super) fn held_added<'a>(content: &Content, spec: &'a Spec) -> &'a [AddedModifier] {
+#[inline]
+fn held_added<'a>(content: &Content, spec: &'a Spec) -> &'a [AddedModifier] {
     if content.effects[spec.effect].executes() { &[] } else { spec.modifiers() }
 }
 
@@ -126,8 +135,7 @@ pub(crate) fn would_hold<'a>(
     effect: &'a ActiveEffect,
 ) -> impl Iterator<Item = Modifier> + 'a {
     let (content, spec) = (holder.view.content, &effect.spec);
-    let (def, inputs) =
-        (&content.effects[spec.effect], EffectInputs::new(holder.view, holder.state(), spec));
+    let (def, inputs) = (&content.effects[spec.effect], Inputs::of_effect(holder, spec));
     let declared = def.held_modifiers().iter().map(move |own| {
         (own.attribute.value, own.op, own.channel, own.needs_tags(), own.value.raw(&inputs))
     });
@@ -144,24 +152,30 @@ pub(crate) fn would_hold<'a>(
     })
 }
 
-/// Drops the modifiers that `spec` brought to the effect `owner`.
-pub(super) fn drop_added(sim: &mut Sim<'_>, slot: Slot, owner: Serial, spec: &Spec) {
-    let first = sim.content.effects[spec.effect].held_modifiers().len() as u32;
-    for (added, index) in held_added(sim.content, spec).iter().zip(first..) {
-        if sim.edit(slot).attributes.modifiers.remove(added.attribute, owner, index) {
-            attributes::mark_stale(sim, slot, added.attribute);
+/// Drops the modifiers that the effect `owner` holds for `spec`, from the index `first` on.
+#[inline]
+pub(super) fn drop_modifiers(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    owner: Serial,
+    spec: &Spec,
+    first: usize,
+) {
+    for (attribute, index) in modified(sim.content, spec).zip(0..).skip(first) {
+        if sim.edit(slot).attributes.modifiers.remove(attribute, owner, index) {
+            attributes::mark_stale(sim, slot, attribute);
         }
     }
 }
 
-pub(super) fn drop_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    let held = &sim.state(slot).effects.list[at];
-    let (owner, def) = (held.serial, &sim.content.effects[held.spec.effect]);
-    for (modifier, index) in def.held_modifiers().iter().zip(0..) {
-        if sim.edit(slot).attributes.modifiers.remove(modifier.attribute.value, owner, index) {
-            attributes::mark_stale(sim, slot, modifier.attribute.value);
-        }
-    }
+/// The attribute of each modifier that an effect with this spec holds.
+#[inline]
+pub(super) fn modified<'a>(
+    content: &'a Content,
+    spec: &'a Spec,
+) -> impl Iterator<Item = AttributeId> + 'a {
+    let own = content.effects[spec.effect].held_modifiers().iter().map(|it| it.attribute.value);
+    own.chain(held_added(content, spec).iter().map(|added| added.attribute))
 }
 
 /// The other actor that the effect at `at` follows, with the link that it keeps there.

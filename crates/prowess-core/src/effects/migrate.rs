@@ -1,14 +1,15 @@
 //! Bringing loaded effects in line with the content.
 
+use super::live::modified;
 use super::reactions::pool;
 use super::state::Countdown;
 use super::timing::{self, Lengths};
-use super::{ActiveEffect, ActiveEffects, Lifetime, Spec, live};
+use super::{ActiveEffect, ActiveEffects, Lifetime, live};
 use crate::actors::ActorState;
 use crate::attributes::Modifier;
 use crate::cues::CueParams;
 use crate::formula::{Expr, Party, Read};
-use crate::ids::{AttributeId, Serial};
+use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::{Content, Tag, Time};
 
@@ -21,12 +22,6 @@ impl ActiveEffects {
         let held = owner.and_then(|it| modified(content, &it.spec).nth(modifier.index as usize));
         held == Some(modifier.attribute)
     }
-}
-
-/// The attribute of each modifier that an effect with this spec holds.
-fn modified<'a>(content: &'a Content, spec: &'a Spec) -> impl Iterator<Item = AttributeId> + 'a {
-    let own = content.effects[spec.effect].held_modifiers().iter().map(|it| it.attribute.value);
-    own.chain(live::held_added(content, spec).iter().map(|added| added.attribute))
 }
 
 /// Takes now the captures at `positions`. Those of a source that is gone read as 0.
@@ -74,9 +69,9 @@ fn retime(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { spec, expiry, period, timebase, .. } =
         &sim.state(slot).effects.list[at].clone();
     let (def, now) = (&sim.content.effects[spec.effect], sim.reading(slot, *timebase));
-    let Ok(lengths) = Lengths::of(sim, slot, spec, spec.stacks) else { return };
-    let has_fixed_duration = matches!(def.lifetime, Lifetime::Timed(Expr::Number(_)));
-    let has_fixed_period = def.periodic.as_ref().is_some_and(|own| own.period.constant().is_some());
+    let Ok(lengths) = Lengths::of(sim, slot, spec, spec.stacks, None) else { return };
+    let has_fixed_duration = matches!(def.duration, Lifetime::Timed(Expr::Number(_)));
+    let has_fixed_period = def.period.as_ref().is_some_and(|own| own.length.constant().is_some());
     let expiry = expiry.fitted(now, lengths.duration, has_fixed_duration);
     let mut period = period.fitted(now, lengths.period, has_fixed_period);
     period.due = period.due.min(now + period.length);

@@ -1,18 +1,19 @@
 //! Effects: changes to attributes and tags that are instant, timed, endless or periodic.
 
 mod api;
+mod application;
 mod apply;
 mod capture;
-mod conditions;
-mod cues;
+mod cue;
 mod def;
-mod execute;
 mod execution;
+mod instruction;
+mod keys;
 mod lasting;
 pub(crate) mod live;
 pub(crate) mod migrate;
 mod persist;
-mod plain;
+
 mod query;
 mod reactions;
 mod read;
@@ -25,18 +26,23 @@ mod state;
 mod timing;
 
 pub use api::EffectRef;
+
 pub use apply::{Applied, ApplyError, EffectRule};
-pub(crate) use apply::{apply_for_content, apply_revocably, is_kept_off};
-pub(crate) use capture::{EffectInputs, capture_for_follow_ups, capture_source, is_sound};
-pub(crate) use def::{EffectDef, Lifetime, ModifierDef};
+pub(crate) use apply::{apply_for, apply_for_content, apply_revocably, is_kept_off};
+pub(crate) use capture::{
+    Captured, capture_for_follow_ups, capture_source, is_sound, pooled_afresh,
+};
+pub(crate) use def::{Lifetime, ModifierDef, ScopedSubject};
 pub use def::{OnResume, OnRevoke};
 pub(crate) use execution::Outputs;
 pub use execution::{Execution, ExecutionContext};
+pub(crate) use instruction::lower_effects;
+pub(crate) use keys::EffectDef;
 pub use lasting::Removal;
 pub(crate) use lasting::{note_hints, remove, remove_where, review_requirements, set_level};
 pub(crate) use live::CycleSearch;
 pub(crate) use persist::digest_captures;
-pub(crate) use plain::{fetch_periodic, find_plain_effects, fire_plain_ticks};
+
 pub use query::EffectQuery;
 pub(crate) use reactions::pool::remove_if_empty;
 pub use reactions::{HeldReaction, OnHit, ReactionKind};
@@ -45,10 +51,11 @@ pub(crate) use response::Response;
 pub use rolls::AddedModifier;
 pub(crate) use rolls::{AffixDef, KeptRoll, forget as forget_rolls};
 pub use spec::Spec;
+pub(crate) use spec::SpecData;
 pub(crate) use stacking::hand_over;
 pub use stacking::{OnExpiry, OnOverflow, RestackDuration, RestackPeriod};
 pub(crate) use state::{ActiveEffect, ActiveEffects};
 pub(crate) use timing::{
     change_remaining, change_remaining_where, fire_due_expiries, fire_due_ticks, fire_turn_expiry,
-    fire_turn_tick, pass_turn,
+    fire_turn_tick, next_tick, pass_turn, prefetch_periodic,
 };

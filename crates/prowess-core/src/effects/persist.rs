@@ -6,7 +6,7 @@ use super::capture::{Captured, Captures, pooled_afresh};
 use super::spec::{SpecData, SpecExtra};
 use super::state::Countdown;
 use super::{ActiveEffect, ActiveEffects, AddedModifier, EffectDef, Spec};
-use crate::attributes::{Modifier, Range};
+use crate::attributes::Modifier;
 use crate::clocks::Timebase;
 use crate::events::{Amounts, EffectContext, EventNumbers};
 use crate::formula::{Party, Read};
@@ -75,6 +75,9 @@ impl ActiveEffect {
         // Turns and seconds do not convert, so such timers are left out, for migration to restart.
         let timebase = def.clock.timebase();
         let converts = timebase.counts_turns() == Timebase::from(counts).counts_turns();
+        if let Some(saved) = expiry.as_ref().filter(|_| !converts && def.cooldown_of.is_some()) {
+            loaded.data.edit().duration = Some(Time::from_units(saved.length));
+        }
         let timer = |saved: &Option<_>| {
             Countdown::load(saved.as_ref().filter(|_| converts), timebase, loader)
         };
@@ -249,7 +252,7 @@ pub(crate) fn digest_captures(content: &mut Content) {
 impl Captures {
     fn save(&self, def: &EffectDef, saver: &Saver<'_>) -> Vec<format::Capture> {
         let Self { values, modifiers } = self;
-        let capture = |(at, (&Captured { value, range: Range { min, max }, is_missing }, read))| {
+        let capture = |(at, (&Captured { value, bounds: [min, max], is_missing }, read))| {
             let own = modifiers.iter().filter(|(owner, _)| *owner == at);
             let modifiers = own.map(|(_, modifier)| modifier.save(saver)).collect();
             format::Capture {
@@ -282,7 +285,7 @@ impl Captures {
             };
             uncaptured.retain(|&other| other != at);
             loaded.values.resize(def.captures.len(), Captured::default());
-            loaded.values[at] = Captured { value, range: Range { min, max }, is_missing };
+            loaded.values[at] = Captured { value, bounds: [min, max], is_missing };
             let modifiers =
                 modifiers.iter().filter_map(|modifier| Modifier::load(modifier, loader));
             loaded.modifiers.extend(modifiers.map(|modifier| (at, modifier)));

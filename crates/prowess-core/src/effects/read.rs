@@ -1,40 +1,22 @@
 //! Reading an effect's definition.
 
+use super::EffectDef;
 use super::def::*;
 use super::reactions::ReactionDef;
-use super::stacking::Stacking;
-use crate::clocks::ClockChoice;
+
 use crate::content::{FromContent, Keys, OneOrMany, Reader};
-use crate::formula::{Expr, Part, Probe, Read, Scope, ScopeKind};
+use crate::formula::{Expr, Scope, ScopeKind};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::time::Time;
-
-const NEED_DURATION: [&str; 16] = [
-    "reactions",
-    "pool",
-    "keep_roll",
-    "aura",
-    "period",
-    "clock",
-    "grant_tags",
-    "grant_abilities",
-    "blocks",
-    "active_while",
-    "remove_if",
-    "immune_to",
-    "stacking",
-    "on_expire",
-    "on_remove",
-    "on_end",
-];
 
 impl FromContent for EffectDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.scope = Scope::new(ScopeKind::Effect);
         let def = reader.table(node, |keys| {
-            let def = read_keys(keys);
-            check_prerequisites(keys, &def);
+            keys.with("extends", |_, _| Some(()));
+            let def = Self::read_keys(keys)?;
+            check(keys, &def);
             Some(def)
         })?;
         let Scope { reads, captures, required_callers, reads_event: needs_event, .. } =
@@ -44,11 +26,14 @@ impl FromContent for EffectDef {
             || matches!(def.execution, Some(ExecutionDef::Registered(_)))
             || def.all_modifiers().any(ModifierDef::is_qualified)
             || def.follow_ups().any(|next| !next.source_if.is_empty());
+        let has_cue_of_change =
+            def.cues_need_change || def.cues.iter().any(|cue| !cue.magnitude.is_empty());
         let has_snapshots = captures.iter().any(|read| read.snapshot);
         Some(Self {
             reads,
             captures,
             has_snapshots,
+            has_cue_of_change,
             required_callers,
             needs_event,
             keeps_tags,
@@ -57,85 +42,19 @@ impl FromContent for EffectDef {
     }
 }
 
-fn read_keys(keys: &mut Keys<'_, '_>) -> EffectDef {
-    keys.with("extends", |_, _| Some(()));
-    // A duration that is there but wrong still makes the effect lasting, for the other checks.
-    let fallback = if keys.has("duration") { Lifetime::Infinite } else { Lifetime::Instant };
-    let lifetime = keys.optional("duration").unwrap_or(fallback);
-    let first_read = keys.reader().scope.reads.len();
-    let period = keys.with("period", positive_seconds);
-    let live_reads = keys.reader().scope.live_reads_since(first_read);
-    let execute_on_apply = keys.optional("execute_on_apply").unwrap_or(true);
-    let on_resume = keys.or_default("on_resume");
-    let chance: Option<Expr> = keys.optional("chance");
-    if let Some(chance) = chance.as_ref().and_then(Expr::constant) {
+/// What involves more than one key.
+fn check(keys: &mut Keys<'_, '_>, def: &EffectDef) {
+    if let Some(chance) = def.chance.as_ref().and_then(Expr::constant) {
         keys.check_range("chance", chance, 0.0..=1.0);
     }
-    let is_periodic = keys.has("period");
-    EffectDef {
-        keeps_roll: keys.optional("keep_roll").unwrap_or(matches!(lifetime, Lifetime::Infinite)),
-        stacking: keys
-            .with("stacking", |node, reader| Stacking::read(node, reader, &lifetime, is_periodic)),
-        lifetime,
-        periodic: period.map(|period| Periodic { period, live_reads, execute_on_apply, on_resume }),
-        clock: ClockChoice::read_for(keys, &["duration", "period"]),
-        modifiers: keys.or_default("modifiers"),
-        execution: keys.optional("execution"),
-        scoped: keys.or_default("scoped"),
-        ignores_stacks: keys.optional("scale_with_stacks") == Some(false),
-        affixes: keys.or_default::<OneOrMany<_>>("affixes").0,
-        reactions: keys.or_default("reactions"),
-        pool: keys.optional("pool"),
-        skips_reactions: keys.or_default("skips_reactions"),
-        visibility: keys.or_default("visible"),
-        tags: keys.or_default("tags"),
-        grant_tags: keys.or_default("grant_tags"),
-        grant_abilities: keys.or_default("grant_abilities"),
-        aura: keys.optional("aura").map(Box::new),
-        blocks: keys.or_default("blocks"),
-        cancels: keys.or_default("cancels"),
-        cues: keys.or_default("cues"),
-        cues_need_change: keys.or_default("cues_need_change"),
-        quiet_restack: keys.optional("cues_on_restack") == Some(false),
-        chance,
-        apply_if: keys.or_default("apply_if"),
-        active_while: keys.or_default("active_while"),
-        remove_if: keys.or_default("remove_if"),
-        checks: keys.or_default("checks"),
-        immune_to: keys.or_default::<OneOrMany<_>>("immune_to").0,
-        removes: keys.or_default::<OneOrMany<_>>("removes").0,
-        on_apply: keys.or_default("on_apply"),
-        on_expire: keys.or_default("on_expire"),
-        on_remove: keys.or_default("on_remove"),
-        on_end: keys.or_default("on_end"),
-        on_empty: keys.or_default("on_empty"),
-        ..EffectDef::default()
-    }
-}
-
-fn check_prerequisites(keys: &mut Keys<'_, '_>, def: &EffectDef) {
-    let is_periodic = keys.has("period");
     if !def.is_lasting() {
-        keys.forbid(&NEED_DURATION, "a `duration`: an instant effect is gone at once");
-    } else if !is_periodic {
-        keys.forbid(&["execution", "cues_need_change"], "an instant effect, or a `period`");
+        keys.forbid(&["keep_roll", "stacking"], "a `duration`: an instant effect is gone at once");
     }
     if keys.node().get("duration").and_then(Node::text) == Some("infinite") {
         keys.warn("on_expire", "an infinite effect never expires, so `on_expire` does nothing");
     }
-    if !is_periodic {
-        keys.forbid(&["execute_on_apply", "on_resume"], "a `period`");
-    } else if !keys.has("active_while") {
+    if keys.has("period") && !keys.has("active_while") {
         keys.forbid(&["on_resume"], "`active_while`");
-    }
-    if !keys.has("execution") {
-        keys.forbid(&["scoped"], "an `execution`");
-    }
-    if !keys.has("stacking") {
-        keys.forbid(&["cues_on_restack"], "`stacking`");
-    }
-    if !keys.has("affixes") {
-        keys.forbid(&["keep_roll"], "`affixes`");
     }
     check_pool(keys, def);
     if def.executes() && def.all_modifiers().any(|modifier| modifier.channel != 0) {
@@ -145,7 +64,6 @@ fn check_prerequisites(keys: &mut Keys<'_, '_>, def: &EffectDef) {
 
 fn check_pool(keys: &mut Keys<'_, '_>, def: &EffectDef) {
     if !keys.has("pool") {
-        keys.forbid(&["on_empty"], "a `pool`");
         if def.reactions.iter().any(ReactionDef::spends) {
             keys.reject("reactions", "`spend` needs the effect to have a `pool`");
         }
@@ -167,6 +85,22 @@ fn positive_seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
             reader.mismatch(node, &format!("at least {} seconds", Time::SHORTEST.seconds()))
         }
         _ => Some(seconds),
+    }
+}
+
+impl FromContent for Periodic {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let first_read = reader.scope.reads.len();
+        let length = positive_seconds(node, reader)?;
+        Some(Self { length, live_reads: reader.scope.live_reads_since(first_read) })
+    }
+}
+
+impl Lifetime {
+    /// A duration that is there but wrong still makes the effect lasting, for the other checks.
+    pub(super) fn read_key(keys: &mut Keys<'_, '_>) -> Self {
+        let fallback = if keys.has("duration") { Self::Infinite } else { Self::Instant };
+        keys.optional("duration").unwrap_or(fallback)
     }
 }
 
@@ -230,12 +164,7 @@ impl FromContent for Scoped {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.table(node, |keys| {
             let capture = keys.with("capture", |node, reader| match reader.read(node)? {
-                Expr::Read(Read {
-                    party,
-                    probe: Probe::Attribute { id, part: Part::Current, only: None },
-                    snapshot: false,
-                    ..
-                }) => Some(ScopedSubject::Capture(party, id)),
+                Expr::Stored(id, read) => Some(ScopedSubject::Capture(read.party, id)),
                 _ => reader.mismatch(node, "one attribute, such as \"target.Armor\""),
             });
             let temporary = keys.optional("temp").map(ScopedSubject::Temporary);

@@ -13,8 +13,7 @@ use crate::{Content, Error, Time};
 ///
 /// Applying copies it, so one spec serves any number of targets. Snapshots of the source are taken
 /// when it is applied, unless [`ActorRef::spec`](crate::ActorRef::spec) took them earlier.
-#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "prowess.spec")]
 pub struct Spec {
     pub(crate) effect: EffectId,
@@ -24,6 +23,19 @@ pub struct Spec {
     pub(crate) data: Lazy<SpecData>,
 }
 blank!(Spec = Spec::new(EffectId::unset()));
+
+impl Clone for Spec {
+    fn clone(&self) -> Self {
+        Self { data: self.data.clone(), ..*self }
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        let mut data = std::mem::take(&mut self.data);
+        data.clone_from(&source.data);
+        *self = Self { data, ..*source };
+    }
+}
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
@@ -179,8 +191,9 @@ impl Spec {
     }
 
     /// Who gets the credit: the context's instigator, or else the source.
+    #[inline]
     pub fn instigator(&self) -> Option<ActorId> {
-        self.context().instigator.or(self.source)
+        self.data.written().and_then(|data| data.context.instigator).or(self.source)
     }
 
     /// The value of `caller(tag)`.
@@ -256,9 +269,13 @@ impl Spec {
         &self.data.granted_tags
     }
 
-    pub(crate) fn copy_source_tags(&self, content: &Content, tags: &mut TagSet) {
-        let described = content.effects[self.effect].tags.iter().chain(self.data.tags.iter());
-        tags.extend(self.data.source_tags.iter().chain(described).copied());
+    /// The parts of [`source_tags`](Self::source_tags).
+    #[inline(always)]
+    pub(crate) fn source_tag_lists<'a>(&'a self, def: &'a super::EffectDef) -> [&'a [Tag]; 3] {
+        match self.data.written() {
+            Some(data) => [&def.tags, &data.source_tags, &data.tags],
+            None => [&def.tags, &[], &[]],
+        }
     }
 
     #[inline]

@@ -2,20 +2,21 @@
 
 use std::num::NonZeroU32;
 
-use super::apply::queue_follow_ups;
+use super::application::Application;
 use super::capture::capture_on_apply;
 use super::def::FollowUp;
-use super::lasting::{self, granted, with_spec};
+use super::instruction::Moment;
+use super::lasting::{self, granted};
 use super::reactions::pool;
 use super::timing::{self, Lengths};
-use super::{ActiveEffects, ApplyError, Lifetime, Removal, Spec, cues, live};
+use super::{ActiveEffects, ApplyError, Removal, Spec, live};
 use crate::actors::tags;
 use crate::attributes;
-use crate::content::{Leaf, Reader, keywords};
-use crate::cues::send;
+use crate::content::{Keys, Leaf, Reader, keywords};
+
 use crate::events::EventKind;
 use crate::formula::Party;
-use crate::ids::{EffectHandle, Serial};
+use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
 
@@ -72,10 +73,16 @@ pub(crate) struct Stacking {
 }
 
 impl Stacking {
-    pub(super) fn read(
+    pub(super) fn read_key(keys: &mut Keys<'_, '_>) -> Option<Self> {
+        let is_infinite = keys.node().get("duration").and_then(Node::text) == Some("infinite");
+        let is_periodic = keys.has("period");
+        keys.with("stacking", |node, reader| Self::read(node, reader, is_infinite, is_periodic))
+    }
+
+    fn read(
         node: &Node,
         reader: &mut Reader<'_>,
-        lifetime: &Lifetime,
+        is_infinite: bool,
         is_periodic: bool,
     ) -> Option<Self> {
         reader.table(node, |keys| {
@@ -85,10 +92,7 @@ impl Stacking {
             if !is_periodic {
                 keys.forbid(&["period"], "the effect to have a `period`");
             }
-            for key in ["duration", "expire"]
-                .into_iter()
-                .filter(|_| matches!(lifetime, Lifetime::Infinite))
-            {
+            for key in ["duration", "expire"].into_iter().filter(|_| is_infinite) {
                 keys.warn(
                     key,
                     format!("an infinite effect never expires, so `{key}` does nothing"),
@@ -137,28 +141,30 @@ impl Stacking {
     }
 }
 
+#[inline(never)]
 pub(super) fn restack(
-    sim: &mut Sim<'_>,
-    slot: Slot,
+    application: &mut Application<'_>,
     at: usize,
     stacking: &Stacking,
-    newcomer: &Spec,
 ) -> Result<Serial, ApplyError> {
+    let (sim, slot) = (&mut application.sim, application.target);
+    let (newcomer, duration) = (&application.spec, application.duration);
     let held = &sim.state(slot).effects.list[at];
     let (serial, old, expiry) = (held.serial, held.spec.stacks, held.expiry);
     let left_in_pool = held.spec.pool();
     let now = sim.reading(slot, held.timebase);
     let stacks = stacking.cap(old.saturating_add(newcomer.stacks));
-    let lengths = Lengths::of(sim, slot, newcomer, stacks)?;
+    let lengths = Lengths::of(sim, slot, newcomer, stacks, duration)?;
     if stacking.limit.is_some_and(|limit| old >= limit.get()) {
-        queue_follow_ups(sim, slot, &stacking.on_overflow, newcomer);
+        application.handle(Moment::Overflow);
         if stacking.overflow == OnOverflow::Clear {
-            lasting::remove(sim, slot, at, None, Removal::Removed);
+            lasting::remove(&mut application.sim, slot, at, None, Removal::Removed);
         }
         if stacking.can_refuse() {
             return Err(ApplyError::Overflow);
         }
     }
+    let (sim, newcomer) = (&mut application.sim, &application.spec);
     live::restack_spent(sim, slot, at, stacks, newcomer.stacks);
     adopt_spec(sim, slot, at, newcomer, stacks);
     pool::refill(sim, slot, at, stacking.pool, left_in_pool);
@@ -172,14 +178,10 @@ pub(super) fn restack(
     let held = &mut sim.edit(slot).effects.list[at];
     held.expiry.length = lengths.duration;
     if !held.is_inhibited {
-        with_spec(sim, slot, at, |sim, def, spec| {
-            if !def.quiet_restack {
-                cues::lasting(sim, slot, def, spec, send::repeat);
-            }
-        });
+        application.handle(Moment::Restack);
     }
     if stacking.period == RestackPeriod::Reset {
-        timing::start_period(sim, slot, at, lengths.period);
+        timing::start_period(&mut application.sim, slot, at, lengths.period);
     }
     Ok(serial)
 }
@@ -187,7 +189,7 @@ pub(super) fn restack(
 /// Gives a running effect another source, level and context. Its timers run on.
 pub(crate) fn hand_over(sim: &mut Sim<'_>, slot: Slot, at: usize, spec: &Spec) {
     let mut own = sim.rt.scratch.specs.copy_of(spec);
-    capture_on_apply(sim.view(), sim.state(slot), &mut own);
+    capture_on_apply(sim.view().at(slot), &mut own);
     adopt_spec(sim, slot, at, &own, own.stacks);
     sim.rt.scratch.specs.give_back(own);
 }
@@ -210,35 +212,33 @@ pub(super) fn set_stacks(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32) 
 
 /// Changes the stored spec, and all that the effect holds on its target with it.
 fn replace_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, change: impl FnOnce(&mut Spec)) {
-    with_spec(sim, slot, at, |sim, def, before| {
-        let actor = sim.id(slot);
-        let held = &mut sim.edit(slot).effects.list[at];
-        change(&mut held.spec);
-        let (old, new, is_active) = (before.stacks, held.spec.stacks, !held.is_inhibited);
-        let handle = EffectHandle { actor, serial: held.serial };
-        if old != new {
-            sim.emit(slot, EventKind::StacksChanged { effect: before.effect, handle, old, new });
+    let Application { ref mut sim, def, spec: ref before, .. } =
+        Application::of_held(sim, slot, at);
+    let handle = sim.state(slot).effect_handle(at);
+    let held = &mut sim.edit(slot).effects.list[at];
+    change(&mut held.spec);
+    let (old, new, is_active) = (before.stacks, held.spec.stacks, !held.is_inhibited);
+    if old != new {
+        sim.emit(slot, EventKind::StacksChanged { effect: before.effect, handle, old, new });
+    }
+    timing::refresh_period(sim, slot, at);
+    if !is_active {
+        return;
+    }
+    live::drop_modifiers(sim, slot, handle.serial, before, def.held_modifiers().len());
+    live::hold_modifiers(sim, slot, at);
+    // Readers that pick modifiers by their spec's tags must look again, even at equal values.
+    for modifier in def.held_modifiers().iter().filter(|_| def.keeps_tags) {
+        attributes::mark_stale(sim, slot, modifier.attribute.value);
+    }
+    let after = &mut Application::of_held(sim, slot, at);
+    for (were, are) in granted(def, before).into_iter().zip(granted(def, &after.spec)) {
+        if were != are {
+            after.sim.grant_tags(slot, are);
+            after.sim.withdraw_tags(slot, were);
+        } else if old != new {
+            are.iter().for_each(|&tag| tags::announce(&mut after.sim, slot, tag, 0));
         }
-        timing::refresh_period(sim, slot, at);
-        if !is_active {
-            return;
-        }
-        live::drop_added(sim, slot, handle.serial, before);
-        live::hold_modifiers(sim, slot, at);
-        // Readers that pick modifiers by their spec's tags must look again, even at equal values.
-        for modifier in def.held_modifiers().iter().filter(|_| def.keeps_tags) {
-            attributes::mark_stale(sim, slot, modifier.attribute.value);
-        }
-        with_spec(sim, slot, at, |sim, _, after| {
-            for (were, are) in granted(def, before).into_iter().zip(granted(def, after)) {
-                if were != are {
-                    sim.grant_tags(slot, are);
-                    sim.withdraw_tags(slot, were);
-                } else if old != new {
-                    are.iter().for_each(|&tag| tags::announce(sim, slot, tag, 0));
-                }
-            }
-        });
-        lasting::changed(sim, slot, at);
-    });
+    }
+    lasting::changed(after);
 }

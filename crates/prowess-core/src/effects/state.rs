@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Spec;
-use crate::clocks::{Pace, Timebase};
+use crate::clocks::Timebase;
 use crate::ids::{Cause, Serial};
 use crate::sim::{Due, Order};
 use crate::store::{Recycled, blank};
@@ -22,8 +22,9 @@ impl Countdown {
     }
 
     /// The next round, after skipping those that fit in `lag`. The rest keep their times.
+    #[inline]
     pub(super) fn again(self, lag: Time) -> Self {
-        let rounds = lag.units().checked_div(self.length.units()).unwrap_or(0);
+        let rounds = if lag < self.length { 0 } else { lag.units() / self.length.units().max(1) };
         Self::start(self.due + Time::from_units(rounds * self.length.units()), self.length)
     }
 
@@ -71,7 +72,23 @@ blank!(
     }
 );
 
+impl crate::actors::ActorState {
+    #[inline]
+    pub(super) fn effect_handle(&self, at: usize) -> crate::EffectHandle {
+        crate::EffectHandle { actor: self.id, serial: self.effects.list[at].serial }
+    }
+}
+
 impl ActiveEffect {
+    /// Makes a spare a new effect, which is not yet active and has no timers.
+    #[inline]
+    pub(super) fn begin(&mut self, serial: Serial, spec: &Spec, timebase: Timebase, cause: Cause) {
+        let mut own = std::mem::replace(&mut self.spec, Spec::new(spec.effect));
+        own.clone_from(spec);
+        let (expiry, period) = (Countdown::NEVER, Countdown::NEVER);
+        let (is_inhibited, is_cut) = (true, false);
+        *self = Self { serial, spec: own, expiry, period, timebase, cause, is_inhibited, is_cut };
+    }
     /// The tags that it holds on its target at the moment.
     pub(crate) fn granted_now<'a>(
         &'a self,
@@ -102,6 +119,15 @@ impl ActiveEffects {
         }
     }
 
+    /// The position of the first effect that is newer than `serial`, which was last seen at `at`.
+    #[inline]
+    pub(super) fn position_after(&self, serial: Serial, at: usize) -> usize {
+        match self.list.get(at) {
+            Some(effect) if effect.serial == serial => at + 1,
+            _ => self.list.partition_point(|effect| effect.serial <= serial),
+        }
+    }
+
     pub(crate) fn get(&self, serial: Serial) -> Option<&ActiveEffect> {
         self.position(serial).map(|at| &self.list[at])
     }
@@ -124,11 +150,11 @@ impl ActiveEffects {
     }
 
     /// The first tick, and the first expiry.
-    pub(crate) fn next_due(&self, pace: &Pace) -> [Due; 2] {
+    pub(crate) fn next_due(&self, holder: &crate::actors::ActorState) -> [Due; 2] {
         let (mut tick, mut expiry) = (Time::NEVER, Time::NEVER);
         for effect in self.list.iter() {
-            tick = tick.min(pace.moment(effect.timebase, effect.period.due));
-            expiry = expiry.min(pace.moment(effect.timebase, effect.expiry.due));
+            tick = tick.min(holder.moment(effect.timebase, effect.period.due));
+            expiry = expiry.min(holder.moment(effect.timebase, effect.expiry.due));
         }
         [Due(tick, Order::PeriodicTicks), Due(expiry, Order::Expiries)]
     }

@@ -1,16 +1,17 @@
 //! Durations and periods.
 
+use super::application::Application;
 use super::apply::refusal_for;
-use super::lasting::{self, with_spec};
+use super::instruction::Moment;
 use super::state::Countdown;
 use super::{
-    ActiveEffect, ApplyError, EffectInputs, EffectQuery, Lifetime, OnExpiry, OnResume, Removal,
-    Spec, execute,
+    ActiveEffect, ApplyError, EffectQuery, Lifetime, OnExpiry, OnResume, Removal, Spec, lasting,
 };
+use crate::actors::Actors;
 use crate::clocks::TURN;
 use crate::events::{EventKind, Fault};
-use crate::formula::Expr;
-use crate::ids::{ClockId, EffectHandle, Serial};
+use crate::formula::{Expr, Inputs, Site};
+use crate::ids::{ClockId, Serial};
 use crate::sim::{Order, Sim, Slot};
 use crate::time::Time;
 
@@ -21,25 +22,28 @@ pub(super) struct Lengths {
 }
 
 impl Lengths {
-    /// Formulas see `stacks`, the count that the effect is about to have.
+    /// Formulas see `stacks`, the count that the effect is about to have. `chosen` takes the place
+    /// of its duration.
+    #[inline]
     pub(super) fn of(
         sim: &mut Sim<'_>,
         slot: Slot,
         spec: &Spec,
         stacks: u32,
+        chosen: Option<Time>,
     ) -> Result<Self, ApplyError> {
         let def = &sim.content.effects[spec.effect];
         let mut time = |seconds: &Expr| {
-            let inputs = EffectInputs::new(sim.view(), sim.state(slot), spec).with_stacks(stacks);
-            let seconds = seconds.value(&inputs);
+            let site = Site::Effect { spec, stacks, is_execution: false };
+            let seconds = seconds.value(&Inputs::new(sim.view().at(slot), site));
             seconds.map(Time::from_seconds).map_err(|error| refusal_for(sim, slot, spec, error))
         };
-        let duration = match (spec.data.written().and_then(|data| data.duration), &def.lifetime) {
+        let duration = match (chosen.or_else(|| spec.data.written()?.duration), &def.duration) {
             (Some(chosen), _) => chosen,
             (None, Lifetime::Timed(seconds)) => time(seconds)?,
             (None, _) => Time::NEVER,
         };
-        let period = def.periodic.as_ref().map_or(Ok(Time::NEVER), |own| time(&own.period))?;
+        let period = def.period.as_ref().map_or(Ok(Time::NEVER), |own| time(&own.length))?;
         let [duration, period] =
             [duration, period].map(|length| def.clock.timebase().rounded(length));
         if duration <= Time::ZERO {
@@ -69,8 +73,8 @@ fn restart_period(sim: &mut Sim<'_>, slot: Slot, at: usize, length: Time) {
 /// Follows a change in what the period reads, keeping the share of it that has passed.
 pub(super) fn refresh_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { ref spec, period, timebase, .. } = sim.state(slot).effects.list[at];
-    let Some(periodic) = &sim.content.effects[spec.effect].periodic else { return };
-    let seconds = periodic.period.value(&EffectInputs::new(sim.view(), sim.state(slot), spec));
+    let Some(periodic) = &sim.content.effects[spec.effect].period else { return };
+    let seconds = periodic.length.value(&Inputs::of_effect(sim.view().at(slot), spec));
     match seconds.map(|seconds| timebase.rounded(Time::from_seconds(seconds))) {
         Err(error) => sim.formula_failed(slot, Fault::EffectNotFinite(spec.effect), error),
         Ok(length) if length < Time::SHORTEST => {
@@ -89,9 +93,11 @@ pub(super) fn refresh_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 /// It may run hooks, which may remove effects, so `at` means nothing afterwards.
 pub(super) fn start_period(sim: &mut Sim<'_>, slot: Slot, at: usize, length: Time) {
     let def = &sim.content.effects[sim.state(slot).effects.list[at].spec.effect];
-    let Some(periodic) = &def.periodic else { return };
+    if def.period.is_none() {
+        return;
+    }
     restart_period(sim, slot, at, length);
-    if periodic.execute_on_apply {
+    if def.execute_on_apply {
         tick(sim, slot, at);
     }
 }
@@ -99,29 +105,28 @@ pub(super) fn start_period(sim: &mut Sim<'_>, slot: Slot, at: usize, length: Tim
 /// It may run hooks, as [`start_period`] may.
 pub(super) fn resume(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let effect = &sim.state(slot).effects.list[at];
-    let Some(periodic) = &sim.content.effects[effect.spec.effect].periodic else { return };
-    if periodic.on_resume != OnResume::Keep {
+    let def = &sim.content.effects[effect.spec.effect];
+    if def.on_resume != OnResume::Keep {
         restart_period(sim, slot, at, effect.period.length);
     }
-    if periodic.on_resume == OnResume::Execute {
+    if def.on_resume == OnResume::Execute {
         tick(sim, slot, at);
     }
 }
 
+#[inline]
 fn tick(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    let effect = &sim.state(slot).effects.list[at];
-    if effect.is_inhibited {
+    let (handle, held) = (sim.state(slot).effect_handle(at), &sim.state(slot).effects.list[at]);
+    if held.is_inhibited {
         return sim.rt.work.budget.count();
     }
-    let handle = EffectHandle { actor: sim.id(slot), serial: effect.serial };
-    with_spec(sim, slot, at, |sim, def, spec| {
-        sim.emit(slot, EventKind::EffectTicked { effect: spec.effect, handle });
-        execute::execute(sim, slot, def, spec);
-    });
+    sim.emit(slot, EventKind::EffectTicked { effect: held.spec.effect, handle });
+    Application::of_held(sim, slot, at).handle(Moment::Tick);
 }
 
 type Fire = fn(&mut Sim<'_>, Slot, usize);
 
+#[inline(always)]
 fn fire_under_own_cause(sim: &mut Sim<'_>, slot: Slot, at: usize, fire: Fire) {
     let effect = &mut sim.edit(slot).effects.list[at];
     effect.cause = effect.cause.then(0);
@@ -129,30 +134,71 @@ fn fire_under_own_cause(sim: &mut Sim<'_>, slot: Slot, at: usize, fire: Fire) {
     sim.settled(|sim| fire(sim, slot, at));
 }
 
-/// Fires each effect whose `timer` is due by the world's `time`, settling in between.
-#[inline]
-fn fire_each(
-    sim: &mut Sim<'_>,
-    slot: Slot,
-    time: Time,
-    timer: impl Fn(&ActiveEffect) -> Time,
-    fire: Fire,
-) {
-    let (id, mut cursor, pace) = (sim.id(slot), Serial::default(), *sim.state(slot).pace());
-    let is_due = |effect: &ActiveEffect| pace.moment(effect.timebase, timer(effect)) <= time;
-    while sim.rt.actors.holds(slot, id)
-        && let Some(at) = sim.state(slot).effects.next_where(&mut cursor, is_due)
-    {
-        fire_under_own_cause(sim, slot, at, fire);
+/// Reads what the actors' ticks will, only so that it is then in the cache.
+///
+/// In a crowd, a tick spends much of its time waiting for its effect to come from memory. This
+/// loop is short enough for the processor to wait for many at once.
+#[inline(never)]
+pub(crate) fn prefetch_periodic(actors: &Actors, slots: impl Iterator<Item = Slot>) {
+    let mut seen = 0;
+    for actor in slots.map(|slot| &actors[slot]) {
+        let state = &actor.state;
+        let values = state.attributes.values.iter().step_by(2).take(8);
+        seen += values.filter(|value| value.grants > 0).count()
+            + state.tags.iter().take(1).filter(|tag| tag.number() > 0).count();
+        seen +=
+            usize::from(state.extras.written().is_some_and(|it| {
+                it.cues.first().is_some_and(|cue| cue.holders > 0) & it.cues_muted
+            }));
+        for (_, held) in actor.periodic_from(0) {
+            seen += usize::from(held.is_inhibited)
+                + held.spec.data.written().map_or(0, |data| {
+                    data.source_tags.len()
+                        + data.caller.len()
+                        + usize::from(data.context.causer.is_some())
+                });
+        }
+    }
+    std::hint::black_box(seen);
+}
+
+/// Fires the ticks that are due by the world's `time`, oldest effect first, settling in between.
+pub(crate) fn fire_due_ticks(sim: &mut Sim<'_>, slot: Slot, time: Time) {
+    let (id, mut first) = (sim.id(slot), 0);
+    loop {
+        let actor = &sim.rt.actors[slot];
+        let is_due =
+            |(_, it): &(_, &ActiveEffect)| actor.state.moment(it.timebase, it.period.due) <= time;
+        let Some((at, held)) = actor.periodic_from(first).find(is_due) else { return };
+        let serial = held.serial;
+        fire_under_own_cause(sim, slot, at, end_period);
+        if !sim.rt.actors.holds(slot, id) {
+            return;
+        }
+        first = sim.state(slot).effects.position_after(serial, at);
     }
 }
 
-pub(crate) fn fire_due_ticks(sim: &mut Sim<'_>, slot: Slot, time: Time) {
-    fire_each(sim, slot, time, |effect| effect.period.due, end_period);
+/// The world's moment of the actor's next periodic tick.
+#[inline]
+pub(crate) fn next_tick(sim: &Sim<'_>, slot: Slot) -> Time {
+    let actor = &sim.rt.actors[slot];
+    let moments =
+        actor.periodic_from(0).map(|(_, it)| actor.state.moment(it.timebase, it.period.due));
+    moments.fold(Time::NEVER, Time::min)
 }
 
+/// Fires the expiries that are due by the world's `time`, in the same way.
 pub(crate) fn fire_due_expiries(sim: &mut Sim<'_>, slot: Slot, time: Time) {
-    fire_each(sim, slot, time, |effect| effect.expiry.due, expire);
+    let (id, mut cursor) = (sim.id(slot), Serial::default());
+    while sim.rt.actors.holds(slot, id)
+        && let state = sim.state(slot)
+        && let Some(at) = state
+            .effects
+            .next_where(&mut cursor, |it| state.moment(it.timebase, it.expiry.due) <= time)
+    {
+        fire_under_own_cause(sim, slot, at, expire);
+    }
 }
 
 /// Brings the effects on `clock` a turn nearer to their ticks and ends, and returns whether there are any.
@@ -194,6 +240,7 @@ fn fire_first(
     first.map(|at| fire_under_own_cause(sim, slot, at, fire)).is_some()
 }
 
+#[inline]
 fn end_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { period, timebase, .. } = sim.state(slot).effects.list[at];
     sim.edit(slot).effects.list[at].period = period.again(sim.lag(slot, timebase, period.due));

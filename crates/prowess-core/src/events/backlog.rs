@@ -6,7 +6,7 @@ use crate::{Time, limits};
 impl Events {
     /// Says how many events and faults one tick has added, to leave room for such ticks.
     pub(crate) fn note_tick(&mut self, size: usize) {
-        self.largest_tick = LargestTick(self.largest_tick.0.max(size));
+        self.largest_tick = self.largest_tick.max(size);
     }
 
     /// Events and faults.
@@ -26,7 +26,7 @@ impl Events {
     fn limit_large_backlog(&mut self, actors: usize, now: Time) -> bool {
         let room = limits::UNCLEARED_EVENTS
             + limits::WORK_PER_TICK_PER_ACTOR * actors
-            + limits::UNCLEARED_TICKS * self.largest_tick.0;
+            + limits::UNCLEARED_TICKS * self.largest_tick;
         let is_over = self.backlog() > room;
         if is_over {
             // The first faults are the likeliest to explain the rest.
@@ -44,15 +44,5 @@ impl Events {
     pub fn report_dropped(&mut self, time: Time) {
         let fault = Fault::EventsDropped;
         self.faults.push(FaultReport { time, actor: None, fault, culprit: None });
-    }
-}
-
-/// The most that one tick has added since the events were cleared. It is no part of their value.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct LargestTick(usize);
-
-impl PartialEq for LargestTick {
-    fn eq(&self, _: &Self) -> bool {
-        true
     }
 }

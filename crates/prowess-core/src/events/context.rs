@@ -8,8 +8,7 @@ use crate::{AbilityId, ActorId, Content, Error, Hit, ObjectId, Target};
 /// Where an effect came from. It travels with the effect into its cues, events and follow-ups.
 ///
 /// Start from the default, and set what applies.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EffectContext {
     /// Who gets the credit, if not the effect's source.
@@ -28,7 +27,31 @@ pub struct EffectContext {
     pub data: Blob,
 }
 
+impl Clone for EffectContext {
+    fn clone(&self) -> Self {
+        Self { data: self.data.clone(), ..*self }
+    }
+
+    /// Copies whole fields, where a derived one would branch on each option.
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        let Self { instigator, causer, source_object, ability, origin, hit, ref data } = *source;
+        (self.instigator, self.causer, self.source_object) = (instigator, causer, source_object);
+        (self.ability, self.origin, self.hit) = (ability, origin, hit);
+        self.data.clone_from(data);
+    }
+}
+
 impl EffectContext {
+    #[inline]
+    pub(super) fn is_blank(&self) -> bool {
+        matches!(
+            self,
+            Self { instigator: None, causer: None, source_object: None, ability: None, origin: None, hit: None, data }
+                if data.bytes().is_empty()
+        )
+    }
+
     /// The ability that made it.
     pub fn ability(&self) -> Option<AbilityId> {
         self.ability.map(|(ability, _)| ability)

@@ -1,21 +1,38 @@
-use super::backlog::LargestTick;
-use super::{Detail, Event, EventIter, EventKind, EventList, FaultReport, GameplayEvent, Message};
-use crate::cues::Cue;
+use std::fmt;
+
+use super::details::{Details, GameplayRecord, Record};
+use super::list::EventList;
+use super::{
+    Amounts, Contexts, CueRecord, Detail, Event, EventIter, EventKind, FaultReport, GameplayEvent,
+    Header, Message, Payload,
+};
+use crate::cues::{Cue, CueSource};
 use crate::store::Recycled;
+use crate::{Tag, TagCounts};
 
 /// All that has happened since [`World::clear_events`](crate::World::clear_events), in order.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Events {
     pub(crate) list: EventList,
     pub(crate) faults: Vec<FaultReport>,
-    cues: Recycled<Cue>,
-    gameplay: Recycled<GameplayEvent>,
+    cues: Details<CueRecord>,
+    gameplay: Details<GameplayRecord>,
+    pub(crate) contexts: Contexts,
     messages: Recycled<Message>,
-    pub(super) largest_tick: LargestTick,
+    /// The most that one tick has added since the events were cleared.
+    pub(super) largest_tick: usize,
 }
 
-fn store<'a, T: Clone>(details: &'a mut Recycled<T>, value: &T) -> (Detail, &'a mut T) {
-    (Detail(details.len() as u32), details.push_copy(value))
+impl PartialEq for Events {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter()) && self.details() == other.details()
+    }
+}
+
+impl fmt::Debug for Events {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Events").field(&self.iter()).field(&self.details()).finish()
+    }
 }
 
 impl Events {
@@ -27,7 +44,7 @@ impl Events {
 
     /// The cues among the events, with their parameters.
     pub fn cues(&self) -> &[Cue] {
-        &self.cues
+        self.cues.all(&self.contexts)
     }
 
     /// The messages among the events, with their bodies.
@@ -42,12 +59,23 @@ impl Events {
 
     /// The rest of an [`EventKind::Cue`](super::EventKind::Cue).
     pub fn cue(&self, detail: Detail) -> Option<&Cue> {
-        self.cues.get(detail.0 as usize)
+        self.cues().get(detail.0 as usize)
+    }
+
+    /// Copies it over `cue`, and returns whether there is one. This spares a reader that skips many
+    /// cues, or copies them anyway, the list that [`cues`](Self::cues) and [`cue`](Self::cue) build.
+    pub fn read_cue(&self, detail: Detail, cue: &mut Cue) -> bool {
+        self.cues.get(detail).map(|record| record.read(&self.contexts, cue)).is_some()
     }
 
     /// The rest of an [`EventKind::Gameplay`](super::EventKind::Gameplay).
     pub fn gameplay_event(&self, detail: Detail) -> Option<&GameplayEvent> {
-        self.gameplay.get(detail.0 as usize)
+        self.gameplay.all(&self.contexts).get(detail.0 as usize)
+    }
+
+    /// The same as [`read_cue`](Self::read_cue), for a gameplay event.
+    pub fn read_gameplay_event(&self, detail: Detail, event: &mut GameplayEvent) -> bool {
+        self.gameplay.get(detail).map(|record| record.read(&self.contexts, event)).is_some()
     }
 
     /// The rest of an [`EventKind::Message`](super::EventKind::Message).
@@ -60,17 +88,25 @@ impl Events {
     pub fn push_from(&mut self, from: &Self, event: Event) {
         let mut copy = event;
         let moved = match event.kind {
-            EventKind::Cue { detail, .. } => from.cue(detail).map(|cue| self.store_cue(cue).0),
-            EventKind::Gameplay { detail, .. } => {
-                from.gameplay_event(detail).map(|event| self.store_gameplay(event).0)
-            }
+            EventKind::Cue { detail, .. } => copy_record(
+                from.cues.get(detail),
+                &from.contexts,
+                &mut self.cues,
+                &mut self.contexts,
+            ),
+            EventKind::Gameplay { detail, .. } => copy_record(
+                from.gameplay.get(detail),
+                &from.contexts,
+                &mut self.gameplay,
+                &mut self.contexts,
+            ),
             EventKind::Message { detail, .. } => {
                 from.message(detail).map(|message| self.store_message(message).0)
             }
             _ => None,
         };
         copy.kind.point_at(moved);
-        self.list.push(copy);
+        self.push(copy);
     }
 
     /// Adds copies of all of `from`'s events and faults. If far too many wait already, it first drops
@@ -91,8 +127,9 @@ impl Events {
     }
 
     /// How many events there are.
+    #[inline]
     pub fn len(&self) -> usize {
-        self.list.len()
+        self.iter().len()
     }
 
     /// Whether there are no events. There may still be faults.
@@ -106,25 +143,69 @@ impl Events {
         self.faults.clear();
         self.cues.clear();
         self.gameplay.clear();
+        self.contexts.clear();
         self.messages.clear();
-        self.largest_tick = LargestTick::default();
+        self.largest_tick = 0;
     }
 
-    pub(crate) fn store_cue(&mut self, cue: &Cue) -> (Detail, &mut Cue) {
-        store(&mut self.cues, cue)
+    fn details(&self) -> (&[FaultReport], &[Cue], &[GameplayEvent], &[Message]) {
+        (&self.faults, self.cues(), self.gameplay.all(&self.contexts), &self.messages)
     }
 
-    pub(crate) fn store_gameplay(&mut self, event: &GameplayEvent) -> (Detail, &mut GameplayEvent) {
-        store(&mut self.gameplay, event)
+    pub(crate) fn push(&mut self, event: Event) {
+        let Event { time, actor, cause, predictor, kind, is_local } = event;
+        let header = self.list.share(Header { time, actor, cause, predictor, is_local });
+        self.list.push(header, kind);
     }
 
-    pub(crate) fn gameplay_event_mut(&mut self, detail: Detail) -> Option<&mut GameplayEvent> {
-        self.gameplay.get_mut(detail.0 as usize)
+    /// The events before the position `at`, latest first.
+    pub(crate) fn before(&self, at: usize) -> impl Iterator<Item = Event> {
+        self.iter().rev().skip(self.len().saturating_sub(at))
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_cue(&mut self, record: CueRecord) -> Detail {
+        self.cues.push(record)
+    }
+
+    pub(crate) fn store_cue(
+        &mut self,
+        &Cue { tag, kind, actor, avatar, is_held, ref params }: &Cue,
+    ) -> Detail {
+        let (numbers, context) = (params.numbers(), params.store(&mut self.contexts));
+        self.push_cue(CueRecord { tag, kind, is_held, actor, avatar, numbers, context })
+    }
+
+    /// `held` are tags of the instigator and the target, besides those of the payload.
+    #[inline(always)]
+    pub(crate) fn store_gameplay(
+        &mut self,
+        tag: Tag,
+        payload: Payload<'_>,
+        held: [Option<&TagCounts>; 2],
+    ) -> Detail {
+        self.gameplay.push(GameplayRecord::new(&mut self.contexts, tag, payload, held))
+    }
+
+    #[inline]
+    pub(crate) fn set_amounts(&mut self, detail: Detail, amounts: Amounts) {
+        self.gameplay.get_mut(detail).into_iter().for_each(|event| event.amounts = Some(amounts));
     }
 
     pub(crate) fn store_message(&mut self, message: &Message) -> (Detail, &mut Message) {
-        store(&mut self.messages, message)
+        (Detail(self.messages.len() as u32), self.messages.push_copy(message))
     }
+}
+
+fn copy_record<R: Record>(
+    record: Option<R>,
+    from: &Contexts,
+    to: &mut Details<R>,
+    contexts: &mut Contexts,
+) -> Option<Detail> {
+    let mut record = record?;
+    *record.context() = contexts.copy(from, *record.context());
+    Some(to.push(record))
 }
 
 impl<'a> IntoIterator for &'a Events {

@@ -1,26 +1,25 @@
 //! Sending gameplay events and messages.
 
-use super::{Detail, EventKind, GameplayEvent, Message, MessageBody};
+use super::{Detail, EventKind, GameplayEvent, Message, MessageBody, Payload};
 use crate::sim::{Sim, Slot};
-use crate::store::{Blank, EncodeError, Packed};
+use crate::store::{EncodeError, Packed};
 use crate::tags::Tag;
 use crate::{ActorMut, Error};
 
-/// Sends an event whose payload `fill` writes, then adds the parties' tags to it.
+/// Sends an event, with the parties' tags added to it.
+#[inline(always)]
 pub(crate) fn gameplay_event(
     sim: &mut Sim<'_>,
     slot: Slot,
     tag: Tag,
-    fill: impl FnOnce(&mut GameplayEvent),
+    mut payload: Payload<'_>,
 ) -> Detail {
-    let receiver = sim.id(slot);
-    let (detail, event) = sim.rt.events.store_gameplay(GameplayEvent::blank());
-    fill(event);
-    event.tag = Some(tag);
-    event.target.get_or_insert(receiver);
-    let tags_of = |party| sim.rt.actors.state_of(party).into_iter().flat_map(|s| s.tags.iter());
-    event.instigator_tags.extend(event.instigator.into_iter().flat_map(tags_of));
-    event.target_tags.extend(event.target.into_iter().flat_map(tags_of));
+    let (actors, receiver) = (&sim.rt.actors, &sim.rt.actors[slot].state);
+    let target = *payload.target.get_or_insert(receiver.id);
+    let target = if target == receiver.id { Some(receiver) } else { actors.state_of(target) };
+    let instigator = payload.instigator.and_then(|id| actors.state_of(id));
+    let held = [instigator.map(|it| &it.tags), target.map(|it| &it.tags)];
+    let detail = sim.rt.events.store_gameplay(tag, payload, held);
     sim.emit(slot, EventKind::Gameplay { tag, detail });
     detail
 }
@@ -48,9 +47,7 @@ impl ActorMut<'_> {
     pub fn send_event(&mut self, tag: Tag, payload: &GameplayEvent) -> Result<(), Error> {
         self.content().check(tag)?;
         payload.validate(self.content())?;
-        self.command(|sim, slot| {
-            _ = gameplay_event(sim, slot, tag, |event| event.clone_from(payload))
-        })
+        self.command(|sim, slot| _ = gameplay_event(sim, slot, tag, payload.into()))
     }
 
     /// Queues a message from this actor, for a `MessageBus` to deliver.

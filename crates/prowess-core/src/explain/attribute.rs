@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::HeldReaction;
-use crate::attributes::{Modifier, Range, aggregate};
+use crate::attributes::{Modifier, aggregate};
 use crate::effects::live;
 use crate::formula::Read;
 use crate::{ActorRef, AffixId, AttributeId, EffectRef, Error, ModifierFilter, Op, Role};
@@ -100,7 +100,8 @@ impl<'w> ActorRef<'w> {
         let active = Vec::from_iter(all.iter().copied().filter(|modifier| !modifier.is_qualified));
         let channels = channel_results(held.base, &active, def.filter);
         let unclamped = channels.last().map_or(held.base, |last| last.after);
-        let range @ Range { min, max } = state.range(content, attribute);
+        let range = self.range(attribute);
+        let [min, max] = range.ends();
         let inputs =
             BTreeSet::from_iter(def.reads.iter().filter_map(Read::attribute).map(|it| it.0));
         let changes_base = |effect: &EffectRef<'_>| {

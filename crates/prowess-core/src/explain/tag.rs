@@ -57,7 +57,7 @@ impl<'w> ActorRef<'w> {
         }
         for cue in state.extras.cues.iter().filter(|cue| cue.tag == tag) {
             found.push((
-                Granter::Cue { effect: cue.effect, instigator: cue.instigator },
+                Granter::Cue { effect: cue.numbers.effect, instigator: cue.numbers.instigator },
                 cue.holders,
             ));
         }

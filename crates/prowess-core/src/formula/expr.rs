@@ -1,12 +1,9 @@
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::scaling::{Scaling, Stage};
 use crate::content::keywords;
 use crate::curves::Curve;
-use crate::error::{Error, FormulaId, MissingInput};
-use crate::ids::{ActorId, AttributeId};
+use crate::error::FormulaId;
+use crate::ids::AttributeId;
 use crate::tags::{Condition, Tag};
 
 /// A compiled formula that a registered step or execution has read from content.
@@ -104,53 +101,57 @@ pub(crate) enum Variable {
 /// A function that a game has registered.
 pub(crate) type Magnitude = Arc<dyn Fn(&[f64]) -> f64 + Send + Sync>;
 
+/// A formula, or a part of one, that gives a number.
 #[derive(Clone)]
+#[repr(u8)]
 pub(crate) enum Expr {
     Number(f64),
-    Variable(Variable),
+    /// A live read of an attribute's current value, which is mostly stored as it is read.
+    Stored(AttributeId, Read),
     Read(Read),
+    /// A value, and what is done to it in turn.
+    Chain(Box<Expr>, Vec<Operation>),
+    Variable(Variable),
     Caller(Tag, Option<Box<Expr>>),
-    Curve(Arc<Curve>, Box<Expr>),
-    Scaled(Box<Expr>, Scaling),
-    Unary(fn(f64) -> f64, Box<Expr>),
-    Binary(fn(f64, f64) -> f64, Box<[Expr; 2]>),
     If(Box<[Expr; 3]>),
     Registered(Magnitude, Vec<Expr>),
 }
 
-/// What a formula is evaluated against.
-pub(crate) trait Inputs {
-    /// NaN for an attribute that is missing.
-    fn read(&self, read: &Read) -> f64;
+#[derive(Clone)]
+#[repr(u8)]
+pub(crate) enum Operation {
+    /// With its right operand.
+    Binary(Operator, Expr),
+    Unary(fn(f64) -> f64),
+    Curve(Arc<Curve>),
+}
 
-    /// The actor that `read` asks, if the attribute is missing on it.
-    fn lacking(&self, read: &Read) -> Option<ActorId>;
+#[derive(Clone, Copy)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Function(fn(f64, f64) -> f64),
+}
 
-    /// What is missing in other formulas, that reads and variables depend on.
-    fn missing_elsewhere(&self) -> Option<MissingInput> {
-        None
-    }
-
-    fn variable(&self, variable: Variable) -> f64;
-
-    fn caller(&self, _: Tag) -> Option<f64> {
-        None
+impl Operator {
+    /// NaN if either operand is.
+    #[inline(always)]
+    pub(super) fn apply(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide if b != 0.0 => a / b,
+            Self::Function(function) if !(a.is_nan() || b.is_nan()) => function(a, b),
+            _ => f64::NAN,
+        }
     }
 }
 
 impl Expr {
-    /// Fails with `MissingInput` or `NotFinite`. Negative zero becomes zero, so equal states hash alike.
     #[inline]
-    pub(crate) fn value(&self, inputs: &(impl Inputs + ?Sized)) -> Result<f64, Error> {
-        match self {
-            Self::Number(number) => Ok(*number),
-            _ => match self.raw(inputs) + 0.0 {
-                value if value.is_finite() => Ok(value),
-                _ => Err(self.missing_input(inputs).map_or(Error::NotFinite, Error::MissingInput)),
-            },
-        }
-    }
-
     pub(crate) fn constant(&self) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
@@ -158,59 +159,35 @@ impl Expr {
         }
     }
 
-    pub(super) fn then(self, stage: Stage) -> Self {
-        let (inner, mut scaling) = match self {
-            Self::Scaled(inner, scaling) => (inner, scaling),
-            other => (Box::new(other), Scaling::default()),
-        };
-        scaling.push(stage);
-        Self::Scaled(inner, scaling)
+    /// Works out at once what involves only numbers.
+    pub(crate) fn then(self, operation: Operation) -> Self {
+        match (self, operation) {
+            (Self::Number(a), Operation::Binary(operator, Self::Number(b))) => {
+                Self::Number(operator.apply(a, b) + 0.0)
+            }
+            (Self::Number(number), Operation::Unary(function)) if !number.is_nan() => {
+                Self::Number(function(number) + 0.0)
+            }
+            (failed @ Self::Number(_), Operation::Unary(_)) => failed,
+            (Self::Chain(first, mut operations), operation) => {
+                operations.push(operation);
+                Self::Chain(first, operations)
+            }
+            (first, operation) => Self::Chain(Box::new(first), vec![operation]),
+        }
     }
 
     /// Whether `variable` appears anywhere in it.
     pub(crate) fn uses(&self, variable: Variable) -> bool {
         let any = |parts: &[Self]| parts.iter().any(|part| part.uses(variable));
+        let is_in = |it: &Operation| matches!(it, Operation::Binary(_, b) if b.uses(variable));
         match self {
             Self::Variable(own) => *own == variable,
-            Self::Number(_) | Self::Read(_) | Self::Caller(_, None) => false,
-            Self::Caller(_, Some(inner))
-            | Self::Curve(_, inner)
-            | Self::Scaled(inner, _)
-            | Self::Unary(_, inner) => inner.uses(variable),
-            Self::Binary(_, parts) => any(&parts[..]),
+            Self::Number(_) | Self::Stored(..) | Self::Read(_) | Self::Caller(_, None) => false,
+            Self::Caller(_, Some(default)) => default.uses(variable),
+            Self::Chain(first, operations) => first.uses(variable) || operations.iter().any(is_in),
             Self::If(parts) => any(&parts[..]),
             Self::Registered(_, parts) => any(parts),
         }
     }
-
-    /// NaN marks a failure and passes through every operator, so that none is hidden.
-    pub(crate) fn raw(&self, inputs: &(impl Inputs + ?Sized)) -> f64 {
-        match self {
-            Self::Number(number) => *number,
-            Self::Variable(variable) => inputs.variable(*variable),
-            Self::Read(read) => inputs.read(read),
-            Self::Caller(tag, default) => inputs
-                .caller(*tag)
-                .or_else(|| default.as_ref().map(|default| default.raw(inputs)))
-                .unwrap_or(f64::NAN),
-            Self::Curve(curve, x) => unless_failed(x.raw(inputs), |x| curve.sample(x)),
-            Self::Scaled(inner, scaling) => scaling.apply(inner.raw(inputs)),
-            Self::Unary(apply, operand) => unless_failed(operand.raw(inputs), apply),
-            Self::Binary(apply, operands) => {
-                let (a, b) = (operands[0].raw(inputs), operands[1].raw(inputs));
-                if a.is_nan() || b.is_nan() { f64::NAN } else { apply(a, b) }
-            }
-            Self::If(parts) => unless_failed(parts[0].raw(inputs), |test| {
-                parts[if test == 0.0 { 2 } else { 1 }].raw(inputs)
-            }),
-            Self::Registered(function, arguments) => {
-                let values: SmallVec<[f64; 16]> = arguments.iter().map(|a| a.raw(inputs)).collect();
-                if values.iter().any(|value| value.is_nan()) { f64::NAN } else { function(&values) }
-            }
-        }
-    }
-}
-
-fn unless_failed(value: f64, then: impl FnOnce(f64) -> f64) -> f64 {
-    if value.is_nan() { value } else { then(value) }
 }

@@ -1,13 +1,14 @@
 //! The formula language, which covers every magnitude, duration, cost, chance and bound.
 
+mod evaluate;
 mod expr;
-mod missing;
+mod inputs;
 mod parse;
-mod scaling;
 mod scope;
 
-pub(crate) use expr::{Expr, Inputs, Magnitude, Part, Probe, Read, Variable};
+pub(crate) use expr::{Expr, Magnitude, Operation, Operator, Part, Probe, Read, Variable};
 pub use expr::{Formula, Party};
+pub(crate) use inputs::{Inputs, Site};
 pub(crate) use parse::{parse, variable_names};
-pub(crate) use scaling::Scaling;
+
 pub(crate) use scope::{Scope, ScopeKind};

@@ -1,5 +1,5 @@
-use super::scaling::Stage;
-use super::{Expr, Part, Party, Probe, Read, Scope, ScopeKind, Variable};
+use super::Operator::{self, Add, Divide, Function, Multiply, Subtract};
+use super::{Expr, Operation, Part, Party, Probe, Read, Scope, ScopeKind, Variable};
 use crate::content::{Keyword, Vocabulary};
 use crate::error::FormulaId;
 use crate::limits;
@@ -8,22 +8,21 @@ use crate::tags::{Condition, Tag};
 
 type Parsed<T = Expr> = Result<T, SyntaxError>;
 type Unary = fn(f64) -> f64;
-type Binary = fn(f64, f64) -> f64;
 
-const DIFFERS: Binary = |a, b| f64::from(a != b);
+const DIFFERS: Operator = Function(|a, b| f64::from(a != b));
 
 /// From the loosest binding to the tightest. A symbol comes before its own prefixes.
-const OPERATORS: [&[(&str, Binary)]; 3] = [
+const OPERATORS: [&[(&str, Operator)]; 3] = [
     &[
-        ("<=", |a, b| f64::from(a <= b)),
-        (">=", |a, b| f64::from(a >= b)),
-        ("==", |a, b| f64::from(a == b)),
+        ("<=", Function(|a, b| f64::from(a <= b))),
+        (">=", Function(|a, b| f64::from(a >= b))),
+        ("==", Function(|a, b| f64::from(a == b))),
         ("!=", DIFFERS),
-        ("<", |a, b| f64::from(a < b)),
-        (">", |a, b| f64::from(a > b)),
+        ("<", Function(|a, b| f64::from(a < b))),
+        (">", Function(|a, b| f64::from(a > b))),
     ],
-    &[("+", |a, b| a + b), ("-", |a, b| a - b)],
-    &[("*", |a, b| a * b), ("/", |a, b| if b == 0.0 { f64::NAN } else { a / b })],
+    &[("+", Add), ("-", Subtract)],
+    &[("*", Multiply), ("/", Divide)],
 ];
 
 /// Their place in [`OPERATORS`].
@@ -93,14 +92,6 @@ fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '.'
 }
 
-fn unary(apply: Unary, operand: Expr) -> Expr {
-    match operand {
-        Expr::Number(number) if number.is_nan() => operand,
-        Expr::Number(number) => Expr::Number(apply(number) + 0.0),
-        operand => Expr::Unary(apply, Box::new(operand)),
-    }
-}
-
 impl<'a> Parser<'a> {
     fn expression(&mut self) -> Parsed {
         self.logic("|", Self::conjunction, |left, right| [left, Expr::Number(1.0), right])
@@ -141,47 +132,29 @@ impl<'a> Parser<'a> {
                 return Err(SyntaxError::new(end - symbol.len()..end, message));
             }
             let right = self.operands_of(precedence + 1)?;
-            left = match Stage::of(symbol, left.constant(), right.constant()) {
-                Some(stage) => {
-                    self.count_operator()?;
-                    if left.constant().is_some() { right } else { left }.then(stage)
-                }
-                None => self.binary(apply, left, right)?,
-            };
+            left = self.binary(apply, left, right)?;
         }
         Ok(left)
     }
 
-    fn count_operator(&mut self) -> Parsed<()> {
+    fn binary(&mut self, operator: Operator, a: Expr, b: Expr) -> Parsed {
         self.operators += 1;
         if self.operators > limits::FORMULA_OPERATORS {
             let message =
                 format!("a formula may have at most {} operators", limits::FORMULA_OPERATORS);
             return Err(SyntaxError::new(self.cursor.take(0).bytes, message));
         }
-        Ok(())
-    }
-
-    fn binary(&mut self, apply: Binary, a: Expr, b: Expr) -> Parsed {
-        self.count_operator()?;
-        Ok(match (a.constant(), b.constant()) {
-            (Some(a), Some(b)) if a.is_nan() || b.is_nan() => Expr::Number(f64::NAN),
-            (Some(a), Some(b)) => Expr::Number(apply(a, b) + 0.0),
-            _ => Expr::Binary(apply, Box::new([a, b])),
-        })
+        Ok(a.then(Operation::Binary(operator, b)))
     }
 
     fn operand(&mut self) -> Parsed {
         self.cursor.enter()?;
         let expr = if self.cursor.eat("-") {
-            match self.operand()? {
-                number @ Expr::Number(_) => unary(|x| -x, number),
-                operand => operand.then(Stage::NEGATE),
-            }
+            self.operand()?.then(Operation::Binary(Multiply, Expr::Number(-1.0)))
         } else if self.cursor.eat("+") {
             self.operand()?
         } else if self.cursor.eat("!") {
-            unary(|x| f64::from(x == 0.0), self.operand()?)
+            self.operand()?.then(Operation::Unary(|x| f64::from(x == 0.0)))
         } else if self.cursor.eat("(") {
             let inner = self.expression()?;
             self.cursor.expect(")").and(Ok(inner))?
@@ -258,7 +231,13 @@ impl<'a> Parser<'a> {
 
     fn read(&mut self, party: Party, probe: Probe) -> Expr {
         let (snapshot, formula) = (self.snapshot, self.id);
-        Expr::Read(self.scope.note(Read { party, probe, snapshot, capture: None, formula }))
+        let read = self.scope.note(Read { party, probe, snapshot, capture: None, formula });
+        match read.probe {
+            Probe::Attribute { id, part: Part::Current, only: None } if !snapshot => {
+                Expr::Stored(id, read)
+            }
+            _ => Expr::Read(read),
+        }
     }
 
     /// Records a mistake that leaves the rest of the formula readable.
@@ -389,7 +368,7 @@ impl<'a> Parser<'a> {
             let known = names.iter().map(|(_, name)| name);
             return Ok(self.carry_on(SyntaxError::unknown(name.bytes, "curve", name.text, known)));
         };
-        Ok(Expr::Curve(self.vocabulary.curves[id].clone(), Box::new(x)))
+        Ok(x.then(Operation::Curve(self.vocabulary.curves[id].clone())))
     }
 
     fn arithmetic(&mut self, function: Word<'a>) -> Parsed {
@@ -404,10 +383,10 @@ impl<'a> Parser<'a> {
         };
         if let Some(&(_, apply)) = UNARY_FUNCTIONS.iter().find(|(known, _)| *known == name) {
             let [x] = arguments.try_into().map_err(|_| wrong_count("one value"))?;
-            return Ok(unary(apply, x));
+            return Ok(x.then(Operation::Unary(apply)));
         }
-        let (least, greatest): (Binary, Binary) =
-            (|a, b| if b < a { b } else { a }, |a, b| if b > a { b } else { a });
+        let least = Function(|a, b| if b < a { b } else { a });
+        let greatest = Function(|a, b| if b > a { b } else { a });
         match name {
             "min" | "max" if arguments.len() < 2 => Err(wrong_count("two or more values")),
             "min" | "max" => {
@@ -417,8 +396,8 @@ impl<'a> Parser<'a> {
             }
             "pow" | "mod" => {
                 let [a, b] = arguments.try_into().map_err(|_| wrong_count("two values"))?;
-                let modulo: Binary = |a, b| a - b * libm::floor(a / b);
-                self.binary(if name == "pow" { libm::pow } else { modulo }, a, b)
+                let modulo = Function(|a, b| a - b * libm::floor(a / b));
+                self.binary(if name == "pow" { Function(libm::pow) } else { modulo }, a, b)
             }
             "clamp" => {
                 let wanted = "a value, a minimum and a maximum";

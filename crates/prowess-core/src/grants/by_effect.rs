@@ -2,8 +2,9 @@
 
 use super::receipt::{Grantor, Item};
 use crate::abilities::Grant;
-use crate::effects::{self, EffectInputs, OnRevoke, Spec};
+use crate::effects::{self, OnRevoke, Spec};
 use crate::events::Fault;
+use crate::formula::Inputs;
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 
@@ -26,7 +27,7 @@ pub(crate) fn sync_with_effect(sim: &mut Sim<'_>, slot: Slot, serial: Serial) {
     grantor.record(sim, slot, Item::Presence);
     for def in &sim.content.effects[effect].grant_abilities {
         let Some(held) = sim.state(slot).effects.get(serial) else { return };
-        let level = def.level.value(&EffectInputs::new(sim.view(), sim.state(slot), &held.spec));
+        let level = def.level.value(&Inputs::of_effect(sim.view().at(slot), &held.spec));
         match level {
             _ if has_kept && def.on_revoke == OnRevoke::Keep => {}
             Ok(level) => {

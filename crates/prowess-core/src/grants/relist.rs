@@ -157,7 +157,7 @@ impl Relisting {
         for entry in &self.effects.added {
             let def = &sim.content.effects[entry.effect];
             // One that runs out belongs to the moment of the grant, which is past.
-            if matches!(def.lifetime, Lifetime::Infinite) && is_wanted(def) {
+            if matches!(def.duration, Lifetime::Infinite) && is_wanted(def) {
                 entry.give(sim, slot, self.grantor, self.source_object);
             }
         }

@@ -88,7 +88,7 @@ pub(super) fn run(sim: &mut Sim<'_>, slot: Slot) {
     let pools = &mut sim.rt.scratch.serials;
     let input = &sim.rt.actors[slot].state.abilities.input;
     let (mut queue, pressed, released) =
-        (pools.blank(), pools.copy_of(&input.pressed), pools.copy_of(&input.released));
+        (pools.empty(), pools.copy_of(&input.pressed), pools.copy_of(&input.released));
     let is_due = |grant: &&Serial| may_retry(sim, slot, **grant);
     queue.extend(sim.state(slot).abilities.input.held.iter().filter(is_due));
     let is_alive = |sim: &Sim<'_>| sim.rt.actors.holds(slot, id);

@@ -103,7 +103,7 @@ impl Playing {
 pub(crate) fn next_due(content: &Content, state: &ActorState) -> Due {
     state.abilities.montage.playing.map_or(Due::NEVER, |playing| {
         let (due, _) = playing.next_milestone(&content.montages[playing.montage]);
-        Due(state.pace().moment(Timebase::Own, due), Order::Montage)
+        Due(state.moment(Timebase::Own, due), Order::Montage)
     })
 }
 
@@ -181,7 +181,7 @@ pub(crate) fn fire_due(sim: &mut Sim<'_>, slot: Slot, time: Time) {
     let Some(mut playing) = sim.state(slot).abilities.montage.playing else { return };
     let (def, actor) = (&sim.content.montages[playing.montage], sim.id(slot));
     let (due, milestone) = playing.next_milestone(def);
-    if sim.state(slot).pace().moment(Timebase::Own, due) > time {
+    if sim.state(slot).moment(Timebase::Own, due) > time {
         return;
     }
     sim.rt.work.budget.count();
@@ -190,7 +190,12 @@ pub(crate) fn fire_due(sim: &mut Sim<'_>, slot: Slot, time: Time) {
     match (milestone, def.sections[playing.section].next) {
         (Milestone::Marker(tag), _) => {
             playing.marker += 1;
-            send::gameplay_event(sim, slot, tag, |event| event.instigator = Some(actor));
+            send::gameplay_event(
+                sim,
+                slot,
+                tag,
+                crate::events::Payload { instigator: Some(actor), ..Default::default() },
+            );
         }
         (Milestone::BlendOut, _) => {
             playing.is_blending_out = true;

@@ -33,7 +33,7 @@ pub(crate) type System = dyn Fn(&mut Sim<'_>) -> Result<(), Error> + Send + Sync
 pub struct Subject<'a> {
     pub(crate) actor: ActorRef<'a>,
     pub(crate) source_object: Option<ObjectId>,
-    pub(crate) inputs: &'a dyn Inputs,
+    pub(crate) inputs: Inputs<'a>,
 }
 brief_debug!(Subject<'_>, |it| actor: it.actor.id());
 
@@ -50,7 +50,7 @@ impl<'a> Subject<'a> {
 
     /// Evaluates a formula that the rule read from content.
     pub fn value(&self, formula: &Formula) -> Result<f64, Error> {
-        formula.0.value(self.inputs)
+        formula.0.value(&self.inputs)
     }
 }
 

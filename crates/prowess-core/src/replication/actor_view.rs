@@ -99,8 +99,8 @@ impl Codec {
         let tags =
             state.tags.iter().chain(cues().map(|cue| cue.tag)).map(|tag| content.visibility(tag));
         let held = state.effects.list.iter().map(|held| held.spec.effect);
-        let effects = held.chain(cues().filter_map(|cue| cue.effect));
-        let effects = effects.filter_map(|id| Some(content.effects.get(id)?.visibility));
+        let effects = held.chain(cues().filter_map(|cue| cue.numbers.effect));
+        let effects = effects.filter_map(|id| Some(content.effects.get(id)?.visible));
         let game = state.extras.game.kinds().map(|kind| content.rules.states[kind].visibility);
         attributes.chain(tags).chain(effects).chain(game).any(|seen_by| seen_by == Visibility::Team)
     }
@@ -168,7 +168,7 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
 
 /// Returns whether the cue may be seen at all.
 fn redact_cue(content: &Content, cue: &mut LastingCue, circle: Circle) -> bool {
-    cue.effect = cue.effect.filter(|&effect| circle.sees_effect(content, effect));
+    cue.numbers.effect = cue.numbers.effect.filter(|&effect| circle.sees_effect(content, effect));
     circle.sees_tag(content, cue.tag)
 }
 

@@ -163,16 +163,17 @@ impl Codec {
         at: usize,
         circle: Circle,
     ) -> Option<&[u8]> {
-        let event = events.list.get(at).filter(|event| is_visible(content, event.kind, circle))?;
+        let event =
+            events.iter().nth(at).filter(|event| is_visible(content, event.kind, circle))?;
         let is_shown_here_alone =
             event.is_local && matches!(event.kind.reach(), Reach::Viewers | Reach::Relayed);
-        if is_shown_here_alone || follows_secret_tag(content, events.list.before(at), event, circle)
-        {
+        if is_shown_here_alone || follows_secret_tag(content, events.before(at), event, circle) {
             return None;
         }
         let packed = match event.kind {
-            EventKind::Cue { detail, .. } => {
-                let mut cue = events.cue(detail)?.clone();
+            EventKind::Cue { tag, kind, detail } => {
+                let mut cue = Cue::new(tag, kind, event.actor);
+                events.read_cue(detail, &mut cue).then_some(())?;
                 let params = &mut cue.params;
                 let of_source = circle.towards(params.context.instigator, event.actor);
                 params.source_tags.retain(|tag| of_source.sees_tag(content, tag));
@@ -195,7 +196,8 @@ impl Codec {
                 }
             }
             EventKind::Gameplay { detail, .. } => {
-                let mut payload = events.gameplay_event(detail)?.clone();
+                let mut payload = GameplayEvent::default();
+                events.read_gameplay_event(detail, &mut payload).then_some(())?;
                 payload.redact(content, event.actor, circle);
                 Packed::Gameplay(event.actor, payload)
             }
@@ -224,17 +226,23 @@ impl Codec {
         }
         if let Packed::Restart(Cue { tag, actor, .. }) = packed {
             let kind = CueKind::Removed;
-            let (detail, _) = events.store_cue(&Cue::new(tag, kind, actor));
+            let detail = events.store_cue(&Cue::new(tag, kind, actor));
             presence::push(events, time, actor, EventKind::Cue { tag, kind, detail });
         }
         let (actor, kind) = match packed {
             Packed::Cue(cue) | Packed::CueAtHit(cue) | Packed::Restart(cue) => (
                 cue.actor,
-                EventKind::Cue { tag: cue.tag, kind: cue.kind, detail: events.store_cue(&cue).0 },
+                EventKind::Cue { tag: cue.tag, kind: cue.kind, detail: events.store_cue(&cue) },
             ),
             Packed::Gameplay(actor, payload) => {
                 let tag = payload.tag.ok_or(SnapshotError::Damaged)?;
-                (actor, EventKind::Gameplay { tag, detail: events.store_gameplay(&payload).0 })
+                (
+                    actor,
+                    EventKind::Gameplay {
+                        tag,
+                        detail: events.store_gameplay(tag, (&payload).into(), [None; 2]),
+                    },
+                )
             }
             Packed::Message(message) => {
                 let detail = events.store_message(&message).0;
@@ -243,7 +251,7 @@ impl Codec {
             Packed::Plain(actor, kind) => (actor, kind),
         };
         let predictor = cause.and(Some(actor));
-        events.list.push(Event {
+        events.push(Event {
             time,
             actor,
             cause: cause.unwrap_or_default(),

@@ -17,7 +17,7 @@ struct Playing {
 pub(super) struct Presence(BTreeMap<ActorId, Vec<Playing>>);
 
 pub(super) fn push(events: &mut Events, time: Time, actor: ActorId, kind: EventKind) {
-    events.list.push(Event {
+    events.push(Event {
         time,
         actor,
         cause: Cause::default(),
@@ -33,11 +33,11 @@ const RESTART_WINDOW: usize = 256;
 /// Whether the event at `at` starts a lasting cue that stopped so lately that state never shows the gap.
 pub(super) fn is_restart(events: &Events, at: usize) -> bool {
     let Some(Event { actor, kind: EventKind::Cue { tag, kind: CueKind::Added, .. }, .. }) =
-        events.list.get(at)
+        events.iter().nth(at)
     else {
         return false;
     };
-    let mut earlier = events.list.before(at).take(RESTART_WINDOW);
+    let mut earlier = events.before(at).take(RESTART_WINDOW);
     let last_stage = earlier.find_map(|before| match before.kind {
         EventKind::Cue { tag: other, kind, detail }
             if before.actor == actor && other == tag && kind != CueKind::Executed =>
@@ -58,7 +58,7 @@ fn push_cue(
     params: CueParams,
 ) {
     let Playing { tag, avatar } = playing;
-    let (detail, _) = events.store_cue(&Cue { avatar, params, ..Cue::new(tag, kind, actor) });
+    let detail = events.store_cue(&Cue { avatar, params, ..Cue::new(tag, kind, actor) });
     push(events, time, actor, EventKind::Cue { tag, kind, detail });
 }
 

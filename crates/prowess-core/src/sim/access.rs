@@ -1,9 +1,8 @@
 use super::work::Queued;
 use super::{Due, Origin, Runtime, Slot, Task, Upkeep};
 use crate::actors::{ActorState, Stream, lifecycle};
-use crate::attributes::Passage;
-use crate::effects::Turn;
-use crate::events::{Culprit, Event, EventKind, Fault, FaultReport};
+
+use crate::events::{Culprit, EventKind, Fault, FaultReport};
 use crate::tags::Tag;
 use crate::{ActorId, ActorMut, ActorRef, Content, Error, Role, TickRate, Time};
 
@@ -159,30 +158,14 @@ impl<'w> Sim<'w> {
     /// Reports an event to the game, and to the actor's abilities.
     #[inline(always)]
     pub(crate) fn emit(&mut self, slot: Slot, kind: EventKind) {
-        let state = &self.rt.actors[slot].state;
-        let event = self.rt.origin.event(self.rt.now, state.id, kind);
-        self.rt.events.list.push(event);
-        if state.abilities.written().is_some() {
-            self.notify_of_last_event(slot);
-        }
-    }
-
-    #[inline(never)]
-    fn notify_of_last_event(&mut self, slot: Slot) {
-        if let Some(Event { kind, .. }) = self.rt.events.iter().next_back()
-            && self.state(slot).abilities.listens_to(&kind)
-        {
-            self.queue_task(slot, Task::Notify(kind));
-        }
+        self.open_unchanged(slot).emit(kind);
     }
 
     /// Tells the source's abilities that its effect was applied to the actor in `target`, and those
     /// of the actor that gets the credit.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn effect_dealt(&mut self, source: ActorId, effect: crate::EffectId, target: Slot) {
-        if self.content.watches_dealt_effects
-            && let Ok(dealer) = self.actor(source)
-        {
+        if let Ok(dealer) = self.actor(source) {
             let target = self.id(target);
             let credited = Some(dealer.credited()).filter(|&id| id != source && source != target);
             for id in [source].into_iter().chain(credited) {
@@ -236,18 +219,7 @@ impl<'w> Sim<'w> {
     }
 
     pub(crate) fn queue_upkeep(&mut self, slot: Slot, work: Upkeep) {
-        let queues = &mut self.rt.work;
-        let is_repeat = queues.upkeep.back().is_some_and(|last| {
-            last.slot == slot
-                && matches!(
-                    (&last.work, &work),
-                    (Upkeep::ReviewTags, Upkeep::ReviewTags) | (Upkeep::Respond, Upkeep::Respond)
-                )
-        });
-        if !is_repeat {
-            queues.upkeep.push_back(Queued { slot, origin: self.rt.origin.deeper(), work });
-            queues.is_pending = true;
-        }
+        self.rt.work.queue_upkeep(slot, self.rt.origin, work);
     }
 
     /// The aura is listed at once, so that the tick's end refreshes it even if this chain is cut.
@@ -257,11 +229,7 @@ impl<'w> Sim<'w> {
     }
 
     pub(crate) fn queue_task(&mut self, slot: Slot, work: Task) {
-        // Carrying on after a step is no reaction, so a long ability is not a deep one.
-        let is_reaction = !matches!(work, Task::Resume(_));
-        let origin = if is_reaction { self.rt.origin.deeper() } else { self.rt.origin };
-        self.rt.work.fresh.push(Queued { slot, origin, work });
-        self.rt.work.is_pending = true;
+        self.rt.work.queue_task(slot, self.rt.origin, work);
     }
 
     /// Lets the task in hand go on once all that it has just caused has settled.
@@ -270,19 +238,14 @@ impl<'w> Sim<'w> {
     }
 
     /// Whether the last change queued anything.
+    #[inline]
     pub(crate) fn has_reactions(&self) -> bool {
         !self.rt.work.upkeep.is_empty() || !self.rt.work.fresh.is_empty()
     }
 
-    /// Lets the actor's held abilities try again, once all else at this instant has happened.
+    #[inline]
     pub(crate) fn retry_held(&mut self, slot: Slot) {
-        let entry = (self.id(slot), slot);
-        if self.state(slot).abilities.input.holds_any()
-            && self.rt.work.retries.back() != Some(&entry)
-        {
-            self.rt.work.retries.push_back(entry);
-            self.rt.work.is_pending = true;
-        }
+        self.open_unchanged(slot).retry_held();
     }
 
     /// Despawns the actor once all else has settled, so that queued work never meets a dead slot.
@@ -293,15 +256,6 @@ impl<'w> Sim<'w> {
         }
     }
 
-    pub(crate) fn tags_changed(&mut self, slot: Slot) {
-        let actor = &self.rt.actors[slot];
-        if actor.hints.follows_tags || !actor.followers.is_empty() {
-            self.queue_upkeep(slot, Upkeep::ReviewTags);
-        }
-        self.may_need_ticks(slot);
-        self.retry_held(slot);
-    }
-
     /// Live modifiers follow at once rather than from the queue, so that no reader sees them lag.
     pub(crate) fn watched_attribute_changed(&mut self, slot: Slot, attribute: crate::AttributeId) {
         crate::effects::live::follow(self, slot, Some(attribute));
@@ -310,20 +264,9 @@ impl<'w> Sim<'w> {
         }
     }
 
-    /// Reactions change an amount before it lands, so they too cannot wait in the queue.
-    pub(crate) fn intercept(&mut self, passage: &mut Passage<'_>) -> Vec<Turn> {
-        crate::effects::intercept(self, passage)
-    }
-
-    pub(crate) fn answer(&mut self, passage: &mut Passage<'_>, turns: Vec<Turn>) {
-        crate::effects::answer(self, passage, turns);
-    }
-
     #[inline]
     pub(crate) fn may_need_ticks(&mut self, slot: Slot) {
-        if self.rt.actors[slot].hints.ticking_attributes {
-            self.rt.ticking.enlist(self.id(slot), slot);
-        }
+        self.open_unchanged(slot).may_need_ticks();
     }
 
     #[inline]
@@ -331,10 +274,12 @@ impl<'w> Sim<'w> {
         self.rt.schedule(slot, due);
     }
 
+    #[inline]
     pub(crate) fn grant_tags(&mut self, slot: Slot, tags: &[Tag]) {
         tags.iter().for_each(|&tag| crate::actors::tags::grant(self, slot, tag));
     }
 
+    #[inline]
     pub(crate) fn withdraw_tags(&mut self, slot: Slot, tags: &[Tag]) {
         tags.iter().for_each(|&tag| crate::actors::tags::withdraw(self, slot, tag));
     }

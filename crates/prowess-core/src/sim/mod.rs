@@ -6,7 +6,8 @@ mod access;
 mod attachments;
 mod budget;
 mod clock;
-mod log;
+
+mod edit;
 mod roster;
 mod runtime;
 mod settle;
@@ -17,6 +18,7 @@ mod work;
 
 pub use access::{Sim, View};
 pub(crate) use clock::Clock;
+pub(crate) use edit::ActorEdit;
 pub(crate) use runtime::{Runtime, Shared};
 pub(crate) use timers::{Due, Order};
 pub(crate) use work::{Origin, Task, Upkeep};

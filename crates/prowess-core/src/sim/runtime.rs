@@ -9,11 +9,11 @@ use super::work::Work;
 use super::{Clock, Due, Origin, Slot};
 use crate::actors::Actors;
 use crate::cues::CueParams;
-use crate::effects::{Outputs, Spec};
+use crate::effects::{Outputs, Spec, SpecData};
 use crate::events::Events;
 use crate::grants::Globals;
 use crate::ids::{ActorId, AttributeId, Cause, Serial};
-use crate::store::{Packed, Pool};
+use crate::store::{Lazy, Packed, Pool};
 use crate::targeting::Target;
 use crate::time::Time;
 
@@ -45,10 +45,11 @@ impl Default for Shared {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub(crate) specs: Pool<Spec>,
-    pub(crate) cues: Pool<CueParams>,
+    pub(crate) cues: Pool<Box<CueParams>>,
+    pub(crate) spec_data: Pool<Lazy<SpecData>>,
     pub(crate) outputs: Pool<Outputs>,
     pub(crate) turns: Pool<Vec<crate::effects::Turn>>,
-    pub(crate) runs: Pool<crate::abilities::Run>,
+    pub(crate) runs: Pool<Box<crate::abilities::Run>>,
     pub(crate) serials: Pool<Vec<Serial>>,
     pub(crate) targets: Pool<Vec<Target>>,
     pub(crate) values: Pool<Vec<Option<f64>>>,
@@ -102,6 +103,3 @@ impl Runtime {
         self.origin = Origin::root(Cause::COMMAND.then(self.shared.clock.moving_ticks()), None);
     }
 }
-
-crate::store::blank!(Vec<Serial>);
-crate::store::blank!(Vec<Target>);

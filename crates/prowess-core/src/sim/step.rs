@@ -50,10 +50,9 @@ pub(crate) fn next_due(content: &Content, state: &ActorState) -> Due {
 }
 
 fn next_tick_and_other(content: &Content, state: &ActorState) -> [Due; 2] {
-    let pace = state.pace();
-    let [tick, mut other] = state.effects.next_due(pace);
+    let [tick, mut other] = state.effects.next_due(state);
     if let Some(abilities) = state.abilities.written() {
-        other = other.min(abilities.next_due(pace)).min(montages::next_due(content, state));
+        other = other.min(abilities.next_due(state)).min(montages::next_due(content, state));
     }
     [tick, state.despawn_moment().map_or(other, |time| other.min(Due(time, Order::Despawn)))]
 }
@@ -90,22 +89,22 @@ fn fire_timers(sim: &mut Sim<'_>) {
         if order == Order::PeriodicTicks
             && let Some(upcoming) = sim.rt.timers.upcoming()
         {
-            effects::fetch_periodic(&sim.rt.actors, upcoming);
+            effects::prefetch_periodic(&sim.rt.actors, upcoming);
         }
         if sim.rt.is_over_budget_by(0) {
             hurry(sim, slot, boundary);
-        } else if order == Order::PeriodicTicks
-            && let Some(next) = effects::fire_plain_ticks(sim.content, sim.rt, slot, time)
+        }
+        fire(sim, slot, order, time);
+        if !sim.rt.actors.holds(slot, id) {
+            continue;
+        }
+        if order == Order::PeriodicTicks
+            && let next = effects::next_tick(sim, slot)
             && next < sim.rt.actors[slot].hints.only_ticks_before
         {
             sim.rt.timers.set(id, slot, Due(next, order));
-            continue;
-        }
-        if sim.rt.actors.holds(slot, id) {
-            fire(sim, slot, order, time);
-            if sim.rt.actors.holds(slot, id) {
-                reschedule(sim, slot);
-            }
+        } else {
+            reschedule(sim, slot);
         }
     }
 }
@@ -118,7 +117,7 @@ fn hurry(sim: &mut Sim<'_>, slot: Slot, boundary: Time) {
     }
 }
 
-#[inline(never)]
+#[inline]
 fn fire(sim: &mut Sim<'_>, slot: Slot, order: Order, time: Time) {
     match order {
         Order::PeriodicTicks => effects::fire_due_ticks(sim, slot, time),
@@ -138,13 +137,13 @@ fn tick_on_demand(sim: &mut Sim<'_>) {
     called.retain(|&(_, slot)| {
         let actor = sim.view().at(slot);
         actor.role() != Role::Replica
-            && (actor.state().abilities.wants_ticks() || attributes::wants_ticks(actor))
+            && (attributes::wants_ticks(actor) || actor.state().abilities.wants_ticks())
     });
     let cause = Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
     for &(id, slot) in &called {
         sim.rt.ticking.enlist(id, slot);
         sim.rt.origin = Origin::root(cause, Some(id));
-        if sim.rt.actors.holds(slot, id) {
+        if sim.rt.actors.holds(slot, id) && sim.state(slot).abilities.wants_ticks() {
             sim.settled(|sim| abilities::notify(sim, slot, abilities::Notice::Tick));
         }
         if sim.rt.actors.holds(slot, id) {

@@ -4,9 +4,8 @@ use super::Slot;
 use crate::abilities::Position;
 use crate::clocks::TurnStage;
 use crate::effects::Spec;
-use crate::events::{Culprit, Event, EventKind};
+use crate::events::{Culprit, EventKind};
 use crate::ids::{ActorId, Cause, EffectId, Serial};
-use crate::time::Time;
 
 /// What the work in hand descends from. Reactions inherit it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,12 +21,6 @@ pub(crate) struct Origin {
 impl Origin {
     pub(crate) fn root(cause: Cause, predictor: Option<ActorId>) -> Self {
         Self { cause, predictor, is_local: false, depth: 0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn event(&self, time: Time, actor: ActorId, kind: EventKind) -> Event {
-        let Self { cause, predictor, is_local, .. } = *self;
-        Event { time, actor, cause, predictor, kind, is_local }
     }
 
     pub(crate) fn deeper(self) -> Self {
@@ -118,4 +111,37 @@ pub(crate) struct Work {
     pub(super) nesting: u16,
     pub(super) spent: u32,
     pub(crate) budget: super::budget::Budget,
+}
+
+impl Work {
+    #[inline(never)]
+    pub(super) fn queue_upkeep(&mut self, slot: Slot, origin: Origin, work: Upkeep) {
+        let is_repeat = self.upkeep.back().is_some_and(|last| {
+            last.slot == slot
+                && matches!(
+                    (&last.work, &work),
+                    (Upkeep::ReviewTags, Upkeep::ReviewTags) | (Upkeep::Respond, Upkeep::Respond)
+                )
+        });
+        if !is_repeat {
+            self.upkeep.push_back(Queued { slot, origin: origin.deeper(), work });
+            self.is_pending = true;
+        }
+    }
+
+    #[inline]
+    pub(super) fn queue_task(&mut self, slot: Slot, origin: Origin, work: Task) {
+        // Carrying on after a step is no reaction, so a long ability is not a deep one.
+        let origin = if matches!(work, Task::Resume(_)) { origin } else { origin.deeper() };
+        self.fresh.push(Queued { slot, origin, work });
+        self.is_pending = true;
+    }
+
+    #[inline(never)]
+    pub(super) fn queue_retry(&mut self, actor: ActorId, slot: Slot) {
+        if self.retries.back() != Some(&(actor, slot)) {
+            self.retries.push_back((actor, slot));
+            self.is_pending = true;
+        }
+    }
 }

@@ -31,38 +31,61 @@ pub(crate) use blank;
 /// A rarely used part of a struct, which costs one pointer until it is first written.
 ///
 /// Whether the box exists is invisible: an unwritten value equals a blank one.
-pub(crate) struct Lazy<T>(Option<Box<T>>);
+pub(crate) struct Lazy<T>(Option<Box<Kept<T>>>);
+
+/// Blanking it only clears the flag, which keeps its memory and copies nothing.
+#[repr(C)]
+struct Kept<T> {
+    is_written: bool,
+    value: T,
+}
 
 impl<T: Blank> Lazy<T> {
+    #[inline(always)]
     pub(crate) fn edit(&mut self) -> &mut T {
-        self.0.get_or_insert_with(|| Box::new(T::blank().clone()))
+        match &mut self.0 {
+            Some(kept) if kept.is_written => {}
+            _ => self.write(T::blank()),
+        }
+        self.0.as_deref_mut().map(|kept| &mut kept.value).expect("it has just been written")
     }
 
     #[inline(never)]
-    fn copy_written(&mut self, source: &T) {
-        self.edit().clone_from(source);
+    fn write(&mut self, value: &T) {
+        match &mut self.0 {
+            Some(kept) => {
+                kept.is_written = true;
+                kept.value.clone_from(value);
+            }
+            None => self.0 = Some(Kept::boxed(value.clone())),
+        }
     }
 
     /// `None` proves that the value is blank. `Some` proves nothing.
+    #[inline]
     pub(crate) fn written(&self) -> Option<&T> {
-        self.0.as_deref()
+        self.0.as_deref().filter(|kept| kept.is_written).map(|kept| &kept.value)
+    }
+}
+
+impl<T> Kept<T> {
+    fn boxed(value: T) -> Box<Self> {
+        Box::new(Self { is_written: true, value })
     }
 }
 
 impl<T: Blank> Deref for Lazy<T> {
     type Target = T;
 
+    #[inline]
     fn deref(&self) -> &T {
-        match &self.0 {
-            Some(value) => value,
-            None => T::blank(),
-        }
+        self.written().unwrap_or_else(|| T::blank())
     }
 }
 
 impl<T> From<Option<T>> for Lazy<T> {
     fn from(value: Option<T>) -> Self {
-        Self(value.map(Box::new))
+        Self(value.map(Kept::boxed))
     }
 }
 
@@ -74,20 +97,22 @@ impl<T> Default for Lazy<T> {
 
 impl<T: Blank> Clone for Lazy<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        self.written().cloned().into()
     }
 
     #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
-        if self.0.is_some() || source.0.is_some() {
-            self.copy_written(source);
+        match (source.written(), &mut self.0) {
+            (Some(value), _) => self.write(value),
+            (None, Some(kept)) => kept.is_written = false,
+            (None, None) => {}
         }
     }
 }
 
 impl<T: Blank + PartialEq> PartialEq for Lazy<T> {
     fn eq(&self, other: &Self) -> bool {
-        (self.0.is_none() && other.0.is_none()) || **self == **other
+        (self.written().is_none() && other.written().is_none()) || **self == **other
     }
 }
 
@@ -105,6 +130,6 @@ impl<T: Blank + PartialEq + Serialize> Serialize for Lazy<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lazy<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Option::deserialize(deserializer).map(Self)
+        Option::deserialize(deserializer).map(Self::from)
     }
 }

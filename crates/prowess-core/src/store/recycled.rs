@@ -118,6 +118,10 @@ impl<T: Clone> Recycled<T> {
         self.end = kept;
     }
 
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.end = self.start + self.len().min(len) as u32;
+    }
+
     pub(crate) fn clear(&mut self) {
         (self.start, self.end) = (0, 0);
     }

@@ -85,7 +85,7 @@ impl Search {
     }
 
     /// How many chosen targets it takes and from how far, where it says so.
-    pub(crate) fn limits(&self, inputs: &impl Inputs) -> Result<(Option<u32>, Option<f32>), Error> {
+    pub(crate) fn limits(&self, inputs: &Inputs<'_>) -> Result<(Option<u32>, Option<f32>), Error> {
         let most = self.most.filter(|_| self.area.is_none());
         Ok((most.map(NonZeroU32::get), metres(&self.range, inputs)?))
     }
@@ -94,7 +94,7 @@ impl Search {
     pub(crate) fn extent(
         &self,
         owner: ActorRef<'_>,
-        inputs: &impl Inputs,
+        inputs: &Inputs<'_>,
     ) -> Result<Option<Extent>, Error> {
         let Some((range, center)) = metres(&self.range, inputs)?.zip(owner.position()) else {
             return Ok(None);
@@ -113,7 +113,7 @@ impl Search {
     pub(crate) fn run(
         &self,
         owner: ActorRef<'_>,
-        inputs: &impl Inputs,
+        inputs: &Inputs<'_>,
         chosen: &[Target],
         nearby: &mut Nearby,
         found: &mut Vec<Target>,
@@ -188,7 +188,7 @@ impl Search {
     }
 }
 
-fn metres(length: &Option<Expr>, inputs: &impl Inputs) -> Result<Option<f32>, Error> {
+fn metres(length: &Option<Expr>, inputs: &Inputs<'_>) -> Result<Option<f32>, Error> {
     length.as_ref().map(|length| Ok(length.value(inputs)? as f32)).transpose()
 }
 

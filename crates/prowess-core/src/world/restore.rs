@@ -114,6 +114,8 @@ pub(super) fn relink_followers(sim: &mut Sim<'_>) {
 pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     let id = sim.id(slot);
     sim.rt.actors[slot].hints = Hints::default();
+    sim.rt.actors[slot].state.attributes.reindex();
+    crate::abilities::note_interests(sim, slot);
     sim.rt.actors.note_game_state(slot);
     sim.rt.actors.note_position(slot);
     if sim.role(slot) == Role::Replica {

@@ -1,4 +1,4 @@
-//! The steps that happen at once, and how they are read.
+//! The steps that happen at once. [`perform`](super::perform) does them.
 
 use std::num::NonZeroU32;
 
@@ -6,8 +6,9 @@ use super::compile::local;
 use super::spawn::Spawn;
 use crate::abilities::Group;
 use crate::abilities::check::Only;
+use crate::abilities::read::seconds;
 use crate::clocks::Keeper;
-use crate::content::{Keys, Pairs, Spanned, keywords};
+use crate::content::{FromContent, Keys, Pairs, Spanned, keywords};
 use crate::effects::EffectQuery;
 use crate::formula::Expr;
 use crate::ids::{AbilityId, ClockId, EffectId};
@@ -29,94 +30,162 @@ keywords! {
     }
 }
 
-pub(crate) struct Apply {
-    pub(crate) effect: Spanned<EffectId>,
-    pub(super) to: Recipient,
-    pub(super) level: Option<Expr>,
-    pub(super) stacks: Option<Expr>,
-    pub(crate) duration: Option<Expr>,
-    pub(crate) caller: Vec<(Tag, Expr)>,
-    pub(crate) until_end: bool,
+table! {
+    pub(crate) struct Apply for Step.0 {
+        pub(super) to: Recipient;
+        /// Its level. The default is the run's.
+        pub(super) level: Option<Expr> => set(into Magnitude);
+        /// How many stacks. An `apply` gives 1 by default, and a `remove` takes all.
+        pub(super) stacks: Option<Expr> => set(into Magnitude);
+        /// Replaces a lasting effect's own duration.
+        pub(crate) duration: Option<Expr> [read = seconds] => set(into Magnitude);
+        /// Values that its formulas read with caller(Tag).
+        pub(crate) caller: Vec<(Tag, Expr)> [read = Pairs::read];
+        /// Takes a lasting effect back when the run ends.
+        pub(crate) until_end: bool => set(bool);
+        /// The effect to apply.
+        pub(crate) effect: Spanned<EffectId> [required];
+    }
 }
 
-pub(super) enum Action {
-    Commit(Option<Only>),
-    Apply(Box<Apply>),
-    Remove {
-        query: Box<EffectQuery>,
-        from: Recipient,
-        stacks: Option<NonZeroU32>,
-    },
-    ChangeDuration {
-        query: Box<EffectQuery>,
-        on: Recipient,
-        by: Expr,
-    },
-    ChangeCooldown {
-        ability: Option<AbilityId>,
-        by: Expr,
-    },
-    AdvanceClock(ClockId, Recipient),
-    Cue {
-        tag: Tag,
-        on: Recipient,
-        magnitude: Option<Expr>,
-    },
-    SendEvent {
-        tag: Tag,
-        to: Recipient,
-        magnitude: Option<Expr>,
-    },
-    Message {
-        channel: Tag,
-        verb: Option<Tag>,
-        magnitude: Option<Expr>,
-    },
-    Activate(AbilityId),
-    Cancel(TagSet),
-    Set(usize, Expr),
-    /// Adds one to a loop's counter.
-    Count(usize),
-    Roll {
-        into: usize,
-        min: Expr,
-        max: Expr,
-    },
-    ForgetRoll(EffectId),
-    SetGroup(Group),
-    SetCancellable(bool),
-    ConfirmTargets,
-    MontageSection(Spanned<String>),
-    StopMontage,
-    Spawn(Box<Spawn>),
-    Deliver(Recipient),
-    Despawn,
+steps! {
+    pub(super) enum Action {
+        /// Starts the cooldown and pays. If either is refused, the run is cancelled.
+        Commit = "commit" => commit() {
+            /// Commits just this part.
+            only: Option<Only> => set(Only);
+        }
+        /// Applies an effect.
+        Apply = "apply" => apply(effect: [into String]) {
+            step: Box<Apply> [inline = Apply::read_keys];
+        }
+        /// Removes lasting effects.
+        Remove = "remove" => remove() {
+            query: Box<EffectQuery> [from = required_query];
+            from: Recipient;
+            /// How many stacks to remove. The default is all.
+            stacks: Option<NonZeroU32>;
+        }
+        /// Lengthens or shortens running effects.
+        ChangeDuration = "change_duration" => change_duration(by: [into Magnitude]) {
+            query: Box<EffectQuery> [from = required_query];
+            on: Recipient;
+            /// The time to add. A negative value shortens.
+            by: Expr [required];
+        }
+        /// Lengthens or shortens one of the owner's cooldowns.
+        ChangeCooldown = "change_cooldown" => change_cooldown(by: [into Magnitude]) {
+            /// Whose cooldown. The default is this ability's.
+            ability: Option<AbilityId>;
+            /// The time to add. A negative value shortens.
+            by: Expr [required];
+        }
+        /// Passes a turn.
+        AdvanceClock = "advance_clock" => advance_clock(clock: [into String]) {
+            /// The clock that counts it.
+            clock: ClockId [inline = turn_clock];
+            on: Recipient;
+        }
+        /// Sends a one-off cue.
+        Cue = "cue" => cue(tag: [into String]) {
+            on: Recipient;
+            /// Its magnitude. The default is the level.
+            magnitude: Option<Expr>;
+            /// The cue.
+            tag: Tag [required];
+        }
+        /// Sends a gameplay event.
+        SendEvent = "send_event" => send_event(tag: [into String]) {
+            to: Recipient;
+            /// The number that it carries.
+            magnitude: Option<Expr> => set(into Magnitude);
+            /// The event's tag.
+            tag: Tag [required];
+        }
+        /// Sends a message to the rest of the game.
+        Message = "message" => message(channel: [into String]) {
+            /// What happened. The default is the channel.
+            verb: Option<Tag> => set(into String);
+            /// The number that it carries.
+            magnitude: Option<Expr>;
+            /// The tag that listeners subscribe to.
+            channel: Tag [required];
+        }
+        /// Tries another of the owner's abilities, on the same targets.
+        Activate = "activate" => activate(ability: [into String]) {
+            /// The ability to start.
+            ability: AbilityId [required];
+        }
+        /// Cancels the owner's other abilities.
+        Cancel = "cancel" => cancel(tags: [list of String]) {
+            /// Those with one of these tags.
+            tags: TagSet [required];
+        }
+        /// Sets a local, which later formulas read by name.
+        Set = "set" => set(local: [into String], value: [into Magnitude]) {
+            /// Its name.
+            local: usize [inline = |keys| required_local(keys, "local")];
+            /// Its new value.
+            value: Expr [required];
+        }
+        /// Draws a random number.
+        Roll = "roll" => roll(into: [into String]) {
+            /// The least. The default is 0.
+            min: Expr [default = Expr::Number(0.0)] => set(into Magnitude);
+            /// What it stays below. The default is 1.
+            max: Expr [default = Expr::Number(1.0)] => set(into Magnitude);
+            /// The local that gets it.
+            into: usize [inline = |keys| required_local(keys, "into")];
+        }
+        /// Makes the next application of an effect to the owner roll its affixes afresh.
+        ForgetRoll = "forget_roll" => forget_roll(effect: [into String]) {
+            /// The effect whose roll is forgotten.
+            effect: EffectId [required];
+        }
+        /// Moves the run to another group.
+        SetGroup = "set_group" => set_group(group: [Group]) {
+            /// The new group.
+            group: Group [required];
+        }
+        /// Protects the run from cancelling, or stops doing so.
+        SetCancellable = "set_cancellable" => set_cancellable(cancellable: [bool]) {
+            /// Whether it can be cancelled.
+            cancellable: bool [required];
+        }
+        /// Confirms a `target` step that waits in another branch.
+        ConfirmTargets = "confirm_targets" => confirm_targets() {}
+        /// Jumps within the montage that is playing.
+        MontageSection = "montage_section" => montage_section(section: [into String]) {
+            /// The section to jump to.
+            section: Spanned<String> [required];
+        }
+        /// Interrupts the montage that is playing.
+        StopMontage = "stop_montage" => stop_montage() {}
+        /// Summons an actor.
+        Spawn = "spawn" => spawn() {
+            step: Box<Spawn> [inline = Spawn::read_keys];
+        }
+        /// Applies the effects that the owner carries.
+        Deliver = "deliver" => deliver() {
+            to: Recipient [default = Recipient::Targets];
+        }
+        /// Removes the owner from the world.
+        Despawn = "despawn" => despawn() {}
+    }
 }
 
-pub(super) const NAMES: [&str; 22] = [
-    "commit",
-    "apply",
-    "remove",
-    "change_duration",
-    "change_cooldown",
-    "advance_clock",
-    "cue",
-    "send_event",
-    "message",
-    "activate",
-    "cancel",
-    "set",
-    "roll",
-    "forget_roll",
-    "set_group",
-    "set_cancellable",
-    "confirm_targets",
-    "montage_section",
-    "stop_montage",
-    "spawn",
-    "deliver",
-    "despawn",
-];
+fn required_local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
+    keys.require(key);
+    local(keys, key)
+}
+
+fn turn_clock(keys: &mut Keys<'_, '_>) -> Option<ClockId> {
+    let clock = keys.required("clock")?;
+    if keys.reader().vocabulary.clocks[clock].keeper == Keeper::World {
+        keys.forbid(&["on"], "a clock that actors keep: this one is the world's");
+    }
+    Some(clock)
+}
 
 /// The effects that a step picks by `effect`, by `matching`, or by both.
 pub(super) fn effect_query(keys: &mut Keys<'_, '_>) -> EffectQuery {
@@ -135,78 +204,16 @@ fn required_query(keys: &mut Keys<'_, '_>) -> Box<EffectQuery> {
 }
 
 impl Action {
-    /// Each arm reads every key before it gives up on one, so that all mistakes are reported.
-    pub(super) fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
-        match name {
-            "commit" => Some(Self::Commit(keys.optional("only"))),
-            "apply" => read_apply(keys).map(|apply| Self::Apply(Box::new(apply))),
-            "remove" => {
-                let (query, from) = (required_query(keys), keys.or_default("from"));
-                Some(Self::Remove { query, from, stacks: keys.optional("stacks") })
-            }
-            "change_duration" => {
-                let (query, on) = (required_query(keys), keys.or_default("on"));
-                Some(Self::ChangeDuration { query, on, by: keys.required("by")? })
-            }
-            "change_cooldown" => Some(Self::ChangeCooldown {
-                ability: keys.optional("ability"),
-                by: keys.required("by")?,
-            }),
-            "advance_clock" => {
-                let (clock, on) = (keys.required("clock"), keys.or_default("on"));
-                if keys.reader().vocabulary.clocks[clock?].keeper == Keeper::World {
-                    keys.forbid(&["on"], "a clock that actors keep: this one is the world's");
-                }
-                Some(Self::AdvanceClock(clock?, on))
-            }
-            "cue" => {
-                let (on, magnitude) = (keys.or_default("on"), keys.optional("magnitude"));
-                Some(Self::Cue { on, magnitude, tag: keys.required("tag")? })
-            }
-            "send_event" => {
-                let (to, magnitude) = (keys.or_default("to"), keys.optional("magnitude"));
-                Some(Self::SendEvent { to, magnitude, tag: keys.required("tag")? })
-            }
-            "message" => {
-                let (verb, magnitude) = (keys.optional("verb"), keys.optional("magnitude"));
-                Some(Self::Message { verb, magnitude, channel: keys.required("channel")? })
-            }
-            "activate" => keys.required("ability").map(Self::Activate),
-            "cancel" => keys.required("tags").map(Self::Cancel),
-            "set" => {
-                keys.require("local");
-                let (local, value) = (local(keys, "local"), keys.required("value"));
-                Some(Self::Set(local?, value?))
-            }
-            "roll" => {
-                keys.require("into");
-                let min = keys.optional("min").unwrap_or(Expr::Number(0.0));
-                let max = keys.optional("max").unwrap_or(Expr::Number(1.0));
-                Some(Self::Roll { min, max, into: local(keys, "into")? })
-            }
-            "forget_roll" => keys.required("effect").map(Self::ForgetRoll),
-            "set_group" => keys.required("group").map(Self::SetGroup),
-            "set_cancellable" => keys.required("cancellable").map(Self::SetCancellable),
-            "confirm_targets" => Some(Self::ConfirmTargets),
-            "montage_section" => keys.required("section").map(Self::MontageSection),
-            "stop_montage" => Some(Self::StopMontage),
-            "spawn" => Some(Self::Spawn(Box::new(Spawn::read(keys)))),
-            "deliver" => Some(Self::Deliver(keys.optional("to").unwrap_or(Recipient::Targets))),
-            "despawn" => Some(Self::Despawn),
-            _ => None,
-        }
-    }
-
     pub(super) fn recipient(&self) -> Option<Recipient> {
         match self {
-            Self::Apply(step) => Some(step.to),
-            Self::Spawn(step) => Some(step.at),
+            Self::Apply { step } => Some(step.to),
+            Self::Spawn { step } => Some(step.at),
             Self::Remove { from: who, .. }
             | Self::ChangeDuration { on: who, .. }
-            | Self::AdvanceClock(_, who)
+            | Self::AdvanceClock { on: who, .. }
             | Self::Cue { on: who, .. }
             | Self::SendEvent { to: who, .. }
-            | Self::Deliver(who) => Some(*who),
+            | Self::Deliver { to: who } => Some(*who),
             _ => None,
         }
     }
@@ -215,25 +222,12 @@ impl Action {
     pub(super) fn changes_state(&self) -> bool {
         !matches!(
             self,
-            Self::Commit(_)
+            Self::Commit { .. }
                 | Self::Cue { .. }
                 | Self::Message { .. }
-                | Self::Set(..)
-                | Self::Count(_)
-                | Self::SetCancellable(_)
-                | Self::ConfirmTargets
+                | Self::Set { .. }
+                | Self::SetCancellable { .. }
+                | Self::ConfirmTargets {}
         )
     }
-}
-
-fn read_apply(keys: &mut Keys<'_, '_>) -> Option<Apply> {
-    Some(Apply {
-        to: keys.or_default("to"),
-        level: keys.optional("level"),
-        stacks: keys.optional("stacks"),
-        duration: keys.with("duration", crate::abilities::read::seconds),
-        caller: keys.or_default::<Pairs<_, _>>("caller").0,
-        until_end: keys.or_default("until_end"),
-        effect: keys.required("effect")?,
-    })
 }

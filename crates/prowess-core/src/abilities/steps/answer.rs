@@ -3,8 +3,8 @@
 use super::Notice;
 use super::interpret::Frame;
 use super::until::*;
+use crate::abilities::RunRef;
 use crate::abilities::activate::adopt_event;
-use crate::abilities::inputs::RunInputs;
 use crate::abilities::state::Status;
 use crate::abilities::target_rule::Reach;
 use crate::effects::{ApplyError, EffectQuery, Spec};
@@ -24,8 +24,8 @@ pub(super) enum Outcome {
 
 pub(super) fn test(frame: &Frame<'_, '_>, until: &Until) -> Result<Option<Outcome>, Error> {
     let holds = match until {
-        Until::Tags(condition) => condition.allows(&frame.sim.state(frame.slot).tags),
-        Until::Test { test, .. } => frame.value(test)? != 0.0,
+        Until::Tags { tags: condition } => condition.allows(&frame.sim.state(frame.slot).tags),
+        Until::Test { test } => frame.value(&test.formula)? != 0.0,
         _ => false,
     };
     Ok(holds.then_some(Outcome::Met(0.0)))
@@ -38,7 +38,7 @@ fn find(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
 
 /// With nothing chosen and no time to choose, what the ability is aimed at counts as the choice.
 pub(super) fn find_at_once(frame: &mut Frame<'_, '_>, search: &Search) -> Result<f64, Error> {
-    let has_choice = !frame.inputs()?.owner.chosen_targets().is_empty();
+    let has_choice = !frame.view()?.owner.chosen_targets().is_empty();
     let start = if has_choice && !search.widens_targets { Start::Chosen } else { Start::Targets };
     search_into(frame, search, start, |_| true)
 }
@@ -52,12 +52,8 @@ enum Start {
 
 /// What the ability's `targeting` allows of the chosen targets. Without that key, the step's own
 /// `most` and `range` take the place of the defaults.
-fn screen_chosen(
-    inputs: RunInputs<'_>,
-    search: &Search,
-    kept: &mut Vec<Target>,
-) -> Result<(), Error> {
-    let RunInputs { owner, run, .. } = inputs;
+fn screen_chosen(view: RunRef<'_>, search: &Search, kept: &mut Vec<Target>) -> Result<(), Error> {
+    let (RunRef { owner, run }, inputs) = (view, view.inputs(None));
     let rule = &owner.view.content.abilities[run.ability].targeting;
     let is_given = owner.state().abilities.input.is_choice_given;
     if is_given && !rule.is_declared {
@@ -87,14 +83,14 @@ fn search_into(
     is_kept: impl FnOnce(&[Target]) -> bool,
 ) -> Result<f64, Error> {
     let scratch = &mut frame.sim.rt.scratch;
-    let (mut found, mut nearby) = (scratch.targets.blank(), std::mem::take(&mut scratch.nearby));
-    let mut chosen = scratch.targets.blank();
-    let inputs = frame.inputs()?;
+    let (mut found, mut nearby) = (scratch.targets.empty(), std::mem::take(&mut scratch.nearby));
+    let mut chosen = scratch.targets.empty();
+    let view = frame.view()?;
     if start == Start::Chosen && search.takes_chosen() {
-        screen_chosen(inputs, search, &mut chosen)?;
+        screen_chosen(view, search, &mut chosen)?;
     }
-    let start = if start == Start::Chosen { &chosen[..] } else { &inputs.run.targets };
-    search.run(inputs.owner, &inputs, start, &mut nearby, &mut found)?;
+    let start = if start == Start::Chosen { &chosen[..] } else { &view.run.targets };
+    search.run(view.owner, &view.inputs(None), start, &mut nearby, &mut found)?;
     if is_kept(&found) {
         frame.run_mut()?.aim_at(&found);
     }
@@ -128,20 +124,22 @@ pub(super) fn answer(
             frame.run_mut()?.button.unseen_press = None;
             met(waited)
         }
-        (Until::Release, Notice::Release(grant)) if grant == key.grant => {
+        (Until::Release {}, Notice::Release(grant)) if grant == key.grant => {
             let (now, button) = (frame.own_time(), &mut frame.run_mut()?.button);
             button.unseen_release = None;
             met((now - button.down_at).seconds())
         }
-        (Until::Confirm, Notice::Confirm) | (Until::Cancel, Notice::Cancel) => met(waited),
-        (Until::Confirm | Until::Targets(..), Notice::Cancel) => Some(Outcome::Failed),
-        (Until::Targets(search, Confirmation::Input), Notice::Confirm) => met(find(frame, search)?),
-        (Until::Targets(search, _), Notice::ConfirmTargets(run)) if run == key => {
+        (Until::Confirm {}, Notice::Confirm) | (Until::Cancel {}, Notice::Cancel) => met(waited),
+        (Until::Confirm {} | Until::Targets { .. }, Notice::Cancel) => Some(Outcome::Failed),
+        (Until::Targets { search, confirm: Confirmation::Input }, Notice::Confirm) => {
+            met(find(frame, search)?)
+        }
+        (Until::Targets { search, .. }, Notice::ConfirmTargets(run)) if run == key => {
             met(find(frame, search)?)
         }
         (Until::Test { .. }, Notice::Tick | Notice::Progress) => test(frame, until)?,
-        (Until::Overlap(search), Notice::Tick) => overlap(frame, search)?,
-        (Until::Effect(EffectMoment::Dealt, query), Notice::Dealt(effect, target))
+        (Until::Overlap { search }, Notice::Tick) => overlap(frame, search)?,
+        (Until::Effect { until: EffectMoment::Dealt, query }, Notice::Dealt(effect, target))
             if picks(frame, query, effect) =>
         {
             frame.run_mut()?.aim_at(&[Target::Actor(target)]);
@@ -168,25 +166,25 @@ fn answer_event(
     use EventKind as E;
     let met = |value| Some(Outcome::Met(value));
     Ok(match (until, event) {
-        (Until::Avatar, E::AvatarChanged { .. }) => met(0.0),
+        (Until::Avatar {}, E::AvatarChanged { .. }) => met(0.0),
         (&Until::Event { tag: wanted, exact }, E::Gameplay { tag, detail })
             if tag == wanted || !exact && tag.matches(wanted) =>
         {
             met(adopt(frame, detail))
         }
         (
-            Until::Tags(_) | Until::Test { .. },
+            Until::Tags { .. } | Until::Test { .. },
             E::TagChanged { .. } | E::AttributeChanged { .. },
         ) => test(frame, until)?,
-        (&Until::TagCount(wanted), E::TagChanged { tag, new, .. }) if tag == wanted => {
+        (&Until::TagCount { tag: wanted }, E::TagChanged { tag, new, .. }) if tag == wanted => {
             met(new.into())
         }
-        (&Until::Attribute(wanted), E::AttributeChanged { attribute, old, new })
+        (&Until::Attribute { attribute: wanted }, E::AttributeChanged { attribute, old, new })
             if attribute == wanted =>
         {
             met(new - old)
         }
-        (Until::Effect(wanted, query), _) => {
+        (Until::Effect { until: wanted, query }, _) => {
             let (moment, effect, value) = match event {
                 E::EffectApplied { effect, .. } => (EffectMoment::Applied, effect, 0),
                 E::EffectRemoved { effect, .. } => (EffectMoment::Removed, effect, 0),
@@ -198,7 +196,7 @@ fn answer_event(
             };
             met(value.into()).filter(|_| moment == *wanted && picks(frame, query, effect))
         }
-        (Until::Ability(wanted, only, tags), _) => {
+        (Until::Ability { until: wanted, ability: only, tags }, _) => {
             let (moment, ability, handle) = match event {
                 E::AbilityActivated { ability, handle } => {
                     (AbilityMoment::Activated, ability, handle)
@@ -215,7 +213,7 @@ fn answer_event(
                 && tags.allows(&frame.sim.content.abilities[ability].tags);
             met(0.0).filter(|_| is_wanted)
         }
-        (Until::Montage(wanted), E::Montage { play, stage, .. })
+        (Until::Montage { play: wanted }, E::Montage { play, stage, .. })
             if status == Status::Watching(play) =>
         {
             match stage {

@@ -20,7 +20,7 @@ fn send_cues(
 ) -> Result<(), Error> {
     if !cues.is_empty() {
         let params = cue_params(frame, None)?;
-        cues.iter().for_each(|&cue| send(frame.sim, frame.slot, cue, &params));
+        cues.iter().for_each(|&cue| send(frame.sim, frame.slot, cue, &*params));
         frame.sim.rt.scratch.cues.give_back(params);
     }
     Ok(())
@@ -61,7 +61,7 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
         frame.sim.withdraw_tags(slot, &def.tags);
         send_cues(&mut frame, &def.cues, send::remove)?;
         match (&program.code[pc].op, status) {
-            (Op::Wait(Wait { until: Until::Montage(_), .. }), Status::Watching(_)) => {
+            (Op::Wait(Wait { until: Until::Montage { .. }, .. }), Status::Watching(_)) => {
                 montages::release(frame.sim, slot, position.run, false);
             }
             (Op::Registered(step), _) if was_suspended => {

@@ -1,13 +1,13 @@
 //! Flattening nested steps into a [`Program`].
 
-use super::action::{self, Action};
+use super::action::Action;
 use super::fly::Fly;
 use super::program::{Branch, Instruction, Op, Program};
-use super::until::{self, Confirmation, Until, Wait};
+use super::until::{Confirmation, Until, Wait};
 use crate::abilities::Ending;
 use crate::clocks::ClockChoice;
 use crate::content::{Keys, Note, Reader, words};
-use crate::formula::{Expr, ScopeKind, Variable};
+use crate::formula::{Expr, Operation, Operator, ScopeKind, Variable};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::tags::TagSet;
@@ -36,7 +36,7 @@ pub(crate) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize>
 }
 
 fn step_names(registry: &crate::Registry) -> impl Iterator<Item = &str> {
-    let built_in = CONTROL.into_iter().chain(action::NAMES).chain(until::NAMES);
+    let built_in = CONTROL.iter().chain(Action::NAMES).chain(Until::NAMES).copied();
     built_in.chain(registry.steps.keys().map(String::as_str))
 }
 
@@ -109,7 +109,7 @@ impl Compiler {
             return None;
         };
         let name = name.as_str();
-        let suspends = until::NAMES.contains(&name)
+        let suspends = Until::NAMES.contains(&name)
             || ["race", "parallel", "scope", "end", "fly"].contains(&name);
         if suspends && self.is_clean_up {
             keys.reject("do", format!("`on_end` runs at once, so it cannot hold a `{name}` step"));
@@ -135,8 +135,8 @@ impl Compiler {
             }
             "target" => self.targeting(keys),
             "fly" => _ = self.emit(Op::Registered(std::sync::Arc::new(Fly::read(keys)?))),
-            _ if until::NAMES.contains(&name) => self.wait(name, keys),
-            _ if action::NAMES.contains(&name) => _ = self.emit(Op::Act(Action::read(name, keys)?)),
+            _ if Until::NAMES.contains(&name) => self.wait(name, keys),
+            _ if Action::NAMES.contains(&name) => _ = self.emit(Op::Act(Action::read(name, keys)?)),
             _ => self.registered(name, keys)?,
         }
         Some(())
@@ -181,13 +181,11 @@ impl Compiler {
         }
         let [limit, count] = [(); 2].map(|()| add_local(keys.reader(), String::new()));
         let times = keys.required("times").unwrap_or(Expr::Number(0.0));
-        self.emit(Op::Act(Action::Set(limit, times)));
-        self.emit(Op::Act(Action::Set(count, Expr::Number(0.0))));
+        self.emit(Op::Act(Action::Set { local: limit, value: times }));
+        self.emit(Op::Act(Action::Set { local: count, value: Expr::Number(0.0) }));
         let [done, wanted] = [count, limit].map(|at| Expr::Variable(Variable::Local(at)));
-        let has_more = Expr::Binary(
-            |done, wanted| f64::from(done + 1.0 <= wanted),
-            Box::new([done.clone(), wanted]),
-        );
+        let fits = Operator::Function(|done, wanted| f64::from(done + 1.0 <= wanted));
+        let has_more = done.clone().then(Operation::Binary(fits, wanted));
         let top = self.emit(Op::JumpUnless(has_more));
         let clock = ClockChoice::read_for(keys, &["every"]);
         if !keys.has("every") {
@@ -198,7 +196,7 @@ impl Compiler {
                 let on_first_lap = compiler.emit(Op::JumpUnless(done.clone()));
                 compiler.emit(Op::Wait(Wait {
                     cancels_run: false,
-                    until: Until::Time,
+                    until: Until::Time {},
                     limit: Some(interval),
                     clock,
                     into: None,
@@ -208,9 +206,10 @@ impl Compiler {
                     keys.reject("every", "`on_end` runs at once, so it cannot wait");
                 }
             }
-            compiler.emit(Op::Act(Action::Count(count)));
+            let value = done.clone().then(Operation::Binary(Operator::Add, Expr::Number(1.0)));
+            compiler.emit(Op::Act(Action::Set { local: count, value }));
             if let Some(into) = local(keys, "into") {
-                compiler.emit(Op::Act(Action::Set(into, done)));
+                compiler.emit(Op::Act(Action::Set { local: into, value: done }));
             }
             compiler.block(keys, "steps");
         });
@@ -306,7 +305,10 @@ impl Compiler {
 
     fn targeting(&mut self, keys: &mut Keys<'_, '_>) {
         let wait = Wait::read("target", keys);
-        if matches!(wait, Some(Wait { until: Until::Targets(_, Confirmation::Instant), .. })) {
+        if matches!(
+            wait,
+            Some(Wait { until: Until::Targets { confirm: Confirmation::Instant, .. }, .. })
+        ) {
             keys.forbid(&["each", "on_cancel", "timeout", "reticle"], "a `confirm` that waits");
         }
         let body = |compiler: &mut Self, keys: &mut Keys<'_, '_>| {

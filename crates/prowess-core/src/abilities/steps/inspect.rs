@@ -28,10 +28,10 @@ impl Program {
             matches!(
                 until,
                 Until::Press { .. }
-                    | Until::Release
-                    | Until::Confirm
-                    | Until::Cancel
-                    | Until::Targets(_, Confirmation::Input)
+                    | Until::Release {}
+                    | Until::Confirm {}
+                    | Until::Cancel {}
+                    | Until::Targets { confirm: Confirmation::Input, .. }
             )
         };
         let waiting = run.threads.iter().filter(|thread| {

@@ -2,14 +2,14 @@
 
 use super::program::{Instruction, Op, Program};
 use super::{branch, perform, registered, wake};
-use crate::abilities::Ending;
 use crate::abilities::end::end;
-use crate::abilities::inputs::RunInputs;
+use crate::abilities::{Ending, RunRef};
+
 use crate::abilities::state::{Position, Run, Status, Thread};
 use crate::events::{Culprit, Fault};
 use crate::formula::Expr;
 use crate::sim::{Sim, Slot, Task};
-use crate::{Error, limits};
+use crate::{AbilityId, Error, limits};
 
 /// Where a branch goes after an instruction.
 pub(super) enum Next {
@@ -27,14 +27,15 @@ pub(super) struct Frame<'s, 'w> {
 }
 
 impl<'w> Frame<'_, 'w> {
-    pub(super) fn inputs(&self) -> Result<RunInputs<'_>, Error> {
+    #[inline(always)]
+    pub(super) fn view(&self) -> Result<RunRef<'_>, Error> {
         let owner = self.sim.view().at(self.slot);
         let run = owner.state().abilities.run(self.position.run).ok_or(Error::NotRunning)?;
-        Ok(RunInputs::new(owner, run))
+        Ok(RunRef { owner, run })
     }
 
     pub(super) fn run(&self) -> Result<&Run, Error> {
-        Ok(self.inputs()?.run)
+        Ok(self.view()?.run)
     }
 
     pub(super) fn run_mut(&mut self) -> Result<&mut Run, Error> {
@@ -59,7 +60,7 @@ impl<'w> Frame<'_, 'w> {
     }
 
     pub(super) fn value(&self, formula: &Expr) -> Result<f64, Error> {
-        formula.value(&self.inputs()?)
+        formula.value(&self.view()?.inputs(None))
     }
 
     pub(super) fn optional(&self, formula: &Option<Expr>) -> Result<Option<f64>, Error> {
@@ -78,8 +79,8 @@ impl<'w> Frame<'_, 'w> {
     }
 
     /// Takes one step. A failure is reported, and cancels the ability.
-    fn take(&mut self, program: &Program, pc: usize) -> Next {
-        let Ok(ability) = self.run().map(|run| run.ability) else { return Next::Stop };
+    #[inline]
+    fn take(&mut self, ability: AbilityId, program: &Program, pc: usize) -> Next {
         if !self.sim.spend(self.slot, Some(Culprit::Ability(ability))) {
             return Next::End(Ending::Cancelled);
         }
@@ -127,12 +128,12 @@ impl<'w> Frame<'_, 'w> {
     /// Runs clean-up steps to their end. They cannot wait, and nothing settles between them.
     pub(super) fn clean_up(&mut self, program: &Program, mut pc: usize) {
         let cause = self.sim.rt.origin.cause;
-        if let Ok(run) = self.run_mut() {
-            run.laps = 0;
-        }
-        while !matches!(program.code[pc].op, Op::Finish) {
+        let Ok(run) = self.run_mut() else { return };
+        let ability = run.ability;
+        run.laps = 0;
+        while !matches!(program.code[pc].op, Op::Finish) && self.run().is_ok() {
             self.sim.rt.origin.cause = cause.then(pc as u64);
-            let Next::Goto(next) = self.take(program, pc) else { break };
+            let Next::Goto(next) = self.take(ability, program, pc) else { break };
             pc = next;
         }
         self.sim.rt.origin.cause = cause;
@@ -145,18 +146,17 @@ pub(crate) fn resume(sim: &mut Sim<'_>, slot: Slot, position: Position) {
     let def = &frame.sim.content.abilities[ability];
     let owner = frame.sim.id(slot);
     def.net.mark(&mut frame.sim.rt.origin, Some(owner));
-    while let Ok(&mut Thread { status: Status::Ready, pc, cause, .. }) = frame.thread() {
+    let mut next = None;
+    // A step may have stopped this very branch.
+    while let Ok(thread @ Thread { status: Status::Ready, .. }) = frame.thread() {
+        thread.pc = next.unwrap_or(thread.pc);
+        let (pc, cause) = (thread.pc, thread.cause);
         if frame.sim.has_reactions() {
             return frame.sim.queue_task(slot, Task::Resume(position));
         }
         frame.sim.rt.origin.cause = cause.then(pc as u64);
-        match frame.take(&def.program, pc) {
-            Next::Goto(next) => {
-                // The step may have stopped this very branch.
-                if let Ok(thread @ Thread { status: Status::Ready, .. }) = frame.thread() {
-                    thread.pc = next;
-                }
-            }
+        match frame.take(ability, &def.program, pc) {
+            Next::Goto(pc) => next = Some(pc),
             Next::Stop if def.program.branches.len() == 1 => return,
             Next::Stop => return wake::notify_progress(frame.sim, slot, position.run),
             Next::End(ending) => return end(frame.sim, slot, position.run, ending),

@@ -3,12 +3,12 @@
 use super::action::{Action, Apply, Recipient};
 use super::interpret::Frame;
 use super::{Notice, notify, spawn};
-use crate::abilities::inputs::RunInputs;
+use crate::abilities::RunRef;
 use crate::abilities::{Manner, activate_any, cancel_tagged, check, cooldown, end};
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Spec};
 use crate::events::EffectContext;
-use crate::events::{self, Verb};
+use crate::events::{self, Payload, Verb};
 use crate::formula::Expr;
 use crate::ids::EffectId;
 use crate::sim::Slot;
@@ -18,8 +18,10 @@ use crate::{Error, Tag, Target, Time, clocks, montages};
 pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool, Error> {
     let (content, slot, key) = (frame.sim.content, frame.slot, frame.position.run);
     match action {
-        Action::Commit(only) => return Ok(check::commit(frame.sim, slot, frame.position, *only)),
-        Action::Apply(step) => apply(frame, step)?,
+        Action::Commit { only } => {
+            return Ok(check::commit(frame.sim, slot, frame.position, *only));
+        }
+        Action::Apply { step } => apply(frame, step)?,
         Action::Remove { query, from, stacks } => {
             frame.each_simulated(*from, None, |frame, holder, _, _| {
                 let stacks = stacks.map(u32::from);
@@ -41,7 +43,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                 cooldown::change(frame.sim, slot, own, by);
             }
         }
-        Action::AdvanceClock(clock, on) => {
+        Action::AdvanceClock { clock, on } => {
             frame.each_simulated(*on, None, |frame, keeper, _, _| {
                 clocks::advance(frame.sim, keeper, *clock)
             })?
@@ -53,35 +55,37 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::Message { channel, verb, magnitude } => {
             message(frame, *channel, verb.unwrap_or(*channel), frame.optional(magnitude)?)?;
         }
-        Action::Activate(ability) => {
+        Action::Activate { ability } => {
             let targets = frame.recipients(Recipient::Targets)?;
             let _refusal_is_reported =
                 activate_any(frame.sim, slot, (*ability).into(), Manner::Triggered, Some(&targets));
             frame.sim.rt.scratch.targets.give_back(targets);
         }
-        Action::Cancel(tags) => cancel_tagged(frame.sim, slot, tags, Some(key.grant)),
-        Action::Set(local, value) => frame.set_local(Some(*local), frame.value(value)?)?,
-        Action::Count(local) => frame.run_mut()?.locals[*local] += 1.0,
+        Action::Cancel { tags } => cancel_tagged(frame.sim, slot, tags, Some(key.grant)),
+        Action::Set { local, value } => frame.set_local(Some(*local), frame.value(value)?)?,
+
         Action::Roll { into, min, max } => {
             let (min, max) = (frame.value(min)?, frame.value(max)?);
             let rolled = min + (max - min) * frame.sim.draw(slot);
             frame.set_local(Some(*into), rolled)?;
         }
-        Action::ForgetRoll(effect) => {
+        Action::ForgetRoll { effect } => {
             let key = (*effect, frame.run()?.source_object);
             effects::forget_rolls(frame.sim, slot, |kept| (kept.effect, kept.source_object) == key);
         }
-        Action::SetGroup(group) => match end::set_group(frame.sim, slot, key, *group) {
+        Action::SetGroup { group } => match end::set_group(frame.sim, slot, key, *group) {
             // Meeting a blocker is part of play: the ability stays in its group.
             Err(Error::Refused(_) | Error::NotRunning) => {}
             other => other?,
         },
-        Action::SetCancellable(value) => end::set_cancellable(frame.sim, slot, key, *value)?,
-        Action::ConfirmTargets => notify(frame.sim, slot, Notice::ConfirmTargets(key)),
-        Action::MontageSection(name) => montages::jump(frame.sim, slot, &name.value)?,
-        Action::StopMontage => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
-        Action::Spawn(step) => spawn::spawn(frame, step)?,
-        Action::Deliver(to) => {
+        Action::SetCancellable { cancellable: value } => {
+            end::set_cancellable(frame.sim, slot, key, *value)?
+        }
+        Action::ConfirmTargets {} => notify(frame.sim, slot, Notice::ConfirmTargets(key)),
+        Action::MontageSection { section: name } => montages::jump(frame.sim, slot, &name.value)?,
+        Action::StopMontage {} => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
+        Action::Spawn { step } => spawn::spawn(frame, step)?,
+        Action::Deliver { to } => {
             for at in 0..frame.sim.state(slot).extras.carried.len() {
                 let rt = &mut *frame.sim.rt;
                 let mut spec = rt.scratch.specs.copy_of(&rt.actors[slot].state.extras.carried[at]);
@@ -91,12 +95,12 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                 frame.sim.rt.scratch.specs.give_back(spec);
             }
         }
-        Action::Despawn => frame.sim.queue_despawn(slot),
+        Action::Despawn {} => frame.sim.queue_despawn(slot),
     }
     Ok(true)
 }
 
-fn describe(RunInputs { owner, run, .. }: RunInputs<'_>, context: &mut EffectContext) {
+fn describe(RunRef { owner, run, .. }: RunRef<'_>, context: &mut EffectContext) {
     (context.instigator, context.causer) = (Some(owner.credited()), owner.avatar());
     (context.source_object, context.ability) = (run.source_object, Some((run.ability, run.level)));
 }
@@ -106,7 +110,7 @@ pub(super) fn make_spec(frame: &mut Frame<'_, '_>, effect: EffectId) -> Result<S
     let bare =
         Spec::new(effect).with_level(frame.run()?.level).with_source(frame.sim.id(frame.slot));
     let mut spec = frame.sim.rt.scratch.specs.copy_of(&bare);
-    describe(frame.inputs()?, spec.context_mut());
+    describe(frame.view()?, spec.context_mut());
     if frame.sim.content.effects[effect].needs_event {
         let event = Some(&*frame.run()?.event).filter(|event| event.tag.is_some());
         spec.extra_mut().event = event.map(crate::GameplayEvent::numbers);
@@ -161,10 +165,14 @@ fn deliver(
 pub(super) fn cue_params(
     frame: &mut Frame<'_, '_>,
     target: Option<&Target>,
-) -> Result<CueParams, Error> {
-    let mut params = frame.sim.rt.scratch.cues.blank();
-    let inputs @ RunInputs { owner, run, .. } = frame.inputs()?;
-    describe(inputs, &mut params.context);
+) -> Result<Box<CueParams>, Error> {
+    let mut params = frame.sim.rt.scratch.cues.spare();
+    params.context.clone_from(&EffectContext::default());
+    params.source_tags.clear();
+    params.target_tags.clear();
+    (params.effect, params.normalized) = (None, 1.0);
+    let view @ RunRef { owner, run, .. } = frame.view()?;
+    describe(view, &mut params.context);
     (params.level, params.magnitude) = (run.level, run.level);
     let described = owner.view.content.abilities[run.ability].tags.iter().copied();
     params.source_tags.extend(owner.tags().iter().chain(described));
@@ -190,7 +198,7 @@ fn cue(
         let mut params = cue_params(frame, Some(target))?;
         params.magnitude = values[0].unwrap_or(params.level);
         params.target_tags.extend(frame.sim.state(holder).tags.iter());
-        cues::send::execute(frame.sim, holder, tag, &params);
+        cues::send::execute(frame.sim, holder, tag, &*params);
         frame.sim.rt.scratch.cues.give_back(params);
         Ok(())
     })
@@ -203,17 +211,18 @@ fn send_event(
     magnitude: Option<&Expr>,
 ) -> Result<(), Error> {
     let (sender, mut context) = (frame.sim.id(frame.slot), EffectContext::default());
-    describe(frame.inputs()?, &mut context);
+    describe(frame.view()?, &mut context);
     let passed_on = frame.recipients(Recipient::Targets)?;
     frame.each_simulated(to, magnitude, |frame, receiver, target, magnitude| {
-        events::send::gameplay_event(frame.sim, receiver, tag, |event| {
-            (event.instigator, event.magnitude) = (Some(sender), magnitude.unwrap_or_default());
-            event.context.clone_from(&context);
-            event.context.hit = target.hit();
-            if to != Recipient::Targets {
-                event.targets.extend_from_slice(&passed_on);
-            }
-        });
+        context.hit = target.hit();
+        let payload = Payload {
+            instigator: Some(sender),
+            magnitude: magnitude.unwrap_or_default(),
+            context: Some(&context),
+            targets: if to == Recipient::Targets { &[] } else { &passed_on },
+            ..Payload::default()
+        };
+        events::send::gameplay_event(frame.sim, receiver, tag, payload);
     })?;
     frame.sim.rt.scratch.targets.give_back(passed_on);
     Ok(())
@@ -226,7 +235,7 @@ fn message(
     magnitude: Option<f64>,
 ) -> Result<(), Error> {
     let mut body = frame.sim.spare_copy(&Verb::new(verb));
-    let RunInputs { owner, run, .. } = frame.inputs()?;
+    let RunRef { owner, run, .. } = frame.view()?;
     (body.instigator, body.target) = (Some(owner.id()), run.targets.iter().find_map(Target::actor));
     body.magnitude = magnitude.unwrap_or_default();
     body.instigator_tags.extend(owner.tags().iter());

@@ -6,7 +6,7 @@ use super::action::{Action, Apply, Recipient};
 use super::spawn::Spawn;
 use super::until::{Confirmation, EffectMoment, Until, Wait};
 use crate::abilities::state::{Run, Status, Thread};
-use crate::abilities::{Ending, Only};
+use crate::abilities::{Ending, Interests, Only};
 use crate::content::Spanned;
 use crate::formula::Expr;
 use crate::ids::MontageId;
@@ -89,10 +89,12 @@ impl Program {
         self.code.iter().find_map(|step| match &step.op {
             Op::Act(action) => (action.recipient() == Some(Recipient::Targets)).then_some(true),
             Op::Wait(wait) => match &wait.until {
-                Until::Targets(search, Confirmation::Instant) => Some(search.widens_targets),
-                Until::Targets(..) | Until::Overlap(_) | Until::Effect(EffectMoment::Dealt, _) => {
-                    Some(false)
+                Until::Targets { search, confirm: Confirmation::Instant } => {
+                    Some(search.widens_targets)
                 }
+                Until::Targets { .. }
+                | Until::Overlap { .. }
+                | Until::Effect { until: EffectMoment::Dealt, .. } => Some(false),
                 _ => None,
             },
             Op::Registered(_) => Some(false),
@@ -100,17 +102,26 @@ impl Program {
         })
     }
 
+    /// The events that its steps can wait for.
+    pub(in crate::abilities) fn interests(&self) -> Interests {
+        self.code.iter().fold(Interests::NONE, |all, step| match &step.op {
+            Op::Wait(wait) => all | wait.until.interests(),
+            Op::Registered(_) => all | Interests::GAMEPLAY_EVENTS,
+            _ => all,
+        })
+    }
+
     pub(crate) fn watches_dealt_effects(&self) -> bool {
         self.code.iter().any(|instruction| {
-            matches!(&instruction.op, Op::Wait(wait) if matches!(wait.until, Until::Effect(EffectMoment::Dealt, ..)))
+            matches!(&instruction.op, Op::Wait(wait) if matches!(wait.until, Until::Effect { until: EffectMoment::Dealt, .. }))
         })
     }
 
     /// The montage sections that it names, each with its montage if the step says which.
     pub(crate) fn sections(&self) -> impl Iterator<Item = (Option<MontageId>, &Spanned<String>)> {
         self.code.iter().filter_map(|instruction| match &instruction.op {
-            Op::Act(Action::MontageSection(name)) => Some((None, name)),
-            Op::Wait(Wait { until: Until::Montage(play), .. }) => {
+            Op::Act(Action::MontageSection { section: name }) => Some((None, name)),
+            Op::Wait(Wait { until: Until::Montage { play }, .. }) => {
                 Some((Some(play.montage), play.section.as_ref()?))
             }
             _ => None,
@@ -120,21 +131,21 @@ impl Program {
     /// Whether any step could spend `part`. There is no telling what a registered one does.
     pub(in crate::abilities) fn may_commit(&self, part: Only) -> bool {
         self.code.iter().any(|step| match &step.op {
-            Op::Act(Action::Commit(only)) => only.is_none_or(|only| only == part),
+            Op::Act(Action::Commit { only }) => only.is_none_or(|only| only == part),
             op => matches!(op, Op::Registered(_)),
         })
     }
 
     pub(crate) fn applications(&self) -> impl Iterator<Item = &Apply> {
         self.code.iter().filter_map(|step| match &step.op {
-            Op::Act(Action::Apply(apply)) => Some(&**apply),
+            Op::Act(Action::Apply { step: apply }) => Some(&**apply),
             _ => None,
         })
     }
 
     pub(crate) fn spawns(&self) -> impl Iterator<Item = &Spawn> {
         self.code.iter().filter_map(|step| match &step.op {
-            Op::Act(Action::Spawn(spawn)) => Some(&**spawn),
+            Op::Act(Action::Spawn { step: spawn }) => Some(&**spawn),
             _ => None,
         })
     }

@@ -2,21 +2,19 @@
 
 use super::Recipient;
 use super::interpret::Frame;
-use crate::abilities::inputs::RunInputs;
+use crate::abilities::RunRef;
 use crate::formula::Expr;
 use crate::sim::Slot;
 use crate::{Error, Target};
 
-crate::store::blank!(Vec<Option<f64>>);
-
 impl Frame<'_, '_> {
     /// The list comes from the pool of targets.
     pub(super) fn recipients(&mut self, who: Recipient) -> Result<Vec<Target>, Error> {
-        let mut list = self.sim.rt.scratch.targets.blank();
-        let RunInputs { owner, run, .. } = self.inputs()?;
+        let mut list = self.sim.rt.scratch.targets.empty();
+        let RunRef { owner, run, .. } = self.view()?;
         match who {
             Recipient::Owner => list.push(owner.id().into()),
-            Recipient::Targets => list.extend_from_slice(&run.targets),
+            Recipient::Targets => run.targets.iter().for_each(|it| list.push(it.clone())),
             Recipient::Instigator => list.extend(run.event.instigator.map(Target::Actor)),
             Recipient::Summoner => list.extend(owner.summoner().map(Target::Actor)),
             Recipient::Summons => list.extend(owner.summons().map(|pet| Target::Actor(pet.id()))),
@@ -25,6 +23,7 @@ impl Frame<'_, '_> {
     }
 
     /// A body stands for the actor whose avatar it is.
+    #[inline]
     pub(super) fn holder_of(&self, target: &Target) -> Option<Slot> {
         Some(self.sim.actor(target.actor()?).ok()?.owner_or_self().slot)
     }
@@ -38,14 +37,14 @@ impl Frame<'_, '_> {
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
         mut visit: impl FnMut(&mut Self, &Target, &[Option<f64>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (mut list, mut values) = (self.recipients(who)?, self.sim.rt.scratch.values.blank());
-        let (inputs, mut result) = (self.inputs()?, Ok(()));
+        let (mut list, mut values) = (self.recipients(who)?, self.sim.rt.scratch.values.empty());
+        let (run, mut result) = (self.view()?, Ok(()));
         let is_list = matches!(who, Recipient::Targets | Recipient::Summons);
         list.retain(|target| {
             if !is_wanted(self, target) {
                 return false;
             }
-            let (inputs, start) = (inputs.for_recipient(is_list.then_some(target)), values.len());
+            let (inputs, start) = (run.inputs(is_list.then_some(target)), values.len());
             let outcome = formulas.clone().try_for_each(|formula| {
                 formula.map(|formula| formula.value(&inputs)).transpose().map(|it| values.push(it))
             });

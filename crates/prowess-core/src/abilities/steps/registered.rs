@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::interpret::{Frame, Next};
 use super::{perform, wake};
-use crate::abilities::inputs::RunInputs;
+
 use crate::abilities::state::{Position, Status};
 use crate::abilities::{Ending, RunRef};
 use crate::clocks::Timebase;
@@ -166,7 +166,7 @@ impl<'a> StepContext<'a> {
     pub fn run(&self) -> Result<RunRef<'_>, Error> {
         let owner = self.owner();
         let run = owner.state().abilities.run(self.position.run).ok_or(Error::NotRunning)?;
-        Ok(RunRef(RunInputs::new(owner, run)))
+        Ok(RunRef { owner, run })
     }
 
     /// How much of its owner's own time has passed since the ability reached this step.
@@ -187,12 +187,12 @@ impl<'a> StepContext<'a> {
 
     /// Evaluates a formula that the step read from content.
     pub fn value(&self, formula: &Formula) -> Result<f64, Error> {
-        formula.0.value(&self.run()?.0)
+        formula.0.value(&self.run()?.inputs(None))
     }
 
     /// The same, for a step that acts on several targets: `target` in the formula is `recipient`.
     pub fn value_for(&self, formula: &Formula, recipient: &Target) -> Result<f64, Error> {
-        formula.0.value(&self.run()?.0.for_recipient(Some(recipient)))
+        formula.0.value(&self.run()?.inputs(Some(recipient)))
     }
 
     /// Sets a local, if the step was given one, for the formulas that follow.

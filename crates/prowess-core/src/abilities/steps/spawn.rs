@@ -10,50 +10,44 @@ use super::perform::make_spec;
 use crate::abilities::read::seconds;
 use crate::actors::tags;
 use crate::actors::{lifecycle, summons};
-use crate::content::{Keys, Pairs, Spanned};
+use crate::content::{FromContent, Pairs, Prerequisite, Spanned};
 use crate::formula::Expr;
 use crate::ids::{AbilitySetId, AttributeId, AttributeSetId, EffectId};
 use crate::sim::Slot;
 use crate::tags::{Tag, TagSet};
 use crate::{Error, Target, Time, attributes, effects, grants};
 
-pub(crate) struct Spawn {
-    pub(crate) attribute_sets: Vec<AttributeSetId>,
-    pub(crate) ability_sets: Vec<AbilitySetId>,
-    pub(crate) bases: Vec<(Spanned<AttributeId>, Expr)>,
-    pub(crate) carries: Vec<Spanned<EffectId>>,
-    pub(crate) caller: Vec<(Tag, Expr)>,
-    level: Option<Expr>,
-    pub(super) at: Recipient,
-    lifetime: Option<Expr>,
-    tags: TagSet,
-    limit: Option<NonZeroU32>,
-    ends_with_summoner: bool,
-    is_untargetable: bool,
-}
+const TAGS: Prerequisite =
+    Prerequisite { is_met: |keys| keys.has("tags"), text: "`tags`, which say what it counts" };
+const CARRIES: Prerequisite =
+    Prerequisite { is_met: |keys| keys.has("carries"), text: "`carries`" };
 
-impl Spawn {
-    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Self {
-        if !keys.has("tags") {
-            keys.forbid(&["limit"], "`tags`, which say what it counts");
-        }
-        if !keys.has("carries") {
-            keys.forbid(&["level", "caller"], "`carries`");
-        }
-        Self {
-            attribute_sets: keys.or_default("attribute_sets"),
-            ability_sets: keys.or_default("ability_sets"),
-            bases: keys.or_default::<Pairs<_, _>>("attributes").0,
-            carries: keys.or_default("carries"),
-            caller: keys.or_default::<Pairs<_, _>>("caller").0,
-            level: keys.optional("level"),
-            at: keys.or_default("at"),
-            lifetime: keys.with("lifetime", seconds),
-            tags: keys.or_default("tags"),
-            limit: keys.optional("limit"),
-            ends_with_summoner: keys.or_default("ends_with_summoner"),
-            is_untargetable: keys.optional("targetable") == Some(false),
-        }
+table! {
+    pub(crate) struct Spawn for Step.0 {
+        /// The summon's attribute sets.
+        pub(crate) attribute_sets: Vec<AttributeSetId> => extend(list of String);
+        /// The summon's ability sets.
+        pub(crate) ability_sets: Vec<AbilitySetId> => extend(list of String);
+        /// Bases in place of the sets' own, as in { Health = "source.Power * 4" }.
+        pub(crate) attributes: Vec<(Spanned<AttributeId>, Expr)> [read = Pairs::read];
+        /// Effects for it to `deliver`, captured from the owner now.
+        pub(crate) carries: Vec<Spanned<EffectId>> => extend(list of String);
+        /// Values that the carried effects read with caller(Tag).
+        pub(crate) caller: Vec<(Tag, Expr)> [read = Pairs::read, needs = CARRIES];
+        /// The level of what it carries. The default is the run's.
+        level: Option<Expr> [needs = CARRIES];
+        /// Where it appears. The default is at the owner.
+        pub(super) at: Recipient => set(Recipient);
+        /// How many of its own seconds it lasts. The default is no limit.
+        lifetime: Option<Expr> [read = seconds] => set(into Magnitude);
+        /// Tags that the summon holds.
+        tags: TagSet;
+        /// The most summons with these `tags` that the owner may have. The oldest make room.
+        limit: Option<NonZeroU32> [needs = TAGS] => set(u32);
+        /// Whether it is despawned when its summoner is, or loses its body.
+        ends_with_summoner: bool => set(bool);
+        /// Whether searches and projectiles can find it. The default is true.
+        targetable: bool [default = true] => set(bool);
     }
 }
 
@@ -65,7 +59,8 @@ struct Values<'a> {
 }
 
 pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error> {
-    let lists = step.bases.iter().map(|(_, base)| base).chain(step.caller.iter().map(|(_, it)| it));
+    let lists =
+        step.attributes.iter().map(|(_, base)| base).chain(step.caller.iter().map(|(_, it)| it));
     let formulas = [step.lifetime.as_ref(), step.level.as_ref()].into_iter().chain(lists.map(Some));
     let targets = frame.recipients(Recipient::Targets)?;
     let result = frame.each(
@@ -74,9 +69,9 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
         formulas,
         |frame, place, values| {
             let [lifetime, level, lists @ ..] = values else { return Ok(()) };
-            let (bases, caller) = lists.split_at(step.bases.len());
+            let (bases, caller) = lists.split_at(step.attributes.len());
             let bases =
-                step.bases.iter().map(|(id, _)| id.value).zip(bases.iter().flatten().copied());
+                step.attributes.iter().map(|(id, _)| id.value).zip(bases.iter().flatten().copied());
             let values = Values { level: *level, bases: bases.collect(), caller };
             let aim =
                 if step.at == Recipient::Targets { std::slice::from_ref(place) } else { &targets };
@@ -105,7 +100,7 @@ fn summon(
     let summon = lifecycle::summon(frame.sim, frame.slot, lifetime)?;
     frame.sim.rt.actors.set_position(summon, position);
     let state = frame.sim.edit(summon);
-    state.extras.edit().is_untargetable = step.is_untargetable;
+    state.extras.edit().is_untargetable = !step.targetable;
     let input = &mut state.abilities.edit().input;
     input.choose(targets);
     input.is_choice_given = true;

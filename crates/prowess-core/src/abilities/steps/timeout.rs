@@ -5,13 +5,16 @@ use super::interpret::Frame;
 use super::program::Op;
 use super::wake::{conclude, continue_at};
 use crate::abilities::state::{Position, Thread};
+use crate::actors::ActorState;
 use crate::clocks::TURN;
 use crate::sim::{Sim, Slot};
 use crate::{ClockId, Error, Time};
 
 pub(crate) fn fire_due_waits(sim: &mut Sim<'_>, slot: Slot, time: Time) {
-    let (id, pace) = (sim.id(slot), *sim.state(slot).pace());
-    let is_due = |thread: &Thread| thread.moment_due(&pace).is_some_and(|due| due <= time);
+    let id = sim.id(slot);
+    let is_due = |owner: &ActorState, thread: &Thread| {
+        thread.moment_due(owner).is_some_and(|due| due <= time)
+    };
     while sim.rt.actors.holds(slot, id) && fire_first(sim, slot, is_due) {}
 }
 
@@ -36,14 +39,21 @@ pub(crate) fn pass_turn(sim: &mut Sim<'_>, slot: Slot, clock: ClockId) -> bool {
 
 /// Returns whether one was due.
 pub(crate) fn fire_turn_wait(sim: &mut Sim<'_>, slot: Slot) -> bool {
-    fire_first(sim, slot, |thread| {
+    fire_first(sim, slot, |_, thread| {
         thread.timebase.counts_turns() && thread.due.is_some_and(|due| due <= Time::ZERO)
     })
 }
 
-fn fire_first(sim: &mut Sim<'_>, slot: Slot, is_due: impl Fn(&Thread) -> bool) -> bool {
+fn fire_first(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    is_due: impl Fn(&ActorState, &Thread) -> bool,
+) -> bool {
     let first = sim.state(slot).abilities.runs.iter().find_map(|run| {
-        Some(Position { run: run.key, branch: run.threads.iter().position(&is_due)? })
+        Some(Position {
+            run: run.key,
+            branch: run.threads.iter().position(|it| is_due(sim.state(slot), it))?,
+        })
     });
     let Some(position) = first else { return false };
     let _run_is_gone = sim.settled(|sim| time_out(&mut Frame { sim, slot, position }));

@@ -1,9 +1,10 @@
 //! What a step can wait for, and how that is read.
 
 use super::action::effect_query;
+use crate::abilities::Interests;
 use crate::abilities::read::seconds;
 use crate::clocks::ClockChoice;
-use crate::content::{Keys, Spanned, keywords};
+use crate::content::{FromContent, Keys, Reader, Spanned, keywords};
 use crate::effects::EffectQuery;
 use crate::formula::{Expr, Party, Variable};
 use crate::ids::{AbilityId, AttributeId, MontageId};
@@ -57,42 +58,127 @@ keywords! {
     }
 }
 
-pub(super) struct PlayMontage {
-    pub(super) montage: MontageId,
-    pub(super) rate: Option<Expr>,
-    pub(super) section: Option<Spanned<String>>,
-    pub(super) until: MontageMoment,
-    pub(super) stop_on_end: bool,
+table! {
+    pub(super) struct PlayMontage for Step.0 {
+        /// Its speed. The default is 1.
+        pub(super) rate: Option<Expr> => set(into Magnitude);
+        /// Where it starts.
+        pub(super) section: Option<Spanned<String>> => set(into String);
+        /// When the run goes on. The default is `completed`.
+        pub(super) until: MontageMoment => set(MontageMoment);
+        /// Whether the montage stops when the run ends. The default is true.
+        pub(super) stop_on_end: bool [default = true] => set(bool);
+        /// The montage to play.
+        pub(super) montage: MontageId [required];
+    }
 }
 
-pub(super) enum Until {
-    /// Only its time limit, if it has one.
-    Time,
-    Press {
-        buffer: Option<Expr>,
-    },
-    Release,
-    Confirm,
-    Cancel,
-    Server,
-    Avatar,
-    Event {
-        tag: Tag,
-        exact: bool,
-    },
-    Tags(Condition),
-    TagCount(Tag),
-    Attribute(AttributeId),
-    Test {
-        test: Expr,
-        /// It reads the clock or another actor, whose changes send the owner no event.
-        is_polled: bool,
-    },
-    Effect(EffectMoment, Box<EffectQuery>),
-    Ability(AbilityMoment, Option<AbilityId>, Condition),
-    Montage(Box<PlayMontage>),
-    Targets(Box<Search>, Confirmation),
-    Overlap(Box<Search>),
+steps! {
+    pub(super) enum Until {
+        /// Waits for a time.
+        Time = "wait" => wait(seconds: [into Magnitude]) {}
+        /// Waits for a press of the ability's input.
+        Press = "wait_press" => wait_press() {
+            /// A press that came up to this many seconds earlier counts.
+            buffer: Option<Expr> [read = seconds] => set(into Magnitude);
+        }
+        /// Waits for a release of the ability's input.
+        Release = "wait_release" => wait_release() {}
+        /// Waits for the controller to confirm.
+        Confirm = "wait_confirm" => wait_confirm() {}
+        /// Waits for the controller to back out.
+        Cancel = "wait_cancel" => wait_cancel() {}
+        /// On a client, waits until the server has come this far.
+        Server = "wait_server" => wait_server() {}
+        /// Waits for the owner's avatar to change.
+        Avatar = "wait_avatar" => wait_avatar() {}
+        /// Waits for a gameplay event.
+        Event = "wait_event" => wait_event(tag: [into String]) {
+            /// With true, its descendants do not count.
+            exact: bool => set(bool);
+            /// The event's tag.
+            tag: Tag [required];
+        }
+        /// Waits for a condition on the owner's tags to hold.
+        Tags = "wait_tags" => wait_tags(tags: [into String]) {
+            /// The condition.
+            tags: Condition [required];
+        }
+        /// Waits for a tag's count to change.
+        TagCount = "wait_tag_count" => wait_tag_count(tag: [into String]) {
+            /// The tag to watch.
+            tag: Tag [required];
+        }
+        /// Waits for one of the owner's attributes to change.
+        Attribute = "wait_attribute" => wait_attribute(attribute: [into String]) {
+            /// The attribute to watch.
+            attribute: AttributeId [required];
+        }
+        /// Waits for a formula not to be zero.
+        Test = "wait_until" => wait_until(test: [into Magnitude]) {
+            /// The formula.
+            test: WaitTest [required];
+        }
+        /// Waits for something to happen to an effect.
+        Effect = "wait_effect" => wait_effect(until: [EffectMoment]) {
+            query: Box<EffectQuery> [from = query_of_definitions];
+            /// What must happen. The default is `applied`.
+            until: EffectMoment;
+        }
+        /// Waits for something to happen to another of the owner's abilities.
+        Ability = "wait_ability" => wait_ability(until: [AbilityMoment]) {
+            /// What must happen. The default is `activated`.
+            until: AbilityMoment;
+            /// Only this ability counts.
+            ability: Option<AbilityId>;
+            /// A condition on the ability's tags.
+            tags: Condition => set ability_tags(into String);
+        }
+        /// Waits for actors to come within range, and targets them.
+        Overlap = "wait_overlap" => wait_overlap(range: [into Magnitude]) {
+            search: Box<Search> [from = |keys| Box::new(Search::read(keys, Shape::Radius))];
+        }
+        /// Plays a montage, and waits for it.
+        Montage = "play_montage" => play_montage(montage: [into String]) {
+            play: Box<PlayMontage> [inline = PlayMontage::read_keys];
+        }
+        /// Replaces the run's targets.
+        Targets = "target" => target(shape: [Shape]) {
+            search: Box<Search> [from = shaped_search];
+            /// What makes it search. The default is to do so at once.
+            confirm: Confirmation => set(Confirmation);
+        }
+    }
+}
+
+pub(super) struct WaitTest {
+    pub(super) formula: Expr,
+    /// It reads the clock or another actor, whose changes send the owner no event.
+    pub(super) is_polled: bool,
+}
+
+impl FromContent for WaitTest {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let earlier = reader.scope.reads.len();
+        let formula: Expr = reader.read(node)?;
+        let mut reads = reader.scope.reads.iter().skip(earlier);
+        let reads_target = reads.any(|read| read.party == Party::Target && !read.snapshot);
+        Some(Self { is_polled: reads_target || formula.uses(Variable::Elapsed), formula })
+    }
+}
+
+fn query_of_definitions(keys: &mut Keys<'_, '_>) -> Box<EffectQuery> {
+    let query = effect_query(keys);
+    if query.tests_source_tags() {
+        let message = "`wait_effect` sees only an effect's definition, not its `source_tags`";
+        keys.reject("matching", message);
+    }
+    Box::new(query)
+}
+
+fn shaped_search(keys: &mut Keys<'_, '_>) -> Box<Search> {
+    let shape = keys.or_default("shape");
+    Box::new(Search::read(keys, shape))
 }
 
 pub(super) struct Wait {
@@ -105,26 +191,6 @@ pub(super) struct Wait {
     /// It is a prompt with no steps for being called off, which then cancels the run.
     pub(super) cancels_run: bool,
 }
-
-pub(super) const NAMES: [&str; 17] = [
-    "wait",
-    "wait_press",
-    "wait_release",
-    "wait_confirm",
-    "wait_cancel",
-    "wait_server",
-    "wait_avatar",
-    "wait_event",
-    "wait_tags",
-    "wait_tag_count",
-    "wait_attribute",
-    "wait_until",
-    "wait_effect",
-    "wait_ability",
-    "wait_overlap",
-    "play_montage",
-    "target",
-];
 
 impl Wait {
     pub(super) fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
@@ -158,7 +224,7 @@ impl Wait {
         if !keys.has("timeout") {
             keys.forbid(&["clock"], "a `timeout`");
         }
-        let is_prompt = matches!(until, Some(Until::Confirm | Until::Targets(..)));
+        let is_prompt = matches!(until, Some(Until::Confirm {} | Until::Targets { .. }));
         let cancels_run = is_prompt && !keys.has("on_cancel") && !keys.has("each");
         Some(Self { until: until?, limit, clock, into, cancels_run })
     }
@@ -169,58 +235,25 @@ fn has_bad_clock(keys: &Keys<'_, '_>, clock: ClockChoice) -> bool {
 }
 
 impl Until {
-    fn read_test(keys: &mut Keys<'_, '_>) -> Option<Self> {
-        let earlier = keys.reader().scope.reads.len();
-        let test: Expr = keys.required("test")?;
-        let mut reads = keys.reader().scope.reads.iter().skip(earlier);
-        let reads_target = reads.any(|read| read.party == Party::Target && !read.snapshot);
-        Some(Self::Test { is_polled: reads_target || test.uses(Variable::Elapsed), test })
-    }
-
-    fn read_effect(keys: &mut Keys<'_, '_>) -> Self {
-        let query = effect_query(keys);
-        if query.tests_source_tags() {
-            let message = "`wait_effect` sees only an effect's definition, not its `source_tags`";
-            keys.reject("matching", message);
+    /// The events that can end the wait.
+    pub(super) fn interests(&self) -> Interests {
+        match self {
+            Self::Avatar {} => Interests::AVATAR,
+            Self::Event { tag, .. } => Interests::gameplay_events(*tag),
+            Self::Tags { .. } | Self::TagCount { .. } => Interests::TAG_COUNTS,
+            Self::Attribute { .. } => Interests::ATTRIBUTES,
+            Self::Test { .. } => Interests::TAG_COUNTS | Interests::ATTRIBUTES,
+            Self::Effect { .. } => Interests::EFFECTS,
+            Self::Ability { .. } => Interests::ABILITIES,
+            Self::Montage { .. } => Interests::MONTAGES,
+            Self::Time {}
+            | Self::Press { .. }
+            | Self::Release {}
+            | Self::Confirm {}
+            | Self::Cancel {}
+            | Self::Server {}
+            | Self::Targets { .. }
+            | Self::Overlap { .. } => Interests::NONE,
         }
-        Self::Effect(keys.or_default("until"), Box::new(query))
-    }
-
-    fn read(name: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
-        Some(match name {
-            "wait" => Self::Time,
-            "wait_press" => Self::Press { buffer: keys.with("buffer", seconds) },
-            "wait_release" => Self::Release,
-            "wait_confirm" => Self::Confirm,
-            "wait_cancel" => Self::Cancel,
-            "wait_server" => Self::Server,
-            "wait_avatar" => Self::Avatar,
-            "wait_event" => {
-                Self::Event { exact: keys.or_default("exact"), tag: keys.required("tag")? }
-            }
-            "wait_tags" => Self::Tags(keys.required("tags")?),
-            "wait_tag_count" => Self::TagCount(keys.required("tag")?),
-            "wait_attribute" => Self::Attribute(keys.required("attribute")?),
-            "wait_until" => Self::read_test(keys)?,
-            "wait_effect" => Self::read_effect(keys),
-            "wait_ability" => Self::Ability(
-                keys.or_default("until"),
-                keys.optional("ability"),
-                keys.or_default("tags"),
-            ),
-            "wait_overlap" => Self::Overlap(Box::new(Search::read(keys, Shape::Radius))),
-            "play_montage" => Self::Montage(Box::new(PlayMontage {
-                rate: keys.optional("rate"),
-                section: keys.optional("section"),
-                until: keys.or_default("until"),
-                stop_on_end: keys.optional("stop_on_end").unwrap_or(true),
-                montage: keys.required("montage")?,
-            })),
-            "target" => {
-                let shape = keys.or_default("shape");
-                Self::Targets(Box::new(Search::read(keys, shape)), keys.or_default("confirm"))
-            }
-            _ => return None,
-        })
     }
 }

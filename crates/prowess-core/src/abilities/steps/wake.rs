@@ -44,24 +44,24 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
             let pressed = frame.run_mut()?.button.unseen_press.take();
             pressed.filter(|&at| frame.own_time() - at <= buffer).map(|_| Outcome::Met(0.0))
         }
-        Until::Release => take_release(frame)?,
-        Until::Server => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
+        Until::Release {} => take_release(frame)?,
+        Until::Server {} => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
         // A summon gets no event when an attribute that it reads from its summoner changes.
-        Until::Test { is_polled, .. }
+        Until::Test { test: WaitTest { is_polled, .. } }
             if *is_polled || frame.sim.state(frame.slot).next_in_line().is_some() =>
         {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
-        Until::Tags(_) | Until::Test { .. } => test(frame, &wait.until)?,
-        Until::Targets(search, Confirmation::Instant) => {
+        Until::Tags { .. } | Until::Test { .. } => test(frame, &wait.until)?,
+        Until::Targets { search, confirm: Confirmation::Instant } => {
             Some(Outcome::Met(find_at_once(frame, search)?))
         }
-        Until::Overlap(search) => {
+        Until::Overlap { search } => {
             status = Status::Ticking(now);
             overlap(frame, search)?
         }
-        Until::Montage(play) => {
+        Until::Montage { play } => {
             let options = Play {
                 rate: frame.optional(&play.rate)?.unwrap_or(1.0),
                 section: play.section.as_ref().map(|name| name.value.as_str()),
@@ -106,7 +106,7 @@ pub(super) fn conclude(
 ) -> Result<bool, Error> {
     let value = match (outcome, &wait.until) {
         (Outcome::Met(value), _) => value,
-        (Outcome::Failed, Until::Release) => {
+        (Outcome::Failed, Until::Release {}) => {
             (frame.own_time() - frame.run()?.button.down_at).seconds()
         }
         (Outcome::Failed, _) => 0.0,
@@ -161,7 +161,7 @@ fn may_hear(sim: &Sim<'_>, run: &Run) -> bool {
     let code = &sim.content.abilities[run.ability].program.code;
     run.threads.iter().any(|thread| match (thread.status, &code[thread.pc].op) {
         (Status::Idle | Status::Ready | Status::Joining, _) => false,
-        (_, Op::Wait(wait)) => !matches!(wait.until, Until::Time),
+        (_, Op::Wait(wait)) => !matches!(wait.until, Until::Time {}),
         _ => true,
     })
 }

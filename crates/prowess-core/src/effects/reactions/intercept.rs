@@ -2,17 +2,17 @@
 
 use super::def::Deed;
 use super::{OnHit, ReactionDef, ReactionKind, pool};
-use crate::actors::ActorState;
-use crate::attributes::{Interception, Passage};
+
+use crate::Error;
+use crate::attributes::{Interception, PendingHit, dealers};
 use crate::effects::Spec;
 use crate::effects::apply::source_as_receiver;
 use crate::effects::def::FollowUp;
 use crate::events::Fault;
-use crate::formula::{Expr, Inputs, Party, Read, Variable};
+use crate::formula::{Expr, Inputs, Party, Site};
 use crate::ids::Serial;
-use crate::sim::{Sim, Slot, Upkeep, View};
+use crate::sim::{Sim, Slot, Upkeep};
 use crate::tags::TagSet;
-use crate::{ActorId, Error, Tag};
 
 /// One reaction's place in one hit.
 #[derive(Clone, Copy)]
@@ -23,7 +23,6 @@ pub(crate) struct Turn {
     holder: Slot,
     has_acted: bool,
 }
-crate::store::blank!(Vec<Turn>);
 
 /// A reaction of an effect that is still active.
 #[derive(Clone, Copy)]
@@ -34,14 +33,16 @@ struct Reacting<'c> {
 }
 
 /// Lets vetoes, factors and pools change the hit. Pass the result to [`answer`].
-pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut Passage<'_>) -> Vec<Turn> {
-    let mut turns = sim.rt.scratch.turns.blank();
+pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>) -> Vec<Turn> {
+    let mut turns = sim.rt.scratch.turns.empty();
     if hit.spec.is_some_and(|spec| sim.content.effects[spec.effect].skips_reactions) {
         return turns;
     }
-    let [source, credited] = hit.dealers(sim);
+    let [source, credited] = dealers(sim, hit.target, hit.spec);
     for (place, holder) in [source, credited, Some(hit.target)].into_iter().enumerate() {
-        holder.into_iter().for_each(|holder| gather(sim, hit, holder, place, &mut turns));
+        if let Some(holder) = holder.filter(|&holder| sim.rt.actors[holder].hints.reactions) {
+            gather(sim, hit, holder, place, &mut turns);
+        }
     }
     turns.sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(a.tie.cmp(&b.tie)));
     for turn in &mut turns {
@@ -61,7 +62,7 @@ pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut Passage<'_>) -> Vec<Turn> {
 }
 
 /// Once the hit has landed, queues the effects that its reactions follow it with.
-pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut Passage<'_>, turns: Vec<Turn>) {
+pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>, turns: Vec<Turn>) {
     for turn in &turns {
         let Some(reacting) = turn.find(sim) else { continue };
         let is_watching = matches!(reacting.def.deed, Deed::Watch) && !hit.is_vetoed;
@@ -72,10 +73,7 @@ pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut Passage<'_>, turns: Vec<Turn>)
     sim.rt.scratch.turns.give_back(turns);
 }
 
-fn gather(sim: &Sim<'_>, hit: &Passage<'_>, holder: Slot, place: usize, turns: &mut Vec<Turn>) {
-    if !sim.rt.actors[holder].hints.reactions {
-        return;
-    }
+fn gather(sim: &Sim<'_>, hit: &PendingHit<'_>, holder: Slot, place: usize, turns: &mut Vec<Turn>) {
     let on = if holder == hit.target { OnHit::Taken } else { OnHit::Dealt };
     // Ignoring what it caused itself keeps two holders from trading one reaction for ever.
     let is_cause = |next: &FollowUp| hit.spec.is_some_and(|by| by.effect == next.effect.value);
@@ -105,9 +103,9 @@ impl Reacting<'_> {
         &sim.state(self.holder).effects.list[self.at].spec
     }
 
-    fn value(self, sim: &mut Sim<'_>, hit: &Passage<'_>, formula: &Expr) -> Option<f64> {
-        let (view, held) = (sim.view(), self.spec(sim));
-        let value = formula.value(&HitInputs { view, hit, held, holder: self.holder });
+    fn value(self, sim: &mut Sim<'_>, hit: &PendingHit<'_>, formula: &Expr) -> Option<f64> {
+        let site = Site::Reaction { held: self.spec(sim), hit };
+        let value = formula.value(&Inputs::new(sim.view().at(self.holder), site));
         value.map_or_else(|error| self.report(sim, error), Some)
     }
 
@@ -117,7 +115,12 @@ impl Reacting<'_> {
     }
 
     /// The actor that is credited with a summon's hit counts as an attacker with its own tags too.
-    fn source_meets(self, sim: &Sim<'_>, hit: &Passage<'_>, condition: &crate::Condition) -> bool {
+    fn source_meets(
+        self,
+        sim: &Sim<'_>,
+        hit: &PendingHit<'_>,
+        condition: &crate::Condition,
+    ) -> bool {
         let Some(spec) = hit.spec else { return condition.allows(&TagSet::new()) };
         let (tags, holder) = (spec.source_tags(sim.content), sim.state(self.holder));
         if self.holder == hit.target || spec.source == Some(holder.id) {
@@ -127,7 +130,7 @@ impl Reacting<'_> {
         }
     }
 
-    fn admits(self, sim: &mut Sim<'_>, hit: &Passage<'_>) -> Option<bool> {
+    fn admits(self, sim: &mut Sim<'_>, hit: &PendingHit<'_>) -> Option<bool> {
         let def = self.def;
         let is_spent = def.draws_on_pool() && self.spec(sim).pool() == Some(0.0);
         if is_spent
@@ -143,7 +146,7 @@ impl Reacting<'_> {
     }
 
     /// `None` if the reaction does not apply to the hit, or finds nothing to do.
-    fn act(self, sim: &mut Sim<'_>, hit: &mut Passage<'_>) -> Option<()> {
+    fn act(self, sim: &mut Sim<'_>, hit: &mut PendingHit<'_>) -> Option<()> {
         self.admits(sim, hit)?.then_some(())?;
         let (left, in_pool) = (hit.numbers.magnitude, self.spec(sim).pool());
         let spend = self.def.spend.as_ref().map(|own| self.value(sim, hit, own).ok_or(()));
@@ -178,7 +181,7 @@ impl Reacting<'_> {
     }
 
     /// The follow-up comes from the holder, at the level of the effect that reacted.
-    fn follow(self, sim: &mut Sim<'_>, hit: &Passage<'_>, next: &FollowUp) {
+    fn follow(self, sim: &mut Sim<'_>, hit: &PendingHit<'_>, next: &FollowUp) {
         let receiver = match (next.to, self.def.on) {
             (Party::Target, _) => Some(hit.target),
             (Party::Source, OnHit::Dealt) => Some(self.holder),
@@ -204,60 +207,5 @@ impl Reacting<'_> {
             data.caller.clone_from(&held.data.caller);
         }
         sim.queue_upkeep(receiver, Upkeep::Apply(spec));
-    }
-}
-
-/// A reaction's formulas see the hit's two parties, and the level and values of their own effect.
-struct HitInputs<'a> {
-    view: View<'a>,
-    hit: &'a Passage<'a>,
-    held: &'a Spec,
-    holder: Slot,
-}
-
-impl<'a> HitInputs<'a> {
-    /// To the holder of a `dealt` reaction, `source` is itself.
-    fn party(&self, party: Party) -> Option<&'a ActorState> {
-        let actors = &self.view.rt.actors;
-        match party {
-            Party::Target => Some(&actors[self.hit.target].state),
-            Party::Source if self.holder != self.hit.target => Some(&actors[self.holder].state),
-            Party::Source => {
-                let spec = self.hit.spec?;
-                [spec.source, spec.instigator()].into_iter().find_map(|id| actors.state_of(id?))
-            }
-        }
-    }
-}
-
-impl Inputs for HitInputs<'_> {
-    fn read(&self, read: &Read) -> f64 {
-        let Some(actor) = self.party(read.party) else { return 0.0 };
-        let victim = self.view.at(self.hit.target).tags();
-        match self.hit.spec {
-            Some(spec) => self.view.probe_for(
-                actor,
-                &read.probe,
-                &spec.source_tags(self.view.content),
-                victim,
-            ),
-            None => self.view.probe_for(actor, &read.probe, &TagSet::new(), victim),
-        }
-    }
-
-    fn lacking(&self, read: &Read) -> Option<ActorId> {
-        self.view.lacking(self.party(read.party)?, &read.probe)
-    }
-
-    fn variable(&self, variable: Variable) -> f64 {
-        match variable {
-            Variable::Level => self.held.level,
-            Variable::Stacks => f64::from(self.held.stacks),
-            _ => self.hit.numbers.variable(variable),
-        }
-    }
-
-    fn caller(&self, tag: Tag) -> Option<f64> {
-        self.held.caller(tag)
     }
 }

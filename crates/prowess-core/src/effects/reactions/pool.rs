@@ -1,9 +1,10 @@
 //! The pool that an effect's reactions draw on.
 
-use crate::effects::apply::queue_follow_ups;
-use crate::effects::lasting::{self, with_spec};
-use crate::effects::{EffectInputs, Removal, RestackDuration};
+use crate::effects::application::Application;
+use crate::effects::instruction::Moment;
+use crate::effects::{Removal, RestackDuration, lasting};
 use crate::events::Fault;
+use crate::formula::Inputs;
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot, Upkeep};
 
@@ -23,7 +24,7 @@ pub(in crate::effects) fn refill(
     let (state, left) = (sim.state(slot), left.unwrap_or_default());
     let spec = &state.effects.list[at].spec;
     let Some(size) = &sim.content.effects[spec.effect].pool else { return };
-    let size = size.value(&EffectInputs::new(sim.view(), state, spec));
+    let size = size.value(&Inputs::of_effect(sim.view().at(slot), spec));
     if let Err(error) = size {
         sim.formula_failed(slot, Fault::EffectNotFinite(spec.effect), error);
     }
@@ -51,6 +52,6 @@ pub(crate) fn remove_if_empty(sim: &mut Sim<'_>, slot: Slot, serial: Serial) {
     let effects = &sim.state(slot).effects;
     let is_empty = |&at: &usize| effects.list[at].spec.pool() == Some(0.0);
     let Some(at) = effects.position(serial).filter(is_empty) else { return };
-    with_spec(sim, slot, at, |sim, def, spec| queue_follow_ups(sim, slot, &def.on_empty, spec));
+    Application::of_held(sim, slot, at).handle(Moment::Empty);
     lasting::remove(sim, slot, at, None, Removal::Removed);
 }

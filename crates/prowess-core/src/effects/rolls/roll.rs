@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AddedModifier, AffixDef};
-use crate::effects::{EffectDef, Spec};
+use crate::effects::{EffectDef, Lifetime, Spec};
 use crate::error::finite;
-use crate::formula::{Expr, Inputs, Read, Variable};
+use crate::formula::{Expr, Inputs, Site};
 use crate::ids::{AffixId, AffixTableId, EffectId, ObjectId};
 use crate::sim::{Sim, Slot};
 use crate::store::{Key, blank};
@@ -30,23 +30,6 @@ impl KeptRoll {
     }
 }
 
-/// An affix's formulas see the level of the roll, and the actor that it is for.
-struct AffixInputs<'a>(ActorRef<'a>, f64);
-
-impl Inputs for AffixInputs<'_> {
-    fn read(&self, read: &Read) -> f64 {
-        self.0.view.probe(self.0.state(), &read.probe)
-    }
-
-    fn lacking(&self, read: &Read) -> Option<crate::ActorId> {
-        self.0.view.lacking(self.0.state(), &read.probe)
-    }
-
-    fn variable(&self, variable: Variable) -> f64 {
-        if variable == Variable::Level { self.1 } else { 1.0 }
-    }
-}
-
 struct Roller<'s, 'w> {
     sim: &'s mut Sim<'w>,
     slot: Slot,
@@ -55,7 +38,8 @@ struct Roller<'s, 'w> {
 
 impl Roller<'_, '_> {
     fn value(&self, formula: &Expr) -> Result<f64, Error> {
-        formula.value(&AffixInputs(self.sim.view().at(self.slot), self.level))
+        formula
+            .value(&Inputs::new(self.sim.view().at(self.slot), Site::Actor { level: self.level }))
     }
 
     /// Adds `count` affixes that `rolled` does not have yet, or as many as are left.
@@ -114,19 +98,20 @@ impl Roller<'_, '_> {
 }
 
 /// Gives a spec that brings no modifiers its kept roll, or a new one.
+#[inline(never)]
 pub(in crate::effects) fn roll_into(
     sim: &mut Sim<'_>,
     slot: Slot,
     def: &EffectDef,
     spec: &mut Spec,
 ) -> Result<(), Error> {
-    if def.affixes.is_empty() || !spec.modifiers().is_empty() {
+    if !spec.modifiers().is_empty() {
         return Ok(());
     }
     let (effect, level, source_object) = (spec.effect, spec.level, spec.context().source_object);
+    let keeps_roll = def.keep_roll.unwrap_or(matches!(def.duration, Lifetime::Infinite));
     let rolled = &mut spec.extra_mut().modifiers;
-    if let Some(kept) =
-        sim.view().at(slot).kept_roll(effect, source_object).filter(|_| def.keeps_roll)
+    if let Some(kept) = sim.view().at(slot).kept_roll(effect, source_object).filter(|_| keeps_roll)
     {
         rolled.extend_from_slice(kept);
         return Ok(());
@@ -137,7 +122,7 @@ pub(in crate::effects) fn roll_into(
         let more = if most > fewest { (choices * sim.draw(slot)) as u32 } else { 0 };
         Roller { sim, slot, level }.draw(draw.table, fewest.saturating_add(more), rolled)?;
     }
-    if def.keeps_roll {
+    if keeps_roll {
         let kept = sim.edit(slot).extras.edit().rolls.push_blank();
         (kept.effect, kept.source_object) = (effect, source_object);
         kept.modifiers.extend_from_slice(rolled);

@@ -1,0 +1,190 @@
+//! The instructions that an effect's keys are lowered to.
+//!
+//! An effect has a list of them for each [`Moment`] in its life. A key that is absent adds none, and
+//! so costs nothing. [`Application`](super::application::Application) runs them.
+
+use std::sync::Arc;
+
+use super::def::{CueDef, ExecutionDef, FollowUp};
+use super::{EffectDef, EffectQuery, ModifierDef};
+use crate::formula::Expr;
+use crate::registry::Check;
+use crate::{AttributeId, Condition, Content, Op, Tag};
+
+/// When a list of instructions runs.
+#[derive(Clone, Copy)]
+pub(super) enum Moment {
+    /// It is applied. Only here can an instruction refuse it.
+    Apply,
+    /// A period has passed.
+    Tick,
+    /// It has been added or resumed, and holds its tags and modifiers.
+    Start,
+    /// It is being removed or inhibited, and has let go of those.
+    Stop,
+    /// It has started, stopped, or got other stacks or another spec.
+    Change,
+    /// It has been applied again while it is active.
+    Restack,
+    /// It has been applied again at its limit of stacks.
+    Overflow,
+    /// Its pool has run out.
+    Empty,
+    /// Its time has run out.
+    Expire,
+    /// It has been removed early.
+    Remove,
+}
+
+impl Moment {
+    const ALL: [Self; 10] = [
+        Self::Apply,
+        Self::Tick,
+        Self::Start,
+        Self::Stop,
+        Self::Change,
+        Self::Restack,
+        Self::Overflow,
+        Self::Empty,
+        Self::Expire,
+        Self::Remove,
+    ];
+}
+
+#[derive(Clone)]
+#[repr(u8)]
+pub(super) enum Instruction {
+    RequireCaller(Tag),
+    RequireEvent,
+    /// Asks the registered effect rules.
+    RequireRules,
+    RequireTags(Condition),
+    ForbidTags(Condition),
+    RequireChance(Expr),
+    RequireCheck(Arc<dyn Check>),
+    RollAffixes,
+    /// Lets the registered effect rules edit the spec.
+    EditSpec,
+    /// Adds a lasting effect to the target, or restacks it.
+    Add,
+    /// Changes a base by a number.
+    Change(AttributeId, Op, f64),
+    /// Changes a base by a formula, if the conditions hold.
+    Modify(ModifierDef),
+    /// Changes bases by the modifiers that the spec brings.
+    ModifyAdded,
+    /// Works out several modifiers, and then changes their bases.
+    Execute(ExecutionDef),
+    /// Keeps the cues that follow from being sent, unless something was modified.
+    MuteUnlessModified,
+    SendCue(CueDef),
+    StartCue(CueDef),
+    RepeatCue(CueDef),
+    StopCue(CueDef),
+    RemoveEffects(Vec<EffectQuery>),
+    Apply(FollowUp),
+    CancelAbilities,
+    SyncGrantedAbilities,
+    RetryHeldAbilities,
+    RefreshAura,
+    UpdateResponses,
+}
+
+/// An effect's instructions, by [`Moment`].
+pub(super) type Handlers = [Box<[Instruction]>; Moment::ALL.len()];
+
+/// All else must be linked.
+pub(crate) fn lower_effects(content: &mut Content) {
+    for id in content.effects.ids() {
+        let lower = |moment| {
+            let mut code = Code(Vec::new());
+            code.lower(content, &content.effects[id], moment);
+            code.0.into()
+        };
+        let (handlers, def) = (Moment::ALL.map(lower), &mut content.effects[id]);
+        def.handlers = handlers;
+
+        def.needs_capture =
+            def.keeps_tags || def.has_snapshots || !def.affixes.is_empty() || def.is_lasting();
+    }
+}
+
+struct Code(Vec<Instruction>);
+
+impl Code {
+    fn lower(&mut self, content: &Content, def: &EffectDef, moment: Moment) {
+        use Instruction::*;
+        match moment {
+            Moment::Apply => {
+                self.each(&def.required_callers, RequireCaller);
+                self.push_if(def.needs_event, RequireEvent);
+                self.push_if(!content.rules.effects.is_empty(), RequireRules);
+                self.push_if(!def.apply_if.is_empty(), RequireTags(def.apply_if.clone()));
+                self.push_if(!def.remove_if.is_empty(), ForbidTags(def.remove_if.clone()));
+                self.each(&def.chance, RequireChance);
+                self.each(&def.checks, RequireCheck);
+                self.push_if(!def.affixes.is_empty(), RollAffixes);
+                if def.is_lasting() {
+                    self.0.push(Add);
+                } else {
+                    self.push_if(!content.rules.effects.is_empty(), EditSpec);
+                    self.execution(def);
+                    self.push_if(!def.cancels.is_empty(), CancelAbilities);
+                }
+                self.push_if(!def.removes.is_empty(), RemoveEffects(def.removes.clone()));
+                self.each(&def.on_apply, Apply);
+            }
+            Moment::Tick if def.period.is_some() => self.execution(def),
+            Moment::Start if def.is_lasting() => {
+                self.each(&def.cues, StartCue);
+                self.push_if(!def.cancels.is_empty(), CancelAbilities);
+            }
+            Moment::Stop if def.is_lasting() => {
+                self.each(&def.cues, StopCue);
+                self.push_if(!def.blocks.is_empty(), RetryHeldAbilities);
+            }
+            Moment::Change if def.is_lasting() => {
+                self.push_if(!def.grant_abilities.is_empty(), SyncGrantedAbilities);
+                self.push_if(def.aura.is_some(), RefreshAura);
+                self.push_if(!content.responses.is_empty(), UpdateResponses);
+                self.push_if(def.cooldown_of.is_some(), RetryHeldAbilities);
+            }
+            Moment::Restack if def.is_stacking() && def.cues_on_restack => {
+                self.each(&def.cues, RepeatCue);
+            }
+            Moment::Overflow => {
+                self.each(def.stacking.iter().flat_map(|own| &own.on_overflow), Apply);
+            }
+            Moment::Empty => self.each(&def.on_empty, Apply),
+            Moment::Expire => self.each(def.on_expire.iter().chain(&def.on_end), Apply),
+            Moment::Remove => self.each(def.on_remove.iter().chain(&def.on_end), Apply),
+            _ => {}
+        }
+    }
+
+    /// What an instant effect does, or one tick of a periodic one.
+    fn execution(&mut self, def: &EffectDef) {
+        self.each(&def.modifiers, |own| match own.value.constant() {
+            Some(value) if !own.is_qualified() => {
+                Instruction::Change(own.attribute.value, own.op, value)
+            }
+            _ => Instruction::Modify(own),
+        });
+        self.0.push(Instruction::ModifyAdded);
+        self.each(&def.execution, Instruction::Execute);
+        self.push_if(def.cues_need_change, Instruction::MuteUnlessModified);
+        self.each(&def.cues, Instruction::SendCue);
+    }
+
+    fn push_if(&mut self, is_needed: bool, instruction: Instruction) {
+        self.0.extend(is_needed.then_some(instruction));
+    }
+
+    fn each<'a, T: Clone + 'a>(
+        &mut self,
+        operands: impl IntoIterator<Item = &'a T>,
+        instruction: fn(T) -> Instruction,
+    ) {
+        self.0.extend(operands.into_iter().cloned().map(instruction));
+    }
+}

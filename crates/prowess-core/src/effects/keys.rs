@@ -1,0 +1,139 @@
+//! The keys of an effect. [`instruction`](super::instruction) lowers them.
+
+use std::sync::Arc;
+
+use super::def::{
+    CueDef, ExecutionDef, FollowUp, GrantDef, Lifetime, ModifierDef, Periodic, Scoped,
+};
+use super::instruction::Handlers;
+use super::reactions::ReactionDef;
+use super::rolls::AffixDraw;
+use super::stacking::Stacking;
+use super::{EffectQuery, OnResume};
+use crate::auras::AuraDef;
+use crate::clocks::ClockChoice;
+use crate::content::{FromContent, Keys, OneOrMany, Prerequisite};
+use crate::formula::{Expr, Read};
+use crate::{AbilityId, Check, Condition, Tag, TagSet, Visibility};
+
+const DURATION: Prerequisite = Prerequisite {
+    is_met: |keys| keys.has("duration"),
+    text: "a `duration`: an instant effect is gone at once",
+};
+const EXECUTING: Prerequisite = Prerequisite {
+    is_met: |keys| !keys.has("duration") || keys.has("period"),
+    text: "an instant effect, or a `period`",
+};
+const PERIOD: Prerequisite = Prerequisite { is_met: |keys| keys.has("period"), text: "a `period`" };
+const EXECUTION: Prerequisite =
+    Prerequisite { is_met: |keys| keys.has("execution"), text: "an `execution`" };
+const STACKING: Prerequisite =
+    Prerequisite { is_met: |keys| keys.has("stacking"), text: "`stacking`" };
+const AFFIXES: Prerequisite =
+    Prerequisite { is_met: |keys| keys.has("affixes"), text: "`affixes`" };
+const POOL: Prerequisite = Prerequisite { is_met: |keys| keys.has("pool"), text: "a `pool`" };
+
+fn clock(keys: &mut Keys<'_, '_>) -> ClockChoice {
+    keys.check_prerequisite("clock", DURATION);
+    ClockChoice::read_for(keys, &["duration", "period"])
+}
+
+table! {
+    pub(crate) struct EffectDef for Effect.fields with Default {
+        /// How long it lasts, in seconds, or "infinite".
+        pub(crate) duration: Lifetime [from = Lifetime::read_key] => set(into Magnitude);
+        /// The time between ticks, each of which changes bases.
+        pub(super) period: Option<Periodic> [needs = DURATION] => set(into Magnitude);
+        /// Whether a periodic effect also ticks at once. The default is true.
+        pub(super) execute_on_apply: bool [default = true, needs = PERIOD] => set(bool);
+        /// What a periodic effect does with its schedule when `active_while` holds again.
+        pub(super) on_resume: OnResume [needs = PERIOD] => set(OnResume);
+        /// The probability that it is applied, from 0 to 1.
+        pub(super) chance: Option<Expr> => set(into Magnitude);
+        /// Whether its target remembers the roll, as it does by default for an infinite effect.
+        pub(super) keep_roll: Option<bool> [needs = AFFIXES] => set(bool);
+        /// Makes repeated applications one effect with a count.
+        pub(crate) stacking: Option<Stacking> [from = Stacking::read_key] => set(Stacking);
+        /// What `duration` and `period` count: a clock's turns, or "own" or "world" seconds.
+        pub(crate) clock: ClockChoice [from = clock] => set(into String);
+        /// What it does to attributes.
+        pub(super) modifiers: Vec<ModifierDef> => push modifier(Modifier);
+        /// Modifiers that are all worked out before any is applied, or a registered execution.
+        pub(super) execution: Option<ExecutionDef> [needs = EXECUTING] => set(into Rule);
+        /// Modifiers that exist only while the execution reads its values.
+        pub(crate) scoped: Vec<Scoped> [needs = EXECUTION] => push(Scoped);
+        /// Whether modifiers count once for each stack. The default is true.
+        pub(super) scale_with_stacks: bool [default = true] => set(bool);
+        /// The tables that it draws further modifiers from.
+        pub(crate) affixes: Vec<AffixDraw> [read = OneOrMany::read] => extend(list of AffixDraw);
+        /// What it does to the hits that its holder takes or deals.
+        pub(crate) reactions: Vec<ReactionDef> [needs = DURATION] => push reaction(Reaction);
+        /// How much its reactions may absorb or spend before it ends.
+        pub(crate) pool: Option<Expr> [needs = DURATION] => set(into Magnitude);
+        /// Whether its own hits pass every reaction by.
+        pub(super) skips_reactions: bool => set(bool);
+        /// Which clients may learn of it.
+        pub(crate) visible: Visibility => set(Visibility);
+        /// Describe the effect to queries. The target does not get them.
+        pub(crate) tags: TagSet => extend(list of String);
+        /// Tags that the target holds while it lasts.
+        pub(crate) grant_tags: TagSet [needs = DURATION] => extend(list of String);
+        /// Abilities that the target has while it lasts.
+        pub(crate) grant_abilities: Vec<GrantDef> [needs = DURATION] => extend(list of AbilityGrant);
+        /// Gives another effect to the actors around its holder.
+        pub(crate) aura: Option<AuraDef> [needs = DURATION] => set(Aura);
+        /// The target's abilities with one of these tags are refused while it lasts.
+        pub(crate) blocks: TagSet [needs = DURATION] => extend(list of String);
+        /// The target's abilities with one of these tags are cancelled when it takes hold.
+        pub(crate) cancels: TagSet => extend(list of String);
+        /// Cosmetic notifications that go with it.
+        pub(super) cues: Vec<CueDef> => extend(list of EffectCue);
+        /// Send no cue when no modifier was executed.
+        pub(super) cues_need_change: bool [needs = EXECUTING] => set(bool);
+        /// Whether a restack announces its cues again. The default is true.
+        pub(super) cues_on_restack: bool [default = true, needs = STACKING] => set(bool);
+        /// A condition that the target must meet when it is applied.
+        pub(super) apply_if: Condition => set(into String);
+        /// A condition on the target. While it fails the effect does nothing, but its time runs on.
+        pub(super) active_while: Condition [needs = DURATION] => set(into String);
+        /// A condition on the target that removes the effect, and refuses it while it holds.
+        pub(super) remove_if: Condition [needs = DURATION] => set(into String);
+        /// Registered checks that must pass for it to be applied.
+        pub(super) checks: Vec<Arc<dyn Check>> => extend(list of Rule);
+        /// Queries. Effects that match are refused while it lasts.
+        pub(crate) immune_to: Vec<EffectQuery> [read = OneOrMany::read, needs = DURATION] => also(into Query);
+        /// Queries. The target's other effects that match are removed.
+        pub(crate) removes: Vec<EffectQuery> [read = OneOrMany::read] => also(into Query);
+        /// Effects that follow each successful application.
+        pub(crate) on_apply: Vec<FollowUp> => extend(list of FollowUp);
+        /// Effects that follow when its time runs out.
+        pub(super) on_expire: Vec<FollowUp> [needs = DURATION] => extend(list of FollowUp);
+        /// Effects that follow when it is removed early.
+        pub(super) on_remove: Vec<FollowUp> [needs = DURATION] => extend(list of FollowUp);
+        /// Effects that follow when it expires or is removed.
+        pub(super) on_end: Vec<FollowUp> [needs = DURATION] => extend(list of FollowUp);
+        /// Effects that follow when its pool runs out.
+        pub(super) on_empty: Vec<FollowUp> [needs = POOL] => extend(list of FollowUp);
+    }
+    derived {
+        pub(super) handlers: Handlers,
+        pub(crate) reads: Vec<Read>,
+        /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
+        pub(crate) captures: Vec<Read>,
+        /// Of `captures`. It tells a spec that was captured under other formulas.
+        pub(crate) capture_digest: [u8; 2],
+        pub(crate) has_snapshots: bool,
+        /// A cue depends on what its modifiers changed.
+        pub(super) has_cue_of_change: bool,
+        /// Applying it may write to its spec.
+        pub(super) needs_capture: bool,
+        pub(crate) required_callers: Vec<Tag>,
+        /// It or one of its follow-ups reads `event.*`.
+        pub(crate) needs_event: bool,
+        /// Something reads the source's or the target's tags from the spec.
+        pub(crate) keeps_tags: bool,
+        pub(crate) cooldown_of: Option<AbilityId>,
+        /// A cooldown with charges grants its tags only when it has this many stacks.
+        pub(super) stacks_to_grant: u32,
+    }
+}
