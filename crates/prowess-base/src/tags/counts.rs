@@ -91,7 +91,13 @@ impl TagCounts {
 
     #[inline]
     fn first_from(&self, tag: Tag) -> usize {
-        self.0.partition_point(|held| held.tag.number() < tag.number())
+        let is_before = |held: &Held| held.tag.number() < tag.number();
+        // Most actors hold a handful, which a scan gets through sooner.
+        if self.0.len() <= 8 {
+            self.0.iter().take_while(|it| is_before(it)).count()
+        } else {
+            self.0.partition_point(is_before)
+        }
     }
 
     #[inline]

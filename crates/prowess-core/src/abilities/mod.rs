@@ -39,7 +39,7 @@ pub(crate) use replicate::{
 pub(crate) use state::{AbilityState, Granted, Position, Run};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
 pub(crate) use steps::{
-    AnyStep, Notice, fire_due_waits, fire_turn_wait, notify, pass_turn, resume,
+    AnyStep, Notice, Recipients, fire_due_waits, fire_turn_wait, notify, pass_turn, resume,
 };
 pub use steps::{Flow, Local, Step, StepContext};
 pub use target_rule::TargetKind;

@@ -148,16 +148,18 @@ impl Default for Run {
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
+// In this order, what a cast reads lies together.
+#[repr(C)]
 pub(crate) struct AbilityState {
     /// Oldest first.
     pub(crate) grants: Vec<Granted>,
     pub(crate) last_grant: Serial,
     /// Oldest first. They are boxed so that a short run can use one that is warm from the last.
     pub(crate) runs: Recycled<Box<Run>>,
-    pub(crate) input: InputState,
-    pub(crate) montage: MontageState,
     pub(crate) relationships: Option<RelationshipsId>,
     pub(crate) is_inhibited: bool,
+    pub(crate) input: InputState,
+    pub(crate) montage: MontageState,
 }
 blank!(AbilityState);
 

@@ -77,11 +77,15 @@ pub(crate) enum Avatar {
     Other(ActorId),
 }
 
-/// What most actors never use.
+/// What many actors never use. The fields that hits and ticks read come first, to share cache lines.
+#[repr(C)]
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub(crate) struct Extras {
-    pub(crate) game: GameStates,
+    pub(crate) cues: Vec<LastingCue>,
+    pub(crate) clocks: Lazy<Clocks>,
+    pub(crate) cues_muted: bool,
+    pub(crate) is_untargetable: bool,
     pub(crate) position: Option<Vec3>,
     pub(crate) team: Option<Team>,
     pub(crate) avatar: Avatar,
@@ -98,18 +102,17 @@ pub(crate) struct Extras {
     /// In its own time.
     pub(crate) despawn_at: Option<Time>,
     pub(crate) loose_tags: TagCounts,
-    pub(crate) cues: Vec<LastingCue>,
-    pub(crate) cues_muted: bool,
+
     pub(crate) receipts: Vec<Receipt>,
     pub(crate) rolls: Recycled<KeptRoll>,
     pub(crate) last_set: Serial,
     pub(crate) is_global: bool,
-    pub(crate) clocks: Lazy<Clocks>,
+
     /// The auras that it stands in, in the order in which it entered them.
     pub(crate) covers: Vec<Cover>,
     /// Oldest first.
     pub(crate) pets: Vec<Pet>,
-    pub(crate) is_untargetable: bool,
+    pub(crate) game: GameStates,
 }
 blank!(Extras);
 

@@ -133,7 +133,7 @@ fn spec_of(sim: &mut Sim<'_>, cover: &Cover) -> Option<Spec> {
     let mut spec = sim.rt.scratch.specs.copy_of(&bare);
     let data = spec.data.edit();
     data.context.clone_from(aura.context());
-    data.caller.clone_from(&aura.data.caller);
+    data.extra.edit().caller.clone_from(&aura.data.extra.caller);
     let maker = aura.instigator().filter(|&maker| maker != cover.aura.actor);
     (data.context.instigator, data.context.hit) = (maker.or(Some(credited)), None);
     Some(spec)

@@ -251,10 +251,9 @@ pub(super) fn queue_follow_up(
     let bare = Spec::new(effect).with_level(parent.level).with_source(source);
     let mut spec = sim.rt.scratch.specs.copy_of(&bare);
     if let Some(inherited) = parent.data.written() {
-        let data = spec.data.edit();
-        data.context.clone_from(&inherited.context);
+        spec.context_mut().clone_from(&inherited.context);
         if copy_caller {
-            data.caller.clone_from(&inherited.caller);
+            spec.extra_mut().caller.clone_from(&inherited.extra.caller);
         }
     }
     if let Some(event) = parent.event() {

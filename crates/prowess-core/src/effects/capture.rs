@@ -74,11 +74,13 @@ pub(crate) fn pooled_afresh(
 impl Spec {
     /// The default, which reads as 0, if it was never captured.
     pub(crate) fn captured(&self, read: &Read) -> Captured {
-        read.capture.and_then(|at| self.data.captures.values.get(at).copied()).unwrap_or_default()
+        read.capture
+            .and_then(|at| self.data.extra.captures.values.get(at).copied())
+            .unwrap_or_default()
     }
 
     pub(crate) fn captured_modifiers(&self, read: &Read) -> impl Iterator<Item = Modifier> + Clone {
-        let kept = self.data.captures.modifiers.iter();
+        let kept = self.data.extra.captures.modifiers.iter();
         kept.filter(|(at, _)| Some(*at) == read.capture).map(|&(_, modifier)| modifier)
     }
 }
@@ -141,7 +143,7 @@ pub(crate) fn capture_source<'w>(view: View<'w>, source: &'w ActorState, spec: &
     spec.source = Some(source.id);
     let data = spec.data.edit();
     data.captured_for = Some(def.capture_digest);
-    data.captures.take(view, def, source, |read| read.party == Party::Source);
+    data.extra.edit().captures.take(view, def, source, |read| read.party == Party::Source);
     capture_identity(view, source, spec);
 }
 
@@ -171,7 +173,7 @@ fn capture_identity<'w>(view: View<'w>, source: &'w ActorState, spec: &mut Spec)
 pub(super) fn check_gone_source(content: &Content, spec: &Spec) -> Result<(), Error> {
     let is_read =
         content.effects[spec.effect].captures.iter().any(|read| read.party == Party::Source);
-    let unread = spec.source.filter(|_| is_read && spec.data.captures.values.is_empty());
+    let unread = spec.source.filter(|_| is_read && spec.data.extra.captures.values.is_empty());
     unread.map_or(Ok(()), |source| Err(Error::NoSuchActor(source)))
 }
 
@@ -217,7 +219,7 @@ pub(super) fn hand_down(target: ActorRef<'_>, parent: &Spec, child: &mut Spec) {
     };
     let reads = &effects[child.effect].captures;
     let data = child.data.edit();
-    data.captures.values.extend(reads.iter().map(last_seen));
+    data.extra.edit().captures.values.extend(reads.iter().map(last_seen));
     data.source_tags.clone_from(&parent.data.source_tags);
     data.source_team = parent.data.source_team;
 }
@@ -266,6 +268,6 @@ fn capture_values<'w>(
         let is_due = |read: &Read| read.party == party && !is_kept(read);
         actor
             .into_iter()
-            .for_each(|actor| spec.data.edit().captures.take(view, def, actor, is_due));
+            .for_each(|actor| spec.extra_mut().captures.take(view, def, actor, is_due));
     }
 }

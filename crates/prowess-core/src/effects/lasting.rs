@@ -86,7 +86,7 @@ pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 #[inline]
 pub(super) fn granted<'a>(def: &'a EffectDef, spec: &'a Spec) -> [&'a [crate::Tag]; 2] {
     let declared = if spec.stacks >= def.stacks_to_grant { &def.grant_tags[..] } else { &[] };
-    [declared, spec.data.written().map_or(&[], |data| &data.granted_tags)]
+    [declared, spec.extra().map_or(&[], |extra| &extra.granted_tags)]
 }
 
 fn start(application: &mut Application<'_>, at: usize) {

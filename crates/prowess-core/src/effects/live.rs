@@ -13,6 +13,7 @@ use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Content, Role, View};
 
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
+#[inline]
 pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let spec = &sim.state(slot).effects.list[at].spec;
     let (def, has_added) = (&sim.content.effects[spec.effect], !spec.modifiers().is_empty());
@@ -161,15 +162,19 @@ pub(super) fn drop_modifiers(
     spec: &Spec,
     first: usize,
 ) {
-    for (attribute, index) in modified(sim.content, spec).zip(0..).skip(first) {
-        if sim.edit(slot).attributes.modifiers.remove(attribute, owner, index) {
+    let (own, added) =
+        (sim.content.effects[spec.effect].held_modifiers(), held_added(sim.content, spec));
+    for index in first..own.len() + added.len() {
+        let attribute = own
+            .get(index)
+            .map_or_else(|| added[index - own.len()].attribute, |it| it.attribute.value);
+        if sim.edit(slot).attributes.modifiers.remove(attribute, owner, index as u32) {
             attributes::mark_stale(sim, slot, attribute);
         }
     }
 }
 
 /// The attribute of each modifier that an effect with this spec holds.
-#[inline]
 pub(super) fn modified<'a>(
     content: &'a Content,
     spec: &'a Spec,
@@ -231,7 +236,7 @@ pub(crate) fn follow(sim: &mut Sim<'_>, slot: Slot, attribute: Option<AttributeI
             continue;
         }
         let mut data = std::mem::take(&mut sim.edit(holder).effects.list[at].spec.data);
-        data.edit().captures.take(sim.view(), def, sim.state(slot), is_stale);
+        data.edit().extra.edit().captures.take(sim.view(), def, sim.state(slot), is_stale);
         sim.edit(holder).effects.list[at].spec.data = data;
         if needs_refresh(&sim.state(holder).effects.list[at]) {
             refresh(sim, holder, at);

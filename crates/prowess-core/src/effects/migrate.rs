@@ -36,7 +36,7 @@ pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: 
         };
         actor
             .into_iter()
-            .for_each(|actor| spec.data.edit().captures.take(sim.view(), def, actor, is_wanted));
+            .for_each(|actor| spec.extra_mut().captures.take(sim.view(), def, actor, is_wanted));
     }
     sim.edit(slot).effects.list[at].spec = spec;
 }

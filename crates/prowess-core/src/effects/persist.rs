@@ -76,7 +76,7 @@ impl ActiveEffect {
         let timebase = def.clock.timebase();
         let converts = timebase.counts_turns() == Timebase::from(counts).counts_turns();
         if let Some(saved) = expiry.as_ref().filter(|_| !converts && def.cooldown_of.is_some()) {
-            loaded.data.edit().duration = Some(Time::from_units(saved.length));
+            loaded.extra_mut().duration = Some(Time::from_units(saved.length));
         }
         let timer = |saved: &Option<_>| {
             Countdown::load(saved.as_ref().filter(|_| converts), timebase, loader)
@@ -152,20 +152,9 @@ impl Spec {
 
 impl SpecData {
     fn save(&self, def: &EffectDef, saver: &Saver<'_>) -> format::SpecDetails {
-        let Self {
-            context,
-            caller,
-            duration,
-            tags,
-            granted_tags,
-            source_tags,
-            source_team,
-            target_tags,
-            captures,
-            captured_for,
-            extra,
-        } = self;
-        let SpecExtra { modifiers, event, pool } = &**extra;
+        let Self { context, source_tags, source_team, target_tags, captured_for, extra } = self;
+        let SpecExtra { caller, duration, tags, granted_tags, captures, modifiers, event, pool } =
+            &**extra;
         format::SpecDetails {
             context: context.save(saver),
             caller: caller.iter().map(|&(tag, value)| (saver.name(tag), value)).collect(),
@@ -211,6 +200,8 @@ impl SpecData {
                 amounts: Amounts::load(amounts),
             }),
             pool: pool.filter(|_| def.pool.is_some()),
+            duration: duration.map(Time::from_units),
+            ..SpecExtra::default()
         };
         let content = loader.content;
         let is_derived = |added: &mut AddedModifier| content.attributes[added.attribute].is_derived;
@@ -218,16 +209,14 @@ impl SpecData {
             loader.lose(Lost::Modifier(content.name(added.attribute).unwrap_or_default().into()));
         }
         let caller = caller.iter().filter_map(|(name, &value)| Some((loader.find(name)?, value)));
+        extra.caller = BTreeMap::from_iter(caller).into_iter().collect();
+        (extra.tags, extra.granted_tags) = (loader.tags(tags), loader.tags(granted_tags));
+        extra.captures = Captures::load(captures, def, uncaptured, loader);
         Self {
-            caller: BTreeMap::from_iter(caller).into_iter().collect(),
             context: EffectContext::load(context, loader),
-            duration: duration.map(Time::from_units),
-            tags: loader.tags(tags),
-            granted_tags: loader.tags(granted_tags),
             source_tags: loader.tags(source_tags),
             source_team: source_team.map(Team),
             target_tags: loader.tags(target_tags),
-            captures: Captures::load(captures, def, uncaptured, loader),
             captured_for: is_captured.then_some(def.capture_digest),
             extra: (extra != *SpecExtra::blank()).then_some(extra).into(),
         }

@@ -23,12 +23,14 @@ impl Spec {
         let (def, data) = (&content.effects[self.effect], self.data.edit());
         data.source_tags.retain(|tag| of_source.sees_captured_tag(content, tag));
         data.target_tags.retain(|tag| Circle::Owner.sees_captured_tag(content, tag));
-        for tags in [&mut data.tags, &mut data.granted_tags] {
+        if data.extra.written().is_none() {
+            return;
+        }
+        let extra = data.extra.edit();
+        for tags in [&mut extra.tags, &mut extra.granted_tags] {
             tags.retain(|tag| Circle::Owner.sees_tag(content, tag));
         }
-        data.captures.forget(def, |read| !circle(read.party).sees_read(content, read));
-        if data.extra.written().is_some() {
-            data.extra.edit().modifiers.iter_mut().for_each(|own| own.redact_for_owner(content));
-        }
+        extra.captures.forget(def, |read| !circle(read.party).sees_read(content, read));
+        extra.modifiers.iter_mut().for_each(|own| own.redact_for_owner(content));
     }
 }

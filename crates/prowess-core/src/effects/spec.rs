@@ -41,15 +41,9 @@ impl Clone for Spec {
 #[educe(Clone)]
 pub(crate) struct SpecData {
     pub(crate) context: EffectContext,
-    /// Sorted by tag.
-    pub(crate) caller: Vec<(Tag, f64)>,
-    pub(crate) duration: Option<Time>,
-    pub(super) tags: TagSet,
-    pub(super) granted_tags: TagSet,
     pub(super) source_tags: TagSet,
     pub(super) source_team: Option<Team>,
     pub(super) target_tags: TagSet,
-    pub(super) captures: Captures,
     /// The source was captured before the application, and must not be captured again.
     /// The [`capture_digest`](super::EffectDef::capture_digest) that it was captured for.
     pub(super) captured_for: Option<[u8; 2]>,
@@ -57,10 +51,16 @@ pub(crate) struct SpecData {
 }
 blank!(SpecData);
 
-/// What few specs have.
+/// What the spec of a hit mostly lacks, so that copying it can skip this.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
 #[educe(Clone)]
 pub(crate) struct SpecExtra {
+    /// Sorted by tag.
+    pub(crate) caller: Vec<(Tag, f64)>,
+    pub(crate) duration: Option<Time>,
+    pub(super) tags: TagSet,
+    pub(super) granted_tags: TagSet,
+    pub(super) captures: Captures,
     pub(crate) modifiers: Vec<AddedModifier>,
     /// The event that it is applied for.
     pub(crate) event: Option<EventNumbers>,
@@ -110,7 +110,7 @@ impl Spec {
     /// Replaces a lasting effect's own duration. One that counts turns takes each second as a turn.
     #[must_use]
     pub fn with_duration(mut self, duration: Time) -> Self {
-        self.data.edit().duration = Some(duration);
+        self.extra_mut().duration = Some(duration);
         self
     }
 
@@ -123,14 +123,14 @@ impl Spec {
     /// Adds to the tags that describe the effect.
     #[must_use]
     pub fn with_tag(mut self, tag: Tag) -> Self {
-        self.data.edit().tags.insert(tag);
+        self.extra_mut().tags.insert(tag);
         self
     }
 
     /// Adds to the tags that a lasting effect grants.
     #[must_use]
     pub fn with_granted_tag(mut self, tag: Tag) -> Self {
-        self.data.edit().granted_tags.insert(tag);
+        self.extra_mut().granted_tags.insert(tag);
         self
     }
 
@@ -158,7 +158,7 @@ impl Spec {
 
     /// Sets the value of `caller(tag)`.
     pub fn set_caller(&mut self, tag: Tag, value: f64) {
-        let values = &mut self.data.edit().caller;
+        let values = &mut self.extra_mut().caller;
         match values.binary_search_by_key(&tag, |&(tag, _)| tag) {
             Ok(at) => values[at].1 = value + 0.0,
             Err(at) => values.insert(at, (tag, value + 0.0)),
@@ -198,7 +198,7 @@ impl Spec {
 
     /// The value of `caller(tag)`.
     pub fn caller(&self, tag: Tag) -> Option<f64> {
-        self.data.caller.iter().find(|(key, _)| *key == tag).map(|&(_, value)| value)
+        self.data.extra.caller.iter().find(|(key, _)| *key == tag).map(|&(_, value)| value)
     }
 
     /// The modifiers that were added to it or, once applied, rolled for it.
@@ -220,7 +220,7 @@ impl Spec {
     /// The tags that describe it: the definition's and its own.
     pub fn tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
         const NONE: &TagSet = &TagSet::new();
-        (content.effects.get(self.effect).map_or(NONE, |def| &def.tags), &self.data.tags)
+        (content.effects.get(self.effect).map_or(NONE, |def| &def.tags), &self.data.extra.tags)
     }
 
     /// The tags that the source and its ability had when the spec was made, with [`Self::tags`].
@@ -240,7 +240,7 @@ impl Spec {
     }
 
     #[inline]
-    fn extra(&self) -> Option<&SpecExtra> {
+    pub(super) fn extra(&self) -> Option<&SpecExtra> {
         self.data.written()?.extra.written()
     }
 
@@ -262,18 +262,20 @@ impl Spec {
     }
 
     pub(crate) fn granted_tags<'a>(&'a self, content: &'a Content) -> impl HasTags + 'a {
-        (&content.effects[self.effect].grant_tags, &self.data.granted_tags)
+        (&content.effects[self.effect].grant_tags, &self.data.extra.granted_tags)
     }
 
     pub(crate) fn added_grants(&self) -> &TagSet {
-        &self.data.granted_tags
+        &self.data.extra.granted_tags
     }
 
     /// The parts of [`source_tags`](Self::source_tags).
     #[inline(always)]
     pub(crate) fn source_tag_lists<'a>(&'a self, def: &'a super::EffectDef) -> [&'a [Tag]; 3] {
         match self.data.written() {
-            Some(data) => [&def.tags, &data.source_tags, &data.tags],
+            Some(data) => {
+                [&def.tags, &data.source_tags, data.extra.written().map_or(&[], |it| &it.tags)]
+            }
             None => [&def.tags, &[], &[]],
         }
     }
@@ -289,14 +291,11 @@ impl Spec {
 impl SpecData {
     #[inline(never)]
     fn validate(&self, content: &Content, def: &super::EffectDef) -> Result<(), Error> {
-        self.caller.iter().try_for_each(|&(_, value)| finite(value).map(drop))?;
-        let keys = self.caller.iter().map(|(tag, _)| tag);
-        let sets = [&self.tags, &self.granted_tags, &self.source_tags, &self.target_tags];
-        content.check_all(sets.into_iter().flat_map(|tags| tags.iter()).chain(keys).copied())?;
+        content.check_all(self.source_tags.iter().chain(&*self.target_tags).copied())?;
         if self.captured_for.is_some_and(|digest| digest != def.capture_digest) {
             return Err(Error::ForeignId("captured spec"));
         }
-        self.captures.validate(content, def)?;
+
         self.extra.written().map_or(Ok(()), |extra| extra.validate(content, def))?;
         self.context.validate(content)
     }
@@ -304,6 +303,10 @@ impl SpecData {
 
 impl SpecExtra {
     fn validate(&self, content: &Content, def: &super::EffectDef) -> Result<(), Error> {
+        self.caller.iter().try_for_each(|&(_, value)| finite(value).map(drop))?;
+        let keys = self.caller.iter().map(|(tag, _)| tag);
+        content.check_all(self.tags.iter().chain(&*self.granted_tags).chain(keys).copied())?;
+        self.captures.validate(content, def)?;
         for modifier in &self.modifiers {
             modifier.validate(content)?;
             if def.executes() {

@@ -38,7 +38,7 @@ impl Lengths {
             let seconds = seconds.value(&Inputs::new(sim.view().at(slot), site));
             seconds.map(Time::from_seconds).map_err(|error| refusal_for(sim, slot, spec, error))
         };
-        let duration = match (chosen.or_else(|| spec.data.written()?.duration), &def.duration) {
+        let duration = match (chosen.or_else(|| spec.extra()?.duration), &def.duration) {
             (Some(chosen), _) => chosen,
             (None, Lifetime::Timed(seconds)) => time(seconds)?,
             (None, _) => Time::NEVER,
@@ -56,6 +56,7 @@ impl Lengths {
     }
 }
 
+#[inline]
 pub(super) fn start_expiry(sim: &mut Sim<'_>, slot: Slot, at: usize, duration: Time) {
     let base = sim.state(slot).effects.list[at].timebase;
     let expiry = Countdown::start(sim.reading(slot, base), duration);
@@ -153,9 +154,7 @@ pub(crate) fn prefetch_periodic(actors: &Actors, slots: impl Iterator<Item = Slo
         for (_, held) in actor.periodic_from(0) {
             seen += usize::from(held.is_inhibited)
                 + held.spec.data.written().map_or(0, |data| {
-                    data.source_tags.len()
-                        + data.caller.len()
-                        + usize::from(data.context.causer.is_some())
+                    data.source_tags.len() + usize::from(data.context.causer.is_some())
                 });
         }
     }
@@ -258,8 +257,10 @@ fn expire_by(sim: &mut Sim<'_>, slot: Slot, at: usize, excess: Time) {
     let (content, lag) = (sim.content, sim.lag(slot, timebase, expiry.due));
     let effect = &mut sim.edit(slot).effects.list[at];
     let stacking = content.effects[effect.spec.effect].stacking.as_ref();
-    let (rounds, rest) =
-        (excess.units() / expiry.length.units(), excess.units() % expiry.length.units());
+    let (rounds, rest) = match (excess.units(), expiry.length.units()) {
+        (0, _) => (0, 0),
+        (excess, length) => (excess / length, excess % length),
+    };
     let lost = match stacking.map_or(OnExpiry::All, |stacking| stacking.expire) {
         OnExpiry::All => None,
         OnExpiry::One => {

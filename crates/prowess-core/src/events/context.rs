@@ -43,6 +43,15 @@ impl Clone for EffectContext {
 }
 
 impl EffectContext {
+    /// Like `==`, but quick to pass over the parts that are mostly empty.
+    #[inline]
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let ids = |it: &Self| (it.instigator, it.causer, it.source_object, it.ability);
+        let is_bare =
+            |it: &Self| it.origin.is_none() && it.hit.is_none() && it.data.bytes().is_empty();
+        ids(self) == ids(other) && (is_bare(self) && is_bare(other) || self == other)
+    }
+
     #[inline]
     pub(super) fn is_blank(&self) -> bool {
         matches!(

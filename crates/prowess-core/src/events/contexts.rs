@@ -75,7 +75,7 @@ impl Contexts {
         if context.is_blank() {
             return ABSENT;
         }
-        if self.list.last() != Some(context) {
+        if !self.list.last().is_some_and(|last| last.is_same(context)) {
             self.list.push_copy(context);
         }
         self.list.len() as u32 - 1

@@ -52,7 +52,7 @@ pub(crate) struct Scratch {
     pub(crate) runs: Pool<Box<crate::abilities::Run>>,
     pub(crate) serials: Pool<Vec<Serial>>,
     pub(crate) targets: Pool<Vec<Target>>,
-    pub(crate) values: Pool<Vec<Option<f64>>>,
+    pub(crate) recipients: Pool<Box<crate::abilities::Recipients>>,
     pub(crate) spares: super::spares::Spares,
     pub(crate) bytes: Packed,
     pub(crate) nearby: crate::targeting::Nearby,

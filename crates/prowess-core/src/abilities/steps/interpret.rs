@@ -34,10 +34,12 @@ impl<'w> Frame<'_, 'w> {
         Ok(RunRef { owner, run })
     }
 
+    #[inline(always)]
     pub(super) fn run(&self) -> Result<&Run, Error> {
         Ok(self.view()?.run)
     }
 
+    #[inline(always)]
     pub(super) fn run_mut(&mut self) -> Result<&mut Run, Error> {
         self.sim
             .edit(self.slot)
@@ -47,10 +49,12 @@ impl<'w> Frame<'_, 'w> {
             .ok_or(Error::NotRunning)
     }
 
+    #[inline(always)]
     pub(super) fn thread(&mut self) -> Result<&mut Thread, Error> {
         self.sim.edit(self.slot).abilities.edit().thread_mut(self.position).ok_or(Error::NotRunning)
     }
 
+    #[inline(always)]
     pub(super) fn program(&self) -> Result<&'w Program, Error> {
         Ok(&self.sim.content.abilities[self.run()?.ability].program)
     }
@@ -79,7 +83,7 @@ impl<'w> Frame<'_, 'w> {
     }
 
     /// Takes one step. A failure is reported, and cancels the ability.
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, ability: AbilityId, program: &Program, pc: usize) -> Next {
         if !self.sim.spend(self.slot, Some(Culprit::Ability(ability))) {
             return Next::End(Ending::Cancelled);

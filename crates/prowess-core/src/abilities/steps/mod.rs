@@ -23,6 +23,7 @@ pub(crate) use compile::local;
 pub(crate) use interpret::resume;
 pub(super) use program::CANCELLED;
 pub(crate) use program::Program;
+pub(crate) use recipients::Recipients;
 pub(crate) use registered::AnyStep;
 pub use registered::{Flow, Local, Step, StepContext};
 pub(crate) use timeout::{fire_due_waits, fire_turn_wait, pass_turn};

@@ -2,6 +2,7 @@
 
 use super::action::{Action, Apply, Recipient};
 use super::interpret::Frame;
+use super::recipients::Reach;
 use super::{Notice, notify, spawn};
 use crate::abilities::RunRef;
 use crate::abilities::{Manner, activate_any, cancel_tagged, check, cooldown, end};
@@ -56,7 +57,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
             message(frame, *channel, verb.unwrap_or(*channel), frame.optional(magnitude)?)?;
         }
         Action::Activate { ability } => {
-            let targets = frame.recipients(Recipient::Targets)?;
+            let targets = frame.targets()?;
             let _refusal_is_reported =
                 activate_any(frame.sim, slot, (*ability).into(), Manner::Triggered, Some(&targets));
             frame.sim.rt.scratch.targets.give_back(targets);
@@ -100,6 +101,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
     Ok(true)
 }
 
+#[inline]
 fn describe(RunRef { owner, run, .. }: RunRef<'_>, context: &mut EffectContext) {
     (context.instigator, context.causer) = (Some(owner.credited()), owner.avatar());
     (context.source_object, context.ability) = (run.source_object, Some((run.ability, run.level)));
@@ -130,7 +132,9 @@ fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
     let result = frame.each_actor(step.to, formulas, |frame, holder, target, values| {
         let [level, stacks, duration, caller @ ..] = values else { return };
         (spec.level, spec.stacks) = (level.unwrap_or(own_level), stacks.map_or(1, |n| n as u32));
-        spec.data.edit().duration = duration.map(Time::from_seconds);
+        if let Some(seconds) = duration {
+            spec.extra_mut().duration = Some(Time::from_seconds(*seconds));
+        }
         for ((tag, _), &value) in step.caller.iter().zip(caller.iter().flatten()) {
             spec.set_caller(*tag, value);
         }
@@ -189,19 +193,21 @@ fn cue(
     on: Recipient,
     magnitude: Option<&Expr>,
 ) -> Result<(), Error> {
-    let is_there = |frame: &Frame<'_, '_>, target: &Target| {
-        target.actor().is_none() || frame.holder_of(target).is_some()
-    };
-    frame.each(on, is_there, [magnitude].into_iter(), |frame, target, values| {
-        // A cue at a place with no actor there plays on the owner.
-        let holder = frame.holder_of(target).unwrap_or(frame.slot);
-        let mut params = cue_params(frame, Some(target))?;
-        params.magnitude = values[0].unwrap_or(params.level);
-        params.target_tags.extend(frame.sim.state(holder).tags.iter());
-        cues::send::execute(frame.sim, holder, tag, &*params);
-        frame.sim.rt.scratch.cues.give_back(params);
-        Ok(())
-    })
+    frame.each(
+        on,
+        Reach::ActorsAndPlaces,
+        [magnitude].into_iter(),
+        |frame, holder, target, values| {
+            // A cue at a place with no actor there plays on the owner.
+            let holder = holder.unwrap_or(frame.slot);
+            let mut params = cue_params(frame, Some(target))?;
+            params.magnitude = values[0].unwrap_or(params.level);
+            params.target_tags.extend(frame.sim.state(holder).tags.iter());
+            cues::send::execute(frame.sim, holder, tag, &*params);
+            frame.sim.rt.scratch.cues.give_back(params);
+            Ok(())
+        },
+    )
 }
 
 fn send_event(
@@ -212,7 +218,7 @@ fn send_event(
 ) -> Result<(), Error> {
     let (sender, mut context) = (frame.sim.id(frame.slot), EffectContext::default());
     describe(frame.view()?, &mut context);
-    let passed_on = frame.recipients(Recipient::Targets)?;
+    let passed_on = frame.targets()?;
     frame.each_simulated(to, magnitude, |frame, receiver, target, magnitude| {
         context.hit = target.hit();
         let payload = Payload {

@@ -7,59 +7,51 @@ use crate::formula::Expr;
 use crate::sim::Slot;
 use crate::{Error, Target};
 
+/// The recipients of one step.
+#[derive(Default)]
+pub(crate) struct Recipients {
+    /// Each with the actor that it stands for: a body stands for the actor whose avatar it is.
+    list: Vec<(Target, Option<Slot>)>,
+    /// The values of the step's formulas, for one recipient after another.
+    values: Vec<Option<f64>>,
+}
+
+/// Which recipients a step can act on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach {
+    Actors,
+    /// Also a target that is no actor, but not an actor that has gone.
+    ActorsAndPlaces,
+    All,
+}
+
 impl Frame<'_, '_> {
-    /// The list comes from the pool of targets.
-    pub(super) fn recipients(&mut self, who: Recipient) -> Result<Vec<Target>, Error> {
+    /// A copy of the run's targets, from the pool.
+    pub(super) fn targets(&mut self) -> Result<Vec<Target>, Error> {
         let mut list = self.sim.rt.scratch.targets.empty();
-        let RunRef { owner, run, .. } = self.view()?;
-        match who {
-            Recipient::Owner => list.push(owner.id().into()),
-            Recipient::Targets => run.targets.iter().for_each(|it| list.push(it.clone())),
-            Recipient::Instigator => list.extend(run.event.instigator.map(Target::Actor)),
-            Recipient::Summoner => list.extend(owner.summoner().map(Target::Actor)),
-            Recipient::Summons => list.extend(owner.summons().map(|pet| Target::Actor(pet.id()))),
-        }
+        list.extend_from_slice(&self.run()?.targets);
         Ok(list)
     }
 
-    /// A body stands for the actor whose avatar it is.
-    #[inline]
-    pub(super) fn holder_of(&self, target: &Target) -> Option<Slot> {
-        Some(self.sim.actor(target.actor()?).ok()?.owner_or_self().slot)
-    }
-
-    /// Works `formulas` out for each wanted recipient, and only then visits them, so that what the
-    /// step does to one changes nothing for the next. A failure spares the other recipients.
+    /// Works `formulas` out for each recipient, and only then visits them, so that what the step
+    /// does to one changes nothing for the next. A failure spares the other recipients.
     pub(super) fn each<'f>(
         &mut self,
         who: Recipient,
-        is_wanted: impl Fn(&Self, &Target) -> bool,
+        reach: Reach,
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
-        mut visit: impl FnMut(&mut Self, &Target, &[Option<f64>]) -> Result<(), Error>,
+        mut visit: impl FnMut(&mut Self, Option<Slot>, &Target, &[Option<f64>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let (mut list, mut values) = (self.recipients(who)?, self.sim.rt.scratch.values.empty());
-        let (run, mut result) = (self.view()?, Ok(()));
-        let is_list = matches!(who, Recipient::Targets | Recipient::Summons);
-        list.retain(|target| {
-            if !is_wanted(self, target) {
-                return false;
-            }
-            let (inputs, start) = (run.inputs(is_list.then_some(target)), values.len());
-            let outcome = formulas.clone().try_for_each(|formula| {
-                formula.map(|formula| formula.value(&inputs)).transpose().map(|it| values.push(it))
-            });
-            if outcome.is_err() {
-                values.truncate(start);
-                result = result.and(outcome);
-            }
-            outcome.is_ok()
-        });
+        let mut found = self.sim.rt.scratch.recipients.spare();
+        let mut result = found.gather(self.view()?, who, reach, formulas.clone());
         let count = formulas.count();
-        for (at, target) in list.iter().enumerate() {
-            visit(self, target, &values[at * count..][..count])?;
+        for (at, (target, holder)) in found.list.iter().enumerate() {
+            if let Err(error) = visit(self, *holder, target, &found.values[at * count..][..count]) {
+                result = Err(error);
+                break;
+            }
         }
-        self.sim.rt.scratch.targets.give_back(list);
-        self.sim.rt.scratch.values.give_back(values);
+        self.sim.rt.scratch.recipients.give_back(found);
         result
     }
 
@@ -70,11 +62,8 @@ impl Frame<'_, '_> {
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
         mut visit: impl FnMut(&mut Self, Slot, &Target, &[Option<f64>]),
     ) -> Result<(), Error> {
-        let is_actor = |frame: &Self, target: &Target| frame.holder_of(target).is_some();
-        self.each(who, is_actor, formulas, |frame, target, values| {
-            if let Some(holder) = frame.holder_of(target) {
-                visit(frame, holder, target, values);
-            }
+        self.each(who, Reach::Actors, formulas, |frame, holder, target, values| {
+            holder.into_iter().for_each(|holder| visit(frame, holder, target, values));
             Ok(())
         })
     }
@@ -91,5 +80,52 @@ impl Frame<'_, '_> {
                 visit(frame, holder, target, values[0]);
             }
         })
+    }
+}
+
+impl Recipients {
+    #[inline]
+    fn gather<'f>(
+        &mut self,
+        view @ RunRef { owner, run }: RunRef<'_>,
+        who: Recipient,
+        reach: Reach,
+        formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
+    ) -> Result<(), Error> {
+        self.list.clear();
+        self.values.clear();
+        let (mut result, is_list) =
+            (Ok(()), matches!(who, Recipient::Targets | Recipient::Summons));
+        let mut add = |target: &Target| {
+            let body = target.actor().map(|id| owner.view.actor(id).ok());
+            let is_reached = match body {
+                Some(body) => body.is_some() || reach == Reach::All,
+                None => reach != Reach::Actors,
+            };
+            if !is_reached {
+                return;
+            }
+            let start = self.values.len();
+            for formula in formulas.clone() {
+                match formula.map(|it| it.value(&view.inputs(is_list.then_some(target)))) {
+                    Some(Err(error)) => {
+                        result = result.and(Err(error));
+                        return self.values.truncate(start);
+                    }
+                    value => self.values.push(value.and_then(Result::ok)),
+                }
+            }
+            self.list.push((target.clone(), body.flatten().map(|body| body.owner_or_self().slot)));
+        };
+        match who {
+            Recipient::Owner => add(&owner.id().into()),
+            Recipient::Targets => run.targets.iter().for_each(add),
+            Recipient::Instigator => {
+                run.event.instigator.into_iter().for_each(|id| add(&id.into()))
+            }
+            Recipient::Summoner => owner.summoner().into_iter().for_each(|id| add(&id.into())),
+            Recipient::Summons => owner.summons().for_each(|pet| add(&pet.id().into())),
+        }
+        result
     }
 }

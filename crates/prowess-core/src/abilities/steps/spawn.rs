@@ -62,12 +62,9 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
     let lists =
         step.attributes.iter().map(|(_, base)| base).chain(step.caller.iter().map(|(_, it)| it));
     let formulas = [step.lifetime.as_ref(), step.level.as_ref()].into_iter().chain(lists.map(Some));
-    let targets = frame.recipients(Recipient::Targets)?;
-    let result = frame.each(
-        step.at,
-        |_, _| true,
-        formulas,
-        |frame, place, values| {
+    let targets = frame.targets()?;
+    let result =
+        frame.each(step.at, super::recipients::Reach::All, formulas, |frame, _, place, values| {
             let [lifetime, level, lists @ ..] = values else { return Ok(()) };
             let (bases, caller) = lists.split_at(step.attributes.len());
             let bases =
@@ -79,8 +76,7 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
             load(frame, summon, step, &values)?;
             equip(frame, summon, step, &values);
             Ok(())
-        },
-    );
+        });
     frame.sim.rt.scratch.targets.give_back(targets);
     result
 }

@@ -204,7 +204,7 @@ impl Reacting<'_> {
             (holder.view.credited_for(holder.state()), holder.avatar());
         data.context.source_object = held.context().source_object;
         if next.copy_caller {
-            data.caller.clone_from(&held.data.caller);
+            data.extra.edit().caller.clone_from(&held.data.extra.caller);
         }
         sim.queue_upkeep(receiver, Upkeep::Apply(spec));
     }
