@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use prowess::{ActorId, Content, CueKind, EventKind, Named, Spec, Vec3, World, WorldOptions};
+use prowess::{
+    ActorId, Content, CueKind, Event, EventKind, Named, Spec, Vec3, World, WorldOptions,
+};
 
 pub fn content() -> Result<Arc<Content>> {
     let content = Content::builder()
@@ -91,6 +93,18 @@ impl Scene {
         for (&attacker, &victim) in self.actors.iter().rev().zip(&self.actors) {
             self.world.actor_mut(victim)?.apply(&Spec::new(effect).with_source(attacker))?;
         }
+        Ok(())
+    }
+
+    /// Has the log build every cue and gameplay event, with its context and tags.
+    pub fn read_details(&self) -> Result<()> {
+        let events = self.world.events();
+        let is_read = |event: &Event| match event.kind {
+            EventKind::Cue { detail, .. } => events.cue(detail).is_some(),
+            EventKind::Gameplay { detail, .. } => events.gameplay_event(detail).is_some(),
+            _ => false,
+        };
+        ensure!(events.iter().filter(is_read).count() == self.actors.len(), "not one an actor");
         Ok(())
     }
 

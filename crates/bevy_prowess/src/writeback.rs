@@ -36,7 +36,7 @@ impl Scratch {
         let mut changed = std::mem::take(&mut ecs.resource_mut::<Changed>().0);
         let mut simulation = ecs.resource_mut::<Simulation>();
         simulation.take_unreported(&mut self.batch, &mut changed);
-        self.collect_spawns_and_despawns(&mut simulation);
+        let has_cues = self.scan_events(&mut simulation);
         let has_despawns = !self.despawned.is_empty();
         self.keep_restored_actors(&simulation);
         self.spawned.iter().for_each(|&id| spawn_entity(ecs, id));
@@ -49,14 +49,16 @@ impl Scratch {
             }
         }
         self.forwarder.forward(ecs, &mut self.batch);
-        if !self.batch.cues().is_empty() || has_despawns {
+        if has_cues || has_despawns {
             cues::dispatch(ecs, &self.batch);
         }
         self.despawned.drain(..).for_each(|id| despawn_entity(ecs, id));
         self.batch.clear();
     }
 
-    fn collect_spawns_and_despawns(&mut self, simulation: &mut Simulation) {
+    /// Collects the spawns and despawns, and returns whether there is a cue.
+    fn scan_events(&mut self, simulation: &mut Simulation) -> bool {
+        let mut has_cues = false;
         self.batch.iter().for_each(|event| match event.kind {
             EventKind::Spawned if !simulation.entities.abandoned.contains(&event.actor) => {
                 self.spawned.push(event.actor);
@@ -65,8 +67,10 @@ impl Scratch {
                 simulation.entities.abandoned.remove(&event.actor);
                 self.despawned.push(event.actor);
             }
+            EventKind::Cue { .. } => has_cues = true,
             _ => {}
         });
+        has_cues
     }
 
     /// An actor that despawned and exists again, as after a rollback, keeps its entity.

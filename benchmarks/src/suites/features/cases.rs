@@ -83,7 +83,24 @@ const META: Case = Case {
     ..ATTACK
 };
 
+const GAMEPLAY_EVENT: Case = Case {
+    key: "gameplay_event",
+    label: "Meta, with a gameplay event",
+    feature: "attribute_sets.Character.Incoming.event = 'Event.Hurt'",
+    check: |scene| scene.expect_gameplay_event("Event.Hurt"),
+    ..META
+};
+
 pub const OTHERS: &[Case] = &[
+    Case {
+        key: "cue_read",
+        label: "Plain, with a cue that the game reads",
+        hit_all: |scene, effect| {
+            scene.hit_all(effect)?;
+            scene.read_details()
+        },
+        ..CUE
+    },
     Case {
         key: "condition",
         label: "Plain, with a condition on the victim's tags",
@@ -177,12 +194,15 @@ pub const OTHERS: &[Case] = &[
         },
         ..META
     },
+    GAMEPLAY_EVENT,
     Case {
-        key: "gameplay_event",
-        label: "Meta, with a gameplay event",
-        feature: "attribute_sets.Character.Incoming.event = 'Event.Hurt'",
-        check: |scene| scene.expect_gameplay_event("Event.Hurt"),
-        ..META
+        key: "gameplay_event_read",
+        label: "Meta, with a gameplay event that the game reads",
+        hit_all: |scene, effect| {
+            scene.attack_all(effect)?;
+            scene.read_details()
+        },
+        ..GAMEPLAY_EVENT
     },
     Case {
         key: "reaction",

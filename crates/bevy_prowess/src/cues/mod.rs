@@ -31,6 +31,8 @@ struct Running {
     avatars: HashSet<ActorId>,
     /// The lasting cues that have not been removed, each with its actor and avatar.
     lasting: HashSet<(Tag, ActorId, ActorId)>,
+    /// The memory that each cue is read into.
+    spare: Option<Cue>,
 }
 
 impl CueRouter {
@@ -118,8 +120,8 @@ pub(crate) fn start(ecs: &mut World, content: &Arc<Content>) {
     for error in cues.setups.iter().filter_map(|setup| setup(&mut router, content).err()) {
         error!("cues were not set up: {error}");
     }
-    let (avatars, lasting) = default();
-    cues.running = Some(Running { router, content: content.clone(), avatars, lasting });
+    let (avatars, lasting, spare) = default();
+    cues.running = Some(Running { router, content: content.clone(), avatars, lasting, spare });
 }
 
 /// Ends all that is playing, and drops the router.
@@ -134,11 +136,15 @@ pub(crate) fn stop(ecs: &mut World) {
 }
 
 pub(crate) fn dispatch(ecs: &mut World, events: &Events) {
-    with_router(ecs, |Running { router, avatars, lasting, .. }, ecs| {
+    with_router(ecs, |Running { router, avatars, lasting, spare, .. }, ecs| {
         for event in events {
             match event.kind {
-                EventKind::Cue { detail, .. } => {
-                    let Some(cue) = events.cue(detail) else { continue };
+                EventKind::Cue { tag, kind, detail } => {
+                    let cue = spare.get_or_insert_with(|| Cue::new(tag, kind, event.actor));
+                    if !events.read_cue(detail, cue) {
+                        continue;
+                    }
+                    router.route(ecs, cue);
                     avatars.insert(cue.avatar);
                     let key = (cue.tag, cue.actor, cue.avatar);
                     match cue.kind {
@@ -147,11 +153,13 @@ pub(crate) fn dispatch(ecs: &mut World, events: &Events) {
                         _ => {}
                     }
                 }
-                EventKind::Despawned => _ = avatars.remove(&event.actor),
+                EventKind::Despawned => {
+                    avatars.remove(&event.actor);
+                    router.forget(ecs, event.actor);
+                }
                 _ => {}
             }
         }
-        router.dispatch(ecs, events);
     });
 }
 

@@ -1,7 +1,7 @@
 //! Triggering the entity events that someone observes.
 
 use bevy::prelude::*;
-use prowess::{ActorId, EventKind, Events};
+use prowess::{ActorId, Cue, EventKind, Events};
 
 use super::kinds::Observed;
 use super::{ActorEvent, CueSent, EventBatch, GameplayEventSent, MessageSent, PredictionChanged};
@@ -10,7 +10,7 @@ use crate::simulation::entity_of;
 /// Keeps the memory of the bulky events from one to the next.
 #[derive(Default)]
 pub(crate) struct Forwarder {
-    cue: Option<prowess::Cue>,
+    cue: Option<Cue>,
     gameplay: Option<prowess::GameplayEvent>,
     message: Option<prowess::Message>,
 }
@@ -47,15 +47,21 @@ impl Forwarder {
                 trigger_on(ecs, event.actor, |entity| ActorEvent { entity, event });
             }
             match event.kind {
-                EventKind::Cue { detail, .. } if cues => {
-                    let Some(cue) = events.cue(detail) else { continue };
-                    let cue = copy_over(&mut self.cue, cue);
+                EventKind::Cue { tag, kind, detail } if cues => {
+                    let mut cue =
+                        self.cue.take().unwrap_or_else(|| Cue::new(tag, kind, event.actor));
+                    if !events.read_cue(detail, &mut cue) {
+                        continue;
+                    }
                     let sent = trigger_on(ecs, cue.avatar, |entity| CueSent { entity, cue });
                     self.cue = sent.map(|sent| sent.cue);
                 }
                 EventKind::Gameplay { detail, .. } if gameplay => {
-                    let Some(payload) = events.gameplay_event(detail) else { continue };
-                    let (actor, event) = (event.actor, copy_over(&mut self.gameplay, payload));
+                    let (actor, mut event) =
+                        (event.actor, self.gameplay.take().unwrap_or_default());
+                    if !events.read_gameplay_event(detail, &mut event) {
+                        continue;
+                    }
                     let sent = trigger_on(ecs, actor, |entity| GameplayEventSent { entity, event });
                     self.gameplay = sent.map(|sent| sent.event);
                 }

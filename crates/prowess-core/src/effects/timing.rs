@@ -145,17 +145,15 @@ pub(crate) fn prefetch_periodic(actors: &Actors, slots: impl Iterator<Item = Slo
     for actor in slots.map(|slot| &actors[slot]) {
         let state = &actor.state;
         let values = state.attributes.values.iter().step_by(2).take(8);
-        seen += values.filter(|value| value.grants > 0).count()
-            + state.tags.iter().take(1).filter(|tag| tag.number() > 0).count();
-        seen +=
-            usize::from(state.extras.written().is_some_and(|it| {
-                it.cues.first().is_some_and(|cue| cue.holders > 0) & it.cues_muted
-            }));
+        seen += values.filter(|value| value.grants > 0).count();
+        seen += state.tags.iter().next().map_or(0, |tag| tag.number() as usize);
+        let cue = state.extras.written().and_then(|it| Some((it.cues.first()?, it.cues_muted)));
+        seen += usize::from(cue.is_some_and(|(cue, is_muted)| (cue.holders > 0) & is_muted));
         for (_, held) in actor.periodic_from(0) {
-            seen += usize::from(held.is_inhibited)
-                + held.spec.data.written().map_or(0, |data| {
-                    data.source_tags.len() + usize::from(data.context.causer.is_some())
-                });
+            let data = held.spec.data.written();
+            seen += usize::from(held.is_inhibited);
+            seen += data
+                .map_or(0, |it| it.source_tags.len() + usize::from(it.context.causer.is_some()));
         }
     }
     std::hint::black_box(seen);

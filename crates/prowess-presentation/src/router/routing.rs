@@ -43,6 +43,8 @@ pub struct Router<H: ?Sized = ()> {
     is_suppressed: bool,
     is_dedicated_server: bool,
     batch: Option<Batch>,
+    /// The memory that `dispatch` reads each cue into.
+    spare: Option<Cue>,
 }
 
 #[derive(Default)]
@@ -68,6 +70,7 @@ impl<H: ?Sized + 'static> Router<H> {
             is_suppressed: false,
             is_dedicated_server: false,
             batch: None,
+            spare: None,
         }
     }
 
@@ -157,8 +160,13 @@ impl<H: ?Sized + 'static> Router<H> {
     pub fn dispatch(&mut self, host: &mut H, events: &Events) {
         for event in events {
             match event.kind {
-                EventKind::Cue { detail, .. } => {
-                    events.cue(detail).into_iter().for_each(|cue| self.route(host, cue));
+                EventKind::Cue { tag, kind, detail } => {
+                    let mut cue =
+                        self.spare.take().unwrap_or_else(|| Cue::new(tag, kind, event.actor));
+                    if events.read_cue(detail, &mut cue) {
+                        self.route(host, &cue);
+                    }
+                    self.spare = Some(cue);
                 }
                 EventKind::Despawned => self.forget(host, event.actor),
                 _ => {}
