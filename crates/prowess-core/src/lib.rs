@@ -32,6 +32,13 @@ pub mod explain;
 mod formula;
 mod grants;
 mod input;
+/// What `prowess-scenario` needs beyond the public API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::content::{Keyword, Reader};
+    #[cfg(feature = "load")]
+    pub use crate::scenario_support::*;
+}
 #[cfg(feature = "load")]
 mod load;
 mod montages;
@@ -39,7 +46,7 @@ mod registry;
 pub mod replication;
 pub mod save;
 #[cfg(feature = "load")]
-pub mod scenario;
+mod scenario_support;
 #[cfg(feature = "load")]
 mod schema;
 mod sim;

@@ -201,5 +201,8 @@ pub use prowess_core::{
     View, Visibility, Which, World, WorldOptions, define, experience, explain, replication, save,
 };
 #[cfg(feature = "load")]
-pub use prowess_core::{DiskFiles, Files, MemoryFiles, scenario};
+pub use prowess_core::{DiskFiles, Files, MemoryFiles};
 pub use prowess_presentation::{bus, router};
+#[cfg(feature = "load")]
+#[doc(inline)]
+pub use prowess_scenario as scenario;

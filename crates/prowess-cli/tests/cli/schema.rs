@@ -6,8 +6,9 @@ use prowess::{Keys, Tag};
 
 use super::*;
 
-const GLOSSARIES: [&str; 2] = [
+const GLOSSARIES: [&str; 3] = [
     include_str!("../../../prowess-core/src/schema/glossary.txt"),
+    include_str!("../../../prowess-scenario/src/glossary.txt"),
     include_str!("../../../prowess-shooter/src/glossary.txt"),
 ];
 

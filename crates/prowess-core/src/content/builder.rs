@@ -29,20 +29,20 @@ impl ContentBuilder {
 
     /// Compiles everything gathered, and leaves the builder empty.
     pub fn build(&mut self) -> Result<Arc<Content>, ContentError> {
-        self.build_with(|_, _| ()).map(|(content, ())| content)
+        self.build_with(|_, _, _| ()).map(|(content, ())| content)
     }
 
     /// Also reads something else against the content, so that its mistakes join the same report.
     pub(crate) fn build_with<T>(
         &mut self,
-        read_more: impl FnOnce(&Content, &mut Vec<Problem>) -> T,
+        read_more: impl FnOnce(&Content, &SourceFiles, &mut Vec<Problem>) -> T,
     ) -> Result<(Arc<Content>, T), ContentError> {
         #[cfg(feature = "load")]
         self.load_embedded();
         let Self { files, documents, mut problems, registry, .. } = std::mem::take(self);
         let (mut content, more) = with_search_budget(|| {
             let content = compile::compile(documents, registry, &mut problems);
-            let more = read_more(&content, &mut problems);
+            let more = read_more(&content, &files, &mut problems);
             (content, more)
         });
         content.warnings = ContentError::check(files.diagnose(problems))?;

@@ -115,7 +115,8 @@ impl<'r, 'a> Keys<'r, 'a> {
         self.optional(key).unwrap_or_default()
     }
 
-    pub(crate) fn with<T>(
+    #[doc(hidden)]
+    pub fn with<T>(
         &mut self,
         key: &'static str,
         read: impl FnOnce(&Node, &mut Reader<'a>) -> Option<T>,
@@ -135,12 +136,8 @@ impl<'r, 'a> Keys<'r, 'a> {
         self.check_range(key, number, range).then_some(number)
     }
 
-    pub(crate) fn check_range(
-        &mut self,
-        key: &str,
-        number: f64,
-        range: RangeInclusive<f64>,
-    ) -> bool {
+    #[doc(hidden)]
+    pub fn check_range(&mut self, key: &str, number: f64, range: RangeInclusive<f64>) -> bool {
         let is_inside = range.contains(&number);
         if !is_inside {
             let wanted = match range.into_inner() {
@@ -162,7 +159,8 @@ impl<'r, 'a> Keys<'r, 'a> {
     }
 
     /// Rejects each of `keys` that is present, because `prerequisite` is not.
-    pub(crate) fn forbid(&mut self, keys: &[&str], prerequisite: &str) {
+    #[doc(hidden)]
+    pub fn forbid(&mut self, keys: &[&str], prerequisite: &str) {
         for key in keys {
             if self.has(key) {
                 let message = format!("`{key}` needs {prerequisite}");
@@ -171,7 +169,8 @@ impl<'r, 'a> Keys<'r, 'a> {
         }
     }
 
-    pub(crate) fn warn(&mut self, key: &str, message: impl Into<String>) {
+    #[doc(hidden)]
+    pub fn warn(&mut self, key: &str, message: impl Into<String>) {
         if self.has(key) {
             self.report(key, Problem::warning(self.span_of(key), message));
         }
@@ -183,20 +182,24 @@ impl<'r, 'a> Keys<'r, 'a> {
         self.node.get(key).is_some()
     }
 
-    pub(crate) fn note(&self, note: impl FnOnce() -> Note) {
+    #[doc(hidden)]
+    pub fn note(&self, note: impl FnOnce() -> Note) {
         self.reader.note(self.node, note);
     }
 
-    pub(crate) fn node(&self) -> &'r Node {
+    #[doc(hidden)]
+    pub fn node(&self) -> &'r Node {
         self.node
     }
 
-    pub(crate) fn reader(&mut self) -> &mut Reader<'a> {
+    #[doc(hidden)]
+    pub fn reader(&mut self) -> &mut Reader<'a> {
         self.reader
     }
 
     /// For when reading stopped early, so that the keys not asked for may still be right.
-    pub(crate) fn accept_all(&mut self) {
+    #[doc(hidden)]
+    pub fn accept_all(&mut self) {
         self.all_accepted = true;
     }
 

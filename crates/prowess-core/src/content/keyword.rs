@@ -2,7 +2,8 @@ use super::{Leaf, Reader, words};
 use crate::source::{Node, Problem, nearest};
 
 /// An enum whose variants are written as words in content.
-pub(crate) trait Keyword: Copy + PartialEq + 'static {
+#[doc(hidden)]
+pub trait Keyword: Copy + PartialEq + 'static {
     const ALL: &'static [(&'static str, Self)];
 
     fn from_keyword(word: &str) -> Option<Self> {

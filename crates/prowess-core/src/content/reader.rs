@@ -21,11 +21,11 @@ pub trait FromContent: Sized {
 }
 
 /// Reads nodes as typed values, gathering every problem instead of stopping at the first.
-#[expect(unnameable_types, reason = "it seals the traits that mention it")]
+#[doc(hidden)]
 pub struct Reader<'a> {
     pub(crate) vocabulary: &'a Vocabulary,
     pub(crate) scope: Scope,
-    pub(crate) problems: Vec<Problem>,
+    pub problems: Vec<Problem>,
     /// For [`Vocabulary::formulas`].
     pub(crate) formulas: Vec<(FormulaId, String)>,
     /// Another definition extends the one being read.
@@ -36,6 +36,7 @@ pub struct Reader<'a> {
 }
 brief_debug!(Reader<'_>, |it| path: it.path);
 
+#[doc(hidden)]
 impl<'a> Reader<'a> {
     pub(crate) fn new(vocabulary: &'a Vocabulary) -> Self {
         Self {
@@ -54,7 +55,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Runs `read` with `key` added to the path that problems are reported under.
-    pub(crate) fn under<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn under<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
         let dot = if self.path.is_empty() { "" } else { "." };
         self.extended(format_args!("{dot}{key}"), read)
     }
@@ -77,7 +78,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a table, then reports the keys that `read` did not ask for.
-    pub(crate) fn table<T>(
+    pub fn table<T>(
         &mut self,
         node: &Node,
         read: impl FnOnce(&mut Keys<'_, 'a>) -> Option<T>,
@@ -112,7 +113,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads each item of a list, leaving out the bad ones.
-    pub(crate) fn list<T>(
+    pub fn list<T>(
         &mut self,
         node: &Node,
         mut read: impl FnMut(&Node, &mut Self) -> Option<T>,
@@ -124,7 +125,7 @@ impl<'a> Reader<'a> {
         Some(items.iter().enumerate().filter_map(read_item).collect())
     }
 
-    pub(crate) fn text<'n>(&mut self, node: &'n Node, wanted: &str) -> Option<&'n str> {
+    pub fn text<'n>(&mut self, node: &'n Node, wanted: &str) -> Option<&'n str> {
         self.note(node, || Leaf::Text(wanted.into()));
         node.text().or_else(|| self.mismatch(node, wanted))
     }
@@ -142,22 +143,22 @@ impl<'a> Reader<'a> {
 
     /// Says what `node` may be, whatever it is. Only a reader that looks at a node's raw value,
     /// instead of reading it as another type, has to call this.
-    pub(crate) fn note<N: Into<Note>>(&self, node: &Node, note: impl FnOnce() -> N) {
+    pub fn note<N: Into<Note>>(&self, node: &Node, note: impl FnOnce() -> N) {
         if let Some(survey) = self.survey.as_ref().filter(|survey| survey.subject == node.span) {
             survey.notes.borrow_mut().push(note().into());
         }
     }
 
-    pub(crate) fn mismatch<T>(&mut self, node: &Node, wanted: &str) -> Option<T> {
+    pub fn mismatch<T>(&mut self, node: &Node, wanted: &str) -> Option<T> {
         self.error(node.span, format!("expected {wanted}, found {}", node.describe()));
         None
     }
 
-    pub(crate) fn error(&mut self, span: Span, message: impl Into<String>) {
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
         self.report(Problem::error(span, message));
     }
 
-    pub(crate) fn report(&mut self, problem: Problem) {
+    pub fn report(&mut self, problem: Problem) {
         self.problems.push(Problem { key: self.path.clone(), ..problem });
     }
 

@@ -111,7 +111,7 @@ pub struct Registry {
     pub(super) systems: Vec<(Phase, String, Factory<System>)>,
     pub(super) space: Option<(String, Factory<dyn Space>)>,
     #[cfg(feature = "load")]
-    pub(crate) scenario_actions: Factories<crate::scenario::Action>,
+    pub(crate) scenario_actions: Factories<dyn std::any::Any + Send + Sync>,
     /// By the name that content includes them under.
     #[cfg(feature = "load")]
     pub(crate) files: BTreeMap<String, crate::MemoryFiles>,
@@ -234,15 +234,19 @@ impl Registry {
         self.claim("system", name, Span::caller())
     }
 
-    /// Adds an entry for scenarios, which they use as `{ do = "name", ... }`.
+    /// Adds an entry for scenarios, which they use as `{ do = "name", ... }`. `A` is always
+    /// `scenario::Action`.
     #[cfg(feature = "load")]
     #[track_caller]
-    pub fn scenario_action(
+    pub fn scenario_action<S, A: Send + Sync + 'static>(
         &mut self,
         name: &str,
-        setup: impl Fn(&mut Keys<'_, '_>) -> Option<crate::scenario::Action> + Send + Sync + 'static,
-    ) -> &mut Self {
-        let factory = Factory::new(move |keys| setup(keys).map(Arc::new));
+        setup: impl Fn(&mut Keys<'_, '_>) -> Option<A> + Send + Sync + 'static,
+    ) -> &mut Self
+    where
+        Self: crate::internal::ScenarioFormat<S, Action = A>,
+    {
+        let factory = Factory::new(move |keys| Some(Arc::new(setup(keys)?) as _));
         self.scenario_actions.insert(name.into(), factory);
         self.claim("scenario action", name, Span::caller())
     }

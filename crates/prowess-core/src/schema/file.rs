@@ -13,6 +13,7 @@ use crate::clocks::ClockDef;
 use crate::content::{FromContent, Keys, Note, Pairs, Reader, SAMPLE_NAME, SECTIONS, Settings};
 use crate::effects::{AffixDef, EffectDef, Response};
 use crate::grants::AbilitySetDef;
+use crate::internal::ScenarioFormat;
 use crate::montages::MontageDef;
 use crate::source::{Node, Span, Value};
 use crate::visibility::ByTag;
@@ -34,7 +35,10 @@ pub(super) fn sample_content(registry: &Registry) -> Content {
     crate::content::compile(documents.collect(), registry.clone(), &mut Vec::new())
 }
 
-pub(super) fn read(node: &Node, content: &Content, reader: &mut Reader<'_>) {
+pub(super) fn read<S>(node: &Node, content: &Content, reader: &mut Reader<'_>)
+where
+    Registry: ScenarioFormat<S>,
+{
     reader.table(node, |keys| {
         keys.optional::<u32>("format");
         keys.optional::<Vec<Include>>("include");
@@ -59,10 +63,7 @@ pub(super) fn read(node: &Node, content: &Content, reader: &mut Reader<'_>) {
         keys.optional::<Settings>("settings");
         keys.optional::<ByTag>("visibility");
         keys.optional::<ByTag>("relay");
-        keys.with("scenario", |node, reader| {
-            crate::scenario::survey(node, content, reader);
-            Some(())
-        });
+        keys.with("scenario", |node, reader| Registry::read(node, content, None, reader));
         registered_tables(keys, &content.vocabulary.registry);
         // A section that is missing above is at least allowed.
         SECTIONS.into_iter().for_each(|section| _ = keys.with(section, |_, _| Some(())));

@@ -4,6 +4,7 @@ mod file;
 
 use crate::Registry;
 use crate::content::{Reader, Survey};
+use crate::internal::ScenarioFormat;
 
 /// # Editors
 impl Registry {
@@ -25,15 +26,19 @@ impl Registry {
     ///
     /// It learns a rule's keys by calling its setup function with made-up settings. It knows
     /// spellings and types, and leaves names, formulas and missing keys to the loader.
-    pub fn json_schema(&self) -> String {
+    pub fn json_schema<S>(&self) -> String
+    where
+        Self: ScenarioFormat<S>,
+    {
         let content = file::sample_content(self);
         let read = |file: &_, subject| {
             let mut reader = Reader::new(&content.vocabulary);
             reader.survey = Some(Survey { subject, notes: Default::default() });
-            file::read(file, &content, &mut reader);
+            file::read::<S>(file, &content, &mut reader);
             reader.survey.map(|survey| survey.notes.into_inner()).unwrap_or_default()
         };
-        let glossaries = [&[include_str!("glossary.txt")], &self.glossaries[..]].concat();
+        let glossaries =
+            [&[include_str!("glossary.txt"), Self::GLOSSARY], &self.glossaries[..]].concat();
         prowess_schema::json_schema(&read, &glossaries)
     }
 }

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use crate::{ActorId, ActorMut, ActorRef, Error, GameState, Input};
+use prowess_core::{ActorId, ActorMut, ActorRef, Error, GameState, Input};
 
-pub(super) type MakeInput = dyn Fn(&InputContext<'_>) -> Result<Input, Error> + Send + Sync;
-pub(super) type Command = dyn Fn(&mut ActorMut<'_>) -> Result<(), Error> + Send + Sync;
-pub(super) type Inspect = dyn Fn(ActorRef<'_>) -> Vec<Verdict> + Send + Sync;
+pub(crate) type MakeInput = dyn Fn(&InputContext<'_>) -> Result<Input, Error> + Send + Sync;
+pub(crate) type Command = dyn Fn(&mut ActorMut<'_>) -> Result<(), Error> + Send + Sync;
+pub(crate) type Inspect = dyn Fn(ActorRef<'_>) -> Vec<Verdict> + Send + Sync;
 
-/// What an entry does whose `do` was [registered](crate::Registry::scenario_action) by a game.
+/// What an entry does whose `do` was [registered](prowess_core::Registry::scenario_action) by a game.
 ///
 /// An error that it returns fails the scenario at that entry.
-pub struct Action(pub(super) Kind);
+pub struct Action(pub(crate) Kind);
 brief_debug!(Action);
 
 #[derive(Clone)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Input(Arc<MakeInput>),
     Command(Arc<Command>),
     Expect(Arc<Inspect>),
@@ -45,9 +45,9 @@ impl Action {
 
 /// What an [`Action::input`] is made from: the world as its controller knows it before the tick.
 pub struct InputContext<'a> {
-    pub(super) actor: ActorRef<'a>,
-    pub(super) target: Option<ActorId>,
-    pub(super) earlier: &'a [Input],
+    pub(crate) actor: ActorRef<'a>,
+    pub(crate) target: Option<ActorId>,
+    pub(crate) earlier: &'a [Input],
 }
 brief_debug!(InputContext<'_>, |it| actor: it.actor.id(), target: it.target);
 
@@ -73,9 +73,9 @@ impl<'a> InputContext<'a> {
 /// The result of one check, in words.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
-    pub(super) expected: String,
-    pub(super) actual: String,
-    pub(super) passed: bool,
+    pub(crate) expected: String,
+    pub(crate) actual: String,
+    pub(crate) passed: bool,
 }
 
 impl Verdict {
@@ -85,7 +85,7 @@ impl Verdict {
     }
 
     /// Tells of those that failed, or of all if none did.
-    pub(super) fn all(mut verdicts: Vec<Self>) -> Self {
+    pub(crate) fn all(mut verdicts: Vec<Self>) -> Self {
         let passed = verdicts.iter().all(|verdict| verdict.passed);
         verdicts.retain(|verdict| verdict.passed == passed);
         let (expected, actual): (Vec<_>, Vec<_>) =

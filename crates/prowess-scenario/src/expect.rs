@@ -3,11 +3,12 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::action::{Inspect, Verdict};
-use super::names::{Names, number, place};
-use super::tally::{Counter, Tally};
-use crate::content::Keys;
-use crate::*;
+use prowess_base::source;
+use prowess_core::*;
+
+use crate::action::{Inspect, Verdict};
+use crate::names::{Names, number, place};
+use crate::tally::{Counter, Tally};
 
 const SUBJECTS: [&str; 12] = [
     "attribute",
@@ -26,12 +27,12 @@ const SUBJECTS: [&str; 12] = [
 const DEFAULT_TOLERANCE: f64 = 0.001;
 
 /// One or more claims about one subject.
-pub(super) enum Expectation {
+pub(crate) enum Expectation {
     Claims(Vec<Claim>),
     Registered(Arc<Inspect>),
 }
 
-pub(super) enum Claim {
+pub(crate) enum Claim {
     Attribute(AttributeId, Roughly),
     Base(AttributeId, Roughly),
     Tags(Condition, String),
@@ -51,7 +52,7 @@ pub(super) enum Claim {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Roughly {
+pub(crate) struct Roughly {
     value: f64,
     within: f64,
 }
@@ -91,7 +92,7 @@ fn require_one_of(keys: &mut Keys<'_, '_>, subject: &str, choices: &[&str]) {
 
 impl Expectation {
     /// The one key that says what the entry is about.
-    pub(super) fn subject(keys: &mut Keys<'_, '_>) -> Option<&'static str> {
+    pub(crate) fn subject(keys: &mut Keys<'_, '_>) -> Option<&'static str> {
         let given = Vec::from_iter(SUBJECTS.into_iter().filter(|key| keys.has(key)));
         match given[..] {
             [subject] => return Some(subject),
@@ -121,7 +122,7 @@ impl Expectation {
         None
     }
 
-    pub(super) fn read(subject: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
+    pub(crate) fn read(subject: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
         let claims = match subject {
             "attribute" => {
                 require_one_of(keys, subject, &["equals", "base"]);
@@ -199,7 +200,7 @@ impl Expectation {
         ])
     }
 
-    pub(super) fn judge(&self, actor: ActorId, view: View, tally: &Tally, names: Names) -> Verdict {
+    pub(crate) fn judge(&self, actor: ActorId, view: View, tally: &Tally, names: Names) -> Verdict {
         let judge = |claim: &Claim| {
             let (actual, passed) = claim.check(actor, view, tally, names).unwrap_or_else(|| {
                 let is_there = view.actor(actor).is_ok();
@@ -270,7 +271,7 @@ impl Claim {
             }
             Self::Stacks(effect, wanted) => exactly(actor?.stacks(effect), wanted),
             Self::Pool(effect, wanted) => {
-                view.content.effects[effect].pool.as_ref()?;
+                internal::has_pool(view.content(), effect).then_some(())?;
                 let held = actor?.effects().filter(|held| held.id() == effect);
                 wanted.compare(held.filter_map(EffectRef::pool).fold(0.0, |sum, left| sum + left))
             }

@@ -1,8 +1,9 @@
 //! Stopping a scenario at a chosen time, to look at its world.
 
-use super::script::MAX_TICKS;
-use super::{CastMember, Report, RunOptions, Scenario, StageError, Viewpoint};
-use crate::{TickRate, Time, World};
+use prowess_core::{TickRate, Time, World};
+
+use crate::script::MAX_TICKS;
+use crate::{CastMember, Report, RunOptions, Scenario, StageError, Viewpoint};
 
 /// A scenario that was stopped on its way.
 #[derive(Debug)]

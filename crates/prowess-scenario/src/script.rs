@@ -3,68 +3,75 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::action::{Command, MakeInput};
-use super::expect::Expectation;
-use super::fails::{ActivateFails, ApplyFails};
-use super::summons::SummonName;
-use crate::*;
+use prowess_core::internal::ApplyFails;
+use prowess_core::*;
+
+use crate::action::{Command, MakeInput};
+use crate::expect::Expectation;
+use crate::fails::ActivateFails;
+use crate::summons::SummonName;
 
 /// The longest run, so that a slip in `at` is an error instead of a hang.
-pub(super) const MAX_TICKS: u64 = 10_000_000;
+pub(crate) const MAX_TICKS: u64 = 10_000_000;
 
 /// An actor's position among the scenario's actors, which its summons follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Part(pub(super) usize);
+pub(crate) struct Part(pub(crate) usize);
 
 impl Part {
     /// The subject of an entry about one of the world's clocks.
-    pub(super) const WORLD: Self = Self(usize::MAX);
+    pub(crate) const WORLD: Self = Self(usize::MAX);
 }
 
 /// What an ability is aimed at.
 #[derive(Clone, Copy)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     Actor(Part),
     Point(Vec3),
 }
 
 #[derive(Default)]
-pub(super) struct Script {
-    pub(super) tick_rate: TickRate,
-    pub(super) seed: u64,
-    pub(super) actors: Vec<ActorSetup>,
-    pub(super) summons: Vec<SummonName>,
+#[expect(
+    unnameable_types,
+    missing_debug_implementations,
+    reason = "only the core's loader holds one"
+)]
+pub struct Script {
+    pub(crate) tick_rate: TickRate,
+    pub(crate) seed: u64,
+    pub(crate) actors: Vec<ActorSetup>,
+    pub(crate) summons: Vec<SummonName>,
     /// Sorted by time, then in file order.
-    pub(super) entries: Vec<Entry>,
+    pub(crate) entries: Vec<Entry>,
 }
 
 #[derive(Default)]
-pub(super) struct ActorSetup {
-    pub(super) name: String,
-    pub(super) is_player: bool,
+pub(crate) struct ActorSetup {
+    pub(crate) name: String,
+    pub(crate) is_player: bool,
     /// Its own, and those of its ability sets.
-    pub(super) attribute_sets: Vec<AttributeSetId>,
-    pub(super) bases: Vec<(AttributeId, f64)>,
-    pub(super) tags: Vec<Tag>,
-    pub(super) ability_sets: Vec<AbilitySetId>,
-    pub(super) abilities: Vec<Grant>,
-    pub(super) position: Option<Vec3>,
-    pub(super) aim: Option<Vec3>,
-    pub(super) team: Option<Team>,
-    pub(super) target: Option<Part>,
-    pub(super) relationships: Option<RelationshipsId>,
-    pub(super) commands: Vec<Arc<Command>>,
+    pub(crate) attribute_sets: Vec<AttributeSetId>,
+    pub(crate) bases: Vec<(AttributeId, f64)>,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) ability_sets: Vec<AbilitySetId>,
+    pub(crate) abilities: Vec<Grant>,
+    pub(crate) position: Option<Vec3>,
+    pub(crate) aim: Option<Vec3>,
+    pub(crate) team: Option<Team>,
+    pub(crate) target: Option<Part>,
+    pub(crate) relationships: Option<RelationshipsId>,
+    pub(crate) commands: Vec<Arc<Command>>,
 }
 
-pub(super) struct Entry {
-    pub(super) at: Time,
-    pub(super) location: Option<Location>,
+pub(crate) struct Entry {
+    pub(crate) at: Time,
+    pub(crate) location: Option<Location>,
     /// The player whose client judges it, instead of the server.
-    pub(super) on: Option<Part>,
-    pub(super) deed: Deed,
+    pub(crate) on: Option<Part>,
+    pub(crate) deed: Deed,
 }
 
-pub(super) enum Deed {
+pub(crate) enum Deed {
     /// Goes through the actor's input queue.
     Input(Part, Request),
     /// A direct call on the authority.
@@ -74,13 +81,13 @@ pub(super) enum Deed {
     ExpectFaults(Option<Part>, u32),
 }
 
-pub(super) struct Activate {
-    pub(super) ability: AbilityId,
-    pub(super) target: Option<Mark>,
-    pub(super) fails: Option<ActivateFails>,
+pub(crate) struct Activate {
+    pub(crate) ability: AbilityId,
+    pub(crate) target: Option<Mark>,
+    pub(crate) fails: Option<ActivateFails>,
 }
 
-pub(super) enum Request {
+pub(crate) enum Request {
     Activate(Activate),
     CancelAbility(AbilityId),
     Press { input: Tag, target: Option<Mark>, fails: Option<ActivateFails> },
@@ -91,7 +98,7 @@ pub(super) enum Request {
     Registered { name: String, make: Arc<MakeInput>, target: Option<Part> },
 }
 
-pub(super) enum Call {
+pub(crate) enum Call {
     Apply { spec: Spec, source: Option<Part>, fails: Option<ApplyFails> },
     Remove { effect: EffectId, stacks: Option<NonZeroU32> },
     AddTag(Tag),

@@ -1,83 +1,84 @@
 //! Reading a `[scenario]` table.
 
-use std::collections::BTreeMap;
-
-use super::action::Kind;
-use super::expect::Expectation;
-use super::script::*;
-use super::summons::SummonName;
-use crate::content::{Keys, Keyword, Note, Pairs, Reader, Spanned, keywords, words};
-use crate::source::{self, Node, Problem, Span, Value, nearest};
-use crate::{
-    AttributeId, Content, Grant, Keeper, Location, Spec, Team, TickRate, Time, Vec3, limits,
+use prowess_base::limits;
+use prowess_base::source::{self, Node, Problem, SourceFiles, Span, Spanned, Value, nearest};
+use prowess_base::survey::{Note, words};
+use prowess_core::internal::{self, Keyword, Reader};
+use prowess_core::{
+    AttributeId, Content, FromContent, Grant, Keeper, Keys, ObjectId, Spec, Team, TickRate, Time,
+    Vec3,
 };
+
+use crate::action::{Action, Kind};
+use crate::expect::Expectation;
+use crate::script::*;
+use crate::summons::SummonName;
 
 /// The most turns in one entry, so that a slip is an error instead of a hang.
 const MOST_TURNS: f64 = 10_000.0;
 
-keywords! {
-    enum Do {
-        Apply = "apply",
-        Remove = "remove",
-        AddTag = "add_tag",
-        RemoveTag = "remove_tag",
-        Activate = "activate",
-        Cancel = "cancel",
-        Press = "press",
-        Release = "release",
-        Confirm = "confirm",
-        CancelInput = "cancel_input",
-        SendEvent = "send_event",
-        Despawn = "despawn",
-        Grant = "grant",
-        Revoke = "revoke",
-        ChangeCooldown = "change_cooldown",
-        ChangeDuration = "change_duration",
-        AdvanceClock = "advance_clock",
-        SetTimeScale = "set_time_scale",
-        Move = "move",
-        Aim = "aim",
-        SetTeam = "set_team",
-        Expect = "expect",
+macro_rules! actions {
+    ($($variant:ident = $word:literal,)*) => {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Do { $($variant,)* }
+
+        impl Keyword for Do {
+            const ALL: &'static [(&'static str, Self)] = &[$(($word, Self::$variant),)*];
+        }
+    };
+}
+
+actions! {
+    Apply = "apply",
+    Remove = "remove",
+    AddTag = "add_tag",
+    RemoveTag = "remove_tag",
+    Activate = "activate",
+    Cancel = "cancel",
+    Press = "press",
+    Release = "release",
+    Confirm = "confirm",
+    CancelInput = "cancel_input",
+    SendEvent = "send_event",
+    Despawn = "despawn",
+    Grant = "grant",
+    Revoke = "revoke",
+    ChangeCooldown = "change_cooldown",
+    ChangeDuration = "change_duration",
+    AdvanceClock = "advance_clock",
+    SetTimeScale = "set_time_scale",
+    Move = "move",
+    Aim = "aim",
+    SetTeam = "set_team",
+    Expect = "expect",
+}
+
+impl FromContent for Do {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        Self::read_keyword(node, reader)
     }
 }
 
-/// The script is of use only if no error was added to `problems`.
-pub(super) fn read_script(
-    node: &Node,
-    content: &Content,
-    places: &BTreeMap<Span, Location>,
-    problems: &mut Vec<Problem>,
-) -> Script {
-    let context = Context::new(node, content, places);
-    let mut reader = Reader::new(&content.vocabulary);
-    let script =
-        reader.under("scenario", |reader| reader.table(node, |keys| Some(context.script(keys))));
-    problems.append(&mut reader.problems);
-    script.unwrap_or_default()
-}
-
-/// Reads a scenario only for what `reader` notes on the way.
-pub(crate) fn survey(node: &Node, content: &Content, reader: &mut Reader<'_>) {
-    reader.table(node, |keys| Some(Context::new(node, content, &BTreeMap::new()).script(keys)));
-}
-
-struct Context<'a> {
+pub(crate) struct Context<'a> {
     content: &'a Content,
     /// As written, so that a mistake in one actor does not make its name unknown.
     actors: &'a [source::Entry],
     summons: &'a [source::Entry],
-    places: &'a BTreeMap<Span, Location>,
+    files: Option<&'a SourceFiles>,
 }
 
 impl<'a> Context<'a> {
-    fn new(node: &'a Node, content: &'a Content, places: &'a BTreeMap<Span, Location>) -> Self {
+    pub(crate) fn new(
+        node: &'a Node,
+        content: &'a Content,
+        files: Option<&'a SourceFiles>,
+    ) -> Self {
         let actors = node.get("actors").and_then(Node::table).unwrap_or_default();
         let summons = node.get("summons").and_then(Node::table).unwrap_or_default();
-        Self { content, actors, summons, places }
+        Self { content, actors, summons, files }
     }
 
-    fn script(&self, keys: &mut Keys<'_, '_>) -> Script {
+    pub(crate) fn script(&self, keys: &mut Keys<'_, '_>) -> Script {
         let tick_rate = keys.optional("tick_rate").and_then(|rate| {
             TickRate::new(rate).map_err(|error| keys.reject("tick_rate", error.to_string())).ok()
         });
@@ -130,17 +131,14 @@ impl<'a> Context<'a> {
         };
         let are_sets_known = keys.reader().problems.len() == known_problems;
         for &set in &actor.ability_sets {
-            actor.attribute_sets.extend(&self.content.ability_sets[set].attribute_sets);
+            actor.attribute_sets.extend(internal::attribute_sets_of(self.content, set));
         }
-        let bases = keys.with("attributes", |node, reader| {
-            let Pairs::<Spanned<AttributeId>, f64>(bases) = reader.read(node)?;
-            for &(attribute, _) in bases.iter().filter(|_| are_sets_known) {
-                self.check_settable(&actor, attribute, reader);
-            }
-            Some(bases.into_iter().map(|(attribute, base)| (attribute.value, base)).collect())
-        });
+        let bases = keys.pairs::<Spanned<AttributeId>, f64>("attributes");
+        for &(id, _) in bases.iter().filter(|_| are_sets_known) {
+            keys.reader().under("attributes", |reader| self.check_settable(&actor, id, reader));
+        }
         ActorSetup {
-            bases: bases.unwrap_or_default(),
+            bases: bases.into_iter().map(|(id, base)| (id.value, base)).collect(),
             abilities: keys.or_default("abilities"),
             tags: keys.or_default("tags"),
             is_player: keys.or_default("player"),
@@ -163,8 +161,8 @@ impl<'a> Context<'a> {
     fn check_settable(&self, actor: &ActorSetup, id: Spanned<AttributeId>, reader: &mut Reader) {
         let (content, Spanned { value: id, span }) = (self.content, id);
         let name = content.name(id).unwrap_or_default();
-        let holds = |set| content.attribute_sets[set].attributes.contains(&id);
-        if content.attributes[id].is_derived {
+        let holds = |set| internal::attributes_of(content, set).contains(&id);
+        if internal::is_derived(content, id) {
             reader.error(span, format!("`{name}` is derived from a formula, so it cannot be set"));
         } else if !actor.attribute_sets.iter().copied().any(holds) {
             let problem = Problem::error(span, format!("`{}` has no `{name}`", actor.name));
@@ -205,7 +203,7 @@ impl<'a> Context<'a> {
                 return Some(Part::WORLD);
             }
             Some(Keeper::Actor) => keys.require("actor"),
-            None => {}
+            _ => {}
         }
         actor
     }
@@ -227,8 +225,8 @@ impl<'a> Context<'a> {
         if on.is_some_and(|on| !self.is_player(on)) {
             keys.reject("on", "`on` must name an actor with `player = true`");
         }
-        let registered = self.content.vocabulary.registry.scenario_actions.keys();
-        let names = Do::ALL.iter().map(|(word, _)| *word).chain(registered.map(String::as_str));
+        let registered = internal::action_names(self.content);
+        let names = Do::ALL.iter().map(|(word, _)| *word).chain(registered);
         keys.note(|| Note::Choices("do", words(names)));
         let word = keys.node().get("do").and_then(Node::text);
         let deed = if word.is_some_and(|word| word.contains('.')) {
@@ -250,24 +248,24 @@ impl<'a> Context<'a> {
         if on.is_some_and(|on| self.is_player(on) && !can_judge(&on)) {
             keys.warn("on", "a client judges only `expect` and its own input, so `on` is ignored");
         }
-        let location = self.places.get(&keys.node().span).cloned();
+        let location = self.files.and_then(|files| files.locate(keys.node().span));
         Some(Entry { at: at?, location, on: on.filter(can_judge), deed })
     }
 
     fn registered(&self, keys: &mut Keys<'_, '_>) -> Option<(String, Kind)> {
-        let actions = &self.content.vocabulary.registry.scenario_actions;
-        keys.note(|| Note::Choices("do", words(actions.keys())));
+        let actions = || internal::action_names(self.content);
+        keys.note(|| Note::Choices("do", words(actions())));
         let name: String = keys.required("do")?;
-        let Some(factory) = actions.get(&name) else {
+        if !actions().any(|known| known == name) {
             let span = keys.node().get("do").map_or(Span::Nowhere, |word| word.span);
             let problem = Problem::error(span, format!("unknown scenario action `{name}`"))
                 .help("the game's Rust code must register it");
-            keys.reader()
-                .report(problem.suggest(nearest(&name, actions.keys().map(String::as_str))));
+            keys.reader().report(problem.suggest(nearest(&name, actions())));
             keys.accept_all();
             return None;
-        };
-        Some((name, factory.make(keys)?.0.clone()))
+        }
+        let action = internal::make_action(self.content, &name, keys)?;
+        Some((name, action.downcast_ref::<Action>()?.0.clone()))
     }
 
     fn registered_deed(&self, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Deed> {
@@ -321,7 +319,8 @@ impl<'a> Context<'a> {
             Do::Grant => {
                 let (level, input) =
                     (keys.optional("level").unwrap_or(1.0), keys.optional("input"));
-                call(Call::Grant(Grant { level, input, ..Grant::new(keys.required("ability")?) }))
+                let grant = Grant::new(keys.required("ability")?).with_level(level);
+                call(Call::Grant(input.map_or(grant, |input| grant.with_input(input))))
             }
             Do::Revoke => call(Call::Revoke(keys.required("ability")?)),
             Do::ChangeCooldown => {
@@ -361,8 +360,8 @@ impl<'a> Context<'a> {
         let (source, fails) = (self.part(keys, "source"), keys.optional("fails"));
         let level = keys.optional("level").unwrap_or(1.0);
         let stacks = keys.optional("stacks").map_or(1, std::num::NonZeroU32::get);
-        let Pairs(caller) = keys.or_default("caller");
-        let source_object = keys.optional("source_object").map(crate::ObjectId);
+        let caller = keys.pairs("caller");
+        let source_object = keys.optional("source_object").map(ObjectId);
         let mut spec = Spec::new(keys.required("effect")?).with_level(level).with_stacks(stacks);
         spec.context_mut().source_object = source_object;
         caller.into_iter().for_each(|(tag, value)| spec.set_caller(tag, value));

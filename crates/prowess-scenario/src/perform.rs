@@ -1,12 +1,14 @@
 //! Carrying out one entry, and judging whether it succeeded or failed as it should.
 
-use super::fails::{ActivateFails, ApplyFails};
-use super::script::{Activate, Call, Request};
-use super::{InputContext, Stage, Verdict};
-use crate::*;
+use prowess_core::internal::ApplyFails;
+use prowess_core::*;
+
+use crate::fails::ActivateFails;
+use crate::script::{Activate, Call, Request};
+use crate::{InputContext, Stage, Verdict};
 
 /// Runs the actor's input up to its next barrier, which is this request's.
-pub(super) fn request(
+pub(crate) fn request(
     stage: &Stage,
     mut actor: ActorMut<'_>,
     request: &Request,
@@ -29,7 +31,7 @@ pub(super) fn request(
         _ => return actor.flush_input().and(Ok(None)),
     };
     let (content, role) = (actor.content(), actor.read()?.role());
-    let is_elsewhere = |&ability: &AbilityId| !content.abilities[ability].net.starts_on(role);
+    let is_elsewhere = |&ability: &AbilityId| !internal::starts_on(content, ability, role);
     if !abilities.is_empty() && abilities.iter().all(is_elsewhere) {
         return actor.flush_input().and(Ok(None));
     }
@@ -38,7 +40,7 @@ pub(super) fn request(
     let own = actor.world().events().iter().skip(first).filter(|event| event.actor == id);
     let results = own.filter_map(|event| match event.kind {
         EventKind::AbilityActivated { ability, .. } => Some((ability, Ok(()))),
-        EventKind::AbilityRefused { ability, refusal } => Some((ability, Err(refusal.reason))),
+        EventKind::AbilityRefused { ability, refusal, .. } => Some((ability, Err(refusal.reason))),
         _ => None,
     });
     let results = results.filter(|(ability, _)| abilities.contains(ability));
@@ -79,7 +81,7 @@ fn application(subject: &str, fails: Option<ApplyFails>, refused: Option<ApplyEr
     Verdict { expected, actual, passed: refused.map(ApplyFails::from) == fails }
 }
 
-pub(super) fn call(
+pub(crate) fn call(
     stage: &Stage,
     mut actor: ActorMut<'_>,
     call: &Call,
@@ -116,9 +118,10 @@ pub(super) fn call(
         Call::RemoveTag(tag) => _ = actor.remove_tag(tag)?,
         Call::Cancel(ability) => _ = actor.cancel(ability)?,
         Call::SendEvent { tag, magnitude, source } => {
-            let instigator = Some(source.map_or(actor.id(), |source| stage.id(source)));
-            actor
-                .send_event(tag, &GameplayEvent { instigator, magnitude, ..Default::default() })?;
+            let mut event = GameplayEvent::default();
+            event.instigator = Some(source.map_or(actor.id(), |source| stage.id(source)));
+            event.magnitude = magnitude;
+            actor.send_event(tag, &event)?;
         }
         Call::Despawn => actor.despawn()?,
         Call::Grant(grant) => _ = actor.grant(grant)?,
@@ -126,14 +129,8 @@ pub(super) fn call(
             let oldest = actor.read()?.ability(ability).map(AbilityRef::handle);
             oldest.into_iter().try_for_each(|handle| actor.revoke(handle))?;
         }
-        Call::ChangeCooldown { ability, by } => {
-            let in_turns = actor.content().abilities[ability].cooldown_counts_turns();
-            actor.move_cooldown(ability, by, in_turns)?;
-        }
-        Call::ChangeDuration { effect, by } => {
-            let query = EffectQuery::new().effect(effect);
-            actor.command(|sim, slot| effects::change_remaining_where(sim, slot, &query, by))?;
-        }
+        Call::ChangeCooldown { ability, by } => internal::change_cooldown(&mut actor, ability, by)?,
+        Call::ChangeDuration { effect, by } => internal::change_duration(&mut actor, effect, by)?,
         Call::AdvanceClock { clock, turns } => {
             for _ in 0..turns {
                 match actor.id() {

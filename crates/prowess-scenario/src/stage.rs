@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::names::Names;
-use super::script::{ActorSetup, Deed, Entry, MAX_TICKS, Mark, Part, Request};
-use super::{InputContext, RunOptions, Scenario};
-use crate::*;
+use prowess_core::*;
+
+use crate::names::Names;
+use crate::script::{ActorSetup, Deed, Entry, MAX_TICKS, Mark, Part, Request};
+use crate::{InputContext, RunOptions, Scenario};
 
 /// One of a scenario's actors.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,13 +44,13 @@ pub enum StageError {
 /// Its ticks count from 0, which is time 0. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Stage {
-    pub(super) scenario: Scenario,
+    pub(crate) scenario: Scenario,
     cast: Arc<[CastMember]>,
-    pub(super) summons: Arc<[CastMember]>,
+    pub(crate) summons: Arc<[CastMember]>,
     /// The tick of each entry.
     ticks: Arc<[u64]>,
     still_ticks: u64,
-    pub(super) first_grants: Arc<[AbilityHandle]>,
+    pub(crate) first_grants: Arc<[AbilityHandle]>,
 }
 
 impl Scenario {
@@ -80,7 +81,7 @@ impl Scenario {
         let mut stage = Stage {
             scenario: self.clone(),
             cast,
-            summons: super::summons::unnamed(&script.summons),
+            summons: crate::summons::unnamed(&script.summons),
             ticks,
             still_ticks,
             first_grants: Arc::default(),
@@ -115,10 +116,10 @@ impl Stage {
         world_tick.checked_sub(self.still_ticks)
     }
 
-    /// All of one actor's input for a tick, to submit before [`Judge::play`](super::Judge::play).
+    /// All of one actor's input for a tick, to submit before [`Judge::play`](crate::Judge::play).
     ///
     /// It is empty, or else has a barrier before and after the input of each entry. `world` is
-    /// the one that the actor's controller sees. Only a [judge's own](super::Judge::stage) stage
+    /// the one that the actor's controller sees. Only a [judge's own](crate::Judge::stage) stage
     /// knows whom the names of summons stand for.
     pub fn inputs(&self, world: View<'_>, actor: ActorId, tick: u64) -> Vec<Input> {
         let mut inputs = Vec::new();
@@ -166,27 +167,27 @@ impl Stage {
         inputs.push(input);
     }
 
-    pub(super) fn entries(&self) -> &[Entry] {
+    pub(crate) fn entries(&self) -> &[Entry] {
         &self.scenario.script.entries
     }
 
-    pub(super) fn entries_at(&self, tick: u64) -> Range<usize> {
+    pub(crate) fn entries_at(&self, tick: u64) -> Range<usize> {
         self.ticks.partition_point(|&at| at < tick)..self.ticks.partition_point(|&at| at <= tick)
     }
 
-    pub(super) fn id(&self, Part(at): Part) -> ActorId {
+    pub(crate) fn id(&self, Part(at): Part) -> ActorId {
         let member = self.cast.get(at).or_else(|| self.summons.get(at - self.cast.len()));
         member.map_or(ActorId::WORLD, |member| member.id)
     }
 
-    pub(super) fn target(&self, mark: Option<Mark>) -> Option<Target> {
+    pub(crate) fn target(&self, mark: Option<Mark>) -> Option<Target> {
         mark.map(|mark| match mark {
             Mark::Actor(part) => self.id(part).into(),
             Mark::Point(point) => Target::Point(point),
         })
     }
 
-    pub(super) fn names(&self) -> Names<'_> {
+    pub(crate) fn names(&self) -> Names<'_> {
         Names { content: self.scenario.content(), cast: &self.cast, summons: &self.summons }
     }
 

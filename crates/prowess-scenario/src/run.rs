@@ -1,13 +1,14 @@
 //! Running a scenario in one world.
 
-use super::{Failure, Report, Scenario, Stage, StageError, Viewpoint};
-use crate::{Desync, Sim, TickRate, Time, World};
+use prowess_core::{Desync, Sim, TickRate, Time, World};
+
+use crate::{Failure, Report, Scenario, Stage, StageError, Viewpoint};
 
 /// How to run a [`Scenario`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct RunOptions {
-    pub(super) tick_rate: Option<TickRate>,
+    pub(crate) tick_rate: Option<TickRate>,
     sync_test: bool,
 }
 

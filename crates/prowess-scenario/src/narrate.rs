@@ -1,14 +1,15 @@
 //! Telling events and entries in a designer's words.
 
-use super::Stage;
-use super::fails::ApplyFails;
-use super::names::{Names, number, place};
-use super::script::{Call, Deed, Request};
-use super::tally::Counter;
-use crate::*;
+use prowess_core::internal::ApplyFails;
+use prowess_core::*;
+
+use crate::Stage;
+use crate::names::{Names, number, place};
+use crate::script::{Call, Deed, Request};
+use crate::tally::Counter;
 
 /// A line for an entry that the events alone would not show.
-pub(super) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
+pub(crate) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
     Some(match *deed {
         Deed::Input(_, Request::Press { input, .. }) => format!("presses {}", names.of(input)),
         Deed::Input(_, Request::Release(input)) => format!("releases {}", names.of(input)),
@@ -18,11 +19,11 @@ pub(super) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
             format!("asks to cancel {}", names.of(ability))
         }
         Deed::Call(_, Call::ChangeCooldown { ability, by }) => {
-            let by = length(by, names.content.abilities[ability].cooldown_counts_turns());
+            let by = length(by, internal::cooldown_counts_turns(names.content, ability));
             format!("the cooldown of {} changes by {by}", names.of(ability))
         }
         Deed::Call(_, Call::ChangeDuration { effect, by }) => {
-            let by = length(by, names.content.effects[effect].clock.named().is_some());
+            let by = length(by, internal::duration_counts_turns(names.content, effect));
             format!("the duration of {} changes by {by}", names.of(effect))
         }
         Deed::Call(_, Call::SetTimeScale(scale)) => {
@@ -43,14 +44,14 @@ fn length(length: Time, in_turns: bool) -> String {
 
 /// The world reports an effect after the changes that it made, but a reader wants it before them.
 #[derive(Default)]
-pub(super) struct CauseFirst {
+pub(crate) struct CauseFirst {
     /// What the latest unbroken run of changes shares, and the line on which it began.
     changes: Option<((ActorId, Time, Cause), usize)>,
 }
 
 impl CauseFirst {
     /// Where the line for the next `event` belongs, in a timeline of `lines` lines.
-    pub(super) fn place(&mut self, event: Event, lines: usize) -> usize {
+    pub(crate) fn place(&mut self, event: Event, lines: usize) -> usize {
         let key = (event.actor, event.time, event.cause);
         let run = self.changes.take().filter(|(shared, _)| *shared == key);
         let first = run.map_or(lines, |(_, first)| first);
@@ -68,15 +69,15 @@ impl CauseFirst {
 }
 
 /// Tells the events of one tick.
-pub(super) struct Narrator<'a> {
-    pub(super) stage: &'a Stage,
-    pub(super) events: &'a Events,
-    pub(super) moving_ticks: u64,
+pub(crate) struct Narrator<'a> {
+    pub(crate) stage: &'a Stage,
+    pub(crate) events: &'a Events,
+    pub(crate) moving_ticks: u64,
 }
 
 impl Narrator<'_> {
     /// `None` for an event that would only be noise. `at` is its position among the tick's.
-    pub(super) fn event(
+    pub(crate) fn event(
         &self,
         at: usize,
         event: Event,
@@ -87,11 +88,11 @@ impl Narrator<'_> {
             EventKind::Spawned if self.stage.cast().iter().all(|own| own.id != event.actor) => {
                 "appears".into()
             }
-            EventKind::ClockAdvanced { clock, turn } => format!("{} {turn}", names.of(clock)),
+            EventKind::ClockAdvanced { clock, turn, .. } => format!("{} {turn}", names.of(clock)),
             EventKind::Despawned => "leaves the world".into(),
             EventKind::TagChanged { .. } => self.tag(at, event)?,
-            EventKind::AttributeChanged { attribute, old, new } => {
-                let is_meta = names.content.attributes.get(attribute)?.meta.is_some();
+            EventKind::AttributeChanged { attribute, old, new, .. } => {
+                let is_meta = names.content.is_meta(attribute);
                 if is_meta || event.cause == Cause::REGENERATION.then(self.moving_ticks) {
                     return None;
                 }
@@ -100,14 +101,14 @@ impl Narrator<'_> {
             EventKind::Montage { montage, stage, .. } => {
                 let verb = match stage {
                     MontageStage::Started => "starts",
-                    MontageStage::BlendOut => return None,
                     MontageStage::Completed => "completes",
                     MontageStage::Interrupted => "is interrupted",
                     MontageStage::Cancelled => "is cancelled",
+                    _ => return None,
                 };
                 format!("montage {} {verb}", names.of(montage))
             }
-            EventKind::Gameplay { tag, detail } => match self.events.gameplay_event(detail) {
+            EventKind::Gameplay { tag, detail, .. } => match self.events.gameplay_event(detail) {
                 Some(&GameplayEvent { amounts: Some(amounts), .. })
                     if number(amounts.requested) != number(amounts.applied) =>
                 {
@@ -154,22 +155,23 @@ impl Narrator<'_> {
     fn ability(&self, kind: EventKind) -> Option<String> {
         let name = |ability| self.stage.names().of(ability);
         Some(match kind {
-            EventKind::AbilityGranted { ability, handle }
+            EventKind::AbilityGranted { ability, handle, .. }
                 if !self.stage.first_grants.contains(&handle) =>
             {
                 format!("is granted {}", name(ability))
             }
             EventKind::AbilityRevoked { ability, .. } => format!("{} is revoked", name(ability)),
             EventKind::AbilityActivated { ability, .. } => format!("starts {}", name(ability)),
-            EventKind::AbilityRefused { ability, refusal } => {
+            EventKind::AbilityRefused { ability, refusal, .. } => {
                 format!("cannot start {} ({})", name(ability), refusal.reason)
             }
-            EventKind::CommitFailed { ability, refusal } => {
+            EventKind::CommitFailed { ability, refusal, .. } => {
                 format!("cannot commit {} ({})", name(ability), refusal.reason)
             }
             EventKind::AbilityEnded { ability, ending, .. } => match ending {
                 Ending::Finished => format!("finishes {}", name(ability)),
                 Ending::Cancelled => format!("{} is cancelled", name(ability)),
+                _ => return None,
             },
             _ => return None,
         })

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::names::number;
-use super::{CastMember, Judge};
-use crate::{Location, Printable, TickRate, Time, World};
+use prowess_core::{Location, Printable, TickRate, Time, World};
+
+use crate::names::number;
+use crate::{CastMember, Judge};
 
 /// One thing that happened in a run, or was checked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -144,7 +145,7 @@ impl Report {
 fn final_actor(member: &CastMember, world: &World) -> FinalActor {
     let content = world.content();
     let values = world.actor(member.id).into_iter().flat_map(|actor| actor.attributes());
-    let shown = values.filter(|&(id, _)| content.attributes[id].meta.is_none());
+    let shown = values.filter(|&(id, _)| !content.is_meta(id));
     let named = shown.filter_map(|(id, value)| Some((content.name(id)?.into(), value)));
     FinalActor { name: member.name.clone(), attributes: named.collect() }
 }

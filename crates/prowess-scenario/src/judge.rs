@@ -3,12 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::narrate::{self, CauseFirst, Narrator};
-use super::script::{Deed, Entry, Part};
-use super::tally::{Counter, Tally};
-use super::{CastMember, Failure, Line, Stage, Verdict, perform};
-use crate::replication::Circle;
-use crate::{ActorId, ApplyError, Error, Events, Fault, FaultReport, Sim, Time, View};
+use prowess_core::internal::moving_ticks;
+use prowess_core::replication::Circle;
+use prowess_core::{
+    ActorId, ApplyError, Error, Event, Events, Fault, FaultReport, Sim, Time, View,
+};
+
+use crate::narrate::{self, CauseFirst, Narrator};
+use crate::script::{Deed, Entry, Part};
+use crate::tally::{Counter, Tally};
+use crate::{CastMember, Failure, Line, Stage, Verdict, perform};
 
 /// Keeps a long run's memory in bounds. Failures are kept however long the timeline is.
 const MAX_LINES: usize = 100_000;
@@ -50,14 +54,14 @@ struct Outcome {
 /// Plays and checks a scenario from one [`Viewpoint`].
 #[derive(Clone, Debug)]
 pub struct Judge {
-    pub(super) stage: Stage,
+    pub(crate) stage: Stage,
     viewpoint: Viewpoint,
     tally: Tally,
     /// Each fault, and whether an `expect` has accounted for it.
     faults: Vec<(FaultReport, bool)>,
-    pub(super) lines: Vec<Line>,
-    pub(super) failures: Vec<Failure>,
-    pub(super) checks: usize,
+    pub(crate) lines: Vec<Line>,
+    pub(crate) failures: Vec<Failure>,
+    pub(crate) checks: usize,
 }
 
 impl Stage {
@@ -75,12 +79,12 @@ impl Judge {
     }
 
     /// Runs this viewpoint's share of the scenario's `tick`. Call it inside
-    /// [`World::step_with`](crate::World::step_with).
+    /// [`World::step_with`](prowess_core::World::step_with).
     ///
     /// It changes only the world, so it may be called again when a tick is replayed. It counts the
     /// world's events on top of those recorded, so the world must hold none that were recorded.
     pub fn play(&self, sim: &mut Sim<'_>, tick: u64) -> Outcomes {
-        let (moving_ticks, time) = (sim.rt.shared.clock.moving_ticks(), sim.view().now());
+        let (moving_ticks, time) = (moving_ticks(sim), sim.view().now());
         let (mut stage, due) = (self.stage.clone(), self.stage.entries_at(tick));
         stage.name_summons(sim);
         let summons = Some(stage.summons.clone());
@@ -163,9 +167,11 @@ impl Judge {
             };
             match counter {
                 Counter::Commits(_) => actor == player,
-                Counter::Event(tag) => actor == player && circle.sees_tag(world.content(), tag),
+                Counter::Event(tag) => {
+                    actor == player && world.content().visibility(tag).includes(circle)
+                }
                 Counter::CueExecuted(tag) | Counter::CueAdded(tag) | Counter::CueRemoved(tag) => {
-                    circle.sees_tag(world.content(), tag)
+                    world.content().visibility(tag).includes(circle)
                 }
             }
         };
@@ -173,12 +179,12 @@ impl Judge {
     }
 
     /// Says that a recorded event was a prediction that did not come true.
-    pub fn retract(&mut self, event: &crate::Event) {
+    pub fn retract(&mut self, event: &Event) {
         self.tally.retract(event.actor, event.kind);
     }
 
     /// The faults that no `expect` accounts for. A client's are left to the server to report.
-    pub(super) fn fault_failures(&self) -> impl Iterator<Item = Failure> {
+    pub(crate) fn fault_failures(&self) -> impl Iterator<Item = Failure> {
         let names = self.stage.names();
         let unexpected = self.faults.iter().filter(|(report, known)| {
             !known && self.client().is_none() && !is_ordinary(report.fault)

@@ -1,7 +1,8 @@
 //! Saying ids and numbers the way a designer wrote them.
 
-use super::CastMember;
-use crate::{ActorId, Content, Named};
+use prowess_core::{ActorId, Content, Named, Vec3};
+
+use crate::CastMember;
 
 /// What a timeline calls an actor: its name in `cast`, or else the end of its id.
 pub fn actor_label<'a>(cast: impl IntoIterator<Item = &'a CastMember>, id: ActorId) -> String {
@@ -13,24 +14,24 @@ pub fn actor_label<'a>(cast: impl IntoIterator<Item = &'a CastMember>, id: Actor
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Names<'a> {
-    pub(super) content: &'a Content,
-    pub(super) cast: &'a [CastMember],
-    pub(super) summons: &'a [CastMember],
+pub(crate) struct Names<'a> {
+    pub(crate) content: &'a Content,
+    pub(crate) cast: &'a [CastMember],
+    pub(crate) summons: &'a [CastMember],
 }
 
 impl<'a> Names<'a> {
-    pub(super) fn of(self, id: impl Named) -> &'a str {
+    pub(crate) fn of(self, id: impl Named) -> &'a str {
         self.content.name(id).unwrap_or("(unnamed)")
     }
 
-    pub(super) fn actor(self, id: ActorId) -> String {
+    pub(crate) fn actor(self, id: ActorId) -> String {
         actor_label(self.cast.iter().chain(self.summons), id)
     }
 }
 
 /// With at most four decimals, and no trailing zeros. Beyond the digits that are exact, as `1e300`.
-pub(super) fn number(value: f64) -> String {
+pub(crate) fn number(value: f64) -> String {
     if value.abs() >= 1e16 {
         return format!("{value:e}");
     }
@@ -40,6 +41,6 @@ pub(super) fn number(value: f64) -> String {
     }
 }
 
-pub(super) fn place(point: crate::Vec3) -> String {
+pub(crate) fn place(point: Vec3) -> String {
     format!("[{}]", point.to_array().map(|part| number(part.into())).join(", "))
 }

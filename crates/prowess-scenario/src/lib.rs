@@ -28,9 +28,17 @@
 //! 1. [`Scenario::stage`] gives a world with the actors in it, and a [`Stage`].
 //! 2. [`Stage::judge`] gives a [`Judge`] for each world's [`Viewpoint`].
 //! 3. On each tick, submit each player's [`Stage::inputs`], call [`Judge::play`] inside
-//!    [`World::step_with`](crate::World::step_with), then [`Judge::record`], then clear the events.
+//!    [`World::step_with`](prowess_core::World::step_with), then [`Judge::record`], then clear the events.
 //!    Before a client's first tick, call [`Judge::catch_up`].
 //! 4. [`Report::merge`] gives the verdict.
+
+#![forbid(unsafe_code)]
+// These keep the public surface small, and free to grow.
+#![warn(unreachable_pub, unnameable_types, missing_debug_implementations)]
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
+
+#[macro_use(brief_debug)]
+extern crate prowess_base;
 
 mod action;
 mod expect;
@@ -53,7 +61,6 @@ pub use action::{Action, InputContext, Verdict};
 pub use judge::{Judge, Outcomes, Viewpoint};
 pub use load::Scenario;
 pub use names::actor_label;
-pub(crate) use read::survey;
 pub use report::{Failure, FinalActor, Line, Report};
 pub use run::RunOptions;
 pub use stage::{CastMember, Stage, StageError};

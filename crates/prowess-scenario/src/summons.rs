@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use super::script::Part;
-use super::{CastMember, Stage};
-use crate::{ActorId, ActorRef, Condition, EventKind, Sim};
+use prowess_core::{ActorId, ActorRef, Condition, EventKind, Sim};
+
+use crate::script::Part;
+use crate::{CastMember, Stage};
 
 /// An entry of `[scenario.summons]`.
-pub(super) struct SummonName {
-    pub(super) name: String,
-    pub(super) of: Option<Part>,
-    pub(super) tags: Condition,
+pub(crate) struct SummonName {
+    pub(crate) name: String,
+    pub(crate) of: Option<Part>,
+    pub(crate) tags: Condition,
 }
 
 /// What the name at position `at` stands for until it is taken. No actor has such an id: those
@@ -19,7 +20,7 @@ fn nobody(at: usize) -> ActorId {
     ActorId::from_bits(u64::MAX - 1 - 2 * at as u64).unwrap_or(ActorId::WORLD)
 }
 
-pub(super) fn unnamed(names: &[SummonName]) -> Arc<[CastMember]> {
+pub(crate) fn unnamed(names: &[SummonName]) -> Arc<[CastMember]> {
     let member = |(at, summon): (usize, &SummonName)| CastMember {
         name: summon.name.clone(),
         id: nobody(at),
@@ -31,7 +32,7 @@ pub(super) fn unnamed(names: &[SummonName]) -> Arc<[CastMember]> {
 impl Stage {
     /// Gives each name that is still free to the oldest summon that fits it and has none. It then
     /// keeps that name, even once it has gone.
-    pub(super) fn name_summons(&mut self, sim: &Sim<'_>) {
+    pub(crate) fn name_summons(&mut self, sim: &Sim<'_>) {
         let script = self.scenario.script.clone();
         for (at, wanted) in script.summons.iter().enumerate() {
             if self.summons[at].id != nobody(at) {

@@ -1,0 +1,196 @@
+//! The core's side of `prowess-scenario`: the methods that return its types, and what it must know
+//! of definitions and state.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use crate::content::{Reader, keywords};
+use crate::source::{Node, Problem, SourceFiles, Span};
+use crate::*;
+
+/// Lets the core's methods take and return the types of the crate above it.
+///
+/// The only implementation is `ScenarioFormat<Scenario> for Registry`, so a caller's `S` is inferred
+/// with no import or annotation. A second one would break every such call.
+#[doc(hidden)]
+pub trait ScenarioFormat<S> {
+    type Action;
+    type Script: Default;
+    const GLOSSARY: &'static str;
+
+    /// Reads a `[scenario]` table. The schema's survey has no `files`.
+    fn read(
+        node: &Node,
+        content: &Content,
+        files: Option<&SourceFiles>,
+        reader: &mut Reader<'_>,
+    ) -> Option<Self::Script>;
+
+    fn scenario(name: String, content: Arc<Content>, script: Self::Script) -> S;
+}
+
+/// # Scenarios
+///
+/// `S` is always `scenario::Scenario`, and is inferred.
+impl ContentBuilder {
+    /// Like [`build`](Self::build), but gives the scenario of the one loaded file that has one.
+    /// Those of included files are ignored.
+    pub fn build_scenario<S>(&mut self) -> Result<S, ContentError>
+    where
+        Registry: ScenarioFormat<S>,
+    {
+        self.build_one_scenario("the content")
+    }
+
+    /// Like [`build`](Self::build), but also reads every scenario, those of included files too.
+    pub fn build_with_scenarios<S>(&mut self) -> Result<(Arc<Content>, Vec<S>), ContentError>
+    where
+        Registry: ScenarioFormat<S>,
+    {
+        let tables = std::mem::take(&mut self.loaded.scenarios);
+        let (content, scripts) = self.build_with(|content, files, problems| {
+            let read = |node: &Node| {
+                let mut reader = Reader::new(&content.vocabulary);
+                let script =
+                    reader.under("scenario", |it| Registry::read(node, content, Some(files), it));
+                problems.append(&mut reader.problems);
+                let name = files.locate(node.span).map(|place| place.file).unwrap_or_default();
+                (name, script.unwrap_or_default())
+            };
+            Vec::from_iter(tables.iter().map(|table| &table.node).map(read))
+        })?;
+        let scenario = |(name, script)| Registry::scenario(name, content.clone(), script);
+        let scenarios = scripts.into_iter().map(scenario).collect();
+        Ok((content, scenarios))
+    }
+
+    #[doc(hidden)]
+    pub fn build_one_scenario<S>(&mut self, what: &str) -> Result<S, ContentError>
+    where
+        Registry: ScenarioFormat<S>,
+    {
+        self.loaded.scenarios.retain(|table| !table.is_included);
+        if let Some(second) = self.loaded.scenarios.get(1) {
+            let message = "only one of the files that are loaded together may hold a scenario";
+            self.problems.push(Problem::error(second.node.span, message));
+        }
+        // A file that could not be read may well have a scenario.
+        let is_readable = self.problems.iter().all(|found| found.severity != Severity::Error);
+        if self.loaded.scenarios.is_empty() && is_readable {
+            let message = format!("{what} has no `[scenario]` table");
+            self.problems.push(Problem::error(Span::Nowhere, message));
+        }
+        let (_, mut scenarios) = self.build_with_scenarios()?;
+        // With no scenario, the build has failed above.
+        Ok(scenarios.swap_remove(0))
+    }
+}
+
+/// The names of the registered scenario actions.
+pub fn action_names(content: &Content) -> impl Iterator<Item = &str> {
+    content.vocabulary.registry.scenario_actions.keys().map(String::as_str)
+}
+
+/// Runs the setup function of a registered scenario action.
+pub fn make_action(
+    content: &Content,
+    name: &str,
+    keys: &mut Keys<'_, '_>,
+) -> Option<Arc<dyn Any + Send + Sync>> {
+    content.vocabulary.registry.scenario_actions.get(name)?.make(keys)
+}
+
+/// The attribute sets that an ability set grants.
+pub fn attribute_sets_of(content: &Content, set: AbilitySetId) -> &[AttributeSetId] {
+    &content.ability_sets[set].attribute_sets
+}
+
+/// The attributes in a set.
+pub fn attributes_of(content: &Content, set: AttributeSetId) -> &[AttributeId] {
+    &content.attribute_sets[set].attributes
+}
+
+/// Whether a formula gives the attribute's base.
+pub fn is_derived(content: &Content, attribute: AttributeId) -> bool {
+    content.attributes[attribute].is_derived
+}
+
+/// Whether the effect has a pool.
+pub fn has_pool(content: &Content, effect: EffectId) -> bool {
+    content.effects[effect].pool.is_some()
+}
+
+/// Whether the effect's duration is in turns.
+pub fn duration_counts_turns(content: &Content, effect: EffectId) -> bool {
+    content.effects[effect].clock.named().is_some()
+}
+
+/// Whether the ability's cooldown is in turns.
+pub fn cooldown_counts_turns(content: &Content, ability: AbilityId) -> bool {
+    content.abilities[ability].cooldown_counts_turns()
+}
+
+/// Whether the ability's network policy lets it start on an actor with `role`.
+pub fn starts_on(content: &Content, ability: AbilityId, role: Role) -> bool {
+    content.abilities[ability].net.starts_on(role)
+}
+
+/// The ticks in which time has passed.
+pub fn moving_ticks(sim: &Sim<'_>) -> u64 {
+    sim.rt.shared.clock.moving_ticks()
+}
+
+/// Moves the end of a cooldown, in its own unit.
+pub fn change_cooldown(
+    actor: &mut ActorMut<'_>,
+    ability: AbilityId,
+    by: Time,
+) -> Result<(), Error> {
+    actor.move_cooldown(ability, by, cooldown_counts_turns(actor.content(), ability))
+}
+
+/// Moves the end of each instance of an effect, in its own unit.
+pub fn change_duration(actor: &mut ActorMut<'_>, effect: EffectId, by: Time) -> Result<(), Error> {
+    let query = EffectQuery::new().effect(effect);
+    actor.command(|sim, slot| effects::change_remaining_where(sim, slot, &query, by))
+}
+
+keywords! {
+    /// The word for a reason for refusing an effect. It is here so that the match below is exhaustive.
+    #[doc(hidden)]
+    pub enum ApplyFails {
+        Immune = "immune",
+        Overflow = "overflow",
+        Chance = "chance",
+        Tags = "tags",
+        Check = "check",
+        NoDuration = "no_duration",
+        MissingCaller = "missing_caller",
+        MissingEvent = "missing_event",
+        MissingInput = "missing_input",
+        NotFinite = "not_finite",
+        PeriodTooShort = "period_too_short",
+        TooManyEffects = "too_many_effects",
+        Leaving = "leaving",
+    }
+}
+
+impl From<ApplyError> for ApplyFails {
+    fn from(error: ApplyError) -> Self {
+        match error {
+            ApplyError::Immune(_) => Self::Immune,
+            ApplyError::Overflow => Self::Overflow,
+            ApplyError::Chance => Self::Chance,
+            ApplyError::Tags => Self::Tags,
+            ApplyError::Check => Self::Check,
+            ApplyError::NoDuration => Self::NoDuration,
+            ApplyError::MissingCaller(_) => Self::MissingCaller,
+            ApplyError::MissingEvent => Self::MissingEvent,
+            ApplyError::MissingInput => Self::MissingInput,
+            ApplyError::NotFinite => Self::NotFinite,
+            ApplyError::PeriodTooShort => Self::PeriodTooShort,
+            ApplyError::TooManyEffects => Self::TooManyEffects,
+            ApplyError::Leaving => Self::Leaving,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Loading scenarios together with their content.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use prowess_base::source::{Node, SourceFiles};
+use prowess_core::internal::{Reader, ScenarioFormat};
+use prowess_core::{Content, ContentError, Registry, TickRate};
+
+use crate::Action;
+use crate::read::Context;
+use crate::script::Script;
+
+/// Actors, a timeline and expectations, with the content that they run on. It is cheap to clone.
+#[derive(Clone)]
+pub struct Scenario {
+    name: String,
+    content: Arc<Content>,
+    pub(crate) script: Arc<Script>,
+}
+
+impl Scenario {
+    /// Reads the scenario in a file, with the content that the file holds or includes.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ContentError> {
+        Self::load_with(path, &Registry::new())
+    }
+
+    /// Like [`load`](Self::load), for content that uses a game's own rules.
+    pub fn load_with(path: impl AsRef<Path>, registry: &Registry) -> Result<Self, ContentError> {
+        let name = path.as_ref().display().to_string();
+        Content::builder().register(registry).load(path).build_one_scenario(&name)
+    }
+
+    /// Reads the text of one TOML file.
+    pub fn from_toml(text: &str) -> Result<Self, ContentError> {
+        Content::builder().load_str("scenario.toml", text).build_scenario()
+    }
+
+    /// The path of its file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The definitions that it runs on.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.content
+    }
+
+    /// The tick rate that its file asks for.
+    pub fn tick_rate(&self) -> TickRate {
+        self.script.tick_rate
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+impl ScenarioFormat<Scenario> for Registry {
+    type Action = Action;
+    type Script = Script;
+    const GLOSSARY: &'static str = include_str!("glossary.txt");
+
+    fn read(
+        node: &Node,
+        content: &Content,
+        files: Option<&SourceFiles>,
+        reader: &mut Reader<'_>,
+    ) -> Option<Script> {
+        reader.table(node, |keys| Some(Context::new(node, content, files).script(keys)))
+    }
+
+    fn scenario(name: String, content: Arc<Content>, script: Script) -> Scenario {
+        Scenario { name, content, script: Arc::new(script) }
+    }
+}
