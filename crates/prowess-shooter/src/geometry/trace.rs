@@ -36,7 +36,7 @@ impl<'w> Tracer<'w> {
     }
 
     /// Whether no scenery lies between two places.
-    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+    pub(crate) fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         self.scenery.trace(from, to).is_none()
     }
 

@@ -25,7 +25,7 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 /// Whether one actor's attacks hurt another: itself, another team, or from a team to one with none.
-pub fn may_hurt(attacker: ActorRef<'_>, target: ActorRef<'_>) -> bool {
+pub(crate) fn may_hurt(attacker: ActorRef<'_>, target: ActorRef<'_>) -> bool {
     attacker.id() == target.id() || may_team_hurt(attacker.team(), target)
 }
 

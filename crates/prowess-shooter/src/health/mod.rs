@@ -3,7 +3,8 @@
 mod damage;
 mod death;
 
-pub use damage::{may_hurt, self_destruct};
+pub(crate) use damage::may_hurt;
+pub use damage::self_destruct;
 pub use death::{Elimination, Relation, finish_death, start_dying};
 
 pub(crate) fn register(registry: &mut prowess::Registry) {
