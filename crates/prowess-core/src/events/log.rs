@@ -64,7 +64,7 @@ impl Events {
 
     /// Copies it over `cue`, and returns whether there is one. This spares a reader that skips many
     /// cues, or copies them anyway, the list that [`cues`](Self::cues) and [`cue`](Self::cue) build.
-    pub(crate) fn read_cue(&self, detail: Detail, cue: &mut Cue) -> bool {
+    pub fn read_cue(&self, detail: Detail, cue: &mut Cue) -> bool {
         self.cues.get(detail).map(|record| record.read(&self.contexts, cue)).is_some()
     }
 
@@ -74,7 +74,7 @@ impl Events {
     }
 
     /// The same as [`read_cue`](Self::read_cue), for a gameplay event.
-    pub(crate) fn read_gameplay_event(&self, detail: Detail, event: &mut GameplayEvent) -> bool {
+    pub fn read_gameplay_event(&self, detail: Detail, event: &mut GameplayEvent) -> bool {
         self.gameplay.get(detail).map(|record| record.read(&self.contexts, event)).is_some()
     }
 

@@ -78,3 +78,23 @@ fn a_running_ability_is_cancelled_finished_or_kept_when_its_effect_ends() {
         assert_eq!(rig.target().ability(dash).is_some(), stays, "{policy}");
     }
 }
+
+#[test]
+fn an_effects_own_tag_starts_and_stops_the_ability_that_it_grants() {
+    let mut rig = Rig::new(
+        r#"
+        [abilities.Shiver]
+        triggers = [{ tag_present = "Frozen" }]
+        owned_tags = ["Slow"]
+        steps = [{ do = "wait", seconds = 10 }]
+        [effects.Freeze]
+        duration = 1
+        grant_tags = ["Frozen"]
+        grant_abilities = ["Shiver"]
+        "#,
+    );
+    rig.apply("Freeze");
+    assert!(rig.has("Slow"));
+    rig.run_until(1.0);
+    assert!(!rig.has("Slow"));
+}

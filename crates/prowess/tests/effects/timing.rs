@@ -141,3 +141,22 @@ fn a_spec_can_replace_the_duration() {
     rig.run_until(3.0);
     assert_eq!(rig.removals(), [2.5]);
 }
+
+#[test]
+fn periodic_effects_tick_wherever_they_stand_in_a_long_list() {
+    let mut rig = Rig::new(
+        r#"
+        effects.Filler = { duration = "infinite" }
+        effects.Drip = { duration = "infinite", period = 1, execute_on_apply = false, modifiers = [{ attribute = "Score", value = 1 }] }
+        "#,
+    );
+    // Of 100 effects, every third from the first is periodic: 34 of them.
+    let held =
+        Vec::from_iter((0..100).map(|at| rig.hold(if at % 3 == 0 { "Drip" } else { "Filler" })));
+    rig.run_until(1.0);
+    assert_eq!(rig.value("Score"), 34.0);
+    // The first 50 hold 17 of them.
+    held[..50].iter().for_each(|&handle| rig.remove(handle));
+    rig.run_until(2.0);
+    assert_eq!(rig.value("Score"), 34.0 + 17.0);
+}

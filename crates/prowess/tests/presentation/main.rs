@@ -9,6 +9,7 @@ mod define_every_key;
 mod define_mistakes;
 mod instances;
 mod loading;
+mod reading;
 mod rig;
 mod routing;
 mod sending;

@@ -175,6 +175,13 @@ fn a_timer_that_changes_between_seconds_and_turns_starts_again() {
 }
 
 #[test]
+fn a_cooldown_that_now_counts_turns_starts_again() {
+    let (game, _) = opened(&[("cooldown = 4", "cooldown = { duration = 3, clock = 'Round' }")], "");
+    let fireball = game.actor(HERO).ability(game.id::<AbilityId>("Fireball")).unwrap();
+    assert_eq!(fireball.cooldown_turns(), Some(3));
+}
+
+#[test]
 fn a_timer_that_moves_to_the_worlds_clock_keeps_what_it_had_left() {
     let (mut game, _) = opened(&[("duration = 20", "duration = 20\nclock = 'world'")], "");
     game.run_until(0.6);
