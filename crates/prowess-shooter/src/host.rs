@@ -16,6 +16,7 @@ use crate::pawns::{Controller, Player};
 pub struct HostOptions {
     game: MatchOptions,
     bots: Option<u32>,
+    bot_seed: Option<u64>,
 }
 
 impl HostOptions {
@@ -32,6 +33,11 @@ impl HostOptions {
     /// Replaces the mode's number of bots. [`Host::start`] refuses more than 1,024.
     pub fn with_bots(self, count: u32) -> Self {
         Self { bots: Some(count), ..self }
+    }
+
+    /// Seeds the bots' decisions. By default they follow from the world's seed, and are as secret.
+    pub fn with_bot_seed(self, bot_seed: u64) -> Self {
+        Self { bot_seed: Some(bot_seed), ..self }
     }
 }
 
@@ -92,7 +98,7 @@ pub enum HostEvent {
 /// [`prepare`](Self::prepare) before that instead.
 pub struct Host {
     players: BTreeMap<ClientId, ActorId>,
-    /// A bot is created on its first tick, when the world's seed is final.
+    /// A bot with no seed of its own is created on its first tick, when the world's seed is final.
     bots: Vec<(ActorId, Option<Bot>)>,
     /// Only bots need it.
     navigation: Option<Navigation>,
@@ -126,9 +132,11 @@ impl Host {
         let navigation = (bot_count > 0).then(|| Navigation::new(content, mode)).transpose()?;
         let bots = game::load_match(server.world_mut(), mode, options.game, bot_count, perform)?;
 
+        let seeded_bots =
+            (0..).map(|number| Some(Bot::new(options.bot_seed?.wrapping_add(number))));
         Ok(Self {
             players: BTreeMap::new(),
-            bots: bots.into_iter().map(|id| (id, None)).collect(),
+            bots: bots.into_iter().zip(seeded_bots).collect(),
             navigation,
             inputs: Vec::new(),
             events: VecDeque::new(),
