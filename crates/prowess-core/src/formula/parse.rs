@@ -1,3 +1,4 @@
+use self::BuiltIn::{Binary, Custom, Fold, Unary};
 use super::Operator::{self, Add, Divide, Function, Multiply, Subtract};
 use super::{Expr, Operation, Part, Party, Probe, Read, Scope, ScopeKind, Variable};
 use crate::content::{Keyword, Vocabulary};
@@ -7,7 +8,6 @@ use crate::source::{Cursor, SyntaxError, Word};
 use crate::tags::{Condition, Tag};
 
 type Parsed<T = Expr> = Result<T, SyntaxError>;
-type Unary = fn(f64) -> f64;
 
 const DIFFERS: Operator = Function(|a, b| f64::from(a != b));
 
@@ -28,17 +28,44 @@ const OPERATORS: [&[(&str, Operator)]; 3] = [
 /// Their place in [`OPERATORS`].
 const COMPARISONS: usize = 0;
 
-const UNARY_FUNCTIONS: [(&str, Unary); 5] = [
-    ("abs", f64::abs),
-    ("floor", libm::floor),
-    ("ceil", libm::ceil),
-    ("round", libm::round),
-    ("sqrt", libm::sqrt),
-];
+const LEAST: Operator = Function(|a, b| if b < a { b } else { a });
+const GREATEST: Operator = Function(|a, b| if b > a { b } else { a });
 
-const READERS: [&str; 6] = ["base", "bonus", "up_to", "only", "has", "count"];
-const OTHER_FUNCTIONS: [&str; 10] =
-    ["min", "max", "clamp", "pow", "mod", "if", "snapshot", "curve", "caller", "temp"];
+/// How a built-in function's arguments are parsed and compiled.
+#[derive(Clone, Copy)]
+enum BuiltIn {
+    Unary(fn(f64) -> f64),
+    Binary(Operator),
+    /// Combines two or more values, from the left.
+    Fold(Operator),
+    /// Parses whatever stands between the brackets. It is given the function's name, for errors.
+    Custom(for<'a> fn(&mut Parser<'a>, &Word<'a>) -> Parsed),
+}
+
+/// Every built-in function. These win over a game's own.
+const FUNCTIONS: &[(&str, BuiltIn)] = &[
+    ("abs", Unary(f64::abs)),
+    ("floor", Unary(libm::floor)),
+    ("ceil", Unary(libm::ceil)),
+    ("round", Unary(libm::round)),
+    ("sqrt", Unary(libm::sqrt)),
+    ("base", Custom(|parser, _| parser.attribute_argument(Part::Base, None))),
+    ("bonus", Custom(|parser, _| parser.attribute_argument(Part::Bonus, None))),
+    ("up_to", Custom(|parser, _| parser.up_to())),
+    ("only", Custom(|parser, _| parser.only())),
+    ("has", Custom(|parser, _| parser.probe(|parser| parser.condition().map(Probe::Has)))),
+    ("count", Custom(|parser, _| parser.probe(|parser| parser.tag().map(Probe::Count)))),
+    ("min", Fold(LEAST)),
+    ("max", Fold(GREATEST)),
+    ("clamp", Custom(|parser, name| parser.clamp(name))),
+    ("pow", Binary(Function(libm::pow))),
+    ("mod", Binary(Function(|a, b| a - b * libm::floor(a / b)))),
+    ("if", Custom(|parser, name| parser.branch(name))),
+    ("snapshot", Custom(|parser, name| parser.snapshot(name))),
+    ("curve", Custom(|parser, _| parser.curve())),
+    ("caller", Custom(|parser, name| parser.caller(name))),
+    ("temp", Custom(|parser, name| parser.temporary(name))),
+];
 
 const IN_EFFECTS: [(&str, Variable); 2] =
     [("level", Variable::Level), ("stacks", Variable::Stacks)];
@@ -90,6 +117,15 @@ struct Parser<'a> {
 
 fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '.'
+}
+
+fn wrong_count(function: &Word<'_>, wanted: &str) -> SyntaxError {
+    SyntaxError::new(function.bytes.clone(), format!("`{}` takes {wanted}", function.text))
+}
+
+fn check_place(function: &Word<'_>, is_allowed: bool, place: &str) -> Parsed<()> {
+    let message = || format!("`{}` can only be used in {place}", function.text);
+    if is_allowed { Ok(()) } else { Err(SyntaxError::new(function.bytes.clone(), message())) }
 }
 
 impl<'a> Parser<'a> {
@@ -296,58 +332,93 @@ impl<'a> Parser<'a> {
     }
 
     fn call(&mut self, function: Word<'a>) -> Parsed {
-        let misplaced = |place: &str| {
-            let message = format!("`{}` can only be used in {place}", function.text);
-            Err(SyntaxError::new(function.bytes.clone(), message))
+        let Some(&(_, built_in)) = FUNCTIONS.iter().find(|(name, _)| *name == function.text) else {
+            return self.registered(function);
         };
-        match function.text {
-            name if READERS.contains(&name) => self.reader(name),
-            "snapshot" if self.scope.sees_holder_alone() => misplaced("an effect or an ability"),
-            "snapshot" if matches!(self.scope.kind, ScopeKind::Reaction(_)) => {
-                misplaced("an effect's own keys: a reaction reads each hit's parties as they are")
+        match built_in {
+            Unary(apply) => {
+                let [x] = self.exactly(&function, "one value")?;
+                Ok(x.then(Operation::Unary(apply)))
             }
-            "snapshot" => {
-                let outer = std::mem::replace(&mut self.snapshot, true);
-                let inner = self.expression();
-                self.snapshot = outer;
-                inner
+            Binary(operator) => {
+                let [a, b] = self.exactly(&function, "two values")?;
+                self.binary(operator, a, b)
             }
-            "curve" => self.curve(),
-            "caller" if !self.scope.is_effect() => misplaced("an effect"),
-            "caller" => {
-                let tag = self.tag()?;
-                if self.cursor.eat(",") {
-                    return Ok(Expr::Caller(tag, Some(Box::new(self.expression()?))));
-                }
-                self.scope.required_callers.push(tag);
-                Ok(Expr::Caller(tag, None))
+            Fold(operator) => {
+                let mut values = self.arguments()?.into_iter();
+                let first = values.next().filter(|_| values.len() > 0);
+                let first = first.ok_or_else(|| wrong_count(&function, "two or more values"))?;
+                values.try_fold(first, |a, b| self.binary(operator, a, b))
             }
-            "temp" if self.scope.kind != ScopeKind::Execution => misplaced("an execution"),
-            "temp" => Ok(Expr::Variable(Variable::Temporary(self.tag()?))),
-            _ => self.arithmetic(function),
+            Custom(parse) => parse(self, &function),
         }
     }
 
-    fn reader(&mut self, function: &str) -> Parsed {
-        if matches!(function, "has" | "count") {
-            let party = self.party_argument()?;
-            let probe = match function {
-                "has" => Probe::Has(self.condition()?),
-                _ => Probe::Count(self.tag()?),
-            };
-            return Ok(self.read(party, probe));
+    fn arguments(&mut self) -> Parsed<Vec<Expr>> {
+        let mut values = Vec::new();
+        while !self.cursor.rest().starts_with(')') && (values.is_empty() || self.cursor.eat(",")) {
+            values.push(self.expression()?);
         }
-        // The filter and the channel come first, so that the attribute ends the call.
-        let (mut part, mut only) = (Part::Current, None);
-        match function {
-            "base" => part = Part::Base,
-            "bonus" => part = Part::Bonus,
-            "up_to" => part = Part::UpTo(self.channel()?),
-            _ => only = Some(Box::new((self.modifiers_party()?, self.condition()?))),
+        Ok(values)
+    }
+
+    fn exactly<const N: usize>(&mut self, function: &Word<'_>, wanted: &str) -> Parsed<[Expr; N]> {
+        self.arguments()?.try_into().map_err(|_| wrong_count(function, wanted))
+    }
+
+    fn clamp(&mut self, function: &Word<'_>) -> Parsed {
+        let [x, low, high] = self.exactly(function, "a value, a minimum and a maximum")?;
+        let capped = self.binary(LEAST, x, high)?;
+        self.binary(GREATEST, capped, low)
+    }
+
+    fn branch(&mut self, function: &Word<'_>) -> Parsed {
+        Ok(Expr::If(Box::new(self.exactly(function, "a test and two values")?)))
+    }
+
+    fn snapshot(&mut self, function: &Word<'_>) -> Parsed {
+        check_place(function, !self.scope.sees_holder_alone(), "an effect or an ability")?;
+        let place = "an effect's own keys: a reaction reads each hit's parties as they are";
+        check_place(function, !matches!(self.scope.kind, ScopeKind::Reaction(_)), place)?;
+        let outer = std::mem::replace(&mut self.snapshot, true);
+        let inner = self.expression();
+        self.snapshot = outer;
+        inner
+    }
+
+    fn caller(&mut self, function: &Word<'_>) -> Parsed {
+        check_place(function, self.scope.is_effect(), "an effect")?;
+        let tag = self.tag()?;
+        if self.cursor.eat(",") {
+            return Ok(Expr::Caller(tag, Some(Box::new(self.expression()?))));
         }
-        if matches!(function, "up_to" | "only") {
-            self.cursor.expect(",")?;
-        }
+        self.scope.required_callers.push(tag);
+        Ok(Expr::Caller(tag, None))
+    }
+
+    fn temporary(&mut self, function: &Word<'_>) -> Parsed {
+        check_place(function, self.scope.kind == ScopeKind::Execution, "an execution")?;
+        Ok(Expr::Variable(Variable::Temporary(self.tag()?)))
+    }
+
+    fn probe(&mut self, probe: fn(&mut Self) -> Parsed<Probe>) -> Parsed {
+        let (party, probe) = (self.party_argument()?, probe(self)?);
+        Ok(self.read(party, probe))
+    }
+
+    fn up_to(&mut self) -> Parsed {
+        let channel = self.channel()?;
+        self.cursor.expect(",")?;
+        self.attribute_argument(Part::UpTo(channel), None)
+    }
+
+    fn only(&mut self) -> Parsed {
+        let only = Box::new((self.modifiers_party()?, self.condition()?));
+        self.cursor.expect(",")?;
+        self.attribute_argument(Part::Current, Some(only))
+    }
+
+    fn attribute_argument(&mut self, part: Part, only: Option<Box<(Party, Condition)>>) -> Parsed {
         let word = self.cursor.word("an attribute", is_name_part)?;
         self.attribute(word, part, only)
     }
@@ -371,61 +442,17 @@ impl<'a> Parser<'a> {
         Ok(x.then(Operation::Curve(self.vocabulary.curves[id].clone())))
     }
 
-    fn arithmetic(&mut self, function: Word<'a>) -> Parsed {
-        let mut arguments = Vec::new();
-        while !self.cursor.rest().starts_with(')') && (arguments.is_empty() || self.cursor.eat(","))
-        {
-            arguments.push(self.expression()?);
-        }
-        let name = function.text;
-        let wrong_count = |wanted: &str| {
-            SyntaxError::new(function.bytes.clone(), format!("`{name}` takes {wanted}"))
-        };
-        if let Some(&(_, apply)) = UNARY_FUNCTIONS.iter().find(|(known, _)| *known == name) {
-            let [x] = arguments.try_into().map_err(|_| wrong_count("one value"))?;
-            return Ok(x.then(Operation::Unary(apply)));
-        }
-        let least = Function(|a, b| if b < a { b } else { a });
-        let greatest = Function(|a, b| if b > a { b } else { a });
-        match name {
-            "min" | "max" if arguments.len() < 2 => Err(wrong_count("two or more values")),
-            "min" | "max" => {
-                let pick = if name == "min" { least } else { greatest };
-                let first = arguments.remove(0);
-                arguments.into_iter().try_fold(first, |a, b| self.binary(pick, a, b))
-            }
-            "pow" | "mod" => {
-                let [a, b] = arguments.try_into().map_err(|_| wrong_count("two values"))?;
-                let modulo = Function(|a, b| a - b * libm::floor(a / b));
-                self.binary(if name == "pow" { Function(libm::pow) } else { modulo }, a, b)
-            }
-            "clamp" => {
-                let wanted = "a value, a minimum and a maximum";
-                let [x, low, high] = arguments.try_into().map_err(|_| wrong_count(wanted))?;
-                let capped = self.binary(least, x, high)?;
-                self.binary(greatest, capped, low)
-            }
-            "if" => {
-                let parts = arguments.try_into().map_err(|_| wrong_count("a test and two values"));
-                Ok(Expr::If(Box::new(parts?)))
-            }
-            _ => self.registered(function, arguments),
-        }
-    }
-
-    fn registered(&mut self, function: Word<'a>, arguments: Vec<Expr>) -> Parsed {
-        let registered = &self.vocabulary.registry.magnitudes;
-        let Word { text: name, bytes } = function;
-        let error = match registered.get(name) {
+    fn registered(&mut self, function: Word<'a>) -> Parsed {
+        let (arguments, registered) = (self.arguments()?, &self.vocabulary.registry.magnitudes);
+        let error = match registered.get(function.text) {
             Some((count, call)) if *count == arguments.len() => {
                 return Ok(Expr::Registered(call.clone(), arguments));
             }
-            Some((count, _)) => SyntaxError::new(bytes, format!("`{name}` takes {count} values")),
+            Some((count, _)) => wrong_count(&function, &format!("{count} values")),
             None => {
-                let built_in = UNARY_FUNCTIONS.map(|(name, _)| name).into_iter();
-                let known = built_in.chain(READERS).chain(OTHER_FUNCTIONS);
-                let known = known.chain(registered.keys().map(String::as_str));
-                SyntaxError::unknown(bytes, "function", name, known)
+                let built_in = FUNCTIONS.iter().map(|&(name, _)| name);
+                let known = built_in.chain(registered.keys().map(String::as_str));
+                SyntaxError::unknown(function.bytes, "function", function.text, known)
             }
         };
         Ok(self.carry_on(error))
