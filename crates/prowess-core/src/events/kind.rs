@@ -5,6 +5,7 @@ use crate::cues::CueKind;
 use crate::effects::{ApplyError, Removal};
 use crate::ids::*;
 use crate::montages::MontageStage;
+use crate::store::Key;
 use crate::tags::Tag;
 use crate::time::Time;
 
@@ -231,13 +232,133 @@ pub enum EventKind {
     },
 }
 
+/// How an event gets to clients.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reach {
+    /// It tells of a change of state. The client that predicts the actor needs the event, and
+    /// those that only show the actor can work it out.
+    Predictor,
+    /// It is for the actor's own client alone.
+    Owner,
+    /// It is a cue, which clients that show the actor may miss without harm.
+    Viewers,
+    /// It is a message, for the clients that content relays its channel to.
+    Relayed,
+    /// It is a stage of a lasting cue that clients work out from state.
+    Nobody,
+}
+
+/// What an event is about. Its id is checked on receipt, and its visibility is the event's.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject {
+    /// Only the actor that it happened to.
+    Actor,
+    Tag(Tag),
+    Attribute(AttributeId),
+    Effect(EffectId),
+    Ability(AbilityId),
+    Montage(MontageId),
+    Clock(ClockId),
+    Channel(Tag),
+}
+
+impl Subject {
+    pub(super) fn number(self) -> u32 {
+        match self {
+            Self::Actor => 0,
+            Self::Tag(id) | Self::Channel(id) => id.number(),
+            Self::Attribute(id) => id.number(),
+            Self::Effect(id) => id.number(),
+            Self::Ability(id) => id.number(),
+            Self::Montage(id) => id.number(),
+            Self::Clock(id) => id.number(),
+        }
+    }
+}
+
+/// What identity and replication need to know of an [`EventKind`].
+pub(crate) struct Facts {
+    /// Unique to the kind, for [`Event::id`].
+    pub(super) code: u8,
+    pub(crate) subject: Subject,
+    /// Tells apart events of one kind, subject and cause.
+    pub(super) variety: u8,
+    reach: Reach,
+}
+
 impl EventKind {
+    /// It has no wildcard arm, so that no kind gets to clients unless its own line says so.
+    #[inline]
+    pub(crate) fn facts(self) -> Facts {
+        use Reach::{Nobody, Owner, Predictor, Relayed, Viewers};
+        use Subject::{Ability, Actor, Attribute, Channel, Clock, Effect, Montage, Tag};
+        let (code, subject, variety, reach) = match self {
+            Self::Spawned => (0, Actor, 0, Predictor),
+            Self::Despawned => (1, Actor, 0, Predictor),
+            Self::AvatarChanged { avatar } => (2, Actor, avatar.is_some().into(), Predictor),
+            Self::TagChanged { tag, old, new } => (3, Tag(tag), (new > old).into(), Predictor),
+            Self::AttributeChanged { attribute, .. } => (4, Attribute(attribute), 0, Predictor),
+            Self::EffectApplied { effect, .. } => (5, Effect(effect), 0, Predictor),
+            Self::EffectRefused { effect, .. } => (6, Effect(effect), 0, Predictor),
+            Self::EffectTicked { effect, .. } => (7, Effect(effect), 0, Predictor),
+            Self::StacksChanged { effect, .. } => (8, Effect(effect), 0, Predictor),
+            Self::EffectInhibited { effect, inhibited, .. } => {
+                (9, Effect(effect), inhibited.into(), Predictor)
+            }
+            Self::EffectRemoved { effect, removal, .. } => {
+                (10, Effect(effect), removal as u8, Predictor)
+            }
+            Self::AbilityGranted { ability, .. } => (11, Ability(ability), 0, Owner),
+            Self::AbilityRevoked { ability, .. } => (12, Ability(ability), 0, Owner),
+            Self::AbilityActivated { ability, .. } => (13, Ability(ability), 0, Owner),
+            Self::AbilityRefused { ability, .. } => (14, Ability(ability), 0, Owner),
+            Self::AbilityCommitted { ability, .. } => (15, Ability(ability), 0, Owner),
+            Self::CommitFailed { ability, .. } => (16, Ability(ability), 0, Owner),
+            Self::AbilityEnded { ability, ending, .. } => {
+                (17, Ability(ability), ending as u8, Owner)
+            }
+            Self::Montage { montage, stage, .. } => (18, Montage(montage), stage as u8, Predictor),
+            Self::Gameplay { tag, .. } => (19, Tag(tag), 0, Owner),
+            Self::Cue { tag, kind, .. } => {
+                let is_sent = matches!(kind, CueKind::Executed | CueKind::Added);
+                (20, Tag(tag), kind as u8, if is_sent { Viewers } else { Nobody })
+            }
+            Self::Message { channel, .. } => (21, Channel(channel), 0, Relayed),
+            Self::ClockAdvanced { clock, .. } => (32, Clock(clock), 0, Predictor),
+        };
+        Facts { code, subject, variety, reach }
+    }
+
+    /// What it names besides its subject, which a client must also be allowed to see.
+    pub(crate) fn also_reveals(self) -> Option<Subject> {
+        match self {
+            Self::EffectRefused { reason: ApplyError::Immune(by), .. } => Some(Subject::Effect(by)),
+            _ => None,
+        }
+    }
+
+    /// How the event gets to clients.
+    pub fn reach(self) -> Reach {
+        self.facts().reach
+    }
+
+    fn detail_mut(&mut self) -> Option<&mut Detail> {
+        match self {
+            Self::Cue { detail, .. }
+            | Self::Gameplay { detail, .. }
+            | Self::Message { detail, .. } => Some(detail),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn has_detail(mut self) -> bool {
+        self.detail_mut().is_some()
+    }
+
     /// Makes a kind that has details refer to `detail`, or to nothing.
     pub(crate) fn point_at(&mut self, to: Option<Detail>) {
-        if let Self::Cue { detail, .. }
-        | Self::Gameplay { detail, .. }
-        | Self::Message { detail, .. } = self
-        {
+        if let Some(detail) = self.detail_mut() {
             *detail = to.unwrap_or(Detail(u32::MAX));
         }
     }

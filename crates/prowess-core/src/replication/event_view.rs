@@ -3,45 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Circle, Codec, presence, write};
-use crate::events::{Event, EventKind, Events, GameplayEvent, Message};
+use crate::events::{Event, EventKind, Events, GameplayEvent, Message, Reach, Subject};
 use crate::{ActorId, Cause, Content, Cue, CueKind, Error, SnapshotError, Time, Visibility};
-
-/// How an event gets to clients.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reach {
-    /// It tells of a change of state. The client that predicts the actor needs the event, and
-    /// those that only show the actor can work it out.
-    Predictor,
-    /// It is for the actor's own client alone.
-    Owner,
-    /// It is a cue, which clients that show the actor may miss without harm.
-    Viewers,
-    /// It is a message, for the clients that content relays its channel to.
-    Relayed,
-    /// It is a stage of a lasting cue that clients work out from state.
-    Nobody,
-}
-
-impl EventKind {
-    /// How the event gets to clients.
-    pub fn reach(self) -> Reach {
-        match self {
-            Self::Cue { kind: CueKind::Executed | CueKind::Added, .. } => Reach::Viewers,
-            Self::Cue { .. } => Reach::Nobody,
-            Self::Message { .. } => Reach::Relayed,
-            Self::Gameplay { .. }
-            | Self::AbilityActivated { .. }
-            | Self::AbilityRefused { .. }
-            | Self::AbilityCommitted { .. }
-            | Self::CommitFailed { .. }
-            | Self::AbilityEnded { .. }
-            | Self::AbilityGranted { .. }
-            | Self::AbilityRevoked { .. } => Reach::Owner,
-            _ => Reach::Predictor,
-        }
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 enum Packed {
@@ -58,7 +21,6 @@ enum Packed {
 impl Packed {
     /// Checks what the event is about, which a game will look up in tables of its own.
     fn check(&self, content: &Content) -> Result<(), Error> {
-        use EventKind as E;
         match self {
             Self::Cue(cue) | Self::CueAtHit(cue) | Self::Restart(cue) => {
                 content.check(cue.tag).and(cue.params.validate(content))
@@ -69,28 +31,15 @@ impl Packed {
                 .try_for_each(|&tag| content.check(tag))
                 .and(payload.validate(content)),
             Self::Message(message) => content.check(message.channel),
-            Self::Plain(_, kind) => match *kind {
-                E::Spawned | E::Despawned | E::AvatarChanged { .. } => Ok(()),
-                E::TagChanged { tag, .. } => content.check(tag),
-                E::AttributeChanged { attribute, .. } => content.check(attribute),
-                E::ClockAdvanced { clock, .. } => content.check(clock),
-                E::Montage { montage, .. } => content.check(montage),
-                E::EffectApplied { effect, .. }
-                | E::EffectRefused { effect, .. }
-                | E::EffectTicked { effect, .. }
-                | E::StacksChanged { effect, .. }
-                | E::EffectInhibited { effect, .. }
-                | E::EffectRemoved { effect, .. } => content.check_effect(effect),
-                E::AbilityGranted { ability, .. }
-                | E::AbilityRevoked { ability, .. }
-                | E::AbilityActivated { ability, .. }
-                | E::AbilityRefused { ability, .. }
-                | E::AbilityCommitted { ability, .. }
-                | E::CommitFailed { ability, .. }
-                | E::AbilityEnded { ability, .. } => content.check(ability),
-                E::Gameplay { .. } | E::Cue { .. } | E::Message { .. } => {
-                    Err(Error::ForeignId("detail"))
-                }
+            Self::Plain(_, kind) if kind.has_detail() => Err(Error::ForeignId("detail")),
+            Self::Plain(_, kind) => match kind.facts().subject {
+                Subject::Actor => Ok(()),
+                Subject::Tag(tag) | Subject::Channel(tag) => content.check(tag),
+                Subject::Attribute(attribute) => content.check(attribute),
+                Subject::Effect(effect) => content.check_effect(effect),
+                Subject::Ability(ability) => content.check(ability),
+                Subject::Montage(montage) => content.check(montage),
+                Subject::Clock(clock) => content.check(clock),
             },
         }
     }
@@ -108,28 +57,16 @@ impl GameplayEvent {
 }
 
 fn is_visible(content: &Content, kind: EventKind, circle: Circle) -> bool {
-    use EventKind as E;
-    match kind {
-        E::AttributeChanged { attribute, .. } => circle.sees_attribute(content, attribute),
-        E::TagChanged { tag, .. } | E::Cue { tag, .. } | E::Gameplay { tag, .. } => {
-            circle.sees_tag(content, tag)
-        }
-        E::Message { channel, .. } => {
+    let sees = |subject| match subject {
+        Subject::Actor | Subject::Ability(_) | Subject::Montage(_) | Subject::Clock(_) => true,
+        Subject::Tag(tag) => circle.sees_tag(content, tag),
+        Subject::Attribute(attribute) => circle.sees_attribute(content, attribute),
+        Subject::Effect(effect) => circle.sees_effect(content, effect),
+        Subject::Channel(channel) => {
             content.relays.of(channel).unwrap_or(Visibility::Server).includes(circle)
         }
-        E::EffectRefused { reason: crate::ApplyError::Immune(by), .. }
-            if !circle.sees_effect(content, by) =>
-        {
-            false
-        }
-        E::EffectApplied { effect, .. }
-        | E::EffectRefused { effect, .. }
-        | E::EffectTicked { effect, .. }
-        | E::StacksChanged { effect, .. }
-        | E::EffectInhibited { effect, .. }
-        | E::EffectRemoved { effect, .. } => circle.sees_effect(content, effect),
-        _ => true,
-    }
+    };
+    sees(kind.facts().subject) && kind.also_reveals().is_none_or(sees)
 }
 
 /// The ancestors of a tag are reported right after it, and would give a secret one away.

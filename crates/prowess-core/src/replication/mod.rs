@@ -12,11 +12,11 @@ mod ledger;
 mod presence;
 
 pub use actor_view::Audience;
-pub use event_view::Reach;
 pub use ledger::{Ledger, Notification, Status};
 
 use crate::Content;
 use crate::actors::ActorState;
+pub use crate::events::Reach;
 use crate::store::{Blank, USUAL_ROOM, encode_into};
 pub use crate::visibility::Circle;
 
