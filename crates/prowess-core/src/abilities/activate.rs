@@ -77,7 +77,7 @@ pub(super) fn draft(
     let def = &owner.view.content.abilities[grant.ability];
     run.key = RunKey { grant: grant.serial, number: { grant.starts }.advance() };
     (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
-    (run.group, run.is_cancellable) = (def.group, !def.is_uncancellable);
+    (run.group, run.is_cancellable) = (def.group, def.cancellable);
     (run.started_at, run.button.down_at) = (owner.own_time(), owner.own_time());
     if let Aim::Event(detail) = aim {
         adopt_event(run, &owner.view.rt.events, detail);

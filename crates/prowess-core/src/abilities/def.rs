@@ -1,15 +1,17 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use super::read::seconds;
 use super::steps::Program;
 use super::target_rule::TargetRule;
 use super::{Cost, Granted, Reason};
 use crate::Role;
 use crate::clocks::ClockChoice;
-use crate::content::{Spanned, keywords};
+use crate::content::{FromContent, Pairs, Spanned, keywords};
 use crate::formula::{Expr, Read};
 use crate::ids::{AttributeId, EffectId};
 use crate::registry::Check;
+use crate::store::Key;
 use crate::tags::{Condition, HasTags, Tag, TagSet};
 
 keywords! {
@@ -93,13 +95,25 @@ impl Security {
     }
 }
 
-pub(crate) struct Cooldown {
-    pub(super) duration: Expr,
-    pub(crate) clock: ClockChoice,
-    pub(crate) tags: TagSet,
-    pub(crate) charges: NonZeroU32,
-    pub(crate) effect: EffectId,
+table! {
+    pub(crate) struct Cooldown for Cooldown.0 {
+        /// The time until a spent charge comes back.
+        pub(super) duration: Expr [required, read = seconds];
+        /// What `duration` counts, which is a clock's turns, or "own" or "world" seconds.
+        pub(crate) clock: ClockChoice [from = |keys| ClockChoice::read_for(keys, &["duration"])]
+            => set(into String);
+        /// The owner holds them while no charge is left. Abilities with the same tag share a
+        /// cooldown.
+        pub(crate) tags: TagSet => extend(list of String);
+        /// Commits that may be made before waiting. The default is 1.
+        pub(crate) charges: NonZeroU32 [default = NonZeroU32::MIN] => set(u32);
+    }
+    derived {
+        /// The compiler makes it once all the named effects have their ids.
+        pub(crate) effect: EffectId = EffectId::unset(),
+    }
 }
+from_table!(Cooldown short for "duration");
 
 #[derive(Clone, Copy)]
 pub(super) enum Trigger {
@@ -109,43 +123,81 @@ pub(super) enum Trigger {
     TagPresent(Tag),
 }
 
-/// What an ability asks of its owner and does to other abilities.
-#[derive(Default)]
-pub(super) struct TagRules {
-    pub(super) requires: Condition,
-    pub(super) blocks: TagSet,
-    pub(super) cancels: TagSet,
+table! {
+    /// What an ability asks of its owner and does to other abilities.
+    pub(super) struct TagRules for Ability.fields, Relationship.0 with Default {
+        /// A condition on the owner's tags, checked at the start.
+        pub(super) requires: Condition => set(into String);
+        /// Abilities with one of these tags are refused during the run.
+        pub(super) blocks: TagSet => extend(list of String);
+        /// Running abilities with one of these tags are cancelled at the start.
+        pub(super) cancels: TagSet => extend(list of String);
+    }
 }
 
-#[derive(Default)]
-pub(crate) struct AbilityDef {
-    pub(crate) tags: TagSet,
-    pub(super) rules: TagRules,
-    pub(super) source_requires: Condition,
-    pub(super) target_requires: Condition,
-    pub(super) targeting: TargetRule,
-    /// Input that breaks `targeting` is refused. Otherwise it only loses those targets, so that a
-    /// distant lock-on does not stop a jump.
-    pub(super) needs_valid_targets: bool,
-    pub(super) only_if: Option<Expr>,
-    pub(super) checks: Vec<Arc<dyn Check>>,
-    pub(super) cancel_if: Condition,
-    pub(crate) cost: Vec<(Spanned<AttributeId>, Expr)>,
-    pub(super) custom_costs: Vec<Arc<dyn Cost>>,
-    pub(crate) cooldown: Option<Cooldown>,
-    pub(crate) activation: Activation,
-    pub(super) instancing: Instancing,
-    pub(super) group: Group,
-    pub(super) is_uncancellable: bool,
-    pub(crate) net: NetPolicy,
-    pub(super) security: Option<Security>,
-    pub(super) triggers: Vec<Trigger>,
-    pub(super) failure_cues: Vec<(Reason, Tag)>,
-    pub(crate) program: Program,
-    pub(super) interests: super::Interests,
-    pub(crate) reads: Vec<Read>,
-    /// The snapshots that its steps read, taken when it starts.
-    pub(super) captures: Vec<Read>,
+table! {
+    pub(crate) struct AbilityDef for Ability.fields with Default {
+        /// Identify the ability to `blocks`, `cancels` and relationship tables.
+        pub(crate) tags: TagSet => extend(list of String);
+        pub(super) rules: TagRules [inline = TagRules::read_keys];
+        /// A condition on the tags of the triggering event's instigator.
+        pub(super) source_requires: Condition => set(into String);
+        /// A condition on the tags of the triggering event's target.
+        pub(super) target_requires: Condition => set(into String);
+        /// What input may aim it at. Without this, one target within 100 m.
+        pub(super) targeting: TargetRule => set(Targeting);
+        /// A formula that must not be zero at the start.
+        pub(super) only_if: Option<Expr> => set(into Magnitude);
+        /// Registered checks that must pass at the start.
+        pub(super) checks: Vec<Arc<dyn Check>> => extend(list of Rule);
+        /// A condition on the owner's tags that cancels the run.
+        pub(super) cancel_if: Condition => set(into String);
+        /// What a `commit` step takes, as in { Mana = 20 }.
+        pub(crate) cost: Vec<(Spanned<AttributeId>, Expr)> [read = Pairs::read];
+        /// Registered costs, which a `commit` step pays.
+        pub(super) custom_costs: Vec<Arc<dyn Cost>> => extend(list of Rule);
+        /// The wait after a `commit` step, in seconds or as a table.
+        pub(crate) cooldown: Option<Cooldown> => set(into Cooldown);
+        /// Whether it starts on a `press`, again and again while `held`, or by itself on `spawn`.
+        pub(crate) activation: Activation => set(Activation);
+        /// Whether a start during a run is refused (`single`), ends that run (`restart`) or joins
+        /// it (`many`).
+        pub(super) instancing: Instancing => set(Instancing);
+        /// At most one ability that is not `independent` runs. A `replaceable` one gives way, and a
+        /// `blocking` one does not.
+        pub(super) group: Group => set(Group);
+        /// With false, `cancels` and requests to cancel pass it by.
+        pub(super) cancellable: bool [default = true] => set(bool);
+        /// Which machines may start it.
+        pub(crate) net: NetPolicy => set(NetPolicy);
+        /// Whether input may start it, cancel it, both or neither. The default is neither for what
+        /// a trigger, a spawn or the server starts, unless its grant has an input.
+        pub(super) security: Option<Security> => set(Security);
+        /// What else starts it.
+        pub(super) triggers: Vec<Trigger> => push trigger(Trigger);
+        /// A cue for each reason of refusal, as in { cost = "Cue.NoMana" }.
+        pub(super) failure_cues: Vec<(Reason, Tag)> [read = Pairs::read];
+        pub(crate) program: Program [from = Program::read];
+    }
+    indirect {
+        /// Tags that the owner holds during the run.
+        owned_tags => extend(list of String);
+        /// Lasting cues that the owner holds during the run.
+        cues => extend(list of String);
+        /// The program. The run ends after the last step.
+        steps => extend(steps);
+        /// Steps that run however the run ends. They cannot wait.
+        on_end => extend(steps);
+    }
+    derived {
+        /// Input that breaks `targeting` is refused. Otherwise it only loses those targets, so that
+        /// a distant lock-on does not stop a jump.
+        pub(super) needs_valid_targets: bool,
+        pub(super) interests: super::Interests,
+        pub(crate) reads: Vec<Read>,
+        /// The snapshots that its steps read, taken when it starts.
+        pub(super) captures: Vec<Read>,
+    }
 }
 
 /// Rules that are added to every ability with a given tag, on the actors that use the table.

@@ -1,21 +1,19 @@
 //! Reading an ability's definition.
 
-use std::num::NonZeroU32;
-
 use super::Only;
 use super::def::*;
 use super::steps::Program;
-use crate::clocks::ClockChoice;
-use crate::content::{FromContent, Keys, Pairs, Reader};
+use crate::content::{FromContent, Keys, Reader};
 use crate::formula::{Expr, Party, Scope, ScopeKind};
-use crate::ids::EffectId;
 use crate::source::Node;
-use crate::store::Key;
 
 impl FromContent for AbilityDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.scope = Scope::new(ScopeKind::Activation);
-        let def = reader.table(node, |keys| Some(read_keys(keys)))?;
+        let def = reader.table(node, |keys| {
+            keys.with("extends", |_, _| Some(()));
+            Self::read_keys(keys).inspect(|def| check(keys, def))
+        })?;
         let Scope { reads, captures, .. } = std::mem::take(&mut reader.scope);
         let reads_target = reads.iter().any(|read| read.party == Party::Target);
         let needs_valid_targets =
@@ -24,32 +22,9 @@ impl FromContent for AbilityDef {
     }
 }
 
-fn read_keys(keys: &mut Keys<'_, '_>) -> AbilityDef {
-    keys.with("extends", |_, _| Some(()));
-    let def = AbilityDef {
-        tags: keys.or_default("tags"),
-        rules: tag_rules(keys),
-        source_requires: keys.or_default("source_requires"),
-        target_requires: keys.or_default("target_requires"),
-        targeting: keys.or_default("targeting"),
-        only_if: keys.optional("only_if"),
-        checks: keys.or_default("checks"),
-        cancel_if: keys.or_default("cancel_if"),
-        cost: keys.or_default::<Pairs<_, _>>("cost").0,
-        custom_costs: keys.or_default("custom_costs"),
-        cooldown: keys.optional("cooldown"),
-        activation: keys.or_default("activation"),
-        instancing: keys.or_default("instancing"),
-        group: keys.or_default("group"),
-        is_uncancellable: keys.optional("cancellable") == Some(false),
-        net: keys.or_default("net"),
-        security: keys.optional("security"),
-        triggers: keys.or_default("triggers"),
-        failure_cues: keys.or_default::<Pairs<_, _>>("failure_cues").0,
-        program: Program::read(keys),
-        ..AbilityDef::default()
-    };
-    if def.is_uncancellable && def.group == Group::Replaceable {
+/// What involves more than one key.
+fn check(keys: &mut Keys<'_, '_>, def: &AbilityDef) {
+    if !def.cancellable && def.group == Group::Replaceable {
         keys.reject("cancellable", "a `replaceable` ability must stay `cancellable`");
     }
     let has_event_trigger = def.triggers.iter().any(|trigger| matches!(trigger, Trigger::Event(_)));
@@ -63,7 +38,6 @@ fn read_keys(keys: &mut Keys<'_, '_>) -> AbilityDef {
         keys.warn("net", message);
     }
     warn_if_free(keys, &def.program);
-    def
 }
 
 fn warn_if_free(keys: &mut Keys<'_, '_>, program: &Program) {
@@ -78,33 +52,11 @@ fn warn_if_free(keys: &mut Keys<'_, '_>, program: &Program) {
     }
 }
 
-fn tag_rules(keys: &mut Keys<'_, '_>) -> TagRules {
-    TagRules {
-        requires: keys.or_default("requires"),
-        blocks: keys.or_default("blocks"),
-        cancels: keys.or_default("cancels"),
-    }
-}
-
 pub(super) fn seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
     let seconds: Expr = reader.read(node)?;
     match seconds.constant() {
         Some(..0.0) => reader.mismatch(node, "zero or more seconds"),
         _ => Some(seconds),
-    }
-}
-
-impl FromContent for Cooldown {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.name_or_table(node, "duration", |keys| {
-            keys.require("duration");
-            let duration = keys.with("duration", seconds);
-            let (clock, tags) =
-                (ClockChoice::read_for(keys, &["duration"]), keys.or_default("tags"));
-            let charges = keys.optional("charges").unwrap_or(NonZeroU32::MIN);
-            // The compiler makes the effect once all the named ones have their ids.
-            Some(Self { duration: duration?, clock, tags, charges, effect: EffectId::unset() })
-        })
     }
 }
 
@@ -126,7 +78,7 @@ impl FromContent for Trigger {
 impl FromContent for Relationships {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let row = |node: &Node, reader: &mut Reader<'_>| {
-            reader.table(node, |keys| keys.required("ability_tag").zip(Some(tag_rules(keys))))
+            reader.table(node, |keys| keys.required("ability_tag").zip(TagRules::read_keys(keys)))
         };
         reader.table(node, |keys| {
             keys.require("rows");

@@ -1,10 +1,8 @@
 //! What a controller may aim an ability at. Nothing that input names reaches a run unchecked.
 
 use super::Reason;
-
-use crate::content::{FromContent, Reader, keywords};
+use crate::content::{Keys, keywords};
 use crate::formula::{Expr, Inputs};
-use crate::source::Node;
 use crate::targeting::{Filter, Side};
 use crate::{ActorRef, Error, Target, limits};
 
@@ -23,17 +21,33 @@ keywords! {
 /// Metres.
 const DEFAULT_RANGE: f32 = 100.0;
 
-/// An ability's `targeting`. The default is what holds without that key.
-#[derive(Default)]
-pub(super) struct TargetRule {
-    pub(super) is_declared: bool,
-    least: u32,
-    most: Option<u32>,
-    range: Option<Expr>,
-    kind: TargetKind,
-    filter: Option<Filter>,
-    trusts_hits: bool,
+table! {
+    /// An ability's `targeting`. The default is what holds without that key.
+    #[derive(Default)]
+    pub(super) struct TargetRule for Targeting.0 {
+        /// How many targets it needs. The default is 0.
+        least: u32 => set(u32);
+        /// How many targets it takes. The default is 1.
+        most: Option<u32> [from = |keys| least.map(|least| read_most(keys, least))];
+        /// How far away they may be, in metres. The default is 100.
+        range: Option<Expr> [within = 0.0..=f64::INFINITY] => set(into Magnitude);
+        /// Whether a target must be an `actor` or a `point`. The default is `any`.
+        kind: TargetKind => set(TargetKind);
+        filter: Option<Filter> [from = |keys| kind.map(|kind| read_filter(keys, kind))];
+        /// Whether a hit that input names keeps its point, normal and surface.
+        trusts_hits as trust_hits: bool => set(bool);
+    }
+    indirect {
+        /// Whose side an actor must be on. The default is `any`.
+        side => set(Side);
+        /// A condition on an actor's tags.
+        filter => set(into String);
+    }
+    derived {
+        pub(super) is_declared: bool = true,
+    }
 }
+from_table!(TargetRule);
 
 /// How many targets, and how far away, if content says, and whether their hits count.
 #[derive(Clone, Copy, Default)]
@@ -43,31 +57,17 @@ pub(super) struct Reach {
     pub(super) trusts_hits: bool,
 }
 
-impl FromContent for TargetRule {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let least: u32 = keys.or_default("least");
-            let most: u32 = keys.optional("most").unwrap_or(least.max(1));
-            keys.check_range("most", most.into(), least.into()..=limits::PENDING_INPUT as f64);
-            let (range, kind): (Option<Expr>, _) =
-                (keys.optional("range"), keys.or_default("kind"));
-            if let Some(range) = range.as_ref().and_then(Expr::constant) {
-                keys.check_range("range", range, 0.0..=f64::INFINITY);
-            }
-            if kind == TargetKind::Point {
-                keys.forbid(&["side", "filter"], "a `kind` that includes actors");
-            }
-            Some(Self {
-                is_declared: true,
-                least,
-                most: Some(most),
-                range,
-                kind,
-                filter: Some(Filter::read(keys, Side::Any)),
-                trusts_hits: keys.or_default("trust_hits"),
-            })
-        })
+fn read_most(keys: &mut Keys<'_, '_>, least: u32) -> u32 {
+    let most = keys.optional("most").unwrap_or(least.max(1));
+    keys.check_range("most", most.into(), least.into()..=limits::PENDING_INPUT as f64);
+    most
+}
+
+fn read_filter(keys: &mut Keys<'_, '_>, kind: TargetKind) -> Filter {
+    if kind == TargetKind::Point {
+        keys.forbid(&["side", "filter"], "a `kind` that includes actors");
     }
+    Filter::read(keys, Side::Any)
 }
 
 impl TargetRule {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::aggregate::aggregate;
 use super::bound::{Bound, Bounds};
 use super::{AttributeHook, Modifier, ModifierFilter, Range};
-
+use crate::Visibility;
 use crate::content::{FromContent, Keys, Reader, Spanned};
 use crate::formula::{Expr, Part, Read, Scope};
 use crate::ids::AttributeId;
@@ -14,16 +14,24 @@ pub(crate) struct AttributeSetDef {
     pub(crate) attributes: Vec<AttributeId>,
 }
 
-/// Where a meta attribute's value goes after each execution.
-pub(crate) struct Meta {
-    pub(super) drains: Vec<Spanned<AttributeId>>,
-    pub(super) fills: Vec<Spanned<AttributeId>>,
-    pub(super) event: Option<Tag>,
-    pub(super) dealt_event: Option<Tag>,
-    /// It feeds, or is fed by, another meta attribute.
-    pub(crate) is_chained: bool,
-    /// Some effect has a reaction to it.
-    pub(crate) has_reactions: bool,
+table! {
+    /// Where a meta attribute's value goes after each execution.
+    pub(crate) struct Meta for Attribute.0 {
+        /// The attributes that a meta attribute subtracts from, in order.
+        pub(super) drains: Vec<Spanned<AttributeId>> => extend(list of String);
+        /// The attributes that a meta attribute adds to, in order.
+        pub(super) fills: Vec<Spanned<AttributeId>> => extend(list of String);
+        /// A gameplay event that a meta attribute sends to its holder, with the amount.
+        pub(super) event: Option<Tag> => set(into String);
+        /// A gameplay event that a meta attribute sends to the source of the amount.
+        pub(super) dealt_event: Option<Tag> => set(into String);
+    }
+    derived {
+        /// It feeds, or is fed by, another meta attribute.
+        pub(crate) is_chained: bool,
+        /// Some effect has a reaction to it.
+        pub(crate) has_reactions: bool,
+    }
 }
 
 impl Meta {
@@ -32,41 +40,62 @@ impl Meta {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct AttributeDef {
-    pub(crate) span: Span,
-    /// The first base or, if derived, every base. Absent, it is 0.
-    pub(super) base: Option<Expr>,
-    pub(crate) is_derived: bool,
-    /// What formulas read on an actor that lacks it. Without this, that is a fault.
-    pub(crate) if_absent: Option<f64>,
-    pub(super) bounds: Bounds,
-    pub(crate) filter: ModifierFilter,
-    pub(super) regen: Option<Expr>,
-    pub(crate) meta: Option<Meta>,
-    pub(crate) on_empty: Option<Tag>,
-    pub(crate) visibility: crate::Visibility,
-    pub(crate) hooks: Vec<Arc<dyn AttributeHook>>,
-    /// What its formula and bounds follow.
-    pub(crate) reads: Vec<Read>,
-    /// What its first base reads, once.
-    pub(crate) initial_reads: Vec<Read>,
-    /// The attributes whose `reads` name this one.
-    pub(crate) dependents: Vec<AttributeId>,
-    /// Its place in an order that puts declared inputs first, and where it can those of live modifiers.
-    pub(crate) rank: usize,
-    /// Some lasting effect follows it live.
-    pub(crate) is_watched: bool,
-    /// What its `resource` key says.
-    resource: Option<bool>,
-    /// A cost, a meta attribute or a periodic loss changes it.
-    pub(crate) is_spent: bool,
-    /// Some lasting modifier on it asks for tags.
-    pub(crate) is_qualified: bool,
-    /// Its modifiers may count differently for each reader, by tags or through scoped ones.
-    pub(crate) is_pooled_by_readers: bool,
-    /// Its value takes a hook or a formula to work out.
-    pub(super) has_rules: bool,
+table! {
+    /// Once it is read, `base` is the first base or, if it is derived, the formula of every base.
+    pub(crate) struct AttributeDef for Attribute.0 with Default {
+        /// The first base. A formula here is worked out once, when the set is granted.
+        pub(super) base: Option<Expr>;
+        // What its first base reads, once.
+        pub(crate) initial_reads: Vec<Read> [from = take_reads];
+        /// Makes the base follow other attributes or tags.
+        formula: Option<Expr>;
+        pub(super) bounds: Bounds [from = read_bounds];
+        // What its formula and bounds follow.
+        pub(crate) reads: Vec<Read> [from = take_reads];
+        pub(crate) is_derived: bool [from = is_derived];
+        /// Makes it a pass-through, such as damage, which hands its value on and returns to 0.
+        pub(crate) meta: Option<Meta> [from = read_meta];
+        /// What formulas read on an actor that lacks it. Without this, that is a fault, unless it
+        /// starts at 0.
+        pub(crate) if_absent: Option<f64> => set(into f64);
+        /// Whether costs, hits and heals are measured on its current value, like health, and not on
+        /// its base, like strength. The default follows from its use.
+        resource: Option<bool> => set(bool);
+        /// With `strongest_penalty`, every bonus counts but only the worst penalty.
+        pub(crate) filter: ModifierFilter => set(ModifierFilter);
+        /// Change of the base per second.
+        pub(super) regen: Option<Expr> => set(into Magnitude);
+        /// A gameplay event for the holder when the value falls to `min`, or to 0 without one.
+        pub(crate) on_empty: Option<Tag> => set(into String);
+        /// Which clients are sent it.
+        pub(crate) visibility as visible: Visibility => set(Visibility);
+        /// Registered hooks that watch or alter its changes.
+        pub(crate) hooks: Vec<Arc<dyn AttributeHook>> => extend(list of Rule);
+    }
+    indirect {
+        /// The least that the current value can be.
+        min => set(into Magnitude);
+        /// The most that the base and the current value can be.
+        max => set(into Magnitude);
+    }
+    derived {
+        pub(crate) span: Span,
+        /// The attributes whose `reads` name this one.
+        pub(crate) dependents: Vec<AttributeId>,
+        /// Its place in an order that puts declared inputs first, and where it can those of live
+        /// modifiers.
+        pub(crate) rank: usize,
+        /// Some lasting effect follows it live.
+        pub(crate) is_watched: bool,
+        /// A cost, a meta attribute or a periodic loss changes it.
+        pub(crate) is_spent: bool,
+        /// Some lasting modifier on it asks for tags.
+        pub(crate) is_qualified: bool,
+        /// Its modifiers may count differently for each reader, by tags or through scoped ones.
+        pub(crate) is_pooled_by_readers: bool,
+        /// Its value takes a hook or a formula to work out.
+        pub(super) has_rules: bool,
+    }
 }
 
 impl crate::ActorRef<'_> {
@@ -119,7 +148,8 @@ impl FromContent for AttributeDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.scope = Scope::default();
         let def = if node.table().is_some() {
-            reader.table(node, |keys| Some(read_table(keys)))?
+            let mut def = reader.table(node, Self::read_keys)?;
+            Self { base: def.formula.take().or(def.base), ..def }
         } else {
             let base = reader.read(node);
             Self { base, initial_reads: std::mem::take(&mut reader.scope.reads), ..Self::default() }
@@ -135,50 +165,33 @@ impl FromContent for AttributeDef {
     }
 }
 
-fn read_table(keys: &mut Keys<'_, '_>) -> AttributeDef {
-    let take_reads = |keys: &mut Keys<'_, '_>| std::mem::take(&mut keys.reader().scope.reads);
-    let initial = keys.optional("base");
-    let initial_reads = take_reads(keys);
-    let (formula, min, max) =
-        (keys.optional("formula"), keys.optional("min"), keys.optional("max"));
-    let reads = take_reads(keys);
-    if let (Some(Bound::Number(min)), Some(Bound::Number(max))) = (&min, &max)
+fn take_reads(keys: &mut Keys<'_, '_>) -> Vec<Read> {
+    std::mem::take(&mut keys.reader().scope.reads)
+}
+
+fn read_bounds(keys: &mut Keys<'_, '_>) -> Bounds {
+    let bounds = ["min", "max"].map(|key| keys.optional(key));
+    if let [Some(Bound::Number(min)), Some(Bound::Number(max))] = &bounds
         && min > max
     {
         keys.reject("min", format!("`min` is {min}, which is above `max`, {max}"));
     }
-    let is_derived = keys.has("formula");
-    if is_derived {
+    Bounds::new(bounds)
+}
+
+fn is_derived(keys: &mut Keys<'_, '_>) -> bool {
+    if keys.has("formula") {
         keys.forbid(&["base", "regen", "meta"], "an attribute without a `formula`");
     }
-    let meta = Meta {
-        drains: keys.or_default("drains"),
-        fills: keys.or_default("fills"),
-        event: keys.optional("event"),
-        dealt_event: keys.optional("dealt_event"),
-        is_chained: false,
-        has_reactions: false,
-    };
-    let is_meta = keys.or_default("meta");
+    keys.has("formula")
+}
+
+fn read_meta(keys: &mut Keys<'_, '_>) -> Option<Meta> {
+    let (meta, is_meta) = (Meta::read_keys(keys), keys.or_default("meta"));
     if is_meta {
         keys.forbid(&["base", "regen", "on_empty", "resource"], "an attribute that is not `meta`");
     } else {
         keys.forbid(&["drains", "fills", "event", "dealt_event"], "`meta = true`");
     }
-    AttributeDef {
-        base: formula.or(initial),
-        is_derived,
-        bounds: Bounds::new([min, max]),
-        if_absent: keys.optional("if_absent"),
-        resource: keys.optional("resource"),
-        filter: keys.or_default("filter"),
-        regen: keys.optional("regen"),
-        meta: is_meta.then_some(meta),
-        on_empty: keys.optional("on_empty"),
-        visibility: keys.or_default("visible"),
-        hooks: keys.or_default("hooks"),
-        reads,
-        initial_reads,
-        ..AttributeDef::default()
-    }
+    meta.filter(|_| is_meta)
 }

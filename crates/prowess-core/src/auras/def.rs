@@ -1,7 +1,7 @@
-use crate::content::{FromContent, Reader, Spanned, keywords};
+use crate::content::{Keys, Spanned, keywords};
 use crate::effects::Lifetime;
 use crate::ids::EffectId;
-use crate::source::{Node, Problem};
+use crate::source::Problem;
 use crate::targeting::{Search, Shape};
 use crate::{Content, Visibility};
 
@@ -15,21 +15,25 @@ keywords! {
     }
 }
 
-pub(crate) struct AuraDef {
-    pub(crate) effect: Spanned<EffectId>,
-    pub(super) search: Search,
-    pub(super) overlap: Overlap,
-}
-
-impl FromContent for AuraDef {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let shapes = [("radius", Shape::Radius), ("cone", Shape::Cone), ("beam", Shape::Beam)];
-            let shape = keys.choice("shape", &shapes).unwrap_or(Shape::Radius);
-            let (search, overlap) = (Search::read(keys, shape), keys.or_default("overlap"));
-            Some(Self { effect: keys.required("effect")?, search, overlap })
-        })
+table! {
+    pub(crate) struct AuraDef for Aura.0 {
+        pub(super) search: Search [from = search];
+        /// What an actor gets from several auras that give this effect.
+        pub(super) overlap: Overlap => set(Overlap);
+        /// The infinite effect that they hold while they are in reach.
+        pub(crate) effect: Spanned<EffectId> [required];
     }
+    indirect {
+        /// Where it reaches: a radius, which is the default, a cone or a beam.
+        shape => set(Shape);
+    }
+}
+from_table!(AuraDef);
+
+fn search(keys: &mut Keys<'_, '_>) -> Search {
+    let shapes = [("radius", Shape::Radius), ("cone", Shape::Cone), ("beam", Shape::Beam)];
+    let shape = keys.choice("shape", &shapes).unwrap_or(Shape::Radius);
+    Search::read(keys, shape)
 }
 
 /// An aura alone decides when its effect ends, and how many copies there are.

@@ -15,19 +15,15 @@ keywords! {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct ClockDef {
-    pub(crate) keeper: Keeper,
-    pub(super) event: Option<Tag>,
-}
-
-impl FromContent for ClockDef {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            Some(Self { keeper: keys.or_default("of"), event: keys.optional("event") })
-        })
+table! {
+    pub(crate) struct ClockDef for Clock.fields with Default {
+        /// Whether each `actor` has turns of its own, or a turn passes for the whole `world`.
+        pub(crate) keeper as of: Keeper => set(Keeper);
+        /// A gameplay event that an actor gets when its turn passes, after the timers that are due.
+        pub(super) event: Option<Tag> => set(into String);
     }
 }
+from_table!(ClockDef);
 
 /// What the `clock` key of an effect, a cooldown or a wait says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

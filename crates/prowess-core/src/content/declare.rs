@@ -1,20 +1,27 @@
 //! Declaring a key once, for its field, its reader, its Rust builder, the schema and editors' help.
 //!
-//! A key is its help as a doc comment, then `name: Type`, then any of these in brackets:
+//! A key is its help as a doc comment, then `name: Type` or `field as name: Type`, then any of
+//! these in brackets, in this order:
 //!
 //! | Option | Meaning |
 //! |---|---|
 //! | `required` | It has no default. |
 //! | `default = value` | Its default, if not that of its type. |
+//! | `within = range` | A formula that is a constant must lie in this range. |
 //! | `read = function` | Reads its node, if not as its type does. |
 //! | `needs = CONDITION` | It is an error without this [`Prerequisite`]. |
 //! | `from = function` | Alone: the function reads the field from any keys of the table. |
 //! | `inline = function` | The same, for a function that can fail. |
 //!
-//! It ends with its builder method, if it has one of its own: `=> how setter(argument)`, as in
+//! Keys are read in order, and a closure may use the fields above it, each as an `Option`.
+//!
+//! A key ends with its builder method, if it has one of its own: `=> how setter(argument)`, as in
 //! `define::macros`. The setter is called as the key unless it says otherwise.
 
+use std::ops::RangeInclusive;
+
 use super::{Keys, Note};
+use crate::formula::Expr;
 
 /// What else a table must hold for a key to make sense.
 pub(crate) struct Prerequisite {
@@ -30,6 +37,22 @@ impl Keys<'_, '_> {
         }
     }
 
+    pub(crate) fn check_constant<'e>(
+        &mut self,
+        key: &str,
+        formula: impl Into<Option<&'e Expr>>,
+        range: RangeInclusive<f64>,
+    ) {
+        if let Some(number) = formula.into().and_then(Expr::constant) {
+            self.check_range(key, number, range);
+        }
+    }
+
+    /// Gives a closure in a declaration the type of its argument.
+    pub(crate) fn read_with<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        read(self)
+    }
+
     pub(crate) fn help(&self, key: &'static str, text: &'static str) {
         if !text.is_empty() {
             self.note(|| Note::Help(key, text.trim()));
@@ -39,32 +62,36 @@ impl Keys<'_, '_> {
 
 /// Reads one field. It is `None` only if a required key is absent or wrong.
 macro_rules! read_key {
-    ($keys:ident, $key:ident: $type:ty, [$($help:literal)*], [from = $from:expr]) => {{
+    ($keys:ident, $key:ident $($field:ident)?: $type:ty, [$($help:literal)*], $($option:tt)*) => {{
         $keys.help(stringify!($key), concat!("", $($help),*));
-        Some($from(&mut *$keys))
+        read_key!(@field $keys, stringify!($key), $type, $($option)*)
     }};
-    ($keys:ident, $key:ident: $type:ty, [$($help:literal)*], [inline = $from:expr]) => {{
-        $keys.help(stringify!($key), concat!("", $($help),*));
-        let from: fn(&mut $crate::Keys<'_, '_>) -> Option<_> = $from;
-        from($keys).map(Into::<$type>::into)
-    }};
-    ($keys:ident, $key:ident: $type:ty, [$($help:literal)*], [required $(, $($rest:tt)*)?]) => {{
-        $keys.require(stringify!($key));
-        read_key!(@value $keys, $key: $type, [$($help)*], $($($rest)*)?)
-    }};
-    ($keys:ident, $key:ident: $type:ty, [$($help:literal)*], [default = $default:expr $(, $($rest:tt)*)?]) => {
-        read_key!(@value $keys, $key: $type, [$($help)*], $($($rest)*)?).or_else(|| Some($default))
+    (@field $keys:ident, $key:expr, $type:ty, from = $from:expr) => {
+        Some::<$type>($keys.read_with($from))
     };
-    ($keys:ident, $key:ident: $type:ty, [$($help:literal)*], [$($rest:tt)*]) => {
-        Some(read_key!(@value $keys, $key: $type, [$($help)*], $($rest)*).unwrap_or_default())
+    (@field $keys:ident, $key:expr, $type:ty, inline = $from:expr) => {
+        $keys.read_with($from).map(Into::<$type>::into)
     };
-    (@value $keys:ident, $key:ident: $type:ty, [$($help:literal)*], read = $read:expr $(, needs = $needs:expr)?) => {{
-        $keys.help(stringify!($key), concat!("", $($help),*));
-        $($keys.check_prerequisite(stringify!($key), $needs);)?
-        $keys.with(stringify!($key), $read).map(Into::<$type>::into)
+    (@field $keys:ident, $key:expr, $type:ty, required $(, $($rest:tt)*)?) => {{
+        $keys.require($key);
+        read_key!(@value $keys, $key, $type, $($($rest)*)?)
     }};
-    (@value $keys:ident, $key:ident: $type:ty, $help:tt, $(needs = $needs:expr)?) => {
-        read_key!(@value $keys, $key: $type, $help,
+    (@field $keys:ident, $key:expr, $type:ty, default = $default:expr $(, $($rest:tt)*)?) => {
+        read_key!(@value $keys, $key, $type, $($($rest)*)?).or_else(|| Some($default))
+    };
+    (@field $keys:ident, $key:expr, $type:ty, $($rest:tt)*) => {
+        Some(read_key!(@value $keys, $key, $type, $($rest)*).unwrap_or_default())
+    };
+    (@value $keys:ident, $key:expr, $type:ty, within = $range:expr $(, $($rest:tt)*)?) => {
+        read_key!(@value $keys, $key, $type, $($($rest)*)?)
+            .inspect(|value| $keys.check_constant($key, value, $range))
+    };
+    (@value $keys:ident, $key:expr, $type:ty, read = $read:expr $(, needs = $needs:expr)?) => {{
+        $($keys.check_prerequisite($key, $needs);)?
+        $keys.with($key, $read).map(Into::<$type>::into)
+    }};
+    (@value $keys:ident, $key:expr, $type:ty, $(needs = $needs:expr)?) => {
+        read_key!(@value $keys, $key, $type,
             read = <$type as $crate::content::FromContent>::read $(, needs = $needs)?)
     };
 }
@@ -78,55 +105,78 @@ macro_rules! default_of {
     };
 }
 
-/// Adds a key's method to its builder, if it has one.
-macro_rules! key_setter {
-    ($builder:ident.$inside:tt, $key:ident, $help:tt,) => {};
-    ($builder:ident.$inside:tt, $key:ident, $help:tt, $how:ident($($argument:tt)+)) => {
-        key_setter!($builder.$inside, $key, $help, $how $key($($argument)+));
-    };
-    ($builder:ident.$inside:tt, $key:ident, [$($help:literal)*], $how:ident $setter:ident($($argument:tt)+)) => {
+/// Adds the methods of some keys to each of their builders.
+macro_rules! key_setters {
+    ($($builder:ident.$inside:tt),+; $keys:tt) => {
         const _: () = {
-            #[allow(unused_imports, reason = "the argument may name any builder")]
+            #[allow(unused_imports, reason = "an argument may name any builder")]
             use $crate::define::*;
-            impl $crate::define::$builder {
-                setters! { $inside; $(#[doc = $help])* $how $setter($($argument)+) = stringify!($key); }
-            }
+            $(impl $crate::define::$builder {
+                key_setters!(@each $inside $keys);
+            })+
         };
+    };
+    (@each $inside:tt [$($key:tt $help:tt [$($setter:tt)*])*]) => {
+        $(key_setters!(@one $inside $key $help $($setter)*);)*
+    };
+    (@one $inside:tt $key:tt $help:tt) => {};
+    (@one $inside:tt [$key:ident $($field:ident)?] $help:tt $how:ident($($argument:tt)+)) => {
+        key_setters!(@one $inside [$key] $help $how $key($($argument)+));
+    };
+    (@one $inside:tt [$key:ident $($field:ident)?] [$($help:literal)*] $($setter:tt)+) => {
+        setters! { $inside; $(#[doc = $help])* $($setter)+ = stringify!($key); }
     };
 }
 
-/// Declares a struct with a field for each key of a table, and its `read_keys`. The fields under
-/// `derived` start as their defaults. `with Default` gives the struct that of an empty table.
+/// Declares a struct with a field for each key of a table, and its `read_keys`.
+///
+/// `with Default` gives the struct that of an empty table. The keys under `indirect` have no field
+/// of their own, because a `from` function reads them. The fields under `derived` have no key, and
+/// start as their defaults.
 macro_rules! table {
     (
         $(#[$meta:meta])*
-        $visibility:vis struct $name:ident for $builder:ident.$inside:tt $(with $default:ident)? {$(
+        $visibility:vis struct $name:ident
+        for $($builder:ident.$inside:tt),+ $(with $default:ident)? {$(
             $(#[doc = $help:literal])*
-            $key_visibility:vis $key:ident: $type:ty $([$($option:tt)*])?
+            $field_visibility:vis $field:ident $(as $key:ident)?: $type:ty $([$($option:tt)*])?
                 $(=> $how:ident $($setter:ident)? ($($argument:tt)+))?;
         )*}
+        $(indirect {$(
+            $(#[doc = $other_help:literal])+
+            $other:ident $(=> $other_how:ident($($other_argument:tt)+))?;
+        )*})?
         $(derived {$(
-            $(#[$derived_meta:meta])* $derived_visibility:vis $derived:ident: $derived_type:ty,
+            $(#[$derived_meta:meta])*
+            $derived_visibility:vis $derived:ident: $derived_type:ty $(= $initial:expr)?,
         )*})?
     ) => {
         $(#[$meta])*
         $visibility struct $name {
-            $($key_visibility $key: $type,)*
+            $($field_visibility $field: $type,)*
             $($($(#[$derived_meta])* $derived_visibility $derived: $derived_type,)*)?
         }
 
         impl $name {
             /// It reads every key before it gives up on one, so that all mistakes are reported.
             pub(crate) fn read_keys(keys: &mut $crate::Keys<'_, '_>) -> Option<Self> {
-                $(let $key = read_key!(keys, $key: $type, [$($help)*], [$($($option)*)?]);)*
-                Some(Self { $($key: $key?,)* $($($derived: Default::default(),)*)? })
+                $($(keys.help(stringify!($other), concat!($($other_help),+));)*)?
+                $(let $field =
+                    read_key!(keys, $($key)? $field: $type, [$($help)*], $($($option)*)?);)*
+                Some(Self {
+                    $($field: $field?,)* $($($derived: default_of!($(default = $initial)?),)*)?
+                })
             }
         }
 
         table!(@default $name $($default)? {
-            $($key: default_of!($($($option)*)?),)* $($($derived: Default::default(),)*)?
+            $($field: default_of!($($($option)*)?),)*
+            $($($derived: default_of!($(default = $initial)?),)*)?
         });
-        $(key_setter!($builder.$inside, $key, [$($help)*], $($how $($setter)? ($($argument)+))?);)*
+        key_setters!($($builder.$inside),+; [
+            $([$($key)? $field] [$($help)*] [$($how $($setter)? ($($argument)+))?])*
+            $($([$other] [$($other_help)*] [$($other_how($($other_argument)+))?])*)?
+        ]);
     };
     (@default $name:ident { $($fields:tt)* }) => {};
     (@default $name:ident Default { $($fields:tt)* }) => {
@@ -135,6 +185,26 @@ macro_rules! table {
                 Self { $($fields)* }
             }
         }
+    };
+}
+
+/// Reads a [`table!`] as a value. With `short for`, a lone value stands for a table with that key.
+macro_rules! from_table {
+    ($name:ident $(short for $key:literal)?) => {
+        impl $crate::content::FromContent for $name {
+            fn read(
+                node: &$crate::source::Node,
+                reader: &mut $crate::content::Reader<'_>,
+            ) -> Option<Self> {
+                from_table!(@read node, reader $(, $key)?)
+            }
+        }
+    };
+    (@read $node:ident, $reader:ident) => {
+        $reader.table($node, Self::read_keys)
+    };
+    (@read $node:ident, $reader:ident, $key:literal) => {
+        $reader.name_or_table($node, $key, Self::read_keys)
     };
 }
 
@@ -164,7 +234,7 @@ macro_rules! steps {
                 match name {
                     $($word => {
                         keys.help("do", concat!($($step_help),+));
-                        $(let $key = read_key!(keys, $key: $type, [$($help)*], [$($($option)*)?]);)*
+                        $(let $key = read_key!(keys, $key: $type, [$($help)*], $($($option)*)?);)*
                         Some(Self::$variant { $($key: $key?,)* })
                     })*
                     _ => None,
@@ -180,6 +250,8 @@ macro_rules! steps {
                 }
             )*}
         };
-        $($(key_setter!(Step.0, $key, [$($help)*], $($how $($setter)? ($($argument)+))?);)*)*
+        key_setters!(Step.0; [
+            $($([$key] [$($help)*] [$($how $($setter)? ($($argument)+))?])*)*
+        ]);
     };
 }

@@ -1,27 +1,19 @@
-use super::{FromContent, Pairs, Reader};
+use super::{FromContent, Pairs};
 use crate::abilities::Reason;
 use crate::ids::AttributeId;
-use crate::source::Node;
 use crate::tags::Tag;
 
-/// The `[settings]` table: the names to which the simulation itself gives a meaning.
-#[derive(Default)]
-pub(crate) struct Settings {
-    pub(crate) input_blocked: Option<Tag>,
-    pub(crate) survives_death: Option<Tag>,
-    pub(crate) time_scale: Option<AttributeId>,
-    pub(crate) failure_tags: Vec<(Reason, Tag)>,
-}
-
-impl FromContent for Settings {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            Some(Self {
-                input_blocked: keys.optional("input_blocked"),
-                survives_death: keys.optional("survives_death"),
-                time_scale: keys.optional("time_scale"),
-                failure_tags: keys.or_default::<Pairs<_, _>>("failure_tags").0,
-            })
-        })
+table! {
+    /// The `[settings]` table: the names to which the simulation itself gives a meaning.
+    pub(crate) struct Settings for Settings.0 with Default {
+        /// While an actor holds this tag, its input starts no ability.
+        pub(crate) input_blocked: Option<Tag> => set(into String);
+        /// Abilities with this tag keep running when their actor's avatar goes.
+        pub(crate) survives_death: Option<Tag> => set(into String);
+        /// The attribute that says how fast its holder's time runs.
+        pub(crate) time_scale: Option<AttributeId> => set(into String);
+        /// The tag that a refusal carries for each reason.
+        pub(crate) failure_tags: Vec<(Reason, Tag)> [read = Pairs::read];
     }
 }
+from_table!(Settings);

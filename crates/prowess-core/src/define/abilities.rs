@@ -1,57 +1,11 @@
-use super::{Instancing, Magnitude, NetPolicy, OnRevoke, Rule, Security, Side, TargetKind};
-use crate::{Activation, Group, Reason};
+use super::Magnitude;
+use crate::Reason;
 
 definition! {
     /// A program of steps, with the checks that let it start.
     Ability in "abilities" {
         /// Inherits the keys of another ability.
         set extends(into String);
-        /// Tags that describe it.
-        extend tags(list of String);
-        /// A condition on the owner's tags.
-        set requires(into String);
-        /// A condition on the tags of the triggering event's instigator.
-        set source_requires(into String);
-        /// A condition on the tags of the triggering event's target.
-        set target_requires(into String);
-        /// What input may aim it at.
-        set targeting(Targeting);
-        /// A formula that must hold for it to start.
-        set only_if(into Magnitude);
-        /// Registered checks that must pass for it to start.
-        extend checks(list of Rule);
-        /// It is cancelled when the owner's tags meet this condition.
-        set cancel_if(into String);
-        /// Tags that the owner holds while it runs.
-        extend owned_tags(list of String);
-        /// Cues that last while it runs.
-        extend cues(list of String);
-        /// Abilities with these tags cannot start while it runs.
-        extend blocks(list of String);
-        /// Starting it cancels the abilities with these tags.
-        extend cancels(list of String);
-        /// Registered costs.
-        extend custom_costs(list of Rule);
-        /// Its cooldown, as seconds or as a [`Cooldown`].
-        set cooldown(into Cooldown);
-        /// What starts it.
-        set activation(Activation);
-        /// What happens if it is started while it runs.
-        set instancing(Instancing);
-        /// Which other abilities it can run beside.
-        set group(Group);
-        /// Whether it can be cancelled, as it can by default.
-        set cancellable(bool);
-        /// Which machines run it.
-        set net(NetPolicy);
-        /// What a client may ask of it.
-        set security(Security);
-        /// Adds something that starts it.
-        push trigger(Trigger) = "triggers";
-        /// What it does.
-        extend steps(steps);
-        /// What it does as it ends, for any reason.
-        extend on_end(steps);
     }
 }
 
@@ -75,14 +29,6 @@ builder! {
     new {
         /// A cooldown of `duration` seconds.
         new(duration: [into Magnitude]);
-    }
-    keys {
-        /// Tags that the owner holds meanwhile. Abilities that share one share the cooldown.
-        extend tags(list of String);
-        /// What its duration counts: a [`Clock`](super::Clock)'s turns, or `"own"` or `"world"` seconds.
-        set clock(into String);
-        /// How many uses can be saved up.
-        set charges(u32);
     }
 }
 values!(Cooldown: Magnitude short for "duration");
@@ -108,34 +54,11 @@ builder! {
         /// Up to `most` targets.
         new(most: [u32]);
     }
-    keys {
-        /// How many it needs.
-        set least(u32);
-        /// How far away they may be, in metres.
-        set range(into Magnitude);
-        /// Whether they are actors or points.
-        set kind(TargetKind);
-        /// Whose side an actor must be on.
-        set side(Side);
-        /// A condition on an actor's tags.
-        set filter(into String);
-        /// Whether a hit that input names keeps its point, normal and surface.
-        set trust_hits(bool);
-    }
 }
 
 definition! {
     /// Attributes, abilities and effects that are granted and revoked together.
-    AbilitySet in "ability_sets" {
-        /// Its attribute sets.
-        extend attribute_sets(list of String);
-        /// Its abilities.
-        extend abilities(list of AbilityGrant);
-        /// Its effects.
-        extend effects(list of SetEffect);
-        /// The table of [`Relationships`] that it brings.
-        set relationships(into String);
-    }
+    AbilitySet in "ability_sets" {}
 }
 
 builder! {
@@ -144,14 +67,6 @@ builder! {
     new {
         /// Grants `ability`.
         new(ability: [into String]);
-    }
-    keys {
-        /// Its level. Only an effect may give a formula.
-        set level(into Magnitude);
-        /// The input tag that it is bound to.
-        set input(into String);
-        /// What becomes of it when the effect that granted it ends.
-        set on_revoke(OnRevoke);
     }
 }
 values!(AbilityGrant: String short for "ability");
@@ -162,10 +77,6 @@ builder! {
     new {
         /// Applies `effect`.
         new(effect: [into String]);
-    }
-    keys {
-        /// Its level.
-        set level(into f64);
     }
 }
 values!(SetEffect: String short for "effect");
@@ -184,13 +95,5 @@ builder! {
     new {
         /// Rules for the abilities that have `ability_tag`.
         new(ability_tag: [into String]);
-    }
-    keys {
-        /// A further condition on the owner's tags.
-        set requires(into String);
-        /// Further ability tags that they block.
-        extend blocks(list of String);
-        /// Further ability tags that they cancel.
-        extend cancels(list of String);
     }
 }

@@ -27,14 +27,6 @@ builder! {
         /// No settings.
         new();
     }
-    keys {
-        /// While an actor holds this tag, its input starts no ability.
-        set input_blocked(into String);
-        /// Abilities with this tag keep running when the avatar departs.
-        set survives_death(into String);
-        /// The attribute that scales its holder's own time.
-        set time_scale(into String);
-    }
 }
 
 impl Settings {

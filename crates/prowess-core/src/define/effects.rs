@@ -1,6 +1,4 @@
-use super::{
-    Magnitude, OnExpiry, OnOverflow, Overlap, Party, RestackDuration, RestackPeriod, Shape, Side,
-};
+use super::{Magnitude, Party, Side};
 use crate::Op;
 
 definition! {
@@ -10,7 +8,7 @@ definition! {
         set extends(into String);
         /// Adds a modifier to an execution whose values are all computed before any is applied.
         push execute(Modifier) = "execution";
-        }
+    }
 }
 
 impl Effect {
@@ -29,8 +27,6 @@ builder! {
         new(effect: [into String], range: [into Magnitude]);
     }
     keys {
-        /// A radius, a cone or a beam.
-        set shape(Shape);
         /// A cone's whole angle, in degrees.
         set angle(into Magnitude);
         /// A beam's whole width, in metres.
@@ -41,8 +37,6 @@ builder! {
         set filter(into String);
         /// How many of the nearest it reaches.
         set most(u32);
-        /// What an actor gets from several auras that give this effect.
-        set overlap(Overlap);
     }
 }
 values!(Aura);
@@ -66,14 +60,6 @@ builder! {
         /// See [`Op::Override`].
         override_with(attribute: [into String], value: [into Magnitude]) with "op" = Op::Override;
     }
-    keys {
-        /// Its channel. Each channel starts from the result of the one before.
-        set channel(u32);
-        /// It counts only if the source's tags meet this condition.
-        set source_if(into String);
-        /// It counts only if the target's tags meet this condition.
-        set target_if(into String);
-    }
 }
 
 builder! {
@@ -85,10 +71,6 @@ builder! {
         /// Changes the temporary value that a tag names.
         temp(temp: [into String], op: [Op], value: [into Magnitude]);
     }
-    keys {
-        /// Its channel.
-        set channel(u32);
-    }
 }
 
 builder! {
@@ -97,22 +79,6 @@ builder! {
     new {
         /// One stack for each source, or one for the target.
         by(by: [Party]);
-    }
-    keys {
-        /// The most stacks that it can have.
-        set limit(u32);
-        /// What a restack does to the time that is left.
-        set duration(RestackDuration);
-        /// What a restack does to the period.
-        set period(RestackPeriod);
-        /// What a restack does to the pool.
-        set pool(RestackDuration);
-        /// What happens when its duration runs out.
-        set expire(OnExpiry);
-        /// What an application does at the limit.
-        set overflow(OnOverflow);
-        /// Effects that follow an application at the limit.
-        extend on_overflow(list of FollowUp);
     }
 }
 values!(Modifier, Scoped, Stacking, ResponseSide);
@@ -124,14 +90,6 @@ builder! {
         /// Applies `effect`.
         new(effect: [into String]);
     }
-    keys {
-        /// Who gets it.
-        set to(Party);
-        /// It follows only if the source's tags meet this condition.
-        set source_if(into String);
-        /// Whether it keeps the values that the caller set.
-        set copy_caller(bool);
-    }
 }
 values!(FollowUp: String short for "effect");
 
@@ -142,14 +100,6 @@ builder! {
         /// Sends the cue `tag`.
         new(tag: [into String]);
     }
-    keys {
-        /// Adds an attribute whose change is the cue's magnitude. The first that changed is used.
-        also magnitude(into String);
-        /// The level at which the normalised magnitude is 0.
-        set min_level(into f64);
-        /// The level at which the normalised magnitude is 1.
-        set max_level(into f64);
-    }
 }
 values!(EffectCue: String short for "tag");
 
@@ -159,20 +109,6 @@ builder! {
     new {
         /// A query with no test yet. It needs at least one.
         new();
-    }
-    keys {
-        /// The effect's name.
-        set effect(into String);
-        /// A condition on its `tags` and `grant_tags` together.
-        set any_tags(into String);
-        /// A condition on its `tags`.
-        set tags(into String);
-        /// A condition on its `grant_tags`.
-        set grant_tags(into String);
-        /// A condition on its source's tags.
-        set source_tags(into String);
-        /// An attribute that it modifies.
-        set modifies(into String);
     }
 }
 values!(Query: String short for "any_tags");
@@ -200,11 +136,5 @@ builder! {
     new {
         /// Counts the stacks of the effects that carry `tag`.
         new(tag: [into String]);
-    }
-    keys {
-        /// The effects to apply while this side leads, with the lead as their level.
-        extend effects(list of String);
-        /// The most stacks that count.
-        set cap(u32);
     }
 }

@@ -100,7 +100,10 @@ macro_rules! setters {
 
 /// Declares the builder of a named definition in a top-level table, and its setters.
 macro_rules! definition {
-    ($(#[$doc:meta])* $name:ident in $section:literal $(listing $list:literal)? { $($setters:tt)* }) => {
+    (
+        $(#[$doc:meta])*
+        $name:ident in $section:literal $(listing $list:literal)? { $($setters:tt)* }
+    ) => {
         $(#[$doc])*
         #[derive(Clone, Debug)]
         #[must_use]

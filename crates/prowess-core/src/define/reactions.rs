@@ -1,5 +1,4 @@
-use super::{FollowUp, Magnitude};
-use crate::{OnHit, Op};
+use super::Magnitude;
 
 builder! {
     /// What an [`Effect`](super::Effect) does to the amounts that go through a meta attribute.
@@ -17,24 +16,6 @@ builder! {
         absorb(attribute: [into String]) with "absorb" = true;
         /// The same, but no more than this from each.
         absorb_up_to(attribute: [into String], absorb: [into Magnitude]);
-    }
-    keys {
-        /// Whether it sees the hits that its holder takes, as it does by default, or deals.
-        set on(OnHit);
-        /// Reactions with a lower order act first.
-        set order(into f64);
-        /// A condition on the tags of the attacker, its ability and the hit's effect.
-        set source_if(into String);
-        /// A condition on the victim's tags.
-        set target_if(into String);
-        /// It acts only if this formula does not give zero.
-        set only_if(into Magnitude);
-        /// The chance that it acts, from 0 to 1.
-        set chance(into Magnitude);
-        /// What it takes from the effect's pool each time that it acts.
-        set spend(into Magnitude);
-        /// Effects that follow a hit that it acted on.
-        extend then(list of FollowUp);
     }
 }
 
@@ -58,16 +39,6 @@ builder! {
         /// A modifier whose value is rolled from `min` to `max`.
         new(attribute: [into String], min: [into Magnitude], max: [into Magnitude]);
     }
-    keys {
-        /// How it changes the attribute.
-        set op(Op);
-        /// Its channel.
-        set channel(u32);
-        /// Makes the value `min` plus a whole number of steps.
-        set step(into f64);
-        /// How likely it is, against the other entries.
-        set weight(into Magnitude);
-    }
 }
 values!(Reaction, Affix);
 
@@ -77,10 +48,6 @@ builder! {
     new {
         /// Draws one entry of `table`.
         new(table: [into String]);
-    }
-    keys {
-        /// How many different entries it draws.
-        set count(u32);
     }
 }
 values!(AffixDraw: String short for "table");

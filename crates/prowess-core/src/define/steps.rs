@@ -4,9 +4,10 @@ use super::{Magnitude, Query, Recipient, Side, Value};
 builder! {
     /// One step of an [`Ability`](super::Ability).
     ///
-    /// A constructor takes the keys that the step needs, and the manual lists those that it may have. Every
-    /// step that waits for something other than time may also have `timeout` and `into_local`, and
-    /// most may have `on_timeout`. A key that does not belong to the step is an error in the content.
+    /// A constructor takes the keys that the step needs, and the manual lists those that it may
+    /// have. Every step that waits for something other than time may also have `timeout` and
+    /// `into_local`, and most may have `on_timeout`. A key that does not belong to the step is an
+    /// error in the content.
     Step
     new {
         /// Waits for a number of a clock's turns.
@@ -45,7 +46,8 @@ builder! {
         set ability(into String);
         /// The most seconds to wait.
         set timeout(into Magnitude);
-        /// What a wait, a `timeout` or `every` counts: a clock's turns, or `"own"` or `"world"` seconds.
+        /// What a wait, a `timeout` or `every` counts: a clock's turns, or `"own"` or `"world"`
+        /// seconds.
         set clock(into String);
         /// What to do if the wait times out.
         extend on_timeout(steps);

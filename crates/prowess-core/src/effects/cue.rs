@@ -12,7 +12,7 @@ impl CueDef {
     #[inline]
     pub(super) fn normalized(&self, level: f64) -> f64 {
         // The difference of two halves cannot overflow.
-        let ([low, high], level) = (self.levels.map(|end| end / 2.0), level / 2.0);
+        let [low, high, level] = [self.min_level, self.max_level, level].map(|it| it / 2.0);
         if high > low { ((level - low) / (high - low)).clamp(0.0, 1.0) } else { 1.0 }
     }
 }

@@ -1,14 +1,13 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use super::read::{channel, scoped_subject};
 use super::stacking::Stacking;
 use super::{EffectDef, Execution};
 use crate::attributes::Op;
-
-use crate::content::{Spanned, keywords};
+use crate::content::{FromContent, OneOrMany, Spanned, keywords};
 use crate::formula::{Expr, Party, Read};
 use crate::ids::{AbilityId, AttributeId, EffectId};
-
 use crate::tags::{Condition, Tag, TagSet};
 
 keywords! {
@@ -46,15 +45,25 @@ pub(super) struct Periodic {
     pub(super) live_reads: Vec<Read>,
 }
 
-#[derive(Clone)]
-pub(crate) struct ModifierDef {
-    pub(crate) attribute: Spanned<AttributeId>,
-    pub(super) op: Op,
-    pub(super) value: Expr,
-    pub(crate) channel: u8,
-    pub(crate) source_if: Condition,
-    pub(crate) target_if: Condition,
-    pub(crate) live_reads: Vec<Read>,
+table! {
+    #[derive(Clone)]
+    pub(crate) struct ModifierDef for Modifier.0 {
+        /// What it changes.
+        pub(crate) attribute: Spanned<AttributeId> [required];
+        /// A number or formula.
+        pub(super) value: Expr [required];
+        /// How the value is combined with the attribute. The default is `add`.
+        pub(super) op: Op;
+        /// From 0 to 9. Each channel's result is the next one's base.
+        pub(crate) channel: u8 [from = channel] => set(u32);
+        /// It counts only if the source's tags meet this condition.
+        pub(crate) source_if: Condition => set(into String);
+        /// It counts only if the target's tags meet this condition.
+        pub(crate) target_if: Condition => set(into String);
+    }
+    derived {
+        pub(crate) live_reads: Vec<Read>,
+    }
 }
 
 impl ModifierDef {
@@ -81,37 +90,73 @@ pub(crate) enum ScopedSubject {
     Temporary(Tag),
 }
 
-/// A modifier that exists only while the execution works out its values.
-pub(crate) struct Scoped {
-    pub(crate) subject: ScopedSubject,
-    pub(crate) op: Op,
-    pub(crate) value: Expr,
-    pub(crate) channel: u8,
+table! {
+    /// A modifier that exists only while the execution works out its values.
+    pub(crate) struct Scoped for Scoped.0 {
+        pub(crate) subject: ScopedSubject [inline = scoped_subject];
+        /// How the value is combined with the attribute. The default is `add`.
+        pub(crate) op: Op;
+        /// A number or formula.
+        pub(crate) value: Expr [required];
+        /// From 0 to 9. Each channel's result is the next one's base.
+        pub(crate) channel: u8 [from = channel] => set(u32);
+    }
+    indirect {
+        /// The attribute to read differently, as in "target.Armor".
+        capture;
+        /// A tag that names a value, which starts at 0 and is read with temp(Tag).
+        temp;
+    }
 }
+from_table!(Scoped);
 
-/// An effect that another one applies.
-#[derive(Clone)]
-pub(crate) struct FollowUp {
-    pub(crate) effect: Spanned<EffectId>,
-    pub(super) to: Party,
-    pub(crate) source_if: Condition,
-    pub(crate) copy_caller: bool,
+table! {
+    /// An effect that another one applies.
+    #[derive(Clone)]
+    pub(crate) struct FollowUp for FollowUp.0 {
+        /// The effect to apply.
+        pub(crate) effect: Spanned<EffectId> [required];
+        /// Who gets it. The default is the holder of the parent.
+        pub(super) to: Party
+            [from = |keys| keys.optional("to").unwrap_or(keys.reader().scope.holder())]
+            => set(Party);
+        /// A condition on the tags of the parent's source, its ability and the parent itself.
+        pub(crate) source_if: Condition => set(into String);
+        /// Whether it inherits the `caller` values.
+        pub(crate) copy_caller: bool => set(bool);
+    }
 }
+from_table!(FollowUp short for "effect");
 
-pub(crate) struct GrantDef {
-    pub(crate) ability: AbilityId,
-    pub(crate) level: Expr,
-    pub(crate) input: Option<Tag>,
-    pub(crate) on_revoke: OnRevoke,
+table! {
+    pub(crate) struct GrantDef for AbilityGrant.0 {
+        /// The ability to grant.
+        pub(crate) ability: AbilityId [required];
+        /// The grant's level. The default is 1. Only an effect may give a formula.
+        pub(crate) level: Expr [default = Expr::Number(1.0)] => set(into Magnitude);
+        /// The input tag that starts it.
+        pub(crate) input: Option<Tag> => set(into String);
+        /// What becomes of a running ability when the effect ends.
+        pub(crate) on_revoke: OnRevoke => set(OnRevoke);
+    }
 }
+from_table!(GrantDef short for "ability");
 
-#[derive(Clone)]
-pub(super) struct CueDef {
-    pub(super) tag: Tag,
-    /// The first of these that an execution changes gives the magnitude.
-    pub(super) magnitude: Vec<AttributeId>,
-    pub(super) levels: [f64; 2],
+table! {
+    #[derive(Clone)]
+    pub(super) struct CueDef for EffectCue.0 {
+        /// The cue.
+        pub(super) tag: Tag [required];
+        /// The attributes whose change is the cue's magnitude: the first that changed is used.
+        /// Without them it is the level.
+        pub(super) magnitude: Vec<AttributeId> [read = OneOrMany::read] => also(into String);
+        /// The level at which the cue's normalized level is 0.
+        pub(super) min_level: f64 => set(into f64);
+        /// The level at which the cue's normalized level is 1.
+        pub(super) max_level: f64 => set(into f64);
+    }
 }
+from_table!(CueDef short for "tag");
 
 impl EffectDef {
     /// The attributes that its periodic ticks may lower.

@@ -49,7 +49,7 @@ table! {
         /// What a periodic effect does with its schedule when `active_while` holds again.
         pub(super) on_resume: OnResume [needs = PERIOD] => set(OnResume);
         /// The probability that it is applied, from 0 to 1.
-        pub(super) chance: Option<Expr> => set(into Magnitude);
+        pub(super) chance: Option<Expr> [within = 0.0..=1.0] => set(into Magnitude);
         /// Whether its target remembers the roll, as it does by default for an infinite effect.
         pub(super) keep_roll: Option<bool> [needs = AFFIXES] => set(bool);
         /// Makes repeated applications one effect with a count.
@@ -79,7 +79,8 @@ table! {
         /// Tags that the target holds while it lasts.
         pub(crate) grant_tags: TagSet [needs = DURATION] => extend(list of String);
         /// Abilities that the target has while it lasts.
-        pub(crate) grant_abilities: Vec<GrantDef> [needs = DURATION] => extend(list of AbilityGrant);
+        pub(crate) grant_abilities: Vec<GrantDef> [needs = DURATION]
+            => extend(list of AbilityGrant);
         /// Gives another effect to the actors around its holder.
         pub(crate) aura: Option<AuraDef> [needs = DURATION] => set(Aura);
         /// The target's abilities with one of these tags are refused while it lasts.
@@ -101,7 +102,8 @@ table! {
         /// Registered checks that must pass for it to be applied.
         pub(super) checks: Vec<Arc<dyn Check>> => extend(list of Rule);
         /// Queries. Effects that match are refused while it lasts.
-        pub(crate) immune_to: Vec<EffectQuery> [read = OneOrMany::read, needs = DURATION] => also(into Query);
+        pub(crate) immune_to: Vec<EffectQuery> [read = OneOrMany::read, needs = DURATION]
+            => also(into Query);
         /// Queries. The target's other effects that match are removed.
         pub(crate) removes: Vec<EffectQuery> [read = OneOrMany::read] => also(into Query);
         /// Effects that follow each successful application.

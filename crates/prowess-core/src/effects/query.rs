@@ -5,18 +5,29 @@ use crate::source::Node;
 use crate::tags::Condition;
 use crate::{Content, Error};
 
-/// Picks out effects. All the parts that are set must match, so a new query matches every effect.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[must_use]
-pub struct EffectQuery {
-    effect: Option<EffectId>,
-    any_tags: Option<Condition>,
-    tags: Option<Condition>,
-    granted_tags: Option<Condition>,
-    source_tags: Option<Condition>,
-    modifies: Option<AttributeId>,
-    source: Option<ActorId>,
-    source_object: Option<ObjectId>,
+table! {
+    /// Picks out effects. All the parts that are set must match, so a new query matches every
+    /// effect.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    #[must_use]
+    pub struct EffectQuery for Query.0 {
+        /// Matches that definition.
+        effect: Option<EffectId> => set(into String);
+        /// A condition on an effect's `tags` and `grant_tags` together.
+        any_tags: Option<Condition> => set(into String);
+        /// A condition on an effect's `tags`.
+        tags: Option<Condition> => set(into String);
+        /// A condition on an effect's `grant_tags`.
+        granted_tags as grant_tags: Option<Condition> => set(into String);
+        /// A condition on the tags of an effect's source, its ability and itself.
+        source_tags: Option<Condition> => set(into String);
+        /// Matches effects with a modifier on this attribute.
+        modifies: Option<AttributeId> => set(into String);
+    }
+    derived {
+        source: Option<ActorId>,
+        source_object: Option<ObjectId>,
+    }
 }
 
 impl EffectQuery {
@@ -104,16 +115,6 @@ impl FromContent for EffectQuery {
         if node.table().is_some_and(<[_]>::is_empty) {
             return reader.mismatch(node, "a query with at least one key");
         }
-        reader.name_or_table(node, "any_tags", |keys| {
-            Some(Self {
-                effect: keys.optional("effect"),
-                any_tags: keys.optional("any_tags"),
-                tags: keys.optional("tags"),
-                granted_tags: keys.optional("grant_tags"),
-                source_tags: keys.optional("source_tags"),
-                modifies: keys.optional("modifies"),
-                ..Self::default()
-            })
-        })
+        reader.name_or_table(node, "any_tags", Self::read_keys)
     }
 }

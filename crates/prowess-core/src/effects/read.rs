@@ -4,7 +4,7 @@ use super::EffectDef;
 use super::def::*;
 use super::reactions::ReactionDef;
 
-use crate::content::{FromContent, Keys, OneOrMany, Reader};
+use crate::content::{FromContent, Keys, Reader};
 use crate::formula::{Expr, Scope, ScopeKind};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
@@ -44,9 +44,6 @@ impl FromContent for EffectDef {
 
 /// What involves more than one key.
 fn check(keys: &mut Keys<'_, '_>, def: &EffectDef) {
-    if let Some(chance) = def.chance.as_ref().and_then(Expr::constant) {
-        keys.check_range("chance", chance, 0.0..=1.0);
-    }
     if !def.is_lasting() {
         keys.forbid(&["keep_roll", "stacking"], "a `duration`: an instant effect is gone at once");
     }
@@ -132,22 +129,8 @@ pub(super) fn channel(keys: &mut Keys<'_, '_>) -> u8 {
 impl FromContent for ModifierDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let first_read = reader.scope.reads.len();
-        reader.table(node, |keys| {
-            let (attribute, value) = (keys.required("attribute"), keys.required("value"));
-            let (op, channel) = (keys.or_default("op"), channel(keys));
-            let (source_if, target_if) =
-                (keys.or_default("source_if"), keys.or_default("target_if"));
-            let live_reads = keys.reader().scope.live_reads_since(first_read);
-            Some(Self {
-                attribute: attribute?,
-                op,
-                value: value?,
-                channel,
-                source_if,
-                target_if,
-                live_reads,
-            })
-        })
+        let def = reader.table(node, Self::read_keys)?;
+        Some(Self { live_reads: reader.scope.live_reads_since(first_read), ..def })
     }
 }
 
@@ -160,54 +143,14 @@ impl FromContent for ExecutionDef {
     }
 }
 
-impl FromContent for Scoped {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let capture = keys.with("capture", |node, reader| match reader.read(node)? {
-                Expr::Stored(id, read) => Some(ScopedSubject::Capture(read.party, id)),
-                _ => reader.mismatch(node, "one attribute, such as \"target.Armor\""),
-            });
-            let temporary = keys.optional("temp").map(ScopedSubject::Temporary);
-            if keys.has("capture") == keys.has("temp") {
-                keys.reject("capture", "a scoped modifier needs one of `capture` and `temp`");
-            }
-            let (op, value, channel) =
-                (keys.or_default("op"), keys.required("value"), channel(keys));
-            Some(Self { subject: capture.or(temporary)?, op, value: value?, channel })
-        })
+pub(super) fn scoped_subject(keys: &mut Keys<'_, '_>) -> Option<ScopedSubject> {
+    let capture = keys.with("capture", |node, reader| match reader.read(node)? {
+        Expr::Stored(id, read) => Some(ScopedSubject::Capture(read.party, id)),
+        _ => reader.mismatch(node, "one attribute, such as \"target.Armor\""),
+    });
+    let temporary = keys.optional("temp").map(ScopedSubject::Temporary);
+    if keys.has("capture") == keys.has("temp") {
+        keys.reject("capture", "a scoped modifier needs one of `capture` and `temp`");
     }
-}
-
-impl FromContent for FollowUp {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.name_or_table(node, "effect", |keys| {
-            let holder = keys.reader().scope.holder();
-            let (effect, to) = (keys.required("effect"), keys.optional("to").unwrap_or(holder));
-            let (source_if, copy_caller) =
-                (keys.or_default("source_if"), keys.or_default("copy_caller"));
-            Some(Self { effect: effect?, to, source_if, copy_caller })
-        })
-    }
-}
-
-impl FromContent for GrantDef {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.name_or_table(node, "ability", |keys| {
-            let ability = keys.required("ability");
-            let level = keys.optional("level").unwrap_or(Expr::Number(1.0));
-            let (input, on_revoke) = (keys.optional("input"), keys.or_default("on_revoke"));
-            Some(Self { ability: ability?, level, input, on_revoke })
-        })
-    }
-}
-
-impl FromContent for CueDef {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.name_or_table(node, "tag", |keys| {
-            let tag = keys.required("tag");
-            let magnitude = keys.or_default::<OneOrMany<_>>("magnitude").0;
-            let levels = [keys.or_default("min_level"), keys.or_default("max_level")];
-            Some(Self { tag: tag?, magnitude, levels })
-        })
-    }
+    capture.or(temporary)
 }

@@ -5,12 +5,17 @@ use crate::ids::EffectId;
 use crate::source::Node;
 use crate::tags::{HasTags, Tag};
 
-pub(crate) struct Side {
-    tag: Tag,
-    pub(crate) effects: Vec<Spanned<EffectId>>,
-    /// Zero means no cap.
-    cap: u32,
+table! {
+    pub(crate) struct Side for ResponseSide.0 {
+        /// Counts the stacks of effects that have or grant this tag.
+        tag: Tag [required];
+        /// Lasting effects to hold while this side leads, with the lead as their level.
+        pub(crate) effects: Vec<Spanned<EffectId>> => extend(list of String);
+        /// The most that the side counts for. The default, 0, is no cap.
+        cap: u32 => set(u32);
+    }
 }
+from_table!(Side);
 
 /// A row of the response table: two opposed tags, and the effects that the stronger one brings.
 #[derive(Default)]
@@ -31,16 +36,6 @@ impl Response {
         };
         let [positive, negative] = self.sides.each_ref().map(|side| side.as_ref().map_or(0, count));
         [positive.saturating_sub(negative), negative.saturating_sub(positive)]
-    }
-}
-
-impl FromContent for Side {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let (tag, effects, cap) =
-                (keys.required("tag"), keys.or_default("effects"), keys.or_default("cap"));
-            Some(Self { tag: tag?, effects, cap })
-        })
     }
 }
 

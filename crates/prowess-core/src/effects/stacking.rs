@@ -12,7 +12,7 @@ use super::timing::{self, Lengths};
 use super::{ActiveEffects, ApplyError, Removal, Spec, live};
 use crate::actors::tags;
 use crate::attributes;
-use crate::content::{Keys, Leaf, Reader, keywords};
+use crate::content::{Keys, Leaf, Prerequisite, Reader, keywords};
 
 use crate::events::EventKind;
 use crate::formula::Party;
@@ -60,63 +60,52 @@ keywords! {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Stacking {
-    by: Party,
-    limit: Option<NonZeroU32>,
-    duration: RestackDuration,
-    period: RestackPeriod,
-    pool: RestackDuration,
-    pub(super) expire: OnExpiry,
-    overflow: OnOverflow,
-    pub(super) on_overflow: Vec<FollowUp>,
+table! {
+    pub(crate) struct Stacking for Stacking.0 with Default {
+        /// The most stacks. 0, -1 and "none" mean no limit.
+        limit: Option<NonZeroU32> [read = limit] => set(u32);
+        /// One stack on the `target`, or one for each `source`.
+        by: Party [from = |keys| keys.required("by").unwrap_or_default()];
+        /// What a restack does to the time left.
+        duration: RestackDuration => set(RestackDuration);
+        /// Whether a restack starts the period again.
+        period: RestackPeriod => set(RestackPeriod);
+        /// What a restack does to what is left in the pool.
+        pool: RestackDuration => set(RestackDuration);
+        /// How many stacks go when the time runs out.
+        pub(super) expire: OnExpiry => set(OnExpiry);
+        /// What an application at the limit does.
+        overflow: OnOverflow [needs = LIMIT] => set(OnOverflow);
+        /// Effects that follow an application at the limit.
+        pub(super) on_overflow: Vec<FollowUp> [needs = LIMIT] => extend(list of FollowUp);
+    }
+}
+
+const LIMIT: Prerequisite = Prerequisite { is_met: |keys| keys.has("limit"), text: "a `limit`" };
+
+fn limit(node: &Node, reader: &mut Reader<'_>) -> Option<NonZeroU32> {
+    // Unreal writes "no limit" as 0 or -1.
+    if matches!(node.number(), Some(0.0 | -1.0)) || node.text() == Some("none") {
+        return None;
+    }
+    reader.note(node, || Leaf::Number);
+    reader.note(node, || Leaf::Words(vec!["none".into()]));
+    reader.read(node)
 }
 
 impl Stacking {
     pub(super) fn read_key(keys: &mut Keys<'_, '_>) -> Option<Self> {
         let is_infinite = keys.node().get("duration").and_then(Node::text) == Some("infinite");
         let is_periodic = keys.has("period");
-        keys.with("stacking", |node, reader| Self::read(node, reader, is_infinite, is_periodic))
-    }
-
-    fn read(
-        node: &Node,
-        reader: &mut Reader<'_>,
-        is_infinite: bool,
-        is_periodic: bool,
-    ) -> Option<Self> {
-        reader.table(node, |keys| {
-            if !keys.has("limit") {
-                keys.forbid(&["overflow", "on_overflow"], "a `limit`");
-            }
+        keys.table("stacking", |keys| {
             if !is_periodic {
                 keys.forbid(&["period"], "the effect to have a `period`");
             }
             for key in ["duration", "expire"].into_iter().filter(|_| is_infinite) {
-                keys.warn(
-                    key,
-                    format!("an infinite effect never expires, so `{key}` does nothing"),
-                );
+                let message = format!("an infinite effect never expires, so `{key}` does nothing");
+                keys.warn(key, message);
             }
-            // Unreal writes "no limit" as 0 or -1.
-            let limit = keys.with("limit", |node, reader| match (node.number(), node.text()) {
-                (Some(0.0 | -1.0), _) | (_, Some("none")) => None,
-                _ => {
-                    reader.note(node, || Leaf::Number);
-                    reader.note(node, || Leaf::Words(vec!["none".into()]));
-                    reader.read(node)
-                }
-            });
-            Some(Self {
-                by: keys.required("by").unwrap_or_default(),
-                limit,
-                duration: keys.or_default("duration"),
-                period: keys.or_default("period"),
-                pool: keys.or_default("pool"),
-                expire: keys.or_default("expire"),
-                overflow: keys.or_default("overflow"),
-                on_overflow: keys.or_default("on_overflow"),
-            })
+            Self::read_keys(keys)
         })
     }
 

@@ -7,11 +7,16 @@ use crate::sim::{Sim, Slot};
 use crate::source::Node;
 use crate::{ActorMut, Content, Error, attributes};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct SetEffect {
-    pub(super) effect: EffectId,
-    pub(super) level: f64,
+table! {
+    #[derive(Clone, Copy, PartialEq)]
+    pub(super) struct SetEffect for SetEffect.0 {
+        /// Its level. The default is 1.
+        pub(super) level: f64 [default = 1.0] => set(into f64);
+        /// The effect.
+        pub(super) effect: EffectId [required];
+    }
 }
+from_table!(SetEffect short for "effect");
 
 impl SetEffect {
     pub(super) fn give(
@@ -31,13 +36,19 @@ impl SetEffect {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct AbilitySetDef {
-    pub(crate) attribute_sets: Vec<AttributeSetId>,
-    pub(super) abilities: Vec<Grant>,
-    pub(super) effects: Vec<SetEffect>,
-    pub(super) relationships: Option<RelationshipsId>,
+table! {
+    pub(crate) struct AbilitySetDef for AbilitySet.fields with Default {
+        /// The attribute sets that it gives.
+        pub(crate) attribute_sets: Vec<AttributeSetId> => extend(list of String);
+        /// The abilities that it gives.
+        pub(super) abilities: Vec<Grant> => extend(list of AbilityGrant);
+        /// The effects that it applies.
+        pub(super) effects: Vec<SetEffect> => extend(list of SetEffect);
+        /// The relationship table that the actor uses from then on.
+        pub(super) relationships: Option<RelationshipsId> => set(into String);
+    }
 }
+from_table!(AbilitySetDef);
 
 impl AbilitySetDef {
     pub(super) fn lasting_effects(&self, content: &Content) -> impl Iterator<Item = SetEffect> {
@@ -50,30 +61,6 @@ impl FromContent for Grant {
         reader.name_or_table(node, "ability", |keys| {
             let (level, input) = (keys.optional("level").unwrap_or(1.0), keys.optional("input"));
             Some(Self { level, input, ..Self::new(keys.required("ability")?) })
-        })
-    }
-}
-
-impl FromContent for SetEffect {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.name_or_table(node, "effect", |keys| {
-            Some(Self {
-                level: keys.optional("level").unwrap_or(1.0),
-                effect: keys.required("effect")?,
-            })
-        })
-    }
-}
-
-impl FromContent for AbilitySetDef {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            Some(Self {
-                attribute_sets: keys.or_default("attribute_sets"),
-                abilities: keys.or_default("abilities"),
-                effects: keys.or_default("effects"),
-                relationships: keys.optional("relationships"),
-            })
         })
     }
 }

@@ -26,17 +26,36 @@ pub(super) enum Deed {
     Watch,
 }
 
-pub(crate) struct ReactionDef {
-    pub(crate) attribute: Spanned<AttributeId>,
-    pub(super) on: OnHit,
-    pub(super) order: f64,
-    pub(super) source_if: Condition,
-    pub(super) target_if: Condition,
-    pub(super) only_if: Option<Expr>,
-    pub(super) chance: Option<Expr>,
-    pub(super) deed: Deed,
-    pub(super) spend: Option<Expr>,
-    pub(crate) then: Vec<FollowUp>,
+table! {
+    pub(crate) struct ReactionDef for Reaction.0 {
+        /// Which hits it sees. The default is `taken`.
+        pub(super) on: OnHit [from = enter_scope] => set(OnHit);
+        /// The meta attribute that the hits go through.
+        pub(crate) attribute: Spanned<AttributeId> [required];
+        pub(super) deed: Deed [from = read_deed];
+        /// The probability that it acts, from 0 to 1.
+        pub(super) chance: Option<Expr> [within = 0.0..=1.0] => set(into Magnitude);
+        /// Reactions with a lower order act first.
+        pub(super) order: f64 => set(into f64);
+        /// A condition on the tags of the attacker, its ability and the hit's effect.
+        pub(super) source_if: Condition => set(into String);
+        /// A condition on the victim's tags.
+        pub(super) target_if: Condition => set(into String);
+        /// It acts only if this formula is not zero.
+        pub(super) only_if: Option<Expr> => set(into Magnitude);
+        /// What it takes from the pool each time that it acts.
+        pub(super) spend: Option<Expr> => set(into Magnitude);
+        /// Effects that follow a hit that it acted on.
+        pub(crate) then: Vec<FollowUp> => extend(list of FollowUp);
+    }
+    indirect {
+        /// Stops the hit, unless it is false or a formula that gives zero.
+        veto;
+        /// Multiplies the hit.
+        scale;
+        /// Takes up to this much off the hit, and off the pool. With true, as much as it can.
+        absorb;
+    }
 }
 
 impl OnHit {
@@ -61,35 +80,16 @@ impl ReactionDef {
 
 impl FromContent for ReactionDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let on: OnHit = keys.or_default("on");
-            let scope = &mut keys.reader().scope;
-            let outer = std::mem::replace(&mut scope.kind, ScopeKind::Reaction(on.holder()));
-            let reaction = read_keys(keys, on);
-            keys.reader().scope.kind = outer;
-            reaction
-        })
+        // Undoes `enter_scope` at the end.
+        reader.in_scope(reader.scope.kind, |reader| reader.table(node, Self::read_keys))
     }
 }
 
-fn read_keys(keys: &mut Keys<'_, '_>, on: OnHit) -> Option<ReactionDef> {
-    let (attribute, deed) = (keys.required("attribute"), read_deed(keys));
-    let chance: Option<Expr> = keys.optional("chance");
-    if let Some(chance) = chance.as_ref().and_then(Expr::constant) {
-        keys.check_range("chance", chance, 0.0..=1.0);
-    }
-    Some(ReactionDef {
-        on,
-        order: keys.or_default("order"),
-        source_if: keys.or_default("source_if"),
-        target_if: keys.or_default("target_if"),
-        only_if: keys.optional("only_if"),
-        chance,
-        deed,
-        spend: keys.optional("spend"),
-        then: keys.or_default("then"),
-        attribute: attribute?,
-    })
+/// Reads `on`, which says whose attributes bare names mean in the keys after it.
+fn enter_scope(keys: &mut Keys<'_, '_>) -> OnHit {
+    let on: OnHit = keys.or_default("on");
+    keys.reader().scope.kind = ScopeKind::Reaction(on.holder());
+    on
 }
 
 fn read_deed(keys: &mut Keys<'_, '_>) -> Deed {
@@ -104,9 +104,7 @@ fn read_deed(keys: &mut Keys<'_, '_>) -> Deed {
     }
     let veto = flag_or_formula(keys, "veto", Expr::Number(1.0));
     let scale: Option<Expr> = keys.optional("scale");
-    if let Some(factor) = scale.as_ref().and_then(Expr::constant) {
-        keys.check_range("scale", factor, 0.0..=f64::INFINITY);
-    }
+    keys.check_constant("scale", &scale, 0.0..=f64::INFINITY);
     let absorb = flag_or_formula(keys, "absorb", Expr::Variable(Variable::EventMagnitude));
     let deeds = [veto.map(Deed::Veto), scale.map(Deed::Scale), absorb.map(Deed::Absorb)];
     deeds.into_iter().flatten().next().unwrap_or(Deed::Watch)
