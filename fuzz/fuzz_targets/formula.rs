@@ -58,7 +58,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let place = usize::from(choice.as_bytes()[0]) % PLACES.len();
     assert_condition_reads_back(text);
     if let (Some(direct), 0) = (values_after_play(PLACES[place], text), place) {
-        // Simple formulas take shortcuts, which this one cannot.
+        // Inside a branch, the compiler cannot fold it into its modifier.
         let interpreted = values_after_play(PLACES[0], &format!("if(One, {text}, 0)"));
         assert!(interpreted.is_none_or(|values| values == direct));
     }

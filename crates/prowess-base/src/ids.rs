@@ -140,7 +140,7 @@ impl Serial {
     }
 
     /// Whether no game could count on from here until it wraps, which would unsort what it numbers.
-    pub fn is_sound(self) -> bool {
+    pub fn is_valid(self) -> bool {
         self.0 < u64::MAX - u64::MAX / 4
     }
 }

@@ -33,18 +33,18 @@ pub(crate) enum Expectation {
 }
 
 pub(crate) enum Claim {
-    Attribute(AttributeId, Roughly),
-    Base(AttributeId, Roughly),
+    Attribute(AttributeId, Approximate),
+    Base(AttributeId, Approximate),
     Tags(Condition, String),
     Stacks(EffectId, u32),
-    Pool(EffectId, Roughly),
+    Pool(EffectId, Approximate),
     Active(AbilityId, bool),
-    Cooldown(AbilityId, Roughly),
+    Cooldown(AbilityId, Approximate),
     Charges(AbilityId, u32),
     Count(Counter, u32),
-    Remaining(EffectId, Roughly),
+    Remaining(EffectId, Approximate),
     Turn(ClockId, u64),
-    TimeScale(Roughly),
+    TimeScale(Approximate),
     /// With how far off it may be.
     Position(Vec3, f64),
     Summons(Condition, String, u32),
@@ -52,12 +52,12 @@ pub(crate) enum Claim {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Roughly {
+pub(crate) struct Approximate {
     value: f64,
     within: f64,
 }
 
-impl Roughly {
+impl Approximate {
     fn read<const N: usize>(keys: &mut Keys, names: [&'static str; N]) -> [Option<Self>; N] {
         let within = tolerance(keys);
         names.map(|key| keys.optional(key).map(|value| Self { value, within }))
@@ -71,7 +71,7 @@ impl Roughly {
     }
 }
 
-impl Display for Roughly {
+impl Display for Approximate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.within {
             DEFAULT_TOLERANCE => write!(f, "{}", self.value),
@@ -126,7 +126,7 @@ impl Expectation {
         let claims = match subject {
             "attribute" => {
                 require_one_of(keys, subject, &["equals", "base"]);
-                let [current, base] = Roughly::read(keys, ["equals", "base"]);
+                let [current, base] = Approximate::read(keys, ["equals", "base"]);
                 let id = keys.required("attribute")?;
                 vec![current.map(|n| Claim::Attribute(id, n)), base.map(|n| Claim::Base(id, n))]
             }
@@ -139,7 +139,7 @@ impl Expectation {
                     keys.require("stacks");
                     keys.forbid(&["within"], "`pool` or `remaining`");
                 }
-                let [pool, remaining] = Roughly::read(keys, ["pool", "remaining"]);
+                let [pool, remaining] = Approximate::read(keys, ["pool", "remaining"]);
                 let (stacks, id) = (keys.optional("stacks"), keys.required("effect")?);
                 vec![
                     stacks.map(|n| Claim::Stacks(id, n)),
@@ -152,7 +152,7 @@ impl Expectation {
                 vec![Some(Claim::Turn(clock?, turn?))]
             }
             "time_scale" => {
-                Roughly::read(keys, ["time_scale"]).map(|n| n.map(Claim::TimeScale)).into()
+                Approximate::read(keys, ["time_scale"]).map(|n| n.map(Claim::TimeScale)).into()
             }
             "position" => {
                 let within = tolerance(keys);
@@ -188,7 +188,7 @@ impl Expectation {
         if !keys.has("cooldown") {
             keys.forbid(&["within"], "`cooldown`");
         }
-        let [cooldown] = Roughly::read(keys, ["cooldown"]);
+        let [cooldown] = Approximate::read(keys, ["cooldown"]);
         let (active, commits, charges) =
             (keys.optional("active"), keys.optional("commits"), keys.optional("charges"));
         let id = keys.required("ability")?;

@@ -10,7 +10,7 @@ use prowess_core::{
 };
 
 use crate::narrate::{self, CauseFirst, Narrator};
-use crate::script::{Deed, Entry, Part};
+use crate::script::{Directive, Entry, Part};
 use crate::tally::{Counter, Tally};
 use crate::{CastMember, Failure, Line, Stage, Verdict, perform};
 
@@ -97,18 +97,19 @@ impl Judge {
         for at in due {
             let (entry, first) = (&self.stage.entries()[at], sim.events().iter().len());
             let is_judged = self.judges(entry);
-            let result = match &entry.deed {
-                Deed::Input(part, request) if self.simulates(self.stage.id(*part)) => begun[part.0]
+            let result = match &entry.directive {
+                Directive::Input(part, request) if self.simulates(self.stage.id(*part)) => begun
+                    [part.0]
                     .and_then(|()| sim.actor_mut(self.stage.id(*part)))
                     .and_then(|actor| perform::request(&stage, actor, request)),
-                Deed::Call(part, call) if self.client().is_none() => sim
+                Directive::Call(part, call) if self.client().is_none() => sim
                     .actor_mut(stage.id(*part))
                     .and_then(|actor| perform::call(&stage, actor, call)),
-                Deed::Expect(part, expectation) if is_judged => {
+                Directive::Expect(part, expectation) if is_judged => {
                     let (actor, tally) = (stage.id(*part), self.tally.with(sim.events()));
                     Ok(Some(expectation.judge(actor, sim.view(), &tally, stage.names())))
                 }
-                Deed::ExpectFaults(part, count) if is_judged => {
+                Directive::ExpectFaults(part, count) if is_judged => {
                     Ok(Some(self.judge_faults(sim.events(), *part, *count)))
                 }
                 _ => continue,
@@ -135,7 +136,7 @@ impl Judge {
             self.record_events(events, told..outcome.events.start, moving_ticks);
             let stage = self.stage.clone();
             let entry = &stage.entries()[outcome.entry];
-            if let Some(text) = narrate::deed(&entry.deed, stage.names())
+            if let Some(text) = narrate::directive(&entry.directive, stage.names())
                 && self.client().is_none()
             {
                 self.add_line(time, self.actor_of(entry), text);
@@ -270,13 +271,13 @@ impl Judge {
             self.failures.push(Failure { location, actor, on, time, expected, actual });
             return;
         }
-        if let Deed::ExpectFaults(part, _) = entry.deed {
+        if let Directive::ExpectFaults(part, _) = entry.directive {
             for at in 0..outcome.faults.min(self.faults.len()) {
                 self.faults[at].1 |= self.is_about(part, &self.faults[at].0);
             }
         }
         // The events already show an action that went as it should, but a client's are not told.
-        if matches!(entry.deed, Deed::Expect(..) | Deed::ExpectFaults(..))
+        if matches!(entry.directive, Directive::Expect(..) | Directive::ExpectFaults(..))
             || self.client().is_some()
         {
             self.add_line(time, actor, format!("ok: {expected}"));
@@ -284,9 +285,11 @@ impl Judge {
     }
 
     fn actor_of(&self, entry: &Entry) -> Option<String> {
-        let part = match entry.deed {
-            Deed::Input(part, _) | Deed::Call(part, _) | Deed::Expect(part, _) => Some(part),
-            Deed::ExpectFaults(part, _) => part,
+        let part = match entry.directive {
+            Directive::Input(part, _) | Directive::Call(part, _) | Directive::Expect(part, _) => {
+                Some(part)
+            }
+            Directive::ExpectFaults(part, _) => part,
         };
         part.map(|part| self.stage.names().actor(self.stage.id(part)))
     }

@@ -5,35 +5,36 @@ use prowess_core::*;
 
 use crate::Stage;
 use crate::names::{Names, number, place};
-use crate::script::{Call, Deed, Request};
+use crate::script::{Call, Directive, Request};
 use crate::tally::Counter;
 
 /// A line for an entry that the events alone would not show.
-pub(crate) fn deed(deed: &Deed, names: Names<'_>) -> Option<String> {
-    Some(match *deed {
-        Deed::Input(_, Request::Press { input, .. }) => format!("presses {}", names.of(input)),
-        Deed::Input(_, Request::Release(input)) => format!("releases {}", names.of(input)),
-        Deed::Input(_, Request::Confirm) => "confirms".into(),
-        Deed::Input(_, Request::Cancel) => "backs out".into(),
-        Deed::Input(_, Request::CancelAbility(ability)) | Deed::Call(_, Call::Cancel(ability)) => {
+pub(crate) fn directive(directive: &Directive, names: Names<'_>) -> Option<String> {
+    Some(match *directive {
+        Directive::Input(_, Request::Press { input, .. }) => format!("presses {}", names.of(input)),
+        Directive::Input(_, Request::Release(input)) => format!("releases {}", names.of(input)),
+        Directive::Input(_, Request::Confirm) => "confirms".into(),
+        Directive::Input(_, Request::Cancel) => "backs out".into(),
+        Directive::Input(_, Request::CancelAbility(ability))
+        | Directive::Call(_, Call::Cancel(ability)) => {
             format!("asks to cancel {}", names.of(ability))
         }
-        Deed::Call(_, Call::ChangeCooldown { ability, by }) => {
+        Directive::Call(_, Call::ChangeCooldown { ability, by }) => {
             let by = length(by, internal::cooldown_counts_turns(names.content, ability));
             format!("the cooldown of {} changes by {by}", names.of(ability))
         }
-        Deed::Call(_, Call::ChangeDuration { effect, by }) => {
+        Directive::Call(_, Call::ChangeDuration { effect, by }) => {
             let by = length(by, internal::duration_counts_turns(names.content, effect));
             format!("the duration of {} changes by {by}", names.of(effect))
         }
-        Deed::Call(_, Call::SetTimeScale(scale)) => {
+        Directive::Call(_, Call::SetTimeScale(scale)) => {
             format!("has its time scaled by {}", number(scale))
         }
-        Deed::Call(_, Call::Move(position)) => format!("moves to {}", place(position)),
-        Deed::Call(_, Call::SetTeam(Team(team))) => format!("joins team {team}"),
-        Deed::Input(_, Request::Aim(direction)) => format!("aims along {}", place(direction)),
-        Deed::Input(_, Request::Registered { ref name, .. })
-        | Deed::Call(_, Call::Registered { ref name, .. }) => format!("does {name}"),
+        Directive::Call(_, Call::Move(position)) => format!("moves to {}", place(position)),
+        Directive::Call(_, Call::SetTeam(Team(team))) => format!("joins team {team}"),
+        Directive::Input(_, Request::Aim(direction)) => format!("aims along {}", place(direction)),
+        Directive::Input(_, Request::Registered { ref name, .. })
+        | Directive::Call(_, Call::Registered { ref name, .. }) => format!("does {name}"),
         _ => return None,
     })
 }

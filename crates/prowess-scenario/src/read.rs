@@ -229,27 +229,27 @@ impl<'a> Context<'a> {
         let names = Do::ALL.iter().map(|(word, _)| *word).chain(registered);
         keys.note(|| Note::Choices("do", words(names)));
         let word = keys.node().get("do").and_then(Node::text);
-        let deed = if word.is_some_and(|word| word.contains('.')) {
-            self.registered_deed(actor, keys)?
+        let directive = if word.is_some_and(|word| word.contains('.')) {
+            self.registered_directive(actor, keys)?
         } else if let Some(action) = keys.required("do") {
-            self.deed(action, actor, keys)?
+            self.directive(action, actor, keys)?
         } else {
             keys.accept_all();
             return None;
         };
-        if matches!(deed, Deed::Input(Part(at), _) if at >= self.actors.len()) {
+        if matches!(directive, Directive::Input(Part(at), _) if at >= self.actors.len()) {
             keys.reject("actor", "a summon takes no input: start its abilities with `activate`");
         }
-        let can_judge = |on: &Part| match deed {
-            Deed::Input(actor, _) => actor == *on,
-            Deed::Call(..) => false,
-            Deed::Expect(..) | Deed::ExpectFaults(..) => true,
+        let can_judge = |on: &Part| match directive {
+            Directive::Input(actor, _) => actor == *on,
+            Directive::Call(..) => false,
+            Directive::Expect(..) | Directive::ExpectFaults(..) => true,
         };
         if on.is_some_and(|on| self.is_player(on) && !can_judge(&on)) {
             keys.warn("on", "a client judges only `expect` and its own input, so `on` is ignored");
         }
         let location = self.files.and_then(|files| files.locate(keys.node().span));
-        Some(Entry { at: at?, location, on: on.filter(can_judge), deed })
+        Some(Entry { at: at?, location, on: on.filter(can_judge), directive })
     }
 
     fn registered(&self, keys: &mut Keys<'_, '_>) -> Option<(String, Kind)> {
@@ -268,20 +268,31 @@ impl<'a> Context<'a> {
         Some((name, action.downcast_ref::<Action>()?.0.clone()))
     }
 
-    fn registered_deed(&self, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Deed> {
+    fn registered_directive(
+        &self,
+        actor: Option<Part>,
+        keys: &mut Keys<'_, '_>,
+    ) -> Option<Directive> {
         keys.require("actor");
         Some(match self.registered(keys)? {
             (name, Kind::Input(make)) => {
                 let target = self.part(keys, "target");
-                Deed::Input(actor?, Request::Registered { name, make, target })
+                Directive::Input(actor?, Request::Registered { name, make, target })
             }
-            (name, Kind::Command(run)) => Deed::Call(actor?, Call::Registered { name, run }),
-            (_, Kind::Expect(inspect)) => Deed::Expect(actor?, Expectation::Registered(inspect)),
+            (name, Kind::Command(run)) => Directive::Call(actor?, Call::Registered { name, run }),
+            (_, Kind::Expect(inspect)) => {
+                Directive::Expect(actor?, Expectation::Registered(inspect))
+            }
         })
     }
 
     /// Each arm reads every key before it gives up on one, so that all mistakes are reported.
-    fn deed(&self, action: Do, actor: Option<Part>, keys: &mut Keys<'_, '_>) -> Option<Deed> {
+    fn directive(
+        &self,
+        action: Do,
+        actor: Option<Part>,
+        keys: &mut Keys<'_, '_>,
+    ) -> Option<Directive> {
         let is_about_faults = action == Do::Expect && keys.has("faults");
         let is_about_clock =
             action == Do::AdvanceClock || action == Do::Expect && keys.has("clock");
@@ -290,8 +301,8 @@ impl<'a> Context<'a> {
         }
         let actor = if is_about_clock { self.keeper(actor, keys) } else { actor };
         let is_player = actor.is_some_and(|actor| self.is_player(actor));
-        let input = |request| Some(Deed::Input(actor?, request));
-        let call = |call| Some(Deed::Call(actor?, call));
+        let input = |request| Some(Directive::Input(actor?, request));
+        let call = |call| Some(Directive::Call(actor?, call));
         match action {
             Do::Apply => call(self.apply(keys)?),
             Do::Remove => {
@@ -347,10 +358,10 @@ impl<'a> Context<'a> {
             }
             Do::SetTeam => call(Call::SetTeam(Team(keys.required("team")?))),
             Do::Expect => match Expectation::subject(keys)? {
-                "faults" => Some(Deed::ExpectFaults(actor, keys.required("faults")?)),
+                "faults" => Some(Directive::ExpectFaults(actor, keys.required("faults")?)),
                 subject => {
                     let expectation = Expectation::read(subject, keys);
-                    Some(Deed::Expect(actor?, expectation?))
+                    Some(Directive::Expect(actor?, expectation?))
                 }
             },
         }

@@ -68,10 +68,10 @@ pub(crate) struct Entry {
     pub(crate) location: Option<Location>,
     /// The player whose client judges it, instead of the server.
     pub(crate) on: Option<Part>,
-    pub(crate) deed: Deed,
+    pub(crate) directive: Directive,
 }
 
-pub(crate) enum Deed {
+pub(crate) enum Directive {
     /// Goes through the actor's input queue.
     Input(Part, Request),
     /// A direct call on the authority.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use prowess_core::*;
 
 use crate::names::Names;
-use crate::script::{ActorSetup, Deed, Entry, MAX_TICKS, Mark, Part, Request};
+use crate::script::{ActorSetup, Directive, Entry, MAX_TICKS, Mark, Part, Request};
 use crate::{InputContext, RunOptions, Scenario};
 
 /// One of a scenario's actors.
@@ -124,7 +124,7 @@ impl Stage {
     pub fn inputs(&self, world: View<'_>, actor: ActorId, tick: u64) -> Vec<Input> {
         let mut inputs = Vec::new();
         for entry in &self.entries()[self.entries_at(tick)] {
-            if let Deed::Input(part, request) = &entry.deed
+            if let Directive::Input(part, request) = &entry.directive
                 && self.id(*part) == actor
             {
                 if inputs.is_empty() {

@@ -139,7 +139,7 @@ pub(crate) fn dispatch(ecs: &mut World, events: &Events) {
     with_router(ecs, |Running { router, avatars, lasting, spare, .. }, ecs| {
         for event in events {
             match event.kind {
-                EventKind::Cue { tag, kind, detail } => {
+                EventKind::Cue { tag, kind, detail, .. } => {
                     let cue = spare.get_or_insert_with(|| Cue::new(tag, kind, event.actor));
                     if !events.read_cue(detail, cue) {
                         continue;

@@ -47,7 +47,7 @@ impl Forwarder {
                 trigger_on(ecs, event.actor, |entity| ActorEvent { entity, event });
             }
             match event.kind {
-                EventKind::Cue { tag, kind, detail } if cues => {
+                EventKind::Cue { tag, kind, detail, .. } if cues => {
                     let mut cue =
                         self.cue.take().unwrap_or_else(|| Cue::new(tag, kind, event.actor));
                     if !events.read_cue(detail, &mut cue) {

@@ -78,7 +78,7 @@ impl TagCounts {
         self.0.retain(|held| is_kept(held.tag));
     }
 
-    pub fn is_sound(&self, table: &super::TagTable) -> bool {
+    pub fn is_valid(&self, table: &super::TagTable) -> bool {
         self.0.is_sorted_by(|a, b| a.tag < b.tag)
             && self.0.iter().all(|held| held.count > 0 && table.contains(held.tag))
     }

@@ -4,7 +4,7 @@ use super::check::Checker;
 use super::def::Trigger;
 
 use super::state::{Granted, Position, Run};
-use super::steps::{self, Notice};
+use super::steps::{self, WakeSignal};
 use super::{
     AbilityDef, Ending, Group, Instancing, Reason, Refusal, RunRef, cancel_tagged, end_where,
     note_interests,
@@ -19,7 +19,7 @@ use crate::{ActorRef, Error, Events, Target};
 
 /// Who asks for an ability, which decides what is checked and whether a refusal is reported.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Manner {
+pub(crate) enum ActivationMode {
     Game,
     Triggered,
     Input,
@@ -27,7 +27,7 @@ pub(crate) enum Manner {
     Passive,
 }
 
-impl Manner {
+impl ActivationMode {
     pub(super) fn is_input(self) -> bool {
         matches!(self, Self::Input | Self::HeldRetry)
     }
@@ -70,7 +70,7 @@ pub(super) enum BadTargets {
 pub(super) fn draft(
     owner: ActorRef<'_>,
     grant: &Granted,
-    manner: Manner,
+    mode: ActivationMode,
     aim: Aim<'_>,
     run: &mut Run,
 ) -> Result<(), BadTargets> {
@@ -84,24 +84,24 @@ pub(super) fn draft(
     }
     let is_given = owner.state().abilities.input.is_choice_given;
     let (asked, is_from_input) = match aim {
-        Aim::At(targets) => (targets, manner.is_input()),
+        Aim::At(targets) => (targets, mode.is_input()),
         _ if let [_, ..] = run.event.targets[..] => (&run.event.targets[..], false),
         _ => (owner.chosen_targets(), !is_given),
     };
     // What content passes on may have come from input, so a declared rule holds for that too.
-    let is_from_game = manner == Manner::Game && matches!(aim, Aim::At(_));
+    let is_from_game = mode == ActivationMode::Game && matches!(aim, Aim::At(_));
     if !is_from_input && (is_from_game || !def.targeting.is_declared) {
         run.targets.clear();
         asked.iter().for_each(|target| run.targets.push(target.clone()));
         return Ok(());
     }
     run.targets.clear();
-    let mut reach =
-        def.targeting.reach(&RunRef { owner, run }.inputs(None)).map_err(BadTargets::Failed)?;
-    reach.trusts_hits |= !is_from_input;
-    let verdict = def.targeting.screen(owner, reach, asked, &mut run.targets);
+    let mut limits =
+        def.targeting.limits(&RunRef { owner, run }.inputs(None)).map_err(BadTargets::Failed)?;
+    limits.trusts_hits |= !is_from_input;
+    let verdict = def.targeting.screen(owner, limits, asked, &mut run.targets);
     // A trigger is never refused, or a bad choice would let a client keep its own death from starting.
-    let may_refuse = manner.is_input() || matches!(aim, Aim::At(_));
+    let may_refuse = mode.is_input() || matches!(aim, Aim::At(_));
     if may_refuse && def.needs_valid_targets {
         verdict.map_err(BadTargets::Refused)
     } else {
@@ -113,7 +113,7 @@ pub(crate) fn activate(
     sim: &mut Sim<'_>,
     slot: Slot,
     serial: Serial,
-    manner: Manner,
+    mode: ActivationMode,
     aim: Aim<'_>,
 ) -> Result<(), Refusal> {
     let grant = sim.state(slot).abilities.grant(serial).filter(|grant| !grant.is_leaving);
@@ -121,9 +121,9 @@ pub(crate) fn activate(
     let (ability, def) = (grant.ability, &sim.content.abilities[grant.ability]);
     let mut run = sim.rt.scratch.runs.spare();
     Run::reset(&mut run);
-    let aimed = draft(sim.view().at(slot), &grant, manner, aim, &mut run);
+    let aimed = draft(sim.view().at(slot), &grant, mode, aim, &mut run);
     let mut checker = Checker::new(sim.view().at(slot), &run);
-    let verdict = checker.may_start(manner, aimed);
+    let verdict = checker.may_start(mode, aimed);
     if let Some(error) = checker.fault {
         sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error);
     }
@@ -137,7 +137,7 @@ pub(crate) fn activate(
     });
     sim.rt.scratch.runs.give_back(run);
     if let Some(refusal) =
-        result.err().filter(|_| manner.reports(def.starts_here(sim.view().at(slot))))
+        result.err().filter(|_| mode.reports(def.starts_here(sim.view().at(slot))))
     {
         let outer = sim.rt.origin;
         def.net.mark(&mut sim.rt.origin, outer.predictor);
@@ -220,7 +220,7 @@ pub(crate) fn start_passives(sim: &mut Sim<'_>, slot: Slot) {
         if grant.owes_start {
             sim.rt.actors[slot].hints.interests = super::Interests::ALL;
             let _tried_again_later =
-                activate(sim, slot, grant.serial, Manner::Passive, Aim::Chosen);
+                activate(sim, slot, grant.serial, ActivationMode::Passive, Aim::Chosen);
         }
     }
     if sim.rt.actors[slot].hints.interests == super::Interests::ALL {
@@ -240,7 +240,7 @@ pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
         };
         super::end::end_where_on(sim, slot, Ending::Cancelled, must_end);
     }
-    steps::notify(sim, slot, Notice::Event(event));
+    steps::notify(sim, slot, WakeSignal::Event(event));
     let mut cursor = Serial::default();
     while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
         let owner = sim.view().at(slot);
@@ -259,7 +259,8 @@ pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
                 EventKind::Gameplay { detail, .. } => Aim::Event(detail),
                 _ => Aim::Chosen,
             };
-            let _refusal_is_reported = activate(sim, slot, grant.serial, Manner::Triggered, aim);
+            let _refusal_is_reported =
+                activate(sim, slot, grant.serial, ActivationMode::Triggered, aim);
         }
     }
     start_passives(sim, slot);

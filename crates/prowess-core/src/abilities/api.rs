@@ -20,7 +20,7 @@ impl<'w> ActorMut<'w> {
             let serial = grant(sim, slot, ability);
             let mut result = Ok(());
             if !sim.state(slot).abilities.is_active(serial) {
-                result = activate(sim, slot, serial, Manner::Game, Aim::Chosen);
+                result = activate(sim, slot, serial, ActivationMode::Game, Aim::Chosen);
             }
             revoke_once_idle(sim, slot, serial);
             result
@@ -143,7 +143,7 @@ impl<'w> ActorMut<'w> {
     fn start(&mut self, which: Which, targets: Option<&[Target]>) -> Result<AbilityHandle, Error> {
         let which = which.checked(self.content())?;
         let (sim, slot) = self.parts()?;
-        Ok(sim.settled(|sim| activate_any(sim, slot, which, Manner::Game, targets))?)
+        Ok(sim.settled(|sim| activate_any(sim, slot, which, ActivationMode::Game, targets))?)
     }
 
     fn end_where(

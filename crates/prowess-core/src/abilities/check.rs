@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::RunRef;
-use super::activate::{BadTargets, Manner};
+use super::activate::{ActivationMode, BadTargets};
 use super::state::{Position, Run};
 use super::{AbilityDef, Group, Instancing, Reason, Refusal, StepContext, cooldown};
 use crate::attributes::{self, Change, Op};
@@ -123,22 +123,22 @@ impl<'w, 'r> Checker<'w, 'r> {
 
     pub(super) fn may_start(
         &mut self,
-        manner: Manner,
+        mode: ActivationMode,
         aimed: Result<(), BadTargets>,
     ) -> Result<(), Refusal> {
-        self.check_all(manner, aimed, &mut self.refuse())
+        self.check_all(mode, aimed, &mut self.refuse())
     }
 
     pub(super) fn check_all<E>(
         &mut self,
-        manner: Manner,
+        mode: ActivationMode,
         aimed: Result<(), BadTargets>,
         fail: &mut impl FnMut(Failed<'w>) -> Result<(), E>,
     ) -> Result<(), E> {
         let Self { owner, run, def, .. } = *self;
         let (content, abilities) = (owner.view.content, &*owner.state().abilities);
         fail.unless(owner.avatar().is_some(), Reason::NoAvatar)?;
-        let is_permitted = !manner.is_input()
+        let is_permitted = !mode.is_input()
             || abilities.grant(run.key.grant).is_some_and(|it| def.security(it).input_may_start());
         fail.unless(is_permitted && def.starts_here(owner), Reason::Networking)?;
         let is_leaving = owner.view.rt.actors[owner.slot].is_leaving;
@@ -156,7 +156,7 @@ impl<'w, 'r> Checker<'w, 'r> {
             of_source.into_iter().chain(of_target).try_for_each(|why| fail(Failed::Plain(why)))?;
         }
         fail.unless(!self.is_blocked(), Reason::Blocked)?;
-        fail.unless(!(manner.is_input() && owner.is_input_blocked()), Reason::InputBlocked)?;
+        fail.unless(!(mode.is_input() && owner.is_input_blocked()), Reason::InputBlocked)?;
         match aimed {
             Ok(()) => {}
             Err(BadTargets::Refused(reason)) => fail(Failed::Plain(reason))?,

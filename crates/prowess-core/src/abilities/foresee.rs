@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use super::activate::{BadTargets, Manner, draft};
+use super::activate::{ActivationMode, BadTargets, draft};
 use super::check::{self, Checker, Failed};
 
 use super::{AbilityRef, Refusal, Run, RunRef};
@@ -14,11 +14,11 @@ impl<'w> AbilityRef<'w> {
     /// The run that it would start with, aimed at `targets` or else at its owner's chosen ones.
     pub(super) fn draft(
         self,
-        manner: Manner,
+        mode: ActivationMode,
         targets: Option<&[Target]>,
     ) -> (Run, Result<(), BadTargets>) {
         let mut run = Run::blank().clone();
-        let aimed = draft(self.owner, self.grant, manner, targets.into(), &mut run);
+        let aimed = draft(self.owner, self.grant, mode, targets.into(), &mut run);
         (run, aimed)
     }
 
@@ -29,11 +29,11 @@ impl<'w> AbilityRef<'w> {
     /// Every check that it fails, in order.
     pub(crate) fn failures(
         self,
-        manner: Manner,
+        mode: ActivationMode,
         targets: Option<&[Target]>,
     ) -> Vec<(Refusal, Failed<'w>)> {
-        let ((run, aimed), mut found) = (self.draft(manner, targets), Vec::new());
-        let Ok(()) = Checker::new(self.owner, &run).check_all(manner, aimed, &mut |failed| {
+        let ((run, aimed), mut found) = (self.draft(mode, targets), Vec::new());
+        let Ok(()) = Checker::new(self.owner, &run).check_all(mode, aimed, &mut |failed| {
             found.push((failed.refusal(self.owner.view.content), failed));
             Ok::<_, Infallible>(())
         });
@@ -43,10 +43,10 @@ impl<'w> AbilityRef<'w> {
     /// Its costs and the length of its cooldown.
     pub(crate) fn quote(
         self,
-        manner: Manner,
+        mode: ActivationMode,
         targets: Option<&[Target]>,
     ) -> Result<(Vec<(AttributeId, f64)>, f64), Error> {
-        let (def, (run, _)) = (self.def(), self.draft(manner, targets));
+        let (def, (run, _)) = (self.def(), self.draft(mode, targets));
         let inputs = RunRef { owner: self.owner, run: &run }.inputs(None);
         let costs = def.cost.iter().map(|(paid, amount)| Ok((paid.value, amount.value(&inputs)?)));
         let cooldown = def.cooldown.as_ref().map_or(Ok(0.0), |own| own.duration.value(&inputs));

@@ -1,6 +1,6 @@
 //! Giving an actor an ability, and taking it back.
 
-use super::activate::{Aim, Manner, activate};
+use super::activate::{ActivationMode, Aim, activate};
 use super::def::Trigger;
 use super::state::Granted;
 use super::{Activation, Ending, end_where, start_passives};
@@ -72,7 +72,8 @@ pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, grant: Grant) -> Serial {
         .iter()
         .any(|trigger| matches!(trigger, Trigger::TagPresent(tag) if tags.has(*tag)))
     {
-        let _refusal_is_reported = activate(sim, slot, serial, Manner::Triggered, Aim::Chosen);
+        let _refusal_is_reported =
+            activate(sim, slot, serial, ActivationMode::Triggered, Aim::Chosen);
     }
     if def.activation == Activation::Spawn {
         start_passives(sim, slot);

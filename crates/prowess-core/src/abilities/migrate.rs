@@ -2,7 +2,7 @@
 
 use super::def::Trigger;
 use super::end::end;
-use super::{Activation, Aim, Ending, Manner, activate, start_passives};
+use super::{Activation, ActivationMode, Aim, Ending, activate, start_passives};
 use crate::actors::ActorState;
 use crate::ids::RunKey;
 use crate::ids::Serial;
@@ -34,7 +34,7 @@ pub(crate) fn restart(sim: &mut Sim<'_>, slot: Slot, changed: &[RunKey]) {
         }
         if is_triggered {
             let _refusal_is_reported =
-                activate(sim, slot, grant.serial, Manner::Triggered, Aim::Chosen);
+                activate(sim, slot, grant.serial, ActivationMode::Triggered, Aim::Chosen);
         }
     }
     start_passives(sim, slot);

@@ -21,7 +21,7 @@ mod target_rule;
 mod view;
 mod which;
 
-pub(crate) use activate::{Aim, Manner, activate, react, start_passives};
+pub(crate) use activate::{ActivationMode, Aim, activate, react, start_passives};
 pub use check::Cost;
 pub(crate) use check::Failed;
 pub use check::Only;
@@ -39,7 +39,7 @@ pub(crate) use replicate::{
 pub(crate) use state::{AbilityState, Granted, Position, Run};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
 pub(crate) use steps::{
-    AnyStep, Notice, Recipients, fire_due_waits, fire_turn_wait, notify, pass_turn, resume,
+    AnyStep, Recipients, WakeSignal, fire_due_waits, fire_turn_wait, notify, pass_turn, resume,
 };
 pub use steps::{Flow, Local, Step, StepContext};
 pub use target_rule::TargetKind;

@@ -237,7 +237,7 @@ impl AbilityState {
     }
 
     /// Whether state from outside can be used without a further check.
-    pub(crate) fn is_sound(&self, content: &Content) -> bool {
+    pub(crate) fn is_valid(&self, content: &Content) -> bool {
         let grant_is_sound =
             |grant: &Granted| content.abilities.has(grant.ability) && grant.level.is_finite();
         let run_is_sound = |run: &Run| {
@@ -259,7 +259,7 @@ impl AbilityState {
             && self.runs.len() <= crate::limits::RUNS_PER_ACTOR
             && self.runs.iter().all(|run| run_is_sound(run))
             && self.relationships.is_none_or(|id| content.relationships.has(id))
-            && self.input.is_sound(content)
-            && self.montage.is_sound(content)
+            && self.input.is_valid(content)
+            && self.montage.is_valid(content)
     }
 }

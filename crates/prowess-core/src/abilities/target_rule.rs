@@ -51,7 +51,7 @@ from_table!(TargetRule);
 
 /// How many targets, and how far away, if content says, and whether their hits count.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Reach {
+pub(super) struct TargetLimits {
     pub(super) most: Option<u32>,
     pub(super) range: Option<f32>,
     pub(super) trusts_hits: bool,
@@ -71,9 +71,9 @@ fn read_filter(keys: &mut Keys<'_, '_>, kind: TargetKind) -> Filter {
 }
 
 impl TargetRule {
-    pub(super) fn reach(&self, inputs: &Inputs<'_>) -> Result<Reach, Error> {
+    pub(super) fn limits(&self, inputs: &Inputs<'_>) -> Result<TargetLimits, Error> {
         let range = self.range.as_ref().map(|range| range.value(inputs)).transpose()?;
-        Ok(Reach {
+        Ok(TargetLimits {
             most: self.most,
             range: range.map(|metres| metres as f32),
             trusts_hits: self.trusts_hits,
@@ -85,21 +85,22 @@ impl TargetRule {
     pub(super) fn screen<List: Extend<Target> + AsRef<[Target]>>(
         &self,
         owner: ActorRef<'_>,
-        reach: Reach,
+        limits: TargetLimits,
         asked: &[Target],
         kept: &mut List,
     ) -> Result<(), Reason> {
         let holder =
             |target: &Target| Some(owner.view.actor(target.actor()?).ok()?.owner_or_self().id());
-        let (most, mut verdict) = (reach.most.unwrap_or(1) as usize, Ok(()));
-        for target in asked.iter().filter(|_| most > 0).map(|target| self.believed(reach, target)) {
+        let (most, mut verdict) = (limits.most.unwrap_or(1) as usize, Ok(()));
+        for target in asked.iter().filter(|_| most > 0).map(|target| self.believed(limits, target))
+        {
             let actor = holder(&target);
             let is_same =
                 |other: &Target| *other == target || actor.is_some() && holder(other) == actor;
             if target.actor().is_some() && actor.is_none() || kept.as_ref().iter().any(is_same) {
                 continue;
             }
-            match self.check(owner, reach, &target) {
+            match self.check(owner, limits, &target) {
                 Ok(()) if kept.as_ref().len() == most => {
                     return verdict.and(Err(Reason::TooManyTargets));
                 }
@@ -112,8 +113,8 @@ impl TargetRule {
     }
 
     /// A hit's place and surface are only the client's word, so it counts as what it struck.
-    fn believed(&self, reach: Reach, target: &Target) -> Target {
-        match target.hit().filter(|_| !reach.trusts_hits) {
+    fn believed(&self, limits: TargetLimits, target: &Target) -> Target {
+        match target.hit().filter(|_| !limits.trusts_hits) {
             Some(hit) => match hit.actor.filter(|_| self.kind != TargetKind::Point) {
                 Some(actor) => Target::Actor(actor),
                 None => Target::Point(hit.point),
@@ -122,7 +123,12 @@ impl TargetRule {
         }
     }
 
-    fn check(&self, owner: ActorRef<'_>, reach: Reach, target: &Target) -> Result<(), Reason> {
+    fn check(
+        &self,
+        owner: ActorRef<'_>,
+        limits: TargetLimits,
+        target: &Target,
+    ) -> Result<(), Reason> {
         let body = target.actor().and_then(|body| owner.view.actor(body).ok());
         let is_of_kind = match self.kind {
             TargetKind::Any => true,
@@ -141,10 +147,10 @@ impl TargetRule {
         }
         let Some(origin) = owner.position() else { return Ok(()) };
         let position = body.map(ActorRef::position);
-        let is_nowhere = reach.range.is_some() && position == Some(None);
+        let is_nowhere = limits.range.is_some() && position == Some(None);
         let mut places = target.point().into_iter().chain(position.flatten());
         let is_far =
-            places.any(|place| origin.distance(place) > reach.range.unwrap_or(DEFAULT_RANGE));
+            places.any(|place| origin.distance(place) > limits.range.unwrap_or(DEFAULT_RANGE));
         if is_nowhere || is_far { Err(Reason::OutOfRange) } else { Ok(()) }
     }
 }

@@ -1,6 +1,6 @@
 use super::Run;
+use super::activate::ActivationMode;
 use super::activate::BadTargets;
-use super::activate::Manner;
 use super::check::Checker;
 use super::def::Cooldown;
 use super::state::Granted;
@@ -72,14 +72,14 @@ impl<'w> AbilityRef<'w> {
         if self.grant.is_leaving {
             return Err(Refusal::new(self.owner.view.content, Reason::NotGranted));
         }
-        let (run, aimed) = self.draft(Manner::Game, None);
-        Checker::new(self.owner, &run).may_start(Manner::Game, aimed)
+        let (run, aimed) = self.draft(ActivationMode::Game, None);
+        Checker::new(self.owner, &run).may_start(ActivationMode::Game, aimed)
     }
 
     /// Whether its `targeting` lets input aim it at `targets`, as for a cursor or a reticle. It makes
     /// none of the other checks.
     pub fn can_target(self, targets: &[Target]) -> Result<(), Refusal> {
-        self.draft(Manner::Input, Some(targets)).1.map_err(|bad| {
+        self.draft(ActivationMode::Input, Some(targets)).1.map_err(|bad| {
             let reason = match bad {
                 BadTargets::Refused(reason) => reason,
                 BadTargets::Failed(_) => Reason::OutOfRange,

@@ -1,4 +1,4 @@
-use super::activate::{Manner, activate};
+use super::activate::{ActivationMode, activate};
 use super::{AbilityRef, Reason, Refusal};
 use crate::events::EventKind;
 use crate::ids::{AbilityHandle, AbilityId, Serial};
@@ -59,7 +59,7 @@ pub(crate) fn activate_any(
     sim: &mut Sim<'_>,
     slot: Slot,
     which: Which,
-    manner: Manner,
+    mode: ActivationMode,
     targets: Option<&[Target]>,
 ) -> Result<AbilityHandle, Refusal> {
     let (mut cursor, mut first_refusal) = (Serial::default(), None);
@@ -67,7 +67,7 @@ pub(crate) fn activate_any(
         let ability = AbilityRef { owner: sim.view().at(slot), grant: &grant };
         if which.picks(ability) && !grant.is_leaving {
             let handle = ability.handle();
-            match activate(sim, slot, grant.serial, manner, targets.into()) {
+            match activate(sim, slot, grant.serial, mode, targets.into()) {
                 Ok(()) => return Ok(handle),
                 Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
             }

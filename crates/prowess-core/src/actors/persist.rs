@@ -3,7 +3,7 @@
 use super::line::Inherited;
 use super::random::{Randomness, Stream};
 use super::state::Extras;
-use super::summons::Pet;
+use super::summons::SummonRecord;
 use super::{ActorState, Avatar};
 use crate::abilities::AbilityState;
 use crate::attributes::Attributes;
@@ -99,8 +99,10 @@ impl Extras {
             pets,
             is_untargetable,
         } = self;
-        let pet =
-            |&Pet { id, ends_with_summoner }| format::Pet { id: id.into(), ends_with_summoner };
+        let pet = |&SummonRecord { id, ends_with_summoner }| format::SummonRecord {
+            id: id.into(),
+            ends_with_summoner,
+        };
         let value = |&Inherited { id, base, current }| {
             (saver.name(id), format::Attribute { base, current })
         };
@@ -162,8 +164,8 @@ impl Extras {
                 loader.find(name).map(|id| (id, Inherited { id, base, current }))
             });
         let inherited = std::collections::BTreeMap::from_iter(inherited).into_values().collect();
-        let pet = |&format::Pet { id, ends_with_summoner }| {
-            Some(Pet { id: loader.if_it_came(id)?, ends_with_summoner })
+        let pet = |&format::SummonRecord { id, ends_with_summoner }| {
+            Some(SummonRecord { id: loader.if_it_came(id)?, ends_with_summoner })
         };
         Self {
             pets: pets.iter().filter_map(pet).collect(),

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::line::Inherited;
 use super::random::Randomness;
-use super::summons::Pet;
+use super::summons::SummonRecord;
 use crate::abilities::AbilityState;
 use crate::attributes::Attributes;
 use crate::auras::Cover;
@@ -111,7 +111,7 @@ pub(crate) struct Extras {
     /// The auras that it stands in, in the order in which it entered them.
     pub(crate) covers: Vec<Cover>,
     /// Oldest first.
-    pub(crate) pets: Vec<Pet>,
+    pub(crate) pets: Vec<SummonRecord>,
     pub(crate) game: GameStates,
 }
 blank!(Extras);

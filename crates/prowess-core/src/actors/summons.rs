@@ -13,12 +13,12 @@ use crate::{ActorId, ActorRef, Error, View, limits};
 /// One that has gone stays listed until the next comes, so that its end, which a client may not
 /// foresee, changes nothing on the summoner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Pet {
+pub(crate) struct SummonRecord {
     pub(crate) id: ActorId,
     pub(super) ends_with_summoner: bool,
 }
 
-impl Pet {
+impl SummonRecord {
     fn serving(self, world: View<'_>, summoner: ActorId) -> Option<ActorRef<'_>> {
         world.actor(self.id).ok().filter(|pet| pet.summoner() == Some(summoner))
     }
@@ -34,7 +34,7 @@ pub(crate) fn make_room_on_list(sim: &mut Sim<'_>, summoner: Slot) -> Result<(),
 }
 
 pub(crate) fn enrol(sim: &mut Sim<'_>, summoner: Slot, summon: Slot, ends_with_summoner: bool) {
-    let pet = Pet { id: sim.id(summon), ends_with_summoner };
+    let pet = SummonRecord { id: sim.id(summon), ends_with_summoner };
     sim.edit(summoner).extras.edit().pets.push(pet);
 }
 
@@ -56,7 +56,7 @@ pub(super) fn dismiss_bound(sim: &mut Sim<'_>, summoner: Slot) {
 fn dismiss_where(
     sim: &mut Sim<'_>,
     summoner: Slot,
-    mut must_go: impl FnMut(Pet, ActorRef<'_>) -> bool,
+    mut must_go: impl FnMut(SummonRecord, ActorRef<'_>) -> bool,
 ) {
     for at in (0..sim.state(summoner).extras.pets.len()).rev() {
         let listed = sim.state(summoner).extras.pets[at];

@@ -12,15 +12,15 @@ impl ActorState {
             && crate::store::is_all_finite(self)
             && [self.effects.last, self.abilities.last_grant, self.extras.last_set]
                 .iter()
-                .all(|last| last.is_sound())
-            && self.attributes_are_sound(content)
-            && self.effects_are_sound(content)
-            && self.tags.is_sound(content.tags())
-            && self.abilities.is_sound(content)
-            && self.extras_are_sound(content)
+                .all(|last| last.is_valid())
+            && self.attributes_are_valid(content)
+            && self.effects_are_valid(content)
+            && self.tags.is_valid(content.tags())
+            && self.abilities.is_valid(content)
+            && self.extras_are_valid(content)
     }
 
-    fn attributes_are_sound(&self, content: &Content) -> bool {
+    fn attributes_are_valid(&self, content: &Content) -> bool {
         let (values, modifiers) = (&self.attributes.values, &self.attributes.modifiers);
         values.is_sorted_by(|a, b| a.id < b.id)
             && values.iter().all(|value| {
@@ -30,11 +30,11 @@ impl ActorState {
             })
             && modifiers
                 .is_sorted_by_key(|modifier| (modifier.attribute, modifier.owner, modifier.index))
-            && modifiers.iter().all(|modifier| effects::is_sound(content, modifier))
+            && modifiers.iter().all(|modifier| effects::is_valid(content, modifier))
     }
 
-    fn effects_are_sound(&self, content: &Content) -> bool {
-        let is_sound = |effect: &ActiveEffect| {
+    fn effects_are_valid(&self, content: &Content) -> bool {
+        let is_valid = |effect: &ActiveEffect| {
             effect.serial <= self.effects.last
                 && effect.serial.0 > 0
                 && effect.spec.validate(content).is_ok()
@@ -46,23 +46,23 @@ impl ActorState {
         let list = &self.effects.list;
         list.len() <= limits::EFFECTS_PER_ACTOR
             && list.is_sorted_by(|a, b| a.serial < b.serial)
-            && list.iter().all(is_sound)
+            && list.iter().all(is_valid)
     }
 
-    fn extras_are_sound(&self, content: &Content) -> bool {
+    fn extras_are_valid(&self, content: &Content) -> bool {
         let extras = &*self.extras;
         extras.position.is_none_or(glam::Vec3::is_finite)
             && extras.inherited.is_sorted_by(|a, b| a.id < b.id)
             && extras.inherited.iter().all(|value| content.attributes.has(value.id))
-            && extras.clocks.is_sound(content)
+            && extras.clocks.is_valid(content)
             && extras
                 .covers
                 .iter()
                 .all(|cover| content.check(cover.effect).is_ok() && cover.level.is_finite())
-            && extras.loose_tags.is_sound(content.tags())
+            && extras.loose_tags.is_valid(content.tags())
             && extras.carried.iter().all(|spec| spec.validate(content).is_ok())
-            && extras.receipts.iter().all(|receipt| receipt.is_sound(content))
-            && extras.rolls.iter().all(|kept| kept.is_sound(content))
+            && extras.receipts.iter().all(|receipt| receipt.is_valid(content))
+            && extras.rolls.iter().all(|kept| kept.is_valid(content))
             && extras.cues.is_sorted_by(|a, b| a.tag < b.tag)
             && extras.cues.iter().all(|cue| {
                 content.tags().contains(cue.tag)

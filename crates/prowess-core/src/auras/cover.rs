@@ -15,11 +15,11 @@ pub(crate) struct Cover {
     pub(crate) effect: EffectId,
     pub(crate) level: f64,
     pub(super) overlap: Overlap,
-    pub(super) gift: Gift,
+    pub(super) gift: AuraGrant,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Gift {
+pub(super) enum AuraGrant {
     /// Another aura outranks it, or the actor's tags or immunities keep the effect off for now.
     Waiting,
     Held(Serial),
@@ -29,7 +29,7 @@ pub(super) enum Gift {
 
 impl Cover {
     pub(crate) fn gives(&self, held: &ActiveEffect) -> bool {
-        self.gift == Gift::Held(held.serial) && self.effect == held.spec.effect
+        self.gift == AuraGrant::Held(held.serial) && self.effect == held.spec.effect
     }
 
     fn competes_with(&self, other: &Self) -> bool {
@@ -47,7 +47,7 @@ fn position(sim: &Sim<'_>, slot: Slot, aura: EffectHandle) -> Option<usize> {
     covers(sim, slot).iter().position(|cover| cover.aura == aura)
 }
 
-fn set_gift(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle, gift: Gift) {
+fn set_gift(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle, gift: AuraGrant) {
     if let Some(at) = position(sim, slot, aura).filter(|&at| covers(sim, slot)[at].gift != gift) {
         sim.edit(slot).extras.edit().covers[at].gift = gift;
     }
@@ -55,7 +55,7 @@ fn set_gift(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle, gift: Gift) {
 
 /// The effect that the cover gave, unless something has removed it since.
 fn held(sim: &Sim<'_>, slot: Slot, cover: &Cover) -> Option<(Serial, usize)> {
-    let Gift::Held(serial) = cover.gift else { return None };
+    let AuraGrant::Held(serial) = cover.gift else { return None };
     let effects = &sim.state(slot).effects;
     let at = effects.position(serial).filter(|&at| effects.list[at].spec.effect == cover.effect)?;
     Some((serial, at))
@@ -75,22 +75,28 @@ pub(super) fn enter(sim: &mut Sim<'_>, slot: Slot, cover: Cover) {
     }
     let giver = covers(sim, slot).iter().filter(|other| other.competes_with(&cover));
     let given = { giver }.find_map(|other| Some((other.aura, held(sim, slot, other)?.0)));
-    settle(sim, slot, &cover, given);
+    apply_strongest(sim, slot, &cover, given);
 }
 
 pub(super) fn leave(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle) {
     let Some(at) = position(sim, slot, aura) else { return };
     let cover = sim.edit(slot).extras.edit().covers.remove(at);
     if let Some((serial, _)) = held(sim, slot, &cover) {
-        settle(sim, slot, &cover, Some((aura, serial)));
+        apply_strongest(sim, slot, &cover, Some((aura, serial)));
     }
 }
 
 /// Makes the effect come from the strongest of the auras that compete with `cover`, or from none.
 /// Of equals, the one that the actor entered first wins.
-fn settle(sim: &mut Sim<'_>, slot: Slot, cover: &Cover, given: Option<(EffectHandle, Serial)>) {
+fn apply_strongest(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    cover: &Cover,
+    given: Option<(EffectHandle, Serial)>,
+) {
     let rivals = covers(sim, slot).iter();
-    let rivals = rivals.filter(|other| other.competes_with(cover) && other.gift != Gift::Refused);
+    let rivals =
+        rivals.filter(|other| other.competes_with(cover) && other.gift != AuraGrant::Refused);
     let best =
         rivals.copied().reduce(|best, next| if next.level > best.level { next } else { best });
     if best.map(|best| best.aura) == given.map(|(aura, _)| aura) {
@@ -101,22 +107,22 @@ fn settle(sim: &mut Sim<'_>, slot: Slot, cover: &Cover, given: Option<(EffectHan
     match (best.zip(spec.as_mut()), given.zip(at)) {
         // It changes hands without ending, so its cues and its period go on.
         (Some((best, spec)), Some(((loser, serial), at))) => {
-            set_gift(sim, slot, loser, Gift::Waiting);
-            set_gift(sim, slot, best.aura, Gift::Held(serial));
+            set_gift(sim, slot, loser, AuraGrant::Waiting);
+            set_gift(sim, slot, best.aura, AuraGrant::Held(serial));
             effects::hand_over(sim, slot, at, spec);
         }
         (Some((best, spec)), None) => {
             let gift = if effects::is_kept_off(sim, slot, spec) {
-                Gift::Waiting
+                AuraGrant::Waiting
             } else {
                 let applied = effects::apply_for_content(sim, slot, spec).and_then(Applied::handle);
-                applied.map_or(Gift::Refused, |handle| Gift::Held(handle.serial))
+                applied.map_or(AuraGrant::Refused, |handle| AuraGrant::Held(handle.serial))
             };
             set_gift(sim, slot, best.aura, gift);
         }
         // A client does not know what another's aura would give, and leaves the change to the server.
         (None, Some(((loser, _), at))) if best.is_none() || sim.role(slot).is_authority() => {
-            set_gift(sim, slot, loser, Gift::Waiting);
+            set_gift(sim, slot, loser, AuraGrant::Waiting);
             effects::remove(sim, slot, at, None, Removal::Removed);
         }
         _ => {}

@@ -1,4 +1,4 @@
-use super::reach::Settled;
+use super::reach::LastRefresh;
 use crate::ids::{ActorId, EffectHandle, Serial};
 use crate::sim::{Sim, Slot};
 
@@ -6,7 +6,7 @@ struct Entry {
     aura: EffectHandle,
     /// Sorted.
     covered: Vec<ActorId>,
-    settled: Option<Settled>,
+    last_refresh: Option<LastRefresh>,
 }
 
 /// The auras and whom they cover, sorted. It may list more than there is, which a refresh drops.
@@ -34,7 +34,7 @@ impl AuraIndex {
     fn entry(&mut self, aura: EffectHandle) -> &mut Entry {
         let at = self.position(aura).unwrap_or_else(|at| {
             let covered = self.spares.pop().unwrap_or_default();
-            self.entries.insert(at, Entry { aura, covered, settled: None });
+            self.entries.insert(at, Entry { aura, covered, last_refresh: None });
             at
         });
         &mut self.entries[at]
@@ -42,11 +42,15 @@ impl AuraIndex {
 
     /// Lists the aura, and has the next refresh look at it again.
     pub(crate) fn add(&mut self, aura: EffectHandle) {
-        self.set_settled(aura, None);
+        self.set_last_refresh(aura, None);
     }
 
-    pub(super) fn set_settled(&mut self, aura: EffectHandle, settled: Option<Settled>) {
-        self.entry(aura).settled = settled;
+    pub(super) fn set_last_refresh(
+        &mut self,
+        aura: EffectHandle,
+        last_refresh: Option<LastRefresh>,
+    ) {
+        self.entry(aura).last_refresh = last_refresh;
     }
 
     pub(super) fn cover(&mut self, aura: EffectHandle, actor: ActorId) {
@@ -72,9 +76,9 @@ impl AuraIndex {
     pub(super) fn aura_after(
         &mut self,
         last: Option<EffectHandle>,
-    ) -> Option<(EffectHandle, Option<Settled>)> {
+    ) -> Option<(EffectHandle, Option<LastRefresh>)> {
         self.last = last.map_or(0, |aura| self.position(aura).map_or_else(|at| at, |at| at + 1));
-        self.entries.get(self.last).map(|entry| (entry.aura, entry.settled))
+        self.entries.get(self.last).map(|entry| (entry.aura, entry.last_refresh))
     }
 
     /// The first actor after `last` that the aura covers and that `is_wanted` picks.

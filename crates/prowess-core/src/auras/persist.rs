@@ -1,7 +1,7 @@
 //! The auras that an actor stands in, in a save and after a patch.
 
 use super::Overlap;
-use super::cover::{self, Cover, Gift};
+use super::cover::{self, AuraGrant, Cover};
 use crate::content::Keyword;
 use crate::ids::{EffectHandle, Serial};
 use crate::save::{Loader, Saver, format};
@@ -17,9 +17,9 @@ impl Cover {
             level,
             overlap: overlap.to_string(),
             gift: match gift {
-                Gift::Waiting => format::Gift::Waiting,
-                Gift::Held(serial) => format::Gift::Held(serial.0),
-                Gift::Refused => format::Gift::Refused,
+                AuraGrant::Waiting => format::AuraGrant::Waiting,
+                AuraGrant::Held(serial) => format::AuraGrant::Held(serial.0),
+                AuraGrant::Refused => format::AuraGrant::Refused,
             },
         }
     }
@@ -32,9 +32,9 @@ impl Cover {
             level,
             overlap: loader.require(Overlap::from_keyword(overlap))?,
             gift: match *gift {
-                format::Gift::Waiting => Gift::Waiting,
-                format::Gift::Held(serial) => Gift::Held(Serial(serial)),
-                format::Gift::Refused => Gift::Refused,
+                format::AuraGrant::Waiting => AuraGrant::Waiting,
+                format::AuraGrant::Held(serial) => AuraGrant::Held(Serial(serial)),
+                format::AuraGrant::Refused => AuraGrant::Refused,
             },
         })
     }

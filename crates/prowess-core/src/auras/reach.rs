@@ -1,7 +1,7 @@
 //! Finding whom each aura reaches now.
 
 use super::AuraDef;
-use super::cover::{self, Cover, Gift};
+use super::cover::{self, AuraGrant, Cover};
 use crate::actors::Revision;
 use crate::effects::Spec;
 use crate::events::Fault;
@@ -13,16 +13,16 @@ use crate::{Role, View, Visibility};
 
 /// What an aura's last refresh went by. While that holds, another would change nothing.
 #[derive(Clone, Copy)]
-pub(super) struct Settled {
+pub(super) struct LastRefresh {
     extent: Extent,
     revision: Revision,
 }
 
 pub(crate) fn refresh_all(sim: &mut Sim<'_>) {
     let (outer, mut last) = (sim.rt.origin, None);
-    while let Some((aura, settled)) = sim.rt.auras.aura_after(last) {
+    while let Some((aura, last_refresh)) = sim.rt.auras.aura_after(last) {
         last = Some(aura);
-        if settled.is_some_and(|settled| still_holds(sim, aura, settled)) {
+        if last_refresh.is_some_and(|last_refresh| still_holds(sim, aura, last_refresh)) {
             continue;
         }
         let cause = Cause::AURA.then(aura.actor.to_bits()).then(aura.serial.0);
@@ -32,7 +32,11 @@ pub(crate) fn refresh_all(sim: &mut Sim<'_>) {
     sim.rt.origin = outer;
 }
 
-fn still_holds(sim: &Sim<'_>, aura: EffectHandle, Settled { extent, revision }: Settled) -> bool {
+fn still_holds(
+    sim: &Sim<'_>,
+    aura: EffectHandle,
+    LastRefresh { extent, revision }: LastRefresh,
+) -> bool {
     let corners = box_around([extent.center; 2], extent.radius);
     !sim.rt.actors.grid.may_have_changed(corners, revision)
         && sim.simulated(aura.actor).and_then(|holder| extent_of(sim.view(), holder, aura))
@@ -52,7 +56,7 @@ fn extent_of(view: View<'_>, holder: Slot, aura: EffectHandle) -> Option<Extent>
 }
 
 /// Has the grid note any change to the actors that the aura's search has just looked at.
-fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<Settled> {
+fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<LastRefresh> {
     let extent =
         extent_of(sim.view(), holder, aura).filter(|_| !sim.content.rules.is_space_custom)?;
     let actors = &mut sim.rt.actors;
@@ -60,7 +64,7 @@ fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<Settled>
     for &body in &sim.rt.scratch.nearby.bodies {
         actors.find(body).into_iter().for_each(|body| actors.watch_for_aura(body));
     }
-    Some(Settled { extent, revision: actors.grid.revision() })
+    Some(LastRefresh { extent, revision: actors.grid.revision() })
 }
 
 /// Covers those that the aura reaches, and lets go of the rest. One that has ended reaches nobody.
@@ -70,8 +74,8 @@ pub(crate) fn refresh(sim: &mut Sim<'_>, aura: EffectHandle) {
     let mut nearby = std::mem::take(&mut sim.rt.scratch.nearby);
     let cover = holder.and_then(|holder| search(sim, holder, aura, &mut nearby, &mut found));
     sim.rt.scratch.nearby = nearby;
-    let settled = cover.and(holder).and_then(|holder| watch(sim, holder, aura));
-    sim.rt.auras.set_settled(aura, settled);
+    let last_refresh = cover.and(holder).and_then(|holder| watch(sim, holder, aura));
+    sim.rt.auras.set_last_refresh(aura, last_refresh);
     let has_left =
         |&actor: &ActorId| found.binary_search_by_key(&Some(actor), Target::actor).is_err();
     let mut last = None;
@@ -123,7 +127,7 @@ fn search(
     if let Err(error) = result {
         sim.formula_failed(slot, Fault::EffectNotFinite(own), error);
     }
-    Some(Cover { aura, effect, level, overlap, gift: Gift::Waiting })
+    Some(Cover { aura, effect, level, overlap, gift: AuraGrant::Waiting })
 }
 
 /// # Auras

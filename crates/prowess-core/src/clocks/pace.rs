@@ -91,7 +91,7 @@ impl Pace {
         }
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         (0.0..=limits::TIME_SCALE).contains(&self.scale())
             && [self.since, self.own_since, self.lead]
                 .iter()

@@ -34,7 +34,7 @@ impl Clocks {
         });
         Self {
             pace: loader
-                .require(Some(pace.unwrap_or_default()).filter(Pace::is_sound))
+                .require(Some(pace.unwrap_or_default()).filter(Pace::is_valid))
                 .unwrap_or_default(),
             factor: *factor,
             turns,

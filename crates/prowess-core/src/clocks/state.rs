@@ -74,8 +74,8 @@ impl Clocks {
         self.turns[at].1
     }
 
-    pub(crate) fn is_sound(&self, content: &Content) -> bool {
-        self.pace.is_sound()
+    pub(crate) fn is_valid(&self, content: &Content) -> bool {
+        self.pace.is_valid()
             && self.factor.is_none_or(f64::is_finite)
             && self.turns.is_sorted_by(|a, b| a.0 < b.0)
             && self.turns.iter().all(|&(clock, _)| content.check(clock).is_ok())

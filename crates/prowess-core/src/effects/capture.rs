@@ -120,8 +120,8 @@ impl Captures {
     }
 
     pub(super) fn validate(&self, content: &Content, def: &EffectDef) -> Result<(), Error> {
-        let is_sound = |(_, modifier): &(usize, Modifier)| is_sound(content, modifier);
-        if self.values.len() > def.captures.len() || !self.modifiers.iter().all(is_sound) {
+        let is_valid = |(_, modifier): &(usize, Modifier)| is_valid(content, modifier);
+        if self.values.len() > def.captures.len() || !self.modifiers.iter().all(is_valid) {
             return Err(Error::ForeignId(EffectId::NOUN));
         }
         all_finite(&self.values)
@@ -129,7 +129,7 @@ impl Captures {
 }
 
 /// Whether a modifier from outside can be used without a further check.
-pub(crate) fn is_sound(content: &Content, modifier: &Modifier) -> bool {
+pub(crate) fn is_valid(content: &Content, modifier: &Modifier) -> bool {
     modifier.value.is_finite()
         && (0.0..=f64::MAX).contains(&modifier.spent)
         && modifier.channel < limits::CHANNELS

@@ -30,7 +30,7 @@ pub use api::EffectRef;
 pub use apply::{Applied, ApplyError, EffectRule};
 pub(crate) use apply::{apply_for, apply_for_content, apply_revocably, is_kept_off};
 pub(crate) use capture::{
-    Captured, capture_for_follow_ups, capture_source, is_sound, pooled_afresh,
+    Captured, capture_for_follow_ups, capture_source, is_valid, pooled_afresh,
 };
 pub(crate) use def::{Lifetime, ModifierDef, ScopedSubject};
 pub use def::{OnResume, OnRevoke};
@@ -46,7 +46,7 @@ pub(crate) use persist::digest_captures;
 pub use query::EffectQuery;
 pub(crate) use reactions::pool::remove_if_empty;
 pub use reactions::{HeldReaction, OnHit, ReactionKind};
-pub(crate) use reactions::{Turn, answer, intercept};
+pub(crate) use reactions::{QueuedReaction, answer, intercept};
 pub(crate) use response::Response;
 pub use rolls::AddedModifier;
 pub(crate) use rolls::{AffixDef, KeptRoll, forget as forget_rolls};

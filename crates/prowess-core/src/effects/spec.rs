@@ -314,7 +314,7 @@ impl SpecExtra {
             }
         }
         self.event.map_or(Ok(()), EventNumbers::validate)?;
-        let is_sound = self.pool.is_none_or(|left| left.is_finite() && left >= 0.0);
-        if is_sound { Ok(()) } else { Err(Error::NotFinite) }
+        let is_valid = self.pool.is_none_or(|left| left.is_finite() && left >= 0.0);
+        if is_valid { Ok(()) } else { Err(Error::NotFinite) }
     }
 }

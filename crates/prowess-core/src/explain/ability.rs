@@ -1,7 +1,7 @@
 //! What stands in an ability's way, and what it costs.
 
 use super::TagGrant;
-use crate::abilities::{Failed, Manner};
+use crate::abilities::{ActivationMode, Failed};
 use crate::{
     AbilityId, AbilityRef, ActorRef, AttributeId, ClockId, Condition, EffectRef, Error, Reason,
     Refusal, Tag, Target, Time, Which,
@@ -31,8 +31,8 @@ impl<'a> Attempt<'a> {
         Self { is_input: true, ..self }
     }
 
-    pub(super) fn manner(self) -> Manner {
-        if self.is_input { Manner::Input } else { Manner::Game }
+    pub(super) fn mode(self) -> ActivationMode {
+        if self.is_input { ActivationMode::Input } else { ActivationMode::Game }
     }
 }
 
@@ -126,7 +126,7 @@ impl<'w> ActorRef<'w> {
     }
 
     fn obstacles_of(self, ability: AbilityRef<'w>, attempt: Attempt<'_>) -> Vec<Obstacle<'w>> {
-        let failures = ability.failures(attempt.manner(), attempt.targets).into_iter();
+        let failures = ability.failures(attempt.mode(), attempt.targets).into_iter();
         let explain =
             |(refusal, failed)| Obstacle { refusal, hindrance: self.hindrance(ability, failed) };
         failures.map(explain).collect()
@@ -180,7 +180,7 @@ impl<'w> ActorRef<'w> {
 impl AbilityRef<'_> {
     /// What a `commit` would take now. It fails if a formula does.
     pub fn price(self, attempt: Attempt<'_>) -> Result<Price, Error> {
-        let (costs, cooldown) = self.quote(attempt.manner(), attempt.targets)?;
+        let (costs, cooldown) = self.quote(attempt.mode(), attempt.targets)?;
         let clock = self.cooldown_clock();
         let cooldown = if clock.is_some() { cooldown.ceil() } else { cooldown };
         Ok(Price { costs, cooldown: cooldown.max(0.0) + 0.0, clock })

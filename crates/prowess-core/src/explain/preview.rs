@@ -97,7 +97,7 @@ impl ActorRef<'_> {
             Target::validate_all(attempt.targets.into_iter().flatten(), self.view.content)?;
             which.checked(self.view.content)?;
             let handle = sim.actor_mut(id)?.command(|sim, slot| {
-                activate_any(sim, slot, which, attempt.manner(), attempt.targets)
+                activate_any(sim, slot, which, attempt.mode(), attempt.targets)
             })??;
             while sim.rt.now < end && sim.actor(id).is_ok_and(|actor| actor.is_active(handle)) {
                 step::step(sim, |_| ());

@@ -55,8 +55,8 @@ pub(crate) struct Globals {
 }
 
 impl Globals {
-    pub(crate) fn is_sound(&self, content: &Content) -> bool {
-        self.last.is_sound()
+    pub(crate) fn is_valid(&self, content: &Content) -> bool {
+        self.last.is_valid()
             && self.entries.iter().all(|(_, entry)| entry.validate(content).is_ok())
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Receipt {
 }
 
 impl Receipt {
-    pub(crate) fn is_sound(&self, content: &Content) -> bool {
+    pub(crate) fn is_valid(&self, content: &Content) -> bool {
         match self.item {
             Item::Attributes(set) => content.attribute_sets.has(set),
             Item::Set(set, _) => content.ability_sets.has(set),

@@ -43,7 +43,7 @@ impl ActorMut<'_> {
                 return Err(Error::TooMuchInput);
             }
             pending.push_back(input);
-            sim.rt.attentive.enlist(sim.id(slot), slot);
+            sim.rt.actors_with_input.insert(sim.id(slot), slot);
             Ok(())
         })?
     }

@@ -1,7 +1,7 @@
 //! Turning presses, holds and releases into activations.
 
 use super::Input;
-use crate::abilities::{self, AbilityState, Activation, Aim, Manner, Notice};
+use crate::abilities::{self, AbilityState, Activation, ActivationMode, Aim, WakeSignal};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::tags::Tag;
@@ -36,7 +36,7 @@ pub(crate) fn clear(sim: &mut Sim<'_>, slot: Slot) {
         add(&mut input.released, grant);
     }
     while let Some(grant) = sim.edit(slot).abilities.edit().input.released.pop() {
-        abilities::notify(sim, slot, Notice::Release(grant));
+        abilities::notify(sim, slot, WakeSignal::Release(grant));
     }
 }
 
@@ -69,7 +69,7 @@ pub(crate) fn retry_held(sim: &mut Sim<'_>, slot: Slot) {
         let is_fresh = sim.state(slot).abilities.input.pressed.contains(&grant);
         if !is_fresh
             && may_retry(sim, slot, grant)
-            && abilities::activate(sim, slot, grant, Manner::HeldRetry, Aim::Chosen).is_ok()
+            && abilities::activate(sim, slot, grant, ActivationMode::HeldRetry, Aim::Chosen).is_ok()
         {
             return sim.retry_held(slot);
         }
@@ -96,16 +96,20 @@ pub(super) fn run(sim: &mut Sim<'_>, slot: Slot) {
         if !is_alive(sim) {
             break;
         } else if sim.state(slot).abilities.is_active(grant) {
-            sim.settled(|sim| abilities::notify(sim, slot, Notice::Press(grant)));
+            sim.settled(|sim| abilities::notify(sim, slot, WakeSignal::Press(grant)));
         } else if activation(sim, slot, grant) != Some(Activation::Spawn) {
             add(&mut queue, grant);
         }
     }
     for &grant in queue.iter() {
-        let manner = if pressed.contains(&grant) { Manner::Input } else { Manner::HeldRetry };
-        if is_alive(sim) && (manner == Manner::Input || may_retry(sim, slot, grant)) {
+        let mode = if pressed.contains(&grant) {
+            ActivationMode::Input
+        } else {
+            ActivationMode::HeldRetry
+        };
+        if is_alive(sim) && (mode == ActivationMode::Input || may_retry(sim, slot, grant)) {
             let _refusal_is_reported =
-                sim.settled(|sim| abilities::activate(sim, slot, grant, manner, Aim::Chosen));
+                sim.settled(|sim| abilities::activate(sim, slot, grant, mode, Aim::Chosen));
         }
     }
     if is_alive(sim) && !(pressed.is_empty() && released.is_empty()) {
@@ -115,7 +119,7 @@ pub(super) fn run(sim: &mut Sim<'_>, slot: Slot) {
     }
     for &grant in released.iter() {
         if is_alive(sim) {
-            sim.settled(|sim| abilities::notify(sim, slot, Notice::Release(grant)));
+            sim.settled(|sim| abilities::notify(sim, slot, WakeSignal::Release(grant)));
         }
     }
     [queue, pressed, released].into_iter().for_each(|list| sim.rt.scratch.serials.give_back(list));

@@ -1,7 +1,7 @@
 //! Working through an actor's queued input.
 
 use super::{Input, InputState, buttons};
-use crate::abilities::{self, Manner, Notice};
+use crate::abilities::{self, ActivationMode, WakeSignal};
 use crate::events::Fault;
 use crate::ids::Cause;
 use crate::limits;
@@ -18,7 +18,7 @@ pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
     let met_barrier = loop {
         let cause = Cause::INPUT.then(sim.state(slot).abilities.input.requests.0);
         sim.rt.origin = Origin { cause, predictor: Some(id), is_local: false, ..outer };
-        if must_settle_buttons(sim, slot) {
+        if must_flush_buttons(sim, slot) {
             buttons::run(sim, slot);
         }
         if !sim.rt.actors.holds(slot, id) || sim.state(slot).abilities.input.pending.is_empty() {
@@ -37,7 +37,7 @@ pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
 }
 
 /// Presses and releases gather into one frame, until something comes that must see their result.
-fn must_settle_buttons(sim: &Sim<'_>, slot: Slot) -> bool {
+fn must_flush_buttons(sim: &Sim<'_>, slot: Slot) -> bool {
     let abilities = &*sim.state(slot).abilities;
     let InputState { pending, pressed, released, .. } = &abilities.input;
     match pending.front() {
@@ -65,11 +65,11 @@ fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
         Input::Activate(ability, target) => {
             let targets = target.as_ref().map(std::slice::from_ref);
             let _refusal_is_reported =
-                abilities::activate_any(sim, slot, ability.into(), Manner::Input, targets);
+                abilities::activate_any(sim, slot, ability.into(), ActivationMode::Input, targets);
         }
         Input::CancelAbility(ability) => abilities::cancel_by_input(sim, slot, ability),
-        Input::Confirm => abilities::notify(sim, slot, Notice::Confirm),
-        Input::Cancel => abilities::notify(sim, slot, Notice::Cancel),
+        Input::Confirm => abilities::notify(sim, slot, WakeSignal::Confirm),
+        Input::Cancel => abilities::notify(sim, slot, WakeSignal::Cancel),
         Input::Choose(target) => state(sim, slot).choose(target.as_slice()),
         Input::ChooseAlso(target) if state(sim, slot).chosen.len() < limits::PENDING_INPUT => {
             state(sim, slot).chosen.push(target);

@@ -49,7 +49,7 @@ impl InputState {
         }
     }
 
-    pub(crate) fn is_sound(&self, content: &Content) -> bool {
+    pub(crate) fn is_valid(&self, content: &Content) -> bool {
         self.pending.len().max(self.chosen.len()) <= limits::PENDING_INPUT
             && self.pending.iter().all(|input| input.validate(content).is_ok())
             && Target::validate_all(&self.chosen, content).is_ok()

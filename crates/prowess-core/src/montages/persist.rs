@@ -20,7 +20,7 @@ impl MontageState {
     ) -> Self {
         let playing = saved.as_ref().and_then(|saved| Playing::load(saved, loader));
         let mut state = Self { playing, plays };
-        if state.is_sound(loader.content)
+        if state.is_valid(loader.content)
             && let Some(playing) = &mut state.playing
         {
             let (due, _) = playing.next_milestone(&loader.content.montages[playing.montage]);

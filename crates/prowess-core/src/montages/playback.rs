@@ -47,7 +47,7 @@ pub(crate) struct MontageState {
 }
 
 impl MontageState {
-    pub(crate) fn is_sound(&self, content: &Content) -> bool {
+    pub(crate) fn is_valid(&self, content: &Content) -> bool {
         self.playing.is_none_or(|playing| {
             let def = content.montages.get(playing.montage);
             is_good_rate(playing.rate)

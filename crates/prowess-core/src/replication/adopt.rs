@@ -24,7 +24,7 @@ impl World {
         tick: u64,
         states: &[ActorSnapshot],
     ) -> Result<(), SnapshotError> {
-        if !(Clock { tick, ..self.rt.shared.clock }).is_sound() {
+        if !(Clock { tick, ..self.rt.shared.clock }).is_valid() {
             return Err(SnapshotError::Damaged);
         }
         // A server leaves nothing overdue, and catching up with it could take any amount of work.

@@ -179,7 +179,7 @@ impl Ledger {
     /// Says that a server has reported all that happened up to `tick`, so the rest did not.
     ///
     /// Events that no server could confirm, such as those of `local` abilities, stand as last run.
-    pub fn settle(&mut self, tick: u64) {
+    pub fn close_up_to(&mut self, tick: u64) {
         self.conclude(|known| {
             (known.deadline <= tick).then_some(known.is_current && known.event.predictor.is_none())
         });

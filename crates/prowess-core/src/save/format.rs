@@ -106,7 +106,7 @@ saved! {
         /// The auras that it stands in, in the order in which it entered them.
         pub(crate) covers: Vec<Cover>,
         /// Oldest first.
-        pub(crate) pets: Vec<Pet>,
+        pub(crate) pets: Vec<SummonRecord>,
         pub(crate) is_untargetable: bool,
     }
 
@@ -143,16 +143,16 @@ saved! {
         pub(crate) effect: EffectName,
         pub(crate) level: f64,
         pub(crate) overlap: String,
-        pub(crate) gift: Gift,
+        pub(crate) gift: AuraGrant,
     }
 
-    pub(crate) enum Gift {
+    pub(crate) enum AuraGrant {
         Waiting,
         Held(u64),
         Refused,
     }
 
-    pub(crate) struct Pet {
+    pub(crate) struct SummonRecord {
         pub(crate) id: Id,
         pub(crate) ends_with_summoner: bool,
     }

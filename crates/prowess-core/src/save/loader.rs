@@ -28,14 +28,14 @@ pub(crate) enum Repair {
 }
 
 /// Gives saved actors ids that the world has never used.
-pub(crate) struct Newcomers<'w> {
+pub(crate) struct ActorIdRemap<'w> {
     present: &'w Actors,
     next: ActorId,
     /// It also holds the actors that were only referred to, whose new ids nobody will have.
     ids: BTreeMap<ActorId, ActorId>,
 }
 
-impl<'w> Newcomers<'w> {
+impl<'w> ActorIdRemap<'w> {
     pub(crate) fn new(present: &'w Actors, next: ActorId) -> Self {
         Self { present, next, ids: BTreeMap::new() }
     }
@@ -56,7 +56,7 @@ impl<'w> Newcomers<'w> {
 pub(crate) struct Loader<'w> {
     pub(crate) content: &'w Content,
     pub(crate) now: Time,
-    newcomers: Option<Newcomers<'w>>,
+    remap: Option<ActorIdRemap<'w>>,
     /// The ids of the saved actors, then and now.
     actors: BTreeMap<ActorId, ActorId>,
     /// The actor that is being loaded.
@@ -68,22 +68,22 @@ pub(crate) struct Loader<'w> {
 }
 
 impl<'w> Loader<'w> {
-    /// Without `newcomers`, actors keep their ids.
+    /// Without `remap`, actors keep their ids.
     pub(crate) fn new(
         content: &'w Content,
         now: Time,
         saved: impl Iterator<Item = ActorId>,
-        mut newcomers: Option<Newcomers<'w>>,
+        mut remap: Option<ActorIdRemap<'w>>,
     ) -> Self {
-        let renumber = |id| (id, newcomers.as_mut().map_or(id, |newcomers| newcomers.id(id)));
+        let renumber = |id| (id, remap.as_mut().map_or(id, |remap| remap.id(id)));
         let actors = saved.map(renumber).collect();
         let (holder, pace, repairs, losses, is_damaged) = Default::default();
-        Self { content, now, newcomers, actors, holder, pace, repairs, losses, is_damaged }
+        Self { content, now, remap, actors, holder, pace, repairs, losses, is_damaged }
     }
 
-    /// The id for the world's next actor, if newcomers have taken some.
+    /// The id for the world's next actor, if the remap has taken some.
     pub(crate) fn next_actor(&self) -> Option<ActorId> {
-        self.newcomers.as_ref().map(|newcomers| newcomers.next)
+        self.remap.as_ref().map(|remap| remap.next)
     }
 
     pub(crate) fn finish(self) -> Result<Migration, SaveError> {
@@ -171,8 +171,8 @@ impl<'w> Loader<'w> {
 
     pub(crate) fn actor(&mut self, saved: Id) -> ActorId {
         let saved = saved.into();
-        let Some(newcomers) = &mut self.newcomers else { return saved };
-        let id = newcomers.id(saved);
+        let Some(remap) = &mut self.remap else { return saved };
+        let id = remap.id(saved);
         if !self.actors.contains_key(&saved) {
             self.lose(Lost::Actor(saved));
         }
@@ -192,7 +192,7 @@ impl<'w> Loader<'w> {
     /// The same, for a relation that outlives the other actor, whose absence is thus no loss.
     pub(crate) fn if_it_came(&self, saved: Id) -> Option<ActorId> {
         let saved = saved.into();
-        self.newcomers.as_ref().map_or(Some(saved), |_| self.actors.get(&saved).copied())
+        self.remap.as_ref().map_or(Some(saved), |_| self.actors.get(&saved).copied())
     }
 
     pub(crate) fn stacks(&mut self, saved: &format::Stacks) -> (EffectHandle, u32) {

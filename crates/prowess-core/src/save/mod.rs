@@ -44,7 +44,7 @@ use serde::{Serialize, Serializer};
 pub use compare::Difference;
 pub use error::SaveError;
 pub use file::Save;
-pub(crate) use loader::{Loader, Newcomers, Repair};
+pub(crate) use loader::{ActorIdRemap, Loader, Repair};
 pub use migration::{Loss, Lost, Migration};
 pub(crate) use saver::Saver;
 pub(crate) use tree::{Shape, Tree};

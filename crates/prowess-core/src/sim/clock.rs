@@ -33,7 +33,7 @@ impl Clock {
     }
 
     /// Near the end of time or of ticks, stepping would never finish.
-    pub(crate) fn is_sound(self) -> bool {
+    pub(crate) fn is_valid(self) -> bool {
         self.boundary() + self.boundary() != Time::NEVER && self.tick <= u64::MAX / 2
     }
 

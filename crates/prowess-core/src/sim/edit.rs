@@ -1,6 +1,6 @@
 //! Changing one actor, with only the parts of the runtime that this needs.
 
-use super::roster::Roster;
+use super::actor_set::ActorSet;
 use super::work::Work;
 use super::{Origin, Sim, Slot, Task, Upkeep};
 use crate::Time;
@@ -17,7 +17,7 @@ pub(crate) struct ActorEdit<'a> {
     now: &'a Time,
     origin: &'a Origin,
     work: &'a mut Work,
-    ticking: &'a mut Roster,
+    ticking: &'a mut ActorSet,
 }
 
 impl Sim<'_> {
@@ -80,7 +80,7 @@ impl ActorEdit<'_> {
     #[inline(always)]
     pub(crate) fn may_need_ticks(&mut self) {
         if self.actor.hints.ticking_attributes.is_some() {
-            self.ticking.enlist(self.actor.state.id, self.slot);
+            self.ticking.insert(self.actor.state.id, self.slot);
         }
     }
 

@@ -7,8 +7,8 @@ mod attachments;
 mod budget;
 mod clock;
 
+mod actor_set;
 mod edit;
-mod roster;
 mod runtime;
 mod settle;
 mod spares;

@@ -3,7 +3,7 @@ use std::collections::BinaryHeap;
 
 use serde::{Deserialize, Serialize};
 
-use super::roster::Roster;
+use super::actor_set::ActorSet;
 use super::timers::Timers;
 use super::work::Work;
 use super::{Clock, Due, Origin, Slot};
@@ -29,8 +29,8 @@ pub(crate) struct Shared {
 
 impl Shared {
     /// Whether state from outside can be stepped and spawned in.
-    pub(crate) fn is_sound(&self, content: &crate::Content) -> bool {
-        self.clock.is_sound() && !self.next_actor.is_summoned() && self.globals.is_sound(content)
+    pub(crate) fn is_valid(&self, content: &crate::Content) -> bool {
+        self.clock.is_valid() && !self.next_actor.is_summoned() && self.globals.is_valid(content)
     }
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct Scratch {
     pub(crate) cues: Pool<Box<CueParams>>,
     pub(crate) spec_data: Pool<Lazy<SpecData>>,
     pub(crate) outputs: Pool<Outputs>,
-    pub(crate) turns: Pool<Vec<crate::effects::Turn>>,
+    pub(crate) reactions: Pool<Vec<crate::effects::QueuedReaction>>,
     pub(crate) runs: Pool<Box<crate::abilities::Run>>,
     pub(crate) serials: Pool<Vec<Serial>>,
     pub(crate) targets: Pool<Vec<Target>>,
@@ -72,9 +72,9 @@ pub(crate) struct Runtime {
     pub(crate) events: Events,
     pub(crate) timers: Timers,
     /// Actors with steps or attributes that may want every tick.
-    pub(crate) ticking: Roster,
+    pub(crate) ticking: ActorSet,
     /// Actors with input waiting, or buttons held.
-    pub(crate) attentive: Roster,
+    pub(crate) actors_with_input: ActorSet,
     pub(crate) auras: crate::auras::AuraIndex,
     pub(crate) work: Work,
     /// A client is running ticks again, from a server's state.

@@ -131,7 +131,7 @@ fn run(sim: &mut Sim<'_>, slot: Slot, task: Task) {
         Task::Turn(stage) => clocks::resolve_turn(sim, slot, stage),
         Task::Notify(event) => abilities::react(sim, slot, event),
         Task::Dealt(effect, target) => {
-            abilities::notify(sim, slot, abilities::Notice::Dealt(effect, target));
+            abilities::notify(sim, slot, abilities::WakeSignal::Dealt(effect, target));
         }
     }
 }

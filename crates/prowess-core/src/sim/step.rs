@@ -132,8 +132,8 @@ fn fire(sim: &mut Sim<'_>, slot: Slot, order: Order, time: Time) {
 }
 
 fn tick_on_demand(sim: &mut Sim<'_>) {
-    let mut called = sim.rt.ticking.call(&sim.rt.actors);
-    // Who asks is settled before anyone ticks, so the roster's extra members change nothing.
+    let mut called = sim.rt.ticking.take_sorted(&sim.rt.actors);
+    // Who asks is settled before anyone ticks, so the set's extra members change nothing.
     called.retain(|&(_, slot)| {
         let actor = sim.view().at(slot);
         actor.role() != Role::Replica
@@ -141,10 +141,10 @@ fn tick_on_demand(sim: &mut Sim<'_>) {
     });
     let cause = Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
     for &(id, slot) in &called {
-        sim.rt.ticking.enlist(id, slot);
+        sim.rt.ticking.insert(id, slot);
         sim.rt.origin = Origin::root(cause, Some(id));
         if sim.rt.actors.holds(slot, id) && sim.state(slot).abilities.wants_ticks() {
-            sim.settled(|sim| abilities::notify(sim, slot, abilities::Notice::Tick));
+            sim.settled(|sim| abilities::notify(sim, slot, abilities::WakeSignal::Tick));
         }
         if sim.rt.actors.holds(slot, id) {
             sim.settled(|sim| attributes::tick(sim, slot));
@@ -154,15 +154,15 @@ fn tick_on_demand(sim: &mut Sim<'_>) {
 }
 
 fn run_input(sim: &mut Sim<'_>) {
-    let called = sim.rt.attentive.call(&sim.rt.actors);
+    let called = sim.rt.actors_with_input.take_sorted(&sim.rt.actors);
     for &(id, slot) in &called {
         if sim.role(slot) == Role::Replica {
             continue;
         }
         while sim.rt.actors.holds(slot, id) && input::run_batch(sim, slot) {}
         if sim.rt.actors.holds(slot, id) && sim.state(slot).abilities.input.needs_attention() {
-            sim.rt.attentive.enlist(id, slot);
+            sim.rt.actors_with_input.insert(id, slot);
         }
     }
-    sim.rt.attentive.recycle(called);
+    sim.rt.actors_with_input.recycle(called);
 }

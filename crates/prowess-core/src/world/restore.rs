@@ -130,9 +130,9 @@ pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     crate::auras::reindex(sim, slot);
     step::reschedule(sim, slot);
     if sim.state(slot).abilities.wants_ticks() {
-        sim.rt.ticking.enlist(id, slot);
+        sim.rt.ticking.insert(id, slot);
     }
     if sim.state(slot).abilities.input.needs_attention() {
-        sim.rt.attentive.enlist(id, slot);
+        sim.rt.actors_with_input.insert(id, slot);
     }
 }

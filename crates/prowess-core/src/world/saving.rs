@@ -7,7 +7,7 @@ use crate::actors::{ActorState, lifecycle, migrate::migrate};
 use crate::cues::send;
 use crate::events::EventKind;
 use crate::grants::Globals;
-use crate::save::{Loader, Migration, Newcomers, Repair, Save, SaveError, Saver, format};
+use crate::save::{ActorIdRemap, Loader, Migration, Repair, Save, SaveError, Saver, format};
 use crate::sim::{Clock, Shared};
 use crate::{ActorId, Content, Role, TickRate};
 
@@ -23,7 +23,7 @@ pub(super) struct Loaded {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Arrival {
     Whole,
-    Newcomers,
+    ActorIdRemap,
 }
 
 /// # Saves
@@ -95,12 +95,12 @@ impl World {
     /// Their references to each other follow, and their timers keep the time that they had left.
     /// Their [input ends](crate::ActorMut::clear_input).
     pub fn load_actors(&mut self, save: &Save) -> Result<Migration, SaveError> {
-        let newcomers = Newcomers::new(&self.rt.actors, self.rt.shared.next_actor);
+        let remap = ActorIdRemap::new(&self.rt.actors, self.rt.shared.next_actor);
         // This world counts its own turns.
         let ids = save.actors().filter(|&id| id != ActorId::WORLD);
-        let loader = Loader::new(&self.content, self.now(), ids, Some(newcomers));
+        let loader = Loader::new(&self.content, self.now(), ids, Some(remap));
         let loaded = Loaded::actors(&save.0, self.rt.shared.clone(), loader)?;
-        Ok(self.take_in_saved(loaded, Arrival::Newcomers))
+        Ok(self.take_in_saved(loaded, Arrival::ActorIdRemap))
     }
 
     fn take_in_saved(&mut self, loaded: Loaded, arrival: Arrival) -> Migration {
@@ -148,8 +148,8 @@ impl World {
             simulated.extend((role != Role::Replica).then_some((slot, repairs)));
         }
         restore::relink_followers(sim);
-        if !is_exact || arrival == Arrival::Newcomers {
-            migrate(sim, &simulated, arrival == Arrival::Newcomers);
+        if !is_exact || arrival == Arrival::ActorIdRemap {
+            migrate(sim, &simulated, arrival == Arrival::ActorIdRemap);
         }
         migration
     }
@@ -170,7 +170,7 @@ impl Loaded {
         let mut loader = Loader::new(content, clock.boundary(), ids, None);
         let globals = Globals::load(globals, &mut loader);
         let shared = Shared { clock, seed, next_actor, globals };
-        loader.require(shared.is_sound(content).then_some(()));
+        loader.require(shared.is_valid(content).then_some(()));
         Self::actors(body, shared, loader)
     }
 

@@ -113,12 +113,12 @@ impl Snapshot {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, checking all of it against `content`.
     pub fn from_bytes(bytes: &[u8], content: &Content) -> Result<Self, SnapshotError> {
         let (shared, mut actors): (Shared, Recycled<ActorState>) = decode(bytes, content)?;
-        let is_sound = shared.is_sound(content)
+        let is_valid = shared.is_valid(content)
             && actors.is_sorted_by(|a, b| a.id < b.id)
             && actors.iter_mut().all(|actor| actor.admit(content));
         let snapshot =
             Self { fingerprint: content.fingerprint(), shared, actors, order: Vec::new() };
-        is_sound.then_some(snapshot).ok_or(SnapshotError::Damaged)
+        is_valid.then_some(snapshot).ok_or(SnapshotError::Damaged)
     }
 }
 
@@ -163,8 +163,8 @@ impl ActorSnapshot {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, checking all of it against `content`.
     pub fn from_bytes(bytes: &[u8], content: &Content) -> Result<Self, SnapshotError> {
         let mut state: ActorState = decode(bytes, content)?;
-        let is_sound = state.admit(content);
-        is_sound
+        let is_valid = state.admit(content);
+        is_valid
             .then_some(Self { fingerprint: content.fingerprint(), state })
             .ok_or(SnapshotError::Damaged)
     }

@@ -116,7 +116,7 @@ impl ConnectedState {
             output.ledger.postpone(lateness);
             self.replay(output, &actual)?;
         }
-        output.ledger.settle(tick);
+        output.ledger.close_up_to(tick);
         self.has_world = true;
         Ok(())
     }

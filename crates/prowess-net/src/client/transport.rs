@@ -62,7 +62,7 @@ impl Client {
         (self.ended, self.connected) = (Some(reason), None);
         self.outbox = std::iter::repeat_n(updates::encode(&ClientMessage::Disconnect), 3).collect();
         let output = &mut self.output;
-        output.ledger.settle(u64::MAX);
+        output.ledger.close_up_to(u64::MAX);
         let actors: Vec<_> =
             output.world.view().actors_and_world().map(|actor| actor.id()).collect();
         output.changed_for_game.record(&actors);

@@ -6,7 +6,7 @@ use prowess_core::{ActorId, Cue, CueKind, CueParams, Tag};
 
 /// The router's own random numbers, so that cosmetics never draw from the simulation's.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Dice {
+pub(super) struct CosmeticRng {
     pub(super) seed: u64,
     pub(super) drawn: u64,
 }
@@ -18,12 +18,12 @@ pub struct Call<'a> {
     pub(super) kind: CueKind,
     pub(super) tag: Tag,
     pub(super) matched: Tag,
-    dice: &'a Cell<Dice>,
+    rng: &'a Cell<CosmeticRng>,
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(cue: &'a Cue, tag: Tag, dice: &'a mut Dice) -> Self {
-        Self { cue, kind: cue.kind, tag, matched: tag, dice: Cell::from_mut(dice) }
+    pub(super) fn new(cue: &'a Cue, tag: Tag, rng: &'a mut CosmeticRng) -> Self {
+        Self { cue, kind: cue.kind, tag, matched: tag, rng: Cell::from_mut(rng) }
     }
 
     pub(super) fn matching(self, matched: Tag) -> Self {
@@ -71,8 +71,8 @@ impl<'a> Call<'a> {
 
     /// The router's next random number, from 0 up to, but not including, 1.
     pub fn random(self) -> f64 {
-        let Dice { seed, drawn } = self.dice.get();
-        self.dice.set(Dice { seed, drawn: drawn.wrapping_add(1) });
+        let CosmeticRng { seed, drawn } = self.rng.get();
+        self.rng.set(CosmeticRng { seed, drawn: drawn.wrapping_add(1) });
         let bits = xxhash_rust::xxh3::xxh3_64_with_seed(&drawn.to_le_bytes(), seed);
         (bits >> 11) as f64 / (1u64 << 53) as f64
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::call::Dice;
+use super::call::CosmeticRng;
 use super::instances::Instances;
 use super::library::{Entry, Library};
 use super::{Call, Handler, Load, RegisterError};
@@ -39,7 +39,7 @@ pub struct Router<H: ?Sized = ()> {
     veto: CueHook<H, bool>,
     translator: CueHook<H, Tag>,
     filter: CallHook<H, bool>,
-    dice: Dice,
+    rng: CosmeticRng,
     is_suppressed: bool,
     is_dedicated_server: bool,
     batch: Option<Batch>,
@@ -66,7 +66,7 @@ impl<H: ?Sized + 'static> Router<H> {
             veto: Box::new(|_, _| false),
             translator: Box::new(|_, cue| cue.tag),
             filter: Box::new(|_, _| true),
-            dice: Dice::default(),
+            rng: CosmeticRng::default(),
             is_suppressed: false,
             is_dedicated_server: false,
             batch: None,
@@ -77,7 +77,7 @@ impl<H: ?Sized + 'static> Router<H> {
     /// Seeds the generator behind [`Call::random`] and the chances of spawn conditions.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
-        Self { dice: Dice { seed, drawn: 0 }, ..self }
+        Self { rng: CosmeticRng { seed, drawn: 0 }, ..self }
     }
 
     /// Makes the router play, load and preallocate nothing, since nobody is watching.
@@ -160,7 +160,7 @@ impl<H: ?Sized + 'static> Router<H> {
     pub fn dispatch(&mut self, host: &mut H, events: &Events) {
         for event in events {
             match event.kind {
-                EventKind::Cue { tag, kind, detail } => {
+                EventKind::Cue { tag, kind, detail, .. } => {
                     let mut cue =
                         self.spare.take().unwrap_or_else(|| Cue::new(tag, kind, event.actor));
                     if events.read_cue(detail, &mut cue) {
@@ -218,7 +218,7 @@ impl<H: ?Sized + 'static> Router<H> {
             return;
         }
         for waiting in self.library.prepare_all(host) {
-            let call = Call::new(&waiting.cue, waiting.translated, &mut self.dice);
+            let call = Call::new(&waiting.cue, waiting.translated, &mut self.rng);
             let call = call.matching(waiting.stopped_at);
             self.library.climb(host, call, self.content.tags(), &mut self.instances);
         }
@@ -265,7 +265,7 @@ impl<H: ?Sized + 'static> Router<H> {
             Some((_, holder)) => holder.translated,
             None => (self.translator)(host, cue),
         };
-        let (call, tags) = (Call::new(cue, tag, &mut self.dice), self.content.tags());
+        let (call, tags) = (Call::new(cue, tag, &mut self.rng), self.content.tags());
         if !(self.filter)(host, call) {
             return;
         }
@@ -288,7 +288,7 @@ impl<H: ?Sized + 'static> Router<H> {
         while let Some((matched, holder)) = self.instances.started_by(removal)
             && let Some(handler) = self.library.handler(matched)
         {
-            let call = Call::new(removal, holder.translated, &mut self.dice);
+            let call = Call::new(removal, holder.translated, &mut self.rng);
             self.instances.deliver(host, call.matching(matched), handler);
         }
     }

@@ -1,12 +1,12 @@
 //! Whether what has happened is what a step is waiting for.
 
-use super::Notice;
+use super::WakeSignal;
 use super::interpret::Frame;
 use super::until::*;
 use crate::abilities::RunRef;
 use crate::abilities::activate::adopt_event;
 use crate::abilities::state::Status;
-use crate::abilities::target_rule::Reach;
+use crate::abilities::target_rule::TargetLimits;
 use crate::effects::{ApplyError, EffectQuery, Spec};
 use crate::events::EventKind;
 use crate::ids::EffectId;
@@ -61,10 +61,10 @@ fn screen_chosen(view: RunRef<'_>, search: &Search, kept: &mut Vec<Target>) -> R
         return Ok(());
     }
     let (most, range) = search.limits(&inputs)?;
-    let own = Reach { most, range, trusts_hits: false };
-    let mut reach = if rule.is_declared { rule.reach(&inputs)? } else { own };
-    reach.trusts_hits |= is_given;
-    let _the_rest_are_not_found = rule.screen(owner, reach, owner.chosen_targets(), kept);
+    let own = TargetLimits { most, range, trusts_hits: false };
+    let mut limits = if rule.is_declared { rule.limits(&inputs)? } else { own };
+    limits.trusts_hits |= is_given;
+    let _the_rest_are_not_found = rule.screen(owner, limits, owner.chosen_targets(), kept);
     Ok(())
 }
 
@@ -109,43 +109,46 @@ pub(super) fn adopt(frame: &mut Frame<'_, '_>, detail: crate::Detail) -> f64 {
     })
 }
 
-/// How `notice` ends a wait, if it does.
+/// How `signal` ends a wait, if it does.
 pub(super) fn answer(
     frame: &mut Frame<'_, '_>,
     until: &Until,
-    notice: Notice,
+    signal: WakeSignal,
     status: Status,
     waited: f64,
 ) -> Result<Option<Outcome>, Error> {
     let key = frame.position.run;
     let met = |value| Some(Outcome::Met(value));
-    Ok(match (until, notice) {
-        (Until::Press { .. }, Notice::Press(grant)) if grant == key.grant => {
+    Ok(match (until, signal) {
+        (Until::Press { .. }, WakeSignal::Press(grant)) if grant == key.grant => {
             frame.run_mut()?.button.unseen_press = None;
             met(waited)
         }
-        (Until::Release {}, Notice::Release(grant)) if grant == key.grant => {
+        (Until::Release {}, WakeSignal::Release(grant)) if grant == key.grant => {
             let (now, button) = (frame.own_time(), &mut frame.run_mut()?.button);
             button.unseen_release = None;
             met((now - button.down_at).seconds())
         }
-        (Until::Confirm {}, Notice::Confirm) | (Until::Cancel {}, Notice::Cancel) => met(waited),
-        (Until::Confirm {} | Until::Targets { .. }, Notice::Cancel) => Some(Outcome::Failed),
-        (Until::Targets { search, confirm: Confirmation::Input }, Notice::Confirm) => {
+        (Until::Confirm {}, WakeSignal::Confirm) | (Until::Cancel {}, WakeSignal::Cancel) => {
+            met(waited)
+        }
+        (Until::Confirm {} | Until::Targets { .. }, WakeSignal::Cancel) => Some(Outcome::Failed),
+        (Until::Targets { search, confirm: Confirmation::Input }, WakeSignal::Confirm) => {
             met(find(frame, search)?)
         }
-        (Until::Targets { search, .. }, Notice::ConfirmTargets(run)) if run == key => {
+        (Until::Targets { search, .. }, WakeSignal::ConfirmTargets(run)) if run == key => {
             met(find(frame, search)?)
         }
-        (Until::Test { .. }, Notice::Tick | Notice::Progress) => test(frame, until)?,
-        (Until::Overlap { search }, Notice::Tick) => overlap(frame, search)?,
-        (Until::Effect { until: EffectMoment::Dealt, query }, Notice::Dealt(effect, target))
-            if picks(frame, query, effect) =>
-        {
+        (Until::Test { .. }, WakeSignal::Tick | WakeSignal::Progress) => test(frame, until)?,
+        (Until::Overlap { search }, WakeSignal::Tick) => overlap(frame, search)?,
+        (
+            Until::Effect { until: EffectMoment::Dealt, query },
+            WakeSignal::Dealt(effect, target),
+        ) if picks(frame, query, effect) => {
             frame.run_mut()?.aim_at(&[Target::Actor(target)]);
             met(0.0)
         }
-        (_, Notice::Event(event)) => answer_event(frame, until, event, status)?,
+        (_, WakeSignal::Event(event)) => answer_event(frame, until, event, status)?,
         _ => None,
     })
 }

@@ -20,7 +20,7 @@ fn send_cues(
 ) -> Result<(), Error> {
     if !cues.is_empty() {
         let params = cue_params(frame, None)?;
-        cues.iter().for_each(|&cue| send(frame.sim, frame.slot, cue, &*params));
+        cues.iter().for_each(|&cue| send(frame.sim, frame.slot, cue, &params));
         frame.sim.rt.scratch.cues.give_back(params);
     }
     Ok(())

@@ -2,10 +2,10 @@
 
 use super::action::{Action, Apply, Recipient};
 use super::interpret::Frame;
-use super::recipients::Reach;
-use super::{Notice, notify, spawn};
+use super::recipients::RecipientFilter;
+use super::{WakeSignal, notify, spawn};
 use crate::abilities::RunRef;
-use crate::abilities::{Manner, activate_any, cancel_tagged, check, cooldown, end};
+use crate::abilities::{ActivationMode, activate_any, cancel_tagged, check, cooldown, end};
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Spec};
 use crate::events::EffectContext;
@@ -58,8 +58,13 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         }
         Action::Activate { ability } => {
             let targets = frame.targets()?;
-            let _refusal_is_reported =
-                activate_any(frame.sim, slot, (*ability).into(), Manner::Triggered, Some(&targets));
+            let _refusal_is_reported = activate_any(
+                frame.sim,
+                slot,
+                (*ability).into(),
+                ActivationMode::Triggered,
+                Some(&targets),
+            );
             frame.sim.rt.scratch.targets.give_back(targets);
         }
         Action::Cancel { tags } => cancel_tagged(frame.sim, slot, tags, Some(key.grant)),
@@ -82,7 +87,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::SetCancellable { cancellable: value } => {
             end::set_cancellable(frame.sim, slot, key, *value)?
         }
-        Action::ConfirmTargets {} => notify(frame.sim, slot, Notice::ConfirmTargets(key)),
+        Action::ConfirmTargets {} => notify(frame.sim, slot, WakeSignal::ConfirmTargets(key)),
         Action::MontageSection { section: name } => montages::jump(frame.sim, slot, &name.value)?,
         Action::StopMontage {} => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
         Action::Spawn { step } => spawn::spawn(frame, step)?,
@@ -195,7 +200,7 @@ fn cue(
 ) -> Result<(), Error> {
     frame.each(
         on,
-        Reach::ActorsAndPlaces,
+        RecipientFilter::ActorsAndPlaces,
         [magnitude].into_iter(),
         |frame, holder, target, values| {
             // A cue at a place with no actor there plays on the owner.

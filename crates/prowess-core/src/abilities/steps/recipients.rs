@@ -18,7 +18,7 @@ pub(crate) struct Recipients {
 
 /// Which recipients a step can act on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reach {
+pub(super) enum RecipientFilter {
     Actors,
     /// Also a target that is no actor, but not an actor that has gone.
     ActorsAndPlaces,
@@ -38,12 +38,12 @@ impl Frame<'_, '_> {
     pub(super) fn each<'f>(
         &mut self,
         who: Recipient,
-        reach: Reach,
+        filter: RecipientFilter,
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
         mut visit: impl FnMut(&mut Self, Option<Slot>, &Target, &[Option<f64>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut found = self.sim.rt.scratch.recipients.spare();
-        let mut result = found.gather(self.view()?, who, reach, formulas.clone());
+        let mut result = found.gather(self.view()?, who, filter, formulas.clone());
         let count = formulas.count();
         for (at, (target, holder)) in found.list.iter().enumerate() {
             if let Err(error) = visit(self, *holder, target, &found.values[at * count..][..count]) {
@@ -62,7 +62,7 @@ impl Frame<'_, '_> {
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
         mut visit: impl FnMut(&mut Self, Slot, &Target, &[Option<f64>]),
     ) -> Result<(), Error> {
-        self.each(who, Reach::Actors, formulas, |frame, holder, target, values| {
+        self.each(who, RecipientFilter::Actors, formulas, |frame, holder, target, values| {
             holder.into_iter().for_each(|holder| visit(frame, holder, target, values));
             Ok(())
         })
@@ -89,7 +89,7 @@ impl Recipients {
         &mut self,
         view @ RunRef { owner, run }: RunRef<'_>,
         who: Recipient,
-        reach: Reach,
+        filter: RecipientFilter,
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
     ) -> Result<(), Error> {
         self.list.clear();
@@ -99,8 +99,8 @@ impl Recipients {
         let mut add = |target: &Target| {
             let body = target.actor().map(|id| owner.view.actor(id).ok());
             let is_reached = match body {
-                Some(body) => body.is_some() || reach == Reach::All,
-                None => reach != Reach::Actors,
+                Some(body) => body.is_some() || filter == RecipientFilter::All,
+                None => filter != RecipientFilter::Actors,
             };
             if !is_reached {
                 return;

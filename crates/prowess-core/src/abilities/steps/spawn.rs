@@ -63,8 +63,11 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
         step.attributes.iter().map(|(_, base)| base).chain(step.caller.iter().map(|(_, it)| it));
     let formulas = [step.lifetime.as_ref(), step.level.as_ref()].into_iter().chain(lists.map(Some));
     let targets = frame.targets()?;
-    let result =
-        frame.each(step.at, super::recipients::Reach::All, formulas, |frame, _, place, values| {
+    let result = frame.each(
+        step.at,
+        super::recipients::RecipientFilter::All,
+        formulas,
+        |frame, _, place, values| {
             let [lifetime, level, lists @ ..] = values else { return Ok(()) };
             let (bases, caller) = lists.split_at(step.attributes.len());
             let bases =
@@ -76,7 +79,8 @@ pub(super) fn spawn(frame: &mut Frame<'_, '_>, step: &Spawn) -> Result<(), Error
             load(frame, summon, step, &values)?;
             equip(frame, summon, step, &values);
             Ok(())
-        });
+        },
+    );
     frame.sim.rt.scratch.targets.give_back(targets);
     result
 }

@@ -20,7 +20,7 @@ use crate::{Error, Time};
 
 /// Something that a waiting step may be waiting for.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Notice {
+pub(crate) enum WakeSignal {
     Event(EventKind),
     Dealt(EffectId, ActorId),
     Press(Serial),
@@ -93,7 +93,7 @@ pub(super) fn suspend(
     thread.since.get_or_insert(now);
     due.into_iter().for_each(|due| frame.sim.schedule_on(slot, base, due, Order::Waits));
     if matches!(status, Status::Ticking(_)) {
-        frame.sim.rt.ticking.enlist(frame.sim.id(slot), slot);
+        frame.sim.rt.ticking.insert(frame.sim.id(slot), slot);
     }
     Ok(())
 }
@@ -135,20 +135,20 @@ fn take_release(frame: &mut Frame<'_, '_>) -> Result<Option<Outcome>, Error> {
     Ok(button.unseen_release.take().map(|at| Outcome::Met((at - button.down_at).seconds())))
 }
 
-/// Offers `notice` to every waiting branch of the actor. Those that it wakes are queued.
-pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, notice: Notice) {
+/// Offers `signal` to every waiting branch of the actor. Those that it wakes are queued.
+pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, signal: WakeSignal) {
     let (now, mut failed) = (sim.reading(slot, Timebase::Own), SmallVec::<[RunKey; 4]>::new());
     for at in 0..sim.state(slot).abilities.runs.len() {
         let run = &mut sim.edit(slot).abilities.edit().runs[at];
         let (key, button) = (run.key, &mut run.button);
-        if notice == Notice::Press(key.grant) {
+        if signal == WakeSignal::Press(key.grant) {
             (button.down_at, button.unseen_press, button.unseen_release) = (now, Some(now), None);
-        } else if notice == Notice::Release(key.grant) {
+        } else if signal == WakeSignal::Release(key.grant) {
             button.unseen_release = Some(now);
         }
         // Offering looks the run up again, which is slow on an actor with very many.
         if may_hear(sim, &sim.state(slot).abilities.runs[at])
-            && !offer_to_run(sim, slot, key, notice)
+            && !offer_to_run(sim, slot, key, signal)
         {
             failed.push(key);
         }
@@ -168,43 +168,44 @@ fn may_hear(sim: &Sim<'_>, run: &Run) -> bool {
 
 /// Lets a run's `wait_until` steps see what one of its branches has done.
 pub(super) fn notify_progress(sim: &mut Sim<'_>, slot: Slot, key: RunKey) {
-    if !offer_to_run(sim, slot, key, Notice::Progress) {
+    if !offer_to_run(sim, slot, key, WakeSignal::Progress) {
         end(sim, slot, key, Ending::Cancelled);
     }
 }
 
 /// Returns whether the run may go on. A formula that is not finite is reported.
-fn offer_to_run(sim: &mut Sim<'_>, slot: Slot, key: RunKey, notice: Notice) -> bool {
+fn offer_to_run(sim: &mut Sim<'_>, slot: Slot, key: RunKey, signal: WakeSignal) -> bool {
     let Some(run) = sim.state(slot).abilities.run(key) else { return true };
     let ability = run.ability;
     let offered = (0..run.threads.len()).try_for_each(|branch| {
-        offer(&mut Frame { sim, slot, position: Position { run: key, branch } }, notice)
+        offer(&mut Frame { sim, slot, position: Position { run: key, branch } }, signal)
     });
     offered
         .inspect_err(|&error| sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error))
         .is_ok()
 }
 
-fn offer(frame: &mut Frame<'_, '_>, notice: Notice) -> Result<(), Error> {
+fn offer(frame: &mut Frame<'_, '_>, signal: WakeSignal) -> Result<(), Error> {
     let thread = &frame.run()?.threads[frame.position.branch];
     let (status, pc, since, base) = (thread.status, thread.pc, thread.since, thread.timebase);
     let now = frame.sim.rt.now;
-    let is_tick = matches!(status, Status::Ticking(after) if notice == Notice::Tick && now > after);
+    let is_tick =
+        matches!(status, Status::Ticking(after) if signal == WakeSignal::Tick && now > after);
     let instruction = &frame.program()?.code[pc];
-    match (&instruction.op, status, notice) {
+    match (&instruction.op, status, signal) {
         (_, Status::Idle | Status::Ready | Status::Joining, _) => {}
-        (Op::Wait(wait), _, Notice::Cancel)
+        (Op::Wait(wait), _, WakeSignal::Cancel)
             if wait.cancels_run
                 && !input_may_end(frame.sim.view().at(frame.slot), frame.run()?) => {}
-        (Op::Wait(wait), ..) if is_tick || notice != Notice::Tick => {
+        (Op::Wait(wait), ..) if is_tick || signal != WakeSignal::Tick => {
             let waited =
                 since.map_or(0.0, |since| (frame.sim.reading(frame.slot, base) - since).seconds());
-            if let Some(outcome) = answer(frame, &wait.until, notice, status, waited)? {
+            if let Some(outcome) = answer(frame, &wait.until, signal, status, waited)? {
                 let is_met = conclude(frame, wait, outcome)?;
                 continue_at(frame, if is_met { instruction.jump } else { pc + 1 })?;
             }
         }
-        (_, Status::Listening(wanted), Notice::Event(EventKind::Gameplay { tag, detail }))
+        (_, Status::Listening(wanted), WakeSignal::Event(EventKind::Gameplay { tag, detail }))
             if tag.matches(wanted) =>
         {
             adopt(frame, detail);

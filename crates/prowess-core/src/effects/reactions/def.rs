@@ -16,7 +16,7 @@ keywords! {
 }
 
 /// What a reaction does to a hit.
-pub(super) enum Deed {
+pub(super) enum ReactionAction {
     /// Stops it, unless the formula gives zero.
     Veto(Expr),
     Scale(Expr),
@@ -32,7 +32,7 @@ table! {
         pub(super) on: OnHit [from = enter_scope] => set(OnHit);
         /// The meta attribute that the hits go through.
         pub(crate) attribute: Spanned<AttributeId> [required];
-        pub(super) deed: Deed [from = read_deed];
+        pub(super) action: ReactionAction [from = read_action];
         /// The probability that it acts, from 0 to 1.
         pub(super) chance: Option<Expr> [within = 0.0..=1.0] => set(into Magnitude);
         /// Reactions with a lower order act first.
@@ -74,7 +74,7 @@ impl ReactionDef {
     }
 
     pub(crate) fn draws_on_pool(&self) -> bool {
-        self.spends() || matches!(self.deed, Deed::Absorb(_))
+        self.spends() || matches!(self.action, ReactionAction::Absorb(_))
     }
 }
 
@@ -92,7 +92,7 @@ fn enter_scope(keys: &mut Keys<'_, '_>) -> OnHit {
     on
 }
 
-fn read_deed(keys: &mut Keys<'_, '_>) -> Deed {
+fn read_action(keys: &mut Keys<'_, '_>) -> ReactionAction {
     let mut given = ["veto", "scale", "absorb"].into_iter().filter(|key| keys.has(key));
     match (given.next(), given.next()) {
         (Some(first), Some(second)) => keys.reject(
@@ -106,8 +106,12 @@ fn read_deed(keys: &mut Keys<'_, '_>) -> Deed {
     let scale: Option<Expr> = keys.optional("scale");
     keys.check_constant("scale", &scale, 0.0..=f64::INFINITY);
     let absorb = flag_or_formula(keys, "absorb", Expr::Variable(Variable::EventMagnitude));
-    let deeds = [veto.map(Deed::Veto), scale.map(Deed::Scale), absorb.map(Deed::Absorb)];
-    deeds.into_iter().flatten().next().unwrap_or(Deed::Watch)
+    let actions = [
+        veto.map(ReactionAction::Veto),
+        scale.map(ReactionAction::Scale),
+        absorb.map(ReactionAction::Absorb),
+    ];
+    actions.into_iter().flatten().next().unwrap_or(ReactionAction::Watch)
 }
 
 fn flag_or_formula(keys: &mut Keys<'_, '_>, key: &'static str, if_true: Expr) -> Option<Expr> {

@@ -1,6 +1,6 @@
 //! Taking one hit through the reactions of both parties.
 
-use super::def::Deed;
+use super::def::ReactionAction;
 use super::{OnHit, ReactionDef, ReactionKind, pool};
 
 use crate::Error;
@@ -16,9 +16,9 @@ use crate::tags::TagSet;
 
 /// One reaction's place in one hit.
 #[derive(Clone, Copy)]
-pub(crate) struct Turn {
+pub(crate) struct QueuedReaction {
     order: f64,
-    /// The kind of deed, the holder's place among the parties, the effect's age, and the place in its list.
+    /// The kind of action, the holder's place among the parties, the effect's age, and the place in its list.
     tie: (ReactionKind, usize, Serial, usize),
     holder: Slot,
     has_acted: bool,
@@ -33,47 +33,54 @@ struct Reacting<'c> {
 }
 
 /// Lets vetoes, factors and pools change the hit. Pass the result to [`answer`].
-pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>) -> Vec<Turn> {
-    let mut turns = sim.rt.scratch.turns.empty();
+pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>) -> Vec<QueuedReaction> {
+    let mut queue = sim.rt.scratch.reactions.empty();
     if hit.spec.is_some_and(|spec| sim.content.effects[spec.effect].skips_reactions) {
-        return turns;
+        return queue;
     }
     let [source, credited] = dealers(sim, hit.target, hit.spec);
     for (place, holder) in [source, credited, Some(hit.target)].into_iter().enumerate() {
         if let Some(holder) = holder.filter(|&holder| sim.rt.actors[holder].hints.reactions) {
-            gather(sim, hit, holder, place, &mut turns);
+            gather(sim, hit, holder, place, &mut queue);
         }
     }
-    turns.sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(a.tie.cmp(&b.tie)));
-    for turn in &mut turns {
-        if let Some(reacting) = turn.find(sim).filter(|it| !matches!(it.def.deed, Deed::Watch))
+    queue.sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(a.tie.cmp(&b.tie)));
+    for queued in &mut queue {
+        if let Some(reacting) =
+            queued.find(sim).filter(|it| !matches!(it.def.action, ReactionAction::Watch))
             && hit.numbers.magnitude > 0.0
         {
             let before = hit.numbers.magnitude;
-            turn.has_acted = reacting.act(sim, hit).is_some();
-            if turn.has_acted && sim.rt.hit_log.is_some() {
-                let (holder, effect) = (sim.id(turn.holder), reacting.spec(sim).effect);
+            queued.has_acted = reacting.act(sim, hit).is_some();
+            if queued.has_acted && sim.rt.hit_log.is_some() {
+                let (holder, effect) = (sim.id(queued.holder), reacting.spec(sim).effect);
                 let after = hit.numbers.magnitude;
                 hit.interceptions.push(Interception { holder, effect, before, after });
             }
         }
     }
-    turns
+    queue
 }
 
 /// Once the hit has landed, queues the effects that its reactions follow it with.
-pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>, turns: Vec<Turn>) {
-    for turn in &turns {
-        let Some(reacting) = turn.find(sim) else { continue };
-        let is_watching = matches!(reacting.def.deed, Deed::Watch) && !hit.is_vetoed;
-        if turn.has_acted || is_watching && reacting.act(sim, hit).is_some() {
+pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>, queue: Vec<QueuedReaction>) {
+    for queued in &queue {
+        let Some(reacting) = queued.find(sim) else { continue };
+        let is_watching = matches!(reacting.def.action, ReactionAction::Watch) && !hit.is_vetoed;
+        if queued.has_acted || is_watching && reacting.act(sim, hit).is_some() {
             reacting.def.then.iter().for_each(|next| reacting.follow(sim, hit, next));
         }
     }
-    sim.rt.scratch.turns.give_back(turns);
+    sim.rt.scratch.reactions.give_back(queue);
 }
 
-fn gather(sim: &Sim<'_>, hit: &PendingHit<'_>, holder: Slot, place: usize, turns: &mut Vec<Turn>) {
+fn gather(
+    sim: &Sim<'_>,
+    hit: &PendingHit<'_>,
+    holder: Slot,
+    place: usize,
+    queue: &mut Vec<QueuedReaction>,
+) {
     let on = if holder == hit.target { OnHit::Taken } else { OnHit::Dealt };
     // Ignoring what it caused itself keeps two holders from trading one reaction for ever.
     let is_cause = |next: &FollowUp| hit.spec.is_some_and(|by| by.effect == next.effect.value);
@@ -82,14 +89,14 @@ fn gather(sim: &Sim<'_>, hit: &PendingHit<'_>, holder: Slot, place: usize, turns
             if (def.attribute.value, def.on) == (hit.attribute, on)
                 && !def.then.iter().any(is_cause)
             {
-                let tie = (def.deed.kind(), place, held.serial, index);
-                turns.push(Turn { order: def.order, tie, holder, has_acted: false });
+                let tie = (def.action.kind(), place, held.serial, index);
+                queue.push(QueuedReaction { order: def.order, tie, holder, has_acted: false });
             }
         }
     }
 }
 
-impl Turn {
+impl QueuedReaction {
     fn find<'c>(&self, sim: &Sim<'c>) -> Option<Reacting<'c>> {
         let (effects, (.., serial, index)) = (&sim.state(self.holder).effects, self.tie);
         let at = effects.position(serial)?;
@@ -152,19 +159,19 @@ impl Reacting<'_> {
         let spend = self.def.spend.as_ref().map(|own| self.value(sim, hit, own).ok_or(()));
         let spend = spend.transpose().ok()?;
         let mut absorbed = 0.0;
-        match &self.def.deed {
-            Deed::Veto(test) => {
+        match &self.def.action {
+            ReactionAction::Veto(test) => {
                 self.value(sim, hit, test).filter(|&test| test != 0.0)?;
                 (hit.is_vetoed, hit.numbers.magnitude) = (true, 0.0);
             }
-            Deed::Scale(factor) => {
+            ReactionAction::Scale(factor) => {
                 let scaled = left * self.value(sim, hit, factor)?.max(0.0) + 0.0;
                 if !(scaled + hit.numbers.amounts.absorbed).is_finite() {
                     return self.report(sim, Error::NotFinite);
                 }
                 hit.numbers.magnitude = scaled;
             }
-            Deed::Absorb(most) => {
+            ReactionAction::Absorb(most) => {
                 // With `spend` the pool counts uses, so it does not limit the amount.
                 let room = in_pool.filter(|_| spend.is_none()).unwrap_or(f64::INFINITY);
                 absorbed =
@@ -172,7 +179,7 @@ impl Reacting<'_> {
                 hit.numbers.magnitude -= absorbed;
                 hit.numbers.amounts.absorbed += absorbed;
             }
-            Deed::Watch => {}
+            ReactionAction::Watch => {}
         }
         if let Some(in_pool) = in_pool.filter(|_| self.def.draws_on_pool()) {
             pool::set(sim, self.holder, self.at, in_pool - spend.unwrap_or(absorbed).max(0.0));

@@ -7,5 +7,5 @@ mod view;
 
 pub use def::OnHit;
 pub(crate) use def::ReactionDef;
-pub(crate) use intercept::{Turn, answer, intercept};
+pub(crate) use intercept::{QueuedReaction, answer, intercept};
 pub use view::{HeldReaction, ReactionKind};

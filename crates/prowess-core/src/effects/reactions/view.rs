@@ -1,7 +1,7 @@
 //! An actor's reactions, to read.
 
 use super::OnHit;
-use super::def::Deed;
+use super::def::ReactionAction;
 use crate::{ActorRef, AttributeId, EffectRef};
 
 /// One reaction of a lasting effect. Whether it acts on a hit still depends on its conditions.
@@ -33,7 +33,7 @@ pub enum ReactionKind {
     Watch,
 }
 
-impl Deed {
+impl ReactionAction {
     pub(super) fn kind(&self) -> ReactionKind {
         match self {
             Self::Veto(_) => ReactionKind::Veto,
@@ -51,7 +51,7 @@ impl<'w> ActorRef<'w> {
         for effect in self.effects() {
             let all = self.view.content.effects[effect.id()].reactions.iter();
             found.extend(all.filter(|def| def.attribute.value == attribute).map(|def| {
-                HeldReaction { effect, on: def.on, kind: def.deed.kind(), order: def.order }
+                HeldReaction { effect, on: def.on, kind: def.action.kind(), order: def.order }
             }));
         }
         let tie = |own: &HeldReaction<'_>| (own.kind, own.on == OnHit::Taken);

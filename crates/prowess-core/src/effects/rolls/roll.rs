@@ -24,7 +24,7 @@ blank!(
 );
 
 impl KeptRoll {
-    pub(crate) fn is_sound(&self, content: &Content) -> bool {
+    pub(crate) fn is_valid(&self, content: &Content) -> bool {
         content.effects.has(self.effect)
             && self.modifiers.iter().all(|modifier| modifier.validate(content).is_ok())
     }
