@@ -69,7 +69,13 @@ fn retime(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { spec, expiry, period, timebase, .. } =
         &sim.state(slot).effects.list[at].clone();
     let (def, now) = (&sim.content.effects[spec.effect], sim.reading(slot, *timebase));
-    let Ok(lengths) = Lengths::of(sim, slot, spec, spec.stacks, None) else { return };
+    // A cooldown's length is its ability's to say. One that cannot be worked out ends at once.
+    let restarted = def.cooldown_of.filter(|_| expiry.length == Time::NEVER).map(|ability| {
+        let ability = sim.view().at(slot).ability(ability);
+        let price = ability.and_then(|ability| ability.price(Default::default()).ok());
+        Time::from_seconds(price.map_or(0.0, |price| price.cooldown)).max(Time::SHORTEST)
+    });
+    let Ok(lengths) = Lengths::of(sim, slot, spec, spec.stacks, restarted) else { return };
     let has_fixed_duration = matches!(def.duration, Lifetime::Timed(Expr::Number(_)));
     let has_fixed_period = def.period.as_ref().is_some_and(|own| own.length.constant().is_some());
     let expiry = expiry.fitted(now, lengths.duration, has_fixed_duration);

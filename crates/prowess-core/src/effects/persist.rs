@@ -75,9 +75,7 @@ impl ActiveEffect {
         // Turns and seconds do not convert, so such timers are left out, for migration to restart.
         let timebase = def.clock.timebase();
         let converts = timebase.counts_turns() == Timebase::from(counts).counts_turns();
-        if let Some(saved) = expiry.as_ref().filter(|_| !converts && def.cooldown_of.is_some()) {
-            loaded.extra_mut().duration = Some(Time::from_units(saved.length));
-        }
+
         let timer = |saved: &Option<_>| {
             Countdown::load(saved.as_ref().filter(|_| converts), timebase, loader)
         };

@@ -146,8 +146,13 @@ fn a_spec_can_replace_the_duration() {
 fn periodic_effects_tick_wherever_they_stand_in_a_long_list() {
     let mut rig = Rig::new(
         r#"
-        effects.Filler = { duration = "infinite" }
-        effects.Drip = { duration = "infinite", period = 1, execute_on_apply = false, modifiers = [{ attribute = "Score", value = 1 }] }
+        [effects.Filler]
+        duration = "infinite"
+        [effects.Drip]
+        duration = "infinite"
+        period = 1
+        execute_on_apply = false
+        modifiers = [{ attribute = "Score", value = 1 }]
         "#,
     );
     // Of 100 effects, every third from the first is periodic: 34 of them.

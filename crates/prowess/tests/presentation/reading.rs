@@ -67,6 +67,7 @@ fn reading_over_an_earlier_one_leaves_nothing_of_it() {
             _ => None,
         });
     }
-    let (by_attacker, by_nobody) = ((Some(attacker), true), (None, false));
-    assert_eq!(read, [by_attacker, by_attacker, by_nobody, by_nobody]);
+    // An effect with no source comes from its target.
+    let (by_attacker, by_victim) = ((Some(attacker), true), (Some(victim), false));
+    assert_eq!(read, [by_attacker, by_attacker, by_victim, by_victim]);
 }
