@@ -48,8 +48,8 @@ pub enum ApplyError {
     /// The roll against `chance` failed. Trying again may succeed.
     #[error("the effect failed its chance")]
     Chance,
-    /// A registered check or effect rule said no.
-    #[error("a registered check refused the effect")]
+    /// A check said no, such as a registered one or an effect rule.
+    #[error("a check refused the effect")]
     Check,
     /// The stack is at its limit, and `overflow` is `deny` or `clear`.
     #[error("the stack is full")]

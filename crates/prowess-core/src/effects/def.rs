@@ -230,14 +230,6 @@ impl EffectDef {
         lists.into_iter().chain(self.stacking.iter().map(|own| &own.on_overflow)).flatten()
     }
 
-    /// Whether anything in the definition itself can refuse an application.
-    pub(crate) fn can_refuse(&self) -> bool {
-        self.chance.is_some()
-            || !(self.apply_if.is_empty() && self.remove_if.is_empty())
-            || !(self.checks.is_empty() && self.immune_to.is_empty())
-            || self.stacking.as_ref().is_some_and(Stacking::can_refuse)
-    }
-
     /// Modifiers made at run time may reach hooks and reactions, which the definition cannot show.
     #[inline]
     pub(super) fn needs_tags_for(&self, spec: &super::Spec) -> bool {

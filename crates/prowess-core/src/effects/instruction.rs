@@ -109,6 +109,16 @@ pub(crate) fn lower_effects(content: &mut Content) {
     }
 }
 
+impl EffectDef {
+    /// Whether anything in the definition itself can refuse an application.
+    pub(crate) fn can_refuse(&self) -> bool {
+        let mut code = Code(Vec::new());
+        code.requirements(self);
+        !(code.0.is_empty() && self.immune_to.is_empty())
+            || self.stacking.as_ref().is_some_and(|stacking| stacking.can_refuse())
+    }
+}
+
 struct Code(Vec<Instruction>);
 
 impl Code {
@@ -119,10 +129,7 @@ impl Code {
                 self.each(&def.required_callers, RequireCaller);
                 self.push_if(def.needs_event, RequireEvent);
                 self.push_if(!content.rules.effects.is_empty(), RequireRules);
-                self.push_if(!def.apply_if.is_empty(), RequireTags(def.apply_if.clone()));
-                self.push_if(!def.remove_if.is_empty(), ForbidTags(def.remove_if.clone()));
-                self.each(&def.chance, RequireChance);
-                self.each(&def.checks, RequireCheck);
+                self.requirements(def);
                 self.push_if(!def.affixes.is_empty(), RollAffixes);
                 if def.is_lasting() {
                     self.0.push(Add);
@@ -160,6 +167,15 @@ impl Code {
             Moment::Remove => self.each(def.on_remove.iter().chain(&def.on_end), Apply),
             _ => {}
         }
+    }
+
+    /// The keys that can refuse an application, in the order in which they are checked.
+    fn requirements(&mut self, def: &EffectDef) {
+        use Instruction::*;
+        self.push_if(!def.apply_if.is_empty(), RequireTags(def.apply_if.clone()));
+        self.push_if(!def.remove_if.is_empty(), ForbidTags(def.remove_if.clone()));
+        self.each(&def.chance, RequireChance);
+        self.each(&def.checks, RequireCheck);
     }
 
     /// What an instant effect does, or one tick of a periodic one.

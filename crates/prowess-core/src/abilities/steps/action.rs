@@ -204,6 +204,7 @@ fn required_query(keys: &mut Keys<'_, '_>) -> Box<EffectQuery> {
 }
 
 impl Action {
+    /// Whom it acts on, which decides whether its ability needs valid targets.
     pub(super) fn recipient(&self) -> Option<Recipient> {
         match self {
             Self::Apply { step } => Some(step.to),
@@ -214,7 +215,20 @@ impl Action {
             | Self::Cue { on: who, .. }
             | Self::SendEvent { to: who, .. }
             | Self::Deliver { to: who } => Some(*who),
-            _ => None,
+            Self::Commit { .. }
+            | Self::ChangeCooldown { .. }
+            | Self::Message { .. }
+            | Self::Activate { .. }
+            | Self::Cancel { .. }
+            | Self::Set { .. }
+            | Self::Roll { .. }
+            | Self::ForgetRoll { .. }
+            | Self::SetGroup { .. }
+            | Self::SetCancellable { .. }
+            | Self::ConfirmTargets {}
+            | Self::MontageSection { .. }
+            | Self::StopMontage {}
+            | Self::Despawn {} => None,
         }
     }
 

@@ -29,12 +29,14 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                 effects::remove_where(frame.sim, holder, stacks, |held| {
                     query.reaches(content, &held.spec)
                 });
+                Ok(())
             })?
         }
         Action::ChangeDuration { query, on, by } => {
             frame.each_simulated(*on, Some(by), |frame, holder, _, by| {
                 let by = Time::from_seconds(by.unwrap_or_default());
                 effects::change_remaining_where(frame.sim, holder, query, by);
+                Ok(())
             })?;
         }
         Action::ChangeCooldown { ability, by } => {
@@ -46,7 +48,8 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         }
         Action::AdvanceClock { clock, on } => {
             frame.each_simulated(*on, None, |frame, keeper, _, _| {
-                clocks::advance(frame.sim, keeper, *clock)
+                clocks::advance(frame.sim, keeper, *clock);
+                Ok(())
             })?
         }
         Action::Cue { tag, on, magnitude } => cue(frame, *tag, *on, magnitude.as_ref())?,
@@ -234,6 +237,7 @@ fn send_event(
             ..Payload::default()
         };
         events::send::gameplay_event(frame.sim, receiver, tag, payload);
+        Ok(())
     })?;
     frame.sim.rt.scratch.targets.give_back(passed_on);
     Ok(())

@@ -68,18 +68,23 @@ impl Frame<'_, '_> {
         })
     }
 
-    /// The same, without the replicas.
+    /// Like [`each`](Self::each), for the actors that this machine may change, and one formula.
     pub(super) fn each_simulated(
         &mut self,
         who: Recipient,
         formula: Option<&Expr>,
-        mut visit: impl FnMut(&mut Self, Slot, &Target, Option<f64>),
+        mut visit: impl FnMut(&mut Self, Slot, &Target, Option<f64>) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.each_actor(who, [formula].into_iter(), |frame, holder, target, values| {
-            if frame.sim.role(holder) != crate::Role::Replica {
-                visit(frame, holder, target, values[0]);
-            }
-        })
+        self.each(
+            who,
+            RecipientFilter::Actors,
+            [formula].into_iter(),
+            |frame, holder, target, values| {
+                let holder =
+                    holder.filter(|&holder| frame.sim.role(holder) != crate::Role::Replica);
+                holder.map_or(Ok(()), |holder| visit(frame, holder, target, values[0]))
+            },
+        )
     }
 }
 
