@@ -238,9 +238,9 @@ impl AbilityState {
 
     /// Whether state from outside can be used without a further check.
     pub(crate) fn is_valid(&self, content: &Content) -> bool {
-        let grant_is_sound =
+        let grant_is_valid =
             |grant: &Granted| content.abilities.has(grant.ability) && grant.level.is_finite();
-        let run_is_sound = |run: &Run| {
+        let run_is_valid = |run: &Run| {
             let Some(def) = content.abilities.get(run.ability) else { return false };
             let numbers =
                 run.locals.iter().chain(run.captures.iter().flatten()).chain([&run.level]);
@@ -255,9 +255,9 @@ impl AbilityState {
             && self
                 .grants
                 .iter()
-                .all(|grant| grant_is_sound(grant) && grant.serial <= self.last_grant)
+                .all(|grant| grant_is_valid(grant) && grant.serial <= self.last_grant)
             && self.runs.len() <= crate::limits::RUNS_PER_ACTOR
-            && self.runs.iter().all(|run| run_is_sound(run))
+            && self.runs.iter().all(|run| run_is_valid(run))
             && self.relationships.is_none_or(|id| content.relationships.has(id))
             && self.input.is_valid(content)
             && self.montage.is_valid(content)

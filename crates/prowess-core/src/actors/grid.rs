@@ -102,7 +102,7 @@ impl Grid {
         }
     }
 
-    /// False proves that nothing in the box has been placed, moved or touched since then.
+    /// Conservative: `false` means that nothing in the box was placed, moved or touched since then.
     pub(crate) fn may_have_changed(&self, corners: [Vec3; 2], since: Revision) -> bool {
         let has_changed = |cell| self.buckets[self.bucket_of(cell)].changed > since;
         self.revision > since

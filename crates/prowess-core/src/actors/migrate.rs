@@ -82,5 +82,5 @@ fn review(sim: &mut Sim<'_>, slot: Slot, repairs: &[Repair], is_newcomer: bool) 
     abilities::migrate::restart(sim, slot, &changed);
     grants::relist(sim, slot, &relisted);
     grants::migrate::review(sim, slot, is_newcomer);
-    sim.queue_upkeep(slot, Upkeep::ReviewTags);
+    sim.queue_upkeep(slot, Upkeep::ReviewTags(None));
 }

@@ -23,7 +23,7 @@ pub(crate) fn withdraw(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
 pub(crate) fn announce(sim: &mut Sim<'_>, slot: Slot, tag: Tag, old_minus_new: i32) {
     let (table, mut edit) = (sim.content.tags(), sim.open_unchanged(slot));
     if old_minus_new != 0 {
-        edit.tags_changed();
+        edit.tag_changed(tag);
     }
     let mut next = Some(tag);
     while let Some(tag) = next {

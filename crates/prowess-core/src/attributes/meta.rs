@@ -82,7 +82,7 @@ pub(super) fn pass_on(
     let requested = carried(&sim.state(slot).attributes.values[at]);
     let mut hit = PendingHit::new(slot, change, requested);
     let may_react = meta.has_reactions && requested > 0.0;
-    let turns = may_react.then(|| crate::effects::intercept(sim, &mut hit));
+    let reactions = may_react.then(|| crate::effects::intercept(sim, &mut hit));
     let share = if hit.numbers.magnitude == requested { 1.0 } else { rescale(sim, &hit) };
     if !hit.is_vetoed {
         run_after_hooks(sim, slot, def, change);
@@ -98,8 +98,8 @@ pub(super) fn pass_on(
     if hit.numbers.magnitude > 0.0 || was_stopped {
         land(sim, meta, &mut hit);
     }
-    if let Some(turns) = turns {
-        crate::effects::answer(sim, &mut hit, turns);
+    if let Some(reactions) = reactions {
+        crate::effects::answer(sim, &mut hit, reactions);
     }
     (!hit.is_vetoed).then_some(share)
 }

@@ -40,7 +40,7 @@ fn bit(attribute: AttributeId) -> u64 {
 }
 
 impl Modifiers {
-    /// False proves that the attribute has none, without a look at the list.
+    /// Conservative, and reads no list: `false` means that the attribute has none.
     #[inline(always)]
     pub(super) fn may_touch(&self, attribute: AttributeId) -> bool {
         self.touched & bit(attribute) != 0

@@ -15,7 +15,7 @@ pub(crate) struct Cover {
     pub(crate) effect: EffectId,
     pub(crate) level: f64,
     pub(super) overlap: Overlap,
-    pub(super) gift: AuraGrant,
+    pub(super) grant: AuraGrant,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub(super) enum AuraGrant {
 
 impl Cover {
     pub(crate) fn gives(&self, held: &ActiveEffect) -> bool {
-        self.gift == AuraGrant::Held(held.serial) && self.effect == held.spec.effect
+        self.grant == AuraGrant::Held(held.serial) && self.effect == held.spec.effect
     }
 
     fn competes_with(&self, other: &Self) -> bool {
@@ -47,15 +47,15 @@ fn position(sim: &Sim<'_>, slot: Slot, aura: EffectHandle) -> Option<usize> {
     covers(sim, slot).iter().position(|cover| cover.aura == aura)
 }
 
-fn set_gift(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle, gift: AuraGrant) {
-    if let Some(at) = position(sim, slot, aura).filter(|&at| covers(sim, slot)[at].gift != gift) {
-        sim.edit(slot).extras.edit().covers[at].gift = gift;
+fn set_grant(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle, grant: AuraGrant) {
+    if let Some(at) = position(sim, slot, aura).filter(|&at| covers(sim, slot)[at].grant != grant) {
+        sim.edit(slot).extras.edit().covers[at].grant = grant;
     }
 }
 
 /// The effect that the cover gave, unless something has removed it since.
 fn held(sim: &Sim<'_>, slot: Slot, cover: &Cover) -> Option<(Serial, usize)> {
-    let AuraGrant::Held(serial) = cover.gift else { return None };
+    let AuraGrant::Held(serial) = cover.grant else { return None };
     let effects = &sim.state(slot).effects;
     let at = effects.position(serial).filter(|&at| effects.list[at].spec.effect == cover.effect)?;
     Some((serial, at))
@@ -96,7 +96,7 @@ fn apply_strongest(
 ) {
     let rivals = covers(sim, slot).iter();
     let rivals =
-        rivals.filter(|other| other.competes_with(cover) && other.gift != AuraGrant::Refused);
+        rivals.filter(|other| other.competes_with(cover) && other.grant != AuraGrant::Refused);
     let best =
         rivals.copied().reduce(|best, next| if next.level > best.level { next } else { best });
     if best.map(|best| best.aura) == given.map(|(aura, _)| aura) {
@@ -107,22 +107,22 @@ fn apply_strongest(
     match (best.zip(spec.as_mut()), given.zip(at)) {
         // It changes hands without ending, so its cues and its period go on.
         (Some((best, spec)), Some(((loser, serial), at))) => {
-            set_gift(sim, slot, loser, AuraGrant::Waiting);
-            set_gift(sim, slot, best.aura, AuraGrant::Held(serial));
+            set_grant(sim, slot, loser, AuraGrant::Waiting);
+            set_grant(sim, slot, best.aura, AuraGrant::Held(serial));
             effects::hand_over(sim, slot, at, spec);
         }
         (Some((best, spec)), None) => {
-            let gift = if effects::is_kept_off(sim, slot, spec) {
+            let grant = if effects::is_kept_off(sim, slot, spec) {
                 AuraGrant::Waiting
             } else {
                 let applied = effects::apply_for_content(sim, slot, spec).and_then(Applied::handle);
                 applied.map_or(AuraGrant::Refused, |handle| AuraGrant::Held(handle.serial))
             };
-            set_gift(sim, slot, best.aura, gift);
+            set_grant(sim, slot, best.aura, grant);
         }
         // A client does not know what another's aura would give, and leaves the change to the server.
         (None, Some(((loser, _), at))) if best.is_none() || sim.role(slot).is_authority() => {
-            set_gift(sim, slot, loser, AuraGrant::Waiting);
+            set_grant(sim, slot, loser, AuraGrant::Waiting);
             effects::remove(sim, slot, at, None, Removal::Removed);
         }
         _ => {}

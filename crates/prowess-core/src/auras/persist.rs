@@ -9,14 +9,14 @@ use crate::sim::{Sim, Slot};
 
 impl Cover {
     pub(crate) fn save(self, saver: &Saver<'_>) -> format::Cover {
-        let Self { aura, effect, level, overlap, gift } = self;
+        let Self { aura, effect, level, overlap, grant } = self;
         format::Cover {
             holder: aura.actor.into(),
             aura: aura.serial.0,
             effect: saver.effect(effect),
             level,
             overlap: overlap.to_string(),
-            gift: match gift {
+            gift: match grant {
                 AuraGrant::Waiting => format::AuraGrant::Waiting,
                 AuraGrant::Held(serial) => format::AuraGrant::Held(serial.0),
                 AuraGrant::Refused => format::AuraGrant::Refused,
@@ -31,7 +31,7 @@ impl Cover {
             effect: loader.effect(effect)?,
             level,
             overlap: loader.require(Overlap::from_keyword(overlap))?,
-            gift: match *gift {
+            grant: match *gift {
                 format::AuraGrant::Waiting => AuraGrant::Waiting,
                 format::AuraGrant::Held(serial) => AuraGrant::Held(Serial(serial)),
                 format::AuraGrant::Refused => AuraGrant::Refused,

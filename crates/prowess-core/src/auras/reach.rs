@@ -127,7 +127,7 @@ fn search(
     if let Err(error) = result {
         sim.formula_failed(slot, Fault::EffectNotFinite(own), error);
     }
-    Some(Cover { aura, effect, level, overlap, gift: AuraGrant::Waiting })
+    Some(Cover { aura, effect, level, overlap, grant: AuraGrant::Waiting })
 }
 
 /// # Auras

@@ -134,6 +134,9 @@ pub(super) fn apply(
             Err(ApplyError::Leaving)
         } else if has_immunities
             && let Some(shield) = immunity(application.actor(), &application.spec)
+            // An immunity must not hide a mistake, which the instructions report.
+            && def.required_callers.iter().all(|&tag| spec.caller(tag).is_some())
+            && (!def.needs_event || spec.event().is_some())
         {
             Err(ApplyError::Immune(shield))
         } else {

@@ -93,9 +93,9 @@ impl ActorEdit<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn tags_changed(&mut self) {
+    pub(crate) fn tag_changed(&mut self, tag: crate::Tag) {
         if self.actor.hints.follows_tags || !self.actor.followers.is_empty() {
-            self.work.queue_upkeep(self.slot, *self.origin, Upkeep::ReviewTags);
+            self.work.queue_upkeep(self.slot, *self.origin, Upkeep::ReviewTags(Some(tag)));
         }
         self.may_need_ticks();
         self.retry_held();

@@ -104,7 +104,7 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
         Upkeep::SyncGrants(effect) => grants::sync_with_effect(sim, slot, effect),
         Upkeep::RemoveEmptied(effect) => effects::remove_if_empty(sim, slot, effect),
         // Nor may it leave values out of step with the tags that they read.
-        Upkeep::ReviewTags => {
+        Upkeep::ReviewTags(_) => {
             attributes::mark_tag_readers(sim, slot);
             effects::live::follow(sim, slot, None);
             attributes::recompute_stale(sim);

@@ -6,6 +6,7 @@ use crate::clocks::TurnStage;
 use crate::effects::Spec;
 use crate::events::{Culprit, EventKind};
 use crate::ids::{ActorId, Cause, EffectId, Serial};
+use crate::tags::Tag;
 
 /// What the work in hand descends from. Reactions inherit it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,8 +32,8 @@ impl Origin {
 /// Work that brings an actor's effects and grants in line with a change. It all runs, oldest
 /// first, before any ability sees the change.
 pub(crate) enum Upkeep {
-    /// The actor's tags changed.
-    ReviewTags,
+    /// The actor's tags changed: this one, or any.
+    ReviewTags(Option<Tag>),
     /// The actor's effects changed, so the response tables may lead elsewhere.
     Respond,
     /// An effect that grants abilities was added, inhibited, resumed or removed.
@@ -63,6 +64,7 @@ impl Upkeep {
             Self::Apply(Spec { effect, .. }) | Self::Cancel(effect) => {
                 Some(Culprit::Effect(effect))
             }
+            Self::ReviewTags(tag) => tag.map(Culprit::Tag),
             _ => None,
         }
     }

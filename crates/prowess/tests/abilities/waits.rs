@@ -204,3 +204,20 @@ fn wait_ability_hears_other_abilities_start_commit_and_end() {
         assert_eq!(rig.until(2.0).marks(), marks, "{keys}");
     }
 }
+
+#[test]
+fn wait_tags_sees_a_tag_that_a_later_reaction_to_the_same_hit_removes() {
+    let mut game = crate::support::Game::new(
+        "tags = ['Stunned', 'Hurt']
+        attribute_sets.V = { Health = 100, Damage = { meta = true, drains = ['Health'], event = 'Hurt' } }
+        effects.Bash = { modifiers = [{ attribute = 'Damage', value = 1 }], on_apply = ['Stun'] }
+        effects.Stun = { duration = 1, grant_tags = ['Stunned'] }
+        abilities.Watch.steps = [{ do = 'wait_tags', tags = 'Stunned' }]
+        abilities.Cleanse = { triggers = [{ event = 'Hurt' }], steps = [{ do = 'remove', effect = 'Stun' }] }",
+    );
+    let (hero, bash) = (game.spawn(), Spec::new(game.id("Bash")));
+    let [watch, _] = ["Watch", "Cleanse"].map(|name| game.grant(hero, name));
+    game.edit(hero).activate(watch).unwrap();
+    game.edit(hero).apply(&bash).unwrap();
+    assert_eq!((game.actor(hero).is_active(watch), game.has(hero, "Stunned")), (false, false));
+}

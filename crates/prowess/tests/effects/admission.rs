@@ -50,6 +50,16 @@ fn immunity_blocks_newcomers_and_spares_what_is_there() {
 }
 
 #[test]
+fn immunity_does_not_hide_a_missing_value() {
+    let mut rig = Rig::new(&format!("{WARDS}
+        Bolt = {{ tags = ['Fire'], modifiers = [{{ attribute = 'Health', value = 'caller(Data.Damage)' }}] }}
+        Echo = {{ tags = ['Fire'], modifiers = [{{ attribute = 'Health', value = 'event.magnitude' }}] }}"));
+    rig.apply("Ward");
+    assert_eq!(rig.refusal("Bolt"), ApplyError::MissingCaller(rig.id("Data.Damage")));
+    assert_eq!(rig.refusal("Echo"), ApplyError::MissingEvent);
+}
+
+#[test]
 fn any_one_of_an_immunitys_queries_blocks() {
     let mut rig = Rig::new(WARDS);
     let immune = ApplyError::Immune(rig.id("Holy"));

@@ -164,3 +164,40 @@ fn a_hook_ticks_only_while_it_asks_and_costs_nothing_after() {
     rig.game.world.step();
     assert_eq!(rig.value("Life"), 91.0);
 }
+
+struct Inert;
+
+impl AttributeHook for Inert {}
+
+/// A change to an attribute with no hook skips the stages that hooks need.
+#[test]
+fn a_hook_that_does_nothing_changes_no_event() {
+    let play = |hooks: &str| {
+        let mut registry = Registry::new();
+        registry.attribute_hook("test.inert", |_| Some(Inert));
+        let mut content = format!(
+            "[attribute_sets.S]
+            Life = {{ base = 60, min = 0, max = 'Health', on_empty = 'Undead', hooks = {hooks} }}
+            Shield = {{ base = 25, min = 0, hooks = {hooks} }}
+            Harm = {{ meta = true, drains = ['Shield', 'Life'], event = 'Wet', hooks = {hooks} }}
+            Care = {{ meta = true, fills = ['Life'], event = 'Haste', hooks = {hooks} }}"
+        );
+        let names = ["Harm", "Care", "Shield", "Life"];
+        for name in names {
+            content += &(instant(name, name, "add", "level - 10") + "cues = ['Cue.Hit']\n");
+        }
+        let mut rig = Rig::with(&content, &registry);
+        for turn in 0..300 {
+            let (name, level) = (names[turn * 5 % 13 % 4], turn * 37 % 61);
+            rig.apply_with(name, |spec| spec.with_level(level as f64));
+        }
+        assert!(rig.changes("Life").iter().any(|&(_, new)| new == 0.0));
+        let details = |event: Event| match event.kind {
+            EventKind::Gameplay { detail, .. } => rig.events().gameplay_event(detail).cloned(),
+            _ => None,
+        };
+        let events = rig.events().iter().map(|event| (event.kind, details(event)));
+        (Vec::from_iter(events), rig.events().cues().to_vec())
+    };
+    assert_eq!(play("[]"), play("['test.inert']"));
+}

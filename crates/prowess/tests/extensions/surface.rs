@@ -207,3 +207,15 @@ fn an_id_from_other_content_finds_nothing() {
     ];
     assert!(!removed.contains(&Ok(true)), "{removed:?}");
 }
+
+#[test]
+fn a_tag_that_keeps_switching_itself_off_is_named() {
+    let mut game = Game::new(
+        "tags = ['Lit']
+        effects.Flicker = { duration = 'infinite', grant_tags = ['Lit'], active_while = '!Lit' }",
+    );
+    let (lamp, flicker) = (game.spawn(), Spec::new(game.id("Flicker")));
+    game.edit(lamp).apply(&flicker).unwrap();
+    let report = game.world.events().faults()[0];
+    assert_eq!(report.culprit(game.world.content()).as_deref(), Some("Lit"));
+}

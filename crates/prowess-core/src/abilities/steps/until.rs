@@ -236,13 +236,14 @@ fn has_bad_clock(keys: &Keys<'_, '_>, clock: ClockChoice) -> bool {
 
 impl Until {
     /// The events that can end the wait.
+    /// It must cover every event that `answer_event` looks at for this wait.
     pub(super) fn interests(&self) -> Interests {
         match self {
             Self::Avatar {} => Interests::AVATAR,
             Self::Event { tag, .. } => Interests::gameplay_events(*tag),
-            Self::Tags { .. } | Self::TagCount { .. } => Interests::TAG_COUNTS,
+            Self::TagCount { .. } => Interests::TAG_COUNTS,
             Self::Attribute { .. } => Interests::ATTRIBUTES,
-            Self::Test { .. } => Interests::TAG_COUNTS | Interests::ATTRIBUTES,
+            Self::Tags { .. } | Self::Test { .. } => Interests::TAG_COUNTS | Interests::ATTRIBUTES,
             Self::Effect { .. } => Interests::EFFECTS,
             Self::Ability { .. } => Interests::ABILITIES,
             Self::Montage { .. } => Interests::MONTAGES,
