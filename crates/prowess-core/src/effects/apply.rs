@@ -61,7 +61,7 @@ pub enum ApplyError {
     #[error("a set-by-caller value is missing")]
     MissingCaller(Tag),
     /// The duration, period, chance or an affix divided by zero or grew past all bounds.
-    #[error("the effect's duration, period or chance is not finite")]
+    #[error("one of the effect's numbers, such as its duration or chance, is not finite")]
     NotFinite,
     /// The period worked out to less than [`Time::SHORTEST`](crate::Time::SHORTEST).
     #[error("the effect's period is too short")]

@@ -122,7 +122,8 @@ impl Work {
             last.slot == slot
                 && matches!(
                     (&last.work, &work),
-                    (Upkeep::ReviewTags, Upkeep::ReviewTags) | (Upkeep::Respond, Upkeep::Respond)
+                    (Upkeep::ReviewTags(_), Upkeep::ReviewTags(_))
+                        | (Upkeep::Respond, Upkeep::Respond)
                 )
         });
         if !is_repeat {

@@ -187,8 +187,9 @@ fn a_hook_that_does_nothing_changes_no_event() {
             content += &(instant(name, name, "add", "level - 10") + "cues = ['Cue.Hit']\n");
         }
         let mut rig = Rig::with(&content, &registry);
+        // Ten in thirteen are harm, so both attributes run out.
         for turn in 0..300 {
-            let (name, level) = (names[turn * 5 % 13 % 4], turn * 37 % 61);
+            let (name, level) = (names[(turn * 5 % 13_usize).saturating_sub(9)], turn * 37 % 61);
             rig.apply_with(name, |spec| spec.with_level(level as f64));
         }
         assert!(rig.changes("Life").iter().any(|&(_, new)| new == 0.0));
