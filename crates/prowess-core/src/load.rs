@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use prowess_import::{Destination, DiskFiles, Files, Include, Walk, is_embedded_name, to_toml};
 
-use crate::content::{FromContent, Keyword, OTHER_KEYS, Reader, SECTIONS, Spanned, Vocabulary};
+use crate::content::{Keyword, OTHER_KEYS, Reader, SECTIONS, Spanned, Vocabulary};
 use crate::source::{Node, Problem, Span, nearest};
 use crate::{Content, ContentBuilder, ContentError, Diagnostic, Interpolation, Severity};
 
@@ -111,21 +111,17 @@ impl Content {
     }
 }
 
-impl FromContent for Include {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.name_or_table(node, "path", |keys| {
-            let path: Option<Spanned<String>> = keys.required("path");
-            let interpolation = keys
-                .optional("interpolation")
-                .map(|Spanned { value, span }| Spanned { value: word(value), span });
-            if path.as_ref()?.value.trim().is_empty() {
-                keys.reject("path", "the path is empty");
-                return None;
-            }
-            Some(Self { path: path?, interpolation })
-        })
+from_table!(Include short for "path", |keys| {
+    let path: Option<Spanned<String>> = keys.required("path");
+    let interpolation = keys
+        .optional("interpolation")
+        .map(|Spanned { value, span }| Spanned { value: word(value), span });
+    if path.as_ref()?.value.trim().is_empty() {
+        keys.reject("path", "the path is empty");
+        return None;
     }
-}
+    Some(Self { path: path?, interpolation })
+});
 
 fn read_includes(list: &Node, problems: &mut Vec<Problem>) -> Vec<Include> {
     let no_names = Vocabulary::default();

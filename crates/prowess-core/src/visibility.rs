@@ -1,6 +1,6 @@
 //! Who may see what, in a networked game.
 
-use crate::content::{FromContent, Pairs, Reader, keywords};
+use crate::content::{FromContent, Reader, keywords, pairs};
 use crate::formula::{Probe, Read};
 use crate::source::Node;
 use crate::{Content, Tag};
@@ -56,7 +56,7 @@ impl ByTag {
 
 impl FromContent for ByTag {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.read(node).map(|Pairs(pairs)| Self(pairs))
+        pairs(node, reader).map(Self)
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use prowess_base::source::{Node, Problem, nearest};
-use prowess_base::survey::{self, Leaf};
+use prowess_base::source::Node;
 use prowess_core::internal::{Keyword, Reader};
 use prowess_core::{FromContent, Reason};
 
@@ -29,15 +28,7 @@ impl fmt::Display for ActivateFails {
 
 impl FromContent for ActivateFails {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let words = || Reason::ALL.iter().map(|&(word, _)| word).chain(["tags"]);
-        reader.note(node, || Leaf::Words(survey::words(words())));
-        let found = words().find(|&word| node.text() == Some(word));
-        if found.is_none() {
-            let choices = Vec::from_iter(words()).join(", ");
-            let message = format!("expected one of {choices}; found {}", node.describe());
-            let spelling = node.text().and_then(|word| nearest(word, words()));
-            reader.report(Problem::error(node.span, message).suggest(spelling));
-        }
-        found.map(Self)
+        let words = Vec::from_iter(Reason::ALL.iter().map(|&(word, _)| word).chain(["tags"]));
+        reader.word(node, &words).map(|at| Self(words[at]))
     }
 }

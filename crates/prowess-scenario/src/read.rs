@@ -5,8 +5,7 @@ use prowess_base::source::{self, Node, Problem, SourceFiles, Span, Spanned, Valu
 use prowess_base::survey::{Note, words};
 use prowess_core::internal::{self, Keyword, Reader};
 use prowess_core::{
-    AttributeId, Content, FromContent, Grant, Keeper, Keys, ObjectId, Spec, Team, TickRate, Time,
-    Vec3,
+    AttributeId, Content, Grant, Keeper, Keys, ObjectId, Spec, Team, TickRate, Time, Vec3,
 };
 
 use crate::action::{Action, Kind};
@@ -51,12 +50,6 @@ actions! {
     Aim = "aim",
     SetTeam = "set_team",
     Expect = "expect",
-}
-
-impl FromContent for Do {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        Self::read_keyword(node, reader)
-    }
 }
 
 pub(crate) struct Context<'a> {
@@ -231,11 +224,13 @@ impl<'a> Context<'a> {
         let word = keys.node().get("do").and_then(Node::text);
         let directive = if word.is_some_and(|word| word.contains('.')) {
             self.registered_directive(actor, keys)?
-        } else if let Some(action) = keys.required("do") {
-            self.directive(action, actor, keys)?
         } else {
-            keys.accept_all();
-            return None;
+            keys.require("do");
+            let Some(action) = keys.with("do", Do::read_keyword) else {
+                keys.accept_all();
+                return None;
+            };
+            self.directive(action, actor, keys)?
         };
         if matches!(directive, Directive::Input(Part(at), _) if at >= self.actors.len()) {
             keys.reject("actor", "a summon takes no input: start its abilities with `activate`");

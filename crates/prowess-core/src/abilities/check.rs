@@ -1,7 +1,5 @@
 //! Whether an ability may start, and paying for it.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
 use super::RunRef;
@@ -9,13 +7,12 @@ use super::activate::{ActivationMode, BadTargets};
 use super::state::{Position, Run};
 use super::{AbilityDef, Group, Instancing, Reason, Refusal, StepContext, cooldown};
 use crate::attributes::{self, Change, Op};
-use crate::content::{FromContent, Reader, Spanned, keywords};
+use crate::content::{Spanned, keywords};
 use crate::events::{Culprit, EventKind, Fault};
 use crate::formula::Inputs;
 use crate::ids::{AbilityHandle, AbilityId, AttributeId};
-use crate::registry::{Subject, read_registered};
+use crate::registry::Subject;
 use crate::sim::{Sim, Slot};
-use crate::source::Node;
 use crate::tags::{Condition, HasTags};
 use crate::{ActorRef, Content, Error, Tag, limits};
 
@@ -30,12 +27,6 @@ pub trait Cost: Send + Sync + 'static {
     /// The tag that a [`Refusal`] by this cost carries.
     fn failure_tag(&self) -> Option<Tag> {
         None
-    }
-}
-
-impl FromContent for Arc<dyn Cost> {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        read_registered(node, reader, "cost", &reader.vocabulary.registry.costs)
     }
 }
 

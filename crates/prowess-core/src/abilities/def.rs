@@ -7,7 +7,7 @@ use super::target_rule::TargetRule;
 use super::{Cost, Granted, Reason};
 use crate::Role;
 use crate::clocks::ClockChoice;
-use crate::content::{FromContent, Pairs, Spanned, keywords};
+use crate::content::{Spanned, keywords, pairs};
 use crate::formula::{Expr, Read};
 use crate::ids::{AttributeId, EffectId};
 use crate::registry::Check;
@@ -153,7 +153,7 @@ table! {
         /// A condition on the owner's tags that cancels the run.
         pub(super) cancel_if: Condition => set(into String);
         /// What a `commit` step takes, as in { Mana = 20 }.
-        pub(crate) cost: Vec<(Spanned<AttributeId>, Expr)> [read = Pairs::read];
+        pub(crate) cost: Vec<(Spanned<AttributeId>, Expr)> [read = pairs];
         /// Registered costs, which a `commit` step pays.
         pub(super) custom_costs: Vec<Arc<dyn Cost>> => extend(list of Rule);
         /// The wait after a `commit` step, in seconds or as a table.
@@ -176,7 +176,7 @@ table! {
         /// What else starts it.
         pub(super) triggers: Vec<Trigger> => push trigger(Trigger);
         /// A cue for each reason of refusal, as in { cost = "Cue.NoMana" }.
-        pub(super) failure_cues: Vec<(Reason, Tag)> [read = Pairs::read];
+        pub(super) failure_cues: Vec<(Reason, Tag)> [read = pairs];
         pub(crate) program: Program [from = Program::read];
     }
     indirect {

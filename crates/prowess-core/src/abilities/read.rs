@@ -60,29 +60,22 @@ pub(super) fn seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
     }
 }
 
-impl FromContent for Trigger {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let event = keys.optional("event").map(Self::Event);
-            let added = keys.optional("tag_added").map(Self::TagAdded);
-            let present = keys.optional("tag_present").map(Self::TagPresent);
-            if node.table().is_some_and(|entries| entries.len() != 1) {
-                let message = "a trigger needs one of `event`, `tag_added` and `tag_present`";
-                keys.reader().error(node.span, message);
-            }
-            event.or(added).or(present)
-        })
+from_table!(Trigger, |keys| {
+    let event = keys.optional("event").map(Self::Event);
+    let added = keys.optional("tag_added").map(Self::TagAdded);
+    let present = keys.optional("tag_present").map(Self::TagPresent);
+    let node = keys.node();
+    if node.table().is_some_and(|entries| entries.len() != 1) {
+        let message = "a trigger needs one of `event`, `tag_added` and `tag_present`";
+        keys.reader().error(node.span, message);
     }
-}
+    event.or(added).or(present)
+});
 
-impl FromContent for Relationships {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        let row = |node: &Node, reader: &mut Reader<'_>| {
-            reader.table(node, |keys| keys.required("ability_tag").zip(TagRules::read_keys(keys)))
-        };
-        reader.table(node, |keys| {
-            keys.require("rows");
-            Some(Self { rows: keys.with("rows", |rows, reader| reader.list(rows, row))? })
-        })
-    }
-}
+from_table!(Relationships, |keys| {
+    let row = |node: &Node, reader: &mut Reader<'_>| {
+        reader.table(node, |keys| keys.required("ability_tag").zip(TagRules::read_keys(keys)))
+    };
+    keys.require("rows");
+    Some(Self { rows: keys.with("rows", |rows, reader| reader.list(rows, row))? })
+});

@@ -1,12 +1,8 @@
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::Op;
-use crate::content::{FromContent, Reader};
 use crate::effects::Spec;
 use crate::ids::AttributeId;
-use crate::registry::read_registered;
-use crate::source::Node;
 use crate::{ActorMut, ActorRef, Error};
 
 /// One modifier that is being executed on an attribute's base.
@@ -59,11 +55,5 @@ pub trait AttributeHook: Send + Sync + 'static {
     /// Runs once a tick, before input, for as long as it is wanted.
     fn tick(&self, actor: &mut ActorMut<'_>) -> Result<(), Error> {
         Ok(())
-    }
-}
-
-impl FromContent for Arc<dyn AttributeHook> {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        read_registered(node, reader, "attribute hook", &reader.vocabulary.registry.hooks)
     }
 }

@@ -189,22 +189,26 @@ macro_rules! table {
 }
 
 /// Reads a [`table!`] as a value. With `short for`, a lone value stands for a table with that key.
+/// A type that is not a `table!` gives the function that reads its keys.
 macro_rules! from_table {
     ($name:ident $(short for $key:literal)?) => {
+        from_table!($name $(short for $key)?, Self::read_keys);
+    };
+    ($name:ident $(short for $key:literal)?, $read:expr) => {
         impl $crate::content::FromContent for $name {
             fn read(
                 node: &$crate::source::Node,
                 reader: &mut $crate::content::Reader<'_>,
             ) -> Option<Self> {
-                from_table!(@read node, reader $(, $key)?)
+                from_table!(@read node, reader, $read $(, $key)?)
             }
         }
     };
-    (@read $node:ident, $reader:ident) => {
-        $reader.table($node, Self::read_keys)
+    (@read $node:ident, $reader:ident, $read:expr) => {
+        $reader.table($node, $read)
     };
-    (@read $node:ident, $reader:ident, $key:literal) => {
-        $reader.name_or_table($node, $key, Self::read_keys)
+    (@read $node:ident, $reader:ident, $read:expr, $key:literal) => {
+        $reader.name_or_table($node, $key, $read)
     };
 }
 

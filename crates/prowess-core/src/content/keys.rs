@@ -82,7 +82,7 @@ impl<'r, 'a> Keys<'r, 'a> {
         &mut self,
         key: &'static str,
     ) -> Vec<(K, V)> {
-        self.or_default::<super::Pairs<K, V>>(key).0
+        self.with(key, super::pairs).unwrap_or_default()
     }
 
     /// Reads one of a few words, if `key` is there, and gives the value that goes with it.

@@ -1,5 +1,5 @@
-use super::{Leaf, Reader, words};
-use crate::source::{Node, Problem, nearest};
+use super::Reader;
+use crate::source::Node;
 
 /// An enum whose variants are written as words in content.
 #[doc(hidden)]
@@ -11,16 +11,8 @@ pub trait Keyword: Copy + PartialEq + 'static {
     }
 
     fn read_keyword(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Leaf::Words(words(Self::ALL.iter().map(|(word, _)| word))));
-        let found = node.text().and_then(Self::from_keyword);
-        if found.is_none() {
-            let words = || Self::ALL.iter().map(|(word, _)| *word);
-            let choices = words().collect::<Vec<_>>().join(", ");
-            let message = format!("expected one of {choices}; found {}", node.describe());
-            let spelling = node.text().and_then(|word| nearest(word, words()));
-            reader.report(Problem::error(node.span, message).suggest(spelling));
-        }
-        found
+        let words = Vec::from_iter(Self::ALL.iter().map(|&(word, _)| word));
+        reader.word(node, &words).map(|at| Self::ALL[at].1)
     }
 }
 

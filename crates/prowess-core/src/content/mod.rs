@@ -38,7 +38,7 @@ pub(crate) use scripts::Scripts;
 pub(crate) use settings::Settings;
 pub(crate) use tables::AnyDefinition;
 pub use tables::{Def, Definition};
-pub(crate) use values::{OneOrMany, Pairs};
+pub(crate) use values::{one_or_many, pairs};
 pub(crate) use vocabulary::Vocabulary;
 #[cfg(feature = "load")]
 pub(crate) use {compile::compile, sections::NAMED as SECTIONS, sections::OTHER_KEYS};

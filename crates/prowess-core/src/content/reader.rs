@@ -1,9 +1,9 @@
 use std::fmt::{Display, Write};
 
-use super::{Keys, Leaf, Note, Survey, Vocabulary};
+use super::{Keys, Leaf, Note, Survey, Vocabulary, words};
 use crate::error::FormulaId;
 use crate::formula::{self, Expr, Scope, ScopeKind};
-use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value};
+use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value, nearest};
 
 /// A type that a value in content can be read as, through [`Keys`].
 ///
@@ -128,6 +128,19 @@ impl<'a> Reader<'a> {
     pub fn text<'n>(&mut self, node: &'n Node, wanted: &str) -> Option<&'n str> {
         self.note(node, || Leaf::Text(wanted.into()));
         node.text().or_else(|| self.mismatch(node, wanted))
+    }
+
+    /// Reads one of `choices`, and gives its position.
+    pub fn word(&mut self, node: &Node, choices: &[&str]) -> Option<usize> {
+        self.note(node, || Leaf::Words(words(choices)));
+        let found = choices.iter().position(|&word| node.text() == Some(word));
+        if found.is_none() {
+            let message =
+                format!("expected one of {}; found {}", choices.join(", "), node.describe());
+            let spelling = node.text().and_then(|word| nearest(word, choices.iter().copied()));
+            self.report(Problem::error(node.span, message).suggest(spelling));
+        }
+        found
     }
 
     pub(super) fn formula(&mut self, node: &Node, text: &str) -> Option<Expr> {

@@ -1,4 +1,4 @@
-use super::{FromContent, Pairs};
+use super::pairs;
 use crate::abilities::Reason;
 use crate::ids::AttributeId;
 use crate::tags::Tag;
@@ -13,7 +13,7 @@ table! {
         /// The attribute that says how fast its holder's time runs.
         pub(crate) time_scale: Option<AttributeId> => set(into String);
         /// The tag that a refusal carries for each reason.
-        pub(crate) failure_tags: Vec<(Reason, Tag)> [read = Pairs::read];
+        pub(crate) failure_tags: Vec<(Reason, Tag)> [read = pairs];
     }
 }
 from_table!(Settings);

@@ -129,61 +129,32 @@ impl FromContent for Formula {
 }
 
 /// A list, whose brackets may be left out when it has one item.
-pub(crate) struct OneOrMany<T>(pub(crate) Vec<T>);
-
-impl<T> From<OneOrMany<T>> for Vec<T> {
-    fn from(items: OneOrMany<T>) -> Self {
-        items.0
-    }
-}
-
-impl<K, V> From<Pairs<K, V>> for Vec<(K, V)> {
-    fn from(pairs: Pairs<K, V>) -> Self {
-        pairs.0
-    }
-}
-
-impl<T> Default for OneOrMany<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T: FromContent> FromContent for OneOrMany<T> {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        match node.list() {
-            Some(_) => reader.read(node).map(Self),
-            None => reader.read(node).map(|item| Self(vec![item])),
-        }
+pub(crate) fn one_or_many<T: FromContent>(node: &Node, reader: &mut Reader<'_>) -> Option<Vec<T>> {
+    match node.list() {
+        Some(_) => reader.read(node),
+        None => reader.read(node).map(|item| vec![item]),
     }
 }
 
 /// A table whose keys are names, such as `{ Mana = 20 }`, sorted by what they name.
 ///
 /// A dotted key without quotes, which TOML reads as tables inside tables, counts as one name.
-pub(crate) struct Pairs<K, V>(pub(crate) Vec<(K, V)>);
-
-impl<K, V> Default for Pairs<K, V> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<K: FromContent + Ord, V: FromContent> FromContent for Pairs<K, V> {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.note(node, || Note::Map { dotted: true });
-        let Some(entries) = node.table() else { return reader.mismatch(node, "a table") };
-        let mut pairs: Vec<(K, V)> = Vec::new();
-        for entry in super::sections::flatten(entries) {
-            let key = reader.read(&Node::new(Value::Text(entry.key.clone()), entry.key_span));
-            if pairs.iter().any(|(known, _)| Some(known) == key.as_ref()) {
-                reader.error(entry.key_span, format!("`{}` is given twice", entry.key));
-            }
-            pairs.extend(key.zip(reader.under(&entry.key, |reader| reader.read(&entry.node))));
+pub(crate) fn pairs<K: FromContent + Ord, V: FromContent>(
+    node: &Node,
+    reader: &mut Reader<'_>,
+) -> Option<Vec<(K, V)>> {
+    reader.note(node, || Note::Map { dotted: true });
+    let Some(entries) = node.table() else { return reader.mismatch(node, "a table") };
+    let mut pairs: Vec<(K, V)> = Vec::new();
+    for entry in super::sections::flatten(entries) {
+        let key = reader.read(&Node::new(Value::Text(entry.key.clone()), entry.key_span));
+        if pairs.iter().any(|(known, _)| Some(known) == key.as_ref()) {
+            reader.error(entry.key_span, format!("`{}` is given twice", entry.key));
         }
-        pairs.sort_by(|a, b| a.0.cmp(&b.0));
-        Some(Self(pairs))
+        pairs.extend(key.zip(reader.under(&entry.key, |reader| reader.read(&entry.node))));
     }
+    pairs.sort_by(|a, b| a.0.cmp(&b.0));
+    Some(pairs)
 }
 
 impl<T: FromContent> FromContent for Spanned<T> {

@@ -37,25 +37,21 @@ fn weight(keys: &mut Keys<'_, '_>, key: &'static str) -> f64 {
     keys.number_in(key, 0.0..=1.0).unwrap_or(EVEN_WEIGHT)
 }
 
-impl FromContent for Curve {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let mut written: Vec<WrittenKey> = keys.required("keys").unwrap_or_default();
-            written.sort_by(|a, b| a.point[0].total_cmp(&b.point[0]));
-            for pair in written.windows(2).filter(|pair| pair[0].point[0] == pair[1].point[0]) {
-                let message = format!("two `keys` are at x = {}", pair[1].point[0]);
-                keys.reader().error(pair[1].span, message);
-            }
-            let interpolation = keys.or_default("interpolation");
-            Some(Self {
-                keys: (0..written.len()).map(|at| complete(&written, at, interpolation)).collect(),
-                before: keys.or_default("before"),
-                after: keys.or_default("after"),
-                default: keys.optional("default"),
-            })
-        })
+from_table!(Curve, |keys| {
+    let mut written: Vec<WrittenKey> = keys.required("keys").unwrap_or_default();
+    written.sort_by(|a, b| a.point[0].total_cmp(&b.point[0]));
+    for pair in written.windows(2).filter(|pair| pair[0].point[0] == pair[1].point[0]) {
+        let message = format!("two `keys` are at x = {}", pair[1].point[0]);
+        keys.reader().error(pair[1].span, message);
     }
-}
+    let interpolation = keys.or_default("interpolation");
+    Some(Self {
+        keys: (0..written.len()).map(|at| complete(&written, at, interpolation)).collect(),
+        before: keys.or_default("before"),
+        after: keys.or_default("after"),
+        default: keys.optional("default"),
+    })
+});
 
 /// A curve's name, its `[[x, y], ...]` for a linear one, or its whole table.
 impl FromContent for std::sync::Arc<Curve> {

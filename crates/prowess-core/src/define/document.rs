@@ -93,7 +93,6 @@ impl ContentBuilder {
     /// Makes the name `old` mean the tag `new`.
     #[track_caller]
     pub fn redirect_tag(&mut self, old: impl Into<String>, new: impl Into<String>) -> &mut Self {
-        let redirect = table_of(old, Value::from(new.into()).place());
-        self.add(Declaration(table_of("redirects", table_of("tags", redirect))))
+        self.redirect("tags", old, new)
     }
 }

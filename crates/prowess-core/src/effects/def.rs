@@ -5,7 +5,7 @@ use super::read::{channel, scoped_subject};
 use super::stacking::Stacking;
 use super::{EffectDef, Execution};
 use crate::attributes::Op;
-use crate::content::{FromContent, OneOrMany, Spanned, keywords};
+use crate::content::{Spanned, keywords, one_or_many};
 use crate::formula::{Expr, Party, Read};
 use crate::ids::{AbilityId, AttributeId, EffectId};
 use crate::tags::{Condition, Tag, TagSet};
@@ -149,7 +149,7 @@ table! {
         pub(super) tag: Tag [required];
         /// The attributes whose change is the cue's magnitude: the first that changed is used.
         /// Without them it is the level.
-        pub(super) magnitude: Vec<AttributeId> [read = OneOrMany::read] => also(into String);
+        pub(super) magnitude: Vec<AttributeId> [read = one_or_many] => also(into String);
         /// The level at which the cue's normalized level is 0.
         pub(super) min_level: f64 => set(into f64);
         /// The level at which the cue's normalized level is 1.

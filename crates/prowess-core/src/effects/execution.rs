@@ -1,17 +1,12 @@
-use std::sync::Arc;
-
 use super::Spec;
 use super::application::Application;
 use super::apply::queue_follow_up;
 use super::def::ExecutionDef;
 use crate::actors::Stream;
 use crate::attributes::{Op, check_writable};
-use crate::content::{FromContent, Reader};
 use crate::events::{Culprit, Fault};
 use crate::formula::{Inputs, Party, Site};
 use crate::ids::{AttributeId, EffectId};
-use crate::registry::read_registered;
-use crate::source::Node;
 
 use crate::{ActorRef, Error, Formula};
 
@@ -23,12 +18,6 @@ use crate::{ActorRef, Error, Formula};
 pub trait Execution: Send + Sync + 'static {
     /// Works out the modifiers.
     fn execute(&self, context: &mut ExecutionContext<'_>) -> Result<(), Error>;
-}
-
-impl FromContent for Arc<dyn Execution> {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        read_registered(node, reader, "execution", &reader.vocabulary.registry.executions)
-    }
 }
 
 #[derive(Default)]

@@ -12,7 +12,7 @@ use super::stacking::Stacking;
 use super::{EffectQuery, OnResume};
 use crate::auras::AuraDef;
 use crate::clocks::ClockChoice;
-use crate::content::{FromContent, Keys, OneOrMany, Prerequisite};
+use crate::content::{Keys, Prerequisite, one_or_many};
 use crate::formula::{Expr, Read};
 use crate::{AbilityId, Check, Condition, Tag, TagSet, Visibility};
 
@@ -65,7 +65,7 @@ table! {
         /// Whether modifiers count once for each stack. The default is true.
         pub(super) scale_with_stacks: bool [default = true] => set(bool);
         /// The tables that it draws further modifiers from.
-        pub(crate) affixes: Vec<AffixDraw> [read = OneOrMany::read] => extend(list of AffixDraw);
+        pub(crate) affixes: Vec<AffixDraw> [read = one_or_many] => extend(list of AffixDraw);
         /// What it does to the hits that its holder takes or deals.
         pub(crate) reactions: Vec<ReactionDef> [needs = DURATION] => push reaction(Reaction);
         /// How much its reactions may absorb or spend before it ends.
@@ -102,10 +102,10 @@ table! {
         /// Registered checks that must pass for it to be applied.
         pub(super) checks: Vec<Arc<dyn Check>> => extend(list of Rule);
         /// Queries. Effects that match are refused while it lasts.
-        pub(crate) immune_to: Vec<EffectQuery> [read = OneOrMany::read, needs = DURATION]
+        pub(crate) immune_to: Vec<EffectQuery> [read = one_or_many, needs = DURATION]
             => also(into Query);
         /// Queries. The target's other effects that match are removed.
-        pub(crate) removes: Vec<EffectQuery> [read = OneOrMany::read] => also(into Query);
+        pub(crate) removes: Vec<EffectQuery> [read = one_or_many] => also(into Query);
         /// Effects that follow each successful application.
         pub(crate) on_apply: Vec<FollowUp> => extend(list of FollowUp);
         /// Effects that follow when its time runs out.

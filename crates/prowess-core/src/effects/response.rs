@@ -1,8 +1,7 @@
 use crate::Content;
 use crate::actors::ActorState;
-use crate::content::{FromContent, Reader, Spanned};
+use crate::content::Spanned;
 use crate::ids::EffectId;
-use crate::source::Node;
 use crate::tags::{HasTags, Tag};
 
 table! {
@@ -39,10 +38,6 @@ impl Response {
     }
 }
 
-impl FromContent for Response {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            Some(Self { sides: [keys.optional("positive"), keys.optional("negative")] })
-        })
-    }
-}
+from_table!(Response, |keys| {
+    Some(Self { sides: [keys.optional("positive"), keys.optional("negative")] })
+});

@@ -1,10 +1,8 @@
 use super::receipt::{Grantor, Item};
 use crate::abilities::Grant;
-use crate::content::{FromContent, Reader};
 use crate::effects::{AddedModifier, OnRevoke, Spec};
 use crate::ids::*;
 use crate::sim::{Sim, Slot};
-use crate::source::Node;
 use crate::{ActorMut, Content, Error, attributes};
 
 table! {
@@ -56,14 +54,10 @@ impl AbilitySetDef {
     }
 }
 
-impl FromContent for Grant {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.name_or_table(node, "ability", |keys| {
-            let (level, input) = (keys.optional("level").unwrap_or(1.0), keys.optional("input"));
-            Some(Self { level, input, ..Self::new(keys.required("ability")?) })
-        })
-    }
-}
+from_table!(Grant short for "ability", |keys| {
+    let (level, input) = (keys.optional("level").unwrap_or(1.0), keys.optional("input"));
+    Some(Self { level, input, ..Self::new(keys.required("ability")?) })
+});
 
 fn open_grant(sim: &mut Sim<'_>, slot: Slot, presence: Item) -> Serial {
     let serial = sim.edit(slot).extras.edit().last_set.advance();

@@ -1,4 +1,4 @@
-use crate::content::{FromContent, Keys, Reader, Spanned};
+use crate::content::{Keys, Reader, Spanned};
 use crate::source::{Node, Problem, nearest};
 use crate::{Content, Tag, Time};
 
@@ -67,37 +67,32 @@ fn moment(keys: &mut Keys<'_, '_>, key: &'static str, length: Time) -> Option<Ti
     keys.check_range(key, at.seconds(), 0.0..=length.seconds()).then_some(at)
 }
 
-impl FromContent for MontageDef {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let length = keys.required("length").unwrap_or(Time::NEVER);
-            if length < Time::SHORTEST {
-                keys.reject("length", "`length` must be a positive number of seconds");
-            }
-            let marker = |node: &Node, reader: &mut Reader<'_>| {
-                reader.table(node, |keys| {
-                    keys.require("at");
-                    let (at, event) = (moment(keys, "at", length), keys.required("event"));
-                    Some(Marker { at: at?, event: event? })
-                })
-            };
-            let mut markers =
-                keys.with("markers", |list, reader| reader.list(list, marker)).unwrap_or_default();
-            markers.sort_by_key(|marker| marker.at);
-            let whole = || {
-                vec![Section { name: String::new(), start: Time::ZERO, end: length, next: None }]
-            };
-            Some(Self {
-                blend_in: moment(keys, "blend_in", length).unwrap_or_default(),
-                blend_out: moment(keys, "blend_out", length).unwrap_or_default(),
-                markers,
-                sections: keys
-                    .with("sections", |list, reader| sections(list, reader, length))
-                    .unwrap_or_else(whole),
-            })
-        })
+from_table!(MontageDef, |keys| {
+    let length = keys.required("length").unwrap_or(Time::NEVER);
+    if length < Time::SHORTEST {
+        keys.reject("length", "`length` must be a positive number of seconds");
     }
-}
+    let marker = |node: &Node, reader: &mut Reader<'_>| {
+        reader.table(node, |keys| {
+            keys.require("at");
+            let (at, event) = (moment(keys, "at", length), keys.required("event"));
+            Some(Marker { at: at?, event: event? })
+        })
+    };
+    let mut markers =
+        keys.with("markers", |list, reader| reader.list(list, marker)).unwrap_or_default();
+    markers.sort_by_key(|marker| marker.at);
+    let whole =
+        || vec![Section { name: String::new(), start: Time::ZERO, end: length, next: None }];
+    Some(Self {
+        blend_in: moment(keys, "blend_in", length).unwrap_or_default(),
+        blend_out: moment(keys, "blend_out", length).unwrap_or_default(),
+        markers,
+        sections: keys
+            .with("sections", |list, reader| sections(list, reader, length))
+            .unwrap_or_else(whole),
+    })
+});
 
 fn sections(list: &Node, reader: &mut Reader<'_>, length: Time) -> Option<Vec<Section>> {
     let section = |node: &Node, reader: &mut Reader<'_>| {

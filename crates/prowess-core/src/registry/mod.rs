@@ -7,6 +7,5 @@ mod rules;
 pub use game_state::GameState;
 pub(crate) use game_state::{GameStates, StateKind};
 pub use names::Registry;
-pub(crate) use names::read_registered;
 pub use rules::{Check, Phase, Subject};
 pub(crate) use rules::{NamedSystem, Rules};

@@ -6,7 +6,7 @@ use super::rules::{Check, Phase, System};
 use super::{GameState, StateKind};
 use crate::abilities::{AnyStep, Cost, Step};
 use crate::attributes::AttributeHook;
-use crate::content::{AnyDefinition, Definition, Keys, Leaf, Note, Reader, words};
+use crate::content::{AnyDefinition, Definition, FromContent, Keys, Leaf, Note, Reader, words};
 use crate::effects::{EffectRule, Execution};
 use crate::formula::Magnitude;
 use crate::source::{Node, Problem, Span, Value, nearest};
@@ -56,7 +56,7 @@ impl<T: ?Sized> Factory<T> {
 }
 
 /// Reads a use of a registered rule: its name, or a table with `use` and the rule's own keys.
-pub(crate) fn read_registered<T: ?Sized>(
+fn read_registered<T: ?Sized>(
     node: &Node,
     reader: &mut Reader<'_>,
     noun: &str,
@@ -84,6 +84,23 @@ pub(crate) fn read_registered<T: ?Sized>(
         }
         factory?.make(keys)
     })
+}
+
+macro_rules! from_registry {
+    ($($rule:ident $noun:literal in $table:ident;)*) => {$(
+        impl FromContent for Arc<dyn $rule> {
+            fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+                read_registered(node, reader, $noun, &reader.vocabulary.registry.$table)
+            }
+        }
+    )*};
+}
+
+from_registry! {
+    Execution "execution" in executions;
+    Cost "cost" in costs;
+    Check "check" in checks;
+    AttributeHook "attribute hook" in hooks;
 }
 
 /// A game's own Rust rules, state and systems, under the names that content knows them by.

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use super::{StateKind, read_registered};
-use crate::content::{FromContent, Reader};
+use super::StateKind;
+use crate::content::Reader;
 use crate::effects::EffectRule;
 use crate::formula::{Formula, Inputs, Scope};
 use crate::ids::ObjectId;
-use crate::source::{Node, Span};
+use crate::source::Span;
 use crate::tags::Tag;
 use crate::targeting::{OpenSpace, Space};
 use crate::{ActorRef, Error, Sim};
@@ -62,12 +62,6 @@ pub trait Check: Send + Sync + 'static {
     /// The tag that a [`Refusal`](crate::Refusal) by this check carries, such as one for "is dead".
     fn failure_tag(&self) -> Option<Tag> {
         None
-    }
-}
-
-impl FromContent for Arc<dyn Check> {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        read_registered(node, reader, "check", &reader.vocabulary.registry.checks)
     }
 }
 

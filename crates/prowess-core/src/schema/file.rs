@@ -10,7 +10,7 @@ use prowess_schema::{SAMPLE_TEXT, entry};
 use crate::abilities::{AbilityDef, Relationships};
 use crate::attributes::AttributeDef;
 use crate::clocks::ClockDef;
-use crate::content::{FromContent, Keys, Note, Pairs, Reader, SAMPLE_NAME, SECTIONS, Settings};
+use crate::content::{FromContent, Keys, Note, Reader, SAMPLE_NAME, SECTIONS, Settings, pairs};
 use crate::effects::{AffixDef, EffectDef, Response};
 use crate::grants::AbilitySetDef;
 use crate::internal::ScenarioFormat;
@@ -48,7 +48,7 @@ where
             for kind in kinds {
                 within(keys, kind, |node, reader| each(node, reader, true, String::read));
             }
-            keys.optional::<Pairs<String, Tag>>("tags")
+            keys.with("tags", pairs::<String, Tag>)
         });
         keys.with("curves", |node, reader| each(node, reader, true, Curve::read));
         keys.optional::<ByName<ClockDef>>("clocks");

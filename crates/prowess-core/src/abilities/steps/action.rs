@@ -8,7 +8,7 @@ use crate::abilities::Group;
 use crate::abilities::check::Only;
 use crate::abilities::read::seconds;
 use crate::clocks::Keeper;
-use crate::content::{FromContent, Keys, Pairs, Spanned, keywords};
+use crate::content::{Keys, Spanned, keywords, pairs};
 use crate::effects::EffectQuery;
 use crate::formula::Expr;
 use crate::ids::{AbilityId, ClockId, EffectId};
@@ -40,7 +40,7 @@ table! {
         /// Replaces a lasting effect's own duration.
         pub(crate) duration: Option<Expr> [read = seconds] => set(into Magnitude);
         /// Values that its formulas read with caller(Tag).
-        pub(crate) caller: Vec<(Tag, Expr)> [read = Pairs::read];
+        pub(crate) caller: Vec<(Tag, Expr)> [read = pairs];
         /// Takes a lasting effect back when the run ends.
         pub(crate) until_end: bool => set(bool);
         /// The effect to apply.

@@ -10,7 +10,7 @@ use super::perform::make_spec;
 use crate::abilities::read::seconds;
 use crate::actors::tags;
 use crate::actors::{lifecycle, summons};
-use crate::content::{FromContent, Pairs, Prerequisite, Spanned};
+use crate::content::{Prerequisite, Spanned, pairs};
 use crate::formula::Expr;
 use crate::ids::{AbilitySetId, AttributeId, AttributeSetId, EffectId};
 use crate::sim::Slot;
@@ -29,11 +29,11 @@ table! {
         /// The summon's ability sets.
         pub(crate) ability_sets: Vec<AbilitySetId> => extend(list of String);
         /// Bases in place of the sets' own, as in { Health = "source.Power * 4" }.
-        pub(crate) attributes: Vec<(Spanned<AttributeId>, Expr)> [read = Pairs::read];
+        pub(crate) attributes: Vec<(Spanned<AttributeId>, Expr)> [read = pairs];
         /// Effects for it to `deliver`, captured from the owner now.
         pub(crate) carries: Vec<Spanned<EffectId>> => extend(list of String);
         /// Values that the carried effects read with caller(Tag).
-        pub(crate) caller: Vec<(Tag, Expr)> [read = Pairs::read, needs = CARRIES];
+        pub(crate) caller: Vec<(Tag, Expr)> [read = pairs, needs = CARRIES];
         /// The level of what it carries. The default is the run's.
         level: Option<Expr> [needs = CARRIES];
         /// Where it appears. The default is at the owner.
