@@ -1,6 +1,5 @@
 //! Loading scenarios together with their content.
 
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -53,11 +52,7 @@ impl Scenario {
     }
 }
 
-impl fmt::Debug for Scenario {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Scenario").field("name", &self.name).finish_non_exhaustive()
-    }
-}
+brief_debug!(Scenario, |it| name: it.name);
 
 impl ScenarioFormat<Scenario> for Registry {
     type Action = Action;

@@ -54,9 +54,7 @@ pub(crate) fn compile(
         states: NameTable::<u32>::from_iter(registry.state_names()).0,
         registry,
         tags,
-        curves: Table::default(),
         curve_names: names(&curves),
-        clocks: Table::default(),
         clock_names: names(&clocks),
         attributes: attributes.iter().map(|(_, entry)| entry.key.as_str()).collect(),
         attribute_sets: sets.keys().map(String::as_str).collect(),
@@ -68,8 +66,7 @@ pub(crate) fn compile(
         montages: names(&montages),
         relationships: names(&relationships),
         responses: names::<u32>(&responses).0,
-        formulas: BTreeMap::new(),
-        renames: BTreeSet::new(),
+        ..Vocabulary::default()
     };
     vocabulary.check_nouns(problems);
     redirects::follow(&mut vocabulary, &sections.redirects, problems);

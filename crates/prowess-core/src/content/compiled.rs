@@ -206,8 +206,4 @@ impl Content {
     }
 }
 
-impl fmt::Debug for Content {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Content").field("fingerprint", &self.fingerprint).finish_non_exhaustive()
-    }
-}
+brief_debug!(Content, |it| fingerprint: it.fingerprint);

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::Vocabulary;
+use super::{Named, Vocabulary};
+use crate::ids::*;
 use crate::source::{Problem, Span};
-use crate::store::{Mark, Names};
+use crate::store::{Key, Mark, Names, Numbering, Series};
 
 /// One kind of definition, with the names of all that there are.
 #[derive(Clone, Copy)]
@@ -17,46 +18,76 @@ pub(crate) struct Kind<'a> {
     pub(crate) names: &'a Names,
 }
 
+/// Declares the kinds that have ids. Responses and registered states have only names.
 macro_rules! built_in_kinds {
-    ($($key:literal $noun:literal $($field:tt).+;)*) => {
+    ($($key:literal: $id:ident, $series:ident, $table:ident;)*) => {
         impl Vocabulary {
             /// All but tags, which have rules of their own.
             pub(crate) fn kinds(&self) -> impl Iterator<Item = Kind<'_>> {
+                let built_in = [
+                    $(($key, <$id as Key>::NOUN, &self.$table.0),)*
+                    ("responses", "response", &self.responses),
+                    ("states", "registered state", &self.states),
+                ];
                 let registered = self.registry.table_nouns.iter().zip(&self.tables);
                 let registered = registered
                     .map(|((key, noun), table)| Kind { key, noun, label: noun, names: &table.names.0 });
-                [$(Kind { key: $key, noun: $noun, label: $key, names: &self.$($field).+ }),*]
-                    .into_iter()
-                    .chain(registered)
+                let kind = |(key, noun, names)| Kind { key, noun, label: key, names };
+                built_in.into_iter().map(kind).chain(registered)
             }
 
             pub(super) fn names_mut(&mut self, kind: &str) -> Option<&mut Names> {
                 match kind {
-                    $($key => Some(&mut self.$($field).+),)*
+                    $($key => Some(&mut self.$table.0),)*
+                    "responses" => Some(&mut self.responses),
+                    "states" => Some(&mut self.states),
                     _ => {
                         let at = self.registry.table_nouns.keys().position(|key| key == kind)?;
                         Some(&mut self.tables[at].names.0)
                     }
                 }
             }
+
+            pub(crate) fn numbering(&self) -> Numbering {
+                Numbering::of([
+                    $((Series::$series, self.$table.0.first),)*
+                    (Series::Tags, self.tags.first),
+                    (Series::Rows, self.tables.first().map_or(0, |table| table.names.0.first)),
+                    (Series::States, self.states.first),
+                ])
+            }
         }
+
+        $(impl Named for $id {
+            const NOUN: &'static str = <Self as Key>::NOUN;
+
+            fn find(vocabulary: &Vocabulary, name: &str) -> Option<Self> {
+                vocabulary.$table.find(name)
+            }
+
+            fn name(self, vocabulary: &Vocabulary) -> Option<&str> {
+                vocabulary.$table.name(self)
+            }
+
+            fn all(vocabulary: &Vocabulary) -> impl Iterator<Item = (Self, &str)> {
+                vocabulary.$table.iter()
+            }
+        })*
     };
 }
 
 built_in_kinds! {
-    "curves" "curve" curve_names.0;
-    "clocks" "clock" clock_names.0;
-    "attributes" "attribute" attributes.0;
-    "attribute_sets" "attribute set" attribute_sets.0;
-    "effects" "effect" effects.0;
-    "abilities" "ability" abilities.0;
-    "ability_sets" "ability set" ability_sets.0;
-    "affix_tables" "affix table" affix_tables.0;
-    "affixes" "affix" affixes.0;
-    "montages" "montage" montages.0;
-    "relationships" "relationship table" relationships.0;
-    "responses" "response" responses;
-    "states" "registered state" states;
+    "curves": CurveId, Curves, curve_names;
+    "clocks": ClockId, Clocks, clock_names;
+    "attributes": AttributeId, Attributes, attributes;
+    "attribute_sets": AttributeSetId, AttributeSets, attribute_sets;
+    "effects": EffectId, Effects, effects;
+    "abilities": AbilityId, Abilities, abilities;
+    "ability_sets": AbilitySetId, AbilitySets, ability_sets;
+    "affix_tables": AffixTableId, AffixTables, affix_tables;
+    "affixes": AffixId, Affixes, affixes;
+    "montages": MontageId, Montages, montages;
+    "relationships": RelationshipsId, Relationships, relationships;
 }
 
 impl Vocabulary {

@@ -6,7 +6,7 @@ use crate::curves::Curve;
 use crate::ids::*;
 use crate::registry::Registry;
 use crate::source::{Node, Problem};
-use crate::store::{Key, NameTable, Names, Numbering, Series, Table};
+use crate::store::{NameTable, Names, Table};
 use crate::tags::{Tag, TagTable};
 
 /// Everything that a definition can refer to by name.
@@ -40,27 +40,6 @@ pub struct Vocabulary {
 }
 brief_debug!(Vocabulary);
 
-impl Vocabulary {
-    pub(crate) fn numbering(&self) -> Numbering {
-        Numbering::of([
-            (Series::Tags, self.tags.first),
-            (Series::Curves, self.curve_names.0.first),
-            (Series::Attributes, self.attributes.0.first),
-            (Series::AttributeSets, self.attribute_sets.0.first),
-            (Series::Effects, self.effects.0.first),
-            (Series::Abilities, self.abilities.0.first),
-            (Series::AbilitySets, self.ability_sets.0.first),
-            (Series::AffixTables, self.affix_tables.0.first),
-            (Series::Affixes, self.affixes.0.first),
-            (Series::Montages, self.montages.0.first),
-            (Series::Relationships, self.relationships.0.first),
-            (Series::Clocks, self.clock_names.0.first),
-            (Series::Rows, self.tables.first().map_or(0, |table| table.names.0.first)),
-            (Series::States, self.states.first),
-        ])
-    }
-}
-
 impl Named for Tag {
     const NOUN: &'static str = "tag";
 
@@ -79,40 +58,6 @@ impl Named for Tag {
     fn spellings(vocabulary: &Vocabulary) -> impl Iterator<Item = &str> {
         vocabulary.tags.all_names()
     }
-}
-
-macro_rules! named_ids {
-    ($($id:ty: $table:ident,)*) => {$(
-        impl Named for $id {
-            const NOUN: &'static str = <Self as Key>::NOUN;
-
-            fn find(vocabulary: &Vocabulary, name: &str) -> Option<Self> {
-                vocabulary.$table.find(name)
-            }
-
-            fn name(self, vocabulary: &Vocabulary) -> Option<&str> {
-                vocabulary.$table.name(self)
-            }
-
-            fn all(vocabulary: &Vocabulary) -> impl Iterator<Item = (Self, &str)> {
-                vocabulary.$table.iter()
-            }
-        }
-    )*};
-}
-
-named_ids! {
-    CurveId: curve_names,
-    ClockId: clock_names,
-    AttributeId: attributes,
-    AttributeSetId: attribute_sets,
-    EffectId: effects,
-    AbilityId: abilities,
-    AbilitySetId: ability_sets,
-    AffixTableId: affix_tables,
-    AffixId: affixes,
-    MontageId: montages,
-    RelationshipsId: relationships,
 }
 
 impl<T: Named> FromContent for T {

@@ -22,7 +22,7 @@ impl Declaration {
 
 builder! {
     /// The names to which the simulation itself gives a meaning.
-    Settings
+    Settings with Default
     new {
         /// No settings.
         new();
@@ -34,13 +34,6 @@ impl Settings {
     #[track_caller]
     pub fn failure_tag(self, reason: Reason, tag: impl Into<String>) -> Self {
         Self(self.0.pair("failure_tags", &reason.to_string(), tag.into()))
-    }
-}
-
-impl Default for Settings {
-    #[track_caller]
-    fn default() -> Self {
-        Self::new()
     }
 }
 

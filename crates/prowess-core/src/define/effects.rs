@@ -105,20 +105,13 @@ values!(EffectCue: String short for "tag");
 
 builder! {
     /// Picks the effects that pass all its tests. A bare condition converts to `any_tags`.
-    Query
+    Query with Default
     new {
         /// A query with no test yet. It needs at least one.
         new();
     }
 }
 values!(Query: String short for "any_tags");
-
-impl Default for Query {
-    #[track_caller]
-    fn default() -> Self {
-        Self::new()
-    }
-}
 
 definition! {
     /// A row of the response table: two opposed tags, and the effects that the stronger brings.

@@ -40,11 +40,12 @@ macro_rules! word {
 }
 
 /// Declares a builder, then its constructors, whose arguments are named as their keys, then its
-/// setters, each led by the method of `Fields` that it calls.
+/// setters, each led by the method of `Fields` that it calls. `with Default` makes `new()` its
+/// default.
 macro_rules! builder {
     (
         $(#[$doc:meta])*
-        $name:ident
+        $name:ident $(with $default:ident)?
         $(new {$(
             $(#[$new_doc:meta])*
             $new:ident($($argument:ident: [$($kind:tt)+]),*)
@@ -67,6 +68,13 @@ macro_rules! builder {
 
             setters! { 0; $($($(#[$key_doc])* $how $setter($($setter_kind)+) $(= $key)?;)*)? }
         }
+
+        $(impl $default for $name {
+            #[track_caller]
+            fn default() -> Self {
+                Self::new()
+            }
+        })?
     };
 }
 

@@ -25,7 +25,7 @@ impl Rule {
 
 builder! {
     /// A table, as the value of a key that a registered rule or step reads.
-    Table
+    Table with Default
     new {
         /// An empty table.
         new();
@@ -38,12 +38,5 @@ impl Table {
     #[track_caller]
     pub fn with(self, key: &str, value: impl Into<Value>) -> Self {
         Self(self.0.set(key, value))
-    }
-}
-
-impl Default for Table {
-    #[track_caller]
-    fn default() -> Self {
-        Self::new()
     }
 }

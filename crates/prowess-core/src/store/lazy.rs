@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::Deref;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 /// A type with a shared empty value, which others are reset to without losing their memory.
 pub(crate) trait Blank: Clone + 'static {
@@ -31,6 +31,8 @@ pub(crate) use blank;
 /// A rarely used part of a struct, which costs one pointer until it is first written.
 ///
 /// Whether the box exists is invisible: an unwritten value equals a blank one.
+#[derive(Deserialize)]
+#[serde(from = "Option<T>")]
 pub(crate) struct Lazy<T>(Option<Box<Kept<T>>>);
 
 /// Blanking it only clears the flag, which keeps its memory and copies nothing.
@@ -125,11 +127,5 @@ impl<T: Blank + fmt::Debug> fmt::Debug for Lazy<T> {
 impl<T: Blank + PartialEq + Serialize> Serialize for Lazy<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.written().filter(|value| *value != T::blank()).serialize(serializer)
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lazy<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Option::deserialize(deserializer).map(Self::from)
     }
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Blank, make_room};
 
@@ -9,6 +9,8 @@ use super::{Blank, make_room};
 const SHORT: usize = 32;
 
 /// A list that keeps removed items as spares, so that the memory inside them is used again.
+#[derive(Deserialize)]
+#[serde(from = "Vec<T>")]
 pub(crate) struct Recycled<T> {
     /// Those outside `start..end` are the spares.
     items: Vec<T>,
@@ -206,11 +208,5 @@ impl<T: fmt::Debug> fmt::Debug for Recycled<T> {
 impl<T: Serialize> Serialize for Recycled<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         <[T]>::serialize(self, serializer)
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Recycled<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::deserialize(deserializer).map(Self::from)
     }
 }

@@ -7,7 +7,6 @@ mod snapshot;
 mod sync_test;
 
 use std::any::Any;
-use std::fmt;
 use std::sync::Arc;
 
 pub use snapshot::{ActorSnapshot, Snapshot, SnapshotError};
@@ -236,12 +235,4 @@ impl World {
     }
 }
 
-impl fmt::Debug for World {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("World");
-        fields
-            .field("tick", &self.tick())
-            .field("actors", &self.view().actor_count())
-            .finish_non_exhaustive()
-    }
-}
+brief_debug!(World, |it| tick: it.tick(), actors: it.view().actor_count());

@@ -7,7 +7,6 @@ mod delivery;
 mod mailbox;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 pub use delivery::{Delivery, DeliveryError};
@@ -146,9 +145,5 @@ impl<H: ?Sized> MessageBus<H> {
     }
 }
 
-impl<H: ?Sized> fmt::Debug for MessageBus<H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let listeners: usize = self.listeners.values().map(Vec::len).sum();
-        f.debug_struct("MessageBus").field("listeners", &listeners).finish_non_exhaustive()
-    }
-}
+brief_debug!(MessageBus<H> where [H: ?Sized],
+    |it| listeners: it.listeners.values().map(Vec::len).sum::<usize>());

@@ -1,7 +1,5 @@
 //! Handlers, and the options that say how the router treats them.
 
-use std::fmt;
-
 use super::Call;
 use prowess_core::{CueKind, Time};
 
@@ -186,11 +184,5 @@ impl<H: ?Sized + 'static> Handler<H> {
     }
 }
 
-impl<H: ?Sized> fmt::Debug for Handler<H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Handler")
-            .field("is_instanced", &matches!(self.body, Body::Instanced(_)))
-            .field("overrides", &self.overrides)
-            .finish_non_exhaustive()
-    }
-}
+brief_debug!(Handler<H> where [H: ?Sized],
+    |it| is_instanced: matches!(it.body, Body::Instanced(_)), overrides: it.overrides);

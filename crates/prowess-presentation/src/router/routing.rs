@@ -1,7 +1,6 @@
 //! The router itself: the stages that a cue passes before and after the registered handlers.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -294,8 +293,4 @@ impl<H: ?Sized + 'static> Router<H> {
     }
 }
 
-impl<H: ?Sized> fmt::Debug for Router<H> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Router").field("now", &self.instances.now).finish_non_exhaustive()
-    }
-}
+brief_debug!(Router<H> where [H: ?Sized], |it| now: it.instances.now);
