@@ -172,8 +172,7 @@ impl<'a> Context<'a> {
             let names = || self.actors.iter().chain(self.summons).map(|actor| actor.key.as_str());
             let found = names().position(|known| known == name);
             if found.is_none() {
-                let problem = Problem::error(node.span, format!("unknown actor `{name}`"));
-                reader.report(problem.suggest(nearest(name, names())));
+                reader.report(Problem::unknown(node.span, "actor", name, names()));
             }
             found.map(Part)
         })

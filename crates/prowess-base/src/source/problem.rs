@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use super::{Severity, Span};
+use super::{Severity, Span, nearest};
 
 /// A [`Diagnostic`](super::Diagnostic) whose span has not been turned into a line and column yet.
 #[derive(Clone, Debug)]
@@ -32,6 +32,16 @@ impl Problem {
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    /// No `noun` is called `name`. It suggests the nearest of those that are `known`.
+    pub fn unknown<'a>(
+        span: Span,
+        noun: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        Self::error(span, format!("unknown {noun} `{name}`")).suggest(nearest(name, known))
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {

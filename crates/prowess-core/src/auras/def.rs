@@ -41,7 +41,7 @@ pub(crate) fn check(content: &Content, problems: &mut Vec<Problem>) {
     for (id, def) in content.effects.iter() {
         let Some(aura) = &def.aura else { continue };
         let given = &content.effects[aura.effect.value];
-        let [own, name] = [id, aura.effect.value].map(|id| content.name(id).unwrap_or_default());
+        let [own, name] = [id, aura.effect.value].map(|id| content.label(id));
         let mut reject = |message: String, help: &str| {
             let problem = Problem::error(aura.effect.span, message).help(help);
             problems.push(problem.under(format!("effects.{own}.aura")));

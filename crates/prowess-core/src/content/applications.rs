@@ -15,7 +15,7 @@ pub(super) fn check(content: &Content, problems: &mut Vec<Problem>) {
 
 fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
     for (id, ability) in content.abilities.iter() {
-        let key = format!("abilities.{}.steps", content.name(id).unwrap_or_default());
+        let key = format!("abilities.{}.steps", content.label(id));
         for step in ability.program.applications() {
             let is_given = |tag| step.caller.iter().any(|(given, _)| *given == tag);
             let missing = missing_callers(content, &step.effect, is_given);
@@ -24,7 +24,7 @@ fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
             let asked = [("duration", step.duration.is_some()), ("until_end", step.until_end)];
             let is_instant = !content.effects[step.effect.value].is_lasting();
             for (word, _) in asked.into_iter().filter(|&(_, is_set)| is_set && is_instant) {
-                let name = content.name(step.effect.value).unwrap_or_default();
+                let name = content.label(step.effect.value);
                 let message = format!("`{word}` needs a lasting effect, and `{name}` is instant");
                 problems.push(Problem::error(step.effect.span, message).under(&key));
             }
@@ -34,7 +34,7 @@ fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
 
 fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
     for (id, ability) in content.abilities.iter() {
-        let key = format!("abilities.{}.steps", content.name(id).unwrap_or_default());
+        let key = format!("abilities.{}.steps", content.label(id));
         for step in ability.program.spawns() {
             let is_given = |tag| step.caller.iter().any(|(given, _)| *given == tag);
             let missing = step.carries.iter().flat_map(|it| missing_callers(content, it, is_given));
@@ -44,7 +44,7 @@ fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
                 step.ability_sets.iter().flat_map(|&set| &content.ability_sets[set].attribute_sets);
             let sets = step.attribute_sets.iter().chain(bundled);
             for &(Spanned { value: attribute, span }, _) in &step.attributes {
-                let name = content.name(attribute).unwrap_or_default();
+                let name = content.label(attribute);
                 let message = if content.attributes[attribute].is_derived {
                     format!("`{name}` is derived from a formula, so it cannot be set")
                 } else if sets
@@ -63,7 +63,7 @@ fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
 
 fn check_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
     for (id, effect) in content.effects.iter() {
-        let key = format!("effects.{}", content.name(id).unwrap_or_default());
+        let key = format!("effects.{}", content.label(id));
         let answers = effect.reactions.iter().flat_map(|reaction| &reaction.then);
         for next in effect.follow_ups().chain(answers).filter(|next| !next.copy_caller) {
             let missing = missing_callers(content, &next.effect, |_| false);
@@ -80,8 +80,8 @@ fn missing_callers(
 ) -> impl Iterator<Item = Problem> {
     let required = BTreeSet::from_iter(&content.effects[effect.value].required_callers);
     required.into_iter().filter(move |&&tag| !is_given(tag)).map(move |&tag| {
-        let name = content.name(effect.value).unwrap_or_default();
-        let tag = content.name(tag).unwrap_or_default();
+        let name = content.label(effect.value);
+        let tag = content.label(tag);
         let message = format!("`{name}` is always refused here: nothing sets `caller({tag})`");
         Problem::warning(effect.span, message)
     })

@@ -222,8 +222,7 @@ fn gather_attributes<'a>(
         let section = format!("attribute_sets.{name}");
         if set.node.table().is_none() {
             let message = format!("expected a table of attributes, found {}", set.node.describe());
-            problems
-                .push(Problem { key: section.clone(), ..Problem::error(set.node.span, message) });
+            problems.push(Problem::error(set.node.span, message).under(&section));
         }
         let mut members: Vec<_> = set.node.table().unwrap_or_default().iter().collect();
         members.sort_by_key(|entry| &entry.key);

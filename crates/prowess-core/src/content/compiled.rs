@@ -199,6 +199,11 @@ impl Content {
         ids.into_iter().try_for_each(|id| self.check(id))
     }
 
+    /// Its [name](Self::name), or nothing if it has none here.
+    pub(crate) fn label(&self, id: impl Named) -> &str {
+        self.name(id).unwrap_or_default()
+    }
+
     /// Unlike [`check`](Self::check), it accepts the effects that have no name.
     pub(crate) fn check_effect(&self, effect: impl Into<Option<EffectId>>) -> Result<(), Error> {
         let is_own = effect.into().is_none_or(|effect| self.effects.has(effect));

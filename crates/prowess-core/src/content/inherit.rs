@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::graph;
 use super::sections::Definitions;
 use crate::limits;
-use crate::source::{Entry, Node, Problem, Value, nearest};
+use crate::source::{Entry, Node, Problem, Value};
 
 const TAG_LISTS: [&str; 6] = ["tags", "grant_tags", "cues", "owned_tags", "blocks", "cancels"];
 
@@ -80,10 +80,8 @@ fn find_parent(name: &Node, entries: &[Entry]) -> Result<usize, Problem> {
         return Err(Problem::error(name.span, message));
     };
     entries.binary_search_by(|entry| entry.key.as_str().cmp(text)).map_err(|_| {
-        let spelling = nearest(text, entries.iter().map(|entry| entry.key.as_str()));
-        Problem::error(name.span, format!("unknown parent `{text}`"))
-            .missing(text)
-            .suggest(spelling)
+        let known = entries.iter().map(|entry| entry.key.as_str());
+        Problem::unknown(name.span, "parent", text, known).missing(text)
     })
 }
 

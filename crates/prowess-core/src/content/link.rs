@@ -28,14 +28,10 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     crate::effects::lower_effects(content);
 }
 
-fn name_of(content: &Content, attribute: AttributeId) -> &str {
-    content.name(attribute).unwrap_or_default()
-}
-
 fn attribute_key(content: &Content, attribute: AttributeId) -> String {
     let owner = content.attribute_sets.iter().find(|(_, set)| set.attributes.contains(&attribute));
     let set = owner.and_then(|(set, _)| content.name(set)).unwrap_or_default();
-    format!("attribute_sets.{set}.{}", name_of(content, attribute))
+    format!("attribute_sets.{set}.{}", content.label(attribute))
 }
 
 fn warn_of_hidden_attributes(content: &Content, problems: &mut Vec<Problem>) {
@@ -68,7 +64,7 @@ fn order_attributes(content: &mut Content, problems: &mut Vec<Problem>) {
     };
     let flows: Vec<Vec<usize>> = content.attributes.iter().map(drains).collect();
     for cycle in declared.cycles.iter().chain(&graph::order(&flows).cycles) {
-        let members = graph::describe(cycle, |member| name_of(content, ids[member]));
+        let members = graph::describe(cycle, |member| content.label(ids[member]));
         let span = content.attributes[ids[cycle[0]]].span;
         let problem = Problem::error(span, format!("these attributes form a cycle: {members}"));
         problems.push(problem.under(attribute_key(content, ids[cycle[0]])));
@@ -167,7 +163,7 @@ fn link_reactions(content: &mut Content, problems: &mut Vec<Problem>) {
                 meta.has_reactions = true;
                 continue;
             }
-            let name = name_of(content, attribute);
+            let name = content.label(attribute);
             let message = format!("a reaction needs a `meta` attribute, and `{name}` is not one");
             let help =
                 format!("deal the damage through `{{ meta = true, drains = [\"{name}\"] }}`");
@@ -179,14 +175,14 @@ fn link_reactions(content: &mut Content, problems: &mut Vec<Problem>) {
 fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
     let mut check = |written: &Spanned<AttributeId>, key: &dyn Fn() -> String| {
         if content.attributes[written.value].is_derived {
-            let name = name_of(content, written.value);
+            let name = content.label(written.value);
             let message = format!("`{name}` has a `formula`, so its base cannot be changed");
             let help = "change one of its inputs, or use a lasting effect without a `period`";
             problems.push(Problem::error(written.span, message).under(key()).help(help));
         }
     };
     for (id, effect) in content.effects.iter().filter(|(_, effect)| effect.executes()) {
-        let key = || format!("effects.{}", content.name(id).unwrap_or_default());
+        let key = || format!("effects.{}", content.label(id));
         effect.all_modifiers().for_each(|modifier| check(&modifier.attribute, &key));
         let affixes = effect.affixes.iter().flat_map(|draw| &content.affix_tables[draw.table]);
         // An entry with a mistake of its own has no place, and no real attribute.
@@ -198,13 +194,13 @@ fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
         outlets.for_each(|outlet| check(outlet, &|| attribute_key(content, id)));
     }
     for (id, ability) in content.abilities.iter() {
-        let key = || format!("abilities.{}.cost", content.name(id).unwrap_or_default());
+        let key = || format!("abilities.{}.cost", content.label(id));
         ability.cost.iter().for_each(|(paid, _)| check(paid, &key));
     }
 }
 
 fn effect_problem(content: &Content, effect: EffectId, span: Span, message: String) -> Problem {
-    let key = format!("effects.{}", content.name(effect).unwrap_or_default());
+    let key = format!("effects.{}", content.label(effect));
     Problem { key, ..Problem::error(span, message) }
 }
 
@@ -224,7 +220,7 @@ fn reject_feedback(content: &Content, problems: &mut Vec<Problem>) {
             (0..modifiers.len()).filter(feeds).collect()
         };
         for cycle in graph::order(&Vec::from_iter(modifiers.iter().map(feeders))).cycles {
-            let attribute = |at: usize| name_of(content, modifiers[at].attribute.value);
+            let attribute = |at: usize| content.label(modifiers[at].attribute.value);
             let message =
                 format!("the modifiers form a cycle: {}", graph::describe(&cycle, attribute));
             let problem = effect_problem(content, id, modifiers[cycle[0]].attribute.span, message);
@@ -242,7 +238,7 @@ fn reject_endless_follow_ups(content: &Content, problems: &mut Vec<Problem>) {
         certain.map(|next| content.effects.position(next.effect.value)).collect()
     };
     for cycle in graph::order(&Vec::from_iter(content.effects.iter().map(follow_ups))).cycles {
-        let name = |member| content.name(content.effects.id_at(member)).unwrap_or_default();
+        let name = |member| content.label(content.effects.id_at(member));
         let message = format!("`on_apply` forms a cycle: {}", graph::describe(&cycle, name));
         let [first, second] = [0, 1 % cycle.len()].map(|at| content.effects.id_at(cycle[at]));
         let mut follow_ups = content.effects[first].on_apply.iter().map(|next| next.effect);
@@ -256,10 +252,9 @@ fn reject_instant_responses(content: &Content, problems: &mut Vec<Problem>) {
     let sides = content.responses.iter().flat_map(|response| response.sides.iter().flatten());
     for effect in sides.flat_map(|side| &side.effects) {
         if matches!(content.effects[effect.value].duration, Lifetime::Instant) {
-            let name = content.name(effect.value).unwrap_or_default();
+            let name = content.label(effect.value);
             let message = format!("a response holds its effects, so `{name}` needs a `duration`");
-            problems
-                .push(Problem { key: "responses".into(), ..Problem::error(effect.span, message) });
+            problems.push(Problem::error(effect.span, message).under("responses"));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::source::{Entry, Node, Problem, Span, Value, nearest};
+use crate::source::{Entry, Node, Problem, Value, nearest};
 
 /// Definitions by name. Their sorted order gives the ids, so the order of files does not matter.
 pub(super) type Definitions = BTreeMap<String, Entry>;
@@ -88,7 +88,10 @@ impl Sections {
                 report(Problem::error(node.span, mismatch("a table")));
             }
             _ => {
-                let problem = unknown_key(&key, key_span, &[&OTHER_KEYS[..], &NAMED].concat());
+                let known = [&OTHER_KEYS[..], &NAMED].concat();
+                let problem = Problem::error(key_span, format!("unknown key `{key}`"))
+                    .help(format!("the keys here are: {}", known.join(", ")))
+                    .suggest(nearest(&key, known));
                 problems.push(problem.hiding(&node.names()));
             }
         }
@@ -115,14 +118,6 @@ pub(super) fn report_duplicate(section: &str, a: &Entry, b: &Entry, problems: &m
         let message = format!("duplicate definition: `{}` is defined more than once", entry.key);
         let key = format!("{section}.{}", entry.key);
         problems.push(Problem { key, ..Problem::error(entry.key_span, message) });
-    }
-}
-
-fn unknown_key(key: &str, span: Span, known: &[&str]) -> Problem {
-    let problem = Problem::error(span, format!("unknown key `{key}`"));
-    match nearest(key, known.iter().copied()) {
-        None => problem.help(format!("the keys here are: {}", known.join(", "))),
-        spelling => problem.suggest(spelling),
     }
 }
 

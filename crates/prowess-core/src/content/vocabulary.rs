@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{FromContent, Leaf, Named, Reader, UnknownName};
+use super::{FromContent, Leaf, Named, Reader};
 use crate::clocks::ClockDef;
 use crate::curves::Curve;
 use crate::ids::*;
@@ -66,10 +66,10 @@ impl<T: Named> FromContent for T {
         let Some(name) = node.text() else {
             return reader.mismatch(node, &format!("the {}'s name in quotes", T::NOUN));
         };
-        let problem =
-            || Problem::error(node.span, format!("unknown {} `{name}`", T::NOUN)).missing(name);
-        let found = UnknownName::unless_in(reader.vocabulary, name);
-        let report = |unknown: UnknownName| reader.report(problem().suggest(unknown.suggestion()));
-        found.map_err(report).ok()
+        T::find(reader.vocabulary, name).or_else(|| {
+            let known = T::spellings(reader.vocabulary);
+            reader.report(Problem::unknown(node.span, T::NOUN, name, known).missing(name));
+            None
+        })
     }
 }

@@ -204,7 +204,7 @@ impl SpecData {
         let content = loader.content;
         let is_derived = |added: &mut AddedModifier| content.attributes[added.attribute].is_derived;
         for added in extra.modifiers.extract_if(.., |added| def.executes() && is_derived(added)) {
-            loader.lose(Lost::Modifier(content.name(added.attribute).unwrap_or_default().into()));
+            loader.lose(Lost::Modifier(content.label(added.attribute).into()));
         }
         let caller = caller.iter().filter_map(|(name, &value)| Some((loader.find(name)?, value)));
         extra.caller = BTreeMap::from_iter(caller).into_iter().collect();

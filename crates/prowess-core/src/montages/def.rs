@@ -1,5 +1,5 @@
 use crate::content::{Keys, Reader, Spanned};
-use crate::source::{Node, Problem, nearest};
+use crate::source::{Node, Problem};
 use crate::{Content, Tag, Time};
 
 pub(super) struct Marker {
@@ -51,10 +51,9 @@ pub(crate) fn reject_unknown_sections(content: &Content, problems: &mut Vec<Prob
                 continue;
             }
             let known = meant.iter().flat_map(|(_, def)| &def.sections).map(|s| s.name.as_str());
-            let problem = Problem::error(name.span, format!("unknown section `{}`", name.value))
-                .suggest(nearest(&name.value, known.filter(|name| !name.is_empty())));
-            let key = format!("abilities.{}", content.name(id).unwrap_or_default());
-            problems.push(Problem { key, ..problem });
+            let known = known.filter(|name| !name.is_empty());
+            let key = format!("abilities.{}", content.label(id));
+            problems.push(Problem::unknown(name.span, "section", &name.value, known).under(key));
         }
     }
 }
@@ -125,9 +124,7 @@ fn sections(list: &Node, reader: &mut Reader<'_>, length: Time) -> Option<Vec<Se
             Some(next) if next.value == END => None,
             Some(next) => find(&next.value).or_else(|| {
                 let known = written.iter().map(|(_, name, _)| name.value.as_str()).chain([END]);
-                let problem =
-                    Problem::error(next.span, format!("unknown section `{}`", next.value));
-                reader.report(problem.suggest(nearest(&next.value, known)));
+                reader.report(Problem::unknown(next.span, "section", &next.value, known));
                 None
             }),
         };

@@ -40,7 +40,7 @@ impl<'c> Saver<'c> {
 
     /// An id from other content has an empty name, which is dropped when it is loaded.
     pub(crate) fn name(&self, id: impl Named) -> String {
-        self.content.name(id).unwrap_or_default().into()
+        self.content.label(id).into()
     }
 
     pub(crate) fn effect(&self, effect: EffectId) -> EffectName {
@@ -79,7 +79,7 @@ impl Read {
         let Self { party, probe, snapshot, capture: _, formula: _ } = self;
         let what = match probe {
             Probe::Has(condition) => format!("has {}", condition.spell(content.tags())),
-            Probe::Count(tag) => format!("count {}", content.name(*tag).unwrap_or_default()),
+            Probe::Count(tag) => format!("count {}", content.label(*tag)),
             Probe::Attribute { id, part, only } => {
                 let part = match part {
                     Part::Current => "current".into(),
@@ -91,7 +91,7 @@ impl Read {
                     format!(" if {party} {}", test.spell(content.tags()))
                 };
                 let only = only.as_deref().map(filter).unwrap_or_default();
-                format!("{part} {}{only}", content.name(*id).unwrap_or_default())
+                format!("{part} {}{only}", content.label(*id))
             }
         };
         format!("{} {party} {what}", if *snapshot { "snapshot" } else { "live" })

@@ -9,7 +9,7 @@ use crate::clocks::ClockChoice;
 use crate::content::{Keys, Note, Reader, words};
 use crate::formula::{Expr, Operation, Operator, ScopeKind, Variable};
 use crate::limits;
-use crate::source::{Node, Problem, nearest};
+use crate::source::{Node, Problem};
 use crate::tags::TagSet;
 
 const CONTROL: [&str; 10] =
@@ -148,12 +148,9 @@ impl Compiler {
             self.emit(Op::Registered(factory.make(keys)?));
             return Some(());
         }
-        let spelling = nearest(name, step_names(registry));
         keys.accept_all();
         keys.with("do", |node, reader| {
-            reader.report(
-                Problem::error(node.span, format!("unknown step `{name}`")).suggest(spelling),
-            );
+            reader.report(Problem::unknown(node.span, "step", name, step_names(registry)));
             None
         })
     }
