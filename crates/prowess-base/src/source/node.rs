@@ -44,30 +44,12 @@ impl Span {
 }
 
 /// A value with its place, for checks that can only be made once everything is compiled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, educe::Educe)]
+#[educe(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spanned<T> {
     pub value: T,
+    #[educe(PartialEq(ignore), Ord(ignore))]
     pub span: Span,
-}
-
-impl<T: PartialEq> PartialEq for Spanned<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
-
-impl<T: Eq> Eq for Spanned<T> {}
-
-impl<T: Ord> PartialOrd for Spanned<T> {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<T: Ord> Ord for Spanned<T> {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.value.cmp(&other.value)
-    }
 }
 
 #[derive(Clone, Debug)]

@@ -34,6 +34,8 @@ impl Key for u32 {
 }
 
 /// Definitions of one kind, by id.
+#[derive(educe::Educe)]
+#[educe(Default(bound(false)))]
 pub struct Table<K, V> {
     first: u32,
     rows: Vec<V>,
@@ -77,12 +79,6 @@ impl<K: Key, V> Table<K, V> {
 
     pub fn iter(&self) -> impl Iterator<Item = (K, &V)> {
         self.ids().zip(&self.rows)
-    }
-}
-
-impl<K, V> Default for Table<K, V> {
-    fn default() -> Self {
-        Self { first: 0, rows: Vec::new(), key: PhantomData }
     }
 }
 

@@ -162,26 +162,18 @@ fn one_channel(
     pools.apply(base)
 }
 
+#[derive(educe::Educe)]
+#[educe(Default)]
 pub(super) struct Pools {
     add: f64,
+    #[educe(Default = 1.0)]
     multiply: f64,
+    #[educe(Default = 1.0)]
     divide: f64,
+    #[educe(Default = 1.0)]
     compound: f64,
     add_final: f64,
     replacement: Option<f64>,
-}
-
-impl Default for Pools {
-    fn default() -> Self {
-        Self {
-            add: 0.0,
-            multiply: 1.0,
-            divide: 1.0,
-            compound: 1.0,
-            add_final: 0.0,
-            replacement: None,
-        }
-    }
 }
 
 impl Pools {

@@ -25,12 +25,14 @@ impl Modifier {
 
 /// Sorted by attribute, then by age. Those on an attribute that the actor lacks lie idle.
 #[derive(Default, educe::Educe)]
-#[educe(Clone)]
+#[educe(Clone, PartialEq)]
 pub(crate) struct Modifiers {
     /// A bit for each attribute that may have some, shared by ids that are 64 apart.
+    #[educe(PartialEq(ignore))]
     touched: u64,
     list: Recycled<Modifier>,
     /// Kept while there are more than [`FEW`].
+    #[educe(PartialEq(ignore))]
     tallies: Lazy<Tallies>,
 }
 
@@ -161,12 +163,6 @@ impl Deref for Modifiers {
 
     fn deref(&self) -> &[Modifier] {
         &self.list
-    }
-}
-
-impl PartialEq for Modifiers {
-    fn eq(&self, other: &Self) -> bool {
-        self.list == other.list
     }
 }
 

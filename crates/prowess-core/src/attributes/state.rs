@@ -16,20 +16,15 @@ pub(crate) struct Value {
 
 /// One actor's attributes and their lasting modifiers.
 #[derive(Debug, Default, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[educe(Clone, PartialEq)]
 pub(crate) struct Attributes {
     /// Sorted by id.
     pub(crate) values: Vec<Value>,
     pub(crate) modifiers: Modifiers,
     /// The number of the first id, kept here to spare a cache miss. A stale one only slows lookups.
     #[serde(skip)]
+    #[educe(PartialEq(ignore))]
     first: u32,
-}
-
-impl PartialEq for Attributes {
-    fn eq(&self, other: &Self) -> bool {
-        self.values == other.values && self.modifiers == other.modifiers
-    }
 }
 
 impl Attributes {

@@ -22,16 +22,19 @@ pub enum CueKind {
 
 /// What a cue's handler may want to know.
 #[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[educe(Clone, Default)]
 #[non_exhaustive]
 pub struct CueParams {
     /// The change of the attribute that the cue names, or else the level.
+    #[educe(Default = 1.0)]
     pub magnitude: f64,
     /// Where the level lies in the cue's range of levels, from 0 to 1.
+    #[educe(Default = 1.0)]
     pub normalized: f64,
     /// The effect that sent it.
     pub effect: Option<EffectId>,
     /// The level of that effect, or else of the ability.
+    #[educe(Default = 1.0)]
     pub level: f64,
     /// The instigator, causer, ability and hit.
     pub context: EffectContext,
@@ -45,22 +48,6 @@ pub struct CueParams {
     pub target_tags: TagSet,
 }
 blank!(CueParams);
-
-impl Default for CueParams {
-    fn default() -> Self {
-        Self {
-            magnitude: 1.0,
-            normalized: 1.0,
-            effect: None,
-            level: 1.0,
-            context: EffectContext::default(),
-            location: None,
-            normal: None,
-            source_tags: TagSet::new(),
-            target_tags: TagSet::new(),
-        }
-    }
-}
 
 impl CueParams {
     #[inline]

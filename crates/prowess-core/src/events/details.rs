@@ -142,6 +142,8 @@ impl Record for GameplayRecord {
 }
 
 /// The records of one kind. A reader that wants references gets copies, made when it first asks.
+#[derive(educe::Educe)]
+#[educe(Default(bound(false)))]
 pub(super) struct Details<R: Record> {
     records: Vec<R>,
     copies: OnceLock<Recycled<R::Whole>>,
@@ -193,12 +195,6 @@ impl<R: Record> Details<R> {
             }
             copies
         })
-    }
-}
-
-impl<R: Record> Default for Details<R> {
-    fn default() -> Self {
-        Self { records: Vec::new(), copies: OnceLock::new(), partial: Mutex::default() }
     }
 }
 

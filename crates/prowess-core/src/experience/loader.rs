@@ -28,17 +28,13 @@ pub enum LoadStep<'a> {
 type Listener<H> = Box<dyn FnOnce(&mut H, Def<Experience>) + Send + Sync>;
 
 /// Takes a host through loading an experience, and then tells those who wait for it.
+#[derive(educe::Educe)]
+#[educe(Default(bound(false)))]
 pub struct Loader<H> {
     loaded: Option<Def<Experience>>,
     listeners: Vec<(Priority, Listener<H>)>,
 }
 brief_debug!(Loader<H> where [H], |it| loaded: it.loaded);
-
-impl<H> Default for Loader<H> {
-    fn default() -> Self {
-        Self { loaded: None, listeners: Vec::new() }
-    }
-}
 
 impl<H> Loader<H> {
     /// With nothing loaded.

@@ -14,6 +14,8 @@ use crate::targeting::Space;
 use crate::{Error, Sim, Visibility};
 
 /// Makes a rule from its settings in content. It runs once for each place that uses the rule.
+#[derive(educe::Educe)]
+#[educe(Clone(bound(false)))]
 pub(crate) struct Factory<T: ?Sized> {
     #[expect(clippy::type_complexity, reason = "this is the type's only name")]
     make: Arc<dyn Fn(&mut Keys<'_, '_>) -> Option<Arc<T>> + Send + Sync>,
@@ -23,12 +25,6 @@ pub(crate) struct Factory<T: ?Sized> {
 }
 
 type Factories<T> = BTreeMap<String, Factory<T>>;
-
-impl<T: ?Sized> Clone for Factory<T> {
-    fn clone(&self) -> Self {
-        Self { make: self.make.clone(), ..*self }
-    }
-}
 
 impl<T: ?Sized> Factory<T> {
     #[track_caller]

@@ -19,10 +19,11 @@ use crate::time::Time;
 
 /// The state that belongs to no actor.
 #[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[educe(Clone, Default)]
 pub(crate) struct Shared {
     pub(crate) clock: Clock,
     pub(crate) seed: u64,
+    #[educe(Default = ActorId::FIRST)]
     pub(crate) next_actor: ActorId,
     pub(crate) globals: Globals,
 }
@@ -31,13 +32,6 @@ impl Shared {
     /// Whether state from outside can be stepped and spawned in.
     pub(crate) fn is_valid(&self, content: &crate::Content) -> bool {
         self.clock.is_valid() && !self.next_actor.is_summoned() && self.globals.is_valid(content)
-    }
-}
-
-impl Default for Shared {
-    fn default() -> Self {
-        let (clock, seed, globals) = Default::default();
-        Self { clock, seed, next_actor: ActorId::FIRST, globals }
     }
 }
 

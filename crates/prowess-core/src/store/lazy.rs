@@ -31,7 +31,8 @@ pub(crate) use blank;
 /// A rarely used part of a struct, which costs one pointer until it is first written.
 ///
 /// Whether the box exists is invisible: an unwritten value equals a blank one.
-#[derive(Deserialize)]
+#[derive(Deserialize, educe::Educe)]
+#[educe(Default(bound(false)))]
 #[serde(from = "Option<T>")]
 pub(crate) struct Lazy<T>(Option<Box<Kept<T>>>);
 
@@ -88,12 +89,6 @@ impl<T: Blank> Deref for Lazy<T> {
 impl<T> From<Option<T>> for Lazy<T> {
     fn from(value: Option<T>) -> Self {
         Self(value.map(Kept::boxed))
-    }
-}
-
-impl<T> Default for Lazy<T> {
-    fn default() -> Self {
-        Self(None)
     }
 }
 

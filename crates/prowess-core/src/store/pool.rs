@@ -1,4 +1,6 @@
 /// Scratch values that are lent out and given back with their memory.
+#[derive(educe::Educe)]
+#[educe(Default(bound(false)))]
 pub(crate) struct Pool<T>(Vec<T>);
 
 impl<T> Pool<T> {
@@ -38,11 +40,5 @@ impl<T> Pool<Vec<T>> {
         let mut list = self.spare();
         list.clear();
         list
-    }
-}
-
-impl<T> Default for Pool<T> {
-    fn default() -> Self {
-        Self(Vec::new())
     }
 }

@@ -9,7 +9,8 @@ use super::{Blank, make_room};
 const SHORT: usize = 32;
 
 /// A list that keeps removed items as spares, so that the memory inside them is used again.
-#[derive(Deserialize)]
+#[derive(Deserialize, educe::Educe)]
+#[educe(Default(bound(false)))]
 #[serde(from = "Vec<T>")]
 pub(crate) struct Recycled<T> {
     /// Those outside `start..end` are the spares.
@@ -165,12 +166,6 @@ impl<T> DerefMut for Recycled<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items[self.start as usize..self.end as usize]
-    }
-}
-
-impl<T> Default for Recycled<T> {
-    fn default() -> Self {
-        Vec::new().into()
     }
 }
 

@@ -23,13 +23,14 @@ pub enum SnapshotError {
 /// All the state of a world at one moment. It is for rollback, and holds only for the same content
 /// and the same version of Prowess.
 #[derive(Debug, Default, educe::Educe)]
-#[educe(Clone)]
+#[educe(Clone, PartialEq)]
 pub struct Snapshot {
     pub(super) fingerprint: u64,
     pub(super) shared: Shared,
     /// Sorted by id.
     pub(super) actors: Recycled<ActorState>,
     /// Kept only for its memory.
+    #[educe(PartialEq(ignore))]
     order: Vec<(ActorId, Slot)>,
 }
 
@@ -119,13 +120,6 @@ impl Snapshot {
         let snapshot =
             Self { fingerprint: content.fingerprint(), shared, actors, order: Vec::new() };
         is_valid.then_some(snapshot).ok_or(SnapshotError::Damaged)
-    }
-}
-
-impl PartialEq for Snapshot {
-    fn eq(&self, other: &Self) -> bool {
-        (self.fingerprint, &self.shared, &self.actors)
-            == (other.fingerprint, &other.shared, &other.actors)
     }
 }
 

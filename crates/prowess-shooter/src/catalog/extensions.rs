@@ -15,19 +15,9 @@ pub(crate) struct Extensions {
 
 type Read<T> = Arc<dyn Fn(&mut Keys<'_, '_>) -> Option<T> + Send + Sync>;
 
+#[derive(educe::Educe)]
+#[educe(Clone(bound(false)), Default(bound(false)))]
 pub(crate) struct Readers<T>(BTreeMap<String, Read<T>>);
-
-impl<T> Clone for Readers<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<T> Default for Readers<T> {
-    fn default() -> Self {
-        Self(BTreeMap::new())
-    }
-}
 
 impl<T> Readers<T> {
     pub(crate) fn add(
