@@ -1,5 +1,5 @@
-use crate::content::{FromContent, Keys, Reader, Spanned};
-use crate::source::{Node, Problem, nearest};
+use crate::content::{Keys, Reader, Spanned};
+use crate::source::{Node, Problem};
 use crate::{Content, Tag, Time};
 
 pub(super) struct Marker {
@@ -51,10 +51,9 @@ pub(crate) fn reject_unknown_sections(content: &Content, problems: &mut Vec<Prob
                 continue;
             }
             let known = meant.iter().flat_map(|(_, def)| &def.sections).map(|s| s.name.as_str());
-            let problem = Problem::error(name.span, format!("unknown section `{}`", name.value))
-                .suggest(nearest(&name.value, known.filter(|name| !name.is_empty())));
-            let key = format!("abilities.{}", content.name(id).unwrap_or_default());
-            problems.push(Problem { key, ..problem });
+            let known = known.filter(|name| !name.is_empty());
+            let key = format!("abilities.{}", content.label(id));
+            problems.push(Problem::unknown(name.span, "section", &name.value, known).under(key));
         }
     }
 }
@@ -67,37 +66,32 @@ fn moment(keys: &mut Keys<'_, '_>, key: &'static str, length: Time) -> Option<Ti
     keys.check_range(key, at.seconds(), 0.0..=length.seconds()).then_some(at)
 }
 
-impl FromContent for MontageDef {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
-        reader.table(node, |keys| {
-            let length = keys.required("length").unwrap_or(Time::NEVER);
-            if length < Time::SHORTEST {
-                keys.reject("length", "`length` must be a positive number of seconds");
-            }
-            let marker = |node: &Node, reader: &mut Reader<'_>| {
-                reader.table(node, |keys| {
-                    keys.require("at");
-                    let (at, event) = (moment(keys, "at", length), keys.required("event"));
-                    Some(Marker { at: at?, event: event? })
-                })
-            };
-            let mut markers =
-                keys.with("markers", |list, reader| reader.list(list, marker)).unwrap_or_default();
-            markers.sort_by_key(|marker| marker.at);
-            let whole = || {
-                vec![Section { name: String::new(), start: Time::ZERO, end: length, next: None }]
-            };
-            Some(Self {
-                blend_in: moment(keys, "blend_in", length).unwrap_or_default(),
-                blend_out: moment(keys, "blend_out", length).unwrap_or_default(),
-                markers,
-                sections: keys
-                    .with("sections", |list, reader| sections(list, reader, length))
-                    .unwrap_or_else(whole),
-            })
-        })
+from_table!(MontageDef, |keys| {
+    let length = keys.required("length").unwrap_or(Time::NEVER);
+    if length < Time::SHORTEST {
+        keys.reject("length", "`length` must be a positive number of seconds");
     }
-}
+    let marker = |node: &Node, reader: &mut Reader<'_>| {
+        reader.table(node, |keys| {
+            keys.require("at");
+            let (at, event) = (moment(keys, "at", length), keys.required("event"));
+            Some(Marker { at: at?, event: event? })
+        })
+    };
+    let mut markers =
+        keys.with("markers", |list, reader| reader.list(list, marker)).unwrap_or_default();
+    markers.sort_by_key(|marker| marker.at);
+    let whole =
+        || vec![Section { name: String::new(), start: Time::ZERO, end: length, next: None }];
+    Some(Self {
+        blend_in: moment(keys, "blend_in", length).unwrap_or_default(),
+        blend_out: moment(keys, "blend_out", length).unwrap_or_default(),
+        markers,
+        sections: keys
+            .with("sections", |list, reader| sections(list, reader, length))
+            .unwrap_or_else(whole),
+    })
+});
 
 fn sections(list: &Node, reader: &mut Reader<'_>, length: Time) -> Option<Vec<Section>> {
     let section = |node: &Node, reader: &mut Reader<'_>| {
@@ -130,9 +124,7 @@ fn sections(list: &Node, reader: &mut Reader<'_>, length: Time) -> Option<Vec<Se
             Some(next) if next.value == END => None,
             Some(next) => find(&next.value).or_else(|| {
                 let known = written.iter().map(|(_, name, _)| name.value.as_str()).chain([END]);
-                let problem =
-                    Problem::error(next.span, format!("unknown section `{}`", next.value));
-                reader.report(problem.suggest(nearest(&next.value, known)));
+                reader.report(Problem::unknown(next.span, "section", &next.value, known));
                 None
             }),
         };
