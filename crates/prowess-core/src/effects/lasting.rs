@@ -67,8 +67,10 @@ pub(super) fn add(application: &mut Application<'_>) -> Result<Serial, ApplyErro
 #[inline]
 pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let actor = &mut sim.rt.actors[slot];
-    let def = &sim.content.effects[actor.state.effects.list[at].spec.effect];
-    if def.period.is_some() {
+    let held = &actor.state.effects.list[at];
+    let def = &sim.content.effects[held.spec.effect];
+    // Restored state may hold any timer, and one that never fired would stall the step.
+    if def.period.is_some() || held.period.due != crate::Time::NEVER {
         actor.hints.periodic.add(at);
     }
     actor.hints.immunities |= !def.immune_to.is_empty();

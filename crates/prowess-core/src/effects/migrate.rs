@@ -69,6 +69,9 @@ fn retime(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { spec, expiry, period, timebase, .. } =
         &sim.state(slot).effects.list[at].clone();
     let (def, now) = (&sim.content.effects[spec.effect], sim.reading(slot, *timebase));
+    if def.period.is_none() {
+        sim.edit(slot).effects.list[at].period = Countdown::NEVER;
+    }
     // A cooldown's length is its ability's to say. One that cannot be worked out ends at once.
     let restarted = def.cooldown_of.filter(|_| expiry.length == Time::NEVER).map(|ability| {
         let ability = sim.view().at(slot).ability(ability);

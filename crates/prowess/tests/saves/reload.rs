@@ -96,3 +96,16 @@ fn a_cooldown_that_was_removed_is_dropped() {
     let fireball = game.actor(HERO).ability(game.id::<AbilityId>("Fireball")).unwrap();
     assert_eq!(fireball.can_activate(), Ok(()));
 }
+
+#[test]
+fn an_effect_that_loses_its_period_stops_ticking_even_if_its_new_duration_fails() {
+    let content = |keys| Content::from_toml(&format!("effects.Burn = {{ {keys} }}")).unwrap();
+    let mut world = World::new(content("duration = 2, period = 1"));
+    let burn = Spec::new(world.content().find("Burn").unwrap());
+    world.spawn().apply(&burn).unwrap();
+    world.reload(content("duration = 'level - 1'")).unwrap();
+    world.clear_events();
+    (0..180).for_each(|_| _ = world.step());
+    let events = Vec::from_iter(world.events().iter().map(|event| event.kind));
+    assert!(matches!(events[..], [EventKind::EffectRemoved { .. }]), "{events:?}");
+}
