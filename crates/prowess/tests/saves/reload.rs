@@ -105,7 +105,7 @@ fn an_effect_that_loses_its_period_stops_ticking_even_if_its_new_duration_fails(
     world.spawn().apply(&burn).unwrap();
     world.reload(content("duration = 'level - 1'")).unwrap();
     world.clear_events();
-    (0..180).for_each(|_| _ = world.step());
+    (0..180).for_each(|_| world.step());
     let events = Vec::from_iter(world.events().iter().map(|event| event.kind));
     assert!(matches!(events[..], [EventKind::EffectRemoved { .. }]), "{events:?}");
 }
