@@ -199,6 +199,18 @@ fn a_loopback_gives_its_server_the_input_for_actors_that_are_not_the_client_s() 
 }
 
 #[test]
+fn a_loopback_keeps_continuous_input_for_an_actor_that_its_client_only_sees() {
+    let (mut app, _) = loopback();
+    let troll = app.add(hero());
+    app.run_ticks(64);
+    app.act(|actors| actors.set_aim(troll, Vec3::X)).unwrap();
+    app.run_ticks(64);
+    let game = app.simulation();
+    let actor = game.as_server().unwrap().world().actor(game.id(troll).unwrap());
+    assert_eq!(actor.unwrap().aim(), Vec3::X);
+}
+
+#[test]
 fn fixed_time_takes_the_server_s_rate_on_a_client_and_in_a_loopback() {
     let step = |app: &App| app.world().resource::<Time<Fixed>>().timestep();
     let mut pair = Pair::new();

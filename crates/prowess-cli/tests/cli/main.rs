@@ -11,6 +11,7 @@ mod page;
 #[path = "../../examples/rogue.rs"]
 mod rogue;
 mod schema;
+mod targeting;
 mod version_1;
 mod watch;
 mod writing;
