@@ -16,6 +16,14 @@ pub const RUNS_PER_ACTOR: usize = 1_000;
 pub const NESTING: usize = 64;
 /// Operators in one formula, which bounds the depth of its tree.
 pub const FORMULA_OPERATORS: usize = 500;
+/// Formulas about `it` inside one another, each of which multiplies the work by a list's length.
+pub const LIST_NESTING: usize = 3;
+/// Items in one variable.
+pub const LIST_ITEMS: usize = 10_000;
+/// Instructions that one list of steps compiles to, with the routines that it calls.
+pub const STEP_INSTRUCTIONS: usize = 100_000;
+/// Seconds that `past` can look back.
+pub const PAST_SECONDS: f64 = 60.0;
 /// Modifier channels.
 pub const CHANNELS: u8 = 10;
 /// Input waiting for one actor's next tick, and targets that it has chosen.

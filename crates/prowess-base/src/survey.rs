@@ -22,6 +22,8 @@ pub enum Leaf {
     Name(&'static str),
     /// No text but these words.
     Words(Vec<String>),
+    /// Words that are worth offering, where other text is right too.
+    Suggestions(Vec<String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -31,6 +31,12 @@ pub enum Error {
     /// A formula read an attribute that its actor lacks.
     #[error(transparent)]
     MissingInput(MissingInput),
+    /// A formula read a parameter that its definition does not declare, and that was not passed on to it.
+    #[error("a formula reads a parameter that was not passed on to it")]
+    MissingParam,
+    /// A variable was to hold more than 10,000 items.
+    #[error("a variable would hold too many items")]
+    TooManyItems,
     /// A modifier's channel was above 9.
     #[error("there is no modifier channel {0}")]
     NoSuchChannel(u8),

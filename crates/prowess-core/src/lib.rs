@@ -24,6 +24,7 @@ mod clocks;
 mod cues;
 mod curves;
 
+mod display;
 mod effects;
 mod error;
 mod events;
@@ -42,6 +43,7 @@ pub mod internal {
 #[cfg(feature = "load")]
 mod load;
 mod montages;
+mod motion;
 mod registry;
 pub mod replication;
 pub mod save;
@@ -67,6 +69,7 @@ pub use content::{
 };
 pub use cues::{Cue, CueKind, CueParams};
 pub use curves::{Curve, Interpolation};
+pub use display::{Data, Display, Quoted, Tooltip};
 pub use effects::{
     AddedModifier, Applied, ApplyError, EffectQuery, EffectRef, EffectRule, Execution,
     ExecutionContext, OnHit, Removal, Spec,
@@ -86,6 +89,7 @@ pub use ids::{
 };
 pub use input::{Input, TypedInput};
 pub use montages::{MontageRef, MontageStage};
+pub use motion::Motion;
 pub use prowess_base::store::{Blob, EncodeError};
 use prowess_base::{ids, limits, source, tags, time};
 #[cfg(feature = "load")]

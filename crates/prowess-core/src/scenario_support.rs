@@ -151,8 +151,14 @@ pub fn change_cooldown(
 
 /// Moves the end of each instance of an effect, in its own unit.
 pub fn change_duration(actor: &mut ActorMut<'_>, effect: EffectId, by: Time) -> Result<(), Error> {
-    let query = EffectQuery::new().effect(effect);
-    actor.command(|sim, slot| effects::change_remaining_where(sim, slot, &query, by))
+    actor.command(|sim, slot| {
+        let mut cursor = Default::default();
+        while let Some(at) =
+            sim.state(slot).effects.next_where(&mut cursor, |it| it.spec.effect == effect)
+        {
+            effects::change_remaining(sim, slot, at, by);
+        }
+    })
 }
 
 keywords! {
@@ -161,7 +167,8 @@ keywords! {
     pub enum ApplyFails {
         Immune = "immune",
         Overflow = "overflow",
-        Chance = "chance",
+        Weaker = "weaker",
+Chance = "chance",
         Tags = "tags",
         Check = "check",
         NoDuration = "no_duration",
@@ -180,6 +187,7 @@ impl From<ApplyError> for ApplyFails {
         match error {
             ApplyError::Immune(_) => Self::Immune,
             ApplyError::Overflow => Self::Overflow,
+            ApplyError::Weaker => Self::Weaker,
             ApplyError::Chance => Self::Chance,
             ApplyError::Tags => Self::Tags,
             ApplyError::Check => Self::Check,

@@ -90,6 +90,7 @@ impl Circle {
         match &read.probe {
             Probe::Attribute { id, .. } => self.sees_attribute(content, *id),
             Probe::Has(condition) => !condition.mentions(&|tag| !self.sees_tag(content, tag)),
+            Probe::Watch(_) => true,
             Probe::Count(tag) => self.sees_tag(content, *tag),
         }
     }

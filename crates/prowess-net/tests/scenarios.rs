@@ -73,6 +73,21 @@ fn the_champion_is_corrected_only_for_what_others_do_to_it() {
 }
 
 #[test]
+fn a_recipe_corrects_its_players_only_for_what_others_do_to_them() {
+    for scenario in scenarios_in("mechanics") {
+        let name = Path::new(scenario.name()).file_stem().unwrap().to_str().unwrap();
+        // The echo is the victim's cast, which no client can foresee.
+        let surprises = u64::from(name.ends_with("spell-reflect"));
+        let net = "rtt=150,jitter=20".parse().unwrap();
+        let run = scenario::run(&scenario, RunOptions::new(), net).unwrap();
+        run.report.assert_passed();
+        assert_eq!(run.report.checksum, scenario.run().checksum, "{name}");
+        let corrections: u64 = run.clients.iter().map(|(_, stats)| stats.corrections).sum();
+        assert_eq!(corrections, surprises, "{name}");
+    }
+}
+
+#[test]
 fn the_card_battle_ends_as_it_does_offline() {
     scenarios_in("cards/scenarios").iter().for_each(|scenario| _ = play_as_offline(scenario, 1));
 }

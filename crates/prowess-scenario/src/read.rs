@@ -365,11 +365,12 @@ impl<'a> Context<'a> {
         let (source, fails) = (self.part(keys, "source"), keys.optional("fails"));
         let level = keys.optional("level").unwrap_or(1.0);
         let stacks = keys.optional("stacks").map_or(1, std::num::NonZeroU32::get);
-        let caller = keys.pairs("caller");
+        let (caller, params) = (keys.pairs("caller"), keys.pairs::<String, f64>("params"));
         let source_object = keys.optional("source_object").map(ObjectId);
         let mut spec = Spec::new(keys.required("effect")?).with_level(level).with_stacks(stacks);
         spec.context_mut().source_object = source_object;
         caller.into_iter().for_each(|(tag, value)| spec.set_caller(tag, value));
+        let spec = params.iter().fold(spec, |spec, (name, value)| spec.with_param(name, *value));
         Some(Call::Apply { spec, source, fails })
     }
 

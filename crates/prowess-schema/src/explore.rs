@@ -77,7 +77,10 @@ impl<'a> Explorer<'a> {
                 notes.push(note);
             }
         }
-        if notes.iter().any(|note| matches!(note, Note::Leaf(Leaf::Words(_)))) {
+        if notes
+            .iter()
+            .any(|note| matches!(note, Note::Leaf(Leaf::Words(_) | Leaf::Suggestions(_))))
+        {
             notes.retain(|note| !matches!(note, Note::Leaf(Leaf::Text(_))));
         }
         notes.into_iter().filter_map(|note| self.form(note)).collect()

@@ -119,6 +119,7 @@ fn leaf(form: &Leaf) -> Value {
         }
         Leaf::Text(wanted) => json!({ "type": "string", "title": wanted }),
         Leaf::Name(noun) => json!({ "type": "string", "title": format!("the {noun}'s name") }),
+        Leaf::Suggestions(words) => json!({ "type": "string", "examples": words }),
         Leaf::Words(words) if words.is_empty() => any_of(Vec::new()),
         Leaf::Words(words) => json!({ "type": "string", "enum": words }),
     }

@@ -54,7 +54,7 @@ pub fn entry(key: &str, value: Value) -> Entry {
 pub(super) fn samples(shape: &[Form]) -> Vec<Value> {
     let one = Value::Integer(1);
     vec![match shape.first() {
-        Some(Form::Leaf(Leaf::Words(words))) => {
+        Some(Form::Leaf(Leaf::Words(words) | Leaf::Suggestions(words))) => {
             return words.iter().cloned().map(Value::Text).collect();
         }
         None | Some(Form::Leaf(Leaf::Number | Leaf::Whole)) => one,

@@ -12,6 +12,9 @@ mod clocks {}
 #[doc = include_str!("../../../docs/cues.md")]
 mod cues {}
 
+#[doc = include_str!("../../../docs/display.md")]
+mod display {}
+
 #[doc = include_str!("../../../docs/explain.md")]
 mod explain {}
 

@@ -4,6 +4,7 @@ use super::SyntaxError;
 use crate::limits;
 
 /// A position in a formula or a condition that is being parsed.
+#[derive(Clone)]
 pub struct Cursor<'a> {
     text: &'a str,
     at: usize,
@@ -19,6 +20,11 @@ pub struct Word<'a> {
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text, at: 0, depth: 0 }
+    }
+
+    /// For a text that stands in for a word of this one, and so is as deeply nested.
+    pub fn nested<'b>(&self, text: &'b str) -> Cursor<'b> {
+        Cursor { text, at: 0, depth: self.depth }
     }
 
     /// What is left, from the next character that is not a space.

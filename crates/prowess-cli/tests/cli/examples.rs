@@ -48,10 +48,18 @@ fn the_single_files_load_together() {
 
 #[test]
 fn every_pack_loads_whole_and_passes_plainly_and_under_the_sync_test() {
-    for pack in entries(EXAMPLES, Path::is_dir) {
+    for pack in entries(EXAMPLES, |path| path.join("scenarios").is_dir()) {
         assert_succeeds("run", &scenarios_of(&pack), &[]);
         assert_succeeds("run", &scenarios_of(&pack), &["--sync-test"]);
         assert_succeeds("check", &[pack], &[]);
+    }
+}
+
+#[test]
+fn every_recipe_passes_plainly_under_the_sync_test_and_at_another_rate() {
+    let recipes = entries(Path::new(EXAMPLES).join("mechanics"), is_toml);
+    for option in ["--json", "--sync-test", "--tick-rate=120"] {
+        assert_succeeds("run", &recipes, &[option]);
     }
 }
 

@@ -2,17 +2,18 @@
 
 use super::check::Checker;
 use super::def::Trigger;
-
 use super::state::{Granted, Position, Run};
 use super::steps::{self, WakeSignal};
 use super::{
-    AbilityDef, Ending, Group, Instancing, Reason, Refusal, RunRef, cancel_tagged, end_where,
-    note_interests,
+    AbilityDef, Ending, Grant, Group, Instancing, Reason, Refusal, RunRef, cancel_tagged,
+    end_where, note_interests,
 };
+use crate::abilities::handlers::{self, On};
 use crate::cues::{CueParams, send};
+use crate::error::finite;
 use crate::events::{Culprit, Detail, EventKind, Fault};
-use crate::ids::RunKey;
-use crate::ids::{AbilityHandle, Cause, Serial};
+use crate::formula::{Items, Name};
+use crate::ids::{AbilityHandle, AbilityId, Cause, RunKey, Serial};
 use crate::sim::{Sim, Slot};
 use crate::store::{Blank, Key};
 use crate::{ActorRef, Error, Events, Target};
@@ -22,6 +23,8 @@ use crate::{ActorRef, Error, Events, Target};
 pub(crate) enum ActivationMode {
     Game,
     Triggered,
+    /// By a `cast` step, which neither minds nor stops other abilities of its group.
+    Cast,
     Input,
     HeldRetry,
     Passive,
@@ -36,7 +39,7 @@ impl ActivationMode {
         match self {
             Self::Game => true,
             // Both machines see a trigger or an input, and the wrong one has nothing to complain of.
-            Self::Triggered | Self::Input => starts_here,
+            Self::Triggered | Self::Cast | Self::Input => starts_here,
             Self::HeldRetry | Self::Passive => false,
         }
     }
@@ -60,7 +63,7 @@ impl<'a> From<Option<&'a [Target]>> for Aim<'a> {
 
 /// Why targets that input named were left out of a run.
 #[derive(Clone, Copy)]
-pub(super) enum BadTargets {
+pub(crate) enum BadTargets {
     Refused(Reason),
     /// The formula for the range failed.
     Failed(Error),
@@ -79,27 +82,36 @@ pub(super) fn draft(
     (run.ability, run.level, run.source_object) = (grant.ability, grant.level, grant.source_object);
     (run.group, run.is_cancellable) = (def.group, def.cancellable);
     (run.started_at, run.button.down_at) = (owner.own_time(), owner.own_time());
+    if owner.view.content.uses.adjustments {
+        run.adjust(owner).map_err(BadTargets::Failed)?;
+        run.level =
+            finite(run.adjustments.apply(Name::LEVEL, run.level)).map_err(BadTargets::Failed)?;
+    }
     if let Aim::Event(detail) = aim {
         adopt_event(run, &owner.view.rt.events, detail);
     }
     let is_given = owner.state().abilities.input.is_choice_given;
+    let (event, mut kept) = (&run.event, std::mem::take(&mut run.targets));
     let (asked, is_from_input) = match aim {
         Aim::At(targets) => (targets, mode.is_input()),
-        _ if let [_, ..] = run.event.targets[..] => (&run.event.targets[..], false),
+        _ if let [_, ..] = event.targets[..] => (&event.targets[..], false),
         _ => (owner.chosen_targets(), !is_given),
     };
+    kept.clear();
     // What content passes on may have come from input, so a declared rule holds for that too.
     let is_from_game = mode == ActivationMode::Game && matches!(aim, Aim::At(_));
     if !is_from_input && (is_from_game || !def.targeting.is_declared) {
-        run.targets.clear();
-        asked.iter().for_each(|target| run.targets.push(target.clone()));
+        asked.iter().for_each(|target| kept.push(target.clone()));
+        run.targets = kept;
         return Ok(());
     }
-    run.targets.clear();
-    let mut limits =
-        def.targeting.limits(&RunRef { owner, run }.inputs(None)).map_err(BadTargets::Failed)?;
-    limits.trusts_hits |= !is_from_input;
-    let verdict = def.targeting.screen(owner, limits, asked, &mut run.targets);
+    let inputs = RunRef { owner, run }.inputs(None);
+    let verdict = def.targeting.limits(&inputs).map(|mut limits| {
+        limits.trusts_hits |= !is_from_input;
+        def.targeting.screen(&inputs, limits, asked, &mut kept)
+    });
+    run.targets = kept;
+    let verdict = verdict.map_err(BadTargets::Failed)?;
     // A trigger is never refused, or a bad choice would let a client keep its own death from starting.
     let may_refuse = mode.is_input() || matches!(aim, Aim::At(_));
     if may_refuse && def.needs_valid_targets {
@@ -116,18 +128,53 @@ pub(crate) fn activate(
     mode: ActivationMode,
     aim: Aim<'_>,
 ) -> Result<(), Refusal> {
+    activate_with(sim, slot, serial, (mode, aim), &mut |_| ())
+}
+
+/// Runs an ability once, from a grant that lasts only as long as the run.
+pub(crate) fn cast(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    grant: Grant,
+    targets: &[Target],
+    mut prepare: impl FnMut(&mut Run),
+) {
+    let serial = super::grant::add(sim, slot, grant, false);
+    let _refusal_is_reported =
+        activate_with(sim, slot, serial, (ActivationMode::Cast, Aim::At(targets)), &mut |run| {
+            prepare(run);
+            run.group = Group::Independent;
+            run.bindings.set_number(Run::TRIGGERED, 1.0);
+        });
+    super::revoke_once_idle(sim, slot, serial);
+}
+
+fn activate_with(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    serial: Serial,
+    (mode, aim): (ActivationMode, Aim<'_>),
+    prepare: &mut dyn FnMut(&mut Run),
+) -> Result<(), Refusal> {
     let grant = sim.state(slot).abilities.grant(serial).filter(|grant| !grant.is_leaving);
     let grant = *grant.ok_or(Refusal::new(sim.content, Reason::NotGranted))?;
     let (ability, def) = (grant.ability, &sim.content.abilities[grant.ability]);
     let mut run = sim.rt.scratch.runs.spare();
     Run::reset(&mut run);
     let aimed = draft(sim.view().at(slot), &grant, mode, aim, &mut run);
+    prepare(&mut run);
     let mut checker = Checker::new(sim.view().at(slot), &run);
     let verdict = checker.may_start(mode, aimed);
     if let Some(error) = checker.fault {
         sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error);
     }
+    let is_queued =
+        mode == ActivationMode::Input && crate::input::note_press(sim, slot, &run, verdict.err());
     let result = verdict.and_then(|()| {
+        let is_heard = sim.content.uses.handler(On::BeforeCast) && mode != ActivationMode::Passive;
+        if is_heard && !handlers::before_cast(sim, slot, &mut run) {
+            return Err(Refusal::new(sim.content, Reason::Blocked));
+        }
         let outer = sim.rt.origin;
         sim.rt.origin = outer.deeper();
         let started =
@@ -136,16 +183,21 @@ pub(crate) fn activate(
         started.unwrap_or(Err(Reason::Limit)).map_err(|reason| Refusal::new(sim.content, reason))
     });
     sim.rt.scratch.runs.give_back(run);
-    if let Some(refusal) =
-        result.err().filter(|_| mode.reports(def.starts_here(sim.view().at(slot))))
+    if let Err(refusal) = result
+        && !is_queued
+        && mode.reports(def.starts_here(sim.view().at(slot)))
     {
-        let outer = sim.rt.origin;
-        def.net.mark(&mut sim.rt.origin, outer.predictor);
-        sim.emit(slot, EventKind::AbilityRefused { ability, refusal });
-        send_failure_cue(sim, slot, def, refusal);
-        sim.rt.origin = outer;
+        report_refusal(sim, slot, ability, refusal);
     }
     result
+}
+
+pub(crate) fn report_refusal(sim: &mut Sim<'_>, slot: Slot, ability: AbilityId, refusal: Refusal) {
+    let (def, outer) = (&sim.content.abilities[ability], sim.rt.origin);
+    def.net.mark(&mut sim.rt.origin, outer.predictor);
+    sim.emit(slot, EventKind::AbilityRefused { ability, refusal });
+    send_failure_cue(sim, slot, def, refusal);
+    sim.rt.origin = outer;
 }
 
 pub(super) fn send_failure_cue(sim: &mut Sim<'_>, slot: Slot, def: &AbilityDef, refusal: Refusal) {
@@ -163,11 +215,12 @@ fn start(
     run: &mut Box<Run>,
 ) -> Result<(), Reason> {
     let (serial, ability, actor, now) = (run.key.grant, run.ability, sim.id(slot), sim.rt.now);
+    let is_exclusive = run.group != Group::Independent;
     if def.instancing == Instancing::Restart {
         end_where(sim, slot, Ending::Finished, |other| other.key.grant == serial);
         // The clean-up steps that just ran may have started it, or a blocker, or revoked it.
         let abilities = &sim.state(slot).abilities;
-        if def.group != Group::Independent && abilities.has_blocker() {
+        if is_exclusive && abilities.has_blocker() {
             return Err(Reason::Group);
         }
         if abilities.is_active(serial) {
@@ -192,7 +245,7 @@ fn start(
     );
     let main = Position { run: key, branch: 0 };
     steps::open_branch(sim, slot, main);
-    if def.group != Group::Independent {
+    if is_exclusive {
         replace_others(sim, slot, key);
     }
     for rules in def.all_rules(sim.state(slot).abilities.table(sim.content)) {
@@ -200,8 +253,13 @@ fn start(
             cancel_tagged(sim, slot, &rules.cancels, Some(serial));
         }
     }
-    if def.cancel_if.matches(&sim.state(slot).tags) {
+    if def.cancel_if.tags.matches(&sim.state(slot).tags) {
         end_where(sim, slot, Ending::Cancelled, |other| other.key == key);
+    } else if def.cancel_if.formula.is_some() {
+        super::watch::review_cancel_if(sim, slot);
+    }
+    if def.is_cast_at_start && sim.content.uses.handler(On::Cast) {
+        handlers::after_cast(sim, slot, key, 0.0);
     }
     sim.queue_task(slot, crate::sim::Task::Resume(main));
     Ok(())
@@ -236,9 +294,15 @@ pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
         let must_end = |owner: ActorRef<'_>, run: &Run| {
             let def = &content.abilities[run.ability];
             let lost = |t: &Trigger| matches!(*t, Trigger::TagPresent(own) if own == tag && !owner.has_tag(tag));
-            def.cancel_if.matches(owner.tags()) || def.triggers.iter().any(lost)
+            def.cancel_if.tags.matches(owner.tags()) || def.triggers.iter().any(lost)
         };
         super::end::end_where_on(sim, slot, Ending::Cancelled, must_end);
+    }
+    if matches!(event, EventKind::TagChanged { .. } | EventKind::AttributeChanged { .. }) {
+        super::watch::review_cancel_if(sim, slot);
+    }
+    if sim.rt.actors[slot].hints.handlers {
+        handlers::on_event(sim, slot, event);
     }
     steps::notify(sim, slot, WakeSignal::Event(event));
     let mut cursor = Serial::default();
@@ -276,6 +340,13 @@ pub(super) fn adopt_event(run: &mut Run, events: &Events, detail: Detail) {
 }
 
 impl Run {
+    /// A parameter that marks a run that a `cast` step started, and what that summons.
+    pub(crate) const TRIGGERED: Name = Name::of("#triggered");
+
+    pub(super) fn aim_at_items(&mut self, items: &Items) {
+        self.targets.clear();
+        self.targets.extend(items.targets());
+    }
     pub(crate) fn aim_at(&mut self, targets: &[Target]) {
         self.targets.clear();
         self.targets.extend(targets.iter().cloned());

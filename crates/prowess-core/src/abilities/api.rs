@@ -3,7 +3,7 @@ use super::end::{end_where_on, set_group};
 use super::*;
 use crate::error::finite;
 use crate::ids::{AbilityHandle, AbilityId, RelationshipsId};
-use crate::{ActorMut, Error, Target, Time, effects};
+use crate::{ActorMut, Error, Target, Time};
 
 /// # Abilities
 impl<'w> ActorMut<'w> {
@@ -114,9 +114,8 @@ impl<'w> ActorMut<'w> {
 
     /// Gives an ability all its charges back, and removes the effects that grant its cooldown tags.
     pub fn reset_cooldown(&mut self, ability: AbilityId) -> Result<(), Error> {
-        let (own, content) = (self.cooldown_of(ability)?, self.content());
-        let is_part = |held: &_| own.is_some_and(|own| own.includes(content, held));
-        self.command(|sim, slot| _ = effects::remove_where(sim, slot, None, is_part))
+        let own = self.cooldown_of(ability)?;
+        self.command(|sim, slot| own.into_iter().for_each(|own| cooldown::reset(sim, slot, own)))
     }
 
     /// Refuses every ability from now on, or stops refusing. Running ones carry on.

@@ -2,14 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::RunRef;
 use super::activate::{ActivationMode, BadTargets};
 use super::state::{Position, Run};
-use super::{AbilityDef, Group, Instancing, Reason, Refusal, StepContext, cooldown};
+use super::{AbilityDef, Group, Instancing, Reason, Refusal, RunRef, StepContext, cooldown};
+use crate::abilities::handlers::{self, On};
 use crate::attributes::{self, Change, Op};
 use crate::content::{Spanned, keywords};
 use crate::events::{Culprit, EventKind, Fault};
-use crate::formula::Inputs;
+use crate::formula::{Inputs, Name, Test};
 use crate::ids::{AbilityHandle, AbilityId, AttributeId};
 use crate::registry::Subject;
 use crate::sim::{Sim, Slot};
@@ -96,9 +96,23 @@ impl<'w, 'r> Checker<'w, 'r> {
         RunRef { owner: self.owner, run: self.run }.inputs(None)
     }
 
-    fn value(&mut self, formula: &crate::formula::Expr) -> Option<f64> {
-        let value = formula.value(&self.inputs());
-        self.fault = self.fault.or(value.err());
+    /// What the test fails by, if it does.
+    fn unmet(&mut self, test: &'w Test, tags: &impl HasTags) -> Option<Failed<'w>> {
+        if test.formula.is_none() {
+            return unmet(&test.tags, tags).map(|reason| Failed::Requires(reason, &test.tags));
+        }
+        match self.noted(test.allows(tags, &self.inputs())) {
+            Some(passes) => (!passes).then_some(Failed::Plain(Reason::Check)),
+            None => Some(Failed::NotFinite(Reason::Check)),
+        }
+    }
+
+    fn adjusted(&mut self, name: Name, formula: &crate::formula::Expr) -> Option<f64> {
+        self.noted(self.inputs().adjusted(name, formula))
+    }
+
+    fn noted<T>(&mut self, value: Result<T, Error>) -> Option<T> {
+        self.fault = self.fault.or(value.as_ref().err().copied());
         value.ok()
     }
 
@@ -137,14 +151,18 @@ impl<'w, 'r> Checker<'w, 'r> {
         fail.unless(self.has_charge(), Reason::Cooldown)?;
         self.cost(fail)?;
         for rules in def.all_rules(abilities.table(content)) {
-            if let Some(reason) = unmet(&rules.requires, owner.tags()) {
-                fail(Failed::Requires(reason, &rules.requires))?;
-            }
+            self.unmet(&rules.requires, owner.tags()).map_or(Ok(()), &mut *fail)?;
         }
         if run.event.tag.is_some() {
-            let of_source = unmet(&def.source_requires, &run.event.instigator_tags);
-            let of_target = unmet(&def.target_requires, &run.event.target_tags);
-            of_source.into_iter().chain(of_target).try_for_each(|why| fail(Failed::Plain(why)))?;
+            let of_source = self.unmet(&def.source_requires, &run.event.instigator_tags);
+            let of_target = self.unmet(&def.target_requires, &run.event.target_tags);
+            for failed in of_source.into_iter().chain(of_target) {
+                fail(if let Failed::Requires(reason, _) = failed {
+                    Failed::Plain(reason)
+                } else {
+                    failed
+                })?;
+            }
         }
         fail.unless(!self.is_blocked(), Reason::Blocked)?;
         fail.unless(!(mode.is_input() && owner.is_input_blocked()), Reason::InputBlocked)?;
@@ -156,7 +174,8 @@ impl<'w, 'r> Checker<'w, 'r> {
                 fail(Failed::NotFinite(Reason::OutOfRange))?;
             }
         }
-        match def.only_if.as_ref().map_or(Some(1.0), |test| self.value(test)) {
+        match def.only_if.as_ref().map_or(Some(1.0), |test| self.noted(test.value(&self.inputs())))
+        {
             Some(test) => fail.unless(test != 0.0, Reason::Check)?,
             None => fail(Failed::NotFinite(Reason::Check))?,
         }
@@ -165,7 +184,7 @@ impl<'w, 'r> Checker<'w, 'r> {
                 fail(Failed::Registered(Reason::Check, place, check.failure_tag()))?;
             }
         }
-        fail.unless(def.group == Group::Independent || !abilities.has_blocker(), Reason::Group)?;
+        fail.unless(run.group == Group::Independent || !abilities.has_blocker(), Reason::Group)?;
         let is_single = def.instancing == Instancing::Single;
         fail.unless(!(is_single && abilities.is_active(run.key.grant)), Reason::Active)?;
         fail.unless(abilities.runs.len() < limits::RUNS_PER_ACTOR, Reason::Limit)
@@ -180,7 +199,12 @@ impl<'w, 'r> Checker<'w, 'r> {
     }
 
     fn has_charge(&self) -> bool {
-        self.def.cooldown.as_ref().is_none_or(|cooldown| cooldown.charges_left(self.owner) > 0)
+        self.run.is_free
+            || self
+                .def
+                .cooldown
+                .as_ref()
+                .is_none_or(|cooldown| cooldown.charges_left(self.owner) > 0)
     }
 
     /// Returns the amounts, in the order of the definition.
@@ -189,10 +213,13 @@ impl<'w, 'r> Checker<'w, 'r> {
         fail: &mut impl FnMut(Failed<'w>) -> Result<(), E>,
     ) -> Result<Amounts, E> {
         let mut amounts = SmallVec::new();
+        if self.run.is_free {
+            return Ok(amounts);
+        }
         for (Spanned { value: attribute, .. }, amount) in &self.def.cost {
             let reserved = self.owner.range(*attribute).min.max(0.0);
             let available = self.owner.attribute(*attribute).map_or(0.0, |held| held - reserved);
-            match self.value(amount) {
+            match self.noted(self.inputs().cost(amount)) {
                 Some(needed) if needed <= 0.0 || needed <= available => amounts.push(needed),
                 Some(needed) => {
                     fail(Failed::Shortfall { attribute: *attribute, needed, available })?
@@ -211,9 +238,11 @@ impl<'w, 'r> Checker<'w, 'r> {
     /// The cooldown's length and the costs, or neither if either is refused.
     fn price(&mut self, only: Option<Only>) -> Result<(Option<f64>, Amounts), Refusal> {
         let (fail, mut seconds) = (&mut self.refuse(), None);
-        if let Some(cooldown) = self.def.cooldown.as_ref().filter(|_| only != Some(Only::Cost)) {
+        if let Some(cooldown) =
+            self.def.cooldown.as_ref().filter(|_| only != Some(Only::Cost) && !self.run.is_free)
+        {
             fail.unless(self.has_charge(), Reason::Cooldown)?;
-            seconds = self.value(&cooldown.duration);
+            seconds = self.adjusted(Name::COOLDOWN, &cooldown.duration);
             fail.unless(seconds.is_some(), Reason::Cooldown)?;
         }
         Ok((seconds, if only == Some(Only::Cooldown) { SmallVec::new() } else { self.cost(fail)? }))
@@ -248,7 +277,7 @@ pub(super) fn commit(
     let Some(run) = sim.state(slot).abilities.run(position.run) else { return false };
     let (ability, def) = (run.ability, &sim.content.abilities[run.ability]);
     let mut checker = Checker::new(sim.view().at(slot), run);
-    let price = checker.price(only);
+    let (price, pays) = (checker.price(only), only != Some(Only::Cooldown) && !run.is_free);
     if let Some(error) = checker.fault {
         sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error);
     }
@@ -263,16 +292,21 @@ pub(super) fn commit(
     if let Some((own, seconds)) = def.cooldown.as_ref().zip(seconds) {
         cooldown::start(sim, slot, own, seconds);
     }
-    for ((attribute, _), amount) in def.cost.iter().zip(amounts) {
+    for ((attribute, _), amount) in def.cost.iter().zip(amounts.iter().copied()) {
         let change = Change { attribute: attribute.value, op: Op::Add, value: -amount, spec: None };
         attributes::execute(sim, slot, &change);
     }
-    for cost in def.custom_costs.iter().filter(|_| only != Some(Only::Cooldown)) {
+    for cost in def.custom_costs.iter().filter(|_| pays) {
         if let Err(error) = cost.pay(&mut StepContext::new(sim, slot, position)) {
             sim.fault_in(slot, Some(Culprit::Ability(ability)), Fault::Rule(error));
         }
     }
     let handle = AbilityHandle { actor: sim.id(slot), serial: position.run.grant };
     sim.emit(slot, EventKind::AbilityCommitted { ability, handle });
+    if sim.content.uses.handler(On::Cast)
+        && (only != Some(Only::Cooldown) || !def.program.may_commit(Only::Cost))
+    {
+        handlers::after_cast(sim, slot, position.run, amounts.iter().sum());
+    }
     true
 }

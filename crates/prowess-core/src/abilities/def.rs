@@ -1,18 +1,20 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use super::read::seconds;
+use super::read::{about_event, seconds};
 use super::steps::Program;
 use super::target_rule::TargetRule;
 use super::{Cost, Granted, Reason};
-use crate::Role;
+use crate::actors::History;
 use crate::clocks::ClockChoice;
 use crate::content::{Spanned, keywords, pairs};
-use crate::formula::{Expr, Read};
+use crate::display::Display;
+use crate::formula::{Expr, Inputs, Params, Read, Test, read_test};
 use crate::ids::{AttributeId, EffectId};
 use crate::registry::Check;
 use crate::store::Key;
-use crate::tags::{Condition, HasTags, Tag, TagSet};
+use crate::tags::{HasTags, Tag, TagSet};
+use crate::{Content, Error, Role, Time};
 
 keywords! {
     /// What starts an ability, besides direct calls and triggers.
@@ -126,8 +128,8 @@ pub(super) enum Trigger {
 table! {
     /// What an ability asks of its owner and does to other abilities.
     pub(super) struct TagRules for Ability.fields, Relationship.0 with Default {
-        /// A condition on the owner's tags, checked at the start.
-        pub(super) requires: Condition => set(into String);
+        /// A condition on the owner's tags, or a formula, checked at the start.
+pub(super) requires: Test => set(into String);
         /// Abilities with one of these tags are refused during the run.
         pub(super) blocks: TagSet => extend(list of String);
         /// Running abilities with one of these tags are cancelled at the start.
@@ -137,21 +139,22 @@ table! {
 
 table! {
     pub(crate) struct AbilityDef for Ability.fields with Default {
-        /// Identify the ability to `blocks`, `cancels` and relationship tables.
+        pub(crate) params: Params [from = Params::read];
+/// Identify the ability to `blocks`, `cancels` and relationship tables.
         pub(crate) tags: TagSet => extend(list of String);
         pub(super) rules: TagRules [inline = TagRules::read_keys];
         /// A condition on the tags of the triggering event's instigator.
-        pub(super) source_requires: Condition => set(into String);
+        pub(super) source_requires: Test [read = about_event("event.source")] => set(into String);
         /// A condition on the tags of the triggering event's target.
-        pub(super) target_requires: Condition => set(into String);
+        pub(super) target_requires: Test [read = about_event("event.target")] => set(into String);
         /// What input may aim it at. Without this, one target within 100 m.
         pub(super) targeting: TargetRule => set(Targeting);
         /// A formula that must not be zero at the start.
-        pub(super) only_if: Option<Expr> => set(into Magnitude);
+        pub(super) only_if: Option<Expr> [read = read_test] => set(into Magnitude);
         /// Registered checks that must pass at the start.
         pub(super) checks: Vec<Arc<dyn Check>> => extend(list of Rule);
-        /// A condition on the owner's tags that cancels the run.
-        pub(super) cancel_if: Condition => set(into String);
+        /// A condition on the owner's tags, or a formula, that cancels the run.
+pub(super) cancel_if: Test => set(into String);
         /// What a `commit` step takes, as in { Mana = 20 }.
         pub(crate) cost: Vec<(Spanned<AttributeId>, Expr)> [read = pairs];
         /// Registered costs, which a `commit` step pays.
@@ -160,7 +163,9 @@ table! {
         pub(crate) cooldown: Option<Cooldown> => set(into Cooldown);
         /// Whether it starts on a `press`, again and again while `held`, or by itself on `spawn`.
         pub(crate) activation: Activation => set(Activation);
-        /// Whether a start during a run is refused (`single`), ends that run (`restart`) or joins
+        /// How many seconds a press that meets a lock waits for that to end.
+pub(super) queue: Option<Time> => set(into Magnitude);
+/// Whether a start during a run is refused (`single`), ends that run (`restart`) or joins
         /// it (`many`).
         pub(super) instancing: Instancing => set(Instancing);
         /// At most one ability that is not `independent` runs. A `replaceable` one gives way, and a
@@ -178,8 +183,11 @@ table! {
         /// A cue for each reason of refusal, as in { cost = "Cue.NoMana" }.
         pub(super) failure_cues: Vec<(Reason, Tag)> [read = pairs];
         pub(crate) program: Program [from = Program::read];
-    }
-    indirect {
+pub(crate) display: Display [inline = Display::read_keys];
+} indirect {
+/// Numbers that its formulas, effects and summons read by name. Each is a number, a list by
+/// rank, a formula, or the name of a definition.
+params;
         /// Tags that the owner holds during the run.
         owned_tags => extend(list of String);
         /// Lasting cues that the owner holds during the run.
@@ -194,6 +202,13 @@ table! {
         /// a distant lock-on does not stop a jump.
         pub(super) needs_valid_targets: bool,
         pub(super) interests: super::Interests,
+/// It is the steps of this handler of this effect, and no ability.
+pub(crate) handler: Option<(EffectId, usize)>,
+/// Another extends it, and may give it what it lacks.
+pub(crate) has_heirs: bool,
+/// It is cast as it starts, since no step pays for it and no event starts it.
+pub(super) is_cast_at_start: bool,
+pub(super) histories: Vec<History>,
         pub(crate) reads: Vec<Read>,
         /// The snapshots that its steps read, taken when it starts.
         pub(super) captures: Vec<Read>,
@@ -207,6 +222,25 @@ pub(crate) struct Relationships {
 }
 
 impl AbilityDef {
+    pub(crate) fn for_handler(program: Program, effect: EffectId, index: usize) -> Self {
+        Self { program, handler: Some((effect, index)), ..Self::default() }
+    }
+
+    pub(crate) fn queue_for(&self, content: &Content) -> Time {
+        self.queue.unwrap_or(content.settings.input_queue)
+    }
+
+    /// Whether a press during its run is meant for the next one.
+    pub(crate) fn queues_behind_itself(&self, content: &Content) -> bool {
+        self.queue_for(content) > Time::ZERO
+            && self.instancing == Instancing::Single
+            && !self.program.waits_for_press()
+    }
+
+    /// How far input may aim it, in metres.
+    pub(crate) fn range(&self, inputs: &Inputs<'_>) -> Result<f64, Error> {
+        Ok(self.targeting.limits(inputs)?.range.unwrap_or(super::target_rule::DEFAULT_RANGE).into())
+    }
     #[cfg(feature = "load")]
     pub(crate) fn cooldown_counts_turns(&self) -> bool {
         self.cooldown.as_ref().is_some_and(Cooldown::counts_turns)

@@ -4,15 +4,15 @@ use std::convert::Infallible;
 
 use super::activate::{ActivationMode, BadTargets, draft};
 use super::check::{self, Checker, Failed};
-
 use super::{AbilityRef, Refusal, Run, RunRef};
+use crate::formula::Name;
 use crate::store::Blank;
 use crate::tags::HasTags;
 use crate::{AbilityId, AttributeId, ClockId, Content, EffectRef, Error, Tag, Target};
 
 impl<'w> AbilityRef<'w> {
     /// The run that it would start with, aimed at `targets` or else at its owner's chosen ones.
-    pub(super) fn draft(
+    pub(crate) fn draft(
         self,
         mode: ActivationMode,
         targets: Option<&[Target]>,
@@ -48,8 +48,11 @@ impl<'w> AbilityRef<'w> {
     ) -> Result<(Vec<(AttributeId, f64)>, f64), Error> {
         let (def, (run, _)) = (self.def(), self.draft(mode, targets));
         let inputs = RunRef { owner: self.owner, run: &run }.inputs(None);
-        let costs = def.cost.iter().map(|(paid, amount)| Ok((paid.value, amount.value(&inputs)?)));
-        let cooldown = def.cooldown.as_ref().map_or(Ok(0.0), |own| own.duration.value(&inputs));
+        let costs = def.cost.iter().map(|(paid, amount)| Ok((paid.value, inputs.cost(amount)?)));
+        let cooldown = def
+            .cooldown
+            .as_ref()
+            .map_or(Ok(0.0), |own| inputs.adjusted(Name::COOLDOWN, &own.duration));
         Ok((costs.collect::<Result<_, Error>>()?, cooldown?))
     }
 

@@ -47,25 +47,20 @@ impl From<AbilityId> for Grant {
     }
 }
 
-pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, grant: Grant) -> Serial {
-    let Grant { ability, level, input, source_object } = grant;
-    let def = &sim.content.abilities[ability];
+/// Adds the grant, and starts nothing.
+pub(super) fn add(sim: &mut Sim<'_>, slot: Slot, grant: Grant, owes_start: bool) -> Serial {
     let abilities = sim.edit(slot).abilities.edit();
     let serial = abilities.last_grant.advance();
-    abilities.grants.push(Granted {
-        serial,
-        ability,
-        level,
-        input,
-        source_object,
-        starts: Serial::default(),
-        last_start: None,
-        owes_start: def.activation == Activation::Spawn,
-        is_leaving: false,
-    });
+    abilities.grants.push(Granted { owes_start, ..Granted::new(serial, grant) });
     super::note_interests(sim, slot);
     let handle = AbilityHandle { actor: sim.id(slot), serial };
-    sim.emit(slot, EventKind::AbilityGranted { ability, handle });
+    sim.emit(slot, EventKind::AbilityGranted { ability: grant.ability, handle });
+    serial
+}
+
+pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, grant: Grant) -> Serial {
+    let def = &sim.content.abilities[grant.ability];
+    let serial = add(sim, slot, grant, def.activation == Activation::Spawn);
     let tags = &sim.state(slot).tags;
     if def
         .triggers

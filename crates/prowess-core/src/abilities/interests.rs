@@ -4,6 +4,7 @@ use std::ops::BitOr;
 
 use super::AbilityDef;
 use super::def::Trigger;
+use crate::abilities::handlers::HandlerDef;
 use crate::events::EventKind;
 use crate::sim::{Sim, Slot};
 use crate::{Content, Tag};
@@ -69,7 +70,11 @@ impl Interests {
             Trigger::Event(tag) => Self::gameplay_events(tag),
             Trigger::TagAdded(tag) | Trigger::TagPresent(tag) => Self::toggle(tag),
         };
-        let of_cancel_if = if def.cancel_if.is_empty() { Self::NONE } else { Self::TAG_COUNTS };
+        let of_cancel_if = match def.cancel_if.formula {
+            Some(_) => Self::TAG_COUNTS | Self::ATTRIBUTES,
+            None if def.cancel_if.is_empty() => Self::NONE,
+            None => Self::TAG_COUNTS,
+        };
         def.triggers
             .iter()
             .map(of_trigger)
@@ -104,6 +109,14 @@ pub(crate) fn note_interests(sim: &mut Sim<'_>, slot: Slot) {
     let own = abilities.map(|id| content.abilities[id].interests | content.common_interests);
     // Any event may be what lets a `spawn` ability start.
     let is_waiting = grants.iter().any(|grant| grant.owes_start);
-    actor.hints.interests =
-        own.fold(if is_waiting { Interests::ALL } else { Interests::NONE }, BitOr::bitor);
+    let held = actor.state.effects.list.iter().filter(|_| actor.hints.handlers);
+    let handlers = held
+        .flat_map(|held| &content.effects[held.spec.effect].handlers)
+        .map(HandlerDef::interests);
+    actor.hints.interests = own
+        .chain(handlers)
+        .fold(if is_waiting { Interests::ALL } else { Interests::NONE }, BitOr::bitor);
+    if content.uses.watching {
+        sim.wake_each_tick(slot);
+    }
 }

@@ -8,6 +8,7 @@ mod def;
 mod end;
 mod foresee;
 mod grant;
+pub(crate) mod handlers;
 mod interests;
 pub(crate) mod migrate;
 mod persist;
@@ -19,9 +20,12 @@ mod state;
 mod steps;
 mod target_rule;
 mod view;
+mod watch;
 mod which;
 
-pub(crate) use activate::{ActivationMode, Aim, activate, react, start_passives};
+pub(crate) use activate::{
+    ActivationMode, Aim, activate, cast, react, report_refusal, start_passives,
+};
 pub use check::Cost;
 pub(crate) use check::Failed;
 pub use check::Only;
@@ -39,10 +43,12 @@ pub(crate) use replicate::{
 pub(crate) use state::{AbilityState, Granted, Position, Run};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
 pub(crate) use steps::{
-    AnyStep, Recipients, WakeSignal, fire_due_waits, fire_turn_wait, notify, pass_turn, resume,
+    AnyStep, Program, Recipients, WakeSignal, fire_due_waits, fire_turn_wait, notify, pass_turn,
+    resume,
 };
 pub use steps::{Flow, Local, Step, StepContext};
 pub use target_rule::TargetKind;
 pub use view::{AbilityRef, RunRef};
+pub(crate) use watch::{retune, watch};
 pub use which::Which;
 pub(crate) use which::activate_any;

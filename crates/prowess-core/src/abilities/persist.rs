@@ -2,16 +2,15 @@
 
 use super::state::{Button, Status};
 use super::{AbilityState, Granted, Run};
-use crate::ActorId;
 use crate::clocks::Timebase::Own;
-use crate::formula::Party;
-use crate::ids::RunKey;
-use crate::ids::{AbilityId, Cause, Serial};
+use crate::effects::Adjustments;
+use crate::formula::{Bindings, Party};
+use crate::ids::{AbilityId, Cause, RunKey, Serial};
 use crate::input::InputState;
 use crate::montages::MontageState;
 use crate::save::{Loader, Lost, Repair, Saver, format};
 use crate::store::{Blank, Lazy};
-use crate::{GameplayEvent, ObjectId, Target};
+use crate::{ActorId, GameplayEvent, ObjectId, Target};
 
 impl AbilityState {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Abilities {
@@ -139,6 +138,10 @@ impl Run {
             targets,
             event,
             held_effects,
+            bindings,
+            adjustments,
+            is_free,
+            handling: _,
         } = self;
         let (content, def) = (saver.content, &saver.content.abilities[*ability]);
         let spelt = |at: usize| Some(def.captures.get(at)?.spell(content));
@@ -168,6 +171,9 @@ impl Run {
             targets: Target::save_all(targets, saver),
             event: (**event != *GameplayEvent::blank()).then(|| event.save(saver).into()),
             held_effects: held_effects.iter().map(|&held| saver.stacks(held)).collect(),
+            bindings: bindings.save(saver),
+            adjustments: adjustments.save(),
+            is_free: *is_free,
         }
     }
 
@@ -196,6 +202,9 @@ impl Run {
             targets,
             event,
             held_effects,
+            bindings,
+            adjustments,
+            is_free,
         } = saved;
         let held_effects: Vec<_> = held_effects.iter().map(|held| loader.stacks(held)).collect();
         let Some(ability) = loader.find::<AbilityId>(name) else {
@@ -260,6 +269,10 @@ impl Run {
             targets: targets.into(),
             event: Lazy::from(event.as_ref().map(|event| GameplayEvent::load(event, loader))),
             held_effects,
+            bindings: Bindings::load(bindings, loader),
+            adjustments: Adjustments::load(adjustments),
+            is_free: *is_free,
+            handling: Lazy::default(),
         })
     }
 }

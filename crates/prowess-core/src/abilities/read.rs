@@ -4,21 +4,34 @@ use super::Only;
 use super::def::*;
 use super::steps::Program;
 use crate::content::{FromContent, Keys, Reader};
-use crate::formula::{Expr, Party, Scope, ScopeKind};
-use crate::source::Node;
+use crate::formula::{Expr, Kind, Party, Scope, ScopeKind, Test, list_of};
+use crate::source::{Node, Span, Value};
 
 impl FromContent for AbilityDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.scope = Scope::new(ScopeKind::Activation);
-        let def = reader.table(node, |keys| {
+        let mut def = reader.table(node, |keys| {
             keys.with("extends", |_, _| Some(()));
             Self::read_keys(keys).inspect(|def| check(keys, def))
         })?;
-        let Scope { reads, captures, .. } = std::mem::take(&mut reader.scope);
+        let params = std::mem::take(&mut def.params).finish(&mut reader.scope);
+        let is_cast_at_start = !def.program.has_commit()
+            && def.triggers.is_empty()
+            && def.activation != Activation::Spawn;
+        let Scope { reads, captures, histories, .. } = std::mem::take(&mut reader.scope);
         let reads_target = reads.iter().any(|read| read.party == Party::Target);
         let needs_valid_targets =
             def.targeting.is_declared || def.program.uses_first_targets().unwrap_or(reads_target);
-        Some(Self { reads, captures, needs_valid_targets, ..def })
+        Some(Self {
+            params,
+            histories,
+            is_cast_at_start,
+            has_heirs: reader.has_heirs,
+            reads,
+            captures,
+            needs_valid_targets,
+            ..def
+        })
     }
 }
 
@@ -52,6 +65,15 @@ fn warn_if_free(keys: &mut Keys<'_, '_>, program: &Program) {
     }
 }
 
+/// Reads a test whose bare attribute names are those of a party to the event.
+pub(super) fn about_event(party: &'static str) -> impl Fn(&Node, &mut Reader<'_>) -> Option<Test> {
+    move |node, reader| {
+        let subject =
+            list_of(Kind::Actors)(&Node::new(Value::Text(party.into()), Span::Nowhere), reader)?;
+        reader.about(subject, |reader| reader.read(node))
+    }
+}
+
 pub(super) fn seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
     let seconds: Expr = reader.read(node)?;
     match seconds.constant() {
@@ -77,5 +99,6 @@ from_table!(Relationships, |keys| {
         reader.table(node, |keys| keys.required("ability_tag").zip(TagRules::read_keys(keys)))
     };
     keys.require("rows");
+    keys.reader().scope = Scope::new(ScopeKind::Activation);
     Some(Self { rows: keys.with("rows", |rows, reader| reader.list(rows, row))? })
 });

@@ -118,7 +118,7 @@ pub(crate) fn graft_local_runs(
             (grant.starts, grant.last_start) = (earlier.starts, earlier.last_start);
             let has_same_body = own.avatar() == state.avatar();
             grant.owes_start &= earlier.owes_start || !has_same_body;
-            let survives = has_same_body && !def.cancel_if.matches(&state.tags);
+            let survives = has_same_body && !def.cancel_if.tags.matches(&state.tags);
             for run in
                 own.abilities.active().filter(|run| survives && run.key.grant == grant.serial)
             {

@@ -1,12 +1,14 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Group;
+use super::{Grant, Group};
+use crate::abilities::handlers::Handling;
 use crate::actors::ActorState;
 use crate::clocks::Timebase;
+use crate::effects::Adjustments;
 use crate::events::{EventKind, GameplayEvent};
-use crate::ids::RunKey;
-use crate::ids::*;
+use crate::formula::Bindings;
+use crate::ids::{RunKey, *};
 use crate::input::InputState;
 use crate::montages::MontageState;
 use crate::sim::{Due, Order};
@@ -27,6 +29,26 @@ pub(crate) struct Granted {
     pub(crate) owes_start: bool,
     /// It is revoked as soon as it is not running.
     pub(crate) is_leaving: bool,
+}
+
+impl Granted {
+    pub(crate) fn new(
+        serial: Serial,
+        Grant { ability, level, input, source_object }: Grant,
+    ) -> Self {
+        let (starts, last_start, owes_start, is_leaving) = Default::default();
+        Self {
+            serial,
+            ability,
+            level,
+            input,
+            source_object,
+            starts,
+            last_start,
+            owes_start,
+            is_leaving,
+        }
+    }
 }
 
 /// One branch of one run.
@@ -113,6 +135,14 @@ pub(crate) struct Run {
     pub(crate) event: Lazy<GameplayEvent>,
     /// Stacks to take back when it ends.
     pub(super) held_effects: Vec<(EffectHandle, u32)>,
+    /// The parameters that it was given, and its locals that are lists.
+    pub(crate) bindings: Bindings,
+    pub(crate) adjustments: Adjustments,
+    /// It has no cost and no cooldown.
+    pub(super) is_free: bool,
+    /// Only the run of a handler has this, and no state holds one of those.
+    #[serde(skip)]
+    pub(crate) handling: Lazy<Handling>,
 }
 
 blank!(
@@ -135,6 +165,10 @@ blank!(
         targets: SmallVec::new(),
         event: Lazy::default(),
         held_effects: Vec::new(),
+        bindings: Bindings::default(),
+        adjustments: Adjustments::default(),
+        is_free: false,
+        handling: Lazy::default(),
     }
 );
 
@@ -239,12 +273,14 @@ impl AbilityState {
     /// Whether state from outside can be used without a further check.
     pub(crate) fn is_valid(&self, content: &Content) -> bool {
         let grant_is_valid =
-            |grant: &Granted| content.abilities.has(grant.ability) && grant.level.is_finite();
+            |grant: &Granted| content.check(grant.ability).is_ok() && grant.level.is_finite();
         let run_is_valid = |run: &Run| {
             let Some(def) = content.abilities.get(run.ability) else { return false };
             let numbers =
                 run.locals.iter().chain(run.captures.iter().flatten()).chain([&run.level]);
             !run.is_ending
+                && def.handler.is_none()
+                && run.bindings.validate(content).is_ok()
                 && def.program.fits(&run.threads, &run.locals)
                 && { numbers }.all(|number| number.is_finite())
                 && run.targets.iter().all(|target| target.validate().is_ok())

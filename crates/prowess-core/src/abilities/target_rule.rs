@@ -2,7 +2,7 @@
 
 use super::Reason;
 use crate::content::{Keys, keywords};
-use crate::formula::{Expr, Inputs};
+use crate::formula::{Expr, Inputs, Name};
 use crate::targeting::{Filter, Side};
 use crate::{ActorRef, Error, Target, limits};
 
@@ -19,7 +19,7 @@ keywords! {
 }
 
 /// Metres.
-const DEFAULT_RANGE: f32 = 100.0;
+pub(super) const DEFAULT_RANGE: f32 = 100.0;
 
 table! {
     /// An ability's `targeting`. The default is what holds without that key.
@@ -40,7 +40,7 @@ table! {
     indirect {
         /// Whose side an actor must be on. The default is `any`.
         side => set(Side);
-        /// A condition on an actor's tags.
+        /// A condition on an actor's tags, or a formula about it.
         filter => set(into String);
     }
     derived {
@@ -72,7 +72,8 @@ fn read_filter(keys: &mut Keys<'_, '_>, kind: TargetKind) -> Filter {
 
 impl TargetRule {
     pub(super) fn limits(&self, inputs: &Inputs<'_>) -> Result<TargetLimits, Error> {
-        let range = self.range.as_ref().map(|range| range.value(inputs)).transpose()?;
+        let range =
+            self.range.as_ref().map(|range| inputs.adjusted(Name::RANGE, range)).transpose()?;
         Ok(TargetLimits {
             most: self.most,
             range: range.map(|metres| metres as f32),
@@ -84,11 +85,12 @@ impl TargetRule {
     /// Repeats, and actors that are gone, are left out without one.
     pub(super) fn screen<List: Extend<Target> + AsRef<[Target]>>(
         &self,
-        owner: ActorRef<'_>,
+        inputs: &Inputs<'_>,
         limits: TargetLimits,
         asked: &[Target],
         kept: &mut List,
     ) -> Result<(), Reason> {
+        let owner = inputs.holder();
         let holder =
             |target: &Target| Some(owner.view.actor(target.actor()?).ok()?.owner_or_self().id());
         let (most, mut verdict) = (limits.most.unwrap_or(1) as usize, Ok(()));
@@ -100,7 +102,7 @@ impl TargetRule {
             if target.actor().is_some() && actor.is_none() || kept.as_ref().iter().any(is_same) {
                 continue;
             }
-            match self.check(owner, limits, &target) {
+            match self.check(inputs, limits, &target) {
                 Ok(()) if kept.as_ref().len() == most => {
                     return verdict.and(Err(Reason::TooManyTargets));
                 }
@@ -125,10 +127,11 @@ impl TargetRule {
 
     fn check(
         &self,
-        owner: ActorRef<'_>,
+        inputs: &Inputs<'_>,
         limits: TargetLimits,
         target: &Target,
     ) -> Result<(), Reason> {
+        let owner = inputs.holder();
         let body = target.actor().and_then(|body| owner.view.actor(body).ok());
         let is_of_kind = match self.kind {
             TargetKind::Any => true,
@@ -140,7 +143,10 @@ impl TargetRule {
         }
         let is_valid = |body: ActorRef<'_>| {
             (body.is_targetable() || body.owner_or_self().id() == owner.id())
-                && self.filter.as_ref().is_none_or(|filter| filter.matches(owner, body))
+                && self
+                    .filter
+                    .as_ref()
+                    .is_none_or(|filter| filter.matches(inputs, body) == Ok(true))
         };
         if !body.is_none_or(is_valid) {
             return Err(Reason::InvalidTarget);

@@ -1,11 +1,11 @@
-use super::Run;
-use super::activate::ActivationMode;
-use super::activate::BadTargets;
+use super::activate::{ActivationMode, BadTargets};
 use super::check::Checker;
 use super::def::Cooldown;
-use super::state::Granted;
-use super::{AbilityDef, Activation, Group, Reason, Refusal, Which};
+use super::state::{Granted, Status};
+use super::{AbilityDef, Activation, Group, Reason, Refusal, Run, Which};
 use crate::clocks::whole_turns;
+use crate::effects::Spec;
+use crate::events::EffectContext;
 use crate::formula::{Inputs, Site};
 use crate::ids::{AbilityHandle, AbilityId, ObjectId};
 use crate::tags::TagSet;
@@ -14,8 +14,8 @@ use crate::{ActorRef, Tag, Target, Time};
 /// One ability that an actor has been granted, to read.
 #[derive(Clone, Copy)]
 pub struct AbilityRef<'w> {
-    pub(super) owner: ActorRef<'w>,
-    pub(super) grant: &'w Granted,
+    pub(crate) owner: ActorRef<'w>,
+    pub(crate) grant: &'w Granted,
 }
 brief_debug!(AbilityRef<'_>, |it| handle: it.handle(), id: it.id(), level: it.level());
 
@@ -107,11 +107,27 @@ impl<'w> AbilityRef<'w> {
         self.cooldown().map(|cooldown| cooldown.charges_left(self.owner))
     }
 
+    /// How many charges it has when none is spent, if it has a cooldown.
+    pub fn max_charges(self) -> Option<u32> {
+        self.cooldown().map(|cooldown| cooldown.max_charges(self.owner))
+    }
+
+    /// The seconds or turns until its next charge, for a formula.
+    pub(crate) fn cooldown_left(self) -> f64 {
+        self.cooldown().map_or(0.0, |own| own.remaining(self.owner, own.counts_turns()).seconds())
+    }
+
+    /// When it last started, unless it starts by itself or is being taken back.
+    pub(crate) fn last_cast(self) -> Option<Time> {
+        let is_cast = self.def().triggers.is_empty() && self.activation() != Activation::Spawn;
+        self.grant.last_start.filter(|_| is_cast && !self.grant.is_leaving)
+    }
+
     fn cooldown(self) -> Option<&'w Cooldown> {
         self.def().cooldown.as_ref()
     }
 
-    pub(super) fn def(self) -> &'w AbilityDef {
+    pub(crate) fn def(self) -> &'w AbilityDef {
         &self.owner.view.content.abilities[self.grant.ability]
     }
 }
@@ -119,15 +135,15 @@ impl<'w> AbilityRef<'w> {
 /// One running instance of an ability, to read.
 #[derive(Clone, Copy)]
 pub struct RunRef<'w> {
-    pub(super) owner: ActorRef<'w>,
-    pub(super) run: &'w Run,
+    pub(crate) owner: ActorRef<'w>,
+    pub(crate) run: &'w Run,
 }
 brief_debug!(RunRef<'_>, |it| elapsed: it.elapsed(), targets: it.targets());
 
 impl<'w> RunRef<'w> {
     /// For its formulas, in which `target` is `recipient` or else its first target.
     #[inline]
-    pub(super) fn inputs(self, recipient: Option<&'w Target>) -> Inputs<'w> {
+    pub(crate) fn inputs(self, recipient: Option<&'w Target>) -> Inputs<'w> {
         Inputs::new(self.owner, Site::Run { run: self.run, recipient })
     }
     /// How much of its owner's own time has passed since it started.
@@ -142,6 +158,34 @@ impl<'w> RunRef<'w> {
             let waited = self.owner.reading(thread.timebase) - since;
             Some((waited.seconds() / (due - since).seconds()).clamp(0.0, 1.0))
         })
+    }
+
+    /// How far the montage that it is waiting for has come.
+    pub(crate) fn montage_progress(self) -> Option<f64> {
+        self.run.threads.iter().find(|thread| matches!(thread.status, Status::Watching(_)))?;
+        let montage = self.owner.montage()?;
+        let length = self.owner.view.content.montage_length(montage.id())?;
+        Some((montage.position().seconds() / length.seconds()).clamp(0.0, 1.0))
+    }
+
+    /// Gives a spec the run's context, parameters and adjustments.
+    pub(crate) fn complete(self, spec: &mut Spec, recipient: Option<&'w Target>) {
+        self.describe(spec.context_mut());
+        spec.take_params(&self.inputs(recipient));
+        if !self.run.adjustments.is_empty() {
+            spec.extra_mut().from_ability.then(self.run.handed_on(self.owner.view.content));
+        }
+    }
+
+    /// A handler goes on from the ability that made its effect.
+    #[inline]
+    pub(super) fn describe(self, context: &mut EffectContext) {
+        let Self { owner, run } = self;
+        (context.instigator, context.causer) = (Some(owner.credited()), owner.avatar());
+        let own = Some((run.ability, run.level));
+        context.ability =
+            run.handling.written().map_or(own, |handling| handling.spec.context().ability);
+        context.source_object = run.source_object;
     }
 
     /// The level that it started at.

@@ -9,8 +9,12 @@ pub(crate) struct Hints {
     pub(crate) reactions: bool,
     pub(crate) follows_tags: bool,
     pub(crate) follows_attributes: bool,
-    /// Where those with `regen` or hooks are among its attributes, if it has any.
-    pub(crate) ticking_attributes: Option<Positions>,
+    pub(crate) adjustments: bool,
+    pub(crate) handlers: bool,
+    /// It has attributes with `regen` or hooks.
+    pub(crate) may_tick: bool,
+    /// Where those are among its attributes.
+    pub(crate) ticking_attributes: Positions,
     pub(crate) interests: crate::abilities::Interests,
     /// Where its periodic effects are among its effects.
     pub(crate) periodic: Positions,

@@ -4,7 +4,7 @@ use super::line::Inherited;
 use super::random::{Randomness, Stream};
 use super::state::Extras;
 use super::summons::SummonRecord;
-use super::{ActorState, Avatar};
+use super::{ActorState, Avatar, Memory};
 use crate::abilities::AbilityState;
 use crate::attributes::Attributes;
 use crate::auras::Cover;
@@ -13,6 +13,7 @@ use crate::cues::LastingCue;
 use crate::effects::{ActiveEffects, KeptRoll};
 use crate::grants::Receipt;
 use crate::ids::Serial;
+use crate::motion::MotionState;
 use crate::registry::GameStates;
 use crate::save::{Loader, Saver, format};
 use crate::store::Lazy;
@@ -98,6 +99,8 @@ impl Extras {
             covers,
             pets,
             is_untargetable,
+            memory,
+            motion,
         } = self;
         let pet = |&SummonRecord { id, ends_with_summoner }| format::SummonRecord {
             id: id.into(),
@@ -129,6 +132,8 @@ impl Extras {
             covers: covers.iter().map(|cover| cover.save(saver)).collect(),
             pets: pets.iter().map(pet).collect(),
             is_untargetable: *is_untargetable,
+            memory: saver.writes(memory).then(|| memory.save(saver)),
+            motion: motion.save(saver),
         }
     }
 
@@ -156,6 +161,8 @@ impl Extras {
             covers,
             pets,
             is_untargetable,
+            memory,
+            motion,
         } = saved;
         let clocks = Lazy::from(clocks.as_ref().map(|saved| Clocks::load(saved, loader)));
         loader.pace = clocks.pace;
@@ -173,6 +180,8 @@ impl Extras {
             covers: covers.iter().filter_map(|cover| Cover::load(cover, loader)).collect(),
             is_untargetable: *is_untargetable,
             game: GameStates::default(),
+            memory: Lazy::from(memory.as_ref().map(|saved| Memory::load(saved, loader))),
+            motion: Lazy::from(motion.as_ref().map(|saved| MotionState::load(saved, loader))),
             position: position.map(Into::into),
             team: team.map(Team),
             avatar: match loader.companion(*avatar) {

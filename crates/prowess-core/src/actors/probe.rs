@@ -12,6 +12,7 @@ impl<'w> View<'w> {
     pub(crate) fn probe(self, actor: &'w ActorState, probe: &Probe) -> f64 {
         let (id, part, only) = match probe {
             Probe::Has(condition) => return condition.matches(&actor.tags).into(),
+            Probe::Watch(_) => return 0.0,
             Probe::Count(tag) => return actor.tags.count(*tag).into(),
             Probe::Attribute { id, part, only } => (*id, *part, only),
         };

@@ -25,6 +25,12 @@ impl Stream {
     }
 }
 
+/// One of many independent numbers from 0 up to 1, made from a single draw.
+pub(crate) fn spread_draw(draw: f64, salts: impl Iterator<Item = u64>) -> f64 {
+    Stream { key: salts.fold(draw.to_bits(), |key, salt| keyed_hash(key, 3, salt)), drawn: 0 }
+        .draw()
+}
+
 /// An actor's two streams. The key of the server's comes from the seed, and is never stored here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Randomness {

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::Memory;
 use super::line::Inherited;
 use super::random::Randomness;
 use super::summons::SummonRecord;
@@ -12,6 +13,7 @@ use crate::cues::LastingCue;
 use crate::effects::{ActiveEffects, KeptRoll, Spec};
 use crate::grants::Receipt;
 use crate::ids::{ActorId, Serial, Team};
+use crate::motion::MotionState;
 use crate::registry::GameStates;
 use crate::store::{Lazy, Recycled, blank};
 use crate::tags::TagCounts;
@@ -113,6 +115,8 @@ pub(crate) struct Extras {
     /// Oldest first.
     pub(crate) pets: Vec<SummonRecord>,
     pub(crate) game: GameStates,
+    pub(crate) memory: Lazy<Memory>,
+    pub(crate) motion: Lazy<MotionState>,
 }
 blank!(Extras);
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::grid::Grid;
 use super::holders::Holders;
-use super::{ActorState, Hints, Role};
+use super::{ActorState, Hints, Lookups, Role};
 use crate::effects::ActiveEffect;
 use crate::ids::{ActorId, Serial};
 use crate::store::{Blank, make_room};
@@ -102,6 +102,8 @@ pub(crate) struct Actors {
     pub(crate) grid: Grid,
     /// The actors written to since the list was last taken, if it ever was.
     changed: Option<Vec<ActorId>>,
+    /// Kept only in the partial copy that a preview runs on.
+    pub(crate) lookups: Option<Box<Lookups>>,
 }
 
 impl Actors {
@@ -130,6 +132,7 @@ impl Actors {
     #[cold]
     #[inline(never)]
     fn look_up(&self, id: ActorId) -> Option<Slot> {
+        self.lookups.iter().for_each(|lookups| lookups.note(|asked| asked.actors.push(id)));
         self.by_id.get(&id).copied()
     }
 
@@ -160,14 +163,30 @@ impl Actors {
 
     /// In the order of storage, which no result may depend on.
     pub(crate) fn unordered(&self) -> impl Iterator<Item = (ActorId, Slot)> {
-        let alive = self.slots.iter().zip(0..).filter(|(actor, _)| actor.is_alive);
-        alive.map(|(actor, slot)| (actor.state.id, Slot(slot)))
+        self.lookups.iter().for_each(|lookups| lookups.note(|asked| asked.everyone = true));
+        self.all().map(|slot| (self[slot].state.id, slot))
+    }
+
+    /// Those that are here, which a partial copy does not count as asking for the rest.
+    pub(crate) fn all(&self) -> impl Iterator<Item = Slot> {
+        self.slots.iter().zip(0..).filter(|(actor, _)| actor.is_alive).map(|(_, slot)| Slot(slot))
     }
 
     pub(crate) fn sort_into(&self, order: &mut Vec<(ActorId, Slot)>) {
         order.clear();
         order.extend(self.unordered());
         order.sort_unstable();
+    }
+
+    /// Calls `visit` for each actor in the box, in an order that no result may depend on.
+    #[inline]
+    pub(crate) fn for_each_in(
+        &self,
+        corners: [glam::Vec3; 2],
+        visit: impl FnMut(ActorId, glam::Vec3),
+    ) {
+        self.lookups.iter().for_each(|lookups| lookups.note(|asked| asked.boxes.push(corners)));
+        self.grid.for_each_in(corners, visit);
     }
 
     /// Adds a blank actor under an id that is not in use.

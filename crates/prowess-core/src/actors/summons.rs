@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
+use crate::actors::line;
 use crate::sim::{Sim, Slot};
 use crate::tags::TagSet;
 use crate::{ActorId, ActorRef, Error, View, limits};
@@ -46,6 +47,35 @@ pub(crate) fn keep_newest(sim: &mut Sim<'_>, summoner: Slot, tags: &TagSet, limi
         count += u32::from(is_counted);
         is_counted && count > limit.get()
     });
+}
+
+/// Makes `summon` serve `summoner`, who becomes the source of all that it carries. The numbers that
+/// it was given stay as they are.
+pub(crate) fn take_over(sim: &mut Sim<'_>, summoner: Slot, summon: Slot) -> Result<(), Error> {
+    let (id, new) = (sim.id(summon), sim.view().at(summoner));
+    let Some(old) = sim
+        .view()
+        .at(summon)
+        .summoner()
+        .filter(|_| sim.view().line(new.state()).all(|it| it.id != id))
+    else {
+        return Ok(());
+    };
+    let (owner, credited, team) = (new.id(), new.credited(), new.team());
+    let mut listed = sim.rt.actors.state_of(old).into_iter().flat_map(|old| &old.extras.pets);
+    if let Some(&record) = listed.find(|record| record.id == id && old != owner) {
+        make_room_on_list(sim, summoner)?;
+        enrol(sim, summoner, summon, record.ends_with_summoner);
+    }
+    line::set_summoner(sim, summon, Some(owner));
+    let extras = sim.edit(summon).extras.edit();
+    extras.team = team;
+    for spec in extras.carried.iter_mut() {
+        (spec.source, spec.context_mut().instigator) = (Some(owner), Some(credited));
+        spec.set_source_team(team);
+    }
+    crate::attributes::review_inherited(sim, summon);
+    Ok(())
 }
 
 pub(super) fn dismiss_bound(sim: &mut Sim<'_>, summoner: Slot) {

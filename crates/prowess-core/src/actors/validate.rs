@@ -55,6 +55,8 @@ impl ActorState {
             && extras.inherited.is_sorted_by(|a, b| a.id < b.id)
             && extras.inherited.iter().all(|value| content.attributes.has(value.id))
             && extras.clocks.is_valid(content)
+            && extras.memory.validate(content).is_ok()
+            && extras.motion.is_valid(content)
             && extras
                 .covers
                 .iter()

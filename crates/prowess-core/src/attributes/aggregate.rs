@@ -49,6 +49,16 @@ impl Op {
         }
     }
 
+    /// The value that does `share` of what `value` does.
+    pub(crate) fn scaled(self, value: f64, share: f64) -> f64 {
+        match self {
+            _ if share == 1.0 => value,
+            Self::Add | Self::AddFinal => value * share,
+            Self::Multiply | Self::Divide | Self::Compound => 1.0 + (value - 1.0) * share,
+            Self::Override => value,
+        }
+    }
+
     #[inline]
     pub(super) fn execute(self, base: f64, value: f64) -> f64 {
         if self == Self::Add { base + value } else { self.scale(base, value) }
@@ -164,7 +174,7 @@ fn one_channel(
 
 #[derive(educe::Educe)]
 #[educe(Default)]
-pub(super) struct Pools {
+pub(crate) struct Pools {
     add: f64,
     #[educe(Default = 1.0)]
     multiply: f64,
@@ -183,14 +193,20 @@ impl Pools {
     }
 
     #[inline]
-    pub(super) fn apply(&self, base: f64) -> f64 {
+    pub(crate) fn apply(&self, base: f64) -> f64 {
         let divisor = if self.divide.abs() < NEAR_ZERO { 1.0 } else { self.divide };
         let pooled = (base + self.add) * self.multiply / divisor * self.compound + self.add_final;
         self.replacement.unwrap_or(pooled)
     }
 
+    /// How far the result moves when the base moves by 1.
+    pub(crate) fn scale(&self) -> f64 {
+        Self { add: 0.0, add_final: 0.0, replacement: self.replacement.and(Some(0.0)), ..*self }
+            .apply(1.0)
+    }
+
     #[inline]
-    fn take(&mut self, op: Op, value: f64) {
+    pub(crate) fn take(&mut self, op: Op, value: f64) {
         match op {
             Op::Add => self.add += value,
             Op::Multiply => self.multiply += value - 1.0,

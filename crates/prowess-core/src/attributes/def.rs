@@ -5,6 +5,7 @@ use super::bound::{Bound, Bounds};
 use super::{AttributeHook, Modifier, ModifierFilter, Range};
 use crate::Visibility;
 use crate::content::{FromContent, Keys, Reader, Spanned};
+use crate::display::Display;
 use crate::formula::{Expr, Part, Read, Scope};
 use crate::ids::AttributeId;
 use crate::source::{Node, Span};
@@ -43,7 +44,8 @@ impl Meta {
 table! {
     /// Once it is read, `base` is the first base or, if it is derived, the formula of every base.
     pub(crate) struct AttributeDef for Attribute.0 with Default {
-        /// The first base. A formula here is worked out once, when the set is granted.
+        pub(crate) display: Display [inline = Display::read_keys];
+/// The first base. A formula here is worked out once, when the set is granted.
         pub(super) base: Option<Expr>;
         // What its first base reads, once.
         pub(crate) initial_reads: Vec<Read> [from = take_reads];
@@ -93,7 +95,9 @@ table! {
         pub(crate) is_qualified: bool,
         /// Its modifiers may count differently for each reader, by tags or through scoped ones.
         pub(crate) is_pooled_by_readers: bool,
-        /// Its value takes a hook or a formula to work out.
+        /// An event or a handler follows when it runs out.
+pub(crate) tells_empty: bool,
+/// Its value takes a hook or a formula to work out.
         pub(super) has_rules: bool,
     }
 }
@@ -123,8 +127,7 @@ impl AttributeDef {
     /// Whether changes are measured on its current value, as those of health are.
     pub(super) fn is_resource(&self) -> bool {
         let has_a_pool = self.bounds.attributes[1].is_some();
-        let is_likely =
-            self.is_spent || has_a_pool || self.regen.is_some() || self.on_empty.is_some();
+        let is_likely = self.is_spent || has_a_pool || self.regen.is_some() || self.tells_empty;
         self.resource.unwrap_or(is_likely)
     }
 
@@ -161,7 +164,13 @@ impl FromContent for AttributeDef {
             || !def.hooks.is_empty()
             || def.bounds.has_formula()
             || def.meta.is_some() && !def.bounds.is_empty();
-        Some(Self { span: node.span, if_absent, has_rules, ..def })
+        Some(Self {
+            span: node.span,
+            tells_empty: def.on_empty.is_some(),
+            if_absent,
+            has_rules,
+            ..def
+        })
     }
 }
 

@@ -114,7 +114,10 @@ fn regeneration(actor: ActorRef<'_>, attribute: AttributeId) -> Option<Result<f6
 /// The first attribute from the position `at` on that may tick, which `at` then moves past.
 #[inline]
 fn next_ticking(actor: ActorRef<'_>, at: &mut usize) -> Option<AttributeId> {
-    let found = actor.view.rt.actors[actor.slot].hints.ticking_attributes?.first_from(*at);
+    let found = Some(&actor.view.rt.actors[actor.slot].hints)
+        .filter(|it| it.may_tick)?
+        .ticking_attributes
+        .first_from(*at);
     *at = found + 1;
     actor.state().attributes.values.get(found).map(|value| value.id)
 }

@@ -1,14 +1,15 @@
 //! Handing a meta attribute's value on: reactions, hooks, outlets and events.
 
 use super::def::Meta;
-use super::execute::run_after_hooks;
+use super::execute::{execute, run_after_hooks};
 use super::update::{announce, crediting, recompute_stale, store};
-use super::{AttributeDef, Change, HitRecord, Interception, Op, execute};
+use super::{AttributeDef, Change, HitRecord, Interception, Op};
 use crate::content::Spanned;
 use crate::effects::Spec;
 use crate::events::{Amounts, Culprit, EventKind, EventNumbers, Payload, send};
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
+use crate::tags::TagSet;
 
 /// One amount on its way through a meta attribute.
 pub(crate) struct PendingHit<'a> {
@@ -18,6 +19,8 @@ pub(crate) struct PendingHit<'a> {
     /// Its `magnitude` is what is left of the amount.
     pub(crate) numbers: EventNumbers,
     pub(crate) is_vetoed: bool,
+    /// Those that handlers have added.
+    pub(crate) tags: TagSet,
     /// Filled only in a preview.
     pub(crate) interceptions: Vec<Interception>,
 }
@@ -59,7 +62,15 @@ impl<'a> PendingHit<'a> {
     fn new(target: Slot, &Change { attribute, spec, .. }: &Change<'a>, requested: f64) -> Self {
         let amounts = Amounts { requested, ..Amounts::default() };
         let numbers = EventNumbers { magnitude: requested, amounts };
-        Self { target, attribute, spec, numbers, is_vetoed: false, interceptions: Vec::new() }
+        Self {
+            target,
+            attribute,
+            spec,
+            numbers,
+            is_vetoed: false,
+            tags: TagSet::new(),
+            interceptions: Vec::new(),
+        }
     }
 }
 
@@ -80,9 +91,15 @@ pub(super) fn pass_on(
 ) -> Option<f64> {
     let Change { attribute, spec, .. } = *change;
     let requested = carried(&sim.state(slot).attributes.values[at]);
+    let mut tagged = None;
     let mut hit = PendingHit::new(slot, change, requested);
     let may_react = meta.has_reactions && requested > 0.0;
     let reactions = may_react.then(|| crate::effects::intercept(sim, &mut hit));
+    if let Some(spec) = spec.filter(|_| !hit.tags.is_empty()) {
+        let copy = tagged.insert(sim.rt.scratch.specs.copy_of(spec));
+        copy.add_tags(&*hit.tags);
+        hit.spec = Some(copy);
+    }
     let share = if hit.numbers.magnitude == requested { 1.0 } else { rescale(sim, &hit) };
     if !hit.is_vetoed {
         run_after_hooks(sim, slot, def, change);
@@ -101,7 +118,10 @@ pub(super) fn pass_on(
     if let Some(reactions) = reactions {
         crate::effects::answer(sim, &mut hit, reactions);
     }
-    (!hit.is_vetoed).then_some(share)
+    let share = (!hit.is_vetoed).then_some(share);
+    drop(hit);
+    tagged.into_iter().for_each(|spec| sim.rt.scratch.specs.give_back(spec));
+    share
 }
 
 #[cold]

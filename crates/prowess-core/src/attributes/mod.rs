@@ -19,7 +19,7 @@ mod state;
 mod tally;
 mod update;
 
-pub(crate) use aggregate::{Modifier, aggregate};
+pub(crate) use aggregate::{Modifier, Pools, aggregate};
 pub use aggregate::{ModifierFilter, Op};
 pub(crate) use api::check_writable;
 pub(crate) use bound::Range;

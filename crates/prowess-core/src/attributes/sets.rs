@@ -92,12 +92,13 @@ pub(crate) fn revoke_sets(sim: &mut Sim<'_>, slot: Slot, sets: &[AttributeSetId]
 
 pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot) {
     let actor = &mut sim.rt.actors[slot];
-    actor.hints.ticking_attributes = None;
+    (actor.hints.may_tick, actor.hints.ticking_attributes) = Default::default();
     for (at, value) in actor.state.attributes.values.iter().enumerate() {
         let def = &sim.content.attributes[value.id];
         actor.hints.follows_tags |= def.follows_tags();
         if def.regen.is_some() || !def.hooks.is_empty() {
-            actor.hints.ticking_attributes.get_or_insert_default().add(at);
+            actor.hints.may_tick = true;
+            actor.hints.ticking_attributes.add(at);
         }
     }
     sim.may_need_ticks(slot);

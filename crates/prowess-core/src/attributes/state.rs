@@ -59,7 +59,7 @@ impl Attributes {
         Some(self.find(id)?.1)
     }
 
-    pub(super) fn get_mut(&mut self, id: AttributeId) -> Option<&mut Value> {
+    pub(crate) fn get_mut(&mut self, id: AttributeId) -> Option<&mut Value> {
         self.position(id).ok().map(|at| &mut self.values[at])
     }
 

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::{AttributeDef, Range};
+use crate::abilities::handlers;
 use crate::effects::Spec;
-
 use crate::events::{Culprit, Detail, EventKind, Fault, Payload, send};
 use crate::formula::{Inputs, Read};
 use crate::ids::AttributeId;
@@ -163,10 +163,11 @@ pub(super) fn write(
         edit.emit(EventKind::AttributeChanged { attribute, old, new });
     }
     edit.may_need_ticks();
-    if let Some(tag) = def.on_empty.filter(|_| new <= floor && old > floor && !sim.rt.is_reloading)
-    {
+    if def.tells_empty && new <= floor && old > floor && !sim.rt.is_reloading {
         std::hint::cold_path();
-        announce(sim, slot, tag, (old - new).min(f64::MAX), spec);
+        let amount = (old - new).min(f64::MAX);
+        def.on_empty.into_iter().for_each(|tag| _ = announce(sim, slot, tag, amount, spec));
+        handlers::emptied(sim, slot, attribute, amount, spec);
     }
     if def.is_followed() {
         mark_followers(sim, slot, attribute, def);

@@ -142,5 +142,6 @@ fn spec_of(sim: &mut Sim<'_>, cover: &Cover) -> Option<Spec> {
     data.extra.edit().caller.clone_from(&aura.data.extra.caller);
     let maker = aura.instigator().filter(|&maker| maker != cover.aura.actor);
     (data.context.instigator, data.context.hit) = (maker.or(Some(credited)), None);
+    spec.inherit(sim.view().at(holder), aura);
     Some(spec)
 }

@@ -57,8 +57,9 @@ fn extent_of(view: View<'_>, holder: Slot, aura: EffectHandle) -> Option<Extent>
 
 /// Has the grid note any change to the actors that the aura's search has just looked at.
 fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<LastRefresh> {
-    let extent =
-        extent_of(sim.view(), holder, aura).filter(|_| !sim.content.rules.is_space_custom)?;
+    let is_followed =
+        !sim.content.rules.is_space_custom && active(sim.view(), holder, aura)?.0.search.is_fixed();
+    let extent = extent_of(sim.view(), holder, aura).filter(|_| is_followed)?;
     let actors = &mut sim.rt.actors;
     actors.watch_for_aura(holder);
     for &body in &sim.rt.scratch.nearby.bodies {

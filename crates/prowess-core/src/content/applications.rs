@@ -15,7 +15,7 @@ pub(super) fn check(content: &Content, problems: &mut Vec<Problem>) {
 
 fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
     for (id, ability) in content.abilities.iter() {
-        let key = format!("abilities.{}.steps", content.label(id));
+        let key = content.steps_key(id);
         for step in ability.program.applications() {
             let is_given = |tag| step.caller.iter().any(|(given, _)| *given == tag);
             let missing = missing_callers(content, &step.effect, is_given);
@@ -34,7 +34,7 @@ fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
 
 fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
     for (id, ability) in content.abilities.iter() {
-        let key = format!("abilities.{}.steps", content.label(id));
+        let key = content.steps_key(id);
         for step in ability.program.spawns() {
             let is_given = |tag| step.caller.iter().any(|(given, _)| *given == tag);
             let missing = step.carries.iter().flat_map(|it| missing_callers(content, it, is_given));

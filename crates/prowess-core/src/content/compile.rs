@@ -13,6 +13,7 @@ use crate::abilities::AbilityDef;
 use crate::attributes::AttributeSetDef;
 use crate::clocks::ClockChoice;
 use crate::effects::EffectDef;
+use crate::formula::SharedNames;
 use crate::ids::{AbilityId, EffectId};
 use crate::registry::{Registry, Rules};
 use crate::source::{Entry, Node, Problem, Span, Value};
@@ -70,6 +71,13 @@ pub(crate) fn compile(
     };
     vocabulary.check_nouns(problems);
     redirects::follow(&mut vocabulary, &sections.redirects, problems);
+    let shared = ["constants", "formulas", "variables", "routines"]
+        .map(|section| Vec::from_iter(sections.take(section).into_values()));
+    let mut reader = Reader::new(&vocabulary);
+    let shared =
+        SharedNames::read(&shared, effects.entries.iter().chain(&abilities.entries), &mut reader);
+    problems.append(&mut reader.problems);
+    vocabulary.shared = shared;
     let scripts = Scripts::new(&vocabulary, &abilities.entries, &montages);
     let mut reader = Reader::new(&vocabulary);
     let curves =
@@ -98,7 +106,14 @@ pub(crate) fn compile(
     };
     let ability_defs =
         vocabulary.abilities.iter().zip(read_heirs(&mut reader, "abilities", &abilities));
-    let ability_defs = vocabulary.abilities.table(ability_defs.map(add_cooldown));
+    let mut ability_defs = vocabulary.abilities.table(ability_defs.map(add_cooldown));
+    for effect in effect_defs.ids() {
+        for (index, handler) in effect_defs[effect].handlers.iter_mut().enumerate() {
+            let steps =
+                AbilityDef::for_handler(std::mem::take(&mut handler.program), effect, index);
+            handler.steps = ability_defs.push(steps);
+        }
+    }
     let ability_sets =
         vocabulary.ability_sets.table(read_all(&mut reader, "ability_sets", &ability_sets));
     let affixes = vocabulary.affixes.table(read_all(&mut reader, "affixes", &affixes));
@@ -139,6 +154,7 @@ pub(crate) fn compile(
         local_tags: Default::default(),
         rules,
         watches_dealt_effects: false,
+        uses: Default::default(),
         common_interests: Default::default(),
         fingerprint,
         warnings: Vec::new(),

@@ -75,6 +75,7 @@ pub struct Content {
     /// The named effects, then the one behind dynamic tags and a grant's modifiers, then one for each cooldown.
     pub(crate) effects: Table<EffectId, EffectDef>,
     pub(crate) dynamic_tag_effect: EffectId,
+    /// The named abilities, then the steps of each handler.
     pub(crate) abilities: Table<AbilityId, AbilityDef>,
     pub(crate) ability_sets: Table<AbilitySetId, AbilitySetDef>,
     pub(crate) affixes: Table<AffixId, AffixDef>,
@@ -91,6 +92,7 @@ pub struct Content {
     pub(crate) rules: Rules,
     /// Whether any ability waits for effects that its owner applies to others.
     pub(crate) watches_dealt_effects: bool,
+    pub(crate) uses: super::Uses,
     /// The events that every actor with abilities must hear of.
     pub(crate) common_interests: crate::abilities::Interests,
     pub(super) fingerprint: u64,
@@ -202,6 +204,16 @@ impl Content {
     /// Its [name](Self::name), or nothing if it has none here.
     pub(crate) fn label(&self, id: impl Named) -> &str {
         self.name(id).unwrap_or_default()
+    }
+
+    /// The key that problems with the steps of an ability or a handler are reported under.
+    pub(crate) fn steps_key(&self, id: AbilityId) -> String {
+        match self.abilities[id].handler {
+            Some((effect, index)) => {
+                format!("effects.{}.handlers[{index}].steps", self.label(effect))
+            }
+            None => format!("abilities.{}.steps", self.label(id)),
+        }
     }
 
     /// Unlike [`check`](Self::check), it accepts the effects that have no name.

@@ -9,6 +9,9 @@ use crate::source::{Entry, Node, Problem, Value};
 
 const TAG_LISTS: [&str; 6] = ["tags", "grant_tags", "cues", "owned_tags", "blocks", "cancels"];
 
+/// The tables whose entries are replaced one at a time.
+const BY_NAME: [&str; 3] = ["params", "variables", "data"];
+
 /// Definitions that each hold all that they inherit.
 pub(super) struct Resolved {
     /// In order of name. Only those whose ancestry is broken still have an `extends` key.
@@ -97,6 +100,11 @@ fn inherit(own: &mut Vec<Entry>, inherited: Vec<Entry>) {
                 let is_new = |item: &&Node| item.text().is_none_or(|tag| !listed.contains(tag));
                 let first: Vec<_> = first.iter().filter(is_new).cloned().collect();
                 added.splice(..0, first);
+            }
+            (Value::Table(own), Value::Table(first)) if BY_NAME.contains(&&*parent.key) => {
+                let is_new = |entry: &&Entry| own.iter().all(|other| other.key != entry.key);
+                let first = Vec::from_iter(first.iter().filter(is_new).cloned());
+                own.splice(..0, first);
             }
             // A cooldown that only names its own tags keeps the parent's length.
             (Value::Table(keys), _)

@@ -1,13 +1,17 @@
 //! What can only be checked or worked out once every definition is compiled.
 
 use super::{Content, Spanned, graph};
+use crate::abilities::handlers::On;
 use crate::effects::{Lifetime, ScopedSubject};
-use crate::formula::{Part, Party, Probe, Read};
+use crate::formula::{Name, Part, Party, Probe, Read};
 use crate::ids::{AttributeId, EffectId};
 use crate::source::{Problem, Span};
 
 pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
+    content.uses = super::Uses::of(content);
     warn_of_hidden_attributes(content, problems);
+    link_handlers(content, problems);
+    super::params::link(content, problems);
     order_attributes(content, problems);
     crate::effects::capture_for_follow_ups(content);
     mark_attributes(content);
@@ -21,6 +25,7 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     reject_instant_responses(content, problems);
     crate::auras::check(content, problems);
     super::applications::check(content, problems);
+    crate::display::check(content, problems);
     crate::montages::reject_unknown_sections(content, problems);
     content.watches_dealt_effects =
         content.abilities.iter().any(|(_, ability)| ability.program.watches_dealt_effects());
@@ -131,7 +136,7 @@ fn mark_effects(content: &mut Content) {
     let any_query = effects
         .iter()
         .flat_map(|(_, effect)| effect.immune_to.iter().chain(&effect.removes))
-        .any(crate::EffectQuery::tests_source_tags);
+        .any(|query| query.fixed.tests_source_tags());
     let any_filter = effects
         .iter()
         .flat_map(|(_, effect)| &effect.reads)
@@ -148,7 +153,7 @@ fn mark_effects(content: &mut Content) {
             .any(|(id, _)| attributes[id].is_qualified);
         let notifies = effect.all_modifiers().any(|modifier| {
             let attribute = &attributes[modifier.attribute.value];
-            !attribute.hooks.is_empty() || attribute.on_empty.is_some() || attribute.meta.is_some()
+            !attribute.hooks.is_empty() || attribute.tells_empty || attribute.meta.is_some()
         });
         effect.keeps_tags |=
             effect.cooldown_of.is_none() && (always || reads_qualified || notifies);
@@ -168,6 +173,36 @@ fn link_reactions(content: &mut Content, problems: &mut Vec<Problem>) {
             let help =
                 format!("deal the damage through `{{ meta = true, drains = [\"{name}\"] }}`");
             problems.push(effect_problem(content, id, span, message).help(help));
+        }
+    }
+}
+
+fn link_handlers(content: &mut Content, problems: &mut Vec<Problem>) {
+    for id in content.effects.ids() {
+        for at in 0..content.effects[id].handlers.len() {
+            let name = Name::of(&content.steps_key(content.effects[id].handlers[at].steps));
+            let handler = &mut content.effects[id].handlers[at];
+            handler.name = name;
+            let (on, Some(Spanned { value, span })) = (handler.on, handler.attribute) else {
+                continue;
+            };
+            let attribute = &mut content.attributes[value];
+            attribute.tells_empty |= matches!(on, On::Death | On::Kill);
+            let name = content.vocabulary.attributes.name(value).unwrap_or_default();
+            let message = match &mut attribute.meta {
+                Some(meta) if on.is_of_hit() => {
+                    meta.has_reactions = true;
+                    continue;
+                }
+                Some(_) => format!(
+                    "`{on}` needs an attribute that keeps its value, and `{name}` is `meta`"
+                ),
+                None if on.is_of_hit() => {
+                    format!("`{on}` needs a `meta` attribute, and `{name}` is not one")
+                }
+                None => continue,
+            };
+            problems.push(effect_problem(content, id, span, message));
         }
     }
 }
@@ -194,6 +229,7 @@ fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
         outlets.for_each(|outlet| check(outlet, &|| attribute_key(content, id)));
     }
     for (id, ability) in content.abilities.iter() {
+        ability.program.conversions().for_each(|into| check(into, &|| content.steps_key(id)));
         let key = || format!("abilities.{}.cost", content.label(id));
         ability.cost.iter().for_each(|(paid, _)| check(paid, &key));
     }

@@ -12,6 +12,7 @@ mod keys;
 mod keyword;
 mod kinds;
 mod link;
+mod params;
 mod reader;
 mod redirects;
 mod review;
@@ -20,6 +21,7 @@ mod scripts;
 mod sections;
 mod settings;
 mod tables;
+mod uses;
 mod values;
 mod vocabulary;
 
@@ -38,6 +40,7 @@ pub(crate) use scripts::Scripts;
 pub(crate) use settings::Settings;
 pub(crate) use tables::AnyDefinition;
 pub use tables::{Def, Definition};
+pub(crate) use uses::Uses;
 pub(crate) use values::{one_or_many, pairs};
 pub(crate) use vocabulary::Vocabulary;
 #[cfg(feature = "load")]

@@ -2,7 +2,7 @@ use std::fmt::{Display, Write};
 
 use super::{Keys, Leaf, Note, Survey, Vocabulary, words};
 use crate::error::FormulaId;
-use crate::formula::{self, Expr, Scope, ScopeKind};
+use crate::formula::{self, Scope, ScopeKind, Term, Wanted};
 use crate::source::{Entry, Node, Problem, Span, SyntaxError, Value, nearest};
 
 /// A type that a value in content can be read as, through [`Keys`].
@@ -143,15 +143,23 @@ impl<'a> Reader<'a> {
         found
     }
 
-    pub(super) fn formula(&mut self, node: &Node, text: &str) -> Option<Expr> {
+    pub(crate) fn formula(&mut self, node: &Node, text: &str, wanted: Wanted) -> Option<Term> {
         let quote = format!("`{text}` at {}", self.path);
         let id = FormulaId(xxhash_rust::xxh3::xxh3_64(quote.as_bytes()) as u32);
         let first_read = self.scope.reads.len();
-        let parsed = formula::parse(text, id, self.vocabulary, &mut self.scope);
+        let parsed = formula::parse(text, id, wanted, self.vocabulary, &mut self.scope);
         if self.scope.reads.len() > first_read {
             self.formulas.push((id, quote));
         }
+        self.scope.inherited_at.resize(self.scope.inherited.len(), node.span);
         parsed.map_err(|errors| self.report_syntax(node, errors)).ok()
+    }
+
+    /// The definition that is being read, such as `abilities.Fireball`.
+    pub(crate) fn definition(&self) -> &str {
+        let end =
+            [".steps", ".on_end", ".handlers"].iter().filter_map(|key| self.path.find(key)).min();
+        &self.path[..end.unwrap_or(self.path.len())]
     }
 
     /// Says what `node` may be, whatever it is. Only a reader that looks at a node's raw value,

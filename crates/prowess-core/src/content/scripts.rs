@@ -16,7 +16,10 @@ pub(crate) struct Scripts {
 
 impl Scripts {
     pub(super) fn new(vocabulary: &Vocabulary, abilities: &[Entry], montages: &[Entry]) -> Self {
-        let program = |ability: &Entry| ability.node.spell_keys(|key| PROGRAM.contains(&key));
+        let program = |ability: &Entry| {
+            let called = vocabulary.shared.spell_routines(&ability.node, &mut Default::default());
+            ability.node.spell_keys(|key| PROGRAM.contains(&key)) + &called
+        };
         Self {
             abilities: vocabulary.abilities.table(abilities.iter().map(program)),
             montages: vocabulary.montages.table(montages.iter().map(|it| it.node.spell())),

@@ -10,7 +10,11 @@ use crate::source::{Entry, Node, Problem, Value, nearest};
 pub(super) type Definitions = BTreeMap<String, Entry>;
 
 /// The top-level tables that hold definitions by name.
-pub(crate) const NAMED: [&str; 13] = [
+pub(crate) const NAMED: [&str; 17] = [
+    "constants",
+    "formulas",
+    "variables",
+    "routines",
     "curves",
     "clocks",
     "attribute_sets",

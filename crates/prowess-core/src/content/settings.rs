@@ -1,4 +1,5 @@
 use super::pairs;
+use crate::Time;
 use crate::abilities::Reason;
 use crate::ids::AttributeId;
 use crate::tags::Tag;
@@ -12,6 +13,10 @@ table! {
         pub(crate) survives_death: Option<Tag> => set(into String);
         /// The attribute that says how fast its holder's time runs.
         pub(crate) time_scale: Option<AttributeId> => set(into String);
+        /// Bodies with this tag stop dashes, pushes, teleports and projectiles, as scenery does.
+        pub(crate) obstacle: Option<Tag> => set(into String);
+        /// The `queue` of every ability that does not state one, in seconds.
+        pub(crate) input_queue: Time => set(into Magnitude);
         /// The tag that a refusal carries for each reason.
         pub(crate) failure_tags: Vec<(Reason, Tag)> [read = pairs];
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{FromContent, Leaf, Note, Reader};
-use crate::formula::{Expr, Formula};
+use crate::formula::{Expr, Formula, Term, Wanted};
 use crate::source::{Node, Spanned, Value};
 use crate::tags::{Condition, Tag, TagSet};
 use crate::time::Time;
@@ -118,7 +118,10 @@ impl FromContent for Expr {
             return reader.read(node).map(Self::Number);
         }
         let text = reader.text(node, "a number, or a formula in quotes")?;
-        reader.formula(node, text)
+        match reader.formula(node, text, Wanted::Number)? {
+            Term::Number(number) => Some(number),
+            Term::List(_) => None,
+        }
     }
 }
 

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use super::{FromContent, Leaf, Named, Reader};
 use crate::clocks::ClockDef;
 use crate::curves::Curve;
+use crate::formula::SharedNames;
 use crate::ids::*;
 use crate::registry::Registry;
 use crate::source::{Node, Problem};
@@ -31,6 +32,7 @@ pub struct Vocabulary {
     pub(crate) montages: NameTable<MontageId>,
     pub(crate) relationships: NameTable<RelationshipsId>,
     pub(crate) responses: Names,
+    pub(crate) shared: SharedNames,
     /// Of the registered types of state and input.
     pub(crate) states: Names,
     /// The key and the text of each formula that reads an attribute, for faults to quote.
@@ -39,6 +41,17 @@ pub struct Vocabulary {
     pub(super) renames: std::collections::BTreeSet<(String, String)>,
 }
 brief_debug!(Vocabulary);
+
+impl Vocabulary {
+    /// Whether a parameter with this text stands for a name, and is not a formula.
+    pub(crate) fn is_definition(&self, name: &str) -> bool {
+        let is_formula = self.attributes.find(name).is_some()
+            || self.shared.formulas.contains_key(name)
+            || self.shared.params.contains(name);
+        let is_named = self.kinds().any(|kind| kind.names.position(name).is_some());
+        !is_formula && (is_named || self.tags.find(name).is_some())
+    }
+}
 
 impl Named for Tag {
     const NOUN: &'static str = "tag";
@@ -66,6 +79,8 @@ impl<T: Named> FromContent for T {
         let Some(name) = node.text() else {
             return reader.mismatch(node, &format!("the {}'s name in quotes", T::NOUN));
         };
+        let name = reader.scope.alias(name, reader.vocabulary).unwrap_or(name).to_owned();
+        let name = name.as_str();
         T::find(reader.vocabulary, name).or_else(|| {
             let known = T::spellings(reader.vocabulary);
             reader.report(Problem::unknown(node.span, T::NOUN, name, known).missing(name));

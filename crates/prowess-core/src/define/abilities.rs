@@ -16,6 +16,12 @@ impl Ability {
         Self { fields: self.fields.pair("cost", attribute, amount.into()), ..self }
     }
 
+    /// Declares a parameter: a number, a formula, or a list of numbers by rank.
+    #[track_caller]
+    pub fn param(self, name: &str, value: impl Into<super::Value>) -> Self {
+        Self { fields: self.fields.pair("params", name, value), ..self }
+    }
+
     /// Sends `cue` when it is refused for `reason`.
     #[track_caller]
     pub fn failure_cue(self, reason: Reason, cue: impl Into<String>) -> Self {

@@ -58,6 +58,18 @@ impl ContentBuilder {
         self.add(Declaration(table_of("tags", names.place())))
     }
 
+    /// Names a number, a list of numbers by rank or a formula, as the table `[constants]` does.
+    #[track_caller]
+    pub fn constant(&mut self, name: impl Into<String>, value: impl Into<Value>) -> &mut Self {
+        self.add(Declaration(table_of("constants", table_of(name, value.into().place()))))
+    }
+
+    /// Declares a variable that every actor has, as the table `[variables]` does.
+    #[track_caller]
+    pub fn variable(&mut self, name: impl Into<String>, holds: super::VariableType) -> &mut Self {
+        self.add(Declaration(table_of("variables", table_of(name, Value::from(holds).place()))))
+    }
+
     /// Says which clients may see a tag and its descendants, as the table `[visibility]` does.
     #[track_caller]
     pub fn tag_visibility(&mut self, tag: impl Into<String>, to: Visibility) -> &mut Self {

@@ -1,4 +1,5 @@
 use super::{Magnitude, Party, Side};
+use super::{On, Value};
 use crate::Op;
 
 definition! {
@@ -17,7 +18,47 @@ impl Effect {
     pub fn infinite(self) -> Self {
         self.duration("infinite")
     }
+
+    /// Declares a parameter: a number, a formula, or a list of numbers by rank.
+    #[track_caller]
+    pub fn param(self, name: &str, value: impl Into<Value>) -> Self {
+        Self { fields: self.fields.pair("params", name, value), ..self }
+    }
+
+    /// Declares a variable, with its first value.
+    #[track_caller]
+    pub fn variable(self, name: &str, value: impl Into<Magnitude>) -> Self {
+        Self { fields: self.fields.pair("variables", name, value.into()), ..self }
+    }
 }
+
+builder! {
+    /// Steps that an [`Effect`] runs when something happens.
+    Handler
+    new {
+        /// Runs `steps` on each such occasion.
+        new(on: [On], steps: [steps]);
+    }
+}
+
+builder! {
+    /// What an [`Effect`] changes about other abilities or effects.
+    Adjust with Default
+    new {
+        /// It needs `abilities` or `effects`, and at least one change.
+        new();
+    }
+}
+
+impl Adjust {
+    /// Changes a parameter, or a number such as `cost`.
+    #[track_caller]
+    pub fn change(self, name: &str, op: Op, value: impl Into<Magnitude>) -> Self {
+        Self(self.0.pair(&op.to_string(), name, value.into()))
+    }
+}
+
+values!(Handler, Adjust);
 
 builder! {
     /// What an [`Effect`] gives to the actors around its holder.

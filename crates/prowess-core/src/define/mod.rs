@@ -48,6 +48,7 @@ mod rules;
 mod steps;
 mod value;
 
+pub use crate::abilities::handlers::On;
 pub use crate::abilities::{
     AbilityMoment, Confirmation, EffectMoment, Instancing, MontageMoment, NetPolicy, Only,
     Recipient, Security, TargetKind,
@@ -55,9 +56,9 @@ pub use crate::abilities::{
 pub use crate::auras::Overlap;
 pub use crate::curves::Extrapolation;
 pub use crate::effects::{
-    OnExpiry, OnOverflow, OnResume, OnRevoke, RestackDuration, RestackPeriod,
+    OnExpiry, OnOverflow, OnResume, OnRevoke, RestackDuration, RestackPeriod, Timers, Weaker,
 };
-pub use crate::formula::Party;
+pub use crate::formula::{Party, VariableType};
 pub use crate::targeting::{Shape, Side};
 pub use abilities::{
     Ability, AbilityGrant, AbilitySet, Cooldown, Relationship, Relationships, SetEffect, Targeting,
@@ -68,7 +69,8 @@ pub use clocks::Clock;
 pub use curves::{Curve, CurveKey};
 pub use document::{Declaration, Settings};
 pub use effects::{
-    Aura, Effect, EffectCue, FollowUp, Modifier, Query, Response, ResponseSide, Scoped, Stacking,
+    Adjust, Aura, Effect, EffectCue, FollowUp, Handler, Modifier, Query, Response, ResponseSide,
+    Scoped, Stacking,
 };
 pub use montages::{Montage, Section};
 pub use reactions::{Affix, AffixDraw, AffixTable, Reaction};

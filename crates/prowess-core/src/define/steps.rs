@@ -28,6 +28,10 @@ builder! {
         parallel(branches: [branches]) with "do" = "parallel";
         /// Runs steps with their own tags, cues and clean-up. Takes `tags`, `cues`, `on_end`.
         scope(steps: [steps]) with "do" = "scope";
+        /// Runs steps for each of the run's targets. Takes `in` and `as`, through `with`.
+        for_each(steps: [steps]) with "do" = "for_each";
+        /// Runs the steps of a routine. Takes `param`.
+        call(routine: [into String]) with "do" = "call";
         /// Ends the ability. Takes `cancelled`.
         end() with "do" = "end";
     }
@@ -108,6 +112,12 @@ impl Step {
     #[track_caller]
     pub fn attribute(self, name: &str, base: impl Into<Magnitude>) -> Self {
         Self(self.0.pair("attributes", name, base.into()))
+    }
+
+    /// Gives a parameter to the effect, summon, ability or routine.
+    #[track_caller]
+    pub fn param(self, name: &str, value: impl Into<Magnitude>) -> Self {
+        Self(self.0.pair("params", name, value.into()))
     }
 
     /// Sets a value that the applied effect reads as `caller(tag)`.

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::clocks::{Timebase, turns, whole_turns};
 use crate::error::finite;
+use crate::formula::EffectItem;
 use crate::ids::{ClockId, EffectHandle, EffectId};
 use crate::sim::{Sim, Slot};
 use crate::tags::HasTags;
@@ -109,6 +110,24 @@ impl<'w> EffectRef<'w> {
     pub fn matches(self, query: &EffectQuery) -> bool {
         let content = self.holder.view.content;
         query.matches(content, &self.active.spec) && query.validate(content).is_ok()
+    }
+
+    pub(crate) fn item(self) -> EffectItem {
+        EffectItem::of(self.spec(), self.holder.id(), self.active.serial)
+    }
+
+    /// The seconds or turns that it has left, for a formula.
+    pub(crate) fn left(self) -> f64 {
+        self.active.expiry.remaining(self.now()).unwrap_or(Time::NEVER).seconds()
+    }
+
+    /// The seconds or turns that it lasts in all, for a formula.
+    pub(crate) fn whole(self) -> f64 {
+        self.active.expiry.length.seconds()
+    }
+
+    pub(crate) fn holder(self) -> ActorRef<'w> {
+        self.holder
     }
 
     fn now(self) -> Time {

@@ -7,17 +7,18 @@ use super::capture::capture;
 use super::cue::EffectCue;
 use super::instruction::{Instruction, Moment};
 use super::{
-    ActiveEffect, ApplyError, EffectDef, ModifierDef, Spec, SpecData, execution, lasting, rolls,
+    ActiveEffect, ApplyError, EffectDef, ModifierDef, Query, Spec, SpecData, adjust_spec,
+    execution, lasting, rolls,
 };
 use crate::attributes::{self, Change, Op};
 use crate::cues::send;
 use crate::events::Fault;
-use crate::formula::{Expr, Inputs};
+use crate::formula::{Expr, Inputs, Name};
 use crate::ids::{AttributeId, Serial};
 use crate::registry::{Check, Subject};
 use crate::sim::{Sim, Slot, Upkeep};
 use crate::store::{Lazy, Pool};
-use crate::{ActorRef, Time};
+use crate::{ActorRef, Error, Time};
 
 /// One effect at work on one actor: the context that all its instructions share.
 pub(super) struct Application<'a> {
@@ -37,6 +38,8 @@ pub(super) struct Application<'a> {
     /// How far its modifiers have moved each attribute, if a cue asks.
     moved: SmallVec<[(AttributeId, f64); 16]>,
     pub(super) is_muted: bool,
+    /// The share of its modifiers that is executed.
+    pub(super) share: f64,
 }
 
 impl Drop for Application<'_> {
@@ -61,7 +64,19 @@ impl<'a> Application<'a> {
     #[inline(always)]
     fn new(sim: Sim<'a>, target: Slot, def: &'a EffectDef, spec: Spec, is_pooled: bool) -> Self {
         let (source, duration, held, moved, is_muted) = (None, None, None, SmallVec::new(), false);
-        Self { sim, target, source, def, spec, is_pooled, duration, held, moved, is_muted }
+        Self {
+            sim,
+            target,
+            source,
+            def,
+            spec,
+            is_pooled,
+            duration,
+            held,
+            moved,
+            is_muted,
+            share: 1.0,
+        }
     }
 
     /// For a spec that is being applied, which it completes for the target.
@@ -107,10 +122,22 @@ impl<'a> Application<'a> {
         Inputs::of_effect(self.actor(), &self.spec).with_source(source.map(|it| self.sim.state(it)))
     }
 
+    /// Readies the spec to be written to without allocating.
+    pub(super) fn pool_spec(&mut self) {
+        if !std::mem::replace(&mut self.is_pooled, true) {
+            self.spec.data = self.sim.rt.scratch.spec_data.copy_of(&self.spec.data);
+        }
+    }
+
+    /// Reports a formula that failed, and refuses the effect for it.
+    fn checked<T>(&mut self, result: Result<T, Error>) -> Result<T, ApplyError> {
+        result.map_err(|error| refusal_for(&mut self.sim, self.target, &self.spec, error))
+    }
+
     /// For the moments at which nothing can refuse.
     #[inline]
     pub(super) fn handle(&mut self, moment: Moment) {
-        let code = &self.def.handlers[moment as usize];
+        let code = &self.def.code[moment as usize];
         if !code.is_empty() {
             self.run_to_end(code);
         }
@@ -169,12 +196,21 @@ impl<'a> Application<'a> {
                 let (mut rules, actor) = (sim.content.rules.effects.iter(), sim.view().at(target));
                 require(rules.all(|rule| rule.allows(actor, spec)), ApplyError::Check)?;
             }
-            Instruction::RequireTags(condition) => {
-                require(condition.allows(self.actor().tags()), ApplyError::Tags)?;
+            Instruction::Require(test) | Instruction::Forbid(test) => {
+                let holds = self.checked(test.allows(self.actor().tags(), &self.inputs()))?;
+                require(holds == matches!(instruction, Instruction::Require(_)), ApplyError::Tags)?;
             }
-            Instruction::ForbidTags(condition) => {
-                require(!condition.matches(self.actor().tags()), ApplyError::Tags)?;
+            Instruction::Adjust => self.adjust()?,
+            Instruction::Scale => self.share *= spec.adjusted_key(def, Name::MAGNITUDE, 1.0),
+            Instruction::FillVariables => {
+                let filled = spec.fill_variables(sim.view().at(target));
+                self.checked(filled)?;
             }
+            Instruction::AskHandlers(on) => self.ask_handlers(*on)?,
+            Instruction::TellHandlers(on) => self.tell_handlers(*on),
+            Instruction::Handle(index) => self.handle_own(*index),
+            Instruction::UpdateReaders => sim.holdings_changed(target),
+            Instruction::Retune => sim.queue_upkeep(target, Upkeep::Retune),
             Instruction::RequireChance(chance) => self.require_chance(chance)?,
             Instruction::RequireCheck(check) => self.require_check(&**check)?,
             Instruction::RollAffixes => rolls::roll_into(sim, target, def, spec)
@@ -191,23 +227,21 @@ impl<'a> Application<'a> {
             Instruction::RepeatCue(cue) => {
                 send::repeat(sim, target, cue.tag, &EffectCue::new(def, cue, spec));
             }
-            Instruction::RemoveEffects(queries) => {
-                let content = sim.content;
-                lasting::remove_where(sim, target, None, |other| {
-                    Some(other.serial) != held
-                        && queries.iter().any(|query| query.reaches(content, &other.spec))
-                });
-            }
+            Instruction::RemoveEffects(queries) => self.remove_others(queries),
             Instruction::Apply(next) => {
-                if next.source_if.allows(&spec.source_tags(sim.content)) {
-                    queue_follow_up(
-                        sim,
+                let follows =
+                    next.source_if.allows(&self.spec.source_tags(self.sim.content), &self.inputs());
+                match follows {
+                    Ok(true) => queue_follow_up(
+                        &mut self.sim,
                         target,
                         next.effect.value,
                         next.to,
                         next.copy_caller,
-                        spec,
-                    );
+                        &self.spec,
+                    ),
+                    Ok(false) => {}
+                    Err(error) => self.report(error),
                 }
             }
             Instruction::CancelAbilities => sim.queue_upkeep(target, Upkeep::Cancel(spec.effect)),
@@ -227,11 +261,47 @@ impl<'a> Application<'a> {
         Ok(())
     }
 
+    fn report(&mut self, error: Error) {
+        self.sim.formula_failed(self.target, Fault::EffectNotFinite(self.spec.effect), error);
+    }
+
+    #[inline(never)]
+    fn adjust(&mut self) -> Result<(), ApplyError> {
+        let actors = &self.sim.rt.actors;
+        let dealers = [self.spec.source, self.spec.instigator()].map(|id| actors.find(id?));
+        let mut parties = dealers.into_iter().flatten().chain([self.target]);
+        if self.spec.extra().is_none() && !parties.any(|slot| actors[slot].hints.adjustments) {
+            return Ok(());
+        }
+        self.pool_spec();
+        let adjusted =
+            adjust_spec(self.sim.view(), Some(self.sim.view().at(self.target)), &mut self.spec);
+        self.checked(adjusted)
+    }
+
+    #[inline(never)]
+    fn remove_others(&mut self, queries: &[Query]) {
+        let (target, inputs) = (self.actor(), self.inputs());
+        let (mut picked, mut failure) = (SmallVec::<[Serial; 16]>::new(), None);
+        for other in target.state().effects.list.iter().filter(|it| Some(it.serial) != self.held) {
+            let picks =
+                |query: &Query| query.picks(&inputs, &other.spec, (target.id(), other.serial));
+            match queries.iter().map(picks).find(|result| *result != Ok(false)) {
+                Some(Ok(_)) => picked.push(other.serial),
+                other => failure = failure.or(other.and_then(Result::err)),
+            }
+        }
+        failure.into_iter().for_each(|error| self.report(error));
+        let outer = std::mem::replace(&mut self.sim.rt.work.remover, self.spec.instigator());
+        lasting::remove_where(&mut self.sim, self.target, None, |it| {
+            picked.binary_search(&it.serial).is_ok()
+        });
+        self.sim.rt.work.remover = outer;
+    }
+
     #[inline(never)]
     fn require_chance(&mut self, chance: &Expr) -> Result<(), ApplyError> {
-        let chance = chance.value(&self.inputs());
-        let chance =
-            chance.map_err(|error| refusal_for(&mut self.sim, self.target, &self.spec, error))?;
+        let chance = self.checked(chance.value(&self.inputs()))?;
         let is_lucky = chance >= 1.0 || chance > 0.0 && self.sim.draw(self.target) < chance;
         require(is_lucky, ApplyError::Chance)
     }
@@ -258,16 +328,17 @@ impl<'a> Application<'a> {
     #[inline(never)]
     fn modify(&mut self, modifier: &ModifierDef) {
         let (attribute, inputs) = (modifier.attribute.value, self.inputs());
-        if modifier.is_qualified() && !inputs.qualifies(modifier) {
-            return;
+        if modifier.is_qualified() {
+            match inputs.qualifies(modifier) {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(error) => return self.report(error),
+            }
         }
         match modifier.value.value(&inputs) {
             Ok(value) => self.change(attribute, modifier.op, value, self.stacks()),
             Err(_) if self.actor().attribute(attribute).is_none() => {}
-            Err(error) => {
-                let fault = Fault::EffectNotFinite(self.spec.effect);
-                self.sim.formula_failed(self.target, fault, error);
-            }
+            Err(error) => self.report(error),
         }
     }
 
@@ -279,7 +350,11 @@ impl<'a> Application<'a> {
 
     #[inline(always)]
     pub(super) fn change(&mut self, attribute: AttributeId, op: Op, value: f64, stacks: u32) {
-        let (value, spec) = (op.stacked(value, stacks), Some(&self.spec));
+        let (mut value, spec) = (op.stacked(value, stacks), Some(&self.spec));
+        if self.share != 1.0 {
+            std::hint::cold_path();
+            value = op.scaled(value, self.share);
+        }
         let moved =
             attributes::execute(&mut self.sim, self.target, &Change { attribute, op, value, spec });
         if let Some(moved) = moved.filter(|_| self.def.has_cue_of_change) {

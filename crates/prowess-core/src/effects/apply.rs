@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Spec;
 use super::application::Application;
 use super::capture::{capture_on_apply, hand_down};
 use super::instruction::Moment;
+use super::{ActiveEffect, Spec};
 use crate::events::{EventKind, Fault};
-use crate::formula::Party;
-use crate::ids::{ActorId, EffectHandle, EffectId};
+use crate::formula::{Inputs, Party};
+use crate::ids::{ActorId, EffectHandle, EffectId, Serial};
 use crate::sim::{Sim, Slot, Upkeep};
 use crate::{ActorRef, Error, Role, Tag, Time, Visibility};
 
@@ -39,7 +39,7 @@ impl Applied {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum ApplyError {
-    /// The target holds this effect, whose `immune_to` matched.
+    /// This effect kept it off, by its `immune_to` or by a handler.
     #[error("the target is immune")]
     Immune(EffectId),
     /// `apply_if` failed, or `remove_if` already holds.
@@ -54,6 +54,9 @@ pub enum ApplyError {
     /// The stack is at its limit, and `overflow` is `deny` or `clear`.
     #[error("the stack is full")]
     Overflow,
+    /// A stronger one is held, and `stacking.weaker` is `refuse`.
+    #[error("a stronger one is held")]
+    Weaker,
     /// The duration worked out to zero or less.
     #[error("the effect's duration is not positive")]
     NoDuration,
@@ -140,7 +143,7 @@ pub(super) fn apply(
         {
             Err(ApplyError::Immune(shield))
         } else {
-            application.run(&def.handlers[Moment::Apply as usize])
+            application.run(&def.code[Moment::Apply as usize])
         };
         (result, application.held)
     };
@@ -186,7 +189,7 @@ pub(crate) fn apply_revocably(
     let before = sim.view().at(slot).stacks(spec.effect);
     let handle = apply_for_content(sim, slot, spec)?.handle()?;
     let held = sim.state(slot).effects.get(handle.serial)?.spec.stacks;
-    let is_stacked = sim.content.effects[spec.effect].stacking.is_some();
+    let is_stacked = sim.content.effects[spec.effect].is_stacking();
     let added = if is_stacked {
         sim.view().at(slot).stacks(spec.effect).saturating_sub(before)
     } else {
@@ -207,18 +210,21 @@ pub(super) fn refusal_for(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, error: Err
 
 #[inline(never)]
 fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
-    let content = target.view.content;
-    let mut held = target.state().effects.active().map(|effect| effect.spec.effect);
-    held.find(|&held| {
-        content.effects[held].immune_to.iter().any(|query| query.reaches(content, spec))
-    })
+    let is_shield = |held: &&ActiveEffect| {
+        let inputs = Inputs::of_effect(target, &held.spec);
+        let mut queries = target.view.content.effects[held.spec.effect].immune_to.iter();
+        queries
+            .any(|query| query.picks(&inputs, spec, (target.id(), Serial::default())) == Ok(true))
+    };
+    target.state().effects.active().find(is_shield).map(|held| held.spec.effect)
 }
 
 /// Whether the target would refuse the effect for a reason that may pass: an immunity, or its tags.
 pub(crate) fn is_kept_off(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> bool {
     let target = sim.view().at(slot);
     capture_on_apply(target, spec);
-    immunity(target, spec).is_some() || !sim.content.effects[spec.effect].suits(target.tags())
+    immunity(target, spec).is_some()
+        || sim.content.effects[spec.effect].suits(target, spec) == Ok(false)
 }
 
 /// Who gets a follow-up that goes to `source`. A summon that has none of the attributes that it
@@ -236,7 +242,6 @@ pub(super) fn source_as_receiver(
     sim.simulated(holder.map_or(source, |holder| holder.id))
 }
 
-/// The follow-up inherits its parent's level, source and context.
 pub(super) fn queue_follow_up(
     sim: &mut Sim<'_>,
     slot: Slot,
@@ -251,6 +256,19 @@ pub(super) fn queue_follow_up(
         Party::Target => Some(slot),
     };
     let Some(receiver) = receiver else { return };
+    let spec = follow_up_spec(sim, slot, effect, copy_caller, parent);
+    sim.queue_upkeep(receiver, Upkeep::Apply(spec));
+}
+
+/// From the pool, with the level, source, context and parameters of `parent`, which is on `slot`.
+pub(crate) fn follow_up_spec(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    effect: EffectId,
+    copy_caller: bool,
+    parent: &Spec,
+) -> Spec {
+    let source = parent.source.unwrap_or(sim.id(slot));
     let bare = Spec::new(effect).with_level(parent.level).with_source(source);
     let mut spec = sim.rt.scratch.specs.copy_of(&bare);
     if let Some(inherited) = parent.data.written() {
@@ -265,5 +283,6 @@ pub(super) fn queue_follow_up(
     if sim.rt.actors.find(source).is_none() {
         hand_down(sim.view().at(slot), parent, &mut spec);
     }
-    sim.queue_upkeep(receiver, Upkeep::Apply(spec));
+    spec.inherit(sim.view().at(slot), parent);
+    spec
 }

@@ -180,15 +180,18 @@ pub(super) fn check_gone_source(content: &Content, spec: &Spec) -> Result<(), Er
 /// Makes each effect also capture what its follow-ups read of the source, for [`hand_down`], and
 /// ask for the event that they read.
 pub(crate) fn capture_for_follow_ups(content: &mut Content) {
-    let effects = &mut content.effects;
-    let edges: Vec<_> = effects
-        .iter()
-        .flat_map(|(parent, def)| def.follow_ups().map(move |next| (parent, next.effect.value)))
-        .collect();
+    let (effects, mut edges) = (&mut content.effects, Vec::new());
+    for (parent, def) in effects.iter() {
+        edges.extend(def.follow_ups().map(|next| (parent, next.effect.value, true)));
+        // A handler always has an event to give.
+        let steps =
+            def.handlers.iter().flat_map(|it| content.abilities[it.steps].program.applications());
+        edges.extend(steps.map(|step| (parent, step.effect.value, false)));
+    }
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
-        for &(parent, child) in &edges {
-            if effects[child].needs_event && !effects[parent].needs_event {
+        for &(parent, child, shares_event) in &edges {
+            if shares_event && effects[child].needs_event && !effects[parent].needs_event {
                 (effects[parent].needs_event, has_grown) = (true, true);
             }
             for read in effects[child].captures.clone() {
@@ -225,7 +228,7 @@ pub(super) fn hand_down(target: ActorRef<'_>, parent: &Spec, child: &mut Spec) {
 }
 
 /// Completes a spec for one target, with what its effect will read from it.
-pub(super) fn capture_on_apply(target: ActorRef<'_>, spec: &mut Spec) {
+pub(crate) fn capture_on_apply(target: ActorRef<'_>, spec: &mut Spec) {
     let source = target.view.rt.actors.state_of(*spec.source.get_or_insert(target.id()));
     capture(target, source, &target.view.content.effects[spec.effect], spec);
 }

@@ -6,9 +6,9 @@ use super::stacking::Stacking;
 use super::{EffectDef, Execution};
 use crate::attributes::Op;
 use crate::content::{Spanned, keywords, one_or_many};
-use crate::formula::{Expr, Party, Read};
+use crate::formula::{Expr, Name, Party, Read, Test};
 use crate::ids::{AbilityId, AttributeId, EffectId};
-use crate::tags::{Condition, Tag, TagSet};
+use crate::tags::{Tag, TagSet};
 
 keywords! {
     /// What a periodic effect does when it stops being inhibited.
@@ -40,8 +40,9 @@ pub(crate) enum Lifetime {
     Infinite,
 }
 
-pub(super) struct Periodic {
-    pub(super) length: Expr,
+/// A formula, with what it follows.
+pub(crate) struct Followed {
+    pub(super) value: Expr,
     pub(super) live_reads: Vec<Read>,
 }
 
@@ -56,10 +57,10 @@ table! {
         pub(super) op: Op;
         /// From 0 to 9. Each channel's result is the next one's base.
         pub(crate) channel: u8 [from = channel] => set(u32);
-        /// It counts only if the source's tags meet this condition.
-        pub(crate) source_if: Condition => set(into String);
-        /// It counts only if the target's tags meet this condition.
-        pub(crate) target_if: Condition => set(into String);
+        /// It counts only if the source meets this condition or formula.
+pub(crate) source_if: Test [read = Test::about_pair(Party::Source)] => set(into String);
+        /// It counts only if the target meets this condition or formula.
+pub(crate) target_if: Test [read = Test::about_pair(Party::Target)] => set(into String);
     }
     derived {
         pub(crate) live_reads: Vec<Read>,
@@ -73,8 +74,8 @@ impl ModifierDef {
 
     /// Whether it fails for a reader that supplies no tags. One that only forbids tags does not.
     pub(super) fn needs_tags(&self) -> bool {
-        self.is_qualified()
-            && !(self.source_if.allows(&TagSet::new()) && self.target_if.allows(&TagSet::new()))
+        let fails = |test: &Test| test.formula.is_some() || !test.tags.allows(&TagSet::new());
+        self.is_qualified() && (fails(&self.source_if) || fails(&self.target_if))
     }
 }
 
@@ -120,8 +121,9 @@ table! {
         pub(super) to: Party
             [from = |keys| keys.optional("to").unwrap_or(keys.reader().scope.holder())]
             => set(Party);
-        /// A condition on the tags of the parent's source, its ability and the parent itself.
-        pub(crate) source_if: Condition => set(into String);
+        /// A condition on the tags of the parent's source, its ability and the parent itself, or a
+/// formula.
+pub(crate) source_if: Test [read = Test::about(Party::Source)] => set(into String);
         /// Whether it inherits the `caller` values.
         pub(crate) copy_caller: bool => set(bool);
     }
@@ -191,14 +193,28 @@ impl EffectDef {
         !matches!(self.duration, Lifetime::Instant)
     }
 
-    /// Whether an actor with these tags may be given it.
+    /// Whether it may be inhibited or removed by what it tests.
     #[inline]
-    pub(crate) fn suits(&self, tags: &crate::TagCounts) -> bool {
-        self.apply_if.allows(tags) && !self.remove_if.matches(tags)
+    pub(super) fn has_conditions(&self) -> bool {
+        !self.active_while.is_empty() || !self.remove_if.is_empty() || self.strongest.is_some()
+    }
+
+    /// Whether it can apply other effects, or make summons.
+    pub(crate) fn leads_on(&self) -> bool {
+        self.follow_ups().next().is_some()
+            || self.reactions.iter().any(|reaction| !reaction.then.is_empty())
+            || self.aura.is_some()
+            || !self.handlers.is_empty()
+            || matches!(self.execution, Some(ExecutionDef::Registered(_)))
+    }
+
+    /// Whether each application is an effect with timers of its own, though they count as stacks.
+    pub(crate) fn has_own_timers(&self) -> bool {
+        self.stacking.as_ref().is_some_and(Stacking::has_own_timers)
     }
 
     pub(crate) fn is_stacking(&self) -> bool {
-        self.stacking.is_some()
+        self.stacking.is_some() && !self.has_own_timers()
     }
 
     /// Whether its modifiers change bases, rather than being held.
@@ -210,10 +226,13 @@ impl EffectDef {
         if self.executes() { &[] } else { &self.modifiers }
     }
 
-    /// What its held modifiers, or else its period, follow.
+    /// What its held modifiers, period, conditions and adjustments follow.
     pub(crate) fn live_reads(&self) -> impl Iterator<Item = &Read> {
         let of_modifiers = self.held_modifiers().iter().flat_map(|modifier| &modifier.live_reads);
-        of_modifiers.chain(self.period.iter().flat_map(|periodic| &periodic.live_reads))
+        let followed = self.period.iter().chain(&self.strength).flat_map(|it| &it.live_reads);
+        let of_adjusts = self.adjusts.iter().flat_map(|adjust| &adjust.live_reads);
+        let of_tests = self.active_while.reads().chain(self.remove_if.reads());
+        of_modifiers.chain(followed).chain(of_adjusts).chain(of_tests)
     }
 
     pub(crate) fn all_modifiers(&self) -> impl Iterator<Item = &ModifierDef> {
@@ -234,6 +253,15 @@ impl EffectDef {
     #[inline]
     pub(super) fn needs_tags_for(&self, spec: &super::Spec) -> bool {
         self.keeps_tags || !self.affixes.is_empty() || !spec.modifiers().is_empty()
+    }
+
+    /// What a modifier of `value` comes to with the spec's stacks and adjustments.
+    #[inline]
+    pub(super) fn held_value(&self, spec: &super::Spec, op: Op, value: f64) -> f64 {
+        op.scaled(
+            op.stacked(value, self.scale(spec.stacks)),
+            spec.adjusted_key(self, Name::MAGNITUDE, 1.0),
+        )
     }
 
     /// The stacks that its modifiers are scaled by.

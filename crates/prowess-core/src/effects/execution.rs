@@ -57,9 +57,10 @@ fn compute(
     match execution {
         ExecutionDef::Modifiers(modifiers) => {
             let mut fault = None;
-            for modifier in modifiers.iter().filter(|modifier| inputs.qualifies(modifier)) {
-                let attribute = modifier.attribute.value;
-                match target.attribute(attribute).map(|_| modifier.value.value(&inputs)) {
+            for modifier in modifiers {
+                let (attribute, qualifies) = (modifier.attribute.value, inputs.qualifies(modifier));
+                let changed = target.attribute(attribute).filter(|_| qualifies != Ok(false));
+                match changed.map(|_| qualifies.and_then(|_| modifier.value.value(&inputs))) {
                     Some(Ok(value)) => outputs.modifiers.push((attribute, modifier.op, value)),
                     Some(Err(Error::NotFinite)) => {
                         fault = Some(Fault::EffectNotFinite(spec.effect))

@@ -6,16 +6,19 @@
 use std::sync::Arc;
 
 use super::def::{CueDef, ExecutionDef, FollowUp};
-use super::{EffectDef, EffectQuery, ModifierDef};
-use crate::formula::Expr;
+use super::{EffectDef, ModifierDef, Query};
+use crate::abilities::handlers::On;
+use crate::formula::{Expr, Test};
 use crate::registry::Check;
-use crate::{AttributeId, Condition, Content, Op, Tag};
+use crate::{AttributeId, Content, Op, Tag};
 
 /// When a list of instructions runs.
 #[derive(Clone, Copy)]
 pub(super) enum Moment {
     /// It is applied. Only here can an instruction refuse it.
     Apply,
+    /// It has been added as a new lasting effect.
+    Added,
     /// A period has passed.
     Tick,
     /// It has been added or resumed, and holds its tags and modifiers.
@@ -37,8 +40,9 @@ pub(super) enum Moment {
 }
 
 impl Moment {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Apply,
+        Self::Added,
         Self::Tick,
         Self::Start,
         Self::Stop,
@@ -58,10 +62,20 @@ pub(super) enum Instruction {
     RequireEvent,
     /// Asks the registered effect rules.
     RequireRules,
-    RequireTags(Condition),
-    ForbidTags(Condition),
+    Require(Test),
+    Forbid(Test),
     RequireChance(Expr),
     RequireCheck(Arc<dyn Check>),
+    /// Works out what other effects change about it.
+    Adjust,
+    /// Has what follows scaled by the adjustment of its `magnitude`.
+    Scale,
+    FillVariables,
+    /// Lets its parties' handlers refuse or change it.
+    AskHandlers(On),
+    TellHandlers(On),
+    /// Queues one of its own handlers.
+    Handle(usize),
     RollAffixes,
     /// Lets the registered effect rules edit the spec.
     EditSpec,
@@ -81,17 +95,20 @@ pub(super) enum Instruction {
     StartCue(CueDef),
     RepeatCue(CueDef),
     StopCue(CueDef),
-    RemoveEffects(Vec<EffectQuery>),
+    RemoveEffects(Vec<Query>),
     Apply(FollowUp),
     CancelAbilities,
     SyncGrantedAbilities,
     RetryHeldAbilities,
     RefreshAura,
     UpdateResponses,
+    /// Updates the formulas that read its holder's effects.
+    UpdateReaders,
+    Retune,
 }
 
 /// An effect's instructions, by [`Moment`].
-pub(super) type Handlers = [Box<[Instruction]>; Moment::ALL.len()];
+pub(super) type Lowered = [Box<[Instruction]>; Moment::ALL.len()];
 
 /// All else must be linked.
 pub(crate) fn lower_effects(content: &mut Content) {
@@ -101,11 +118,14 @@ pub(crate) fn lower_effects(content: &mut Content) {
             code.lower(content, &content.effects[id], moment);
             code.0.into()
         };
-        let (handlers, def) = (Moment::ALL.map(lower), &mut content.effects[id]);
-        def.handlers = handlers;
+        let (code, def) = (Moment::ALL.map(lower), &mut content.effects[id]);
+        def.code = code;
 
-        def.needs_capture =
-            def.keeps_tags || def.has_snapshots || !def.affixes.is_empty() || def.is_lasting();
+        def.needs_capture = def.keeps_tags
+            || def.has_snapshots
+            || !def.affixes.is_empty()
+            || !def.variables.is_empty()
+            || def.is_lasting();
     }
 }
 
@@ -124,24 +144,38 @@ struct Code(Vec<Instruction>);
 impl Code {
     fn lower(&mut self, content: &Content, def: &EffectDef, moment: Moment) {
         use Instruction::*;
+        // Handlers and adjustments pass cooldowns by.
+        let is_named = def.cooldown_of.is_none();
+        let heard = |all: &[On]| {
+            Vec::from_iter(all.iter().copied().filter(|&on| is_named && content.uses.handler(on)))
+        };
         match moment {
             Moment::Apply => {
                 self.each(&def.required_callers, RequireCaller);
                 self.push_if(def.needs_event, RequireEvent);
                 self.push_if(!content.rules.effects.is_empty(), RequireRules);
+                self.push_if(is_named && content.uses.adjustments, Adjust);
+                self.push_if(!def.variables.is_empty(), FillVariables);
                 self.requirements(def);
+                self.each(&heard(&[On::BeforeEffectDealt, On::BeforeEffectTaken]), AskHandlers);
                 self.push_if(!def.affixes.is_empty(), RollAffixes);
                 if def.is_lasting() {
                     self.0.push(Add);
                 } else {
                     self.push_if(!content.rules.effects.is_empty(), EditSpec);
-                    self.execution(def);
+                    self.execution(content, def);
+                    self.handle(def, &[On::Apply]);
                     self.push_if(!def.cancels.is_empty(), CancelAbilities);
                 }
                 self.push_if(!def.removes.is_empty(), RemoveEffects(def.removes.clone()));
                 self.each(&def.on_apply, Apply);
+                self.each(&heard(&[On::EffectDealt, On::EffectTaken]), TellHandlers);
             }
-            Moment::Tick if def.period.is_some() => self.execution(def),
+            Moment::Added => self.handle(def, &[On::Apply]),
+            Moment::Tick if def.period.is_some() => {
+                self.execution(content, def);
+                self.handle(def, &[On::Tick]);
+            }
             Moment::Start if def.is_lasting() => {
                 self.each(&def.cues, StartCue);
                 self.push_if(!def.cancels.is_empty(), CancelAbilities);
@@ -155,16 +189,26 @@ impl Code {
                 self.push_if(def.aura.is_some(), RefreshAura);
                 self.push_if(!content.responses.is_empty(), UpdateResponses);
                 self.push_if(def.cooldown_of.is_some(), RetryHeldAbilities);
+                self.push_if(content.uses.holdings, UpdateReaders);
+                self.push_if(!def.adjusts.is_empty(), Retune);
             }
-            Moment::Restack if def.is_stacking() && def.cues_on_restack => {
-                self.each(&def.cues, RepeatCue);
+            Moment::Restack if def.is_stacking() => {
+                self.each(def.cues.iter().filter(|_| def.cues_on_restack), RepeatCue);
+                self.handle(def, &[On::Restack]);
             }
             Moment::Overflow => {
                 self.each(def.stacking.iter().flat_map(|own| &own.on_overflow), Apply);
             }
             Moment::Empty => self.each(&def.on_empty, Apply),
-            Moment::Expire => self.each(def.on_expire.iter().chain(&def.on_end), Apply),
-            Moment::Remove => self.each(def.on_remove.iter().chain(&def.on_end), Apply),
+            Moment::Expire | Moment::Remove => {
+                let (own, on) = match moment {
+                    Moment::Expire => (&def.on_expire, On::Expire),
+                    _ => (&def.on_remove, On::Remove),
+                };
+                self.each(own.iter().chain(&def.on_end), Apply);
+                self.handle(def, &[on, On::End]);
+                self.each(&heard(&[On::EffectLost]), TellHandlers);
+            }
             _ => {}
         }
     }
@@ -172,14 +216,15 @@ impl Code {
     /// The keys that can refuse an application, in the order in which they are checked.
     fn requirements(&mut self, def: &EffectDef) {
         use Instruction::*;
-        self.push_if(!def.apply_if.is_empty(), RequireTags(def.apply_if.clone()));
-        self.push_if(!def.remove_if.is_empty(), ForbidTags(def.remove_if.clone()));
+        self.push_if(!def.apply_if.is_empty(), Require(def.apply_if.clone()));
+        self.push_if(!def.remove_if.is_empty(), Forbid(def.remove_if.clone()));
         self.each(&def.chance, RequireChance);
         self.each(&def.checks, RequireCheck);
     }
 
     /// What an instant effect does, or one tick of a periodic one.
-    fn execution(&mut self, def: &EffectDef) {
+    fn execution(&mut self, content: &Content, def: &EffectDef) {
+        self.push_if(content.uses.adjustments, Instruction::Scale);
         self.each(&def.modifiers, |own| match own.value.constant() {
             Some(value) if !own.is_qualified() => {
                 Instruction::Change(own.attribute.value, own.op, value)
@@ -190,6 +235,14 @@ impl Code {
         self.each(&def.execution, Instruction::Execute);
         self.push_if(def.cues_need_change, Instruction::MuteUnlessModified);
         self.each(&def.cues, Instruction::SendCue);
+    }
+
+    fn handle(&mut self, def: &EffectDef, moments: &[On]) {
+        let mut own = Vec::from_iter(
+            (0..def.handlers.len()).filter(|&at| moments.contains(&def.handlers[at].on)),
+        );
+        own.sort_by(|&a, &b| def.handlers[a].order.total_cmp(&def.handlers[b].order));
+        self.each(&own, Instruction::Handle);
     }
 
     fn push_if(&mut self, is_needed: bool, instruction: Instruction) {

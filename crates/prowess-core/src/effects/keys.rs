@@ -3,18 +3,24 @@
 use std::sync::Arc;
 
 use super::def::{
-    CueDef, ExecutionDef, FollowUp, GrantDef, Lifetime, ModifierDef, Periodic, Scoped,
+    CueDef, ExecutionDef, FollowUp, Followed, GrantDef, Lifetime, ModifierDef, Scoped,
 };
-use super::instruction::Handlers;
+use super::instruction::Lowered;
 use super::reactions::ReactionDef;
+use super::read::read_period;
+use super::review::Rivals;
 use super::rolls::AffixDraw;
 use super::stacking::Stacking;
-use super::{EffectQuery, OnResume};
+use super::{OnResume, Query};
+use crate::abilities::handlers::HandlerDef;
+use crate::actors::History;
 use crate::auras::AuraDef;
 use crate::clocks::ClockChoice;
 use crate::content::{Keys, Prerequisite, one_or_many};
-use crate::formula::{Expr, Read};
-use crate::{AbilityId, Check, Condition, Tag, TagSet, Visibility};
+use crate::display::Display;
+use crate::effects::AdjustDef;
+use crate::formula::{Expr, Given, Params, Read, Test};
+use crate::{AbilityId, Check, Tag, TagSet, Visibility};
 
 const DURATION: Prerequisite = Prerequisite {
     is_met: |keys| keys.has("duration"),
@@ -38,15 +44,30 @@ fn clock(keys: &mut Keys<'_, '_>) -> ClockChoice {
     ClockChoice::read_for(keys, &["duration", "period"])
 }
 
+/// Lets the formulas that follow read them.
+fn read_variables(keys: &mut Keys<'_, '_>) -> Vec<Given> {
+    let variables = keys.with("variables", Given::read_all).unwrap_or_default();
+    let kind = |given: &Given| given.value.kind().map(|kind| kind.stored());
+    keys.reader()
+        .scope
+        .variables
+        .extend(variables.iter().map(|it| (it.label.value.clone(), kind(it))));
+    variables
+}
+
 table! {
     pub(crate) struct EffectDef for Effect.fields with Default {
+        pub(crate) params: Params [from = Params::read];
+        pub(crate) variables: Vec<Given> [from = read_variables];
         /// How long it lasts, in seconds, or "infinite".
         pub(crate) duration: Lifetime [from = Lifetime::read_key] => set(into Magnitude);
         /// The time between ticks, each of which changes bases.
-        pub(super) period: Option<Periodic> [needs = DURATION] => set(into Magnitude);
+        pub(crate) period: Option<Followed> [read = read_period, needs = DURATION] => set(into Magnitude);
         /// Whether a periodic effect also ticks at once. The default is true.
         pub(super) execute_on_apply: bool [default = true, needs = PERIOD] => set(bool);
-        /// What a periodic effect does with its schedule when `active_while` holds again.
+        /// Whether it also ticks as it expires, for the part of a period that has passed.
+pub(super) partial_tick: bool [needs = PERIOD] => set(bool);
+/// What a periodic effect does with its schedule when `active_while` holds again.
         pub(super) on_resume: OnResume [needs = PERIOD] => set(OnResume);
         /// The probability that it is applied, from 0 to 1.
         pub(super) chance: Option<Expr> [within = 0.0..=1.0] => set(into Magnitude);
@@ -54,6 +75,11 @@ table! {
         pub(super) keep_roll: Option<bool> [needs = AFFIXES] => set(bool);
         /// Makes repeated applications one effect with a count.
         pub(crate) stacking: Option<Stacking> [from = Stacking::read_key] => set(Stacking);
+        /// Of its applications on one actor only the strongest is active. With a tag, of all the
+        /// effects that name that tag here.
+        pub(super) strongest: Option<Rivals> [read = Rivals::read, needs = DURATION] => set(into Value);
+        /// What `strongest` and `stacking.weaker` compare. The default is its level.
+        pub(super) strength: Option<Followed> [needs = DURATION] => set(into Magnitude);
         /// What `duration` and `period` count: a clock's turns, or "own" or "world" seconds.
         pub(crate) clock: ClockChoice [from = clock] => set(into String);
         /// What it does to attributes.
@@ -68,6 +94,10 @@ table! {
         pub(crate) affixes: Vec<AffixDraw> [read = one_or_many] => extend(list of AffixDraw);
         /// What it does to the hits that its holder takes or deals.
         pub(crate) reactions: Vec<ReactionDef> [needs = DURATION] => push reaction(Reaction);
+        /// What it changes about its holder's abilities, or about the effects that it gives or gets.
+        pub(crate) adjusts: Vec<AdjustDef> [read = one_or_many, needs = DURATION] => push adjust(Adjust);
+        /// Steps that it runs at the moments of its life, and on what its holder does or meets.
+        pub(crate) handlers: Vec<HandlerDef> [read = one_or_many] => push handler(Handler);
         /// How much its reactions may absorb or spend before it ends.
         pub(crate) pool: Option<Expr> [needs = DURATION] => set(into Magnitude);
         /// Whether its own hits pass every reaction by.
@@ -93,19 +123,19 @@ table! {
         pub(super) cues_need_change: bool [needs = EXECUTING] => set(bool);
         /// Whether a restack announces its cues again. The default is true.
         pub(super) cues_on_restack: bool [default = true, needs = STACKING] => set(bool);
-        /// A condition that the target must meet when it is applied.
-        pub(super) apply_if: Condition => set(into String);
-        /// A condition on the target. While it fails the effect does nothing, but its time runs on.
-        pub(super) active_while: Condition [needs = DURATION] => set(into String);
-        /// A condition on the target that removes the effect, and refuses it while it holds.
-        pub(super) remove_if: Condition [needs = DURATION] => set(into String);
+        /// A condition or formula that must hold for the target when it is applied.
+pub(super) apply_if: Test => set(into String);
+        /// A condition or formula. While it fails the effect does nothing, but its time runs on.
+        pub(super) active_while: Test [needs = DURATION] => set(into String);
+        /// A condition or formula that removes the effect, and refuses it while it holds.
+        pub(super) remove_if: Test [needs = DURATION] => set(into String);
         /// Registered checks that must pass for it to be applied.
         pub(super) checks: Vec<Arc<dyn Check>> => extend(list of Rule);
         /// Queries. Effects that match are refused while it lasts.
-        pub(crate) immune_to: Vec<EffectQuery> [read = one_or_many, needs = DURATION]
+        pub(crate) immune_to: Vec<Query> [read = one_or_many, needs = DURATION]
             => also(into Query);
         /// Queries. The target's other effects that match are removed.
-        pub(crate) removes: Vec<EffectQuery> [read = one_or_many] => also(into Query);
+        pub(crate) removes: Vec<Query> [read = one_or_many] => also(into Query);
         /// Effects that follow each successful application.
         pub(crate) on_apply: Vec<FollowUp> => extend(list of FollowUp);
         /// Effects that follow when its time runs out.
@@ -116,9 +146,25 @@ table! {
         pub(super) on_end: Vec<FollowUp> [needs = DURATION] => extend(list of FollowUp);
         /// Effects that follow when its pool runs out.
         pub(super) on_empty: Vec<FollowUp> [needs = POOL] => extend(list of FollowUp);
+        /// Keeps it out of the effects that a HUD lists.
+        pub(crate) hidden: bool [needs = DURATION] => set(bool);
+        pub(crate) display: Display [inline = Display::read_keys];
+    }
+    indirect {
+        /// Numbers that its formulas read by name. Each is a number, a list by rank or a formula.
+        params;
+        /// What it remembers, with the first values. Its handlers `set` them.
+        variables;
     }
     derived {
-        pub(super) handlers: Handlers,
+        pub(super) code: Lowered,
+        /// It, or what it leads to, may read parameters that are passed on to it.
+        pub(crate) takes_params: bool,
+        /// Whether it is active depends on more than its holder's tags.
+        pub(crate) is_reviewed: bool,
+        /// It has work on every tick while it is held.
+        pub(crate) is_watching: bool,
+        pub(crate) histories: Vec<History>,
         pub(crate) reads: Vec<Read>,
         /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
         pub(crate) captures: Vec<Read>,

@@ -6,8 +6,8 @@ use super::application::Application;
 use super::instruction::Moment;
 use super::reactions::pool;
 use super::timing::{self, Lengths};
-use super::{ActiveEffect, ApplyError, EffectDef, Spec, live, stacking};
-use crate::events::EventKind;
+use super::{ActiveEffect, ApplyError, EffectDef, Spec, live, review, stacking};
+use crate::events::{EventKind, Fault};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::store::Key;
@@ -28,16 +28,22 @@ pub enum Removal {
 #[inline(never)]
 pub(super) fn add(application: &mut Application<'_>) -> Result<Serial, ApplyError> {
     let (slot, def) = (application.target, application.def);
-    let (effects, spec) = (&application.actor().state().effects, &application.spec);
-    if let Some(stacking) = &def.stacking
-        && let Some(at) = stacking.find(effects, spec)
-    {
-        return stacking::restack(application, at, stacking);
+    match &def.stacking {
+        Some(stacking) if stacking.has_own_timers() => stacking::make_room(application, stacking)?,
+        Some(stacking)
+            if let Some(at) =
+                stacking.find(&application.actor().state().effects, &application.spec) =>
+        {
+            return stacking::restack(application, at, stacking);
+        }
+        _ => {}
     }
+    let (effects, spec) = (&application.actor().state().effects, &application.spec);
     if effects.list.len() >= limits::EFFECTS_PER_ACTOR {
         return Err(ApplyError::TooManyEffects);
     }
-    let stacks = def.stacking.as_ref().map_or(spec.stacks, |stacking| stacking.cap(spec.stacks));
+    let stacks =
+        def.stacking.as_ref().map_or(spec.stacks, |stacking| stacking.cap(spec, spec.stacks));
     let Application { sim, spec, duration, held, .. } = application;
     let lengths = Lengths::of(sim, slot, spec, stacks, *duration)?;
     spec.stacks = stacks;
@@ -55,13 +61,23 @@ pub(super) fn add(application: &mut Application<'_>) -> Result<Serial, ApplyErro
         pool::fill(sim, slot, at);
     }
     timing::start_expiry(sim, slot, at, lengths.duration);
-    if def.active_while.allows(&sim.state(slot).tags) {
+    if !def.has_conditions() || may_start(sim, slot, at) {
         start(application, at);
     }
+    application.handle(Moment::Added);
     if def.period.is_some() {
         timing::start_period(&mut application.sim, slot, at, lengths.period);
     }
     Ok(serial)
+}
+
+#[inline(never)]
+fn may_start(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
+    let held = &sim.state(slot).effects.list[at];
+    let fault = Fault::EffectNotFinite(held.spec.effect);
+    let may_start = review::may_be_active(sim.view().at(slot), held);
+    sim.holdings_changed(slot);
+    may_start.inspect_err(|&error| sim.formula_failed(slot, fault, error)).unwrap_or(false)
 }
 
 #[inline]
@@ -75,23 +91,34 @@ pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     }
     actor.hints.immunities |= !def.immune_to.is_empty();
     actor.hints.reactions |= !def.reactions.is_empty();
-    actor.hints.follows_tags |= !def.active_while.is_empty() || !def.remove_if.is_empty();
+    actor.hints.adjustments |= !def.adjusts.is_empty();
+    actor.hints.follows_tags |= def.has_conditions();
+    for handler in &def.handlers {
+        actor.hints.handlers |= !handler.on.is_own();
+        actor.hints.reactions |= handler.on.is_of_hit();
+        actor.hints.interests = actor.hints.interests | handler.interests();
+    }
     if !def.reads.is_empty() {
         for read in def.live_reads() {
             actor.hints.follows_tags |= read.attribute().is_none();
             actor.hints.follows_attributes |= read.attribute().is_some();
         }
     }
+    if def.is_watching {
+        sim.wake_each_tick(slot);
+    }
 }
 
 /// The tags that an active effect with this spec holds on its target.
 #[inline]
 pub(super) fn granted<'a>(def: &'a EffectDef, spec: &'a Spec) -> [&'a [crate::Tag]; 2] {
-    let declared = if spec.stacks >= def.stacks_to_grant { &def.grant_tags[..] } else { &[] };
+    let is_granting =
+        def.stacks_to_grant == 0 || spec.stacks >= spec.adjusted_limit(def.stacks_to_grant);
+    let declared = if is_granting { &def.grant_tags[..] } else { &[] };
     [declared, spec.extra().map_or(&[], |extra| &extra.granted_tags)]
 }
 
-fn start(application: &mut Application<'_>, at: usize) {
+pub(super) fn start(application: &mut Application<'_>, at: usize) {
     let Application { sim, target: slot, def, spec, .. } = application;
     sim.edit(*slot).effects.list[at].is_inhibited = false;
     granted(def, spec).into_iter().for_each(|tags| sim.grant_tags(*slot, tags));
@@ -101,7 +128,7 @@ fn start(application: &mut Application<'_>, at: usize) {
     changed(application);
 }
 
-fn stop(application: &mut Application<'_>, at: usize) {
+pub(super) fn stop(application: &mut Application<'_>, at: usize) {
     let Application { sim, target: slot, def, spec, .. } = application;
     let held = &mut sim.edit(*slot).effects.list[at];
     let (serial, was_inhibited) = (held.serial, std::mem::replace(&mut held.is_inhibited, true));
@@ -168,36 +195,6 @@ pub(crate) fn set_level(sim: &mut Sim<'_>, slot: Slot, at: usize, level: f64) {
     if std::mem::replace(&mut effect.spec.level, level) != level {
         live::refresh(sim, slot, at);
         attributes::recompute_stale(sim);
-    }
-}
-
-/// Removes, inhibits and resumes effects as the actor's tags now require.
-pub(crate) fn review_requirements(sim: &mut Sim<'_>, slot: Slot) {
-    let (content, mut cursor) = (sim.content, Serial::default());
-    loop {
-        let state = sim.state(slot);
-        let must_go = |effect: &ActiveEffect| {
-            content.effects[effect.spec.effect].remove_if.matches(&state.tags)
-        };
-        let must_change = |effect: &ActiveEffect| {
-            let may_be_active =
-                content.effects[effect.spec.effect].active_while.allows(&state.tags);
-            must_go(effect) || may_be_active == effect.is_inhibited
-        };
-        let Some(at) = state.effects.next_where(&mut cursor, must_change) else { return };
-        let active = &state.effects.list[at];
-        if must_go(active) {
-            remove(sim, slot, at, None, Removal::Removed);
-            continue;
-        }
-        let handle = state.effect_handle(at);
-        let (effect, inhibited) = (active.spec.effect, !active.is_inhibited);
-        sim.emit(slot, EventKind::EffectInhibited { effect, handle, inhibited });
-        if inhibited {
-            stop(&mut Application::of_held(sim, slot, at), at);
-        } else {
-            start(&mut Application::of_held(sim, slot, at), at);
-            timing::resume(sim, slot, at);
-        }
+        sim.holdings_changed(slot);
     }
 }

@@ -9,7 +9,7 @@ use crate::error::finite;
 use crate::events::Fault;
 use crate::formula::{Inputs, Part, Party, Read};
 use crate::ids::{AttributeId, Serial};
-use crate::sim::{Sim, Slot};
+use crate::sim::{Sim, Slot, Upkeep};
 use crate::{ActorRef, Content, Role, View};
 
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
@@ -31,6 +31,13 @@ pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 /// For a change of inputs, which closes a cycle only if a modifier that was not finite comes back.
 pub(super) fn refresh(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     timing::refresh_period(sim, slot, at);
+    let def = &sim.content.effects[sim.state(slot).effects.list[at].spec.effect];
+    if def.is_reviewed {
+        sim.queue_upkeep(slot, Upkeep::ReviewEffects);
+    }
+    if !def.adjusts.is_empty() {
+        sim.queue_upkeep(slot, Upkeep::Retune);
+    }
     if !sim.state(slot).effects.list[at].is_inhibited && evaluate_modifiers(sim, slot, at) {
         cut_if_cyclic(sim, slot, at);
     }
@@ -63,7 +70,7 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
         let (state, attribute, op) = (sim.state(slot), modifier.attribute.value, modifier.op);
         let spec = &state.effects.list[at].spec;
         let value = modifier.value.value(&Inputs::of_effect(sim.view().at(slot), spec));
-        let value = value.and_then(|value| finite(op.stacked(value, def.scale(spec.stacks))));
+        let value = value.and_then(|value| finite(def.held_value(spec, op, value)));
         let (channel, is_qualified) = (modifier.channel, modifier.needs_tags());
         let has_changed = match value {
             Ok(value) => {
@@ -111,7 +118,7 @@ fn hold_added(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         let ActiveEffect { serial: owner, ref spec, .. } = sim.state(slot).effects.list[at];
         let (effect, def) = (spec.effect, &sim.content.effects[spec.effect]);
         let AddedModifier { attribute, op, value, channel, .. } = spec.modifiers()[place];
-        let value = op.stacked(value, def.scale(spec.stacks)) + 0.0;
+        let value = def.held_value(spec, op, value) + 0.0;
         let index = (def.held_modifiers().len() + place) as u32;
         if !value.is_finite() {
             sim.fault_on(slot, Fault::EffectNotFinite(effect));
@@ -144,7 +151,7 @@ pub(crate) fn would_hold<'a>(
     let all =
         declared.chain(added.map(|own| (own.attribute, own.op, own.channel, false, own.value)));
     all.zip(0..).map(move |((attribute, op, channel, is_qualified, value), index)| {
-        let (owner, value) = (effect.serial, op.stacked(value, def.scale(spec.stacks)));
+        let (owner, value) = (effect.serial, def.held_value(spec, op, value));
         Modifier {
             channel,
             is_qualified,

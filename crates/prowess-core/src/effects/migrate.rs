@@ -1,16 +1,17 @@
 //! Bringing loaded effects in line with the content.
 
-use super::live::modified;
+use super::live::{self, modified};
 use super::reactions::pool;
+use super::review::{self, Standing};
 use super::state::Countdown;
 use super::timing::{self, Lengths};
-use super::{ActiveEffect, ActiveEffects, Lifetime, live};
+use super::{ActiveEffect, ActiveEffects, Lifetime};
 use crate::actors::ActorState;
 use crate::attributes::Modifier;
 use crate::cues::CueParams;
 use crate::formula::{Expr, Party, Read};
 use crate::ids::Serial;
-use crate::sim::{Sim, Slot};
+use crate::sim::{Sim, Slot, Upkeep};
 use crate::{Content, Tag, Time};
 
 impl ActiveEffects {
@@ -44,9 +45,16 @@ pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: 
 /// Fits timers to the definitions, and works the modifiers out again. The caller
 /// recomputes attributes once they all are in place, since a passing dip in a bound clamps for good.
 pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
+    if sim.content.uses.adjustments {
+        sim.queue_upkeep(slot, Upkeep::Retune);
+    }
     for at in 0..sim.state(slot).effects.list.len() {
         retime(sim, slot, at);
         timing::refresh_period(sim, slot, at);
+        let mut spec = sim.state(slot).effects.list[at].spec.clone();
+        if spec.fill_variables(sim.view().at(slot)).is_ok() {
+            sim.edit(slot).effects.list[at].spec = spec;
+        }
         if sim.state(slot).effects.list[at].spec.pool().is_none() {
             pool::fill(sim, slot, at);
         }
@@ -57,8 +65,8 @@ pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
         let is_frozen =
             effect.is_cut && held.count() == modified(sim.content, &effect.spec).count();
         // One that is about to be inhibited or removed must not take hold for a moment.
-        let def = &sim.content.effects[effect.spec.effect];
-        let stays = def.active_while.allows(&state.tags) && !def.remove_if.matches(&state.tags);
+        let stays =
+            review::standing(sim.view().at(slot), effect).is_ok_and(|it| it == Standing::Active);
         if stays && !effect.is_inhibited && !is_frozen {
             live::hold_modifiers(sim, slot, at);
         }
@@ -80,7 +88,7 @@ fn retime(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     });
     let Ok(lengths) = Lengths::of(sim, slot, spec, spec.stacks, restarted) else { return };
     let has_fixed_duration = matches!(def.duration, Lifetime::Timed(Expr::Number(_)));
-    let has_fixed_period = def.period.as_ref().is_some_and(|own| own.length.constant().is_some());
+    let has_fixed_period = def.period.as_ref().is_some_and(|own| own.value.constant().is_some());
     let expiry = expiry.fitted(now, lengths.duration, has_fixed_duration);
     let mut period = period.fitted(now, lengths.period, has_fixed_period);
     period.due = period.due.min(now + period.length);

@@ -1,5 +1,6 @@
 //! Effects: changes to attributes and tags that are instant, timed, endless or periodic.
 
+mod adjust;
 mod api;
 mod application;
 mod apply;
@@ -7,6 +8,7 @@ mod capture;
 mod cue;
 mod def;
 mod execution;
+mod handled;
 mod instruction;
 mod keys;
 mod lasting;
@@ -19,6 +21,7 @@ mod reactions;
 mod read;
 mod redact;
 mod response;
+mod review;
 mod rolls;
 mod spec;
 mod stacking;
@@ -27,10 +30,15 @@ mod timing;
 
 pub use api::EffectRef;
 
+pub(crate) use adjust::{
+    AdjustDef, Adjustment, Adjustments, adjust_spec, adjusters, adjustments_of,
+};
 pub use apply::{Applied, ApplyError, EffectRule};
-pub(crate) use apply::{apply_for, apply_for_content, apply_revocably, is_kept_off};
+pub(crate) use apply::{
+    apply_for, apply_for_content, apply_revocably, follow_up_spec, is_kept_off,
+};
 pub(crate) use capture::{
-    Captured, capture_for_follow_ups, capture_source, is_valid, pooled_afresh,
+    Captured, capture_for_follow_ups, capture_on_apply, capture_source, is_valid, pooled_afresh,
 };
 pub(crate) use def::{Lifetime, ModifierDef, ScopedSubject};
 pub use def::{OnResume, OnRevoke};
@@ -39,9 +47,13 @@ pub use execution::{Execution, ExecutionContext};
 pub(crate) use instruction::lower_effects;
 pub(crate) use keys::EffectDef;
 pub use lasting::Removal;
-pub(crate) use lasting::{note_hints, remove, remove_where, review_requirements, set_level};
+pub(crate) use lasting::{note_hints, remove, remove_where, set_level};
 pub(crate) use live::CycleSearch;
 pub(crate) use persist::digest_captures;
+pub(crate) use query::Query;
+pub(crate) use reactions::SplitHit;
+pub(crate) use reactions::pool::set as set_pool;
+pub(crate) use review::review_requirements;
 
 pub use query::EffectQuery;
 pub(crate) use reactions::pool::remove_if_empty;
@@ -52,10 +64,10 @@ pub use rolls::AddedModifier;
 pub(crate) use rolls::{AffixDef, KeptRoll, forget as forget_rolls};
 pub use spec::Spec;
 pub(crate) use spec::SpecData;
-pub(crate) use stacking::hand_over;
-pub use stacking::{OnExpiry, OnOverflow, RestackDuration, RestackPeriod};
+pub use stacking::{OnExpiry, OnOverflow, RestackDuration, RestackPeriod, Timers, Weaker};
+pub(crate) use stacking::{hand_over, replace_spec, set_stacks};
 pub(crate) use state::{ActiveEffect, ActiveEffects};
 pub(crate) use timing::{
-    change_remaining, change_remaining_where, fire_due_expiries, fire_due_ticks, fire_turn_expiry,
-    fire_turn_tick, next_tick, pass_turn, prefetch_periodic,
+    change_remaining, duration_of, fire_due_expiries, fire_due_ticks, fire_turn_expiry,
+    fire_turn_tick, next_tick, pass_turn, period_of, prefetch_periodic,
 };

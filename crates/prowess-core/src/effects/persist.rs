@@ -8,8 +8,9 @@ use super::state::Countdown;
 use super::{ActiveEffect, ActiveEffects, AddedModifier, EffectDef, Spec};
 use crate::attributes::Modifier;
 use crate::clocks::Timebase;
+use crate::effects::Adjustments;
 use crate::events::{Amounts, EffectContext, EventNumbers};
-use crate::formula::{Party, Read};
+use crate::formula::{Bindings, Party, Read};
 use crate::ids::{Cause, Serial};
 use crate::save::{Loader, Lost, Repair, Saver, format};
 use crate::store::{Blank, Lazy};
@@ -62,7 +63,8 @@ impl ActiveEffect {
         } = saved;
         let (serial, (mut loaded, uncaptured)) = (Serial(serial), Spec::load(spec, loader)?);
         let def = &loader.content.effects[loaded.effect];
-        loaded.stacks = def.stacking.as_ref().map_or(loaded.stacks, |own| own.cap(loaded.stacks));
+        loaded.stacks =
+            def.stacking.as_ref().map_or(loaded.stacks, |own| own.cap(&loaded, loaded.stacks));
         if let format::EffectName::Named(name) = &spec.effect
             && !def.is_lasting()
         {
@@ -151,8 +153,19 @@ impl Spec {
 impl SpecData {
     fn save(&self, def: &EffectDef, saver: &Saver<'_>) -> format::SpecDetails {
         let Self { context, source_tags, source_team, target_tags, captured_for, extra } = self;
-        let SpecExtra { caller, duration, tags, granted_tags, captures, modifiers, event, pool } =
-            &**extra;
+        let SpecExtra {
+            caller,
+            duration,
+            tags,
+            granted_tags,
+            captures,
+            modifiers,
+            event,
+            pool,
+            bindings,
+            adjustments,
+            from_ability,
+        } = &**extra;
         format::SpecDetails {
             context: context.save(saver),
             caller: caller.iter().map(|&(tag, value)| (saver.name(tag), value)).collect(),
@@ -166,6 +179,9 @@ impl SpecData {
             added: AddedModifier::save_all(modifiers, saver),
             event: event.map(|EventNumbers { magnitude, amounts }| (magnitude, amounts.save())),
             pool: *pool,
+            bindings: bindings.save(saver),
+            adjustments: adjustments.save(),
+            from_ability: from_ability.save(),
             is_captured: captured_for.is_some(),
         }
     }
@@ -190,6 +206,9 @@ impl SpecData {
             added,
             event,
             pool,
+            bindings,
+            adjustments,
+            from_ability,
         } = saved;
         let mut extra = SpecExtra {
             modifiers: AddedModifier::load_all(added, loader),
@@ -199,6 +218,9 @@ impl SpecData {
             }),
             pool: pool.filter(|_| def.pool.is_some()),
             duration: duration.map(Time::from_units),
+            bindings: Bindings::load(bindings, loader),
+            adjustments: Adjustments::load(adjustments),
+            from_ability: Adjustments::load(from_ability),
             ..SpecExtra::default()
         };
         let content = loader.content;

@@ -1,6 +1,7 @@
 use super::Spec;
 use crate::content::{FromContent, Reader};
-use crate::ids::{ActorId, AttributeId, EffectId, ObjectId};
+use crate::formula::{EffectItem, Inputs, Item, Kind, Test};
+use crate::ids::{ActorId, AttributeId, EffectId, ObjectId, Serial};
 use crate::source::Node;
 use crate::tags::Condition;
 use crate::{Content, Error};
@@ -116,5 +117,65 @@ impl FromContent for EffectQuery {
             return reader.mismatch(node, "a query with at least one key");
         }
         reader.name_or_table(node, "any_tags", Self::read_keys)
+    }
+}
+
+/// A query as content writes it, which may also have a formula about each effect.
+#[derive(Clone, Default)]
+pub(crate) struct Query {
+    pub(crate) fixed: EffectQuery,
+    pub(crate) test: Test,
+}
+
+impl Query {
+    /// `held` is the holder and the serial of the effect, or 0 if it has yet to take hold.
+    pub(crate) fn picks(
+        &self,
+        inputs: &Inputs<'_>,
+        spec: &Spec,
+        held: (ActorId, Serial),
+    ) -> Result<bool, Error> {
+        let (content, is_reached) =
+            (inputs.world().content, self.fixed.reaches(inputs.world().content, spec));
+        if !is_reached || self.test.is_empty() {
+            return Ok(is_reached);
+        }
+        let (item, tags) = (
+            Item::Effect(EffectItem::of(spec, held.0, held.1)),
+            (spec.tags(content), spec.granted_tags(content)),
+        );
+        inputs.with_element(&item, |inputs| self.test.allows(&tags, inputs))
+    }
+
+    pub(crate) fn read_test(node: &Node, reader: &mut Reader<'_>) -> Option<Test> {
+        reader.about_each(Kind::Effects, |reader| reader.read(node))
+    }
+}
+
+impl FromContent for Query {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        if node.table().is_some_and(|entries| !entries.is_empty()) {
+            return reader.table(node, |keys| {
+                keys.help("only_if", "A formula about each effect, which is `it`.");
+                let test = keys.with("only_if", Self::read_test).unwrap_or_default();
+                Some(Self { fixed: EffectQuery::read_keys(keys)?, test })
+            });
+        }
+        let Some(text) = node.text() else {
+            return reader.read(node).map(|fixed| Self { fixed, test: Test::default() });
+        };
+        let vocabulary = reader.vocabulary;
+        let name = reader.scope.alias(text, vocabulary).unwrap_or(text);
+        if let Some(effect) =
+            vocabulary.effects.find(name).filter(|_| vocabulary.tags.find(name).is_none())
+        {
+            return Some(Self { fixed: EffectQuery::new().effect(effect), test: Test::default() });
+        }
+        Some(match Self::read_test(node, reader)? {
+            Test { tags, formula: None } => {
+                Self { fixed: EffectQuery::new().any_tags(tags), test: Test::default() }
+            }
+            test => Self { fixed: EffectQuery::new(), test },
+        })
     }
 }

@@ -3,9 +3,9 @@
 use super::EffectDef;
 use super::def::*;
 use super::reactions::ReactionDef;
-
+use crate::abilities::handlers::On;
 use crate::content::{FromContent, Keys, Reader};
-use crate::formula::{Expr, Scope, ScopeKind};
+use crate::formula::{Expr, Scope, ScopeKind, Watch};
 use crate::limits;
 use crate::source::{Node, Problem, nearest};
 use crate::time::Time;
@@ -13,15 +13,23 @@ use crate::time::Time;
 impl FromContent for EffectDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.scope = Scope::new(ScopeKind::Effect);
-        let def = reader.table(node, |keys| {
+        let mut def = reader.table(node, |keys| {
             keys.with("extends", |_, _| Some(()));
             let def = Self::read_keys(keys)?;
             check(keys, &def);
             Some(def)
         })?;
-        let Scope { reads, captures, required_callers, reads_event: needs_event, .. } =
-            std::mem::take(&mut reader.scope);
+        let params = std::mem::take(&mut def.params).finish(&mut reader.scope);
+        let Scope {
+            reads, captures, required_callers, reads_event: needs_event, histories, ..
+        } = std::mem::take(&mut reader.scope);
+        let is_watching =
+            !histories.is_empty() || def.live_reads().any(|it| it.watches(Watch::Always));
+        let is_reviewed = def.strongest.is_some()
+            || def.active_while.formula.is_some()
+            || def.remove_if.formula.is_some();
         let keeps_tags = !def.cues.is_empty()
+            || !def.handlers.is_empty()
             || !def.checks.is_empty()
             || matches!(def.execution, Some(ExecutionDef::Registered(_)))
             || def.all_modifiers().any(ModifierDef::is_qualified)
@@ -30,6 +38,10 @@ impl FromContent for EffectDef {
             def.cues_need_change || def.cues.iter().any(|cue| !cue.magnitude.is_empty());
         let has_snapshots = captures.iter().any(|read| read.snapshot);
         Some(Self {
+            params,
+            histories,
+            is_watching,
+            is_reviewed,
             reads,
             captures,
             has_snapshots,
@@ -50,12 +62,31 @@ fn check(keys: &mut Keys<'_, '_>, def: &EffectDef) {
     if keys.node().get("duration").and_then(Node::text) == Some("infinite") {
         keys.warn("on_expire", "an infinite effect never expires, so `on_expire` does nothing");
     }
-    if keys.has("period") && !keys.has("active_while") {
+    if keys.has("period") && !keys.has("active_while") && !keys.has("strongest") {
         keys.forbid(&["on_resume"], "`active_while`");
     }
     check_pool(keys, def);
+    check_handlers(keys, def);
     if def.executes() && def.all_modifiers().any(|modifier| modifier.channel != 0) {
         keys.warn("modifiers", "executed modifiers run in listed order, so `channel` does nothing");
+    }
+}
+
+fn check_handlers(keys: &mut Keys<'_, '_>, def: &EffectDef) {
+    for on in def.handlers.iter().map(|handler| handler.on) {
+        let needed = match on {
+            On::Apply => continue,
+            _ if !def.is_lasting() => "a `duration`",
+            On::Tick if !keys.has("period") => "a `period`",
+            On::Restack if !def.is_stacking() => "`stacking`, with one timer for all stacks",
+            _ => continue,
+        };
+        if !keys.reader().has_heirs {
+            keys.reject(
+                "handlers",
+                format!("a handler on `{on}` needs the effect to have {needed}"),
+            );
+        }
     }
 }
 
@@ -85,12 +116,26 @@ fn positive_seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
     }
 }
 
-impl FromContent for Periodic {
-    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+impl Followed {
+    fn read_with(
+        node: &Node,
+        reader: &mut Reader<'_>,
+        read: fn(&Node, &mut Reader<'_>) -> Option<Expr>,
+    ) -> Option<Self> {
         let first_read = reader.scope.reads.len();
-        let length = positive_seconds(node, reader)?;
-        Some(Self { length, live_reads: reader.scope.live_reads_since(first_read) })
+        let value = read(node, reader)?;
+        Some(Self { value, live_reads: reader.scope.live_reads_since(first_read) })
     }
+}
+
+impl FromContent for Followed {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        Self::read_with(node, reader, Expr::read)
+    }
+}
+
+pub(super) fn read_period(node: &Node, reader: &mut Reader<'_>) -> Option<Followed> {
+    Followed::read_with(node, reader, positive_seconds)
 }
 
 impl Lifetime {
@@ -107,6 +152,7 @@ impl FromContent for Lifetime {
             text.chars().all(char::is_alphabetic)
                 && nearest(text, ["infinite"]).is_some()
                 && reader.vocabulary.attributes.find(text).is_none()
+                && !reader.vocabulary.shared.params.contains(text)
         };
         match node.text() {
             Some("infinite") => Some(Self::Infinite),

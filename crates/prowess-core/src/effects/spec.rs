@@ -2,12 +2,14 @@ use serde::{Deserialize, Serialize};
 
 use super::AddedModifier;
 use super::capture::Captures;
+use crate::effects::Adjustments;
 use crate::error::finite;
 use crate::events::{EffectContext, EventNumbers};
+use crate::formula::{Bindings, Inputs, Items, Name};
 use crate::ids::{ActorId, EffectId, Team};
 use crate::store::{Key, Lazy, blank};
 use crate::tags::{HasTags, Tag, TagSet};
-use crate::{Content, Error, Time};
+use crate::{ActorRef, Content, Error, Time, View};
 
 /// An effect that is ready to apply: a definition with a level, a source and the caller's values.
 ///
@@ -66,6 +68,12 @@ pub(crate) struct SpecExtra {
     pub(crate) event: Option<EventNumbers>,
     /// What is left of a lasting effect's pool.
     pub(crate) pool: Option<f64>,
+    /// The parameters that it was given, and its variables.
+    pub(crate) bindings: Bindings,
+    /// Those of the run that made it, which go on to its follow-ups.
+    pub(crate) from_ability: Adjustments,
+    /// Those with its source's and its target's, once it has been applied.
+    pub(crate) adjustments: Adjustments,
 }
 blank!(SpecExtra);
 
@@ -104,6 +112,13 @@ impl Spec {
     #[must_use]
     pub fn with_caller(mut self, tag: Tag, value: f64) -> Self {
         self.set_caller(tag, value);
+        self
+    }
+
+    /// Gives a parameter or a variable of the effect this value, in place of its own.
+    #[must_use]
+    pub fn with_param(mut self, name: &str, value: f64) -> Self {
+        self.extra_mut().bindings.set_number(Name::of(name), value + 0.0);
         self
     }
 
@@ -201,6 +216,11 @@ impl Spec {
         self.data.extra.caller.iter().find(|(key, _)| *key == tag).map(|&(_, value)| value)
     }
 
+    /// The number that it was given as a parameter, or that it keeps as a variable.
+    pub fn param(&self, name: &str) -> Option<f64> {
+        self.bindings().number(Name::of(name))
+    }
+
     /// The modifiers that were added to it or, once applied, rolled for it.
     #[inline]
     pub fn modifiers(&self) -> &[AddedModifier] {
@@ -240,12 +260,68 @@ impl Spec {
     }
 
     #[inline]
-    pub(super) fn extra(&self) -> Option<&SpecExtra> {
+    pub(crate) fn extra(&self) -> Option<&SpecExtra> {
         self.data.written()?.extra.written()
     }
 
     pub(crate) fn extra_mut(&mut self) -> &mut SpecExtra {
         self.data.edit().extra.edit()
+    }
+
+    pub(crate) fn bindings(&self) -> &Bindings {
+        &self.data.extra.bindings
+    }
+
+    pub(crate) fn add_tags<'t>(&mut self, tags: impl IntoIterator<Item = &'t Tag>) {
+        self.extra_mut().tags.extend(tags.into_iter().copied());
+    }
+
+    pub(crate) fn set_source_team(&mut self, team: Option<Team>) {
+        self.data.edit().source_team = team;
+    }
+
+    /// Drops what was taken from its source, which is about to be another.
+    pub(crate) fn forget_source(&mut self) {
+        let data = self.data.edit();
+        (data.source_team, data.captured_for) = (None, None);
+        data.source_tags.clear();
+    }
+
+    /// Whether one of `actors` made it, or gets the credit for it.
+    pub(crate) fn is_from(&self, actors: &Items, world: View<'_>) -> bool {
+        [self.source, self.instigator()]
+            .into_iter()
+            .flatten()
+            .any(|id| actors.has(&id.into(), world))
+    }
+
+    /// Gives the variables that it was not given their first values.
+    pub(crate) fn fill_variables(&mut self, holder: ActorRef<'_>) -> Result<(), Error> {
+        for variable in &holder.view.content.effects[self.effect].variables {
+            if !self.bindings().has(variable.name) {
+                let mut value = variable.value.items(&Inputs::of_effect(holder, self))?;
+                self.extra_mut().bindings.set(variable.name, value.drain(..));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the parameters that are known to `inputs`, where its effect has none of its own.
+    pub(crate) fn take_params(&mut self, inputs: &Inputs<'_>) {
+        let def = &inputs.world().content.effects[self.effect];
+        if def.takes_params {
+            let is_own =
+                |name| def.params.has(name) || def.variables.iter().any(|it| it.name == name);
+            inputs.pass_params(is_own, &mut self.extra_mut().bindings);
+        }
+    }
+
+    /// Takes the parameters and the ability's adjustments of the effect that it follows from.
+    pub(crate) fn inherit(&mut self, holder: ActorRef<'_>, parent: &Self) {
+        self.take_params(&Inputs::of_effect(holder, parent));
+        if let Some(extra) = parent.extra().filter(|extra| !extra.from_ability.is_empty()) {
+            self.extra_mut().from_ability.clone_from(&extra.from_ability);
+        }
     }
 
     pub(crate) fn event(&self) -> Option<EventNumbers> {
@@ -307,6 +383,7 @@ impl SpecExtra {
         let keys = self.caller.iter().map(|(tag, _)| tag);
         content.check_all(self.tags.iter().chain(&*self.granted_tags).chain(keys).copied())?;
         self.captures.validate(content, def)?;
+        self.bindings.validate(content)?;
         for modifier in &self.modifiers {
             modifier.validate(content)?;
             if def.executes() {

@@ -3,22 +3,22 @@
 use std::num::NonZeroU32;
 
 use super::application::Application;
+use super::apply::refusal_for;
 use super::capture::capture_on_apply;
 use super::def::FollowUp;
 use super::instruction::Moment;
 use super::lasting::{self, granted};
 use super::reactions::pool;
 use super::timing::{self, Lengths};
-use super::{ActiveEffects, ApplyError, Removal, Spec, live};
+use super::{ActiveEffect, ActiveEffects, ApplyError, Removal, Spec, adjust_spec, live};
 use crate::actors::tags;
-use crate::attributes;
 use crate::content::{Keys, Leaf, Prerequisite, Reader, keywords};
-
-use crate::events::EventKind;
-use crate::formula::Party;
+use crate::events::{EventKind, Fault};
+use crate::formula::{Expr, Party};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
+use crate::{Error, Time, attributes};
 
 keywords! {
     /// What a restack does to the time that is left, or to what is left in the pool.
@@ -29,6 +29,26 @@ keywords! {
         Keep = "keep",
         /// Adds the newcomer's duration.
         Extend = "extend",
+        /// Takes the newcomer's duration only if that is longer.
+        Longer = "longer",
+    }
+
+    /// What a restack does with a newcomer whose `strength` is lower.
+    pub enum Weaker {
+        /// It takes the place of the stronger, as any other does.
+        Replace = "replace",
+        /// It adds its stacks and its time, and the stronger keeps its level and source.
+        Join = "join",
+        /// It fails.
+        Refuse = "refuse",
+    }
+
+    /// How the stacks of an effect run out.
+    pub enum Timers {
+        /// They have one duration and one period.
+        Shared = "shared",
+        /// Each application has its own. At the limit, a new one takes the place of the oldest.
+        Own = "own",
     }
 
     /// What a restack does to the progress towards the next tick.
@@ -66,9 +86,15 @@ table! {
         limit: Option<NonZeroU32> [read = limit] => set(u32);
         /// One stack on the `target`, or one for each `source`.
         by: Party [from = |keys| keys.required("by").unwrap_or_default()];
-        /// What a restack does to the time left.
+        /// Whether the stacks have `shared` timers, or each application its `own`.
+timers: Timers => set(Timers);
+/// What a restack does to the time left.
         duration: RestackDuration => set(RestackDuration);
-        /// Whether a restack starts the period again.
+        /// The most of the time left that a restack adds to the newcomer's duration.
+carry_over: Option<Expr> [within = 0.0..=f64::INFINITY] => set(into Magnitude);
+/// What a restack does with a newcomer whose `strength` is lower.
+weaker: Weaker => set(Weaker);
+/// Whether a restack starts the period again.
         period: RestackPeriod => set(RestackPeriod);
         /// What a restack does to what is left in the pool.
         pool: RestackDuration => set(RestackDuration);
@@ -105,7 +131,15 @@ impl Stacking {
                 let message = format!("an infinite effect never expires, so `{key}` does nothing");
                 keys.warn(key, message);
             }
-            Self::read_keys(keys)
+            let stacking = Self::read_keys(keys)?;
+            if stacking.has_own_timers() {
+                let keys_of_one_stack =
+                    ["duration", "carry_over", "weaker", "period", "pool", "expire"];
+                keys.forbid(&keys_of_one_stack, "`shared` timers");
+            } else if stacking.duration != RestackDuration::Refresh {
+                keys.forbid(&["carry_over"], "`duration` to be `refresh`");
+            }
+            Some(stacking)
         })
     }
 
@@ -115,19 +149,80 @@ impl Stacking {
     }
 
     pub(super) fn can_refuse(&self) -> bool {
-        self.overflow != OnOverflow::Refresh
+        self.overflow != OnOverflow::Refresh || self.weaker == Weaker::Refuse
     }
 
-    pub(super) fn cap(&self, stacks: u32) -> u32 {
-        self.limit.map_or(stacks, |limit| stacks.min(limit.get()))
+    pub(super) fn has_own_timers(&self) -> bool {
+        self.timers == Timers::Own
+    }
+
+    fn limit_of(&self, spec: &Spec) -> u32 {
+        self.limit.map_or(u32::MAX, |limit| spec.adjusted_limit(limit.get()))
+    }
+
+    pub(crate) fn cap(&self, spec: &Spec, stacks: u32) -> u32 {
+        stacks.min(self.limit_of(spec))
+    }
+
+    fn joins(&self, held: &ActiveEffect, spec: &Spec) -> bool {
+        held.spec.effect == spec.effect
+            && (self.by == Party::Target || held.spec.source == spec.source)
     }
 
     pub(super) fn find(&self, effects: &ActiveEffects, spec: &Spec) -> Option<usize> {
-        effects.list.iter().position(|held| {
-            held.spec.effect == spec.effect
-                && (self.by == Party::Target || held.spec.source == spec.source)
-        })
+        effects.list.iter().position(|held| self.joins(held, spec))
     }
+}
+
+/// Does what `overflow` says, at the limit.
+fn overflow(application: &mut Application<'_>, stacking: &Stacking) -> Result<(), ApplyError> {
+    application.handle(Moment::Overflow);
+    let Application { sim, target, spec, .. } = application;
+    if stacking.overflow == OnOverflow::Clear {
+        lasting::remove_where(sim, *target, None, |held| stacking.joins(held, spec));
+    }
+    if stacking.overflow == OnOverflow::Refresh { Ok(()) } else { Err(ApplyError::Overflow) }
+}
+
+/// Takes stacks from the oldest applications with their own timers, until the newcomer fits.
+#[inline(never)]
+pub(super) fn make_room(
+    application: &mut Application<'_>,
+    stacking: &Stacking,
+) -> Result<(), ApplyError> {
+    let (slot, spec) = (application.target, &application.spec);
+    let others =
+        application.actor().state().effects.list.iter().filter(|held| stacking.joins(held, spec));
+    let held = others.fold(0u32, |sum, held| sum.saturating_add(held.spec.stacks));
+    let limit = stacking.limit_of(spec);
+    let mut excess = held.saturating_add(stacking.cap(spec, spec.stacks)).saturating_sub(limit);
+    if held >= limit {
+        overflow(application, stacking)?;
+    }
+    let Application { sim, spec, .. } = application;
+    while excess > 0
+        && let Some(at) = stacking.find(&sim.state(slot).effects, spec)
+    {
+        let taken = excess.min(sim.state(slot).effects.list[at].spec.stacks);
+        lasting::remove(sim, slot, at, Some(taken), Removal::Removed);
+        excess -= taken.max(1);
+    }
+    Ok(())
+}
+
+/// Whether the effect at `at` keeps its spec, and how much of its time may be carried over.
+fn weigh(
+    application: &Application<'_>,
+    at: usize,
+    stacking: &Stacking,
+) -> Result<(bool, Time), Error> {
+    let (holder, def) = (application.actor(), application.def);
+    let held = &holder.state().effects.list[at].spec;
+    let is_stronger = stacking.weaker != Weaker::Replace
+        && def.strength_of(holder, held)? > def.strength_of(holder, &application.spec)?;
+    let carried =
+        stacking.carry_over.as_ref().map_or(Ok(0.0), |most| most.value(&application.inputs()))?;
+    Ok((is_stronger, Time::from_seconds(carried.max(0.0))))
 }
 
 #[inline(never)]
@@ -136,37 +231,47 @@ pub(super) fn restack(
     at: usize,
     stacking: &Stacking,
 ) -> Result<Serial, ApplyError> {
+    let weighed = weigh(application, at, stacking);
     let (sim, slot) = (&mut application.sim, application.target);
     let (newcomer, duration) = (&application.spec, application.duration);
+    let (keeps_spec, carried) = weighed.map_err(|error| refusal_for(sim, slot, newcomer, error))?;
+    if keeps_spec && stacking.weaker == Weaker::Refuse {
+        return Err(ApplyError::Weaker);
+    }
     let held = &sim.state(slot).effects.list[at];
     let (serial, old, expiry) = (held.serial, held.spec.stacks, held.expiry);
     let left_in_pool = held.spec.pool();
     let now = sim.reading(slot, held.timebase);
-    let stacks = stacking.cap(old.saturating_add(newcomer.stacks));
+    let stacks = stacking.cap(newcomer, old.saturating_add(newcomer.stacks));
     let lengths = Lengths::of(sim, slot, newcomer, stacks, duration)?;
-    if stacking.limit.is_some_and(|limit| old >= limit.get()) {
-        application.handle(Moment::Overflow);
-        if stacking.overflow == OnOverflow::Clear {
-            lasting::remove(&mut application.sim, slot, at, None, Removal::Removed);
-        }
-        if stacking.can_refuse() {
-            return Err(ApplyError::Overflow);
-        }
+    if stacking.limit.is_some() && old >= stacking.limit_of(newcomer) {
+        overflow(application, stacking)?;
     }
     let (sim, newcomer) = (&mut application.sim, &application.spec);
     live::restack_spent(sim, slot, at, stacks, newcomer.stacks);
-    adopt_spec(sim, slot, at, newcomer, stacks);
+    if keeps_spec {
+        replace_spec(sim, slot, at, |spec| spec.stacks = stacks);
+    } else {
+        adopt_spec(sim, slot, at, newcomer, stacks);
+    }
     pool::refill(sim, slot, at, stacking.pool, left_in_pool);
     let remaining = expiry.remaining(now).unwrap_or(crate::Time::NEVER);
     let remaining = match stacking.duration {
-        RestackDuration::Refresh => lengths.duration,
+        RestackDuration::Refresh => lengths.duration + remaining.min(carried),
+        RestackDuration::Longer => lengths.duration.max(remaining),
         RestackDuration::Keep => remaining,
         RestackDuration::Extend => remaining + lengths.duration,
     };
     timing::start_expiry(sim, slot, at, remaining);
     let held = &mut sim.edit(slot).effects.list[at];
-    held.expiry.length = lengths.duration;
+    held.expiry.length =
+        if stacking.duration == RestackDuration::Longer && remaining > lengths.duration {
+            expiry.length
+        } else {
+            lengths.duration
+        };
     if !held.is_inhibited {
+        application.held = Some(serial);
         application.handle(Moment::Restack);
     }
     if stacking.period == RestackPeriod::Reset {
@@ -179,20 +284,30 @@ pub(super) fn restack(
 pub(crate) fn hand_over(sim: &mut Sim<'_>, slot: Slot, at: usize, spec: &Spec) {
     let mut own = sim.rt.scratch.specs.copy_of(spec);
     capture_on_apply(sim.view().at(slot), &mut own);
+    if sim.content.uses.adjustments
+        && let Err(error) = adjust_spec(sim.view(), Some(sim.view().at(slot)), &mut own)
+    {
+        sim.formula_failed(slot, Fault::EffectNotFinite(own.effect), error);
+    }
     adopt_spec(sim, slot, at, &own, own.stacks);
     sim.rt.scratch.specs.give_back(own);
 }
 
+/// The effect keeps its variables.
 fn adopt_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, newcomer: &Spec, stacks: u32) {
+    let variables = &sim.content.effects[newcomer.effect].variables;
     live::unlink(sim, slot, at);
-    replace_spec(sim, slot, at, |spec| {
+    replace_spec_from(sim, slot, at, |spec, before| {
         spec.clone_from(newcomer);
         spec.stacks = stacks;
+        for name in variables.iter().map(|variable| variable.name) {
+            spec.extra_mut().bindings.set(name, before.bindings().items(name).cloned());
+        }
     });
     live::link(sim, slot, at);
 }
 
-pub(super) fn set_stacks(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32) {
+pub(crate) fn set_stacks(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32) {
     if sim.state(slot).effects.list[at].spec.stacks != stacks {
         live::restack_spent(sim, slot, at, stacks, 0);
         replace_spec(sim, slot, at, |spec| spec.stacks = stacks);
@@ -200,19 +315,34 @@ pub(super) fn set_stacks(sim: &mut Sim<'_>, slot: Slot, at: usize, stacks: u32) 
 }
 
 /// Changes the stored spec, and all that the effect holds on its target with it.
-fn replace_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, change: impl FnOnce(&mut Spec)) {
+pub(crate) fn replace_spec(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    at: usize,
+    change: impl FnOnce(&mut Spec),
+) {
+    replace_spec_from(sim, slot, at, |spec, _| change(spec));
+}
+
+/// The same, with a copy of the spec as it was.
+fn replace_spec_from(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    at: usize,
+    change: impl FnOnce(&mut Spec, &Spec),
+) {
     let Application { ref mut sim, def, spec: ref before, .. } =
         Application::of_held(sim, slot, at);
     let handle = sim.state(slot).effect_handle(at);
     let held = &mut sim.edit(slot).effects.list[at];
-    change(&mut held.spec);
+    change(&mut held.spec, before);
     let (old, new, is_active) = (before.stacks, held.spec.stacks, !held.is_inhibited);
     if old != new {
         sim.emit(slot, EventKind::StacksChanged { effect: before.effect, handle, old, new });
     }
     timing::refresh_period(sim, slot, at);
     if !is_active {
-        return;
+        return sim.holdings_changed(slot);
     }
     live::drop_modifiers(sim, slot, handle.serial, before, def.held_modifiers().len());
     live::hold_modifiers(sim, slot, at);

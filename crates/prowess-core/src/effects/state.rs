@@ -29,7 +29,7 @@ impl Countdown {
     }
 
     /// With another length, of which the same share is left.
-    pub(super) fn stretched(self, now: Time, length: Time) -> Self {
+    pub(crate) fn stretched(self, now: Time, length: Time) -> Self {
         let Some(left) = self.remaining(now).filter(|_| length != Time::NEVER) else {
             return Self::start(now, length);
         };

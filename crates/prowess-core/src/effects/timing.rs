@@ -4,16 +4,16 @@ use super::application::Application;
 use super::apply::refusal_for;
 use super::instruction::Moment;
 use super::state::Countdown;
-use super::{
-    ActiveEffect, ApplyError, EffectQuery, Lifetime, OnExpiry, OnResume, Removal, Spec, lasting,
-};
+use super::{ActiveEffect, ApplyError, Lifetime, OnExpiry, OnResume, Removal, Spec, lasting};
 use crate::actors::Actors;
 use crate::clocks::TURN;
+use crate::error::finite;
 use crate::events::{EventKind, Fault};
-use crate::formula::{Expr, Inputs, Site};
+use crate::formula::{Expr, Inputs, Name, Site};
 use crate::ids::{ClockId, Serial};
 use crate::sim::{Order, Sim, Slot};
 use crate::time::Time;
+use crate::{ActorRef, Error};
 
 /// A spec's duration and period, each [`Time::NEVER`] if it has none.
 pub(super) struct Lengths {
@@ -33,17 +33,10 @@ impl Lengths {
         chosen: Option<Time>,
     ) -> Result<Self, ApplyError> {
         let def = &sim.content.effects[spec.effect];
-        let mut time = |seconds: &Expr| {
-            let site = Site::Effect { spec, stacks, is_execution: false };
-            let seconds = seconds.value(&Inputs::new(sim.view().at(slot), site));
-            seconds.map(Time::from_seconds).map_err(|error| refusal_for(sim, slot, spec, error))
-        };
-        let duration = match (chosen.or_else(|| spec.extra()?.duration), &def.duration) {
-            (Some(chosen), _) => chosen,
-            (None, Lifetime::Timed(seconds)) => time(seconds)?,
-            (None, _) => Time::NEVER,
-        };
-        let period = def.period.as_ref().map_or(Ok(Time::NEVER), |own| time(&own.length))?;
+        let holder = sim.view().at(slot);
+        let duration = chosen.map_or_else(|| duration_of(holder, spec, stacks), Ok);
+        let both = duration.and_then(|duration| Ok((duration, period_of(holder, spec, stacks)?)));
+        let (duration, period) = both.map_err(|error| refusal_for(sim, slot, spec, error))?;
         let [duration, period] =
             [duration, period].map(|length| def.clock.timebase().rounded(length));
         if duration <= Time::ZERO {
@@ -54,6 +47,42 @@ impl Lengths {
             Ok(Self { duration: duration.max(Time::SHORTEST), period })
         }
     }
+}
+
+#[inline]
+fn length_of(
+    holder: ActorRef<'_>,
+    spec: &Spec,
+    stacks: u32,
+    (name, seconds): (Name, &Expr),
+) -> Result<Time, Error> {
+    let inputs = Inputs::new(holder, Site::Effect { spec, stacks, is_execution: false });
+    inputs.adjusted(name, seconds).map(Time::from_seconds)
+}
+
+/// With its adjustments, whether the length is its own or the spec's.
+#[inline]
+pub(crate) fn duration_of(holder: ActorRef<'_>, spec: &Spec, stacks: u32) -> Result<Time, Error> {
+    match (
+        spec.extra().and_then(|extra| extra.duration),
+        &holder.view.content.effects[spec.effect].duration,
+    ) {
+        (Some(given), _) => match finite(spec.adjusted(Name::DURATION, given.seconds()))? {
+            seconds if seconds == given.seconds() || given == Time::NEVER => Ok(given),
+            seconds => Ok(Time::from_seconds(seconds)),
+        },
+        (None, Lifetime::Timed(seconds)) => {
+            length_of(holder, spec, stacks, (Name::DURATION, seconds))
+        }
+        (None, _) => Ok(Time::NEVER),
+    }
+}
+
+#[inline]
+pub(crate) fn period_of(holder: ActorRef<'_>, spec: &Spec, stacks: u32) -> Result<Time, Error> {
+    let period = holder.view.content.effects[spec.effect].period.as_ref();
+    period
+        .map_or(Ok(Time::NEVER), |own| length_of(holder, spec, stacks, (Name::PERIOD, &own.value)))
 }
 
 #[inline]
@@ -74,9 +103,10 @@ fn restart_period(sim: &mut Sim<'_>, slot: Slot, at: usize, length: Time) {
 /// Follows a change in what the period reads, keeping the share of it that has passed.
 pub(super) fn refresh_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { ref spec, period, timebase, .. } = sim.state(slot).effects.list[at];
-    let Some(periodic) = &sim.content.effects[spec.effect].period else { return };
-    let seconds = periodic.length.value(&Inputs::of_effect(sim.view().at(slot), spec));
-    match seconds.map(|seconds| timebase.rounded(Time::from_seconds(seconds))) {
+    if sim.content.effects[spec.effect].period.is_none() {
+        return;
+    }
+    match period_of(sim.view().at(slot), spec, spec.stacks).map(|length| timebase.rounded(length)) {
         Err(error) => sim.formula_failed(slot, Fault::EffectNotFinite(spec.effect), error),
         Ok(length) if length < Time::SHORTEST => {
             sim.fault_on(slot, Fault::EffectFailed(spec.effect, ApplyError::PeriodTooShort));
@@ -117,12 +147,19 @@ pub(super) fn resume(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 
 #[inline]
 fn tick(sim: &mut Sim<'_>, slot: Slot, at: usize) {
+    tick_by(sim, slot, at, 1.0);
+}
+
+#[inline]
+fn tick_by(sim: &mut Sim<'_>, slot: Slot, at: usize, share: f64) {
     let (handle, held) = (sim.state(slot).effect_handle(at), &sim.state(slot).effects.list[at]);
     if held.is_inhibited {
         return sim.rt.work.budget.count();
     }
     sim.emit(slot, EventKind::EffectTicked { effect: held.spec.effect, handle });
-    Application::of_held(sim, slot, at).handle(Moment::Tick);
+    let mut application = Application::of_held(sim, slot, at);
+    application.share = share;
+    application.handle(Moment::Tick);
 }
 
 type Fire = fn(&mut Sim<'_>, Slot, usize);
@@ -248,9 +285,28 @@ fn expire(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     expire_by(sim, slot, at, Time::ZERO);
 }
 
+/// Ticks for the part of a period that has passed, and returns where the effect then is.
+#[inline(never)]
+fn tick_partly(sim: &mut Sim<'_>, slot: Slot, at: usize) -> Option<usize> {
+    let ActiveEffect { serial, period, timebase, .. } = sim.state(slot).effects.list[at];
+    let passed =
+        period.length - period.remaining(sim.reading(slot, timebase)).unwrap_or(period.length);
+    // Less than this is what rounding leaves of a whole number of periods.
+    if passed >= Time::SHORTEST {
+        restart_period(sim, slot, at, period.length);
+        tick_by(sim, slot, at, passed.seconds() / period.length.seconds());
+    }
+    sim.state(slot).effects.position(serial)
+}
+
 /// `excess` is how much more was cut than was left, which comes off the stacks that follow.
 fn expire_by(sim: &mut Sim<'_>, slot: Slot, at: usize, excess: Time) {
     sim.rt.work.budget.count();
+    let has_partial_tick =
+        sim.content.effects[sim.state(slot).effects.list[at].spec.effect].partial_tick;
+    let Some(at) = (if has_partial_tick { tick_partly(sim, slot, at) } else { Some(at) }) else {
+        return;
+    };
     let ActiveEffect { expiry, timebase, .. } = sim.state(slot).effects.list[at];
     let (content, lag) = (sim.content, sim.lag(slot, timebase, expiry.due));
     let effect = &mut sim.edit(slot).effects.list[at];
@@ -292,13 +348,4 @@ pub(crate) fn change_remaining(sim: &mut Sim<'_>, slot: Slot, at: usize, by: Tim
         sim.schedule_on(slot, base, due, Order::Expiries);
     }
     true
-}
-
-/// Moves the end of each effect that `query` reaches, in that effect's own unit.
-pub(crate) fn change_remaining_where(sim: &mut Sim<'_>, slot: Slot, query: &EffectQuery, by: Time) {
-    let (content, mut cursor) = (sim.content, Serial::default());
-    let is_wanted = |held: &ActiveEffect| query.reaches(content, &held.spec);
-    while let Some(at) = sim.state(slot).effects.next_where(&mut cursor, is_wanted) {
-        change_remaining(sim, slot, at, by);
-    }
 }

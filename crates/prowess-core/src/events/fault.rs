@@ -23,6 +23,9 @@ pub enum Fault {
     /// The formula is treated as one that divided by zero.
     #[error(transparent)]
     MissingInput(MissingInput),
+    /// The formula is treated as one that divided by zero.
+    #[error("a formula reads a parameter that was not passed on to it")]
+    MissingParam,
     /// The effect's modifiers keep their values instead of following their inputs.
     #[error("an effect's live modifiers form a cycle with their own inputs, which was cut")]
     Cycle(EffectId),
@@ -66,6 +69,7 @@ impl Fault {
                 Some(Culprit::Ability(id))
             }
             Self::MissingInput(_)
+            | Self::MissingParam
             | Self::RunawayReactions
             | Self::Overload
             | Self::EventsDropped
@@ -114,7 +118,10 @@ impl Culprit {
         let name = match self {
             Self::Effect(id) => return Some(content.effect_label(id)),
             Self::Attribute(id) => content.name(id),
-            Self::Ability(id) => content.name(id),
+            Self::Ability(id) => match content.abilities.get(id)?.handler {
+                Some((effect, _)) => content.name(effect),
+                None => content.name(id),
+            },
             Self::Tag(tag) => content.name(tag),
             Self::System(digest) => content.rules.system_name(digest),
         };

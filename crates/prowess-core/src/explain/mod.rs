@@ -11,6 +11,7 @@
 //! They allocate, so they are for tools and interfaces rather than for rules that run every tick.
 
 mod ability;
+mod adjustment;
 mod attribute;
 mod preview;
 mod tag;
@@ -22,3 +23,4 @@ pub use tag::{Granter, TagGrant};
 
 pub use crate::attributes::{HitRecord, Interception};
 pub use crate::effects::{HeldReaction, ReactionKind};
+pub use adjustment::Adjuster;

@@ -1,5 +1,7 @@
 //! Trying a command on a copy of the world.
 
+use std::collections::BTreeSet;
+
 use super::{Attempt, HitRecord};
 use crate::abilities::activate_any;
 use crate::sim::{Sim, step};
@@ -7,6 +9,9 @@ use crate::world::restore;
 use crate::{
     ActorId, ActorRef, Applied, AttributeId, Error, Events, Role, Spec, Target, Time, View, Which,
 };
+
+/// After this many partial copies, one of the whole world is the cheaper.
+const MOST_ROUNDS: usize = 16;
 
 /// What a command would lead to, with all its reactions and follow-ups.
 #[derive(Clone, Debug)]
@@ -57,13 +62,57 @@ impl View<'_> {
     /// On a client, the copy decides for every actor from what the client knows of it, so the result
     /// is an estimate.
     pub fn preview<T>(self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> Preview<T> {
+        self.preview_on(self.actors_and_world().collect(), false, commands).0
+    }
+
+    /// Starts from `first` alone, and runs `commands` again with whoever they turned out to need.
+    fn preview_from<T>(self, first: ActorId, commands: impl Fn(&mut Sim<'_>) -> T) -> Preview<T> {
+        // A game's own rules may reach any actor, in ways that leave no trace.
+        let rules = &self.content.rules;
+        let can_track =
+            !rules.is_space_custom && rules.systems.is_empty() && rules.states.is_empty();
+        let mut copied = BTreeSet::from([first]);
+        for _ in (0..MOST_ROUNDS).filter(|_| can_track) {
+            let actors = copied.iter().filter_map(|&id| self.actor(id).ok());
+            let (preview, Some(mut needed)) = self.preview_on(actors.collect(), true, &commands)
+            else {
+                break;
+            };
+            needed.retain(|&id| !copied.contains(&id) && self.actor(id).is_ok());
+            if needed.is_empty() {
+                return preview;
+            }
+            copied.extend(needed);
+        }
+        self.preview(commands)
+    }
+
+    /// Also gives the actors that the result depends on or would change, unless that is all of them.
+    fn preview_on<T>(
+        self,
+        actors: Vec<ActorRef<'_>>,
+        is_partial: bool,
+        commands: impl FnOnce(&mut Sim<'_>) -> T,
+    ) -> (Preview<T>, Option<Vec<ActorId>>) {
         let decide = |role: Role| if role.is_authority() { role } else { Role::Local };
-        let mut rt = restore::copy(self, decide);
+        let mut rt = restore::copy(self, actors.iter().copied(), decide);
         (rt.now, rt.origin, rt.hit_log) = (self.rt.now, self.rt.origin, Some(Vec::new()));
+        rt.actors.lookups = is_partial.then(Box::default);
         let outcome = commands(&mut Sim { content: self.content, rt: &mut rt });
+        let mut asked = rt.actors.lookups.take().unwrap_or_default().take();
+        for corners in asked.boxes {
+            self.rt.actors.for_each_in(corners, |id, _| asked.actors.push(id));
+        }
+
         let (copy, mut differences, mut is_random) = (View { rt: &rt, ..self }, Vec::new(), false);
-        for before in self.actors_and_world() {
-            let Ok(after) = copy.actor(before.id()) else { continue };
+        for before in actors {
+            let after = copy.actor(before.id()).ok();
+            if after.is_none_or(|after| after.state() != before.state()) {
+                asked
+                    .actors
+                    .extend(self.rt.actors[before.slot].followers.iter().map(|link| link.holder));
+            }
+            let Some(after) = after else { continue };
             is_random |= before.state().random != after.state().random;
             differences.extend(before.attributes().filter_map(|(attribute, old)| {
                 let new = after.attribute(attribute).filter(|&new| new != old)?;
@@ -71,21 +120,24 @@ impl View<'_> {
             }));
         }
         let hits = rt.hit_log.unwrap_or_default();
-        Preview { outcome, differences, hits, events: rt.events, is_random }
+        let preview = Preview { outcome, differences, hits, events: rt.events, is_random };
+        (preview, (!asked.everyone).then_some(asked.actors))
     }
 }
 
 /// # Explaining
 impl ActorRef<'_> {
-    /// What [applying](crate::ActorMut::apply) `spec` to this actor would do. See [`View::preview`].
+    /// What [applying](crate::ActorMut::apply) `spec` to this actor would do. It is like
+    /// [`View::preview`], but copies only the actors that it touches.
     pub fn preview(self, spec: &Spec) -> Preview<Result<Applied, Error>> {
-        self.view.preview(|sim| sim.actor_mut(self.id())?.apply(spec))
+        self.view.preview_from(self.id(), |sim| sim.actor_mut(self.id())?.apply(spec))
     }
 
-    /// What starting an ability would do. See [`View::preview`].
+    /// What starting an ability would do. It copies only the actors that it touches.
     ///
-    /// The copy then ticks on, with no new input, until the ability has ended or `follow_for` has
-    /// passed. The preview includes all else that happens in those ticks.
+    /// The copy then ticks on, with no new input, until the ability, those of its summons and its
+    /// pushes have ended or `follow_for` has passed. The preview includes all else that happens to those
+    /// actors in those ticks.
     pub fn preview_ability(
         self,
         which: impl Into<Which>,
@@ -93,13 +145,22 @@ impl ActorRef<'_> {
         follow_for: Time,
     ) -> Preview<Result<(), Error>> {
         let (id, which, end) = (self.id(), which.into(), self.view.now() + follow_for);
-        self.view.preview(|sim| {
+        self.view.preview_from(id, |sim| {
             Target::validate_all(attempt.targets.into_iter().flatten(), self.view.content)?;
             which.checked(self.view.content)?;
             let handle = sim.actor_mut(id)?.command(|sim, slot| {
                 activate_any(sim, slot, which, attempt.mode(), attempt.targets)
             })??;
-            while sim.rt.now < end && sim.actor(id).is_ok_and(|actor| actor.is_active(handle)) {
+            let is_under_way = |sim: &Sim<'_>| {
+                let mut changed = sim.rt.actors.all().map(|slot| sim.view().at(slot));
+                changed.any(|actor| match self.view.actor(actor.id()) {
+                    Ok(before) => actor.motion().is_some() && before.motion().is_none(),
+                    Err(_) => actor.state().abilities.active().next().is_some(),
+                })
+            };
+            while sim.rt.now < end
+                && (sim.actor(id).is_ok_and(|actor| actor.is_active(handle)) || is_under_way(sim))
+            {
                 step::step(sim, |_| ());
             }
             Ok(())

@@ -1,7 +1,5 @@
 //! The interpreter of formulas.
 
-use std::cell::Cell;
-
 use smallvec::SmallVec;
 
 use super::{Expr, Inputs, Operation};
@@ -15,15 +13,11 @@ impl Expr {
             return Ok(number);
         }
         let value = self.raw(inputs) + 0.0;
-        if value.is_finite() { Ok(value) } else { Err(self.failure(inputs)) }
-    }
-
-    /// Evaluates the formula again, so that one which succeeds pays nothing for the explanation.
-    #[cold]
-    fn failure(&self, inputs: &Inputs<'_>) -> Error {
-        let missing = Cell::new(None);
-        self.raw(&inputs.noting(&missing));
-        missing.get().map_or(Error::NotFinite, Error::MissingInput)
+        if value.is_finite() {
+            Ok(value)
+        } else {
+            Err(inputs.explain_failure(|inputs| _ = self.raw(inputs)))
+        }
     }
 
     /// NaN marks a failure and passes through every operator, so that none is hidden.
@@ -54,6 +48,14 @@ impl Expr {
                 test if test.is_nan() => test,
                 _ => parts[1].term(inputs),
             },
+            Self::ReadOf(of) => {
+                of.0.raw(inputs).map_or(f64::NAN, |items| inputs.read_of(&items, &of.1))
+            }
+            Self::Param(name, declared) => inputs.param(*name, declared.as_deref()),
+            Self::Kept(access) => access.number(inputs).unwrap_or(f64::NAN),
+            Self::Tags(condition) => inputs.tags_meet(condition).into(),
+            Self::Random(local, call) => inputs.random(*local, *call).unwrap_or(f64::NAN),
+            Self::Call(call) => call.number(inputs).unwrap_or(f64::NAN),
             Self::Registered(function, arguments) => {
                 let values: SmallVec<[f64; 16]> =
                     arguments.iter().map(|argument| argument.term(inputs)).collect();
@@ -71,6 +73,10 @@ fn chain(first: &Expr, operations: &[Operation], inputs: &Inputs<'_>) -> f64 {
             _ if value.is_nan() => value,
             Operation::Unary(function) => function(value),
             Operation::Curve(curve) => curve.sample(value),
+            Operation::Ranks(ranks) => {
+                let rank = ranks.get((value as usize).saturating_sub(1)).or(ranks.last());
+                rank.copied().unwrap_or_default()
+            }
         };
     }
     value

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use super::list::{Access, Call};
+use super::{List, Name};
 use crate::content::keywords;
 use crate::curves::Curve;
 use crate::error::FormulaId;
@@ -52,6 +54,24 @@ pub(crate) enum Probe {
     },
     Has(Condition),
     Count(Tag),
+    /// It has no value, and only says how to keep its formula up to date.
+    Watch(Watch),
+}
+
+impl Probe {
+    pub(crate) fn current(id: AttributeId) -> Self {
+        Self::Attribute { id, part: Part::Current, only: None }
+    }
+}
+
+/// When something that is neither an attribute nor a tag can change.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Watch {
+    Never,
+    /// With its holder's tags, effects or variables.
+    Holdings,
+    /// With no notice, as places and times do.
+    Always,
 }
 
 /// Something that a formula reads from an actor.
@@ -72,6 +92,16 @@ impl Read {
             Probe::Attribute { id, part, .. } => Some((id, part)),
             _ => None,
         }
+    }
+
+    pub(crate) fn watches(&self, watch: Watch) -> bool {
+        self.probe == Probe::Watch(watch)
+    }
+
+    /// Whether, in an ability, it can change with no event on the owner.
+    pub(crate) fn is_unheard(&self) -> bool {
+        let is_of_another = self.party == Party::Target && !self.snapshot;
+        is_of_another || self.watches(Watch::Holdings) || self.watches(Watch::Always)
     }
 
     /// Whether it picks among an attribute's modifiers, and so can change while the attribute does not.
@@ -115,6 +145,16 @@ pub(crate) enum Expr {
     Caller(Tag, Option<Box<Expr>>),
     If(Box<[Expr; 3]>),
     Registered(Magnitude, Vec<Expr>),
+    /// A read of the first actor in a list, which is no party.
+    ReadOf(Box<(List, Read)>),
+    /// With its formula, if the definition declares it.
+    Param(Name, Option<Box<Expr>>),
+    Kept(Box<Access>),
+    /// A test of the tags that the formula's key is about.
+    Tags(Condition),
+    /// The local that holds the step's draw, and a number that tells this call from the others.
+    Random(usize, u32),
+    Call(Box<Call>),
 }
 
 #[derive(Clone)]
@@ -124,6 +164,8 @@ pub(crate) enum Operation {
     Binary(Operator, Expr),
     Unary(fn(f64) -> f64),
     Curve(Arc<Curve>),
+    /// Picks by a level, from 1. A level past the end picks the last.
+    Ranks(Arc<[f64]>),
 }
 
 #[derive(Clone, Copy)]
@@ -177,17 +219,17 @@ impl Expr {
         }
     }
 
-    /// Whether `variable` appears anywhere in it.
+    /// Whether `variable` appears in it, outside the functions of lists.
     pub(crate) fn uses(&self, variable: Variable) -> bool {
         let any = |parts: &[Self]| parts.iter().any(|part| part.uses(variable));
         let is_in = |it: &Operation| matches!(it, Operation::Binary(_, b) if b.uses(variable));
         match self {
             Self::Variable(own) => *own == variable,
-            Self::Number(_) | Self::Stored(..) | Self::Read(_) | Self::Caller(_, None) => false,
-            Self::Caller(_, Some(default)) => default.uses(variable),
+            Self::Caller(_, Some(inner)) | Self::Param(_, Some(inner)) => inner.uses(variable),
             Self::Chain(first, operations) => first.uses(variable) || operations.iter().any(is_in),
             Self::If(parts) => any(&parts[..]),
             Self::Registered(_, parts) => any(parts),
+            _ => false,
         }
     }
 }

@@ -2,25 +2,26 @@
 
 use std::cell::Cell;
 
-use super::{Part, Party, Read, Variable};
+use super::{Items, Part, Party, Read, Variable};
 use crate::abilities::Run;
 use crate::actors::ActorState;
 use crate::attributes::{Attributes, Modifier, PendingHit, aggregate};
 use crate::effects::{Captured, ModifierDef, ScopedSubject, pooled_afresh};
 use crate::ids::{AttributeId, Serial};
 use crate::store::Key;
-use crate::{ActorId, ActorRef, MissingInput, ModifierFilter, Spec, Tag, TagSet, Target};
+use crate::{ActorId, ActorRef, Error, MissingInput, ModifierFilter, Spec, Tag, TagSet, Target};
 
 /// What a formula is evaluated against.
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<'a> {
     /// The actor that holds the attribute, effect or ability, or that an effect is applied to.
-    holder: ActorRef<'a>,
-    site: Site<'a>,
+    pub(super) holder: ActorRef<'a>,
+    pub(super) site: Site<'a>,
     /// The attributes of each party that is known to be read live, to save finding it for each read.
-    parties: [Option<&'a Attributes>; 2],
-    /// Gets the first read of an attribute that its actor lacks.
-    missing: Option<&'a Cell<Option<MissingInput>>>,
+    pub(super) parties: [Option<&'a Attributes>; 2],
+    /// Gets the first failure that has a better reason than a number that is not finite.
+    pub(super) failure: Option<&'a Cell<Option<Error>>>,
+    pub(super) bound: Option<&'a super::context::Bound<'a>>,
 }
 
 /// What the formula is part of.
@@ -32,7 +33,9 @@ pub(crate) enum Site<'a> {
     Effect { spec: &'a Spec, stacks: u32, is_execution: bool },
     /// A reaction of the effect `held`.
     Reaction { held: &'a Spec, hit: &'a PendingHit<'a> },
-    /// An ability, which may not have started yet. `recipient` takes the place of its first target.
+    /// A modifier's condition, with the parties of whoever reads the modifier.
+    Pair { target: Option<&'a ActorState>, source: Option<&'a ActorState> },
+    /// A handler, or an ability, which may not have started yet. `recipient` takes the place of its first target.
     Run { run: &'a Run, recipient: Option<&'a Target> },
 }
 
@@ -42,10 +45,10 @@ impl<'a> Inputs<'a> {
         let own = Some(&holder.state().attributes);
         let parties = match site {
             Site::Actor { .. } | Site::Effect { is_execution: false, .. } => [own, None],
-            Site::Run { .. } => [None, own],
+            Site::Run { run, .. } if run.handling.written().is_none() => [None, own],
             _ => [None, None],
         };
-        Self { holder, site, parties, missing: None }
+        Self { holder, site, parties, failure: None, bound: None }
     }
 
     #[inline]
@@ -65,12 +68,21 @@ impl<'a> Inputs<'a> {
         self
     }
 
-    pub(super) fn noting(self, missing: &'a Cell<Option<MissingInput>>) -> Self {
-        Self { missing: Some(missing), ..self }
+    /// Evaluates a formula again, so that one which succeeds pays nothing for the explanation.
+    #[cold]
+    pub(super) fn explain_failure(&self, evaluate: impl FnOnce(&Inputs<'_>)) -> Error {
+        let failure = Cell::new(None);
+        evaluate(&Inputs { failure: Some(&failure), ..*self });
+        failure.get().unwrap_or(Error::NotFinite)
+    }
+
+    pub(super) fn fail(&self, error: Error) -> f64 {
+        self.failure.into_iter().for_each(|first| first.set(first.get().or(Some(error))));
+        f64::NAN
     }
 
     /// The actor that is read live as `party`.
-    fn actor(&self, party: Party) -> Option<&'a ActorState> {
+    pub(super) fn actor(&self, party: Party) -> Option<&'a ActorState> {
         let view = self.holder.view;
         match (self.site, party) {
             // A lasting effect reads its source from its captures, so that its holder can be replayed alone.
@@ -79,6 +91,8 @@ impl<'a> Inputs<'a> {
             {
                 view.rt.actors.state_of(id).filter(|_| !view.content.effects[effect].is_lasting())
             }
+            (Site::Pair { target, .. }, Party::Target) => target,
+            (Site::Pair { source, .. }, Party::Source) => source,
             (Site::Reaction { hit, .. }, Party::Target) => Some(view.at(hit.target).state()),
             // To the holder of a `dealt` reaction, `source` is itself.
             (Site::Reaction { hit, .. }, Party::Source) if hit.target == self.holder.slot => {
@@ -104,6 +118,11 @@ impl<'a> Inputs<'a> {
     /// NaN for an attribute that is missing.
     #[inline(never)]
     pub(crate) fn read(&self, read: &Read) -> f64 {
+        // To a handler, its parties are those of its effect.
+        if let Some(spec) = self.run().and_then(|_| self.spec()) {
+            let site = Site::Effect { spec, stacks: spec.stacks, is_execution: false };
+            return Self { site, ..*self }.read(read);
+        }
         let value = match (self.site, self.live_actor(read)) {
             (Site::Run { run, recipient }, _) if let Some(kept) = run.snapshot(read, recipient) => {
                 kept
@@ -112,16 +131,26 @@ impl<'a> Inputs<'a> {
             (Site::Effect { spec, .. }, None) => self.read_captured(spec, read),
             (_, None) => 0.0,
         };
-        if let Some(missing) = self.missing.filter(|it| value.is_nan() && it.get().is_none()) {
-            let lack = self.lacking(read).zip(read.attribute());
-            let formula = read.formula;
-            missing.set(lack.map(|(actor, (attribute, _))| MissingInput {
-                actor,
-                attribute,
-                formula,
-            }));
+        if value.is_nan() { self.note_lack(self.lacking(read), read) } else { value }
+    }
+
+    /// Reads the first actor of `items`. With none, it gives 0, as for a missing target.
+    pub(super) fn read_of(&self, items: &Items, read: &Read) -> f64 {
+        let view = self.holder.view;
+        let Some(actor) = items.iter().find_map(|item| item.actor(view)) else { return 0.0 };
+        match self.read_live(actor.state(), read) {
+            value if value.is_nan() => {
+                self.note_lack(view.lacking(actor.state(), &read.probe), read)
+            }
+            value => value,
         }
-        value
+    }
+
+    #[cold]
+    fn note_lack(&self, actor: Option<ActorId>, read: &Read) -> f64 {
+        actor.zip(read.attribute()).map_or(f64::NAN, |(actor, (attribute, _))| {
+            self.fail(Error::MissingInput(MissingInput { actor, attribute, formula: read.formula }))
+        })
     }
 
     fn live_actor(&self, read: &Read) -> Option<&'a ActorState> {
@@ -188,30 +217,38 @@ impl<'a> Inputs<'a> {
         let effect = self.holder.view.content.effects.get(held.effect);
         let def = effect.and_then(|effect| effect.held_modifiers().get(held.index as usize));
         match self.site {
-            Site::Actor { .. } => !held.is_qualified,
-            _ => def.is_none_or(|def| self.qualifies(def)),
+            Site::Actor { .. } | Site::Pair { .. } => !held.is_qualified,
+            _ => def.is_none_or(|def| self.qualifies(def) == Ok(true)),
         }
     }
 
-    /// Whether the tags of this site's source and target pass a modifier's own conditions.
-    pub(crate) fn qualifies(&self, modifier: &ModifierDef) -> bool {
-        let (content, none) = (self.holder.view.content, TagSet::new());
-        let target_passes = || match (self.site, self.actor(Party::Target)) {
-            (Site::Effect { spec, .. }, _) => modifier.target_if.allows(spec.target_tags()),
-            (_, Some(target)) => modifier.target_if.allows(&target.tags),
-            (_, None) => modifier.target_if.allows(&none),
+    /// Whether this site's source and target pass a modifier's own conditions.
+    pub(crate) fn qualifies(&self, modifier: &ModifierDef) -> Result<bool, Error> {
+        let (view, none) = (self.holder.view, TagSet::new());
+        let (content, target) = (view.content, self.actor(Party::Target));
+        let source = match self.site {
+            Site::Effect { spec, .. } => spec.source.and_then(|id| view.rt.actors.state_of(id)),
+            _ => self.actor(Party::Source),
         };
+        let pair = &Self::new(self.holder, Site::Pair { target, source });
         let source_passes = match self.site {
             Site::Effect { spec, .. }
             | Site::Reaction { hit: &PendingHit { spec: Some(spec), .. }, .. } => {
-                modifier.source_if.allows(&spec.source_tags(content))
+                modifier.source_if.allows(&spec.source_tags(content), pair)
             }
             Site::Run { run, .. } => modifier
                 .source_if
-                .allows(&(self.holder.tags(), &content.abilities[run.ability].tags)),
-            _ => modifier.source_if.allows(&none),
+                .allows(&(self.holder.tags(), &content.abilities[run.ability].tags), pair),
+            _ => modifier.source_if.allows(&none, pair),
         };
-        source_passes && target_passes()
+        match (self.site, target) {
+            _ if !source_passes? => Ok(false),
+            (Site::Effect { spec, .. }, _) => modifier.target_if.allows(spec.target_tags(), pair),
+            (_, Some(target)) => modifier.target_if.allows(&target.tags, pair),
+            (_, None) => {
+                Ok(modifier.target_if.formula.is_none() && modifier.target_if.tags.allows(&none))
+            }
+        }
     }
 
     fn scoped(&self, subject: ScopedSubject) -> impl Iterator<Item = Modifier> + Clone {
@@ -235,7 +272,12 @@ impl<'a> Inputs<'a> {
             Site::Actor { level } => (level, 1, None),
             Site::Effect { spec, stacks, .. } => (spec.level, stacks, spec.event()),
             Site::Reaction { held, hit } => (held.level, held.stacks, Some(hit.numbers)),
-            Site::Run { run, .. } => (run.level, 1, Some(run.event.numbers())),
+            Site::Pair { .. } => (f64::NAN, 1, None),
+            Site::Run { run, .. } => {
+                let (level, stacks) =
+                    self.spec().map_or((run.level, 1), |it| (it.level, it.stacks));
+                (level, stacks, Some(run.event.numbers()))
+            }
         };
         match (variable, self.site) {
             (Variable::Level, _) => level,
@@ -255,9 +297,6 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn caller(&self, tag: Tag) -> Option<f64> {
-        match self.site {
-            Site::Effect { spec, .. } | Site::Reaction { held: spec, .. } => spec.caller(tag),
-            Site::Actor { .. } | Site::Run { .. } => None,
-        }
+        self.spec()?.caller(tag)
     }
 }

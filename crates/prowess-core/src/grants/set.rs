@@ -39,7 +39,7 @@ table! {
         /// The attribute sets that it gives.
         pub(crate) attribute_sets: Vec<AttributeSetId> => extend(list of String);
         /// The abilities that it gives.
-        pub(super) abilities: Vec<Grant> => extend(list of AbilityGrant);
+        pub(crate) abilities: Vec<Grant> => extend(list of AbilityGrant);
         /// The effects that it applies.
         pub(super) effects: Vec<SetEffect> => extend(list of SetEffect);
         /// The relationship table that the actor uses from then on.

@@ -30,6 +30,7 @@ pub(super) fn release(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
 
 /// Forgets every button, after releasing those that running abilities may be waiting on.
 pub(crate) fn clear(sim: &mut Sim<'_>, slot: Slot) {
+    super::buffer::drop_press(sim, slot);
     let input = &mut sim.edit(slot).abilities.edit().input;
     input.pressed.clear();
     while let Some(grant) = input.held.pop() {
@@ -47,6 +48,13 @@ fn activation(sim: &Sim<'_>, slot: Slot, grant: Serial) -> Option<Activation> {
         .map(|grant| sim.content.abilities[grant.ability].activation)
 }
 
+/// Whether a press during a run is meant for the next one.
+fn queues_behind_itself(sim: &Sim<'_>, slot: Slot, grant: Serial) -> bool {
+    let abilities = &*sim.state(slot).abilities;
+    let def = abilities.grant(grant).map(|grant| &sim.content.abilities[grant.ability]);
+    abilities.is_active(grant) && def.is_some_and(|def| def.queues_behind_itself(sim.content))
+}
+
 /// Whether a held ability should try to start by itself at this instant.
 fn may_retry(sim: &Sim<'_>, slot: Slot, serial: Serial) -> bool {
     let (abilities, now) = (&*sim.state(slot).abilities, sim.rt.now);
@@ -62,6 +70,9 @@ fn may_retry(sim: &Sim<'_>, slot: Slot, serial: Serial) -> bool {
 
 /// Starts at most one ability, and asks to be called again once that has settled.
 pub(crate) fn retry_held(sim: &mut Sim<'_>, slot: Slot) {
+    if super::buffer::retry(sim, slot) {
+        return sim.retry_held(slot);
+    }
     let mut at = 0;
     while let Some(&grant) = sim.state(slot).abilities.input.held.get(at) {
         at += 1;
@@ -97,6 +108,9 @@ pub(super) fn run(sim: &mut Sim<'_>, slot: Slot) {
             break;
         } else if sim.state(slot).abilities.is_active(grant) {
             sim.settled(|sim| abilities::notify(sim, slot, WakeSignal::Press(grant)));
+            if is_alive(sim) && queues_behind_itself(sim, slot, grant) {
+                add(&mut queue, grant);
+            }
         } else if activation(sim, slot, grant) != Some(Activation::Spawn) {
             add(&mut queue, grant);
         }

@@ -1,14 +1,25 @@
 //! Input in a save.
 
+use super::buffer::QueuedPress;
 use super::{Input, InputState, TypedInput};
 use crate::Target;
+use crate::clocks::Timebase;
 use crate::ids::{ActorId, Serial};
 use crate::save::{Loader, Saver, Tree, format};
 
 impl InputState {
     pub(crate) fn save(&self, saver: &Saver<'_>) -> format::Inputs {
-        let Self { pending, held, pressed, released, requests, chosen, is_choice_given, aim } =
-            self;
+        let Self {
+            pending,
+            held,
+            pressed,
+            released,
+            requests,
+            chosen,
+            is_choice_given,
+            aim,
+            queued,
+        } = self;
         let [held, pressed, released] =
             [held, pressed, released].map(|grants| grants.iter().map(|grant| grant.0).collect());
         format::Inputs {
@@ -19,6 +30,10 @@ impl InputState {
             requests: requests.0,
             chosen: Target::save_all(chosen, saver),
             is_choice_given: Some(*is_choice_given),
+            queued: queued.waiting.map(|(grant, until, reason)| {
+                let targets = Target::save_all(&queued.targets, saver);
+                (grant.0, saver.moment_on(Timebase::Own, until), reason.to_string(), targets)
+            }),
             aim: aim.map(Into::into),
         }
     }
@@ -37,6 +52,7 @@ impl InputState {
             chosen,
             is_choice_given,
             aim,
+            queued,
         } = saved;
         let [held, pressed, released] = [held, pressed, released]
             .map(|grants| grants.iter().copied().map(Serial).filter(&is_granted).collect());
@@ -47,6 +63,17 @@ impl InputState {
             released,
             requests: Serial(*requests),
             chosen: Target::load_all(chosen, loader),
+            queued: queued.as_ref().map_or_else(
+                QueuedPress::default,
+                |(grant, until, reason, targets)| QueuedPress {
+                    waiting: Some((
+                        Serial(*grant),
+                        loader.moment_on(Timebase::Own, *until),
+                        loader.word(reason),
+                    )),
+                    targets: Target::load_all(targets, loader).into(),
+                },
+            ),
             is_choice_given: is_choice_given
                 .unwrap_or(loader.holder.is_some_and(ActorId::is_summoned)),
             aim: aim.map(Into::into),

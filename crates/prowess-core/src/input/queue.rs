@@ -32,6 +32,9 @@ pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
             break false;
         }
     };
+    if sim.rt.actors.holds(slot, id) && sim.state(slot).abilities.input.queued.waiting.is_some() {
+        sim.settled(|sim| super::buffer::retry(sim, slot));
+    }
     sim.rt.origin = outer;
     met_barrier
 }

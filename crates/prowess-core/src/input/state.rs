@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Input;
+use super::buffer::QueuedPress;
 use crate::ids::Serial;
 use crate::{Content, Target, limits};
 
@@ -22,11 +23,13 @@ pub(crate) struct InputState {
     pub(crate) is_choice_given: bool,
     /// Of length 1.
     pub(crate) aim: Option<Vec3>,
+    pub(super) queued: QueuedPress,
 }
 
 impl InputState {
+    /// Whether an ability should be tried again when something changes.
     pub(crate) fn holds_any(&self) -> bool {
-        !self.held.is_empty()
+        !self.held.is_empty() || self.queued.waiting.is_some()
     }
 
     pub(crate) fn needs_attention(&self) -> bool {
@@ -52,7 +55,7 @@ impl InputState {
     pub(crate) fn is_valid(&self, content: &Content) -> bool {
         self.pending.len().max(self.chosen.len()) <= limits::PENDING_INPUT
             && self.pending.iter().all(|input| input.validate(content).is_ok())
-            && Target::validate_all(&self.chosen, content).is_ok()
+            && Target::validate_all(self.chosen.iter().chain(&self.queued.targets), content).is_ok()
             && self.aim.is_none_or(Vec3::is_finite)
     }
 }

@@ -163,6 +163,14 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
         let rolled = extras.rolls.iter_mut().flat_map(|kept| &mut kept.modifiers);
         rolled.for_each(|modifier| modifier.redact_for_owner(content));
         extras.carried.iter_mut().for_each(|spec| spec.redact_for_owner(content, id));
+        if extras.motion.written().is_some() {
+            extras
+                .motion
+                .edit()
+                .on_impact
+                .iter_mut()
+                .for_each(|spec| spec.redact_for_owner(content, id));
+        }
     }
 }
 

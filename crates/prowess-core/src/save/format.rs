@@ -22,6 +22,11 @@ pub(crate) type Moment = i64;
 /// An untyped value: runs of bytes, with the ids between them as trees.
 pub(crate) type Blob = Vec<Tree>;
 
+/// Parameters and variables, each by the FNV-1a digest of its name. A list has an entry for each item.
+pub(crate) type Bindings = Vec<(u64, Value)>;
+/// The digest of what is adjusted, what that is multiplied by, and what is then added.
+pub(crate) type Adjustments = Vec<(u64, f64, f64)>;
+
 macro_rules! saved {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,6 +113,36 @@ saved! {
         /// Oldest first.
         pub(crate) pets: Vec<SummonRecord>,
         pub(crate) is_untargetable: bool,
+        #[serde(default)]
+        pub(crate) memory: Option<Memory>,
+        #[serde(default)]
+        pub(crate) motion: Option<Motion>,
+    }
+
+    pub(crate) enum Value {
+        Number(f64),
+        Target(Target),
+        Ability(String, Option<f64>),
+        Effect { name: EffectName, held: Stacks, level: f64, source: Option<Id> },
+        Row(Id, f64),
+    }
+
+    /// Its moments are in the actor's own time.
+    pub(crate) struct Memory {
+        pub(crate) variables: Bindings,
+        pub(crate) params: Bindings,
+        pub(crate) adjustments: Adjustments,
+        pub(crate) samples: Vec<(u64, Moment, Option<Value>)>,
+        pub(crate) cooldowns: Vec<(u64, Moment)>,
+    }
+
+    pub(crate) struct Motion {
+        pub(crate) velocity: Vector,
+        /// In the actor's own time, as is `until`.
+        pub(crate) since: Moment,
+        pub(crate) until: Moment,
+        pub(crate) stops_at: Option<String>,
+        pub(crate) on_impact: Vec<Spec>,
     }
 
     pub(crate) struct Clocks {
@@ -282,6 +317,12 @@ saved! {
         /// The magnitude and amounts of the event that it was applied for.
         pub(crate) event: Option<(f64, Amounts)>,
         pub(crate) pool: Option<f64>,
+        #[serde(default)]
+        pub(crate) bindings: Bindings,
+        #[serde(default)]
+        pub(crate) adjustments: Adjustments,
+        #[serde(default)]
+        pub(crate) from_ability: Adjustments,
     }
 
     pub(crate) struct AddedModifier {
@@ -396,6 +437,12 @@ saved! {
         pub(crate) targets: Vec<Target>,
         pub(crate) event: Option<Box<Event>>,
         pub(crate) held_effects: Vec<Stacks>,
+        #[serde(default)]
+        pub(crate) bindings: Bindings,
+        #[serde(default)]
+        pub(crate) adjustments: Adjustments,
+        #[serde(default)]
+        pub(crate) is_free: bool,
     }
 
     pub(crate) struct Branch {
@@ -456,6 +503,9 @@ saved! {
         #[serde(default)]
         pub(crate) is_choice_given: Option<bool>,
         pub(crate) aim: Option<Vector>,
+        /// A press that waits: its grant, its last moment in own time, why it waits, and its targets.
+        #[serde(default)]
+        pub(crate) queued: Option<(u64, Moment, String, Vec<Target>)>,
     }
 
     pub(crate) enum Input {

@@ -79,6 +79,7 @@ impl Read {
         let Self { party, probe, snapshot, capture: _, formula: _ } = self;
         let what = match probe {
             Probe::Has(condition) => format!("has {}", condition.spell(content.tags())),
+            Probe::Watch(_) => String::new(),
             Probe::Count(tag) => format!("count {}", content.label(*tag)),
             Probe::Attribute { id, part, only } => {
                 let part = match part {

@@ -7,11 +7,12 @@ use std::collections::BTreeSet;
 use prowess_import::Include;
 use prowess_schema::{SAMPLE_TEXT, entry};
 
-use crate::abilities::{AbilityDef, Relationships};
+use crate::abilities::{AbilityDef, Program, Relationships};
 use crate::attributes::AttributeDef;
 use crate::clocks::ClockDef;
 use crate::content::{FromContent, Keys, Note, Reader, SAMPLE_NAME, SECTIONS, Settings, pairs};
 use crate::effects::{AffixDef, EffectDef, Response};
+use crate::formula::{NamedFormula, VariableType, Written};
 use crate::grants::AbilitySetDef;
 use crate::internal::ScenarioFormat;
 use crate::montages::MontageDef;
@@ -50,6 +51,10 @@ where
             }
             keys.with("tags", pairs::<String, Tag>)
         });
+        keys.optional::<ByName<Written>>("constants");
+        keys.optional::<ByName<NamedFormula>>("formulas");
+        keys.optional::<ByName<VariableType>>("variables");
+        keys.with("routines", |node, reader| each(node, reader, false, Program::survey_routine));
         keys.with("curves", |node, reader| each(node, reader, true, Curve::read));
         keys.optional::<ByName<ClockDef>>("clocks");
         keys.optional::<ByName<ByName<AttributeDef>>>("attribute_sets");

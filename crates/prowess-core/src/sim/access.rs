@@ -199,6 +199,7 @@ impl<'w> Sim<'w> {
             | Fault::Rule(Error::MissingInput(missing)) => {
                 (Some(missing.actor), Fault::MissingInput(missing))
             }
+            Fault::Rule(Error::MissingParam) => (actor, Fault::MissingParam),
             _ => (actor, fault),
         };
         let time = self.rt.now;
@@ -220,6 +221,25 @@ impl<'w> Sim<'w> {
 
     pub(crate) fn queue_upkeep(&mut self, slot: Slot, work: Upkeep) {
         self.rt.work.queue_upkeep(slot, self.rt.origin, work);
+    }
+
+    pub(crate) fn queue_upkeep_from(&mut self, slot: Slot, origin: Origin, work: Upkeep) {
+        self.rt.work.queue_upkeep(slot, origin, work);
+    }
+
+    pub(crate) fn descends_from(&self, link: super::Link) -> bool {
+        self.rt.work.has_link(self.rt.origin, link)
+    }
+
+    pub(crate) fn wake_each_tick(&mut self, slot: Slot) {
+        self.rt.ticking.insert(self.id(slot), slot);
+    }
+
+    /// Follows a change to the actor's effects or variables, which its formulas may read.
+    pub(crate) fn holdings_changed(&mut self, slot: Slot) {
+        if self.content.uses.holdings && self.rt.actors[slot].hints.follows_tags {
+            self.queue_upkeep(slot, Upkeep::ReviewTags(None));
+        }
     }
 
     /// The aura is listed at once, so that the tick's end refreshes it even if this chain is cut.

@@ -79,7 +79,7 @@ impl ActorEdit<'_> {
 
     #[inline(always)]
     pub(crate) fn may_need_ticks(&mut self) {
-        if self.actor.hints.ticking_attributes.is_some() {
+        if self.actor.hints.may_tick {
             self.ticking.insert(self.actor.state.id, self.slot);
         }
     }
@@ -107,7 +107,7 @@ impl ActorEdit<'_> {
 #[inline(never)]
 fn notify(actor: &Actor, slot: Slot, events: &Events, origin: &Origin, work: &mut Work) {
     if let Some(Event { kind, .. }) = events.iter().next_back()
-        && actor.state.abilities.listens_to(&kind)
+        && (actor.hints.handlers || actor.state.abilities.listens_to(&kind))
     {
         work.queue_task(slot, *origin, Task::Notify(kind));
     }

@@ -14,6 +14,7 @@ mod settle;
 mod spares;
 pub(crate) mod step;
 mod timers;
+mod watch;
 mod work;
 
 pub use access::{Sim, View};
@@ -21,6 +22,6 @@ pub(crate) use clock::Clock;
 pub(crate) use edit::ActorEdit;
 pub(crate) use runtime::{Runtime, Shared};
 pub(crate) use timers::{Due, Order};
-pub(crate) use work::{Origin, Task, Upkeep};
+pub(crate) use work::{Link, Origin, Task, Upkeep};
 
 pub(crate) use crate::actors::Slot;

@@ -44,6 +44,7 @@ pub(crate) struct Scratch {
     pub(crate) outputs: Pool<Outputs>,
     pub(crate) reactions: Pool<Vec<crate::effects::QueuedReaction>>,
     pub(crate) runs: Pool<Box<crate::abilities::Run>>,
+    pub(crate) bindings: Pool<crate::formula::Bindings>,
     pub(crate) serials: Pool<Vec<Serial>>,
     pub(crate) targets: Pool<Vec<Target>>,
     pub(crate) recipients: Pool<Box<crate::abilities::Recipients>>,

@@ -88,6 +88,7 @@ fn settle(sim: &mut Sim<'_>) {
         }
     }
     sim.rt.work.is_pending = false;
+    sim.rt.work.links.clear();
     sim.rt.origin = outer;
 }
 
@@ -113,6 +114,10 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
             }
         }
         _ if !may_go_on => {}
+        Upkeep::Handle(run) => _ = abilities::handlers::perform(sim, slot, run),
+        Upkeep::Hit(part) => part.land(sim, slot),
+        Upkeep::ReviewEffects => effects::review_requirements(sim, slot),
+        Upkeep::Retune => abilities::retune(sim, slot),
         Upkeep::RefreshAura(serial) => {
             auras::refresh(sim, crate::EffectHandle { actor: sim.id(slot), serial });
         }

@@ -5,7 +5,7 @@ use crate::actors::ActorState;
 use crate::events::{Culprit, Fault};
 use crate::ids::Cause;
 use crate::registry::NamedSystem;
-use crate::{Content, Role, Time, abilities, attributes, auras, effects, input, montages};
+use crate::{Content, Role, Time, abilities, attributes, auras, effects, input, montages, motion};
 
 pub(crate) fn step<T>(sim: &mut Sim<'_>, before_input: impl FnOnce(&mut Sim<'_>) -> T) -> T {
     sim.rt.shared.clock.tick = sim.rt.shared.clock.tick.saturating_add(1);
@@ -137,12 +137,21 @@ fn tick_on_demand(sim: &mut Sim<'_>) {
     called.retain(|&(_, slot)| {
         let actor = sim.view().at(slot);
         actor.role() != Role::Replica
-            && (attributes::wants_ticks(actor) || actor.state().abilities.wants_ticks())
+            && (attributes::wants_ticks(actor)
+                || actor.state().abilities.wants_ticks()
+                || actor.motion().is_some()
+                || super::watch::is_watching(actor))
     });
     let cause = Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
     for &(id, slot) in &called {
         sim.rt.ticking.insert(id, slot);
         sim.rt.origin = Origin::root(cause, Some(id));
+        if sim.rt.actors.holds(slot, id) && sim.view().at(slot).motion().is_some() {
+            sim.settled(|sim| motion::tick(sim, slot));
+        }
+        if sim.rt.actors.holds(slot, id) && super::watch::is_watching(sim.view().at(slot)) {
+            sim.settled(|sim| super::watch::tick(sim, slot));
+        }
         if sim.rt.actors.holds(slot, id) && sim.state(slot).abilities.wants_ticks() {
             sim.settled(|sim| abilities::notify(sim, slot, abilities::WakeSignal::Tick));
         }

@@ -2,14 +2,15 @@ use std::collections::VecDeque;
 
 use super::Slot;
 use crate::abilities::Position;
+use crate::abilities::Run;
 use crate::clocks::TurnStage;
-use crate::effects::Spec;
+use crate::effects::{ReactionKind, Spec, SplitHit};
 use crate::events::{Culprit, EventKind};
-use crate::ids::{ActorId, Cause, EffectId, Serial};
+use crate::ids::{AbilityId, ActorId, Cause, EffectId, Serial};
 use crate::tags::Tag;
 
 /// What the work in hand descends from. Reactions inherit it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Origin {
     pub(crate) cause: Cause,
     /// The actor whose client does this same work ahead of the server, if any.
@@ -17,11 +18,22 @@ pub(crate) struct Origin {
     /// It is the work of a `local` ability, which no other machine hears of.
     pub(crate) is_local: bool,
     pub(crate) depth: u16,
+    /// Its last link in [`Work::links`], from 1.
+    pub(crate) link: u32,
+}
+
+/// Something on the way to the work in hand, which must not act on that again.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Link {
+    Handler(AbilityId),
+    /// A reaction or handler that a hit had passed when a part was split off: its holder, its
+    /// effect, its kind and its place.
+    Passed(ActorId, Serial, ReactionKind, usize),
 }
 
 impl Origin {
     pub(crate) fn root(cause: Cause, predictor: Option<ActorId>) -> Self {
-        Self { cause, predictor, is_local: false, depth: 0 }
+        Self { cause, predictor, is_local: false, depth: 0, link: 0 }
     }
 
     pub(crate) fn deeper(self) -> Self {
@@ -44,7 +56,14 @@ pub(crate) enum Upkeep {
     Cancel(EffectId),
     /// An effect's pool ran out.
     RemoveEmptied(Serial),
+    /// Something that an `active_while`, `remove_if` or `strength` reads has changed.
+    ReviewEffects,
+    /// The actor's adjustments changed.
+    Retune,
     Apply(Spec),
+    Hit(SplitHit),
+    /// The run of a handler.
+    Handle(Box<Run>),
 }
 
 /// Work for abilities. It runs depth first: all that one task causes comes before the next task.
@@ -65,6 +84,7 @@ impl Upkeep {
                 Some(Culprit::Effect(effect))
             }
             Self::ReviewTags(tag) => tag.map(Culprit::Tag),
+            Self::Handle(ref run) => Some(Culprit::Ability(run.ability)),
             _ => None,
         }
     }
@@ -110,12 +130,28 @@ pub(crate) struct Work {
     pub(super) is_busy: bool,
     /// Whether more timers may be due at this instant, which held abilities must wait for.
     pub(super) is_firing_timers: bool,
-    pub(super) nesting: u16,
+    /// Each with the number of the one before it.
+    pub(super) links: Vec<(Link, u32)>,
+    /// Who is removing effects, for their handlers.
+    pub(crate) remover: Option<ActorId>,
+    pub(crate) nesting: u16,
     pub(super) spent: u32,
     pub(crate) budget: super::budget::Budget,
 }
 
 impl Work {
+    /// `origin`, with one more link.
+    pub(crate) fn linked(&mut self, origin: Origin, link: Link) -> Origin {
+        self.links.push((link, origin.link));
+        // Settling is what clears them.
+        self.is_pending = true;
+        Origin { link: self.links.len() as u32, ..origin }
+    }
+
+    pub(super) fn has_link(&self, origin: Origin, wanted: Link) -> bool {
+        let link = |number: u32| self.links.get((number as usize).checked_sub(1)?);
+        std::iter::successors(link(origin.link), |it| link(it.1)).any(|it| it.0 == wanted)
+    }
     #[inline(never)]
     pub(super) fn queue_upkeep(&mut self, slot: Slot, origin: Origin, work: Upkeep) {
         let is_repeat = self.upkeep.back().is_some_and(|last| {
@@ -124,6 +160,8 @@ impl Work {
                     (&last.work, &work),
                     (Upkeep::ReviewTags(_), Upkeep::ReviewTags(_))
                         | (Upkeep::Respond, Upkeep::Respond)
+                        | (Upkeep::ReviewEffects, Upkeep::ReviewEffects)
+                        | (Upkeep::Retune, Upkeep::Retune)
                 )
         });
         if !is_repeat {

@@ -42,6 +42,15 @@ impl ActorMut<'_> {
         self.command(|sim, slot| sim.rt.actors.set_position(slot, position))
     }
 
+    /// Sets its aim at once, as [`Input::Aim`](crate::Input::Aim) would on the next tick.
+    pub fn set_aim(&mut self, direction: Vec3) -> Result<(), Error> {
+        Target::Direction(direction).validate()?;
+        self.command(|sim, slot| {
+            let aim = &mut sim.edit(slot).abilities.edit().input.aim;
+            *aim = direction.try_normalize().or(*aim);
+        })
+    }
+
     /// With `false`, searches, auras and projectiles pass the actor by, and input cannot aim at it.
     pub fn set_targetable(&mut self, is_targetable: bool) -> Result<(), Error> {
         self.command(|sim, slot| sim.edit(slot).extras.edit().is_untargetable = !is_targetable)

@@ -3,8 +3,8 @@ use smallvec::SmallVec;
 
 use super::{Attitude, Hit};
 use crate::content::{Keys, keywords};
-use crate::tags::Condition;
-use crate::{ActorId, ActorRef, View};
+use crate::formula::{Inputs, Kind, Test};
+use crate::{ActorId, ActorRef, Error, View};
 
 keywords! {
     /// Which actors a search, an aura or a projectile accepts.
@@ -25,34 +25,48 @@ keywords! {
 /// Bounds the traces for one line, whatever a game's `Space` answers.
 const MOST_PASSED: usize = 256;
 
+impl Side {
+    pub(crate) fn includes(self, owner: ActorRef<'_>, other: ActorRef<'_>) -> bool {
+        match self {
+            Self::Others => other.id() != owner.id(),
+            Self::Any => true,
+            Self::Enemies => owner.attitude_to(other) == Attitude::Enemy,
+            Self::Allies => owner.attitude_to(other) == Attitude::Ally,
+            Self::OtherAllies => {
+                other.id() != owner.id() && owner.attitude_to(other) == Attitude::Ally
+            }
+        }
+    }
+}
+
 /// Which actors count as targets.
 pub(crate) struct Filter {
     side: Side,
-    tags: Condition,
+    pub(super) test: Test,
 }
 
 impl Filter {
     pub(crate) fn read(keys: &mut Keys<'_, '_>, default: Side) -> Self {
-        Self { side: keys.optional("side").unwrap_or(default), tags: keys.or_default("filter") }
+        let side = keys.optional("side").unwrap_or(default);
+        let test =
+            keys.with("filter", |node, reader| reader.about_each(Kind::Actors, |it| it.read(node)));
+        Self { side, test: test.unwrap_or_default() }
     }
 
-    pub(crate) fn accepts(&self, owner: ActorRef<'_>, body: ActorRef<'_>) -> bool {
-        body.is_targetable() && self.matches(owner, body)
+    pub(crate) fn accepts(&self, inputs: &Inputs<'_>, body: ActorRef<'_>) -> Result<bool, Error> {
+        Ok(body.is_targetable() && self.matches(inputs, body)?)
     }
 
-    /// Whether it is of the right side and has the right tags.
-    pub(crate) fn matches(&self, owner: ActorRef<'_>, body: ActorRef<'_>) -> bool {
+    /// Whether it is on the right side of the holder of `inputs`, and passes the test.
+    pub(crate) fn matches(&self, inputs: &Inputs<'_>, body: ActorRef<'_>) -> Result<bool, Error> {
         let other = body.owner_or_self();
-        self.tags.allows(other.tags())
-            && match self.side {
-                Side::Others => other.id() != owner.id(),
-                Side::Any => true,
-                Side::Enemies => owner.attitude_to(other) == Attitude::Enemy,
-                Side::Allies => owner.attitude_to(other) == Attitude::Ally,
-                Side::OtherAllies => {
-                    other.id() != owner.id() && owner.attitude_to(other) == Attitude::Ally
-                }
+        match &self.test.formula {
+            _ if !self.side.includes(inputs.holder(), other) => Ok(false),
+            None => Ok(self.test.tags.allows(other.tags())),
+            Some(formula) => {
+                inputs.with_element(&body.id().into(), |it| formula.holds(other.tags(), it))
             }
+        }
     }
 }
 

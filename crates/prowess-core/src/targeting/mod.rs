@@ -2,6 +2,7 @@
 
 mod api;
 mod filter;
+mod geometry;
 mod persist;
 mod search;
 mod space;
@@ -9,6 +10,7 @@ mod target;
 
 pub use filter::Side;
 pub(crate) use filter::{Filter, trace};
+pub(crate) use geometry::{degrees_between, sweep, turned, turned_towards, within};
 pub use search::Shape;
 pub(crate) use search::{Extent, Nearby, Search};
 pub(crate) use space::box_around;

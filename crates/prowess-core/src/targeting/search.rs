@@ -1,11 +1,11 @@
-use std::num::NonZeroU32;
+use std::cell::Cell;
 
 use glam::Vec3;
 
 use super::Target;
 use super::filter::{Filter, Side, trace};
 use crate::content::{Keys, keywords};
-use crate::formula::{Expr, Inputs};
+use crate::formula::{Expr, Inputs, Item, Kind, List, Name, Narrowing, list_of};
 use crate::{ActorId, ActorRef, Error, View};
 
 keywords! {
@@ -60,7 +60,14 @@ pub(crate) struct Search {
     /// It has an `area` and no `shape`, so it widens the run's targets and not the controller's choice.
     pub(crate) widens_targets: bool,
     filter: Filter,
-    most: Option<NonZeroU32>,
+    narrowing: Narrowing,
+    /// Takes the place of the owner as the centre, or of what is chosen.
+    around: Option<List>,
+    /// Takes the place of the aim.
+    toward: Option<List>,
+    among: Option<List>,
+    without: Option<List>,
+    finds_untargetable: bool,
 }
 
 impl Search {
@@ -71,6 +78,12 @@ impl Search {
         if matches!(shape, Shape::Radius | Shape::Cone | Shape::Beam) {
             keys.forbid(&["area"], &format!("another `shape`: a {shape} is already an area"));
         }
+        if shape != Shape::Chosen {
+            keys.forbid(&["among"], "no `shape`, since it takes the place of one");
+        }
+        if matches!(shape, Shape::Chosen | Shape::Radius) {
+            keys.forbid(&["toward"], "a `shape` that has a direction");
+        }
         let angle = read_spread(keys, "angle", 360.0, Shape::Cone, shape);
         let width = read_spread(keys, "width", f64::INFINITY, Shape::Beam, shape);
         Self {
@@ -78,16 +91,46 @@ impl Search {
             range: keys.optional("range"),
             area: keys.optional("area"),
             spread: angle.or(width),
-            widens_targets: keys.has("area") && !keys.has("shape"),
-            filter: Filter::read(keys, Side::Others),
-            most: keys.optional("most"),
+            widens_targets: ["area", "sort", "without"].iter().any(|key| keys.has(key))
+                && !keys.has("shape"),
+            filter: Filter::read(keys, if keys.has("among") { Side::Any } else { Side::Others }),
+            narrowing: Narrowing::read(keys, Kind::Actors, ["nearest", "farthest"]),
+            around: keys.with("around", list_of(Kind::Points)),
+            toward: keys.with("toward", list_of(Kind::Points)),
+            among: keys.with("among", list_of(Kind::Points)),
+            without: keys.with("without", list_of(Kind::Actors)),
+            finds_untargetable: keys.or_default("untargetable"),
         }
+    }
+
+    /// Whether what it finds depends only on its extent, and on the actors in that.
+    pub(crate) fn is_fixed(&self) -> bool {
+        let is_counted = self.narrowing.most.as_ref().is_some_and(|most| most.constant().is_none());
+        self.filter.test.formula.is_none()
+            && !(self.narrowing.is_sorted() || is_counted)
+            && [&self.around, &self.toward, &self.without].iter().all(|list| list.is_none())
+    }
+
+    /// Whether it starts from the targets that the run has, or from a formula that may.
+    pub(crate) fn goes_on(&self) -> bool {
+        self.widens_targets && self.among.is_none() && self.around.is_none()
+    }
+
+    fn origin(&self, owner: ActorRef<'_>, inputs: &Inputs<'_>) -> Result<Option<Vec3>, Error> {
+        self.around.as_ref().map_or(Ok(owner.position()), |around| around.place(inputs))
+    }
+
+    fn direction(&self, origin: Vec3, inputs: &Inputs<'_>) -> Result<Vec3, Error> {
+        let place = self.toward.as_ref().map(|toward| toward.place(inputs)).transpose()?.flatten();
+        Ok(place
+            .and_then(|place| (place - origin).try_normalize())
+            .unwrap_or_else(|| inputs.holder().aim()))
     }
 
     /// How many chosen targets it takes and from how far, where it says so.
     pub(crate) fn limits(&self, inputs: &Inputs<'_>) -> Result<(Option<u32>, Option<f32>), Error> {
-        let most = self.most.filter(|_| self.area.is_none());
-        Ok((most.map(NonZeroU32::get), metres(&self.range, inputs)?))
+        let most = self.narrowing.most(inputs)?.filter(|_| self.area.is_none());
+        Ok((most, metres(&self.range, Name::RANGE, inputs)?))
     }
 
     /// `None` if the owner has no position.
@@ -96,17 +139,19 @@ impl Search {
         owner: ActorRef<'_>,
         inputs: &Inputs<'_>,
     ) -> Result<Option<Extent>, Error> {
-        let Some((range, center)) = metres(&self.range, inputs)?.zip(owner.position()) else {
+        let Some((range, center)) =
+            metres(&self.range, Name::RANGE, inputs)?.zip(self.origin(owner, inputs)?)
+        else {
             return Ok(None);
         };
-        let spread = metres(&self.spread, inputs)?.unwrap_or_default();
+        let spread = self.spread.as_ref().map_or(Ok(0.0), |spread| spread.value(inputs))? as f32;
         let is_beam = self.shape == Shape::Beam;
         let radius = if is_beam { libm::hypotf(range, spread / 2.0) } else { range };
         Ok(Some(Extent { center, radius, range, spread }))
     }
 
     pub(crate) fn takes_chosen(&self) -> bool {
-        self.shape == Shape::Chosen
+        self.shape == Shape::Chosen && self.among.is_none() && self.around.is_none()
     }
 
     /// Replaces `found`. An owner with no position finds only what it has chosen, if that needs no range.
@@ -118,21 +163,29 @@ impl Search {
         nearby: &mut Nearby,
         found: &mut Vec<Target>,
     ) -> Result<(), Error> {
-        let (range, area) = (metres(&self.range, inputs)?, metres(&self.area, inputs)?);
-        let (world, origin) = (owner.view, owner.position());
+        let (range, area) =
+            (metres(&self.range, Name::RANGE, inputs)?, metres(&self.area, Name::AREA, inputs)?);
+        let (world, origin) = (owner.view, self.origin(owner, inputs)?);
         let place_of = |target: &Target| target.place(world);
         found.clear();
         match (self.shape, origin.zip(range)) {
             (Shape::Chosen, _) => {
-                let is_in_range = |target: &&Target| {
+                let is_in_range = |target: &Target| {
                     let distance = origin.zip(place_of(target)).map(|(from, to)| from.distance(to));
                     range.is_none_or(|range| distance.is_some_and(|distance| distance <= range))
                 };
-                found.extend(chosen.iter().filter(is_in_range).cloned());
+                match self.among.as_ref().or(self.around.as_ref()) {
+                    Some(list) => found.extend(list.items(inputs)?.targets()),
+                    None => found.extend_from_slice(chosen),
+                }
+                found.retain(is_in_range);
             }
             (_, None) => {}
             (Shape::Radius, Some((origin, range))) => {
-                found.push(Target::Point(origin));
+                match &self.around {
+                    Some(around) => found.extend(around.items(inputs)?.targets()),
+                    None => found.push(Target::Point(origin)),
+                }
                 widen(world, range, nearby, found);
             }
             (Shape::Cone | Shape::Beam, _) => {
@@ -142,23 +195,43 @@ impl Search {
                 };
                 found.push(Target::Point(center));
                 widen(world, radius, nearby, found);
-                let aim = owner.aim();
+                let aim = self.direction(center, inputs)?;
                 found.retain(|target| {
                     let offset = place_of(target).filter(|_| target.actor() != owner.avatar());
                     offset.is_some_and(|place| self.spans(place - center, aim, range, spread))
                 });
             }
             (Shape::Line | Shape::Ground, Some((origin, range))) => {
-                found.extend(self.aim(owner, origin, range).filter(|end| end.validate().is_ok()));
+                found.extend(self.aim(inputs, origin, range)?.filter(|end| end.validate().is_ok()));
             }
         }
         if let Some(radius) = area {
             widen(world, radius, nearby, found);
         }
-        let accepts = |body| world.actor(body).is_ok_and(|body| self.filter.accepts(owner, body));
-        found.retain(|target| target.actor().is_none_or(accepts));
-        found.truncate(self.most.map_or(usize::MAX, |most| most.get() as usize));
-        Ok(())
+        self.narrow(inputs, found)
+    }
+
+    fn narrow(&self, inputs: &Inputs<'_>, found: &mut Vec<Target>) -> Result<(), Error> {
+        let (world, mut failure) = (inputs.world(), Ok(()));
+        let unwanted = self.without.as_ref().map(|list| list.items(inputs)).transpose()?;
+        let mut accepts = |id| {
+            let body =
+                world.actor(id).ok().filter(|body| self.finds_untargetable || body.is_targetable());
+            let body =
+                body.filter(|_| unwanted.as_ref().is_none_or(|it| !it.has(&id.into(), world)));
+            body.is_some_and(|body| {
+                self.filter.matches(inputs, body).inspect_err(|&it| failure = Err(it)) == Ok(true)
+            })
+        };
+        found.retain(|target| target.actor().is_none_or(&mut accepts));
+        if self.narrowing.is_sorted() {
+            let mut items = found.drain(..).map(Item::Target).collect();
+            self.narrowing.apply(&mut items, inputs)?;
+            found.extend(items.targets());
+        } else if let Some(most) = self.narrowing.most(inputs)? {
+            found.truncate(most as usize);
+        }
+        failure
     }
 
     /// Whether a cone or a beam along `aim` holds the place at `offset` from its start.
@@ -172,24 +245,35 @@ impl Search {
         }
     }
 
-    fn aim(&self, owner: ActorRef<'_>, origin: Vec3, range: f32) -> Option<Target> {
-        let (world, body) = (owner.view, owner.avatar()?);
-        let far = origin + owner.aim() * range;
-        let stops = |body: ActorRef<'_>| self.filter.accepts(owner, body);
-        let hit = trace(world, [origin, far], &[body], stops);
+    fn aim(&self, inputs: &Inputs<'_>, origin: Vec3, range: f32) -> Result<Option<Target>, Error> {
+        let (world, failure) = (inputs.world(), Cell::new(Ok(())));
+        let Some(body) = inputs.holder().avatar() else { return Ok(None) };
+        let far = origin + self.direction(origin, inputs)? * range;
+        let start = self.around.as_ref().map(|around| around.actor(inputs)).transpose()?.flatten();
+        let stops = |body: ActorRef<'_>| {
+            body.is_obstacle()
+                || self.filter.accepts(inputs, body).inspect_err(|&it| failure.set(Err(it)))
+                    == Ok(true)
+        };
+        let hit = trace(
+            world,
+            [origin, far],
+            &[body, start.and_then(ActorRef::avatar).unwrap_or(body)],
+            stops,
+        );
         if self.shape == Shape::Line {
-            return Some(hit.map_or(Target::Point(far), Target::Hit));
+            return failure.get().and(Ok(Some(hit.map_or(Target::Point(far), Target::Hit))));
         }
         // Starting a little above keeps a point that is already on the ground from missing it.
         let above = hit.map_or(far, |hit| hit.point) + Vec3::Y * 0.01;
         let ignore = hit.and_then(|hit| hit.actor).unwrap_or(body);
-        let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], stops)?;
-        Some(Target::Point(ground.point))
+        let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], stops);
+        failure.get().and(Ok(ground.map(|ground| Target::Point(ground.point))))
     }
 }
 
-fn metres(length: &Option<Expr>, inputs: &Inputs<'_>) -> Result<Option<f32>, Error> {
-    length.as_ref().map(|length| Ok(length.value(inputs)? as f32)).transpose()
+fn metres(length: &Option<Expr>, name: Name, inputs: &Inputs<'_>) -> Result<Option<f32>, Error> {
+    length.as_ref().map(|length| Ok(inputs.adjusted(name, length)? as f32)).transpose()
 }
 
 /// Reads the key that only the shape `owner` has, and must have.
@@ -213,7 +297,7 @@ fn read_spread(
 }
 
 /// Replaces `found` with the actors within `radius` of any of its places, nearest first.
-fn widen(world: View<'_>, radius: f32, nearby: &mut Nearby, found: &mut Vec<Target>) {
+pub(super) fn widen(world: View<'_>, radius: f32, nearby: &mut Nearby, found: &mut Vec<Target>) {
     let Nearby { bodies, ranked } = nearby;
     let centers = || found.iter().filter_map(|target| target.place(world));
     bodies.clear();

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use super::Hit;
-use crate::{ActorId, ActorRef, View};
+use crate::{ActorId, ActorMut, ActorRef, Error, View};
 
 /// How one actor stands towards another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +37,26 @@ pub trait Space: Send + Sync + 'static {
         None
     }
 
+    /// Carries out one tick of a dash, push or pull: moves the actor's body `by` this much, and gives
+    /// the scenery that stopped it, which ends the motion. A game with its own movement does it there.
+    /// The default follows [`trace`](Self::trace), and sets the stored position.
+    fn displace(&self, actor: &mut ActorMut<'_>, by: Vec3) -> Result<Option<Hit>, Error> {
+        let Some(from) = actor.read()?.position() else { return Ok(None) };
+        let (to, wall) = crate::motion::slide(actor.read()?, from, by);
+        self.teleport(actor, to).and(Ok(wall))
+    }
+
+    /// Puts the actor's body at `to`. The default sets the stored position.
+    fn teleport(&self, actor: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
+        let Some(body) = actor.read()?.avatar() else { return Ok(()) };
+        actor.world().actor_mut(body)?.set_position(to)
+    }
+
+    /// Makes the actor face `direction`. The default is [`set_aim`](ActorMut::set_aim).
+    fn turn(&self, actor: &mut ActorMut<'_>, direction: Vec3) -> Result<(), Error> {
+        actor.set_aim(direction)
+    }
+
     /// How `actor` stands towards `other`. The default compares their teams.
     fn attitude(&self, actor: ActorRef<'_>, other: ActorRef<'_>) -> Attitude {
         match (actor.team(), other.team()) {
@@ -68,7 +88,7 @@ impl Space for OpenSpace {
         let ground = (from.y >= 0.0 && direction.y < 0.0).then(|| (-from.y / direction.y, None));
         let id_of = |body: Option<(ActorId, Vec3)>| body.map(|(id, _)| id);
         let mut first = ground.filter(|&(distance, _)| distance <= length);
-        world.rt.actors.grid.for_each_in(box_around([from, to], BODY_RADIUS), |id, center| {
+        world.rt.actors.for_each_in(box_around([from, to], BODY_RADIUS), |id, center| {
             let along = (center - from).dot(direction);
             let miss_squared = (center - from).length_squared() - along * along;
             let half_chord = (BODY_RADIUS * BODY_RADIUS - miss_squared).sqrt();
@@ -88,7 +108,7 @@ impl Space for OpenSpace {
     }
 
     fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>) {
-        world.rt.actors.grid.for_each_in(box_around([center; 2], radius), |id, position| {
+        world.rt.actors.for_each_in(box_around([center; 2], radius), |id, position| {
             found.extend((position.distance(center) <= radius).then_some(id));
         });
     }

@@ -3,7 +3,7 @@
 use super::{ActorSnapshot, Snapshot, SnapshotError, World};
 use crate::actors::{ActorState, Hints, lifecycle, line};
 use crate::sim::{Runtime, Sim, Slot, View, step};
-use crate::{Role, attributes, effects};
+use crate::{ActorRef, Role, attributes, effects};
 
 /// # Restoring
 impl World {
@@ -64,7 +64,7 @@ impl World {
 /// Copies state, roles and the events not yet cleared. The content is shared.
 impl Clone for World {
     fn clone(&self) -> Self {
-        let mut rt = copy(self.view(), |role| role);
+        let mut rt = copy(self.view(), self.view().actors_and_world(), |role| role);
         rt.events.clone_from(&self.rt.events);
         Self {
             content: self.content.clone(),
@@ -75,14 +75,18 @@ impl Clone for World {
     }
 }
 
-/// The same state and attachments with no events, and with each actor's role as `recast` gives it.
-pub(crate) fn copy(world: View<'_>, recast: impl Fn(Role) -> Role) -> Runtime {
+/// The same attachments and `actors` with no events, and with each one's role as `recast` gives it.
+pub(crate) fn copy<'w>(
+    world: View<'w>,
+    actors: impl Iterator<Item = ActorRef<'w>>,
+    recast: impl Fn(Role) -> Role,
+) -> Runtime {
     let mut rt = Runtime::default();
     rt.shared.clone_from(&world.rt.shared);
     rt.attachments = world.rt.attachments.clone();
     rt.rest();
     let sim = &mut Sim { content: world.content, rt: &mut rt };
-    for actor in world.actors_and_world() {
+    for actor in actors {
         put(sim, actor.state(), recast(actor.role()));
     }
     relink_followers(sim);
@@ -129,7 +133,7 @@ pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     }
     crate::auras::reindex(sim, slot);
     step::reschedule(sim, slot);
-    if sim.state(slot).abilities.wants_ticks() {
+    if sim.state(slot).abilities.wants_ticks() || sim.view().at(slot).motion().is_some() {
         sim.rt.ticking.insert(id, slot);
     }
     if sim.state(slot).abilities.input.needs_attention() {

@@ -1,4 +1,4 @@
-//! The example packs, saved in the middle of each of their scenarios.
+//! The example packs and recipes, saved in the middle of each of their scenarios.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,9 @@ use serde_json::Value;
 fn scenario_files() -> Vec<PathBuf> {
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
     let folder = |pack| examples.join(pack).join("scenarios").read_dir().unwrap();
-    ["moba", "cards", "rpg"].into_iter().flat_map(folder).map(|it| it.unwrap().path()).collect()
+    let packs = ["moba", "cards", "rpg"].into_iter().flat_map(folder);
+    let all = packs.chain(examples.join("mechanics").read_dir().unwrap());
+    all.map(|it| it.unwrap().path()).filter(|path| path.is_file()).collect()
 }
 
 /// All that is saved, but for the digests that take in the ids of definitions.

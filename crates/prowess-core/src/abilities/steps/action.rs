@@ -1,16 +1,19 @@
 //! The steps that happen at once. [`perform`](super::perform) does them.
 
-use std::num::NonZeroU32;
-
+use super::assign::{Assignment, Place};
+use super::cast::{Cast, Choice, GrantStep, about_ability};
 use super::compile::local;
+use super::intervene::{Alter, Divert, Pending};
+use super::pick::{Pick, about_effect};
+use super::recipients::Who;
+use super::shove::{Shove, Teleport};
 use super::spawn::Spawn;
 use crate::abilities::Group;
 use crate::abilities::check::Only;
 use crate::abilities::read::seconds;
 use crate::clocks::Keeper;
 use crate::content::{Keys, Spanned, keywords, pairs};
-use crate::effects::EffectQuery;
-use crate::formula::Expr;
+use crate::formula::{Expr, Given, Kind, List, list_of};
 use crate::ids::{AbilityId, ClockId, EffectId};
 use crate::tags::{Tag, TagSet};
 
@@ -32,8 +35,12 @@ keywords! {
 
 table! {
     pub(crate) struct Apply for Step.0 {
-        pub(super) to: Recipient;
-        /// Its level. The default is the run's.
+        pub(super) to: Who;
+/// Who counts as its source. The default is the owner or, in a handler, its effect's source.
+pub(super) by: Option<List> [read = list_of(Kind::Actors)];
+/// Values for the effect's parameters and variables.
+pub(crate) params: Vec<Given> [read = Given::read_all];
+/// Its level. The default is the run's.
         pub(super) level: Option<Expr> => set(into Magnitude);
         /// How many stacks. An `apply` gives 1 by default, and a `remove` takes all.
         pub(super) stacks: Option<Expr> => set(into Magnitude);
@@ -61,34 +68,126 @@ steps! {
         }
         /// Removes lasting effects.
         Remove = "remove" => remove() {
-            query: Box<EffectQuery> [from = required_query];
-            from: Recipient;
+            pick: Box<Pick> [inline = Pick::read];
+            from: Who;
             /// How many stacks to remove. The default is all.
-            stacks: Option<NonZeroU32>;
+            stacks: Option<Expr> [within = 1.0..=f64::INFINITY, read = about_effect];
         }
         /// Lengthens or shortens running effects.
         ChangeDuration = "change_duration" => change_duration(by: [into Magnitude]) {
-            query: Box<EffectQuery> [from = required_query];
-            on: Recipient;
+            pick: Box<Pick> [inline = Pick::read];
+            on: Who;
             /// The time to add. A negative value shortens.
+            by: Expr [required, read = about_effect];
+        }
+        /// Changes running effects, without starting them again. In its formulas, `it` is each effect.
+        ChangeEffect = "change_effect" => change_effect() {
+            pick: Box<Pick> [inline = Pick::read];
+            on: Who;
+            /// The new level.
+            level: Option<Expr> [read = about_effect];
+            /// The new stacks. With none, it is removed.
+            stacks: Option<Expr> [read = about_effect];
+            /// The new time left.
+            remaining: Option<Expr> [read = about_effect] => set(into Magnitude);
+        }
+        /// Moves or copies running effects, with the time that they have left.
+        Transfer = "transfer" => transfer() {
+            pick: Box<Pick> [inline = Pick::read];
+            /// Whose effects. The default is the owner's.
+            from: Who;
+            /// Who gets them. The default is the owner.
+            to: Who;
+            /// With true, their holder keeps them too.
+            copy: bool => set(bool);
+        }
+        /// Lengthens or shortens cooldowns.
+        ChangeCooldown = "change_cooldown" => change_cooldown(by: [into Magnitude]) {
+            which: Box<Choice> [inline = Choice::read];
+            on: Who;
+            /// The time to add. A negative value shortens. In it, `it` is each ability.
+            by: Expr [required, read = about_ability];
+        }
+        /// Gives abilities all their charges back.
+        ResetCooldown = "reset_cooldown" => reset_cooldown() {
+            which: Box<Choice> [inline = Choice::read];
+            on: Who;
+        }
+        /// Casts an ability, which need not be granted.
+        Cast = "cast" => cast(ability: [into String]) {
+            step: Box<Cast> [inline = Cast::read_keys];
+        }
+        /// Grants an ability until a `revoke` step, or a `grant` with `replace`, takes it back.
+        Grant = "grant" => grant(ability: [into String]) {
+            step: Box<GrantStep> [inline = GrantStep::read_keys];
+        }
+        /// Takes back abilities that `grant` steps gave.
+        Revoke = "revoke" => revoke() {
+            which: Box<Choice> [inline = Choice::read];
+            from: Who;
+        }
+        /// Stops the hit, effect or cast that the handler runs before.
+        Veto = "veto" => veto() {
+            _pending: Pending [from = Pending::read];
+        }
+        /// Multiplies the hit, or the magnitude of the effect or the cast.
+        Scale = "scale" => scale(by: [into Magnitude]) {
+            pending: Pending [from = Pending::read_scalable];
+            /// The factor.
             by: Expr [required];
         }
-        /// Lengthens or shortens one of the owner's cooldowns.
-        ChangeCooldown = "change_cooldown" => change_cooldown(by: [into Magnitude]) {
-            /// Whose cooldown. The default is this ability's.
-            ability: Option<AbilityId>;
-            /// The time to add. A negative value shortens.
-            by: Expr [required];
+        /// Gives the hit, effect or cast other numbers or more tags.
+        Alter = "alter" => alter() {
+            step: Box<Alter> [inline = Alter::read];
+        }
+        /// Sends the hit or a share of it, the effect or the cast to another actor.
+        Redirect = "redirect" => redirect(to: [into String]) {
+            step: Box<Divert> [inline = |keys| Divert::read(keys, true)];
+        }
+        /// Makes the hit or a share of it, the effect or the cast into another kind.
+        Convert = "convert" => convert() {
+            step: Box<Divert> [inline = |keys| Divert::read(keys, false)];
+        }
+        /// Moves the owner along its aim, or to a place, and waits until it gets there.
+        Dash = "dash" => dash() {
+            step: Box<Shove> [inline = |keys| Shove::read(keys, "dash")];
+        }
+        /// Moves the targets away from the owner.
+        Push = "push" => push() {
+            step: Box<Shove> [inline = |keys| Shove::read(keys, "push")];
+        }
+        /// Moves the targets towards the owner.
+        Pull = "pull" => pull() {
+            step: Box<Shove> [inline = |keys| Shove::read(keys, "pull")];
+        }
+        /// Puts an actor somewhere else at once.
+        Teleport = "teleport" => teleport(to: [into String]) {
+            step: Box<Teleport> [inline = Teleport::read_keys];
+        }
+        /// Changes an actor's aim, and with it the course of a projectile.
+        Turn = "turn" => turn() {
+            on: Who;
+            /// The place to face.
+            toward: Option<List> [read = list_of(Kind::Points)];
+            /// The actor whose aim it takes.
+            like: Option<List> [read = list_of(Kind::Actors)] => set(into String);
+            /// Degrees to the left, after those.
+            by: Option<Expr>;
+        }
+        /// Makes summons the owner's, with all that they carry.
+        TakeOver = "take_over" => take_over() {
+            /// Which summons. The default is the targets.
+            on: Who [default = Recipient::Targets.into()];
         }
         /// Passes a turn.
         AdvanceClock = "advance_clock" => advance_clock(clock: [into String]) {
             /// The clock that counts it.
             clock: ClockId [inline = turn_clock];
-            on: Recipient;
+            on: Who;
         }
         /// Sends a one-off cue.
         Cue = "cue" => cue(tag: [into String]) {
-            on: Recipient;
+            on: Who;
             /// Its magnitude. The default is the level.
             magnitude: Option<Expr>;
             /// The cue.
@@ -96,7 +195,7 @@ steps! {
         }
         /// Sends a gameplay event.
         SendEvent = "send_event" => send_event(tag: [into String]) {
-            to: Recipient;
+            to: Who;
             /// The number that it carries.
             magnitude: Option<Expr> => set(into Magnitude);
             /// The event's tag.
@@ -121,12 +220,9 @@ steps! {
             /// Those with one of these tags.
             tags: TagSet [required];
         }
-        /// Sets a local, which later formulas read by name.
+        /// Sets a local or a variable, which later formulas read by name.
         Set = "set" => set(local: [into String], value: [into Magnitude]) {
-            /// Its name.
-            local: usize [inline = |keys| required_local(keys, "local")];
-            /// Its new value.
-            value: Expr [required];
+            step: Box<Assignment> [inline = Assignment::read];
         }
         /// Draws a random number.
         Roll = "roll" => roll(into: [into String]) {
@@ -167,7 +263,7 @@ steps! {
         }
         /// Applies the effects that the owner carries.
         Deliver = "deliver" => deliver() {
-            to: Recipient [default = Recipient::Targets];
+            to: Who [default = Recipient::Targets.into()];
         }
         /// Removes the owner from the world.
         Despawn = "despawn" => despawn() {}
@@ -187,61 +283,43 @@ fn turn_clock(keys: &mut Keys<'_, '_>) -> Option<ClockId> {
     Some(clock)
 }
 
-/// The effects that a step picks by `effect`, by `matching`, or by both.
-pub(super) fn effect_query(keys: &mut Keys<'_, '_>) -> EffectQuery {
-    let query: EffectQuery = keys.or_default("matching");
-    match keys.optional("effect") {
-        Some(effect) => query.effect(effect),
-        None => query,
-    }
-}
-
-fn required_query(keys: &mut Keys<'_, '_>) -> Box<EffectQuery> {
-    if !keys.has("matching") {
-        keys.require("effect");
-    }
-    Box::new(effect_query(keys))
-}
-
 impl Action {
-    /// Whom it acts on, which decides whether its ability needs valid targets.
-    pub(super) fn recipient(&self) -> Option<Recipient> {
-        match self {
-            Self::Apply { step } => Some(step.to),
-            Self::Spawn { step } => Some(step.at),
+    /// Whether it acts on the run's targets, which decides whether its ability needs valid ones.
+    pub(super) fn acts_on_targets(&self) -> bool {
+        let who = match self {
+            Self::Apply { step } => &step.to,
+            Self::Spawn { step } => &step.at,
+            Self::Push { step } | Self::Pull { step } | Self::Dash { step } => {
+                return step.on.as_ref().is_some_and(Who::is_targets);
+            }
             Self::Remove { from: who, .. }
+            | Self::Transfer { from: who, .. }
             | Self::ChangeDuration { on: who, .. }
+            | Self::ChangeEffect { on: who, .. }
+            | Self::ChangeCooldown { on: who, .. }
+            | Self::ResetCooldown { on: who, .. }
             | Self::AdvanceClock { on: who, .. }
             | Self::Cue { on: who, .. }
+            | Self::TakeOver { on: who }
             | Self::SendEvent { to: who, .. }
-            | Self::Deliver { to: who } => Some(*who),
-            Self::Commit { .. }
-            | Self::ChangeCooldown { .. }
-            | Self::Message { .. }
-            | Self::Activate { .. }
-            | Self::Cancel { .. }
-            | Self::Set { .. }
-            | Self::Roll { .. }
-            | Self::ForgetRoll { .. }
-            | Self::SetGroup { .. }
-            | Self::SetCancellable { .. }
-            | Self::ConfirmTargets {}
-            | Self::MontageSection { .. }
-            | Self::StopMontage {}
-            | Self::Despawn {} => None,
-        }
+            | Self::Deliver { to: who } => who,
+            _ => return false,
+        };
+        who.is_targets()
     }
 
     /// Whether it does more than steer its own ability and send notifications.
     pub(super) fn changes_state(&self) -> bool {
-        !matches!(
-            self,
-            Self::Commit { .. }
-                | Self::Cue { .. }
-                | Self::Message { .. }
-                | Self::Set { .. }
-                | Self::SetCancellable { .. }
-                | Self::ConfirmTargets {}
-        )
+        match self {
+            Self::Set { step } => matches!(step.place, Place::Actor { .. }),
+            _ => !matches!(
+                self,
+                Self::Commit { .. }
+                    | Self::Cue { .. }
+                    | Self::Message { .. }
+                    | Self::SetCancellable { .. }
+                    | Self::ConfirmTargets {}
+            ),
+        }
     }
 }

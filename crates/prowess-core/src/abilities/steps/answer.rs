@@ -7,7 +7,7 @@ use crate::abilities::RunRef;
 use crate::abilities::activate::adopt_event;
 use crate::abilities::state::Status;
 use crate::abilities::target_rule::TargetLimits;
-use crate::effects::{ApplyError, EffectQuery, Spec};
+use crate::effects::{ApplyError, EffectQuery, Query, Spec};
 use crate::events::EventKind;
 use crate::ids::EffectId;
 use crate::montages::MontageStage;
@@ -24,7 +24,9 @@ pub(super) enum Outcome {
 
 pub(super) fn test(frame: &Frame<'_, '_>, until: &Until) -> Result<Option<Outcome>, Error> {
     let holds = match until {
-        Until::Tags { tags: condition } => condition.allows(&frame.sim.state(frame.slot).tags),
+        Until::Tags { tags } => {
+            tags.allows(&frame.sim.state(frame.slot).tags, &frame.view()?.inputs(None))?
+        }
         Until::Test { test } => frame.value(&test.formula)? != 0.0,
         _ => false,
     };
@@ -64,7 +66,7 @@ fn screen_chosen(view: RunRef<'_>, search: &Search, kept: &mut Vec<Target>) -> R
     let own = TargetLimits { most, range, trusts_hits: false };
     let mut limits = if rule.is_declared { rule.limits(&inputs)? } else { own };
     limits.trusts_hits |= is_given;
-    let _the_rest_are_not_found = rule.screen(owner, limits, owner.chosen_targets(), kept);
+    let _the_rest_are_not_found = rule.screen(&inputs, limits, owner.chosen_targets(), kept);
     Ok(())
 }
 
@@ -139,7 +141,15 @@ pub(super) fn answer(
         (Until::Targets { search, .. }, WakeSignal::ConfirmTargets(run)) if run == key => {
             met(find(frame, search)?)
         }
-        (Until::Test { .. }, WakeSignal::Tick | WakeSignal::Progress) => test(frame, until)?,
+        (Until::Test { .. } | Until::Tags { .. }, WakeSignal::Tick | WakeSignal::Progress) => {
+            test(frame, until)?
+        }
+        (Until::Motion {}, WakeSignal::Stopped(impact)) => {
+            if let Some(hit) = impact.filter(|hit| hit.actor.is_some()) {
+                frame.run_mut()?.aim_at(&[Target::Hit(hit)]);
+            }
+            met(impact.is_some().into())
+        }
         (Until::Overlap { search }, WakeSignal::Tick) => overlap(frame, search)?,
         (
             Until::Effect { until: EffectMoment::Dealt, query },
@@ -154,10 +164,14 @@ pub(super) fn answer(
 }
 
 /// Only the definition is tested, since the effect may be gone. Cooldowns count only if named.
-fn picks(frame: &Frame<'_, '_>, query: &EffectQuery, effect: EffectId) -> bool {
+fn picks(frame: &Frame<'_, '_>, query: &Query, effect: EffectId) -> bool {
     let content = frame.sim.content;
-    let is_unnamed_cooldown = content.cooldown_of(effect).is_some() && *query == EffectQuery::new();
-    !is_unnamed_cooldown && query.reaches(content, &Spec::new(effect))
+    let is_unnamed_cooldown =
+        content.cooldown_of(effect).is_some() && query.fixed == EffectQuery::new();
+    let unheld = (frame.sim.id(frame.slot), Default::default());
+    !is_unnamed_cooldown
+        && frame.view().and_then(|it| query.picks(&it.inputs(None), &Spec::new(effect), unheld))
+            == Ok(true)
 }
 
 fn answer_event(

@@ -76,9 +76,7 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
             thread.memo.clear();
         }
         if let Some(start) = def.clean_up {
-            frame.sim.nested(slot, culprit, |sim| {
-                Frame { sim, slot, position }.clean_up(program, start)
-            });
+            let _run_is_gone = frame.run_block(start);
         }
     }
     Ok(())

@@ -1,30 +1,33 @@
 //! Flattening nested steps into a [`Program`].
 
 use super::action::Action;
+use super::assign::Assignment;
 use super::fly::Fly;
 use super::program::{Branch, Instruction, Op, Program};
 use super::until::{Confirmation, Until, Wait};
 use crate::abilities::Ending;
 use crate::clocks::ClockChoice;
 use crate::content::{Keys, Note, Reader, words};
-use crate::formula::{Expr, Operation, Operator, ScopeKind, Variable};
+use crate::formula::{Expr, Operation, Operator, ScopeKind, Variable, read_test};
 use crate::limits;
 use crate::source::{Node, Problem};
 use crate::tags::TagSet;
 
-const CONTROL: [&str; 10] =
-    ["fly", "if", "repeat", "while", "loop", "break", "race", "parallel", "scope", "end"];
-const RESERVED: [&str; 7] =
-    ["level", "stacks", "targets", "elapsed", "source", "target", "cancelled"];
+const CONTROL: [&str; 12] = [
+    "fly", "for_each", "call", "if", "repeat", "while", "loop", "break", "race", "parallel",
+    "scope", "end",
+];
+/// The steps that only the run of an ability can take.
+const OF_ABILITIES: [&str; 4] = ["commit", "set_group", "set_cancellable", "confirm_targets"];
 
 /// The local that `key` names, which is made if it is new. Each starts at 0.
 pub(crate) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
     let name: String = keys.optional(key)?;
-    let is_word = name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
     let reader = keys.reader();
-    if !is_word || RESERVED.contains(&&*name) || reader.vocabulary.attributes.find(&name).is_some()
-    {
+    let scope = &reader.scope;
+    let is_taken = scope.names().any(|own| own == name)
+        || reader.vocabulary.shared.variables.contains_key(&name);
+    if is_taken || !reader.is_free_name(&name) {
         let message = format!(
             "`{name}` cannot name a local: use a word that means nothing else in a formula"
         );
@@ -40,18 +43,19 @@ fn step_names(registry: &crate::Registry) -> impl Iterator<Item = &str> {
     built_in.chain(registry.steps.keys().map(String::as_str))
 }
 
-fn add_local(reader: &mut Reader<'_>, name: String) -> usize {
+pub(super) fn add_local(reader: &mut Reader<'_>, name: String) -> usize {
     reader.scope.locals.push(name);
     reader.scope.locals.len() - 1
 }
 
 #[derive(Default)]
-struct Compiler {
+pub(super) struct Compiler {
     program: Program,
     branch: Option<usize>,
     /// The `break`s of the innermost loop, unless a branch lies between here and there.
     breaks: Option<Vec<usize>>,
-    is_clean_up: bool,
+    /// What the steps in hand are, if they cannot wait.
+    at_once: Option<&'static str>,
     depth: usize,
 }
 
@@ -66,15 +70,23 @@ impl Program {
         scope.kind = outer;
         Self { locals: scope.locals.clone(), ..compiler.program }
     }
+
+    /// Reads the `steps` of a handler.
+    pub(crate) fn read_handler(keys: &mut Keys<'_, '_>) -> Self {
+        let mut compiler = Compiler { at_once: Some("a handler"), ..Compiler::default() };
+        keys.require("steps");
+        compiler.branch(|compiler, _| _ = compiler.block(keys, "steps"));
+        Self { locals: keys.reader().scope.locals.clone(), ..compiler.program }
+    }
 }
 
 impl Compiler {
-    fn here(&self) -> usize {
+    pub(super) fn here(&self) -> usize {
         self.program.code.len()
     }
 
-    fn emit(&mut self, op: Op) -> usize {
-        self.program.code.push(Instruction { op, jump: self.here() + 1 });
+    pub(super) fn emit(&mut self, op: Op) -> usize {
+        self.program.code.push(Instruction { op, jump: self.here() + 1, draw: None });
         self.here() - 1
     }
 
@@ -82,23 +94,127 @@ impl Compiler {
         self.program.code[from].jump = self.here();
     }
 
-    fn steps(&mut self, node: &Node, reader: &mut Reader<'_>) {
+    pub(super) fn steps(&mut self, node: &Node, reader: &mut Reader<'_>) {
         self.depth += 1;
         if self.depth > limits::NESTING {
             reader.error(node.span, format!("steps are nested more than {} deep", limits::NESTING));
+        } else if self.here() > limits::STEP_INSTRUCTIONS {
+            reader.error(
+                node.span,
+                "there are too many steps, with those of the routines that they call",
+            );
         } else {
-            reader.list(node, |step, reader| reader.table(step, |keys| self.step(keys)));
+            reader.list(node, |step, reader| reader.table(step, |keys| self.drawing_step(keys)));
         }
         self.depth -= 1;
     }
 
     /// Compiles the steps under `key`, and returns whether the key is there.
-    fn block(&mut self, keys: &mut Keys<'_, '_>, key: &'static str) -> bool {
+    pub(super) fn block(&mut self, keys: &mut Keys<'_, '_>, key: &'static str) -> bool {
         let compile = |node: &Node, reader: &mut Reader<'_>| {
             self.steps(node, reader);
             Some(())
         };
         keys.with(key, compile).is_some()
+    }
+
+    /// A step whose formulas call `random` starts with a draw.
+    fn drawing_step(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
+        let scope = &mut keys.reader().scope;
+        let (first, draws, outer) =
+            (self.here(), scope.draws, std::mem::replace(&mut scope.is_in_step, true));
+        let compiled = self.step(keys);
+        let scope = &mut keys.reader().scope;
+        scope.is_in_step = outer;
+        if let Some(instruction) = self.program.code.get_mut(first).filter(|_| scope.draws > draws)
+        {
+            instruction.draw = Some(scope.draw_local());
+        }
+        compiled
+    }
+
+    /// Rejects a step that cannot stand where it does.
+    fn check_place(&self, name: &str, keys: &mut Keys<'_, '_>) {
+        let is_handler = keys.reader().scope.handled().is_some();
+        let waits = match name {
+            "target" => keys.node().get("confirm").is_some_and(|it| it.text() != Some("instant")),
+            "end" => !is_handler,
+            _ => {
+                Until::NAMES.contains(&name) || ["race", "parallel", "scope", "fly"].contains(&name)
+            }
+        };
+        if let Some(place) = self.at_once.filter(|_| waits) {
+            let help = if is_handler {
+                ": `cast` an ability that waits, or apply a timed effect"
+            } else {
+                ""
+            };
+            keys.reject(
+                "do",
+                format!("{place} runs at once, so it cannot hold a `{name}` step{help}"),
+            );
+        } else if is_handler && OF_ABILITIES.contains(&name) {
+            keys.reject(
+                "do",
+                format!("`{name}` is about the run of an ability, which a handler is not"),
+            );
+        } else if is_handler {
+            keys.forbid(&["until_end"], "an ability: a handler ends at once");
+        }
+    }
+
+    /// Compiles the steps under `key` out of the way, for a step that runs them at once itself.
+    fn aside(&mut self, keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
+        if !keys.has(key) {
+            return keys.with(key, |_, _| None);
+        }
+        let skip = self.emit(Op::Jump);
+        let outer = (self.at_once.replace("`each`"), self.breaks.take());
+        self.block(keys, key);
+        (self.at_once, self.breaks) = outer;
+        self.emit(Op::Finish);
+        self.land(skip);
+        Some(skip + 1)
+    }
+
+    fn flight(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
+        keys.help(
+            "do",
+            "Moves the owner along its aim until something stops it, which becomes the target.",
+        );
+        if keys.has("to") {
+            keys.forbid(
+                &["gravity", "bounce", "radius", "each", "homing", "side", "filter"],
+                "a flight with no `to`",
+            );
+        }
+        let (fly, each) = (Fly::read_keys(keys), self.aside(keys, "each"));
+        let mut fly = fly?;
+        fly.each = each;
+        self.emit(Op::Registered(std::sync::Arc::new(fly)));
+        Some(())
+    }
+
+    /// The run waits for its owner's own dash, where it can.
+    fn dash(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
+        keys.help("wait", "Whether the run waits for the dash to end. The default is true.");
+        keys.help("into", "The local that gets 1 if something stopped it early.");
+        let (dash, into) = (Action::read("dash", keys), local(keys, "into"));
+        let waits = keys.optional("wait").unwrap_or(!keys.has("on")) && self.at_once.is_none();
+        self.emit(Op::Act(dash?));
+        if waits {
+            let (limit, clock) = Default::default();
+            self.emit(Op::Wait(Wait {
+                until: Until::Motion {},
+                limit,
+                clock,
+                into,
+                cancels_run: false,
+            }));
+        } else {
+            keys.forbid(&["into"], "a dash that waits");
+        }
+        Some(())
     }
 
     fn step(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
@@ -109,11 +225,7 @@ impl Compiler {
             return None;
         };
         let name = name.as_str();
-        let suspends = Until::NAMES.contains(&name)
-            || ["race", "parallel", "scope", "end", "fly"].contains(&name);
-        if suspends && self.is_clean_up {
-            keys.reject("do", format!("`on_end` runs at once, so it cannot hold a `{name}` step"));
-        }
+        self.check_place(name, keys);
         match name {
             "if" => self.conditional(keys),
             "repeat" | "while" | "loop" => self.repetition(name, keys),
@@ -134,7 +246,10 @@ impl Compiler {
                 self.emit(Op::End(if is_cancelled { Ending::Cancelled } else { Ending::Finished }));
             }
             "target" => self.targeting(keys),
-            "fly" => _ = self.emit(Op::Registered(std::sync::Arc::new(Fly::read(keys)?))),
+            "fly" => self.flight(keys)?,
+            "dash" => self.dash(keys)?,
+            "for_each" => self.for_each(keys),
+            "call" => self.call(keys)?,
             _ if Until::NAMES.contains(&name) => self.wait(name, keys),
             _ if Action::NAMES.contains(&name) => _ = self.emit(Op::Act(Action::read(name, keys)?)),
             _ => self.registered(name, keys)?,
@@ -156,7 +271,8 @@ impl Compiler {
     }
 
     fn test(&mut self, keys: &mut Keys<'_, '_>) -> usize {
-        self.emit(Op::JumpUnless(keys.required("test").unwrap_or(Expr::Number(0.0))))
+        keys.require("test");
+        self.emit(Op::JumpUnless(keys.with("test", read_test).unwrap_or(Expr::Number(0.0))))
     }
 
     fn conditional(&mut self, keys: &mut Keys<'_, '_>) {
@@ -178,8 +294,8 @@ impl Compiler {
         }
         let [limit, count] = [(); 2].map(|()| add_local(keys.reader(), String::new()));
         let times = keys.required("times").unwrap_or(Expr::Number(0.0));
-        self.emit(Op::Act(Action::Set { local: limit, value: times }));
-        self.emit(Op::Act(Action::Set { local: count, value: Expr::Number(0.0) }));
+        self.emit(Assignment::number(limit, times));
+        self.emit(Assignment::number(count, Expr::Number(0.0)));
         let [done, wanted] = [count, limit].map(|at| Expr::Variable(Variable::Local(at)));
         let fits = Operator::Function(|done, wanted| f64::from(done + 1.0 <= wanted));
         let has_more = done.clone().then(Operation::Binary(fits, wanted));
@@ -199,21 +315,21 @@ impl Compiler {
                     into: None,
                 }));
                 compiler.land(on_first_lap);
-                if compiler.is_clean_up {
-                    keys.reject("every", "`on_end` runs at once, so it cannot wait");
+                if let Some(place) = compiler.at_once {
+                    keys.reject("every", format!("{place} runs at once, so it cannot wait"));
                 }
             }
             let value = done.clone().then(Operation::Binary(Operator::Add, Expr::Number(1.0)));
-            compiler.emit(Op::Act(Action::Set { local: count, value }));
+            compiler.emit(Assignment::number(count, value));
             if let Some(into) = local(keys, "into") {
-                compiler.emit(Op::Act(Action::Set { local: into, value: done }));
+                compiler.emit(Assignment::number(into, done));
             }
             compiler.block(keys, "steps");
         });
     }
 
     /// Compiles a loop's body and its way back to `top`, then lands `exit` and the breaks after it.
-    fn lap(&mut self, top: usize, exit: Option<usize>, body: impl FnOnce(&mut Self)) {
+    pub(super) fn lap(&mut self, top: usize, exit: Option<usize>, body: impl FnOnce(&mut Self)) {
         let outer = self.breaks.replace(Vec::from_iter(exit));
         body(self);
         let back = self.emit(Op::Loop);
@@ -238,10 +354,9 @@ impl Compiler {
         self.branch(|compiler, id| {
             compiler.block(keys, "steps");
             compiler.emit(Op::Finish);
-            let (start, outer) =
-                (compiler.here(), std::mem::replace(&mut compiler.is_clean_up, true));
+            let (start, outer) = (compiler.here(), compiler.at_once.replace("`on_end`"));
             let clean_up = compiler.block(keys, "on_end").then_some(start);
-            compiler.is_clean_up = outer;
+            compiler.at_once = outer;
             let branch = &mut compiler.program.branches[id];
             (branch.tags, branch.cues) = (keys.or_default(tags_key), keys.or_default("cues"));
             branch.clean_up = clean_up;

@@ -3,13 +3,13 @@
 use super::program::{Instruction, Op, Program};
 use super::{branch, perform, registered, wake};
 use crate::abilities::end::end;
-use crate::abilities::{Ending, RunRef};
-
 use crate::abilities::state::{Position, Run, Status, Thread};
+use crate::abilities::{Ending, RunRef};
 use crate::events::{Culprit, Fault};
 use crate::formula::Expr;
+use crate::ids::{RunKey, Serial};
 use crate::sim::{Sim, Slot, Task};
-use crate::{AbilityId, Error, limits};
+use crate::{AbilityId, ActorId, Error, limits};
 
 /// Where a branch goes after an instruction.
 pub(super) enum Next {
@@ -92,17 +92,22 @@ impl<'w> Frame<'_, 'w> {
             Ok(next) => return next,
             Err(Error::NotRunning) if self.run().is_err() => return Next::Stop,
             Err(Error::NotFinite) => Fault::AbilityNotFinite(ability),
+            Err(Error::MissingParam) => Fault::Rule(Error::MissingParam),
             Err(error) => Fault::Step(ability, error),
         };
-        self.sim.fault_on(self.slot, fault);
+        self.sim.fault_in(self.slot, Some(Culprit::Ability(ability)), fault);
         Next::End(Ending::Cancelled)
     }
 
     fn execute(
         &mut self,
-        Instruction { op, jump }: &Instruction,
+        Instruction { op, jump, draw }: &Instruction,
         pc: usize,
     ) -> Result<Next, Error> {
+        if draw.is_some() {
+            let number = self.sim.draw(self.slot);
+            self.set_local(*draw, number)?;
+        }
         let goto = |jumps: bool| Next::Goto(if jumps { *jump } else { pc + 1 });
         Ok(match op {
             Op::Act(action) if perform::perform(self, action)? => goto(true),
@@ -111,6 +116,18 @@ impl<'w> Frame<'_, 'w> {
             Op::Wait(wait) => wake::begin(self, wait)?.map_or(Next::Stop, goto),
             Op::Jump => goto(true),
             Op::JumpUnless(test) => goto(self.value(test)? == 0.0),
+            Op::Next { from, into } => {
+                let bindings = &mut self.run_mut()?.bindings;
+                let next = bindings.pop_front(*from);
+                let is_done = next.is_none();
+                bindings.set(*into, next);
+                goto(is_done)
+            }
+            Op::Aim(list) => {
+                let targets = list.items(&self.view()?.inputs(None))?;
+                self.run_mut()?.aim_at_items(&targets);
+                goto(true)
+            }
             Op::Loop => {
                 let cause = self.sim.rt.origin.cause;
                 self.thread()?.cause = cause;
@@ -129,18 +146,54 @@ impl<'w> Frame<'_, 'w> {
         })
     }
 
+    /// Who gets the credit for what the steps do: a handler acts for its effect's source.
+    pub(super) fn author(&self) -> Result<ActorId, Error> {
+        let RunRef { owner, run } = self.view()?;
+        Ok(run
+            .handling
+            .written()
+            .and_then(|it| it.spec.instigator())
+            .unwrap_or_else(|| owner.credited()))
+    }
+
+    /// Runs the steps from `start` on as [`clean_up`](Self::clean_up) does, within the limit on nesting.
+    pub(super) fn run_block(&mut self, start: usize) -> Result<(), Error> {
+        let (program, culprit) = (self.program()?, Culprit::Ability(self.run()?.ability));
+        let Self { slot, position, .. } = *self;
+        self.sim
+            .nested(slot, culprit, |sim| Frame { sim, slot, position }.clean_up(program, start));
+        Ok(())
+    }
+
     /// Runs clean-up steps to their end. They cannot wait, and nothing settles between them.
-    pub(super) fn clean_up(&mut self, program: &Program, mut pc: usize) {
-        let cause = self.sim.rt.origin.cause;
+    fn clean_up(&mut self, program: &Program, mut pc: usize) {
+        let outer = self.sim.rt.origin.cause;
+        let mut cause = outer;
         let Ok(run) = self.run_mut() else { return };
         let ability = run.ability;
         run.laps = 0;
         while !matches!(program.code[pc].op, Op::Finish) && self.run().is_ok() {
             self.sim.rt.origin.cause = cause.then(pc as u64);
             let Next::Goto(next) = self.take(ability, program, pc) else { break };
+            // Each lap of a loop has causes of its own.
+            cause = if next <= pc { self.sim.rt.origin.cause } else { cause };
             pc = next;
         }
-        self.sim.rt.origin.cause = cause;
+        self.sim.rt.origin.cause = outer;
+    }
+}
+
+/// Runs a handler's steps to their end. Meanwhile its run is among the actor's, but not active.
+pub(crate) fn run_at_once(sim: &mut Sim<'_>, slot: Slot, run: &mut Box<Run>) {
+    let key = RunKey { grant: Serial::default(), number: Serial(sim.rt.work.nesting.into()) };
+    (run.key, run.is_ending) = (key, true);
+    sim.content.abilities[run.ability].program.allot(run);
+    std::mem::swap(sim.edit(slot).abilities.edit().runs.push_spare(), run);
+    let _it_is_there = Frame { sim, slot, position: Position { run: key, branch: 0 } }.run_block(0);
+    let runs = &mut sim.edit(slot).abilities.edit().runs;
+    if let Some(at) = runs.iter().position(|other| other.key == key) {
+        std::mem::swap(&mut runs[at], run);
+        runs.remove(at);
     }
 }
 

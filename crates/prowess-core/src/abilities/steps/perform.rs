@@ -1,60 +1,85 @@
 //! Doing the steps that happen at once.
 
-use super::action::{Action, Apply, Recipient};
+use super::action::{Action, Apply};
 use super::interpret::Frame;
-use super::recipients::RecipientFilter;
-use super::{WakeSignal, notify, spawn};
-use crate::abilities::RunRef;
-use crate::abilities::{ActivationMode, activate_any, cancel_tagged, check, cooldown, end};
+use super::recipients::{RecipientFilter, Who};
+use super::{WakeSignal, cast, intervene, notify, pick, shove, spawn};
+use crate::abilities::{ActivationMode, RunRef, activate_any, cancel_tagged, check, end};
+use crate::actors::summons;
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Spec};
-use crate::events::EffectContext;
-use crate::events::{self, Payload, Verb};
+use crate::events::{self, EffectContext, Payload, Verb};
 use crate::formula::Expr;
 use crate::ids::EffectId;
 use crate::sim::Slot;
-use crate::{Error, Tag, Target, Time, clocks, montages};
+use crate::store::Blank;
+use crate::{ActorId, ActorRef, Error, Tag, Target, Time, clocks, montages};
 
 /// Returns whether the ability may go on.
 pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool, Error> {
-    let (content, slot, key) = (frame.sim.content, frame.slot, frame.position.run);
+    let (slot, key) = (frame.slot, frame.position.run);
     match action {
         Action::Commit { only } => {
             return Ok(check::commit(frame.sim, slot, frame.position, *only));
         }
         Action::Apply { step } => apply(frame, step)?,
-        Action::Remove { query, from, stacks } => {
-            frame.each_simulated(*from, None, |frame, holder, _, _| {
-                let stacks = stacks.map(u32::from);
-                effects::remove_where(frame.sim, holder, stacks, |held| {
-                    query.reaches(content, &held.spec)
-                });
+        Action::Remove { pick, from, stacks } => pick::remove(frame, pick, from, stacks.as_ref())?,
+        Action::ChangeDuration { pick, on, by } => {
+            frame.each_effect(pick, on, [Some(by)], |frame, holder, at, [by]| {
+                effects::change_remaining(
+                    frame.sim,
+                    holder,
+                    at,
+                    Time::from_seconds(by.unwrap_or_default()),
+                );
                 Ok(())
             })?
         }
-        Action::ChangeDuration { query, on, by } => {
-            frame.each_simulated(*on, Some(by), |frame, holder, _, by| {
-                let by = Time::from_seconds(by.unwrap_or_default());
-                effects::change_remaining_where(frame.sim, holder, query, by);
+        Action::ChangeEffect { pick, on, level, stacks, remaining } => frame.each_effect(
+            pick,
+            on,
+            [level, stacks, remaining].map(Option::as_ref),
+            |frame, holder, at, values| {
+                pick::change(frame.sim, holder, at, values);
                 Ok(())
-            })?;
+            },
+        )?,
+        Action::Transfer { pick, from, to, copy } => {
+            frame.screen(to)?;
+            frame.each_effect(pick, from, [], |frame, holder, at, []| {
+                pick::transfer(frame, (holder, at), to, *copy)
+            })?
         }
-        Action::ChangeCooldown { ability, by } => {
-            let by = Time::from_seconds(frame.value(by)?);
-            if let Some(own) = &content.abilities[ability.unwrap_or(frame.run()?.ability)].cooldown
-            {
-                cooldown::change(frame.sim, slot, own, by);
-            }
+        Action::ChangeCooldown { which, on, by } => {
+            cast::change_cooldowns(frame, which, on, Some(by))?
         }
+        Action::ResetCooldown { which, on } => cast::change_cooldowns(frame, which, on, None)?,
+        Action::Cast { step } => step.perform(frame)?,
+        Action::Grant { step } => step.perform(frame)?,
+        Action::Revoke { which, from } => cast::revoke_step(frame, which, from)?,
+        Action::Veto { .. } => frame.run_mut()?.handling.edit().answer.is_vetoed = true,
+        Action::Scale { by, .. } => intervene::scale(frame, by)?,
+        Action::Alter { step } => step.perform(frame)?,
+        Action::Redirect { step } | Action::Convert { step } => step.perform(frame)?,
+        Action::Dash { step } | Action::Push { step } | Action::Pull { step } => {
+            step.perform(frame)?
+        }
+        Action::Teleport { step } => step.perform(frame)?,
+        Action::Turn { on, toward, like, by } => {
+            shove::turn(frame, on, toward.as_ref(), like.as_ref(), by.as_ref())?
+        }
+        Action::TakeOver { on } => frame.each_simulated(on, None, |frame, summon, _, _| {
+            summons::take_over(frame.sim, slot, summon)
+        })?,
         Action::AdvanceClock { clock, on } => {
-            frame.each_simulated(*on, None, |frame, keeper, _, _| {
+            frame.each_simulated(on, None, |frame, keeper, _, _| {
                 clocks::advance(frame.sim, keeper, *clock);
                 Ok(())
             })?
         }
-        Action::Cue { tag, on, magnitude } => cue(frame, *tag, *on, magnitude.as_ref())?,
+        Action::Cue { tag, on, magnitude } => cue(frame, *tag, on, magnitude.as_ref())?,
         Action::SendEvent { tag, to, magnitude } => {
-            send_event(frame, *tag, *to, magnitude.as_ref())?
+            send_event(frame, *tag, to, magnitude.as_ref())?
         }
         Action::Message { channel, verb, magnitude } => {
             message(frame, *channel, verb.unwrap_or(*channel), frame.optional(magnitude)?)?;
@@ -71,7 +96,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
             frame.sim.rt.scratch.targets.give_back(targets);
         }
         Action::Cancel { tags } => cancel_tagged(frame.sim, slot, tags, Some(key.grant)),
-        Action::Set { local, value } => frame.set_local(Some(*local), frame.value(value)?)?,
+        Action::Set { step } => step.perform(frame)?,
 
         Action::Roll { into, min, max } => {
             let (min, max) = (frame.value(min)?, frame.value(max)?);
@@ -95,10 +120,11 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::StopMontage {} => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
         Action::Spawn { step } => spawn::spawn(frame, step)?,
         Action::Deliver { to } => {
+            frame.screen(to)?;
             for at in 0..frame.sim.state(slot).extras.carried.len() {
                 let rt = &mut *frame.sim.rt;
                 let mut spec = rt.scratch.specs.copy_of(&rt.actors[slot].state.extras.carried[at]);
-                frame.each_actor(*to, std::iter::empty(), |frame, holder, target, _| {
+                frame.each_actor(to, std::iter::empty(), |frame, holder, target, _| {
                     deliver(frame, &mut spec, holder, target, false)
                 })?;
                 frame.sim.rt.scratch.specs.give_back(spec);
@@ -109,49 +135,127 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
     Ok(true)
 }
 
-#[inline]
-fn describe(RunRef { owner, run, .. }: RunRef<'_>, context: &mut EffectContext) {
-    (context.instigator, context.causer) = (Some(owner.credited()), owner.avatar());
-    (context.source_object, context.ability) = (run.source_object, Some((run.ability, run.level)));
-}
-
-/// A spec from the pool, with the ability's level and context.
-pub(super) fn make_spec(frame: &mut Frame<'_, '_>, effect: EffectId) -> Result<Spec, Error> {
-    let bare =
-        Spec::new(effect).with_level(frame.run()?.level).with_source(frame.sim.id(frame.slot));
-    let mut spec = frame.sim.rt.scratch.specs.copy_of(&bare);
-    describe(frame.view()?, spec.context_mut());
+/// A spec from the pool, with the run's level, context and parameters. A handler's comes from its
+/// effect's source, unless `by` is another.
+pub(super) fn make_spec(
+    frame: &mut Frame<'_, '_>,
+    effect: EffectId,
+    by: Option<ActorId>,
+) -> Result<Spec, Error> {
+    let mut spec = if frame.run()?.handling.written().is_some() {
+        follow_up_of_handler(frame, effect, by)?
+    } else {
+        let bare =
+            Spec::new(effect).with_level(frame.run()?.level).with_source(frame.sim.id(frame.slot));
+        let mut spec = frame.sim.rt.scratch.specs.copy_of(&bare);
+        frame.view()?.complete(&mut spec, None);
+        spec
+    };
+    if let Some(by) = by.and_then(|id| frame.sim.actor(id).ok()) {
+        (spec.source, spec.context_mut().instigator) = (Some(by.id()), Some(by.credited()));
+    }
     if frame.sim.content.effects[effect].needs_event {
-        let event = Some(&*frame.run()?.event).filter(|event| event.tag.is_some());
-        spec.extra_mut().event = event.map(crate::GameplayEvent::numbers);
+        let run = frame.run()?;
+        let has_event = run.event.tag.is_some() || run.handling.written().is_some();
+        spec.extra_mut().event = has_event.then(|| run.event.numbers());
     }
     Ok(spec)
 }
 
-fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
-    let mut spec = make_spec(frame, step.effect.value)?;
-    // Every target gets the same snapshots, whatever the first application does to the owner.
-    if frame.sim.content.effects[step.effect.value].has_snapshots {
-        effects::capture_source(frame.sim.view(), frame.sim.state(frame.slot), &mut spec);
+#[inline(never)]
+fn follow_up_of_handler(
+    frame: &mut Frame<'_, '_>,
+    effect: EffectId,
+    by: Option<ActorId>,
+) -> Result<Spec, Error> {
+    let mut parent = frame.sim.rt.scratch.specs.copy_of(Spec::blank());
+    parent.clone_from(frame.view()?.inputs(None).spec().ok_or(Error::NotRunning)?);
+    let mut spec = effects::follow_up_spec(frame.sim, frame.slot, effect, true, &parent);
+    if by.is_some() {
+        spec.forget_source();
     }
-    let own_level = spec.level;
+    frame.sim.rt.scratch.specs.give_back(parent);
+    Ok(spec)
+}
+
+/// The same, captured from its source now, for applying later.
+pub(super) fn make_carried_spec(
+    frame: &mut Frame<'_, '_>,
+    effect: EffectId,
+) -> Result<Spec, Error> {
+    let mut spec = make_spec(frame, effect, None)?;
+    capture_source(frame, &mut spec);
+    Ok(spec)
+}
+
+fn capture_source(frame: &Frame<'_, '_>, spec: &mut Spec) {
+    if let Some(source) = spec.source.and_then(|id| frame.sim.rt.actors.state_of(id)) {
+        effects::capture_source(frame.sim.view(), source, spec);
+    }
+}
+
+fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
+    frame.screen(&step.to)?;
+    let by = step
+        .by
+        .as_ref()
+        .map(|by| Ok::<_, Error>(by.actor(&frame.view()?.inputs(None))?.map(ActorRef::id)));
+    let mut spec = make_spec(frame, step.effect.value, by.transpose()?.flatten())?;
+    let def = &frame.sim.content.effects[step.effect.value];
+    // Every target gets the same snapshots, whatever the first application does to the owner.
+    if def.has_snapshots {
+        capture_source(frame, &mut spec);
+    }
+    let (own_level, mut failure) = (spec.level, Ok(()));
     let formulas = [&step.level, &step.stacks, &step.duration].map(Option::as_ref).into_iter();
     let formulas = formulas.chain(step.caller.iter().map(|(_, value)| Some(value)));
-    let result = frame.each_actor(step.to, formulas, |frame, holder, target, values| {
-        let [level, stacks, duration, caller @ ..] = values else { return };
+    let formulas = formulas.chain(step.params.iter().map(|given| given.value.number()));
+    let result = frame.each_actor(&step.to, formulas, |frame, holder, target, values| {
+        let [level, stacks, duration, rest @ ..] = values else { return };
         (spec.level, spec.stacks) = (level.unwrap_or(own_level), stacks.map_or(1, |n| n as u32));
         if let Some(seconds) = duration {
             spec.extra_mut().duration = Some(Time::from_seconds(*seconds));
         }
-        for ((tag, _), &value) in step.caller.iter().zip(caller.iter().flatten()) {
+        for ((tag, _), &value) in step.caller.iter().zip(rest.iter().flatten()) {
             spec.set_caller(*tag, value);
         }
-        if spec.stacks > 0 {
+        if def.takes_params || !step.params.is_empty() {
+            let recipient = step.to.is_list().then_some(target);
+            failure = failure.and(give_params(
+                frame,
+                &mut spec,
+                recipient,
+                step,
+                &rest[step.caller.len()..],
+            ));
+        }
+        if spec.stacks > 0 && failure.is_ok() {
             deliver(frame, &mut spec, holder, target, step.until_end);
         }
     });
     frame.sim.rt.scratch.specs.give_back(spec);
-    result
+    result.and(failure)
+}
+
+/// Passes the run's parameters on for one recipient, and then the step's, whose `numbers` are known.
+#[inline(never)]
+fn give_params(
+    frame: &Frame<'_, '_>,
+    spec: &mut Spec,
+    recipient: Option<&Target>,
+    step: &Apply,
+    numbers: &[Option<f64>],
+) -> Result<(), Error> {
+    let inputs = frame.view()?.inputs(recipient);
+    spec.take_params(&inputs);
+    for (given, number) in step.params.iter().zip(numbers) {
+        let bindings = &mut spec.extra_mut().bindings;
+        match *number {
+            Some(number) => bindings.set_number(given.name, number),
+            None => given.bind(&inputs, bindings)?,
+        }
+    }
+    Ok(())
 }
 
 fn deliver(
@@ -184,7 +288,7 @@ pub(super) fn cue_params(
     params.target_tags.clear();
     (params.effect, params.normalized) = (None, 1.0);
     let view @ RunRef { owner, run, .. } = frame.view()?;
-    describe(view, &mut params.context);
+    view.describe(&mut params.context);
     (params.level, params.magnitude) = (run.level, run.level);
     let described = owner.view.content.abilities[run.ability].tags.iter().copied();
     params.source_tags.extend(owner.tags().iter().chain(described));
@@ -198,7 +302,7 @@ pub(super) fn cue_params(
 fn cue(
     frame: &mut Frame<'_, '_>,
     tag: Tag,
-    on: Recipient,
+    on: &Who,
     magnitude: Option<&Expr>,
 ) -> Result<(), Error> {
     frame.each(
@@ -221,11 +325,11 @@ fn cue(
 fn send_event(
     frame: &mut Frame<'_, '_>,
     tag: Tag,
-    to: Recipient,
+    to: &Who,
     magnitude: Option<&Expr>,
 ) -> Result<(), Error> {
     let (sender, mut context) = (frame.sim.id(frame.slot), EffectContext::default());
-    describe(frame.view()?, &mut context);
+    frame.view()?.describe(&mut context);
     let passed_on = frame.targets()?;
     frame.each_simulated(to, magnitude, |frame, receiver, target, magnitude| {
         context.hit = target.hit();
@@ -233,7 +337,7 @@ fn send_event(
             instigator: Some(sender),
             magnitude: magnitude.unwrap_or_default(),
             context: Some(&context),
-            targets: if to == Recipient::Targets { &[] } else { &passed_on },
+            targets: if to.is_targets() { &[] } else { &passed_on },
             ..Payload::default()
         };
         events::send::gameplay_event(frame.sim, receiver, tag, payload);

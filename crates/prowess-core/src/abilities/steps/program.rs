@@ -2,14 +2,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::AnyStep;
-use super::action::{Action, Apply, Recipient};
+use super::action::{Action, Apply};
+use super::intervene::Pending;
 use super::spawn::Spawn;
 use super::until::{Confirmation, EffectMoment, Until, Wait};
 use crate::abilities::state::{Run, Status, Thread};
 use crate::abilities::{Ending, Interests, Only};
 use crate::content::Spanned;
-use crate::formula::Expr;
-use crate::ids::MontageId;
+use crate::formula::{Expr, List, ListSource, Name};
+use crate::ids::{AbilityId, AttributeId, MontageId};
 use crate::tags::TagSet;
 
 /// The local that tells clean-up steps whether the ability was cancelled.
@@ -22,6 +23,13 @@ pub(super) enum Op {
     Wait(Wait),
     Jump,
     JumpUnless(Expr),
+    /// Moves the first item of one list into another, or jumps if there is none.
+    Next {
+        from: Name,
+        into: Name,
+    },
+    /// Replaces the run's targets.
+    Aim(List),
     /// Jumps back to the start of a loop.
     Loop,
     /// Starts branches, and jumps once all have finished or, in a race, one has.
@@ -38,6 +46,8 @@ pub(super) enum Op {
 pub(super) struct Instruction {
     pub(super) op: Op,
     pub(super) jump: usize,
+    /// The local that gets a draw first, for `random`.
+    pub(super) draw: Option<usize>,
 }
 
 /// A list of steps that runs beside others. Branch 0 is the ability's own.
@@ -87,11 +97,9 @@ impl Program {
     /// than find its own, as a registered one may. `None` if there is no such step.
     pub(in crate::abilities) fn uses_first_targets(&self) -> Option<bool> {
         self.code.iter().find_map(|step| match &step.op {
-            Op::Act(action) => (action.recipient() == Some(Recipient::Targets)).then_some(true),
+            Op::Act(action) => action.acts_on_targets().then_some(true),
             Op::Wait(wait) => match &wait.until {
-                Until::Targets { search, confirm: Confirmation::Instant } => {
-                    Some(search.widens_targets)
-                }
+                Until::Targets { search, confirm: Confirmation::Instant } => Some(search.goes_on()),
                 Until::Targets { .. }
                 | Until::Overlap { .. }
                 | Until::Effect { until: EffectMoment::Dealt, .. } => Some(false),
@@ -136,21 +144,61 @@ impl Program {
         })
     }
 
+    fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.code
+            .iter()
+            .filter_map(|step| if let Op::Act(action) = &step.op { Some(action) } else { None })
+    }
+
+    pub(in crate::abilities) fn has_commit(&self) -> bool {
+        self.actions().any(|action| matches!(action, Action::Commit { .. }))
+    }
+
+    pub(in crate::abilities) fn waits_for_press(&self) -> bool {
+        self.code
+            .iter()
+            .any(|step| matches!(&step.op, Op::Wait(Wait { until: Until::Press { .. }, .. })))
+    }
+
+    /// Whether it scales an effect or a cast, which adjusts their magnitude.
+    pub(crate) fn scales(&self) -> bool {
+        self.actions().any(
+            |action| matches!(action, Action::Scale { pending, .. } if *pending != Pending::Hit),
+        )
+    }
+
+    /// The attributes that it converts hits to.
+    pub(crate) fn conversions(&self) -> impl Iterator<Item = &Spanned<AttributeId>> {
+        self.actions().filter_map(|action| match action {
+            Action::Convert { step } | Action::Redirect { step } => step.attribute.as_ref(),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn casts_with_params(&self) -> impl Iterator<Item = AbilityId> {
+        self.actions().filter_map(|action| match action {
+            Action::Cast { step } if let ListSource::Ability(id) = step.ability.source => {
+                (!step.params.is_empty()).then_some(id)
+            }
+            _ => None,
+        })
+    }
+
     pub(crate) fn applications(&self) -> impl Iterator<Item = &Apply> {
-        self.code.iter().filter_map(|step| match &step.op {
-            Op::Act(Action::Apply { step: apply }) => Some(&**apply),
+        self.actions().filter_map(|action| match action {
+            Action::Apply { step } => Some(&**step),
             _ => None,
         })
     }
 
     pub(crate) fn spawns(&self) -> impl Iterator<Item = &Spawn> {
-        self.code.iter().filter_map(|step| match &step.op {
-            Op::Act(Action::Spawn { step: spawn }) => Some(&**spawn),
+        self.actions().filter_map(|action| match action {
+            Action::Spawn { step } => Some(&**step),
             _ => None,
         })
     }
 
     pub(in crate::abilities) fn changes_state(&self) -> bool {
-        self.code.iter().any(|step| matches!(&step.op, Op::Act(action) if action.changes_state()))
+        self.actions().any(Action::changes_state)
     }
 }

@@ -2,10 +2,107 @@
 
 use super::Recipient;
 use super::interpret::Frame;
+use super::intervene::TURNED_AWAY;
 use crate::abilities::RunRef;
-use crate::formula::Expr;
+use crate::content::Keyword;
+use crate::content::{FromContent, Leaf, Reader};
+use crate::formula::{Expr, Item, Items, Kind, List, ListSource, list_of};
 use crate::sim::Slot;
-use crate::{Error, Target};
+use crate::source::{Node, Problem};
+use crate::{ActorRef, Error, Target};
+
+/// Whom a step acts on: one of the usual words, or any formula that gives actors.
+#[derive(Clone)]
+pub(crate) enum Who {
+    Word(Recipient),
+    List(List),
+}
+
+impl Default for Who {
+    fn default() -> Self {
+        Recipient::Owner.into()
+    }
+}
+
+impl From<Recipient> for Who {
+    fn from(word: Recipient) -> Self {
+        Self::Word(word)
+    }
+}
+
+impl FromContent for Who {
+    fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
+        let words = Vec::from_iter(Recipient::ALL.iter().map(|&(word, _)| word));
+        reader.note(node, || Leaf::Suggestions(crate::content::words(&words)));
+        let text = reader.text(node, "a recipient in quotes, such as \"target\"")?;
+        if let Some(word) = Recipient::from_keyword(text) {
+            return Some(word.into());
+        }
+        let first_problem = reader.problems.len();
+        let list = list_of(Kind::Points)(node, reader);
+        // A lone unknown word is a slip for a recipient, and not for an attribute.
+        if text.chars().all(char::is_alphanumeric)
+            && reader.problems[first_problem..]
+                .iter()
+                .any(|problem| problem.message.starts_with("unknown"))
+        {
+            reader.problems.truncate(first_problem);
+            let problem = Problem::unknown(
+                node.span,
+                "recipient",
+                text,
+                words.into_iter().chain(reader.scope.names()),
+            );
+            reader.report(problem);
+        }
+        list.map(Self::List)
+    }
+}
+
+impl Who {
+    /// Whether `target` in the step's formulas is each recipient in turn.
+    #[inline]
+    pub(super) fn is_list(&self) -> bool {
+        !matches!(self, Self::Word(Recipient::Owner | Recipient::Instigator | Recipient::Summoner))
+    }
+
+    pub(super) fn is_targets(&self) -> bool {
+        matches!(
+            self,
+            Self::Word(Recipient::Targets) | Self::List(List { source: ListSource::Targets, .. })
+        )
+    }
+
+    #[inline]
+    fn for_each(
+        &self,
+        view @ RunRef { owner, run }: RunRef<'_>,
+        mut visit: impl FnMut(&Target),
+    ) -> Result<(), Error> {
+        match self {
+            Self::Word(Recipient::Owner) => visit(&owner.id().into()),
+            Self::Word(Recipient::Targets) => run.targets.iter().for_each(visit),
+            Self::Word(Recipient::Instigator) => {
+                run.event.instigator.into_iter().for_each(|id| visit(&id.into()))
+            }
+            Self::Word(Recipient::Summoner) => {
+                owner.summoner().into_iter().for_each(|id| visit(&id.into()))
+            }
+            Self::Word(Recipient::Summons) => {
+                owner.summons().for_each(|pet| visit(&pet.id().into()))
+            }
+            Self::List(list) => {
+                list.items(&view.inputs(None))?.iter().filter_map(Item::target).for_each(visit)
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn items(&self, view: RunRef<'_>) -> Result<Items, Error> {
+        let mut items = Items::new();
+        self.for_each(view, |target| items.push(Item::Target(target.clone()))).and(Ok(items))
+    }
+}
 
 /// The recipients of one step.
 #[derive(Default)]
@@ -37,7 +134,7 @@ impl Frame<'_, '_> {
     /// does to one changes nothing for the next. A failure spares the other recipients.
     pub(super) fn each<'f>(
         &mut self,
-        who: Recipient,
+        who: &Who,
         filter: RecipientFilter,
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
         mut visit: impl FnMut(&mut Self, Option<Slot>, &Target, &[Option<f64>]) -> Result<(), Error>,
@@ -58,7 +155,7 @@ impl Frame<'_, '_> {
     /// Like [`each`](Self::each), for the recipients that are actors.
     pub(super) fn each_actor<'f>(
         &mut self,
-        who: Recipient,
+        who: &Who,
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
         mut visit: impl FnMut(&mut Self, Slot, &Target, &[Option<f64>]),
     ) -> Result<(), Error> {
@@ -71,7 +168,7 @@ impl Frame<'_, '_> {
     /// Like [`each`](Self::each), for the actors that this machine may change, and one formula.
     pub(super) fn each_simulated(
         &mut self,
-        who: Recipient,
+        who: &Who,
         formula: Option<&Expr>,
         mut visit: impl FnMut(&mut Self, Slot, &Target, Option<f64>) -> Result<(), Error>,
     ) -> Result<(), Error> {
@@ -93,21 +190,24 @@ impl Recipients {
     fn gather<'f>(
         &mut self,
         view @ RunRef { owner, run }: RunRef<'_>,
-        who: Recipient,
+        who: &Who,
         filter: RecipientFilter,
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
     ) -> Result<(), Error> {
         self.list.clear();
         self.values.clear();
-        let (mut result, is_list) =
-            (Ok(()), matches!(who, Recipient::Targets | Recipient::Summons));
-        let mut add = |target: &Target| {
+        let (mut result, is_list) = (Ok(()), who.is_list());
+        let add = |target: &Target| {
             let body = target.actor().map(|id| owner.view.actor(id).ok());
             let is_reached = match body {
                 Some(body) => body.is_some() || filter == RecipientFilter::All,
                 None => filter != RecipientFilter::Actors,
             };
-            if !is_reached {
+            let holder = body.flatten().map(ActorRef::owner_or_self);
+            let is_turned_away = |holder: ActorRef<'_>| {
+                run.bindings.items(TURNED_AWAY).any(|it| *it == holder.id().into())
+            };
+            if !is_reached || holder.is_some_and(is_turned_away) {
                 return;
             }
             let start = self.values.len();
@@ -120,17 +220,9 @@ impl Recipients {
                     value => self.values.push(value.and_then(Result::ok)),
                 }
             }
-            self.list.push((target.clone(), body.flatten().map(|body| body.owner_or_self().slot)));
+            self.list.push((target.clone(), holder.map(|holder| holder.slot)));
         };
-        match who {
-            Recipient::Owner => add(&owner.id().into()),
-            Recipient::Targets => run.targets.iter().for_each(add),
-            Recipient::Instigator => {
-                run.event.instigator.into_iter().for_each(|id| add(&id.into()))
-            }
-            Recipient::Summoner => owner.summoner().into_iter().for_each(|id| add(&id.into())),
-            Recipient::Summons => owner.summons().for_each(|pet| add(&pet.id().into())),
-        }
+        who.for_each(view, add)?;
         result
     }
 }

@@ -238,7 +238,7 @@ impl<'a> StepContext<'a> {
         work: impl FnOnce(&mut Self, &mut Spec) -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.sim.content.check(effect)?;
-        let mut spec = perform::make_spec(&mut self.frame(), effect)?;
+        let mut spec = perform::make_spec(&mut self.frame(), effect, None)?;
         let result = work(self, &mut spec);
         self.sim.rt.scratch.specs.give_back(spec);
         result
@@ -260,7 +260,7 @@ impl<'a> StepContext<'a> {
         Ok(())
     }
 
-    fn frame(&mut self) -> Frame<'_, 'a> {
+    pub(super) fn frame(&mut self) -> Frame<'_, 'a> {
         Frame { sim: &mut self.sim, slot: self.slot, position: self.position }
     }
 }

@@ -1,12 +1,11 @@
 //! What a step can wait for, and how that is read.
 
-use super::action::effect_query;
 use crate::abilities::Interests;
 use crate::abilities::read::seconds;
 use crate::clocks::ClockChoice;
 use crate::content::{FromContent, Keys, Reader, Spanned, keywords};
-use crate::effects::EffectQuery;
-use crate::formula::{Expr, Party, Variable};
+use crate::effects::Query;
+use crate::formula::{Expr, Read, Test, Variable, read_test};
 use crate::ids::{AbilityId, AttributeId, MontageId};
 use crate::source::Node;
 use crate::tags::{Condition, Tag};
@@ -92,7 +91,9 @@ steps! {
         Server = "wait_server" => wait_server() {}
         /// Waits for the owner's avatar to change.
         Avatar = "wait_avatar" => wait_avatar() {}
-        /// Waits for a gameplay event.
+        /// Waits until the owner's dash, push or pull has ended.
+Motion = "wait_motion" => wait_motion() {}
+/// Waits for a gameplay event.
         Event = "wait_event" => wait_event(tag: [into String]) {
             /// With true, its descendants do not count.
             exact: bool => set(bool);
@@ -101,8 +102,8 @@ steps! {
         }
         /// Waits for a condition on the owner's tags to hold.
         Tags = "wait_tags" => wait_tags(tags: [into String]) {
-            /// The condition.
-            tags: Condition [required];
+            /// The condition, or a formula.
+tags: Test [required];
         }
         /// Waits for a tag's count to change.
         TagCount = "wait_tag_count" => wait_tag_count(tag: [into String]) {
@@ -121,7 +122,7 @@ steps! {
         }
         /// Waits for something to happen to an effect.
         Effect = "wait_effect" => wait_effect(until: [EffectMoment]) {
-            query: Box<EffectQuery> [from = query_of_definitions];
+            query: Box<Query> [from = query_of_definitions];
             /// What must happen. The default is `applied`.
             until: EffectMoment;
         }
@@ -160,16 +161,18 @@ pub(super) struct WaitTest {
 impl FromContent for WaitTest {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let earlier = reader.scope.reads.len();
-        let formula: Expr = reader.read(node)?;
-        let mut reads = reader.scope.reads.iter().skip(earlier);
-        let reads_target = reads.any(|read| read.party == Party::Target && !read.snapshot);
-        Some(Self { is_polled: reads_target || formula.uses(Variable::Elapsed), formula })
+        let formula = read_test(node, reader)?;
+        let is_unheard = reader.scope.reads.iter().skip(earlier).any(Read::is_unheard);
+        Some(Self { is_polled: is_unheard || formula.uses(Variable::Elapsed), formula })
     }
 }
 
-fn query_of_definitions(keys: &mut Keys<'_, '_>) -> Box<EffectQuery> {
-    let query = effect_query(keys);
-    if query.tests_source_tags() {
+fn query_of_definitions(keys: &mut Keys<'_, '_>) -> Box<Query> {
+    let mut query: Query = keys.or_default("matching");
+    if let Some(effect) = keys.optional("effect") {
+        query.fixed = query.fixed.effect(effect);
+    }
+    if query.fixed.tests_source_tags() {
         let message = "`wait_effect` sees only an effect's definition, not its `source_tags`";
         keys.reject("matching", message);
     }
@@ -177,7 +180,9 @@ fn query_of_definitions(keys: &mut Keys<'_, '_>) -> Box<EffectQuery> {
 }
 
 fn shaped_search(keys: &mut Keys<'_, '_>) -> Box<Search> {
-    let shape = keys.or_default("shape");
+    let is_radius = keys.has("around") && keys.has("range") && !keys.has("among");
+    let shape =
+        keys.optional("shape").unwrap_or(if is_radius { Shape::Radius } else { Shape::Chosen });
     Box::new(Search::read(keys, shape))
 }
 
@@ -253,6 +258,7 @@ impl Until {
             | Self::Confirm {}
             | Self::Cancel {}
             | Self::Server {}
+            | Self::Motion {}
             | Self::Targets { .. }
             | Self::Overlap { .. } => Interests::NONE,
         }

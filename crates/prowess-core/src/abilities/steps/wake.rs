@@ -7,16 +7,15 @@ use super::interpret::Frame;
 use super::program::Op;
 use super::until::*;
 use crate::abilities::Ending;
-use crate::abilities::end::end;
-use crate::abilities::end::input_may_end;
+use crate::abilities::end::{end, input_may_end};
 use crate::abilities::state::{Position, Run, Status};
 use crate::clocks::Timebase;
 use crate::events::{EventKind, Fault};
-use crate::ids::RunKey;
-use crate::ids::{ActorId, EffectId, Serial};
+use crate::formula::Read;
+use crate::ids::{ActorId, EffectId, RunKey, Serial};
 use crate::montages::{self, Play};
 use crate::sim::{Order, Sim, Slot, Task};
-use crate::{Error, Time};
+use crate::{Error, Hit, Time};
 
 /// Something that a waiting step may be waiting for.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +29,8 @@ pub(crate) enum WakeSignal {
     ConfirmTargets(RunKey),
     /// Another branch of the run has taken steps, which may have changed its locals or targets.
     Progress,
+    /// The actor's motion has ended, against this if it was stopped.
+    Stopped(Option<Hit>),
     Tick,
 }
 
@@ -53,7 +54,12 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
+        Until::Tags { tags } if tags.reads().any(Read::is_unheard) => {
+            status = Status::Ticking(now);
+            test(frame, &wait.until)?
+        }
         Until::Tags { .. } | Until::Test { .. } => test(frame, &wait.until)?,
+        Until::Motion {} => frame.view()?.owner.motion().is_none().then_some(Outcome::Met(0.0)),
         Until::Targets { search, confirm: Confirmation::Instant } => {
             Some(Outcome::Met(find_at_once(frame, search)?))
         }

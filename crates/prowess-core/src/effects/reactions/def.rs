@@ -1,9 +1,8 @@
 use crate::content::{FromContent, Keys, Leaf, Reader, Spanned, keywords};
 use crate::effects::def::FollowUp;
-use crate::formula::{Expr, Party, ScopeKind, Variable};
+use crate::formula::{Expr, Party, ScopeKind, Test, Variable, read_test};
 use crate::ids::AttributeId;
 use crate::source::{Node, Value};
-use crate::tags::Condition;
 
 keywords! {
     /// Which hits a reaction sees.
@@ -37,12 +36,12 @@ table! {
         pub(super) chance: Option<Expr> [within = 0.0..=1.0] => set(into Magnitude);
         /// Reactions with a lower order act first.
         pub(super) order: f64 => set(into f64);
-        /// A condition on the tags of the attacker, its ability and the hit's effect.
-        pub(super) source_if: Condition => set(into String);
-        /// A condition on the victim's tags.
-        pub(super) target_if: Condition => set(into String);
+        /// A condition on the tags of the attacker, its ability and the hit's effect, or a formula.
+pub(super) source_if: Test [read = Test::about(Party::Source)] => set(into String);
+        /// A condition on the victim's tags, or a formula.
+pub(super) target_if: Test [read = Test::about(Party::Target)] => set(into String);
         /// It acts only if this formula is not zero.
-        pub(super) only_if: Option<Expr> => set(into Magnitude);
+        pub(super) only_if: Option<Expr> [read = read_test] => set(into Magnitude);
         /// What it takes from the pool each time that it acts.
         pub(super) spend: Option<Expr> => set(into Magnitude);
         /// Effects that follow a hit that it acted on.

@@ -1,18 +1,17 @@
 //! Taking one hit through the reactions of both parties.
 
 use super::def::ReactionAction;
-use super::{OnHit, ReactionDef, ReactionKind, pool};
-
+use super::{OnHit, ReactionDef, ReactionKind, handlers, pool};
 use crate::Error;
+use crate::abilities::handlers::{Found, On};
 use crate::attributes::{Interception, PendingHit, dealers};
 use crate::effects::Spec;
 use crate::effects::apply::source_as_receiver;
 use crate::effects::def::FollowUp;
 use crate::events::Fault;
-use crate::formula::{Expr, Inputs, Party, Site};
+use crate::formula::{Expr, Inputs, Party, Site, Test};
 use crate::ids::Serial;
-use crate::sim::{Sim, Slot, Upkeep};
-use crate::tags::TagSet;
+use crate::sim::{Link, Sim, Slot, Upkeep};
 
 /// One reaction's place in one hit.
 #[derive(Clone, Copy)]
@@ -21,6 +20,7 @@ pub(crate) struct QueuedReaction {
     /// The kind of action, the holder's place among the parties, the effect's age, and the place in its list.
     tie: (ReactionKind, usize, Serial, usize),
     holder: Slot,
+    link: Link,
     has_acted: bool,
 }
 
@@ -35,7 +35,7 @@ struct Reacting<'c> {
 /// Lets vetoes, factors and pools change the hit. Pass the result to [`answer`].
 pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>) -> Vec<QueuedReaction> {
     let mut queue = sim.rt.scratch.reactions.empty();
-    if hit.spec.is_some_and(|spec| sim.content.effects[spec.effect].skips_reactions) {
+    if skips_reactions(sim, hit) {
         return queue;
     }
     let [source, credited] = dealers(sim, hit.target, hit.spec);
@@ -45,18 +45,26 @@ pub(crate) fn intercept(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>) -> Vec<Queu
         }
     }
     queue.sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(a.tie.cmp(&b.tie)));
-    for queued in &mut queue {
-        if let Some(reacting) =
-            queued.find(sim).filter(|it| !matches!(it.def.action, ReactionAction::Watch))
-            && hit.numbers.magnitude > 0.0
-        {
-            let before = hit.numbers.magnitude;
-            queued.has_acted = reacting.act(sim, hit).is_some();
-            if queued.has_acted && sim.rt.hit_log.is_some() {
-                let (holder, effect) = (sim.id(queued.holder), reacting.spec(sim).effect);
-                let after = hit.numbers.magnitude;
-                hit.interceptions.push(Interception { holder, effect, before, after });
+    for at in 0..queue.len() {
+        let (queued, before) = (queue[at], hit.numbers.magnitude);
+        let acted = match queued.tie {
+            _ if before <= 0.0 => None,
+            (ReactionKind::Watch, ..) => None,
+            (ReactionKind::Handler, _, effect, index) => {
+                let earlier = queue[..at].iter().filter(|it| it.has_acted).map(|it| it.link);
+                handlers::ask(
+                    sim,
+                    hit,
+                    (queued.holder, Found { order: queued.order, effect, index }),
+                    earlier,
+                )
             }
+            _ => queued.find(sim).and_then(|it| it.act(sim, hit).map(|()| it.spec(sim).effect)),
+        };
+        queue[at].has_acted = acted.is_some();
+        if let Some(effect) = acted.filter(|_| sim.rt.hit_log.is_some()) {
+            let (holder, after) = (sim.id(queued.holder), hit.numbers.magnitude);
+            hit.interceptions.push(Interception { holder, effect, before, after });
         }
     }
     queue
@@ -72,6 +80,14 @@ pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>, queue: Vec<Que
         }
     }
     sim.rt.scratch.reactions.give_back(queue);
+    let is_heard = sim.content.uses.handler(On::HitTaken) || sim.content.uses.handler(On::HitDealt);
+    if is_heard && !hit.is_vetoed && !skips_reactions(sim, hit) {
+        handlers::tell(sim, hit);
+    }
+}
+
+fn skips_reactions(sim: &Sim<'_>, hit: &PendingHit<'_>) -> bool {
+    hit.spec.is_some_and(|spec| sim.content.effects[spec.effect].skips_reactions)
 }
 
 fn gather(
@@ -84,13 +100,31 @@ fn gather(
     let on = if holder == hit.target { OnHit::Taken } else { OnHit::Dealt };
     // Ignoring what it caused itself keeps two holders from trading one reaction for ever.
     let is_cause = |next: &FollowUp| hit.spec.is_some_and(|by| by.effect == next.effect.value);
+    let mut add = |order, kind, serial, index| {
+        let (tie, link) =
+            ((kind, place, serial, index), Link::Passed(sim.id(holder), serial, kind, index));
+        queue.extend((!sim.descends_from(link)).then_some(QueuedReaction {
+            order,
+            tie,
+            holder,
+            link,
+            has_acted: false,
+        }));
+    };
+    if sim.rt.actors[holder].hints.handlers {
+        let on = if on == OnHit::Taken { On::BeforeHitTaken } else { On::BeforeHitDealt };
+        for found in
+            crate::abilities::handlers::find(sim, holder, &handlers::occasion(sim, on, hit))
+        {
+            add(found.order, ReactionKind::Handler, found.effect, found.index);
+        }
+    }
     for held in sim.state(holder).effects.active() {
         for (index, def) in sim.content.effects[held.spec.effect].reactions.iter().enumerate() {
             if (def.attribute.value, def.on) == (hit.attribute, on)
                 && !def.then.iter().any(is_cause)
             {
-                let tie = (def.action.kind(), place, held.serial, index);
-                queue.push(QueuedReaction { order: def.order, tie, holder, has_acted: false });
+                add(def.order, def.action.kind(), held.serial, index);
             }
         }
     }
@@ -98,8 +132,8 @@ fn gather(
 
 impl QueuedReaction {
     fn find<'c>(&self, sim: &Sim<'c>) -> Option<Reacting<'c>> {
-        let (effects, (.., serial, index)) = (&sim.state(self.holder).effects, self.tie);
-        let at = effects.position(serial)?;
+        let (effects, (kind, _, serial, index)) = (&sim.state(self.holder).effects, self.tie);
+        let at = effects.position(serial).filter(|_| kind != ReactionKind::Handler)?;
         let def = sim.content.effects[effects.list[at].spec.effect].reactions.get(index)?;
         Some(Reacting { def, holder: self.holder, at })
     }
@@ -110,9 +144,12 @@ impl Reacting<'_> {
         &sim.state(self.holder).effects.list[self.at].spec
     }
 
+    fn inputs<'a>(self, sim: &'a Sim<'_>, hit: &'a PendingHit<'_>) -> Inputs<'a> {
+        Inputs::new(sim.view().at(self.holder), Site::Reaction { held: self.spec(sim), hit })
+    }
+
     fn value(self, sim: &mut Sim<'_>, hit: &PendingHit<'_>, formula: &Expr) -> Option<f64> {
-        let site = Site::Reaction { held: self.spec(sim), hit };
-        let value = formula.value(&Inputs::new(sim.view().at(self.holder), site));
+        let value = formula.value(&self.inputs(sim, hit));
         value.map_or_else(|error| self.report(sim, error), Some)
     }
 
@@ -122,27 +159,34 @@ impl Reacting<'_> {
     }
 
     /// The actor that is credited with a summon's hit counts as an attacker with its own tags too.
-    fn source_meets(
-        self,
-        sim: &Sim<'_>,
-        hit: &PendingHit<'_>,
-        condition: &crate::Condition,
-    ) -> bool {
-        let Some(spec) = hit.spec else { return condition.allows(&TagSet::new()) };
-        let (tags, holder) = (spec.source_tags(sim.content), sim.state(self.holder));
-        if self.holder == hit.target || spec.source == Some(holder.id) {
-            condition.allows(&tags)
-        } else {
-            condition.allows(&(&holder.tags, tags))
+    fn source_meets(self, sim: &mut Sim<'_>, hit: &PendingHit<'_>, test: &Test) -> Option<bool> {
+        if test.is_empty() {
+            return Some(true);
         }
+        let (holder, inputs) = (sim.state(self.holder), &self.inputs(sim, hit));
+        let meets = match hit.spec {
+            None => test.allows(&hit.tags, inputs),
+            Some(spec) if self.holder == hit.target || spec.source == Some(holder.id) => {
+                test.allows(&(spec.source_tags(sim.content), &hit.tags), inputs)
+            }
+            Some(spec) => {
+                test.allows(&(&holder.tags, (spec.source_tags(sim.content), &hit.tags)), inputs)
+            }
+        };
+        meets.map_or_else(|error| self.report(sim, error), Some)
+    }
+
+    fn target_meets(self, sim: &mut Sim<'_>, hit: &PendingHit<'_>) -> Option<bool> {
+        let meets = self.def.target_if.allows(&sim.state(hit.target).tags, &self.inputs(sim, hit));
+        meets.map_or_else(|error| self.report(sim, error), Some)
     }
 
     fn admits(self, sim: &mut Sim<'_>, hit: &PendingHit<'_>) -> Option<bool> {
         let def = self.def;
         let is_spent = def.draws_on_pool() && self.spec(sim).pool() == Some(0.0);
         if is_spent
-            || !self.source_meets(sim, hit, &def.source_if)
-            || !def.target_if.allows(&sim.state(hit.target).tags)
+            || !self.source_meets(sim, hit, &def.source_if)?
+            || !self.target_meets(sim, hit)?
             || def.only_if.as_ref().map_or(Some(1.0), |test| self.value(sim, hit, test))? == 0.0
         {
             return Some(false);
@@ -198,7 +242,8 @@ impl Reacting<'_> {
                 attacker.filter(|&attacker| attacker != hit.target)
             }),
         };
-        let Some(receiver) = receiver.filter(|_| self.source_meets(sim, hit, &next.source_if))
+        let Some(receiver) =
+            receiver.filter(|_| self.source_meets(sim, hit, &next.source_if) == Some(true))
         else {
             return;
         };
@@ -206,6 +251,7 @@ impl Reacting<'_> {
         let mut spec = sim.rt.scratch.specs.copy_of(&bare.with_source(sim.id(self.holder)));
         let (holder, held) = (sim.view().at(self.holder), self.spec(sim));
         spec.extra_mut().event = Some(hit.numbers);
+        spec.inherit(holder, held);
         let data = spec.data.edit();
         (data.context.instigator, data.context.causer) =
             (holder.view.credited_for(holder.state()), holder.avatar());

@@ -32,13 +32,14 @@ pub(in crate::effects) fn refill(
     let amount = match policy {
         RestackDuration::Refresh => size,
         RestackDuration::Keep => left,
+        RestackDuration::Longer => left.max(size),
         RestackDuration::Extend => (left + size).min(f64::MAX),
     };
     set(sim, slot, at, amount);
 }
 
 /// An emptied effect goes from the queue, since a hit may be walking the list that it is in.
-pub(super) fn set(sim: &mut Sim<'_>, slot: Slot, at: usize, amount: f64) {
+pub(crate) fn set(sim: &mut Sim<'_>, slot: Slot, at: usize, amount: f64) {
     let effect = &mut sim.edit(slot).effects.list[at];
     effect.spec.extra_mut().pool = Some(amount.max(0.0) + 0.0);
     if amount <= 0.0 {

@@ -2,6 +2,7 @@
 
 use super::OnHit;
 use super::def::ReactionAction;
+use crate::abilities::handlers::On;
 use crate::{ActorRef, AttributeId, EffectRef};
 
 /// One reaction of a lasting effect. Whether it acts on a hit still depends on its conditions.
@@ -27,6 +28,8 @@ pub enum ReactionKind {
     Veto,
     /// Multiplies it.
     Scale,
+    /// Runs the steps of a handler.
+    Handler,
     /// Takes some of it off.
     Absorb,
     /// Nothing. It only answers once the hit has landed.
@@ -53,6 +56,18 @@ impl<'w> ActorRef<'w> {
             found.extend(all.filter(|def| def.attribute.value == attribute).map(|def| {
                 HeldReaction { effect, on: def.on, kind: def.action.kind(), order: def.order }
             }));
+            for def in &self.view.content.effects[effect.id()].handlers {
+                let on = if matches!(def.on, On::BeforeHitTaken | On::HitTaken) {
+                    OnHit::Taken
+                } else {
+                    OnHit::Dealt
+                };
+                let kind =
+                    if def.on.is_before() { ReactionKind::Handler } else { ReactionKind::Watch };
+                if def.on.is_of_hit() && def.attribute.is_some_and(|own| own.value == attribute) {
+                    found.push(HeldReaction { effect, on, kind, order: def.order });
+                }
+            }
         }
         let tie = |own: &HeldReaction<'_>| (own.kind, own.on == OnHit::Taken);
         found.sort_by(|a, b| a.order.total_cmp(&b.order).then(tie(a).cmp(&tie(b))));

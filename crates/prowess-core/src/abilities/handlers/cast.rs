@@ -1,0 +1,64 @@
+//! The handlers of an actor's own casts.
+
+use super::{Occasion, On, ask, find, raise};
+use crate::abilities::Run;
+use crate::abilities::{self, Grant};
+use crate::effects::Adjustment;
+use crate::formula::Name;
+use crate::ids::RunKey;
+use crate::sim::{Sim, Slot};
+use crate::{ActorRef, Target};
+
+impl<'a> Occasion<'a> {
+    /// `targets` stands apart from `run`, which the handlers may end.
+    pub(crate) fn of_run(on: On, owner: ActorRef<'_>, run: &Run, targets: &'a [Target]) -> Self {
+        let is_triggered = [&run.bindings, &owner.state().extras.memory.params]
+            .iter()
+            .any(|it| it.has(Run::TRIGGERED));
+        let mut occasion = Self::of_spec(on, owner.id(), None);
+        (occasion.target, occasion.targets) = (targets.iter().find_map(Target::actor), targets);
+        (occasion.source, occasion.instigator) = (Some(owner.id()), Some(owner.credited()));
+        (occasion.ability, occasion.is_triggered) = (Some((run.ability, run.level)), is_triggered);
+        occasion.numbers.magnitude = 1.0;
+        occasion
+    }
+}
+
+/// Lets handlers refuse or change a run that has passed its checks. Returns whether it may start.
+pub(in crate::abilities) fn before_cast(sim: &mut Sim<'_>, slot: Slot, run: &mut Run) -> bool {
+    let about = Occasion::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
+    for found in find(sim, slot, &about) {
+        let about = Occasion::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
+        let Some(answer) = ask(sim, slot, found, &about) else { continue };
+        run.level = answer.level.unwrap_or(run.level);
+        let scaling = (Name::MAGNITUDE, Adjustment::scaling(answer.magnitude));
+        run.adjustments.then((answer.magnitude != 1.0).then_some(scaling));
+        for diversion in &answer.diversions {
+            diversion.to.into_iter().for_each(|actor| run.aim_at(&[actor.into()]));
+            if let Some(ability) = diversion.ability {
+                let outer = std::mem::replace(&mut sim.rt.origin, answer.origin);
+                let grant =
+                    Grant { level: run.level, source_object: run.source_object, ..ability.into() };
+                abilities::cast(sim, slot, grant, &run.targets, |_| ());
+                sim.rt.origin = outer;
+                return false;
+            }
+        }
+        if answer.is_vetoed {
+            return false;
+        }
+    }
+    true
+}
+
+/// Tells handlers that the run `key` has been paid for, with `paid` in all.
+pub(in crate::abilities) fn after_cast(sim: &mut Sim<'_>, slot: Slot, key: RunKey, paid: f64) {
+    let mut targets = sim.rt.scratch.targets.empty();
+    if let Some(run) = sim.state(slot).abilities.run(key) {
+        targets.extend_from_slice(&run.targets);
+        let mut occasion = Occasion::of_run(On::Cast, sim.view().at(slot), run, &targets);
+        occasion.numbers.magnitude = paid.clamp(f64::MIN, f64::MAX);
+        raise(sim, slot, &occasion);
+    }
+    sim.rt.scratch.targets.give_back(targets);
+}

@@ -1,0 +1,12 @@
+//! Handlers: steps that an effect runs at the moments of its life, and on what its holder does or meets.
+
+mod cast;
+mod def;
+mod raise;
+mod run;
+
+pub(super) use cast::{after_cast, before_cast};
+pub(crate) use def::HandlerDef;
+pub use def::On;
+pub(crate) use raise::{Found, Occasion, ask, emptied, find, on_event, queue, raise};
+pub(crate) use run::{Answer, Diversion, Handling, perform};

@@ -1,0 +1,253 @@
+//! Finding the handlers that an occasion sets off, and readying their runs.
+
+use crate::store::Blank;
+use smallvec::SmallVec;
+
+use super::{Answer, HandlerDef, On, perform};
+use crate::abilities::Run;
+use crate::attributes::dealers;
+use crate::effects::Spec;
+use crate::events::{Detail, EventKind, EventNumbers, GameplayEvent};
+use crate::formula::EffectItem;
+use crate::ids::{AbilityId, AttributeId, Serial};
+use crate::sim::{Link, Origin, Sim, Slot, Upkeep};
+use crate::{ActorId, ActorRef, Content, Role, Tag, Target, View};
+
+/// Something that has happened, or is about to.
+#[derive(Clone, Copy)]
+pub(crate) struct Occasion<'a> {
+    pub(crate) on: On,
+    /// Whom it happens to.
+    pub(crate) target: Option<ActorId>,
+    /// What the handler's steps start aimed at, if not `target`.
+    pub(crate) targets: &'a [Target],
+    pub(crate) source: Option<ActorId>,
+    pub(crate) instigator: Option<ActorId>,
+    /// The effect that it is about, or that dealt the hit.
+    pub(crate) spec: Option<&'a Spec>,
+    /// Of that effect, if `target` holds it.
+    pub(crate) serial: Serial,
+    pub(crate) ability: Option<(AbilityId, f64)>,
+    pub(crate) attribute: Option<AttributeId>,
+    pub(crate) event: Option<(Tag, Detail)>,
+    pub(crate) numbers: EventNumbers,
+    /// Those that handlers have added.
+    pub(crate) tags: &'a [Tag],
+    pub(crate) duration: f64,
+    pub(crate) is_triggered: bool,
+}
+
+impl<'a> Occasion<'a> {
+    pub(crate) fn of_spec(on: On, target: ActorId, spec: Option<&'a Spec>) -> Self {
+        Self {
+            on,
+            target: Some(target),
+            targets: &[],
+            source: spec.and_then(Spec::source),
+            instigator: spec.and_then(Spec::instigator),
+            spec,
+            serial: Serial::default(),
+            ability: spec.and_then(|spec| spec.context().ability),
+            attribute: None,
+            event: None,
+            numbers: spec.and_then(Spec::event).filter(|_| on.is_own()).unwrap_or_default(),
+            tags: &[],
+            duration: 0.0,
+            is_triggered: false,
+        }
+    }
+}
+
+impl HandlerDef {
+    fn hears(&self, content: &Content, occasion: &Occasion<'_>) -> bool {
+        let is_its_ability = |(id, _)| self.abilities.picks_ability(content, id);
+        let is_its_effect = |spec| self.effects.picks_effect(content, spec);
+        self.on == occasion.on
+            && self.attribute.map(|attribute| attribute.value) == occasion.attribute
+            && self
+                .tag
+                .is_none_or(|wanted| occasion.event.is_some_and(|(tag, _)| tag.matches(wanted)))
+            && (self.abilities.is_empty() || occasion.ability.is_some_and(is_its_ability))
+            && (self.effects.is_empty() || occasion.spec.is_some_and(is_its_effect))
+    }
+}
+
+/// One handler of one of an actor's effects.
+#[derive(Clone, Copy)]
+pub(crate) struct Found {
+    pub(crate) order: f64,
+    pub(crate) effect: Serial,
+    pub(crate) index: usize,
+}
+
+/// The handlers of `holder` for the occasion, by `order` and then by age.
+pub(crate) fn find(sim: &Sim<'_>, holder: Slot, occasion: &Occasion<'_>) -> SmallVec<[Found; 8]> {
+    let (mut found, content) = (SmallVec::<[Found; 8]>::new(), sim.content);
+    if !sim.rt.actors[holder].hints.handlers || sim.role(holder) == Role::Replica {
+        return found;
+    }
+    let is_about_holder = occasion.target == Some(sim.id(holder));
+    for held in sim
+        .state(holder)
+        .effects
+        .active()
+        .filter(|it| !is_about_holder || it.serial != occasion.serial)
+    {
+        for (index, def) in content.effects[held.spec.effect].handlers.iter().enumerate() {
+            if def.hears(content, occasion) && !sim.descends_from(Link::Handler(def.steps)) {
+                found.push(Found { order: def.order, effect: held.serial, index });
+            }
+        }
+    }
+    found.sort_unstable_by(|a, b| {
+        a.order.total_cmp(&b.order).then((a.effect, a.index).cmp(&(b.effect, b.index)))
+    });
+    found
+}
+
+/// Queues every handler of `holder` for the occasion.
+pub(crate) fn raise(sim: &mut Sim<'_>, holder: Slot, occasion: &Occasion<'_>) {
+    for found in find(sim, holder, occasion) {
+        if let Some(run) = prepare_found(sim, holder, found, occasion) {
+            sim.queue_upkeep_from(holder, origin_for(sim, holder, occasion), Upkeep::Handle(run));
+        }
+    }
+}
+
+/// Queues one handler of an effect that `holder` has, or has just lost.
+pub(crate) fn queue(
+    sim: &mut Sim<'_>,
+    holder: Slot,
+    handler: (&Spec, Serial, usize),
+    occasion: &Occasion<'_>,
+) {
+    let mut run = sim.rt.scratch.runs.spare();
+    prepare(sim.view().at(holder), handler, occasion, &mut run);
+    sim.queue_upkeep(holder, Upkeep::Handle(run));
+}
+
+/// Runs a handler now, and gives what it decided unless it did not run.
+pub(crate) fn ask(
+    sim: &mut Sim<'_>,
+    holder: Slot,
+    found: Found,
+    occasion: &Occasion<'_>,
+) -> Option<Answer> {
+    let (run, outer) = (prepare_found(sim, holder, found, occasion)?, sim.rt.origin);
+    sim.rt.origin = origin_for(sim, holder, occasion);
+    let answer = perform(sim, holder, run);
+    sim.rt.origin = outer;
+    answer
+}
+
+/// A client does not foresee what it does to others, so nor what its handlers make of that.
+fn origin_for(sim: &Sim<'_>, holder: Slot, occasion: &Occasion<'_>) -> Origin {
+    let is_foreseen = occasion.on.is_of_cast() || occasion.target == Some(sim.id(holder));
+    Origin { predictor: sim.rt.origin.predictor.filter(|_| is_foreseen), ..sim.rt.origin }
+}
+
+fn prepare_found(
+    sim: &mut Sim<'_>,
+    holder: Slot,
+    found: Found,
+    occasion: &Occasion<'_>,
+) -> Option<Box<Run>> {
+    let at = sim.state(holder).effects.position(found.effect)?;
+    let mut run = sim.rt.scratch.runs.spare();
+    let handler = (&sim.state(holder).effects.list[at].spec, found.effect, found.index);
+    prepare(sim.view().at(holder), handler, occasion, &mut run);
+    Some(run)
+}
+
+fn prepare(
+    holder: ActorRef<'_>,
+    (spec, held, index): (&Spec, Serial, usize),
+    occasion: &Occasion<'_>,
+    run: &mut Run,
+) {
+    let (content, about) = (holder.view.content, occasion.target.unwrap_or(holder.id()));
+    run.reset();
+    (run.ability, run.level) = (content.effects[spec.effect].handlers[index].steps, spec.level);
+    (run.source_object, run.started_at) = (spec.context().source_object, holder.own_time());
+    let handling = run.handling.edit();
+    handling.spec.clone_from(spec);
+    (handling.held, handling.source) = (held, occasion.source);
+    (handling.duration, handling.is_triggered) = (occasion.duration, occasion.is_triggered);
+    handling.effect = occasion.spec.map(|spec| EffectItem::of(spec, about, occasion.serial));
+
+    let event = run.event.edit();
+    if let Some((_, detail)) = occasion.event {
+        holder.view.rt.events.read_gameplay_event(detail, event);
+    } else {
+        describe(holder.view, occasion, event);
+    }
+    if event.targets.is_empty() && !occasion.on.is_of_cast() {
+        event.targets.extend(event.target.map(Target::Actor));
+    }
+    match occasion.on {
+        On::BeforeTargeted | On::Targeted => run.targets.push(holder.id().into()),
+        _ => run.targets.extend(event.targets.iter().cloned()),
+    }
+}
+
+fn describe(world: View<'_>, occasion: &Occasion<'_>, event: &mut GameplayEvent) {
+    let content = world.content;
+    if let Some(spec) = occasion.spec {
+        event.context.clone_from(spec.context());
+        let lists = spec.source_tag_lists(&content.effects[spec.effect]);
+        event.instigator_tags.extend(lists.into_iter().flatten().copied());
+    }
+    let source = occasion.source.and_then(|id| world.actor(id).ok());
+    let of_ability = occasion.ability.iter().flat_map(|&(id, _)| &*content.abilities[id].tags);
+    event.instigator_tags.extend(source.into_iter().flat_map(|source| source.tags().iter()));
+    event.instigator_tags.extend(of_ability.chain(occasion.tags).copied());
+    event.targets.extend_from_slice(occasion.targets);
+    (event.instigator, event.target, event.context.ability) =
+        (occasion.instigator, occasion.target, occasion.ability);
+    (event.magnitude, event.amounts) = (occasion.numbers.magnitude, Some(occasion.numbers.amounts));
+}
+
+/// Follows an attribute running out, by `amount` and through `spec`.
+pub(crate) fn emptied(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    attribute: AttributeId,
+    amount: f64,
+    spec: Option<&Spec>,
+) {
+    let mut occasion = Occasion::of_spec(On::Death, sim.id(slot), spec);
+    (occasion.attribute, occasion.numbers.magnitude) = (Some(attribute), amount);
+    raise(sim, slot, &occasion);
+    for killer in dealers(sim, slot, spec).into_iter().flatten() {
+        raise(sim, killer, &Occasion { on: On::Kill, ..occasion });
+    }
+}
+
+/// Offers one of the actor's events to its handlers.
+pub(crate) fn on_event(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
+    let about = Occasion::of_spec(On::Event, sim.id(slot), None);
+    match event {
+        EventKind::Gameplay { tag, detail } => {
+            let mut read = sim.rt.scratch.runs.spare();
+            let payload = read.event.edit();
+            sim.rt.events.read_gameplay_event(detail, payload);
+            let (ability, spec) = (payload.context.ability, payload.effect.map(Spec::new));
+            sim.rt.scratch.runs.give_back(read);
+            raise(
+                sim,
+                slot,
+                &Occasion { event: Some((tag, detail)), ability, spec: spec.as_ref(), ..about },
+            );
+        }
+        EventKind::AttributeChanged { attribute, old, new } => {
+            let magnitude = (new - old).clamp(f64::MIN, f64::MAX);
+            let numbers = EventNumbers { magnitude, ..EventNumbers::default() };
+            raise(
+                sim,
+                slot,
+                &Occasion { on: On::Change, attribute: Some(attribute), numbers, ..about },
+            );
+        }
+        _ => {}
+    }
+}

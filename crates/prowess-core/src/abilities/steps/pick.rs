@@ -1,0 +1,215 @@
+//! The running effects that a step picks, and the steps that act on those.
+
+use smallvec::SmallVec;
+
+use super::interpret::Frame;
+use super::local;
+use super::recipients::Who;
+use crate::content::{Keys, Reader};
+use crate::effects::{self, Query, Removal, Spec};
+use crate::formula::{EffectItem, Expr, Inputs, Item, Items, Kind, List, Narrowing, list_of};
+use crate::ids::{EffectHandle, EffectId};
+use crate::sim::{Sim, Slot};
+use crate::source::{Node, Value};
+use crate::{Applied, Error, Time};
+
+pub(super) struct Pick {
+    query: Query,
+    /// The effects themselves, in place of those of the step's recipients.
+    among: Option<List>,
+    source: Option<List>,
+    narrowing: Narrowing,
+    /// The local that gets how many were picked.
+    into: Option<usize>,
+}
+
+impl Pick {
+    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
+        keys.help(
+            "effect",
+            "Picks effects by their definition, or gives them as a formula, such as `this`.",
+        );
+        keys.help("matching", "Picks effects by a query.");
+        keys.help("source", "Picks only what these actors applied, such as `self`.");
+        keys.help("sort", "Which come first: `oldest`, `newest`, `random`, or the lowest of a formula about `it`.");
+        keys.help("most", "How many to pick on each actor.");
+        keys.help("into", "The local that gets how many were picked.");
+        let (mut query, mut among): (Query, _) = (keys.or_default("matching"), None);
+        let is_in_handler = keys.reader().scope.handled().is_some();
+        keys.with("effect", |node, reader| {
+            match reader.name_or_list(node, Kind::Effects)? {
+                Ok(effect) => query.fixed = std::mem::take(&mut query.fixed).effect(effect),
+                Err(list) => among = Some(list),
+            }
+            Some(())
+        });
+        if !keys.has("matching") && !keys.has("effect") {
+            if is_in_handler
+                && !["on", "from", "source", "sort", "most"].iter().any(|key| keys.has(key))
+            {
+                let (this, reader) =
+                    (Node::new(Value::Text("this".into()), keys.node().span), keys.reader());
+                among = list_of(Kind::Effects)(&this, reader);
+            } else {
+                keys.require("effect");
+            }
+        }
+        let source = keys.with("source", list_of(Kind::Actors));
+        let narrowing = Narrowing::read(keys, Kind::Effects, ["oldest", "newest"]);
+        Some(Self { query, among, source, narrowing, into: local(keys, "into") })
+    }
+
+    /// Adds each effect of `all` that it picks to `found`, followed by the values of `formulas` for it.
+    fn narrow(
+        &self,
+        mut all: Items,
+        inputs: &Inputs<'_>,
+        formulas: &[Option<&Expr>],
+        found: &mut Items,
+    ) -> Result<(), Error> {
+        let (world, sources) =
+            (inputs.world(), self.source.as_ref().map(|it| it.items(inputs)).transpose()?);
+        all.keep::<Error>(|item| {
+            let Some(held) = item.effect().and_then(|effect| effect.held(world)) else {
+                return Ok(false);
+            };
+            let (spec, EffectHandle { actor, serial }) = (held.spec(), held.handle());
+            Ok(sources.as_ref().is_none_or(|sources| spec.is_from(sources, world))
+                && self.query.picks(inputs, spec, (actor, serial))?)
+        })?;
+        self.narrowing.apply(&mut all, inputs)?;
+        for item in all.drain(..) {
+            let value = |formula: &Option<&Expr>| {
+                inputs
+                    .with_element(&item, |it| formula.map_or(Ok(f64::NAN), |own| own.value(it)))
+                    .map(Item::Number)
+            };
+            let values: Items = formulas.iter().map(value).collect::<Result<_, _>>()?;
+            found.extend([item].into_iter().chain(values.iter().cloned()));
+        }
+        Ok(())
+    }
+}
+
+/// Reads a formula in which `it` is each effect that the step has picked.
+pub(super) fn about_effect(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
+    reader.about_each(Kind::Effects, |reader| reader.read(node))
+}
+
+impl Frame<'_, '_> {
+    /// Picks effects and works `formulas` out for each, and only then visits those that are still there.
+    pub(super) fn each_effect<const N: usize>(
+        &mut self,
+        pick: &Pick,
+        holders: &Who,
+        formulas: [Option<&Expr>; N],
+        mut visit: impl FnMut(&mut Self, Slot, usize, [Option<f64>; N]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut found = Items::new();
+        if let Some(among) = &pick.among {
+            let inputs = self.view()?.inputs(None);
+            pick.narrow(among.items(&inputs)?, &inputs, &formulas, &mut found)?;
+        } else {
+            self.screen(holders)?;
+            self.each_simulated(holders, None, |frame, holder, target, _| {
+                let held =
+                    frame.sim.view().at(holder).effects().map(|held| Item::Effect(held.item()));
+                let inputs = frame.view()?.inputs(holders.is_list().then_some(target));
+                pick.narrow(held.collect(), &inputs, &formulas, &mut found)
+            })?;
+        }
+        self.set_local(pick.into, (found.len() / (1 + N)) as f64)?;
+        let remover = self.author()?;
+        let outer = self.sim.rt.work.remover.replace(remover);
+        let result = found.chunks(1 + N).try_for_each(|picked| {
+            let values =
+                std::array::from_fn(|at| picked[1 + at].number().filter(|it| !it.is_nan()));
+            let place = picked[0].effect().and_then(|EffectItem { handle, .. }| {
+                let holder = self.sim.simulated(handle.actor)?;
+                Some((holder, self.sim.state(holder).effects.position(handle.serial)?))
+            });
+            place.map_or(Ok(()), |(holder, at)| visit(self, holder, at, values))
+        });
+        self.sim.rt.work.remover = outer;
+        result
+    }
+}
+
+pub(super) fn remove(
+    frame: &mut Frame<'_, '_>,
+    pick: &Pick,
+    from: &Who,
+    stacks: Option<&Expr>,
+) -> Result<(), Error> {
+    // Applications with their own timers count as one stack, so they share what is taken.
+    let mut taken = SmallVec::<[(Slot, EffectId, u32); 8]>::new();
+    frame.each_effect(pick, from, [stacks], |frame, holder, at, [stacks]| {
+        let &Spec { effect, stacks: held, .. } = &frame.sim.state(holder).effects.list[at].spec;
+        let earlier = taken.iter().filter(|it| (it.0, it.1) == (holder, effect)).map(|it| it.2);
+        let stacks = stacks.map(|stacks| earlier.fold(stacks as u32, u32::saturating_sub));
+        taken.extend(
+            frame.sim.content.effects[effect].has_own_timers().then_some((holder, effect, held)),
+        );
+        effects::remove(frame.sim, holder, at, stacks, Removal::Removed);
+        Ok(())
+    })
+}
+
+pub(super) fn change(
+    sim: &mut Sim<'_>,
+    holder: Slot,
+    at: usize,
+    [level, stacks, remaining]: [Option<f64>; 3],
+) {
+    let serial = sim.state(holder).effects.list[at].serial;
+    level.into_iter().for_each(|level| effects::set_level(sim, holder, at, level));
+    match stacks.map(|stacks| stacks as u32) {
+        Some(0) => return effects::remove(sim, holder, at, None, Removal::Removed),
+        Some(stacks) => {
+            let spec = &sim.state(holder).effects.list[at].spec;
+            let stacking = sim.content.effects[spec.effect].stacking.as_ref();
+            effects::set_stacks(
+                sim,
+                holder,
+                at,
+                stacking.map_or(stacks, |own| own.cap(spec, stacks)),
+            );
+        }
+        None => {}
+    }
+    let Some(at) = sim.state(holder).effects.position(serial) else { return };
+    let held = &sim.state(holder).effects.list[at];
+    let left = held.expiry.remaining(sim.reading(holder, held.timebase));
+    if let Some((seconds, left)) = remaining.zip(left) {
+        effects::change_remaining(sim, holder, at, Time::from_seconds(seconds.max(0.0)) - left);
+    }
+}
+
+/// Gives `to` the effect at `at`, with the time and the pool that it has left.
+pub(super) fn transfer(
+    frame: &mut Frame<'_, '_>,
+    (holder, at): (Slot, usize),
+    to: &Who,
+    is_copy: bool,
+) -> Result<(), Error> {
+    let (now, rt) = (
+        frame.sim.reading(holder, frame.sim.state(holder).effects.list[at].timebase),
+        &mut *frame.sim.rt,
+    );
+    let held = &rt.actors[holder].state.effects.list[at];
+    let (spec, left) = (rt.scratch.specs.copy_of(&held.spec), held.expiry.remaining(now));
+    if !is_copy {
+        effects::remove(frame.sim, holder, at, None, Removal::Removed);
+    }
+    let result = frame.each_simulated(to, None, |frame, receiver, _, _| {
+        let handle = effects::apply_for(frame.sim, receiver, &spec, left).and_then(Applied::handle);
+        let at =
+            handle.and_then(|handle| frame.sim.state(receiver).effects.position(handle.serial));
+        at.zip(spec.pool())
+            .into_iter()
+            .for_each(|(at, pool)| effects::set_pool(frame.sim, receiver, at, pool));
+        Ok(())
+    });
+    frame.sim.rt.scratch.specs.give_back(spec);
+    result
+}

@@ -1,0 +1,175 @@
+//! The steps that move and turn actors.
+
+use glam::Vec3;
+
+use super::action::Recipient;
+use super::interpret::Frame;
+use super::perform::make_carried_spec;
+use super::recipients::Who;
+use crate::abilities::read::seconds;
+use crate::content::{Keys, Spanned};
+use crate::formula::{Expr, Inputs, Kind, List, Name, list_of};
+use crate::ids::EffectId;
+use crate::targeting::{self, Side};
+use crate::{ActorRef, Error, Target, Time, motion};
+
+table! {
+    /// A `dash`, a `push` or a `pull`.
+    pub(super) struct Shove for Step.0 {
+        /// Whom it moves. The default is the owner for `dash`, and otherwise the targets.
+        pub(super) on: Option<Who>;
+        /// The place to move towards, and not beyond. The default for `pull` is the owner.
+        toward: Option<List> [read = list_of(Kind::Points)] => set(into String);
+        /// The place to move away from. The default for `push` is the owner.
+        away_from: Option<List> [read = list_of(Kind::Points)] => set(into String);
+        /// Metres a second.
+        speed: Option<Expr> => set(into Magnitude);
+        /// How long it takes.
+        seconds: Option<Expr> [read = seconds] => set(into Magnitude);
+        /// How far, in metres.
+        distance: Option<Expr> => set(into Magnitude);
+        /// How many metres short of `toward` it stops.
+        gap: Option<Expr> => set(into Magnitude);
+        /// The bodies that stop it besides obstacles, as the one who is moved sees them.
+        stops_at: Option<Side> => set(Side);
+        /// Effects for the one who is moved, if something stops it early.
+        pub(super) on_impact: Vec<Spanned<EffectId>> => extend(list of String);
+    }
+}
+
+impl Shove {
+    pub(super) fn read(keys: &mut Keys<'_, '_>, name: &str) -> Option<Self> {
+        let has_direction = keys.has("toward") || keys.has("away_from");
+        let has_end = keys.has("toward") || name == "pull" && !has_direction;
+        let given = ["speed", "seconds", "distance"].iter().filter(|key| keys.has(key)).count();
+        let has_pace = keys.has("speed") || keys.has("seconds");
+        if given == 3 || !(given == 2 || has_end && has_pace) {
+            keys.reject("do", format!("`{name}` takes two of `speed`, `seconds` and `distance`, or one of the first two and `toward`"));
+        }
+        if keys.has("toward") {
+            keys.forbid(&["away_from"], "no `toward` beside it");
+        } else if !has_end {
+            keys.forbid(&["gap"], "`toward`");
+        }
+        let (mut step, owner) =
+            (Self::read_keys(keys)?, Some(List::party(keys.reader().scope.holder())));
+        match name {
+            "push" if !has_direction => step.away_from = owner,
+            "pull" if !has_direction => step.toward = owner,
+            _ => {}
+        }
+        step.on.get_or_insert(
+            if name == "dash" { Recipient::Owner } else { Recipient::Targets }.into(),
+        );
+        Some(step)
+    }
+
+    pub(super) fn perform(&self, frame: &mut Frame<'_, '_>) -> Result<(), Error> {
+        let Some(on) = &self.on else { return Ok(()) };
+        frame.screen(on)?;
+        frame.each_simulated(on, None, |frame, slot, target, _| {
+            let inputs = frame.view()?.inputs(on.is_list().then_some(target));
+            let Some((velocity, length)) = self.course(frame.sim.view().at(slot), &inputs)? else {
+                return Ok(());
+            };
+            motion::start(frame.sim, slot, velocity, length, self.stops_at)?;
+            for effect in &self.on_impact {
+                let spec = make_carried_spec(frame, effect.value)?;
+                frame.sim.edit(slot).extras.edit().motion.edit().on_impact.push_copy(&spec);
+                frame.sim.rt.scratch.specs.give_back(spec);
+            }
+            Ok(())
+        })
+    }
+
+    /// The velocity and how long it lasts, unless there is nowhere to go.
+    fn course(
+        &self,
+        moved: ActorRef<'_>,
+        inputs: &Inputs<'_>,
+    ) -> Result<Option<(Vec3, Time)>, Error> {
+        let Some(from) = moved.position() else { return Ok(None) };
+        let value =
+            |formula: &Option<Expr>| formula.as_ref().map(|it| it.value(inputs)).transpose();
+        let (direction, room) = match (&self.toward, &self.away_from) {
+            (Some(list), _) | (_, Some(list)) => {
+                let Some(place) = list.place(inputs)? else { return Ok(None) };
+                match self.toward {
+                    Some(_) => {
+                        let room =
+                            f64::from(from.distance(place)) - value(&self.gap)?.unwrap_or_default();
+                        ((place - from).normalize_or_zero(), room)
+                    }
+                    None => ((from - place).normalize_or(inputs.holder().aim()), f64::INFINITY),
+                }
+            }
+            (None, None) => (inputs.holder().aim(), f64::INFINITY),
+        };
+        let distance =
+            self.distance.as_ref().map(|it| inputs.adjusted(Name::RANGE, it)).transpose()?;
+        let (speed, seconds) = (value(&self.speed)?, value(&self.seconds)?);
+        let metres = distance
+            .or(speed.zip(seconds).map(|(speed, seconds)| speed * seconds))
+            .unwrap_or(room)
+            .min(room);
+        let speed =
+            speed.unwrap_or(metres / seconds.unwrap_or_default().max(Time::SHORTEST.seconds()));
+        Ok((metres > 0.0 && speed > 0.0)
+            .then(|| (direction * speed as f32, Time::from_seconds(metres / speed))))
+    }
+}
+
+table! {
+    pub(super) struct Teleport for Step.0 {
+        /// Whom it moves. The default is the owner.
+        on: Who;
+        /// Where to, such as `target` or `ahead(self, 5)`.
+        to: List [required, read = list_of(Kind::Points)];
+        /// The farthest that it goes, in metres.
+        range: Option<Expr>;
+        /// Whether it passes through scenery and obstacles.
+        through: bool => set(bool);
+    }
+}
+
+impl Teleport {
+    pub(super) fn perform(&self, frame: &mut Frame<'_, '_>) -> Result<(), Error> {
+        frame.screen(&self.on)?;
+        frame.each_simulated(&self.on, None, |frame, slot, target, _| {
+            let inputs = frame.view()?.inputs(self.on.is_list().then_some(target));
+            let range =
+                self.range.as_ref().map_or(Ok(f64::MAX), |it| inputs.adjusted(Name::RANGE, it))?;
+            let Some(place) = self.to.place(&inputs)? else { return Ok(()) };
+            let from = frame.sim.view().at(slot).position().unwrap_or(place);
+            let to = if f64::from(from.distance(place)) > range {
+                from.move_towards(place, range.max(0.0) as f32)
+            } else {
+                place
+            };
+            motion::teleport(frame.sim, slot, to, self.through)
+        })
+    }
+}
+
+pub(super) fn turn(
+    frame: &mut Frame<'_, '_>,
+    on: &Who,
+    toward: Option<&List>,
+    like: Option<&List>,
+    by: Option<&Expr>,
+) -> Result<(), Error> {
+    frame.each_simulated(on, by, |frame, slot, target, degrees| {
+        let (inputs, turned) =
+            (frame.view()?.inputs(on.is_list().then_some(target)), frame.sim.view().at(slot));
+        let place = toward.map(|list| list.place(&inputs)).transpose()?.flatten();
+        let model = like.map(|list| list.actor(&inputs)).transpose()?.flatten();
+        let facing =
+            place.zip(turned.position()).and_then(|(to, from)| (to - from).try_normalize());
+        let aim = targeting::turned(
+            facing.unwrap_or(model.unwrap_or(turned).aim()),
+            degrees.unwrap_or_default() as f32,
+        );
+        Target::Direction(aim).validate()?;
+        frame.sim.content.rules.space.turn(&mut frame.sim.actor_at(slot), aim)
+    })
+}

@@ -1,0 +1,41 @@
+use super::compiled::Content;
+use crate::abilities::AbilityDef;
+use crate::abilities::handlers::On;
+use crate::effects::EffectDef;
+use crate::formula::Watch;
+
+/// The features that some definition uses. The simulation passes over the others.
+#[derive(Default)]
+pub(crate) struct Uses {
+    pub(crate) adjustments: bool,
+    /// A formula that must stay up to date reads effects or variables.
+    pub(crate) holdings: bool,
+    /// Such a formula reads places or times, or a formula reads `past`.
+    pub(crate) watching: bool,
+    /// A bit for each [`On`].
+    handlers: u32,
+}
+
+impl Uses {
+    pub(super) fn of(content: &Content) -> Self {
+        let effects = || content.effects.iter().map(|(_, effect)| effect);
+        let abilities = || content.abilities.iter().map(|(_, ability)| ability);
+        let of_attributes = content.attributes.iter().flat_map(|(_, attribute)| &attribute.reads);
+        let mut live = effects().flat_map(EffectDef::live_reads).chain(of_attributes);
+        let handlers = effects().flat_map(|effect| &effect.handlers);
+        let scales = abilities().any(|ability| ability.program.scales());
+        Self {
+            adjustments: scales || effects().any(|effect| !effect.adjusts.is_empty()),
+            holdings: live.any(|read| read.watches(Watch::Holdings))
+                || effects().any(|effect| effect.is_reviewed),
+            watching: effects().any(|it| it.is_watching)
+                || abilities().any(AbilityDef::is_watching),
+            handlers: handlers.fold(0, |bits, handler| bits | 1 << handler.on as u32),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn handler(&self, on: On) -> bool {
+        self.handlers & 1 << on as u32 != 0
+    }
+}

@@ -1,0 +1,95 @@
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::effects::{EffectDef, Spec};
+use crate::formula::Name;
+use crate::save::format;
+
+/// What all the adjustments of one number come to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Adjustment {
+    pub(crate) scale: f64,
+    pub(crate) offset: f64,
+}
+
+impl Adjustment {
+    pub(crate) fn scaling(scale: f64) -> Self {
+        Self { scale, offset: 0.0 }
+    }
+
+    pub(crate) fn apply(self, value: f64) -> f64 {
+        value * self.scale + self.offset
+    }
+}
+
+/// By the name of what is adjusted.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone)]
+pub(crate) struct Adjustments(SmallVec<[(Name, Adjustment); 1]>);
+
+impl Adjustments {
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Name, Adjustment)> {
+        self.0.iter().copied()
+    }
+
+    pub(crate) fn apply(&self, name: Name, value: f64) -> f64 {
+        self.iter().find(|(own, _)| *own == name).map_or(value, |(_, it)| it.apply(value))
+    }
+
+    /// Adds adjustments that act on the result of those that it has.
+    pub(crate) fn then(&mut self, next: impl IntoIterator<Item = (Name, Adjustment)>) {
+        let bounded = |number: f64| number.clamp(f64::MIN, f64::MAX) + 0.0;
+        for (name, next) in next {
+            match self.0.iter_mut().find(|(own, _)| *own == name) {
+                Some((_, own)) => {
+                    (own.scale, own.offset) =
+                        (bounded(own.scale * next.scale), bounded(next.apply(own.offset)));
+                }
+                None => self.0.push((name, next)),
+            }
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub(crate) fn save(&self) -> format::Adjustments {
+        self.iter().map(|(name, Adjustment { scale, offset })| (name.0, scale, offset)).collect()
+    }
+
+    pub(crate) fn load(saved: &format::Adjustments) -> Self {
+        Self(
+            saved
+                .iter()
+                .map(|&(name, scale, offset)| (Name(name), Adjustment { scale, offset }))
+                .collect(),
+        )
+    }
+}
+
+impl Spec {
+    #[inline]
+    pub(crate) fn adjusted(&self, name: Name, value: f64) -> f64 {
+        self.extra().map_or(value, |extra| extra.adjustments.apply(name, value))
+    }
+
+    /// The same for one of the effect's keys, unless a parameter of that name is adjusted instead.
+    #[inline]
+    pub(crate) fn adjusted_key(&self, def: &EffectDef, name: Name, value: f64) -> f64 {
+        match self.extra().filter(|extra| !extra.adjustments.is_empty()) {
+            Some(extra) if !def.params.reads(name) => extra.adjustments.apply(name, value),
+            _ => value,
+        }
+    }
+
+    /// A limit of stacks, which stays at least 1.
+    pub(crate) fn adjusted_limit(&self, limit: u32) -> u32 {
+        (self.adjusted(Name::LIMIT, limit.into()) as u32).max(1)
+    }
+}

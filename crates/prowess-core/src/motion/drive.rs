@@ -1,0 +1,132 @@
+//! Starting a motion, carrying it out tick by tick, and ending it.
+
+use glam::Vec3;
+
+use super::MotionState;
+use crate::abilities::{self, WakeSignal};
+use crate::events::Fault;
+use crate::sim::{Sim, Slot, Upkeep};
+use crate::store::Lazy;
+use crate::targeting::{Side, trace};
+use crate::{ActorMut, ActorRef, Error, Hit, Target, Time};
+
+/// How far short of what stops it a body comes to rest, in metres.
+const CLEARANCE: f32 = 0.01;
+/// A surface that faces further up than this is a floor, which a motion slides along.
+const FLOOR: f32 = 0.7;
+
+/// It takes the place of any that the actor is in.
+pub(crate) fn start(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    velocity: Vec3,
+    length: Time,
+    stops_at: Option<Side>,
+) -> Result<(), Error> {
+    Target::Direction(velocity).validate()?;
+    stop(sim, slot, None);
+    let (since, state) =
+        (sim.view().at(slot).own_time(), sim.edit(slot).extras.edit().motion.edit());
+    (state.velocity, state.stops_at) = (velocity, stops_at);
+    (state.since, state.until) = (since, since + length.max(Time::SHORTEST));
+    sim.wake_each_tick(slot);
+    Ok(())
+}
+
+fn stop(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {
+    if sim.view().at(slot).motion().is_none() {
+        return;
+    }
+    for at in (0..sim.state(slot).extras.motion.on_impact.len()).filter(|_| impact.is_some()) {
+        let mut spec =
+            sim.rt.scratch.specs.copy_of(&sim.rt.actors[slot].state.extras.motion.on_impact[at]);
+        spec.context_mut().hit = impact;
+        sim.queue_upkeep(slot, Upkeep::Apply(spec));
+    }
+    sim.edit(slot).extras.edit().motion.clone_from(&Lazy::default());
+    abilities::notify(sim, slot, WakeSignal::Stopped(impact));
+}
+
+pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
+    let actor = sim.view().at(slot);
+    let MotionState { velocity, since, until, stops_at, .. } = *actor.state().extras.motion;
+    let now = actor.own_time().clamp(since, until);
+    let by = velocity * (now - since).seconds() as f32;
+    let Some(from) = actor.position().filter(|from| (*from + by).is_finite()) else {
+        return stop(sim, slot, None);
+    };
+    let body = first_obstacle(actor, from, by, stops_at).filter(|hit| hit.actor.is_some());
+    let by = body.map_or(by, |hit| short_of(hit, from, by));
+    let moved = sim.content.rules.space.displace(&mut sim.actor_at(slot), by);
+    match moved.inspect_err(|&error| sim.fault_on(slot, Fault::Rule(error))) {
+        Ok(None) if body.is_none() && now < until => {
+            if sim.view().at(slot).motion().is_some() {
+                sim.edit(slot).extras.edit().motion.edit().since = now;
+            }
+        }
+        moved => stop(sim, slot, moved.ok().flatten().or(body)),
+    }
+}
+
+/// Scenery, an obstacle, or a body of `side`. A body that the actor is leaving does not count.
+fn first_obstacle(actor: ActorRef<'_>, from: Vec3, by: Vec3, side: Option<Side>) -> Option<Hit> {
+    trace(actor.view, [from, from + by], &[actor.avatar().unwrap_or(actor.id())], |body| {
+        let is_of_side = side
+            .is_some_and(|side| body.is_targetable() && side.includes(actor, body.owner_or_self()));
+        (is_of_side || body.is_obstacle())
+            && body.position().is_none_or(|center| (center - from).dot(by) > 0.0)
+    })
+}
+
+fn short_of(hit: Hit, from: Vec3, by: Vec3) -> Vec3 {
+    by.clamp_length_max((from.distance(hit.point) - CLEARANCE).max(0.0))
+}
+
+/// Where a body that moves from `from` comes to, and the scenery that stops it. It slides along floors.
+pub(crate) fn slide(actor: ActorRef<'_>, from: Vec3, by: Vec3) -> (Vec3, Option<Hit>) {
+    let scenery = |from: Vec3, by: Vec3| {
+        trace(actor.view, [from, from + by], &[actor.avatar().unwrap_or(actor.id())], |_| false)
+    };
+    let (from, by) = match scenery(from, by) {
+        None => return (from + by, None),
+        Some(floor) if floor.normal.y > FLOOR => {
+            (floor.point, (from + by - floor.point).reject_from(floor.normal))
+        }
+        Some(wall) => return (from + short_of(wall, from, by), Some(wall)),
+    };
+    let wall = scenery(from + Vec3::Y * CLEARANCE, by).filter(|hit| hit.normal.y <= FLOOR);
+    (from + wall.map_or(by, |wall| short_of(wall, from, by)), wall)
+}
+
+/// Unless it goes `through`, it stops short of what is in the way.
+pub(crate) fn teleport(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    to: Vec3,
+    through: bool,
+) -> Result<(), Error> {
+    Target::Point(to).validate()?;
+    stop(sim, slot, None);
+    let actor = sim.view().at(slot);
+    let stopped = actor.position().filter(|_| !through).and_then(|from| {
+        // The floor at a destination that lies on it is not in the way.
+        let hit = first_obstacle(actor, from, to - from, None)
+            .filter(|hit| hit.point.distance(to) > CLEARANCE)?;
+        Some(from + short_of(hit, from, to - from))
+    });
+    sim.content.rules.space.teleport(&mut sim.actor_at(slot), stopped.unwrap_or(to))
+}
+
+/// # Motion
+impl ActorMut<'_> {
+    /// Moves the actor at `velocity` for some of its own time, as a `push` step does.
+    pub fn start_motion(&mut self, velocity: Vec3, length: Time) -> Result<(), Error> {
+        self.command(|sim, slot| start(sim, slot, velocity, length, None))?
+    }
+
+    /// Ends its dash, push or pull. With an `impact`, the step's `on_impact` effects follow.
+    pub fn stop_motion(&mut self, impact: Option<Hit>) -> Result<(), Error> {
+        Target::validate_all(impact.map(Target::Hit).as_slice(), self.content())?;
+        self.command(|sim, slot| stop(sim, slot, impact))
+    }
+}

@@ -1,0 +1,26 @@
+//! Following what changes with no notice, such as places and times, on the actors that read it.
+
+use super::{Sim, Upkeep};
+use crate::formula::Inputs;
+use crate::sim::Slot;
+use crate::{ActorRef, abilities};
+
+pub(super) fn is_watching(actor: ActorRef<'_>) -> bool {
+    let (content, state) = (actor.view.content, actor.state());
+    content.uses.watching
+        && (state.effects.list.iter().any(|held| content.effects[held.spec.effect].is_watching)
+            || state.abilities.grants.iter().any(|it| content.abilities[it.ability].is_watching()))
+}
+
+pub(super) fn tick(sim: &mut Sim<'_>, slot: Slot) {
+    for at in 0..sim.state(slot).effects.list.len() {
+        for history in &sim.content.effects[sim.state(slot).effects.list[at].spec.effect].histories
+        {
+            let inputs =
+                Inputs::of_effect(sim.view().at(slot), &sim.state(slot).effects.list[at].spec);
+            history.measure(&inputs).into_iter().for_each(|it| history.record(sim, slot, it));
+        }
+    }
+    abilities::watch(sim, slot);
+    sim.queue_upkeep(slot, Upkeep::ReviewTags(None));
+}
