@@ -1,5 +1,5 @@
-use prowess::explain::{Attempt, Granter, Hindrance, Obstacle, Price};
-use prowess::{AbilityId, ActorRef, EffectRef, Reason, Time};
+use prowess::explain::{Adjuster, Attempt, Granter, Hindrance, Obstacle, Price};
+use prowess::{AbilityId, AbilityRef, ActorRef, EffectRef, Reason, Time};
 use serde_json::{Map, Value, json};
 
 use super::names::{Names, number};
@@ -23,7 +23,9 @@ pub(super) fn explain(
     let previewed = follow
         .filter(|_| found.is_empty())
         .map(|follow| preview::outcome(&actor.preview_ability(id, attempt, follow), None, names));
-    lines.extend(price.iter().flat_map(|own| &own.lines).map(|line| format!("  {line}")));
+    let (params, adjustments) = (params(actor.ability(id)), adjustments(actor.ability(id), names));
+    let numbers = price.iter().chain([&params, &adjustments]);
+    lines.extend(numbers.flat_map(|own| &own.lines).map(|line| format!("  {line}")));
     if let Some(previewed) = &previewed {
         lines.push("  if it started now:".into());
         lines.extend(previewed.lines.iter().map(|line| format!("    {line}")));
@@ -33,9 +35,30 @@ pub(super) fn explain(
         "can_start": found.is_empty(),
         "obstacles": Vec::from_iter(found.into_iter().map(|own| own.json)),
         "price": price.map(|own| own.json),
+        "params": params.json,
+        "adjustments": adjustments.json,
         "preview": previewed.map(|own| own.json),
     });
     Answer { lines, json }
+}
+
+fn params(ability: Option<AbilityRef<'_>>) -> Answer {
+    let all = ability.and_then(|own| own.params().ok()).unwrap_or_default();
+    let line = |&(name, value): &(&str, f64)| format!("{name} = {}", number(value));
+    let json = Map::from_iter(all.iter().map(|&(name, value)| (name.into(), value.into())));
+    Answer { lines: all.iter().map(line).collect(), json: json.into() }
+}
+
+fn adjustments(ability: Option<AbilityRef<'_>>, names: Names<'_>) -> Answer {
+    let all = ability.and_then(|own| own.adjusters().ok()).unwrap_or_default();
+    let line = |&Adjuster { effect, name, op, value, .. }: &Adjuster<'_>| {
+        format!("{name}: {op} {}: {}", number(value), names.held(effect))
+    };
+    let json = |&Adjuster { effect, name, op, value, .. }: &Adjuster<'_>| {
+        let effect = names.held_json(effect);
+        json!({ "name": name, "op": op.to_string(), "value": value, "effect": effect })
+    };
+    Answer { lines: all.iter().map(line).collect(), json: all.iter().map(json).collect() }
 }
 
 fn price(price: &Price, names: Names<'_>) -> Answer {
@@ -99,11 +122,11 @@ fn hindrance(it: &Hindrance<'_>, reason: Reason, names: Names<'_>) -> (String, V
                 },
                 lines.chain(others.map(|own| tag::grant(own, names))).collect(),
                 json!({
-                                   "seconds_left": left,
-                "turns_left": turns,
-                                   "effects": effects_json(effects),
-                                   "tags": tag::grants_json(tags, names),
-                               }),
+                    "seconds_left": left,
+                    "turns_left": turns,
+                    "effects": effects_json(effects),
+                    "tags": tag::grants_json(tags, names),
+                }),
             )
         }
         &Hindrance::Shortfall { attribute, needed, available, .. } => {

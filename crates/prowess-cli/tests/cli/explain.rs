@@ -138,3 +138,15 @@ fn a_bad_question_is_an_error_that_says_what_is_wrong() {
         assert!(err.contains(complaint), "{options}: {err}");
     }
 }
+
+#[test]
+fn an_ability_shows_its_parameters_and_what_adjusts_them() {
+    let scenario = r#"
+        abilities.Volley.params = { darts = 3 }
+        effects.Talent = { duration = 5, adjusts = [{ abilities = "Volley", add = { darts = 2 } }] }
+        scenario.actors.ann.abilities = ["Volley"]
+        scenario.timeline = [{ at = 0, do = "apply", actor = "ann", effect = "Talent" }]
+    "#;
+    let text = explain(scenario, "--ability Volley").out;
+    assert!(text.contains("  darts = 5\n  darts: add 2: Talent (5 s left)\n"), "{text}");
+}

@@ -1,11 +1,11 @@
-use prowess::{ActorId, ActorRef, Hit, OpenSpace, Space, Vec3, View};
+use prowess::{ActorId, ActorMut, ActorRef, Error, Hit, OpenSpace, Space, Vec3, View};
 
 use super::{Hitboxes, Tracer};
 use crate::Kit;
 use crate::movement::{self, Controls};
-use crate::pawns::Pawn;
+use crate::pawns::{Pawn, pawn_of};
 
-/// Answers the core's targeting steps and projectiles. Content with no kit gets the default answers.
+/// Answers the core's searches, and moves pawns for it. Content with no kit gets the default answers.
 pub(super) struct ShooterSpace;
 
 impl Space for ShooterSpace {
@@ -29,6 +29,20 @@ impl Space for ShooterSpace {
 
     fn position(&self, body: ActorRef<'_>) -> Option<Vec3> {
         movement::eye(body).or(body.stored_position())
+    }
+
+    fn displace(&self, actor: &mut ActorMut<'_>, by: Vec3) -> Result<Option<Hit>, Error> {
+        match pawn_of(actor.read()?) {
+            Some(_) => movement::displace(actor, by),
+            None => OpenSpace.displace(actor, by),
+        }
+    }
+
+    fn teleport(&self, actor: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
+        match pawn_of(actor.read()?) {
+            Some(_) => movement::place(actor, to),
+            None => OpenSpace.teleport(actor, to),
+        }
     }
 
     fn aim(&self, actor: ActorRef<'_>) -> Option<Vec3> {

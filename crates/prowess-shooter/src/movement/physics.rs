@@ -141,11 +141,15 @@ pub(super) fn steer(body: &Body, motion: &mut Motion, wish: Vec3, speed_scale: f
     motion.velocity = level.with_y(motion.velocity.y);
 }
 
-pub(super) fn update_stance(scenery: &dyn Scenery, body: &Body, motion: &mut Motion) {
+/// Whether a pawn can stand with its feet at `position`.
+pub(super) fn has_room(scenery: &dyn Scenery, body: &Body, position: Vec3) -> bool {
     let half_size = mover(scenery, body, false).half_size;
-    let has_no_room =
-        || !scenery.fits(half_size, motion.position + Vec3::Y * (half_size.y + CLEARANCE / 2.0));
-    motion.is_crouched = motion.wants_crouch || motion.is_crouched && has_no_room();
+    scenery.fits(half_size, position + Vec3::Y * (half_size.y + CLEARANCE / 2.0))
+}
+
+pub(super) fn update_stance(scenery: &dyn Scenery, body: &Body, motion: &mut Motion) {
+    motion.is_crouched =
+        motion.wants_crouch || motion.is_crouched && !has_room(scenery, body, motion.position);
 }
 
 /// A pawn's motion after `seconds` of walking, given a level `wish` of length up to 1.

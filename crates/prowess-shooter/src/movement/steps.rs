@@ -51,7 +51,8 @@ fn stick(player: ActorRef<'_>) -> Vec3 {
 }
 
 fn can_jump(player: ActorRef<'_>) -> bool {
-    Motion::of(player).is_some_and(|motion| motion.is_grounded && motion.force.is_none())
+    player.motion().is_none()
+        && Motion::of(player).is_some_and(|motion| motion.is_grounded && motion.force.is_none())
 }
 
 fn jump(context: &mut StepContext<'_>) -> Result<(), Error> {

@@ -24,10 +24,12 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
     physics::update_stance(scenery, body, &mut motion);
     let held_until = motion.jumping_until.map(|until| until + tick.delay(until - body.jump_hold));
     motion.jumping_until = held_until.filter(|&until| now <= until && motion.velocity.y > 0.0);
-    match motion.force {
-        Some(force) => force.drive(world, tick, scenery, body, &mut motion),
-        None if seconds == 0.0 => {}
-        None => {
+    match (actor.motion(), motion.force) {
+        // The core has moved it already. Guns and abilities still see how fast.
+        (Some(pushed), _) => motion.velocity = pushed.velocity,
+        (None, Some(force)) => force.drive(world, tick, scenery, body, &mut motion),
+        (None, None) if seconds == 0.0 => {}
+        (None, None) => {
             physics::steer(body, &mut motion, wish, speed_scale, seconds);
             let gravity = if motion.jumping_until.is_some() { 0.0 } else { body.gravity };
             physics::travel(scenery, body, &mut motion, gravity, seconds);

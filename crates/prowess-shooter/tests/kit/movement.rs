@@ -213,6 +213,48 @@ fn each_kind_of_force_takes_its_own_path() {
 }
 
 #[test]
+fn the_cores_steps_move_a_pawn_as_far_as_the_wall_allows() {
+    // The wall is from 8 to 9 m, and a pawn's radius is 0.35 m.
+    let cases = [
+        ("do = 'dash', speed = 8, distance = 4", [0.0; 3], [0.0, 0.0, -4.0]),
+        ("do = 'dash', speed = 20, toward = 'target'", [3.0, 0.0, 4.0], [3.0, 0.0, 4.0]),
+        ("do = 'dash', speed = 20, toward = 'target'", [12.0, 0.0, 0.0], [7.65, 0.0, 0.0]),
+        ("do = 'teleport', to = 'target'", [3.0, 0.0, 4.0], [3.0, 0.0, 4.0]),
+        ("do = 'teleport', to = 'ahead(self, 5)'", [0.0; 3], [0.0, 0.0, -5.0]),
+        ("do = 'teleport', to = 'target', through = true", [12.0, 0.0, 0.0], [12.0, 0.0, 0.0]),
+    ];
+    for (keys, point, end) in cases {
+        let (mut rig, player) = running(&format!("{{ {keys} }}"), |_| Target::Point(point.into()));
+        rig.run_for(1.0);
+        assert_at(&rig, player, end);
+    }
+}
+
+#[test]
+fn a_teleport_never_leaves_a_pawn_in_a_wall() {
+    for (through, x) in [(false, 12.0), (true, 8.5)] {
+        let step = format!("{{ do = 'teleport', to = 'target', through = {through} }}");
+        let (mut rig, player) = running(&step, |_| Target::Point(Vec3::new(x, 0.5, 0.0)));
+        rig.run_for(1.0);
+        assert_near(rig.place(player).x, 7.6, 0.05);
+        assert_near(rig.place(player).y, 0.0, 0.01);
+    }
+}
+
+#[test]
+fn a_wall_stops_a_pawn_that_is_pushed_into_it_and_the_stick_does_not_count() {
+    let step = "{ do = 'push', on = 'self', away_from = 'point(-1, self.y, 0)', speed = 10, \
+                seconds = 5, on_impact = ['SpawnLock'] }";
+    let (mut rig, player) = running(step, |_| Target::Point(Vec3::ZERO));
+    rig.steer(player, Vec3::Z);
+    rig.run_for(0.5);
+    assert_at(&rig, player, [5.0, 0.0, 0.0]);
+    rig.run_for(0.5);
+    assert_near(rig.place(player).x, 7.65, 0.02);
+    assert!(rig.world.actor(player).unwrap().has_tag(rig.id("Movement.Locked")));
+}
+
+#[test]
 fn a_force_holds_a_pawn_up_unless_it_keeps_gravity() {
     // Half a second at 14 m/s² is a fall of 1.75 m.
     for (gravity, height) in [(false, 5.0), (true, 3.25)] {
