@@ -91,7 +91,9 @@ impl Item {
         match *self {
             Self::Number(number) => format::Value::Number(number),
             Self::Target(ref target) => format::Value::Target(target.save(saver)),
-            Self::Ability(id, level) => format::Value::Ability(saver.name(id), level),
+            Self::Ability(id, level, owner) => {
+                format::Value::Ability(saver.name(id), level, owner.map(Into::into))
+            }
             Self::Effect(EffectItem { effect, handle, level, stacks, source }) => {
                 let (held, source) = (saver.stacks((handle, stacks)), source.map(Into::into));
                 format::Value::Effect { name: saver.effect(effect), held, level, source }
@@ -104,7 +106,9 @@ impl Item {
         Some(match *saved {
             format::Value::Number(number) => Self::Number(number),
             format::Value::Target(ref target) => Self::Target(Target::load(target, loader)?),
-            format::Value::Ability(ref name, level) => Self::Ability(loader.find(name)?, level),
+            format::Value::Ability(ref name, level, owner) => {
+                Self::Ability(loader.find(name)?, level, loader.any_actor(owner))
+            }
             format::Value::Effect { ref name, ref held, level, source } => {
                 let (effect, (handle, stacks)) = (loader.effect(name)?, loader.stacks(held));
                 let source = loader.any_actor(source);

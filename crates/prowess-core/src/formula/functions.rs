@@ -215,7 +215,12 @@ pub(super) const EVENT_WORDS: &[Function] = &[
     }),
     list("event.ability", &[], Some(Abilities), Never, |a| {
         let ability = a.inputs.event().context.and_then(|context| context.ability);
-        Some(ability.map(|(id, level)| Item::Ability(id, Some(level))).into_iter().collect())
+        Some(
+            ability
+                .map(|(id, level)| Item::Ability(id, Some(level), a.inputs.event().source))
+                .into_iter()
+                .collect(),
+        )
     }),
     list("event.effect", &[], Some(Effects), Never, |a| {
         Some(a.inputs.event().effect.map(Item::Effect).into_iter().collect())
@@ -335,11 +340,17 @@ fn granted(a: Arguments<'_>) -> Option<impl Iterator<Item = AbilityRef<'_>>> {
 }
 
 fn ability_item(ability: AbilityRef<'_>) -> Item {
-    Item::Ability(ability.id(), Some(ability.level()))
+    Item::Ability(ability.id(), Some(ability.level()), Some(ability.owner.id()))
 }
 
 fn own_grant(a: Arguments<'_>) -> Option<Option<AbilityRef<'_>>> {
-    Some(a.first(0, Item::ability)?.and_then(|(id, _)| a.inputs.holder().ability(id)))
+    a.first(0, |item| match *item {
+        Item::Ability(id, _, Some(owner)) => {
+            Some(a.world().actor(owner).ok().and_then(|it| it.ability(id)))
+        }
+        _ => Some(a.inputs.holder().ability(item.ability()?.0)),
+    })
+    .map(Option::flatten)
 }
 
 /// As it is now or, if it has ended, as it was.

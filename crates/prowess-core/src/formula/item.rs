@@ -56,8 +56,9 @@ impl EffectItem {
 pub(crate) enum Item {
     Number(f64),
     Target(Target),
-    /// With the level that it was cast at, unless that is left to its grant.
-    Ability(AbilityId, Option<f64>),
+    /// With the level that it was cast at, unless that is left to its grant, and whose it is,
+    /// unless it is the reader's own.
+    Ability(AbilityId, Option<f64>, Option<ActorId>),
     Effect(EffectItem),
     /// One row of a table.
     Row(ActorId, f64),
@@ -83,7 +84,7 @@ impl Item {
     }
 
     pub(crate) fn ability(&self) -> Option<(AbilityId, Option<f64>)> {
-        if let Self::Ability(id, level) = *self { Some((id, level)) } else { None }
+        if let Self::Ability(id, level, _) = *self { Some((id, level)) } else { None }
     }
 
     /// A body stands for the actor whose avatar it is.
@@ -98,7 +99,7 @@ impl Item {
     /// Whether both are the same actor, ability or effect, however each was come by.
     pub(crate) fn is(&self, other: &Self, world: View<'_>) -> bool {
         match (self, other) {
-            (Self::Ability(a, _), Self::Ability(b, _)) => a == b,
+            (Self::Ability(a, ..), Self::Ability(b, ..)) => a == b,
             (Self::Effect(a), Self::Effect(b)) => (a.effect, a.handle) == (b.effect, b.handle),
             _ => match self.actor(world).zip(other.actor(world)) {
                 Some((a, b)) => a.id() == b.id(),
@@ -110,7 +111,7 @@ impl Item {
     /// A number that tells it from the others of a list, and is the same on every machine.
     pub(crate) fn identity(&self) -> u64 {
         match self {
-            Self::Ability(id, _) => id.number().into(),
+            Self::Ability(id, ..) => id.number().into(),
             Self::Effect(effect) => effect.handle.serial.0,
             _ => self.target().and_then(Target::actor).map_or(0, ActorId::to_bits),
         }
@@ -120,7 +121,7 @@ impl Item {
         match *self {
             Self::Number(number) | Self::Row(_, number) => finite(number).map(drop),
             Self::Target(ref target) => Target::validate_all([target], content),
-            Self::Ability(id, level) => finite(level.unwrap_or(1.0)).and(content.check(id)),
+            Self::Ability(id, level, _) => finite(level.unwrap_or(1.0)).and(content.check(id)),
             Self::Effect(it) => finite(it.level).and(content.check_effect(it.effect)),
         }
     }

@@ -6,7 +6,7 @@ use super::{Bindings, Expr, Inputs, Item, Items, Name, Party, Selector};
 use crate::effects::Spec;
 use crate::ids::{AbilityId, EffectId};
 use crate::tags::Condition;
-use crate::{ActorRef, Error, View};
+use crate::{ActorRef, Error, Target, View};
 
 /// What the items of a list are. It is checked at load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -179,12 +179,19 @@ impl List {
                 targets.cloned().map(Item::Target).collect()
             }
             ListSource::Element(depth) => inputs.element(*depth).cloned().into_iter().collect(),
-            ListSource::Ability(id) => Items::from_iter([Item::Ability(*id, None)]),
+            ListSource::Ability(id) => Items::from_iter([Item::Ability(*id, None, None)]),
             ListSource::Variable(access) => {
                 let world = inputs.world();
-                let listed = |item: &Item| match *item {
-                    Item::Row(actor, _) => world.actor(actor).is_ok().then(|| actor.into()),
-                    _ => Some(item.clone()),
+                let listed = |item: &Item| match (item, self.kind) {
+                    (
+                        &(Item::Row(actor, _) | Item::Target(Target::Actor(actor))),
+                        Kind::Actors | Kind::Points,
+                    ) => world.actor(actor).is_ok().then(|| actor.into()),
+                    (Item::Target(_), Kind::Actors | Kind::Points)
+                    | (Item::Ability(..), Kind::Abilities)
+                    | (Item::Effect(_), Kind::Effects) => Some(item.clone()),
+                    // It was kept before a patch gave the variable another type.
+                    _ => None,
                 };
                 let kept = access.bindings(inputs)?.into_iter();
                 kept.flat_map(|kept| kept.items(access.name)).filter_map(listed).collect()

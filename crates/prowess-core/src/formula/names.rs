@@ -231,7 +231,8 @@ impl<'a> Parser<'a> {
         }
         let known = vocabulary.attributes.iter().map(|(_, name)| name);
         let known = known.chain(self.variables().map(|(name, _)| name)).chain(self.scope.names());
-        let known = known.chain(vocabulary.shared.names()).chain(PARTIES).chain(["targets"]);
+        let known = known.chain(vocabulary.shared.names()).chain(PARTIES);
+        let known = known.chain(["targets", "summoner", "summons", "instigator"]);
         let error = SyntaxError::unknown(word.bytes, "attribute", word.text, known);
         Ok(self.carry_on(error))
     }

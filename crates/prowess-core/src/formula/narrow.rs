@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use super::{Expr, Inputs, Items, Kind};
 use crate::Error;
 use crate::content::Keys;
-use crate::source::{Node, Value};
+use crate::source::{Node, Problem, Value};
 
 /// The keys `sort` and `most`.
 #[derive(Clone, Default)]
@@ -29,7 +29,17 @@ impl Narrowing {
             Some(word) if word == orders[1] => Some(Sort::Reversed),
             word => reader.about_each(kind, |reader| {
                 let random = Node::new(Value::Text("random()".into()), node.span);
-                reader.read(if word == Some("random") { &random } else { node }).map(Sort::By)
+                let first = reader.problems.len();
+                let key = reader.read(if word == Some("random") { &random } else { node });
+                // What is no known name may be a slip for one of the words.
+                let known = orders.into_iter().chain(["random"]);
+                let slip = Problem::unknown(node.span, "order", word.unwrap_or_default(), known);
+                if let [only] = &mut reader.problems[first..]
+                    && only.help.is_none()
+                {
+                    only.help = slip.help;
+                }
+                key.map(Sort::By)
             }),
         });
         let most = keys.with("most", |node, reader| match node.number() {

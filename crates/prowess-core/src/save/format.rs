@@ -122,7 +122,7 @@ saved! {
     pub(crate) enum Value {
         Number(f64),
         Target(Target),
-        Ability(String, Option<f64>),
+        Ability(String, Option<f64>, #[serde(default)] Option<Id>),
         Effect { name: EffectName, held: Stacks, level: f64, source: Option<Id> },
         Row(Id, f64),
     }

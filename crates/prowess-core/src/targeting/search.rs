@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Target;
 use super::filter::{Filter, Side, trace};
 use crate::content::{Keys, keywords};
-use crate::formula::{Expr, Inputs, Item, Kind, List, Name, Narrowing, list_of};
+use crate::formula::{Expr, Inputs, Item, Items, Kind, List, Name, Narrowing, list_of};
 use crate::{ActorId, ActorRef, Error, View};
 
 keywords! {
@@ -68,6 +68,8 @@ pub(crate) struct Search {
     among: Option<List>,
     without: Option<List>,
     finds_untargetable: bool,
+    /// Whether it is given targets, which do not come nearest first by themselves.
+    must_order: bool,
 }
 
 impl Search {
@@ -100,6 +102,9 @@ impl Search {
             among: keys.with("among", list_of(Kind::Points)),
             without: keys.with("without", list_of(Kind::Actors)),
             finds_untargetable: keys.or_default("untargetable"),
+            must_order: shape == Shape::Chosen
+                && !keys.has("area")
+                && (keys.has("among") || keys.has("sort")),
         }
     }
 
@@ -224,8 +229,15 @@ impl Search {
             })
         };
         found.retain(|target| target.actor().is_none_or(&mut accepts));
-        if self.narrowing.is_sorted() {
-            let mut items = found.drain(..).map(Item::Target).collect();
+        if self.narrowing.is_sorted() || self.must_order {
+            let mut items: Items = found.drain(..).map(Item::Target).collect();
+            if self.must_order
+                && let Some(from) = self.origin(inputs.holder(), inputs)?
+            {
+                let metres =
+                    |item: &Item| item.place(world).map_or(f32::MAX, |to| from.distance(to));
+                items.sort(|item| Ok::<_, Error>(metres(item).into()))?;
+            }
             self.narrowing.apply(&mut items, inputs)?;
             found.extend(items.targets());
         } else if let Some(most) = self.narrowing.most(inputs)? {

@@ -117,7 +117,7 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, handler: &HandlerDef, run: &Run) -> Resu
     let is_lucky = chance >= 1.0 || chance > 0.0 && sim.draw(slot) < chance;
     if let Some(seconds) = cooldown.filter(|_| is_lucky) {
         let memory = sim.edit(slot).extras.edit().memory.edit();
-        memory.start_cooldown(handler.name, now, Time::from_seconds(seconds));
+        memory.start_cooldown(handler.name, now, Time::from_seconds(seconds.max(0.0)));
     }
     Ok(is_lucky)
 }

@@ -7,7 +7,7 @@ use super::program::Op;
 use super::recipients::Who;
 use crate::content::{Keys, Reader};
 use crate::effects::{self, Spec};
-use crate::formula::{Expr, Item, Items, Kind, List, Name, Term, VariableType, list_of};
+use crate::formula::{Expr, Inputs, Item, Items, Kind, List, Name, Term, VariableType, list_of};
 use crate::sim::{Sim, Slot};
 use crate::source::{Node, Problem};
 use crate::{Error, limits};
@@ -117,8 +117,8 @@ impl Assignment {
     }
 
     pub(super) fn perform(&self, frame: &mut Frame<'_, '_>) -> Result<(), Error> {
-        let value = |frame: &Frame<'_, '_>, recipient| {
-            let items = self.value.items(&frame.view()?.inputs(recipient))?;
+        let value = |inputs: &Inputs<'_>| {
+            let items = self.value.items(inputs)?;
             if items.len() > limits::LIST_ITEMS { Err(Error::TooManyItems) } else { Ok(items) }
         };
         match (&self.place, &self.value) {
@@ -127,19 +127,25 @@ impl Assignment {
             }
             (Place::Number(_), Term::List(_)) => Ok(()),
             (Place::List(name), _) => {
-                let mut items = value(frame, None)?;
+                let mut items = value(&frame.view()?.inputs(None))?;
                 frame.run_mut().map(|run| run.bindings.set(*name, items.drain(..)))
             }
-            (Place::Effect(name), _) => set_on_effect(frame, *name, &value(frame, None)?),
-            (Place::Actor { name, on, row }, _) => {
-                frame.each_simulated(on, None, |frame, holder, target, _| {
-                    let recipient = on.is_list().then_some(target);
-                    let inputs = frame.view()?.inputs(recipient);
-                    let items = self.value.items(&inputs)?;
-                    let rows = row.as_ref().map(|row| row.items(&inputs)).transpose()?;
-                    set_on_actor(frame.sim, holder, *name, rows, items)
-                })
+            (Place::Effect(name), _) => {
+                set_on_effect(frame, *name, &value(&frame.view()?.inputs(None))?)
             }
+            (Place::Actor { name, on, row }, _) => frame.each_planned(
+                on,
+                |_, inputs, plan| {
+                    *plan = value(inputs)?;
+                    row.as_ref().map_or(Ok(()), |row| {
+                        row.items(inputs).map(|mut rows| plan.append(&mut rows))
+                    })
+                },
+                |frame, holder, plan| {
+                    set_on_actor(frame.sim, holder, *name, row.is_some(), plan);
+                    Ok(())
+                },
+            ),
         }
     }
 }
@@ -156,20 +162,12 @@ fn set_on_effect(frame: &mut Frame<'_, '_>, name: Name, items: &Items) -> Result
     Ok(())
 }
 
-fn set_on_actor(
-    sim: &mut Sim<'_>,
-    slot: Slot,
-    name: Name,
-    rows: Option<Items>,
-    mut items: Items,
-) -> Result<(), Error> {
-    if items.len() > limits::LIST_ITEMS {
-        return Err(Error::TooManyItems);
-    }
+/// With `has_rows`, `items` is a number and then the actors whose rows get it.
+fn set_on_actor(sim: &mut Sim<'_>, slot: Slot, name: Name, has_rows: bool, items: &[Item]) {
     let mut variables = std::mem::take(&mut sim.edit(slot).extras.edit().memory.edit().variables);
     let world = sim.view();
-    match (rows, items.first().and_then(Item::number)) {
-        (Some(rows), Some(number)) => {
+    match items {
+        &[Item::Number(number), ref rows @ ..] if has_rows => {
             variables
                 .retain(name, |row| matches!(*row, Item::Row(id, _) if world.actor(id).is_ok()));
             let actors = rows.iter().filter_map(|row| row.actor(world));
@@ -178,14 +176,13 @@ fn set_on_actor(
         _ if world.content.vocabulary.shared.is_table(name) => {
             variables.retain(
                 name,
-                |row| matches!(*row, Item::Row(id, _) if items.has(&id.into(), world)),
+                |row| matches!(*row, Item::Row(id, _) if items.iter().any(|it| it.is(&id.into(), world))),
             );
         }
-        _ => variables.set(name, items.drain(..)),
+        _ => variables.set(name, items.iter().cloned()),
     }
     sim.edit(slot).extras.edit().memory.edit().variables = variables;
     sim.holdings_changed(slot);
-    Ok(())
 }
 
 /// Actors and points can be kept in each other's variables, as a run's targets are either.

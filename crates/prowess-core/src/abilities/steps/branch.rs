@@ -9,6 +9,7 @@ use crate::abilities::Ending;
 use crate::abilities::state::{Position, Status};
 use crate::cues::{CueParams, send};
 use crate::events::Culprit;
+use crate::formula::Item;
 use crate::sim::{Sim, Slot, Task};
 use crate::store::Blank;
 use crate::{Error, Tag, montages};
@@ -58,6 +59,13 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
         let (status, pc, was_suspended) = (thread.status, thread.pc, thread.since.is_some());
         thread.reset();
         let (def, slot, position) = (&program.branches[branch], frame.slot, frame.position);
+        for (_, [item, saved]) in def.narrowings.iter().filter(|(steps, _)| steps.contains(&pc)) {
+            let run = frame.run_mut()?;
+            // Targets that another branch has found since then stay.
+            if run.bindings.items(*item).filter_map(Item::target).eq(&run.targets) {
+                run.aim_at_items(&run.bindings.items(*saved).cloned().collect());
+            }
+        }
         frame.sim.withdraw_tags(slot, &def.tags);
         send_cues(&mut frame, &def.cues, send::remove)?;
         match (&program.code[pc].op, status) {

@@ -1,16 +1,16 @@
 //! The steps that take abilities as values: casting, granting, revoking and changing cooldowns.
 
-use smallvec::SmallVec;
-
 use super::interpret::Frame;
 use super::recipients::Who;
 use crate::abilities::{self, Grant, cooldown};
 use crate::content::{Keys, Reader};
-use crate::formula::{Expr, Given, Item, Items, Kind, List, ListSource, Name, Selector, list_of};
+use crate::formula::{
+    Expr, Given, Inputs, Item, Items, Kind, List, ListSource, Name, Selector, list_of,
+};
 use crate::ids::{AbilityId, Serial};
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
-use crate::{AbilityRef, Content, Error, Tag, Time, limits};
+use crate::{AbilityRef, ActorRef, Content, Error, Tag, Time, limits};
 
 /// Reads an ability's name, or a formula that gives abilities.
 pub(super) fn ability_value(node: &Node, reader: &mut Reader<'_>) -> Option<List> {
@@ -161,7 +161,8 @@ impl Choice {
     }
 
     fn named(&self, frame: &Frame<'_, '_>) -> Result<Items, Error> {
-        let own = self.abilities.is_none().then_some(Item::Ability(frame.run()?.ability, None));
+        let own =
+            self.abilities.is_none().then_some(Item::Ability(frame.run()?.ability, None, None));
         self.ability
             .as_ref()
             .map_or(Ok(own.into_iter().collect()), |it| it.items(&frame.view()?.inputs(None)))
@@ -187,30 +188,33 @@ pub(super) fn change_cooldowns(
 ) -> Result<(), Error> {
     let (content, named) = (frame.sim.content, which.named(frame)?);
     frame.screen(on)?;
-    frame.each_simulated(on, None, |frame, holder, target, _| {
-        let granted = frame.sim.view().at(holder).abilities().map(AbilityRef::id);
-        let mut all = SmallVec::<[(AbilityId, Option<f64>); 16]>::new();
+    // Each ability is followed by its `by`.
+    let plan = |holder: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
+        let granted = holder.abilities().map(AbilityRef::id);
         for id in named.iter().filter_map(Item::ability).map(|it| it.0).chain(granted) {
             // Abilities that share a cooldown move it once.
             let tags = |id: AbilityId| {
                 content.abilities[id].cooldown.as_ref().map_or(&[][..], |own| &own.tags)
             };
-            let is_done = all
+            let is_done = plan
                 .iter()
+                .filter_map(Item::ability)
                 .any(|it| it.0 == id || tags(it.0).iter().any(|tag| tags(id).contains(tag)));
             if !is_done && which.picks(content, &named, id) {
-                let inputs = frame.view()?.inputs(on.is_list().then_some(target));
+                let ability = Item::Ability(id, None, Some(holder.id()));
                 let by =
-                    by.map(|by| inputs.with_element(&Item::Ability(id, None), |it| by.value(it)));
-                all.push((id, by.transpose()?));
+                    by.map_or(Ok(0.0), |by| inputs.with_element(&ability, |it| by.value(it)))?;
+                plan.extend([ability, Item::Number(by)]);
             }
         }
-        for (own, by) in all
-            .into_iter()
-            .filter_map(|(id, by)| Some((content.abilities[id].cooldown.as_ref()?, by)))
-        {
+        Ok(())
+    };
+    frame.each_planned(on, plan, |frame, holder, plan| {
+        for pair in plan.chunks(2) {
+            let [Item::Ability(id, ..), Item::Number(seconds)] = *pair else { continue };
+            let Some(own) = &content.abilities[id].cooldown else { continue };
             match by {
-                Some(by) => cooldown::change(frame.sim, holder, own, Time::from_seconds(by)),
+                Some(_) => cooldown::change(frame.sim, holder, own, Time::from_seconds(seconds)),
                 None => cooldown::reset(frame.sim, holder, own),
             }
         }

@@ -50,13 +50,15 @@ pub(super) fn add_local(reader: &mut Reader<'_>, name: String) -> usize {
 
 #[derive(Default)]
 pub(super) struct Compiler {
-    program: Program,
-    branch: Option<usize>,
+    pub(super) program: Program,
+    pub(super) branch: Option<usize>,
     /// The `break`s of the innermost loop, unless a branch lies between here and there.
     breaks: Option<Vec<usize>>,
     /// What the steps in hand are, if they cannot wait.
     at_once: Option<&'static str>,
     depth: usize,
+    /// How many lists of steps it has met. A call of an empty routine takes time but no instruction.
+    lists: usize,
 }
 
 impl Program {
@@ -95,18 +97,23 @@ impl Compiler {
     }
 
     pub(super) fn steps(&mut self, node: &Node, reader: &mut Reader<'_>) {
-        self.depth += 1;
+        (self.depth, self.lists) = (self.depth + 1, self.lists + 1);
         if self.depth > limits::NESTING {
             reader.error(node.span, format!("steps are nested more than {} deep", limits::NESTING));
-        } else if self.here() > limits::STEP_INSTRUCTIONS {
+        } else if !self.is_too_long() {
+            reader.list(node, |step, reader| reader.table(step, |keys| self.drawing_step(keys)));
+        }
+        if self.depth == 1 && self.is_too_long() {
             reader.error(
                 node.span,
                 "there are too many steps, with those of the routines that they call",
             );
-        } else {
-            reader.list(node, |step, reader| reader.table(step, |keys| self.drawing_step(keys)));
         }
         self.depth -= 1;
+    }
+
+    fn is_too_long(&self) -> bool {
+        self.here().max(self.lists) > limits::STEP_INSTRUCTIONS
     }
 
     /// Compiles the steps under `key`, and returns whether the key is there.

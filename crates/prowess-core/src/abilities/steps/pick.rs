@@ -105,7 +105,7 @@ impl Frame<'_, '_> {
         formulas: [Option<&Expr>; N],
         mut visit: impl FnMut(&mut Self, Slot, usize, [Option<f64>; N]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut found = Items::new();
+        let (mut found, mut failure) = (Items::new(), Ok(()));
         if let Some(among) = &pick.among {
             let inputs = self.view()?.inputs(None);
             pick.narrow(among.items(&inputs)?, &inputs, &formulas, &mut found)?;
@@ -115,7 +115,10 @@ impl Frame<'_, '_> {
                 let held =
                     frame.sim.view().at(holder).effects().map(|held| Item::Effect(held.item()));
                 let inputs = frame.view()?.inputs(holders.is_list().then_some(target));
-                pick.narrow(held.collect(), &inputs, &formulas, &mut found)
+                let earlier = found.len();
+                let picked = pick.narrow(held.collect(), &inputs, &formulas, &mut found);
+                failure = failure.and(picked.inspect_err(|_| found.truncate(earlier)));
+                Ok(())
             })?;
         }
         self.set_local(pick.into, (found.len() / (1 + N)) as f64)?;
@@ -131,7 +134,7 @@ impl Frame<'_, '_> {
             place.map_or(Ok(()), |(holder, at)| visit(self, holder, at, values))
         });
         self.sim.rt.work.remover = outer;
-        result
+        result.and(failure)
     }
 }
 

@@ -61,6 +61,9 @@ pub(super) struct Branch {
     pub(super) tags: TagSet,
     pub(super) cues: TagSet,
     pub(super) clean_up: Option<usize>,
+    /// Its `for_each` steps that narrow the targets, inner ones first: their instructions, and the
+    /// lists that hold the item and the earlier targets.
+    pub(super) narrowings: Vec<(Range<usize>, [Name; 2])>,
 }
 
 /// An ability's steps, flattened so that a position in them is one number.

@@ -6,7 +6,7 @@ use super::intervene::TURNED_AWAY;
 use crate::abilities::RunRef;
 use crate::content::Keyword;
 use crate::content::{FromContent, Leaf, Reader};
-use crate::formula::{Expr, Item, Items, Kind, List, ListSource, list_of};
+use crate::formula::{Expr, Inputs, Item, Items, Kind, List, ListSource, list_of};
 use crate::sim::Slot;
 use crate::source::{Node, Problem};
 use crate::{ActorRef, Error, Target};
@@ -182,6 +182,37 @@ impl Frame<'_, '_> {
                 holder.map_or(Ok(()), |holder| visit(frame, holder, target, values[0]))
             },
         )
+    }
+
+    /// Like [`each_simulated`](Self::each_simulated), for formulas that are not single numbers.
+    /// `plan` appends what `act` needs to know of a recipient. All plans are made before any is acted on.
+    pub(super) fn each_planned(
+        &mut self,
+        who: &Who,
+        plan: impl Fn(ActorRef<'_>, &Inputs<'_>, &mut Items) -> Result<(), Error>,
+        mut act: impl FnMut(&mut Self, Slot, &[Item]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        // Each recipient is followed by the length of its plan, and then by that.
+        let (mut plans, mut failure) = (Items::new(), Ok(()));
+        self.each_simulated(who, None, |frame, holder, target, _| {
+            let (inputs, mut own) =
+                (frame.view()?.inputs(who.is_list().then_some(target)), Items::new());
+            match plan(frame.sim.view().at(holder), &inputs, &mut own) {
+                Ok(()) => {
+                    plans.extend([frame.sim.id(holder).into(), Item::Number(own.len() as f64)]);
+                    plans.append(&mut own);
+                }
+                Err(error) => failure = failure.and(Err(error)),
+            }
+            Ok(())
+        })?;
+        let mut rest = &plans[..];
+        while let [Item::Target(Target::Actor(id)), Item::Number(length), tail @ ..] = rest {
+            let (own, later) = tail.split_at(*length as usize);
+            self.sim.simulated(*id).map_or(Ok(()), |holder| act(self, holder, own))?;
+            rest = later;
+        }
+        failure
     }
 }
 

@@ -55,6 +55,10 @@ impl Compiler {
         keys.reader().scope.arguments.pop();
         if narrows {
             self.emit(Op::Aim(List::variable(Kind::Actors, Store::Run, saved)));
+            let narrowing = (top..self.here(), [item, saved]);
+            if let Some(branch) = self.branch {
+                self.program.branches[branch].narrowings.push(narrowing);
+            }
         }
     }
 

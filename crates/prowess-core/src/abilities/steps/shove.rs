@@ -8,7 +8,7 @@ use super::perform::make_carried_spec;
 use super::recipients::Who;
 use crate::abilities::read::seconds;
 use crate::content::{Keys, Spanned};
-use crate::formula::{Expr, Inputs, Kind, List, Name, list_of};
+use crate::formula::{Expr, Inputs, Item, Items, Kind, List, Name, list_of};
 use crate::ids::EffectId;
 use crate::targeting::{self, Side};
 use crate::{ActorRef, Error, Target, Time, motion};
@@ -67,12 +67,17 @@ impl Shove {
     pub(super) fn perform(&self, frame: &mut Frame<'_, '_>) -> Result<(), Error> {
         let Some(on) = &self.on else { return Ok(()) };
         frame.screen(on)?;
-        frame.each_simulated(on, None, |frame, slot, target, _| {
-            let inputs = frame.view()?.inputs(on.is_list().then_some(target));
-            let Some((velocity, length)) = self.course(frame.sim.view().at(slot), &inputs)? else {
+        let plan = |moved: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
+            if let Some((velocity, seconds)) = self.course(moved, inputs)? {
+                plan.extend([Item::Target(Target::Direction(velocity)), Item::Number(seconds)]);
+            }
+            Ok(())
+        };
+        frame.each_planned(on, plan, |frame, slot, plan| {
+            let [Item::Target(Target::Direction(velocity)), Item::Number(seconds)] = *plan else {
                 return Ok(());
             };
-            motion::start(frame.sim, slot, velocity, length, self.stops_at)?;
+            motion::start(frame.sim, slot, velocity, Time::from_seconds(seconds), self.stops_at)?;
             for effect in &self.on_impact {
                 let spec = make_carried_spec(frame, effect.value)?;
                 frame.sim.edit(slot).extras.edit().motion.edit().on_impact.push_copy(&spec);
@@ -82,12 +87,12 @@ impl Shove {
         })
     }
 
-    /// The velocity and how long it lasts, unless there is nowhere to go.
+    /// The velocity and how many seconds it lasts, unless there is nowhere to go.
     fn course(
         &self,
         moved: ActorRef<'_>,
         inputs: &Inputs<'_>,
-    ) -> Result<Option<(Vec3, Time)>, Error> {
+    ) -> Result<Option<(Vec3, f64)>, Error> {
         let Some(from) = moved.position() else { return Ok(None) };
         let value =
             |formula: &Option<Expr>| formula.as_ref().map(|it| it.value(inputs)).transpose();
@@ -114,8 +119,7 @@ impl Shove {
             .min(room);
         let speed =
             speed.unwrap_or(metres / seconds.unwrap_or_default().max(Time::SHORTEST.seconds()));
-        Ok((metres > 0.0 && speed > 0.0)
-            .then(|| (direction * speed as f32, Time::from_seconds(metres / speed))))
+        Ok((metres > 0.0 && speed > 0.0).then(|| (direction * speed as f32, metres / speed)))
     }
 }
 
@@ -135,17 +139,21 @@ table! {
 impl Teleport {
     pub(super) fn perform(&self, frame: &mut Frame<'_, '_>) -> Result<(), Error> {
         frame.screen(&self.on)?;
-        frame.each_simulated(&self.on, None, |frame, slot, target, _| {
-            let inputs = frame.view()?.inputs(self.on.is_list().then_some(target));
+        let plan = |moved: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
             let range =
                 self.range.as_ref().map_or(Ok(f64::MAX), |it| inputs.adjusted(Name::RANGE, it))?;
-            let Some(place) = self.to.place(&inputs)? else { return Ok(()) };
-            let from = frame.sim.view().at(slot).position().unwrap_or(place);
+            let Some(place) = self.to.place(inputs)? else { return Ok(()) };
+            let from = moved.position().unwrap_or(place);
             let to = if f64::from(from.distance(place)) > range {
                 from.move_towards(place, range.max(0.0) as f32)
             } else {
                 place
             };
+            plan.push(Item::Target(Target::Point(to)));
+            Ok(())
+        };
+        frame.each_planned(&self.on, plan, |frame, slot, plan| {
+            let [Item::Target(Target::Point(to))] = *plan else { return Ok(()) };
             motion::teleport(frame.sim, slot, to, self.through)
         })
     }
@@ -158,18 +166,21 @@ pub(super) fn turn(
     like: Option<&List>,
     by: Option<&Expr>,
 ) -> Result<(), Error> {
-    frame.each_simulated(on, by, |frame, slot, target, degrees| {
-        let (inputs, turned) =
-            (frame.view()?.inputs(on.is_list().then_some(target)), frame.sim.view().at(slot));
-        let place = toward.map(|list| list.place(&inputs)).transpose()?.flatten();
-        let model = like.map(|list| list.actor(&inputs)).transpose()?.flatten();
+    let plan = |turned: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
+        let degrees = by.map(|by| by.value(inputs)).transpose()?;
+        let place = toward.map(|list| list.place(inputs)).transpose()?.flatten();
+        let model = like.map(|list| list.actor(inputs)).transpose()?.flatten();
         let facing =
             place.zip(turned.position()).and_then(|(to, from)| (to - from).try_normalize());
         let aim = targeting::turned(
             facing.unwrap_or(model.unwrap_or(turned).aim()),
             degrees.unwrap_or_default() as f32,
         );
-        Target::Direction(aim).validate()?;
+        plan.push(Item::Target(Target::Direction(aim)));
+        Target::Direction(aim).validate()
+    };
+    frame.each_planned(on, plan, |frame, slot, plan| {
+        let [Item::Target(Target::Direction(aim))] = *plan else { return Ok(()) };
         frame.sim.content.rules.space.turn(&mut frame.sim.actor_at(slot), aim)
     })
 }
