@@ -154,3 +154,52 @@ fn a_save_far_past_the_limit_is_not_read() {
     }
     assert!(matches!(Save::read(path), Err(SaveError::TooLarge)));
 }
+
+#[test]
+fn a_formulas_500_operators_include_those_that_it_reads() {
+    // Reading a name counts as one.
+    let sum = |n| format!("'{}level'", "level + ".repeat(n));
+    assert_limit(499, "500", |n| format!("formulas.f = {}\neffects.A.chance = 'f'", sum(n)));
+    assert_limit(499, "500", |n| {
+        format!("effects.A = {{ params.p = 'level', chance = '{}p' }}", "level + ".repeat(n))
+    });
+}
+
+#[test]
+fn formulas_about_it_nest_3_deep() {
+    assert_limit(3, "3", |n| {
+        format!("effects.A.chance = '{}1{}'", "sum(self, ".repeat(n), ")".repeat(n))
+    });
+}
+
+#[test]
+fn steps_compile_to_100_000_instructions_with_their_routines() {
+    let text = |calls| {
+        format!(
+            "routines.R = [{}]\nabilities.A.steps = [{}]",
+            "{ do = 'stop_montage' },".repeat(1_000),
+            "{ do = 'call', routine = 'R' },".repeat(calls)
+        )
+    };
+    Content::from_toml(&text(99)).unwrap();
+    let error = Content::from_toml(&text(101)).unwrap_err();
+    assert!(error.diagnostics()[0].message.contains("too many steps"), "{error:.999}");
+}
+
+#[test]
+fn names_that_double_at_each_level_or_chain_without_end_are_refused() {
+    for (depth, fan) in [(60, 2), (5_000, 1)] {
+        let levels = |line: &dyn Fn(usize) -> String| String::from_iter((1..=depth).map(line));
+        let formulas = levels(&|n| {
+            format!("formulas.f{n} = '{}'\n", vec![format!("f{}", n - 1); fan].join(" + "))
+        });
+        let call = |n: usize| format!("{{ do = 'call', routine = 'R{n}' }},");
+        let routines = levels(&|n| format!("routines.R{n} = [{}]\n", call(n - 1).repeat(fan)));
+        for text in [
+            format!("{formulas}formulas.f0 = 'level'\neffects.A.chance = 'f{depth}'"),
+            format!("{routines}routines.R0 = []\nabilities.A.steps = [{}]", call(depth)),
+        ] {
+            assert!(Content::from_toml(&text).is_err());
+        }
+    }
+}

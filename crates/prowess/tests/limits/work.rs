@@ -234,3 +234,45 @@ fn time_scales_go_to_100_and_tick_rates_to_10_000() {
     let rates = [0, 1, 10_000, 10_001].map(|rate| TickRate::new(rate).is_ok());
     assert_eq!(rates, [false, true, true, false]);
 }
+
+#[test]
+fn a_variable_holds_10_000_items() {
+    let (mut game, hero) = game(
+        "variables.seen = 'actors'
+         abilities.Main.steps = [{ do = 'set', variable = 'seen', value = 'within(point(0, 0, 0), 1)' }]",
+    );
+    for (more, is_over) in [(10_000, false), (1, true)] {
+        (0..more).for_each(|_| game.world.spawn().set_position(Vec3::ZERO).unwrap());
+        game.start(hero);
+        let fault = is_over.then_some(Fault::Step(game.id("Main"), Error::TooManyItems));
+        assert_eq!(game.faults(), fault.as_slice());
+    }
+}
+
+#[test]
+fn a_grant_step_stops_at_10_000_abilities() {
+    let (mut game, hero) =
+        game("abilities = { Idle = {}, Main.steps = [{ do = 'grant', ability = 'Idle' }] }");
+    let main = game.grant(hero, "Main");
+    (0..9_998).for_each(|_| _ = game.grant(hero, "Idle"));
+    for faults in [vec![], vec![Fault::Step(game.id("Main"), Error::TooManyItems)]] {
+        game.edit(hero).activate(main).unwrap();
+        assert_eq!((game.actor(hero).abilities().count(), game.faults()), (10_000, faults));
+    }
+}
+
+#[test]
+fn the_past_goes_back_60_seconds() {
+    for (seconds, ago) in [(59, 59.0), (60, 60.0), (90, 60.0)] {
+        let (mut game, hero) = game(&format!(
+            "variables.then = 'number'
+             effects.Drip = {{ extends = 'Point', duration = 'infinite', period = 1 }}
+             abilities.Main.steps = [{{ do = 'set', variable = 'then', value = 'past(Score, {seconds})' }}]"
+        ));
+        let main = game.grant(hero, "Main");
+        game.apply(hero, "Drip").unwrap();
+        game.run_until(100.0);
+        game.edit(hero).activate(main).unwrap();
+        assert_eq!(game.actor(hero).variable("then"), Some(game.value(hero, "Score") - ago));
+    }
+}

@@ -1,0 +1,96 @@
+//! What `adjusts` changes, and for how long.
+
+use crate::rig::{each, passes};
+
+const BOLT: &str = "abilities.Bolt = { tags = ['Fire'], params.amount = 10, steps = [{ do = 'apply', effect = 'Harm', to = 'target' }] }";
+
+#[test]
+fn adjustments_pick_definitions_and_combine_as_modifiers_do() {
+    each(
+        &format!(
+            "{BOLT}\neffects.Gem = {{ duration = 9, stacking.by = 'target', adjusts = [{{ $1 }}] }}"
+        ),
+        "0 ann apply Gem stacks=2; 0 ann activate Bolt target='bob'; 0 bob Health $2",
+        &[
+            ["abilities = 'Bolt', add.amount = 3", "84"],
+            ["abilities = 'Fire & !Ice', multiply.amount = 1.5", "80"],
+            ["abilities = ['Zap', 'Fire'], compound.amount = 1.5", "77.5"],
+            ["abilities = '*', divide.amount = 1.5", "95"],
+            ["abilities = '*', add.amount = 1, multiply.amount = 1.5, add_final.amount = 1", "74"],
+            ["abilities = '*', add.amount = 1, override.amount = 7", "93"],
+            ["abilities = 'Ice', add.amount = 3", "90"],
+            ["effects = 'Harm', add.amount = 3", "84"],
+            ["effects = 'Harm', abilities = 'Ice', add.amount = 3", "90"],
+            ["effects = 'Harm', abilities = 'Fire', add.amount = 3", "84"],
+            ["effects = '*', on = 'taken', add.amount = 3", "90"],
+            ["abilities = '*', only_if = 'Health < 50', add.amount = 3", "90"],
+            ["abilities = '*', only_if = '!Ice', add.amount = 'Power'", "70"],
+        ],
+    );
+}
+
+#[test]
+fn each_built_in_name_changes_its_number() {
+    each(
+        "effects.Gem = { duration = 9, adjusts = [{ $1 }] }
+         effects.Drip = { duration = 1, period = 0.5, execute_on_apply = false, modifiers = [{ attribute = 'Damage', value = 1 }] }
+         effects.Heap = { duration = 9, stacking = { by = 'target', limit = 2 } }
+         effects.Glow = { duration = 9, aura = { effect = 'Lit', range = 3, side = 'enemies' } }
+         effects.Lit = { duration = 'infinite', grant_tags = ['Fire'] }
+         abilities.Main.steps = [$2]",
+        "0 ann apply Gem; 0 ann activate Main target='bob'; $3",
+        &[
+            ["abilities = 'Zap', multiply = { cost = 0.5, cooldown = 0.5 }", "", "0 ann activate Zap; 0 ann Mana 90; 0 ann ability Zap cooldown=2"],
+            ["abilities = 'Zap', add.charges = 1", "", "0 ann activate Zap; 0 ann activate Zap; 0 ann activate Zap fails='cooldown'"],
+            ["abilities = 'Zap', add.cooldown_rate = 3", "", "0 ann activate Zap; 0.9 ann activate Zap fails='cooldown'; 1 ann activate Zap"],
+            ["abilities = 'Main', add.level = 1", "{ do = 'apply', effect = 'Hit' }", "0 ann Health 80"],
+            ["effects = 'Hit', add.level = 2", "{ do = 'apply', effect = 'Hit' }", "0 ann Health 70"],
+            ["abilities = 'Main', add.range = 2", "{ do = 'target', shape = 'radius', range = 2.5, into = 'k' }, { do = 'set', variable = 'n', value = 'k' }", "0 ann n 2"],
+            ["abilities = 'Main', add.area = 4", "{ do = 'target', area = 0.5, into = 'k' }, { do = 'set', variable = 'n', value = 'k' }", "0 ann n 2"],
+            ["abilities = 'Main', add.range = 2", "{ do = 'teleport', to = 'target', range = 1 }", "0 ann position [3,1,0]"],
+            ["abilities = 'Main', add.range = 2", "{ do = 'push', distance = 1, seconds = 0.5 }", "0.5 bob position [7,1,0]"],
+            ["abilities = 'Main', add.range = 2", "{ do = 'fly', speed = 10, range = 1 }", "0.5 ann position [3,1,0]"],
+            ["abilities = 'Main', add.area = 3", "{ do = 'fly', speed = 10, range = 9, radius = 0.1, side = 'other_allies' }, { do = 'apply', effect = 'Hit', to = 'target' }", "0 dan move [5,1,3]; 1 dan Health 90"],
+            ["effects = 'Glow', add.range = 2", "{ do = 'apply', effect = 'Glow' }", "0 bob tags Fire"],
+            ["abilities = 'Main', add.range = 2", "{ do = 'apply', effect = 'Glow' }", "0 bob tags !Fire"],
+            ["abilities = 'Main', multiply.duration = 2", "{ do = 'apply', effect = 'Stun', duration = 3 }", "0 ann effect Stun remaining=6"],
+            ["abilities = 'Main', multiply.duration = 2", "{ do = 'spawn', tags = ['Pet'], lifetime = 0.5 }", "0.9 ann summons Pet count=1; 1 ann summons Pet count=0"],
+            ["effects = 'Drip', multiply.period = 0.5", "{ do = 'apply', effect = 'Drip' }", "1 ann Health 96"],
+            ["effects = 'Buff', multiply.magnitude = 3", "{ do = 'apply', effect = 'Might' }", "0 ann Power 13"],
+            ["effects = 'Heap', add.limit = 1", "{ do = 'apply', effect = 'Heap', stacks = 9 }", "0 ann effect Heap stacks=3"],
+        ],
+    );
+}
+
+#[test]
+fn a_parameter_with_a_built_in_name_is_adjusted_instead() {
+    passes(
+        "effects.Gem = { duration = 9, adjusts = [{ abilities = '*', multiply.cost = 2 }] }
+         abilities.Main = { params.cost = 5, cost.Mana = 'cost + 1', steps = [{ do = 'commit' }] }",
+        "0 ann apply Gem; 0 ann activate Main; 0 ann Mana 89",
+    );
+}
+
+#[test]
+fn runs_and_effects_keep_their_adjustments_but_a_spawn_ability_follows_them() {
+    passes(
+        "effects.Gem = { duration = 0.5, adjusts = [{ abilities = '*', add.amount = 5 }] }
+         effects.Boon = { duration = 9, modifiers = [{ attribute = 'Power', value = 'amount' }] }
+         abilities.Main = { params.amount = 1, steps = [{ do = 'apply', effect = 'Boon' }, { do = 'wait', seconds = 1 }, { do = 'apply', effect = 'Harm' }] }
+         abilities.Mind = { activation = 'spawn', params.amount = 1, steps = [{ do = 'loop', steps = [{ do = 'set', variable = 'n', value = 'amount' }, { do = 'wait', seconds = 0.2 }] }] }",
+        "0 ann grant Mind; 0 ann n 1; 0 ann apply Gem; 0 ann activate Main; 0.3 ann n 6; 1 ann n 1; 1 ann Health 94; 1 ann Power 16",
+    );
+}
+
+#[test]
+fn an_effect_is_adjusted_by_its_ability_then_its_source_then_its_target() {
+    each(
+        &format!("{BOLT}
+         abilities.Mind = {{ extends = 'Bolt', activation = 'spawn' }}
+         abilities.Call.steps = [{{ do = 'spawn', abilities = ['Mind'] }}]
+         effects.Gem = {{ duration = 9, adjusts = [{{ abilities = '*', add.amount = 2 }}, {{ effects = 'Harm', multiply.amount = 3 }}] }}
+         effects.Ward = {{ duration = 9, adjusts = [{{ effects = '*', on = 'taken', add.amount = -1 }}] }}"),
+        "0 ann apply Gem; 0 bob apply Ward; 0 ann activate $1 target='bob'; 0.1 bob Health 65",
+        &[["Bolt"], ["Call"]],
+    );
+}
