@@ -12,7 +12,9 @@ fn scenario_files() -> Vec<PathBuf> {
     let folder = |pack| examples.join(pack).join("scenarios").read_dir().unwrap();
     let packs = ["moba", "cards", "rpg"].into_iter().flat_map(folder);
     let all = packs.chain(examples.join("mechanics").read_dir().unwrap());
-    all.map(|it| it.unwrap().path()).filter(|path| path.is_file()).collect()
+    all.map(|it| it.unwrap().path())
+        .filter(|path| path.extension() == Some("toml".as_ref()))
+        .collect()
 }
 
 /// All that is saved, but for the digests that take in the ids of definitions.
