@@ -32,8 +32,9 @@ pub enum Error {
     #[error(transparent)]
     MissingInput(MissingInput),
     /// A formula read a parameter that its definition does not declare, and that was not passed on to it.
+    /// The number is a digest of its name, which [`FaultReport::describe`](crate::FaultReport::describe) spells out.
     #[error("a formula reads a parameter that was not passed on to it")]
-    MissingParam,
+    MissingParam(u64),
     /// A variable was to hold more than 10,000 items.
     #[error("a variable would hold too many items")]
     TooManyItems,

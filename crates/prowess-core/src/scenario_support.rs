@@ -115,6 +115,18 @@ pub fn is_derived(content: &Content, attribute: AttributeId) -> bool {
     content.attributes[attribute].is_derived
 }
 
+/// Reads the name of a variable of actors that is a number.
+pub fn number_variable(node: &Node, reader: &mut Reader<'_>) -> Option<String> {
+    let (name, all): (String, _) = (reader.read(node)?, &reader.vocabulary.shared.variables);
+    let numbers = all.iter().filter(|(_, declared)| declared.kind().is_none());
+    let known = numbers.map(|(name, _)| name.as_str());
+    if known.clone().all(|own| own != name) {
+        reader.report(Problem::unknown(node.span, "number variable", &name, known));
+        return None;
+    }
+    Some(name)
+}
+
 /// Whether the effect has a pool.
 pub fn has_pool(content: &Content, effect: EffectId) -> bool {
     content.effects[effect].pool.is_some()

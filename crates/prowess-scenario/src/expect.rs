@@ -10,7 +10,7 @@ use crate::action::{Inspect, Verdict};
 use crate::names::{Names, number, place};
 use crate::tally::{Counter, Tally};
 
-const SUBJECTS: [&str; 12] = [
+const SUBJECTS: [&str; 13] = [
     "attribute",
     "tags",
     "effect",
@@ -23,6 +23,7 @@ const SUBJECTS: [&str; 12] = [
     "position",
     "summons",
     "exists",
+    "variable",
 ];
 const DEFAULT_TOLERANCE: f64 = 0.001;
 
@@ -49,6 +50,7 @@ pub(crate) enum Claim {
     Position(Vec3, f64),
     Summons(Condition, String, u32),
     Exists(bool),
+    Variable(String, Approximate),
 }
 
 #[derive(Clone, Copy)]
@@ -164,6 +166,13 @@ impl Expectation {
                 let (tags, count) = (keys.required("summons"), keys.required("count"));
                 vec![Some(Claim::Summons(tags?, text.into(), count?))]
             }
+            "variable" => {
+                keys.require("variable");
+                keys.require("equals");
+                let [value] = Approximate::read(keys, ["equals"]);
+                let name = keys.with("variable", internal::number_variable)?;
+                vec![value.map(|value| Claim::Variable(name, value))]
+            }
             "exists" => vec![Some(Claim::Exists(keys.required("exists")?))],
             "ability" => Self::read_ability(keys)?,
             "cue" => {
@@ -241,6 +250,7 @@ impl Claim {
             Self::TimeScale(scale) => format!("time scale = {scale}"),
             Self::Position(point, _) => format!("position = {}", place(*point)),
             Self::Summons(_, text, count) => format!("summons matching `{text}` = {count}"),
+            Self::Variable(name, value) => format!("{name} = {value}"),
             Self::Exists(exists) => format!("exists = {exists}"),
             Self::Count(counter, count) => match *counter {
                 Counter::Commits(id) => format!("commits of {} = {count}", names.of(id)),
@@ -302,6 +312,9 @@ impl Claim {
                     summons.filter(|summon| tags.allows(summon.tags())).count(),
                     wanted as usize,
                 )
+            }
+            Self::Variable(ref name, wanted) => {
+                wanted.compare(actor?.variable(name).unwrap_or(0.0))
             }
             Self::Exists(wanted) => exactly(actor.is_some(), wanted),
             Self::Charges(ability, wanted) => exactly(actor?.ability(ability)?.charges()?, wanted),

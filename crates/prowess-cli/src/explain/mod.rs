@@ -73,6 +73,9 @@ pub(crate) struct ExplainArgs {
     /// A set-by-caller value, as in Data.Damage=5
     #[arg(long, value_name = "TAG=N", value_parser = caller, requires = "effect", help_heading = "With --effect")]
     caller: Vec<(String, f64)>,
+    /// A value for one of its parameters or variables, as in amount=40
+    #[arg(long, value_name = "NAME=N", value_parser = param, requires = "effect", help_heading = "With --effect")]
+    param: Vec<(String, f64)>,
 }
 
 /// The latest time, in seconds, so that a mistyped one is an error and not a hang.
@@ -90,6 +93,11 @@ fn seconds(text: &str) -> Result<Time, String> {
 fn caller(text: &str) -> Result<(String, f64), String> {
     let (tag, value) = text.rsplit_once('=').ok_or("expected TAG=N, as in Data.Damage=5")?;
     Ok((tag.trim().into(), finite(value.trim())?))
+}
+
+fn param(text: &str) -> Result<(String, f64), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=N, as in amount=40")?;
+    Ok((name.trim().into(), finite(value.trim())?))
 }
 
 /// One answer, as text and as JSON.
@@ -183,6 +191,7 @@ impl ExplainArgs {
             for (tag, value) in &self.caller {
                 spec.set_caller(names.content.tag(tag)?, *value);
             }
+            let spec = self.param.iter().fold(spec, |spec, (name, n)| spec.with_param(name, *n));
             Ok(preview::effect(actor, &source.spec(spec)?, names))
         };
         let attributes = attributes.into_iter().map(|id| attribute::explain(actor, id, names));

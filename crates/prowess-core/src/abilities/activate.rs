@@ -237,6 +237,12 @@ fn start(
     let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.number().into());
     run.cause = cause.then(serial.0).then(key.number.0);
     sim.rt.origin.cause = run.cause;
+    if sim.content.uses.once_per_cast {
+        // A projectile or a zone belongs to the cast that made it.
+        let left = sim.state(slot).extras.memory.params.number(Run::CAST);
+        let left = left.filter(|_| def.activation == super::Activation::Spawn);
+        run.bindings.set_number(Run::CAST, left.unwrap_or((run.cause.to_bits() >> 16) as f64));
+    }
     std::mem::swap(sim.edit(slot).abilities.edit().runs.push_spare(), run);
     def.net.mark(&mut sim.rt.origin, Some(actor));
     sim.emit(
@@ -342,6 +348,8 @@ pub(super) fn adopt_event(run: &mut Run, events: &Events, detail: Detail) {
 impl Run {
     /// A parameter that marks a run that a `cast` step started, and what that summons.
     pub(crate) const TRIGGERED: Name = Name::of("#triggered");
+    /// A parameter that tells a run from all others, and goes on to its effects and summons.
+    pub(crate) const CAST: Name = Name::of("#cast");
 
     pub(super) fn aim_at_items(&mut self, items: &Items) {
         self.targets.clear();

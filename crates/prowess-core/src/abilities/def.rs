@@ -7,12 +7,13 @@ use super::target_rule::TargetRule;
 use super::{Cost, Granted, Reason};
 use crate::actors::History;
 use crate::clocks::ClockChoice;
-use crate::content::{Spanned, keywords, pairs};
+use crate::content::{Keys, Spanned, Vocabulary, keywords, pairs};
 use crate::display::Display;
 use crate::formula::{Expr, Inputs, Params, Read, Test, read_test};
-use crate::ids::{AttributeId, EffectId};
+use crate::ids::{AbilityId, AttributeId, EffectId};
 use crate::registry::Check;
-use crate::store::Key;
+use crate::source::Problem;
+use crate::store::{Key, Table};
 use crate::tags::{HasTags, Tag, TagSet};
 use crate::{Content, Error, Role, Time};
 
@@ -99,13 +100,15 @@ impl Security {
 
 table! {
     pub(crate) struct Cooldown for Cooldown.0 {
+        /// Another ability, whose charges it spends, and whose cooldown it has.
+        shares: Option<Spanned<AbilityId>> [from = read_shares];
         /// The time until a spent charge comes back.
-        pub(super) duration: Expr [required, read = seconds];
+        pub(super) duration: Expr [default = Expr::Number(0.0), read = seconds];
         /// What `duration` counts, which is a clock's turns, or "own" or "world" seconds.
         pub(crate) clock: ClockChoice [from = |keys| ClockChoice::read_for(keys, &["duration"])]
             => set(into String);
-        /// The owner holds them while no charge is left. Abilities with the same tag share a
-        /// cooldown.
+        /// The owner holds them while no charge is left. Meanwhile, other abilities with the same
+        /// tag are refused too.
         pub(crate) tags: TagSet => extend(list of String);
         /// Commits that may be made before waiting. The default is 1.
         pub(crate) charges: NonZeroU32 [default = NonZeroU32::MIN] => set(u32);
@@ -116,6 +119,49 @@ table! {
     }
 }
 from_table!(Cooldown short for "duration");
+
+fn read_shares(keys: &mut Keys<'_, '_>) -> Option<Spanned<AbilityId>> {
+    if keys.has("shares") {
+        keys.forbid(&["duration", "clock", "tags", "charges"], "no `shares` beside it");
+    } else {
+        keys.require("duration");
+    }
+    keys.optional("shares")
+}
+
+impl Cooldown {
+    pub(crate) fn is_shared(&self) -> bool {
+        self.shares.is_some()
+    }
+}
+
+/// Gives each ability that `shares` a cooldown a copy of it, with the same effect.
+pub(crate) fn share_cooldowns(
+    abilities: &mut Table<AbilityId, AbilityDef>,
+    vocabulary: &Vocabulary,
+    problems: &mut Vec<Problem>,
+) {
+    for id in abilities.ids() {
+        let Some(other) = abilities[id].cooldown.as_ref().and_then(|own| own.shares) else {
+            continue;
+        };
+        let pool = abilities[other.value].cooldown.as_ref().filter(|it| !it.is_shared());
+        if pool.is_none() {
+            let [own, name] =
+                [id, other.value].map(|id| vocabulary.abilities.name(id).unwrap_or_default());
+            let message = format!("`{name}` has no cooldown of its own to share");
+            problems.push(
+                Problem::error(other.span, message).under(format!("abilities.{own}.cooldown")),
+            );
+        }
+        abilities[id].cooldown = pool.map(|it| Cooldown {
+            shares: Some(other),
+            duration: it.duration.clone(),
+            tags: it.tags.clone(),
+            ..*it
+        });
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Trigger {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::activate::{replace_others, start_passives};
+use super::handlers::{self, On};
 use super::state::{Position, Run};
 use super::{Group, Reason, Refusal, grant, steps};
 use crate::effects::{self, Removal};
@@ -42,6 +43,9 @@ pub(super) fn end(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
         sim.edit(slot).abilities.edit().run_mut(key).and_then(|run| run.held_effects.pop())
     {
         take_back(sim, held);
+    }
+    if sim.content.uses.handler(On::CastEnd) {
+        handlers::after_run(sim, slot, key, ending);
     }
     let runs = &mut sim.rt.actors.edit(slot).abilities.edit().runs;
     if let Some(at) = runs.iter().position(|run| run.key == key) {

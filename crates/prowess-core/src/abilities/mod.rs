@@ -29,7 +29,7 @@ pub(crate) use activate::{
 pub use check::Cost;
 pub(crate) use check::Failed;
 pub use check::Only;
-pub(crate) use def::{AbilityDef, Relationships};
+pub(crate) use def::{AbilityDef, Relationships, share_cooldowns};
 pub use def::{Activation, Group, Instancing, NetPolicy, Security};
 pub use end::Ending;
 pub(crate) use end::{cancel_by_input, cancel_tagged, end_where, take_back};

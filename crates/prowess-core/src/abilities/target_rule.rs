@@ -143,10 +143,10 @@ impl TargetRule {
         }
         let is_valid = |body: ActorRef<'_>| {
             (body.is_targetable() || body.owner_or_self().id() == owner.id())
-                && self
-                    .filter
-                    .as_ref()
-                    .is_none_or(|filter| filter.matches(inputs, body) == Ok(true))
+                && self.filter.as_ref().map_or_else(
+                    || crate::targeting::may_find(owner, body),
+                    |it| it.matches(inputs, body),
+                ) == Ok(true)
         };
         if !body.is_none_or(is_valid) {
             return Err(Reason::InvalidTarget);

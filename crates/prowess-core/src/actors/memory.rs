@@ -12,6 +12,9 @@ use crate::sim::Sim;
 use crate::store::blank;
 use crate::{ActorId, Content, Error, Time, limits};
 
+/// How many casts a handler with `once_per` remembers.
+const REMEMBERED_CASTS: usize = 32;
+
 /// A formula that `past` reads, which is recorded while its ability is granted or its effect held.
 #[derive(Clone)]
 pub(crate) struct History {
@@ -52,6 +55,17 @@ impl Memory {
     pub(crate) fn start_cooldown(&mut self, handler: Name, now: Time, length: Time) {
         self.cooldowns.retain(|&(_, until)| until > now);
         self.cooldowns.push((handler, now + length));
+    }
+
+    pub(crate) fn has_run_for(&self, handler: Name, cast: f64) -> bool {
+        self.variables.items(handler).any(|item| item.number() == Some(cast))
+    }
+
+    pub(crate) fn note_run_for(&mut self, handler: Name, cast: f64) {
+        if self.variables.items(handler).count() >= REMEMBERED_CASTS {
+            self.variables.pop_front(handler);
+        }
+        self.variables.push(handler, Item::Number(cast));
     }
 
     fn samples_of(&self, name: Name) -> impl DoubleEndedIterator<Item = &Sample> {

@@ -30,6 +30,13 @@ table! {
 }
 from_table!(AuraDef);
 
+impl AuraDef {
+    /// Whether it finds projectiles, which then cannot cross it between two ticks.
+    pub(crate) fn is_wall(&self) -> bool {
+        self.search.finds_untargetable
+    }
+}
+
 fn search(keys: &mut Keys<'_, '_>) -> Search {
     let shapes = [("radius", Shape::Radius), ("cone", Shape::Cone), ("beam", Shape::Beam)];
     let shape = keys.choice("shape", &shapes).unwrap_or(Shape::Radius);

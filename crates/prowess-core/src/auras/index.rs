@@ -40,6 +40,10 @@ impl AuraIndex {
         &mut self.entries[at]
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = EffectHandle> {
+        self.entries.iter().map(|entry| entry.aura)
+    }
+
     /// Lists the aura, and has the next refresh look at it again.
     pub(crate) fn add(&mut self, aura: EffectHandle) {
         self.set_last_refresh(aura, None);

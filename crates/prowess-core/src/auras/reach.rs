@@ -1,5 +1,7 @@
 //! Finding whom each aura reaches now.
 
+use glam::Vec3;
+
 use super::AuraDef;
 use super::cover::{self, AuraGrant, Cover};
 use crate::actors::Revision;
@@ -9,7 +11,7 @@ use crate::formula::Inputs;
 use crate::ids::{ActorId, Cause, EffectHandle};
 use crate::sim::{Origin, Sim, Slot};
 use crate::targeting::{Extent, Nearby, Target, box_around};
-use crate::{Role, View, Visibility};
+use crate::{ActorRef, Role, View, Visibility};
 
 /// What an aura's last refresh went by. While that holds, another would change nothing.
 #[derive(Clone, Copy)]
@@ -55,10 +57,23 @@ fn extent_of(view: View<'_>, holder: Slot, aura: EffectHandle) -> Option<Extent>
     def.search.extent(holder, &Inputs::of_effect(holder, spec)).ok()?
 }
 
+/// The share of `step` after which a projectile is first inside an aura that finds it. Those that it
+/// is in already count only `at_launch`. An aura whose formulas fail reports that itself.
+pub(crate) fn first_entry(projectile: ActorRef<'_>, step: Vec3, at_launch: bool) -> Option<f32> {
+    let (world, from) = (projectile.view, projectile.position()?);
+    let entry = |aura: EffectHandle| {
+        let holder = world.actor(aura.actor).ok().filter(|it| it.id() != projectile.id())?;
+        let (def, spec) = active(world, holder.slot, aura).filter(|(def, _)| def.is_wall())?;
+        def.search.entry(&Inputs::of_effect(holder, spec), projectile, [from, step], at_launch)
+    };
+    world.rt.auras.all().filter_map(entry).min_by(f32::total_cmp)
+}
+
 /// Has the grid note any change to the actors that the aura's search has just looked at.
 fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<LastRefresh> {
-    let is_followed =
-        !sim.content.rules.is_space_custom && active(sim.view(), holder, aura)?.0.search.is_fixed();
+    let is_followed = !sim.content.rules.is_space_custom
+        && !sim.content.uses.interactions
+        && active(sim.view(), holder, aura)?.0.search.is_fixed();
     let extent = extent_of(sim.view(), holder, aura).filter(|_| is_followed)?;
     let actors = &mut sim.rt.actors;
     actors.watch_for_aura(holder);

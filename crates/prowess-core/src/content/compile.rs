@@ -97,7 +97,7 @@ pub(crate) fn compile(
     let mut effect_defs = vocabulary.effects.table(read_heirs(&mut reader, "effects", &effects));
     let dynamic_tag_effect = effect_defs.push(EffectDef::infinite());
     let add_cooldown = |((id, _), mut ability): ((AbilityId, _), AbilityDef)| {
-        if let Some(cooldown) = &mut ability.cooldown {
+        if let Some(cooldown) = ability.cooldown.as_mut().filter(|it| !it.is_shared()) {
             let effect = EffectDef::cooldown(id, &cooldown.tags, cooldown.charges);
             cooldown.effect = effect_defs.push(effect);
             effect_defs[cooldown.effect].clock = cooldown.clock;
@@ -107,6 +107,7 @@ pub(crate) fn compile(
     let ability_defs =
         vocabulary.abilities.iter().zip(read_heirs(&mut reader, "abilities", &abilities));
     let mut ability_defs = vocabulary.abilities.table(ability_defs.map(add_cooldown));
+    crate::abilities::share_cooldowns(&mut ability_defs, &vocabulary, &mut reader.problems);
     for effect in effect_defs.ids() {
         for (index, handler) in effect_defs[effect].handlers.iter_mut().enumerate() {
             let steps =

@@ -14,8 +14,8 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     let has_params = !content.vocabulary.shared.params.is_empty();
     for id in content.effects.ids() {
         let effect = &mut content.effects[id];
-        effect.takes_params =
-            has_params && (effect.leads_on() || !effect.params.inherited.is_empty());
+        effect.takes_params = content.uses.once_per_cast
+            || has_params && (effect.leads_on() || !effect.params.inherited.is_empty());
     }
     let supplied = supplied_abilities(content);
     for (id, ability) in content.abilities.iter() {
@@ -27,6 +27,11 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
             let message = format!("`{}` has no parameter `{}`", content.label(id), read.value);
             report(Problem::error(read.span, message).help("declare it in `params`"));
         }
+        ability
+            .program
+            .changed_variables()
+            .filter_map(|it| check_changed(content, it))
+            .for_each(&mut report);
         for step in ability.program.applications() {
             let (name, effect) =
                 (content.label(step.effect.value), &content.effects[step.effect.value]);
@@ -64,18 +69,29 @@ fn supplied_abilities(content: &Content) -> BTreeSet<AbilityId> {
     supplied
 }
 
+/// Which effects a `change_effect` step picks shows only as it runs, so any may have the variable.
+fn check_changed(content: &Content, given: &Given) -> Option<Problem> {
+    let Spanned { value: label, span } = &given.label;
+    let all = || content.effects.iter().flat_map(|(_, effect)| &effect.variables);
+    let Some(named) = all().find(|own| own.name == given.name) else {
+        let problem = Problem::error(*span, format!("no effect has a variable `{label}`"));
+        return Some(problem.suggest(nearest(label, all().map(|own| own.label.value.as_str()))));
+    };
+    (!all().any(|own| given.suits(own))).then(|| {
+        let message = format!("`{label}` is {}, not {}", named.value.noun(), given.value.noun());
+        Problem::error(*span, message)
+    })
+}
+
 fn check_given(name: &str, effect: &EffectDef, given: &Given) -> Option<Problem> {
     let Spanned { value: label, span } = &given.label;
     let variable = effect.variables.iter().find(|variable| variable.name == given.name);
     let wanted = variable.and_then(|variable| variable.value.kind());
-    let fits = match (given.value.kind(), wanted) {
-        (Some(kind), Some(wanted)) => kind.fits(wanted),
-        (kind, wanted) => kind == wanted,
-    };
-    if !fits {
+    if !given.fits(wanted) {
         let wanted = wanted.map_or("a number", Kind::noun);
         let message = format!("`{label}` of `{name}` is {wanted}, not {}", given.value.noun());
-        let help = "only an effect's `variables` can hold what is not a number";
+        let help = "only an effect's `variables` can hold what is not a number: start one as \
+                    \"actors\", \"points\", \"abilities\" or \"effects\"";
         return Some(Problem::error(*span, message).help(help));
     }
     let is_read = variable.is_some() || effect.params.reads(given.name) || effect.leads_on();

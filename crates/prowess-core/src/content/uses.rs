@@ -12,6 +12,12 @@ pub(crate) struct Uses {
     pub(crate) holdings: bool,
     /// Such a formula reads places or times, or a formula reads `past`.
     pub(crate) watching: bool,
+    /// A handler has `once_per`, so runs hand their identity on.
+    pub(crate) once_per_cast: bool,
+    /// An effect has `interacts_if` or `found_if`.
+    pub(crate) interactions: bool,
+    /// An aura finds what is untargetable, so projectiles look out for auras.
+    pub(crate) walls: bool,
     /// A bit for each [`On`].
     handlers: u32,
 }
@@ -30,6 +36,10 @@ impl Uses {
                 || effects().any(|effect| effect.is_reviewed),
             watching: effects().any(|it| it.is_watching)
                 || abilities().any(AbilityDef::is_watching),
+            once_per_cast: effects().flat_map(|it| &it.handlers).any(|it| it.once_per.is_some()),
+            interactions: effects()
+                .any(|it| !(it.interacts_if.is_empty() && it.found_if.is_empty())),
+            walls: effects().flat_map(|it| &it.aura).any(|aura| aura.is_wall()),
             handlers: handlers.fold(0, |bits, handler| bits | 1 << handler.on as u32),
         }
     }

@@ -48,7 +48,7 @@ mod rules;
 mod steps;
 mod value;
 
-pub use crate::abilities::handlers::On;
+pub use crate::abilities::handlers::{On, OncePer};
 pub use crate::abilities::{
     AbilityMoment, Confirmation, EffectMoment, Instancing, MontageMoment, NetPolicy, Only,
     Recipient, Security, TargetKind,

@@ -40,6 +40,8 @@ pub(super) struct Application<'a> {
     pub(super) is_muted: bool,
     /// The share of its modifiers that is executed.
     pub(super) share: f64,
+    /// A bit for each variable that the spec came with.
+    pub(super) given_variables: u64,
 }
 
 impl Drop for Application<'_> {
@@ -76,6 +78,7 @@ impl<'a> Application<'a> {
             moved,
             is_muted,
             share: 1.0,
+            given_variables: 0,
         }
     }
 
@@ -204,7 +207,12 @@ impl<'a> Application<'a> {
             Instruction::Scale => self.share *= spec.adjusted_key(def, Name::MAGNITUDE, 1.0),
             Instruction::FillVariables => {
                 let filled = spec.fill_variables(sim.view().at(target));
-                self.checked(filled)?;
+                self.given_variables = self.checked(filled)?;
+            }
+            Instruction::NotePlace => {
+                if let Some(at) = self.held.and_then(|it| sim.state(target).effects.position(it)) {
+                    crate::abilities::handlers::note_place(sim, target, at);
+                }
             }
             Instruction::AskHandlers(on) => self.ask_handlers(*on)?,
             Instruction::TellHandlers(on) => self.tell_handlers(*on),

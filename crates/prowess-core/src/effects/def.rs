@@ -199,6 +199,16 @@ impl EffectDef {
         !self.active_while.is_empty() || !self.remove_if.is_empty() || self.strongest.is_some()
     }
 
+    /// The names of its variables whose bits are set in `bits`.
+    pub(super) fn variables_in(&self, bits: u64) -> impl Iterator<Item = Name> {
+        let all = self.variables.iter().zip(0..);
+        all.filter(move |&(_, at)| bits.unbounded_shr(at) & 1 != 0).map(|(own, _)| own.name)
+    }
+
+    pub(super) fn hears_moves(&self) -> bool {
+        self.handlers.iter().any(|handler| handler.on == crate::abilities::handlers::On::Moved)
+    }
+
     /// Whether it can apply other effects, or make summons.
     pub(crate) fn leads_on(&self) -> bool {
         self.follow_ups().next().is_some()

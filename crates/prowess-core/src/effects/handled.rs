@@ -61,7 +61,7 @@ impl Application<'_> {
 
     fn obey(&mut self, answer: &Answer) -> Result<(), ApplyError> {
         self.pool_spec();
-        let Self { sim, spec, target, .. } = self;
+        let Self { sim, spec, target, def, given_variables, .. } = self;
         (spec.level, spec.stacks) =
             (answer.level.unwrap_or(spec.level), answer.stacks.unwrap_or(spec.stacks));
         let extra = spec.extra_mut();
@@ -77,7 +77,14 @@ impl Application<'_> {
             };
             let next = match diversion.effect {
                 Some(effect) => follow_up_spec(sim, *target, effect, true, spec),
-                None => sim.rt.scratch.specs.copy_of(spec),
+                None => {
+                    // First values are worked out again, or a restack would take them as given.
+                    let mut copy = sim.rt.scratch.specs.copy_of(spec);
+                    for name in def.variables_in(!*given_variables) {
+                        copy.extra_mut().bindings.set(name, None);
+                    }
+                    copy
+                }
             };
             sim.queue_upkeep_from(receiver, answer.origin, Upkeep::Apply(next));
         }

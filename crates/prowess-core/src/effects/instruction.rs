@@ -71,6 +71,8 @@ pub(super) enum Instruction {
     /// Has what follows scaled by the adjustment of its `magnitude`.
     Scale,
     FillVariables,
+    /// Notes where its holder is, for its `moved` handlers.
+    NotePlace,
     /// Lets its parties' handlers refuse or change it.
     AskHandlers(On),
     TellHandlers(On),
@@ -177,6 +179,7 @@ impl Code {
                 self.handle(def, &[On::Tick]);
             }
             Moment::Start if def.is_lasting() => {
+                self.push_if(def.hears_moves(), NotePlace);
                 self.each(&def.cues, StartCue);
                 self.push_if(!def.cancels.is_empty(), CancelAbilities);
             }

@@ -16,10 +16,11 @@ use crate::abilities::handlers::HandlerDef;
 use crate::actors::History;
 use crate::auras::AuraDef;
 use crate::clocks::ClockChoice;
-use crate::content::{Keys, Prerequisite, one_or_many};
+use crate::content::{Keys, Prerequisite, Reader, one_or_many};
 use crate::display::Display;
 use crate::effects::AdjustDef;
-use crate::formula::{Expr, Given, Params, Read, Test};
+use crate::formula::{Expr, Given, Kind, Params, Read, Test};
+use crate::source::Node;
 use crate::{AbilityId, Check, Tag, TagSet, Visibility};
 
 const DURATION: Prerequisite = Prerequisite {
@@ -44,9 +45,16 @@ fn clock(keys: &mut Keys<'_, '_>) -> ClockChoice {
     ClockChoice::read_for(keys, &["duration", "period"])
 }
 
+fn about_other(node: &Node, reader: &mut Reader<'_>) -> Option<Test> {
+    reader.about_each(Kind::Actors, |reader| reader.read(node))
+}
+
 /// Lets the formulas that follow read them.
 fn read_variables(keys: &mut Keys<'_, '_>) -> Vec<Given> {
     let variables = keys.with("variables", Given::read_all).unwrap_or_default();
+    if variables.len() > u64::BITS as usize {
+        keys.reject("variables", format!("an effect can have at most {} variables", u64::BITS));
+    }
     let kind = |given: &Given| given.value.kind().map(|kind| kind.stored());
     keys.reader()
         .scope
@@ -113,6 +121,11 @@ pub(super) partial_tick: bool [needs = PERIOD] => set(bool);
             => extend(list of AbilityGrant);
         /// Gives another effect to the actors around its holder.
         pub(crate) aura: Option<AuraDef> [needs = DURATION] => set(Aura);
+        /// A condition or formula about another actor, `it`. While it fails, that actor and the
+        /// holder, with their summons, do not find each other with searches, auras or projectiles.
+        pub(crate) interacts_if: Test [read = about_other, needs = DURATION] => set(into String);
+        /// The same one way: while it fails, the other actor does not find the holder.
+        pub(crate) found_if: Test [read = about_other, needs = DURATION] => set(into String);
         /// The target's abilities with one of these tags are refused while it lasts.
         pub(crate) blocks: TagSet [needs = DURATION] => extend(list of String);
         /// The target's abilities with one of these tags are cancelled when it takes hold.

@@ -23,8 +23,9 @@ impl FromContent for EffectDef {
         let Scope {
             reads, captures, required_callers, reads_event: needs_event, histories, ..
         } = std::mem::take(&mut reader.scope);
-        let is_watching =
-            !histories.is_empty() || def.live_reads().any(|it| it.watches(Watch::Always));
+        let is_watching = !histories.is_empty()
+            || def.hears_moves()
+            || def.live_reads().any(|it| it.watches(Watch::Always));
         let is_reviewed = def.strongest.is_some()
             || def.active_while.formula.is_some()
             || def.remove_if.formula.is_some();

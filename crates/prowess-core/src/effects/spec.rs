@@ -295,15 +295,23 @@ impl Spec {
             .any(|id| actors.has(&id.into(), world))
     }
 
-    /// Gives the variables that it was not given their first values.
-    pub(crate) fn fill_variables(&mut self, holder: ActorRef<'_>) -> Result<(), Error> {
-        for variable in &holder.view.content.effects[self.effect].variables {
-            if !self.bindings().has(variable.name) {
+    /// Gives the variables that it was not given their first values, and returns a bit for each of
+    /// the others.
+    pub(crate) fn fill_variables(&mut self, holder: ActorRef<'_>) -> Result<u64, Error> {
+        let mut given = 0;
+        for (at, variable) in holder.view.content.effects[self.effect].variables.iter().enumerate()
+        {
+            let mark = variable.name.given_empty();
+            if self.bindings().has(variable.name)
+                || self.extra_mut().bindings.pop_front(mark).is_some()
+            {
+                given |= 1u64.unbounded_shl(at as u32);
+            } else {
                 let mut value = variable.value.items(&Inputs::of_effect(holder, self))?;
                 self.extra_mut().bindings.set(variable.name, value.drain(..));
             }
         }
-        Ok(())
+        Ok(given)
     }
 
     /// Takes the parameters that are known to `inputs`, where its effect has none of its own.

@@ -11,10 +11,11 @@ use super::lasting::{self, granted};
 use super::reactions::pool;
 use super::timing::{self, Lengths};
 use super::{ActiveEffect, ActiveEffects, ApplyError, Removal, Spec, adjust_spec, live};
+use crate::abilities::handlers::PLACE;
 use crate::actors::tags;
 use crate::content::{Keys, Leaf, Prerequisite, Reader, keywords};
 use crate::events::{EventKind, Fault};
-use crate::formula::{Expr, Party};
+use crate::formula::{Expr, Name, Party};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::source::Node;
@@ -248,11 +249,15 @@ pub(super) fn restack(
         overflow(application, stacking)?;
     }
     let (sim, newcomer) = (&mut application.sim, &application.spec);
+    let (def, given) = (application.def, application.given_variables);
     live::restack_spent(sim, slot, at, stacks, newcomer.stacks);
     if keeps_spec {
-        replace_spec(sim, slot, at, |spec| spec.stacks = stacks);
+        replace_spec(sim, slot, at, |spec| {
+            spec.stacks = stacks;
+            copy_variables(def.variables_in(given), newcomer, spec);
+        });
     } else {
-        adopt_spec(sim, slot, at, newcomer, stacks);
+        adopt_spec(sim, slot, at, newcomer, stacks, given);
     }
     pool::refill(sim, slot, at, stacking.pool, left_in_pool);
     let remaining = expiry.remaining(now).unwrap_or(crate::Time::NEVER);
@@ -289,20 +294,25 @@ pub(crate) fn hand_over(sim: &mut Sim<'_>, slot: Slot, at: usize, spec: &Spec) {
     {
         sim.formula_failed(slot, Fault::EffectNotFinite(own.effect), error);
     }
-    adopt_spec(sim, slot, at, &own, own.stacks);
+    adopt_spec(sim, slot, at, &own, own.stacks, 0);
     sim.rt.scratch.specs.give_back(own);
 }
 
-/// The effect keeps its variables.
-fn adopt_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, newcomer: &Spec, stacks: u32) {
-    let variables = &sim.content.effects[newcomer.effect].variables;
+fn copy_variables(names: impl Iterator<Item = Name>, from: &Spec, to: &mut Spec) {
+    for name in names {
+        to.extra_mut().bindings.set(name, from.bindings().items(name).cloned());
+    }
+}
+
+/// The effect keeps its variables, except those with a bit in `given`.
+fn adopt_spec(sim: &mut Sim<'_>, slot: Slot, at: usize, newcomer: &Spec, stacks: u32, given: u64) {
+    let def = &sim.content.effects[newcomer.effect];
     live::unlink(sim, slot, at);
     replace_spec_from(sim, slot, at, |spec, before| {
         spec.clone_from(newcomer);
         spec.stacks = stacks;
-        for name in variables.iter().map(|variable| variable.name) {
-            spec.extra_mut().bindings.set(name, before.bindings().items(name).cloned());
-        }
+        let kept = def.variables_in(!given).chain(def.hears_moves().then_some(PLACE));
+        copy_variables(kept, before, spec);
     });
     live::link(sim, slot, at);
 }

@@ -1,6 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use crate::formula::Name;
 use crate::ids::{AbilityId, ActorId, AttributeId, EffectId};
 use crate::time::Time;
 use crate::{ApplyError, Content, Error, MissingInput, Tag};
@@ -24,8 +25,9 @@ pub enum Fault {
     #[error(transparent)]
     MissingInput(MissingInput),
     /// The formula is treated as one that divided by zero.
+    /// The number is a digest of the parameter's name.
     #[error("a formula reads a parameter that was not passed on to it")]
-    MissingParam,
+    MissingParam(u64),
     /// The effect's modifiers keep their values instead of following their inputs.
     #[error("an effect's live modifiers form a cycle with their own inputs, which was cut")]
     Cycle(EffectId),
@@ -69,7 +71,7 @@ impl Fault {
                 Some(Culprit::Ability(id))
             }
             Self::MissingInput(_)
-            | Self::MissingParam
+            | Self::MissingParam(_)
             | Self::RunawayReactions
             | Self::Overload
             | Self::EventsDropped
@@ -91,6 +93,10 @@ impl Fault {
             let name = content.name(attribute)?;
             let formula = content.vocabulary.formulas.get(&formula).map_or("a formula", |it| it);
             return Some(format!("{name}, in {formula}; grant it, or give it `if_absent`").into());
+        }
+        if let Self::MissingParam(digest) = self {
+            let mut all = content.vocabulary.shared.params.iter();
+            return all.find(|name| Name::of(name).0 == digest).map(Cow::from);
         }
         let name = match self.error()? {
             Error::MissingAttribute(id) | Error::DerivedAttribute(id) => content.name(id),

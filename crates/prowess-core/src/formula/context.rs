@@ -183,7 +183,7 @@ impl<'a> Inputs<'a> {
         let [left, given] = self.given().map(|kept| kept?.number(name));
         match given.or_else(|| Some(declared?.raw(self))).or(left) {
             Some(value) => self.adjust(name, value),
-            None => self.fail(Error::MissingParam),
+            None => self.fail(Error::MissingParam(name.0)),
         }
     }
 

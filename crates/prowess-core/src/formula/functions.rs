@@ -96,7 +96,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Some(a.list(1)?.iter().any(|item| all.has(item, a.world())).into())
     }),
     list("within", &[PLACE, NUMBER], Some(Actors), Always, |a| {
-        Some(targeting::within(a.world(), &a.list(0)?, a.number(1)? as f32))
+        let mut found = targeting::within(a.world(), &a.list(0)?, a.number(1)? as f32);
+        if a.world().content.uses.interactions {
+            let may_find = |other| targeting::may_find(a.inputs.holder(), other);
+            let kept = found.keep(|item| item.actor(a.world()).map_or(Ok(false), may_find));
+            kept.map_err(|error| a.inputs.fail(error)).ok()?;
+        }
+        Some(found)
     }),
     list("enemies", &[ACTOR], None, Always, |a| of_attitude(a, Attitude::Enemy)),
     list("allies", &[ACTOR], None, Always, |a| of_attitude(a, Attitude::Ally)),

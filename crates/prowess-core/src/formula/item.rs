@@ -27,6 +27,11 @@ impl Name {
         }
         Self(digest)
     }
+
+    /// Marks a variable that a step gave an empty list, which has no entry of its own.
+    pub(crate) fn given_empty(self) -> Self {
+        Self(!self.0)
+    }
 }
 
 /// An effect as a value. Its numbers are those of the moment at which it was picked.

@@ -106,6 +106,19 @@ impl Given {
         Some(entries.iter().filter_map(read).collect())
     }
 
+    /// Whether it can be the value of what was first set to `wanted`, which is `None` for a number.
+    pub(crate) fn fits(&self, wanted: Option<super::Kind>) -> bool {
+        match (self.value.kind(), wanted) {
+            (Some(kind), Some(wanted)) => kind.fits(wanted),
+            (kind, wanted) => kind == wanted,
+        }
+    }
+
+    /// Whether it is a value for this variable of an effect.
+    pub(crate) fn suits(&self, variable: &Self) -> bool {
+        self.name == variable.name && self.fits(variable.value.kind())
+    }
+
     pub(crate) fn bind(&self, inputs: &Inputs<'_>, into: &mut Bindings) -> Result<(), Error> {
         into.set(self.name, self.value.items(inputs)?.drain(..));
         Ok(())

@@ -1,7 +1,7 @@
 //! Keys that take a condition on tags or, in its place, a formula.
 
-use super::{Expr, Inputs, Kind, List, Party, Read, ScopeKind, Term, Wanted};
-use crate::content::{FromContent, Reader};
+use super::{Expr, Inputs, Kind, List, Party, Read, ScopeKind, Term, VariableType, Wanted};
+use crate::content::{FromContent, Keyword, Reader};
 use crate::source::Node;
 use crate::tags::{Condition, HasTags};
 use crate::{Error, Named};
@@ -128,6 +128,12 @@ pub(crate) fn list_of(kind: Kind) -> impl Fn(&Node, &mut Reader<'_>) -> Option<L
 impl FromContent for Term {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         match node.text() {
+            Some(text) if let Some(kind) = reader.type_word(text) => {
+                let Self::List(empty) = reader.formula(node, "[]", Wanted::Any)? else {
+                    return None;
+                };
+                Some(Self::List(List { kind, ..empty }))
+            }
             Some(text) if reader.survey.is_none() => reader.formula(node, text, Wanted::Any),
             _ => reader.read(node).map(Self::Number),
         }
@@ -135,6 +141,17 @@ impl FromContent for Term {
 }
 
 impl Reader<'_> {
+    /// The kind of list that a word such as `abilities` starts, unless content gave it a meaning.
+    fn type_word(&self, text: &str) -> Option<Kind> {
+        let declared = VariableType::from_keyword(text).filter(|&it| it != VariableType::Table)?;
+        let locals = self.scope.locals.iter().map(String::as_str);
+        let mut names = locals.chain(self.scope.names()).chain(self.vocabulary.shared.names());
+        let is_free = self.is_free_name(text)
+            && !self.vocabulary.is_definition(text)
+            && names.all(|name| name != text);
+        declared.kind().filter(|_| is_free)
+    }
+
     /// Reads the name of a definition, or else a formula that gives a list of those.
     pub(crate) fn name_or_list<K: Named>(
         &mut self,

@@ -199,7 +199,7 @@ impl<'w> Sim<'w> {
             | Fault::Rule(Error::MissingInput(missing)) => {
                 (Some(missing.actor), Fault::MissingInput(missing))
             }
-            Fault::Rule(Error::MissingParam) => (actor, Fault::MissingParam),
+            Fault::Rule(Error::MissingParam(name)) => (actor, Fault::MissingParam(name)),
             _ => (actor, fault),
         };
         let time = self.rt.now;

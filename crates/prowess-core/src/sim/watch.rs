@@ -1,6 +1,7 @@
 //! Following what changes with no notice, such as places and times, on the actors that read it.
 
 use super::{Sim, Upkeep};
+use crate::abilities::handlers::{self, On};
 use crate::formula::Inputs;
 use crate::sim::Slot;
 use crate::{ActorRef, abilities};
@@ -20,6 +21,9 @@ pub(super) fn tick(sim: &mut Sim<'_>, slot: Slot) {
                 Inputs::of_effect(sim.view().at(slot), &sim.state(slot).effects.list[at].spec);
             history.measure(&inputs).into_iter().for_each(|it| history.record(sim, slot, it));
         }
+    }
+    if sim.content.uses.handler(On::Moved) {
+        handlers::on_tick(sim, slot);
     }
     abilities::watch(sim, slot);
     sim.queue_upkeep(slot, Upkeep::ReviewTags(None));

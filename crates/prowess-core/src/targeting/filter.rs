@@ -62,6 +62,7 @@ impl Filter {
         let other = body.owner_or_self();
         match &self.test.formula {
             _ if !self.side.includes(inputs.holder(), other) => Ok(false),
+            _ if !super::may_find(inputs.holder(), other)? => Ok(false),
             None => Ok(self.test.tags.allows(other.tags())),
             Some(formula) => {
                 inputs.with_element(&body.id().into(), |it| formula.holds(other.tags(), it))

@@ -3,6 +3,7 @@
 mod api;
 mod filter;
 mod geometry;
+mod interaction;
 mod persist;
 mod search;
 mod space;
@@ -11,6 +12,7 @@ mod target;
 pub use filter::Side;
 pub(crate) use filter::{Filter, trace};
 pub(crate) use geometry::{degrees_between, sweep, turned, turned_towards, within};
+pub(crate) use interaction::may_find;
 pub use search::Shape;
 pub(crate) use search::{Extent, Nearby, Search};
 pub(crate) use space::box_around;

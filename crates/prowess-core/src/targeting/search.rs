@@ -31,6 +31,8 @@ keywords! {
 const GROUND_DEPTH: f32 = 1000.0;
 /// Keeps rounding from losing what stands exactly on the edge of a cone or a beam.
 const SLACK: f32 = 0.001;
+/// The points that are tried along a path through a shape. Only a cone needs more than the first.
+const PROBES: u8 = 32;
 
 /// The bodies in the area of the last search, before its shape and filter had their say.
 #[derive(Default)]
@@ -67,7 +69,7 @@ pub(crate) struct Search {
     toward: Option<List>,
     among: Option<List>,
     without: Option<List>,
-    finds_untargetable: bool,
+    pub(crate) finds_untargetable: bool,
     /// Whether it is given targets, which do not come nearest first by themselves.
     must_order: bool,
 }
@@ -246,6 +248,37 @@ impl Search {
         failure
     }
 
+    /// The share of `step` after which `body` is just inside the radius, cone or beam, if the filter
+    /// takes it. A start inside counts only if `counts_inside`.
+    pub(crate) fn entry(
+        &self,
+        inputs: &Inputs<'_>,
+        body: ActorRef<'_>,
+        [from, step]: [Vec3; 2],
+        counts_inside: bool,
+    ) -> Option<f32> {
+        let Extent { center, radius, range, spread } =
+            self.extent(inputs.holder(), inputs).ok()??;
+        let (aim, start) = (self.direction(center, inputs).ok()?, from - center);
+        let mut shares = clipped([0.0, 1.0], [start, step], radius)?;
+        if self.shape == Shape::Beam {
+            let along = [start - aim * range / 2.0, step].map(|it| it.project_onto_normalized(aim));
+            let aside = [start, step].map(|it| it.reject_from_normalized(aim));
+            shares = clipped(clipped(shares, along, range / 2.0)?, aside, spread / 2.0)?;
+        }
+        let holds = |share: &f32| {
+            let offset = from + step * *share - center;
+            offset.length() <= radius
+                && (self.shape == Shape::Radius || self.spans(offset, aim, range, spread))
+        };
+        if !counts_inside && holds(&0.0) {
+            return None;
+        }
+        let [first, last] = shares;
+        let probe = |at: u8| first + (last - first) * (f32::from(at) + 0.5) / f32::from(PROBES);
+        (0..PROBES).map(probe).find(holds).filter(|_| self.filter.matches(inputs, body) == Ok(true))
+    }
+
     /// Whether a cone or a beam along `aim` holds the place at `offset` from its start.
     fn spans(&self, offset: Vec3, aim: Vec3, range: f32, spread: f32) -> bool {
         let along = offset.dot(aim);
@@ -282,6 +315,18 @@ impl Search {
         let ground = trace(world, [above, above - Vec3::Y * GROUND_DEPTH], &[ignore], stops);
         failure.get().and(Ok(ground.map(|ground| Target::Point(ground.point))))
     }
+}
+
+/// The part of `first..=last` for which `start + step * share` is no longer than `radius`.
+fn clipped([first, last]: [f32; 2], [start, step]: [Vec3; 2], radius: f32) -> Option<[f32; 2]> {
+    let speed = step.length();
+    if speed < f32::EPSILON {
+        return (start.length() <= radius).then_some([first, last]);
+    }
+    let nearest = -start.dot(step / speed) / speed;
+    let half = (radius * radius - (start + step * nearest).length_squared()).sqrt() / speed;
+    let [first, last] = [first.max(nearest - half), last.min(nearest + half)];
+    (half >= 0.0 && first <= last).then_some([first, last])
 }
 
 fn metres(length: &Option<Expr>, name: Name, inputs: &Inputs<'_>) -> Result<Option<f32>, Error> {

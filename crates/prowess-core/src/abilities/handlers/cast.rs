@@ -2,7 +2,7 @@
 
 use super::{Occasion, On, ask, find, raise};
 use crate::abilities::Run;
-use crate::abilities::{self, Grant};
+use crate::abilities::{self, Ending, Grant};
 use crate::effects::Adjustment;
 use crate::formula::Name;
 use crate::ids::RunKey;
@@ -19,7 +19,7 @@ impl<'a> Occasion<'a> {
         (occasion.target, occasion.targets) = (targets.iter().find_map(Target::actor), targets);
         (occasion.source, occasion.instigator) = (Some(owner.id()), Some(owner.credited()));
         (occasion.ability, occasion.is_triggered) = (Some((run.ability, run.level)), is_triggered);
-        occasion.numbers.magnitude = 1.0;
+        (occasion.numbers.magnitude, occasion.cast) = (1.0, run.bindings.number(Run::CAST));
         occasion
     }
 }
@@ -53,11 +53,20 @@ pub(in crate::abilities) fn before_cast(sim: &mut Sim<'_>, slot: Slot, run: &mut
 
 /// Tells handlers that the run `key` has been paid for, with `paid` in all.
 pub(in crate::abilities) fn after_cast(sim: &mut Sim<'_>, slot: Slot, key: RunKey, paid: f64) {
+    tell(sim, slot, key, On::Cast, paid);
+}
+
+/// Tells handlers that the run `key` is over. They run once it has gone.
+pub(in crate::abilities) fn after_run(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
+    tell(sim, slot, key, On::CastEnd, f64::from(ending == Ending::Finished));
+}
+
+fn tell(sim: &mut Sim<'_>, slot: Slot, key: RunKey, on: On, magnitude: f64) {
     let mut targets = sim.rt.scratch.targets.empty();
     if let Some(run) = sim.state(slot).abilities.run(key) {
         targets.extend_from_slice(&run.targets);
-        let mut occasion = Occasion::of_run(On::Cast, sim.view().at(slot), run, &targets);
-        occasion.numbers.magnitude = paid.clamp(f64::MIN, f64::MAX);
+        let mut occasion = Occasion::of_run(on, sim.view().at(slot), run, &targets);
+        occasion.numbers.magnitude = magnitude.clamp(f64::MIN, f64::MAX);
         raise(sim, slot, &occasion);
     }
     sim.rt.scratch.targets.give_back(targets);

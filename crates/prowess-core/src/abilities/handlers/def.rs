@@ -38,6 +38,8 @@ keywords! {
         BeforeCast = "before_cast",
         /// One of its holder's abilities has been paid for.
         Cast = "cast",
+        /// One of its holder's runs has ended.
+        CastEnd = "cast_end",
         /// Another's ability is about to act on its holder for the first time.
         BeforeTargeted = "before_targeted",
         /// Another's ability has acted on its holder for the first time.
@@ -56,6 +58,14 @@ keywords! {
         Event = "event",
         /// Its holder's attribute changes.
         Change = "change",
+        /// Its holder's place has changed since the last tick.
+        Moved = "moved",
+    }
+
+    /// What a handler runs at most once for.
+    pub enum OncePer {
+        /// Each run of an ability, with all its effects and projectiles.
+        Cast = "cast",
     }
 }
 
@@ -110,6 +120,8 @@ table! {
         pub(super) chance: Option<Expr> [within = 0.0..=1.0] => set(into Magnitude);
         /// The seconds before it can run again for the same holder.
         pub(super) cooldown: Option<Expr> [read = seconds] => set(into Magnitude);
+        /// With `cast`, it runs at most once for each run of an ability that leads to it.
+        pub(crate) once_per: Option<OncePer> => set(OncePer);
         /// Handlers and reactions with a lower order act first.
         pub(crate) order: f64 => set(into f64);
         pub(crate) program: Program [from = Program::read_handler];
@@ -121,7 +133,7 @@ table! {
     derived {
         /// Where the compiler has put `program`.
         pub(crate) steps: AbilityId = AbilityId::unset(),
-        /// What its cooldown is kept under.
+        /// What its cooldown, and the casts that it has run for, are kept under.
         pub(crate) name: Name,
     }
 }
@@ -152,7 +164,10 @@ fn enter_scope(keys: &mut Keys<'_, '_>) -> Option<On> {
         }
     }
     let no_use = format!("another `on`: `{on}` is not about those");
-    if on.is_own() || on == On::Change {
+    if on.is_own() || matches!(on, On::BeforeCast | On::Event | On::Change | On::Moved) {
+        keys.forbid(&["once_per"], &format!("another `on`: `{on}` does not know of a run"));
+    }
+    if on.is_own() || matches!(on, On::Change | On::Moved) {
         keys.forbid(&["abilities", "effects"], &no_use);
     } else if on.is_of_cast() {
         keys.forbid(&["effects"], &no_use);

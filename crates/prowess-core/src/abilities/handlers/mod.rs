@@ -2,11 +2,13 @@
 
 mod cast;
 mod def;
+mod moved;
 mod raise;
 mod run;
 
-pub(super) use cast::{after_cast, before_cast};
+pub(super) use cast::{after_cast, after_run, before_cast};
 pub(crate) use def::HandlerDef;
-pub use def::On;
+pub use def::{On, OncePer};
+pub(crate) use moved::{PLACE, note_place, on_tick};
 pub(crate) use raise::{Found, Occasion, ask, emptied, find, on_event, queue, raise};
 pub(crate) use run::{Answer, Diversion, Handling, perform};

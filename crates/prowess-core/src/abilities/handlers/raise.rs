@@ -35,6 +35,8 @@ pub(crate) struct Occasion<'a> {
     pub(crate) tags: &'a [Tag],
     pub(crate) duration: f64,
     pub(crate) is_triggered: bool,
+    /// The [`Run::CAST`] of the run that it is about, if `spec` does not say.
+    pub(crate) cast: Option<f64>,
 }
 
 impl<'a> Occasion<'a> {
@@ -54,6 +56,7 @@ impl<'a> Occasion<'a> {
             tags: &[],
             duration: 0.0,
             is_triggered: false,
+            cast: None,
         }
     }
 }
@@ -108,9 +111,13 @@ pub(crate) fn find(sim: &Sim<'_>, holder: Slot, occasion: &Occasion<'_>) -> Smal
 /// Queues every handler of `holder` for the occasion.
 pub(crate) fn raise(sim: &mut Sim<'_>, holder: Slot, occasion: &Occasion<'_>) {
     for found in find(sim, holder, occasion) {
-        if let Some(run) = prepare_found(sim, holder, found, occasion) {
-            sim.queue_upkeep_from(holder, origin_for(sim, holder, occasion), Upkeep::Handle(run));
-        }
+        raise_found(sim, holder, found, occasion);
+    }
+}
+
+pub(super) fn raise_found(sim: &mut Sim<'_>, holder: Slot, found: Found, occasion: &Occasion<'_>) {
+    if let Some(run) = prepare_found(sim, holder, found, occasion) {
+        sim.queue_upkeep_from(holder, origin_for(sim, holder, occasion), Upkeep::Handle(run));
     }
 }
 
@@ -174,6 +181,9 @@ fn prepare(
     (handling.held, handling.source) = (held, occasion.source);
     (handling.duration, handling.is_triggered) = (occasion.duration, occasion.is_triggered);
     handling.effect = occasion.spec.map(|spec| EffectItem::of(spec, about, occasion.serial));
+    if content.effects[spec.effect].handlers[index].once_per.is_some() {
+        handling.cast = occasion.cast.or_else(|| occasion.spec?.bindings().number(Run::CAST));
+    }
 
     let event = run.event.edit();
     if let Some((_, detail)) = occasion.event {

@@ -28,6 +28,8 @@ pub(crate) struct Handling {
     pub(crate) effect: Option<EffectItem>,
     pub(crate) duration: f64,
     pub(crate) is_triggered: bool,
+    /// The [`Run::CAST`] that led to it, if it runs only once for each.
+    pub(crate) cast: Option<f64>,
     pub(crate) answer: Answer,
 }
 
@@ -39,6 +41,7 @@ blank!(
         effect: None,
         duration: 0.0,
         is_triggered: false,
+        cast: None,
         answer: Answer::default(),
     }
 );
@@ -101,12 +104,13 @@ pub(crate) fn perform(sim: &mut Sim<'_>, slot: Slot, mut run: Box<Run>) -> Optio
 
 /// Whether it runs, in which case its cooldown starts.
 fn admit(sim: &mut Sim<'_>, slot: Slot, handler: &HandlerDef, run: &Run) -> Result<bool, Error> {
-    let (holder, Handling { spec, held, .. }) = (sim.view().at(slot), &*run.handling);
+    let (holder, Handling { spec, held, cast, .. }) = (sim.view().at(slot), &*run.handling);
     let (inputs, now) = (RunRef { owner: holder, run }.inputs(None), holder.own_time());
     // An earlier handler may have used the effect up. A shield still answers the hit that broke it.
     let is_there = holder.state().effects.get(*held).is_some() || spec.pool() == Some(0.0);
     if !(is_there || handler.on.is_own())
         || holder.state().extras.memory.is_cooling(handler.name, now)
+        || cast.is_some_and(|cast| holder.state().extras.memory.has_run_for(handler.name, cast))
         || !handler.only_if.allows(holder.tags(), &inputs)?
     {
         return Ok(false);
@@ -118,6 +122,9 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, handler: &HandlerDef, run: &Run) -> Resu
     if let Some(seconds) = cooldown.filter(|_| is_lucky) {
         let memory = sim.edit(slot).extras.edit().memory.edit();
         memory.start_cooldown(handler.name, now, Time::from_seconds(seconds.max(0.0)));
+    }
+    if let Some(cast) = cast.filter(|_| is_lucky) {
+        sim.edit(slot).extras.edit().memory.edit().note_run_for(handler.name, cast);
     }
     Ok(is_lucky)
 }

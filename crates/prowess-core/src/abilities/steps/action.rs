@@ -4,7 +4,7 @@ use super::assign::{Assignment, Place};
 use super::cast::{Cast, Choice, GrantStep, about_ability};
 use super::compile::local;
 use super::intervene::{Alter, Divert, Pending};
-use super::pick::{Pick, about_effect};
+use super::pick::{Pick, about_effect, variables_of_effect};
 use super::recipients::Who;
 use super::shove::{Shove, Teleport};
 use super::spawn::Spawn;
@@ -90,6 +90,10 @@ steps! {
             stacks: Option<Expr> [read = about_effect];
             /// The new time left.
             remaining: Option<Expr> [read = about_effect] => set(into Magnitude);
+            /// What is left in its pool, if it has one. With none, it ends.
+            pool: Option<Expr> [read = about_effect] => set(into Magnitude);
+            /// New values for those of these variables that it has.
+            variables: Vec<Given> [read = variables_of_effect];
         }
         /// Moves or copies running effects, with the time that they have left.
         Transfer = "transfer" => transfer() {

@@ -4,7 +4,7 @@ use super::action::Action;
 use super::interpret::Frame;
 use super::local;
 use super::program::Op;
-use super::recipients::Who;
+use super::recipients::{Who, actors_or_points};
 use crate::content::{Keys, Reader};
 use crate::effects::{self, Spec};
 use crate::formula::{Expr, Inputs, Item, Items, Kind, List, Name, Term, VariableType, list_of};
@@ -187,5 +187,20 @@ fn set_on_actor(sim: &mut Sim<'_>, slot: Slot, name: Name, has_rows: bool, items
 
 /// Actors and points can be kept in each other's variables, as a run's targets are either.
 fn list_like(kind: Kind) -> impl Fn(&Node, &mut Reader<'_>) -> Option<List> {
-    list_of(if kind == Kind::Actors { Kind::Points } else { kind })
+    move |node, reader| {
+        if kind != Kind::Actors {
+            return list_of(kind)(node, reader);
+        }
+        let first_problem = reader.problems.len();
+        let list = actors_or_points(node, reader);
+        for problem in &mut reader.problems[first_problem..] {
+            if [Kind::Abilities, Kind::Effects].iter().any(|it| problem.message.contains(it.noun()))
+            {
+                let help =
+                    "what starts as \"[]\" holds actors: start it as \"abilities\" or \"effects\"";
+                problem.help.get_or_insert(help.into());
+            }
+        }
+        list
+    }
 }

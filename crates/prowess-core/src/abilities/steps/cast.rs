@@ -196,10 +196,11 @@ pub(super) fn change_cooldowns(
             let tags = |id: AbilityId| {
                 content.abilities[id].cooldown.as_ref().map_or(&[][..], |own| &own.tags)
             };
-            let is_done = plan
-                .iter()
-                .filter_map(Item::ability)
-                .any(|it| it.0 == id || tags(it.0).iter().any(|tag| tags(id).contains(tag)));
+            let effect =
+                |id: AbilityId| content.abilities[id].cooldown.as_ref().map(|own| own.effect);
+            let is_done = plan.iter().filter_map(Item::ability).any(|it| {
+                effect(it.0) == effect(id) || tags(it.0).iter().any(|tag| tags(id).contains(tag))
+            });
             if !is_done && which.picks(content, &named, id) {
                 let ability = Item::Ability(id, None, Some(holder.id()));
                 let by =

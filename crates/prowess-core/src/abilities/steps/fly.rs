@@ -198,7 +198,7 @@ impl Step for Fly {
             .map_or(Ok(Time::NEVER), |it| it.value(&inputs).map(Time::from_seconds))?;
         let range =
             self.range.as_ref().map_or(Ok(f64::MAX), |it| inputs.adjusted(Name::RANGE, it))? as f32;
-        let now = context.waited().min(timeout).max(flight.1);
+        let mut now = context.waited().min(timeout).max(flight.1);
         let seconds = (now - flight.1).seconds() as f32;
         let mut velocity = self.steer(run, from, &flight, seconds)?;
         let fall = Vec3::NEG_Y * self.gravity as f32 * seconds;
@@ -220,6 +220,15 @@ impl Step for Fly {
         if step.length() >= left {
             (step, is_spent, end) =
                 (step.clamp_length_max(left), true, end.filter(|_| step.length() <= left));
+        }
+        // It pauses inside an aura that would otherwise miss it, and makes the time up on the next tick.
+        if owner.view.content.uses.walls
+            && step != Vec3::ZERO
+            && let Some(share) = crate::auras::first_entry(owner, step, flight.1 == Time::ZERO)
+        {
+            (step, is_spent, end) = (step * share, false, None);
+            velocity -= fall * (1.0 - share);
+            now = flight.1 + Time::from_seconds(f64::from(seconds * share)).max(Time::SHORTEST);
         }
         let (mut to, mut still_inside) = (from + step, Bodies::new());
         while self.to.is_none()

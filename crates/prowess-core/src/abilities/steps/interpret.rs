@@ -92,7 +92,7 @@ impl<'w> Frame<'_, 'w> {
             Ok(next) => return next,
             Err(Error::NotRunning) if self.run().is_err() => return Next::Stop,
             Err(Error::NotFinite) => Fault::AbilityNotFinite(ability),
-            Err(Error::MissingParam) => Fault::Rule(Error::MissingParam),
+            Err(error @ Error::MissingParam(_)) => Fault::Rule(error),
             Err(error) => Fault::Step(ability, error),
         };
         self.sim.fault_in(self.slot, Some(Culprit::Ability(ability)), fault);

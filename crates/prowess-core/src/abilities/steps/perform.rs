@@ -9,7 +9,7 @@ use crate::actors::summons;
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Spec};
 use crate::events::{self, EffectContext, Payload, Verb};
-use crate::formula::Expr;
+use crate::formula::{Expr, Item};
 use crate::ids::EffectId;
 use crate::sim::Slot;
 use crate::store::Blank;
@@ -35,15 +35,17 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                 Ok(())
             })?
         }
-        Action::ChangeEffect { pick, on, level, stacks, remaining } => frame.each_effect(
-            pick,
-            on,
-            [level, stacks, remaining].map(Option::as_ref),
-            |frame, holder, at, values| {
-                pick::change(frame.sim, holder, at, values);
-                Ok(())
-            },
-        )?,
+        Action::ChangeEffect { pick, on, level, stacks, remaining, pool, variables } => frame
+            .each_effect(
+                pick,
+                on,
+                [level, stacks, remaining, pool].map(Option::as_ref),
+                |frame, holder, at, values| {
+                    pick::set_variables(frame, (holder, at), on, variables)?;
+                    pick::change(frame.sim, holder, at, values);
+                    Ok(())
+                },
+            )?,
         Action::Transfer { pick, from, to, copy } => {
             frame.screen(to)?;
             frame.each_effect(pick, from, [], |frame, holder, at, []| {
@@ -252,7 +254,11 @@ fn give_params(
         let bindings = &mut spec.extra_mut().bindings;
         match *number {
             Some(number) => bindings.set_number(given.name, number),
-            None => given.bind(&inputs, bindings)?,
+            None => {
+                given.bind(&inputs, bindings)?;
+                let mark = (!bindings.has(given.name)).then_some(Item::Number(0.0));
+                bindings.set(given.name.given_empty(), mark);
+            }
         }
     }
     Ok(())

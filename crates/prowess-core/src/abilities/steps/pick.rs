@@ -7,11 +7,13 @@ use super::local;
 use super::recipients::Who;
 use crate::content::{Keys, Reader};
 use crate::effects::{self, Query, Removal, Spec};
-use crate::formula::{EffectItem, Expr, Inputs, Item, Items, Kind, List, Narrowing, list_of};
+use crate::formula::{
+    EffectItem, Expr, Given, Inputs, Item, Items, Kind, List, Narrowing, list_of,
+};
 use crate::ids::{EffectHandle, EffectId};
 use crate::sim::{Sim, Slot};
 use crate::source::{Node, Value};
-use crate::{Applied, Error, Time};
+use crate::{Applied, Error, Target, Time, limits};
 
 pub(super) struct Pick {
     query: Query,
@@ -96,6 +98,10 @@ pub(super) fn about_effect(node: &Node, reader: &mut Reader<'_>) -> Option<Expr>
     reader.about_each(Kind::Effects, |reader| reader.read(node))
 }
 
+pub(super) fn variables_of_effect(node: &Node, reader: &mut Reader<'_>) -> Option<Vec<Given>> {
+    reader.about_each(Kind::Effects, |reader| Given::read_all(node, reader))
+}
+
 impl Frame<'_, '_> {
     /// Picks effects and works `formulas` out for each, and only then visits those that are still there.
     pub(super) fn each_effect<const N: usize>(
@@ -158,13 +164,46 @@ pub(super) fn remove(
     })
 }
 
+/// Works all the values out for the effect at `at`, and then sets them.
+pub(super) fn set_variables(
+    frame: &mut Frame<'_, '_>,
+    (holder, at): (Slot, usize),
+    on: &Who,
+    variables: &[Given],
+) -> Result<(), Error> {
+    let (actor, held) = (frame.sim.id(holder), &frame.sim.state(holder).effects.list[at]);
+    let (item, target) =
+        (Item::Effect(EffectItem::of(&held.spec, actor, held.serial)), Target::Actor(actor));
+    let (own, mut values) =
+        (&frame.sim.content.effects[held.spec.effect].variables, SmallVec::<[_; 4]>::new());
+    for given in variables.iter().filter(|given| own.iter().any(|own| given.suits(own))) {
+        let inputs = frame.view()?.inputs(on.is_list().then_some(&target));
+        let items = inputs.with_element(&item, |it| given.value.items(it))?;
+        if items.len() > limits::LIST_ITEMS {
+            return Err(Error::TooManyItems);
+        }
+        values.push((given.name, items));
+    }
+    if !values.is_empty() {
+        effects::replace_spec(frame.sim, holder, at, |spec| {
+            for (name, mut items) in values {
+                spec.extra_mut().bindings.set(name, items.drain(..));
+            }
+        });
+    }
+    Ok(())
+}
+
 pub(super) fn change(
     sim: &mut Sim<'_>,
     holder: Slot,
     at: usize,
-    [level, stacks, remaining]: [Option<f64>; 3],
+    [level, stacks, remaining, pool]: [Option<f64>; 4],
 ) {
     let serial = sim.state(holder).effects.list[at].serial;
+    if let Some((pool, _)) = pool.zip(sim.state(holder).effects.list[at].spec.pool()) {
+        effects::set_pool(sim, holder, at, pool);
+    }
     level.into_iter().for_each(|level| effects::set_level(sim, holder, at, level));
     match stacks.map(|stacks| stacks as u32) {
         Some(0) => return effects::remove(sim, holder, at, None, Removal::Removed),

@@ -194,6 +194,14 @@ impl Program {
         })
     }
 
+    /// The values that its `change_effect` steps give to variables.
+    pub(crate) fn changed_variables(&self) -> impl Iterator<Item = &crate::formula::Given> {
+        self.actions().flat_map(|action| match action {
+            Action::ChangeEffect { variables, .. } => &variables[..],
+            _ => &[],
+        })
+    }
+
     pub(crate) fn spawns(&self) -> impl Iterator<Item = &Spawn> {
         self.actions().filter_map(|action| match action {
             Action::Spawn { step } => Some(&**step),

@@ -39,7 +39,7 @@ impl FromContent for Who {
             return Some(word.into());
         }
         let first_problem = reader.problems.len();
-        let list = list_of(Kind::Points)(node, reader);
+        let list = actors_or_points(node, reader);
         // A lone unknown word is a slip for a recipient, and not for an attribute.
         if text.chars().all(char::is_alphanumeric)
             && reader.problems[first_problem..]
@@ -57,6 +57,17 @@ impl FromContent for Who {
         }
         list.map(Self::List)
     }
+}
+
+/// Reads a formula that is meant to give actors. It may give points, as a run's targets may be those.
+pub(super) fn actors_or_points(node: &Node, reader: &mut Reader<'_>) -> Option<List> {
+    let (text, first_problem) = (node.text(), reader.problems.len());
+    let list = list_of(if text.is_some() { Kind::Points } else { Kind::Actors })(node, reader);
+    for problem in &mut reader.problems[first_problem..] {
+        // This stays true for an argument inside the formula, since an actor is also a place.
+        problem.message = problem.message.replacen("expected a point", "expected an actor", 1);
+    }
+    list
 }
 
 impl Who {

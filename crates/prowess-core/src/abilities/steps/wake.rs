@@ -11,7 +11,7 @@ use crate::abilities::end::{end, input_may_end};
 use crate::abilities::state::{Position, Run, Status};
 use crate::clocks::Timebase;
 use crate::events::{EventKind, Fault};
-use crate::formula::Read;
+use crate::formula::{Expr, Name, Read};
 use crate::ids::{ActorId, EffectId, RunKey, Serial};
 use crate::montages::{self, Play};
 use crate::sim::{Order, Sim, Slot, Task};
@@ -34,10 +34,25 @@ pub(crate) enum WakeSignal {
     Tick,
 }
 
+/// The most times as fast, or as slowly, as a run can go.
+const MOST_SPEED: f64 = 100.0;
+
+/// How fast the run's timed waits and montages go.
+#[inline]
+fn speed(frame: &Frame<'_, '_>) -> Result<f64, Error> {
+    if !frame.sim.content.uses.adjustments {
+        return Ok(1.0);
+    }
+    let speed = frame.view()?.inputs(None).adjusted(Name::SPEED, &Expr::Number(1.0))?;
+    Ok(speed.clamp(1.0 / MOST_SPEED, MOST_SPEED))
+}
+
 /// Returns `None` to wait, or else whether the wait was met at once.
 pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<bool>, Error> {
     let now = frame.sim.rt.now;
-    let limit = frame.optional(&wait.limit)?.map(Time::from_seconds);
+    let is_timed = matches!(wait.until, Until::Time {}) && wait.clock.named().is_none();
+    let pace = if is_timed { speed(frame)? } else { 1.0 };
+    let limit = frame.optional(&wait.limit)?.map(|seconds| Time::from_seconds(seconds / pace));
     let mut status = Status::Waiting;
     let outcome = match &wait.until {
         Until::Press { buffer } => {
@@ -69,7 +84,7 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         }
         Until::Montage { play } => {
             let options = Play {
-                rate: frame.optional(&play.rate)?.unwrap_or(1.0),
+                rate: frame.optional(&play.rate)?.unwrap_or(1.0) * speed(frame)?,
                 section: play.section.as_ref().map(|name| name.value.as_str()),
                 owner: Some((frame.position.run, play.stop_on_end)),
             };

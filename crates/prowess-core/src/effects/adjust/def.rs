@@ -29,12 +29,14 @@ built_in! {
     PERIOD = "period",
     MAGNITUDE = "magnitude",
     LIMIT = "limit",
+    SPEED = "speed",
 }
 
 impl Name {
     /// Whether only an ability has it.
     fn is_of_price(self) -> bool {
-        [Self::COST, Self::COOLDOWN, Self::COOLDOWN_RATE, Self::CHARGES].contains(&self)
+        [Self::COST, Self::COOLDOWN, Self::COOLDOWN_RATE, Self::CHARGES, Self::SPEED]
+            .contains(&self)
     }
 
     /// Whether an ability's adjustment of it goes on to the effects and summons that it makes.

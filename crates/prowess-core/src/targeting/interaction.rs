@@ -1,0 +1,63 @@
+//! Whether `interacts_if` and `found_if` let one actor find another.
+
+use std::cell::Cell;
+
+use crate::effects::EffectDef;
+use crate::formula::{Inputs, Test};
+use crate::{ActorRef, Error};
+
+thread_local! {
+    /// One of the tests is being worked out. A `within` in it finds everyone, or it would never end.
+    static IS_TESTING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Clears the flag, even if a game's function unwinds.
+struct Testing;
+
+impl Drop for Testing {
+    fn drop(&mut self) {
+        IS_TESTING.set(false);
+    }
+}
+
+#[inline]
+pub(crate) fn may_find(seeker: ActorRef<'_>, body: ActorRef<'_>) -> Result<bool, Error> {
+    if seeker.view.content.uses.interactions { test(seeker, body) } else { Ok(true) }
+}
+
+#[inline(never)]
+fn test(seeker: ActorRef<'_>, body: ActorRef<'_>) -> Result<bool, Error> {
+    let (seeker, other) = (seeker.owner_or_self(), body.owner_or_self());
+    if seeker.credited() == other.credited() || IS_TESTING.replace(true) {
+        return Ok(true);
+    }
+    let (_testing, world) = (Testing, seeker.view);
+    for (own, about) in [(seeker, other), (other, seeker)] {
+        for holder in world.line(own.state()) {
+            if !allows(world.actor(holder.id)?, about, |def| &def.interacts_if)? {
+                return Ok(false);
+            }
+        }
+    }
+    allows(other, seeker, |def| &def.found_if)
+}
+
+/// Whether `other`, or whoever is credited with it, passes that key of each of the holder's effects.
+fn allows(
+    holder: ActorRef<'_>,
+    other: ActorRef<'_>,
+    key: fn(&EffectDef) -> &Test,
+) -> Result<bool, Error> {
+    for held in holder.state().effects.active() {
+        let test = key(&holder.view.content.effects[held.spec.effect]);
+        if test.is_empty() {
+            continue;
+        }
+        let other = holder.view.actor(other.credited()).unwrap_or(other);
+        let inputs = Inputs::of_effect(holder, &held.spec);
+        if !inputs.with_element(&other.id().into(), |it| test.allows(other.tags(), it))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
