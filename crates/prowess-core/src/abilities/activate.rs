@@ -241,7 +241,9 @@ fn start(
         // A projectile or a zone belongs to the cast that made it.
         let left = sim.state(slot).extras.memory.params.number(Run::CAST);
         let left = left.filter(|_| def.activation == super::Activation::Spawn);
-        run.bindings.set_number(Run::CAST, left.unwrap_or((run.cause.to_bits() >> 16) as f64));
+        // Unlike the cause, it leaves out the ability's id, which a patch may change.
+        let own = Cause::ABILITY.then(actor.to_bits()).then(serial.0).then(key.number.0);
+        run.bindings.set_number(Run::CAST, left.unwrap_or((own.to_bits() >> 16) as f64));
     }
     std::mem::swap(sim.edit(slot).abilities.edit().runs.push_spare(), run);
     def.net.mark(&mut sim.rt.origin, Some(actor));

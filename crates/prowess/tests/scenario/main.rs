@@ -2,6 +2,7 @@
 
 #![cfg(feature = "load")]
 
+mod corners;
 mod entries;
 mod mechanics;
 mod mistakes;
