@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use crate::effects::EffectDef;
 use crate::formula::{Inputs, Test};
-use crate::{ActorRef, Error};
+use crate::{ActorRef, Error, Role};
 
 thread_local! {
     /// One of the tests is being worked out. A `within` in it finds everyone, or it would never end.
@@ -49,8 +49,14 @@ fn allows(
     key: fn(&EffectDef) -> &Test,
 ) -> Result<bool, Error> {
     for held in holder.state().effects.active() {
-        let test = key(&holder.view.content.effects[held.spec.effect]);
-        if test.is_empty() {
+        let def = &holder.view.content.effects[held.spec.effect];
+        // A client is not sent the variables and parameters of another's effects.
+        let is_unknown = || {
+            holder.role() == Role::Replica
+                && !(def.variables.is_empty() && def.params.inherited.is_empty())
+        };
+        let test = key(def);
+        if test.is_empty() || test.formula.is_some() && is_unknown() {
             continue;
         }
         let other = holder.view.actor(other.credited()).unwrap_or(other);
