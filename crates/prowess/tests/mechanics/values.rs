@@ -184,11 +184,11 @@ fn a_table_keeps_a_row_for_each_actor_until_it_is_set_to_a_list() {
 #[test]
 fn an_effects_variable_outlasts_a_restack_and_moves_its_modifier() {
     passes(
-        "abilities.Main.steps = [{ do = 'apply', effect = 'Grow', params = { size = 5, friend = 'target' } }]
+        "abilities.Main.steps = [{ do = 'apply', effect = 'Grow', params = { friend = 'target' } }]
          [effects.Grow]
          duration = 9
          stacking = { by = 'target', limit = 1 }
-         variables = { size = 0, friend = '[]' }
+         variables = { size = 5, friend = '[]' }
          active_while = 'size < 45'
          modifiers = [{ attribute = 'Power', value = 'size' }]
          handlers = [{ on = 'event', tag = 'Ping', steps = [{ do = 'set', variable = 'size', value = 'size + friend.Power' }] }]",

@@ -190,10 +190,10 @@ impl Compiler {
             "Moves the owner along its aim until something stops it, which becomes the target.",
         );
         if keys.has("to") {
-            keys.forbid(
-                &["gravity", "bounce", "radius", "each", "homing", "side", "filter"],
-                "a flight with no `to`",
-            );
+            keys.forbid(&["gravity", "bounce", "homing"], "a flight with no `to`");
+        }
+        if keys.has("to") && !keys.has("each") {
+            keys.forbid(&["radius", "side", "filter"], "`each`, or a flight with no `to`");
         }
         let (fly, each) = (Fly::read_keys(keys), self.aside(keys, "each"));
         let mut fly = fly?;

@@ -33,7 +33,7 @@ table! {
         pierce: Option<Expr> [read = pierce, needs = EACH] => set(into Value);
         /// How many degrees a second it can turn towards the run's first target.
         homing: Option<Expr> => set(into Magnitude);
-        /// Flies straight to this actor or point, wherever it goes and whatever is in the way.
+        /// Flies straight to this actor or point, wherever it goes. Without `each`, nothing stops it.
         to: Option<List> [read = list_of(Kind::Points)];
         filter: Filter [from = |keys| Filter::read(keys, Side::Others)];
         /// Metres a second, at the start.
@@ -72,6 +72,10 @@ pub(super) struct Flight(Vec3, Time, #[serde(default)] Bodies, #[serde(default)]
 struct Course {
     /// The owner's aim as it last was. A change of that turns the flight.
     aim: Option<Vec3>,
+    /// Its `timeout` and `range`, which are read once.
+    limits: Option<(Time, f32)>,
+    /// Something else has turned it, which ends its homing.
+    is_turned: bool,
     metres: f32,
     pierced: Bodies,
 }
@@ -139,7 +143,9 @@ impl Fly {
         let (targets, most) = (frame.targets()?, frame.optional(&self.pierce)?.unwrap_or_default());
         frame.run_mut()?.aim_at(&[Target::Hit(hit)]);
         frame.sim.rt.origin.cause = frame.sim.rt.origin.cause.then(body.to_bits());
+        let viewer = frame.sim.rt.viewer.take();
         frame.run_block(each)?;
+        frame.sim.rt.viewer = viewer;
         frame.run_mut()?.aim_at(&targets);
         frame.sim.rt.scratch.targets.give_back(targets);
         course.pierced.push(body);
@@ -161,7 +167,7 @@ impl Fly {
             flight.0
         };
         let prey = run.targets().first().and_then(|target| aim_point(target, run.owner.view));
-        Ok(match self.homing.as_ref().zip(prey) {
+        Ok(match self.homing.as_ref().zip(prey).filter(|_| !flight.3.is_turned) {
             Some((rate, prey)) => targeting::turned_towards(
                 velocity,
                 prey - from,
@@ -181,23 +187,41 @@ impl Step for Fly {
     type State = Option<Flight>;
 
     fn run(&self, context: &mut StepContext<'_>, state: &mut Self::State) -> Result<Flow, Error> {
+        let frame = context.frame();
+        let outer = frame.sim.seen_by(frame.slot);
+        let flow = self.advance(context, state);
+        context.frame().sim.rt.viewer = outer;
+        flow
+    }
+}
+
+impl Fly {
+    fn limits(&self, inputs: &Inputs<'_>) -> Result<(Time, f32), Error> {
+        let timeout = self.timeout.as_ref().map(|it| it.value(inputs)).transpose()?;
+        let range =
+            self.range.as_ref().map_or(Ok(f64::MAX), |it| inputs.adjusted(Name::RANGE, it))?;
+        Ok((timeout.map_or(Time::NEVER, Time::from_seconds), (range as f32).clamp(0.0, f32::MAX)))
+    }
+
+    fn advance(
+        &self,
+        context: &mut StepContext<'_>,
+        state: &mut Option<Flight>,
+    ) -> Result<Flow, Error> {
         let (run, owner) = (context.run()?, context.owner());
         let from =
             owner.position().ok_or(Error::Rule("a `fly` step needs an actor with a position"))?;
         let inputs = run.inputs(None);
         let Some(mut flight) = state.take() else {
-            let course = Course { aim: Some(owner.aim()), ..Course::default() };
+            let limits = Some(self.limits(&inputs)?);
+            let course = Course { aim: Some(owner.aim()), limits, ..Course::default() };
             let velocity = owner.aim() * self.speed.value(&inputs)? as f32;
             *state =
                 Some(Flight(velocity, Time::ZERO, touched(owner, from, context.targets()), course));
             return Ok(Flow::WaitTick);
         };
-        let timeout = self
-            .timeout
-            .as_ref()
-            .map_or(Ok(Time::NEVER), |it| it.value(&inputs).map(Time::from_seconds))?;
-        let range =
-            self.range.as_ref().map_or(Ok(f64::MAX), |it| inputs.adjusted(Name::RANGE, it))? as f32;
+        let (timeout, range) = flight.3.limits.map_or_else(|| self.limits(&inputs), Ok)?;
+        flight.3.is_turned |= flight.3.aim.is_some_and(|last| last != owner.aim());
         let mut now = context.waited().min(timeout).max(flight.1);
         let seconds = (now - flight.1).seconds() as f32;
         let mut velocity = self.steer(run, from, &flight, seconds)?;
@@ -231,7 +255,7 @@ impl Step for Fly {
             now = flight.1 + Time::from_seconds(f64::from(seconds * share)).max(Time::SHORTEST);
         }
         let (mut to, mut still_inside) = (from + step, Bodies::new());
-        while self.to.is_none()
+        while (self.to.is_none() || self.each.is_some())
             && let Some(hit) = self.first_hit(
                 &context.run()?.inputs(None),
                 [from, to],
