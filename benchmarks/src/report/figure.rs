@@ -95,6 +95,10 @@ impl Figure {
         Self::new(key, label, units, Unit::HandWrittenHits)
     }
 
+    pub fn at_least(self, least: f64) -> Self {
+        Self { target: Some(Verdict::new(self.value, Bound::AtLeast(least))), ..self }
+    }
+
     pub fn at_most(self, most: f64) -> Self {
         Self { target: Some(Verdict::new(self.value, Bound::AtMost(most))), ..self }
     }

@@ -12,6 +12,7 @@ mod fight;
 mod formula;
 mod hit;
 mod idle;
+mod interest;
 mod loading;
 mod memory;
 mod modifier;
@@ -53,6 +54,7 @@ pub enum Suite {
     Loading,
     Rollback,
     Server,
+    Interest,
     Payload,
 }
 
@@ -79,6 +81,7 @@ impl Suite {
             Self::Loading => loading::run(plan.rounds)?.into(),
             Self::Rollback => rollback::run(plan.rounds)?.into(),
             Self::Server => server::run(plan.rounds)?.into(),
+            Self::Interest => interest::run()?.into(),
             Self::Payload => payload::run()?.into(),
         })
     }

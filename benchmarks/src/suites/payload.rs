@@ -19,8 +19,7 @@ pub fn run() -> Result<Vec<Figure>> {
     Ok(vec![
         rate("owner", "20 commits a second, to the owner", whole.to_owner)
             .at_most(OWNER_TARGET_KBIT),
-        rate("observer", "The same, to an observer", whole.to_observer)
-            .at_most(OBSERVER_TARGET_KBIT),
+        rate("observer", "The same, to an observer", whole.to_observer).at_most(0.4),
         rate("upstream", "The same, from the owner", whole.from_owner),
         rate("fraction_owner", "With a cost of 0.37, to the owner", fraction.to_owner)
             .at_most(OWNER_TARGET_KBIT),

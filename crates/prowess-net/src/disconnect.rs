@@ -37,9 +37,6 @@ pub enum Disconnect {
     /// The other side stopped sending, or stopped acknowledging.
     #[error("the connection timed out")]
     TimedOut,
-    /// One update for the client came to more than 2 MB. Narrow what is relevant to it.
-    #[error("the state was too large to send")]
-    StateTooLarge,
     /// The client chose to leave, or its transport reported it gone.
     #[error("the client left")]
     Left,

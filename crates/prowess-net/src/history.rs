@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use prowess::{ActorId, ActorRef, ActorSnapshot, Vec3};
+use prowess::{ActorId, ActorSnapshot, Vec3};
 use rustc_hash::FxHashMap;
 
 /// A value that can be blended, for showing state between two updates.
@@ -41,6 +41,9 @@ pub struct Sample<'a> {
     pub to: &'a ActorSnapshot,
     /// How far the moment lies between them, from 0 to 1.
     pub fraction: f32,
+    /// The moment lies before the first state that was sent, which both are. The client may not
+    /// have had the actor yet.
+    pub is_early: bool,
 }
 
 impl<'a> Sample<'a> {
@@ -56,63 +59,92 @@ impl<'a> Sample<'a> {
 /// Far more than any sensible delay needs. It bounds memory if the game stops updating the client.
 const STATES_KEPT: usize = 256;
 
-/// Recent states of actors. It is attached to the world, so that rules can rewind.
-#[derive(Clone, Default)]
-pub(crate) struct StateHistory {
-    states: FxHashMap<ActorId, VecDeque<(u64, Arc<ActorSnapshot>)>>,
-    /// The last expired state, kept to reuse its memory.
-    spare: Option<Arc<ActorSnapshot>>,
+/// An actor as one frame showed it. A server keeps the whole state only where rules ask for that.
+#[derive(Clone)]
+pub(crate) struct Seen {
+    pub(crate) place: Option<Vec3>,
+    pub(crate) state: Option<Arc<ActorSnapshot>>,
 }
 
-impl StateHistory {
-    /// Edits a world's history, and attaches one first if it has none.
-    pub(crate) fn edit(world: &mut prowess::World, change: impl FnOnce(&mut Self)) {
-        if world.attached_mut::<Self>().is_none() {
-            world.attach(Self::default());
-        }
-        if let Some(history) = world.attached_mut() {
-            change(history);
-        }
-    }
+/// When a state was sent, in ticks.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrival {
+    pub(crate) tick: u64,
+    /// Between checkpoints.
+    pub(crate) interval: u64,
+    /// For how many checkpoints it had been held back.
+    pub(crate) waited: u64,
+    /// The tick of the frame before.
+    pub(crate) previous: u64,
+    /// No earlier moment will be asked for.
+    pub(crate) oldest: f64,
+}
 
-    /// A snapshot of the actor, to pass to [`add`](Self::add).
-    pub(crate) fn copy_of(&mut self, actor: ActorRef<'_>) -> Arc<ActorSnapshot> {
-        let Some(mut state) = self.spare.take() else { return Arc::new(actor.snapshot()) };
-        actor.snapshot_into(Arc::make_mut(&mut state));
-        state
-    }
+#[derive(Clone)]
+struct Keyframe {
+    sent: u64,
+    /// The tick that it is shown at.
+    shown: f64,
+    seen: Seen,
+}
 
-    /// `unchanged_until` is the last tick at which the previous state is assumed to be still valid.
-    pub(crate) fn add(
-        &mut self,
-        tick: u64,
-        state: Arc<ActorSnapshot>,
-        unchanged_until: u64,
-        view_tick: f64,
-    ) {
-        let states = self.states.entry(state.id()).or_default();
-        if let Some((_, old)) = states.back().filter(|(since, _)| *since < unchanged_until) {
-            states.push_back((unchanged_until, old.clone()));
+/// Recent states of actors, as one client has them. A server builds the same from what it sends.
+#[derive(Clone, Default)]
+pub(crate) struct History(FxHashMap<ActorId, VecDeque<Keyframe>>);
+
+impl History {
+    pub(crate) fn add(&mut self, actor: ActorId, seen: Seen, arrival: Arrival) {
+        let Arrival { tick: sent, interval, waited, previous, oldest } = arrival;
+        let keyframes = self.0.entry(actor).or_default();
+        let mut shown = sent as f64;
+        if let Some(last) = keyframes.back() {
+            // An actor that updates rarely is shown later, so that its next state is there in time.
+            let delay = waited.saturating_mul(interval) as f64;
+            shown = (shown + delay).max(last.shown + interval as f64 / 2.0);
+            // What may have been drawn already must not change. A long gap more likely means that
+            // nothing happened than that many frames were lost.
+            let still = previous.max(sent.saturating_sub(3 * interval)) as f64;
+            if last.shown < still {
+                keyframes.push_back(Keyframe { shown: still, ..last.clone() });
+            }
         }
-        states.push_back((tick, state));
-        while states.len() > STATES_KEPT
-            || states.get(1).is_some_and(|(next, _)| *next as f64 <= view_tick)
+        keyframes.push_back(Keyframe { sent, shown, seen });
+        while keyframes.len() > STATES_KEPT || keyframes.get(1).is_some_and(|it| it.shown <= oldest)
         {
-            self.spare = states.pop_front().map(|(_, state)| state);
+            keyframes.pop_front();
         }
+    }
+
+    /// Takes out what a frame held that never arrived.
+    pub(crate) fn lose(&mut self, actor: ActorId, sent: u64) {
+        self.0.get_mut(&actor).into_iter().for_each(|all| all.retain(|it| it.sent != sent));
     }
 
     pub(crate) fn remove(&mut self, actor: ActorId) {
-        self.states.remove(&actor);
+        self.0.remove(&actor);
     }
 
-    pub(crate) fn sample(&self, actor: ActorId, view_tick: f64) -> Option<Sample<'_>> {
-        let states = self.states.get(&actor)?;
-        let next = states.partition_point(|(tick, _)| *tick as f64 <= view_tick);
-        let (start, from) = states.get(next.saturating_sub(1))?;
-        let (end, to) = states.get(next).or(states.back())?;
-        let fraction =
-            if end > start { (view_tick - *start as f64) / (end - start) as f64 } else { 0.0 };
-        Some(Sample { from, to, fraction: fraction as f32 })
+    fn around(&self, actor: ActorId, tick: f64) -> Option<(&Seen, &Seen, f32)> {
+        let keyframes = self.0.get(&actor)?;
+        let next = keyframes.partition_point(|it| it.shown <= tick);
+        let from = keyframes.get(next.saturating_sub(1))?;
+        let to = keyframes.get(next).or(keyframes.back())?;
+        let span = to.shown - from.shown;
+        Some((
+            &from.seen,
+            &to.seen,
+            if span > 0.0 { ((tick - from.shown) / span) as f32 } else { 0.0 },
+        ))
+    }
+
+    pub(crate) fn sample(&self, actor: ActorId, tick: f64) -> Option<Sample<'_>> {
+        let (from, to, fraction) = self.around(actor, tick)?;
+        let is_early = self.0.get(&actor)?.front()?.shown > tick;
+        Some(Sample { from: from.state.as_ref()?, to: to.state.as_ref()?, fraction, is_early })
+    }
+
+    pub(crate) fn place(&self, actor: ActorId, tick: f64) -> Option<Vec3> {
+        let (from, to, fraction) = self.around(actor, tick)?;
+        Some(from.place?.lerp(to.place?, fraction))
     }
 }

@@ -115,7 +115,7 @@
 //! - An event on a client's own actors is reported once, however often its tick is replayed. One
 //!   that was predicted is later confirmed or cancelled.
 //! - Lasting cues follow state, so none is left playing. A one-off cue on another actor is lost
-//!   with its packet.
+//!   with its packet, or to the budget.
 //! - A bad packet ends only the connection that it came from.
 //!
 //! # Troubleshooting
@@ -133,9 +133,11 @@
 #![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
+mod byte_counts;
 mod changed;
 mod client;
 mod disconnect;
+mod fixed;
 mod history;
 mod link;
 mod protocol;
@@ -147,11 +149,13 @@ mod session;
 #[cfg(feature = "renet")]
 pub mod udp;
 
-pub use client::{Client, ClientOptions, ClientStats, Connection, SubmitError};
+pub use byte_counts::BytesByKind;
+pub use client::{Client, ClientOptions, ClientStats, Connection, CorrectionCauses, SubmitError};
 pub use disconnect::Disconnect;
+pub use fixed::Fixed;
 pub use history::{Interpolate, Sample};
 pub use link::{BadConditions, Conditions, Link};
-pub use protocol::{ClientId, MAX_PACKET};
+pub use protocol::{ClientId, HEADER_BYTES, MAX_PACKET};
 pub use server::{
     ControlError, Peer, PeerStats, ReplicationMode, Server, ServerEvent, ServerOptions,
 };

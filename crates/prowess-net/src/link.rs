@@ -11,7 +11,7 @@ use rand_pcg::Pcg64Mcg;
 /// How bad a simulated network is. The default is a perfect one.
 ///
 /// It parses from text such as `rtt=200,jitter=20,loss=5,seed=1`, in milliseconds and per cent.
-/// The other keys are `burst`, `duplicate` and `reorder`. In code, set the fields of the default,
+/// The other keys are `burst`, `duplicate`, `reorder` and `kbit`. In code, set the fields of the default,
 /// where fractions run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
@@ -28,6 +28,9 @@ pub struct Conditions {
     pub duplicate: f64,
     /// The fraction of packets that are delayed by up to 100 ms, so that later ones overtake them.
     pub reorder: f64,
+    /// The kilobits a second that each direction carries, with UDP's headers. Packets beyond that
+    /// queue for up to half a second, and are then dropped. 0 is no limit.
+    pub kbit: f64,
     /// Seeds the choice of packets to lose, duplicate and delay.
     pub seed: u64,
 }
@@ -38,7 +41,7 @@ pub struct Conditions {
 pub enum BadConditions {
     /// A part is not one of the known keys with `=` and a value.
     #[error(
-        "`{0}` is not of the form key=value; the keys are rtt, jitter, loss, seed, burst, duplicate and reorder"
+        "`{0}` is not of the form key=value; the keys are rtt, jitter, loss, seed, burst, duplicate, reorder and kbit"
     )]
     UnknownKey(String),
     /// A value is no number, or is out of range.
@@ -74,6 +77,7 @@ impl FromStr for Conditions {
                 "burst" => conditions.burst = number(1000)?,
                 "duplicate" => conditions.duplicate = share()?,
                 "reorder" => conditions.reorder = share()?,
+                "kbit" => conditions.kbit = number(1_000_000)?,
                 "seed" => {
                     conditions.seed = value.trim().parse().map_err(|_| bad_value(u64::MAX))?
                 }
@@ -85,6 +89,7 @@ impl FromStr for Conditions {
 }
 
 const HELD_BACK: Duration = Duration::from_millis(100);
+const LONGEST_QUEUE: Duration = Duration::from_millis(500);
 
 /// One direction of a simulated network. The same seed and calls lose and delay the same packets.
 #[derive(Clone, Debug)]
@@ -93,6 +98,8 @@ pub struct Link {
     random: Pcg64Mcg,
     is_in_burst: bool,
     sent: u64,
+    /// When the last packet in its queue leaves.
+    busy_until: Duration,
     /// By arrival, then by the order of sending.
     in_flight: BinaryHeap<Reverse<(Duration, u64, Vec<u8>)>>,
 }
@@ -106,6 +113,7 @@ impl Link {
             random: Pcg64Mcg::seed_from_u64(seed),
             is_in_burst: false,
             sent: 0,
+            busy_until: Duration::ZERO,
             in_flight: BinaryHeap::new(),
         }
     }
@@ -117,10 +125,14 @@ impl Link {
 
     /// Sends a packet at the time `now`.
     pub fn send(&mut self, packet: &[u8], now: Duration) {
-        let Conditions { round_trip, jitter, duplicate, reorder, .. } = self.conditions;
-        if self.loses_packet() {
+        let Conditions { round_trip, jitter, duplicate, reorder, kbit, .. } = self.conditions;
+        if self.loses_packet() || self.busy_until > now.saturating_add(LONGEST_QUEUE) {
             return;
         }
+        let seconds = (packet.len() as u64 + crate::HEADER_BYTES) as f64 / (125.0 * kbit);
+        let now = Duration::try_from_secs_f64(seconds)
+            .map_or(now, |taken| self.busy_until.max(now).saturating_add(taken));
+        self.busy_until = now;
         for _ in 0..1 + usize::from(self.draw() < duplicate) {
             let mut delay = (round_trip / 2)
                 .saturating_add(jitter.mul_f64(self.draw()))

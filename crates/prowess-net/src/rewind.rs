@@ -1,40 +1,79 @@
 //! Lag compensation: judging a client's action against the world as that client saw it.
 //!
-//! A client shows other actors a little in the past. Once [`register`] has been called, it sends
-//! its *view time*, the moment that it was rendering, with each tick's input, and the server keeps
-//! the recent states that [`ServerOptions::with_rewind`](crate::ServerOptions::with_rewind) picks.
-//! A rule then calls [`seen_by`] on both machines, and gets the same states.
+//! A client shows other actors a little in the past, and sends its *view time*, the moment that it
+//! was rendering, with its input. The server keeps what it has sent to each client, so both know
+//! what was on that screen. The built-in searches and projectiles use the places in that. For a
+//! game's own state, [`ServerOptions::with_rewind`](crate::ServerOptions::with_rewind) picks what is
+//! kept, and a rule calls [`seen_by`].
 //!
 //! The server replaces a view time that does not fit the client's measured latency.
 
-use prowess::{ActorId, ActorRef, Registry, Time};
-use serde::{Deserialize, Serialize};
+use prowess::replication::Rewind;
+use prowess::{ActorId, ActorRef, Registry, Role, Time, Vec3, World};
+use rustc_hash::FxHashMap;
 
-use crate::Sample;
-use crate::history::StateHistory;
-use crate::protocol::SUBTICKS;
+use crate::history::History;
+use crate::{ClientId, Sample};
 
 /// How far back an actor may be rewound, unless a game chooses otherwise.
 pub const DEFAULT_LIMIT: Time = Time::from_units(Time::UNITS_PER_SECOND / 2);
 
-/// The server tick that a client was rendering, in subticks.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct ViewTime(u64);
+/// What the saves of 0.1.0 hold for each client's actor.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+struct SavedViewTime(u64);
 
-impl ViewTime {
-    pub(crate) fn at(tick: f64) -> Self {
-        Self((tick * SUBTICKS as f64) as u64)
+/// Lets a save that a 0.1.0 server made with lag compensation open whole. Rewinding does not need it.
+pub fn register(registry: &mut Registry) {
+    registry.input::<SavedViewTime>("prowess_net.view");
+}
+
+/// What one client has of other actors.
+#[derive(Clone, Default)]
+pub(crate) struct Screen {
+    pub(crate) history: History,
+    /// The server's tick that it was rendering, for the tick in hand.
+    pub(crate) view_tick: Option<f64>,
+}
+
+/// It is attached to the world, so that rules can rewind. A client has only its own screen.
+#[derive(Clone, Default)]
+pub(crate) struct Screens {
+    pub(crate) own: Screen,
+    pub(crate) of_clients: FxHashMap<ClientId, Screen>,
+    pub(crate) viewers: FxHashMap<ActorId, ClientId>,
+}
+
+impl Screens {
+    /// With `rewinds_places`, the built-in searches and projectiles use them.
+    pub(crate) fn attach(world: &mut World, rewinds_places: bool) {
+        world.attach(Self::default());
+        world.attach(Rewind::new(rewinds_places.then_some(place_seen_by)));
     }
 
-    pub(crate) fn tick(self) -> f64 {
-        self.0 as f64 / SUBTICKS as f64
+    pub(crate) fn edit(world: &mut World, change: impl FnOnce(&mut Self)) {
+        world.attached_mut().map(change);
     }
 }
 
-/// Makes clients send their view time. The server and its clients must all call it.
-/// A second call does no harm.
-pub fn register(registry: &mut Registry) {
-    registry.input::<ViewTime>("prowess_net.view");
+/// The history that `viewer`'s client shows, and the tick in it.
+fn screen_of(viewer: ActorRef<'_>, limit: Time) -> Option<(&History, f64)> {
+    let (world, screens) = (viewer.world(), viewer.world().attached::<Screens>()?);
+    let screen = match viewer.role() {
+        Role::Predicted => &screens.own,
+        Role::Remote => {
+            let client = screens.viewers.get(&viewer.id());
+            screens.of_clients.get(client.or(screens.viewers.get(&viewer.credited()))?)?
+        }
+        _ => return None,
+    };
+    let earliest =
+        world.tick() as f64 - limit.seconds() * f64::from(world.tick_rate().per_second());
+    Some((&screen.history, screen.view_tick?.max(earliest)))
+}
+
+fn place_seen_by(viewer: ActorRef<'_>, body: ActorId) -> Option<Vec3> {
+    let (history, tick) = screen_of(viewer, DEFAULT_LIMIT)?;
+    history.place(body, tick)
 }
 
 /// The states of `other` around the view time of `viewer`'s client, but no more than
@@ -43,9 +82,6 @@ pub fn register(registry: &mut Registry) {
 /// It is `None` if the current state applies: offline, for an actor with no client, and for one
 /// with no history.
 pub fn seen_by(viewer: ActorRef<'_>, other: ActorId, limit: Time) -> Option<Sample<'_>> {
-    let world = viewer.world();
-    let view_time = viewer.get::<ViewTime>().filter(|_| viewer.role() != prowess::Role::Local)?;
-    let earliest =
-        world.tick() as f64 - limit.seconds() * f64::from(world.tick_rate().per_second());
-    world.attached::<StateHistory>()?.sample(other, view_time.tick().max(earliest))
+    let (history, tick) = screen_of(viewer, limit)?;
+    history.sample(other, tick)
 }

@@ -69,8 +69,8 @@ pub fn run(
     run_with(scenario, options, conditions, ServerOptions::new())
 }
 
-/// Like [`run`], on a server with a game's own options, such as its lag compensation. Only their
-/// time limits are replaced.
+/// Like [`run`], on a server with a game's own options, such as its lag compensation. Their time limits
+/// and range are replaced, and the built-in searches do not rewind.
 pub fn run_with(
     scenario: &Scenario,
     options: RunOptions,
@@ -97,6 +97,8 @@ pub fn run_watched(
         scenario.stage(options, rate.ticks_to_reach(Time::from_seconds(warm_up.as_secs_f64())))?;
     // An ability may wait for as long as the scenario says, as it would offline.
     let server = server.with_timeout(Duration::MAX).with_wait_limit(Duration::MAX);
+    // Its entries name any actor, at the place that it has at that time.
+    let server = server.with_interest_range(f32::INFINITY).with_lag_compensation(false);
     let client = ClientOptions::new()
         .with_input_margin(margin)
         .with_prediction_limit(warm_up)

@@ -18,6 +18,9 @@ fn twenty_commits_a_second_fit_the_budgets_of_the_owner_and_an_observer() {
 fn unchanged_actors_cost_no_bytes() {
     for cost in [None, Some(1.0)] {
         let [alone, in_a_crowd] = [0, 1000].map(|bystanders| measure(Load { cost, bystanders }));
-        assert_eq!(alone.unwrap(), in_a_crowd.unwrap(), "at a cost of {cost:?}");
+        let [alone, in_a_crowd] =
+            [alone, in_a_crowd].map(|it| it.unwrap()).map(|it| it.to_owner + it.to_observer);
+        // A longer join leaves the clocks a little different, and with them the size of their reports.
+        assert!(alone.abs_diff(in_a_crowd) < 40, "{alone} and {in_a_crowd} at a cost of {cost:?}");
     }
 }

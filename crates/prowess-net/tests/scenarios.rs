@@ -73,11 +73,17 @@ fn the_champion_is_corrected_only_for_what_others_do_to_it() {
 }
 
 #[test]
-fn a_recipe_corrects_its_players_only_for_what_others_do_to_them() {
+fn a_recipe_corrects_its_players_only_for_what_they_cannot_know() {
     for scenario in scenarios_in("mechanics") {
         let name = Path::new(scenario.name()).file_stem().unwrap().to_str().unwrap();
-        // The echo is the victim's cast, which no client can foresee.
-        let surprises = u64::from(name.ends_with("spell-reflect"));
+        let surprises = match &name[3..] {
+            // The echo and the thorns are the victim's doing.
+            "spell-reflect" | "deflect" => 1,
+            // Only the server knows that a hit has landed, and what another cast last.
+            "cast-on-crit" => 1,
+            "spell-steal" => 2,
+            _ => 0,
+        };
         let net = "rtt=150,jitter=20".parse().unwrap();
         let run = scenario::run(&scenario, RunOptions::new(), net).unwrap();
         run.report.assert_passed();

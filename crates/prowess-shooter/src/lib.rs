@@ -122,6 +122,7 @@ mod maps;
 mod match_state;
 pub mod movement;
 pub mod pawns;
+mod perception;
 pub mod play;
 mod rules;
 mod scenario;

@@ -105,13 +105,17 @@ pub fn stock_files() -> impl Iterator<Item = (&'static str, &'static str)> {
         .into_iter()
 }
 
-/// Server options that suit the kit: 20 frames a second, effects to their owners only, and the
-/// history that hits are checked against.
+/// Server options that suit the kit: 20 frames a second within 120 kbit/s, effects to their owners
+/// only, no enemy that a player can neither see nor hear, and the history that hits are checked against.
 pub fn server_options() -> ServerOptions {
     ServerOptions::new()
         .with_send_rate(20)
         .with_mode(ReplicationMode::Mixed)
         .with_rewind::<movement::Pose>()
+        .with_budget(120)
+        .with_full_rate_range(15.0)
+        .with_always_relevant::<pawns::Player>()
+        .with_perception(crate::perception::is_perceived)
 }
 
 impl std::fmt::Debug for Shooter {

@@ -127,6 +127,7 @@ fn print_network_stats(network: &NetStats, console: &mut Console<'_>) {
     let &NetStats { corrections, hits_predicted, hits_confirmed, clients_absent, .. } = network;
     let (mean, most) = (network.down_kbit_per_client, network.down_kbit_busiest_client);
     console.text(format_args!("to each client: {mean:.1} kbit/s, and {most:.1} to the busiest"));
+    console.text(format_args!("from each client: {:.1} kbit/s", network.up_kbit_per_client));
     let share = (hits_predicted > 0)
         .then(|| format!(" ({:.2}%)", 100.0 * hits_confirmed as f64 / hits_predicted as f64));
     console.text(format_args!(
@@ -135,6 +136,7 @@ fn print_network_stats(network: &NetStats, console: &mut Console<'_>) {
     ));
     console.field("down_kbit_per_client", mean);
     console.field("down_kbit_busiest_client", most);
+    console.field("up_kbit_per_client", network.up_kbit_per_client);
     console.field("corrections", corrections);
     console.field("hits_predicted", hits_predicted);
     console.field("hits_confirmed", hits_confirmed);

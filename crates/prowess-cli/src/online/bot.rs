@@ -68,6 +68,10 @@ fn run(
     let mut bot_clients = (0..args.count).map(bot_client).collect::<Result<Vec<_>, Failure>>()?;
     let signal = StopRequest::listen().map_err(Failure::Signals)?;
     let result = play(args, &mut bot_clients, &mut map, &signal, console);
+    let rates = Vec::from_iter(bot_clients.iter().filter_map(BotClient::kbit));
+    for (key, at) in [("down_kbit_per_client", 0), ("up_kbit_per_client", 1)] {
+        console.field(key, rates.iter().map(|own| own[at] / rates.len() as f64).sum::<f64>() + 0.0);
+    }
     let reports =
         Vec::from_iter(bot_clients.into_iter().filter_map(|bot_client| bot_client.leave(console)));
     console.field("bots", reports);
@@ -131,12 +135,14 @@ struct BotClient {
     bot: Bot,
     inputs: Vec<Input>,
     playing_since: Option<Duration>,
+    /// The time of its first frame and of its last.
+    lifetime: Option<[Duration; 2]>,
 }
 
 impl BotClient {
     fn new(udp: UdpClient, content: &Arc<Content>, bot: Bot) -> Self {
         let client = Client::new(content.clone(), ClientOptions::new());
-        Self { udp, client, bot, inputs: Vec::new(), playing_since: None }
+        Self { udp, client, bot, inputs: Vec::new(), playing_since: None, lifetime: None }
     }
 
     /// Runs the ticks that are due, each with its own input.
@@ -147,6 +153,7 @@ impl BotClient {
         faults: &mut FaultLimiter,
         console: &mut Console<'_>,
     ) -> Result<(), Failure> {
+        self.lifetime.get_or_insert([now; 2])[1] = now;
         self.udp.receive(&mut self.client, now);
         self.client.update(now);
         map.follow(&self.client)?;
@@ -175,6 +182,14 @@ impl BotClient {
         self.client.clear_events();
         self.udp.send(&mut self.client);
         Ok(())
+    }
+
+    /// What it has received and sent each second, headers included.
+    fn kbit(&self) -> Option<[f64; 2]> {
+        let ([first, last], all) = (self.playing_since.and(self.lifetime)?, self.udp.traffic());
+
+        let seconds = Some((last - first).as_secs_f64()).filter(|&seconds| seconds > 0.0)?;
+        Some([all.bytes_received, all.bytes_sent].map(|bytes| bytes as f64 / 125.0 / seconds))
     }
 
     /// Disconnects, and reports the bot's statistics if it got to play.

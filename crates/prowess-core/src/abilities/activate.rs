@@ -161,7 +161,9 @@ fn activate_with(
     let (ability, def) = (grant.ability, &sim.content.abilities[grant.ability]);
     let mut run = sim.rt.scratch.runs.spare();
     Run::reset(&mut run);
+    let outer = sim.seen_by(slot);
     let aimed = draft(sim.view().at(slot), &grant, mode, aim, &mut run);
+    sim.rt.viewer = outer;
     prepare(&mut run);
     let mut checker = Checker::new(sim.view().at(slot), &run);
     let verdict = checker.may_start(mode, aimed);

@@ -10,6 +10,13 @@ use super::kind::Facts;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EventId([u8; 4]);
 
+impl EventId {
+    /// The id as a number.
+    pub fn to_bits(self) -> u32 {
+        u32::from_le_bytes(self.0)
+    }
+}
+
 impl Event {
     /// The event's identity.
     pub fn id(&self) -> EventId {

@@ -30,6 +30,8 @@ pub enum Audience {
     Viewer(Circle),
     /// The same, with its lasting effects.
     ViewerOfEffects(Circle),
+    /// A client that may know only that it exists: its team, and the registered state that all may see.
+    Outline,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -79,6 +81,14 @@ impl Codec {
         match audience {
             Audience::Predictor => return write(content, &mut self.room, state),
             Audience::Viewer(circle) => self.shown.copy(content, state, circle),
+            Audience::Outline => {
+                self.shown.copy(content, ActorState::blank(), Circle::Stranger);
+                let rest = self.shown.rest.edit();
+                (rest.team, rest.avatar) = (state.extras.team, Avatar::Nobody);
+                rest.game.copy_where(&state.extras.game, |kind| {
+                    content.rules.states[kind].visibility == Visibility::All
+                });
+            }
             Audience::ViewerOfEffects(circle) => {
                 self.shown.copy(content, state, circle);
                 let held = state.effects.list.iter();

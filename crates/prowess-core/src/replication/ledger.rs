@@ -129,14 +129,14 @@ impl Ledger {
     }
 
     /// The predictions for the ticks after `first` up to `last` that a server can confirm.
-    pub fn predictions(&self, first: u64, last: u64) -> impl Iterator<Item = EventId> {
+    pub fn predictions(&self, first: u64, last: u64) -> impl Iterator<Item = Event> {
         let is_wanted = move |known: &&Pending| {
             known.is_current
                 && known.event.predictor.is_some()
                 && first < known.tick
                 && known.tick <= last
         };
-        self.pending.iter().filter(is_wanted).map(|known| known.id)
+        self.pending.iter().filter(is_wanted).map(|known| known.event)
     }
 
     /// Says that a server produced an event with this id. Returns whether one was predicted.

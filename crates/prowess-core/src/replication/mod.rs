@@ -18,6 +18,7 @@ use crate::Content;
 use crate::actors::ActorState;
 pub use crate::events::Reach;
 use crate::store::{Blank, USUAL_ROOM, encode_into};
+pub use crate::targeting::Rewind;
 pub use crate::visibility::Circle;
 
 /// Turns actors and events into the bytes that one client may see, and back.

@@ -7,7 +7,8 @@ use crate::{ActorMut, ActorRef, Error, Team};
 impl ActorRef<'_> {
     /// Where the actor's avatar is, as the registered [`Space`](crate::Space) says.
     pub fn position(self) -> Option<Vec3> {
-        self.view.content.rules.space.position(self.view.actor(self.avatar()?).ok()?)
+        let body = self.view.actor(self.avatar()?).ok()?;
+        self.view.seen_place(body.id()).or_else(|| self.view.content.rules.space.position(body))
     }
 
     /// What [`set_position`](ActorMut::set_position) stored, for a [`Space`](crate::Space) to fall back on.

@@ -88,7 +88,7 @@ impl Space for OpenSpace {
         let ground = (from.y >= 0.0 && direction.y < 0.0).then(|| (-from.y / direction.y, None));
         let id_of = |body: Option<(ActorId, Vec3)>| body.map(|(id, _)| id);
         let mut first = ground.filter(|&(distance, _)| distance <= length);
-        world.rt.actors.for_each_in(box_around([from, to], BODY_RADIUS), |id, center| {
+        world.for_each_seen_in(box_around([from, to], BODY_RADIUS), |id, center| {
             let along = (center - from).dot(direction);
             let miss_squared = (center - from).length_squared() - along * along;
             let half_chord = (BODY_RADIUS * BODY_RADIUS - miss_squared).sqrt();
@@ -108,7 +108,7 @@ impl Space for OpenSpace {
     }
 
     fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>) {
-        world.rt.actors.for_each_in(box_around([center; 2], radius), |id, position| {
+        world.for_each_seen_in(box_around([center; 2], radius), |id, position| {
             found.extend((position.distance(center) <= radius).then_some(id));
         });
     }

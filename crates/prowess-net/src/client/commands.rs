@@ -6,6 +6,7 @@ use prowess::replication::Codec;
 use prowess::{Content, World};
 
 use crate::Disconnect;
+use crate::protocol::update::EncodedCommand;
 use crate::protocol::{Command, CommandFeeder, MAX_INPUT_IN_FLIGHT, put};
 
 struct PendingCommand {
@@ -23,6 +24,8 @@ pub(super) struct CommandLog {
     pub(super) run: u64,
     /// The tick of the oldest command that was acknowledged since the last `take_lateness`.
     oldest_run: Option<u64>,
+    /// The server has passed the tick of one without running it, so it may have lost all its repeats.
+    pub(super) is_overdue: bool,
     feeder: CommandFeeder,
 }
 
@@ -31,20 +34,16 @@ impl CommandLog {
         self.log.len() >= MAX_INPUT_IN_FLIGHT
     }
 
-    pub(super) fn has_any_for(&self, tick: u64) -> bool {
-        self.log.back().is_some_and(|pending| pending.command.tick == tick)
-    }
-
     pub(super) fn push(&mut self, content: &Content, command: Command) {
         let mut encoded = Vec::new();
-        Codec::with_short_ids(content, || put(&mut encoded, &command));
+        Codec::with_short_ids(content, || put(&mut encoded, &(command.actor, &command.input)));
         self.log.push_back(PendingCommand { expected_tick: command.tick, command, encoded });
     }
 
     /// The encoded commands up to `tick`. More may still be added for the tick after.
-    pub(super) fn unacknowledged(&self, tick: u64) -> impl Iterator<Item = &[u8]> {
+    pub(super) fn unacknowledged(&self, tick: u64) -> impl Iterator<Item = EncodedCommand<'_>> {
         let due = self.log.iter().take_while(move |pending| pending.command.tick <= tick);
-        due.map(|pending| &pending.encoded[..])
+        due.map(|pending| (pending.command.tick, &pending.encoded[..]))
     }
 
     pub(super) fn acknowledge(&mut self, run: u64) -> Result<(), Disconnect> {

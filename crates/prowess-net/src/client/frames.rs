@@ -1,16 +1,19 @@
 //! Applying a frame from the server.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use prowess::replication::Codec;
-use prowess::{ActorId, Events, Role};
+use prowess::replication::{Codec, Status};
+use prowess::{ActorId, ActorRef, Events, Role};
 
 use super::state::{ClientOutput, ConnectedState, Received};
 use crate::Disconnect;
-use crate::history::StateHistory;
-use crate::protocol::frame::{BaselineBits, EventDiff, Header, Record};
-use crate::protocol::{Bytes, Checkpoint, Reader, ViewFlags, patch};
+use crate::history::{Arrival, Seen};
+use crate::protocol::bits::BitReader;
+use crate::protocol::frame::{EventDiff, Header, Record, as_model};
+use crate::protocol::{Bytes, Checkpoint, ViewFlags, patch};
+use crate::rewind::Screens;
 
 /// The highest valid tick. No real server reaches it, and below it tick arithmetic cannot overflow.
 const LAST_TICK: u64 = 1 << 52;
@@ -21,25 +24,25 @@ const BASELINES_KEPT: usize = 4096;
 
 #[derive(Default)]
 struct Body {
-    views: Vec<(ActorId, Option<Bytes>)>,
+    /// With the checkpoints that each has waited for.
+    views: BTreeMap<ActorId, (Option<Bytes>, u64)>,
     event_diffs: BTreeMap<Checkpoint, EventDiff>,
     unreliable_cues: Vec<Bytes>,
 }
 
 impl ConnectedState {
-    /// A frame older than the newest is ignored: its state and reliable events are in the newer one
-    /// too.
+    /// A frame older than the newest counts as lost, since the server may have been told so.
     pub(super) fn apply_frame(
         &mut self,
         output: &mut ClientOutput,
         frame: &[u8],
         now: Duration,
     ) -> Result<(), Disconnect> {
-        let mut reader = Reader(frame);
-        let header = Header::read(&mut reader)?;
+        let reader = &mut BitReader::new(frame);
+        let header = Header::read(reader)?;
         let held = || self.earlier.iter().copied().chain([self.newest]);
         let Some(baseline) =
-            held().rfind(|held| BaselineBits::from(held.checkpoint) == header.baseline)
+            held().rfind(|held| self.baseline_origin.of(held.checkpoint) == header.baseline)
         else {
             return Ok(());
         };
@@ -47,24 +50,34 @@ impl ConnectedState {
         if checkpoint <= self.newest.checkpoint {
             return Ok(());
         }
-        let gap = header.advance.saturating_mul(self.interval) as f64;
-        if checkpoint.tick(self.interval) > LAST_TICK || gap > self.clock.ticks_in(LONGEST_GAP) {
+        let gap = header.advance.saturating_mul(self.cadence.interval()) as f64;
+        if self.cadence.tick(checkpoint) > LAST_TICK || gap > self.clock.ticks_in(LONGEST_GAP) {
             return Err(Disconnect::Malformed);
         }
-        let mut body = self.read_body(reader, baseline.checkpoint, checkpoint)?;
+        let mut body = Body::default();
+        if header.has_events {
+            self.read_events(reader, checkpoint, &mut body)?;
+        }
+        self.read_actors(reader, baseline.checkpoint, &mut body)?;
+        while reader.flag()? {
+            let template = self.templates.get(reader.count(0)?).ok_or(Disconnect::Malformed)?;
+            body.unreliable_cues.push(patch::apply(reader, template)?.into());
+        }
+        reader.finish()?;
         if header.is_claim_correct {
             let claimed = &self.prediction(checkpoint).ok_or(Disconnect::Malformed)?.claimed_views;
-            body.views.extend(claimed.iter().map(|(actor, view)| (*actor, Some(view.clone()))));
+            body.views
+                .extend(claimed.iter().map(|(actor, view)| (*actor, (Some(view.clone()), 0))));
         }
         let commands_run = baseline.commands_run.saturating_add(header.commands);
         self.commands.acknowledge(commands_run)?;
         self.apply_views(output, body.views, checkpoint)?;
         self.apply_events(output, body.event_diffs, &body.unreliable_cues, checkpoint)?;
 
-        self.clock.record_frame(checkpoint.tick(self.interval), now);
+        self.clock.record_frame(self.cadence.tick(checkpoint), now);
         if let Some(timing) = header.timing {
             self.clock.report(timing.needed_offset);
-            output.stats.round_trip = Duration::from_millis(timing.round_trip_ms.into());
+            output.stats.round_trip = Duration::from_millis(timing.round_trip_ms);
         }
         self.earlier
             .push_back(std::mem::replace(&mut self.newest, Received { checkpoint, commands_run }));
@@ -74,94 +87,90 @@ impl ConnectedState {
         }
         self.received_views.prune(baseline.checkpoint);
         self.reassembly.forget_through(checkpoint);
-        (self.needs_reconcile, self.needs_send) = (true, true);
+        (self.needs_reconcile, self.newest_at) = (true, now);
         Ok(())
     }
 
-    fn read_body(
+    fn read_events(
         &mut self,
-        mut reader: Reader<'_>,
-        baseline: Checkpoint,
+        reader: &mut BitReader<'_>,
         checkpoint: Checkpoint,
-    ) -> Result<Body, Disconnect> {
-        let mut body = Body::default();
-        while !reader.0.is_empty() {
-            let template = |number: usize| self.templates.get(number).ok_or(Disconnect::Malformed);
-            match Record::read(&mut reader)? {
-                // Ascending order means that no view can be copied twice, to make a small packet large.
-                Record::Actor(actor) | Record::LastActor(actor) | Record::Gone(actor)
-                    if body.views.last().is_some_and(|(last, _)| *last >= actor) =>
-                {
-                    return Err(Disconnect::Malformed);
-                }
-                Record::Actor(actor) => {
-                    let old = self.received_views.at(actor, baseline).map_or(&[][..], |old| old);
-                    body.views.push((actor, Some(patch::apply(&mut reader, old)?.into())));
-                }
-                Record::LastActor(actor) => {
-                    let old = self.received_views.at(actor, baseline).map_or(&[][..], |old| old);
-                    body.views.push((actor, Some(patch::overwrite(&mut reader, old)?.into())));
-                }
-                Record::Gone(actor) => body.views.push((actor, None)),
-                Record::EventDiff(age) => {
-                    let diff_at = checkpoint.0.checked_sub(age).ok_or(Disconnect::Malformed)?;
-                    body.event_diffs.insert(Checkpoint(diff_at), reader.take()?);
-                }
-                Record::Template(number) if number > self.templates.len() => {
-                    return Err(Disconnect::Malformed);
-                }
-                Record::Template(number) => {
-                    let bytes = reader.take()?;
-                    if number == self.templates.len() {
-                        self.templates.push(bytes);
-                    }
-                }
-                Record::Repeat(number) => body.unreliable_cues.push(template(number)?.clone()),
-                Record::Variant(number) => {
-                    body.unreliable_cues.push(patch::apply(&mut reader, template(number)?)?.into())
-                }
+        body: &mut Body,
+    ) -> Result<(), Disconnect> {
+        while reader.flag()? {
+            let diff_at =
+                checkpoint.0.checked_sub(reader.number(1)?).ok_or(Disconnect::Malformed)?;
+            body.event_diffs.insert(Checkpoint(diff_at), EventDiff::read(reader)?);
+        }
+        while reader.flag()? {
+            let (number, template) = (reader.count(0)?, patch::apply(reader, &[])?);
+            match number.cmp(&self.templates.len()) {
+                Ordering::Less => {}
+                Ordering::Equal => self.templates.push(template.into()),
+                Ordering::Greater => return Err(Disconnect::Malformed),
             }
         }
-        Ok(body)
+        Ok(())
+    }
+
+    fn read_actors(
+        &self,
+        reader: &mut BitReader<'_>,
+        baseline: Checkpoint,
+        body: &mut Body,
+    ) -> Result<(), Disconnect> {
+        let mut model = None::<Bytes>;
+        while reader.flag()? {
+            let (Record { actor, is_gone, waited }, mut view) = (Record::read(reader)?, None);
+            if !is_gone {
+                let old = self.received_views.at(actor, baseline);
+                let new = patch::apply(reader, old.or(model.as_ref()).map_or(&[], |old| old))?;
+                let new = view.insert(new.into());
+                model = if old.is_none() { as_model(new) } else { model };
+            }
+            // No view may be copied twice, to make a small packet large.
+            if body.views.insert(actor, (view, waited)).is_some() {
+                return Err(Disconnect::Malformed);
+            }
+        }
+        Ok(())
     }
 
     /// Replicas change at once. Predicted actors wait for the comparison with the prediction.
     fn apply_views(
         &mut self,
         output: &mut ClientOutput,
-        views: Vec<(ActorId, Option<Bytes>)>,
+        views: BTreeMap<ActorId, (Option<Bytes>, u64)>,
         checkpoint: Checkpoint,
     ) -> Result<(), Disconnect> {
         let ClientOutput { world, ledger, .. } = output;
-        let tick = checkpoint.tick(self.interval);
+        let (tick, interval) = (self.cadence.tick(checkpoint), self.cadence.interval());
         let time = world.options().time_of(tick);
-        // A long gap more likely means that nothing changed than that many frames were lost.
-        let unchanged_until = self.server_tick().max(tick.saturating_sub(3 * self.interval));
-        for (actor, view) in views {
+        // Keep a second more, since a replay rewinds to times before the current view time.
+        let oldest = self.clock.view_tick() - self.clock.ticks_in(Duration::from_secs(1));
+        let previous = self.server_tick();
+        for (actor, (view, waited)) in views {
             if !self.received_views.put(actor, checkpoint, view.clone()) {
                 continue;
             }
             match view.as_deref().map(ViewFlags::split) {
                 Some((view_flags, _)) if view_flags.predicts => {
-                    StateHistory::edit(world, |history| history.remove(actor))
+                    Screens::edit(world, |screens| screens.own.history.remove(actor))
                 }
                 Some((_, bytes)) => {
                     let state = Codec::decode_shown(world.content(), actor, bytes)
                         .or(Err(Disconnect::Malformed))?;
                     ledger.observe(world.view(), &state, time);
                     world.adopt_replica(&state).or(Err(Disconnect::Malformed))?;
-                    // Keep a second more, since a replay rewinds to times before the current view
-                    // time.
-                    let oldest =
-                        self.clock.view_tick() - self.clock.ticks_in(Duration::from_secs(1));
-                    StateHistory::edit(world, |history| {
-                        history.add(tick, state.into(), unchanged_until, oldest)
-                    });
+                    let place = world.actor(actor).ok().and_then(ActorRef::position);
+                    let seen = Seen { place, state: Some(state.into()) };
+                    let arrival = Arrival { tick, interval, waited, previous, oldest };
+                    Screens::edit(world, |screens| screens.own.history.add(actor, seen, arrival));
                 }
                 None if world.actor(actor).is_ok_and(|held| held.role() == Role::Predicted) => {}
                 None => {
                     world.forget(actor);
-                    StateHistory::edit(world, |history| history.remove(actor));
+                    Screens::edit(world, |screens| screens.own.history.remove(actor));
                 }
             }
         }
@@ -181,21 +190,16 @@ impl ConnectedState {
         {
             event_diffs
                 .entry(prediction.checkpoint)
-                .or_insert(EventDiff { mispredicted: Some(Vec::new()), unclaimed: Vec::new() });
+                .or_insert(EventDiff { is_claim_correct: true, unclaimed: Vec::new() });
         }
         let time_of =
-            |diff_at: Checkpoint| output.world.options().time_of(diff_at.tick(self.interval));
+            |diff_at: Checkpoint| output.world.options().time_of(self.cadence.tick(diff_at));
         let (content, mut events) = (output.world.content(), Events::default());
-        for (diff_at, EventDiff { mispredicted, unclaimed }) in
+        for (diff_at, EventDiff { is_claim_correct, unclaimed }) in
             event_diffs.into_iter().filter(|(diff_at, _)| is_new(*diff_at))
         {
-            if let Some((mispredicted, prediction)) = mispredicted.zip(self.prediction(diff_at)) {
-                let confirmed = prediction
-                    .claimed_events
-                    .iter()
-                    .enumerate()
-                    .filter(|(at, _)| !mispredicted.contains(at));
-                confirmed.for_each(|(_, &id)| _ = output.ledger.confirm(id));
+            if let Some(prediction) = self.prediction(diff_at).filter(|_| is_claim_correct) {
+                prediction.claimed_events.iter().for_each(|&id| _ = output.ledger.confirm(id));
             }
             for (cause, bytes) in unclaimed {
                 Codec::decode_event(content, &bytes, time_of(diff_at), cause, &mut events)
@@ -206,7 +210,12 @@ impl ConnectedState {
             Codec::decode_event(content, bytes, time_of(checkpoint), None, &mut events)
                 .or(Err(Disconnect::Malformed))?;
         }
+        let earlier = output.ledger.notifications().len();
         output.ledger.receive(&events);
+        self.was_surprised |=
+            output.ledger.notifications().iter().skip(earlier).any(|news| {
+                news.status == Status::Unforeseen && self.own.contains(&news.event.actor)
+            });
         Ok(())
     }
 }

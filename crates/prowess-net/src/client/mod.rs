@@ -22,8 +22,9 @@ use state::{ClientOutput, ConnectedState};
 
 use crate::Disconnect;
 use crate::changed::ChangedActors;
-use crate::history::{Interpolate, Sample, StateHistory};
-use crate::protocol::{Command, MAX_PACKET, size_of};
+use crate::history::{Interpolate, Sample};
+use crate::protocol::{Command, Epoch, MAX_PACKET, size_of};
+use crate::rewind::Screens;
 
 /// The state of a [`Client`]'s connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,7 @@ use crate::protocol::{Command, MAX_PACKET, size_of};
 pub enum Connection {
     /// It has no world yet.
     Connecting,
-    /// It has the whole of its world, and runs ticks.
+    /// It has its own actors and the nearest others, and runs ticks. The rest follow.
     Playing,
     /// The connection has ended. To reconnect, make a new client.
     Ended(Disconnect),
@@ -45,8 +46,23 @@ pub struct ClientStats {
     pub round_trip: Duration,
     /// How often the server's state for its own actors differed from what it had predicted.
     pub corrections: u64,
+    /// Those, by what led to them.
+    pub correction_causes: CorrectionCauses,
     /// Ticks that it resimulated.
     pub replayed_ticks: u64,
+}
+
+/// How many corrections had each cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CorrectionCauses {
+    /// Something happened to its actors that it could not foresee, such as another's hit.
+    pub others: u64,
+    /// Its input reached the server after its tick.
+    pub late_input: u64,
+    /// The server changed its actors with no event that it may see, or a rule read something that it
+    /// is not sent.
+    pub unexplained: u64,
 }
 
 /// Why input was not accepted.
@@ -81,6 +97,8 @@ pub struct Client {
     options: ClientOptions,
     output: ClientOutput,
     connected: Option<ConnectedState>,
+    /// The epoch that it is in, or is connecting to.
+    server_epoch: Epoch,
     ended: Option<Disconnect>,
     /// The first `now` that it was given. Its other times count from that.
     epoch: Option<Duration>,
@@ -103,6 +121,7 @@ impl Client {
                 changed_for_game: ChangedActors::default(),
             },
             connected: None,
+            server_epoch: Epoch::default(),
             ended: None,
             epoch: None,
             now: Duration::ZERO,
@@ -236,10 +255,10 @@ impl Client {
     pub fn step_with<T>(&mut self, inspect: impl FnOnce(&mut Sim<'_>) -> T) -> Option<T> {
         let is_due = self.is_tick_due();
         let connected = self.connected.as_mut().filter(|_| is_due)?;
-        connected.send_view_time(&self.output.world);
+        connected.record_view_tick(self.output.world.tick() + 1);
         let result = connected.run_tick(&mut self.output, inspect);
         connected.publish(&mut self.output);
-        connected.needs_send = true;
+
         Some(result)
     }
 
@@ -260,7 +279,7 @@ impl Client {
 
     /// The states of another client's actor on either side of [`view_time`](Self::view_time).
     pub fn sample(&self, actor: ActorId) -> Option<Sample<'_>> {
-        self.output.world.view().attached::<StateHistory>()?.sample(actor, self.view_tick())
+        self.output.world.view().attached::<Screens>()?.own.history.sample(actor, self.view_tick())
     }
 
     /// An actor's registered state, for drawing: as predicted for the client's own, and blended at

@@ -1,17 +1,15 @@
 //! Prediction and reconciliation: runs the client's own actors ahead of the server, and replays
 //! them after a misprediction.
 
+use std::mem::take;
+
 use prowess::replication::{Audience, Codec};
 use prowess::{ActorId, Role, Sim};
 
 use super::state::{ClientOutput, ConnectedState, PredictedViews, Prediction};
 use crate::Disconnect;
-use crate::protocol::{Bytes, Checkpoint, Command, ViewFlags};
-use crate::rewind::ViewTime;
-
-/// The server sends unclaimed events in full, so this limit only trades upstream for downstream
-/// bytes.
-const EVENTS_PER_CLAIM: usize = 96;
+use crate::protocol::{Bytes, Checkpoint, Claim, SUBTICKS, ViewFlags};
+use crate::rewind::Screens;
 
 impl ConnectedState {
     /// Runs the next tick, for the first time or again.
@@ -21,30 +19,24 @@ impl ConnectedState {
         commands: impl FnOnce(&mut Sim<'_>) -> T,
     ) -> T {
         self.commands.feed(&mut output.world);
+        let next = self.view_ticks.binary_search_by_key(&(output.world.tick() + 1), |it| it.0);
+        let view_tick = next.ok().map(|at| self.view_ticks[at].1);
+        Screens::edit(&mut output.world, |screens| screens.own.view_tick = view_tick);
         let result = output.world.step_with(commands);
         self.collect_changes(output);
-        if let Some(checkpoint) = Checkpoint::at(output.world.tick(), self.interval) {
+        if let Some(checkpoint) = self.cadence.at(output.world.tick()) {
             self.record_prediction(output, checkpoint);
         }
         result
     }
 
-    /// Queues the view time as input, if the game uses lag compensation.
-    pub(super) fn send_view_time(&mut self, world: &prowess::World) {
-        // Skip catch-up ticks that have no input: their view time would arrive late.
-        let is_newest = (world.tick() + 2) as f64 > self.clock.tick();
-        if !self.server_rewinds || !(is_newest || self.commands.has_any_for(world.tick() + 1)) {
-            return;
-        }
+    /// Notes what is on screen as `tick` is first run, rounded as it will be sent.
+    pub(super) fn record_view_tick(&mut self, tick: u64) {
         // With no newer state, the last one is what stays on screen.
-        let view_time = ViewTime::at(self.clock.view_tick().min(self.server_tick() as f64));
-        let Ok(input) = prowess::Input::typed(world.content(), &view_time) else { return };
-        for (&actor, view) in &self.received_views.predicted {
-            if ViewFlags::split(view).0.controls && !self.commands.is_full() {
-                let command = Command { tick: world.tick() + 1, actor, input: input.clone() };
-                self.commands.push(world.content(), command);
-            }
-        }
+        let (newest, subticks) = (self.server_tick(), SUBTICKS as f64);
+        let view_tick = (self.clock.view_tick().min(newest as f64) * subticks).floor() / subticks;
+        while self.view_ticks.pop_front_if(|(own, _)| *own <= newest).is_some() {}
+        self.view_ticks.push_back((tick, view_tick));
     }
 
     fn collect_changes(&mut self, ClientOutput { world, ledger, .. }: &mut ClientOutput) {
@@ -79,10 +71,15 @@ impl ConnectedState {
             return;
         }
         let tick = output.world.tick();
-        let claimed_events =
-            output.ledger.predictions(tick - self.interval, tick).take(EVENTS_PER_CLAIM).collect();
+        let is_shown = |actor| output.world.actor(actor).is_ok_and(|it| it.role() == Role::Replica);
+        let predicted =
+            output.ledger.predictions(tick.saturating_sub(self.cadence.interval()), tick);
+        let claimed_events = Vec::from_iter(
+            predicted.filter(|event| !is_shown(event.actor)).map(|event| event.id()),
+        );
         self.predictions.push_back(Prediction {
             checkpoint,
+            claim: Claim::new(views.iter().map(|(_, view)| view), &claimed_events),
             claimed_views: views.clone(),
             claimed_events,
             views,
@@ -91,7 +88,7 @@ impl ConnectedState {
 
     /// Compares the newest frame with what was predicted for it, and corrects the world if need be.
     pub(super) fn reconcile(&mut self, output: &mut ClientOutput) -> Result<(), Disconnect> {
-        if !std::mem::take(&mut self.needs_reconcile) {
+        if !take(&mut self.needs_reconcile) {
             return Ok(());
         }
         self.collect_changes(output);
@@ -106,12 +103,21 @@ impl ConnectedState {
             self.received_views.predicted.iter().map(|(&id, view)| (id, view.clone())).collect();
         let (has_late_input, lateness) =
             (self.commands.postpone_past(tick), self.commands.take_lateness(tick));
+        self.commands.is_overdue |= has_late_input;
+        let (was_surprised, was_late) = (take(&mut self.was_surprised), self.was_late);
+        self.was_late = has_late_input;
         // Late input needs a replay only if the client predicts some actor.
         let is_correct = prediction.as_ref().is_some_and(|prediction| prediction.views == actual);
         if !is_correct || has_late_input && !actual.is_empty() {
             let was_wrong = prediction
                 .as_ref()
                 .is_some_and(|prediction| is_misprediction(&prediction.views, &actual));
+            let causes = &mut output.stats.correction_causes;
+            *match () {
+                () if was_surprised => &mut causes.others,
+                () if has_late_input || was_late => &mut causes.late_input,
+                () => &mut causes.unexplained,
+            } += u64::from(was_wrong);
             output.stats.corrections += u64::from(was_wrong);
             output.ledger.postpone(lateness);
             self.replay(output, &actual)?;

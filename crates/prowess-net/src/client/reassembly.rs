@@ -3,13 +3,24 @@
 use std::collections::BTreeMap;
 
 use crate::Disconnect;
-use crate::protocol::{Checkpoint, MAX_FRAGMENTS};
+use crate::protocol::Checkpoint;
+use crate::protocol::update::Progress;
 
 /// Fragments of several frames overlap when packets are reordered.
 const FRAMES_KEPT: usize = 4;
+/// How many fragments past the first missing one an update tells of.
+const WINDOW: usize = 1024;
+
+/// Its memory grows only with the fragments that really come.
+#[derive(Default)]
+struct Parts {
+    count: usize,
+    first_missing: usize,
+    arrived: BTreeMap<usize, Vec<u8>>,
+}
 
 #[derive(Default)]
-pub(super) struct Reassembly(BTreeMap<Checkpoint, Vec<Option<Vec<u8>>>>);
+pub(super) struct Reassembly(BTreeMap<Checkpoint, Parts>);
 
 impl Reassembly {
     /// Returns the frame once it is whole.
@@ -20,14 +31,16 @@ impl Reassembly {
         count: usize,
         bytes: &[u8],
     ) -> Result<Option<Vec<u8>>, Disconnect> {
-        let parts =
-            self.0.entry(checkpoint).or_insert_with(|| vec![None; count.min(MAX_FRAGMENTS)]);
-        if parts.len() != count || index >= count {
+        let parts = self.0.entry(checkpoint).or_insert_with(|| Parts { count, ..Parts::default() });
+        if parts.count != count || index >= count {
             return Err(Disconnect::Malformed);
         }
-        parts[index] = Some(bytes.to_vec());
-        let is_whole = parts.iter().all(Option::is_some);
-        let whole = is_whole.then(|| parts.iter().flatten().flatten().copied().collect());
+        parts.arrived.insert(index, bytes.to_vec());
+        while parts.arrived.contains_key(&parts.first_missing) {
+            parts.first_missing += 1;
+        }
+        let is_whole = parts.first_missing == count;
+        let whole = is_whole.then(|| parts.arrived.values().flatten().copied().collect());
         if self.0.len() > FRAMES_KEPT {
             self.0.pop_first();
         }
@@ -38,12 +51,11 @@ impl Reassembly {
         self.0.retain(|&other, _| other > checkpoint);
     }
 
-    /// Which fragments of the newest frame have come, one bit each.
-    pub(super) fn progress(&self) -> Option<(Checkpoint, Vec<u8>)> {
-        let (&checkpoint, parts) = self.0.last_key_value()?;
-        let byte = |eight: &[Option<_>]| {
-            eight.iter().rfold(0, |bits, part| bits << 1 | u8::from(part.is_some()))
-        };
-        Some((checkpoint, parts.chunks(8).map(byte).collect()))
+    /// Of the newest frame.
+    pub(super) fn progress(&self) -> Option<Progress> {
+        let (&checkpoint, &Parts { first_missing, ref arrived, .. }) = self.0.last_key_value()?;
+        let window = (first_missing..=*arrived.last_key_value()?.0).take(WINDOW);
+        let arrived = window.map(|index| arrived.contains_key(&index)).collect();
+        Some(Progress { checkpoint, first_missing, arrived })
     }
 }

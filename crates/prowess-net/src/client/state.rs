@@ -10,9 +10,11 @@ use super::clock::Clock;
 use super::commands::CommandLog;
 use super::reassembly::Reassembly;
 use super::received_views::ReceivedViews;
+use super::updates::Pacing;
 use super::{ClientOptions, ClientStats};
 use crate::changed::ChangedActors;
-use crate::protocol::{Bytes, Checkpoint, Welcome};
+use crate::protocol::frame::BaselineBits;
+use crate::protocol::{Bytes, Cadence, Checkpoint, Claim, Epoch, Welcome};
 
 /// The predicted actors' views, in the order of their ids.
 pub(super) type PredictedViews = Vec<(ActorId, Bytes)>;
@@ -23,6 +25,7 @@ pub(super) struct Prediction {
     /// From the first run of its tick. The server may refer to these, so they never change.
     pub(super) claimed_views: PredictedViews,
     pub(super) claimed_events: Vec<EventId>,
+    pub(super) claim: Claim,
     /// From the latest run of its tick.
     pub(super) views: PredictedViews,
 }
@@ -43,8 +46,9 @@ pub(super) struct ClientOutput {
 }
 
 pub(super) struct ConnectedState {
-    pub(super) interval: u64,
-    pub(super) server_rewinds: bool,
+    pub(super) cadence: Cadence,
+    pub(super) epoch: Epoch,
+    pub(super) baseline_origin: BaselineBits,
     pub(super) clock: Clock,
     pub(super) commands: CommandLog,
     pub(super) received_views: ReceivedViews,
@@ -54,6 +58,11 @@ pub(super) struct ConnectedState {
     /// The older frames that the server may still use as a baseline, oldest first.
     pub(super) earlier: VecDeque<Received>,
     pub(super) newest: Received,
+    /// When that came.
+    pub(super) newest_at: Duration,
+    /// Since the last comparison, others have done something to its actors, or its input was late.
+    pub(super) was_surprised: bool,
+    pub(super) was_late: bool,
     /// Whether the first frame has come.
     pub(super) has_world: bool,
     /// The newest frame has not been compared with the prediction yet.
@@ -64,15 +73,17 @@ pub(super) struct ConnectedState {
     pub(super) own: BTreeSet<ActorId>,
     /// The actors that changed since the last `publish`.
     pub(super) changed: Vec<ActorId>,
-    /// There is a new tick, or a new frame to acknowledge.
-    pub(super) needs_send: bool,
+    /// The tick that it was rendering for each of its own that may be replayed, oldest first.
+    pub(super) view_ticks: VecDeque<(u64, f64)>,
+    pub(super) pacing: Pacing,
 }
 
 impl ConnectedState {
     pub(super) fn new(welcome: &Welcome, options: &ClientOptions, now: Duration) -> Self {
         Self {
-            interval: welcome.interval.get().into(),
-            server_rewinds: welcome.rewinds,
+            cadence: welcome.cadence,
+            epoch: welcome.epoch,
+            baseline_origin: welcome.baseline_origin,
             clock: Clock::new(welcome, options, now),
             commands: CommandLog::default(),
             received_views: ReceivedViews::default(),
@@ -81,17 +92,21 @@ impl ConnectedState {
             codec: Codec::default(),
             earlier: VecDeque::new(),
             newest: Received { checkpoint: welcome.baseline, commands_run: 0 },
+            newest_at: now,
+            was_surprised: false,
+            was_late: false,
             has_world: false,
             needs_reconcile: false,
             predictions: VecDeque::new(),
             own: BTreeSet::new(),
             changed: Vec::new(),
-            needs_send: true,
+            view_ticks: VecDeque::new(),
+            pacing: Pacing::new(welcome, options.input_margin),
         }
     }
 
     pub(super) fn server_tick(&self) -> u64 {
-        self.newest.checkpoint.tick(self.interval)
+        self.cadence.tick(self.newest.checkpoint)
     }
 
     pub(super) fn prediction(&self, checkpoint: Checkpoint) -> Option<&Prediction> {

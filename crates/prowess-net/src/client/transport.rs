@@ -9,6 +9,8 @@ use super::{Client, updates};
 use crate::Disconnect;
 use crate::protocol::{ClientMessage, Control, MAX_PACKET, Reader, VERSION};
 
+use crate::rewind::Screens;
+
 /// The longest gap between packets.
 const KEEP_ALIVE: Duration = Duration::from_millis(100);
 
@@ -27,10 +29,11 @@ impl Client {
     /// The next packet to send to the server.
     pub fn poll_packet(&mut self) -> Option<Vec<u8>> {
         if self.outbox.is_empty() && self.ended.is_none() {
+            let tick = self.output.world.tick();
             let is_overdue = self.last_sent.is_none_or(|sent| self.now >= sent + KEEP_ALIVE);
             match &mut self.connected {
-                Some(connected) if is_overdue || connected.needs_send => {
-                    connected.write_update(self.output.world.tick(), &mut self.outbox);
+                Some(connected) if is_overdue || connected.pacing.is_due(tick) => {
+                    connected.write_update(tick, self.now, &mut self.outbox);
                 }
                 // `Hello` carries the time, so it waits until the game has given one.
                 None if is_overdue && self.epoch.is_some() => {
@@ -59,8 +62,13 @@ impl Client {
         if self.ended.is_some() {
             return;
         }
-        (self.ended, self.connected) = (Some(reason), None);
+        self.ended = Some(reason);
         self.outbox = std::iter::repeat_n(updates::encode(&ClientMessage::Disconnect), 3).collect();
+        self.forget_world();
+    }
+
+    fn forget_world(&mut self) {
+        self.connected = None;
         let output = &mut self.output;
         output.ledger.close_up_to(u64::MAX);
         let actors: Vec<_> =
@@ -68,7 +76,7 @@ impl Client {
         output.changed_for_game.record(&actors);
         actors.into_iter().for_each(|actor| _ = output.world.forget(actor));
         output.ledger.reconcile_all(output.world.view());
-        output.world.attach(crate::history::StateHistory::default());
+        Screens::attach(&mut output.world, false);
     }
 
     pub(super) fn set_time(&mut self, now: Duration) {
@@ -85,28 +93,39 @@ impl Client {
         };
         match (control, &mut self.connected) {
             (Some(Control::Disconnect(reason)), _) => Err(reason),
-            (Some(Control::Welcome(welcome)), None) => {
+            (Some(Control::Restart(epoch)), _) if epoch.is_after(self.server_epoch) => {
+                (self.server_epoch, self.last_sent) = (epoch, None);
+                self.forget_world();
+                Ok(())
+            }
+            (Some(Control::Welcome(welcome)), None)
+                if !self.server_epoch.is_after(welcome.epoch) =>
+            {
+                self.server_epoch = welcome.epoch;
                 let options = WorldOptions::new()
                     .with_tick_rate(welcome.rate)
                     .with_still_ticks(welcome.still_ticks);
                 self.output.world =
                     prowess::World::with_options(self.output.world.content().clone(), options);
+                Screens::attach(&mut self.output.world, welcome.rewinds_places);
                 self.connected = Some(ConnectedState::new(&welcome, &self.options, self.now));
                 Ok(())
             }
-            (Some(Control::Fragment { checkpoint, index, count, bytes }), Some(connected)) => {
-                connected.needs_send = true;
-                if checkpoint <= connected.newest.checkpoint {
+            (
+                Some(Control::Fragment { epoch, checkpoint, index, count, bytes }),
+                Some(connected),
+            ) => {
+                connected.pacing.hurry();
+                if epoch != connected.epoch || checkpoint <= connected.newest.checkpoint {
                     return Ok(());
                 }
-                let whole =
-                    connected.reassembly.add(checkpoint, index.into(), count.into(), bytes)?;
+                let whole = connected.reassembly.add(checkpoint, index, count, bytes)?;
                 whole.map_or(Ok(()), |frame| {
                     connected.apply_frame(&mut self.output, &frame, self.now)
                 })
             }
             (None, Some(connected)) => connected.apply_frame(&mut self.output, packet, self.now),
-            (Some(Control::Welcome(_)), Some(_)) | (_, None) => Ok(()),
+            (Some(Control::Welcome(_) | Control::Restart(_)), _) | (_, None) => Ok(()),
         }
     }
 }

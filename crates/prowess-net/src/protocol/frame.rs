@@ -1,156 +1,167 @@
-//! The layout of a frame: a header, then records to the end of the packet.
+//! The layout of a frame: a header, and then lists of event diffs, cue templates, actors and cues.
+//! Each item of a list starts with a set bit, and a clear one ends the list.
 
 use prowess::{ActorId, Cause};
-use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Checkpoint, Reader, put, put_number};
+use super::bits::{BitReader, BitWriter};
+use super::{Bytes, Checkpoint, MAX_PACKET, patch};
 use crate::Disconnect;
 
-/// The baseline travels as the low bits of its number, which the client matches to one it holds.
-const BASELINE_MASK: u16 = 0x0fff;
-const IS_CLAIM_CORRECT: u16 = 1 << 12;
-const HAS_COMMANDS: u16 = 1 << 13;
-const HAS_TIMING: u16 = 1 << 14;
-/// The short form of the commonest header: a correct claim and nothing else. Its advance replaces
-/// the flags.
-const IS_SHORT: u16 = 1 << 15;
-const SHORT_ADVANCE_SHIFT: u32 = 12;
-/// A larger advance could make the first byte equal the mark of a control packet.
-const LONGEST_SHORT_ADVANCE: u64 = 7;
+const BASELINE_BITS: u32 = 12;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Timing {
     /// The clock offset, in subticks, with which no recent input would have been late.
     pub(crate) needed_offset: i64,
-    pub(crate) round_trip_ms: u32,
+    pub(crate) round_trip_ms: u64,
 }
 
 pub(crate) struct Header {
+    /// The newest frame that the client is known to have. Each actor is patched from its last view
+    /// in that one or an earlier one that arrived.
     pub(crate) baseline: BaselineBits,
-    /// Checkpoints since the baseline.
+    /// Checkpoints since the baseline, at least 1.
     pub(crate) advance: u64,
     /// The client's own actors are as it claimed, and have no records.
     pub(crate) is_claim_correct: bool,
     /// Commands run since the baseline.
     pub(crate) commands: u64,
     pub(crate) timing: Option<Timing>,
+    /// Without them, the first two lists are left out.
+    pub(crate) has_events: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The low bits of a checkpoint's number, which the client matches to a frame that it holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct BaselineBits(u16);
 
-impl From<Checkpoint> for BaselineBits {
-    fn from(checkpoint: Checkpoint) -> Self {
-        Self(checkpoint.0 as u16 & BASELINE_MASK)
+impl BaselineBits {
+    /// Those of `checkpoint`, if these are checkpoint 0's.
+    pub(crate) fn of(self, checkpoint: Checkpoint) -> Self {
+        Self(self.0.wrapping_add(checkpoint.0 as u16) % (1 << BASELINE_BITS))
+    }
+
+    /// Checkpoint 0's, if these are to be `checkpoint`'s.
+    pub(crate) fn origin_for(self, checkpoint: Checkpoint) -> Self {
+        self.of(Checkpoint(checkpoint.0.wrapping_neg()))
     }
 }
 
 impl Header {
-    pub(crate) fn write(&self, packet: &mut Vec<u8>) {
-        if let Self { is_claim_correct: true, commands: 0, timing: None, .. } = self
-            && (1..=LONGEST_SHORT_ADVANCE).contains(&self.advance)
-        {
-            let advance = (self.advance as u16 - 1) << SHORT_ADVANCE_SHIFT;
-            return packet.extend((IS_SHORT | advance | self.baseline.0).to_be_bytes());
+    pub(crate) fn write(&self, frame: &mut BitWriter) {
+        // So that the first byte is never that of a control packet.
+        frame.flag(false);
+        frame.bits(self.baseline.0.into(), BASELINE_BITS);
+        frame.number(self.advance - 1, 3);
+        let is_bare = self.commands == 0 && self.timing.is_none() && !self.has_events;
+        if frame.flag(is_bare && self.is_claim_correct) {
+            return;
         }
-        let flags = [
-            (self.is_claim_correct, IS_CLAIM_CORRECT),
-            (self.commands != 0, HAS_COMMANDS),
-            (self.timing.is_some(), HAS_TIMING),
-        ];
-        let bits = flags
-            .iter()
-            .filter(|(is_set, _)| *is_set)
-            .fold(self.baseline.0, |bits, (_, flag)| bits | flag);
-        // The top bit stays clear, so the first byte is never that of a control packet.
-        packet.extend(bits.to_be_bytes());
-        put(packet, &self.advance);
-        if self.commands != 0 {
-            put(packet, &self.commands);
+        frame.flag(self.is_claim_correct);
+        frame.flag(self.has_events);
+        frame.number(self.commands, 2);
+        if let (true, Some(timing)) = (frame.flag(self.timing.is_some()), self.timing) {
+            frame.signed(timing.needed_offset, 8);
+            frame.number(timing.round_trip_ms, 7);
         }
-        self.timing.iter().for_each(|timing| put(packet, timing));
     }
 
-    pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self, Disconnect> {
-        let bits = u16::from_be_bytes(reader.take()?);
-        let baseline = BaselineBits(bits & BASELINE_MASK);
-        if bits & IS_SHORT != 0 {
-            let advance = u64::from((bits & !IS_SHORT) >> SHORT_ADVANCE_SHIFT) + 1;
-            return Ok(Self {
-                baseline,
-                advance,
-                is_claim_correct: true,
-                commands: 0,
-                timing: None,
-            });
+    pub(crate) fn read(frame: &mut BitReader<'_>) -> Result<Self, Disconnect> {
+        if frame.flag()? {
+            return Err(Disconnect::Malformed);
         }
-        Ok(Self {
-            baseline,
-            advance: reader.take()?,
-            is_claim_correct: bits & IS_CLAIM_CORRECT != 0,
-            commands: if bits & HAS_COMMANDS == 0 { 0 } else { reader.take()? },
-            timing: (bits & HAS_TIMING != 0).then(|| reader.take()).transpose()?,
-        })
+        let baseline = BaselineBits(frame.bits(BASELINE_BITS)? as u16);
+        let (advance, is_bare) = (frame.number(3)?.saturating_add(1), frame.flag()?);
+        let is_claim_correct = is_bare || frame.flag()?;
+        let has_events = !is_bare && frame.flag()?;
+        let commands = if is_bare { 0 } else { frame.number(2)? };
+        let mut timing = None;
+        if !is_bare && frame.flag()? {
+            timing =
+                Some(Timing { needed_offset: frame.signed(8)?, round_trip_ms: frame.number(7)? });
+        }
+        Ok(Self { baseline, advance, is_claim_correct, commands, timing, has_events })
     }
 }
 
-/// The start of a record, which says what follows it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Record {
-    /// A patch to the actor's view at the baseline, or to no bytes if it had none.
-    Actor(ActorId),
-    /// The actor was despawned, or is no longer relevant.
-    Gone(ActorId),
-    /// An [`EventDiff`] for this many checkpoints before the frame's own.
-    EventDiff(u64),
-    /// The bytes of a cue, to keep as a numbered template for later ones.
-    Template(usize),
-    /// A cue that equals a template.
-    Repeat(usize),
-    /// A cue, as a patch to a template.
-    Variant(usize),
-    /// Like `Actor`, with an overwrite, which takes the rest of the frame, in place of a patch.
-    LastActor(ActorId),
+/// The start of an actor's record. Unless the actor is gone, a patch follows.
+#[derive(Clone, Copy)]
+pub(crate) struct Record {
+    pub(crate) actor: ActorId,
+    /// It was despawned, or the client may no longer know of it.
+    pub(crate) is_gone: bool,
+    /// For how many checkpoints its change has been held back.
+    pub(crate) waited: u64,
 }
 
 impl Record {
-    pub(crate) fn write(self, packet: &mut Vec<u8>) {
-        let (kind, subject) = match self {
-            Self::Actor(id) => (0, id.to_bits()),
-            Self::Gone(id) => (1, id.to_bits()),
-            Self::EventDiff(age) => (2, age),
-            Self::Template(number) => (3, number as u64),
-            Self::Repeat(number) => (4, number as u64),
-            Self::Variant(number) => (5, number as u64),
-            Self::LastActor(id) => (6, id.to_bits()),
-        };
-        put_number(packet, u128::from(subject) << 3 | kind);
+    pub(crate) fn write(self, frame: &mut BitWriter) {
+        // The id of a summon is a hash, and others count up.
+        let (id, is_hash) = (self.actor.to_bits(), self.actor.to_bits() > u32::MAX.into());
+        if !frame.flag(self.waited == 0 && !self.is_gone && !is_hash) {
+            frame.flag(is_hash);
+            if !frame.flag(self.is_gone) {
+                frame.number(self.waited, 1);
+            }
+        }
+        if is_hash { frame.bits(id, 64) } else { frame.number(id, 2) }
     }
 
-    pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self, Disconnect> {
-        let bits: u128 = reader.take()?;
-        let subject = u64::try_from(bits >> 3).or(Err(Disconnect::Malformed))?;
-        let number = usize::try_from(subject).ok();
-        let record = match bits & 7 {
-            0 => ActorId::from_bits(subject).map(Self::Actor),
-            1 => ActorId::from_bits(subject).map(Self::Gone),
-            2 => Some(Self::EventDiff(subject)),
-            3 => number.map(Self::Template),
-            4 => number.map(Self::Repeat),
-            5 => number.map(Self::Variant),
-            6 => ActorId::from_bits(subject).map(Self::LastActor),
-            _ => None,
-        };
-        record.ok_or(Disconnect::Malformed)
+    pub(crate) fn read(frame: &mut BitReader<'_>) -> Result<Self, Disconnect> {
+        let is_plain = frame.flag()?;
+        let (is_hash, is_gone) = (!is_plain && frame.flag()?, !is_plain && frame.flag()?);
+        let waited = if is_plain || is_gone { 0 } else { frame.number(1)? };
+        let id = if is_hash { frame.bits(64)? } else { frame.number(2)? };
+        Ok(Self { actor: ActorId::from_bits(id).ok_or(Disconnect::Malformed)?, is_gone, waited })
     }
+}
+
+/// An actor that is new to the client is patched from the last new one in the same frame, which is
+/// mostly much like it. A large one does not serve, or a small frame could unpack to any size.
+pub(crate) fn as_model(view: &Bytes) -> Option<Bytes> {
+    (view.len() <= MAX_PACKET).then(|| view.clone())
 }
 
 /// How the server's events up to one checkpoint differed from the client's claim. A checkpoint
 /// without one matched its claim.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct EventDiff {
-    /// The positions of the claimed events that did not happen. `None` if the claim never came.
-    pub(crate) mispredicted: Option<Vec<usize>>,
-    /// The events that were not claimed, with their causes if the client could have predicted them.
+    /// All the events that were claimed did happen.
+    pub(crate) is_claim_correct: bool,
+    /// The others, with their causes if the client could have predicted them.
     pub(crate) unclaimed: Vec<(Option<Cause>, Bytes)>,
+}
+
+impl EventDiff {
+    /// Each event is patched from the one before, unless that is large.
+    pub(crate) fn write(&self, frame: &mut BitWriter) {
+        frame.flag(self.is_claim_correct);
+        let (mut last_cause, mut model) = (None, None::<Bytes>);
+        for (cause, bytes) in &self.unclaimed {
+            frame.flag(true);
+            if let (true, Some(cause)) = (frame.flag(cause.is_some()), cause)
+                && frame.flag(last_cause.replace(*cause) != Some(*cause))
+            {
+                frame.bits(cause.to_bits(), 64);
+            }
+            patch::write(frame, model.as_deref().unwrap_or_default(), bytes);
+            model = as_model(bytes);
+        }
+        frame.flag(false);
+    }
+
+    pub(crate) fn read(frame: &mut BitReader<'_>) -> Result<Self, Disconnect> {
+        let mut diff = Self { is_claim_correct: frame.flag()?, unclaimed: Vec::new() };
+        let (mut last_cause, mut model) = (Cause::default(), None::<Bytes>);
+        while frame.flag()? {
+            let has_cause = frame.flag()?;
+            if has_cause && frame.flag()? {
+                last_cause = Cause::from_bits(frame.bits(64)?);
+            }
+            let bytes = patch::apply(frame, model.as_deref().unwrap_or_default())?.into();
+            model = as_model(&bytes);
+            diff.unclaimed.push((has_cause.then_some(last_cause), bytes));
+        }
+        Ok(diff)
+    }
 }

@@ -1,31 +1,38 @@
 //! What goes on the wire.
 //!
-//! The server sends a *frame* on every few ticks, its *checkpoints*. A frame holds the differences
-//! from the last one that the client acknowledged, so any frame may be lost. The client sends its
-//! input until the server has run it, and for each checkpoint a *claim*: a digest of what it
-//! predicted. When the claim is correct, the frame says so instead of holding the state.
+//! The server sends a client a *frame* on every few ticks, its *checkpoints*. A frame holds each actor
+//! as its differences from the last view of it that the client acknowledged, so any frame may be
+//! lost. The client sends its input a few times over, and for each checkpoint a *claim*: a digest of
+//! what it predicted. When the claim is correct, the frame says so instead of holding the state.
 
+pub(crate) mod bits;
+mod claim;
 pub(crate) mod frame;
 pub(crate) mod patch;
+pub(crate) mod update;
 mod wire;
 
 use std::sync::Arc;
 
-use prowess::{ActorId, EventId, Input, TickRate, World};
+pub(crate) use claim::Claim;
+use prowess::{ActorId, Input, TickRate, World};
 use serde::{Deserialize, Serialize};
-pub(crate) use wire::{Reader, put, put_number, size_of};
+pub(crate) use wire::{Reader, put, size_of};
 
 use crate::Disconnect;
 
 /// Changes whenever the bytes of a packet, or of the state in it, change their meaning.
-pub(crate) const VERSION: u32 = 3;
+pub(crate) const VERSION: u32 = 4;
 
 /// No packet is longer than this many bytes, which fits one UDP datagram with a transport's headers.
 pub const MAX_PACKET: usize = 1100;
 
+/// What the `udp` transport adds to a packet over IPv4, once sequence numbers take two bytes: IP and
+/// UDP 28, netcode's prefix, sequence and tag 19, and renet's framing 8. Budgets count it.
+pub const HEADER_BYTES: u64 = 28 + 19 + 8;
+
 /// The bytes of a frame in each of its fragments.
-pub(crate) const FRAGMENT: usize = MAX_PACKET - 24;
-pub(crate) const MAX_FRAGMENTS: usize = 2048;
+pub(crate) const FRAGMENT: usize = MAX_PACKET - 32;
 /// Input that a client may have sent and the server not yet run.
 pub(crate) const MAX_INPUT_IN_FLIGHT: usize = 1024;
 /// Clock offsets travel as whole numbers of this fraction of a tick.
@@ -48,60 +55,58 @@ impl std::fmt::Display for ClientId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Checkpoint(pub(crate) u64);
 
-impl Checkpoint {
-    pub(crate) fn at(tick: u64, interval: u64) -> Option<Self> {
-        tick.is_multiple_of(interval).then_some(Self(tick / interval))
+/// The ticks on which one client is sent state.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Cadence {
+    pub(crate) interval: std::num::NonZeroU16,
+    /// It differs between clients, which spreads the server's work over the ticks.
+    pub(crate) phase: u16,
+}
+
+impl Cadence {
+    pub(crate) fn interval(self) -> u64 {
+        self.interval.get().into()
     }
 
-    pub(crate) fn tick(self, interval: u64) -> u64 {
-        self.0.saturating_mul(interval)
+    /// The last checkpoint up to `tick`.
+    pub(crate) fn reached(self, tick: u64) -> Checkpoint {
+        Checkpoint(tick.saturating_sub(self.phase.into()) / self.interval())
+    }
+
+    pub(crate) fn at(self, tick: u64) -> Option<Checkpoint> {
+        Some(self.reached(tick)).filter(|&checkpoint| self.tick(checkpoint) == tick)
+    }
+
+    pub(crate) fn tick(self, checkpoint: Checkpoint) -> u64 {
+        checkpoint.0.saturating_mul(self.interval()).saturating_add(self.phase.into())
     }
 }
 
-/// From a client. `Hello` must stay first, with `version` first in it, for every version to read.
+/// Counts how often a connection has started over, so that packets from before that are ignored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Epoch(u8);
+
+impl Epoch {
+    const BITS: u32 = 3;
+
+    pub(crate) fn next(self) -> Self {
+        Self((self.0 + 1) % (1 << Self::BITS))
+    }
+
+    pub(crate) fn is_after(self, other: Self) -> bool {
+        (1..=1 << (Self::BITS - 1)).contains(&(self.0.wrapping_sub(other.0) % (1 << Self::BITS)))
+    }
+}
+
+/// From a client, besides its [updates](update). `Hello` must stay first, with `version` first in it,
+/// for every version to read.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum ClientMessage {
     Hello { version: u32, fingerprint: u64, sent_at_micros: u64 },
-    Update(Update),
     Disconnect,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Update {
-    pub(crate) acknowledged: Checkpoint,
-    pub(crate) clock: Option<ClockReading>,
-    pub(crate) claims: Vec<Claim>,
-    /// Which fragments of a large frame have come, one bit each.
-    pub(crate) fragments: Option<(Checkpoint, Vec<u8>)>,
-    /// How many commands the client sent before the oldest in this packet.
-    pub(crate) first_command: u64,
-    /// How many commands follow the update, to the end of the packet. The newest comes first, so
-    /// that the server can stop reading at those that it has.
-    pub(crate) commands: u16,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct ClockReading {
-    /// The newest tick that the client has run.
-    pub(crate) tick: u64,
-    /// How far its ticks were ahead of its own clock then, in subticks.
-    pub(crate) offset: i64,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Claim {
-    pub(crate) checkpoint: Checkpoint,
-    pub(crate) state: [u8; 8],
-    /// The events that were predicted since the previous checkpoint.
-    pub(crate) events: Vec<EventId>,
-}
-
-/// The digest in a [`Claim`], of the predicted actors' views in the order of their ids.
-pub(crate) fn digest<'a>(views: impl Iterator<Item = &'a Bytes>) -> [u8; 8] {
-    views.fold(0, |seed, view| xxhash_rust::xxh3::xxh3_64_with_seed(view, seed)).to_le_bytes()
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Command {
     pub(crate) tick: u64,
     pub(crate) actor: ActorId,
@@ -138,7 +143,15 @@ impl CommandFeeder {
 pub(crate) enum Control<'a> {
     Disconnect(Disconnect),
     Welcome(Welcome),
-    Fragment { checkpoint: Checkpoint, index: u16, count: u16, bytes: &'a [u8] },
+    Fragment {
+        epoch: Epoch,
+        checkpoint: Checkpoint,
+        index: usize,
+        count: usize,
+        bytes: &'a [u8],
+    },
+    /// The world has been replaced, and the client must say `Hello` again.
+    Restart(Epoch),
 }
 
 impl Control<'_> {
@@ -156,9 +169,12 @@ impl Control<'_> {
 pub(crate) struct Welcome {
     pub(crate) rate: TickRate,
     pub(crate) still_ticks: u64,
-    pub(crate) interval: std::num::NonZeroU16,
-    /// The server compensates for lag, so it needs the client's view time.
-    pub(crate) rewinds: bool,
+    pub(crate) cadence: Cadence,
+    pub(crate) epoch: Epoch,
+    /// Those of checkpoint 0. They go on from the last epoch's, whose frames then match no baseline.
+    pub(crate) baseline_origin: frame::BaselineBits,
+    /// The built-in searches and projectiles compensate for lag.
+    pub(crate) rewinds_places: bool,
     /// The first frame's baseline, which stands for an empty world.
     pub(crate) baseline: Checkpoint,
     /// The server's tick when the `Hello` came, and when the client had sent that.

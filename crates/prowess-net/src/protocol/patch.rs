@@ -1,18 +1,23 @@
 //! Delta encoding of short byte strings: small patches that are cheap to compute.
 //!
-//! A patch is one or more hunks. Each gives how many bytes to keep; how many to insert, with two
-//! flags; how many to drop, if that differs; and the inserted bytes. What is left is kept.
+//! A patch is a list of edits, each after some bytes that are kept. State is mostly whole numbers in
+//! postcard's varints, so one kind of edit adds a difference to each of a few fields in a row. The
+//! other replaces bytes. What is left is kept.
 
-use super::{Reader, put_number};
+use super::bits::{BitReader, BitWriter, number_bits, zigzag};
+use super::wire::{put_number, varint};
 use crate::Disconnect;
 
-/// A hunk costs two bytes, so a shorter run of equal bytes is not worth ending one for.
+/// An edit costs about two bytes, so a shorter run of equal bytes is not worth ending one for.
 const MATCH: usize = 4;
 /// How far past a difference the two sides are searched for their next match.
 const SEARCH: usize = 96;
 
-const RESIZES: usize = 1;
-const HAS_MORE: usize = 2;
+/// The most fields in one edit, and the order of the code for their differences.
+const FIELDS: usize = 8;
+const DIFFERENCE: u32 = 5;
+/// The order of the code for a number of bytes.
+const LENGTH: u32 = 3;
 
 /// The longest number that is looked for as having changed in place.
 const IN_PLACE: usize = 12;
@@ -23,7 +28,7 @@ fn count_equal<T: PartialEq>(pairs: impl Iterator<Item = (T, T)>) -> usize {
     pairs.take_while(|(a, b)| a == b).count()
 }
 
-fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+pub(super) fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     let whole = WORD * count_equal(a.as_chunks::<WORD>().0.iter().zip(b.as_chunks().0));
     whole + count_equal(a[whole..].iter().zip(&b[whole..]))
 }
@@ -84,57 +89,94 @@ fn gap(old: &[u8], new: &[u8]) -> (usize, usize) {
     best
 }
 
-pub(crate) fn write(packet: &mut Vec<u8>, mut old: &[u8], mut new: &[u8]) {
-    loop {
-        let kept = if old == new { 0 } else { common_prefix(old, new) };
-        (old, new) = (&old[kept..], &new[kept..]);
-        let (dropped, inserted) = if old == new { (0, 0) } else { gap(old, new) };
-        let has_more = old[dropped..] != new[inserted..];
-        let flags =
-            (usize::from(dropped != inserted) * RESIZES) | (usize::from(has_more) * HAS_MORE);
-        put_number(packet, kept as u128);
-        put_number(packet, (inserted << 2 | flags) as u128);
-        if dropped != inserted {
-            put_number(packet, dropped as u128);
+/// The differences between some fields in a row.
+#[derive(Default)]
+struct Fields {
+    differences: [i64; FIELDS],
+    count: usize,
+    /// The bytes that they took, and take now.
+    lengths: (usize, usize),
+}
+
+impl Fields {
+    /// Those that cover `ends` of the two sides, if the bytes are fields and end in step.
+    fn covering(old: &[u8], new: &[u8], ends: (usize, usize)) -> Option<Self> {
+        let mut fields = Self::default();
+        while let (from, to) = fields.lengths
+            && (from < ends.0 || to < ends.1 || from - ends.0 != to - ends.1)
+        {
+            let ((was, taken), (is, given)) = (varint(&old[from..])?, varint(&new[to..])?);
+            *fields.differences.get_mut(fields.count)? = is.wrapping_sub(was).cast_signed();
+            (fields.count, fields.lengths) = (fields.count + 1, (from + taken, to + given));
         }
-        packet.extend_from_slice(&new[..inserted]);
-        if !has_more {
+        Some(fields)
+    }
+
+    fn bits(&self) -> usize {
+        let each = |&by| if by == 0 { 1 } else { 1 + number_bits(zigzag(by), DIFFERENCE) };
+        3 + self.differences[..self.count].iter().map(each).sum::<usize>()
+    }
+
+    fn write(&self, packet: &mut BitWriter) {
+        packet.bits(self.count as u64 - 1, 3);
+        for &by in &self.differences[..self.count] {
+            if packet.flag(by != 0) {
+                packet.signed(by, DIFFERENCE);
+            }
+        }
+    }
+}
+
+pub(crate) fn write(packet: &mut BitWriter, mut old: &[u8], mut new: &[u8]) {
+    loop {
+        let kept = common_prefix(old, new);
+        if !packet.flag(kept < old.len().max(new.len())) {
             return;
         }
-        (old, new) = (&old[dropped..], &new[inserted..]);
+        let (dropped, inserted) = gap(&old[kept..], &new[kept..]);
+        let resizing = if dropped == inserted { 0 } else { number_bits(dropped as u64, LENGTH) };
+        let replacing = 1 + resizing + number_bits(inserted as u64, LENGTH) + 8 * inserted;
+        // The first byte that differs may be in the middle of its field.
+        let back = old[..kept].iter().rev().take(4).take_while(|&&byte| byte >= 0x80).count();
+        let (start, ends) = (kept - back, (back + dropped, back + inserted));
+        let fields = Fields::covering(&old[start..], &new[start..], ends);
+        if let Some(fields) = fields.filter(|fields| fields.bits() < replacing) {
+            packet.count(start, LENGTH);
+            packet.flag(true);
+            fields.write(packet);
+            (old, new) = (&old[start + fields.lengths.0..], &new[start + fields.lengths.1..]);
+            continue;
+        }
+        packet.count(kept, LENGTH);
+        packet.flag(false);
+        packet.count(inserted, LENGTH);
+        if packet.flag(dropped != inserted) {
+            packet.count(dropped, LENGTH);
+        }
+        packet.bytes(&new[kept..][..inserted]);
+        (old, new) = (&old[kept + dropped..], &new[kept + inserted..]);
     }
 }
 
-pub(crate) fn apply(reader: &mut Reader<'_>, old: &[u8]) -> Result<Vec<u8>, Disconnect> {
-    let (mut old, mut new) = (Reader(old), Vec::with_capacity(old.len()));
-    loop {
-        let (kept, header): (usize, usize) = reader.take()?;
-        let inserted = header >> 2;
-        let dropped = if header & RESIZES == 0 { inserted } else { reader.take()? };
-        new.extend_from_slice(old.bytes(kept)?);
-        new.extend_from_slice(reader.bytes(inserted)?);
-        old.bytes(dropped)?;
-        if header & HAS_MORE == 0 {
-            new.extend_from_slice(old.0);
-            return Ok(new);
+pub(crate) fn apply(packet: &mut BitReader<'_>, mut old: &[u8]) -> Result<Vec<u8>, Disconnect> {
+    let mut new = Vec::with_capacity(old.len() + WORD);
+    while packet.flag()? {
+        new.extend_from_slice(old.split_off(..packet.count(LENGTH)?).ok_or(Disconnect::Malformed)?);
+        if packet.flag()? {
+            for _ in 0..=packet.bits(3)? {
+                let (was, taken) = varint(old).ok_or(Disconnect::Malformed)?;
+                let by = if packet.flag()? { packet.signed(DIFFERENCE)? } else { 0 };
+                put_number(&mut new, was.wrapping_add_signed(by));
+                old = &old[taken..];
+            }
+        } else {
+            let inserted = packet.count(LENGTH)?;
+            let dropped = if packet.flag()? { packet.count(LENGTH)? } else { inserted };
+            packet.bytes(inserted, &mut new)?;
+            old.split_off(..dropped).ok_or(Disconnect::Malformed)?;
         }
     }
-}
-
-/// The offset and bytes of the difference, if `new` differs in only one span of unchanged length.
-/// At the end of a packet it needs no length, so it is a byte less than a patch.
-pub(crate) fn as_overwrite<'a>(old: &[u8], new: &'a [u8]) -> Option<(usize, &'a [u8])> {
-    let kept = common_prefix(old, new);
-    let (old, new) = (&old[kept..], &new[kept..]);
-    let (dropped, inserted) = gap(old, new);
-    (dropped == inserted && old[dropped..] == new[inserted..]).then(|| (kept, &new[..inserted]))
-}
-
-pub(crate) fn overwrite(reader: &mut Reader<'_>, old: &[u8]) -> Result<Vec<u8>, Disconnect> {
-    let (kept, mut new): (usize, _) = (reader.take()?, old.to_vec());
-    let bytes = std::mem::take(&mut reader.0);
-    let span = new.get_mut(kept..).and_then(|rest| rest.get_mut(..bytes.len()));
-    span.ok_or(Disconnect::Malformed)?.copy_from_slice(bytes);
+    new.extend_from_slice(old);
     Ok(new)
 }
 
@@ -147,17 +189,17 @@ mod tests {
     use super::*;
 
     fn patch(old: &[u8], new: &[u8]) -> Vec<u8> {
-        let mut packet = Vec::new();
+        let mut packet = BitWriter::default();
         write(&mut packet, old, new);
-        packet
+        packet.into_bytes()
     }
 
     #[test]
-    fn a_change_in_place_costs_two_bytes_more_than_what_changed() {
-        let old: Vec<u8> = (0..100).collect();
-        let mut new = old.clone();
-        new[40..43].fill(0);
-        assert_eq!(patch(&old, &new).len(), 2 + 3);
+    fn fields_that_change_a_little_cost_a_byte_each_however_large_they_are() {
+        let state =
+            |by: u64| postcard::to_allocvec(&[1 << 20, 1 << 30, 1 << 40].map(|it: u64| it - by));
+        let [old, new] = [0, 9].map(|by| state(by).unwrap());
+        assert_eq!(patch(&old, &new).len(), 1 + 3);
     }
 
     #[test]
@@ -166,28 +208,16 @@ mod tests {
         assert_eq!(patch(&old, &[&old[..20], &old[90..]].concat()).len(), 3);
     }
 
-    #[test]
-    fn an_overwrite_fits_one_change_in_place_and_stays_within_the_old_bytes() {
-        let old: Vec<u8> = (0..100).collect();
-        let mut new = old.clone();
-        new[40..43].fill(0);
-        assert_eq!(as_overwrite(&old, &new), Some((40, &[0; 3][..])));
-        assert_eq!(overwrite(&mut Reader(&[40, 0, 0, 0]), &old).as_ref(), Ok(&new));
-        assert_eq!(overwrite(&mut Reader(&[98, 0, 0, 0]), &old), Err(Disconnect::Malformed));
-        assert_eq!(as_overwrite(&old, &new[..99]), None);
-        new[80] = 0;
-        assert_eq!(as_overwrite(&old, &new), None);
-    }
-
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn a_patch_gives_the_new_bytes_and_is_read_to_its_end(old in vec(0u8..3, 0..200), new in vec(0u8..3, 0..200)) {
+        fn a_patch_gives_the_new_bytes_and_is_read_to_its_end(old in vec(0u8..4, 0..200), new in vec(0u8..4, 0..200)) {
+            let [old, new] = [old, new].map(|all| Vec::from_iter(all.iter().map(|it| it * 85)));
             let packet = patch(&old, &new);
-            let mut reader = Reader(&packet);
+            let mut reader = BitReader::new(&packet);
             prop_assert_eq!(apply(&mut reader, &old), Ok(new));
-            prop_assert!(reader.0.is_empty());
+            prop_assert_eq!(reader.finish(), Ok(()));
         }
 
         #[test]
@@ -203,9 +233,9 @@ mod tests {
         }
 
         #[test]
-        fn noise_never_gives_more_bytes_than_went_in(old in vec(any::<u8>(), 0..50), noise in vec(0u8..24, 0..50)) {
-            let length = apply(&mut Reader(&noise), &old).map_or(0, |new| new.len());
-            prop_assert!(length <= old.len() + noise.len());
+        fn noise_gives_bytes_in_proportion_to_what_went_in(old in vec(any::<u8>(), 0..50), noise in vec(any::<u8>(), 0..50)) {
+            let length = apply(&mut BitReader::new(&noise), &old).map_or(0, |new| new.len());
+            prop_assert!(length <= old.len() + 10 * noise.len());
         }
     }
 }

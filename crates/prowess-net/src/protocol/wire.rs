@@ -9,12 +9,21 @@ pub(crate) fn put(bytes: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) {
 
 /// Appends the same bytes as [`put`] does for an unsigned integer wider than a byte, but faster.
 #[inline]
-pub(crate) fn put_number(bytes: &mut Vec<u8>, mut number: u128) {
+pub(super) fn put_number(bytes: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
         number >>= 7;
     }
     bytes.push(number as u8);
+}
+
+/// The number that `bytes` start with and its length, if [`put_number`] would write just that.
+#[inline]
+pub(super) fn varint(bytes: &[u8]) -> Option<(u64, usize)> {
+    let last = bytes.iter().take(9).position(|&byte| byte < 0x80)?;
+    let number =
+        bytes[..=last].iter().rfold(0, |number, byte| number << 7 | u64::from(byte & 0x7f));
+    (last == 0 || bytes[last] != 0).then_some((number, last + 1))
 }
 
 pub(crate) fn size_of(value: &impl Serialize) -> usize {
@@ -41,9 +50,5 @@ impl<'a> Reader<'a> {
     /// Checks that nothing is left.
     pub(crate) fn finish(&self) -> Result<(), Disconnect> {
         if self.0.is_empty() { Ok(()) } else { Err(Disconnect::Malformed) }
-    }
-
-    pub(crate) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Disconnect> {
-        self.0.split_off(..count).ok_or(Disconnect::Malformed)
     }
 }

@@ -1,20 +1,23 @@
 //! The server's side of one client.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
-use prowess::{ActorId, Content, Team};
-
+use super::budget::Budget;
 use super::checkpoint::FrameContext;
 use super::event_queue::ClientEventQueue;
 use super::fragments::{self, LargeFrame};
 use super::inbox::Inbox;
-use super::patch_cache::PatchCache;
+use super::interest::InterestSet;
+use super::rates::Rates;
 use super::sent_views::SentViews;
 use super::view_lag::{ViewLag, ViewReport};
-use super::{Outbox, PeerStats, Rates};
-use crate::protocol::frame::{Header, Timing};
-use crate::protocol::{self, Checkpoint, FRAGMENT, MAX_FRAGMENTS, MAX_PACKET, Reader, Update};
-use crate::rewind::ViewTime;
+use super::{Outbox, PeerStats};
+use crate::history::{Arrival, History};
+use crate::protocol::bits::BitWriter;
+use crate::protocol::frame::{BaselineBits, Header, Timing};
+use crate::protocol::update::Update;
+use crate::protocol::{Cadence, Checkpoint, Epoch, FRAGMENT, MAX_PACKET, SUBTICKS};
 use crate::{ClientId, Disconnect};
 
 /// Bytes that most frames stay within.
@@ -23,6 +26,8 @@ const USUAL_FRAME: usize = 512;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
     AwaitingHello,
+    /// The world has been replaced, and the client has yet to say `Hello` again.
+    Restarting,
     Welcomed,
     Joined,
 }
@@ -35,10 +40,17 @@ struct Sent {
 
 pub(super) struct Connection {
     pub(super) stage: Stage,
+    /// The game has been told that it joined, in this epoch or an earlier one.
+    pub(super) has_joined: bool,
+    pub(super) cadence: Cadence,
+    pub(super) epoch: Epoch,
+    pub(super) baseline_origin: BaselineBits,
     pub(super) inbox: Inbox,
     pub(super) sent_views: SentViews,
     pub(super) stats: PeerStats,
-    pub(super) view_lag: ViewLag,
+    view_lag: ViewLag,
+    interest: InterestSet,
+    pub(super) budget: Budget,
     /// The tick at which it last acknowledged something new.
     pub(super) last_progress: u64,
     /// How many more packets it may send before it counts as flooding.
@@ -48,9 +60,6 @@ pub(super) struct Connection {
     /// The unacknowledged frames, which follow the baseline.
     sent: VecDeque<Sent>,
     large_frame: Option<LargeFrame>,
-    /// Actors whose views have yet to be compared. `None` stands for all of them.
-    stale: Option<Vec<ActorId>>,
-    team: Option<Team>,
     last_timing: u64,
     round_trip_ticks: Option<f64>,
     /// How long its input waits for its tick, smoothed.
@@ -58,9 +67,15 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(tick: u64, rates: Rates) -> Self {
+    pub(super) fn new(tick: u64, cadence: Cadence, kbit: u32, rates: Rates) -> Self {
         Self {
             stage: Stage::AwaitingHello,
+            has_joined: false,
+            cadence,
+            epoch: Epoch::default(),
+            baseline_origin: BaselineBits::default(),
+            interest: InterestSet::default(),
+            budget: Budget::new(kbit, tick, rates),
             inbox: Inbox::default(),
             sent_views: SentViews::default(),
             stats: PeerStats::default(),
@@ -68,15 +83,29 @@ impl Connection {
             last_progress: tick,
             packet_budget: rates.packet_burst(),
             event_queue: ClientEventQueue::default(),
-            baseline: Sent { checkpoint: Checkpoint(tick / rates.interval), commands_run: 0 },
+            baseline: Sent { checkpoint: cadence.reached(tick), commands_run: 0 },
             sent: VecDeque::new(),
             large_frame: None,
-            stale: None,
-            team: None,
+
             last_timing: 0,
             round_trip_ticks: None,
             buffer_ticks: None,
         }
+    }
+
+    /// Starts over, in a world that is now at `tick`.
+    pub(super) fn restart(&mut self, tick: u64, kbit: u32, rates: Rates) {
+        let mut fresh = Self::new(tick, self.cadence, kbit, rates);
+        let unused = Checkpoint(self.sent.back().unwrap_or(&self.baseline).checkpoint.0 + 1);
+        fresh.baseline_origin = self.baseline_origin.of(unused).origin_for(fresh.baseline());
+        (fresh.has_joined, fresh.stats, fresh.inbox.late) =
+            (self.has_joined, self.stats, self.inbox.late);
+        // A client that has not answered the last restart need not count this one.
+        (fresh.stage, fresh.epoch) = match self.stage {
+            Stage::AwaitingHello | Stage::Restarting => (self.stage, self.epoch),
+            _ => (Stage::Restarting, self.epoch.next()),
+        };
+        *self = fresh;
     }
 
     pub(super) fn baseline(&self) -> Checkpoint {
@@ -90,189 +119,172 @@ impl Connection {
             .large_frame
             .as_ref()
             .map_or(0, |large_frame| rates.longest_transfer(large_frame.fragments()));
-        let oldest = self.sent.front().map(|sent| sent.checkpoint.tick(rates.interval) + transfer);
+        let oldest = self.sent.front().map(|sent| self.cadence.tick(sent.checkpoint) + transfer);
         tick > self.last_progress.min(oldest.unwrap_or(tick)) + timeout
     }
 
     pub(super) fn update(
         &mut self,
-        update: Update,
-        commands: Reader<'_>,
+        update: &Update,
         tick: u64,
         rates: Rates,
-        content: &Content,
+        history: &mut History,
     ) -> Result<(), Disconnect> {
-        if update.acknowledged > self.baseline.checkpoint {
-            self.acknowledge(update.acknowledged, tick, rates)?;
+        if let Some(&newest) = update.received.first().filter(|&&it| it > self.baseline.checkpoint)
+        {
+            self.acknowledge(newest, update, tick, rates)?;
+            self.sent_views.acknowledge(&update.received, self.cadence, history);
+            self.event_queue.acknowledge(newest);
         }
-        if let Some((large_frame, (checkpoint, bitmap))) =
-            self.large_frame.as_mut().zip(update.fragments)
-            && large_frame.checkpoint == checkpoint
-            && large_frame.acknowledge(&bitmap)
+        if let Some((large_frame, progress)) =
+            self.large_frame.as_mut().zip(update.fragments.as_ref())
+            && large_frame.checkpoint == progress.checkpoint
+            && large_frame.acknowledge(progress)
         {
             self.last_progress = tick;
         }
         if let Some(reading) = update.clock {
-            self.inbox.record_timing(reading, tick);
             let early = reading.tick.saturating_sub(tick).min(rates.heartbeat());
             let smoothed = self.buffer_ticks.get_or_insert(early as f64);
             *smoothed += (early as f64 - *smoothed) / 16.0;
         }
-        let passed = Checkpoint(tick / rates.interval);
-        update.claims.into_iter().for_each(|claim| self.inbox.add_claim(claim, passed));
-        self.inbox.add_commands(update.first_command, update.commands, commands, content)
+        self.inbox.add_reports(update, self.cadence, tick);
+        Ok(())
     }
 
-    /// The view time `claimed`, which the client sent for the tick `sent_for`, with the measured
-    /// latency.
-    pub(super) fn view_report(&self, claimed: ViewTime, sent_for: u64, now: u64) -> ViewReport {
+    /// The tick that the client was rendering when it gave the input for `sent_for`, which runs `now`.
+    pub(super) fn view_tick(&mut self, sent_for: u64, now: u64, rates: Rates) -> f64 {
         let latency =
             self.round_trip_ticks.unwrap_or_default() + self.buffer_ticks.unwrap_or_default();
-        ViewReport { claimed, sent_for: sent_for.min(now), now, latency }
+        let lag = self.inbox.view_lag(sent_for).unwrap_or(f64::INFINITY);
+        self.view_lag.validate(ViewReport { lag, sent_for, now, latency }, rates)
     }
 
     fn acknowledge(
         &mut self,
-        checkpoint: Checkpoint,
+        newest: Checkpoint,
+        update: &Update,
         tick: u64,
         rates: Rates,
     ) -> Result<(), Disconnect> {
         let at = self
             .sent
             .iter()
-            .position(|sent| sent.checkpoint == checkpoint)
+            .position(|sent| sent.checkpoint == newest)
             .ok_or(Disconnect::Malformed)?;
-        self.baseline = self.sent[at];
+        let received = update.received.iter().take_while(|&&it| it > self.baseline.checkpoint);
+        let lost = (at + 1).saturating_sub(received.count());
+        (self.baseline, self.last_progress) = (self.sent[at], tick);
         self.sent.drain(..=at);
-        self.sent_views.acknowledge(checkpoint);
-        self.event_queue.acknowledge(checkpoint);
-        self.last_progress = tick;
-        if self.large_frame.take_if(|large_frame| large_frame.checkpoint <= checkpoint).is_none() {
+        if self.large_frame.take_if(|large_frame| large_frame.checkpoint <= newest).is_none() {
             // On average the acknowledgement came halfway through the tick after this one.
-            let sample = tick.saturating_sub(checkpoint.tick(rates.interval)) as f64 + 0.5;
+            let elapsed = tick.saturating_sub(self.cadence.tick(newest)) as f64 + 0.5;
+            let sample = (elapsed - update.held as f64 / SUBTICKS as f64).max(0.0);
             let smoothed = self.round_trip_ticks.map_or(sample, |old| old + (sample - old) / 8.0);
             self.round_trip_ticks = Some(smoothed);
             self.stats.round_trip = rates.duration_of(smoothed);
+            self.budget.observe(sample, [at + 1, lost], tick, rates);
         }
         Ok(())
     }
 
     /// Brings the client up to date with a checkpoint, if it needs a frame for that.
-    pub(super) fn send_frame(
-        &mut self,
-        context: &mut FrameContext<'_>,
-        rates: Rates,
-        outbox: &mut Outbox,
-    ) -> Result<(), Disconnect> {
-        let (checkpoint, tick) = (context.checkpoint, context.world.tick());
-        let claim = self.inbox.take_claim(checkpoint);
-        if std::mem::replace(&mut self.team, context.team) != context.team
-            || context.options.relevance.is_some()
-        {
-            self.stale = None;
-        }
-        if let Some(stale) = &mut self.stale {
-            stale.extend_from_slice(context.changed);
-            stale.sort_unstable();
-            stale.dedup();
-        }
+    pub(super) fn send_frame(&mut self, context: &mut FrameContext<'_>, outbox: &mut Outbox) {
+        let (checkpoint, rates) = (context.checkpoint, context.rates);
+        let (claim, room) = (self.inbox.take_claim(checkpoint), self.budget.refill(rates));
+        self.interest.update(context, &mut self.sent_views);
+        let has_events =
+            self.event_queue.collect(context, claim, &self.interest, &mut self.sent_views);
         if self.large_frame.is_some() {
-            self.event_queue
-                .collect(context, claim.as_ref(), |actor| self.sent_views.view(actor).is_some());
-            return Ok(());
+            return;
         }
-        let (has_changes, gone) = self.compare_views(context);
-        // Without a relevance filter, events are sent even for an actor that spawned and despawned
-        // between two checkpoints.
-        let is_filtered = context.options.relevance.is_some();
-        let is_shown =
-            |actor| !is_filtered || self.sent_views.view(actor).is_some() || gone.contains(&actor);
-        let has_events = self.event_queue.collect(context, claim.as_ref(), is_shown);
-        let own = context
-            .control
-            .actors_of(context.client)
-            .iter()
-            .filter(|&&actor| context.view_flags(actor).predicts);
-        let state = protocol::digest(own.filter_map(|&actor| self.sent_views.view(actor)));
-        let is_claim_correct = claim.as_ref().is_some_and(|claim| claim.state == state);
-
+        let (has_changes, is_claim_correct) = self.sent_views.compare_own(context, claim);
+        let has_others = room > 0 && self.sent_views.rank(context);
+        if !has_others {
+            self.sent_views.skip_others();
+        }
         let last = self.sent.back().copied().unwrap_or(self.baseline);
         let is_acknowledged =
             self.sent_views.is_acknowledged() && self.event_queue.is_acknowledged();
         let max_gap = if is_acknowledged { rates.heartbeat() } else { rates.resend() };
         let is_needed = has_changes
             || has_events
+            || has_others
             || (claim.is_some() && !is_claim_correct)
             || last.commands_run != self.inbox.run
-            || self.stats.frames == 0
-            || tick >= last.checkpoint.tick(rates.interval) + max_gap;
+            || self.round_trip_ticks.is_none() && self.sent.is_empty()
+            || context.world.tick() >= self.cadence.tick(last.checkpoint) + max_gap;
         if !is_needed {
-            return Ok(());
+            return;
         }
-        let frame =
-            self.write_frame(checkpoint, is_claim_correct, tick, rates, &mut context.views.patches);
-        let mut send = |packet| outbox.push(context.client, &mut self.stats, packet);
+        let frame = self.write_frame(context, is_claim_correct, 8 * room, last.checkpoint);
+        self.sent.push_back(Sent { checkpoint, commands_run: self.inbox.run });
+        self.stats.frames += 1;
+        self.budget.spend(frame.len());
+        let mut send = |packet| outbox.push(context.peer.id, &mut self.stats, packet);
         match frame.len().div_ceil(FRAGMENT) {
             _ if frame.len() <= MAX_PACKET => send(frame),
-            count @ ..=fragments::FRAGMENTS_SENT_ONCE => {
-                (0..count).for_each(|index| send(fragments::fragment(checkpoint, &frame, index)));
-            }
-            count if count <= MAX_FRAGMENTS => {
-                self.large_frame = Some(LargeFrame::new(checkpoint, frame))
-            }
-            _ => return Err(Disconnect::StateTooLarge),
+            count @ ..=fragments::FRAGMENTS_SENT_ONCE => (0..count).for_each(|index| {
+                send(fragments::fragment((self.epoch, checkpoint), &frame, index))
+            }),
+            _ => self.large_frame = Some(LargeFrame::new(checkpoint, frame)),
         }
-        Ok(())
     }
 
-    /// Returns whether any view changed, and the shown actors that have just been despawned.
-    fn compare_views(&mut self, context: &mut FrameContext<'_>) -> (bool, Vec<ActorId>) {
-        let mut stale = self.stale.take().unwrap_or_else(|| {
-            let alive = context.world.view().actors_and_world().map(|actor| actor.id());
-            let mut all: Vec<_> = alive.chain(self.sent_views.shown()).collect();
-            all.sort_unstable();
-            all.dedup();
-            all
-        });
-        let (mut has_changes, mut gone) = (false, Vec::new());
-        for actor in stale.drain(..) {
-            let is_changed = self.sent_views.set(context.checkpoint, actor, context.view(actor));
-            has_changes |= is_changed;
-            if is_changed && context.world.actor(actor).is_err() {
-                gone.push(actor);
-            }
-        }
-        self.stale = Some(stale);
-        (has_changes, gone)
-    }
-
+    /// Other actors and their cues fill what the rest leaves of `room` bits.
     fn write_frame(
         &mut self,
-        checkpoint: Checkpoint,
+        context: &mut FrameContext<'_>,
         is_claim_correct: bool,
-        tick: u64,
-        rates: Rates,
-        patches: &mut PatchCache,
+        room: usize,
+        previous: Checkpoint,
     ) -> Vec<u8> {
+        let (checkpoint, tick, rates) = (context.checkpoint, context.world.tick(), context.rates);
         let is_timing_due = tick >= self.last_timing + rates.heartbeat();
         let timing = self.inbox.needed_offset.take_if(|_| is_timing_due).map(|needed_offset| {
             self.last_timing = tick;
-            Timing { needed_offset, round_trip_ms: self.stats.round_trip.as_millis() as u32 }
+            Timing { needed_offset, round_trip_ms: self.stats.round_trip.as_millis() as u64 }
         });
         let header = Header {
-            baseline: self.baseline.checkpoint.into(),
-            advance: checkpoint.0 - self.baseline.checkpoint.0,
+            baseline: self.baseline_origin.of(self.baseline()),
+            advance: checkpoint.0 - self.baseline().0,
             is_claim_correct,
             commands: self.inbox.run - self.baseline.commands_run,
             timing,
+            has_events: self.event_queue.has_reliable(self.baseline()),
         };
-        let mut frame = Vec::with_capacity(USUAL_FRAME);
+        let mut frame = BitWriter::with_capacity(USUAL_FRAME);
         header.write(&mut frame);
-        self.event_queue.write(&mut frame, self.baseline.checkpoint, checkpoint, patches);
-        self.sent_views.write(&mut frame, is_claim_correct, patches);
-        self.sent.push_back(Sent { checkpoint, commands_run: self.inbox.run });
-        self.stats.frames += 1;
-        frame
+        let (counts, mut counted) = (&mut self.stats.sent, frame.as_bytes().len());
+        let mut added = |frame: &BitWriter| {
+            (frame.as_bytes().len() - std::mem::replace(&mut counted, frame.as_bytes().len()))
+                as u64
+        };
+        if header.has_events {
+            self.event_queue.write_reliable(&mut frame, self.baseline.checkpoint, checkpoint);
+        }
+        counts.events += added(&frame);
+        self.sent_views.write_own(&mut frame, context, is_claim_correct);
+        counts.own_actors += added(&frame);
+
+        // Two bits end the lists. Others get a little room however much the rest has taken.
+        let room = (room.max(frame.len() + room / 4).min(8 * MAX_PACKET.max(frame.len() / 7)))
+            .saturating_sub(2);
+        let oldest = tick as f64 - rates.ticks_in(Duration::from_secs(1)) as f64;
+        let previous = self.cadence.tick(previous);
+        let arrival = Arrival { tick, interval: rates.interval, waited: 0, previous, oldest };
+        let for_actors = room - self.event_queue.reserve(room.saturating_sub(frame.len()));
+        self.sent_views.write_others(&mut frame, context, for_actors, arrival);
+        frame.flag(false);
+        counts.other_actors += added(&frame);
+        self.event_queue.write_cues(
+            &mut frame,
+            room + 1,
+            &self.sent_views,
+            &mut context.views.patches,
+        );
+        counts.cues += added(&frame);
+        frame.into_bytes()
     }
 
     pub(super) fn send_fragments(
@@ -285,7 +297,7 @@ impl Connection {
         let retry =
             self.round_trip_ticks.map_or(rates.heartbeat(), |ticks| ticks as u64) + rates.resend();
         let Some(large_frame) = &mut self.large_frame else { return };
-        for packet in large_frame.packets(tick, retry, rates.fragments_per_tick()) {
+        for packet in large_frame.packets(self.epoch, tick, retry, rates.fragments_per_tick()) {
             outbox.push(id, &mut self.stats, packet);
         }
     }

@@ -2,7 +2,7 @@
 
 use prowess::replication::{Audience, Circle};
 use prowess::{ActorId, ActorRef, EventKind, Role, Team, World};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ReplicationMode;
 use crate::ClientId;
@@ -23,7 +23,7 @@ pub(super) struct Viewer {
 }
 
 /// The client and the team that an actor belongs to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Ownership {
     pub(super) client: Option<ClientId>,
     team: Option<Team>,
@@ -47,6 +47,7 @@ pub(super) struct Control {
     /// Sorted.
     by_client: FxHashMap<ClientId, Vec<ActorId>>,
     modes: FxHashMap<ActorId, ReplicationMode>,
+    pub(super) always_relevant: FxHashSet<ActorId>,
     default_mode: ReplicationMode,
     /// Actors whose views changed although their state did not.
     pub(super) reassigned: Vec<ActorId>,
@@ -130,6 +131,7 @@ impl Control {
             self.unassign(actor);
         }
         self.modes.remove(&actor);
+        self.always_relevant.remove(&actor);
     }
 
     /// Returns to the server the avatar and the summons that a client predicts only because it has

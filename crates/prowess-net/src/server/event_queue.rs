@@ -3,14 +3,18 @@
 use std::collections::VecDeque;
 
 use prowess::replication::Reach;
-use prowess::{ActorId, Event, EventKind, Tag};
+use prowess::{ActorId, CueKind, Event, EventId, EventKind, Tag};
 
 use super::checkpoint::FrameContext;
+use super::interest::InterestSet;
 use super::patch_cache::PatchCache;
-use super::views::EventOwners;
-use crate::ClientId;
-use crate::protocol::frame::{EventDiff, Record};
-use crate::protocol::{Bytes, Checkpoint, Claim, put};
+use super::sent_views::SentViews;
+use crate::protocol::bits::BitWriter;
+use crate::protocol::frame::EventDiff;
+use crate::protocol::{Bytes, Checkpoint, Claim, patch};
+
+/// About what a cue takes, in bits.
+const USUAL_CUE: usize = 96;
 
 /// The first cue that the client was sent with some tag. Later ones travel as patches to it.
 struct Template {
@@ -19,43 +23,26 @@ struct Template {
     since: Checkpoint,
 }
 
+struct UnreliableCue {
+    distance: f32,
+    actor: ActorId,
+    template: usize,
+    bytes: Bytes,
+}
+
 #[derive(Default)]
 pub(super) struct ClientEventQueue {
-    /// Sent with every frame until one is acknowledged.
-    event_diffs: VecDeque<(Checkpoint, EventDiff)>,
+    /// Sent with every frame until one is acknowledged, each with whether that matters to the client.
+    event_diffs: VecDeque<(Checkpoint, BitWriter, bool)>,
     templates: Vec<Template>,
     /// Cues on other actors, which are sent once.
-    unreliable_cues: Vec<(Tag, Bytes)>,
+    cues: Vec<UnreliableCue>,
+    /// The reliable events in hand, with their positions.
+    reliable: Vec<(usize, Event)>,
 }
 
-enum Route {
-    Reliable { could_predict: bool },
-    UnreliableCue(Tag),
-    Withheld,
-}
-
-fn route(
-    client: ClientId,
-    event: Event,
-    owners: &EventOwners,
-    is_shown: &impl Fn(ActorId) -> bool,
-) -> Route {
-    let predicts_cause = owners.cause_predictor == Some(client);
-    let is_owner = owners.ownership.client == Some(client);
-    let is_reliable = match owners.reach {
-        Reach::Predictor => owners.actor_predictor == Some(client),
-        Reach::Owner => is_owner,
-        Reach::Viewers => is_owner || predicts_cause && is_shown(event.actor),
-        Reach::Relayed => true,
-        _ => false,
-    };
-    match event.kind {
-        _ if is_reliable => Route::Reliable { could_predict: predicts_cause },
-        EventKind::Cue { tag, .. } if owners.reach == Reach::Viewers && is_shown(event.actor) => {
-            Route::UnreliableCue(tag)
-        }
-        _ => Route::Withheld,
-    }
+fn starts_or_stops_a_cue(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Cue { kind, .. } if kind != CueKind::Executed)
 }
 
 impl ClientEventQueue {
@@ -64,88 +51,146 @@ impl ClientEventQueue {
     pub(super) fn collect(
         &mut self,
         context: &mut FrameContext<'_>,
-        claim: Option<&Claim>,
-        is_shown: impl Fn(ActorId) -> bool,
+        claim: Option<Claim>,
+        interest: &InterestSet,
+        sent: &mut SentViews,
     ) -> bool {
-        let claimed = claim.map_or(&[][..], |claim| &claim.events);
-        let mut unmatched: Vec<usize> = (0..claimed.len()).collect();
-        let mut unclaimed = Vec::new();
-        self.unreliable_cues.clear();
-        for (at, event) in context.events.iter().enumerate() {
-            match route(context.client, event, &context.views.owners[at], &is_shown) {
-                Route::Reliable { could_predict } => {
-                    let id = could_predict.then(|| event.id());
-                    match unmatched.iter().position(|&claim| Some(claimed[claim]) == id) {
-                        Some(matched) => _ = unmatched.remove(matched),
-                        None => {
-                            let cause = could_predict.then_some(event.cause);
-                            unclaimed.extend(context.event(at).map(|bytes| (cause, bytes)));
-                        }
-                    }
-                }
-                Route::UnreliableCue(tag) => {
-                    self.unreliable_cues.extend(context.event(at).map(|bytes| (tag, bytes)))
-                }
-                Route::Withheld => {}
+        let (cohort, client) = (context.cohort, Some(context.peer.id));
+        let event_at = |&at: &usize| Some((at, cohort.events.iter().nth(at)?));
+        let mut distance_of = |context: &FrameContext<'_>, event: &Event| {
+            let distance = sent.audible(context, event.actor);
+            if distance.is_some() && starts_or_stops_a_cue(event) {
+                sent.hurry(event.actor);
+            }
+            distance.or_else(|| interest.could_glimpse(context, event.actor).then_some(0.0))
+        };
+        let private = cohort.private.get(&context.peer.id).into_iter().flatten();
+        self.reliable.clear();
+        self.reliable.extend(private.chain(&cohort.relayed).filter_map(event_at).filter(
+            |(at, event)| {
+                event.kind.reach() != Reach::Viewers
+                    || cohort.owners[*at].ownership.client == client
+                    || distance_of(context, event).is_some()
+            },
+        ));
+        self.reliable.sort_by_key(|(at, _)| *at);
+
+        self.cues.clear();
+        for (at, event) in cohort.cues.iter().filter_map(event_at) {
+            let owners = &cohort.owners[at];
+            if let EventKind::Cue { tag, .. } = event.kind
+                && owners.ownership.client != client
+                && owners.cause_predictor != client
+                && let Some(distance) = distance_of(context, &event)
+                && let Some(bytes) = context.event(at)
+            {
+                let template = self.template_for(tag, &bytes, context.checkpoint);
+                self.cues.push(UnreliableCue { distance, actor: event.actor, template, bytes });
             }
         }
-        let is_changed =
-            !(claimed.is_empty() && unclaimed.is_empty() && self.unreliable_cues.is_empty());
-        if claim.is_none() || !unmatched.is_empty() || !unclaimed.is_empty() {
-            self.event_diffs.push_back((
-                context.checkpoint,
-                EventDiff { mispredicted: claim.and(Some(unmatched)), unclaimed },
-            ));
+        self.queue_diff(context, claim) || !self.cues.is_empty()
+    }
+
+    fn template_for(&mut self, tag: Tag, bytes: &Bytes, since: Checkpoint) -> usize {
+        self.templates.iter().position(|known| known.tag == tag).unwrap_or_else(|| {
+            self.templates.push(Template { tag, bytes: bytes.clone(), since });
+            self.templates.len() - 1
+        })
+    }
+
+    /// Returns whether there is anything to confirm or to tell.
+    fn queue_diff(&mut self, context: &mut FrameContext<'_>, claim: Option<Claim>) -> bool {
+        let (owners, client) = (&context.cohort.owners, Some(context.peer.id));
+        let is_claimable = |at: usize| {
+            owners[at].cause_predictor == client && owners[at].actor_predictor == client
+        };
+        let missing_from = |events: &[(usize, Event)]| {
+            let claimable = events.iter().filter(|(at, _)| is_claimable(*at));
+            claim?.missing_from(&claimable.map(|(_, event)| event.id()).collect::<Vec<EventId>>())
+        };
+        let missing = missing_from(&self.reliable).or_else(|| {
+            // The client predicts nothing that it may not see.
+            self.reliable.retain(|&(at, _)| context.event(at).is_some());
+            missing_from(&self.reliable)
+        });
+        let mut diff = EventDiff { is_claim_correct: missing.is_some(), unclaimed: Vec::new() };
+        let mut claimable = 0..;
+        for &(at, event) in &self.reliable {
+            let number = is_claimable(at).then(|| claimable.next()).flatten();
+            if missing.as_ref().zip(number).is_none_or(|(missing, own)| missing.contains(&own)) {
+                let cause = (owners[at].cause_predictor == client).then_some(event.cause);
+                diff.unclaimed.extend(context.event(at).map(|bytes| (cause, bytes)));
+            }
         }
-        is_changed
+        let is_news = !diff.unclaimed.is_empty() || claim.is_some() && !diff.is_claim_correct;
+        if is_news || claim.is_none() {
+            let mut written = BitWriter::default();
+            diff.write(&mut written);
+            self.event_diffs.push_back((context.checkpoint, written, is_news));
+        }
+        is_news || diff.is_claim_correct && claimable.start > 0
     }
 
     pub(super) fn is_acknowledged(&self) -> bool {
-        self.event_diffs
-            .iter()
-            .all(|(_, diff)| diff.mispredicted.is_none() && diff.unclaimed.is_empty())
+        self.event_diffs.iter().all(|(.., is_news)| !is_news)
     }
 
     pub(super) fn acknowledge(&mut self, checkpoint: Checkpoint) {
-        while self.event_diffs.pop_front_if(|(diff_at, _)| *diff_at <= checkpoint).is_some() {}
+        while self.event_diffs.pop_front_if(|(diff_at, ..)| *diff_at <= checkpoint).is_some() {}
     }
 
-    pub(super) fn write(
-        &mut self,
-        packet: &mut Vec<u8>,
+    pub(super) fn has_reliable(&self, baseline: Checkpoint) -> bool {
+        !self.event_diffs.is_empty() || self.templates.last().is_some_and(|it| it.since > baseline)
+    }
+
+    pub(super) fn write_reliable(
+        &self,
+        frame: &mut BitWriter,
         baseline: Checkpoint,
-        checkpoint: Checkpoint,
+        now: Checkpoint,
+    ) {
+        for (diff_at, written, _) in &self.event_diffs {
+            frame.flag(true);
+            frame.number(now.0 - diff_at.0, 1);
+            frame.append(written.as_bytes(), written.len());
+        }
+        frame.flag(false);
+        for (number, template) in
+            self.templates.iter().enumerate().filter(|(_, it)| it.since > baseline)
+        {
+            frame.flag(true);
+            frame.count(number, 0);
+            patch::write(frame, &[], &template.bytes);
+        }
+        frame.flag(false);
+    }
+
+    /// The bits to keep free for the cues, of a frame that has `room` left.
+    pub(super) fn reserve(&self, room: usize) -> usize {
+        (USUAL_CUE * self.cues.len()).min(room / 3)
+    }
+
+    /// Writes cues until the frame has `room` bits. If not all fit, the farthest are lost.
+    pub(super) fn write_cues(
+        &mut self,
+        frame: &mut BitWriter,
+        room: usize,
+        sent: &SentViews,
         patches: &mut PatchCache,
     ) {
-        for (diff_at, diff) in &self.event_diffs {
-            Record::EventDiff(checkpoint.0 - diff_at.0).write(packet);
-            put(packet, diff);
+        if frame.len() + 2 * USUAL_CUE * self.cues.len() > room {
+            self.cues.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         }
-        let number_of =
-            |templates: &[Template], tag| templates.iter().position(|known| known.tag == tag);
-        for (tag, bytes) in &self.unreliable_cues {
-            if number_of(&self.templates, *tag).is_none() {
-                self.templates.push(Template {
-                    tag: *tag,
-                    bytes: bytes.clone(),
-                    since: checkpoint,
-                });
+        for cue in self.cues.drain(..).filter(|cue| !sent.is_behind(cue.actor)) {
+            let start = frame.len();
+            frame.flag(true);
+            frame.count(cue.template, 0);
+            patches.write(frame, Some(&self.templates[cue.template].bytes), &cue.bytes);
+            if frame.len() > room {
+                frame.truncate(start);
+                break;
             }
         }
-        for (number, template) in
-            self.templates.iter().enumerate().filter(|(_, t)| t.since > baseline)
-        {
-            Record::Template(number).write(packet);
-            put(packet, &template.bytes);
-        }
-        for (tag, bytes) in self.unreliable_cues.drain(..) {
-            let Some(number) = number_of(&self.templates, tag) else { continue };
-            if self.templates[number].bytes == bytes {
-                Record::Repeat(number).write(packet);
-            } else {
-                Record::Variant(number).write(packet);
-                patches.write(packet, Some(&self.templates[number].bytes), &bytes);
-            }
-        }
+        frame.flag(false);
     }
 }

@@ -5,9 +5,11 @@ use std::time::Duration;
 use prowess::define::{Ability, Step};
 use prowess::{AbilityId, ActorId, Content, EventKind, Input, Vec3, World};
 
+use crate::protocol::bits::BitReader;
 use crate::protocol::frame::Header;
+use crate::protocol::update::Update;
 use crate::protocol::{
-    Checkpoint, ClientMessage, Command, Control, MAX_INPUT_IN_FLIGHT, Reader, Update, VERSION, put,
+    Checkpoint, ClientMessage, Control, MAX_INPUT_IN_FLIGHT, Reader, VERSION, put,
 };
 use crate::*;
 
@@ -48,20 +50,32 @@ impl Rig {
         let mut rig = Self::before_hello();
         let fingerprint = rig.session.server().world().content().fingerprint();
         rig.send(&ClientMessage::Hello { version: VERSION, fingerprint, sent_at_micros: 0 });
-        rig.send(&ClientMessage::Update(Update::default()));
+        rig.update(Update::default(), &[]);
         rig
     }
 
     fn send(&mut self, message: &impl serde::Serialize) {
-        let mut packet = Vec::new();
-        let content = self.session.server().world().content();
-        prowess::replication::Codec::with_short_ids(content, || put(&mut packet, message));
+        let packet = self.encode(message);
         self.session.server_mut().handle_packet(FORGER, &packet);
     }
 
-    fn command(&mut self, number: u64, tick: u64, actor: ActorId, input: Input) {
-        let update = Update { first_command: number, commands: 1, ..Update::default() };
-        self.send(&(ClientMessage::Update(update), Command { tick, actor, input }));
+    fn encode(&self, value: &impl serde::Serialize) -> Vec<u8> {
+        let (mut bytes, content) = (Vec::new(), self.session.server().world().content());
+        prowess::replication::Codec::with_short_ids(content, || put(&mut bytes, value));
+        bytes
+    }
+
+    fn update(&mut self, update: Update, commands: &[(u64, &[u8])]) {
+        self.session.server_mut().handle_packet(FORGER, &update.write(commands).0);
+    }
+
+    fn acknowledge(&mut self, checkpoint: u64) {
+        self.update(Update { received: vec![Checkpoint(checkpoint)], ..Update::default() }, &[]);
+    }
+
+    fn command(&mut self, first_command: u64, tick: u64, actor: ActorId, input: Input) {
+        let bytes = self.encode(&(actor, input));
+        self.update(Update { first_command, ..Update::default() }, &[(tick, &bytes)]);
     }
 
     fn act(&mut self, number: u64, tick: u64, actor: ActorId) {
@@ -141,7 +155,7 @@ fn input_cannot_pile_up_without_limit() {
 #[test]
 fn a_flood_of_packets_is_cut_off() {
     let mut rig = Rig::new();
-    (0..5000).for_each(|_| rig.send(&ClientMessage::Update(Update::default())));
+    (0..5000).for_each(|_| rig.update(Update::default(), &[]));
     assert_eq!(rig.drop_reason(), Some(Disconnect::Flooding));
 }
 
@@ -156,15 +170,16 @@ fn an_oversized_packet_is_refused() {
 fn malformed_packets_are_refused() {
     let forgeries: [fn(&mut Rig); 7] = [
         |rig| rig.send(&(ClientMessage::Disconnect, 0u8)),
-        |rig| rig.send(&ClientMessage::Update(Update { commands: 1, ..Update::default() })),
+        |rig| rig.update(Update::default(), &[(1, &[])]),
         |rig| rig.send(&()),
-        |rig| rig.send(&(ClientMessage::Update(Update::default()), 0u8)),
+        |rig| {
+            rig.session
+                .server_mut()
+                .handle_packet(FORGER, &[Update::default().write(&[]).0, vec![0]].concat())
+        },
         |rig| rig.command(0, 1, rig.own, Input::Aim(Vec3::NAN)),
         |rig| rig.command(0, 1, rig.own, Input::CancelAbility(Reader(&[9]).take().unwrap())),
-        |rig| {
-            let acknowledged = Checkpoint(1000);
-            rig.send(&ClientMessage::Update(Update { acknowledged, ..Update::default() }));
-        },
+        |rig| rig.acknowledge(1000),
     ];
     for forge in forgeries {
         let mut rig = Rig::new();
@@ -218,8 +233,7 @@ fn a_client_that_acknowledges_ever_older_frames_cannot_make_the_server_keep_them
         .into_iter()
         .filter(|(to, packet)| *to == FORGER && packet[0] != Control::MARK);
     for (_, frame) in frames.take(5) {
-        let acknowledged = Checkpoint(Header::read(&mut Reader(&frame)).unwrap().advance);
-        rig.send(&ClientMessage::Update(Update { acknowledged, ..Update::default() }));
+        rig.acknowledge(Header::read(&mut BitReader::new(&frame)).unwrap().advance);
         rig.run(300);
     }
     assert_eq!(rig.drop_reason(), Some(Disconnect::TimedOut));

@@ -1,15 +1,20 @@
 //! Fragmentation of frames that are larger than a packet.
 
-use crate::protocol::{Checkpoint, Control, FRAGMENT};
+use crate::protocol::update::Progress;
+use crate::protocol::{Checkpoint, Control, Epoch, FRAGMENT};
 
 /// A frame of up to this many fragments is sent once, like any other. A longer one would too
 /// rarely arrive whole, so its missing fragments are sent again and no other frame is made meanwhile.
 pub(super) const FRAGMENTS_SENT_ONCE: usize = 6;
 
-pub(super) fn fragment(checkpoint: Checkpoint, frame: &[u8], index: usize) -> Vec<u8> {
-    let count = frame.len().div_ceil(FRAGMENT) as u16;
+pub(super) fn fragment(
+    (epoch, checkpoint): (Epoch, Checkpoint),
+    frame: &[u8],
+    index: usize,
+) -> Vec<u8> {
+    let count = frame.len().div_ceil(FRAGMENT);
     let bytes = frame.chunks(FRAGMENT).nth(index).unwrap_or_default();
-    Control::Fragment { checkpoint, index: index as u16, count, bytes }.encode()
+    Control::Fragment { epoch, checkpoint, index, count, bytes }.encode()
 }
 
 pub(super) struct LargeFrame {
@@ -29,15 +34,18 @@ impl LargeFrame {
     }
 
     /// Returns whether any fragment is newly known to have arrived.
-    pub(super) fn acknowledge(&mut self, bitmap: &[u8]) -> bool {
-        let has_arrived =
-            |index: usize| bitmap.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0);
+    pub(super) fn acknowledge(&mut self, progress: &Progress) -> bool {
+        let has_arrived = |index: usize| {
+            let later = index.checked_sub(progress.first_missing);
+            later.is_none_or(|at| progress.arrived.get(at) == Some(&true))
+        };
         let arrived = self.due.iter_mut().enumerate().filter(|(index, _)| has_arrived(*index));
         arrived.filter_map(|(_, due)| due.take()).count() > 0
     }
 
     pub(super) fn packets(
         &mut self,
+        epoch: Epoch,
         tick: u64,
         retry_ticks: u64,
         most: usize,
@@ -50,7 +58,7 @@ impl LargeFrame {
         let (checkpoint, frame) = (self.checkpoint, &self.frame);
         due.take(most).map(move |(index, due)| {
             *due = Some(tick + retry_ticks);
-            fragment(checkpoint, frame, index)
+            fragment((epoch, checkpoint), frame, index)
         })
     }
 }

@@ -1,19 +1,18 @@
-//! What one client has sent: its commands, its claims, and how early they come.
+//! What one client has sent: its commands, claims and view times, and how early they come.
 
 use std::collections::VecDeque;
 
-use prowess::Content;
 use prowess::replication::Codec;
+use prowess::{ActorId, Content, Input};
 
 use crate::Disconnect;
-use crate::protocol::{
-    Checkpoint, Claim, ClockReading, Command, MAX_INPUT_IN_FLIGHT, Reader, SUBTICKS,
-};
+use crate::protocol::update::{ClockReading, Update};
+use crate::protocol::{Cadence, Checkpoint, Claim, Command, MAX_INPUT_IN_FLIGHT, Reader, SUBTICKS};
 
 /// Commands beyond this many in one tick wait for the next.
 const COMMANDS_PER_TICK: usize = 256;
-/// Enough for a client that runs two seconds early at the highest send rate.
-const MAX_CLAIMS: usize = 256;
+/// Of claims, and of view times. Enough for a client that runs two seconds early at 128 Hz.
+const MOST_KEPT: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Inbox {
@@ -21,34 +20,53 @@ pub(super) struct Inbox {
     /// How many commands have been run.
     pub(super) run: u64,
     pub(super) late: u64,
-    /// Sorted by checkpoint.
-    claims: VecDeque<Claim>,
+    claims: VecDeque<(Checkpoint, Claim)>,
+    /// How far the client's view trailed each of its ticks, in subticks.
+    view_lags: VecDeque<(u64, i64)>,
     newest_tick: Option<u64>,
     /// The greatest clock offset that any packet needed since it was last reported.
     pub(super) needed_offset: Option<i64>,
 }
 
+fn insert_new<K: Ord + Copy, V>(sorted: &mut VecDeque<(K, V)>, key: K, value: V) {
+    if let (Err(at), ..MOST_KEPT) = (sorted.binary_search_by_key(&key, |it| it.0), sorted.len()) {
+        sorted.insert(at, (key, value));
+    }
+}
+
 impl Inbox {
-    /// Reads only the new ones of `count` commands. Commands after a gap are ignored until a packet
-    /// fills the gap.
+    /// Takes only the new ones. Commands after a gap are ignored until a packet fills the gap.
     pub(super) fn add_commands(
         &mut self,
         first: u64,
-        count: u16,
-        mut newest_first: Reader<'_>,
+        commands: &[(u64, Vec<u8>)],
         content: &Content,
     ) -> Result<(), Disconnect> {
-        let held = self.commands.len();
-        let Some(known) = (self.run + held as u64).checked_sub(first) else { return Ok(()) };
-        for _ in known..count.into() {
-            let command: Command = Codec::with_short_ids(content, || newest_first.take())?;
-            command.input.validate(content).or(Err(Disconnect::Malformed))?;
+        let known = (self.run + self.commands.len() as u64).checked_sub(first);
+        let known = known.and_then(|known| usize::try_from(known).ok()).unwrap_or(usize::MAX);
+        for &(tick, ref bytes) in commands.iter().skip(known) {
+            let (actor, input): (ActorId, Input) =
+                Codec::with_short_ids(content, || Reader(bytes).take_last())?;
+            input.validate(content).or(Err(Disconnect::Malformed))?;
             if self.commands.len() >= MAX_INPUT_IN_FLIGHT {
                 return Err(Disconnect::Flooding);
             }
-            self.commands.insert(held, command);
+            self.commands.push_back(Command { tick, actor, input });
         }
-        if known == 0 { newest_first.finish() } else { Ok(()) }
+        Ok(())
+    }
+
+    /// Takes the claims and view times of an update that came after the server's `tick`.
+    pub(super) fn add_reports(&mut self, update: &Update, cadence: Cadence, tick: u64) {
+        let Some(reading) = update.clock else { return };
+        let (passed, newest) = (cadence.reached(tick).0, cadence.reached(reading.tick).0);
+        for (checkpoint, &claim) in (passed + 1..=newest).rev().zip(&update.claims) {
+            insert_new(&mut self.claims, Checkpoint(checkpoint), claim);
+        }
+        for (own, &lag) in (0..=reading.tick).rev().zip(&update.view_lags) {
+            insert_new(&mut self.view_lags, own, lag);
+        }
+        self.record_timing(reading, tick);
     }
 
     /// How many commands are due on `tick`, including late ones. None runs early.
@@ -65,24 +83,22 @@ impl Inbox {
         Some(command)
     }
 
-    pub(super) fn add_claim(&mut self, claim: Claim, passed: Checkpoint) {
-        if claim.checkpoint > passed
-            && self.claims.len() < MAX_CLAIMS
-            && let Err(at) =
-                self.claims.binary_search_by_key(&claim.checkpoint, |known| known.checkpoint)
-        {
-            self.claims.insert(at, claim);
-        }
+    pub(super) fn take_claim(&mut self, checkpoint: Checkpoint) -> Option<Claim> {
+        while self.claims.pop_front_if(|(own, _)| *own < checkpoint).is_some() {}
+        self.claims.pop_front_if(|(own, _)| *own == checkpoint).map(|(_, claim)| claim)
     }
 
-    pub(super) fn take_claim(&mut self, checkpoint: Checkpoint) -> Option<Claim> {
-        while self.claims.pop_front_if(|claim| claim.checkpoint < checkpoint).is_some() {}
-        self.claims.pop_front_if(|claim| claim.checkpoint == checkpoint)
+    /// In ticks: the lag of the view that the client reported for `tick`, or else for the last before.
+    pub(super) fn view_lag(&mut self, tick: u64) -> Option<f64> {
+        while self.view_lags.get(1).is_some_and(|&(next, _)| next <= tick) {
+            self.view_lags.pop_front();
+        }
+        self.view_lags.front().map(|&(_, lag)| lag as f64 / SUBTICKS as f64)
     }
 
     /// Measures the needed clock offset from the oldest tick that this packet is the first to
     /// cover, so that loss and a client's slow frames count as well as delay.
-    pub(super) fn record_timing(&mut self, reading: ClockReading, server_tick: u64) {
+    fn record_timing(&mut self, reading: ClockReading, server_tick: u64) {
         if self.newest_tick >= Some(reading.tick) {
             return;
         }

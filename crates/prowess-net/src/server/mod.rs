@@ -1,6 +1,8 @@
 //! The authority: it runs the world, takes its clients' input, and tells them what they may see.
 
+mod budget;
 mod checkpoint;
+mod cohort;
 mod connection;
 mod control;
 mod event_queue;
@@ -8,6 +10,8 @@ mod event_queue;
 mod forged_tests;
 mod fragments;
 mod inbox;
+mod index;
+mod interest;
 mod options;
 mod patch_cache;
 mod rates;
@@ -22,8 +26,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use connection::{Connection, Stage};
+use cohort::Cohort;
+use connection::Connection;
 use control::Control;
+use index::Index;
 pub use options::{Peer, ReplicationMode, ServerOptions};
 use prowess::{ActorId, Events, Role, Time, World};
 use rates::Rates;
@@ -32,6 +38,10 @@ use views::Views;
 use crate::changed::ChangedActors;
 use crate::protocol::{self, CommandFeeder};
 use crate::{ClientId, Disconnect};
+
+use crate::BytesByKind;
+use crate::protocol::Cadence;
+use crate::rewind::Screens;
 
 /// A client joined or left.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,6 +94,15 @@ pub struct PeerStats {
     pub bytes_received: u64,
     /// Inputs that missed their tick, and ran on a later one.
     pub late_inputs: u64,
+    /// What `bytes_sent` were for.
+    pub sent: BytesByKind,
+    /// What `bytes_received` were for.
+    pub received: BytesByKind,
+    /// Packets that were received.
+    pub packets_received: u64,
+    /// The kilobits a second that it may be sent now. That is less than the
+    /// [budget](ServerOptions::with_budget) while its link is congested.
+    pub budget_kbit: f64,
 }
 
 /// Runs a [`World`] for any number of clients. It does no I/O, and its ticks are its only clock.
@@ -110,10 +129,10 @@ pub struct Server {
     feeder: CommandFeeder,
     /// The events for the game.
     events: Events,
-    /// The events for the clients, since the last checkpoint.
-    unsent_events: Events,
+    cohorts: Vec<Cohort>,
+    index: Index,
     changed: Vec<ActorId>,
-    /// The changed actors that the game took from the world since the last checkpoint.
+    /// The changed actors that the game took from the world, which the index has yet to follow.
     unsent_changes: Vec<ActorId>,
     changed_for_game: ChangedActors,
     connection_events: VecDeque<ServerEvent>,
@@ -148,8 +167,13 @@ impl Server {
         // The standard library keys this hasher from the system's randomness.
         let drawn_seed = world.options().seed().is_none().then(|| RandomState::new().hash_one(()));
         drawn_seed.into_iter().for_each(|seed| world.set_seed(seed));
+        Screens::attach(&mut world, options.rewinds_places);
+        let rates = Rates::new(world.options().tick_rate(), options.frames_per_second);
         Self {
-            rates: Rates::new(world.options().tick_rate(), options.frames_per_second),
+            rates,
+            cohorts: rates.cadences().map(Cohort::new).collect(),
+            index: Index::new(options.interest_range()),
+            unsent_changes: world.view().actors_and_world().map(|actor| actor.id()).collect(),
             control: Control::new(options.mode),
             world,
             drawn_seed,
@@ -158,9 +182,7 @@ impl Server {
             views: Views::default(),
             feeder: CommandFeeder::default(),
             events: Events::default(),
-            unsent_events: Events::default(),
             changed: Vec::new(),
-            unsent_changes: Vec::new(),
             changed_for_game: ChangedActors::default(),
             connection_events: VecDeque::new(),
             outbox: Outbox::default(),
@@ -216,14 +238,17 @@ impl Server {
 
     /// The clients that have joined.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
-        self.clients.iter().filter(|(_, client)| client.stage == Stage::Joined).map(|(&id, _)| id)
+        self.clients.iter().filter(|(_, client)| client.has_joined).map(|(&id, _)| id)
     }
 
     /// What has been measured of a client.
     pub fn stats(&self, client: ClientId) -> Option<PeerStats> {
-        self.clients
-            .get(&client)
-            .map(|client| PeerStats { late_inputs: client.inbox.late, ..client.stats })
+        let client = self.clients.get(&client)?;
+        let (late_inputs, budget_kbit) = (client.inbox.late, client.budget.kbit(self.rates));
+        let mut stats = PeerStats { late_inputs, budget_kbit, ..client.stats };
+        stats.sent.overhead += stats.bytes_sent.saturating_sub(stats.sent.total());
+        stats.received.overhead += stats.bytes_received.saturating_sub(stats.received.total());
+        Some(stats)
     }
 
     /// Says that the transport has a new connection. One that had the same id counts as having left.
@@ -231,7 +256,14 @@ impl Server {
         self.remove(client, Disconnect::Left);
         // A disconnect packet for the old connection would end the new one.
         self.outbox.0.retain(|(to, _)| *to != client);
-        self.clients.insert(client, Connection::new(self.world.tick(), self.rates));
+        let load = |cadence: &Cadence| {
+            self.clients.values().filter(|it| it.cadence.phase == cadence.phase).count()
+        };
+        if let Some(cadence) = self.rates.cadences().min_by_key(load) {
+            let connection =
+                Connection::new(self.world.tick(), cadence, self.options.kbit, self.rates);
+            self.clients.insert(client, connection);
+        }
     }
 
     /// Ends a connection, and tells the client why.
@@ -292,10 +324,26 @@ impl Server {
         Ok(())
     }
 
+    /// With `true`, every client is sent the actor however far away it is, as for a boss or a flag.
+    pub fn set_always_relevant(
+        &mut self,
+        actor: ActorId,
+        is_always: bool,
+    ) -> Result<(), ControlError> {
+        self.world.actor(actor).or(Err(ControlError::NoSuchActor(actor)))?;
+        match is_always {
+            true => self.control.always_relevant.insert(actor),
+            false => self.control.always_relevant.remove(&actor),
+        };
+        self.control.reassigned.push(actor);
+        Ok(())
+    }
+
     fn remove(&mut self, client: ClientId, reason: Disconnect) -> bool {
         if self.clients.remove(&client).is_none() {
             return false;
         }
+        Screens::edit(&mut self.world, |screens| _ = screens.of_clients.remove(&client));
         let assigned = self.control.actors_of(client).to_vec();
         let mut actors = assigned.clone();
         actors.retain(|&actor| self.control.view_flags(client, actor).controls);

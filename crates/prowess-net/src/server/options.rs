@@ -26,6 +26,8 @@ pub struct Peer<'a> {
     pub id: ClientId,
     /// The actors that it controls or predicts, sorted.
     pub actors: &'a [ActorId],
+    /// Its smoothed round trip.
+    pub round_trip: Duration,
 }
 
 type Relevance = dyn Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync;
@@ -40,6 +42,12 @@ pub struct ServerOptions {
     pub(super) timeout: Duration,
     pub(super) wait_limit: Duration,
     pub(super) relevance: Option<Arc<Relevance>>,
+    pub(super) perception: Option<Arc<Relevance>>,
+    interest_range: Option<f32>,
+    pub(super) always_relevant: Vec<fn(ActorRef<'_>) -> bool>,
+    pub(super) kbit: u32,
+    pub(super) full_rate_range: f32,
+    pub(super) rewinds_places: bool,
     pub(super) target_check: Option<Arc<TargetCheck>>,
     /// History is kept for the actors that any of these picks.
     pub(super) rewind: Vec<fn(ActorRef<'_>) -> bool>,
@@ -53,6 +61,12 @@ impl Default for ServerOptions {
             timeout: Duration::from_secs(10),
             wait_limit: Duration::from_secs(120),
             relevance: None,
+            perception: None,
+            interest_range: None,
+            always_relevant: Vec::new(),
+            kbit: 256,
+            full_rate_range: f32::INFINITY,
+            rewinds_places: true,
             target_check: None,
             rewind: Vec::new(),
         }
@@ -89,8 +103,57 @@ impl ServerOptions {
         Self { wait_limit, ..self }
     }
 
-    /// Sends a client only the actors for which `is_relevant` holds, besides its own. It is asked
-    /// about every actor, for every client, each time state is sent.
+    /// Sets the kilobits a second that a client is sent, with UDP's headers: 256 by default, and at
+    /// least 24. What does not fit waits, the farthest longest. The client's own actors and its
+    /// reliable events never wait. Other actors fill at most one packet each time state is sent.
+    pub fn with_budget(self, kbit: u32) -> Self {
+        Self { kbit: kbit.max(24), ..self }
+    }
+
+    /// Sends an actor that is farther away than this in at most every other frame, even if the budget
+    /// has room. By default there is no such distance. What has no place counts as 15 m away.
+    pub fn with_full_rate_range(self, full_rate_range: f32) -> Self {
+        Self { full_rate_range, ..self }
+    }
+
+    /// Sets how far from its own actors a client is sent placed ones that are not of its team: 150 m
+    /// by default, and at least 1 m. It may be infinite.
+    pub fn with_interest_range(self, metres: f32) -> Self {
+        Self { interest_range: Some(metres.max(1.0)), ..self }
+    }
+
+    pub(super) fn interest_range(&self) -> f32 {
+        self.interest_range.unwrap_or(if self.relevance.is_some() { f32::INFINITY } else { 150.0 })
+    }
+
+    /// Sends every actor that holds a `T` however far away it is, as
+    /// [`set_always_relevant`](super::Server::set_always_relevant) does one. Each call adds a type.
+    pub fn with_always_relevant<T: prowess::GameState>(mut self) -> Self {
+        self.always_relevant.push(|actor| actor.get::<T>().is_some());
+        self
+    }
+
+    /// Withholds the bodies in range, other than its team's, for which `is_perceived` fails, with
+    /// their owners and all their cues. Of an owner that is always relevant, the client is then sent
+    /// only its team and its registered state.
+    ///
+    /// A no stands for about 0.15 s, so it should look that far ahead. A yes stands for 0.5 to 1 s.
+    pub fn with_perception(
+        self,
+        is_perceived: impl Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { perception: Some(Arc::new(is_perceived)), ..self }
+    }
+
+    /// With `false`, the built-in searches and projectiles of a client's actors find others where
+    /// they are on the server, and not where that client saw them.
+    pub fn with_lag_compensation(self, rewinds_places: bool) -> Self {
+        Self { rewinds_places, ..self }
+    }
+
+    /// Sends a client only the actors for which `is_relevant` holds, besides its own. It takes the
+    /// place of the default [range](Self::with_interest_range), and is asked about every actor, for
+    /// every client, each time state is sent. With a range as well, it is asked only about those near.
     pub fn with_relevance(
         self,
         is_relevant: impl Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync + 'static,

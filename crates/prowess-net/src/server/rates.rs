@@ -1,6 +1,9 @@
+use std::num::NonZeroU16;
 use std::time::Duration;
 
 use prowess::TickRate;
+
+use crate::protocol::Cadence;
 
 /// The server's send intervals and rate limits, in ticks, which are its only clock.
 #[derive(Clone, Copy)]
@@ -14,6 +17,13 @@ impl Rates {
     pub(super) fn new(rate: TickRate, frames_per_second: u32) -> Self {
         let (rate, frames) = (u64::from(rate.per_second()), u64::from(frames_per_second));
         Self { rate, interval: ((rate + frames / 2) / frames).max(rate.div_ceil(128)) }
+    }
+
+    /// Up to four, spread over the ticks between two checkpoints.
+    pub(super) fn cadences(self) -> impl Iterator<Item = Cadence> + Clone {
+        let interval = NonZeroU16::new(self.interval as u16).unwrap_or(NonZeroU16::MIN);
+        let count = interval.get().min(4);
+        (0..count).map(move |at| Cadence { interval, phase: at * interval.get() / count })
     }
 
     pub(super) fn ticks_in(self, duration: Duration) -> u64 {

@@ -1,10 +1,14 @@
 //! Packets from clients, none of which is trusted.
 
-use std::num::NonZeroU16;
-
-use super::{Server, ServerEvent, Stage};
+use super::connection::Stage;
+use super::{Server, ServerEvent};
 use crate::protocol::{ClientMessage, Control, MAX_PACKET, Reader, VERSION, Welcome};
 use crate::{ClientId, Disconnect};
+
+use crate::protocol::update::Update;
+use crate::rewind::Screens;
+
+const LARGE_WORLD: usize = 5000;
 
 impl Server {
     /// Takes in a packet. A bad one ends that client's connection, as [`poll_event`](Self::poll_event)
@@ -20,6 +24,7 @@ impl Server {
     fn receive(&mut self, id: ClientId, packet: &[u8]) -> Result<(), Disconnect> {
         let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
         let (tick, content) = (self.world.tick(), self.world.content());
+        client.stats.packets_received += 1;
         client.stats.bytes_received += packet.len() as u64;
         client.packet_budget = client.packet_budget.checked_sub(1).ok_or(Disconnect::Flooding)?;
         if packet.len() > MAX_PACKET {
@@ -32,12 +37,10 @@ impl Server {
         {
             return Err(Disconnect::OtherProtocol { server: VERSION, client: version });
         }
-        let mut reader = Reader(packet);
-        let message = reader.take()?;
-        if !matches!(message, ClientMessage::Update(_)) {
-            reader.finish()?;
+        if Update::is_one(packet) {
+            return self.receive_update(id, packet);
         }
-        match (message, client.stage) {
+        match (Reader(packet).take_last()?, client.stage) {
             (ClientMessage::Hello { .. }, Stage::Joined) => Ok(()),
             (ClientMessage::Hello { fingerprint, .. }, _)
                 if fingerprint != content.fingerprint() =>
@@ -50,9 +53,10 @@ impl Server {
                 let welcome = Welcome {
                     rate: options.tick_rate(),
                     still_ticks: options.still_ticks(),
-                    interval: NonZeroU16::new(self.rates.interval as u16)
-                        .unwrap_or(NonZeroU16::MIN),
-                    rewinds: !self.options.rewind.is_empty(),
+                    cadence: client.cadence,
+                    epoch: client.epoch,
+                    baseline_origin: client.baseline_origin,
+                    rewinds_places: self.options.rewinds_places,
                     baseline: client.baseline(),
                     tick,
                     hello_sent_at_micros: sent_at_micros,
@@ -60,18 +64,34 @@ impl Server {
                 self.outbox.push(id, &mut client.stats, Control::Welcome(welcome).encode());
                 Ok(())
             }
-            (ClientMessage::Update(_), Stage::AwaitingHello) => Err(Disconnect::Malformed),
-            (ClientMessage::Update(update), stage) => {
-                if stage == Stage::Welcomed {
-                    (client.stage, client.last_progress) = (Stage::Joined, tick);
-                    self.connection_events.push_back(ServerEvent::Joined { client: id });
-                    // Otherwise small actors would keep the memory of players that left. Sending
-                    // the newcomer the world visits every actor anyway.
-                    self.world.shrink_to_fit();
-                }
-                client.update(update, reader, tick, self.rates, self.world.content())
-            }
             (ClientMessage::Disconnect, _) => Err(Disconnect::Left),
         }
+    }
+
+    fn receive_update(&mut self, id: ClientId, packet: &[u8]) -> Result<(), Disconnect> {
+        let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
+        let (update, commands) = Update::read(packet, &mut client.stats.received)?;
+        let tick = self.world.tick();
+        match client.stage {
+            Stage::AwaitingHello => return Err(Disconnect::Malformed),
+            stage if stage == Stage::Restarting || update.epoch != client.epoch => return Ok(()),
+            Stage::Welcomed => (client.stage, client.last_progress) = (Stage::Joined, tick),
+            _ => {}
+        }
+        if !std::mem::replace(&mut client.has_joined, true) {
+            self.connection_events.push_back(ServerEvent::Joined { client: id });
+            // Otherwise small actors would keep the memory of players that left. That matters less
+            // in a large world, where it would take too long.
+            if self.world.view().actor_count() < LARGE_WORLD {
+                self.world.shrink_to_fit();
+            }
+        }
+        client.inbox.add_commands(update.first_command, &commands, self.world.content())?;
+        let mut result = Ok(());
+        Screens::edit(&mut self.world, |screens| {
+            let history = &mut screens.of_clients.entry(id).or_default().history;
+            result = client.update(&update, tick, self.rates, history);
+        });
+        result
     }
 }

@@ -1,13 +1,17 @@
 //! One tick on the server: input in, the world's step, state out.
 
-use prowess::{ActorRef, Input, Sim, Target, Time};
+use std::collections::BTreeMap;
+
+use prowess::{ActorId, Input, Sim, Target, Time};
 
 use super::checkpoint::FrameContext;
-use super::{Server, Stage};
-use crate::Disconnect;
-use crate::history::StateHistory;
-use crate::protocol::{Checkpoint, Command};
-use crate::rewind::ViewTime;
+use super::cohort::Cohort;
+use super::connection::{Connection, Stage};
+use super::index::Listing;
+use super::{Peer, Server};
+use crate::protocol::{Command, Control};
+use crate::rewind::Screens;
+use crate::{ClientId, Disconnect};
 
 /// Beyond this many events that wait for [`Server::poll_event`], the oldest are dropped.
 const UNPOLLED_EVENTS: usize = 1 << 16;
@@ -20,7 +24,6 @@ impl Server {
 
     /// Like [`step`](Self::step), with `commands` run as in [`World::step_with`](prowess::World::step_with).
     pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
-        self.replace_stale_view_times();
         self.feed_input();
         let result = self.world.step_with(commands);
         self.limit_waits();
@@ -28,40 +31,35 @@ impl Server {
         self.control.assign_avatars(&mut self.world);
         self.events.extend_from(self.world.events());
         self.limit_connection_events();
-        self.unsent_events.extend_from(self.world.events());
-        self.world.clear_events();
-        let mut dropped = Vec::new();
-        if let Some(checkpoint) = Checkpoint::at(self.world.tick(), self.rates.interval) {
-            self.send_frames(checkpoint, &mut dropped);
+        for cohort in self.cohorts.iter_mut().filter(|cohort| has_clients(&self.clients, cohort)) {
+            cohort.add_events(&self.world, &self.control);
         }
-        self.keep_connections(&mut dropped);
-        dropped.into_iter().for_each(|(client, reason)| self.disconnect(client, reason));
+        self.world.clear_events();
+        self.send_frames();
+        self.keep_connections();
         result
     }
 
     fn feed_input(&mut self) {
         let tick = self.world.tick() + 1;
         self.feeder.begin_tick();
+        self.follow_viewers();
         for (&id, client) in &mut self.clients {
+            let mut acted_at = None;
             for _ in 0..client.inbox.count_due(tick) {
                 let Some(command) = client.inbox.take_next(tick) else { break };
                 // Control may have been taken away while the command was in flight, so this is no
                 // protocol error.
                 let actor = self.world.actor(command.actor).ok();
-                let Some(actor) =
-                    actor.filter(|actor| self.control.view_flags(id, actor.id()).controls)
+                let Some(actor) = actor.filter(|it| self.control.view_flags(id, it.id()).controls)
                 else {
                     continue;
                 };
                 let is_allowed = |target: &Target| {
-                    let is_hidden = |other: ActorRef<'_>| {
-                        self.options.relevance.is_some()
-                            && client.sent_views.view(other.id()).is_none()
+                    let is_hidden = |other: ActorId| {
+                        self.index.get(other).is_some() && !client.sent_views.may_know(other)
                     };
-                    !target
-                        .actor()
-                        .and_then(|other| self.world.actor(other).ok())
-                        .is_some_and(is_hidden)
+                    !target.actor().is_some_and(is_hidden)
                         && self
                             .options
                             .target_check
@@ -75,37 +73,30 @@ impl Server {
                     {
                         continue;
                     }
-                    input => match input.as_typed(self.world.content()) {
-                        Some(claimed) => {
-                            let view_report = client.view_report(claimed, command.tick, tick);
-                            let view_time = client.view_lag.validate(view_report, self.rates);
-                            client.view_lag.update_usual_lag(view_report, self.rates);
-                            Input::typed(self.world.content(), &view_time).unwrap_or(input)
-                        }
-                        None => input,
-                    },
+                    input => input,
                 };
+                if matches!(input, Input::Press(_) | Input::Activate(..) | Input::Confirm) {
+                    acted_at = acted_at.or(Some(command.tick));
+                }
                 self.feeder.feed(&mut self.world, Command { input, ..command });
             }
+            // What comes late is judged by what was on screen when it was given.
+            let view_tick = client.view_tick(acted_at.unwrap_or(tick), tick, self.rates);
+            Screens::edit(&mut self.world, |screens| {
+                screens.of_clients.entry(id).or_default().view_tick = Some(view_tick);
+            });
         }
     }
 
-    /// A view time stays until the next one arrives, so a client could rewind far back by sending
-    /// none.
-    fn replace_stale_view_times(&mut self) {
-        let tick = self.world.tick() + 1;
-        for (&id, client) in self.clients.iter().filter(|_| !self.options.rewind.is_empty()) {
-            for &actor in self.control.actors_of(id) {
-                let held = self.world.actor(actor).ok().and_then(|actor| actor.get::<ViewTime>());
-                let Some(&held) = held else { continue };
-                let view_time =
-                    client.view_lag.validate(client.view_report(held, tick, tick), self.rates);
-                if view_time != held {
-                    let _is_there =
-                        self.world.actor_mut(actor).and_then(|mut a| a.insert(view_time));
-                }
+    fn follow_viewers(&mut self) {
+        Screens::edit(&mut self.world, |screens| {
+            for &actor in &self.control.reassigned {
+                match self.control.client_of(actor) {
+                    Some(client) => screens.viewers.insert(actor, client),
+                    None => screens.viewers.remove(&actor),
+                };
             }
-        }
+        });
     }
 
     fn limit_connection_events(&mut self) {
@@ -126,88 +117,110 @@ impl Server {
         }
     }
 
-    fn send_frames(
-        &mut self,
-        checkpoint: Checkpoint,
-        dropped: &mut Vec<(crate::ClientId, Disconnect)>,
-    ) {
-        self.world.take_changed(&mut self.changed);
-        self.changed_for_game.record(&self.changed);
-        self.changed.append(&mut self.unsent_changes);
-        self.changed.append(&mut self.control.reassigned);
-        // An avatar with no team of its own is on its owner's, so who may see it changes with the
-        // owner.
-        for at in 0..self.changed.len() {
-            let owner = self.world.actor(self.changed[at]).ok();
-            self.changed
-                .extend(owner.and_then(|owner| owner.avatar().filter(|&body| body != owner.id())));
-        }
-        self.changed.sort_unstable();
-        self.changed.dedup();
-        self.record_history();
-        self.views.begin_checkpoint(
-            checkpoint,
-            &self.world,
-            &self.control,
-            &self.changed,
-            &self.unsent_events,
-        );
-        for (&id, client) in
-            self.clients.iter_mut().filter(|(_, client)| client.stage == Stage::Joined)
-        {
+    fn send_frames(&mut self) {
+        let tick = self.world.tick();
+        let due =
+            self.cohorts.iter().enumerate().find_map(|(at, it)| Some((at, it.cadence.at(tick)?)));
+        let is_wanted =
+            |&(at, _): &(usize, _)| at == 0 || has_clients(&self.clients, &self.cohorts[at]);
+        let Some((at, checkpoint)) = due.filter(is_wanted) else { return };
+        self.follow_changes();
+
+        let mut screens = self.world.attached_mut().map_or_else(Screens::default, std::mem::take);
+        let cohort = &self.cohorts[at];
+        self.views.begin_checkpoint(cohort);
+        for (&id, client) in &mut self.clients {
+            let is_due =
+                client.cadence.phase == cohort.cadence.phase && checkpoint > client.baseline();
+            if !is_due || client.stage != Stage::Joined {
+                continue;
+            }
+            let peer = Peer {
+                id,
+                actors: self.control.actors_of(id),
+                round_trip: client.stats.round_trip,
+            };
             let mut context = FrameContext {
                 checkpoint,
-                client: id,
+                peer,
                 team: self.control.team_of(id, &self.world),
                 world: &self.world,
-                changed: &self.changed,
-                events: &self.unsent_events,
+                cohort,
+                index: &self.index,
                 control: &self.control,
                 options: &self.options,
+                rates: self.rates,
                 views: &mut self.views,
+                history: &mut screens.of_clients.entry(id).or_default().history,
             };
-            let result = client.send_frame(&mut context, self.rates, &mut self.outbox);
-            dropped.extend(result.err().map(|reason| (id, reason)));
+            client.send_frame(&mut context, &mut self.outbox);
         }
-        self.unsent_events.clear();
-        for &actor in self.changed.iter().filter(|&&actor| self.world.actor(actor).is_err()) {
-            self.control.forget(actor);
-        }
+        Screens::edit(&mut self.world, |attached| *attached = screens);
+        self.cohorts[at].clear();
     }
 
-    /// History is recorded at checkpoints only, so that it matches the states that clients
-    /// interpolate.
-    fn record_history(&mut self) {
-        if self.options.rewind.is_empty() {
-            return;
-        }
-        let is_wanted = |actor: ActorRef<'_>| self.options.rewind.iter().any(|picks| picks(actor));
-        let tick = self.world.tick();
-        let oldest = tick as f64 - self.rates.ticks_in(std::time::Duration::from_secs(1)) as f64;
-        let mut history =
-            self.world.attached_mut().map_or_else(StateHistory::default, std::mem::take);
-        for &id in &self.changed {
-            match self.world.actor(id).ok().filter(|&actor| is_wanted(actor)) {
-                Some(actor) => {
-                    let state = history.copy_of(actor);
-                    history.add(tick, state, tick - self.rates.interval, oldest);
-                }
-                None => history.remove(id),
+    /// Brings the views and the index up to date, and tells the cohorts what has changed for others.
+    fn follow_changes(&mut self) {
+        self.follow_viewers();
+        let Self { world, changed, control, index, views, options, cohorts, clients, .. } = self;
+        world.take_changed(changed);
+        self.changed_for_game.record(changed);
+        changed.append(&mut self.unsent_changes);
+        changed.append(&mut control.reassigned);
+        changed.sort_unstable();
+        changed.dedup();
+
+        let mut cohorts = Vec::from_iter(cohorts.iter_mut().filter(|it| has_clients(clients, it)));
+        let mut list = |id: ActorId, looks_different: bool| {
+            let is_always = |actor| {
+                control.always_relevant.contains(&id)
+                    || options.always_relevant.iter().any(|picks| picks(actor))
+            };
+            let new = world.actor(id).ok().map(|actor| Listing::of(actor, is_always(actor)));
+            let Some(old) = index.put(id, new).or(looks_different.then_some(new)) else { return };
+            let (before, after) = (index.groups_of(old.as_ref()), index.groups_of(index.get(id)));
+            let left = before.into_iter().filter(|group| !after.contains(group));
+            for group in left.chain(after).flatten() {
+                cohorts.iter_mut().for_each(|it| it.changed.entry(group).or_default().push(id));
             }
+            if let (Some(last), None) = (old, new) {
+                cohorts.iter_mut().for_each(|it| _ = it.despawned.insert(id, last));
+            }
+        };
+        for &id in changed.iter() {
+            list(id, views.refresh(id, world, control));
+            // An owner is where its body is, and a body with no team of its own is on its owner's.
+            let Ok(actor) = world.actor(id) else { continue };
+            let is_missed = |other: &ActorId| changed.binary_search(other).is_err();
+            actor
+                .avatar()
+                .filter(is_missed)
+                .into_iter()
+                .for_each(|body| list(body, views.refresh(body, world, control)));
+            Some(actor.owner_or_self().id())
+                .filter(is_missed)
+                .into_iter()
+                .for_each(|owner| list(owner, false));
         }
-        StateHistory::edit(&mut self.world, |attached| *attached = history);
+        changed.iter().filter(|&&id| world.actor(id).is_err()).for_each(|&id| control.forget(id));
     }
 
-    fn keep_connections(&mut self, dropped: &mut Vec<(crate::ClientId, Disconnect)>) {
+    fn keep_connections(&mut self) {
         let (tick, rates) = (self.world.tick(), self.rates);
-        let timeout = rates.ticks_in(self.options.timeout);
+        let (timeout, mut dropped) = (rates.ticks_in(self.options.timeout), Vec::new());
         for (&id, client) in &mut self.clients {
             client.packet_budget =
                 (client.packet_budget + rates.packets_per_tick()).min(rates.packet_burst());
             client.send_fragments(id, tick, rates, &mut self.outbox);
-            if client.is_timed_out(tick, timeout, rates) {
-                dropped.push((id, Disconnect::TimedOut));
+            if client.stage == Stage::Restarting && client.cadence.at(tick).is_some() {
+                self.outbox.push(id, &mut client.stats, Control::Restart(client.epoch).encode());
             }
+            dropped.extend(client.is_timed_out(tick, timeout, rates).then_some(id));
         }
+        dropped.into_iter().for_each(|client| self.disconnect(client, Disconnect::TimedOut));
     }
+}
+
+fn has_clients(clients: &BTreeMap<ClientId, Connection>, cohort: &Cohort) -> bool {
+    clients.values().any(|client| client.cadence.phase == cohort.cadence.phase)
 }

@@ -99,3 +99,31 @@ fn after_the_server_stalls_the_client_falls_back_into_step_and_loses_no_input() 
         pair.assert_taps(5 * (15 + seconds as u32));
     }
 }
+
+#[test]
+fn a_client_that_draws_four_frames_a_second_is_not_corrected_for_its_own_play() {
+    let content = crate::rig::content("");
+    let mut server =
+        prowess_net::Server::new(prowess::World::new(content.clone()), Default::default());
+    let mut client = prowess_net::Client::new(content, Default::default());
+    let (id, hero) = (prowess_net::ClientId(1), crate::rig::spawn_hero(server.world_mut()));
+    server.connect(id);
+    server.set_controller(hero, id).unwrap();
+    let mut settled = 0;
+    for tick in 0..20 * 60_u32 {
+        if tick % 15 == 0 {
+            let now = std::time::Duration::from_secs(tick.into()) / 60;
+            std::iter::from_fn(|| server.poll_packet())
+                .for_each(|(_, it)| client.handle_packet(&it, now));
+            let _may_not_be_playing =
+                client.submit_typed(hero, &crate::rig::Stick((tick % 7) as i8));
+            client.advance(now);
+            std::iter::from_fn(|| client.poll_packet())
+                .for_each(|it| server.handle_packet(id, &it));
+        }
+        server.step();
+        settled = if tick == 5 * 60 { client.stats().corrections } else { settled };
+    }
+    assert!(client.controls(hero));
+    assert_eq!(client.stats().corrections, settled, "{:?}", client.stats());
+}

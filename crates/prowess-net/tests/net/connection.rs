@@ -86,6 +86,28 @@ fn after_a_reload_a_client_comes_back_to_its_actor_with_the_new_content() {
 }
 
 #[test]
+fn clients_stay_and_keep_their_actors_through_a_load_and_a_reload_of_the_same_content() {
+    for seed in 0..4 {
+        let mut rig = Rig::new();
+        let [player, other] = [(); 2]
+            .map(|()| rig.join(&format!("rtt=150,jitter=80,loss=10,reorder=20,seed={seed}")));
+        let save = rig.server().world().save().unwrap();
+        let taps = |rig: &mut Rig| {
+            rig.run(3.0);
+            rig.activate(player, "Count");
+            rig.run(2.0);
+            [player, other].map(|by| rig.seen(by.id, player.actor).attribute(rig.id("Taps")))
+        };
+        assert_eq!(taps(&mut rig), [Some(1.0); 2]);
+        rig.session.server_mut().reload(content("")).unwrap();
+        assert_eq!(taps(&mut rig), [Some(2.0); 2]);
+        rig.session.server_mut().load(&save).unwrap();
+        assert_eq!(taps(&mut rig), [Some(1.0); 2]);
+        assert_eq!(rig.departures(), []);
+    }
+}
+
+#[test]
 fn an_emptied_file_and_then_the_good_one_leave_a_servers_actors_as_they_were() {
     let mut rig = Rig::new();
     let hero = rig.spawn();

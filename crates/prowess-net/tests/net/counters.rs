@@ -37,11 +37,11 @@ fn every_input_runs_once_and_clients_agree_across_the_baseline_s_wrap_and_the_32
 #[test]
 fn a_transfer_that_takes_a_whole_round_of_baselines_leaves_the_client_in_step() {
     let options = WorldOptions::new().with_tick_rate(TickRate::new(128).unwrap());
-    let world = World::with_options(content(""), options);
+    let world = World::with_options(content("effects.Mark.duration = 'infinite'"), options);
     let mut rig =
         rig_of(world, ServerOptions::new().with_send_rate(128).with_timeout(seconds(30.0)));
     let walker = rig.spawn();
-    (0..2000).for_each(|_| _ = rig.spawn());
+    (0..6000).for_each(|_| rig.apply(walker, "Mark"));
     let patient =
         Client::new(rig.content.clone(), ClientOptions::new().with_timeout(seconds(30.0)));
     let id = rig.session.join_with(patient, "rtt=1000".parse().unwrap());
@@ -57,7 +57,7 @@ fn a_transfer_that_takes_a_whole_round_of_baselines_leaves_the_client_in_step() 
     // of its last part then comes less than a round trip before the baselines come round.
     let start = rig.server().world().tick();
     let mut transfer_ticks = 0;
-    for (loss, until) in [(100, 2000), (0, 2010), (100, BASELINES - 220), (0, BASELINES + 300)] {
+    for (loss, until) in [(100, 2000), (0, 2010), (100, BASELINES - 348), (0, BASELINES + 300)] {
         rig.set_link(id, &format!("rtt=1000,loss={loss}"));
         while rig.server().world().tick() < start + until {
             step(&mut rig);

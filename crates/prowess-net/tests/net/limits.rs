@@ -63,16 +63,16 @@ fn a_client_has_1_024_inputs_on_their_way() {
 }
 
 #[test]
-fn an_update_holds_about_2_mb() {
-    for (kilobytes, departures) in [(2_100, &[][..]), (2_300, &[Disconnect::StateTooLarge])] {
-        let mut registry = prowess::Registry::new();
-        registry.state_visible_to::<String>("test.text", prowess::Visibility::All);
-        let mut world =
-            World::new(prowess::Content::builder().register(&registry).build().unwrap());
-        world.spawn().insert("x".repeat(kilobytes * 1000)).unwrap();
-        let mut session = Session::new(Server::new(world, ServerOptions::new()));
-        session.join(Conditions::default());
-        (0..20).for_each(|_| session.step());
-        assert_eq!(departure(session.server_mut()).as_slice(), departures);
-    }
+fn no_size_of_update_ends_a_connection() {
+    let mut registry = prowess::Registry::new();
+    registry.state_visible_to::<String>("test.text", prowess::Visibility::All);
+    let mut world = World::new(prowess::Content::builder().register(&registry).build().unwrap());
+    let (text, mut holder) = ("x".repeat(2_500_000), world.spawn());
+    holder.insert(text.clone()).unwrap();
+    let (holder, mut session) =
+        (holder.id(), Session::new(Server::new(world, ServerOptions::new())));
+    let id = session.join("rtt=100,loss=5".parse().unwrap());
+    session.run_for(Duration::from_secs(9));
+    assert_eq!(departure(session.server_mut()), None);
+    assert!(session.client(id).unwrap().world().actor(holder).unwrap().get() == Some(&text));
 }

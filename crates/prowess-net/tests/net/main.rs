@@ -7,6 +7,7 @@ mod control;
 mod counters;
 mod cues;
 mod damage;
+mod interest;
 mod limits;
 mod link;
 mod mechanics;

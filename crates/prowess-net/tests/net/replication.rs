@@ -30,7 +30,7 @@ fn the_mode_decides_who_gets_effects_while_tags_cues_and_attributes_reach_everyo
 }
 
 #[test]
-fn a_latecomer_first_sees_the_world_whole_with_no_events_from_before() {
+fn a_latecomer_sees_the_world_as_it_is_with_no_events_from_before() {
     for seed in 0..5 {
         let mut rig = Rig::new();
         let cast = Vec::from_iter((0..100).map(|_| rig.spawn()));
@@ -41,10 +41,9 @@ fn a_latecomer_first_sees_the_world_whole_with_no_events_from_before() {
         for _ in 0..180 {
             rig.session.step();
             let client = rig.client(id);
-            let healths =
-                client.world().view().actors().map(|actor| actor.attribute(rig.id("Health")));
-            let expected = if client.connection() == Connection::Playing { 100 } else { 0 };
-            assert_eq!(Vec::from_iter(healths), vec![Some(999.0); expected]);
+            let mut healths =
+                client.world().view().actors().map(|it| it.attribute(rig.id("Health")));
+            assert!(healths.all(|health| health == Some(999.0)));
         }
         let kinds = Vec::from_iter(rig.client(id).events().iter().map(|event| event.kind));
         assert_eq!(kinds, [EventKind::Spawned; 100]);
@@ -92,7 +91,7 @@ fn an_unchanged_actor_costs_no_bytes() {
 }
 
 #[test]
-fn thousands_of_actors_arrive_whole_despite_loss() {
+fn thousands_of_actors_arrive_despite_loss() {
     let mut rig = Rig::new();
     let cast = Vec::from_iter((0..3000).map(|_| rig.spawn()));
     let id = rig.session.join("rtt=200,jitter=40,loss=20".parse().unwrap());
@@ -100,7 +99,6 @@ fn thousands_of_actors_arrive_whole_despite_loss() {
     for &actor in &cast[..360] {
         rig.apply(actor, "Tap");
         rig.session.step();
-        assert!([0, 3000].contains(&rig.client(id).world().view().actor_count()));
     }
     rig.run(2.0);
     for (at, &actor) in cast.iter().enumerate() {

@@ -36,11 +36,6 @@ fn marked(number: u8) -> f64 {
     }))
 }
 
-/// A patch leaves out bytes that did not change, so the top two are not looked for.
-fn holds(stream: &[u8], value: f64) -> bool {
-    stream.windows(6).any(|window| window == &value.to_le_bytes()[..6])
-}
-
 /// A subject, its teammate and a stranger, with all that they are sent being kept.
 fn cast() -> (Rig, [Player; 3]) {
     let mut rig = Rig::with(PRYING, ServerOptions::new());
@@ -74,8 +69,9 @@ fn pry(rig: &mut Rig, [subject, _, stranger]: [Player; 3]) {
     assert_eq!(rig.seen(stranger.id, stranger.actor).stacks(rig.id("Curse")), 1);
 }
 
-#[test]
-fn hidden_values_are_in_no_stream_but_those_of_the_clients_that_may_see_them() {
+/// All that each is sent, where the value with the number `altered` is not as usual.
+fn streams_with(altered: Option<u8>) -> [Vec<u8>; 3] {
+    let marked = |number| marked(number + if altered == Some(number) { 9 } else { 0 });
     let (mut rig, players) = cast();
     let subject = players[0].actor;
     for (name, number) in ["Power", "Morale", "Gold", "Suspicion"].into_iter().zip(0..) {
@@ -89,8 +85,16 @@ fn hidden_values_are_in_no_stream_but_those_of_the_clients_that_may_see_them() {
         rig.edit(subject).apply(&spec).unwrap();
     }
     rig.run(0.5);
-    let streams = streams(&mut rig, players);
-    let found = |number| streams.each_ref().map(|stream| holds(stream, marked(number)));
+    streams(&mut rig, players)
+}
+
+#[test]
+fn hidden_values_change_no_stream_but_those_of_the_clients_that_may_see_them() {
+    let usual = streams_with(None);
+    let found = |number| {
+        let altered = streams_with(Some(number));
+        [0, 1, 2].map(|at| altered[at] != usual[at])
+    };
     assert_eq!(found(0), [true, true, true], "an open attribute");
     assert_eq!(found(1), [true, true, false], "a team attribute");
     assert_eq!(found(2), [true, false, false], "an owner's attribute");

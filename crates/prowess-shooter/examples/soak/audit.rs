@@ -1,6 +1,6 @@
-//! Comparing what clients hold with what the server had on the same tick.
+//! Comparing what clients hold with what the server has lately had.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use prowess::{ActorId, ActorRef, AttributeId, Role, World};
 use prowess_net::Client;
@@ -28,37 +28,47 @@ impl PublicState {
     }
 }
 
-/// The server's world after one tick.
+/// How far an actor on a client may lag its newest frame, and that the server, in seconds.
+const MOST_LAG: u32 = 4;
+
+/// The server's world after each of its last ticks, newest first.
 pub struct ServerState {
-    tick: u64,
     health: AttributeId,
-    looks: BTreeMap<ActorId, PublicState>,
+    ticks: VecDeque<(u64, BTreeMap<ActorId, PublicState>)>,
 }
 
 impl ServerState {
-    pub fn of(world: &World, health: AttributeId) -> Self {
-        let looks = world.view().actors().map(|actor| (actor.id(), PublicState::of(actor, health)));
-        Self { tick: world.tick(), health, looks: looks.collect() }
+    pub fn new(health: AttributeId) -> Self {
+        Self { health, ticks: VecDeque::new() }
     }
 
-    /// Returns whether the client's newest state is of this tick, so that it could be compared.
+    pub fn record(&mut self, world: &World) {
+        let looks = world.view().actors().map(|it| (it.id(), PublicState::of(it, self.health)));
+        self.ticks.push_front((world.tick(), looks.collect()));
+        self.ticks.truncate((MOST_LAG * world.view().tick_rate().per_second()) as usize);
+    }
+
+    /// Returns whether the client's newest state is recent enough to be compared.
     pub fn audit(&self, client: &Client) -> Result<bool, String> {
-        if client.server_tick() != self.tick {
+        let newest = self.ticks.iter().position(|(tick, _)| *tick == client.server_tick());
+        let Some(newest) = newest.filter(|newest| *newest < self.ticks.len() / 4) else {
             return Ok(false);
-        }
-        let world = client.world().view();
-        for actor in world.actors().filter(|actor| actor.role() == Role::Replica) {
+        };
+        let past = || self.ticks.range(newest..).map(|(_, looks)| looks);
+        for actor in client.world().view().actors().filter(|actor| actor.role() == Role::Replica) {
             let (id, seen) = (actor.id(), PublicState::of(actor, self.health));
-            let real = self.looks.get(&id);
-            if real != Some(&seen) {
-                return Err(format!("a client has {id} as {seen:?}, and the server had {real:?}"));
+            // A hidden player has no avatar, and shows only its score.
+            let is_same = |real: &PublicState| match actor.avatar() {
+                Some(_) => *real == seen,
+                None => real.kills_and_deaths == seen.kills_and_deaths,
+            };
+            if !past().filter_map(|looks| looks.get(&id)).any(is_same) {
+                return Err(format!(
+                    "a client has {id} as {seen:?}, which the server has not lately had"
+                ));
             }
         }
-        let mut players = self.looks.iter().filter(|(_, look)| look.kills_and_deaths.is_some());
-        match players.find(|&(&id, _)| world.actor(id).is_err()) {
-            Some((id, _)) => Err(format!("a client lacks the player {id}")),
-            None => Ok(true),
-        }
+        Ok(true)
     }
 }
 

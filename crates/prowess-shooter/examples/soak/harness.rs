@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use prowess::{AttributeId, Input, Message, TickRate, Time, World, WorldOptions};
+use prowess::{Input, Message, TickRate, Time, World, WorldOptions};
 use prowess_net::{Client, ClientId, Conditions, Connection, Disconnect, Server, Session};
 use prowess_shooter::bot::{Bot, Navigation};
 use prowess_shooter::game::{MatchOptions, MatchState};
@@ -20,7 +20,7 @@ const LINKS: [&str; 3] = [
     "rtt=120,jitter=20,loss=5,duplicate=1,reorder=1",
     "rtt=250,jitter=40,loss=5,burst=3",
 ];
-/// The ticks between comparisons. State is sent on each such tick.
+/// The ticks between comparisons.
 const AUDIT_EVERY: u64 = 60;
 /// The ticks that a slot stays empty, in which a disconnect packet can reach the server.
 const EMPTY_SLOT_TICKS: u64 = 30;
@@ -48,7 +48,6 @@ pub struct Harness {
     session: Session,
     host: Host,
     navigation: Navigation,
-    health: AttributeId,
     slots: Vec<ClientSlot>,
     arrivals: u64,
     server_state: ServerState,
@@ -67,10 +66,9 @@ impl Harness {
         let mut harness = Self {
             plan,
             host: Host::start(&mut server, mode, options)?,
-            server_state: ServerState::of(server.world(), health),
+            server_state: ServerState::new(health),
             session: Session::new(server),
             navigation,
-            health,
             slots: Vec::new(),
             arrivals: 0,
             is_game_over: false,
@@ -90,11 +88,13 @@ impl Harness {
     pub fn step(&mut self, period: &mut Period) -> Result<(), Box<dyn Error>> {
         self.replace_clients()?;
         let Self { session, slots, server_state, navigation, inputs, .. } = self;
-        let mut played = Ok(());
+        let (mut played, is_due) =
+            (Ok(()), session.server().world().tick().is_multiple_of(AUDIT_EVERY));
         session.step_clients(|id, client| {
             let slot = slots.iter_mut().find(|slot| slot.client == id);
             if let (Some(slot), Ok(())) = (slot, &played) {
-                played = server_state.audit(client).map_err(Into::into).and_then(|was_due| {
+                let audited = if is_due { server_state.audit(client) } else { Ok(false) };
+                played = audited.map_err(Into::into).and_then(|was_due| {
                     period.audits += u64::from(was_due);
                     slot.play(client, navigation, inputs)
                 });
@@ -172,9 +172,7 @@ impl Harness {
         period.games += u64::from(is_over && !self.is_game_over);
         self.is_game_over = is_over;
 
-        if world.tick().is_multiple_of(AUDIT_EVERY) {
-            self.server_state = ServerState::of(world, self.health);
-        }
+        self.server_state.record(world);
         for slot in &mut self.slots {
             if let Some((_, pose)) = slot.prediction.take_if(|(tick, _)| *tick == world.tick()) {
                 let real = self.host.player(slot.client).and_then(|player| pose_of(world, player));

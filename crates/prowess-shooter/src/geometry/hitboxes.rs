@@ -56,13 +56,13 @@ fn seen_pose(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Pose> {
         return Some(now);
     };
     let seen = sample.from.get::<Pose>()?.interpolate(sample.to.get()?, sample.fraction);
-    seen.is_continuous_with(now).then_some(seen)
+    (seen.is_continuous_with(now) && !sample.is_early).then_some(seen)
 }
 
 impl Hitboxes {
     /// A pawn's hitboxes as `viewer`'s client saw them, or as they are now if `viewer` has no client.
     ///
-    /// It is `None` for a pawn that is not alive now, or that has teleported since the view time:
+    /// It is `None` for a pawn that is not alive now, or that has appeared or teleported since the view time:
     /// rewinding never crosses a death or a teleport.
     pub fn seen_by(viewer: ActorRef<'_>, pawn: ActorRef<'_>) -> Option<Self> {
         Self::in_pose(pawn, seen_pose(viewer, pawn)?)
@@ -74,6 +74,11 @@ impl Hitboxes {
             pawn,
             *pawn.get().filter(|_| pawn.get::<Pawn>().is_some_and(|p| p.life == Life::Alive))?,
         )
+    }
+
+    /// As the client saw them whose search or projectile is asking, or else as they are now.
+    pub(super) fn in_view(pawn: ActorRef<'_>) -> Option<Self> {
+        pawn.world().viewer().map_or_else(|| Self::of(pawn), |viewer| Self::seen_by(viewer, pawn))
     }
 
     fn in_pose(pawn: ActorRef<'_>, pose: Pose) -> Option<Self> {

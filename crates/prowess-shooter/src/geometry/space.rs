@@ -21,7 +21,7 @@ impl Space for ShooterSpace {
         if Kit::of(world.content()).is_err() {
             return OpenSpace.within(world, center, radius, found);
         }
-        let living = world.with::<Pawn>().filter_map(|(pawn, _)| Hitboxes::of(pawn));
+        let living = world.with::<Pawn>().filter_map(|(pawn, _)| Hitboxes::in_view(pawn));
         found.extend(
             living.filter(|boxes| boxes.chest.distance(center) <= radius).map(|boxes| boxes.pawn),
         );

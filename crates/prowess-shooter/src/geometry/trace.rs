@@ -26,7 +26,7 @@ impl<'w> Tracer<'w> {
         let pawns = world.with::<Pawn>().filter(|(pawn, _)| is_wanted(*pawn));
         Self {
             scenery: scenery(world),
-            pawns: pawns.filter_map(|(pawn, _)| Hitboxes::of(pawn)).collect(),
+            pawns: pawns.filter_map(|(pawn, _)| Hitboxes::in_view(pawn)).collect(),
         }
     }
 

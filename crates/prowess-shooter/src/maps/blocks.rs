@@ -19,8 +19,9 @@ impl Bounds {
     }
 
     /// `inverted` was made with its two corners swapped.
+    #[inline]
     fn overlaps(&self, inverted: &Self) -> bool {
-        self.0.iter().zip(inverted.0).fold(true, |all, (own, other)| all & (*own <= other))
+        self.0.iter().zip(&inverted.0).fold(true, |all, (own, other)| all & (own <= other))
     }
 }
 
@@ -62,6 +63,18 @@ impl Solid {
             is_ramp: rises.is_some(),
             surface,
         }
+    }
+
+    /// Whether the line from `from` along `way` passes through it. `inverse` is the reciprocal of `way`.
+    #[inline]
+    fn crosses(&self, from: Vec3, way: Vec3, inverse: Vec3) -> bool {
+        let (a, b) = ((self.min - from) * inverse, (self.max - from) * inverse);
+        let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
+        // A ramp's slope is its last plane.
+        let is_under = |&(normal, distance): &(Vec3, f32)| {
+            [entry, exit].iter().any(|&at| normal.dot(from + way * at) < distance)
+        };
+        entry < exit && (!self.is_ramp || self.planes.last().is_some_and(is_under))
     }
 
     /// The planes, pushed out so that a box touches the solid when its centre touches them.
@@ -142,6 +155,16 @@ impl Scenery for BlockScenery {
     fn trace(&self, from: Vec3, to: Vec3) -> Option<Impact> {
         let ray = Ray::new(to_parry(from), to_parry(to - from));
         self.first(Vec3::ZERO, from, to, |solid, most| solid.trace(&ray, most))
+    }
+
+    fn blocker(&self, from: Vec3, to: Vec3, likely: Option<u32>) -> Option<u32> {
+        let (way, swept) = (to - from, Bounds::new(from.max(to), from.min(to)));
+        let inverse = way.recip().clamp(Vec3::splat(-f32::MAX), Vec3::splat(f32::MAX));
+        let crosses = |solid: &Solid| solid.crosses(from, way, inverse);
+        likely.filter(|&part| self.0.get(part as usize).is_some_and(crosses)).or_else(|| {
+            let found = self.0.iter().position(|it| it.bounds.overlaps(&swept) && crosses(it));
+            found.map(|part| part as u32)
+        })
     }
 
     fn ball_touches(&self, part: u32, radius: f32, from: Vec3, to: Vec3) -> bool {

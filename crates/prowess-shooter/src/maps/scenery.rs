@@ -29,6 +29,13 @@ pub trait Scenery: Send + Sync + 'static {
     /// The first thing on the line from `from` to `to`.
     fn trace(&self, from: Vec3, to: Vec3) -> Option<Impact>;
 
+    /// Any part that is on that line. The server asks this very often, to tell who sees whom, and
+    /// names the part that was in the way last time as `likely`. The default is what `trace` finds.
+    #[expect(unused_variables, reason = "the name documents the default's argument")]
+    fn blocker(&self, from: Vec3, to: Vec3, likely: Option<u32>) -> Option<u32> {
+        self.trace(from, to).map(|impact| impact.part)
+    }
+
     /// Whether a ball that moves from `from` to `to` touches one part.
     fn ball_touches(&self, part: u32, radius: f32, from: Vec3, to: Vec3) -> bool;
 

@@ -3,21 +3,20 @@
 use std::time::Duration;
 
 use prowess::{ActorId, Input, Time, World};
-use prowess_net::{Client, ClientId, Conditions, Connection, ControlError, Server, Session};
+use prowess_net::{
+    Client, ClientId, Conditions, Connection, ControlError, HEADER_BYTES, Server, Session,
+};
 
 use super::hits::HitCheck;
 use super::{BotPlayer, NetStats, timed};
 use crate::Kit;
 use crate::bot::Navigation;
 
-/// What the `udp` transport adds to a packet over IPv4, once sequence numbers take two bytes: IP
-/// and UDP 28, netcode's prefix, sequence and tag 19, and renet's framing 8.
-const HEADER_BYTES: u64 = 28 + 19 + 8;
-
 /// One client's running totals.
 #[derive(Clone, Copy, Default)]
 struct Totals {
     bytes_down: u64,
+    bytes_up: u64,
     corrections: u64,
 }
 
@@ -116,6 +115,7 @@ impl Network {
         for BotClient { id, latest, .. } in &mut self.clients {
             if let Some(stats) = server.stats(*id) {
                 latest.bytes_down = stats.bytes_sent + HEADER_BYTES * stats.packets_sent;
+                latest.bytes_up = stats.bytes_received + HEADER_BYTES * stats.packets_received;
             }
             if let Some(client) = self.session.client(*id) {
                 latest.corrections = client.stats().corrections;
@@ -125,10 +125,12 @@ impl Network {
 
     pub(super) fn stats(&self) -> NetStats {
         let now = self.server().world().now();
-        let rates = self.clients.iter().map(|BotClient { at_start, latest, .. }| {
-            let kilobits = (latest.bytes_down - at_start.bytes_down) as f64 * 8.0 / 1000.0;
-            if now > Time::ZERO { kilobits / now.seconds() } else { 0.0 }
-        });
+        let rate =
+            |bytes: u64| if now > Time::ZERO { bytes as f64 / 125.0 / now.seconds() } else { 0.0 };
+        let rates =
+            self.clients.iter().map(|it| rate(it.latest.bytes_down - it.at_start.bytes_down));
+        let bytes_up =
+            self.clients.iter().map(|it| it.latest.bytes_up - it.at_start.bytes_up).sum();
         let corrections = |bot_client: &BotClient| {
             bot_client.latest.corrections - bot_client.at_start.corrections
         };
@@ -140,6 +142,7 @@ impl Network {
         NetStats {
             down_kbit_per_client: rates.clone().sum::<f64>() / self.clients.len() as f64,
             down_kbit_busiest_client: rates.fold(0.0, f64::max),
+            up_kbit_per_client: rate(bytes_up) / self.clients.len() as f64,
             corrections: self.clients.iter().map(corrections).sum(),
             hits_predicted: hits.predicted,
             hits_confirmed: hits.confirmed,

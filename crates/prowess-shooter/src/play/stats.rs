@@ -42,6 +42,8 @@ pub struct NetStats {
     pub down_kbit_per_client: f64,
     /// The same for the client that was sent most.
     pub down_kbit_busiest_client: f64,
+    /// Kilobits a second that came from the mean client, with the same headers.
+    pub up_kbit_per_client: f64,
     /// How often a client's prediction was wrong, over all clients.
     pub corrections: u64,
     /// Pellets that hit a pawn that their shooter may hurt, as its client first reported each

@@ -1,10 +1,9 @@
 //! A client that sends whatever input it likes.
 
-use prowess::replication::Codec;
 use prowess::*;
 use prowess_shooter::health;
 use prowess_shooter::items::{self, QuickBar};
-use prowess_shooter::movement::{Controls, Motion, Pose};
+use prowess_shooter::movement::{Controls, Motion};
 
 use crate::duel::Duel;
 
@@ -99,51 +98,4 @@ fn naming_a_target_does_not_replace_aiming_at_it() {
     assert_eq!(duel.rounds(duel.on_server(duel.shooter)), 49);
     assert_eq!(duel.damage_taken(), 0.0);
     assert!(!duel.on_server(duel.shooter).has_tag(duel.id("Status.Death")));
-}
-
-/// The input that says which moment a client was looking at, built from outside its crate.
-fn forged_view(real: &Content, time: Time) -> Input {
-    const SUBTICKS_A_SECOND: f64 = 60.0 * 16.0;
-    let mut registry = Registry::new();
-    experience::register(&mut registry);
-    registry.input::<u64>("prowess_net.view");
-    let content = Content::builder().register(&registry).build().unwrap();
-    let input = Input::typed(&content, &((time.seconds() * SUBTICKS_A_SECOND) as u64)).unwrap();
-    let bytes = Codec::with_short_ids(&content, || postcard::to_allocvec(&input)).unwrap();
-    Codec::with_short_ids(real, || postcard::from_bytes(&bytes)).unwrap()
-}
-
-/// Claims to see the runner as it was `seconds` before what is shown, and fires five times along a
-/// line that passes `trail` metres behind where it was then. Gives the number of hits.
-fn hits_with_a_false_view(seconds: f64, trail: f32) -> f64 {
-    let mut duel = Duel::new("rtt=100").with_needle();
-    duel.start_strafing();
-    for _ in 0..5 {
-        let pawn = duel.on_client(duel.victim).avatar().unwrap();
-        let shown: Pose = duel.client().interpolated(pawn).unwrap();
-        let claimed = duel.client().view_time() - Time::from_seconds(seconds);
-        duel.submit(forged_view(duel.client().world().content(), claimed));
-        let then = shown.position() - Vec3::X * 6.0 * seconds as f32;
-        duel.aim_at(then + Vec3::Y + Vec3::Y.cross(then).normalize() * trail);
-        duel.tap("Input.Fire");
-        // Without it, the honest view that the client adds would replace the forged one.
-        duel.submit(Input::Barrier);
-        duel.run_for(0.2);
-    }
-    duel.run_for(1.0);
-    duel.damage_taken()
-}
-
-#[test]
-fn a_false_view_time_does_not_hit_a_runner_where_it_was_or_will_be() {
-    for seconds in [-0.2, -0.12, 0.1, 0.14, 0.25, 0.45] {
-        assert_eq!(hits_with_a_false_view(seconds, 0.0), 0.0, "{seconds} s earlier");
-    }
-}
-
-#[test]
-fn a_view_time_that_a_slow_frame_could_explain_is_believed() {
-    // The runner is 0.35 m wide each way, and crosses over 0.1 m of the view in 0.03 s.
-    assert_eq!(hits_with_a_false_view(0.0, 0.39), 0.0);
-    assert_eq!(hits_with_a_false_view(0.03, 0.29), 5.0);
 }

@@ -2,5 +2,6 @@
 
 mod cheating;
 mod duel;
+mod hiding;
 mod lag;
 mod prediction;

@@ -80,7 +80,7 @@ impl Metrics {
             Disconnect::Malformed => "malformed",
             Disconnect::Oversized => "oversized",
             Disconnect::Flooding => "flooding",
-            Disconnect::StateTooLarge => "state_too_large",
+
             _ => "other",
         };
         self.leaves.get_or_create(&[("reason", label)]).inc();

@@ -87,12 +87,16 @@ fn search_into(
     let scratch = &mut frame.sim.rt.scratch;
     let (mut found, mut nearby) = (scratch.targets.empty(), std::mem::take(&mut scratch.nearby));
     let mut chosen = scratch.targets.empty();
-    let view = frame.view()?;
-    if start == Start::Chosen && search.takes_chosen() {
-        screen_chosen(view, search, &mut chosen)?;
-    }
-    let start = if start == Start::Chosen { &chosen[..] } else { &view.run.targets };
-    search.run(view.owner, &view.inputs(None), start, &mut nearby, &mut found)?;
+    let outer = frame.sim.seen_by(frame.slot);
+    let result = frame.view().and_then(|view| {
+        if start == Start::Chosen && search.takes_chosen() {
+            screen_chosen(view, search, &mut chosen)?;
+        }
+        let start = if start == Start::Chosen { &chosen[..] } else { &view.run.targets };
+        search.run(view.owner, &view.inputs(None), start, &mut nearby, &mut found)
+    });
+    frame.sim.rt.viewer = outer;
+    result?;
     if is_kept(&found) {
         frame.run_mut()?.aim_at(&found);
     }

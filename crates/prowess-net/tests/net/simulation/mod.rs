@@ -17,6 +17,7 @@ use crate::play::{Dice, PREDICTED, hands_off, random_input, seeds};
 use crate::rig::{Diary, Rig};
 
 const TICKS_OF_PLAY: usize = 480;
+const RANGE: f32 = 150.0;
 
 struct Member {
     witness: Witness,
@@ -37,6 +38,8 @@ struct Match {
     mode: ReplicationMode,
     /// Decides what is relevant to whom. At zero, everything is.
     fog: Arc<AtomicUsize>,
+    /// They wander in and out of range, and are often more than the budget has room for.
+    crowd: Vec<ActorId>,
     served: Tally,
     /// Everyone's health on recent ticks.
     history: VecDeque<(u64, BTreeMap<ActorId, Option<f64>>)>,
@@ -65,10 +68,12 @@ impl Match {
             options =
                 options.with_relevance(move |peer, actor| is_relevant(&fog, peer.id, actor.id()));
         }
+        let options = options.with_interest_range(RANGE).with_budget(dice.pick(&[24, 48, 256]));
         let mut rig = Rig::with("", options);
         let mount = rig.spawn();
+        let crowd = (0..dice.pick(&[0, 3, 12])).map(|_| rig.spawn()).collect();
         let (members, served, history) = Default::default();
-        Self { rig, dice, members, cast: vec![mount], mount, mode, fog, served, history }
+        Self { rig, dice, members, cast: vec![mount], mount, mode, fog, crowd, served, history }
     }
 
     fn bad_link(&mut self) -> Conditions {
@@ -93,11 +98,18 @@ impl Match {
         self.members.insert(id, Member { witness, heroes: vec![], taps: [].into(), waves: 0 });
     }
 
+    /// Puts the actor well inside or well outside the range of any other place.
+    fn wander(&mut self, actor: ActorId) {
+        let place = Vec3::X * (self.dice.pick(&[0, 60, 400, 460]) + self.dice.below(20)) as f32;
+        self.rig.edit(actor).set_position(place).unwrap();
+    }
+
     fn welcome(&mut self, id: ClientId) {
         let team = Team(self.dice.below(2) as u32);
         for _ in 0..self.dice.pick(&[1, 1, 2]) {
             let hero = self.rig.spawn();
             self.rig.edit(hero).set_team(team).unwrap();
+            self.wander(hero);
             self.rig.session.server_mut().set_controller(hero, id).unwrap();
             self.members.entry(id).and_modify(|member| member.heroes.push(hero));
             self.cast.push(hero);
@@ -163,6 +175,12 @@ impl Match {
                 let conditions = self.bad_link();
                 self.rig.session.set_conditions(client, conditions);
             }
+            42..45 if actor != self.mount => self.wander(actor),
+            45..200 if !self.crowd.is_empty() => {
+                let stray = self.dice.pick(&self.crowd);
+                self.wander(stray);
+                self.rig.apply(stray, self.dice.pick(&["Hit", "Rage"]));
+            }
             40 if self.members.len() < 4 => self.join(),
             41 if self.members.len() > 2 => {
                 self.rig.session.server_mut().disconnect(client, Disconnect::Left);
@@ -197,12 +215,11 @@ impl Match {
         for (&id, member) in &mut self.members {
             let client = self.rig.session.client_mut(id).unwrap();
             member.witness.watch(client);
-            let Some((_, then)) = self.history.iter().find(|(t, _)| *t == client.server_tick())
-            else {
-                continue;
-            };
+            // An actor may lag, but never shows what it has not been by the newest frame.
+            let past = || self.history.iter().filter(|(tick, _)| *tick <= client.server_tick());
             for shown in client.world().view().actors().filter(|a| a.role() == Role::Replica) {
-                assert_eq!(Some(&shown.attribute(health)), then.get(&shown.id()), "{id}");
+                let seen = shown.attribute(health);
+                assert!(past().any(|(_, then)| then.get(&shown.id()) == Some(&seen)), "{id}");
             }
         }
     }
@@ -241,7 +258,15 @@ impl Match {
         let is_own = |actor: ActorRef<'_>| server.controller(actor.id()) == Some(id);
         let team = actors().filter(|&actor| is_own(actor)).find_map(ActorRef::team);
         let mut relevant = Vec::new();
-        for actor in actors().filter(|&a| is_own(a) || is_relevant(&self.fog, id, a.id())) {
+        let places =
+            Vec::from_iter(client.controlled().filter_map(|own| self.rig.truth(own).position()));
+        let is_near = |actor: ActorRef<'_>| {
+            let is_in_range = |at: Vec3| places.iter().any(|own| own.distance(at) <= RANGE);
+            actor.position().is_none_or(is_in_range) || team.is_some() && actor.team() == team
+        };
+        for actor in
+            actors().filter(|&a| is_own(a) || is_near(a) && is_relevant(&self.fog, id, a.id()))
+        {
             let circle = match actor.team() {
                 _ if is_own(actor) => Circle::Owner,
                 Some(side) if Some(side) == team => Circle::Teammate,

@@ -1,0 +1,191 @@
+//! Writing and reading packets bit by bit, lowest bit first.
+
+use crate::Disconnect;
+
+#[derive(Clone, Default)]
+pub(crate) struct BitWriter {
+    bytes: Vec<u8>,
+    len: usize,
+}
+
+impl BitWriter {
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), len: 0 }
+    }
+
+    /// In bits.
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// Takes back all but the first `len` bits.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.bytes.truncate(len.div_ceil(8));
+        self.len = len;
+        if let Some(last) = self.bytes.last_mut().filter(|_| !len.is_multiple_of(8)) {
+            *last &= (1 << (len % 8)) - 1;
+        }
+    }
+
+    /// The low `count` bits of `value`, up to 64.
+    #[inline]
+    pub(crate) fn bits(&mut self, value: u64, count: u32) {
+        let used = self.len % 8;
+        let mut wide = (u128::from(value) & ((1 << count) - 1)) << used;
+        if used > 0 {
+            wide |= u128::from(self.bytes.pop().unwrap_or_default());
+        }
+        self.len += count as usize;
+        self.bytes.extend_from_slice(&wide.to_le_bytes());
+        self.bytes.truncate(self.len.div_ceil(8));
+    }
+
+    /// Returns `value`, for writing what depends on it.
+    #[inline]
+    pub(crate) fn flag(&mut self, value: bool) -> bool {
+        self.bits(value.into(), 1);
+        value
+    }
+
+    /// An exponential Golomb code: `order + 1` bits below `2^order`, and two more for each doubling.
+    #[inline]
+    pub(crate) fn number(&mut self, value: u64, order: u32) {
+        let shifted = u128::from(value) + (1 << order);
+        let width = shifted.ilog2();
+        self.bits(0, width - order);
+        self.bits(1, 1);
+        self.bits(shifted as u64, width);
+    }
+
+    pub(crate) fn count(&mut self, value: usize, order: u32) {
+        self.number(value as u64, order);
+    }
+
+    pub(crate) fn signed(&mut self, value: i64, order: u32) {
+        self.number(zigzag(value), order);
+    }
+
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) {
+        self.append(bytes, 8 * bytes.len());
+    }
+
+    /// The first `len` bits of `bytes`.
+    pub(crate) fn append(&mut self, bytes: &[u8], len: usize) {
+        for (chunk, start) in bytes.chunks(8).zip((0..len).step_by(64)) {
+            let word = chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.bits(word, (len - start).min(64) as u32);
+        }
+    }
+
+    /// Pads to a whole byte, and gives how many there are.
+    pub(crate) fn align(&mut self) -> usize {
+        self.len = 8 * self.bytes.len();
+        self.bytes.len()
+    }
+}
+
+pub(crate) fn zigzag(value: i64) -> u64 {
+    (value << 1 ^ value >> 63).cast_unsigned()
+}
+
+/// The bits that [`BitWriter::number`] takes.
+pub(crate) fn number_bits(value: u64, order: u32) -> usize {
+    (2 * (u128::from(value) + (1 << order)).ilog2() + 1 - order) as usize
+}
+
+/// Reads what the methods of [`BitWriter`] with the same names wrote.
+pub(crate) struct BitReader<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl<'a> BitReader<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, at: 0 }
+    }
+
+    /// The bytes that it has begun on.
+    pub(crate) fn bytes_read(&self) -> usize {
+        self.at.div_ceil(8)
+    }
+
+    /// The next 65 bits or more, with zeros past the end.
+    #[inline]
+    fn peek(&self) -> u128 {
+        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
+        let word = rest.first_chunk().map_or_else(
+            || rest.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte)),
+            |&chunk| u128::from_le_bytes(chunk),
+        );
+        word >> (self.at % 8)
+    }
+
+    #[inline]
+    pub(crate) fn bits(&mut self, count: u32) -> Result<u64, Disconnect> {
+        let value = self.peek() & ((1 << count) - 1);
+        self.at += count as usize;
+        if self.at <= 8 * self.bytes.len() { Ok(value as u64) } else { Err(Disconnect::Malformed) }
+    }
+
+    #[inline]
+    pub(crate) fn flag(&mut self) -> Result<bool, Disconnect> {
+        Ok(self.bits(1)? == 1)
+    }
+
+    pub(crate) fn number(&mut self, order: u32) -> Result<u64, Disconnect> {
+        let zeros = self.peek().trailing_zeros();
+        let width =
+            Some(zeros + order).filter(|&width| width <= 64).ok_or(Disconnect::Malformed)?;
+        self.at += zeros as usize + 1;
+        let shifted = 1 << width | u128::from(self.bits(width)?);
+        u64::try_from(shifted - (1 << order)).or(Err(Disconnect::Malformed))
+    }
+
+    pub(crate) fn count(&mut self, order: u32) -> Result<usize, Disconnect> {
+        self.number(order)?.try_into().or(Err(Disconnect::Malformed))
+    }
+
+    pub(crate) fn signed(&mut self, order: u32) -> Result<i64, Disconnect> {
+        let value = self.number(order)?;
+        Ok((value >> 1).cast_signed() ^ -(value & 1).cast_signed())
+    }
+
+    /// Adds `count` bytes to `into`.
+    pub(crate) fn bytes(&mut self, count: usize, into: &mut Vec<u8>) -> Result<(), Disconnect> {
+        (0..count).try_for_each(|_| self.bits(8).map(|byte| into.push(byte as u8)))
+    }
+
+    /// Checks that only padding is left.
+    pub(crate) fn finish(&self) -> Result<(), Disconnect> {
+        let is_done = self.bytes_read() == self.bytes.len() && self.peek() == 0;
+        if is_done { Ok(()) } else { Err(Disconnect::Malformed) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_of_every_size_are_read_back_from_as_many_bits_as_was_said() {
+        let values = (0..64).flat_map(|shift| [(1 << shift) - 1, 1 << shift]).chain([u64::MAX]);
+        for (value, order) in values.flat_map(|value| [0, 3, 16].map(|order| (value, order))) {
+            let mut writer = BitWriter::default();
+            writer.number(value, order);
+            assert_eq!(writer.len(), number_bits(value, order));
+            writer.signed(value.cast_signed(), order);
+            let mut reader = BitReader::new(writer.as_bytes());
+            assert_eq!(reader.number(order), Ok(value));
+            assert_eq!(reader.signed(order), Ok(value.cast_signed()));
+            assert_eq!((reader.finish(), reader.bits(8)), (Ok(()), Err(Disconnect::Malformed)));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Which actors a client is sent, and how they share its budget.
+
+use prowess::*;
+use prowess_net::*;
+
+use crate::rig::*;
+
+fn place(rig: &mut Rig, actor: ActorId, x: f32, z: f32) {
+    rig.edit(actor).set_position(Vec3::new(x, 0.0, z)).unwrap();
+}
+
+fn spawn_at(rig: &mut Rig, x: f32, z: f32) -> ActorId {
+    let (vitals, mut actor) = (rig.id("Vitals"), rig.session.server_mut().world_mut().spawn());
+    actor.grant_attributes(vitals).unwrap();
+    let actor = actor.id();
+    place(rig, actor, x, z);
+    actor
+}
+
+/// A client whose hero is at the origin from its first frame on.
+fn join_placed(rig: &mut Rig, conditions: &str) -> Player {
+    let (id, actor) = (rig.session.join(conditions.parse().unwrap()), spawn_at(rig, 0.0, 0.0));
+    rig.session.server_mut().set_controller(actor, id).unwrap();
+    Player { id, actor }
+}
+
+fn knows(rig: &Rig, player: Player, actor: ActorId) -> bool {
+    rig.client(player.id).world().actor(actor).is_ok()
+}
+
+/// Spread evenly over a disc of 140 m, nearest first.
+fn crowd(rig: &mut Rig, count: usize) -> Vec<ActorId> {
+    let at = |number: usize| {
+        let (sin, cos) = (number as f32 * 2.399).sin_cos();
+        [sin, cos].map(|part| part * 140.0 * ((number + 1) as f32 / count as f32).sqrt())
+    };
+    (0..count).map(at).map(|[x, z]| spawn_at(rig, x, z)).collect()
+}
+
+fn stir(rig: &mut Rig, actors: &[ActorId]) {
+    let way = if rig.server().world().tick() % 240 < 120 { 0.013 } else { -0.013 };
+    for &actor in actors {
+        let next = rig.truth(actor).position().unwrap() + Vec3::new(way, 0.0, way);
+        rig.edit(actor).set_position(next).unwrap();
+    }
+    rig.session.step();
+}
+
+#[test]
+fn a_client_is_sent_what_is_within_150_m_its_team_the_unplaced_and_the_always_relevant() {
+    let mut rig = Rig::new();
+    let [near, far, mate, boss] = [149.0, 151.0, 900.0, -900.0].map(|x| spawn_at(&mut rig, x, 0.0));
+    let (unplaced, player) = (rig.spawn(), join_placed(&mut rig, "rtt=100,loss=10"));
+    for actor in [mate, player.actor] {
+        rig.edit(actor).set_team(Team(1)).unwrap();
+    }
+    rig.session.server_mut().set_always_relevant(boss, true).unwrap();
+    let known = |rig: &mut Rig| {
+        rig.run(2.0);
+        [near, far, mate, boss, unplaced].map(|actor| knows(rig, player, actor))
+    };
+    assert_eq!(known(&mut rig), [true, false, true, true, true]);
+
+    place(&mut rig, player.actor, 2.0, 0.0);
+    place(&mut rig, near, 5000.0, 0.0);
+    rig.edit(mate).set_team(Team(2)).unwrap();
+    rig.session.server_mut().set_always_relevant(boss, false).unwrap();
+    assert_eq!(known(&mut rig), [false, true, false, false, true]);
+}
+
+#[test]
+fn a_relevance_function_takes_the_place_of_the_range_unless_that_is_stated() {
+    let all = || ServerOptions::new().with_relevance(|_, _| true);
+    for (options, is_known) in [(all(), true), (all().with_interest_range(200.0), false)] {
+        let mut rig = Rig::with("", options);
+        let (far, player) = (spawn_at(&mut rig, 300.0, 0.0), join_placed(&mut rig, "rtt=0"));
+        rig.run(1.0);
+        assert_eq!(knows(&rig, player, far), is_known);
+    }
+}
+
+#[test]
+fn a_joiner_plays_at_once_and_gets_a_large_buffed_world_nearest_first() {
+    let mut rig = Rig::new();
+    let cast = crowd(&mut rig, 1500);
+    cast.iter().for_each(|&actor| rig.apply(actor, "Aura"));
+    let player = join_placed(&mut rig, "rtt=100");
+    rig.run(0.5);
+    assert!(rig.client(player.id).controls(player.actor));
+    let known = cast.iter().filter(|&&actor| knows(&rig, player, actor)).count();
+    assert!((50..1500).contains(&known), "{known}");
+    assert!(cast[..known].iter().all(|&actor| knows(&rig, player, actor)));
+
+    cast.iter().for_each(|&actor| rig.apply(actor, "Tap"));
+    rig.run(3.0);
+    assert!(cast.iter().all(|&it| rig.seen(player.id, it).attribute(rig.id("Taps")) == Some(1.0)));
+    assert_eq!(rig.departures(), []);
+}
+
+#[test]
+fn an_actor_that_updates_rarely_is_still_drawn_moving_steadily() {
+    let mut rig = Rig::with("", ServerOptions::new().with_budget(40));
+    let (cast, player) = (crowd(&mut rig, 100), join_placed(&mut rig, "rtt=100"));
+    let mut drawn = Vec::new();
+    for tick in 0..8 * 60 {
+        for &actor in &cast {
+            let next = rig.truth(actor).position().unwrap() + Vec3::X * 0.01;
+            rig.edit(actor).set_position(next).unwrap();
+        }
+        rig.session.step();
+        let sample = rig.client(player.id).sample(cast[90]).filter(|_| tick > 4 * 60);
+        drawn.extend(sample.and_then(|sample| sample.blend(|state| state.position())));
+    }
+    let steps = Vec::from_iter(drawn.array_windows().map(|[from, to]| to.x - from.x));
+    assert!(steps.len() > 200 && steps.iter().all(|step| (0.0..0.03).contains(step)), "{steps:?}");
+    assert!(steps.iter().filter(|&&step| step == 0.0).count() < steps.len() / 5, "{steps:?}");
+}
+
+#[test]
+fn the_budget_backs_off_on_a_congested_link_and_comes_back() {
+    let mut rig = Rig::new();
+    let (cast, player) = (crowd(&mut rig, 60), join_placed(&mut rig, "rtt=100,kbit=80"));
+    (0..15 * 60).for_each(|_| stir(&mut rig, &cast));
+    let stats = rig.server().stats(player.id).unwrap();
+    assert!(stats.budget_kbit < 130.0 && stats.round_trip < seconds(0.4), "{stats:?}");
+
+    rig.set_link(player.id, "rtt=100");
+    (0..9 * 60).for_each(|_| stir(&mut rig, &cast));
+    assert_eq!(rig.server().stats(player.id).unwrap().budget_kbit.round(), 256.0);
+}
+
+#[test]
+fn clients_are_sent_state_on_different_ticks() {
+    let mut rig = Rig::new();
+    let walker = rig.spawn();
+    rig.edit(walker).submit_typed(&Stick(1)).unwrap();
+    (0..4).for_each(|_| _ = rig.join("rtt=0"));
+    rig.session.take_sent();
+    for _ in 0..10 {
+        rig.session.step();
+        assert_eq!(rig.session.take_sent().len(), 2);
+    }
+}
+
+#[test]
+fn bytes_are_counted_by_kind_in_both_directions() {
+    let mut rig = Rig::new();
+    let [player, other] = [(); 2].map(|()| rig.join("rtt=50"));
+    let before = rig.server().stats(player.id).unwrap();
+    for _ in 0..5 {
+        rig.apply(other.actor, "Hit");
+        rig.apply(other.actor, "Burn");
+        rig.run(0.2);
+    }
+    let PeerStats { sent, received, bytes_sent, bytes_received, .. } =
+        rig.server().stats(player.id).unwrap();
+    assert!(sent.cues > before.sent.cues && sent.other_actors > before.sent.other_actors);
+    assert!(received.claims > before.received.claims);
+    assert_eq!((sent.own_actors, sent.input), (before.sent.own_actors, 0));
+    assert_eq!([sent.total(), received.total()], [bytes_sent, bytes_received]);
+}

@@ -1,0 +1,88 @@
+//! Which enemies a player may be sent: those that it can hear or see, or is about to see.
+
+use prowess::{ActorRef, Attitude, Time, Vec3};
+use prowess_net::Peer;
+
+use crate::geometry::{Scenery, scenery};
+use crate::movement::{self, Controls, Motion};
+use crate::pawns::{Body, Pawn};
+use crate::weapons::WeaponState;
+
+/// In metres: how far footsteps and shots carry.
+const FOOTSTEPS: f32 = 6.0;
+const GUNFIRE: f32 = 40.0;
+/// A shot is heard for longer than the server takes to ask again.
+const ECHO: Time = Time::from_units(Time::UNITS_PER_SECOND / 4);
+/// The seconds from one question to the next, and until its answer is on screen.
+const ASKING: f32 = 0.2;
+/// In metres: how far a jump lifts a pawn, and how far a dash may carry one unannounced.
+const JUMP: f32 = 1.0;
+const DASH: f32 = 2.5;
+
+pub(crate) fn is_perceived(peer: Peer<'_>, other: ActorRef<'_>) -> bool {
+    let world = other.world();
+    // Pads and dropped items give nobody away.
+    if other.get::<Pawn>().is_none() && other.summoner().is_none() {
+        return true;
+    }
+    let own = peer.actors.iter().filter_map(|&id| world.actor(id).ok());
+    own.filter(|pawn| pawn.get::<Pawn>().is_some()).any(|pawn| {
+        let (Some(eye), Some(place)) = (movement::eye(pawn), other.position()) else {
+            return false;
+        };
+        let (player, distance) = (pawn.owner_or_self(), eye.distance(place));
+        distance <= FOOTSTEPS
+            || player.attitude_to(other.owner_or_self()) == Attitude::Ally
+            || distance <= GUNFIRE && has_just_fired(other.owner_or_self())
+            || may_see(pawn, other, [eye, place], peer.round_trip.as_secs_f32())
+    })
+}
+
+fn has_just_fired(player: ActorRef<'_>) -> bool {
+    let fired_at = player.get::<WeaponState>().and_then(|state| state.gun?.fired_at);
+    fired_at.is_some_and(|at| player.own_time() - at <= ECHO)
+}
+
+/// How far a pawn may get in `seconds`, with its own width.
+fn reach(pawn: ActorRef<'_>, seconds: f32) -> f32 {
+    let speed = pawn.get::<Motion>().map_or(0.0, |motion| motion.velocity.length());
+    Body::of(pawn).map_or(1.0, |body| body.radius + speed.max(body.walk_speed) * seconds)
+}
+
+/// As far `by` from `from` as the scenery allows.
+fn lean(scenery: &dyn Scenery, from: Vec3, by: Vec3) -> Vec3 {
+    let wall = scenery.blocker(from, from + by, None).and_then(|_| scenery.trace(from, from + by));
+    from + by * wall.map_or(1.0, |wall| wall.fraction * 0.98)
+}
+
+/// Tries the lines between the places that the two may reach before the client would know. The viewer
+/// is predicted a round trip ahead, and looks through a camera behind it.
+fn may_see(
+    pawn: ActorRef<'_>,
+    other: ActorRef<'_>,
+    [eye, head]: [Vec3; 2],
+    round_trip: f32,
+) -> bool {
+    let scenery = scenery(pawn.world());
+    let mut likely = None;
+    let mut is_clear = |from, to| {
+        likely = scenery.blocker(from, to, likely);
+        likely.is_none()
+    };
+    if is_clear(eye, head) {
+        return true;
+    }
+    let ahead = (head - eye).with_y(0.0).normalize_or(Vec3::X);
+    let (aside, up) = (ahead.cross(Vec3::Y), Vec3::Y * JUMP);
+    let feet = other.get::<Motion>().map_or(head, |motion| motion.position + Vec3::Y * 0.2);
+    let (top, width) = (lean(scenery, head, up), reach(other, ASKING));
+    let [left, right] = [width, -width].map(|by| lean(scenery, head, aside * by));
+    let mut sees_from = |from| [left, right, top, feet].into_iter().any(|to| is_clear(from, to));
+
+    let offset = Body::of(pawn).map_or(Vec3::ZERO, |body| body.camera_offset);
+    let controls = Controls::of(pawn.owner_or_self()).unwrap_or_default();
+    let camera = controls.yaw().right() * offset.x + Vec3::Y * offset.y - controls.aim() * offset.z;
+    let stride = reach(pawn, round_trip + ASKING) + DASH;
+    let ways = [aside * stride, -aside * stride, ahead * stride, up, camera];
+    ways.into_iter().any(|by| sees_from(lean(scenery, eye, by)))
+}
