@@ -61,7 +61,7 @@ fn a_recording_by_another_release_is_refused() {
     let path = folder.path().join("m.rec");
     let mut bytes = fs::read(&path).unwrap();
     // The first frame has two lengths, a body that starts with the version, and a checksum.
-    let (lengths, rest) = bytes["prowess-recording 1\n".len()..].split_at_mut(8);
+    let (lengths, rest) = bytes["prowess-recording 2\n".len()..].split_at_mut(8);
     let (body, rest) = rest.split_at_mut(u32::from_le_bytes(*lengths.first_chunk().unwrap()) as _);
     body[1] = b'9';
     rest[..8].copy_from_slice(&xxhash_rust::xxh3::xxh3_64(body).to_le_bytes());
@@ -97,6 +97,23 @@ fn a_build_that_behaves_differently_is_told_the_first_tick_and_field() {
 }
 
 #[test]
+fn a_large_match_stays_within_its_allowance_and_a_difference_is_found_at_the_next_check() {
+    let (folder, crowded) = (TempDir::new().unwrap(), "match --bots 32 --record @/m.rec");
+    let size = |seconds: u64| {
+        json(&build_with(50.0), &folder, &format!("{crowded} --seconds {seconds} --tick-rate 20"));
+        fs::metadata(folder.path().join("m.rec")).unwrap().len()
+    };
+    let (short, long) = (size(1), size(11));
+    assert!(long - short < 10 * 10_000, "{short} bytes, and then {long}");
+
+    let (status, text) = call(&build_with(49.0), &folder, "replay @/m.rec --json");
+    let found: Value = serde_json::from_str(&text).unwrap();
+    let [before, after] = ["last_good_tick", "tick"].map(|key| found[key].as_u64().unwrap());
+    assert!(status == Status::Failed && before < 7 && (7..27).contains(&after), "{text}");
+    assert!(found["difference"]["field"].is_string(), "{text}");
+}
+
+#[test]
 fn a_recording_finds_moved_content_and_refuses_other_content() {
     let (cli, folder) = (Cli::new(), TempDir::new().unwrap());
     let [old, new] = ["old.toml", "new.toml"].map(|name| folder.path().join(name));
@@ -128,7 +145,7 @@ fn a_recording_that_is_cut_or_changed_says_so() {
     refuses(&[&good[..], b"x"].concat(), "is damaged");
     refuses(b"", "is cut short");
     refuses(b"[effects.Might]", "is not a Prowess recording");
-    refuses(b"prowess-recording 2\n", "another version");
+    refuses(b"prowess-recording 3\n", "another version");
     assert_refused(&folder, "replay @/none.rec", "cannot be read");
 }
 
@@ -166,8 +183,8 @@ fn a_tick_or_a_state_just_past_or_far_past_its_limit_is_refused_as_too_large() {
     for (length, words) in
         [(256 << 20, "damaged"), ((256 << 20) + 1, too_large), (u64::MAX, too_large)]
     {
-        // A tick with no arrivals, a checksum and one change: actor 1 became `length` bytes.
-        let body = postcard::to_allocvec(&([0_u8, 0, 0, 1, 0, 1], length, [1_u8, 0])).unwrap();
+        // A check with a checksum and one change: actor 1 became `length` bytes.
+        let body = postcard::to_allocvec(&([1_u8, 0, 1, 0, 1], length, [1_u8, 0])).unwrap();
         write_forged(&folder, body.len() as u32, &body);
         assert_refused(&folder, "replay @/bad.rec", words);
     }

@@ -137,10 +137,10 @@ mod byte_counts;
 mod changed;
 mod client;
 mod disconnect;
-mod fixed;
 mod history;
 mod link;
 mod protocol;
+mod quantized;
 pub mod rewind;
 #[cfg(feature = "scenario")]
 pub mod scenario;
@@ -152,10 +152,10 @@ pub mod udp;
 pub use byte_counts::BytesByKind;
 pub use client::{Client, ClientOptions, ClientStats, Connection, CorrectionCauses, SubmitError};
 pub use disconnect::Disconnect;
-pub use fixed::Fixed;
 pub use history::{Interpolate, Sample};
 pub use link::{BadConditions, Conditions, Link};
 pub use protocol::{ClientId, HEADER_BYTES, MAX_PACKET};
+pub use quantized::Quantized;
 pub use server::{
     ControlError, Peer, PeerStats, ReplicationMode, Server, ServerEvent, ServerOptions,
 };

@@ -73,7 +73,8 @@ pub(crate) fn play(args: &MatchArgs, registry: &Registry, console: &mut Console<
     let (content, (verdict, _)) = (game.world().content(), report::verdict(&game));
     let run =
         page.map(|it| it.finish(content, heading.trim(), &verdict, outcome == Status::Success));
-    let status = recorder.map_or(Status::Success, |recorder| recorder.finish(console));
+    let status =
+        recorder.map_or(Status::Success, |recorder| recorder.finish(game.world(), console));
     status.max(outcome).max(args.page.write(run, console))
 }
 

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const MAGIC: &str = "prowess-recording ";
-const VERSION: &str = "1\n";
+const VERSION: &str = "2\n";
 /// What one tick may take.
 const LONGEST_FRAME: u32 = 32 << 20;
 

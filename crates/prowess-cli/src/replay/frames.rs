@@ -1,4 +1,4 @@
-//! What a recording holds: a [`Header`], a [`Frame`] for the start and for each tick, and an end.
+//! What a recording holds: a [`Header`], a [`Frame`] for each tick, checks between them, and an end.
 
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,9 @@ pub(super) enum Frame {
     Tick {
         /// What clients did before it: pairs of an id and an `Arrival`, end to end.
         arrivals: Vec<u8>,
+    },
+    /// The world as it is by now. There is one at the start, and one at the end.
+    Check {
         checksum: u64,
         changes: Vec<Change>,
     },

@@ -39,7 +39,8 @@ pub(crate) struct ReplayArgs {
 /// Where a replay stopped.
 enum Ending {
     Reproduced,
-    Diverged(Option<Difference>),
+    /// With the tick of the check before, which passed.
+    Diverged(Option<Difference>, u64),
     Unreadable(ReadError),
 }
 
@@ -95,19 +96,27 @@ fn play(
     playback: &mut Playback,
     page: &mut Option<ReportCollector>,
 ) -> Result<Ending, ReadError> {
-    let (mut states, mut has_begun) = (States::default(), false);
-    while let Frame::Tick { arrivals, checksum, changes } = reader.read()? {
-        changes.into_iter().try_for_each(|change| states.apply(change))?;
-        // The first frame is of the world before any step.
-        if std::mem::replace(&mut has_begun, true) {
-            playback.step(&arrivals).or(Err(ReadError::Damaged))?;
-            page.iter_mut().for_each(|page| page.watch(playback.world().view(), playback.events()));
-        }
-        if playback.world().checksum() != checksum {
-            return Ok(Ending::Diverged(states.first_difference(playback.world())));
+    let (mut states, mut last_good) = (States::default(), playback.world().tick());
+    loop {
+        match reader.read()? {
+            Frame::Tick { arrivals } => {
+                playback.step(&arrivals).or(Err(ReadError::Damaged))?;
+                page.iter_mut()
+                    .for_each(|page| page.watch(playback.world().view(), playback.events()));
+            }
+            Frame::Check { checksum, changes } => {
+                changes.into_iter().try_for_each(|change| states.apply(change))?;
+                if playback.world().checksum() != checksum {
+                    return Ok(Ending::Diverged(
+                        states.first_difference(playback.world()),
+                        last_good,
+                    ));
+                }
+                last_good = playback.world().tick();
+            }
+            Frame::End => return reader.expect_end().and(Ok(Ending::Reproduced)),
         }
     }
-    reader.expect_end().and(Ok(Ending::Reproduced))
 }
 
 /// Prints the verdict, and returns it.
@@ -121,11 +130,11 @@ fn print_result(
     let moment = format!("tick {tick} ({:.2} s)", world.now().seconds());
     console.field("tick", tick);
     console.field("checksum", checksum.as_str());
-    let (status, verdict) = match ending {
+    let (status, mut verdict) = match ending {
         Ending::Reproduced => {
             (Status::Success, format!("reproduced up to {moment}, checksum {checksum}"))
         }
-        Ending::Diverged(Some(Difference { actor, field, ours, theirs, .. })) => {
+        Ending::Diverged(Some(Difference { actor, field, ours, theirs, .. }), _) => {
             let actor = actor.map_or("the world".into(), |actor| format!("actor {actor}"));
             console.field(
                 "difference",
@@ -137,7 +146,7 @@ fn print_result(
                 format!("{moment} differs in {place}: recorded {ours}, replayed {theirs}"),
             )
         }
-        Ending::Diverged(None) => {
+        Ending::Diverged(None, _) => {
             let why = "in the world's own state, or in state that this build stores differently";
             (Status::Failed, format!("{moment} differs {why}"))
         }
@@ -149,6 +158,12 @@ fn print_result(
             )
         }
     };
+    if let Ending::Diverged(_, last_good) = *ending
+        && last_good + 1 < tick
+    {
+        console.field("last_good_tick", last_good);
+        verdict += &format!("; the check before, of tick {last_good}, found no difference");
+    }
     if status == Status::BadInput {
         console.error(&verdict)
     } else {

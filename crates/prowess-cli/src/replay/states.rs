@@ -23,6 +23,16 @@ pub(super) enum Change {
     Gone(ActorId),
 }
 
+impl Change {
+    /// About what it takes in a recording, in bytes.
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Became { compressed, .. } => compressed.len() + 4,
+            Self::Gone(_) => 2,
+        }
+    }
+}
+
 /// The latest snapshot of each actor, as bytes.
 #[derive(Default)]
 pub(super) struct States {

@@ -193,7 +193,7 @@ impl GameStates {
 
 impl Clone for GameStates {
     fn clone(&self) -> Self {
-        let mut copy = Self::default();
+        let mut copy = Self(Vec::with_capacity(self.0.len()));
         copy.clone_from(self);
         copy
     }

@@ -51,7 +51,11 @@ impl BitWriter {
     /// Returns `value`, for writing what depends on it.
     #[inline]
     pub(crate) fn flag(&mut self, value: bool) -> bool {
-        self.bits(value.into(), 1);
+        match (self.len % 8, self.bytes.last_mut()) {
+            (used @ 1.., Some(last)) => *last |= u8::from(value) << used,
+            _ => self.bytes.push(value.into()),
+        }
+        self.len += 1;
         value
     }
 
@@ -60,8 +64,12 @@ impl BitWriter {
     pub(crate) fn number(&mut self, value: u64, order: u32) {
         let shifted = u128::from(value) + (1 << order);
         let width = shifted.ilog2();
-        self.bits(0, width - order);
-        self.bits(1, 1);
+        let prefix = width - order + 1;
+        if prefix + width <= 64 {
+            return self.bits(((shifted as u64) << 1 | 1) << (prefix - 1), prefix + width);
+        }
+        self.bits(0, prefix - 1);
+        self.flag(true);
         self.bits(shifted as u64, width);
     }
 
@@ -80,7 +88,10 @@ impl BitWriter {
     /// The first `len` bits of `bytes`.
     pub(crate) fn append(&mut self, bytes: &[u8], len: usize) {
         for (chunk, start) in bytes.chunks(8).zip((0..len).step_by(64)) {
-            let word = chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            let word = chunk.first_chunk().map_or_else(
+                || chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+                |&whole| u64::from_le_bytes(whole),
+            );
             self.bits(word, (len - start).min(64) as u32);
         }
     }

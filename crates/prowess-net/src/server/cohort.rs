@@ -21,8 +21,11 @@ pub(super) struct EventOwners {
 
 pub(super) struct Cohort {
     pub(super) cadence: Cadence,
-    /// The actors that look different or have moved, in the groups that they were and are in.
-    pub(super) changed: FxHashMap<Group, Vec<ActorId>>,
+    /// The actors that look different or have moved, each once.
+    pub(super) changed: Vec<ActorId>,
+    /// Their positions in `changed`, by actor and by the groups that they were and are in.
+    positions: FxHashMap<ActorId, (usize, [Option<Group>; 2])>,
+    pub(super) changed_in: FxHashMap<Group, Vec<usize>>,
     /// The last listings of the actors that have been despawned.
     pub(super) despawned: FxHashMap<ActorId, Listing>,
     pub(super) events: Events,
@@ -35,8 +38,34 @@ pub(super) struct Cohort {
 
 impl Cohort {
     pub(super) fn new(cadence: Cadence) -> Self {
-        let (changed, despawned, events, owners, private, relayed, cues) = Default::default();
-        Self { cadence, changed, despawned, events, owners, private, relayed, cues }
+        let (changed, positions, changed_in, despawned) = Default::default();
+        let (events, owners, private, relayed, cues) = Default::default();
+        Self {
+            cadence,
+            changed,
+            positions,
+            changed_in,
+            despawned,
+            events,
+            owners,
+            private,
+            relayed,
+            cues,
+        }
+    }
+
+    /// Takes note of an actor that was in the groups `before`, and is in those `after`.
+    pub(super) fn add_change(&mut self, actor: ActorId, [before, after]: [[Option<Group>; 2]; 2]) {
+        let (at, listed) = self.positions.entry(actor).or_insert_with(|| {
+            self.changed.push(actor);
+            (self.changed.len() - 1, [None; 2])
+        });
+        for groups in [before, after] {
+            for group in groups.into_iter().filter(|group| !listed.contains(group)).flatten() {
+                self.changed_in.entry(group).or_default().push(*at);
+            }
+            *listed = groups;
+        }
     }
 
     /// Takes the events of the tick that has just run.
@@ -71,7 +100,9 @@ impl Cohort {
     }
 
     pub(super) fn clear(&mut self) {
-        self.changed.retain(|_, actors| actors.drain(..).len() > 0);
+        self.changed.clear();
+        self.positions.clear();
+        self.changed_in.retain(|_, actors| actors.drain(..).len() > 0);
         self.private.retain(|_, events| events.drain(..).len() > 0);
         self.despawned.clear();
         self.events.clear();

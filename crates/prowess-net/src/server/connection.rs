@@ -86,7 +86,6 @@ impl Connection {
             baseline: Sent { checkpoint: cadence.reached(tick), commands_run: 0 },
             sent: VecDeque::new(),
             large_frame: None,
-
             last_timing: 0,
             round_trip_ticks: None,
             buffer_ticks: None,
@@ -123,6 +122,7 @@ impl Connection {
         tick > self.last_progress.min(oldest.unwrap_or(tick)) + timeout
     }
 
+    /// Takes an update that acknowledges nothing up to the baseline.
     pub(super) fn update(
         &mut self,
         update: &Update,
@@ -130,8 +130,7 @@ impl Connection {
         rates: Rates,
         history: &mut History,
     ) -> Result<(), Disconnect> {
-        if let Some(&newest) = update.received.first().filter(|&&it| it > self.baseline.checkpoint)
-        {
+        if let Some(&newest) = update.received.first() {
             self.acknowledge(newest, update, tick, rates)?;
             self.sent_views.acknowledge(&update.received, self.cadence, history);
             self.event_queue.acknowledge(newest);
@@ -172,8 +171,7 @@ impl Connection {
             .iter()
             .position(|sent| sent.checkpoint == newest)
             .ok_or(Disconnect::Malformed)?;
-        let received = update.received.iter().take_while(|&&it| it > self.baseline.checkpoint);
-        let lost = (at + 1).saturating_sub(received.count());
+        let lost = (at + 1).saturating_sub(update.received.len());
         (self.baseline, self.last_progress) = (self.sent[at], tick);
         self.sent.drain(..=at);
         if self.large_frame.take_if(|large_frame| large_frame.checkpoint <= newest).is_none() {

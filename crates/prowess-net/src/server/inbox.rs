@@ -20,7 +20,8 @@ pub(super) struct Inbox {
     /// How many commands have been run.
     pub(super) run: u64,
     pub(super) late: u64,
-    claims: VecDeque<(Checkpoint, Claim)>,
+    /// By the numbers of their checkpoints.
+    claims: VecDeque<(u64, Claim)>,
     /// How far the client's view trailed each of its ticks, in subticks.
     view_lags: VecDeque<(u64, i64)>,
     newest_tick: Option<u64>,
@@ -28,23 +29,44 @@ pub(super) struct Inbox {
     pub(super) needed_offset: Option<i64>,
 }
 
-fn insert_new<K: Ord + Copy, V>(sorted: &mut VecDeque<(K, V)>, key: K, value: V) {
-    if let (Err(at), ..MOST_KEPT) = (sorted.binary_search_by_key(&key, |it| it.0), sorted.len()) {
-        sorted.insert(at, (key, value));
-    }
+/// Adds those of `items` that there is room for, which are for `newest` and each number before it.
+fn extend<T: Copy>(sorted: &mut VecDeque<(u64, T)>, newest: u64, items: &[T]) {
+    let numbered = items.iter().enumerate().rev().map(|(age, &item)| (newest - age as u64, item));
+    sorted.extend(numbered.take(MOST_KEPT - sorted.len()));
 }
 
 impl Inbox {
-    /// Takes only the new ones. Commands after a gap are ignored until a packet fills the gap.
+    /// Takes out of an update what has come before, or too late for the server's `tick`. Commands after
+    /// a gap go too, until a packet fills the gap.
+    pub(super) fn drop_repeats(
+        &self,
+        update: &mut Update,
+        commands: &mut Vec<(u64, Vec<u8>)>,
+        cadence: Cadence,
+        tick: u64,
+    ) {
+        let next = self.run + self.commands.len() as u64;
+        let known = next.checked_sub(update.first_command).and_then(|known| known.try_into().ok());
+        commands.drain(..known.unwrap_or(usize::MAX).min(commands.len()));
+        update.first_command = next;
+
+        let Some(reading) = update.clock else { return };
+        let count =
+            |newest: u64, known: u64| newest.saturating_sub(known).try_into().unwrap_or(usize::MAX);
+        let claimed = self.claims.back().map_or(0, |&(own, _)| own).max(cadence.reached(tick).0);
+        update.claims.truncate(count(cadence.reached(reading.tick).0, claimed));
+        update
+            .view_lags
+            .truncate(count(reading.tick, self.view_lags.back().map_or(0, |&(own, _)| own)));
+    }
+
+    /// Takes commands that hold no repeats.
     pub(super) fn add_commands(
         &mut self,
-        first: u64,
         commands: &[(u64, Vec<u8>)],
         content: &Content,
     ) -> Result<(), Disconnect> {
-        let known = (self.run + self.commands.len() as u64).checked_sub(first);
-        let known = known.and_then(|known| usize::try_from(known).ok()).unwrap_or(usize::MAX);
-        for &(tick, ref bytes) in commands.iter().skip(known) {
+        for &(tick, ref bytes) in commands {
             let (actor, input): (ActorId, Input) =
                 Codec::with_short_ids(content, || Reader(bytes).take_last())?;
             input.validate(content).or(Err(Disconnect::Malformed))?;
@@ -56,16 +78,12 @@ impl Inbox {
         Ok(())
     }
 
-    /// Takes the claims and view times of an update that came after the server's `tick`.
+    /// Takes the claims and view times of an update that came after the server's `tick`, and holds no
+    /// repeats.
     pub(super) fn add_reports(&mut self, update: &Update, cadence: Cadence, tick: u64) {
         let Some(reading) = update.clock else { return };
-        let (passed, newest) = (cadence.reached(tick).0, cadence.reached(reading.tick).0);
-        for (checkpoint, &claim) in (passed + 1..=newest).rev().zip(&update.claims) {
-            insert_new(&mut self.claims, Checkpoint(checkpoint), claim);
-        }
-        for (own, &lag) in (0..=reading.tick).rev().zip(&update.view_lags) {
-            insert_new(&mut self.view_lags, own, lag);
-        }
+        extend(&mut self.claims, cadence.reached(reading.tick).0, &update.claims);
+        extend(&mut self.view_lags, reading.tick, &update.view_lags);
         self.record_timing(reading, tick);
     }
 
@@ -84,8 +102,8 @@ impl Inbox {
     }
 
     pub(super) fn take_claim(&mut self, checkpoint: Checkpoint) -> Option<Claim> {
-        while self.claims.pop_front_if(|(own, _)| *own < checkpoint).is_some() {}
-        self.claims.pop_front_if(|(own, _)| *own == checkpoint).map(|(_, claim)| claim)
+        while self.claims.pop_front_if(|(own, _)| *own < checkpoint.0).is_some() {}
+        self.claims.pop_front_if(|(own, _)| *own == checkpoint.0).map(|(_, claim)| claim)
     }
 
     /// In ticks: the lag of the view that the client reported for `tick`, or else for the last before.

@@ -35,12 +35,13 @@ pub(super) struct InterestSet {
     /// Whether it perceives each body in range, and when to ask again.
     sightings: FxHashMap<ActorId, (bool, Checkpoint)>,
     to_review: Vec<ActorId>,
+    is_listed: Vec<bool>,
 }
 
 impl InterestSet {
     /// Tells `sent` of each actor that has come, gone or changed for the client.
     pub(super) fn update(&mut self, context: &FrameContext<'_>, sent: &mut SentViews) {
-        let (mut actors, changed) = (std::mem::take(&mut self.to_review), &context.cohort.changed);
+        let (mut actors, cohort) = (std::mem::take(&mut self.to_review), context.cohort);
         self.follow_actors(context);
         // On another team, it may see more or less of anyone.
         let is_changed = self.scanned.as_ref().is_some_and(|(_, team, _)| *team != context.team);
@@ -58,9 +59,17 @@ impl InterestSet {
         actors.drain(..).for_each(|actor| self.review(context, sent, actor, is_changed));
 
         match self.places[..] {
-            [] => actors.extend(changed.values().flatten()),
-            _ => actors.extend(self.groups.iter().filter_map(|it| changed.get(it)).flatten()),
+            [] => actors.extend(&cohort.changed),
+            _ => {
+                // An actor may be in several of the groups.
+                self.is_listed.clear();
+                self.is_listed.resize(cohort.changed.len(), false);
+                let all = self.groups.iter().filter_map(|it| cohort.changed_in.get(it)).flatten();
+                let new = all.filter(|&&at| !std::mem::replace(&mut self.is_listed[at], true));
+                actors.extend(new.map(|&at| cohort.changed[at]));
+            }
         }
+
         actors.drain(..).for_each(|actor| self.review(context, sent, actor, true));
         self.to_review = actors;
     }

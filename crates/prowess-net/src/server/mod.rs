@@ -36,12 +36,9 @@ use rates::Rates;
 use views::Views;
 
 use crate::changed::ChangedActors;
-use crate::protocol::{self, CommandFeeder};
-use crate::{ClientId, Disconnect};
-
-use crate::BytesByKind;
-use crate::protocol::Cadence;
+use crate::protocol::{self, Cadence, CommandFeeder};
 use crate::rewind::Screens;
+use crate::{BytesByKind, ClientId, Disconnect};
 
 /// A client joined or left.
 #[derive(Clone, Debug, PartialEq, Eq)]

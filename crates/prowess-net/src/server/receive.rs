@@ -2,26 +2,45 @@
 
 use super::connection::Stage;
 use super::{Server, ServerEvent};
+use crate::protocol::update::Update;
 use crate::protocol::{ClientMessage, Control, MAX_PACKET, Reader, VERSION, Welcome};
+use crate::rewind::Screens;
 use crate::{ClientId, Disconnect};
 
-use crate::protocol::update::Update;
-use crate::rewind::Screens;
-
 const LARGE_WORLD: usize = 5000;
+
+/// Where to put a shorter form of a packet, if one is wanted.
+type Trimmed<'a> = Option<&'a mut Option<Vec<u8>>>;
 
 impl Server {
     /// Takes in a packet. A bad one ends that client's connection, as [`poll_event`](Self::poll_event)
     /// then reports. One from a client that is not connected is ignored.
     pub fn handle_packet(&mut self, client: ClientId, packet: &[u8]) {
-        match self.receive(client, packet) {
+        self.handle(client, packet, None);
+    }
+
+    /// Like [`handle_packet`](Self::handle_packet), for a recording. It returns a packet that would have
+    /// had the same effect, without what the client repeated from earlier ones.
+    pub fn handle_and_trim(&mut self, client: ClientId, packet: &[u8]) -> Vec<u8> {
+        let mut trimmed = None;
+        self.handle(client, packet, Some(&mut trimmed));
+        trimmed.unwrap_or_else(|| packet.into())
+    }
+
+    fn handle(&mut self, client: ClientId, packet: &[u8], trimmed: Trimmed<'_>) {
+        match self.receive(client, packet, trimmed) {
             Ok(()) => {}
             Err(Disconnect::Left) => _ = self.remove(client, Disconnect::Left),
             Err(reason) => self.disconnect(client, reason),
         }
     }
 
-    fn receive(&mut self, id: ClientId, packet: &[u8]) -> Result<(), Disconnect> {
+    fn receive(
+        &mut self,
+        id: ClientId,
+        packet: &[u8],
+        trimmed: Trimmed<'_>,
+    ) -> Result<(), Disconnect> {
         let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
         let (tick, content) = (self.world.tick(), self.world.content());
         client.stats.packets_received += 1;
@@ -38,7 +57,7 @@ impl Server {
             return Err(Disconnect::OtherProtocol { server: VERSION, client: version });
         }
         if Update::is_one(packet) {
-            return self.receive_update(id, packet);
+            return self.receive_update(id, packet, trimmed);
         }
         match (Reader(packet).take_last()?, client.stage) {
             (ClientMessage::Hello { .. }, Stage::Joined) => Ok(()),
@@ -68,9 +87,14 @@ impl Server {
         }
     }
 
-    fn receive_update(&mut self, id: ClientId, packet: &[u8]) -> Result<(), Disconnect> {
+    fn receive_update(
+        &mut self,
+        id: ClientId,
+        packet: &[u8],
+        trimmed: Trimmed<'_>,
+    ) -> Result<(), Disconnect> {
         let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
-        let (update, commands) = Update::read(packet, &mut client.stats.received)?;
+        let (mut update, mut commands) = Update::read(packet, &mut client.stats.received)?;
         let tick = self.world.tick();
         match client.stage {
             Stage::AwaitingHello => return Err(Disconnect::Malformed),
@@ -86,7 +110,14 @@ impl Server {
                 self.world.shrink_to_fit();
             }
         }
-        client.inbox.add_commands(update.first_command, &commands, self.world.content())?;
+        update.received.retain(|&checkpoint| checkpoint > client.baseline());
+        client.inbox.drop_repeats(&mut update, &mut commands, client.cadence, tick);
+        if let Some(trimmed) = trimmed {
+            let all = Vec::from_iter(commands.iter().map(|(tick, bytes)| (*tick, &bytes[..])));
+            let (shorter, count) = update.write(&all);
+            *trimmed = (count == all.len() && shorter.len() < packet.len()).then_some(shorter);
+        }
+        client.inbox.add_commands(&commands, self.world.content())?;
         let mut result = Ok(());
         Screens::edit(&mut self.world, |screens| {
             let history = &mut screens.of_clients.entry(id).or_default().history;

@@ -165,6 +165,7 @@ impl SentViews {
     ) {
         let is_settled =
             |record: &mut (_, _, _)| received.first().is_some_and(|it| record.0 <= *it);
+
         while let Some((at, actor, view)) = self.in_flight.pop_front_if(is_settled) {
             let Entry::Occupied(mut entry) = self.by_actor.entry(actor) else { continue };
             let sent = entry.get_mut();
@@ -275,14 +276,17 @@ impl SentViews {
                 *priority *= ((near / *distance).powi(2) / 4.0).max(LEAST_WEIGHT);
             }
         }
-        let order = |a: &(f32, f32, ActorId), b: &(f32, f32, ActorId)| {
-            b.0.total_cmp(&a.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2))
+        // Neither number is negative, so their bits are in their order.
+        let order = |&(priority, distance, actor): &(f32, f32, ActorId)| {
+            u128::from(!priority.to_bits()) << 96
+                | u128::from(distance.to_bits()) << 64
+                | u128::from(actor.to_bits())
         };
         if ranked.len() > CANDIDATES {
-            ranked.select_nth_unstable_by(CANDIDATES, order);
+            ranked.select_nth_unstable_by_key(CANDIDATES, order);
             queue.extend(ranked.drain(CANDIDATES..).map(|(.., actor)| actor));
         }
-        ranked.sort_unstable_by(order);
+        ranked.sort_unstable_by_key(order);
         // A frame with nothing in it would tell that something hidden has happened.
         ranked.iter().any(|&(.., actor)| {
             let sent = by_actor.get(&actor);
@@ -312,6 +316,7 @@ impl SentViews {
         mut arrival: Arrival,
     ) {
         let (first, mut is_full) = (frame.len(), frame.len() >= room);
+
         for (.., actor) in self.ranked.drain(..) {
             if is_full {
                 self.queue.push(actor);

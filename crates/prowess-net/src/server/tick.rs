@@ -178,11 +178,8 @@ impl Server {
             };
             let new = world.actor(id).ok().map(|actor| Listing::of(actor, is_always(actor)));
             let Some(old) = index.put(id, new).or(looks_different.then_some(new)) else { return };
-            let (before, after) = (index.groups_of(old.as_ref()), index.groups_of(index.get(id)));
-            let left = before.into_iter().filter(|group| !after.contains(group));
-            for group in left.chain(after).flatten() {
-                cohorts.iter_mut().for_each(|it| it.changed.entry(group).or_default().push(id));
-            }
+            let groups = [old.as_ref(), index.get(id)].map(|listing| index.groups_of(listing));
+            cohorts.iter_mut().for_each(|cohort| cohort.add_change(id, groups));
             if let (Some(last), None) = (old, new) {
                 cohorts.iter_mut().for_each(|it| _ = it.despawned.insert(id, last));
             }

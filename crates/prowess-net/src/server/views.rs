@@ -64,7 +64,9 @@ impl Views {
         let is_handed_over = views.ownership.replace(ownership) != Some(ownership);
         // A view that was not current has been reported as changed, and nobody has asked for it since.
         let mut is_different = is_handed_over || !was_current[1..].contains(&true);
-        let before = views.bytes.clone();
+        // Only addresses are compared, and a view's replacement is made while it is still held.
+        let address = |view: Option<&Bytes>| view.map(|view| view.as_ptr().addr());
+        let before = views.bytes.each_ref().map(|view| address(view.as_ref()));
         for (at, circle) in
             [(1, Some(Circle::Teammate)), (2, Some(Circle::Stranger)), (OUTLINE, None)]
         {
@@ -72,8 +74,7 @@ impl Views {
                 let audience =
                     circle.map_or(Audience::Outline, |circle| control.audience(id, circle));
                 let now = views.get(at, &mut self.codec, actor, audience, ViewFlags::default());
-                is_different =
-                    !now.zip(before[at].as_ref()).is_some_and(|(a, b)| Bytes::ptr_eq(a, b));
+                is_different = address(now) != before[at];
             }
         }
         is_different

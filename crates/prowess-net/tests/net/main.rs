@@ -16,6 +16,7 @@ mod play;
 mod policies;
 mod prediction;
 mod reactions;
+mod recording;
 mod replication;
 mod rewind;
 mod rig;

@@ -56,8 +56,10 @@ impl GameLoop<'_> {
             if arrival == Arrival::Connected {
                 self.fleet.allocate();
             }
-            self.recorder.iter_mut().for_each(|recorder| recorder.record_arrival(client, arrival));
-            arrival.deliver(client, &mut self.server);
+            match &mut self.recorder {
+                Some(recorder) => recorder.deliver(client, arrival, &mut self.server),
+                None => arrival.deliver(client, &mut self.server),
+            }
         })
     }
 

@@ -26,7 +26,7 @@ use super::Failure;
 use super::signals::StopRequest;
 use crate::Status;
 use crate::console::Console;
-use crate::replay::{Recorder, Setup};
+use crate::replay::Setup;
 
 pub(crate) fn serve(args: &ServeArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
     run(args, registry, console).unwrap_or_else(|failure| failure.report(console))
@@ -67,8 +67,9 @@ fn run(
         args.logs.relay(console, &metrics.dropped_log_lines, move || {
             let result = game.play();
             let GameLoop { mut server, udp, recorder, mut fleet, .. } = game;
+            // First, since closing changes the world.
+            let recording = recorder.map(|recorder| recorder.end(server.world()));
             udp.close(&mut server);
-            let recording = recorder.map(Recorder::end);
             // Last, since the fleet may end the process as soon as it gets Shutdown.
             (server, result.and(fleet.shut_down().map_err(Failure::from)), recording)
         })?;
