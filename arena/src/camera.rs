@@ -13,12 +13,12 @@ use prowess_shooter::pawns::{Body, pawn_of};
 use prowess_shooter::weapons::shoulder;
 
 use crate::Stage;
+use crate::approach;
 use crate::args::Quality;
 use crate::art::palette::HORIZON;
 use crate::character::{Figure, HEIGHT};
 use crate::controls::Look;
 use crate::session::Game;
-use crate::smoothing::approach;
 
 /// From top to bottom, in degrees: at ease, and aiming.
 const FIELD_OF_VIEW: [f32; 2] = [62.0, 44.0];

@@ -13,23 +13,28 @@ mod hud;
 mod journal;
 mod scene;
 mod session;
-mod smoothing;
 
 use bevy::prelude::*;
 use bevy_prowess::prelude::*;
 use clap::Parser;
+use prowess_shooter::movement::{Motion, Pose};
 
 /// The parts of `Update`, in order. The simulation has run by then.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Stage {
     /// New actors get their meshes.
     Dress,
-    /// Actors are put where they are at this moment.
+    /// Pawns are turned, and the dead fall.
     Place,
     /// Limbs, and whatever follows a body.
     Pose,
     Camera,
     Hud,
+}
+
+/// How much of the way to its goal a value moves in `seconds`, whatever the frame rate.
+fn approach(rate: f32, seconds: f32) -> f32 {
+    1.0 - (-rate * seconds).exp()
 }
 
 fn main() -> AppExit {
@@ -57,6 +62,10 @@ fn main() -> AppExit {
             ServerPlugin::new(),
             ClientPlugin::new(),
             OverlayPlugin::new(),
+            // Only a pawn that this machine simulates has the exact `Motion`.
+            TransformBridge::new_3d()
+                .following(|motion: &Motion| motion.position)
+                .following(|pose: &Pose| pose.position()),
         ))
         .insert_resource(args.quality)
         .insert_resource(controls::Sensitivity(args.sensitivity))

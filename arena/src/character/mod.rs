@@ -12,17 +12,17 @@ use bevy::prelude::*;
 use placement::Placement;
 use prowess::{ActorRef, Team};
 use prowess_shooter::items::animation_layer;
-use prowess_shooter::movement::Pose;
+
 use prowess_shooter::pawns::{Body, Life, Pawn};
 use skeleton::Bone;
 pub use skeleton::HEIGHT;
 use stance::{Gait, Stance};
 
 use crate::Stage;
+use crate::approach;
 use crate::art::{Materials, palette};
 use crate::audio::{Sound, Speakers};
 use crate::session::Game;
-use crate::smoothing::approach;
 
 /// Metres covered by two steps at a run.
 const STRIDE: f32 = 3.0;
@@ -64,8 +64,7 @@ fn dress(
 ) {
     for (pawn, state) in game.world().with::<Pawn>() {
         let entity = game.entity(pawn.id()).filter(|&entity| !dressed.contains(entity));
-        let (Some(entity), Some(body), Some(&pose)) = (entity, Body::of(pawn), pawn.get::<Pose>())
-        else {
+        let (Some(entity), Some(body)) = (entity, Body::of(pawn)) else {
             continue;
         };
         let team = pawn.owner_or_self().team();
@@ -90,13 +89,10 @@ fn dress(
             blended: stance,
             shown: stance,
         };
-        let size = Transform::from_scale(Vec3::splat(body.stand_height / HEIGHT));
-        commands.entity(entity).insert((
-            figure,
-            Placement::new(&game, pose),
-            size,
-            Visibility::default(),
-        ));
+        let size = Vec3::splat(body.stand_height / HEIGHT);
+        let mut dressed = commands.entity(entity);
+        dressed.insert((figure, Placement::default(), Visibility::default()));
+        dressed.entry::<Transform>().and_modify(move |mut transform| transform.scale = size);
         for (bone, plates, lights) in outfit {
             let mut part = commands.spawn((*bone, materials.solid(plates), ChildOf(entity)));
             if let Some(lights) = lights {

@@ -6,11 +6,11 @@ use prowess_shooter::movement::Angle;
 
 use super::widgets::*;
 use crate::Stage;
+use crate::approach;
 use crate::art::palette::{AMBER, DANGER};
 use crate::camera::Screen;
 use crate::controls::Look;
 use crate::session::Felt;
-use crate::smoothing::approach;
 
 /// From the centre of the screen to a direction's arc.
 const ARC_RADIUS: f32 = 130.0;

@@ -7,14 +7,18 @@ use crate::art::palette::{CHARCOAL, FLAME, brightened};
 use crate::art::{Materials, Model, Shape};
 use crate::effects::Emitter;
 use crate::session::Game;
-use crate::smoothing::Trail;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (dress.in_set(Stage::Dress), fly.in_set(Stage::Place)));
 }
 
+/// Where it was drawn in the last frame.
 #[derive(Component)]
-struct Flight(Trail<Vec3>);
+struct Flight(Vec3);
+
+/// It is a child, since the bridge would send a turn of the actor itself to every client.
+#[derive(Component)]
+struct Casing;
 
 fn dress(
     mut commands: Commands,
@@ -31,35 +35,24 @@ fn dress(
             let band = Shape::new().ring(Vec3::ZERO, [0.05, 0.115], 0.06, brightened(FLAME, 8.0));
             Model::new(&mut meshes, Shape::new().ball(Vec3::ZERO, 0.11, 6, CHARCOAL), band)
         });
-        let flight = Flight(Trail::new(game.world().tick(), place));
-        commands.entity(entity).insert((
-            flight,
-            materials.model(model),
-            Transform::from_translation(place),
-        ));
+        commands
+            .entity(entity)
+            .insert((Flight(place), Visibility::default()))
+            .with_child((Casing, materials.model(model)));
     }
 }
 
 fn fly(
-    game: Game,
     time: Res<Time>,
     mut emitter: Emitter,
-    mut flights: Query<(Entity, &mut Flight, &mut Transform)>,
+    mut flights: Query<(&mut Flight, &Transform), Without<Casing>>,
+    mut casings: Query<&mut Transform, With<Casing>>,
 ) {
-    for (entity, mut flight, mut transform) in &mut flights {
-        let Some(actor) = game.actor(entity) else { continue };
-        // The newest state, even of another player's, since its blast is shown as soon as it is known.
-        let Some(latest) = actor.stored_position() else { continue };
-        let place = match game.client().filter(|client| client.sample(actor.id()).is_some()) {
-            Some(_) => transform
-                .translation
-                .lerp(latest, crate::smoothing::approach(25.0, time.delta_secs())),
-            None => flight.0.follow(game.world().tick(), latest, game.tick_fraction()),
-        };
-        if place.distance(transform.translation) > 0.02 {
-            emitter.tracer(transform.translation, place, FLAME);
+    for (mut flight, transform) in &mut flights {
+        let before = std::mem::replace(&mut flight.0, transform.translation);
+        if (0.02..2.0).contains(&before.distance(flight.0)) {
+            emitter.tracer(before, flight.0, FLAME);
         }
-        transform.translation = place;
-        transform.rotate_x(9.0 * time.delta_secs());
     }
+    casings.iter_mut().for_each(|mut casing| casing.rotate_x(9.0 * time.delta_secs()));
 }

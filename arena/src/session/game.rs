@@ -14,7 +14,6 @@ use super::LocalPlayer;
 pub struct Game<'w> {
     simulation: Res<'w, Simulation>,
     local: Res<'w, LocalPlayer>,
-    fixed: Res<'w, Time<Fixed>>,
 }
 
 impl Game<'_> {
@@ -50,11 +49,6 @@ impl Game<'_> {
     /// Whether a tag is the one of that name, or below it. Content need not have such a tag.
     pub fn is(&self, tag: Option<Tag>, name: &str) -> bool {
         tag.zip(self.content().tags().find(name)).is_some_and(|(tag, wanted)| tag.matches(wanted))
-    }
-
-    /// How far the clock is past the last tick, from 0 to 1.
-    pub fn tick_fraction(&self) -> f32 {
-        self.client().map_or(self.fixed.overstep_fraction(), Client::tick_fraction)
     }
 
     /// The number is the one in a server's log.

@@ -61,6 +61,9 @@
 //! | Load content, and choose the schedule | [`ProwessPlugin`] |
 //! | Order systems | [`ProwessSystems`], [`FrameSystems`] |
 //! | Make an entity an actor, and command it | [`Actor`], [`Actors`] |
+//! | Move actors, with prediction | [`TransformBridge`], [`ProwessTick`], [`PredictAppExt`], [`Displacement`] |
+//! | Give rules the game's walls | [`SpaceAppExt`] |
+//! | Show cooldowns, buffs and casts | [`hud`] |
 //! | Query attributes and tags | [`Attributes`], [`Tags`] |
 //! | Learn what happened | [`events`] |
 //! | Play sounds and particles | [`CueAppExt`] |
@@ -100,10 +103,12 @@
 
 mod actors;
 mod batch;
+mod bridge;
 mod content;
 mod cues;
 mod error;
 pub mod events;
+pub mod hud;
 mod input;
 mod lifecycle;
 mod lookup;
@@ -116,9 +121,11 @@ mod reload;
 mod sealed;
 mod sets;
 mod simulation;
+mod tick;
 mod writeback;
 
-pub use actors::{Actor, Actors};
+pub use actors::{Actor, Actors, BoundActor};
+pub use bridge::{Displacement, TransformBridge};
 pub use content::{ContentAppExt, ContentAsset, LoadedContent};
 pub use cues::{CueAppExt, CueCall, CueRouter};
 pub use error::ProwessError;
@@ -131,19 +138,23 @@ pub use prowess;
 pub use prowess_net;
 pub use sets::{FrameSystems, ProwessSystems};
 pub use simulation::Simulation;
+pub use tick::{PredictAppExt, ProwessTick, Simulated, SpaceAppExt, is_authority, is_replaying};
 
 /// What most games need.
 pub mod prelude {
     pub use prowess::{self, CueKind};
 
     pub use crate::events::*;
+    pub use crate::hud::{AbilityBar, BuffBar, CastBar};
     #[cfg(feature = "net")]
     pub use crate::net::*;
     #[cfg(feature = "overlay")]
     pub use crate::overlay::{Overlay, OverlayPlugin};
     pub use crate::{
-        Actor, Actors, Attributes, ContentAppExt, CueAppExt, CueCall, FrameSystems, InputMap,
-        LoadedContent, ProwessError, ProwessPlugin, ProwessSystems, Simulation, Tags,
+        Actor, Actors, Attributes, BoundActor, ContentAppExt, CueAppExt, CueCall, Displacement,
+        FrameSystems, InputMap, LoadedContent, PredictAppExt, ProwessError, ProwessPlugin,
+        ProwessSystems, ProwessTick, Simulated, Simulation, SpaceAppExt, Tags, TransformBridge,
+        is_authority, is_replaying,
     };
 }
 
@@ -151,3 +162,7 @@ pub mod prelude {
 #[cfg(all(doctest, feature = "udp"))]
 #[doc = include_str!("../../../docs/bevy.md")]
 mod manual {}
+
+#[cfg(all(doctest, feature = "udp"))]
+#[doc = include_str!("../../../docs/movement.md")]
+mod movement_manual {}

@@ -7,6 +7,7 @@ use prowess::{Content, TickRate};
 
 use crate::events::{ActorDespawned, SimulationStarted};
 use crate::sets::TickSchedule;
+use crate::tick::Registered;
 use crate::{Actor, Simulation, actors, content, cues};
 
 #[derive(Resource, Default)]
@@ -25,8 +26,9 @@ pub(crate) fn follow(ecs: &mut World) {
     if std::mem::take(&mut ecs.resource_mut::<Lifecycle>().has_simulation) {
         despawn_stale_entities(ecs);
     }
+    let registered = ecs.resource::<Registered>().clone();
     let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
-    simulation.is_started = true;
+    simulation.start(registered);
     let content = simulation.content().clone();
     // A client learns its rate from the server.
     let rate = simulation.world_mut().map(|world| world.options().tick_rate());
@@ -66,7 +68,7 @@ fn despawn_stale_entities(ecs: &mut World) {
         ecs.trigger(ActorDespawned { entity, id });
         ecs.flush();
         if ecs.get::<Actor>(entity).is_some_and(|actor| actor.id() == Some(id)) {
-            ecs.despawn(entity);
+            Actor::dismiss(ecs, entity);
         }
     }
 }

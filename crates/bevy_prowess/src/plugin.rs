@@ -11,7 +11,7 @@ use crate::lifecycle::{self, Lifecycle};
 use crate::sets::TickSchedule;
 use crate::{
     Actor, Attributes, CueRouter, FrameSystems, LoadedContent, ProwessSystems, Simulation, Tags,
-    actors, cues, input, writeback,
+    actors, cues, hud, input, tick, writeback,
 };
 
 /// Runs a [`Simulation`], and keeps entities in step with its actors.
@@ -99,6 +99,7 @@ impl Plugin for ProwessPlugin {
         app.insert_resource(TickSchedule(self.schedule))
             .init_resource::<Lifecycle>()
             .init_resource::<actors::Waiting>()
+            .init_resource::<actors::Bindings>()
             .init_resource::<crate::simulation::Changed>()
             .init_resource::<CueRouter>()
             .register_type::<Attributes>()
@@ -107,6 +108,7 @@ impl Plugin for ProwessPlugin {
             app.register_required_components::<Actor, Attributes>()
                 .register_required_components::<Actor, Tags>();
         }
+        tick::set_up(app);
         add_tick(app, self.schedule);
         add_frame(app);
 
@@ -125,12 +127,13 @@ impl Plugin for ProwessPlugin {
 
 fn add_tick(app: &mut App, schedule: InternedScheduleLabel) {
     use ProwessSystems::*;
-    let step = |mut simulation: ResMut<Simulation>, time: Option<Res<Time>>| {
-        simulation.step(time.map(|time| time.elapsed()).unwrap_or_default());
-    };
+    if TickSchedule(schedule).is_fixed() {
+        app.add_systems(FixedFirst, tick::begin_fixed_tick.before(First));
+    }
     app.configure_sets(schedule, (First, Prepare, Step, Writeback, Last).chain()).add_systems(
         schedule,
-        (step.in_set(Step), writeback::after_tick.in_set(Writeback)).run_if(lifecycle::is_running),
+        (tick::step.in_set(Step), writeback::after_tick.in_set(Writeback))
+            .run_if(lifecycle::is_running),
     );
 }
 
@@ -151,10 +154,15 @@ fn add_frame(app: &mut App) {
             RunFixedMainLoop,
             (
                 // A change of state, which comes after `PreUpdate`, may have brought a simulation.
-                lifecycle::follow.in_set(BeforeFixedMainLoop).before(Input),
+                (lifecycle::follow, tick::begin_frame)
+                    .chain()
+                    .in_set(BeforeFixedMainLoop)
+                    .before(Input),
                 // A press acts on the aim that came before it, which should be this frame's.
                 input::submit_buttons.in_set(BeforeFixedMainLoop).after(Input),
-                (writeback::write_back, cues::advance).chain().in_set(Writeback),
+                (writeback::write_back, tick::draw, hud::refresh, cues::advance)
+                    .chain()
+                    .in_set(Writeback),
             ),
         );
 }

@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use prowess::{ActorId, EventKind};
 
+use crate::actors::{Bindings, awaits_binding};
 use crate::batch::EventBatch;
 use crate::events::{ActorDespawned, ActorSpawned, Forwarder};
 use crate::simulation::{Changed, entity_of};
-use crate::{Actor, Simulation, cues, mirrors};
+use crate::{Actor, BoundActor, Simulation, cues, mirrors, tick};
 
 /// Buffers that each writeback reuses.
 #[derive(Default)]
@@ -33,13 +34,21 @@ impl Scratch {
         if Simulation::running(ecs).is_none() {
             return;
         }
+        let has_bindings = announce_bindings(ecs);
         let mut changed = std::mem::take(&mut ecs.resource_mut::<Changed>().0);
         let mut simulation = ecs.resource_mut::<Simulation>();
         simulation.take_unreported(&mut self.batch, &mut changed);
         let has_cues = self.scan_events(&mut simulation);
         let has_despawns = !self.despawned.is_empty();
         self.keep_restored_actors(&simulation);
+        if has_bindings {
+            let mut known = bevy::platform::collections::HashSet::new();
+            self.spawned.retain(|&id| known.insert(id));
+        }
         self.spawned.iter().for_each(|&id| spawn_entity(ecs, id));
+        if !self.spawned.is_empty() {
+            tick::sync(ecs);
+        }
         refresh_mirrors(ecs, changed);
 
         for id in self.spawned.drain(..) {
@@ -84,12 +93,41 @@ impl Scratch {
     }
 }
 
+/// Reports each actor anew whose entity has come late, so that its lasting cues start on that.
+fn announce_bindings(ecs: &mut World) -> bool {
+    let mut new = std::mem::take(&mut ecs.resource_mut::<Bindings>().new);
+    let (bindings, simulation) = (ecs.resource::<Bindings>(), ecs.resource::<Simulation>());
+    new.retain(|&id| {
+        bindings.entities.get(&id).is_some_and(|&it| simulation.entity(id) != Some(it))
+    });
+    for &id in &new {
+        cues::forget(ecs, id);
+        tick::with_simulation(ecs, |simulation| simulation.announce(id));
+    }
+    !new.is_empty()
+}
+
 fn spawn_entity(ecs: &mut World, id: ActorId) {
-    if Simulation::running(ecs).is_some_and(|simulation| simulation.entity(id).is_none()) {
-        let mut entity = ecs.spawn_empty();
-        let new = entity.id();
-        entity.resource_mut::<Simulation>().entities.link(id, new);
-        entity.insert(Actor::from_id(id));
+    let bound = ecs.resource::<Bindings>().entities.get(&id).copied();
+    if bound.is_some() && entity_of(ecs, id) != bound {
+        despawn_entity(ecs, id);
+    }
+    let Some(simulation) = Simulation::running(ecs).filter(|it| it.entity(id).is_none()) else {
+        return;
+    };
+    let is_authority = simulation.is_authority();
+    let is_awaited = simulation.world().actor(id).is_ok_and(awaits_binding);
+    let mut entity = match bound.filter(|&entity| ecs.get_entity(entity).is_ok()) {
+        Some(entity) => ecs.entity_mut(entity),
+        None if is_awaited && !is_authority => return,
+        None => ecs.spawn_empty(),
+    };
+    // Removing another `Actor` later would unlink this one.
+    let new = entity.remove::<Actor>().id();
+    entity.resource_mut::<Simulation>().entities.link(id, new);
+    entity.insert(Actor::from_id(id, bound.is_some() && !is_authority));
+    if is_awaited && bound.is_none() {
+        entity.insert(BoundActor(id));
     }
 }
 
@@ -99,7 +137,7 @@ fn despawn_entity(ecs: &mut World, id: ActorId) {
     ecs.flush();
     if entity_of(ecs, id) == Some(entity) {
         ecs.resource_mut::<Simulation>().entities.unlink(entity);
-        ecs.despawn(entity);
+        Actor::dismiss(ecs, entity);
     }
 }
 

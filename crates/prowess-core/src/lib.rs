@@ -32,6 +32,7 @@ pub mod experience;
 pub mod explain;
 mod formula;
 mod grants;
+pub mod host;
 mod input;
 /// What `prowess-scenario` needs beyond the public API.
 #[doc(hidden)]

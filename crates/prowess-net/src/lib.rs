@@ -150,7 +150,9 @@ mod session;
 pub mod udp;
 
 pub use byte_counts::BytesByKind;
-pub use client::{Client, ClientOptions, ClientStats, Connection, CorrectionCauses, SubmitError};
+pub use client::{
+    Client, ClientOptions, ClientStats, Connection, CorrectionCauses, Request, SubmitError,
+};
 pub use disconnect::Disconnect;
 pub use history::{Interpolate, Sample};
 pub use link::{BadConditions, Conditions, Link};

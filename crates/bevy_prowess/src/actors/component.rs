@@ -5,7 +5,8 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use prowess::{ActorId, ActorMut, Grant, Team};
 
-use crate::{ProwessError, Simulation};
+use super::{BoundActor, binding};
+use crate::{ProwessError, Simulation, TransformBridge};
 
 /// Makes its entity an actor.
 ///
@@ -20,6 +21,8 @@ use crate::{ProwessError, Simulation};
 pub struct Actor {
     id: Option<ActorId>,
     grants: Vec<StartingGrant>,
+    /// The entity is another library's, which will despawn it.
+    is_borrowed: bool,
 }
 
 type Text = Cow<'static, str>;
@@ -31,6 +34,7 @@ enum StartingGrant {
     Ability { name: Text, input: Option<Text> },
     Set(Text),
     Team(Team),
+    Binding,
 }
 
 impl Actor {
@@ -64,13 +68,27 @@ impl Actor {
         self.with(StartingGrant::Team(team))
     }
 
+    /// For an entity that another library replicates. It gets a [`BoundActor`], which that library must
+    /// send too. Clients then use its entity, and spawn none of their own.
+    pub fn with_binding(self) -> Self {
+        self.with(StartingGrant::Binding)
+    }
+
     /// The actor, once it has been spawned.
     pub fn id(&self) -> Option<ActorId> {
         self.id
     }
 
-    pub(crate) fn from_id(id: ActorId) -> Self {
-        Self { id: Some(id), grants: Vec::new() }
+    pub(crate) fn from_id(id: ActorId, is_borrowed: bool) -> Self {
+        Self { id: Some(id), grants: Vec::new(), is_borrowed }
+    }
+
+    /// Despawns the entity of an actor that is gone, unless it is borrowed.
+    pub(crate) fn dismiss(ecs: &mut World, entity: Entity) {
+        match ecs.get::<Self>(entity).is_some_and(|actor| actor.is_borrowed) {
+            true => _ = ecs.entity_mut(entity).remove::<(Self, crate::Simulated)>(),
+            false => _ = ecs.despawn(entity),
+        }
     }
 
     fn with(mut self, start: StartingGrant) -> Self {
@@ -91,6 +109,7 @@ impl StartingGrant {
             }
             Self::Set(set) => _ = actor.grant_set(content.find(set)?)?,
             Self::Team(team) => actor.set_team(*team)?,
+            Self::Binding => actor.set_host_state(binding::key(), Some(&()))?,
         }
         Ok(())
     }
@@ -115,8 +134,9 @@ fn spawn_actor(ecs: &mut DeferredWorld, entity: Entity) {
         return;
     }
     let Some(grants) = ecs.get::<Actor>(entity).map(|actor| actor.grants.clone()) else { return };
+    let place = TransformBridge::start(ecs, entity);
     let id = match ecs.get_resource_mut::<Simulation>() {
-        Some(mut simulation) => create(&mut simulation, entity, &grants),
+        Some(mut simulation) => create(&mut simulation, entity, place, &grants),
         None => {
             ecs.get_resource_mut::<Waiting>().into_iter().for_each(|mut all| all.0.push(entity));
             None
@@ -124,11 +144,15 @@ fn spawn_actor(ecs: &mut DeferredWorld, entity: Entity) {
     };
     // A copy of another entity's component holds that one's id.
     ecs.get_mut::<Actor>(entity).into_iter().for_each(|mut actor| actor.id = id);
+    if let Some(id) = id.filter(|_| grants.iter().any(|it| matches!(it, StartingGrant::Binding))) {
+        ecs.commands().entity(entity).try_insert(BoundActor(id));
+    }
 }
 
 fn create(
     simulation: &mut Simulation,
     entity: Entity,
+    place: Option<Vec3>,
     grants: &[StartingGrant],
 ) -> Option<ActorId> {
     let Some(world) = simulation.world_mut() else {
@@ -136,7 +160,10 @@ fn create(
         return None;
     };
     let mut actor = world.spawn();
-    for error in grants.iter().filter_map(|start| start.apply(&mut actor).err()) {
+    let placed = place.and_then(|place| actor.set_position(place).err()).map(ProwessError::from);
+    for error in
+        placed.into_iter().chain(grants.iter().filter_map(|start| start.apply(&mut actor).err()))
+    {
         error!("the actor of entity {entity} starts without something: {error}");
     }
     let id = actor.id();

@@ -163,6 +163,11 @@ pub(crate) fn dispatch(ecs: &mut World, events: &Events) {
     });
 }
 
+/// Ends all that is playing on one avatar.
+pub(crate) fn forget(ecs: &mut World, avatar: ActorId) {
+    with_router(ecs, |running, ecs| running.router.forget(ecs, avatar));
+}
+
 pub(crate) fn advance(ecs: &mut World) {
     let elapsed = ecs.get_resource::<Time>().map_or(0.0, Time::delta_secs_f64);
     with_router(ecs, |Running { router, content, .. }, ecs| {

@@ -1,7 +1,8 @@
 use bevy::prelude::*;
-use prowess_net::{Client, Connection};
+use prowess_net::{Client, Connection, Request};
 
 use crate::events::SimulationStarted;
+use crate::tick::{self, Hook};
 use crate::{FrameSystems, Simulation, cues, lifecycle};
 
 /// Advances a [`Simulation::client`] or [`Simulation::loopback`] once a frame.
@@ -52,8 +53,36 @@ impl Plugin for ClientPlugin {
     }
 }
 
-fn predict(mut simulation: ResMut<Simulation>, real: Res<Time<Real>>, game: Res<Time<Virtual>>) {
-    simulation.predict(real.elapsed(), game.elapsed());
+fn predict(ecs: &mut World) {
+    if ecs.resource::<Simulation>().as_client().is_none() {
+        return;
+    }
+    let (real, game) =
+        (ecs.resource::<Time<Real>>().elapsed(), ecs.resource::<Time<Virtual>>().elapsed());
+    let mut is_correcting = false;
+    // In a loopback, what the game has changed belongs to the server.
+    Hook::Save.run(ecs);
+    loop {
+        let request = tick::with_simulation(ecs, |it| it.poll_request(real, game)).flatten();
+        let was_correcting = std::mem::replace(
+            &mut is_correcting,
+            matches!(request, Some(Request::Restore | Request::Replay)),
+        );
+        match (was_correcting, is_correcting) {
+            (false, true) => Hook::Rewind.run(ecs),
+            (true, false) => Hook::CaughtUp.run(ecs),
+            _ => {}
+        }
+        match request {
+            Some(Request::Restore) => Hook::Load.run(ecs),
+            Some(Request::Input) => Hook::Space.run(ecs),
+            Some(Request::Replay | Request::Step) => {
+                Hook::Advance.run(ecs);
+                tick::run_systems(ecs);
+            }
+            None => return,
+        }
+    }
 }
 
 fn mark_controlled(

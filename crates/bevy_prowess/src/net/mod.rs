@@ -6,10 +6,12 @@
 
 mod client;
 mod server;
+mod test_network;
 #[cfg(feature = "udp")]
 mod udp;
 
 pub use client::{ClientPlugin, ConnectionChanged, Controlled};
 pub use server::{ClientJoined, ClientLeft, ControlledBy, ServerPlugin};
+pub use test_network::TestNetwork;
 #[cfg(feature = "udp")]
 pub use udp::{UdpConnection, UdpHost};

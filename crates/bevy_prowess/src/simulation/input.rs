@@ -7,7 +7,7 @@ use std::ops::RangeBounds;
 use bevy::prelude::Entity;
 use prowess::{ActorId, GameState, Input, Vec3};
 
-use super::{NetMode, Simulation};
+use super::{NetMode, Simulation, Turn};
 use crate::ProwessError;
 
 /// For each actor, the newest value of each kind of continuous input. `None` is the aim.
@@ -21,11 +21,16 @@ impl Simulation {
     }
 
     pub(crate) fn submit_to(&mut self, actor: ActorId, input: Input) -> Result<(), ProwessError> {
+        // It was given when the tick first ran.
+        if self.turn == Turn::Replay {
+            return Ok(());
+        }
         self.submit_latest(actor..=actor);
         self.mode.submit(actor, input)
     }
 
-    /// Sets [registered input](prowess::Registry::input), such as a stick's position. Call it every
+    /// Sets input of a type that is registered with [the app](crate::PredictAppExt::predict_input) or
+    /// [the content](prowess::Registry::input), such as a stick's position. Call it every
     /// frame if you like: only the newest value goes to the next tick.
     ///
     /// It is dropped if the actor is gone by then, or is not this client's.
@@ -34,7 +39,12 @@ impl Simulation {
         entity: Entity,
         value: &T,
     ) -> Result<(), ProwessError> {
-        self.set_latest(entity, Some(TypeId::of::<T>()), Input::typed(self.content(), value)?)
+        let input = match self.registered.inputs.iter().find(|(kind, _)| *kind == TypeId::of::<T>())
+        {
+            Some(&(_, key)) => Input::host(self.content(), key, value)?,
+            None => Input::typed(self.content(), value)?,
+        };
+        self.set_latest(entity, Some(TypeId::of::<T>()), input)
     }
 
     /// Like [`set_input`](Self::set_input), for the direction that the actor aims in.
@@ -53,6 +63,9 @@ impl Simulation {
         // A loopback's server has actors that have yet to reach its client.
         if self.mode.authority().is_none_or(|world| world.actor(actor).is_err()) {
             self.actor(entity)?;
+        }
+        if self.turn == Turn::Replay {
+            return Ok(());
         }
         let inputs = self.latest.entry(actor).or_default();
         inputs.retain(|(other, _)| *other != kind);

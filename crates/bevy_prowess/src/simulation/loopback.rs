@@ -14,6 +14,8 @@ pub(super) struct Loopback {
     /// The despawn events of actors that never reached the client. The game may have given them
     /// entities.
     pub(super) unseen: Events,
+    /// The game's systems see the server's world meanwhile.
+    pub(super) is_in_server_tick: bool,
     faults: FaultLimiter,
     up: Link,
     down: Link,
@@ -28,6 +30,7 @@ impl Loopback {
             server,
             client,
             unseen: Events::default(),
+            is_in_server_tick: false,
             faults: FaultLimiter::default(),
             up,
             down,
@@ -43,12 +46,18 @@ impl Loopback {
             && (self.client.controls(actor) || !is_predicted)
     }
 
-    pub(super) fn step_server(&mut self, now: Duration) {
-        let Self { server, client, unseen, faults, up, down } = self;
-        while let Some(packet) = up.receive(now) {
-            server.handle_packet(Simulation::LOCAL_CLIENT, &packet);
+    pub(super) fn begin_server_step(&mut self, now: Duration) {
+        while let Some(packet) = self.up.receive(now) {
+            self.server.handle_packet(Simulation::LOCAL_CLIENT, &packet);
         }
-        server.step();
+        self.server.begin_step();
+        self.is_in_server_tick = true;
+    }
+
+    pub(super) fn end_server_step(&mut self, now: Duration) {
+        let Self { server, client, unseen, is_in_server_tick, faults, down, .. } = self;
+        server.end_step();
+        *is_in_server_tick = false;
         let events = server.events();
         log_faults(events, server.world().content(), faults);
         let despawned = events.iter().filter(|event| event.kind == EventKind::Despawned);

@@ -9,10 +9,10 @@ mod mode;
 mod networked;
 mod reload;
 mod rollback;
+mod stepping;
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Duration;
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::{Entity, Resource};
@@ -21,9 +21,11 @@ pub(crate) use entities::{Changed, entity_of};
 use mode::NetMode;
 use prowess::replication::Ledger;
 use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, FaultLimiter, World};
+pub(crate) use stepping::Turn;
 
 use crate::ProwessError;
 use crate::batch::{EventBatch, log_faults};
+use crate::tick::Registered;
 
 /// The simulation, and which entity stands for each of its actors.
 ///
@@ -39,6 +41,10 @@ pub struct Simulation {
     /// Mirrors that need filling although their actors have not changed.
     pub(crate) unmirrored: Vec<ActorId>,
     pub(crate) is_started: bool,
+    pub(crate) turn: Turn,
+    registered: Registered,
+    /// It is a client whose host brings the server's state.
+    is_hosted_client: bool,
 }
 
 impl Simulation {
@@ -48,9 +54,19 @@ impl Simulation {
     }
 
     fn new(mode: NetMode) -> Self {
-        let (entities, pending, latest, faults, unmirrored) = Default::default();
-        let mut simulation =
-            Self { mode, entities, pending, latest, faults, unmirrored, is_started: false };
+        let (entities, pending, latest, faults, unmirrored, turn, registered) = Default::default();
+        let mut simulation = Self {
+            mode,
+            entities,
+            pending,
+            latest,
+            faults,
+            unmirrored,
+            turn,
+            registered,
+            is_hosted_client: false,
+            is_started: false,
+        };
         simulation.report_existing();
         simulation
     }
@@ -67,7 +83,12 @@ impl Simulation {
     /// its changed actors to the plugin. Load a saved game into a new simulation.
     #[inline]
     pub fn world_mut(&mut self) -> Option<&mut World> {
-        self.mode.authority()
+        let (turn, is_authority) = (self.turn, self.is_authority());
+        let world = self.mode.authority().filter(|_| is_authority)?;
+        if turn != Turn::Between {
+            world.set_predictor(None);
+        }
+        Some(world)
     }
 
     /// The definitions that it runs on.
@@ -94,11 +115,16 @@ impl Simulation {
         self.world().actor(self.require(entity)?).map_err(|_| ProwessError::NotAnActor(entity))
     }
 
-    /// An entity's actor, to command.
+    /// An entity's actor, to command. A client can command its own in [`ProwessTick`](crate::ProwessTick).
     #[inline(always)]
     pub fn actor_mut(&mut self, entity: Entity) -> Result<ActorMut<'_>, ProwessError> {
         let id = self.require(entity)?;
-        let Some(world) = self.world_mut() else { return Err(ProwessError::NotAuthority) };
+        if self.turn != Turn::Between {
+            return self.actor_in_tick(id);
+        }
+        let Some(world) = self.mode.authority().filter(|_| !self.is_hosted_client) else {
+            return Err(ProwessError::NotAuthority);
+        };
         world.actor_mut(id).map_err(|_| ProwessError::NotAnActor(entity))
     }
 
@@ -114,11 +140,20 @@ impl Simulation {
         ecs.get_resource::<Self>().filter(|simulation| simulation.is_started)
     }
 
-    pub(crate) fn step(&mut self, now: Duration) {
-        if self.mode.authority().is_some() {
-            self.submit_latest(..);
-        }
-        self.mode.step(now);
+    pub(crate) fn start(&mut self, registered: Registered) {
+        #[cfg(feature = "net")]
+        self.as_client_mut()
+            .into_iter()
+            .for_each(|it| it.set_tolerance(registered.tolerance.clone()));
+        (self.is_started, self.registered) = (true, registered);
+    }
+
+    /// Reports an actor and its lasting cues, if it exists.
+    pub(crate) fn announce(&mut self, actor: ActorId) {
+        let mut ledger = Ledger::new();
+        ledger.reconcile(self.world().view(), &[actor]);
+        self.pending.add(ledger.events(), &[]);
+        self.entities.abandoned.remove(&actor);
     }
 
     /// Whether a tick's events are final as soon as it has run.

@@ -30,7 +30,8 @@ impl NetMode {
         match self {
             Self::Offline(world) | Self::Rollback(world, _) => world,
             #[cfg(feature = "net")]
-            Self::Server(server) => server.world(),
+            Self::Server(server)
+            | Self::Loopback(Loopback { server, is_in_server_tick: true, .. }) => server.world(),
             #[cfg(feature = "net")]
             Self::Client(client) | Self::Loopback(Loopback { client, .. }) => client.world(),
         }
@@ -50,19 +51,28 @@ impl NetMode {
     }
 
     #[cfg_attr(not(feature = "net"), expect(unused_variables, reason = "only links need the time"))]
-    pub(super) fn step(&mut self, now: Duration) {
+    pub(super) fn begin_step(&mut self, now: Duration) {
         match self {
-            Self::Offline(world) => world.step(),
-            Self::Rollback(world, ledger) => {
-                world.step();
-                rollback::record(world, ledger);
-            }
+            Self::Offline(world) | Self::Rollback(world, _) => world.step(),
             #[cfg(feature = "net")]
-            Self::Server(server) => server.step(),
+            Self::Server(server) => server.begin_step(),
             #[cfg(feature = "net")]
             Self::Client(_) => {}
             #[cfg(feature = "net")]
-            Self::Loopback(loopback) => loopback.step_server(now),
+            Self::Loopback(loopback) => loopback.begin_server_step(now),
+        }
+    }
+
+    #[cfg_attr(not(feature = "net"), expect(unused_variables, reason = "only links need the time"))]
+    pub(super) fn end_step(&mut self, now: Duration) {
+        self.authority().into_iter().for_each(|world| world.set_predictor(None));
+        match self {
+            Self::Rollback(world, ledger) => rollback::record(world, ledger),
+            #[cfg(feature = "net")]
+            Self::Server(server) => server.end_step(),
+            #[cfg(feature = "net")]
+            Self::Loopback(loopback) => loopback.end_server_step(now),
+            _ => {}
         }
     }
 

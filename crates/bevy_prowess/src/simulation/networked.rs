@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use prowess_net::{Client, ClientId, ClientOptions, Conditions, Server};
+use prowess_net::{Client, ClientId, ClientOptions, Conditions, Request, Server};
 
 use super::loopback::Loopback;
-use super::{NetMode, Simulation};
+use super::{NetMode, Simulation, Turn};
 
 /// # Networking
 impl Simulation {
@@ -65,21 +65,29 @@ impl Simulation {
         }
     }
 
-    /// A loopback's client keeps the game's time, so that it pauses and slows with its server.
-    pub(crate) fn predict(&mut self, real_time: Duration, game_time: Duration) {
+    /// The next thing that a client needs of the game, apart from its input. A loopback's client keeps
+    /// the game's time, so that it pauses and slows with its server.
+    pub(crate) fn poll_request(
+        &mut self,
+        real_time: Duration,
+        game_time: Duration,
+    ) -> Option<Request> {
         let mut now = real_time;
         if let NetMode::Loopback(loopback) = &mut self.mode {
             now = game_time;
             loopback.receive(now);
         }
-        let Some(client) = self.as_client_mut() else { return };
-        client.update(now);
-        if client.is_tick_due() {
-            self.submit_latest(..);
+        let request = self.as_client_mut()?.poll_request(now);
+        self.turn = match request {
+            Some(Request::Step) => Turn::Prediction,
+            Some(Request::Replay | Request::Restore) => Turn::Replay,
+            Some(Request::Input) | None => Turn::Between,
+        };
+        match (request, &mut self.mode) {
+            (Some(Request::Input), _) => self.submit_latest(..),
+            (None, NetMode::Loopback(loopback)) => loopback.send(now),
+            _ => {}
         }
-        self.as_client_mut().into_iter().for_each(|client| client.advance(now));
-        if let NetMode::Loopback(loopback) = &mut self.mode {
-            loopback.send(now);
-        }
+        request
     }
 }

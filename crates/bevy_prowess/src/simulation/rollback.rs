@@ -20,6 +20,19 @@ impl Simulation {
         Self::new(NetMode::Rollback(world, ledger))
     }
 
+    /// Like [`rollback`](Self::rollback), for a client whose host, such as lightyear, also brings the
+    /// server's state. The host's adapter puts that in through [`as_rollback_mut`](Self::as_rollback_mut).
+    pub fn hosted_client(world: World) -> Self {
+        Self { is_hosted_client: true, ..Self::rollback(world) }
+    }
+
+    /// The world and the ledger of a [rollback](Self::rollback) simulation, for an adapter that uses
+    /// [`prowess::replication`].
+    pub fn as_rollback_mut(&mut self) -> Option<(&mut World, &mut Ledger)> {
+        let NetMode::Rollback(world, ledger) = &mut self.mode else { return None };
+        Some((world, ledger))
+    }
+
     /// Puts the world back as it was. Entities, mirrors and lasting cues follow at the next writeback.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), ProwessError> {
         match &mut self.mode {

@@ -11,8 +11,6 @@ mod custom_step;
 mod fireball;
 #[path = "../../examples/ggrs.rs"]
 mod ggrs;
-#[path = "../../examples/replicon.rs"]
-mod replicon;
 
 fn run_to_exit(app: &mut App) -> Option<AppExit> {
     wait_until(app, |app| app.should_exit().is_some());
@@ -53,13 +51,6 @@ fn the_custom_step_moves_the_rogue_three_metres() {
     assert_eq!(run_to_exit(&mut app), Some(AppExit::Success));
     let rogue = app.all::<Actor>()[0];
     assert_eq!(app.world().get::<Transform>(rogue).unwrap().translation, Vec3::X * 3.0);
-}
-
-#[test]
-fn a_fireball_cast_through_replicon_lands_on_both_sides() {
-    for mut app in replicon::play().unwrap() {
-        assert_eq!(vitals(&mut app), TROLL_AND_MAGE);
-    }
 }
 
 #[test]

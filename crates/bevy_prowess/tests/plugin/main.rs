@@ -2,6 +2,7 @@
 
 mod actors;
 mod assets;
+mod bridge;
 mod cues;
 mod events;
 mod examples;
@@ -9,7 +10,9 @@ mod input;
 mod mirrors;
 mod net;
 mod overlay;
+mod prediction;
 mod reload;
 mod rig;
 mod rollback;
 mod schedule;
+mod walker;

@@ -26,7 +26,7 @@ pub(crate) enum Setup {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Frame {
     Tick {
-        /// What clients did before it: pairs of an id and an `Arrival`, end to end.
+        /// What clients did before it: pairs of a [`Sender`] and an `Arrival`, end to end.
         arrivals: Vec<u8>,
     },
     /// The world as it is by now. There is one at the start, and one at the end.
@@ -35,4 +35,12 @@ pub(super) enum Frame {
         changes: Vec<Change>,
     },
     End,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Sender {
+    /// A client's id, the first time.
+    New(u64),
+    /// How many were new before it.
+    Known(usize),
 }

@@ -10,12 +10,12 @@ use prowess_shooter::game::Mode;
 use prowess_shooter::host::Host;
 use prowess_shooter::play::BotMatch;
 
-use super::frames::Setup;
+use super::frames::{Sender, Setup};
 
 /// Bots run again from their seeds. Only a server's clients are played from the recording.
 pub(super) enum Playback {
     Match(Box<BotMatch>),
-    Server(Box<Server>, Box<Host>),
+    Server(Box<Server>, Box<Host>, Vec<ClientId>),
 }
 
 impl Playback {
@@ -28,7 +28,7 @@ impl Playback {
             Setup::Match(setup) => Self::Match(setup.start(content, mode)?.into()),
             Setup::Server(setup) => {
                 let (server, host) = setup.start(content, mode)?;
-                Self::Server(server.into(), host.into())
+                Self::Server(server.into(), host.into(), Vec::new())
             }
         })
     }
@@ -36,7 +36,7 @@ impl Playback {
     pub(super) fn world(&self) -> &World {
         match self {
             Self::Match(game) => game.world(),
-            Self::Server(server, _) => server.world(),
+            Self::Server(server, ..) => server.world(),
         }
     }
 
@@ -44,19 +44,25 @@ impl Playback {
     pub(super) fn events(&self) -> &Events {
         match self {
             Self::Match(game) => game.events(),
-            Self::Server(server, _) => server.events(),
+            Self::Server(server, ..) => server.events(),
         }
     }
 
     pub(super) fn step(&mut self, mut arrivals: &[u8]) -> postcard::Result<()> {
         match self {
             Self::Match(game) => game.step(),
-            Self::Server(server, host) => {
+            Self::Server(server, host, clients) => {
                 server.clear_events();
                 while !arrivals.is_empty() {
-                    let ((client, arrival), rest): ((u64, Arrival<'_>), _) =
+                    let ((sender, arrival), rest): ((Sender, Arrival<'_>), _) =
                         postcard::take_from_bytes(arrivals)?;
-                    arrival.deliver(ClientId(client), server);
+                    let client = match sender {
+                        Sender::New(id) => *clients.push_mut(ClientId(id)),
+                        Sender::Known(at) => {
+                            *clients.get(at).ok_or(postcard::Error::DeserializeBadEncoding)?
+                        }
+                    };
+                    arrival.deliver(client, server);
                     arrivals = rest;
                 }
                 host.step(server);

@@ -1,5 +1,6 @@
 //! `--record`.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
@@ -8,7 +9,7 @@ use prowess_net::udp::Arrival;
 use prowess_net::{ClientId, Server};
 use prowess_shooter::game::Mode;
 
-use super::frames::{Frame, Header, Setup};
+use super::frames::{Frame, Header, Sender, Setup};
 use super::states::{Change, States};
 use super::writer::Writer;
 use crate::Status;
@@ -47,7 +48,13 @@ impl RecordArgs {
         };
         let mut checks = Checks::default();
         let writer = Ok(Writer::create(path, &header, &checks.make(world))?);
-        Ok(Some(Recorder { path: path.clone(), writer, checks, arrivals: Vec::new() }))
+        Ok(Some(Recorder {
+            path: path.clone(),
+            writer,
+            checks,
+            arrivals: Vec::new(),
+            clients: BTreeMap::new(),
+        }))
     }
 }
 
@@ -76,6 +83,8 @@ pub(crate) struct Recorder {
     writer: io::Result<Writer>,
     checks: Checks,
     arrivals: Vec<u8>,
+    /// Ids are mostly random, and would take a fifth of the file.
+    clients: BTreeMap<ClientId, usize>,
 }
 
 impl Recorder {
@@ -93,8 +102,11 @@ impl Recorder {
             }
         };
         if self.writer.is_ok() {
+            let next = self.clients.len();
+            let number = *self.clients.entry(client).or_insert(next);
+            let sender = if number == next { Sender::New(client.0) } else { Sender::Known(number) };
             // It is plain data, so this cannot fail.
-            self.arrivals.extend(postcard::to_allocvec(&(client.0, arrival)).unwrap_or_default());
+            self.arrivals.extend(postcard::to_allocvec(&(sender, arrival)).unwrap_or_default());
         }
     }
 

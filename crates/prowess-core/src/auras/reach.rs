@@ -71,7 +71,7 @@ pub(crate) fn first_entry(projectile: ActorRef<'_>, step: Vec3, at_launch: bool)
 
 /// Has the grid note any change to the actors that the aura's search has just looked at.
 fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<LastRefresh> {
-    let is_followed = !sim.content.rules.is_space_custom
+    let is_followed = !sim.view().is_space_custom()
         && !sim.content.uses.interactions
         && active(sim.view(), holder, aura)?.0.search.is_fixed();
     let extent = extent_of(sim.view(), holder, aura).filter(|_| is_followed)?;

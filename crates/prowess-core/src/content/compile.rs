@@ -28,6 +28,7 @@ pub(crate) fn compile(
     problems: &mut Vec<Problem>,
 ) -> Content {
     problems.append(&mut registry.problems);
+    registry.add_host_states();
     let game_tables = Written::extract(&mut documents, &registry, problems);
     let mut sections = Sections::merge(documents, problems);
     let tags = tags::declare::table(&sections.tags, &sections.tag_redirects, problems);

@@ -69,8 +69,9 @@ impl View<'_> {
     fn preview_from<T>(self, first: ActorId, commands: impl Fn(&mut Sim<'_>) -> T) -> Preview<T> {
         // A game's own rules may reach any actor, in ways that leave no trace.
         let rules = &self.content.rules;
-        let can_track =
-            !rules.is_space_custom && rules.systems.is_empty() && rules.states.is_empty();
+        let can_track = !self.is_space_custom()
+            && rules.systems.is_empty()
+            && rules.states.len() == crate::host::STATE_KINDS;
         let mut copied = BTreeSet::from([first]);
         for _ in (0..MOST_ROUNDS).filter(|_| can_track) {
             let actors = copied.iter().filter_map(|&id| self.actor(id).ok());

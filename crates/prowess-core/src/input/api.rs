@@ -12,13 +12,7 @@ impl<'w> ActorRef<'w> {
 
     /// The direction that the actor aims in, of length 1. It starts as negative Z.
     pub fn aim(self) -> Vec3 {
-        self.view
-            .content
-            .rules
-            .space
-            .aim(self)
-            .or(self.state().abilities.input.aim)
-            .unwrap_or(Vec3::NEG_Z)
+        self.view.space().aim(self).or(self.state().abilities.input.aim).unwrap_or(Vec3::NEG_Z)
     }
 
     /// Whether an ability's button is down.

@@ -57,7 +57,7 @@ pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
     };
     let body = first_obstacle(actor, from, by, stops_at).filter(|hit| hit.actor.is_some());
     let by = body.map_or(by, |hit| short_of(hit, from, by));
-    let moved = sim.content.rules.space.displace(&mut sim.actor_at(slot), by);
+    let moved = crate::host::displace(sim, slot, by);
     match moved.inspect_err(|&error| sim.fault_on(slot, Fault::Rule(error))) {
         Ok(None) if body.is_none() && now < until => {
             if sim.view().at(slot).motion().is_some() {
@@ -114,7 +114,8 @@ pub(crate) fn teleport(
             .filter(|hit| hit.point.distance(to) > CLEARANCE)?;
         Some(from + short_of(hit, from, to - from))
     });
-    sim.content.rules.space.teleport(&mut sim.actor_at(slot), stopped.unwrap_or(to))
+
+    sim.ask_space(slot, |space, actor| space.teleport(actor, stopped.unwrap_or(to)))
 }
 
 /// # Motion

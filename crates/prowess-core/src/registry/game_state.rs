@@ -79,7 +79,7 @@ pub(crate) struct StateKind {
 }
 
 impl StateKind {
-    pub(super) fn of<T: GameState>(is_input: bool, visibility: Visibility) -> Self {
+    pub(crate) fn of<T: GameState>(is_input: bool, visibility: Visibility) -> Self {
         Self {
             type_id: TypeId::of::<T>(),
             type_name: std::any::type_name::<T>(),

@@ -317,6 +317,10 @@ impl Registry {
         }
     }
 
+    pub(crate) fn add_host_states(&mut self) {
+        self.states.extend(crate::host::state_kinds().map(|(name, kind)| (name.into(), kind)));
+    }
+
     /// In the order of [`Rules::states`](super::Rules::states).
     pub(crate) fn state_names(&self) -> impl Iterator<Item = &str> {
         self.states.keys().map(String::as_str)

@@ -1,8 +1,10 @@
 //! A host's own data beside a world, which rules may read but snapshots do not hold.
 
 use std::any::Any;
+use std::sync::Arc;
 
-use super::View;
+use super::{Sim, Slot, View};
+use crate::{ActorMut, Space};
 
 trait Attachment: Any + Send + Sync {
     fn boxed(&self) -> Box<dyn Attachment>;
@@ -15,11 +17,17 @@ impl<T: Any + Clone + Send + Sync> Attachment for T {
 }
 
 #[derive(Default)]
-pub(crate) struct Attachments(Vec<Box<dyn Attachment>>);
+pub(crate) struct Attachments {
+    values: Vec<Box<dyn Attachment>>,
+    /// It takes the place of the content's.
+    pub(crate) space: Option<Arc<dyn Space>>,
+}
 
 impl Clone for Attachments {
     fn clone(&self) -> Self {
-        Self(self.0.iter().map(|attachment| Attachment::boxed(&**attachment)).collect())
+        let values =
+            self.values.iter().map(|attachment| Attachment::boxed(&**attachment)).collect();
+        Self { values, space: self.space.clone() }
     }
 }
 
@@ -27,18 +35,39 @@ impl Attachments {
     pub(crate) fn insert<T: Any + Clone + Send + Sync>(&mut self, value: T) {
         match self.get_mut() {
             Some(held) => *held = value,
-            None => self.0.push(Box::new(value)),
+            None => self.values.push(Box::new(value)),
         }
     }
 
     pub(crate) fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
-        self.0.iter_mut().find_map(|held| (&mut **held as &mut dyn Any).downcast_mut())
+        self.values.iter_mut().find_map(|held| (&mut **held as &mut dyn Any).downcast_mut())
     }
 }
 
 impl<'w> View<'w> {
     /// What the host has [attached](crate::World::attach) to the world.
     pub fn attached<T: Any>(self) -> Option<&'w T> {
-        self.rt.attachments.0.iter().find_map(|held| (&**held as &dyn Any).downcast_ref())
+        self.rt.attachments.values.iter().find_map(|held| (&**held as &dyn Any).downcast_ref())
+    }
+
+    #[inline]
+    pub(crate) fn space(self) -> &'w dyn Space {
+        self.rt.attachments.space.as_deref().unwrap_or(&*self.content.rules.space)
+    }
+
+    /// Whether the game has given the space, so that its answers may follow anything.
+    pub(crate) fn is_space_custom(self) -> bool {
+        self.content.rules.is_space_custom || self.rt.attachments.space.is_some()
+    }
+}
+
+impl Sim<'_> {
+    pub(crate) fn ask_space<T>(
+        &mut self,
+        slot: Slot,
+        request: impl FnOnce(&dyn Space, &mut ActorMut<'_>) -> T,
+    ) -> T {
+        let attached = self.rt.attachments.space.clone();
+        request(attached.as_deref().unwrap_or(&*self.content.rules.space), &mut self.actor_at(slot))
     }
 }

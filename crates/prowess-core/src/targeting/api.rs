@@ -8,7 +8,7 @@ impl ActorRef<'_> {
     /// Where the actor's avatar is, as the registered [`Space`](crate::Space) says.
     pub fn position(self) -> Option<Vec3> {
         let body = self.view.actor(self.avatar()?).ok()?;
-        self.view.seen_place(body.id()).or_else(|| self.view.content.rules.space.position(body))
+        self.view.seen_place(body.id()).or_else(|| self.view.space().position(body))
     }
 
     /// What [`set_position`](ActorMut::set_position) stored, for a [`Space`](crate::Space) to fall back on.
@@ -30,7 +30,7 @@ impl ActorRef<'_> {
 
     /// How the actor stands towards `other`, as the registered [`Space`](crate::Space) says.
     pub fn attitude_to(self, other: ActorRef<'_>) -> Attitude {
-        self.view.content.rules.space.attitude(self, other)
+        self.view.space().attitude(self, other)
     }
 }
 

@@ -80,7 +80,7 @@ pub(crate) fn trace(
 ) -> Option<Hit> {
     let mut passed = SmallVec::<[ActorId; 16]>::from_slice(ignore);
     while passed.len() < MOST_PASSED {
-        let hit = world.content.rules.space.trace(world, from, to, &passed)?;
+        let hit = world.space().trace(world, from, to, &passed)?;
         match hit.actor.and_then(|body| world.actor(body).ok()) {
             Some(body) if !stops(body) => passed.push(body.id()),
             _ => return Some(hit),

@@ -359,7 +359,7 @@ pub(super) fn widen(world: View<'_>, radius: f32, nearby: &mut Nearby, found: &m
     let centers = || found.iter().filter_map(|target| target.place(world));
     bodies.clear();
     for center in centers() {
-        world.content.rules.space.within(world, center, radius, bodies);
+        world.space().within(world, center, radius, bodies);
         if found.len() > 1 {
             bodies.sort_unstable();
             bodies.dedup();

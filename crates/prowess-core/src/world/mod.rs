@@ -229,6 +229,17 @@ impl World {
         self.rt.attachments.insert(value);
     }
 
+    /// Lets `space` answer in place of the content's, until it is replaced. It suits a copy of an
+    /// engine's colliders. Like an attachment, it is not state.
+    pub fn set_space(&mut self, space: Arc<dyn crate::Space>) {
+        self.rt.attachments.space = Some(space);
+    }
+
+    /// Takes the attachments and the space of a world that this one replaces.
+    pub fn inherit_attachments(&mut self, from: &mut Self) {
+        self.rt.attachments = std::mem::take(&mut from.rt.attachments);
+    }
+
     /// What was [attached](Self::attach), to change.
     pub fn attached_mut<T: Any>(&mut self) -> Option<&mut T> {
         self.rt.attachments.get_mut()

@@ -3,6 +3,7 @@
 mod clock;
 mod commands;
 mod frames;
+mod host;
 mod options;
 mod predict;
 mod reassembly;
@@ -15,7 +16,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use host::Request;
 pub use options::ClientOptions;
+use prowess::host::Tolerance;
 use prowess::replication::{Ledger, Notification};
 use prowess::{ActorId, Content, Events, GameState, Input, Sim, Time, World};
 use state::{ClientOutput, ConnectedState};
@@ -95,6 +98,7 @@ pub enum SubmitError {
 /// 5. Handle [`events`](Self::events) and [clear](Self::clear_events) them, then draw the [`world`](Self::world).
 pub struct Client {
     options: ClientOptions,
+    tolerance: Option<Tolerance>,
     output: ClientOutput,
     connected: Option<ConnectedState>,
     /// The epoch that it is in, or is connecting to.
@@ -120,6 +124,7 @@ impl Client {
                 stats,
                 changed_for_game: ChangedActors::default(),
             },
+            tolerance: None,
             connected: None,
             server_epoch: Epoch::default(),
             ended: None,
@@ -204,7 +209,9 @@ impl Client {
             return Err(SubmitError::Backlog);
         }
         let world = &self.output.world;
-        connected.commands.push(world.content(), Command { tick: world.tick() + 1, actor, input });
+        let reached =
+            connected.replay.as_ref().map_or(0, |replay| replay.ticks.1).max(world.tick());
+        connected.commands.push(world.content(), Command { tick: reached + 1, actor, input });
         Ok(())
     }
 
@@ -227,16 +234,8 @@ impl Client {
     /// runs no new tick, so that a game can give each its own input with
     /// [`step_with`](Self::step_with).
     pub fn update(&mut self, now: Duration) {
-        self.set_time(now);
-        if self.now > self.last_received.saturating_add(self.options.timeout) {
-            return self.end(Disconnect::TimedOut);
-        }
-        let Some(connected) = &mut self.connected else { return };
-        connected.clock.advance(self.now);
-        match connected.reconcile(&mut self.output) {
-            Ok(()) => connected.publish(&mut self.output),
-            Err(reason) => self.end(reason),
-        }
+        self.advance_clock(now);
+        while self.poll_correction().is_some() {}
     }
 
     /// Whether the clock has reached the next tick.
@@ -245,6 +244,7 @@ impl Client {
             let limit = connected.server_tick() as f64
                 + connected.clock.ticks_in(self.options.prediction_limit).ceil();
             !connected.needs_reconcile
+                && connected.replay.is_none()
                 && (self.output.world.tick() + 1) as f64 <= connected.clock.tick().min(limit)
         })
     }
@@ -253,12 +253,13 @@ impl Client {
     ///
     /// A replay does not call it again, and the server never does, so it should change nothing.
     pub fn step_with<T>(&mut self, inspect: impl FnOnce(&mut Sim<'_>) -> T) -> Option<T> {
+        self.finish_request();
         let is_due = self.is_tick_due();
         let connected = self.connected.as_mut().filter(|_| is_due)?;
         connected.record_view_tick(self.output.world.tick() + 1);
-        let result = connected.run_tick(&mut self.output, inspect);
+        let result = connected.begin_tick(&mut self.output, inspect);
+        connected.end_tick(&mut self.output);
         connected.publish(&mut self.output);
-
         Some(result)
     }
 

@@ -3,17 +3,18 @@
 
 use std::mem::take;
 
+use prowess::host::Tolerance;
 use prowess::replication::{Audience, Codec};
-use prowess::{ActorId, Role, Sim};
+use prowess::{ActorId, ActorSnapshot, Content, Role, Sim};
 
-use super::state::{ClientOutput, ConnectedState, PredictedViews, Prediction};
+use super::state::{ClientOutput, ConnectedState, PredictedViews, Prediction, Replay};
 use crate::Disconnect;
 use crate::protocol::{Bytes, Checkpoint, Claim, SUBTICKS, ViewFlags};
 use crate::rewind::Screens;
 
 impl ConnectedState {
-    /// Runs the next tick, for the first time or again.
-    pub(super) fn run_tick<T>(
+    /// Runs the rules for the next tick, for the first time or again.
+    pub(super) fn begin_tick<T>(
         &mut self,
         output: &mut ClientOutput,
         commands: impl FnOnce(&mut Sim<'_>) -> T,
@@ -22,12 +23,15 @@ impl ConnectedState {
         let next = self.view_ticks.binary_search_by_key(&(output.world.tick() + 1), |it| it.0);
         let view_tick = next.ok().map(|at| self.view_ticks[at].1);
         Screens::edit(&mut output.world, |screens| screens.own.view_tick = view_tick);
-        let result = output.world.step_with(commands);
+        output.world.step_with(commands)
+    }
+
+    pub(super) fn end_tick(&mut self, output: &mut ClientOutput) {
+        output.world.set_predictor(None);
         self.collect_changes(output);
         if let Some(checkpoint) = self.cadence.at(output.world.tick()) {
             self.record_prediction(output, checkpoint);
         }
-        result
     }
 
     /// Notes what is on screen as `tick` is first run, rounded as it will be sent.
@@ -86,11 +90,13 @@ impl ConnectedState {
         });
     }
 
-    /// Compares the newest frame with what was predicted for it, and corrects the world if need be.
-    pub(super) fn reconcile(&mut self, output: &mut ClientOutput) -> Result<(), Disconnect> {
-        if !take(&mut self.needs_reconcile) {
-            return Ok(());
-        }
+    /// Compares the newest frame with what was predicted for it, and begins a replay if need be.
+    pub(super) fn reconcile(
+        &mut self,
+        output: &mut ClientOutput,
+        tolerance: Option<&Tolerance>,
+    ) -> Result<(), Disconnect> {
+        self.needs_reconcile = false;
         self.collect_changes(output);
         let (checkpoint, tick) = (self.newest.checkpoint, self.server_tick());
         let mut prediction = None;
@@ -107,11 +113,14 @@ impl ConnectedState {
         let (was_surprised, was_late) = (take(&mut self.was_surprised), self.was_late);
         self.was_late = has_late_input;
         // Late input needs a replay only if the client predicts some actor.
-        let is_correct = prediction.as_ref().is_some_and(|prediction| prediction.views == actual);
+        let is_correct = prediction.as_ref().is_some_and(|Prediction { views, .. }| {
+            *views == actual
+                || tolerance.is_some_and(|it| is_close(output.world.content(), it, views, &actual))
+        });
         if !is_correct || has_late_input && !actual.is_empty() {
-            let was_wrong = prediction
-                .as_ref()
-                .is_some_and(|prediction| is_misprediction(&prediction.views, &actual));
+            let was_wrong = prediction.as_ref().is_some_and(|prediction| {
+                !is_correct && is_misprediction(&prediction.views, &actual)
+            });
             let causes = &mut output.stats.correction_causes;
             *match () {
                 () if was_surprised => &mut causes.others,
@@ -120,24 +129,21 @@ impl ConnectedState {
             } += u64::from(was_wrong);
             output.stats.corrections += u64::from(was_wrong);
             output.ledger.postpone(lateness);
-            self.replay(output, &actual)?;
+            return self.begin_replay(output, &actual);
         }
         output.ledger.close_up_to(tick);
         self.has_world = true;
         Ok(())
     }
 
-    fn replay(
+    fn begin_replay(
         &mut self,
         output: &mut ClientOutput,
         actual: &PredictedViews,
     ) -> Result<(), Disconnect> {
         let (tick, reached, world) = (self.server_tick(), output.world.tick(), &mut output.world);
-        let decode = |(id, view): &(ActorId, Bytes)| {
-            Codec::decode_predicted(world.content(), *id, ViewFlags::split(view).1)
-        };
-        let states: Vec<_> =
-            actual.iter().map(decode).collect::<Result<_, _>>().or(Err(Disconnect::Malformed))?;
+        let states = actual.iter().map(|view| decode(world.content(), view));
+        let states: Vec<_> = states.collect::<Option<_>>().ok_or(Disconnect::Malformed)?;
         let before: Vec<_> =
             self.own.iter().filter_map(|&id| Some(world.actor(id).ok()?.snapshot())).collect();
         for &actor in
@@ -148,15 +154,20 @@ impl ConnectedState {
         world.adopt_predicted(tick, &states).or(Err(Disconnect::Malformed))?;
         output.ledger.rewind_unconfirmed(tick);
         self.collect_changes(output);
-        for _ in tick..reached {
-            self.run_tick(output, |_| ());
-            output.stats.replayed_ticks += 1;
-        }
-        output
-            .world
-            .end_replay(self.own.iter().copied(), &before)
-            .or(Err(Disconnect::Malformed))?;
+        self.replay = Some(Replay { ticks: (tick, reached), before });
+        Ok(())
+    }
+
+    pub(super) fn end_replay(
+        &mut self,
+        output: &mut ClientOutput,
+        replay: &Replay,
+    ) -> Result<(), Disconnect> {
+        let own = self.own.iter().copied();
+        output.world.end_replay(own, &replay.before).or(Err(Disconnect::Malformed))?;
         self.collect_changes(output);
+        output.ledger.close_up_to(replay.ticks.0);
+        self.has_world = true;
         Ok(())
     }
 
@@ -168,6 +179,23 @@ impl ConnectedState {
         output.changed_for_game.record(&self.changed);
         self.changed.clear();
     }
+}
+
+fn decode(content: &Content, (id, view): &(ActorId, Bytes)) -> Option<ActorSnapshot> {
+    Codec::decode_predicted(content, *id, ViewFlags::split(view).1).ok()
+}
+
+fn is_close(
+    content: &Content,
+    tolerance: &Tolerance,
+    predicted: &PredictedViews,
+    actual: &PredictedViews,
+) -> bool {
+    let is_allowed = |(own, other): (&(ActorId, Bytes), &(ActorId, Bytes))| {
+        let states = || decode(content, own).zip(decode(content, other));
+        own == other || states().is_some_and(|(own, other)| tolerance.allows(&own, &other))
+    };
+    predicted.len() == actual.len() && predicted.iter().zip(actual).all(is_allowed)
 }
 
 /// Being given an actor, or losing one, changes the views too, but nothing was predicted wrongly.

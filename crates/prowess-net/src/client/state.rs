@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use prowess::replication::{Codec, Ledger};
-use prowess::{ActorId, EventId, World};
+use prowess::{ActorId, ActorSnapshot, EventId, World};
 
 use super::clock::Clock;
 use super::commands::CommandLog;
 use super::reassembly::Reassembly;
 use super::received_views::ReceivedViews;
 use super::updates::Pacing;
-use super::{ClientOptions, ClientStats};
+use super::{ClientOptions, ClientStats, Request};
 use crate::changed::ChangedActors;
 use crate::protocol::frame::BaselineBits;
 use crate::protocol::{Bytes, Cadence, Checkpoint, Claim, Epoch, Welcome};
@@ -35,6 +35,14 @@ pub(super) struct Prediction {
 pub(super) struct Received {
     pub(super) checkpoint: Checkpoint,
     pub(super) commands_run: u64,
+}
+
+/// A correction that is under way.
+pub(super) struct Replay {
+    /// The server's tick that it began from, and the tick that the client had reached.
+    pub(super) ticks: (u64, u64),
+    /// Its own actors as they were then.
+    pub(super) before: Vec<ActorSnapshot>,
 }
 
 /// What a game reads from a client. It outlives the connection.
@@ -76,6 +84,9 @@ pub(super) struct ConnectedState {
     /// The tick that it was rendering for each of its own that may be replayed, oldest first.
     pub(super) view_ticks: VecDeque<(u64, f64)>,
     pub(super) pacing: Pacing,
+    pub(super) replay: Option<Replay>,
+    /// The request that the host is carrying out.
+    pub(super) request: Option<Request>,
 }
 
 impl ConnectedState {
@@ -102,6 +113,8 @@ impl ConnectedState {
             changed: Vec::new(),
             view_ticks: VecDeque::new(),
             pacing: Pacing::new(welcome, options.input_margin),
+            replay: None,
+            request: None,
         }
     }
 

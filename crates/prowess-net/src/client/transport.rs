@@ -17,6 +17,7 @@ const KEEP_ALIVE: Duration = Duration::from_millis(100);
 impl Client {
     /// Takes in a packet from the server. A bad one ends the connection.
     pub fn handle_packet(&mut self, packet: &[u8], now: Duration) {
+        self.finish_request();
         self.set_time(now);
         self.last_received = self.now;
         if self.ended.is_none()
@@ -28,6 +29,7 @@ impl Client {
 
     /// The next packet to send to the server.
     pub fn poll_packet(&mut self) -> Option<Vec<u8>> {
+        self.finish_request();
         if self.outbox.is_empty() && self.ended.is_none() {
             let tick = self.output.world.tick();
             let is_overdue = self.last_sent.is_none_or(|sent| self.now >= sent + KEEP_ALIVE);
@@ -105,8 +107,10 @@ impl Client {
                 let options = WorldOptions::new()
                     .with_tick_rate(welcome.rate)
                     .with_still_ticks(welcome.still_ticks);
-                self.output.world =
+                let mut world =
                     prowess::World::with_options(self.output.world.content().clone(), options);
+                world.inherit_attachments(&mut self.output.world);
+                self.output.world = world;
                 Screens::attach(&mut self.output.world, welcome.rewinds_places);
                 self.connected = Some(ConnectedState::new(&welcome, &self.options, self.now));
                 Ok(())

@@ -50,6 +50,8 @@ pub(crate) struct Progress {
 /// A tick, with an actor and its input as bytes.
 pub(crate) type EncodedCommand<'a> = (u64, &'a [u8]);
 
+pub(crate) type Commands = Vec<(u64, Vec<u8>)>;
+
 impl Update {
     pub(crate) fn is_one(packet: &[u8]) -> bool {
         packet.first().is_some_and(|byte| byte & MARK == MARK)
@@ -122,7 +124,7 @@ impl Update {
     pub(crate) fn read(
         packet: &[u8],
         counts: &mut BytesByKind,
-    ) -> Result<(Self, Vec<(u64, Vec<u8>)>), Disconnect> {
+    ) -> Result<(Self, Commands), Disconnect> {
         let reader = &mut BitReader::new(packet);
         reader.bits(2)?;
         let mut update = Self { epoch: Epoch(reader.bits(Epoch::BITS)? as u8), ..Self::default() };
@@ -166,12 +168,9 @@ impl Update {
         Ok(())
     }
 
-    fn read_commands(
-        &mut self,
-        reader: &mut BitReader<'_>,
-    ) -> Result<Vec<(u64, Vec<u8>)>, Disconnect> {
+    fn read_commands(&mut self, reader: &mut BitReader<'_>) -> Result<Commands, Disconnect> {
         let (mut tick, mut total) = (self.clock.map_or(0, |clock| clock.tick), 0);
-        let mut commands = Vec::<(u64, Vec<u8>)>::new();
+        let mut commands = Commands::new();
         while reader.flag()? {
             if commands.is_empty() {
                 self.first_command = reader.number(13)?;

@@ -6,7 +6,7 @@ use prowess::replication::Codec;
 use prowess::{ActorId, Content, Input};
 
 use crate::Disconnect;
-use crate::protocol::update::{ClockReading, Update};
+use crate::protocol::update::{ClockReading, Commands, Update};
 use crate::protocol::{Cadence, Checkpoint, Claim, Command, MAX_INPUT_IN_FLIGHT, Reader, SUBTICKS};
 
 /// Commands beyond this many in one tick wait for the next.
@@ -41,7 +41,7 @@ impl Inbox {
     pub(super) fn drop_repeats(
         &self,
         update: &mut Update,
-        commands: &mut Vec<(u64, Vec<u8>)>,
+        commands: &mut Commands,
         cadence: Cadence,
         tick: u64,
     ) {

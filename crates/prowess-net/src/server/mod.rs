@@ -124,6 +124,7 @@ pub struct Server {
     control: Control,
     views: Views,
     feeder: CommandFeeder,
+    is_in_step: bool,
     /// The events for the game.
     events: Events,
     cohorts: Vec<Cohort>,
@@ -178,6 +179,7 @@ impl Server {
             clients: BTreeMap::new(),
             views: Views::default(),
             feeder: CommandFeeder::default(),
+            is_in_step: false,
             events: Events::default(),
             changed: Vec::new(),
             changed_for_game: ChangedActors::default(),
@@ -236,6 +238,12 @@ impl Server {
     /// The clients that have joined.
     pub fn clients(&self) -> impl Iterator<Item = ClientId> {
         self.clients.iter().filter(|(_, client)| client.has_joined).map(|(&id, _)| id)
+    }
+
+    /// The actors that a client is shown, in no particular order. Another library that replicates the
+    /// same things can follow it.
+    pub fn shown_to(&self, client: ClientId) -> impl Iterator<Item = ActorId> {
+        self.clients.get(&client).into_iter().flat_map(|client| client.sent_views.shown())
     }
 
     /// What has been measured of a client.

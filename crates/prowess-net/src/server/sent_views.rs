@@ -106,6 +106,13 @@ impl SentViews {
         self.by_actor.keys().copied()
     }
 
+    pub(super) fn shown(&self) -> impl Iterator<Item = ActorId> {
+        self.by_actor
+            .iter()
+            .filter(|(_, sent)| sent.interest == Interest::Shown)
+            .map(|(&actor, _)| actor)
+    }
+
     /// Those that it takes for its own, and that are not among `assigned`.
     pub(super) fn former(&self, assigned: &[ActorId]) -> impl Iterator<Item = ActorId> {
         self.own.iter().copied().filter(|actor| assigned.binary_search(actor).is_err())

@@ -24,8 +24,31 @@ impl Server {
 
     /// Like [`step`](Self::step), with `commands` run as in [`World::step_with`](prowess::World::step_with).
     pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        let result = self.run_rules(commands);
+        self.end_step();
+        result
+    }
+
+    /// The first half of [`step`](Self::step), which runs the rules. A game with
+    /// [state of its own](prowess::host) then steps that, and saves it in the actors.
+    pub fn begin_step(&mut self) {
+        self.run_rules(|_| ());
+    }
+
+    fn run_rules<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        self.end_step();
         self.feed_input();
-        let result = self.world.step_with(commands);
+        self.is_in_step = true;
+        self.world.step_with(commands)
+    }
+
+    /// The second half of [`step`](Self::step), which makes the packets. It does nothing unless a step
+    /// has begun.
+    pub fn end_step(&mut self) {
+        if !std::mem::take(&mut self.is_in_step) {
+            return;
+        }
+        self.world.set_predictor(None);
         self.limit_waits();
         self.control.assign_summons(&mut self.world);
         self.control.assign_avatars(&mut self.world);
@@ -37,7 +60,6 @@ impl Server {
         self.world.clear_events();
         self.send_frames();
         self.keep_connections();
-        result
     }
 
     fn feed_input(&mut self) {

@@ -130,6 +130,22 @@ fn the_budget_backs_off_on_a_congested_link_and_comes_back() {
 }
 
 #[test]
+fn others_still_update_while_a_clients_own_state_takes_its_whole_budget() {
+    let mut rig = Rig::with("", ServerOptions::new().with_budget(24));
+    let (other, player) = (spawn_at(&mut rig, 5.0, 0.0), rig.join("rtt=250"));
+    for _ in 0..6 * 60 {
+        rig.apply(player.actor, "Burn");
+        rig.apply(player.actor, "Hit");
+        stir(&mut rig, &[other]);
+        let [seen, real] = [rig.seen(player.id, other), rig.truth(other)].map(|it| it.position());
+        // It moves 1.1 m in a second.
+        assert!(seen.unwrap().distance(real.unwrap()) < 1.1, "{seen:?} and {real:?}");
+    }
+    let sent = rig.server().stats(player.id).unwrap().sent;
+    assert!(sent.events + sent.own_actors > 6 * 3000, "the budget had room: {sent:?}");
+}
+
+#[test]
 fn clients_are_sent_state_on_different_ticks() {
     let mut rig = Rig::new();
     let walker = rig.spawn();

@@ -10,7 +10,7 @@ use serde_json::Value;
 fn scenario_files() -> Vec<PathBuf> {
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
     let folder = |pack| examples.join(pack).join("scenarios").read_dir().unwrap();
-    let packs = ["moba", "cards", "rpg"].into_iter().flat_map(folder);
+    let packs = ["moba", "cards", "rpg", "coop"].into_iter().flat_map(folder);
     let all = packs.chain(examples.join("mechanics").read_dir().unwrap());
     all.map(|it| it.unwrap().path())
         .filter(|path| path.extension() == Some("toml".as_ref()))

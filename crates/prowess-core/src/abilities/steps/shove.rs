@@ -181,6 +181,6 @@ pub(super) fn turn(
     };
     frame.each_planned(on, plan, |frame, slot, plan| {
         let [Item::Target(Target::Direction(aim))] = *plan else { return Ok(()) };
-        frame.sim.content.rules.space.turn(&mut frame.sim.actor_at(slot), aim)
+        frame.sim.ask_space(slot, |space, actor| space.turn(actor, aim))
     })
 }

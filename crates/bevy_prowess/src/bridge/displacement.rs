@@ -1,0 +1,83 @@
+//! Dashes, pushes and pulls, for a game's own movement to carry out.
+
+use bevy::prelude::*;
+use prowess::Hit;
+
+use crate::simulation::Turn;
+use crate::{Actor, Simulation, TransformBridge};
+
+/// How far content's dashes, pushes and pulls ask this body to go in the tick in hand.
+///
+/// Give it to an entity on the server, and a system in [`ProwessTick`](crate::ProwessTick) does the
+/// moving, as through a character controller. The client that predicts the entity gets it too. Without
+/// it, rules move the `Transform` themselves, and stop it at the first wall.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default, no_auto_register)]
+pub struct Displacement {
+    by: Vec3,
+    /// A point and a normal.
+    impact: Option<(Vec3, Vec3)>,
+}
+
+impl Displacement {
+    /// In the game's units. While there is one, walking should give way.
+    pub fn get(&self) -> Option<Vec3> {
+        Some(self.by).filter(|&by| by != Vec3::ZERO)
+    }
+
+    /// Ends the motion against something at `point`, so that its `on_impact` effects follow.
+    pub fn stop(&mut self, point: Vec3, normal: Vec3) {
+        self.impact = Some((point, normal));
+    }
+}
+
+pub(super) fn load(
+    mut simulation: ResMut<Simulation>,
+    bridge: Res<TransformBridge>,
+    mut actors: Query<(Entity, Option<&mut Displacement>), With<Actor>>,
+    mut commands: Commands,
+) {
+    for (entity, held) in &mut actors {
+        let mut asked = Displacement::default();
+        let moves_itself = simulation.actor(entity).is_ok_and(|actor| actor.moves_itself());
+        if moves_itself
+            && simulation.turn != Turn::Between
+            && let Ok(mut actor) = simulation.actor_mut(entity)
+        {
+            asked.by = bridge.to_game(actor.take_displacement().unwrap_or_default());
+        }
+        match held {
+            Some(mut held) => _ = held.set_if_neq(asked),
+            None if moves_itself => _ = commands.entity(entity).insert(asked),
+            None => {}
+        }
+    }
+}
+
+pub(super) fn save(
+    mut simulation: ResMut<Simulation>,
+    bridge: Res<TransformBridge>,
+    mut bodies: Query<(Entity, &mut Displacement), With<Actor>>,
+) {
+    for (entity, mut held) in &mut bodies {
+        let Ok(mut actor) = simulation.actor_mut(entity) else { continue };
+        if actor.read().is_ok_and(|actor| !actor.moves_itself()) {
+            let _is_there = actor.set_moves_itself(true);
+        }
+        if let Some((point, normal)) = held.bypass_change_detection().impact.take() {
+            let hit = Hit::new(
+                None,
+                bridge.to_metres(point),
+                bridge.to_metres(normal).normalize_or_zero(),
+            );
+            if let Err(error) = actor.stop_motion(Some(hit)) {
+                warn!("the motion of entity {entity} was not stopped: {error}");
+            }
+        }
+    }
+}
+
+pub(super) fn give_back(removed: On<Remove, Displacement>, mut simulation: If<ResMut<Simulation>>) {
+    let _may_be_gone =
+        simulation.actor_mut(removed.entity).map(|mut it| it.set_moves_itself(false));
+}

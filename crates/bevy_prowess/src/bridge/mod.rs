@@ -1,0 +1,197 @@
+//! Keeping `Transform`s and actors' places in step.
+
+mod displacement;
+mod drawing;
+mod units;
+
+use std::sync::Arc;
+
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+pub use displacement::Displacement;
+use drawing::Track;
+use prowess::host::HostKey;
+use prowess::{ActorRef, ActorSnapshot, GameState};
+use units::{Pose, Transforms};
+
+use crate::tick::{Hook, Registered};
+use crate::{Actor, Simulation};
+
+/// Makes an actor's `Transform` its place, both ways, and draws it smoothly.
+///
+/// In a tick and in `FixedUpdate` the `Transform` is the true one. From `Update` on it lies between
+/// the last two ticks, or for another's actor between two of the server's states. An actor that has a
+/// place but no `Transform` gets one before [`ActorSpawned`](crate::events::ActorSpawned).
+#[derive(Resource, Clone)]
+#[must_use]
+pub struct TransformBridge {
+    /// `None` in three dimensions.
+    pixels_per_metre: Option<f32>,
+    tolerance: f32,
+    snap_distance: f32,
+    sources: Vec<Arc<dyn Source>>,
+}
+
+/// Registered state that says where an actor is.
+trait Source: Send + Sync {
+    fn of_actor(&self, actor: ActorRef<'_>) -> Option<Vec3>;
+    #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only clients have samples"))]
+    fn of_snapshot(&self, state: &ActorSnapshot) -> Option<Vec3>;
+}
+
+impl<T: GameState> Source for fn(&T) -> Vec3 {
+    fn of_actor(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        actor.get().map(self)
+    }
+
+    fn of_snapshot(&self, state: &ActorSnapshot) -> Option<Vec3> {
+        state.get().map(self)
+    }
+}
+
+/// In radians.
+const ROTATION_TOLERANCE: f32 = 0.01;
+
+fn rotation_key() -> HostKey {
+    HostKey::shown("bevy.rotation")
+}
+
+impl TransformBridge {
+    /// For a game whose units are metres, with Y up.
+    pub fn new_3d() -> Self {
+        Self { pixels_per_metre: None, tolerance: 0.01, snap_distance: 4.0, sources: Vec::new() }
+    }
+
+    /// For a game in the XY plane. Rules see that as the ground, with the screen's up as their -Z. A
+    /// `Transform` keeps its own Z.
+    pub fn new_2d(pixels_per_metre: f32) -> Self {
+        Self { pixels_per_metre: Some(pixels_per_metre), ..Self::new_3d() }
+    }
+
+    /// Sets how many metres a client may be from the server without a correction: 0.01 by default.
+    pub fn with_tolerance(self, tolerance: f32) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    /// Sets the metres beyond which a step or a correction is drawn as a jump: 4 by default.
+    pub fn with_snap_distance(self, snap_distance: f32) -> Self {
+        Self { snap_distance, ..self }
+    }
+
+    /// Draws each actor that holds a `T` at the place in that, for a game that moves them in
+    /// [registered systems](prowess::Registry::system). Their rotation is left alone, and nothing goes
+    /// back to them. Of several types, the first that an actor holds counts.
+    pub fn following<T: GameState>(mut self, place: fn(&T) -> Vec3) -> Self {
+        self.sources.push(Arc::new(place));
+        self
+    }
+
+    fn followed(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        self.sources.iter().find_map(|source| source.of_actor(actor))
+    }
+
+    fn pose_of(&self, actor: ActorRef<'_>) -> Option<Pose> {
+        let followed = self.followed(actor).map(|place| Pose { place, rotation: None });
+        followed.or_else(|| {
+            let place = actor.stored_position()?;
+            Some(Pose {
+                place,
+                rotation: Some(actor.host_state(rotation_key()).unwrap_or_default()),
+            })
+        })
+    }
+
+    /// Starts to follow the entity of a new actor, and gives the place where that starts.
+    pub(crate) fn start(ecs: &mut DeferredWorld, entity: Entity) -> Option<Vec3> {
+        let read =
+            |entity| Some((*ecs.get::<Transform>(entity)?, ecs.get(entity).map(ChildOf::parent)));
+        let place = ecs.get_resource::<Self>()?.read(entity, read)?.place;
+        // Any other rotation then counts as a change.
+        let pose = Pose { place, rotation: Some(Quat::IDENTITY) };
+        ecs.commands().entity(entity).try_insert(Track::new(pose, pose));
+        Some(place)
+    }
+}
+
+impl Plugin for TransformBridge {
+    fn build(&self, app: &mut App) {
+        let mut registered = app.world_mut().get_resource_or_init::<Registered>();
+        let is_close = |a: &Quat, b: &Quat| a.abs_diff_eq(*b, ROTATION_TOLERANCE / 2.0);
+        registered.tolerance = registered
+            .tolerance
+            .clone()
+            .with_position(self.tolerance)
+            .with(rotation_key(), is_close);
+        app.insert_resource(self.clone()).add_observer(displacement::give_back);
+        Hook::Save.add(app, (save, displacement::save).chain());
+        Hook::Load.add(app, (displacement::load, load).chain());
+        drawing::set_up(app);
+    }
+}
+
+fn save(
+    mut simulation: ResMut<Simulation>,
+    transforms: Transforms,
+    mut bodies: Query<(Entity, Option<&mut Track>), With<Actor>>,
+    mut has_complained: Local<bool>,
+) {
+    for (entity, track) in &mut bodies {
+        let Some(now) = transforms.read(entity) else { continue };
+        if track.as_ref().is_some_and(|track| track.seen == now || track.is_followed()) {
+            continue;
+        }
+        let Ok(mut actor) = simulation.actor_mut(entity) else { continue };
+        let Ok(known) = actor.read().map(|actor| transforms.bridge.pose_of(actor)) else {
+            continue;
+        };
+        // An entity that has just been bound to an actor goes to where that is.
+        let (is_moved, is_turned) = match (&track, known) {
+            (Some(track), _) => {
+                (track.seen.place != now.place, track.seen.rotation != now.rotation)
+            }
+            (None, None) => (true, true),
+            (None, Some(_)) => continue,
+        };
+        let rotation = now.rotation.filter(|&rotation| rotation != Quat::IDENTITY);
+        let moved = if is_moved { actor.set_position(now.place) } else { Ok(()) };
+        let turned = if is_turned {
+            actor.set_host_state(rotation_key(), rotation.as_ref())
+        } else {
+            Ok(())
+        };
+        if let Err(error) = moved.and(turned) {
+            if !std::mem::replace(&mut *has_complained, true) {
+                error!("the actor of entity {entity} cannot follow its `Transform`: {error}");
+            }
+        } else if let Some(mut track) = track {
+            track.take_edit(now, is_moved, is_turned);
+        }
+    }
+}
+
+fn load(
+    simulation: Res<Simulation>,
+    mut transforms: Transforms,
+    mut actors: Query<(Entity, Option<&mut Track>), With<Actor>>,
+    mut commands: Commands,
+) {
+    for (entity, track) in &mut actors {
+        let pose = simulation.actor(entity).ok().and_then(|actor| transforms.bridge.pose_of(actor));
+        let Some(pose) = pose else { continue };
+        match (transforms.write(entity, pose), track) {
+            (Some(seen), Some(mut track)) => track.load(pose, seen),
+            (Some(seen), None) => _ = commands.entity(entity).insert(Track::new(pose, seen)),
+            (None, _) => {
+                let transform = transforms.bridge.placed(Transform::IDENTITY, pose, None);
+                let seen = transforms.bridge.pose_from(transform);
+                commands.entity(entity).insert((transform, Track::new(pose, seen)));
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for TransformBridge {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TransformBridge").finish_non_exhaustive()
+    }
+}

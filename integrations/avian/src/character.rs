@@ -1,0 +1,62 @@
+//! A kinematic character whose walking, dashes and knockbacks all slide along walls.
+
+use avian3d::prelude::*;
+use bevy::prelude::*;
+use bevy_prowess::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// A motion ends against a wall that it meets within about 25 degrees of head-on.
+const HEAD_ON: f32 = -0.9;
+
+/// Moves its entity's `Collider` with avian's move and slide, once a tick and in replays. It is stopped
+/// by the layers that its `CollisionLayers` filter for.
+///
+/// A client cannot foresee other characters, so leave their layers out for those that players control.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[require(Displacement, RigidBody::Kinematic)]
+pub struct Character {
+    /// In metres a second. Set it in `ProwessTick` before [`MoveCharacters`], which takes out what
+    /// walls have stopped. A game that keeps it from tick to tick must [predict](PredictAppExt::predict) it.
+    pub velocity: Vec3,
+}
+
+/// In `ProwessTick`: each [`Character`] moves.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MoveCharacters;
+
+type Body<'a> = (Entity, &'a Collider, Option<&'a CollisionLayers>, &'a mut Transform);
+
+pub(crate) fn slide(
+    time: Res<Time>,
+    physics: MoveAndSlide,
+    mut characters: Query<(Body, &mut Character, &mut Displacement), With<Simulated>>,
+) {
+    for ((entity, shape, layers, mut transform), mut character, mut displacement) in &mut characters
+    {
+        let motion = displacement.get();
+        let velocity = motion.map_or(character.velocity, |by| by / time.delta_secs());
+        if velocity == Vec3::ZERO {
+            continue;
+        }
+        let filter = SpatialQueryFilter::from_mask(layers.map_or(LayerMask::ALL, |it| it.filters));
+        let moved = physics.move_and_slide(
+            shape,
+            transform.translation,
+            transform.rotation,
+            velocity,
+            time.delta(),
+            &default(),
+            &filter.with_excluded_entities([entity]),
+            |hit| {
+                if motion.is_some_and(|by| by.normalize_or_zero().dot(**hit.normal) < HEAD_ON) {
+                    displacement.stop(hit.point, **hit.normal);
+                }
+                MoveAndSlideHitResponse::Accept
+            },
+        );
+        transform.translation = moved.position;
+        if motion.is_none() {
+            character.velocity = moved.projected_velocity;
+        }
+    }
+}

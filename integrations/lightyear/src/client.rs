@@ -1,0 +1,187 @@
+//! Putting the server's state into a client's world, whenever lightyear receives it or rolls back.
+
+use bevy::prelude::*;
+use bevy_prowess::prowess::replication::Codec;
+use bevy_prowess::prowess::{self, ActorId, ActorRef, ActorSnapshot, Cause, Events, Role};
+use bevy_prowess::{BoundActor, ProwessSystems, Simulation, is_authority};
+use lightyear::prelude::*;
+
+use crate::protocol::{OwnViews, PublicView, RecentEvents};
+
+#[derive(Resource, Default)]
+struct Progress {
+    /// The world's tick less lightyear's, once the server has said.
+    tick_offset: Option<i64>,
+    /// The server's events have been taken in up to this tick.
+    heard_through: Option<Tick>,
+    /// The components as the last tick left them. Anything else is lightyear's doing.
+    written: Vec<OwnViews>,
+    /// During a rollback: the predicted actors as they were before it.
+    before_replay: Option<Vec<ActorSnapshot>>,
+}
+
+impl Progress {
+    fn world_tick(&self, tick: Tick) -> Option<u64> {
+        u64::from(tick.0).checked_add_signed(self.tick_offset?)
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let is_client = || resource_exists::<Simulation>.and_then(not(is_authority));
+    let receive = (receive_views, receive_events)
+        .chain()
+        .after(ReplicationSystems::Receive)
+        .before(RollbackSystems::Check);
+    let tick = (restore.before(ProwessSystems::First), store.after(ProwessSystems::Last));
+    app.init_resource::<Progress>()
+        .add_systems(
+            PreUpdate,
+            (receive, conclude.after(RollbackSystems::EndRollback)).run_if(is_client()),
+        )
+        .add_systems(FixedUpdate, tick.run_if(is_client()))
+        .add_observer(forget);
+}
+
+fn predicted(world: &prowess::World) -> impl Iterator<Item = ActorRef<'_>> {
+    world.actors().filter(|actor| actor.role() == Role::Predicted)
+}
+
+fn receive_views(
+    (mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>),
+    views: Query<(Entity, Ref<PublicView>, Has<BoundActor>)>,
+    own: Query<&PublicView, With<OwnViews>>,
+    mut lost: RemovedComponents<OwnViews>,
+    mut commands: Commands,
+) {
+    let Some((world, ledger)) = simulation.as_rollback_mut() else { return };
+    let has_lost_control = lost.read().count() > 0;
+    for (entity, view, is_bound) in
+        views.iter().filter(|(_, view, _)| view.is_changed() || has_lost_control)
+    {
+        progress.tick_offset = Some(view.tick_offset);
+        let is_own = own.iter().any(|own| own.actor == view.root);
+        // A summon of its own has had an entity since it was predicted.
+        if !is_bound && (!is_own || view.actor == view.root) {
+            commands.entity(entity).insert(BoundActor(view.actor));
+        }
+        if is_own {
+            continue;
+        }
+        let adopted =
+            Codec::decode_shown(world.content(), view.actor, &view.bytes).and_then(|state| {
+                ledger.observe(world.view(), &state, world.now());
+                world.adopt_replica(&state)
+            });
+        if let Err(error) = adopted {
+            warn!("the server's view of actor {} was refused: {error}", view.actor);
+        }
+    }
+}
+
+fn forget(
+    removed: On<Remove, PublicView>,
+    views: Query<&PublicView>,
+    mut simulation: If<ResMut<Simulation>>,
+) {
+    if let Some((view, (world, _))) =
+        views.get(removed.entity).ok().zip(simulation.as_rollback_mut())
+        && world.actor(view.actor).is_ok_and(|actor| actor.role() == Role::Replica)
+    {
+        world.forget(view.actor);
+    }
+}
+
+type Logs<'a> = (&'a PublicView, &'a RecentEvents<false>, Option<&'a RecentEvents<true>>);
+
+/// Only those up to the last complete tick, since a rollback from there would predict later ones again.
+fn receive_events(
+    (mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>),
+    checkpoints: Res<ReplicationCheckpointMap>,
+    logs: Query<Logs>,
+) {
+    let Some(((world, ledger), complete)) =
+        simulation.as_rollback_mut().zip(checkpoints.last_confirmed_tick())
+    else {
+        return;
+    };
+    let heard = progress.heard_through.replace(complete).unwrap_or(complete);
+    let own = Vec::<ActorId>::from_iter(
+        logs.iter().filter_map(|(view, _, own)| own.and(Some(view.actor))),
+    );
+    let all = logs.iter().flat_map(|(_, public, own)| own.map_or(&public.0, |own| &own.0));
+    let mut new = Vec::from_iter(all.filter(|sent| heard < sent.tick && sent.tick <= complete));
+    new.sort_by_key(|sent| sent.tick);
+    let mut events = Events::default();
+    for sent in new {
+        let time = world.options().time_of(progress.world_tick(sent.tick).unwrap_or_default());
+        let cause = sent
+            .predicted_by
+            .filter(|(root, _)| own.contains(root))
+            .map(|(_, bits)| Cause::from_bits(bits));
+        if let Err(error) =
+            Codec::decode_event(world.content(), &sent.bytes, time, cause, &mut events)
+        {
+            warn!("an event from the server was refused: {error}");
+        }
+    }
+    ledger.receive(&events);
+}
+
+/// Before each tick, first or repeated.
+fn restore(
+    (mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>),
+    (timeline, rollback): (Res<LocalTimeline>, Option<Res<Rollback>>),
+    own: Query<&OwnViews>,
+) {
+    let last = progress.world_tick(timeline.tick() - 1_u32);
+    let Some(((world, ledger), last)) = simulation.as_rollback_mut().zip(last) else { return };
+    if world.tick() != last || own.iter().ne(&progress.written) {
+        let before = Vec::from_iter(predicted(world).map(ActorRef::snapshot));
+        let views = || own.iter().flat_map(|views| &views.0);
+        let gone =
+            before.iter().map(ActorSnapshot::id).filter(|&id| views().all(|view| view.0 != id));
+        gone.for_each(|id| _ = world.forget(id));
+        let states =
+            views().map(|(id, bytes)| Codec::decode_predicted(world.content(), *id, bytes));
+        match states
+            .collect::<Result<Vec<_>, _>>()
+            .and_then(|states| world.adopt_predicted(last, &states))
+        {
+            Ok(()) => _ = progress.before_replay.get_or_insert(before),
+            Err(error) => warn!("the server's state of this client's actors was refused: {error}"),
+        }
+        ledger.rewind_unconfirmed(last);
+    }
+    if rollback.is_none() {
+        end_replay(world, &mut progress);
+    }
+}
+
+fn end_replay(world: &mut prowess::World, progress: &mut Progress) {
+    if let Some(before) = progress.before_replay.take() {
+        let actors = Vec::from_iter(predicted(world).map(ActorRef::id));
+        let _are_of_this_content = world.end_replay(actors, &before);
+    }
+}
+
+fn store(
+    (simulation, mut progress): (Res<Simulation>, ResMut<Progress>),
+    mut own: Query<(&PublicView, &mut OwnViews)>,
+    mut codec: Local<Codec>,
+) {
+    progress.written.clear();
+    for (view, mut views) in &mut own {
+        let family = predicted(simulation.world()).filter(|actor| actor.credited() == view.actor);
+        views.set_if_neq(OwnViews::of(&mut codec, family));
+        progress.written.push(views.clone());
+    }
+}
+
+/// After any rollback: what the server has not reported by now did not happen.
+fn conclude((mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>)) {
+    let Some((world, ledger)) = simulation.as_rollback_mut() else { return };
+    end_replay(world, &mut progress);
+    if let Some(tick) = progress.heard_through.and_then(|tick| progress.world_tick(tick)) {
+        ledger.close_up_to(tick);
+    }
+}

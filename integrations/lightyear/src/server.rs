@@ -1,0 +1,125 @@
+//! Writing actors and their events into components, after each tick.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use bevy_prowess::events::EventBatch;
+use bevy_prowess::prowess::replication::{Audience, Circle, Codec, Reach};
+use bevy_prowess::prowess::{ActorId, ActorRef, Role};
+use bevy_prowess::{Actor, ProwessSystems, Simulation, is_authority};
+use lightyear::prelude::*;
+
+use crate::protocol::{OwnViews, Owner, PublicView, RecentEvents, SentEvent};
+
+/// A client that hears nothing for this many seconds misses the events of that time.
+const EVENTS_KEPT: f64 = 0.5;
+
+pub(crate) fn plugin(app: &mut App) {
+    let before = follow_control.in_set(ProwessSystems::Prepare);
+    let after = write_views.after(ProwessSystems::Last);
+    app.add_systems(FixedUpdate, (before, after).run_if(is_authority)).add_observer(write_events);
+}
+
+type Control<'a> = (Entity, AnyOf<(&'a ControlledBy, &'a Owner)>);
+
+fn follow_control(
+    mut simulation: ResMut<Simulation>,
+    controlled: Query<Control, With<Actor>>,
+    mut commands: Commands,
+) {
+    for (entity, (control, known)) in &controlled {
+        let (owner, id) = (control.map(|it| it.owner), simulation.id(entity));
+        let Some((id, world)) = id.zip(simulation.world_mut()) else { continue };
+        if owner == known.map(|known| known.0) {
+            continue;
+        }
+        let _may_be_gone = world.actor_mut(id).and_then(|mut actor| actor.clear_input());
+        let family = world.actors().filter(|actor| actor.credited() == id).map(ActorRef::id);
+        for actor in Vec::from_iter(family) {
+            _ = world.set_role(actor, if owner.is_some() { Role::Remote } else { Role::Local });
+        }
+        match owner {
+            Some(link) => commands.entity(entity).insert((
+                Owner(link),
+                OwnViews::default(),
+                RecentEvents::<true>::default(),
+            )),
+            None => commands.entity(entity).remove::<(Owner, OwnViews, RecentEvents<true>)>(),
+        };
+    }
+}
+
+type Views<'a> = (Entity, Option<&'a mut PublicView>, Option<&'a mut OwnViews>);
+
+fn write_views(
+    (simulation, timeline): (Res<Simulation>, Res<LocalTimeline>),
+    mut replicated: Query<Views, With<Replicate>>,
+    mut codec: Local<Codec>,
+    mut commands: Commands,
+) {
+    let (world, mut families) = (simulation.world(), BTreeMap::<ActorId, Vec<ActorRef<'_>>>::new());
+    for actor in world.actors().filter(|actor| actor.role() == Role::Remote) {
+        families.entry(actor.credited()).or_default().push(actor);
+    }
+    let tick_offset = world.tick().cast_signed() - i64::from(timeline.tick().0);
+    for (entity, public, own) in &mut replicated {
+        let Ok(actor) = simulation.actor(entity) else { continue };
+        let bytes = codec.encode_actor(actor, Audience::ViewerOfEffects(Circle::Stranger)).into();
+        let view = PublicView { actor: actor.id(), root: actor.credited(), tick_offset, bytes };
+        match public {
+            Some(mut public) => _ = public.set_if_neq(view),
+            None => {
+                _ = commands
+                    .entity(entity)
+                    .insert(view)
+                    .insert_if_new(RecentEvents::<false>::default())
+            }
+        }
+        if let Some(mut own) = own {
+            let family = families.remove(&actor.id()).unwrap_or_default();
+            own.set_if_neq(OwnViews::of(&mut codec, family.into_iter()));
+        }
+    }
+}
+
+type Logs<'a> = AnyOf<(&'a mut RecentEvents<false>, &'a mut RecentEvents<true>)>;
+
+fn write_events(
+    batch: On<EventBatch>,
+    (simulation, timeline): (Res<Simulation>, Res<LocalTimeline>),
+    views: Query<&PublicView>,
+    mut logs: Query<Logs>,
+    mut codec: Local<Codec>,
+) {
+    if !simulation.is_authority() {
+        return;
+    }
+    let (world, tick) = (simulation.world(), timeline.tick());
+    let oldest = tick - (EVENTS_KEPT * f64::from(world.options().tick_rate().per_second())) as u32;
+    // An actor that has just been despawned still has its entity.
+    let root_of = |id| {
+        let last_known = || Some(views.get(simulation.entity(id)?).ok()?.root);
+        world.actor(id).ok().map(ActorRef::credited).or_else(last_known)
+    };
+    for (at, event) in batch.iter().enumerate() {
+        let predictor = event.predictor.and_then(root_of);
+        let carrier = root_of(event.actor).or(predictor).filter(|&id| world.actor(id).is_ok());
+        let carrier = carrier.into_iter().chain(predictor).find_map(|id| simulation.entity(id));
+        let Some((public, own)) = carrier.and_then(|entity| logs.get_mut(entity).ok()) else {
+            continue;
+        };
+        let mut add = |log: &mut Vec<SentEvent>, circle| {
+            let predicted_by = predictor.map(|root| (root, event.cause.to_bits()));
+            let bytes = codec.encode_event(world.content(), &batch, at, circle);
+            log.retain(|sent| sent.tick >= oldest);
+            log.extend(bytes.map(|bytes| SentEvent { tick, predicted_by, bytes: bytes.into() }));
+        };
+        if let (Some(mut public), Reach::Viewers | Reach::Relayed) = (public, event.kind.reach()) {
+            add(&mut public.0, Circle::Stranger);
+        }
+        if let Some(mut own) = own.filter(|_| event.kind.reach() != Reach::Nobody) {
+            let is_own = root_of(event.actor).and_then(|id| simulation.entity(id)) == carrier;
+            add(&mut own.0, if is_own { Circle::Owner } else { Circle::Stranger });
+        }
+    }
+}

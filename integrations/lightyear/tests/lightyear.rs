@@ -1,0 +1,289 @@
+//! A game with lightyear's input, movement and rollback, on links that take 6 frames each way.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use bevy::ecs::entity::MapEntities;
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_prowess::events::{CueSent, PredictionChanged};
+use bevy_prowess::prowess::replication::Status;
+use bevy_prowess::prowess::{self, EventKind};
+use bevy_prowess::{
+    Actor, Actors, Attributes, ProwessPlugin, ProwessSystems, ProwessTick, Simulation,
+};
+use lightyear::crossbeam::CrossbeamIo;
+use lightyear::prelude::client::{ClientPlugins, RawClient};
+use lightyear::prelude::input::native::{ActionState, InputMarker, InputPlugin};
+use lightyear::prelude::server::{RawServer, ServerPlugins};
+use lightyear::prelude::*;
+use prowess_lightyear::ProwessLightyearPlugin;
+use serde::{Deserialize, Serialize};
+
+const CONTENT: &str = r#"
+tags = ["State.Rooted", "Cue.Whoosh"]
+attribute_sets.Vitals = { Stamina = 100, Secret = { base = 7, visible = "owner" } }
+effects.Root = { duration = 2, grant_tags = ["State.Rooted"] }
+ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash"] }
+
+[abilities.Dash]
+requires = "!State.Rooted"
+cost = { Stamina = 30 }
+cooldown = 5
+steps = [{ do = "commit" }, { do = "cue", tag = "Cue.Whoosh" }, { do = "dash", distance = 3, seconds = 0.25 }]
+"#;
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const DELAY: usize = 6;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Reflect)]
+#[reflect(no_auto_register)]
+struct Keys {
+    walk: bool,
+    dash: bool,
+}
+
+impl MapEntities for Keys {
+    fn map_entities<M: EntityMapper>(&mut self, _: &mut M) {}
+}
+
+/// Lightyear predicts it.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Position(Vec3);
+
+#[derive(Resource, Default)]
+struct Heard {
+    whooshes: u32,
+    verdicts: Vec<Status>,
+    replayed_ticks: u32,
+}
+
+#[derive(Resource, Default)]
+struct Held(Keys);
+
+fn press(heroes: Query<(Entity, &ActionState<Keys>), With<Actor>>, mut actors: Actors) -> Result {
+    for (hero, keys) in &heroes {
+        actors.set_aim(hero, Vec3::X)?;
+        if keys.0.dash {
+            actors.request(hero, "Dash", None)?;
+        }
+    }
+    Ok(())
+}
+
+fn walk(
+    mut heroes: Query<(Entity, &ActionState<Keys>, &mut Position), With<Actor>>,
+    mut actors: Actors,
+) -> Result {
+    for (hero, keys, mut position) in &mut heroes {
+        let mut actor = actors.actor_mut(hero)?;
+        position.0 += actor.take_displacement()? + Vec3::Z * f32::from(keys.0.walk) / 16.0;
+        actor.set_position(position.0)?;
+    }
+    Ok(())
+}
+
+fn app<M>(
+    lightyear: impl bevy::app::Plugins<M>,
+    simulation: fn(prowess::World) -> Simulation,
+) -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, bevy::state::app::StatesPlugin))
+        .add_plugins(lightyear)
+        .add_plugins((
+            InputPlugin::<Keys>::default(),
+            ProwessPlugin::new(),
+            ProwessLightyearPlugin::new(),
+        ))
+        .insert_resource(simulation(prowess::World::new(
+            prowess::Content::from_toml(CONTENT).unwrap(),
+        )))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(TICK))
+        .init_resource::<Heard>()
+        .add_systems(FixedUpdate, press.in_set(ProwessSystems::First))
+        .add_systems(ProwessTick, walk)
+        .add_systems(
+            FixedUpdate,
+            (|mut heard: ResMut<Heard>| heard.replayed_ticks += 1).run_if(is_in_rollback),
+        )
+        .add_observer(|_: On<CueSent>, mut heard: ResMut<Heard>| heard.whooshes += 1)
+        .add_observer(|news: On<PredictionChanged>, mut heard: ResMut<Heard>| {
+            heard
+                .verdicts
+                .extend(matches!(news.event.kind, EventKind::Cue { .. }).then_some(news.status));
+        });
+    app.component::<Position>().replicate().predict();
+    app
+}
+
+type Pipe = Box<dyn FnMut()>;
+
+/// The two ends of a link, and what carries its packets once a frame.
+fn link() -> ([CrossbeamIo; 2], [Pipe; 2]) {
+    let [(up_in, up_out, up), (down_in, down_out, down)] = [(); 2].map(|()| {
+        let [(sender, taken), (given, receiver)] = [(); 2].map(|()| crossbeam_channel::unbounded());
+        let mut on_the_way = VecDeque::from(vec![Vec::new(); DELAY]);
+        let carry = move || {
+            on_the_way.push_back(taken.try_iter().collect());
+            on_the_way
+                .pop_front()
+                .into_iter()
+                .flatten()
+                .for_each(|packet| given.send(packet).unwrap());
+        };
+        (sender, receiver, Box::new(carry) as Pipe)
+    });
+    ([CrossbeamIo::new(up_in, down_out), CrossbeamIo::new(down_in, up_out)], [up, down])
+}
+
+/// The first client controls the hero, and the second watches.
+struct Game {
+    server: App,
+    clients: [App; 2],
+    pipes: Vec<Pipe>,
+    hero: Entity,
+}
+
+impl Game {
+    fn new() -> Self {
+        let mut server = app(ServerPlugins { tick_duration: TICK }, Simulation::offline);
+        server.finish();
+        let (listener, mut pipes, mut links) =
+            (server.world_mut().spawn((RawServer, Linked)).id(), Vec::new(), Vec::new());
+        let clients = [1, 2].map(|port| {
+            let ([near, far], both) = link();
+            let address = PeerAddr(([127, 0, 0, 1], port).into());
+            let entity = server.world_mut().spawn((LinkOf { server: listener }, far, address, ReplicationSender)).id();
+            server.world_mut().trigger(LinkStart { entity });
+            links.push(entity);
+            pipes.extend(both);
+
+            let mut client = app(ClientPlugins { tick_duration: TICK }, Simulation::hosted_client);
+            let write = |held: Res<Held>, mut keys: Single<&mut ActionState<Keys>, With<InputMarker<Keys>>>| keys.0 = held.0;
+            client
+                .init_resource::<Held>()
+                .init_resource::<PredictionManager>()
+                .add_systems(FixedPreUpdate, write.in_set(lightyear::prelude::client::input::InputSystems::WriteClientInputs))
+                .add_observer(|mine: On<Add, Controlled>, mut commands: Commands| {
+                    commands.entity(mine.entity).insert((InputMarker::<Keys>::default(), ActionState::<Keys>::default()));
+                })
+                .finish();
+            let entity = client.world_mut().spawn((RawClient, near, ReplicationReceiver)).id();
+            client.world_mut().trigger(Connect { entity });
+            client
+        });
+        let mut game = Self { server, clients, pipes, hero: Entity::PLACEHOLDER };
+        game.run(120);
+        let ecs = game.server.world_mut();
+        let control = (
+            ControlledBy { owner: links[0], lifetime: default() },
+            PredictionTarget::manual(vec![links[0]]),
+        );
+        let hero = (
+            Actor::new().with_set("Hero"),
+            Position::default(),
+            Replicate::to_clients(NetworkTarget::All),
+        );
+        game.hero = ecs.spawn((hero, control)).id();
+        ecs.resource_mut::<Simulation>()
+            .actor_mut(game.hero)
+            .unwrap()
+            .set_moves_itself(true)
+            .unwrap();
+        game.run(240);
+        game.clients[0].insert_resource(Heard::default());
+        game
+    }
+
+    fn run(&mut self, frames: u32) {
+        for _ in 0..frames {
+            self.clients.iter_mut().chain([&mut self.server]).for_each(App::update);
+            self.pipes.iter_mut().for_each(|carry| carry());
+        }
+    }
+
+    /// Holds the keys for two frames, so that a tick surely has them.
+    fn tap(&mut self, keys: Keys) {
+        self.clients[0].insert_resource(Held(keys));
+        self.run(2);
+        self.clients[0].insert_resource(Held::default());
+    }
+
+    fn root(&mut self) {
+        let mut simulation = self.server.world_mut().resource_mut::<Simulation>();
+        let root = prowess::Spec::new(simulation.content().find("Root").unwrap());
+        simulation.actor_mut(self.hero).unwrap().apply(&root).unwrap();
+    }
+}
+
+/// The hero's X in centimetres, its stamina, and whether its dash is on cooldown.
+fn state(app: &mut App) -> (i32, Option<f64>, bool) {
+    let ecs = app.world_mut();
+    let (hero, position, values) =
+        ecs.query::<(Entity, &Position, &Attributes)>().single(ecs).unwrap();
+    let mut abilities = ecs.resource::<Simulation>().actor(hero).unwrap().abilities();
+    (
+        (position.0.x * 100.0).round() as i32,
+        values.get("Stamina"),
+        abilities.any(|it| it.cooldown_share() > 0.0),
+    )
+}
+
+fn heard(app: &App) -> &Heard {
+    app.world().resource()
+}
+
+#[test]
+fn a_dash_is_predicted_with_the_movement_and_needs_no_rollback() {
+    let mut game = Game::new();
+    game.tap(Keys { walk: true, dash: true });
+    game.run(2);
+    assert!(matches!(state(&mut game.clients[0]), (1.., Some(70.0), true)));
+    assert_eq!(state(&mut game.server), (0, Some(100.0), false));
+    game.run(90);
+    assert_eq!([&mut game.server, &mut game.clients[0]].map(state), [(300, Some(70.0), true); 2]);
+    assert_eq!(state(&mut game.clients[1]), (300, Some(70.0), false));
+    assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [1, 1]);
+    let own = heard(&game.clients[0]);
+    assert_eq!(
+        (&own.verdicts[..], own.replayed_ticks),
+        (&[Status::Predicted, Status::Confirmed][..], 0)
+    );
+}
+
+#[test]
+fn a_dash_that_the_server_refuses_is_undone_with_its_cost_and_its_cooldown() {
+    let mut game = Game::new();
+    game.root();
+    game.tap(Keys { walk: false, dash: true });
+    game.run(2);
+    assert!(matches!(state(&mut game.clients[0]), (1.., Some(70.0), true)));
+    game.run(60);
+    assert_eq!([&mut game.server, &mut game.clients[0]].map(state), [(0, Some(100.0), false); 2]);
+    assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [1, 0]);
+    assert_eq!(heard(&game.clients[0]).verdicts, [Status::Predicted, Status::Cancelled]);
+}
+
+#[test]
+fn a_cue_plays_once_although_rollbacks_of_the_movement_run_its_tick_again() {
+    let mut game = Game::new();
+    for frame in 0..40 {
+        game.server.world_mut().get_mut::<Position>(game.hero).unwrap().0.y += 1.0;
+        game.tap(Keys { walk: false, dash: frame == 10 });
+    }
+    game.run(60);
+    let own = heard(&game.clients[0]);
+    assert!(own.replayed_ticks > 100, "{}", own.replayed_ticks);
+    assert_eq!((own.whooshes, &own.verdicts[..]), (1, &[Status::Predicted, Status::Confirmed][..]));
+    assert_eq!(state(&mut game.clients[0]), (300, Some(70.0), true));
+}
+
+#[test]
+fn only_its_owner_is_sent_what_an_actor_keeps_private() {
+    let mut game = Game::new();
+    let secrets = game.clients.each_mut().map(|app| {
+        let ecs = app.world_mut();
+        ecs.query::<&Attributes>().single(ecs).unwrap().get("Secret")
+    });
+    assert_eq!(secrets, [Some(7.0), None]);
+}
