@@ -92,6 +92,8 @@
 //! | Symptom | Cause |
 //! |---|---|
 //! | A system with [`Actors`] never runs | There is no simulation. An asset loads after `Startup`, and its mistakes go to the log, so add `LogPlugin`. |
+//! | A client is corrected whenever it walks | Its movement is not in [`ProwessTick`], or keeps state that is not [predicted](PredictAppExt). |
+//! | A dash moves nothing | There is no [`TransformBridge`], no system reads the entity's [`Displacement`], or a flat game's aim lacks [`to_metres`](TransformBridge::to_metres). |
 //! | A mirror lags a command | It is refreshed at the next writeback. [`Actors::attribute`] reads the value at once. |
 //! | An id names the wrong thing | It is from before a reload. Keep it with [`ContentAppExt::insert_from_content`]. |
 //! | The cue of a killing blow has no entity | An observer despawned the victim before the cue's handler ran. Despawn it in [`ProwessSystems::Last`]. |

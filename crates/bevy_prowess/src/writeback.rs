@@ -31,10 +31,10 @@ pub(crate) fn write_back(ecs: &mut World, mut scratch: Local<Scratch>) {
 impl Scratch {
     /// Any observer may remove the simulation, so each stage looks for it again.
     pub(crate) fn write_back(&mut self, ecs: &mut World) {
+        let has_bindings = Simulation::running(ecs).is_some() && announce_bindings(ecs);
         if Simulation::running(ecs).is_none() {
             return;
         }
-        let has_bindings = announce_bindings(ecs);
         let mut changed = std::mem::take(&mut ecs.resource_mut::<Changed>().0);
         let mut simulation = ecs.resource_mut::<Simulation>();
         simulation.take_unreported(&mut self.batch, &mut changed);

@@ -156,7 +156,7 @@ pub use client::{
 pub use disconnect::Disconnect;
 pub use history::{Interpolate, Sample};
 pub use link::{BadConditions, Conditions, Link};
-pub use protocol::{ClientId, HEADER_BYTES, MAX_PACKET};
+pub use protocol::{ClientId, HEADER_BYTES, MAX_PACKET, is_hello};
 pub use quantized::Quantized;
 pub use server::{
     ControlError, Peer, PeerStats, ReplicationMode, Server, ServerEvent, ServerOptions,

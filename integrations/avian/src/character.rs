@@ -29,6 +29,7 @@ type Body<'a> = (Entity, &'a Collider, Option<&'a CollisionLayers>, &'a mut Tran
 pub(crate) fn slide(
     time: Res<Time>,
     physics: MoveAndSlide,
+    actors: Query<(), With<Actor>>,
     mut characters: Query<(Body, &mut Character, &mut Displacement), With<Simulated>>,
 ) {
     for ((entity, shape, layers, mut transform), mut character, mut displacement) in &mut characters
@@ -48,7 +49,10 @@ pub(crate) fn slide(
             &default(),
             &filter.with_excluded_entities([entity]),
             |hit| {
-                if motion.is_some_and(|by| by.normalize_or_zero().dot(**hit.normal) < HEAD_ON) {
+                // Content says which bodies end a motion. In a crowd, the one ahead may be pushed too.
+                let is_head_on =
+                    motion.is_some_and(|by| by.normalize_or_zero().dot(**hit.normal) < HEAD_ON);
+                if is_head_on && !actors.contains(hit.entity) {
                     displacement.stop(hit.point, **hit.normal);
                 }
                 MoveAndSlideHitResponse::Accept

@@ -47,7 +47,7 @@ fn predicted(world: &prowess::World) -> impl Iterator<Item = ActorRef<'_>> {
 }
 
 fn receive_views(
-    (mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>),
+    (mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>),
     views: Query<(Entity, Ref<PublicView>, Has<BoundActor>)>,
     own: Query<&PublicView, With<OwnViews>>,
     mut lost: RemovedComponents<OwnViews>,
@@ -95,7 +95,7 @@ type Logs<'a> = (&'a PublicView, &'a RecentEvents<false>, Option<&'a RecentEvent
 
 /// Only those up to the last complete tick, since a rollback from there would predict later ones again.
 fn receive_events(
-    (mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>),
+    (mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>),
     checkpoints: Res<ReplicationCheckpointMap>,
     logs: Query<Logs>,
 ) {
@@ -108,7 +108,11 @@ fn receive_events(
     let own = Vec::<ActorId>::from_iter(
         logs.iter().filter_map(|(view, _, own)| own.and(Some(view.actor))),
     );
-    let all = logs.iter().flat_map(|(_, public, own)| own.map_or(&public.0, |own| &own.0));
+    let all = logs.iter().flat_map(|(view, public, private)| match private {
+        Some(private) => &private.0[..],
+        None if own.contains(&view.root) => &[],
+        None => &public.0,
+    });
     let mut new = Vec::from_iter(all.filter(|sent| heard < sent.tick && sent.tick <= complete));
     new.sort_by_key(|sent| sent.tick);
     let mut events = Events::default();
@@ -129,7 +133,7 @@ fn receive_events(
 
 /// Before each tick, first or repeated.
 fn restore(
-    (mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>),
+    (mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>),
     (timeline, rollback): (Res<LocalTimeline>, Option<Res<Rollback>>),
     own: Query<&OwnViews>,
 ) {
@@ -165,7 +169,7 @@ fn end_replay(world: &mut prowess::World, progress: &mut Progress) {
 }
 
 fn store(
-    (simulation, mut progress): (Res<Simulation>, ResMut<Progress>),
+    (simulation, mut progress): (If<Res<Simulation>>, ResMut<Progress>),
     mut own: Query<(&PublicView, &mut OwnViews)>,
     mut codec: Local<Codec>,
 ) {
@@ -178,7 +182,7 @@ fn store(
 }
 
 /// After any rollback: what the server has not reported by now did not happen.
-fn conclude((mut simulation, mut progress): (ResMut<Simulation>, ResMut<Progress>)) {
+fn conclude((mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>)) {
     let Some((world, ledger)) = simulation.as_rollback_mut() else { return };
     end_replay(world, &mut progress);
     if let Some(tick) = progress.heard_through.and_then(|tick| progress.world_tick(tick)) {

@@ -14,16 +14,22 @@ use crate::protocol::{OwnViews, Owner, PublicView, RecentEvents, SentEvent};
 /// A client that hears nothing for this many seconds misses the events of that time.
 const EVENTS_KEPT: f64 = 0.5;
 
+/// The tick that the views were last written for. It may have been sent already.
+#[derive(Resource, Default)]
+struct Written(Option<Tick>);
+
 pub(crate) fn plugin(app: &mut App) {
     let before = follow_control.in_set(ProwessSystems::Prepare);
     let after = write_views.after(ProwessSystems::Last);
-    app.add_systems(FixedUpdate, (before, after).run_if(is_authority)).add_observer(write_events);
+    app.init_resource::<Written>()
+        .add_systems(FixedUpdate, (before, after).run_if(is_authority))
+        .add_observer(write_events);
 }
 
 type Control<'a> = (Entity, AnyOf<(&'a ControlledBy, &'a Owner)>);
 
 fn follow_control(
-    mut simulation: ResMut<Simulation>,
+    mut simulation: If<ResMut<Simulation>>,
     controlled: Query<Control, With<Actor>>,
     mut commands: Commands,
 ) {
@@ -52,8 +58,9 @@ fn follow_control(
 type Views<'a> = (Entity, Option<&'a mut PublicView>, Option<&'a mut OwnViews>);
 
 fn write_views(
-    (simulation, timeline): (Res<Simulation>, Res<LocalTimeline>),
+    (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
     mut replicated: Query<Views, With<Replicate>>,
+    mut written: ResMut<Written>,
     mut codec: Local<Codec>,
     mut commands: Commands,
 ) {
@@ -61,6 +68,7 @@ fn write_views(
     for actor in world.actors().filter(|actor| actor.role() == Role::Remote) {
         families.entry(actor.credited()).or_default().push(actor);
     }
+    written.0 = Some(timeline.tick());
     let tick_offset = world.tick().cast_signed() - i64::from(timeline.tick().0);
     for (entity, public, own) in &mut replicated {
         let Ok(actor) = simulation.actor(entity) else { continue };
@@ -86,7 +94,8 @@ type Logs<'a> = AnyOf<(&'a mut RecentEvents<false>, &'a mut RecentEvents<true>)>
 
 fn write_events(
     batch: On<EventBatch>,
-    (simulation, timeline): (Res<Simulation>, Res<LocalTimeline>),
+    (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
+    written: Res<Written>,
     views: Query<&PublicView>,
     mut logs: Query<Logs>,
     mut codec: Local<Codec>,
@@ -94,32 +103,39 @@ fn write_events(
     if !simulation.is_authority() {
         return;
     }
-    let (world, tick) = (simulation.world(), timeline.tick());
+    let (world, tick) =
+        (simulation.world(), timeline.tick() + i32::from(written.0 == Some(timeline.tick())));
     let oldest = tick - (EVENTS_KEPT * f64::from(world.options().tick_rate().per_second())) as u32;
     // An actor that has just been despawned still has its entity.
     let root_of = |id| {
         let last_known = || Some(views.get(simulation.entity(id)?).ok()?.root);
         world.actor(id).ok().map(ActorRef::credited).or_else(last_known)
     };
+    let entity_of = |id: ActorId| world.actor(id).ok().and(simulation.entity(id));
     for (at, event) in batch.iter().enumerate() {
-        let predictor = event.predictor.and_then(root_of);
-        let carrier = root_of(event.actor).or(predictor).filter(|&id| world.actor(id).is_ok());
-        let carrier = carrier.into_iter().chain(predictor).find_map(|id| simulation.entity(id));
-        let Some((public, own)) = carrier.and_then(|entity| logs.get_mut(entity).ok()) else {
-            continue;
-        };
+        let (root, predictor) = (root_of(event.actor), event.predictor.and_then(root_of));
         let mut add = |log: &mut Vec<SentEvent>, circle| {
             let predicted_by = predictor.map(|root| (root, event.cause.to_bits()));
             let bytes = codec.encode_event(world.content(), &batch, at, circle);
             log.retain(|sent| sent.tick >= oldest);
             log.extend(bytes.map(|bytes| SentEvent { tick, predicted_by, bytes: bytes.into() }));
         };
-        if let (Some(mut public), Reach::Viewers | Reach::Relayed) = (public, event.kind.reach()) {
-            add(&mut public.0, Circle::Stranger);
+        let is_public = matches!(event.kind.reach(), Reach::Viewers | Reach::Relayed);
+        // The last cues of an actor that is gone travel with its summoner, or else with its killer.
+        let carrier = [Some(event.actor), root, predictor]
+            .into_iter()
+            .flatten()
+            .find(|&id| world.actor(id).is_ok());
+        let logs_of = |id: Option<ActorId>| id.and_then(entity_of).filter(|&it| logs.contains(it));
+        let [public, own] = [carrier.filter(|_| is_public), carrier.and_then(root_of)].map(logs_of);
+        if let Some((Some(mut log), _)) = public.and_then(|entity| logs.get_mut(entity).ok()) {
+            add(&mut log.0, Circle::Stranger);
         }
-        if let Some(mut own) = own.filter(|_| event.kind.reach() != Reach::Nobody) {
-            let is_own = root_of(event.actor).and_then(|id| simulation.entity(id)) == carrier;
-            add(&mut own.0, if is_own { Circle::Owner } else { Circle::Stranger });
+        let is_own = carrier.and_then(root_of) == root;
+        if let Some((_, Some(mut log))) = own.and_then(|entity| logs.get_mut(entity).ok())
+            && (is_public || is_own && event.kind.reach() != Reach::Nobody)
+        {
+            add(&mut log.0, if is_own { Circle::Owner } else { Circle::Stranger });
         }
     }
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_prowess::events::{CueSent, PredictionChanged};
+use bevy_prowess::events::{EventBatch, PredictionChanged};
 use bevy_prowess::prowess::replication::Status;
 use bevy_prowess::prowess::{self, EventKind};
 use bevy_prowess::{
-    Actor, Actors, Attributes, ProwessPlugin, ProwessSystems, ProwessTick, Simulation,
+    Actor, Actors, Attributes, ProwessPlugin, ProwessSystems, ProwessTick, Simulated, Simulation,
 };
 use lightyear::crossbeam::CrossbeamIo;
 use lightyear::prelude::client::{ClientPlugins, RawClient};
@@ -24,7 +24,10 @@ const CONTENT: &str = r#"
 tags = ["State.Rooted", "Cue.Whoosh"]
 attribute_sets.Vitals = { Stamina = 100, Secret = { base = 7, visible = "owner" } }
 effects.Root = { duration = 2, grant_tags = ["State.Rooted"] }
-ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash"] }
+ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Throw"] }
+effects.Shout.cues = ["Cue.Whoosh"]
+abilities.Throw.steps = [{ do = "spawn", abilities = ["Fuse"] }]
+abilities.Fuse = { activation = "spawn", steps = [{ do = "wait", seconds = 0.5 }, { do = "cue", tag = "Cue.Whoosh" }, { do = "despawn" }] }
 
 [abilities.Dash]
 requires = "!State.Rooted"
@@ -41,6 +44,7 @@ const DELAY: usize = 6;
 struct Keys {
     walk: bool,
     dash: bool,
+    throw: bool,
 }
 
 impl MapEntities for Keys {
@@ -53,7 +57,7 @@ struct Position(Vec3);
 
 #[derive(Resource, Default)]
 struct Heard {
-    whooshes: u32,
+    whooshes: usize,
     verdicts: Vec<Status>,
     replayed_ticks: u32,
 }
@@ -67,16 +71,19 @@ fn press(heroes: Query<(Entity, &ActionState<Keys>), With<Actor>>, mut actors: A
         if keys.0.dash {
             actors.request(hero, "Dash", None)?;
         }
+        if keys.0.throw {
+            actors.request(hero, "Throw", None)?;
+        }
     }
     Ok(())
 }
 
 fn walk(
-    mut heroes: Query<(Entity, &ActionState<Keys>, &mut Position), With<Actor>>,
+    mut heroes: Query<(Entity, &ActionState<Keys>, &mut Position), With<Simulated>>,
     mut actors: Actors,
 ) -> Result {
     for (hero, keys, mut position) in &mut heroes {
-        let mut actor = actors.actor_mut(hero)?;
+        let mut actor = actors.predicted_mut(hero)?;
         position.0 += actor.take_displacement()? + Vec3::Z * f32::from(keys.0.walk) / 16.0;
         actor.set_position(position.0)?;
     }
@@ -106,7 +113,9 @@ fn app<M>(
             FixedUpdate,
             (|mut heard: ResMut<Heard>| heard.replayed_ticks += 1).run_if(is_in_rollback),
         )
-        .add_observer(|_: On<CueSent>, mut heard: ResMut<Heard>| heard.whooshes += 1)
+        .add_observer(|batch: On<EventBatch>, mut heard: ResMut<Heard>| {
+            heard.whooshes += batch.cues().len()
+        })
         .add_observer(|news: On<PredictionChanged>, mut heard: ResMut<Heard>| {
             heard
                 .verdicts
@@ -209,10 +218,10 @@ impl Game {
         self.clients[0].insert_resource(Held::default());
     }
 
-    fn root(&mut self) {
+    fn apply(&mut self, effect: &str) {
         let mut simulation = self.server.world_mut().resource_mut::<Simulation>();
-        let root = prowess::Spec::new(simulation.content().find("Root").unwrap());
-        simulation.actor_mut(self.hero).unwrap().apply(&root).unwrap();
+        let effect = prowess::Spec::new(simulation.content().find(effect).unwrap());
+        simulation.actor_mut(self.hero).unwrap().apply(&effect).unwrap();
     }
 }
 
@@ -236,7 +245,7 @@ fn heard(app: &App) -> &Heard {
 #[test]
 fn a_dash_is_predicted_with_the_movement_and_needs_no_rollback() {
     let mut game = Game::new();
-    game.tap(Keys { walk: true, dash: true });
+    game.tap(Keys { walk: true, dash: true, throw: false });
     game.run(2);
     assert!(matches!(state(&mut game.clients[0]), (1.., Some(70.0), true)));
     assert_eq!(state(&mut game.server), (0, Some(100.0), false));
@@ -254,8 +263,8 @@ fn a_dash_is_predicted_with_the_movement_and_needs_no_rollback() {
 #[test]
 fn a_dash_that_the_server_refuses_is_undone_with_its_cost_and_its_cooldown() {
     let mut game = Game::new();
-    game.root();
-    game.tap(Keys { walk: false, dash: true });
+    game.apply("Root");
+    game.tap(Keys { dash: true, ..default() });
     game.run(2);
     assert!(matches!(state(&mut game.clients[0]), (1.., Some(70.0), true)));
     game.run(60);
@@ -269,7 +278,7 @@ fn a_cue_plays_once_although_rollbacks_of_the_movement_run_its_tick_again() {
     let mut game = Game::new();
     for frame in 0..40 {
         game.server.world_mut().get_mut::<Position>(game.hero).unwrap().0.y += 1.0;
-        game.tap(Keys { walk: false, dash: frame == 10 });
+        game.tap(Keys { dash: frame == 10, ..default() });
     }
     game.run(60);
     let own = heard(&game.clients[0]);
@@ -286,4 +295,26 @@ fn only_its_owner_is_sent_what_an_actor_keeps_private() {
         ecs.query::<&Attributes>().single(ecs).unwrap().get("Secret")
     });
     assert_eq!(secrets, [Some(7.0), None]);
+}
+
+#[test]
+fn a_summon_is_predicted_and_its_last_cue_plays_once_for_everyone() {
+    let mut game = Game::new();
+    game.clients[0].insert_resource(Held(Keys { throw: true, ..default() }));
+    game.run(1);
+    game.tap(Keys::default());
+    assert_eq!(game.clients[0].world().resource::<Simulation>().world().actors().count(), 2);
+    game.run(90);
+    assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [1, 1]);
+    assert_eq!(heard(&game.clients[0]).replayed_ticks, 0);
+}
+
+#[test]
+fn a_cue_from_a_frame_with_no_tick_reaches_everyone() {
+    let mut game = Game::new();
+    game.apply("Shout");
+    game.server.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO)).update();
+    game.server.insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
+    game.run(30);
+    assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [1, 1]);
 }

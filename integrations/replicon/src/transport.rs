@@ -3,7 +3,7 @@
 
 use bevy::prelude::*;
 use bevy_prowess::prelude::*;
-use bevy_prowess::prowess_net::{Client, ClientId, Disconnect, Server};
+use bevy_prowess::prowess_net::{Client, ClientId, Disconnect, Server, is_hello};
 use bevy_replicon::prelude::{
     AuthorizedClient, Channel, ClientMessageAppExt, ClientState, ClientSystems, FromClient,
     SendTargets, ServerMessageAppExt, ServerSystems, ToClients,
@@ -25,10 +25,7 @@ pub(crate) fn plugin(app: &mut App) {
         .make_message_independent::<Downstream>()
         .configure_sets(PreUpdate, receive)
         .configure_sets(PostUpdate, send)
-        .add_systems(
-            PreUpdate,
-            (connect, receive_up, receive_down).chain().in_set(FrameSystems::Receive),
-        )
+        .add_systems(PreUpdate, (receive_up, receive_down).in_set(FrameSystems::Receive))
         .add_systems(PostUpdate, (send_up, send_down).in_set(FrameSystems::Send))
         .add_systems(OnExit(ClientState::Connected), |mut game: If<ResMut<Simulation>>| {
             game.as_client_mut().into_iter().for_each(|client| client.end(Disconnect::Lost));
@@ -46,11 +43,20 @@ pub fn client_id(connection: Entity) -> ClientId {
     ClientId(connection.to_bits())
 }
 
-fn receive_up(mut packets: MessageReader<FromClient<Upstream>>, mut game: If<ResMut<Simulation>>) {
+fn receive_up(
+    mut packets: MessageReader<FromClient<Upstream>>,
+    authorized: Query<(), With<AuthorizedClient>>,
+    mut game: If<ResMut<Simulation>>,
+) {
     let Some(server) = game.as_server_mut() else { return };
     for packet in packets.read() {
-        if let Some(connection) = packet.client_id.entity() {
-            server.handle_packet(client_id(connection), &packet.message.0);
+        if let Some(connection) = packet.client_id.entity().filter(|&it| authorized.contains(it)) {
+            let (id, Upstream(bytes)) = (client_id(connection), &packet.message);
+            // A connection may be older than the server's simulation, or than the client's.
+            if is_hello(bytes) && server.stats(id).is_none() {
+                server.connect(id);
+            }
+            server.handle_packet(id, bytes);
         }
     }
 }
@@ -76,10 +82,4 @@ fn send_up(mut packets: MessageWriter<Upstream>, mut game: If<ResMut<Simulation>
     while let Some(bytes) = game.as_client_mut().and_then(Client::poll_packet) {
         packets.write(Upstream(bytes));
     }
-}
-
-/// A client may be there before the simulation, and this then waits for that.
-fn connect(new: Query<Entity, Added<AuthorizedClient>>, mut game: If<ResMut<Simulation>>) {
-    let Some(server) = game.as_server_mut() else { return };
-    new.iter().for_each(|connection| server.connect(client_id(connection)));
 }

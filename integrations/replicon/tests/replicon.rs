@@ -111,3 +111,14 @@ fn replicon_sends_only_what_prowess_shows() {
         assert_eq!(game.run(30), [MAGE, (Some(Look::Troll), Some(100.0))][..count]);
     }
 }
+
+#[test]
+fn a_connection_goes_on_into_the_next_match() {
+    let mut game = Game::with_troll_at(5.0);
+    game.run(60);
+    let content = game.server.world().resource::<Simulation>().content().clone();
+    let server = Server::new(prowess::World::new(content.clone()), ServerOptions::new());
+    game.server.insert_resource(Simulation::server(server));
+    game.client.insert_resource(Simulation::client(Client::new(content, ClientOptions::new())));
+    assert_eq!(game.run(90), [MAGE]);
+}

@@ -26,6 +26,8 @@ pub fn plugin(app: &mut App) {
         });
 }
 
+type Look = (Mesh3d, MeshMaterial3d<StandardMaterial>);
+
 /// It shrinks away.
 #[derive(Component)]
 struct Flash;
@@ -39,11 +41,7 @@ struct Shapes<'w, 's> {
 }
 
 impl Shapes<'_, '_> {
-    fn look(
-        &mut self,
-        shape: impl Into<Mesh>,
-        colour: Srgba,
-    ) -> (Mesh3d, MeshMaterial3d<StandardMaterial>) {
+    fn look(&mut self, shape: impl Into<Mesh>, colour: Srgba) -> Look {
         (Mesh3d(self.meshes.add(shape)), MeshMaterial3d(self.materials.add(Color::from(colour))))
     }
 
@@ -78,7 +76,7 @@ fn dress_actor(
     new: On<ActorSpawned>,
     actors: Actors,
     mut shapes: Shapes,
-    mut looks: Local<Vec<(&'static str, (Mesh3d, MeshMaterial3d<StandardMaterial>))>>,
+    mut looks: Local<Vec<(&'static str, Look)>>,
 ) {
     if looks.is_empty() {
         *looks = vec![

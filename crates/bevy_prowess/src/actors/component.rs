@@ -34,6 +34,7 @@ enum StartingGrant {
     Ability { name: Text, input: Option<Text> },
     Set(Text),
     Team(Team),
+    Tag(Text),
     Binding,
 }
 
@@ -61,6 +62,11 @@ impl Actor {
     /// Starts with an ability set.
     pub fn with_set(self, set: impl Into<Text>) -> Self {
         self.with(StartingGrant::Set(set.into()))
+    }
+
+    /// Starts with a tag. Clients get it too, so it can say what kind of thing the actor is.
+    pub fn with_tag(self, tag: impl Into<Text>) -> Self {
+        self.with(StartingGrant::Tag(tag.into()))
     }
 
     /// Starts on a team.
@@ -109,6 +115,7 @@ impl StartingGrant {
             }
             Self::Set(set) => _ = actor.grant_set(content.find(set)?)?,
             Self::Team(team) => actor.set_team(*team)?,
+            Self::Tag(tag) => actor.add_tag(content.tag(tag)?)?,
             Self::Binding => actor.set_host_state(binding::key(), Some(&()))?,
         }
         Ok(())
@@ -152,7 +159,7 @@ fn spawn_actor(ecs: &mut DeferredWorld, entity: Entity) {
 fn create(
     simulation: &mut Simulation,
     entity: Entity,
-    place: Option<Vec3>,
+    place: Option<impl FnOnce(&mut ActorMut<'_>) -> Result<(), prowess::Error>>,
     grants: &[StartingGrant],
 ) -> Option<ActorId> {
     let Some(world) = simulation.world_mut() else {
@@ -160,7 +167,7 @@ fn create(
         return None;
     };
     let mut actor = world.spawn();
-    let placed = place.and_then(|place| actor.set_position(place).err()).map(ProwessError::from);
+    let placed = place.and_then(|place| place(&mut actor).err()).map(ProwessError::from);
     for error in
         placed.into_iter().chain(grants.iter().filter_map(|start| start.apply(&mut actor).err()))
     {

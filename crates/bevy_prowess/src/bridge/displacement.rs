@@ -42,7 +42,7 @@ pub(super) fn load(
         let moves_itself = simulation.actor(entity).is_ok_and(|actor| actor.moves_itself());
         if moves_itself
             && simulation.turn != Turn::Between
-            && let Ok(mut actor) = simulation.actor_mut(entity)
+            && let Ok(mut actor) = simulation.predicted_mut(entity)
         {
             asked.by = bridge.to_game(actor.take_displacement().unwrap_or_default());
         }
@@ -59,12 +59,23 @@ pub(super) fn save(
     bridge: Res<TransformBridge>,
     mut bodies: Query<(Entity, &mut Displacement), With<Actor>>,
 ) {
+    let is_authority = simulation.is_authority();
     for (entity, mut held) in &mut bodies {
-        let Ok(mut actor) = simulation.actor_mut(entity) else { continue };
-        if actor.read().is_ok_and(|actor| !actor.moves_itself()) {
+        let Ok(mut actor) = simulation.predicted_mut(entity) else { continue };
+        let Ok((moves_itself, motion)) = actor.read().map(|it| (it.moves_itself(), it.motion()))
+        else {
+            continue;
+        };
+        if is_authority && !moves_itself {
             let _is_there = actor.set_moves_itself(true);
         }
-        if let Some((point, normal)) = held.bypass_change_detection().impact.take() {
+        // Another motion may have taken the place of the one that ran into something.
+        let way = bridge.to_metres(held.by).normalize_or_zero();
+        let is_same =
+            motion.is_some_and(|motion| motion.velocity.normalize_or_zero().dot(way) > 0.999);
+        if let Some((point, normal)) =
+            held.bypass_change_detection().impact.take().filter(|_| is_same)
+        {
             let hit = Hit::new(
                 None,
                 bridge.to_metres(point),
@@ -80,4 +91,8 @@ pub(super) fn save(
 pub(super) fn give_back(removed: On<Remove, Displacement>, mut simulation: If<ResMut<Simulation>>) {
     let _may_be_gone =
         simulation.actor_mut(removed.entity).map(|mut it| it.set_moves_itself(false));
+}
+
+pub(super) fn come_to_rest(gone: On<Discard, Actor>, mut bodies: Query<&mut Displacement>) {
+    bodies.get_mut(gone.entity).into_iter().for_each(|mut held| *held = default());
 }

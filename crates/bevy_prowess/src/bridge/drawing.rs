@@ -1,6 +1,7 @@
 //! Drawing between ticks, and hiding the jumps that corrections make.
 
 use bevy::prelude::*;
+use prowess::{ActorRef, Role};
 
 use super::units::{Pose, Transforms};
 use crate::sets::TickSchedule;
@@ -9,6 +10,8 @@ use crate::{Simulation, TransformBridge};
 
 /// A correction's offset falls by a factor of e this many times a second.
 const EASING_RATE: f32 = 12.0;
+/// The same, for the gap between another's projectile and its newest place.
+const CHASING_RATE: f32 = 25.0;
 /// In metres. A smaller offset is dropped, so that a body at rest stops changing.
 const LEAST_OFFSET: f32 = 1e-4;
 
@@ -21,6 +24,8 @@ pub(super) struct Track {
     before: Pose,
     /// From the true place to where it would be without the last corrections.
     offset: Vec3,
+    /// Where it was last drawn.
+    shown: Vec3,
     /// Where it was before the correction that is under way.
     uncorrected: Option<Vec3>,
     /// Its `Transform` holds what is drawn.
@@ -29,7 +34,15 @@ pub(super) struct Track {
 
 impl Track {
     pub(super) fn new(pose: Pose, seen: Pose) -> Self {
-        Self { seen, pose, before: pose, offset: Vec3::ZERO, uncorrected: None, is_drawn: false }
+        Self {
+            seen,
+            pose,
+            before: pose,
+            offset: Vec3::ZERO,
+            shown: pose.place,
+            uncorrected: None,
+            is_drawn: false,
+        }
     }
 
     pub(super) fn is_followed(&self) -> bool {
@@ -41,16 +54,24 @@ impl Track {
     }
 
     /// What the game does to a drawn `Transform` has been shown already, so it is not blended.
-    pub(super) fn take_edit(&mut self, now: Pose, is_moved: bool, is_turned: bool) {
-        self.seen = now;
-        if self.is_drawn && is_moved {
-            (self.before.place, self.offset) = (now.place, Vec3::ZERO);
+    pub(super) fn take_edit(&mut self, seen: Pose, place: Option<Vec3>, is_turned: bool) {
+        self.seen = seen;
+        if let Some(place) = place {
+            self.before.place += if self.is_drawn { place - self.pose.place } else { Vec3::ZERO };
+            self.pose.place = place;
         }
-        if self.is_drawn && is_turned {
-            self.before.rotation = now.rotation;
+        if is_turned {
+            self.pose.rotation = seen.rotation;
+            self.before.rotation = if self.is_drawn { seen.rotation } else { self.before.rotation };
         }
-        self.pose.place = if is_moved { now.place } else { self.pose.place };
-        self.pose.rotation = if is_turned { now.rotation } else { self.pose.rotation };
+    }
+
+    /// The true place that the game means by moving the `Transform` to `now`, while the actor is at
+    /// `stored`. A small step from a drawn place is added, so that it undoes nothing of a dash.
+    pub(super) fn meant_place(&self, now: Vec3, stored: Vec3, snap_distance: f32) -> Vec3 {
+        let is_step = self.seen.place.distance(now) <= snap_distance;
+        let is_apart = self.seen.place.distance(stored) > LEAST_OFFSET;
+        if is_step && is_apart { stored + (now - self.seen.place) } else { now }
     }
 }
 
@@ -81,16 +102,29 @@ fn draw(
     let fraction = simulation.tick_fraction().or(fixed).unwrap_or(1.0);
     let (kept, snap) = ((-EASING_RATE * time.delta_secs()).exp(), transforms.bridge.snap_distance);
     for (entity, mut track) in &mut tracks {
-        let remote = in_the_past(&simulation, &transforms.bridge, entity);
+        // Another's projectile appears and bursts as soon as that is known, so it must not lag.
+        let remote = match simulation.actor(entity).is_ok_and(is_remote_projectile) {
+            true => {
+                let share = 1.0 - (-CHASING_RATE * time.delta_secs()).exp();
+                Some(Pose { place: track.shown, ..track.pose }.blend(track.pose, share, snap))
+            }
+            false => in_the_past(&simulation, &transforms.bridge, entity),
+        };
         let is_eased = remote.is_none() && (LEAST_OFFSET..=snap).contains(&track.offset.length());
         track.offset = if is_eased { track.offset * kept } else { Vec3::ZERO };
         let mut pose = remote.unwrap_or_else(|| track.before.blend(track.pose, fraction, snap));
         pose.place += track.offset;
-        if pose != track.pose {
+        if pose != track.pose && !transforms.is_carried(entity) {
             track.seen = transforms.write(entity, pose).unwrap_or(track.seen);
         }
-        track.is_drawn = true;
+        (track.shown, track.is_drawn) = (pose.place, true);
     }
+}
+
+fn is_remote_projectile(actor: ActorRef<'_>) -> bool {
+    actor.role() == Role::Replica
+        && actor.summoner().is_some()
+        && actor.attributes().next().is_none()
 }
 
 /// Where another's actor is at the moment that a client shows.

@@ -11,9 +11,10 @@ use bevy::prelude::*;
 pub use displacement::Displacement;
 use drawing::Track;
 use prowess::host::HostKey;
-use prowess::{ActorRef, ActorSnapshot, GameState};
+use prowess::{ActorMut, ActorRef, ActorSnapshot, GameState};
 use units::{Pose, Transforms};
 
+use crate::simulation::Turn;
 use crate::tick::{Hook, Registered};
 use crate::{Actor, Simulation};
 
@@ -56,6 +57,11 @@ fn rotation_key() -> HostKey {
     HostKey::shown("bevy.rotation")
 }
 
+/// The Z that a flat game's actor starts with.
+fn layer_key() -> HostKey {
+    HostKey::shown("bevy.layer")
+}
+
 impl TransformBridge {
     /// For a game whose units are metres, with Y up.
     pub fn new_3d() -> Self {
@@ -63,7 +69,7 @@ impl TransformBridge {
     }
 
     /// For a game in the XY plane. Rules see that as the ground, with the screen's up as their -Z. A
-    /// `Transform` keeps its own Z.
+    /// `Transform` has the Z that it was spawned with on every machine, and may change that as it likes.
     pub fn new_2d(pixels_per_metre: f32) -> Self {
         Self { pixels_per_metre: Some(pixels_per_metre), ..Self::new_3d() }
     }
@@ -101,15 +107,22 @@ impl TransformBridge {
         })
     }
 
-    /// Starts to follow the entity of a new actor, and gives the place where that starts.
-    pub(crate) fn start(ecs: &mut DeferredWorld, entity: Entity) -> Option<Vec3> {
+    /// Starts to follow the entity of a new actor, and gives what places that.
+    pub(crate) fn start(
+        ecs: &mut DeferredWorld,
+        entity: Entity,
+    ) -> Option<impl FnOnce(&mut ActorMut<'_>) -> Result<(), prowess::Error> + use<>> {
         let read =
             |entity| Some((*ecs.get::<Transform>(entity)?, ecs.get(entity).map(ChildOf::parent)));
         let place = ecs.get_resource::<Self>()?.read(entity, read)?.place;
+        let is_flat = ecs.resource::<Self>().pixels_per_metre.is_some();
+        let layer = Some(read(entity)?.0.translation.z).filter(|&z| is_flat && z != 0.0);
         // Any other rotation then counts as a change.
         let pose = Pose { place, rotation: Some(Quat::IDENTITY) };
         ecs.commands().entity(entity).try_insert(Track::new(pose, pose));
-        Some(place)
+        Some(move |actor: &mut ActorMut<'_>| {
+            actor.set_position(place).and(actor.set_host_state(layer_key(), layer.as_ref()))
+        })
     }
 }
 
@@ -117,12 +130,11 @@ impl Plugin for TransformBridge {
     fn build(&self, app: &mut App) {
         let mut registered = app.world_mut().get_resource_or_init::<Registered>();
         let is_close = |a: &Quat, b: &Quat| a.abs_diff_eq(*b, ROTATION_TOLERANCE / 2.0);
-        registered.tolerance = registered
-            .tolerance
-            .clone()
-            .with_position(self.tolerance)
-            .with(rotation_key(), is_close);
-        app.insert_resource(self.clone()).add_observer(displacement::give_back);
+        registered.tolerate(|it| it.with_position(self.tolerance).with(rotation_key(), is_close));
+        app.insert_resource(self.clone())
+            .add_observer(displacement::give_back)
+            .add_observer(displacement::come_to_rest);
+        crate::tick::remove_with_actor::<Track>(app);
         Hook::Save.add(app, (save, displacement::save).chain());
         Hook::Load.add(app, (displacement::load, load).chain());
         drawing::set_up(app);
@@ -135,12 +147,24 @@ fn save(
     mut bodies: Query<(Entity, Option<&mut Track>), With<Actor>>,
     mut has_complained: Local<bool>,
 ) {
+    let is_between_ticks = simulation.turn == Turn::Between;
     for (entity, track) in &mut bodies {
         let Some(now) = transforms.read(entity) else { continue };
         if track.as_ref().is_some_and(|track| track.seen == now || track.is_followed()) {
             continue;
         }
-        let Ok(mut actor) = simulation.actor_mut(entity) else { continue };
+        let is_own = simulation.actor(entity).is_ok_and(|it| it.role() == prowess::Role::Predicted);
+        let Ok(mut actor) = simulation.predicted_mut(entity) else {
+            let is_moved = track.is_some_and(|track| track.seen.place.distance(now.place) > 1e-3);
+            if is_own
+                && is_moved
+                && !transforms.is_carried(entity)
+                && !std::mem::replace(&mut *has_complained, true)
+            {
+                warn!("a client moved entity {entity} outside `ProwessTick`, so that is undone");
+            }
+            continue;
+        };
         let Ok(known) = actor.read().map(|actor| transforms.bridge.pose_of(actor)) else {
             continue;
         };
@@ -153,7 +177,13 @@ fn save(
             (None, Some(_)) => continue,
         };
         let rotation = now.rotation.filter(|&rotation| rotation != Quat::IDENTITY);
-        let moved = if is_moved { actor.set_position(now.place) } else { Ok(()) };
+        let place = is_moved.then(|| match track.as_ref().zip(known) {
+            Some((track, known)) if is_between_ticks && !transforms.is_carried(entity) => {
+                track.meant_place(now.place, known.place, transforms.bridge.snap_distance)
+            }
+            _ => now.place,
+        });
+        let moved = place.map_or(Ok(()), |place| actor.set_position(place));
         let turned = if is_turned {
             actor.set_host_state(rotation_key(), rotation.as_ref())
         } else {
@@ -164,7 +194,7 @@ fn save(
                 error!("the actor of entity {entity} cannot follow its `Transform`: {error}");
             }
         } else if let Some(mut track) = track {
-            track.take_edit(now, is_moved, is_turned);
+            track.take_edit(now, place, is_turned);
         }
     }
 }
@@ -177,12 +207,16 @@ fn load(
 ) {
     for (entity, track) in &mut actors {
         let pose = simulation.actor(entity).ok().and_then(|actor| transforms.bridge.pose_of(actor));
-        let Some(pose) = pose else { continue };
+        let Some(pose) = pose.filter(|_| track.is_none() || !transforms.is_carried(entity)) else {
+            continue;
+        };
         match (transforms.write(entity, pose), track) {
             (Some(seen), Some(mut track)) => track.load(pose, seen),
             (Some(seen), None) => _ = commands.entity(entity).insert(Track::new(pose, seen)),
             (None, _) => {
-                let transform = transforms.bridge.placed(Transform::IDENTITY, pose, None);
+                let layer = simulation.actor(entity).ok().and_then(|it| it.host_state(layer_key()));
+                let start = Transform::from_xyz(0.0, 0.0, layer.unwrap_or_default());
+                let transform = transforms.bridge.placed(start, pose, None);
                 let seen = transforms.bridge.pose_from(transform);
                 commands.entity(entity).insert((transform, Track::new(pose, seen)));
             }

@@ -77,6 +77,8 @@ impl TransformBridge {
 pub(super) struct Transforms<'w, 's> {
     pub(super) bridge: Res<'w, TransformBridge>,
     all: Query<'w, 's, (&'static mut Transform, Option<&'static ChildOf>)>,
+    family: Query<'w, 's, &'static ChildOf>,
+    actors: Query<'w, 's, (), With<crate::Actor>>,
 }
 
 impl Transforms<'_, '_> {
@@ -86,6 +88,11 @@ impl Transforms<'_, '_> {
 
     pub(super) fn read(&self, entity: Entity) -> Option<Pose> {
         self.bridge.read(entity, |entity| self.link(entity))
+    }
+
+    /// Whether it hangs below another actor. Its place then only follows its `Transform`.
+    pub(super) fn is_carried(&self, entity: Entity) -> bool {
+        self.family.iter_ancestors(entity).any(|above| self.actors.contains(above))
     }
 
     /// Returns what [`read`](Self::read) now gives, which rounding may make a little different.

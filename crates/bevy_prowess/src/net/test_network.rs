@@ -153,10 +153,10 @@ impl TestNetwork {
         }
     }
 
-    /// Runs frames until `duration` has passed.
+    /// Runs as many frames as come nearest to `duration`.
     pub fn run_for(&mut self, duration: Duration) {
         let end = self.now + duration;
-        while self.now < end {
+        while self.now + self.frame / 2 < end {
             self.update();
         }
     }

@@ -61,10 +61,8 @@ impl Simulation {
         input.validate(self.content())?;
         let actor = self.require(entity)?;
         // A loopback's server has actors that have yet to reach its client.
-        if self.mode.authority().is_none_or(|world| world.actor(actor).is_err()) {
-            self.actor(entity)?;
-        }
-        if self.turn == Turn::Replay {
+        let is_on_server = self.mode.authority().is_some_and(|world| world.actor(actor).is_ok());
+        if self.turn == Turn::Replay || !is_on_server && self.actor(entity).is_err() {
             return Ok(());
         }
         let inputs = self.latest.entry(actor).or_default();

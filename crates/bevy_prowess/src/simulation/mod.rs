@@ -115,16 +115,11 @@ impl Simulation {
         self.world().actor(self.require(entity)?).map_err(|_| ProwessError::NotAnActor(entity))
     }
 
-    /// An entity's actor, to command. A client can command its own in [`ProwessTick`](crate::ProwessTick).
+    /// An entity's actor, to command.
     #[inline(always)]
     pub fn actor_mut(&mut self, entity: Entity) -> Result<ActorMut<'_>, ProwessError> {
         let id = self.require(entity)?;
-        if self.turn != Turn::Between {
-            return self.actor_in_tick(id);
-        }
-        let Some(world) = self.mode.authority().filter(|_| !self.is_hosted_client) else {
-            return Err(ProwessError::NotAuthority);
-        };
+        let Some(world) = self.world_mut() else { return Err(ProwessError::NotAuthority) };
         world.actor_mut(id).map_err(|_| ProwessError::NotAnActor(entity))
     }
 
@@ -142,18 +137,21 @@ impl Simulation {
 
     pub(crate) fn start(&mut self, registered: Registered) {
         #[cfg(feature = "net")]
-        self.as_client_mut()
-            .into_iter()
-            .for_each(|it| it.set_tolerance(registered.tolerance.clone()));
+        if let Some((client, tolerance)) = self.as_client_mut().zip(registered.tolerance.clone()) {
+            client.set_tolerance(tolerance);
+        }
         (self.is_started, self.registered) = (true, registered);
     }
 
     /// Reports an actor and its lasting cues, if it exists.
     pub(crate) fn announce(&mut self, actor: ActorId) {
-        let mut ledger = Ledger::new();
-        ledger.reconcile(self.world().view(), &[actor]);
-        self.pending.add(ledger.events(), &[]);
         self.entities.abandoned.remove(&actor);
+        if self.mode.unread().all(|event| (event.actor, event.kind) != (actor, EventKind::Spawned))
+        {
+            let mut ledger = Ledger::new();
+            ledger.reconcile(self.world().view(), &[actor]);
+            self.pending.add(ledger.events(), &[]);
+        }
     }
 
     /// Whether a tick's events are final as soon as it has run.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use prowess::{ActorId, ActorMut, Space};
+use bevy::prelude::Entity;
+use prowess::{ActorMut, Space};
 
 use super::{NetMode, Simulation};
 use crate::ProwessError;
@@ -69,9 +70,16 @@ impl Simulation {
         self.mode.end_step(now);
     }
 
-    /// What a system does to an actor here, that actor's client does too.
-    #[cold]
-    pub(super) fn actor_in_tick(&mut self, id: ActorId) -> Result<ActorMut<'_>, ProwessError> {
+    /// An entity's actor, for a command that its client predicts. Use it in a system in
+    /// [`ProwessTick`](crate::ProwessTick) that runs on both sides. Elsewhere it is
+    /// [`actor_mut`](Self::actor_mut).
+    ///
+    /// That client knows such a command's rolls in advance, so use `actor_mut` for loot.
+    pub fn predicted_mut(&mut self, entity: Entity) -> Result<ActorMut<'_>, ProwessError> {
+        if self.turn == Turn::Between {
+            return self.actor_mut(entity);
+        }
+        let id = self.require(entity)?;
         #[cfg(feature = "net")]
         if self.turn != Turn::Authority {
             let client = self.as_client_mut().ok_or(ProwessError::NotAuthority)?;

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use prowess::host::{HostKey, Tolerance};
 use prowess::{GameState, Role};
 
-use super::Hook;
+use super::{Hook, remove_with_actor};
 use crate::sealed::Sealed;
 use crate::{Actor, Simulation};
 
@@ -40,9 +40,15 @@ pub trait PredictAppExt: Sealed {
 /// What has been registered, which each simulation is told as it starts.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Registered {
-    pub(crate) tolerance: Tolerance,
+    pub(crate) tolerance: Option<Tolerance>,
     pub(crate) inputs: Vec<(TypeId, HostKey)>,
     names: Vec<(String, TypeId)>,
+}
+
+impl Registered {
+    pub(crate) fn tolerate(&mut self, widen: impl FnOnce(Tolerance) -> Tolerance) {
+        self.tolerance = Some(widen(self.tolerance.take().unwrap_or_default()));
+    }
 }
 
 /// The value as it was last saved or loaded, which tells the game's changes from the plugin's.
@@ -79,6 +85,7 @@ fn keep<C: Component<Mutability = Mutable> + GameState>(
     if earlier.is_none() {
         Hook::Save.add(app, save::<C>);
         Hook::Load.add(app, load::<C>);
+        remove_with_actor::<Synced<C>>(app);
     }
     let is_shown = is_shown || earlier.is_some_and(|earlier| earlier.is_shown);
     let key = if is_shown { HostKey::shown(&name) } else { HostKey::private(&name) };
@@ -102,7 +109,7 @@ impl PredictAppExt for App {
         for key in [HostKey::private(&name), HostKey::shown(&name)] {
             let (is_close, mut all) =
                 (is_close.clone(), self.world_mut().resource_mut::<Registered>());
-            all.tolerance = all.tolerance.clone().with(key, move |a: &C, b: &C| is_close(a, b));
+            all.tolerate(|it| it.with(key, move |a: &C, b: &C| is_close(a, b)));
         }
         self
     }
@@ -135,6 +142,7 @@ impl PredictAppExt for App {
             }
         };
         Hook::Load.add(self, load);
+        remove_with_actor::<C>(self);
         self
     }
 }
@@ -150,7 +158,7 @@ fn save<C: Component + GameState>(
         if value == synced.as_ref().map(|synced| &synced.0) {
             continue;
         }
-        let Ok(mut actor) = simulation.actor_mut(entity) else { continue };
+        let Ok(mut actor) = simulation.predicted_mut(entity) else { continue };
         // An entity that has just been bound to an actor takes that one's state.
         if synced.is_none() && actor.read().is_ok_and(|it| it.host_state::<C>(kept.key).is_some()) {
             continue;
@@ -177,6 +185,7 @@ fn load<C: Component<Mutability = Mutable> + GameState>(
     kept: Res<Kept<C>>,
     mut actors: Query<(Entity, Option<Both<C>>), With<Actor>>,
     mut commands: Commands,
+    mut has_complained: Local<bool>,
 ) {
     for (entity, held) in &mut actors {
         let Ok(actor) = simulation.actor(entity) else { continue };
@@ -184,6 +193,15 @@ fn load<C: Component<Mutability = Mutable> + GameState>(
             (Some(value), Some(held)) => put(value, held),
             (Some(value), None) => {
                 _ = commands.entity(entity).insert((Synced(value.clone()), value))
+            }
+            (None, None)
+                if actor.has_host_state(kept.key)
+                    && !std::mem::replace(&mut *has_complained, true) =>
+            {
+                error!(
+                    "the `{}` of entity {entity} was saved or sent with other fields",
+                    type_name::<C>()
+                );
             }
             // Of another's actor, a client is only not told.
             (None, Some(_)) if kept.is_shown || actor.role() != Role::Replica => {

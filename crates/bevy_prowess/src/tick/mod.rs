@@ -36,7 +36,8 @@ pub fn is_authority(simulation: Option<Res<Simulation>>) -> bool {
     simulation.is_some_and(|simulation| simulation.is_authority())
 }
 
-/// A run condition: [`ProwessTick`] is running a tick again, after a correction.
+/// A run condition: [`ProwessTick`] is running a tick again, after a correction. A host that owns
+/// rollback has a condition of its own.
 pub fn is_replaying(simulation: Option<Res<Simulation>>) -> bool {
     simulation.is_some_and(|simulation| simulation.turn == Turn::Replay)
 }
@@ -90,7 +91,20 @@ pub(crate) fn set_up(app: &mut App) {
         .init_resource::<Registered>()
         .register_type::<Simulated>()
         .register_required_components::<Actor, Simulated>();
-    Hook::Load.add(app, mark_simulated.run_if(|it: Res<Simulation>| it.may_have_replicas()));
+    // Elsewhere, it matters only that the game's systems skip an actor that has just been despawned.
+    let is_needed = |simulation: Res<Simulation>, schedules: Res<Schedules>| {
+        let has_systems = || schedules.get(ProwessTick).is_some_and(|it| it.systems_len() > 0);
+        simulation.may_have_replicas() || simulation.turn != Turn::Between && has_systems()
+    };
+    Hook::Load.add(app, mark_simulated.run_if(is_needed));
+    remove_with_actor::<Simulated>(app);
+}
+
+/// An entity may outlive its actor, as a corpse, or be given another.
+pub(crate) fn remove_with_actor<B: Bundle>(app: &mut App) {
+    app.add_observer(|gone: On<Discard, Actor>, mut commands: Commands| {
+        commands.entity(gone.entity).try_remove::<B>();
+    });
 }
 
 fn mark_simulated(

@@ -18,6 +18,12 @@ fn at(x: f32, y: f32, z: f32) -> impl Bundle {
     (Actor::new().with_set("Hero"), Transform::from_xyz(x, y, z))
 }
 
+/// Of 5 ms each.
+fn run_fast_frames(app: &mut App, frames: u32) {
+    app.insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(seconds(0.005)));
+    (0..frames).for_each(|_| app.update());
+}
+
 fn position(app: &App, entity: Entity) -> Vec3 {
     app.simulation().actor(entity).unwrap().position().unwrap()
 }
@@ -68,10 +74,9 @@ fn what_a_game_moves_in_any_schedule_keeps_its_speed() {
             .add_plugins(TransformBridge::new_3d());
         });
         let body = app.add(at(0.0, 1.0, 0.0));
-        app.insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(seconds(0.005)));
         for frame in 0..200 {
             let before = place(app.world(), body).x;
-            app.update();
+            run_fast_frames(&mut app, 1);
             let step = place(app.world(), body).x - before;
             assert!(frame < 8 || (step - 0.005).abs() < 1e-4, "{step} m in schedule {schedule}");
         }
@@ -91,6 +96,74 @@ fn a_child_is_where_its_parent_carries_it() {
         (position(&app, rider), place(app.world(), rider)),
         (Vec3::new(12.0, 2.0, 5.0), Vec3::new(1.0, 1.0, 0.0))
     );
+}
+
+#[test]
+fn a_rider_stays_on_its_mount_through_a_dash() {
+    let mut app = app(game);
+    let rider = app.add(at(0.0, 1.0, 0.0));
+    let mount = app.add(at(0.0, 1.0, 0.0));
+    app.world_mut().entity_mut(rider).insert(ChildOf(mount));
+    app.act(|actors| actors.set_aim(mount, Vec3::X).and(actors.request(mount, "Dash", None)))
+        .unwrap();
+    run_fast_frames(&mut app, 100);
+    assert_eq!(place(app.world(), rider), Vec3::Y);
+    assert!(position(&app, rider).abs_diff_eq(Vec3::new(3.0, 2.0, 0.0), 1e-3));
+}
+
+#[test]
+fn walking_in_update_takes_nothing_from_a_dash() {
+    let slide =
+        |time: Res<Time>, mut body: Single<&mut Transform>| body.translation.z += time.delta_secs();
+    let mut app =
+        app(|app| _ = app.add_plugins(TransformBridge::new_3d()).add_systems(Update, slide));
+    let hero = app.add(at(0.0, 1.0, 0.0));
+    app.act(|actors| actors.set_aim(hero, Vec3::X).and(actors.request(hero, "Dash", None)))
+        .unwrap();
+    run_fast_frames(&mut app, 100);
+    assert!(place(app.world(), hero).abs_diff_eq(Vec3::new(3.0, 1.0, 0.5), 1e-3));
+}
+
+#[test]
+fn a_corpse_lies_still_and_rises_with_its_components() {
+    let mut app = app(game);
+    let hero = app.add(hero());
+    app.act(|actors| {
+        actors.set_input(hero, &Walk(Vec2::X)).and(actors.request(hero, "Dash", None))
+    })
+    .unwrap();
+    app.run_ticks(8);
+    app.world_mut().entity_mut(hero).remove::<Actor>();
+    let (fell_at, walked) = (place(app.world(), hero), *app.world().get::<Odometer>(hero).unwrap());
+    app.run_ticks(8);
+    assert_eq!(place(app.world(), hero), fell_at);
+
+    app.world_mut().entity_mut(hero).insert((Actor::new(), Velocity::default()));
+    app.run_ticks(8);
+    assert_eq!((position(&app, hero), app.world().get(hero)), (fell_at, Some(&walked)));
+}
+
+#[test]
+fn an_impact_on_the_last_tick_of_a_motion_counts() {
+    let mut app = app(game);
+    let hero = app.add(hero());
+    app.world_mut().get_mut::<Transform>(hero).unwrap().translation.x = YARD;
+    app.act(|actors| actors.set_aim(hero, Vec3::X).and(actors.request(hero, "Nudge", None)))
+        .unwrap();
+    app.run_ticks(4);
+    assert!(app.has_tag(hero, "State.Stunned"));
+}
+
+#[test]
+fn a_tick_system_is_not_given_an_actor_that_the_rules_have_just_despawned() {
+    let touch = |all: Query<Entity, With<Simulated>>, mut actors: Actors| {
+        all.iter().for_each(|entity| assert!(actors.predicted_mut(entity).is_ok()));
+    };
+    let mut app = app(|app| _ = app.add_systems(ProwessTick, touch));
+    let ghost = app.add(Actor::new().with_ability("Vanish"));
+    app.act(|actors| actors.request(ghost, "Vanish", None)).unwrap();
+    app.run_ticks(2);
+    assert!(app.world().get_entity(ghost).is_err());
 }
 
 #[test]
@@ -163,6 +236,7 @@ fn the_bars_show_cooldowns_buffs_and_casts_and_change_only_with_them() {
     let bars = app.world().entity(hero);
     let (dash, buffs) = (bars.get::<AbilityBar>().unwrap()[0], bars.get::<BuffBar>().unwrap());
     assert_eq!((dash.cooldown, dash.cooldown_share, dash.is_ready), (0.5, 0.5, false));
+    assert_eq!((dash.charges, dash.max_charges), (Some(0), Some(1)));
     assert_eq!((buffs.len(), buffs[0].remaining, buffs[0].share_left), (1, Some(3.5), 0.875));
     assert_eq!(bars.get::<CastBar>().unwrap().map(|(_, share)| share), Some(0.25));
 

@@ -131,6 +131,88 @@ fn input_that_a_tick_system_gives_is_not_given_again_in_a_replay() {
 }
 
 #[test]
+fn a_command_is_predicted_only_where_a_system_asks_for_that() {
+    for (is_shared, corrections) in [(true, 0), (false, 1)] {
+        let lava = move |heroes: Query<(Entity, &Transform), With<Simulated>>,
+                         mut actors: Actors| {
+            let stun = prowess::Spec::new(actors.content().find("Stun").unwrap());
+            for (hero, _) in heroes.iter().filter(|(_, place)| place.translation.x > 1.0) {
+                if actors.has_tag(hero, "State.Stunned") == Ok(false) {
+                    let actor =
+                        if is_shared { actors.predicted_mut(hero) } else { actors.actor_mut(hero) };
+                    actor.into_iter().for_each(|mut actor| _ = actor.apply(&stun));
+                }
+            }
+        };
+        let mut network = TestNetwork::new(content(), move |app| {
+            game(app.add_systems(ProwessTick, lava.before(walk)))
+        });
+        let Player { id, hero, .. } = join(&mut network, "rtt=200");
+        act(network.client(id), |actors| actors.set_input(hero, &Walk(Vec2::X)));
+        network.run_for(seconds(1.5));
+        assert!(act(network.client(id), |actors| actors.has_tag(hero, "State.Stunned")));
+        assert_eq!(network.stats(id).corrections, corrections);
+    }
+}
+
+#[test]
+fn taking_away_a_displacement_costs_one_correction() {
+    let mut network = TestNetwork::new(content(), game);
+    let Player { id, on_server, .. } = join(&mut network, "rtt=100");
+    network.server().entity_mut(on_server).remove::<Displacement>();
+    network.run_for(seconds(2.0));
+    assert_eq!(network.stats(id).corrections, 1);
+}
+
+#[test]
+fn steering_a_hero_whose_connection_has_just_ended_is_no_error() {
+    let mut network = TestNetwork::new(content(), game);
+    let Player { id, hero, .. } = join(&mut network, "rtt=100");
+    act(network.client(id), |actors| {
+        actors.as_client_mut().unwrap().disconnect();
+        assert_eq!(actors.set_input(hero, &Walk(Vec2::X)), Ok(()));
+        actors.set_aim(hero, Vec3::X)
+    });
+}
+
+#[test]
+fn anothers_projectile_leaves_at_once_and_is_drawn_nearly_to_its_end() {
+    let mut network = TestNetwork::new(content(), game);
+    let id = join(&mut network, "rtt=100").id;
+    let thrower = network
+        .server()
+        .spawn((Actor::new().with_ability("Throw"), Transform::from_xyz(0.0, 1.0, 5.0)))
+        .id();
+    act(network.server(), |actors| {
+        actors.set_aim(thrower, Vec3::X).and(actors.request(thrower, "Throw", None))
+    });
+    let mut path = Vec::new();
+    for _ in 0..60 {
+        network.update();
+        let ecs = &*network.client(id);
+        let simulation = ecs.resource::<Simulation>();
+        let bolts = simulation.world().actors().filter(|actor| actor.summoner().is_some());
+        path.extend(
+            bolts.filter_map(|bolt| simulation.entity(bolt.id())).map(|it| place(ecs, it).x),
+        );
+    }
+    assert!(path[2..].is_sorted_by(|a, b| a < b) && path[path.len() - 1] > 5.2, "{path:?}");
+}
+
+#[test]
+fn a_flat_games_clients_get_an_actors_layer_and_its_kind() {
+    let mut network =
+        TestNetwork::new(content(), |app| _ = app.add_plugins(TransformBridge::new_2d(50.0)));
+    let id = network.join("rtt=50".parse().unwrap());
+    let statue = (Actor::new().with_tag("State.Stunned"), Transform::from_xyz(100.0, 50.0, 10.0));
+    let statue = network.server().spawn(statue).id();
+    network.run_for(seconds(1.0));
+    let seen = network.entity_on(id, statue).unwrap();
+    assert_eq!(place(network.client(id), seen), Vec3::new(100.0, 50.0, 10.0));
+    assert!(act(network.client(id), |actors| actors.has_tag(seen, "State.Stunned")));
+}
+
+#[test]
 fn a_walker_stops_when_its_client_loses_control() {
     let mut network = TestNetwork::new(content(), game);
     let Player { id, hero, on_server } = join(&mut network, "rtt=50");

@@ -22,12 +22,16 @@ pub fn content() -> Arc<prowess::Content> {
         effects.Hurt.modifiers = [{ attribute = "Health", value = -10 }]
         abilities.Dash = { cooldown = 1, steps = [{ do = "commit" }, { do = "dash", distance = 3, seconds = 0.25 }] }
         abilities.Ram.steps = [{ do = "dash", distance = 20, seconds = 1, on_impact = ["Stun"] }]
+        abilities.Nudge.steps = [{ do = "dash", distance = 0.1, seconds = 0.01, on_impact = ["Stun"] }]
+        abilities.Throw.steps = [{ do = "spawn", abilities = ["Fly"] }]
+        abilities.Fly = { activation = "spawn", steps = [{ do = "fly", speed = 10, range = 6 }, { do = "despawn" }] }
+        abilities.Vanish.steps = [{ do = "despawn" }]
         abilities.Shove.steps = [{ do = "push", distance = 1.5, seconds = 0.1 }]
         abilities.Blink.steps = [{ do = "teleport", to = "target", through = true }]
         abilities.Pray.steps = [{ do = "wait", seconds = 2 }]
         abilities.Zap.steps = [{ do = "target", shape = "line", range = 20 }, { do = "apply", effect = "Hurt", to = "target" }]
         abilities.Nova = { activation = "spawn", steps = [{ do = "target", shape = "radius", range = 2, side = "others" }, { do = "apply", effect = "Hurt", to = "target" }] }
-        ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Ram", "Shove", "Blink", "Pray", "Zap"] }
+        ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Ram", "Nudge", "Shove", "Blink", "Pray", "Zap"] }
         "#,
     )
     .unwrap()
@@ -65,10 +69,10 @@ pub fn game(app: &mut App) {
         });
 }
 
-type Body<'a> = (&'a mut Transform, &'a mut Velocity, &'a mut Odometer, &'a mut Displacement);
+pub type Body<'a> = (&'a mut Transform, &'a mut Velocity, &'a mut Odometer, &'a mut Displacement);
 
 /// It slides along a wall, and stops a motion that runs straight into one.
-fn walk(time: Res<Time>, mut bodies: Query<(Body, Option<&Walk>), With<Simulated>>) {
+pub fn walk(time: Res<Time>, mut bodies: Query<(Body, Option<&Walk>), With<Simulated>>) {
     for ((mut transform, mut velocity, mut odometer, mut displacement), walk) in &mut bodies {
         let wish = walk.map_or(Vec2::ZERO, |walk| walk.0.clamp_length_max(1.0)) * SPEED;
         let next =

@@ -15,6 +15,10 @@ struct Request {
     to: Option<Vec3>,
 }
 
+pub(crate) fn has_body_that_moves_itself(actor: ActorRef<'_>) -> bool {
+    actor.avatar().and_then(|body| actor.view.actor(body).ok()).is_some_and(ActorRef::moves_itself)
+}
+
 /// Carries out one tick of the actor's motion, and gives the scenery that ends it.
 pub(crate) fn displace(sim: &mut Sim<'_>, slot: Slot, by: Vec3) -> Result<Option<Hit>, Error> {
     let body = sim.view().at(slot).avatar().and_then(|body| sim.actor(body).ok());
@@ -44,7 +48,8 @@ impl ActorRef<'_> {
 impl ActorMut<'_> {
     /// With `true`, the [host](crate::host) carries out this body's dashes, pushes and pulls, from
     /// [`take_displacement`](Self::take_displacement). Scenery then ends no motion until the host
-    /// [stops](Self::stop_motion) it, so that the body can slide along walls.
+    /// [stops](Self::stop_motion) it, so that the body can slide along walls. A motion
+    /// ends a tick later than it otherwise would, once the host has made its last move.
     pub fn set_moves_itself(&mut self, moves_itself: bool) -> Result<(), Error> {
         self.set_host_state(HostKey::DISPLACEMENT, moves_itself.then_some(&None::<Request>))
     }

@@ -9,7 +9,7 @@ mod displacement;
 mod state;
 mod tolerance;
 
-pub(crate) use displacement::displace;
+pub(crate) use displacement::{displace, has_body_that_moves_itself};
 pub use state::HostKey;
 pub(crate) use state::{STATE_KINDS, state_kinds};
 pub use tolerance::Tolerance;

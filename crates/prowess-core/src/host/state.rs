@@ -98,6 +98,11 @@ impl ActorRef<'_> {
         find(&self.state().extras.game, key)?.read()
     }
 
+    /// Whether anything is saved under `key`, of whatever type.
+    pub fn has_host_state(self, key: HostKey) -> bool {
+        find(&self.state().extras.game, key).is_some()
+    }
+
     /// The newest [input](Input::host) under `key`, if it is a `T` whose floats are finite. Any other
     /// limit is the game's to enforce.
     pub fn host_input<T: Serialize + DeserializeOwned>(self, key: HostKey) -> Option<T> {

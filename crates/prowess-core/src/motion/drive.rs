@@ -52,6 +52,11 @@ pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
     let MotionState { velocity, since, until, stops_at, .. } = *actor.state().extras.motion;
     let now = actor.own_time().clamp(since, until);
     let by = velocity * (now - since).seconds() as f32;
+    // A host moves the body after the rules, and may yet report an impact.
+    let is_left_to_host = crate::host::has_body_that_moves_itself(actor);
+    if is_left_to_host && now == until && since + Time::SHORTEST >= until {
+        return stop(sim, slot, None);
+    }
     let Some(from) = actor.position().filter(|from| (*from + by).is_finite()) else {
         return stop(sim, slot, None);
     };
@@ -59,9 +64,10 @@ pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
     let by = body.map_or(by, |hit| short_of(hit, from, by));
     let moved = crate::host::displace(sim, slot, by);
     match moved.inspect_err(|&error| sim.fault_on(slot, Fault::Rule(error))) {
-        Ok(None) if body.is_none() && now < until => {
+        Ok(None) if body.is_none() && (now < until || is_left_to_host) => {
             if sim.view().at(slot).motion().is_some() {
-                sim.edit(slot).extras.edit().motion.edit().since = now;
+                sim.edit(slot).extras.edit().motion.edit().since =
+                    now.min(until - Time::SHORTEST).max(since);
             }
         }
         moved => stop(sim, slot, moved.ok().flatten().or(body)),

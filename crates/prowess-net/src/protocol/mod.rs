@@ -106,6 +106,12 @@ pub(crate) enum ClientMessage {
     Disconnect,
 }
 
+/// Whether a packet is a client's first, which it repeats until it is answered. A transport whose
+/// connections outlast a match can [connect](crate::Server::connect) on that.
+pub fn is_hello(packet: &[u8]) -> bool {
+    packet.first() == Some(&0)
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Command {
     pub(crate) tick: u64,

@@ -7,6 +7,7 @@ mod control;
 mod counters;
 mod cues;
 mod damage;
+mod host;
 mod interest;
 mod limits;
 mod link;
