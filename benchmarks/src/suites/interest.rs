@@ -16,14 +16,25 @@ const SPACING: f32 = 20.0;
 struct Game {
     session: Session,
     moving: Vec<ActorId>,
+    /// From one tick's place to the next.
+    path: fn(Vec3, u64) -> Vec3,
+}
+
+fn to_and_fro(place: Vec3, tick: u64) -> Vec3 {
+    place + Vec3::new(0.031, 0.0, 0.031) * if tick % 240 < 120 { 1.0 } else { -1.0 }
+}
+
+/// As fast, around the origin, so that the nearest to it stay the nearest.
+fn in_circles(place: Vec3, _: u64) -> Vec3 {
+    place.rotate_y(0.044 / place.length())
 }
 
 impl Game {
-    fn new() -> Result<Self> {
+    fn new(path: fn(Vec3, u64) -> Vec3) -> Result<Self> {
         let content =
             Content::from_toml("attribute_sets.Unit = { Health = 100, Mana = 50, Power = 10 }")?;
         let server = Server::new(World::new(content), ServerOptions::new());
-        Ok(Self { session: Session::new(server), moving: Vec::new() })
+        Ok(Self { session: Session::new(server), moving: Vec::new(), path })
     }
 
     fn spawn(&mut self, x: f32, z: f32) -> Result<ActorId> {
@@ -43,10 +54,10 @@ impl Game {
     /// Returns how long the server worked.
     fn step(&mut self) -> Result<Duration> {
         let world = self.session.server_mut().world_mut();
-        let way = if world.tick() % 240 < 120 { 0.031 } else { -0.031 };
+        let (tick, path) = (world.tick(), self.path);
         for &id in &self.moving {
             let place = world.actor(id)?.position().context("it has no place")?;
-            world.actor_mut(id)?.set_position(place + Vec3::new(way, 0.0, way))?;
+            world.actor_mut(id)?.set_position(path(place, tick))?;
         }
         self.session.step_clients(|_, client| {
             while client.step_with(|_| ()).is_some() {}
@@ -66,7 +77,7 @@ impl Game {
 /// The mean tick with 100 clients in one corner of a square world, where 500 actors move, and the
 /// seconds until another client plays there.
 fn world_of(actors: usize) -> Result<(f64, f64)> {
-    let (mut game, side) = (Game::new()?, actors.isqrt());
+    let (mut game, side) = (Game::new(to_and_fro)?, actors.isqrt());
     for (x, z) in (0..actors).map(|number| (number % side, number / side)) {
         let actor = game.spawn(x as f32 * SPACING, z as f32 * SPACING)?;
         game.moving.extend((x < 50 && z < 50 && (x + z) % 5 == 0).then_some(actor));
@@ -88,7 +99,7 @@ fn world_of(actors: usize) -> Result<(f64, f64)> {
 /// Updates a second among 2,000 that move in a disc of 140 m: of the worst of the nearest 50, and of all.
 fn crowd() -> Result<[f64; 2]> {
     const SECONDS: usize = 20;
-    let mut game = Game::new()?;
+    let mut game = Game::new(in_circles)?;
     for number in 1..=2000_u16 {
         let (sin, cos) = (f32::from(number) * 2.399).sin_cos();
         let radius = 140.0 * (f32::from(number) / 2000.0).sqrt();

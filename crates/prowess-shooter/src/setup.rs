@@ -113,7 +113,7 @@ pub fn server_options() -> ServerOptions {
         .with_mode(ReplicationMode::Mixed)
         .with_rewind::<movement::Pose>()
         .with_budget(120)
-        .with_full_rate_range(15.0)
+        .with_full_rate_range(12.0)
         .with_always_relevant::<pawns::Player>()
         .with_perception(crate::perception::is_perceived)
 }

@@ -100,7 +100,8 @@ fn sixteen_clients_get_their_hits_confirmed_within_the_bandwidth() {
     // Twenty frames a second cost this much in headers alone.
     let headers = 20.0 * 55.0 * 8.0 / 1000.0;
     assert!(network.down_kbit_per_client > headers, "{network:?}");
-    assert!(network.down_kbit_busiest_client <= 96.0, "{network:?}");
+    assert!(network.down_kbit_busiest_client <= 64.0, "{network:?}");
+    assert!(network.up_kbit_per_client <= 32.0, "{network:?}");
 }
 
 #[test]

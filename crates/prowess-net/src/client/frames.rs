@@ -11,7 +11,7 @@ use super::state::{ClientOutput, ConnectedState, Received};
 use crate::Disconnect;
 use crate::history::{Arrival, Seen};
 use crate::protocol::bits::BitReader;
-use crate::protocol::frame::{EventDiff, Header, Record, as_model};
+use crate::protocol::frame::{EventDiff, Header, Previous, Record, as_model};
 use crate::protocol::{Bytes, Checkpoint, ViewFlags, patch};
 use crate::rewind::Screens;
 
@@ -119,9 +119,10 @@ impl ConnectedState {
         baseline: Checkpoint,
         body: &mut Body,
     ) -> Result<(), Disconnect> {
-        let mut model = None::<Bytes>;
+        let (mut model, mut previous) = (None::<Bytes>, Previous::default());
         while reader.flag()? {
-            let (Record { actor, is_gone, waited }, mut view) = (Record::read(reader)?, None);
+            let (Record { actor, is_gone, waited }, mut view) =
+                (Record::read(reader, &mut previous)?, None);
             if !is_gone {
                 let old = self.received_views.at(actor, baseline);
                 let new = patch::apply(reader, old.or(model.as_ref()).map_or(&[], |old| old))?;

@@ -94,25 +94,53 @@ pub(crate) struct Record {
     pub(crate) waited: u64,
 }
 
+/// What the records of a frame have said so far, which the next is coded against.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Previous {
+    /// Actors that are alive together mostly have ids that are close.
+    id: u64,
+    waited: u64,
+}
+
+impl Previous {
+    /// Of the code for the next id. The first is counted from zero, and is often small.
+    fn order(self) -> u32 {
+        if self.id == 0 { 2 } else { 4 }
+    }
+}
+
 impl Record {
-    pub(crate) fn write(self, frame: &mut BitWriter) {
+    pub(crate) fn write(self, frame: &mut BitWriter, previous: &mut Previous) {
         // The id of a summon is a hash, and others count up.
         let (id, is_hash) = (self.actor.to_bits(), self.actor.to_bits() > u32::MAX.into());
-        if !frame.flag(self.waited == 0 && !self.is_gone && !is_hash) {
+        if !frame.flag(self.waited == previous.waited && !self.is_gone && !is_hash) {
             frame.flag(is_hash);
             if !frame.flag(self.is_gone) {
                 frame.number(self.waited, 1);
+                previous.waited = self.waited;
             }
         }
-        if is_hash { frame.bits(id, 64) } else { frame.number(id, 2) }
+        if is_hash {
+            return frame.bits(id, 64);
+        }
+        frame.signed(id.wrapping_sub(previous.id).cast_signed(), previous.order());
+        previous.id = id;
     }
 
-    pub(crate) fn read(frame: &mut BitReader<'_>) -> Result<Self, Disconnect> {
+    pub(crate) fn read(
+        frame: &mut BitReader<'_>,
+        previous: &mut Previous,
+    ) -> Result<Self, Disconnect> {
         let is_plain = frame.flag()?;
         let (is_hash, is_gone) = (!is_plain && frame.flag()?, !is_plain && frame.flag()?);
-        let waited = if is_plain || is_gone { 0 } else { frame.number(1)? };
-        let id = if is_hash { frame.bits(64)? } else { frame.number(2)? };
-        Ok(Self { actor: ActorId::from_bits(id).ok_or(Disconnect::Malformed)?, is_gone, waited })
+        if !is_plain && !is_gone {
+            previous.waited = frame.number(1)?;
+        }
+        if !is_hash {
+            previous.id = previous.id.wrapping_add_signed(frame.signed(previous.order())?);
+        }
+        let actor = ActorId::from_bits(if is_hash { frame.bits(64)? } else { previous.id });
+        Ok(Self { actor: actor.ok_or(Disconnect::Malformed)?, is_gone, waited: previous.waited })
     }
 }
 

@@ -111,7 +111,7 @@ impl ServerOptions {
     }
 
     /// Sends an actor that is farther away than this in at most every other frame, even if the budget
-    /// has room. By default there is no such distance. What has no place counts as 15 m away.
+    /// has room. By default there is no such distance. What has no place counts as 10 m away.
     pub fn with_full_rate_range(self, full_rate_range: f32) -> Self {
         Self { full_rate_range, ..self }
     }

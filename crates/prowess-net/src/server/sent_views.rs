@@ -11,14 +11,14 @@ use super::interest::Interest;
 use super::patch_cache::PatchCache;
 use crate::history::{Arrival, History};
 use crate::protocol::bits::BitWriter;
-use crate::protocol::frame::{Record, as_model};
+use crate::protocol::frame::{Previous, Record, as_model};
 use crate::protocol::{Bytes, Cadence, Checkpoint, Claim, ViewFlags};
 
 /// What has no place counts as this many metres away.
-pub(super) const NEAR: f32 = 15.0;
+pub(super) const NEAR: f32 = 10.0;
 /// This many of the nearest have the full priority. That of the rest falls with their distance, but
 /// not below a least one, so that none starves.
-const NEAREST: usize = 64;
+const NEAREST: usize = 56;
 const LEAST_WEIGHT: f32 = 1.0 / 256.0;
 /// More than fit in a frame.
 const CANDIDATES: usize = 512;
@@ -51,8 +51,8 @@ pub(super) struct SentViews {
     queue: Vec<ActorId>,
     /// Those of the queue that are due, with their priorities and distances.
     ranked: Vec<(f32, f32, ActorId)>,
-    /// The last new actor in the frame that is being written.
-    model: Option<Bytes>,
+    /// Of the frame that is being written: its last new actor, and its records.
+    written: (Option<Bytes>, Previous),
 }
 
 fn is_same(a: Option<&Bytes>, b: Option<&Bytes>) -> bool {
@@ -86,11 +86,11 @@ impl SentView {
         &self,
         frame: &mut BitWriter,
         (record, view): (Record, Option<&Bytes>),
-        model: &mut Option<Bytes>,
+        (model, previous): &mut (Option<Bytes>, Previous),
         patches: &mut PatchCache,
     ) {
         frame.flag(true);
-        record.write(frame);
+        record.write(frame, previous);
         if let Some(view) = view {
             patches.write(frame, self.acknowledged.as_ref().or(model.as_ref()), view);
             if self.acknowledged.is_none() {
@@ -233,7 +233,7 @@ impl SentViews {
         context: &mut FrameContext<'_>,
         is_claim_correct: bool,
     ) {
-        self.model = None;
+        self.written = Default::default();
         for &actor in &self.own {
             let Some(sent) = self.by_actor.get_mut(&actor) else { continue };
             // Saying it again would keep it from ever being settled.
@@ -247,7 +247,7 @@ impl SentViews {
             let view = sent.latest.as_ref();
             if !(is_claim_correct && view.is_some_and(|view| ViewFlags::split(view).0.predicts)) {
                 let record = Record { actor, is_gone: view.is_none(), waited: 0 };
-                sent.write(frame, (record, view), &mut self.model, &mut context.views.patches);
+                sent.write(frame, (record, view), &mut self.written, &mut context.views.patches);
             }
             sent.in_flight += 1;
             self.in_flight.push_back((context.checkpoint, actor, sent.latest.clone()));
@@ -270,7 +270,9 @@ impl SentViews {
             if sent.is_urgent || sent.interest == Interest::Hidden {
                 ranked.push((f32::MAX, sent.distance, actor));
             } else if now >= sent.sent_at.0 + period {
-                ranked.push(((now + 1 - since.0) as f32, sent.distance, actor));
+                // Whole waits alone would round every rate down to a whole fraction of the frames.
+                let dither = (now.wrapping_add(actor.to_bits()).wrapping_mul(3) % 8) as f32 / 8.0;
+                ranked.push(((now + 1 - since.0) as f32 + dither, sent.distance, actor));
             } else {
                 return true;
             }
@@ -280,7 +282,7 @@ impl SentViews {
             let (_, &mut (_, near, _), rest) =
                 ranked.select_nth_unstable_by(NEAREST, |a, b| a.1.total_cmp(&b.1));
             for (priority, distance, _) in rest.iter_mut().filter(|it| it.1 > near) {
-                *priority *= ((near / *distance).powi(2) / 4.0).max(LEAST_WEIGHT);
+                *priority *= (near / *distance).powi(4).max(LEAST_WEIGHT);
             }
         }
         // Neither number is negative, so their bits are in their order.
@@ -339,7 +341,7 @@ impl SentViews {
                 sent.write(
                     frame,
                     (record, view.as_ref()),
-                    &mut self.model,
+                    &mut self.written,
                     &mut context.views.patches,
                 );
                 is_full = frame.len() > room;
