@@ -14,9 +14,14 @@ use crate::protocol::{OwnViews, Owner, PublicView, RecentEvents, SentEvent};
 /// A client that hears nothing for this many seconds misses the events of that time.
 const EVENTS_KEPT: f64 = 0.5;
 
-/// The tick that the views were last written for. It may have been sent already.
+/// As of when the views were last written.
 #[derive(Resource, Default)]
-struct Written(Option<Tick>);
+struct Written {
+    /// It may have been sent already.
+    tick: Option<Tick>,
+    /// Of the summons, for the last events of one that has gone since.
+    roots: BTreeMap<ActorId, ActorId>,
+}
 
 pub(crate) fn plugin(app: &mut App) {
     let before = follow_control.in_set(ProwessSystems::Prepare);
@@ -68,7 +73,9 @@ fn write_views(
     for actor in world.actors().filter(|actor| actor.role() == Role::Remote) {
         families.entry(actor.credited()).or_default().push(actor);
     }
-    written.0 = Some(timeline.tick());
+    let summons = world.actors().filter(|actor| actor.credited() != actor.id());
+    written.roots = summons.map(|actor| (actor.id(), actor.credited())).collect();
+    written.tick = Some(timeline.tick());
     let tick_offset = world.tick().cast_signed() - i64::from(timeline.tick().0);
     for (entity, public, own) in &mut replicated {
         let Ok(actor) = simulation.actor(entity) else { continue };
@@ -96,7 +103,7 @@ fn write_events(
     batch: On<EventBatch>,
     (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
     written: Res<Written>,
-    views: Query<&PublicView>,
+
     mut logs: Query<Logs>,
     mut codec: Local<Codec>,
 ) {
@@ -104,13 +111,10 @@ fn write_events(
         return;
     }
     let (world, tick) =
-        (simulation.world(), timeline.tick() + i32::from(written.0 == Some(timeline.tick())));
+        (simulation.world(), timeline.tick() + i32::from(written.tick == Some(timeline.tick())));
     let oldest = tick - (EVENTS_KEPT * f64::from(world.options().tick_rate().per_second())) as u32;
-    // An actor that has just been despawned still has its entity.
-    let root_of = |id| {
-        let last_known = || Some(views.get(simulation.entity(id)?).ok()?.root);
-        world.actor(id).ok().map(ActorRef::credited).or_else(last_known)
-    };
+    let root_of =
+        |id| world.actor(id).ok().map(ActorRef::credited).or(written.roots.get(&id).copied());
     let entity_of = |id: ActorId| world.actor(id).ok().and(simulation.entity(id));
     for (at, event) in batch.iter().enumerate() {
         let (root, predictor) = (root_of(event.actor), event.predictor.and_then(root_of));

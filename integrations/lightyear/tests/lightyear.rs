@@ -1,6 +1,7 @@
 //! A game with lightyear's input, movement and rollback, on links that take 6 frames each way.
 
 use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use bevy::ecs::entity::MapEntities;
@@ -151,10 +152,14 @@ struct Game {
     clients: [App; 2],
     pipes: Vec<Pipe>,
     hero: Entity,
+    /// Lightyear has one clock for the whole process.
+    _clock: MutexGuard<'static, ()>,
 }
 
 impl Game {
     fn new() -> Self {
+        static CLOCK: Mutex<()> = Mutex::new(());
+        let _clock = CLOCK.lock().unwrap_or_else(PoisonError::into_inner);
         let mut server = app(ServerPlugins { tick_duration: TICK }, Simulation::offline);
         server.finish();
         let (listener, mut pipes, mut links) =
@@ -181,7 +186,7 @@ impl Game {
             client.world_mut().trigger(Connect { entity });
             client
         });
-        let mut game = Self { server, clients, pipes, hero: Entity::PLACEHOLDER };
+        let mut game = Self { server, clients, pipes, hero: Entity::PLACEHOLDER, _clock };
         game.run(120);
         let ecs = game.server.world_mut();
         let control = (
@@ -206,6 +211,7 @@ impl Game {
 
     fn run(&mut self, frames: u32) {
         for _ in 0..frames {
+            mock_instant::global::MockClock::advance(TICK);
             self.clients.iter_mut().chain([&mut self.server]).for_each(App::update);
             self.pipes.iter_mut().for_each(|carry| carry());
         }

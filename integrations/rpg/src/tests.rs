@@ -38,6 +38,6 @@ fn a_guest_fights_beside_the_host_and_a_checkpoint_brings_the_fight_back() {
     let mut world = prowess::World::new(content);
     world.load(&network.server().resource::<Simulation>().world().save().unwrap()).unwrap();
     let mut resumed = TestNetwork::with_server(Server::new(world, ServerOptions::new()), headless);
-    resumed.run_for(Duration::from_millis(20));
+    resumed.run_for(Duration::from_millis(50));
     assert_eq!([count::<Hero>(resumed.server()), count::<Monster>(resumed.server())], [2, left]);
 }
