@@ -271,7 +271,9 @@ impl SentViews {
                 ranked.push((f32::MAX, sent.distance, actor));
             } else if now >= sent.sent_at.0 + period {
                 // Whole waits alone would round every rate down to a whole fraction of the frames.
+                // What is new to the client goes strictly by distance.
                 let dither = (now.wrapping_add(actor.to_bits()).wrapping_mul(3) % 8) as f32 / 8.0;
+                let dither = if sent.latest.is_some() { dither } else { 0.0 };
                 ranked.push(((now + 1 - since.0) as f32 + dither, sent.distance, actor));
             } else {
                 return true;
