@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::prelude::Entity;
 use prowess::{ActorMut, Space};
 
-use super::{NetMode, Simulation};
+use super::Simulation;
 use crate::ProwessError;
 
 /// Whose tick the game's systems are running in.
@@ -25,7 +25,7 @@ impl Simulation {
     /// during its client's ticks.
     pub fn is_authority(&self) -> bool {
         #[cfg(feature = "net")]
-        if let NetMode::Client(_) = self.mode {
+        if let super::NetMode::Client(_) = self.mode {
             return false;
         }
         !self.is_hosted_client && matches!(self.turn, Turn::Between | Turn::Authority)

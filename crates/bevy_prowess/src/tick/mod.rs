@@ -54,9 +54,7 @@ pub(crate) enum Hook {
     /// The state that is loaded is about to become the last tick's.
     Advance,
     /// A client is about to go back, or has caught up again.
-    #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only clients are corrected"))]
     Rewind,
-    #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only clients are corrected"))]
     CaughtUp,
     /// Entities get the state to draw.
     Draw,
