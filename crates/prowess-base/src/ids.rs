@@ -211,6 +211,7 @@ impl Cause {
     pub const INPUT: Self = Self(4);
     pub const REGENERATION: Self = Self(5);
     pub const AURA: Self = Self(6);
+    pub const EFFECT: Self = Self(7);
 
     #[inline]
     pub fn to_bits(self) -> u64 {

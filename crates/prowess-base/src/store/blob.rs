@@ -7,12 +7,23 @@ use super::{EncodeError, Flaw, Mark, Packed, check_readable, is_all_finite, mark
 ///
 /// It notes where the value holds tags, definitions and actors, so that a save can
 /// name them. Up to 24 bytes with 4 such ids are held without allocating.
-#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename = "prowess.blob")]
 pub struct Blob {
     pub(super) bytes: Packed,
     pub(super) marks: super::Inline<Mark, 4>,
+}
+
+impl Clone for Blob {
+    fn clone(&self) -> Self {
+        Self { bytes: self.bytes.clone(), marks: self.marks.clone() }
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        self.bytes.0.clone_from(&source.bytes.0);
+        self.marks.clone_from(&source.marks);
+    }
 }
 
 impl Blob {
@@ -33,6 +44,7 @@ impl Blob {
     }
 
     /// The serialised bytes.
+    #[inline]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes.0
     }

@@ -21,11 +21,25 @@ impl<T: Copy, const N: usize> Clone for Inline<T, N> {
         Self(SmallVec::from_slice(self))
     }
 
-    #[inline]
+    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         if !(self.is_empty() && source.is_empty()) {
-            self.clear();
-            self.extend_from_slice(source);
+            self.overwrite(source);
+        }
+    }
+}
+
+impl<T: Copy, const N: usize> Inline<T, N> {
+    #[inline(never)]
+    fn overwrite(&mut self, source: &[T]) {
+        match (&mut self[..], source) {
+            // The usual case, which is not worth a call to `memcpy`.
+            ([own], [only]) => *own = *only,
+            ([first, second], [a, b]) => (*first, *second) = (*a, *b),
+            _ => {
+                self.clear();
+                self.extend_from_slice(source);
+            }
         }
     }
 }

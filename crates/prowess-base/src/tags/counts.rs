@@ -40,12 +40,19 @@ impl TagCounts {
 
 #[doc(hidden)]
 impl TagCounts {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, tag: Tag) {
         match self.position(tag) {
             Ok(at) => self.0[at].count = self.0[at].count.saturating_add(1),
             Err(at) => self.0.insert(at, Held { tag, count: 1 }),
         }
+    }
+
+    /// Starts counting `tag` and then each of its ancestors.
+    #[inline(always)]
+    pub fn tally(&self, tag: Tag) -> Tally {
+        let at = self.first_from(tag);
+        Tally { start: at, end: at, sum: 0 }
     }
 
     /// Each tag that was granted, with how often.
@@ -63,7 +70,7 @@ impl TagCounts {
     }
 
     /// Returns whether there was a grant to remove.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, tag: Tag) -> bool {
         let Ok(at) = self.position(tag) else { return false };
         if self.0[at].count > 1 {
@@ -83,13 +90,13 @@ impl TagCounts {
             && self.0.iter().all(|held| held.count > 0 && table.contains(held.tag))
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, tag: Tag) -> Result<usize, usize> {
         let at = self.first_from(tag);
         if self.0.get(at).is_some_and(|held| held.tag == tag) { Ok(at) } else { Err(at) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_from(&self, tag: Tag) -> usize {
         let is_before = |held: &Held| held.tag.number() < tag.number();
         // Most actors hold a handful, which a scan gets through sooner.
@@ -103,6 +110,28 @@ impl TagCounts {
     #[inline]
     fn matching(&self, tag: Tag) -> impl Iterator<Item = &Held> {
         self.0[self.first_from(tag)..].iter().take_while(move |held| held.tag.matches(tag))
+    }
+}
+
+/// The grants counted so far on the way up from a tag. An ancestor's lie on both sides of them.
+pub struct Tally {
+    start: usize,
+    end: usize,
+    sum: u32,
+}
+
+impl Tally {
+    /// The [count](TagCounts::count) of the tag that it was started for, or of its next ancestor.
+    #[inline(always)]
+    pub fn count(&mut self, counts: &TagCounts, tag: Tag) -> u32 {
+        let matching = |at| counts.0.get(at).filter(|held: &&Held| held.tag.matches(tag));
+        while let Some(held) = matching(self.start.wrapping_sub(1)) {
+            (self.start, self.sum) = (self.start - 1, self.sum.saturating_add(held.count));
+        }
+        while let Some(held) = matching(self.end) {
+            (self.end, self.sum) = (self.end + 1, self.sum.saturating_add(held.count));
+        }
+        self.sum
     }
 }
 

@@ -7,6 +7,6 @@ mod set;
 mod table;
 
 pub use condition::Condition;
-pub use counts::TagCounts;
+pub use counts::{TagCounts, Tally};
 pub use set::{HasTags, TagSet};
 pub use table::{Tag, TagTable};

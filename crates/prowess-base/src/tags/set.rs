@@ -13,6 +13,7 @@ pub trait HasTags {
     fn has_exact(&self, tag: Tag) -> bool;
 
     /// Whether one of `tags` is held. It is false for no tags.
+    #[inline]
     fn has_any(&self, tags: &[Tag]) -> bool {
         tags.iter().any(|&tag| self.has(tag))
     }
@@ -24,10 +25,20 @@ pub trait HasTags {
 }
 
 /// Distinct tags, in sorted order.
-#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Unsorted")]
 pub struct TagSet(Inline<Tag, 2>);
+
+impl Clone for TagSet {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    #[inline(always)]
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
 
 /// Tags from a save, which renaming may have put out of order.
 #[derive(Deserialize)]
@@ -50,12 +61,19 @@ impl TagSet {
     }
 
     /// Adds `tag` unless it is there.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, tag: Tag) {
         // Tags are mostly copied in order.
         if self.0.last().is_none_or(|&last| last < tag) {
             self.0.push(tag);
-        } else if let Err(at) = self.0.binary_search(&tag) {
+        } else {
+            self.insert_before_last(tag);
+        }
+    }
+
+    #[inline(never)]
+    fn insert_before_last(&mut self, tag: Tag) {
+        if let Err(at) = self.0.binary_search(&tag) {
             self.0.insert(at, tag);
         }
     }

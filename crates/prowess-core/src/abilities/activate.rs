@@ -15,7 +15,7 @@ use crate::events::{Culprit, Detail, EventKind, Fault};
 use crate::formula::{Items, Name};
 use crate::ids::{AbilityHandle, AbilityId, Cause, RunKey, Serial};
 use crate::sim::{Sim, Slot};
-use crate::store::{Blank, Key};
+use crate::store::Key;
 use crate::{ActorRef, Error, Events, Target};
 
 /// Who asks for an ability, which decides what is checked and whether a refusal is reported.
@@ -91,20 +91,20 @@ pub(super) fn draft(
         adopt_event(run, &owner.view.rt.events, detail);
     }
     let is_given = owner.state().abilities.input.is_choice_given;
-    let (event, mut kept) = (&run.event, std::mem::take(&mut run.targets));
+    let event = run.event.written().map_or(&[][..], |event| &event.targets);
     let (asked, is_from_input) = match aim {
         Aim::At(targets) => (targets, mode.is_input()),
-        _ if let [_, ..] = event.targets[..] => (&event.targets[..], false),
+        _ if !event.is_empty() => (event, false),
         _ => (owner.chosen_targets(), !is_given),
     };
-    kept.clear();
+    run.targets.clear();
     // What content passes on may have come from input, so a declared rule holds for that too.
     let is_from_game = mode == ActivationMode::Game && matches!(aim, Aim::At(_));
     if !is_from_input && (is_from_game || !def.targeting.is_declared) {
-        asked.iter().for_each(|target| kept.push(target.clone()));
-        run.targets = kept;
+        asked.iter().for_each(|target| run.targets.push(target.clone()));
         return Ok(());
     }
+    let mut kept = std::mem::take(&mut run.targets);
     let inputs = RunRef { owner, run }.inputs(None);
     let verdict = def.targeting.limits(&inputs).map(|mut limits| {
         limits.trusts_hits |= !is_from_input;
@@ -160,7 +160,7 @@ fn activate_with(
     let grant = *grant.ok_or(Refusal::new(sim.content, Reason::NotGranted))?;
     let (ability, def) = (grant.ability, &sim.content.abilities[grant.ability]);
     let mut run = sim.rt.scratch.runs.spare();
-    Run::reset(&mut run);
+    run.clear();
     let outer = sim.seen_by(slot);
     let aimed = draft(sim.view().at(slot), &grant, mode, aim, &mut run);
     sim.rt.viewer = outer;
@@ -233,7 +233,9 @@ fn start(
     let grant = grant.filter(|grant| !grant.is_leaving).ok_or(Reason::NotGranted)?;
     run.key.number = grant.starts.advance();
     (grant.last_start, grant.owes_start) = (Some(now), false);
-    run.take_snapshots(sim.view().at(slot));
+    if !def.captures.is_empty() {
+        run.take_snapshots(sim.view().at(slot));
+    }
     def.program.allot(run);
     let key = run.key;
     let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.number().into());

@@ -9,7 +9,7 @@ use crate::abilities::handlers::{self, On};
 use crate::attributes::{self, Change, Op};
 use crate::content::{Spanned, keywords};
 use crate::events::{Culprit, EventKind, Fault};
-use crate::formula::{Inputs, Name, Test};
+use crate::formula::{Expr, Inputs, Name, Test};
 use crate::ids::{AbilityHandle, AbilityId, AttributeId};
 use crate::registry::Subject;
 use crate::sim::{Sim, Slot};
@@ -107,8 +107,10 @@ impl<'w, 'r> Checker<'w, 'r> {
         }
     }
 
-    fn adjusted(&mut self, name: Name, formula: &crate::formula::Expr) -> Option<f64> {
-        self.noted(self.inputs().adjusted(name, formula))
+    fn adjusted(&mut self, name: Name, formula: &Expr) -> Option<f64> {
+        formula
+            .unadjustable(self.owner.view.content)
+            .or_else(|| self.noted(self.inputs().adjusted(name, formula)))
     }
 
     fn noted<T>(&mut self, value: Result<T, Error>) -> Option<T> {
@@ -149,11 +151,11 @@ impl<'w, 'r> Checker<'w, 'r> {
         let is_leaving = owner.view.rt.actors[owner.slot].is_leaving;
         fail.unless(!abilities.is_inhibited && !is_leaving, Reason::Inhibited)?;
         fail.unless(self.has_charge(), Reason::Cooldown)?;
-        self.cost(fail)?;
+        self.cost(fail, drop)?;
         for rules in def.all_rules(abilities.table(content)) {
             self.unmet(&rules.requires, owner.tags()).map_or(Ok(()), &mut *fail)?;
         }
-        if run.event.tag.is_some() {
+        if run.event.written().is_some_and(|event| event.tag.is_some()) {
             let of_source = self.unmet(&def.source_requires, &run.event.instigator_tags);
             let of_target = self.unmet(&def.target_requires, &run.event.target_tags);
             for failed in of_source.into_iter().chain(of_target) {
@@ -198,6 +200,7 @@ impl<'w, 'r> Checker<'w, 'r> {
                 || effects.any(|held| tags.has_any(&content.effects[held.spec.effect].blocks)))
     }
 
+    #[inline(always)]
     fn has_charge(&self) -> bool {
         self.run.is_free
             || self
@@ -207,20 +210,24 @@ impl<'w, 'r> Checker<'w, 'r> {
                 .is_none_or(|cooldown| cooldown.charges_left(self.owner) > 0)
     }
 
-    /// Returns the amounts, in the order of the definition.
+    /// Gives `note` the amounts, in the order of the definition.
+    #[inline(always)]
     fn cost<E>(
         &mut self,
         fail: &mut impl FnMut(Failed<'w>) -> Result<(), E>,
-    ) -> Result<Amounts, E> {
-        let mut amounts = SmallVec::new();
+        mut note: impl FnMut(f64),
+    ) -> Result<(), E> {
         if self.run.is_free {
-            return Ok(amounts);
+            return Ok(());
         }
         for (Spanned { value: attribute, .. }, amount) in &self.def.cost {
             let reserved = self.owner.range(*attribute).min.max(0.0);
             let available = self.owner.attribute(*attribute).map_or(0.0, |held| held - reserved);
-            match self.noted(self.inputs().cost(amount)) {
-                Some(needed) if needed <= 0.0 || needed <= available => amounts.push(needed),
+            let needed = amount
+                .unadjustable(self.owner.view.content)
+                .or_else(|| self.noted(self.inputs().cost(amount)));
+            match needed {
+                Some(needed) if needed <= 0.0 || needed <= available => note(needed),
                 Some(needed) => {
                     fail(Failed::Shortfall { attribute: *attribute, needed, available })?
                 }
@@ -232,11 +239,11 @@ impl<'w, 'r> Checker<'w, 'r> {
                 fail(Failed::Registered(Reason::Cost, place, cost.failure_tag()))?;
             }
         }
-        Ok(amounts)
+        Ok(())
     }
 
-    /// The cooldown's length and the costs, or neither if either is refused.
-    fn price(&mut self, only: Option<Only>) -> Result<(Option<f64>, Amounts), Refusal> {
+    /// The cooldown's length, unless it or a cost is refused. The costs go into `amounts`.
+    fn price(&mut self, only: Option<Only>, amounts: &mut Amounts) -> Result<Option<f64>, Refusal> {
         let (fail, mut seconds) = (&mut self.refuse(), None);
         if let Some(cooldown) =
             self.def.cooldown.as_ref().filter(|_| only != Some(Only::Cost) && !self.run.is_free)
@@ -245,7 +252,10 @@ impl<'w, 'r> Checker<'w, 'r> {
             seconds = self.adjusted(Name::COOLDOWN, &cooldown.duration);
             fail.unless(seconds.is_some(), Reason::Cooldown)?;
         }
-        Ok((seconds, if only == Some(Only::Cooldown) { SmallVec::new() } else { self.cost(fail)? }))
+        if only != Some(Only::Cooldown) {
+            self.cost(fail, |amount| amounts.push(amount))?;
+        }
+        Ok(seconds)
     }
 }
 
@@ -277,12 +287,13 @@ pub(super) fn commit(
     let Some(run) = sim.state(slot).abilities.run(position.run) else { return false };
     let (ability, def) = (run.ability, &sim.content.abilities[run.ability]);
     let mut checker = Checker::new(sim.view().at(slot), run);
-    let (price, pays) = (checker.price(only), only != Some(Only::Cooldown) && !run.is_free);
+    let (mut amounts, pays) = (Amounts::new(), only != Some(Only::Cooldown) && !run.is_free);
+    let price = checker.price(only, &mut amounts);
     if let Some(error) = checker.fault {
         sim.formula_failed(slot, Fault::AbilityNotFinite(ability), error);
     }
-    let (seconds, amounts) = match price {
-        Ok(price) => price,
+    let seconds = match price {
+        Ok(seconds) => seconds,
         Err(refusal) => {
             sim.emit(slot, EventKind::CommitFailed { ability, refusal });
             super::activate::send_failure_cue(sim, slot, def, refusal);

@@ -29,6 +29,7 @@ impl Tuning {
 
 impl Cooldown {
     /// A cooldown tag from any origin leaves none.
+    #[inline]
     pub(super) fn charges_left(&self, owner: ActorRef<'_>) -> u32 {
         if owner.tags().has_any(&self.tags) {
             return 0;
@@ -36,16 +37,21 @@ impl Cooldown {
         self.max_charges(owner).saturating_sub(owner.stacks(self.effect))
     }
 
+    #[inline]
     pub(super) fn max_charges(&self, owner: ActorRef<'_>) -> u32 {
         self.tuning(owner).charges
     }
 
-    /// One whose adjustments fail is left as it is written, since starting the ability reports that.
-    #[inline]
+    #[inline(always)]
     fn tuning(&self, owner: ActorRef<'_>) -> Tuning {
-        let (content, mut tuning) =
-            (owner.view.content, Tuning { charges: self.charges.get(), rate: 1.0 });
-        let ability = content.effects[self.effect].cooldown_of.filter(|_| content.uses.adjustments);
+        let written = Tuning { charges: self.charges.get(), rate: 1.0 };
+        if owner.view.content.uses.adjustments { self.adjusted(owner, written) } else { written }
+    }
+
+    /// One whose adjustments fail is left as it is written, since starting the ability reports that.
+    #[inline(never)]
+    fn adjusted(&self, owner: ActorRef<'_>, mut tuning: Tuning) -> Tuning {
+        let ability = owner.view.content.effects[self.effect].cooldown_of;
         for (name, adjustment) in
             ability.into_iter().flat_map(|id| effects::adjustments_of(owner, id)).flatten()
         {
@@ -62,6 +68,7 @@ impl Cooldown {
         tuning
     }
 
+    #[inline]
     fn tuning_of(&self, spec: &Spec) -> Tuning {
         Tuning {
             charges: spec.adjusted_limit(self.charges.get()),

@@ -47,10 +47,10 @@ pub(super) fn end(sim: &mut Sim<'_>, slot: Slot, key: RunKey, ending: Ending) {
     if sim.content.uses.handler(On::CastEnd) {
         handlers::after_run(sim, slot, key, ending);
     }
-    let runs = &mut sim.rt.actors.edit(slot).abilities.edit().runs;
-    if let Some(at) = runs.iter().position(|run| run.key == key) {
-        sim.rt.scratch.runs.exchange(&mut runs[at]);
-        runs.remove(at);
+    let abilities = sim.rt.actors.edit(slot).abilities.edit();
+    if let Some(at) = abilities.run_position(key) {
+        sim.rt.scratch.runs.exchange(&mut abilities.runs[at]);
+        abilities.runs.remove(at);
     }
     let handle = AbilityHandle { actor, serial: key.grant };
     sim.emit(slot, EventKind::AbilityEnded { ability, handle, ending });

@@ -94,6 +94,14 @@ pub(super) struct Thread {
 blank!(Thread);
 
 impl Thread {
+    /// Makes it idle, and keeps its memory.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        let Self { status, pc, cause, since, due, timebase, memo } = self;
+        (*status, *pc, *cause, *since, *due, *timebase) = Default::default();
+        memo.clear();
+    }
+
     pub(super) fn moment_due(&self, owner: &ActorState) -> Option<Time> {
         self.due.map(|due| owner.moment(self.timebase, due))
     }
@@ -174,6 +182,50 @@ blank!(
 
 blank!(Box<Run>);
 
+impl Run {
+    /// Makes it blank, and keeps its memory. Copying a blank one over it takes longer.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        let Self {
+            key,
+            ability,
+            cause,
+            level,
+            source_object,
+            group,
+            is_cancellable,
+            is_ending,
+            started_at,
+            button,
+            laps,
+            threads,
+            locals,
+            captures,
+            target_captures,
+            targets,
+            event,
+            held_effects,
+            bindings,
+            adjustments,
+            is_free,
+            handling,
+        } = self;
+        (*key, *cause, *source_object, *button, *laps, *is_ending, *is_free) = Default::default();
+        (*ability, *level, *group) = (AbilityId::unset(), 1.0, Group::Independent);
+        (*is_cancellable, *started_at) = (true, Time::ZERO);
+        threads.clear();
+        locals.clear();
+        captures.clear();
+        target_captures.clear();
+        targets.clear();
+        event.clear();
+        held_effects.clear();
+        bindings.clear();
+        adjustments.clear();
+        handling.clear();
+    }
+}
+
 impl Default for Run {
     fn default() -> Self {
         Self::blank().clone()
@@ -207,23 +259,37 @@ impl AbilityState {
     }
 
     /// The next grant newer than `cursor`, which moves on to it. It survives grants and revocations.
+    #[inline]
     pub(crate) fn next_grant(&self, cursor: &mut Serial) -> Option<Granted> {
         let grant = *self.grants.get(self.grants.partition_point(|g| g.serial <= *cursor))?;
         *cursor = grant.serial;
         Some(grant)
     }
 
-    #[inline]
+    /// The newest run is the one that is mostly asked for.
+    #[inline(always)]
+    pub(super) fn run_position(&self, key: RunKey) -> Option<usize> {
+        let last = self.runs.len().checked_sub(1)?;
+        if self.runs[last].key == key { Some(last) } else { self.search_runs(key) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search_runs(&self, key: RunKey) -> Option<usize> {
+        self.runs.iter().position(|run| run.key == key)
+    }
+
+    #[inline(always)]
     pub(super) fn run(&self, key: RunKey) -> Option<&Run> {
-        self.runs.iter().find(|run| run.key == key).map(|run| &**run)
+        self.run_position(key).map(|at| &*self.runs[at])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_mut(&mut self, key: RunKey) -> Option<&mut Run> {
-        self.runs.iter_mut().find(|run| run.key == key).map(|run| &mut **run)
+        self.run_position(key).map(|at| &mut *self.runs[at])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn thread_mut(&mut self, position: Position) -> Option<&mut Thread> {
         self.run_mut(position.run)?.threads.get_mut(position.branch)
     }

@@ -50,9 +50,13 @@ impl<'w> View<'w> {
     }
 
     /// The first in the actor's line, if it is a summon.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn credited_for(self, actor: &'w ActorState) -> Option<ActorId> {
-        actor.next_in_line()?;
+        actor.next_in_line().and_then(|_| self.first_in_line(actor))
+    }
+
+    #[inline(never)]
+    fn first_in_line(self, actor: &'w ActorState) -> Option<ActorId> {
         self.line(actor).last().map(|first| first.next_in_line().unwrap_or(first.id))
     }
 }
@@ -60,6 +64,7 @@ impl<'w> View<'w> {
 /// # Summons
 impl ActorRef<'_> {
     /// Who gets the credit for what this actor does: itself, or the first in its line of summoners.
+    #[inline]
     pub fn credited(self) -> ActorId {
         self.view.credited_for(self.state()).unwrap_or(self.id())
     }

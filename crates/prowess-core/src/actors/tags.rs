@@ -1,33 +1,42 @@
 //! An actor's tags: reading them, changing their counts, and announcing it.
 
 use crate::events::EventKind;
-use crate::sim::{Sim, Slot};
-use crate::tags::{HasTags, Tag, TagCounts};
+use crate::sim::{ActorEdit, Sim, Slot};
+use crate::tags::{HasTags, Tag, TagCounts, TagTable};
 use crate::{ActorMut, ActorRef, Error};
 
-#[inline]
+#[inline(never)]
 pub(crate) fn grant(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
-    sim.edit(slot).tags.add(tag);
-    announce(sim, slot, tag, -1);
+    let (table, mut edit) = (sim.content.tags(), sim.open(slot));
+    edit.actor.state.tags.add(tag);
+    edit.tag_changed(tag);
+    report(edit, table, tag, -1);
 }
 
-#[inline]
+#[inline(never)]
 pub(crate) fn withdraw(sim: &mut Sim<'_>, slot: Slot, tag: Tag) {
-    if sim.edit(slot).tags.remove(tag) {
-        announce(sim, slot, tag, 1);
+    let (table, mut edit) = (sim.content.tags(), sim.open(slot));
+    if edit.actor.state.tags.remove(tag) {
+        edit.tag_changed(tag);
+        report(edit, table, tag, 1);
     }
 }
 
 /// Reports `tag` and its ancestors, whose counts were `old_minus_new` away from what they are.
-#[inline(never)]
 pub(crate) fn announce(sim: &mut Sim<'_>, slot: Slot, tag: Tag, old_minus_new: i32) {
     let (table, mut edit) = (sim.content.tags(), sim.open_unchanged(slot));
     if old_minus_new != 0 {
         edit.tag_changed(tag);
     }
-    let mut next = Some(tag);
+    report(edit, table, tag, old_minus_new);
+}
+
+#[inline(always)]
+fn report(mut edit: ActorEdit<'_>, table: &TagTable, tag: Tag, old_minus_new: i32) {
+    edit.begin_events();
+    let (mut next, mut tally) = (Some(tag), edit.actor.state.tags.tally(tag));
     while let Some(tag) = next {
-        let new = edit.actor.state.tags.count(tag);
+        let new = tally.count(&edit.actor.state.tags, tag);
         edit.emit(EventKind::TagChanged { tag, old: new.wrapping_add_signed(old_minus_new), new });
         next = table.parent(tag);
     }

@@ -55,7 +55,7 @@ impl Modifiers {
 
     #[inline(never)]
     pub(crate) fn of(&self, id: AttributeId) -> &[Modifier] {
-        let all = &self.list[..];
+        let all = &*self.list;
         if all.first().zip(all.last()).is_none_or(|(a, z)| a.attribute == id && z.attribute == id) {
             return all;
         }
@@ -63,28 +63,29 @@ impl Modifiers {
         &rest[..rest.partition_point(|other| other.attribute == id)]
     }
 
-    /// The attribute's value before its bounds, for a reader that supplies no tags.
+    /// The attribute's value before its bounds, for a reader that supplies no tags. `None` if it
+    /// has no modifiers.
     #[inline(always)]
-    pub(super) fn apply(&self, id: AttributeId, base: f64, filter: ModifierFilter) -> f64 {
-        if self.may_touch(id) { self.apply_own(id, base, filter) } else { base }
+    pub(super) fn apply(&self, id: AttributeId, base: f64, filter: ModifierFilter) -> Option<f64> {
+        if self.may_touch(id) { self.apply_own(id, base, filter) } else { None }
     }
 
     #[inline(never)]
-    fn apply_own(&self, id: AttributeId, base: f64, filter: ModifierFilter) -> f64 {
-        let own = self.of(id);
+    fn apply_own(&self, id: AttributeId, base: f64, filter: ModifierFilter) -> Option<f64> {
+        let own = Some(self.of(id)).filter(|own| !own.is_empty())?;
         if own.len() > FEW
             && filter == ModifierFilter::All
             && let Some(value) = self.tallies.apply(id, base)
         {
-            return value;
+            return Some(value);
         }
-        aggregate(base, own.iter().copied().filter(|modifier| !modifier.is_qualified), filter)
+        Some(aggregate(base, own.iter().copied().filter(|it| !it.is_qualified), filter))
     }
 
     /// The newest and the oldest come and go most often, so the ends are tried first.
     #[inline(always)]
     fn find(&self, place: Place) -> Result<usize, usize> {
-        let all = &self.list[..];
+        let all = &*self.list;
         match all.last().map(Modifier::place) {
             Some(last) if last == place => Ok(all.len() - 1),
             Some(_) if all[0].place() == place => Ok(0),
@@ -98,6 +99,7 @@ impl Modifiers {
     }
 
     /// A modifier that has been worked out anew, less what was spent of it.
+    #[inline]
     pub(crate) fn less_spent(&self, modifier: Modifier) -> Modifier {
         self.find(modifier.place()).map_or(modifier, |at| modifier.after(&self.list[at]))
     }

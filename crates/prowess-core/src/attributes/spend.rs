@@ -91,7 +91,8 @@ impl Attributes {
                 (op.execute(held.base, amount), op.execute(held.current, value))
             }
             (false, true) if held.base + value < min => {
-                let unbounded = self.modifiers.apply(id, held.base, def.filter);
+                let unbounded =
+                    self.modifiers.apply(id, held.base, def.filter).unwrap_or(held.base);
                 (held.base + value, unbounded + value * slope(self))
             }
             (false, _) => return op.execute(held.base, value),
@@ -112,8 +113,10 @@ impl Attributes {
         order: Order,
         floor: f64,
     ) -> f64 {
-        let excess =
-            |held: &Self| held.modifiers.apply(wanted.id, wanted.base, def.filter) - wanted.current;
+        let excess = |held: &Self| {
+            held.modifiers.apply(wanted.id, wanted.base, def.filter).unwrap_or(wanted.base)
+                - wanted.current
+        };
         let (count, mut before) = (self.modifiers_of(wanted.id).len(), excess(self));
         // An attribute that is to be empty must not be left a trace above that.
         let slack = if wanted.current <= floor { 0.0 } else { ROUNDING * wanted.current.abs() };

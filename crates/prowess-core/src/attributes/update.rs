@@ -111,8 +111,8 @@ pub(super) fn evaluate(
         base = hook.clamp_base(actor, base);
     }
     let mut current = base;
-    if modifiers.has_any(id) {
-        current = range.clamp(modifiers.apply(id, base, def.filter));
+    if let Some(modified) = modifiers.apply(id, base, def.filter) {
+        current = range.clamp(modified);
     }
     for hook in &def.hooks {
         current = hook.clamp_current(actor, current);

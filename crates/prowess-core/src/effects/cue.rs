@@ -56,6 +56,7 @@ impl CueSource for EffectCue<'_> {
         };
         let mut stored = contexts.store(
             Some(&data.context),
+            #[inline(always)]
             |tags| self.spec.source_tag_lists(self.effect).iter().for_each(|own| tags.add(own)),
             |tags| tags.add(&data.target_tags),
         );

@@ -127,7 +127,7 @@ pub(crate) fn lower_effects(content: &mut Content) {
             || def.has_snapshots
             || !def.affixes.is_empty()
             || !def.variables.is_empty()
-            || def.is_lasting();
+            || def.is_lasting() && def.cooldown_of.is_none();
     }
 }
 

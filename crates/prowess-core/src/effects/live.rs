@@ -13,7 +13,7 @@ use crate::sim::{Sim, Slot, Upkeep};
 use crate::{ActorRef, Content, Role, View};
 
 /// Works out the effect's modifiers, and cuts it off from its inputs if they now form a cycle.
-#[inline]
+#[inline(always)]
 pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let spec = &sim.state(slot).effects.list[at].spec;
     let (def, has_added) = (&sim.content.effects[spec.effect], !spec.modifiers().is_empty());
@@ -161,7 +161,7 @@ pub(crate) fn would_hold<'a>(
 }
 
 /// Drops the modifiers that the effect `owner` holds for `spec`, from the index `first` on.
-#[inline]
+#[inline(always)]
 pub(super) fn drop_modifiers(
     sim: &mut Sim<'_>,
     slot: Slot,

@@ -69,5 +69,5 @@ pub(crate) use stacking::{hand_over, replace_spec, set_stacks};
 pub(crate) use state::{ActiveEffect, ActiveEffects};
 pub(crate) use timing::{
     change_remaining, duration_of, fire_due_expiries, fire_due_ticks, fire_turn_expiry,
-    fire_turn_tick, next_tick, pass_turn, period_of, prefetch_periodic,
+    fire_turn_tick, next_tick, pass_turn, period_of,
 };

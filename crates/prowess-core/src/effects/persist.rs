@@ -11,7 +11,7 @@ use crate::clocks::Timebase;
 use crate::effects::Adjustments;
 use crate::events::{Amounts, EffectContext, EventNumbers};
 use crate::formula::{Bindings, Party, Read};
-use crate::ids::{Cause, Serial};
+use crate::ids::Serial;
 use crate::save::{Loader, Lost, Repair, Saver, format};
 use crate::store::{Blank, Lazy};
 use crate::{Content, Team, Time};
@@ -44,7 +44,7 @@ impl ActiveEffect {
             expiry: expiry.save(timebase, saver),
             period: period.save(timebase, saver),
             counts: timebase.into(),
-            cause: cause.to_bits(),
+            cause: cause.into(),
             is_inhibited,
             is_cut,
         }
@@ -87,7 +87,7 @@ impl ActiveEffect {
             spec: loaded,
             expiry: timer(expiry),
             period: timer(period),
-            cause: Cause::from_bits(cause),
+            cause: cause as u32,
             is_inhibited,
             is_cut,
         })

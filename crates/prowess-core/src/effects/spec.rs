@@ -43,9 +43,9 @@ impl Clone for Spec {
 #[educe(Clone)]
 pub(crate) struct SpecData {
     pub(crate) context: EffectContext,
-    pub(super) source_tags: TagSet,
+    pub(crate) source_tags: TagSet,
     pub(super) source_team: Option<Team>,
-    pub(super) target_tags: TagSet,
+    pub(crate) target_tags: TagSet,
     /// The source was captured before the application, and must not be captured again.
     /// The [`capture_digest`](super::EffectDef::capture_digest) that it was captured for.
     pub(super) captured_for: Option<[u8; 2]>,

@@ -52,8 +52,8 @@ pub(crate) struct ActiveEffect {
     pub(crate) expiry: Countdown,
     pub(crate) period: Countdown,
     pub(crate) timebase: Timebase,
-    /// It moves on with each tick and expiry, so that each has a cause of its own.
-    pub(crate) cause: Cause,
+    /// It counts up with each tick and expiry, so that each has a cause of its own.
+    pub(crate) cause: u32,
     pub(crate) is_inhibited: bool,
     /// Its modifiers closed a cycle, so they no longer follow their inputs.
     pub(crate) is_cut: bool,
@@ -66,7 +66,7 @@ blank!(
         expiry: Countdown::NEVER,
         period: Countdown::NEVER,
         timebase: Timebase::Own,
-        cause: Cause::default(),
+        cause: 0,
         is_inhibited: true,
         is_cut: false,
     }
@@ -86,7 +86,7 @@ impl ActiveEffect {
         let mut own = std::mem::replace(&mut self.spec, Spec::new(spec.effect));
         own.clone_from(spec);
         let (expiry, period) = (Countdown::NEVER, Countdown::NEVER);
-        let (is_inhibited, is_cut) = (true, false);
+        let (cause, is_inhibited, is_cut) = (cause.to_bits() as u32, true, false);
         *self = Self { serial, spec: own, expiry, period, timebase, cause, is_inhibited, is_cut };
     }
     /// The tags that it holds on its target at the moment.
@@ -111,7 +111,7 @@ impl ActiveEffects {
     /// The newest and the oldest are asked for most often, so the ends are tried first.
     #[inline]
     pub(crate) fn position(&self, serial: Serial) -> Option<usize> {
-        let all = &self.list[..];
+        let all = &*self.list;
         match (all.first()?, all.last()?) {
             (_, newest) if newest.serial == serial => Some(all.len() - 1),
             (oldest, _) if oldest.serial == serial => Some(0),
@@ -140,7 +140,7 @@ impl ActiveEffects {
         is_wanted: impl FnMut(&ActiveEffect) -> bool,
     ) -> Option<usize> {
         let first = self.list.partition_point(|effect| effect.serial <= *cursor);
-        let at = first + self.list[first..].iter().position(is_wanted)?;
+        let at = first + self.list.iter().skip(first).position(is_wanted)?;
         *cursor = self.list[at].serial;
         Some(at)
     }

@@ -5,12 +5,11 @@ use super::apply::refusal_for;
 use super::instruction::Moment;
 use super::state::Countdown;
 use super::{ActiveEffect, ApplyError, Lifetime, OnExpiry, OnResume, Removal, Spec, lasting};
-use crate::actors::Actors;
 use crate::clocks::TURN;
 use crate::error::finite;
 use crate::events::{EventKind, Fault};
 use crate::formula::{Expr, Inputs, Name, Site};
-use crate::ids::{ClockId, Serial};
+use crate::ids::{Cause, ClockId, Serial};
 use crate::sim::{Order, Sim, Slot};
 use crate::time::Time;
 use crate::{ActorRef, Error};
@@ -24,7 +23,7 @@ pub(super) struct Lengths {
 impl Lengths {
     /// Formulas see `stacks`, the count that the effect is about to have. `chosen` takes the place
     /// of its duration.
-    #[inline]
+    #[inline(always)]
     pub(super) fn of(
         sim: &mut Sim<'_>,
         slot: Slot,
@@ -49,19 +48,22 @@ impl Lengths {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn length_of(
     holder: ActorRef<'_>,
     spec: &Spec,
     stacks: u32,
     (name, seconds): (Name, &Expr),
 ) -> Result<Time, Error> {
-    let inputs = Inputs::new(holder, Site::Effect { spec, stacks, is_execution: false });
-    inputs.adjusted(name, seconds).map(Time::from_seconds)
+    let inputs = || Inputs::new(holder, Site::Effect { spec, stacks, is_execution: false });
+    match seconds.unadjustable(holder.view.content) {
+        Some(seconds) => Ok(Time::from_seconds(seconds)),
+        None => inputs().adjusted(name, seconds).map(Time::from_seconds),
+    }
 }
 
 /// With its adjustments, whether the length is its own or the spec's.
-#[inline]
+#[inline(always)]
 pub(crate) fn duration_of(holder: ActorRef<'_>, spec: &Spec, stacks: u32) -> Result<Time, Error> {
     match (
         spec.extra().and_then(|extra| extra.duration),
@@ -85,7 +87,7 @@ pub(crate) fn period_of(holder: ActorRef<'_>, spec: &Spec, stacks: u32) -> Resul
         .map_or(Ok(Time::NEVER), |own| length_of(holder, spec, stacks, (Name::PERIOD, &own.value)))
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn start_expiry(sim: &mut Sim<'_>, slot: Slot, at: usize, duration: Time) {
     let base = sim.state(slot).effects.list[at].timebase;
     let expiry = Countdown::start(sim.reading(slot, base), duration);
@@ -145,12 +147,12 @@ pub(super) fn resume(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn tick(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     tick_by(sim, slot, at, 1.0);
 }
 
-#[inline]
+#[inline(always)]
 fn tick_by(sim: &mut Sim<'_>, slot: Slot, at: usize, share: f64) {
     let (handle, held) = (sim.state(slot).effect_handle(at), &sim.state(slot).effects.list[at]);
     if held.is_inhibited {
@@ -162,38 +164,20 @@ fn tick_by(sim: &mut Sim<'_>, slot: Slot, at: usize, share: f64) {
     application.handle(Moment::Tick);
 }
 
-type Fire = fn(&mut Sim<'_>, Slot, usize);
-
 #[inline(always)]
-fn fire_under_own_cause(sim: &mut Sim<'_>, slot: Slot, at: usize, fire: Fire) {
+fn fire_under_own_cause(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    at: usize,
+    fire: impl FnOnce(&mut Sim<'_>, Slot, usize),
+) {
     let effect = &mut sim.edit(slot).effects.list[at];
-    effect.cause = effect.cause.then(0);
-    sim.rt.origin.cause = effect.cause;
-    sim.settled(|sim| fire(sim, slot, at));
-}
-
-/// Reads what the actors' ticks will, only so that it is then in the cache.
-///
-/// In a crowd, a tick spends much of its time waiting for its effect to come from memory. This
-/// loop is short enough for the processor to wait for many at once.
-#[inline(never)]
-pub(crate) fn prefetch_periodic(actors: &Actors, slots: impl Iterator<Item = Slot>) {
-    let mut seen = 0;
-    for actor in slots.map(|slot| &actors[slot]) {
-        let state = &actor.state;
-        let values = state.attributes.values.iter().step_by(2).take(8);
-        seen += values.filter(|value| value.grants > 0).count();
-        seen += state.tags.iter().next().map_or(0, |tag| tag.number() as usize);
-        let cue = state.extras.written().and_then(|it| Some((it.cues.first()?, it.cues_muted)));
-        seen += usize::from(cue.is_some_and(|(cue, is_muted)| (cue.holders > 0) & is_muted));
-        for (_, held) in actor.periodic_from(0) {
-            let data = held.spec.data.written();
-            seen += usize::from(held.is_inhibited);
-            seen += data
-                .map_or(0, |it| it.source_tags.len() + usize::from(it.context.causer.is_some()));
-        }
-    }
-    std::hint::black_box(seen);
+    effect.cause = effect.cause.wrapping_add(1);
+    sim.rt.origin.cause = Cause::EFFECT.then(effect.cause.into());
+    sim.settled(
+        #[inline(always)]
+        |sim| fire(sim, slot, at),
+    );
 }
 
 /// Fires the ticks that are due by the world's `time`, oldest effect first, settling in between.
@@ -224,14 +208,18 @@ pub(crate) fn next_tick(sim: &Sim<'_>, slot: Slot) -> Time {
 
 /// Fires the expiries that are due by the world's `time`, in the same way.
 pub(crate) fn fire_due_expiries(sim: &mut Sim<'_>, slot: Slot, time: Time) {
-    let (id, mut cursor) = (sim.id(slot), Serial::default());
-    while sim.rt.actors.holds(slot, id)
-        && let state = sim.state(slot)
-        && let Some(at) = state
-            .effects
-            .next_where(&mut cursor, |it| state.moment(it.timebase, it.expiry.due) <= time)
-    {
+    let (id, mut first) = (sim.id(slot), 0);
+    loop {
+        let state = sim.state(slot);
+        let is_due =
+            |(_, it): &(_, &ActiveEffect)| state.moment(it.timebase, it.expiry.due) <= time;
+        let mut rest = state.effects.list.iter().enumerate().skip(first);
+        let Some((at, &ActiveEffect { serial, .. })) = rest.find(is_due) else { return };
         fire_under_own_cause(sim, slot, at, expire);
+        if !sim.rt.actors.holds(slot, id) {
+            return;
+        }
+        first = sim.state(slot).effects.position_after(serial, at);
     }
 }
 
@@ -267,14 +255,14 @@ fn fire_first(
     sim: &mut Sim<'_>,
     slot: Slot,
     is_due: fn(&ActiveEffect) -> bool,
-    fire: Fire,
+    fire: fn(&mut Sim<'_>, Slot, usize),
 ) -> bool {
     let mut held = sim.state(slot).effects.list.iter();
     let first = held.position(|effect| effect.timebase.counts_turns() && is_due(effect));
     first.map(|at| fire_under_own_cause(sim, slot, at, fire)).is_some()
 }
 
-#[inline]
+#[inline(always)]
 fn end_period(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     let ActiveEffect { period, timebase, .. } = sim.state(slot).effects.list[at];
     sim.edit(slot).effects.list[at].period = period.again(sim.lag(slot, timebase, period.due));

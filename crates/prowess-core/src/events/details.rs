@@ -104,10 +104,12 @@ impl GameplayRecord {
             payload;
         let mut context = contexts.store(
             payload.context,
+            #[inline(always)]
             |tags| {
                 payload.instigator_tags.iter().for_each(|own| tags.add(own));
                 held[0].into_iter().for_each(|held| tags.add_held(held));
             },
+            #[inline(always)]
             |tags| {
                 tags.add(payload.target_tags);
                 held[1].into_iter().for_each(|held| tags.add_held(held));

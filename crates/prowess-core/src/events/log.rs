@@ -154,8 +154,8 @@ impl Events {
 
     pub(crate) fn push(&mut self, event: Event) {
         let Event { time, actor, cause, predictor, kind, is_local } = event;
-        let header = self.list.share(Header { time, actor, cause, predictor, is_local });
-        self.list.push(header, kind);
+        self.list.begin(Header { time, actor, cause, predictor, is_local });
+        self.list.push(kind);
     }
 
     /// The events before the position `at`, latest first.

@@ -3,9 +3,15 @@
 use smallvec::SmallVec;
 
 use super::{Expr, Inputs, Operation};
-use crate::Error;
+use crate::{Content, Error};
 
 impl Expr {
+    /// Its value, if it is a number that nothing can adjust. Asking first spares building `Inputs`.
+    #[inline(always)]
+    pub(crate) fn unadjustable(&self, content: &Content) -> Option<f64> {
+        self.constant().filter(|_| !content.uses.adjustments)
+    }
+
     /// Fails with `MissingInput` or `NotFinite`. Negative zero becomes zero, so equal states hash alike.
     #[inline(always)]
     pub(crate) fn value(&self, inputs: &Inputs<'_>) -> Result<f64, Error> {

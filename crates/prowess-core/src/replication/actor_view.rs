@@ -197,7 +197,7 @@ fn outline(held: &ActiveEffect) -> ActiveEffect {
     if let Some(left) = held.spec.pool() {
         spec.extra_mut().pool = Some(left);
     }
-    ActiveEffect { spec, cause: Cause::default(), ..*held }
+    ActiveEffect { spec, cause: 0, ..*held }
 }
 
 impl Shown {

@@ -12,8 +12,8 @@ pub(crate) struct ActorEdit<'a> {
     pub(crate) actor: &'a mut Actor,
     pub(crate) events: &'a mut Events,
     slot: Slot,
-    /// The position of its events' header, once it has emitted one.
-    header: Option<u32>,
+    /// The log has the header of its events.
+    has_begun_events: bool,
     now: &'a Time,
     origin: &'a Origin,
     work: &'a mut Work,
@@ -28,7 +28,7 @@ impl Sim<'_> {
             actor: actors.edit_whole(slot),
             events,
             slot,
-            header: None,
+            has_begun_events: false,
             now,
             origin,
             work,
@@ -44,7 +44,7 @@ impl Sim<'_> {
             actor: &mut actors[slot],
             events,
             slot,
-            header: None,
+            has_begun_events: false,
             now,
             origin,
             work,
@@ -54,24 +54,22 @@ impl Sim<'_> {
 }
 
 impl ActorEdit<'_> {
+    /// `emit` does this itself. Before a loop that emits at least once, it takes the work out of it.
+    #[inline(always)]
+    pub(crate) fn begin_events(&mut self) {
+        if !std::mem::replace(&mut self.has_begun_events, true) {
+            let Origin { cause, predictor, is_local, .. } = *self.origin;
+            let (time, actor) = (*self.now, self.actor.state.id);
+            self.events.list.begin(Header { time, actor, cause, predictor, is_local });
+        }
+    }
+
     /// Reports an event to the game, and to the actor's abilities.
     #[inline(always)]
     pub(crate) fn emit(&mut self, kind: EventKind) {
-        let (&Origin { cause, predictor, is_local, .. }, list) =
-            (self.origin, &mut self.events.list);
-        let header = match self.header {
-            Some(header) => header,
-            None => list.share(Header {
-                time: *self.now,
-                actor: self.actor.state.id,
-                cause,
-                predictor,
-                is_local,
-            }),
-        };
-        self.header = Some(header);
+        self.begin_events();
         let may_react = self.actor.hints.interests.may_include(&kind);
-        list.push(header, kind);
+        self.events.list.push(kind);
         if may_react {
             notify(self.actor, self.slot, self.events, self.origin, self.work);
         }

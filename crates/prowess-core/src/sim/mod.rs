@@ -9,6 +9,7 @@ mod clock;
 
 mod actor_set;
 mod edit;
+mod prefetch;
 mod runtime;
 mod settle;
 mod spares;

@@ -86,10 +86,8 @@ fn fire_timers(sim: &mut Sim<'_>) {
         // An actor restored from an earlier tick may be overdue, but time never runs backwards.
         sim.rt.now = sim.rt.now.max(time);
         sim.rt.origin = Origin::root(Cause::default(), Some(id));
-        if order == Order::PeriodicTicks
-            && let Some(upcoming) = sim.rt.timers.upcoming()
-        {
-            effects::prefetch_periodic(&sim.rt.actors, upcoming);
+        if let Some(upcoming) = sim.rt.timers.upcoming() {
+            super::prefetch::prefetch(&sim.rt.actors, upcoming);
         }
         if sim.rt.is_over_budget_by(0) {
             hurry(sim, slot, boundary);

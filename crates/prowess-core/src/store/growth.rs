@@ -10,7 +10,8 @@ pub(crate) fn make_room<T>(list: &mut Vec<T>) {
 /// The same, for a list that a world has only one of, and so can grow by at least `step`.
 #[inline(always)]
 pub(crate) fn make_room_for_many<T>(list: &mut Vec<T>, step: usize) {
-    if list.len() == list.capacity() {
+    // As a loop, this proves to the compiler that the `push` after it need not check again.
+    while list.len() == list.capacity() {
         grow(list, step);
     }
 }

@@ -69,6 +69,17 @@ impl<T: Blank> Lazy<T> {
     pub(crate) fn written(&self) -> Option<&T> {
         self.0.as_deref().filter(|kept| kept.is_written).map(|kept| &kept.value)
     }
+
+    /// The same, for a change that would find nothing to change in a blank value.
+    #[inline]
+    pub(crate) fn written_mut(&mut self) -> Option<&mut T> {
+        self.0.as_deref_mut().filter(|kept| kept.is_written).map(|kept| &mut kept.value)
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.0.iter_mut().for_each(|kept| kept.is_written = false);
+    }
 }
 
 impl<T> Kept<T> {
@@ -99,10 +110,9 @@ impl<T: Blank> Clone for Lazy<T> {
 
     #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
-        match (source.written(), &mut self.0) {
-            (Some(value), _) => self.write(value),
-            (None, Some(kept)) => kept.is_written = false,
-            (None, None) => {}
+        match source.written() {
+            Some(value) => self.write(value),
+            None => self.clear(),
         }
     }
 }

@@ -1,5 +1,5 @@
 use std::fmt;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -80,7 +80,7 @@ impl<T: Clone> Recycled<T> {
     #[inline(never)]
     fn insert_by_moving(&mut self, index: usize, item: T) {
         self.push_copy(&item);
-        self[index..].rotate_right(1);
+        (**self)[index..].rotate_right(1);
     }
 
     /// Keeps the order of the rest.
@@ -96,10 +96,10 @@ impl<T: Clone> Recycled<T> {
     #[inline(never)]
     fn remove_by_moving(&mut self, index: usize) {
         if index < self.len() / 2 && self.len() > SHORT {
-            self[..=index].rotate_right(1);
+            (**self)[..=index].rotate_right(1);
             self.start += 1;
         } else {
-            self[index..].rotate_left(1);
+            (**self)[index..].rotate_left(1);
             self.end -= 1;
         }
     }
@@ -150,6 +150,30 @@ impl<T> Recycled<T> {
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         (self.end - self.start) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.end == self.start
+    }
+}
+
+/// With one bounds check, where going through the slice takes three.
+impl<T> Index<usize> for Recycled<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        debug_assert!(index < self.len());
+        &self.items[self.start as usize + index]
+    }
+}
+
+impl<T> IndexMut<usize> for Recycled<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        debug_assert!(index < self.len());
+        &mut self.items[self.start as usize + index]
     }
 }
 

@@ -11,9 +11,9 @@ use crate::cues::{CueParams, send};
 use crate::events::Culprit;
 use crate::formula::Item;
 use crate::sim::{Sim, Slot, Task};
-use crate::store::Blank;
 use crate::{Error, Tag, montages};
 
+#[inline(always)]
 fn send_cues(
     frame: &mut Frame<'_, '_>,
     cues: &[Tag],
@@ -48,16 +48,18 @@ pub(in crate::abilities) fn close_branch(sim: &mut Sim<'_>, slot: Slot, position
 }
 
 fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
-    let (program, culprit) = (frame.program()?, Culprit::Ability(frame.run()?.ability));
+    let ability = frame.run()?.ability;
+    let (program, culprit) =
+        (&frame.sim.content.abilities[ability].program, Culprit::Ability(ability));
     for branch in program.branches[frame.position.branch].family.clone().rev() {
         let mut frame = frame.at(branch);
         let thread = frame.thread()?;
         if thread.status == Status::Idle {
             continue;
         }
-        let stopped = std::mem::take(&mut thread.memo);
-        let (status, pc, was_suspended) = (thread.status, thread.pc, thread.since.is_some());
-        thread.reset();
+        let stopped = thread.since.map(|_| std::mem::take(&mut thread.memo));
+        let (status, pc) = (thread.status, thread.pc);
+        thread.clear();
         let (def, slot, position) = (&program.branches[branch], frame.slot, frame.position);
         for (_, [item, saved]) in def.narrowings.iter().filter(|(steps, _)| steps.contains(&pc)) {
             let run = frame.run_mut()?;
@@ -72,14 +74,16 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
             (Op::Wait(Wait { until: Until::Montage { .. }, .. }), Status::Watching(_)) => {
                 montages::release(frame.sim, slot, position.run, false);
             }
-            (Op::Registered(step), _) if was_suspended => {
+            (Op::Registered(step), _) if let Some(stopped) = &stopped => {
                 frame.sim.nested(slot, culprit, |sim| {
-                    step.stop(&mut StepContext::new(sim, slot, position), &stopped)
+                    step.stop(&mut StepContext::new(sim, slot, position), stopped)
                 });
             }
             _ => {}
         }
-        if let Ok(thread) = frame.thread() {
+        if let Some(stopped) = stopped
+            && let Ok(thread) = frame.thread()
+        {
             thread.memo = stopped;
             thread.memo.clear();
         }

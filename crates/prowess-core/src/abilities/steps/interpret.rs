@@ -30,8 +30,8 @@ impl<'w> Frame<'_, 'w> {
     #[inline(always)]
     pub(super) fn view(&self) -> Result<RunRef<'_>, Error> {
         let owner = self.sim.view().at(self.slot);
-        let run = owner.state().abilities.run(self.position.run).ok_or(Error::NotRunning)?;
-        Ok(RunRef { owner, run })
+        let run = owner.state().abilities.written().and_then(|own| own.run(self.position.run));
+        Ok(RunRef { owner, run: run.ok_or(Error::NotRunning)? })
     }
 
     #[inline(always)]
@@ -41,17 +41,14 @@ impl<'w> Frame<'_, 'w> {
 
     #[inline(always)]
     pub(super) fn run_mut(&mut self) -> Result<&mut Run, Error> {
-        self.sim
-            .edit(self.slot)
-            .abilities
-            .edit()
-            .run_mut(self.position.run)
-            .ok_or(Error::NotRunning)
+        let abilities = self.sim.edit(self.slot).abilities.written_mut();
+        abilities.and_then(|own| own.run_mut(self.position.run)).ok_or(Error::NotRunning)
     }
 
     #[inline(always)]
     pub(super) fn thread(&mut self) -> Result<&mut Thread, Error> {
-        self.sim.edit(self.slot).abilities.edit().thread_mut(self.position).ok_or(Error::NotRunning)
+        let abilities = self.sim.edit(self.slot).abilities.written_mut();
+        abilities.and_then(|own| own.thread_mut(self.position)).ok_or(Error::NotRunning)
     }
 
     #[inline(always)]
@@ -99,6 +96,7 @@ impl<'w> Frame<'_, 'w> {
         Next::End(Ending::Cancelled)
     }
 
+    #[inline(always)]
     fn execute(
         &mut self,
         Instruction { op, jump, draw }: &Instruction,

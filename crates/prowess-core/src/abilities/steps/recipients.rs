@@ -122,6 +122,8 @@ pub(crate) struct Recipients {
     list: Vec<(Target, Option<Slot>)>,
     /// The values of the step's formulas, for one recipient after another.
     values: Vec<Option<f64>>,
+    /// All `None`: the values for a step that gives none of its formulas.
+    blanks: Vec<Option<f64>>,
 }
 
 /// Which recipients a step can act on.
@@ -151,10 +153,17 @@ impl Frame<'_, '_> {
         mut visit: impl FnMut(&mut Self, Option<Slot>, &Target, &[Option<f64>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut found = self.sim.rt.scratch.recipients.spare();
-        let mut result = found.gather(self.view()?, who, filter, formulas.clone());
-        let count = formulas.count();
+        let mut result = found.gather(self.view()?, who, filter);
+        let (count, has_formula) =
+            formulas.clone().fold((0, false), |(count, any), it| (count + 1, any | it.is_some()));
+        if has_formula {
+            result = result.and(found.evaluate(self.view()?, who, formulas));
+        } else if found.blanks.len() < count {
+            found.blanks.resize(count, None);
+        }
         for (at, (target, holder)) in found.list.iter().enumerate() {
-            if let Err(error) = visit(self, *holder, target, &found.values[at * count..][..count]) {
+            let values = if has_formula { &found.values[at * count..] } else { &found.blanks };
+            if let Err(error) = visit(self, *holder, target, &values[..count]) {
                 result = Err(error);
                 break;
             }
@@ -228,43 +237,52 @@ impl Frame<'_, '_> {
 }
 
 impl Recipients {
-    #[inline]
-    fn gather<'f>(
+    fn gather(
         &mut self,
         view @ RunRef { owner, run }: RunRef<'_>,
         who: &Who,
         filter: RecipientFilter,
-        formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
     ) -> Result<(), Error> {
         self.list.clear();
         self.values.clear();
-        let (mut result, is_list) = (Ok(()), who.is_list());
-        let add = |target: &Target| {
-            let body = target.actor().map(|id| owner.view.actor(id).ok());
-            let is_reached = match body {
-                Some(body) => body.is_some() || filter == RecipientFilter::All,
-                None => filter != RecipientFilter::Actors,
-            };
-            let holder = body.flatten().map(ActorRef::owner_or_self);
-            let is_turned_away = |holder: ActorRef<'_>| {
-                run.bindings.items(TURNED_AWAY).any(|it| *it == holder.id().into())
-            };
-            if !is_reached || holder.is_some_and(is_turned_away) {
-                return;
-            }
-            let start = self.values.len();
-            for formula in formulas.clone() {
-                match formula.map(|it| it.value(&view.inputs(is_list.then_some(target)))) {
-                    Some(Err(error)) => {
-                        result = result.and(Err(error));
-                        return self.values.truncate(start);
-                    }
-                    value => self.values.push(value.and_then(Result::ok)),
+        who.for_each(
+            view,
+            #[inline(always)]
+            |target| {
+                let body = target.actor().map(|id| owner.view.rt.actors.find(id));
+                let is_reached = match body {
+                    Some(body) => body.is_some() || filter == RecipientFilter::All,
+                    None => filter != RecipientFilter::Actors,
+                };
+                let holder = body.flatten().map(|slot| owner.view.at(slot).owner_or_self());
+                let is_turned_away = |holder: ActorRef<'_>| {
+                    run.bindings.items(TURNED_AWAY).any(|it| *it == holder.id().into())
+                };
+                if is_reached && !holder.is_some_and(is_turned_away) {
+                    self.list.push((target.clone(), holder.map(|holder| holder.slot)));
                 }
-            }
-            self.list.push((target.clone(), holder.map(|holder| holder.slot)));
-        };
-        who.for_each(view, add)?;
+            },
+        )
+    }
+
+    /// Works the formulas out for each recipient, and drops those for whom one fails.
+    #[inline(never)]
+    fn evaluate<'f>(
+        &mut self,
+        view: RunRef<'_>,
+        who: &Who,
+        formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
+    ) -> Result<(), Error> {
+        let mut result = Ok(());
+        self.list.retain(|(target, _)| {
+            let (start, inputs) = (self.values.len(), view.inputs(who.is_list().then_some(target)));
+            let done = formulas.clone().try_for_each(|formula| {
+                self.values.push(formula.map(|it| it.value(&inputs)).transpose()?);
+                Ok(())
+            });
+            result = result.and(done);
+            done.inspect_err(|_| self.values.truncate(start)).is_ok()
+        });
         result
     }
 }

@@ -90,11 +90,14 @@ impl Timers {
 
     /// The actors whose timers are next, a batch at a time, and none until a batch has fired.
     #[inline]
-    pub(crate) fn upcoming(&mut self) -> Option<impl Iterator<Item = Slot>> {
+    pub(crate) fn upcoming(&mut self) -> Option<impl Iterator<Item = (Slot, Order)>> {
         const BATCH: usize = 64;
         (self.ready.len() <= self.announced).then(|| {
             self.announced = self.ready.len().saturating_sub(BATCH);
-            self.ready[self.announced..].iter().rev().map(|&at| Slot::at(at))
+            self.ready[self.announced..]
+                .iter()
+                .rev()
+                .map(|&at| (Slot::at(at), self.all[at as usize].order))
         })
     }
 
