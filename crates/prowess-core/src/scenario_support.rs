@@ -124,6 +124,7 @@ pub fn number_variable(node: &Node, reader: &mut Reader<'_>) -> Option<String> {
         reader.report(Problem::unknown(node.span, "number variable", &name, known));
         return None;
     }
+    crate::source::index::used("variables", &name, node.span);
     Some(name)
 }
 

@@ -1,12 +1,14 @@
 use std::ops::Range;
 
 use super::SyntaxError;
+use super::index::Origin;
 use crate::limits;
 
 /// A position in a formula or a condition that is being parsed.
 #[derive(Clone)]
 pub struct Cursor<'a> {
     text: &'a str,
+    origin: Origin,
     at: usize,
     depth: usize,
 }
@@ -18,13 +20,17 @@ pub struct Word<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0 }
+    pub fn new(text: &'a str, origin: Origin) -> Self {
+        Self { text, origin, at: 0, depth: 0 }
     }
 
     /// For a text that stands in for a word of this one, and so is as deeply nested.
-    pub fn nested<'b>(&self, text: &'b str) -> Cursor<'b> {
-        Cursor { text, at: 0, depth: self.depth }
+    pub fn nested<'b>(&self, text: &'b str, origin: Origin) -> Cursor<'b> {
+        Cursor { text, origin, at: 0, depth: self.depth }
+    }
+
+    pub fn origin_of(&self, word: &Word<'_>) -> Origin {
+        self.origin.after(word.bytes.start)
     }
 
     /// What is left, from the next character that is not a space.

@@ -5,6 +5,7 @@
 mod cursor;
 mod diagnostic;
 mod files;
+pub mod index;
 mod node;
 mod printable;
 mod problem;

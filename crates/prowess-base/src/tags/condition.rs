@@ -1,4 +1,5 @@
 use super::{HasTags, Tag, TagTable};
+use crate::source::index::{self, Origin, Role};
 use crate::source::{Cursor, SyntaxError, Word};
 
 /// A test on a set of tags, such as `State.Wet & !State.Frozen`.
@@ -69,8 +70,8 @@ impl Condition {
     }
 
     /// Reports every unknown tag, but stops at the first mistake of grammar.
-    pub fn parse(text: &str, tags: &TagTable) -> Result<Self, Vec<SyntaxError>> {
-        let (mut cursor, mut errors) = (Cursor::new(text), Vec::new());
+    pub fn parse(text: &str, origin: Origin, tags: &TagTable) -> Result<Self, Vec<SyntaxError>> {
+        let (mut cursor, mut errors) = (Cursor::new(text, origin), Vec::new());
         if cursor.rest().is_empty() {
             return Ok(Self::default());
         }
@@ -239,7 +240,11 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn leaf(&mut self, word: Word<'_>, test: fn(Tag) -> Test) -> Test {
-        self.tags.find(word.text).map(test).unwrap_or_else(|| {
+        let (tag, origin) = (self.tags.find(word.text), self.cursor.origin_of(&word));
+        if let Some(name) = tag.and_then(|tag| self.tags.name(tag)) {
+            index::with(|it| it.add(Role::Use, index::TAGS, name, word.text, origin));
+        }
+        tag.map(test).unwrap_or_else(|| {
             let known = self.tags.all_names();
             self.unknown.push(SyntaxError::unknown(word.bytes, "tag", word.text, known));
             Test::Any(Vec::new())

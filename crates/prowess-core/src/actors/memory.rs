@@ -99,8 +99,9 @@ impl Memory {
 
     pub(crate) fn load(saved: &format::Memory, loader: &mut Loader<'_>) -> Self {
         let format::Memory { variables, params, adjustments, samples, cooldowns } = saved;
-        let cooldown =
-            |&(name, until): &(u64, _)| (Name(name), loader.moment_on(Timebase::Own, until));
+        let cooldown = |&(name, until): &(u64, _)| {
+            (loader.digest(name), loader.moment_on(Timebase::Own, until))
+        };
         let cooldowns = cooldowns.iter().map(cooldown).collect();
         let sample = |(name, at, value): &(u64, _, Option<_>)| Sample {
             name: Name(*name),

@@ -45,7 +45,9 @@ impl ContentBuilder {
             let more = read_more(&content, &files, &mut problems);
             (content, more)
         });
-        content.warnings = ContentError::check(files.diagnose(problems))?;
+        let diagnostics = files.diagnose(problems);
+        crate::source::index::with(|index| index.files = files);
+        content.warnings = ContentError::check(diagnostics)?;
         Ok((Arc::new(content), more))
     }
 }

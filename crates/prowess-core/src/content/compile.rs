@@ -163,6 +163,7 @@ pub(crate) fn compile(
     };
     content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
     link::link(&mut content, problems);
+    super::references::complete(&content, &sections);
     if problems.iter().all(|problem| problem.severity != crate::Severity::Error) {
         game_tables.review(&content, problems);
     }

@@ -28,6 +28,7 @@ pub(super) fn resolve(
     problems: &mut Vec<Problem>,
 ) -> Resolved {
     let mut entries: Vec<Entry> = definitions.into_values().collect();
+    super::references::note_heirs(section, &entries);
     let mut report = |child: &Entry, problem| {
         problems.push(Problem { key: format!("{section}.{}.extends", child.key), ..problem });
     };

@@ -39,7 +39,9 @@ impl<'r, 'a> Keys<'r, 'a> {
             Some(_) => (SAMPLE_NAME, Span::Nowhere),
             None => (text, self.node.span),
         };
-        self.reader.read(&Node::new(Value::Text(text.into()), span))
+        crate::source::index::unrecorded(|| {
+            self.reader.read(&Node::new(Value::Text(text.into()), span))
+        })
     }
 
     /// Like [`named`](Self::named), but content may lack the name. A system's setup runs for all

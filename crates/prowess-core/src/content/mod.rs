@@ -15,6 +15,8 @@ mod link;
 mod params;
 mod reader;
 mod redirects;
+mod references;
+mod renamed;
 mod review;
 mod row;
 mod scripts;

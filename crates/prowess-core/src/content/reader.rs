@@ -31,6 +31,8 @@ pub struct Reader<'a> {
     /// Another definition extends the one being read.
     pub(crate) has_heirs: bool,
     pub(crate) survey: Option<Survey>,
+    /// Where the formula being read starts in its text, which for a quote is a description.
+    pub(crate) offset: usize,
     /// The key being read, such as `effects.Burn.modifiers[0]`.
     path: String,
 }
@@ -46,6 +48,7 @@ impl<'a> Reader<'a> {
             formulas: Vec::new(),
             has_heirs: false,
             survey: None,
+            offset: 0,
             path: String::new(),
         }
     }
@@ -147,7 +150,8 @@ impl<'a> Reader<'a> {
         let quote = format!("`{text}` at {}", self.path);
         let id = FormulaId(xxhash_rust::xxh3::xxh3_64(quote.as_bytes()) as u32);
         let first_read = self.scope.reads.len();
-        let parsed = formula::parse(text, id, wanted, self.vocabulary, &mut self.scope);
+        let origin = crate::source::index::Origin { span: node.span, offset: self.offset };
+        let parsed = formula::parse(text, origin, id, wanted, self.vocabulary, &mut self.scope);
         if self.scope.reads.len() > first_read {
             self.formulas.push((id, quote));
         }

@@ -26,34 +26,3 @@ impl Scripts {
         }
     }
 }
-
-impl Vocabulary {
-    /// Whether two texts differ in nothing but names that have been redirected.
-    pub(crate) fn reads_alike(&self, old: &str, new: &str) -> bool {
-        if old == new {
-            return true;
-        }
-        let (mut olds, mut news) = (words(old), words(new));
-        olds.all(|old| news.next().is_some_and(|new| self.is_same_word(old, new)))
-            && news.next().is_none()
-    }
-
-    fn is_same_word(&self, old: &str, new: &str) -> bool {
-        let without = |party| old.strip_prefix(party).zip(new.strip_prefix(party));
-        let (old, new) = without("source.").or(without("target.")).unwrap_or((old, new));
-        old == new
-            || self.renames.contains(&(old.into(), new.into()))
-            || self.tags.find(old).is_some_and(|tag| self.tags.find(new) == Some(tag))
-    }
-}
-
-/// Splits a text into names and numbers, and the single characters between them.
-fn words(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let first = text.chars().next()?;
-        let end = text.find(|c: char| !(c.is_alphanumeric() || "._".contains(c)));
-        let word;
-        (word, text) = text.split_at(end.unwrap_or(text.len()).max(first.len_utf8()));
-        Some(word)
-    })
-}

@@ -54,7 +54,9 @@ impl Sections {
     }
 
     pub(super) fn take(&mut self, section: &str) -> Definitions {
-        self.named.remove(section).unwrap_or_default()
+        let definitions = self.named.remove(section).unwrap_or_default();
+        super::references::note_section(section, definitions.values());
+        definitions
     }
 
     pub(super) fn digest(&self, digest: &mut Xxh3) {

@@ -79,9 +79,9 @@ impl<T: Named> FromContent for T {
         let Some(name) = node.text() else {
             return reader.mismatch(node, &format!("the {}'s name in quotes", T::NOUN));
         };
-        let name = reader.scope.alias(name, reader.vocabulary).unwrap_or(name).to_owned();
-        let name = name.as_str();
-        T::find(reader.vocabulary, name).or_else(|| {
+        let (name, origin) = reader.scope.follow(name, node.span, reader.vocabulary);
+        let name = &*name.to_owned();
+        reader.vocabulary.resolve(name, origin).or_else(|| {
             let known = T::spellings(reader.vocabulary);
             reader.report(Problem::unknown(node.span, T::NOUN, name, known).missing(name));
             None

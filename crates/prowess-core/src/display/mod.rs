@@ -3,6 +3,7 @@
 mod data;
 mod def;
 mod hud;
+mod ranks;
 mod template;
 mod tooltip;
 

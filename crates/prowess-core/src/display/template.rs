@@ -4,6 +4,7 @@ use crate::Content;
 use crate::content::{FromContent, Reader};
 use crate::formula::Expr;
 use crate::ids::{AttributeId, EffectId};
+use crate::source::index::{self, Origin};
 use crate::source::{Node, Problem, Span, Value};
 
 const OF_ABILITIES: [(&str, Quote); 4] = [
@@ -55,7 +56,8 @@ impl Placeholder {
         format!("{}{sign}", if text == "-0" { "0" } else { text })
     }
 
-    fn read(inside: &str, span: Span, reader: &mut Reader<'_>) -> Option<Self> {
+    fn read(inside: &str, origin: Origin, reader: &mut Reader<'_>) -> Option<Self> {
+        let (span, origin) = (origin.span, origin.after(inside.len() - inside.trim_start().len()));
         let (key, style) = inside.split_once(':').unwrap_or((inside, ""));
         let (key, digits) =
             (key.trim(), style.trim().trim_end_matches('%').trim_start_matches('.'));
@@ -63,27 +65,33 @@ impl Placeholder {
         if decimals.is_none() && !digits.is_empty() {
             reader.error(span, format!("unknown format `{style}`: write `%`, `.1` or `.1%`"));
         }
-        let quote = Quote::built_in(key, reader).or_else(|| {
-            reader.read(&Node::new(Value::Text(key.into()), span)).map(Quote::Formula)
+        let quote = Quote::built_in(key, origin, reader).or_else(|| {
+            reader.offset = origin.offset;
+            let formula = reader.read(&Node::new(Value::Text(key.into()), span));
+            reader.offset = 0;
+            formula.map(Quote::Formula)
         })?;
         Some(Self { key: key.into(), quote, is_percent: style.trim().ends_with('%'), decimals })
     }
 }
 
 impl Quote {
-    fn built_in(key: &str, reader: &Reader<'_>) -> Option<Self> {
+    fn built_in(key: &str, origin: Origin, reader: &Reader<'_>) -> Option<Self> {
         let (scope, vocabulary) = (&reader.scope, reader.vocabulary);
         if scope.params.iter().any(|(name, _)| name == key) {
             return None;
         }
         match key.rsplit_once('.') {
             Some(("cost", paid)) if scope.is_ability() => {
-                Some(Self::Cost(Some(vocabulary.attributes.find(paid)?)))
+                Some(Self::Cost(Some(vocabulary.resolve(paid, origin.after("cost.".len()))?)))
             }
             Some((effect, name)) if scope.is_ability() || scope.is_effect() => {
-                let effect =
-                    vocabulary.effects.find(scope.alias(effect, vocabulary).unwrap_or(effect))?;
-                Some(Self::OfEffect(Some(effect), name.into()))
+                let (followed, written_at) = scope.follow(effect, origin, vocabulary);
+                let id = vocabulary.resolve(followed, written_at)?;
+                if vocabulary.shared.params.contains(name) {
+                    index::used(index::PARAMS, name, origin.after(effect.len() + 1));
+                }
+                Some(Self::OfEffect(Some(id), name.into()))
             }
             None if scope.is_ability() => {
                 OF_ABILITIES.into_iter().find(|it| it.0 == key).map(|it| it.1)
@@ -110,9 +118,10 @@ impl FromContent for Template {
                     after
                 }
                 (None, Some((inside, after))) if brace == "{" => {
+                    let offset = text.len() - left.len() + at + 1;
                     quotes.push((
                         std::mem::take(&mut before),
-                        Placeholder::read(inside, node.span, reader)?,
+                        Placeholder::read(inside, Origin { span: node.span, offset }, reader)?,
                     ));
                     after
                 }

@@ -54,7 +54,7 @@ impl Display {
 }
 
 /// A length that does not exist, such as an instant effect's duration, is 0.
-fn number_of(holder: ActorRef<'_>, spec: &Spec, name: &str) -> Result<f64, Error> {
+pub(super) fn number_of(holder: ActorRef<'_>, spec: &Spec, name: &str) -> Result<f64, Error> {
     let seconds = |length: Time| if length == Time::NEVER { 0.0 } else { length.seconds() };
     let mut declared = holder.view.content.effects[spec.effect].params.declared.iter();
     let inputs = Inputs::of_effect(holder, spec);
@@ -67,7 +67,7 @@ fn number_of(holder: ActorRef<'_>, spec: &Spec, name: &str) -> Result<f64, Error
 }
 
 /// Completes a spec as its source would give it, before any target has its say.
-fn dealt(holder: ActorRef<'_>, mut spec: Spec) -> Result<Spec, Error> {
+pub(super) fn dealt(holder: ActorRef<'_>, mut spec: Spec) -> Result<Spec, Error> {
     effects::capture_on_apply(holder, &mut spec);
     effects::adjust_spec(holder.view, None, &mut spec)?;
     spec.fill_variables(holder).and(Ok(spec))

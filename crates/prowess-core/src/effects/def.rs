@@ -52,9 +52,9 @@ table! {
         /// What it changes.
         pub(crate) attribute: Spanned<AttributeId> [required];
         /// A number or formula.
-        pub(super) value: Expr [required];
+        pub(crate) value: Expr [required];
         /// How the value is combined with the attribute. The default is `add`.
-        pub(super) op: Op;
+        pub(crate) op: Op;
         /// From 0 to 9. Each channel's result is the next one's base.
         pub(crate) channel: u8 [from = channel] => set(u32);
         /// It counts only if the source meets this condition or formula.

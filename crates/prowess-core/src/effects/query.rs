@@ -165,9 +165,9 @@ impl FromContent for Query {
             return reader.read(node).map(|fixed| Self { fixed, test: Test::default() });
         };
         let vocabulary = reader.vocabulary;
-        let name = reader.scope.alias(text, vocabulary).unwrap_or(text);
-        if let Some(effect) =
-            vocabulary.effects.find(name).filter(|_| vocabulary.tags.find(name).is_none())
+        let (name, origin) = reader.scope.follow(text, node.span, vocabulary);
+        if vocabulary.tags.find(name).is_none()
+            && let Some(effect) = vocabulary.resolve::<EffectId>(name, origin)
         {
             return Some(Self { fixed: EffectQuery::new().effect(effect), test: Test::default() });
         }

@@ -81,7 +81,8 @@ impl Bindings {
     }
 
     pub(crate) fn load(saved: &format::Bindings, loader: &mut Loader<'_>) -> Self {
-        let load = |(name, item): &(u64, _)| Some((Name(*name), Item::load(item, loader)?));
+        let load =
+            |(name, item): &(u64, _)| Some((loader.digest(*name), Item::load(item, loader)?));
         Self(saved.iter().filter_map(load).collect())
     }
 }

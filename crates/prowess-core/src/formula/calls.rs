@@ -60,6 +60,10 @@ const BUILT_IN: &[(&str, BuiltIn)] = &[
     ("temp", Custom(|parser, name| parser.temporary(name))),
 ];
 
+pub(super) fn built_in_names<'a>() -> impl Iterator<Item = &'a str> {
+    BUILT_IN.iter().map(|&(name, _)| name)
+}
+
 fn wrong_count(function: &Word<'_>, wanted: &str) -> SyntaxError {
     SyntaxError::new(function.bytes.clone(), format!("`{}` takes {wanted}", function.text))
 }
@@ -91,6 +95,7 @@ impl<'a> Parser<'a> {
     /// A named formula wins over a built-in function, so that a new one of those breaks no content.
     pub(super) fn call(&mut self, word: Word<'a>) -> Parsed {
         if let Some(formula) = self.vocabulary.shared.formulas.get(word.text) {
+            self.used(formula.section, &word);
             return self.named_formula(&word, formula);
         }
         if let Some(function) = functions::FUNCTIONS.iter().find(|it| it.name == word.text) {
@@ -309,7 +314,7 @@ impl<'a> Parser<'a> {
 
     fn tag(&mut self) -> Parsed<Tag> {
         let (word, tags) = (self.name_argument("a tag")?, &self.vocabulary.tags);
-        tags.find(word.text)
+        self.resolve(&word)
             .ok_or_else(|| SyntaxError::unknown(word.bytes, "tag", word.text, tags.all_names()))
     }
 
@@ -339,20 +344,21 @@ impl<'a> Parser<'a> {
 
     fn curve(&mut self) -> Parsed {
         let name = self.name_argument("a curve")?;
+        let id = self.resolve(&name);
+        if id.is_none() {
+            let known = self.vocabulary.curve_names.iter().map(|(_, name)| name);
+            self.carry_on(SyntaxError::unknown(name.bytes, "curve", name.text, known));
+        }
         self.cursor.expect(",")?;
         let x = self.number()?;
-        let names = &self.vocabulary.curve_names;
-        let Some(id) = names.find(name.text) else {
-            let known = names.iter().map(|(_, name)| name);
-            return Ok(self.carry_on(SyntaxError::unknown(name.bytes, "curve", name.text, known)));
-        };
+        let Some(id) = id else { return Ok(Term::Number(Expr::Number(1.0))) };
         Ok(Term::Number(x.then(Operation::Curve(self.vocabulary.curves[id].clone()))))
     }
 
     fn registered(&mut self, function: Word<'a>) -> Parsed {
         let registered = &self.vocabulary.registry.magnitudes;
         let Some((count, call)) = registered.get(function.text) else {
-            let known = BUILT_IN.iter().map(|&(name, _)| name);
+            let known = built_in_names();
             let known = known.chain(functions::FUNCTIONS.iter().map(|function| function.name));
             let named = registered.keys().chain(self.vocabulary.shared.formulas.keys());
             let known = known.chain(named.map(String::as_str));

@@ -13,6 +13,7 @@ mod names;
 mod narrow;
 mod params;
 mod parse;
+mod references;
 mod scope;
 mod selector;
 mod shared;

@@ -11,7 +11,9 @@ use super::{
     Alias, Expr, Kind, List, ListSource, Name, Operation, Part, Party, Probe, Read, ScopeKind,
     Store, Term, Variable, Wanted, Watch,
 };
+use crate::Tag;
 use crate::ids::AttributeId;
+use crate::source::index::PARAMS;
 use crate::source::{Node, SyntaxError, Word};
 
 const IN_EFFECTS: [(&str, Variable); 2] =
@@ -57,7 +59,7 @@ impl<'a> Parser<'a> {
         if let Some(term) = self.own_name(&word)? {
             return Ok(term);
         }
-        if let Some(id) = self.vocabulary.attributes.find(word.text) {
+        if let Some(id) = self.resolve(&word) {
             return self.read_of(self.subject(), Probe::current(id), &word);
         }
         if let Some(term) = self.shared_name(&word)? {
@@ -65,14 +67,14 @@ impl<'a> Parser<'a> {
         }
         let is_of_party =
             word.text.split_once('.').is_some_and(|(head, _)| PARTIES.contains(&head));
-        if let Some(tag) = self.vocabulary.tags.find(word.text).filter(|_| !is_of_party) {
+        if !is_of_party && let Some(tag) = self.resolve::<Tag>(&word) {
             if !self.scope.tests_tags {
                 return self.read_of(self.subject(), Probe::Has(tag.into()), &word);
             }
             self.watch(Watch::Holdings, &word)?;
             return Ok(Term::Number(Expr::Tags(tag.into())));
         }
-        if let Some(id) = self.vocabulary.abilities.find(word.text) {
+        if let Some(id) = self.resolve(&word) {
             return Ok(Term::List(List { kind: Kind::Abilities, source: ListSource::Ability(id) }));
         }
         match self.head_of(&word)? {
@@ -103,12 +105,14 @@ impl<'a> Parser<'a> {
             return Ok(Some(variable(Some(kind), Store::Run, text)));
         }
         if let Some(kind) = scope.effect_variable(text) {
+            self.used(PARAMS, word);
             self.watch(Watch::Holdings, word)?;
             return Ok(Some(variable(kind, Store::Effect, text)));
         }
         let Some((_, node)) = scope.params.iter().find(|(name, _)| name == text).cloned() else {
             return Ok(None);
         };
+        self.used(PARAMS, word);
         // Its mistake has been reported where it is declared.
         let Some(node) = node else { return Ok(Some(Term::Number(Expr::Number(1.0)))) };
         let value = self.expand(word, &node, Wanted::Number)?.counted();
@@ -122,9 +126,11 @@ impl<'a> Parser<'a> {
             return Ok(Some(Term::List(list)));
         }
         if let Some(formula) = shared.formulas.get(text).filter(|it| it.arguments.is_empty()) {
+            self.used(formula.section, word);
             return self.expand(word, &formula.value, Wanted::Any).map(Some);
         }
         if shared.params.contains(text) && (self.scope.is_ability() || self.scope.is_effect()) {
+            self.used(PARAMS, word);
             self.scope.inherited.push(text.into());
             return Ok(Some(Term::Number(Expr::Param(Name::of(text), None))));
         }
@@ -204,7 +210,7 @@ impl<'a> Parser<'a> {
     pub(super) fn attribute(&mut self, probe: impl FnOnce(AttributeId) -> Probe) -> Parsed {
         let word = self.cursor.word("an attribute", is_name_part)?;
         let (list, word) = self.head_of(&word)?.unwrap_or((self.subject(), word));
-        match self.vocabulary.attributes.find(word.text) {
+        match self.resolve(&word) {
             Some(id) => self.read_of(list, probe(id), &word),
             None => self.unknown(word),
         }
@@ -229,6 +235,7 @@ impl<'a> Parser<'a> {
                 }
             });
         }
+        self.offer_more(&word);
         let known = vocabulary.attributes.iter().map(|(_, name)| name);
         let known = known.chain(self.variables().map(|(name, _)| name)).chain(self.scope.names());
         let known = known.chain(vocabulary.shared.names()).chain(PARTIES);
@@ -263,8 +270,8 @@ impl<'a> Parser<'a> {
 
     fn member(&mut self, list: List, word: &Word<'a>) -> Parsed<Option<Term>> {
         let (text, shared) = (word.text, &self.vocabulary.shared);
-        if let Some(id) =
-            self.vocabulary.attributes.find(text).filter(|_| list.kind == Kind::Actors)
+        if list.kind == Kind::Actors
+            && let Some(id) = self.resolve(word)
         {
             return self.read_of(list, Probe::current(id), word).map(Some);
         }
@@ -274,6 +281,7 @@ impl<'a> Parser<'a> {
             _ => None,
         };
         if let Some(kind) = kind {
+            self.used(if list.kind == Kind::Actors { "variables" } else { PARAMS }, word);
             self.count(1)?;
             self.watch(if self.is_holder(&list) { Watch::Holdings } else { Watch::Always }, word)?;
             return Ok(Some(variable(kind, Store::Of(list), text)));
@@ -359,7 +367,7 @@ impl<'a> Parser<'a> {
         self.count(1)?;
         self.scope.expanding.push(word.text.into());
         let Self { id, vocabulary, operators, snapshot, .. } = *self;
-        let (cursor, scope) = (self.cursor.nested(text), &mut *self.scope);
+        let (cursor, scope) = (self.cursor.nested(text, node.span.into()), &mut *self.scope);
         let mut inner =
             Parser { cursor, id, vocabulary, scope, errors: Vec::new(), operators, snapshot };
         let parsed = inner.whole(wanted);

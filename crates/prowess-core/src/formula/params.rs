@@ -3,7 +3,7 @@
 use super::{Bindings, Expr, Inputs, Name, Scope, Term, Written};
 use crate::Error;
 use crate::content::{Keys, Note, Reader, Spanned};
-use crate::source::{Entry, Node, Value};
+use crate::source::{Entry, Node, Value, index};
 
 /// The numbers that an ability or effect declares, each as the formula that reads it.
 #[derive(Default)]
@@ -49,14 +49,16 @@ impl Params {
         reader: &mut Reader<'_>,
     ) -> Option<Param> {
         reader.scope.params.get(at)?.1.as_ref()?;
-        if reader.scope.alias(key, reader.vocabulary).is_some() {
+        if let Some(name) = reader.scope.alias(key, reader.vocabulary) {
+            reader.vocabulary.note_alias(name, node.span.into());
             return None;
         }
         if node.text().is_some() && reader.read::<Expr>(node).is_none() {
             reader.scope.params[at].1 = None;
             return None;
         }
-        let value = reader.read(&Node::new(Value::Text(key.clone()), node.span))?;
+        let value =
+            index::unrecorded(|| reader.read(&Node::new(Value::Text(key.clone()), node.span)))?;
         Some(Param { label: key.clone(), name: Name::of(key), value })
     }
 

@@ -6,6 +6,7 @@ use super::{Expr, Kind, List, ListSource, Operation, Scope, Term, Variable, func
 use crate::content::Vocabulary;
 use crate::error::FormulaId;
 use crate::limits;
+use crate::source::index::Origin;
 use crate::source::{Cursor, SyntaxError, Word};
 
 pub(super) type Parsed<T = Term> = Result<T, SyntaxError>;
@@ -42,12 +43,13 @@ pub(crate) enum Wanted {
 /// Reports every unknown name, but stops at the first mistake of grammar or type.
 pub(crate) fn parse(
     text: &str,
+    origin: Origin,
     id: FormulaId,
     wanted: Wanted,
     vocabulary: &Vocabulary,
     scope: &mut Scope,
 ) -> Result<Term, Vec<SyntaxError>> {
-    let (cursor, errors) = (Cursor::new(text), Vec::new());
+    let (cursor, errors) = (Cursor::new(text, origin), Vec::new());
     let mut parser =
         Parser { cursor, id, vocabulary, scope, errors, operators: 0, snapshot: false };
     let term = parser.whole(wanted)?;

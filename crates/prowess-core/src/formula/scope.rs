@@ -32,8 +32,8 @@ pub(crate) enum ScopeKind {
 pub(crate) enum Alias {
     /// With its size in operators.
     Term(Term, usize),
-    /// The name of a definition or a tag.
-    Name(String),
+    /// The name of a definition or a tag, with where it is written.
+    Name(String, crate::source::index::Origin),
 }
 
 /// What the formulas of one definition share, gathered while they are parsed.
@@ -117,7 +117,7 @@ impl Scope {
     /// The name of a definition or tag that the parameter or argument `name` stands for.
     pub(crate) fn alias(&self, name: &str, vocabulary: &Vocabulary) -> Option<&str> {
         match self.argument(name) {
-            Some(Alias::Name(text)) => Some(text),
+            Some(Alias::Name(text, _)) => Some(text),
             Some(Alias::Term(..)) => None,
             None => {
                 let (_, node) = self.params.iter().find(|(own, _)| own == name)?;

@@ -6,7 +6,7 @@ use crate::effects::Spec;
 use crate::ids::{AbilityId, EffectId};
 use crate::source::{Cursor, Node, SyntaxError};
 use crate::tags::{Condition, HasTags};
-use crate::{Content, Named};
+use crate::{Content, Named, Tag};
 
 /// Picks what any of its parts does. With none, it picks everything.
 #[derive(Clone, educe::Educe)]
@@ -45,9 +45,10 @@ impl<K: Named + PartialEq> Selector<K> {
                 .map_or(Ok(Self { conditions, ids: Vec::new() }), Err);
         };
         *cursor = after;
-        let name = scope.alias(word.text, vocabulary).unwrap_or(word.text);
-        let ids = Vec::from_iter(K::find(vocabulary, name));
-        let conditions = Vec::from_iter(vocabulary.tags.find(name).map(Condition::from));
+        let (name, origin) = scope.follow(word.text, cursor.origin_of(&word), vocabulary);
+        let ids = Vec::from_iter(vocabulary.resolve::<K>(name, origin));
+        let conditions =
+            Vec::from_iter(vocabulary.resolve::<Tag>(name, origin).map(Condition::from));
         Some(Self { ids, conditions }).filter(|found| !found.is_empty()).ok_or_else(|| {
             let known = K::spellings(vocabulary).chain(vocabulary.tags.all_names());
             SyntaxError::unknown(word.bytes, &format!("{} or tag", K::NOUN), name, known)
@@ -89,7 +90,7 @@ fn read_one<K: Named + PartialEq>(node: &Node, reader: &mut Reader<'_>) -> Optio
     if text.trim() == "*" {
         return Some(Selector::default());
     }
-    let mut cursor = Cursor::new(text);
+    let mut cursor = Cursor::new(text, node.span.into());
     let parsed = Selector::parse_at(&mut cursor, reader.vocabulary, &reader.scope);
     let parsed = parsed.and_then(|selector| cursor.expect_end().and(Ok(selector)));
     parsed.map_err(|error| reader.report_syntax(node, vec![error])).ok()

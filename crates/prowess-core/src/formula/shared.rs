@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Kind, Name};
 use crate::content::{FromContent, Note, Reader, keywords};
+use crate::source::index::{self, PARAMS};
 use crate::source::{Entry, Node, Span, Value};
 
 keywords! {
@@ -60,13 +61,15 @@ impl FromContent for Written {
 pub(crate) struct NamedFormula {
     pub(super) arguments: Vec<String>,
     pub(super) value: Node,
+    /// `constants` or `formulas`.
+    pub(crate) section: &'static str,
 }
 
 from_table!(NamedFormula short for "value", |keys| {
     keys.help("arguments", "The names of the values that a call gives it.");
     keys.help("value", "A number, a list of numbers by rank, or a formula.");
     let arguments = keys.or_default("arguments");
-    Some(Self { arguments, value: keys.required::<Written>("value")?.0 })
+    Some(Self { arguments, value: keys.required::<Written>("value")?.0, section: "formulas" })
 });
 
 #[derive(Default)]
@@ -107,14 +110,17 @@ impl SharedNames {
                         names.variables.insert(key.clone(), reader.read(node).unwrap_or_default());
                         return;
                     }
-                    "constants" => reader
-                        .read(node)
-                        .map(|Written(value)| NamedFormula { arguments: Vec::new(), value }),
+                    "constants" => reader.read(node).map(|Written(value)| NamedFormula {
+                        arguments: Vec::new(),
+                        value,
+                        section,
+                    }),
                     _ => reader.read(node),
                 };
                 let one = || NamedFormula {
                     arguments: Vec::new(),
                     value: Node::new(Value::Integer(1), node.span),
+                    section,
                 };
                 names.formulas.insert(key.clone(), value.unwrap_or_else(one));
             });
@@ -125,10 +131,15 @@ impl SharedNames {
     fn gather(&mut self, node: &Node) {
         node.list().unwrap_or_default().iter().for_each(|item| self.gather(item));
         for Entry { key, node: inner, .. } in node.table().unwrap_or_default() {
-            let keys = inner.table().unwrap_or_default().iter().map(|entry| entry.key.clone());
+            let entries = inner.table().unwrap_or_default();
+            let keys = entries.iter().map(|entry| entry.key.clone());
             match key.as_str() {
-                "params" if node.get("routine").is_none() => self.params.extend(keys),
+                "params" if node.get("routine").is_none() => {
+                    index::defined(PARAMS, entries);
+                    self.params.extend(keys);
+                }
                 "variables" => {
+                    index::defined(PARAMS, entries);
                     self.params.extend(keys.clone());
                     self.effect_numbers.extend(keys);
                 }

@@ -71,8 +71,8 @@ impl TestFormula {
 impl FromContent for Test {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let text = reader.text(node, "a condition in quotes, such as \"A & !B\"")?;
-        let name = reader.scope.alias(text, reader.vocabulary).unwrap_or(text);
-        let as_condition = match Condition::parse(name, &reader.vocabulary.tags) {
+        let (name, origin) = reader.scope.follow(text, node.span, reader.vocabulary);
+        let as_condition = match Condition::parse(name, origin, &reader.vocabulary.tags) {
             Ok(tags) => return Some(Self { tags, formula: None }),
             Err(errors) => errors,
         };

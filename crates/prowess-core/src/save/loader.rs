@@ -5,6 +5,7 @@ use super::{Loss, Lost, Migration, SaveError};
 use crate::actors::Actors;
 use crate::clocks::{Pace, Timebase};
 use crate::content::Keyword;
+use crate::formula::Name;
 use crate::grants::Relisting;
 use crate::ids::RunKey;
 use crate::ids::Serial;
@@ -63,6 +64,7 @@ pub(crate) struct Loader<'w> {
     pub(crate) holder: Option<ActorId>,
     pub(crate) pace: Pace,
     pub(crate) repairs: Vec<Repair>,
+    renamed: BTreeMap<Name, Name>,
     losses: BTreeSet<Loss>,
     is_damaged: bool,
 }
@@ -78,7 +80,13 @@ impl<'w> Loader<'w> {
         let renumber = |id| (id, remap.as_mut().map_or(id, |remap| remap.id(id)));
         let actors = saved.map(renumber).collect();
         let (holder, pace, repairs, losses, is_damaged) = Default::default();
-        Self { content, now, remap, actors, holder, pace, repairs, losses, is_damaged }
+        let renamed = content.renamed_digests();
+        Self { content, now, remap, actors, holder, pace, repairs, renamed, losses, is_damaged }
+    }
+
+    /// What a saved digest is now, which differs if it was made from a name that is redirected.
+    pub(crate) fn digest(&self, saved: u64) -> Name {
+        self.renamed.get(&Name(saved)).copied().unwrap_or(Name(saved))
     }
 
     /// The id for the world's next actor, if the remap has taken some.

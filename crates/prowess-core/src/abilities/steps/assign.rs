@@ -72,16 +72,19 @@ impl Assignment {
 
     fn read_variable(keys: &mut Keys<'_, '_>) -> Option<Self> {
         let label: Option<String> = keys.optional("variable");
+        let span = keys.node().get("variable").map(|it| it.span).unwrap_or_default();
         let (on, row) = (keys.optional("on"), keys.with("for", list_of(Kind::Actors)));
         let (label, reader) = (label.unwrap_or_default(), keys.reader());
         let (name, shared) = (Name::of(&label), &reader.vocabulary.shared.variables);
         let (place, kind) =
             match (reader.scope.effect_variable(&label), shared.get(&label).copied()) {
                 (Some(kind), _) => {
+                    crate::source::index::used(crate::source::index::PARAMS, &label, span);
                     keys.forbid(&["on", "for"], "a variable of actors: this one is the effect's");
                     (Place::Effect(name), kind)
                 }
                 (None, Some(declared)) => {
+                    crate::source::index::used("variables", &label, span);
                     if declared != VariableType::Table {
                         keys.forbid(&["for"], "a `table` variable");
                     }

@@ -7,7 +7,7 @@ use crate::content::{Keys, Note, Reader, Spanned};
 use crate::formula::{
     Alias, Expr, Kind, List, Name, Operation, Operator, Store, Term, Variable, list_of,
 };
-use crate::source::{Entry, Node, Problem};
+use crate::source::{Entry, Node, Problem, index};
 
 impl Compiler {
     /// A list that no formula can name.
@@ -82,6 +82,7 @@ impl Compiler {
             );
             return None;
         };
+        index::used("routines", &name, span);
         if reader.scope.expanding.contains(&name) {
             reader.error(span, format!("`{name}` calls itself: use a loop"));
             return None;
@@ -113,10 +114,10 @@ impl Compiler {
 
     /// Works an argument out once, before the routine's first step.
     fn argument(&mut self, node: &Node, reader: &mut Reader<'_>) -> Option<Alias> {
-        let name =
-            node.text().map(|text| reader.scope.alias(text, reader.vocabulary).unwrap_or(text));
-        if let Some(name) = name.filter(|name| reader.vocabulary.is_definition(name)) {
-            return Some(Alias::Name(name.into()));
+        let name = node.text().map(|text| reader.scope.follow(text, node.span, reader.vocabulary));
+        if let Some((name, origin)) = name.filter(|it| reader.vocabulary.is_definition(it.0)) {
+            reader.vocabulary.note_alias(name, origin);
+            return Some(Alias::Name(name.into(), origin));
         }
         let term = match reader.read::<Term>(node)? {
             constant @ Term::Number(Expr::Number(_)) => constant,

@@ -99,6 +99,9 @@ fn read_changes(keys: &mut Keys<'_, '_>) -> Vec<AdjustChange> {
             let Some(entries) = node.table() else { return reader.mismatch(node, "a table") };
             for Entry { key, key_span, node } in entries {
                 let (name, params) = (Name::of(key), &reader.vocabulary.shared.params);
+                if params.contains(key) {
+                    crate::source::index::used(crate::source::index::PARAMS, key, *key_span);
+                }
                 if is_of_effects && name.is_of_price() && !params.contains(key) {
                     reader.error(
                         *key_span,
