@@ -8,8 +8,11 @@ use crate::completions::CompletionsArgs;
 use crate::explain::ExplainArgs;
 use crate::import::ImportArgs;
 use crate::list::ListArgs;
+use crate::lsp::LspArgs;
 use crate::new::NewArgs;
 use crate::online::{BotArgs, ServeArgs, TokenArgs};
+use crate::refs::RefsArgs;
+use crate::rename::RenameArgs;
 use crate::replay::ReplayArgs;
 use crate::run::RunArgs;
 use crate::schema::SchemaArgs;
@@ -34,6 +37,10 @@ pub(crate) enum Command {
     Check(CheckArgs),
     /// Print the names of one kind of definition, sorted
     List(ListArgs),
+    /// Print every place that defines or uses a name
+    Refs(RefsArgs),
+    /// Rename a tag or definition everywhere, and add the redirect that saves need
+    Rename(RenameArgs),
     /// Run scenarios, and print each one's timeline and verdict
     Run(RunArgs),
     /// Stop a scenario at some time, and ask why an actor is as it is, or what would happen
@@ -52,6 +59,8 @@ pub(crate) enum Command {
     Import(ImportArgs),
     /// Print a JSON schema of content files, which gives editors completion
     Schema(SchemaArgs),
+    /// Run a language server on standard input and output, for an editor
+    Lsp(LspArgs),
     /// Print a script that completes this command in a shell
     Completions(CompletionsArgs),
 }

@@ -73,9 +73,12 @@ mod explain;
 mod html_report;
 mod import;
 mod list;
+mod lsp;
 mod new;
 mod online;
 mod output;
+mod refs;
+mod rename;
 mod replay;
 mod run;
 mod schema;
@@ -235,6 +238,9 @@ impl Cli {
                     Command::Schema(args) => schema::schema(&args, &registry, &mut console),
                     Command::Explain(args) => explain::explain(&args, &registry, &mut console),
                     Command::List(args) => list::list(&args, &registry, &mut console),
+                    Command::Lsp(args) => lsp::lsp(&args, &registry, &mut console),
+                    Command::Refs(args) => refs::refs(&args, &registry, &mut console),
+                    Command::Rename(args) => rename::rename(&args, &registry, &mut console),
                     Command::Match(args) => bot_match::play(&args, &registry, &mut console),
                     Command::Serve(args) => online::serve(&args, &registry, &mut console),
                     Command::Token(args) => online::token(&args, &mut console),

@@ -1,6 +1,7 @@
 //! The command, driven as a user or a script would.
 
 mod control_characters;
+mod editor;
 mod embedding;
 mod examples;
 mod explain;
