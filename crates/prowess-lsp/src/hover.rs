@@ -35,6 +35,7 @@ pub(crate) fn hover(analysis: &Analysis, content: Option<&Arc<Content>>, at: &Re
         [only] if only.symbol == at.symbol => {
             parts.extend(analysis.locations(only).first().map(excerpt));
         }
+        [] | [_] => {}
         ref all => parts.push(format!("Declared in {} places.", all.len())),
     }
     parts.join("\n\n")
