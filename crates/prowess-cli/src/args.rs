@@ -6,6 +6,7 @@ use crate::bot_match::MatchArgs;
 use crate::check::CheckArgs;
 use crate::completions::CompletionsArgs;
 use crate::explain::ExplainArgs;
+use crate::export::ExportArgs;
 use crate::import::ImportArgs;
 use crate::list::ListArgs;
 use crate::new::NewArgs;
@@ -50,6 +51,8 @@ pub(crate) enum Command {
     Replay(ReplayArgs),
     /// Turn Unreal's tag, curve and attribute files into one TOML file
     Import(ImportArgs),
+    /// Write the numbers and text of abilities and effects to a spreadsheet
+    Export(ExportArgs),
     /// Print a JSON schema of content files, which gives editors completion
     Schema(SchemaArgs),
     /// Print a script that completes this command in a shell

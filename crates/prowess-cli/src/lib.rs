@@ -70,6 +70,7 @@ mod console;
 mod content;
 mod diagnostics;
 mod explain;
+mod export;
 mod html_report;
 mod import;
 mod list;
@@ -231,6 +232,7 @@ impl Cli {
                         completions::print(&args, self.clap_command(), &mut console)
                     }
                     Command::Import(args) => import::import(&args, &registry, &mut console),
+                    Command::Export(args) => export::export(&args, &registry, &mut console),
                     Command::New(args) => new::new(&args, self.name(), &registry, &mut console),
                     Command::Schema(args) => schema::schema(&args, &registry, &mut console),
                     Command::Explain(args) => explain::explain(&args, &registry, &mut console),

@@ -60,7 +60,7 @@ impl FileKind {
 }
 
 /// Writes files that must not be there yet, with any folders that lead to them: all of it or none.
-pub(crate) fn create(files: &[(PathBuf, String)]) -> Result<(), WriteError> {
+pub(crate) fn create(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), WriteError> {
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(WriteError::Exists(taken.clone()));
     }
@@ -73,7 +73,7 @@ pub(crate) fn create(files: &[(PathBuf, String)]) -> Result<(), WriteError> {
 }
 
 fn create_tracked<'a>(
-    files: &'a [(PathBuf, String)],
+    files: &'a [(PathBuf, impl AsRef<[u8]>)],
     made: &mut Vec<&'a Path>,
 ) -> Result<(), WriteError> {
     let mut drafts = Vec::new();
@@ -84,7 +84,7 @@ fn create_tracked<'a>(
             fs::create_dir(folder).map_err(WriteError::at(path))?;
             made.push(folder);
         }
-        let draft = Draft::new(path, Access::Default, text.as_bytes());
+        let draft = Draft::new(path, Access::Default, text.as_ref());
         drafts.push((path, draft.map_err(WriteError::at(path))?));
     }
     for (path, draft) in drafts {

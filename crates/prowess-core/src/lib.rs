@@ -94,12 +94,12 @@ pub use motion::Motion;
 pub use prowess_base::store::{Blob, EncodeError};
 use prowess_base::{ids, limits, source, tags, time};
 #[cfg(feature = "load")]
-pub use prowess_import::{DiskFiles, Files, MemoryFiles, atomic_file};
+pub use prowess_import::{DiskFiles, Files, MemoryFiles, atomic_file, sheets};
 pub use registry::{Check, GameState, Phase, Registry, Subject};
 pub use sim::{Sim, View};
 #[doc(hidden)]
 pub use source::Printable;
-pub use source::{ContentError, Diagnostic, Location, Severity};
+pub use source::{ContentError, Diagnostic, Location, Severity, SheetCell};
 pub use tags::{Condition, HasTags, Tag, TagCounts, TagSet, TagTable};
 pub use targeting::{Attitude, Hit, OpenSpace, Space, Target};
 pub use time::{BadTickRate, TickRate, Time};

@@ -181,9 +181,6 @@ mod manual;
 
 #[doc(hidden)]
 pub use prowess_core::Printable;
-#[cfg(feature = "load")]
-#[doc(hidden)]
-pub use prowess_core::atomic_file;
 pub use prowess_core::{
     AbilityHandle, AbilityId, AbilityRef, AbilitySetId, Activation, ActorId, ActorMut, ActorRef,
     ActorSnapshot, AddedModifier, AffixId, AffixTableId, Amounts, Applied, ApplyError, Attitude,
@@ -196,13 +193,16 @@ pub use prowess_core::{
     Group, HasTags, Hit, Input, Interpolation, Keeper, Keys, Local, Location, Message, MessageBody,
     MissingInput, ModifierFilter, MontageId, MontageRef, MontageStage, Motion, Named, ObjectId,
     OnHit, Op, OpenSpace, Phase, Quoted, Reason, Refusal, Registry, RelationshipsId, Removal,
-    Review, Role, RunRef, SetHandle, Severity, Sim, Snapshot, SnapshotError, Space, Spec, Step,
-    StepContext, Subject, Tag, TagCounts, TagSet, TagTable, Target, Team, TickRate, Time, Tooltip,
-    TypedInput, UnknownName, Vec3, Verb, View, Visibility, Which, World, WorldOptions, define,
-    experience, explain, host, replication, save,
+    Review, Role, RunRef, SetHandle, Severity, SheetCell, Sim, Snapshot, SnapshotError, Space,
+    Spec, Step, StepContext, Subject, Tag, TagCounts, TagSet, TagTable, Target, Team, TickRate,
+    Time, Tooltip, TypedInput, UnknownName, Vec3, Verb, View, Visibility, Which, World,
+    WorldOptions, define, experience, explain, host, replication, save,
 };
 #[cfg(feature = "load")]
 pub use prowess_core::{DiskFiles, Files, MemoryFiles};
+#[cfg(feature = "load")]
+#[doc(hidden)]
+pub use prowess_core::{atomic_file, sheets};
 pub use prowess_presentation::{bus, router};
 #[cfg(feature = "load")]
 #[doc(inline)]

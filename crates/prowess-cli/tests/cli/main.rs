@@ -4,6 +4,7 @@ mod control_characters;
 mod embedding;
 mod examples;
 mod explain;
+mod export;
 mod import;
 mod new;
 mod page;
@@ -14,6 +15,7 @@ mod schema;
 mod targeting;
 mod version_1;
 mod watch;
+mod workbooks;
 mod writing;
 
 use std::io::{self, Write};

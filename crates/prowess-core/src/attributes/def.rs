@@ -125,7 +125,7 @@ impl AttributeDef {
     }
 
     /// Whether changes are measured on its current value, as those of health are.
-    pub(super) fn is_resource(&self) -> bool {
+    pub(crate) fn is_resource(&self) -> bool {
         let has_a_pool = self.bounds.attributes[1].is_some();
         let is_likely = self.is_spent || has_a_pool || self.regen.is_some() || self.tells_empty;
         self.resource.unwrap_or(is_likely)

@@ -368,7 +368,7 @@ impl<'a> Parser<'a> {
         parsed.map_err(|mut errors| {
             let error = errors.remove(0);
             let message = format!("in `{}`: {}", word.text, error.message);
-            SyntaxError { suggestion: error.suggestion, ..fail(message) }
+            SyntaxError { bytes: word.bytes.clone(), message, ..error }
         })
     }
 }

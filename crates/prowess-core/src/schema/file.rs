@@ -65,6 +65,7 @@ where
         keys.optional::<ByName<MontageDef>>("montages");
         keys.optional::<ByName<Relationships>>("relationships");
         keys.optional::<ByName<Response>>("responses");
+        keys.optional::<crate::content::Allowed>("allow");
         keys.optional::<Settings>("settings");
         keys.optional::<ByTag>("visibility");
         keys.optional::<ByTag>("relay");

@@ -8,9 +8,12 @@ mod encodings;
 mod extends;
 mod helpers;
 mod includes;
+mod lints;
 mod order;
 mod redirects;
 mod robustness;
+mod root_causes;
+mod sheets;
 #[path = "../support/mod.rs"]
 mod support;
 mod table_layouts;
