@@ -24,6 +24,7 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
     let key = if key.is_empty() { String::new() } else { format!("{}: ", Printable(key)) };
     let mut lines = vec![format!("{place}{style}{word}{style:#}: {key}{}", Printable(message))];
     lines.extend(location.as_ref().and_then(|place| excerpt(place, level, colour)));
+    lines.extend(diagnostic.describe_others().map(|others| format!("  {others}")));
     lines.extend(help.as_ref().map(|help| format!("  help: {}", Printable(help))));
     lines.join("\n")
 }
@@ -49,14 +50,21 @@ fn excerpt(place: &Location, level: Level<'_>, colour: bool) -> Option<String> {
 }
 
 pub(crate) fn to_json(diagnostic: &Diagnostic) -> Value {
-    let place = diagnostic.location.as_ref();
+    let mut object = place_to_json(diagnostic.location.as_ref());
+    object["severity"] = severity(diagnostic).0.into();
+    object["key"] = json!(diagnostic.key);
+    object["message"] = json!(diagnostic.message);
+    object["help"] = json!(diagnostic.help);
+    object["count"] = diagnostic.count.into();
+    object["others"] = diagnostic.others.iter().map(Some).map(place_to_json).collect();
+    object
+}
+
+fn place_to_json(place: Option<&Location>) -> Value {
     json!({
-        "severity": severity(diagnostic).0,
         "file": place.map(|place| &place.file),
         "line": place.map(|place| place.line),
         "column": place.map(|place| place.column),
-        "key": diagnostic.key,
-        "message": diagnostic.message,
-        "help": diagnostic.help,
+        "cell": place.and_then(|place| place.cell.as_ref()).map(ToString::to_string),
     })
 }

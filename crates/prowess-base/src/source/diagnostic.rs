@@ -27,11 +27,44 @@ pub struct Location {
     pub text: Option<Arc<str>>,
     /// The bytes of `text` that are meant.
     pub bytes: std::ops::Range<usize>,
+    /// The cell, if the place is in a sheet of abilities or effects.
+    pub cell: Option<SheetCell>,
+}
+
+/// A cell of a spreadsheet. It is displayed as `C4`, or as `Spells!C4` in a workbook.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SheetCell {
+    /// The worksheet, if the file is a workbook. A [`Location`]'s line and column are then the
+    /// cell's row and column, and its text is a rendering of the cells, not the file's own.
+    pub sheet: Option<String>,
+    /// The row, from 1.
+    pub row: usize,
+    /// The column, from 1.
+    pub column: usize,
+}
+
+impl fmt::Display for SheetCell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut letters, mut rest) = (String::new(), self.column);
+        while let Some(index) = rest.checked_sub(1) {
+            letters.insert(0, char::from(b'A' + (index % 26) as u8));
+            rest = index / 26;
+        }
+        self.sheet.iter().try_for_each(|sheet| write!(f, "{}!", Printable(sheet)))?;
+        write!(f, "{letters}{}", self.row)
+    }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", Printable(&self.file), self.line, self.column)
+        let Self { file, line, column, cell, .. } = self;
+        let file = Printable(file);
+        match cell {
+            None => write!(f, "{file}:{line}:{column}"),
+            Some(cell) if cell.sheet.is_some() => write!(f, "{file}:{cell}"),
+            Some(cell) => write!(f, "{file}:{line}:{column}: cell {cell}"),
+        }
     }
 }
 
@@ -49,6 +82,23 @@ pub struct Diagnostic {
     pub message: String,
     /// How to mend it.
     pub help: Option<String>,
+    /// How many places have this one cause, such as a name that nothing has.
+    pub count: usize,
+    /// Those places, after `location`. One load lists 10,000 in all.
+    pub others: Vec<Location>,
+}
+
+impl Diagnostic {
+    /// The first few of its other places, on one line.
+    #[doc(hidden)]
+    pub fn describe_others(&self) -> Option<String> {
+        let shown = Vec::from_iter(self.others.iter().take(3).map(Location::to_string));
+        let more = match self.count.saturating_sub(1 + shown.len()) {
+            0 => String::new(),
+            more => format!(" and {more} more"),
+        };
+        (!shown.is_empty()).then(|| format!("also at: {}{more}", shown.join(", ")))
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -61,6 +111,7 @@ impl fmt::Display for Diagnostic {
             write!(f, "{}: ", Printable(&self.key))?;
         }
         Printable(&self.message).fmt(f)?;
+        self.describe_others().iter().try_for_each(|others| write!(f, "\n  {others}"))?;
         self.help.iter().try_for_each(|help| write!(f, "\n  help: {}", Printable(help)))
     }
 }

@@ -11,8 +11,8 @@ mod problem;
 mod spelling;
 
 pub use cursor::{Cursor, Word};
-pub use diagnostic::{ContentError, Diagnostic, Location, Severity};
-pub use files::SourceFiles;
+pub use diagnostic::{ContentError, Diagnostic, Location, Severity, SheetCell};
+pub use files::{CellStart, SourceFiles};
 pub use node::{Entry, FileId, Node, Span, Spanned, Value};
 pub use printable::Printable;
 pub use problem::Problem;

@@ -125,9 +125,20 @@ impl Node {
         self.entry(key).map(|entry| &entry.node)
     }
 
+    pub fn table_mut(&mut self) -> Option<&mut Vec<Entry>> {
+        match &mut self.value {
+            Value::Table(entries) => Some(entries),
+            _ => None,
+        }
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        self.table_mut()?.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.node)
+    }
+
     /// Removes `key` from a table.
     pub fn take(&mut self, key: &str) -> Option<Node> {
-        let Value::Table(entries) = &mut self.value else { return None };
+        let entries = self.table_mut()?;
         let at = entries.iter().position(|entry| entry.key == key)?;
         Some(entries.remove(at).node)
     }

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Severity, Span, nearest};
 
@@ -18,6 +18,8 @@ pub struct Problem {
 pub enum Fallout {
     /// Nothing has this name.
     Missing(String),
+    /// The problems with this cause are one mistake, seen from several places.
+    Shared(String),
     /// Something with these words in it was left out.
     Hides(BTreeSet<String>),
     /// Something was left out, and there is no telling what it held.
@@ -41,7 +43,8 @@ impl Problem {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        Self::error(span, format!("unknown {noun} `{name}`")).suggest(nearest(name, known))
+        let problem = Self::error(span, format!("unknown {noun} `{name}`"));
+        problem.suggest(nearest(name, known)).repeatable()
     }
 
     pub fn help(self, help: impl Into<String>) -> Self {
@@ -64,6 +67,17 @@ impl Problem {
         self.with(Fallout::Missing(name.into()))
     }
 
+    /// Reports this together with the other problems that have `cause`.
+    pub fn caused_by(self, cause: impl Into<String>) -> Self {
+        self.with(Fallout::Shared(cause.into()))
+    }
+
+    /// Reports this together with the other problems that have its message.
+    pub fn repeatable(self) -> Self {
+        let cause = self.message.clone();
+        self.caused_by(cause)
+    }
+
     /// Marks this as the reason why any definitions in `text` are absent.
     pub fn hiding(self, text: &str) -> Self {
         self.with(Fallout::Hides(words(text).collect()))
@@ -74,7 +88,7 @@ impl Problem {
         self.with(Fallout::HidesAnything)
     }
 
-    pub(super) fn is_unknown_name(&self) -> bool {
+    pub fn is_unknown_name(&self) -> bool {
         matches!(self.fallout.as_deref(), Some(Fallout::Missing(_)))
     }
 
@@ -91,11 +105,11 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 pub(super) fn drop_follow_ons(problems: &mut Vec<Problem>) {
     let mut hidden = BTreeSet::new();
     let mut hides_anything = false;
-    for problem in problems.iter_mut().filter(|problem| !problem.is_unknown_name()) {
-        let is_error = problem.severity == Severity::Error;
-        match problem.fallout.take().filter(|_| is_error).map(|fallout| *fallout) {
-            Some(Fallout::Hides(words)) => hidden.extend(words),
-            other => hides_anything |= other.is_some(),
+    for problem in problems.iter_mut().filter(|problem| problem.severity == Severity::Error) {
+        match problem.fallout.as_deref_mut() {
+            Some(Fallout::Hides(words)) => hidden.extend(std::mem::take(words)),
+            Some(Fallout::HidesAnything) => hides_anything = true,
+            _ => {}
         }
     }
     problems.retain(|problem| match problem.fallout.as_deref() {
@@ -106,4 +120,26 @@ pub(super) fn drop_follow_ons(problems: &mut Vec<Problem>) {
         }
         _ => true,
     });
+}
+
+/// Keeps the first problem of each cause, with the places of the rest.
+pub(super) fn group_by_cause(problems: Vec<Problem>) -> Vec<(Problem, Vec<Span>)> {
+    let mut groups: Vec<(Problem, Vec<Span>)> = Vec::new();
+    let mut positions = BTreeMap::new();
+    for mut problem in problems {
+        let at = match problem.fallout.take().map(|fallout| *fallout) {
+            Some(Fallout::Missing(cause) | Fallout::Shared(cause)) => {
+                *positions.entry((problem.severity, cause)).or_insert(groups.len())
+            }
+            _ => groups.len(),
+        };
+        match groups.get_mut(at) {
+            Some((first, others)) => {
+                first.help = first.help.take().or(problem.help);
+                others.push(problem.span);
+            }
+            None => groups.push((problem, Vec::new())),
+        }
+    }
+    groups
 }

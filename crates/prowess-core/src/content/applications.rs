@@ -26,7 +26,7 @@ fn check_steps(content: &Content, problems: &mut Vec<Problem>) {
             for (word, _) in asked.into_iter().filter(|&(_, is_set)| is_set && is_instant) {
                 let name = content.label(step.effect.value);
                 let message = format!("`{word}` needs a lasting effect, and `{name}` is instant");
-                problems.push(Problem::error(step.effect.span, message).under(&key));
+                problems.push(Problem::error(step.effect.span, message).under(&key).repeatable());
             }
         }
     }
@@ -55,7 +55,7 @@ fn check_spawns(content: &Content, problems: &mut Vec<Problem>) {
                 } else {
                     format!("none of the summon's sets has `{name}`")
                 };
-                problems.push(Problem::error(span, message).under(&key));
+                problems.push(Problem::error(span, message).under(&key).repeatable());
             }
         }
     }
@@ -83,6 +83,6 @@ fn missing_callers(
         let name = content.label(effect.value);
         let tag = content.label(tag);
         let message = format!("`{name}` is always refused here: nothing sets `caller({tag})`");
-        Problem::warning(effect.span, message)
+        Problem::warning(effect.span, message).repeatable()
     })
 }

@@ -33,6 +33,7 @@ pub(crate) fn compile(
     let mut sections = Sections::merge(documents, problems);
     let tags = tags::declare::table(&sections.tags, &sections.tag_redirects, problems);
     let fingerprint = fingerprint(&sections, &game_tables, &tags, &registry);
+    let first_problem = problems.len();
 
     let effects = inherit::resolve("effects", sections.take("effects"), problems);
     let abilities = inherit::resolve("abilities", sections.take("abilities"), problems);
@@ -162,7 +163,14 @@ pub(crate) fn compile(
         warnings: Vec::new(),
     };
     content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
-    link::link(&mut content, problems);
+    // What names something unknown is left out of its definition, which then seems to lack it.
+    let has_gaps = problems[first_problem..].iter().any(Problem::is_unknown_name);
+    link::link(&mut content, has_gaps, problems);
+    if has_gaps {
+        problems
+            .extract_if(first_problem.., |it| it.severity != crate::Severity::Error)
+            .for_each(drop);
+    }
     if problems.iter().all(|problem| problem.severity != crate::Severity::Error) {
         game_tables.review(&content, problems);
     }

@@ -227,6 +227,7 @@ impl<'r, 'a> Keys<'r, 'a> {
                 absences.retain(|absence| !absence.message.contains(&format!("`{meant}`")));
             }
             let problem = Problem::error(entry.key_span, format!("unknown key `{}`", entry.key));
+            let problem = problem.repeatable();
             self.reader.report(match spelling {
                 None => problem.help(format!("the keys here are: {}", self.asked.join(", "))),
                 spelling => problem.suggest(spelling),

@@ -7,11 +7,13 @@ use crate::formula::{Name, Part, Party, Probe, Read};
 use crate::ids::{AttributeId, EffectId};
 use crate::source::{Problem, Span};
 
-pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
+/// If definitions `have_gaps`, it does not report what they lack.
+pub(super) fn link(content: &mut Content, have_gaps: bool, problems: &mut Vec<Problem>) {
+    let mut lacking = Vec::new();
     content.uses = super::Uses::of(content);
     warn_of_hidden_attributes(content, problems);
     link_handlers(content, problems);
-    super::params::link(content, problems);
+    super::params::link(content, &mut lacking);
     order_attributes(content, problems);
     crate::effects::capture_for_follow_ups(content);
     mark_attributes(content);
@@ -24,8 +26,9 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
     reject_endless_follow_ups(content, problems);
     reject_instant_responses(content, problems);
     crate::auras::check(content, problems);
-    super::applications::check(content, problems);
-    crate::display::check(content, problems);
+    super::applications::check(content, &mut lacking);
+    crate::display::check(content, &mut lacking);
+    problems.extend(lacking.into_iter().filter(|_| !have_gaps));
     crate::montages::reject_unknown_sections(content, problems);
     content.watches_dealt_effects =
         content.abilities.iter().any(|(_, ability)| ability.program.watches_dealt_effects());
@@ -172,7 +175,7 @@ fn link_reactions(content: &mut Content, problems: &mut Vec<Problem>) {
             let message = format!("a reaction needs a `meta` attribute, and `{name}` is not one");
             let help =
                 format!("deal the damage through `{{ meta = true, drains = [\"{name}\"] }}`");
-            problems.push(effect_problem(content, id, span, message).help(help));
+            problems.push(effect_problem(content, id, span, message).help(help).repeatable());
         }
     }
 }
@@ -202,7 +205,7 @@ fn link_handlers(content: &mut Content, problems: &mut Vec<Problem>) {
                 }
                 None => continue,
             };
-            problems.push(effect_problem(content, id, span, message));
+            problems.push(effect_problem(content, id, span, message).repeatable());
         }
     }
 }
@@ -213,7 +216,8 @@ fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
             let name = content.label(written.value);
             let message = format!("`{name}` has a `formula`, so its base cannot be changed");
             let help = "change one of its inputs, or use a lasting effect without a `period`";
-            problems.push(Problem::error(written.span, message).under(key()).help(help));
+            problems
+                .push(Problem::error(written.span, message).under(key()).help(help).repeatable());
         }
     };
     for (id, effect) in content.effects.iter().filter(|(_, effect)| effect.executes()) {

@@ -25,7 +25,11 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
             ability.handler.is_none() && !ability.has_heirs && !supplied.contains(&id);
         for read in ability.params.inherited.iter().filter(|_| is_on_its_own) {
             let message = format!("`{}` has no parameter `{}`", content.label(id), read.value);
-            report(Problem::error(read.span, message).help("declare it in `params`"));
+            report(
+                Problem::error(read.span, message)
+                    .help("declare it in `params`")
+                    .missing(&read.value),
+            );
         }
         ability
             .program
@@ -49,7 +53,7 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
                 let message =
                     format!("`{name}` reads `{}`, which nothing here gives it", read.value);
                 let help = "put it in the `params` of this step, the ability or the effect";
-                report(Problem::error(step.effect.span, message).help(help));
+                report(Problem::error(step.effect.span, message).help(help).missing(&read.value));
             }
         }
     }
@@ -75,7 +79,9 @@ fn check_changed(content: &Content, given: &Given) -> Option<Problem> {
     let all = || content.effects.iter().flat_map(|(_, effect)| &effect.variables);
     let Some(named) = all().find(|own| own.name == given.name) else {
         let problem = Problem::error(*span, format!("no effect has a variable `{label}`"));
-        return Some(problem.suggest(nearest(label, all().map(|own| own.label.value.as_str()))));
+        return Some(
+            problem.suggest(nearest(label, all().map(|own| own.label.value.as_str()))).repeatable(),
+        );
     };
     (!all().any(|own| given.suits(own))).then(|| {
         let message = format!("`{label}` is {}, not {}", named.value.noun(), given.value.noun());
@@ -92,7 +98,7 @@ fn check_given(name: &str, effect: &EffectDef, given: &Given) -> Option<Problem>
         let message = format!("`{label}` of `{name}` is {wanted}, not {}", given.value.noun());
         let help = "only an effect's `variables` can hold what is not a number: start one as \
                     \"actors\", \"points\", \"abilities\" or \"effects\"";
-        return Some(Problem::error(*span, message).help(help));
+        return Some(Problem::error(*span, message).help(help).repeatable());
     }
     let is_read = variable.is_some() || effect.params.reads(given.name) || effect.leads_on();
     let known =
@@ -100,5 +106,6 @@ fn check_given(name: &str, effect: &EffectDef, given: &Given) -> Option<Problem>
     (!is_read).then(|| {
         Problem::error(*span, format!("`{name}` has no parameter `{label}`"))
             .suggest(nearest(label, known))
+            .repeatable()
     })
 }
