@@ -3,18 +3,24 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use prowess_import::sheets::{self, ExportedRow, Format};
 use prowess_import::{Destination, DiskFiles, Files, Include, Walk, is_embedded_name, to_toml};
 
-use crate::content::{Keyword, OTHER_KEYS, Reader, SECTIONS, Spanned, Vocabulary};
-use crate::source::{Node, Problem, Span, nearest};
+use crate::abilities::AbilityDef;
+use crate::content::{
+    FromContent, Keyword, Note, OTHER_KEYS, Reader, SECTIONS, Spanned, Survey, TAG_LISTS,
+    Vocabulary,
+};
+use crate::effects::EffectDef;
+use crate::source::{Node, Problem, Span, Value, nearest, with_search_budget};
 use crate::{Content, ContentBuilder, ContentError, Diagnostic, Interpolation, Severity};
 
 impl ContentBuilder {
     /// Adds the content in a file or folder, with all that it includes.
     ///
-    /// A folder gives its `.toml`, `.ini`, `.csv`, `.tsv` and `.json` files at any depth, except
-    /// hidden ones, a Rust package's `Cargo.toml`, and the `target` folder and tool settings beside
-    /// it. A file that is reached twice counts once.
+    /// A folder gives its `.toml`, `.ini`, `.csv`, `.tsv`, `.json`, `.xlsx`, `.xlsm` and `.ods` files
+    /// at any depth, except hidden ones, a Rust package's `Cargo.toml`, and the `target` folder and
+    /// tool settings beside it. A file that is reached twice counts once.
     pub fn load(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.load_from(&DiskFiles, path)
     }
@@ -52,6 +58,34 @@ impl ContentBuilder {
         match source.to_str().filter(|name| is_embedded_name(name)) {
             Some(name) => self.include(name),
             None => self.load(source),
+        }
+    }
+
+    /// Makes the build also warn of what is legal but is seldom meant, as `prowess check` does.
+    ///
+    /// Call it once the whole of a game's content is loaded, with its scenarios.
+    pub fn lint(&mut self) -> &mut Self {
+        self.linted = Some(self.loaded.scenarios.iter().map(|table| table.node.clone()).collect());
+        self
+    }
+
+    /// Like [`build`](Self::build), but also gives a sheet's row for each ability and effect.
+    #[doc(hidden)]
+    pub fn export(&mut self) -> Result<(Arc<Content>, Vec<ExportedRow>), ContentError> {
+        self.finish_loading();
+        let rows = sheets::export(&self.documents, &self.files);
+        Ok((self.build()?, rows))
+    }
+
+    /// Does what had to wait until every file and definition was given.
+    pub(crate) fn finish_loading(&mut self) {
+        self.load_embedded();
+        let Self { files, documents, problems, loaded, .. } = self;
+        let sheets = std::mem::take(&mut loaded.sheets);
+        if !sheets.is_empty() {
+            let keys = [keys_of::<AbilityDef>(), keys_of::<EffectDef>()];
+            let format = Format { keys, tag_lists: &TAG_LISTS };
+            with_search_budget(|| sheets::merge(&sheets, &format, files, documents, problems));
         }
     }
 
@@ -129,6 +163,16 @@ fn read_includes(list: &Node, problems: &mut Vec<Problem>) -> Vec<Include> {
     let includes = reader.under("include", |reader| reader.read(list));
     problems.extend(reader.problems.into_iter().map(Problem::hiding_anything));
     includes.unwrap_or_default()
+}
+
+/// The keys that the reader of `T` asks for.
+fn keys_of<T: FromContent>() -> Vec<String> {
+    let (no_names, subject) = (Vocabulary::default(), Span::caller());
+    let mut reader = Reader::new(&no_names);
+    reader.survey = Some(Survey { subject, notes: Default::default() });
+    reader.read::<T>(&Node::new(Value::Table(Vec::new()), subject));
+    let notes = reader.survey.into_iter().flat_map(|survey| survey.notes.into_inner());
+    notes.filter_map(|note| if let Note::Asked(key) = note { Some(key) } else { None }).collect()
 }
 
 fn word(interpolation: Interpolation) -> &'static str {

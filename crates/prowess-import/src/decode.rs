@@ -18,9 +18,8 @@ pub(super) enum NotText {
     Nul,
 }
 
-const BINARY_SIGNATURES: [(&[u8], &str); 4] = [
-    (b"PK\x03\x04", "a workbook or a zip archive"),
-    (b"\xD0\xCF\x11\xE0", "a workbook"),
+const BINARY_SIGNATURES: [(&[u8], &str); 3] = [
+    (b"\xD0\xCF\x11\xE0", "an .xls workbook, or one with a password"),
     (b"\x1F\x8B", "a gzip archive"),
     (b"\xC1\x83\x2A\x9E", "a binary Unreal asset"),
 ];
@@ -37,6 +36,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
         (_, encoding, true) => Err(NotText::Malformed(encoding.name())),
         (text, ..) => Ok(text),
     }
+}
+
+/// The text of a content file, as the loader reads it.
+pub fn text_of(bytes: &[u8]) -> Result<String, impl std::error::Error + use<>> {
+    decode(bytes).map(|text| tidy(&text))
 }
 
 /// Ends every line with `\n`, and drops byte order marks and the end mark of old editors.

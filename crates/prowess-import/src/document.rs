@@ -13,6 +13,8 @@ pub(super) enum Kind {
     TagTable,
     CurveTable,
     AttributeTable,
+    /// Rows of abilities or effects.
+    Sheet,
 }
 
 /// One file, as the tree that its content would be in TOML.
@@ -33,7 +35,7 @@ pub(super) fn parse(
     problems: &mut Vec<Problem>,
 ) -> Option<Document> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let is_named_table = ["csv", "tsv", "json"].iter().any(|table| extension == *table);
+    let is_named_table = is_named_table(path);
     let mut toml_problems = Vec::new();
     let root = toml_file::parse(file, text, &mut toml_problems);
     let mut source = Source { file, text, problems, remarks: Vec::new() };
@@ -53,6 +55,13 @@ pub(super) fn parse(
     }
     problems.append(&mut toml_problems);
     root.map(|root| Document { kind: Kind::Toml, root, remarks: Vec::new() })
+}
+
+pub(super) fn is_named_table(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["csv", "tsv", "json", "xlsx", "xlsm", "ods"]
+        .iter()
+        .any(|table| extension.eq_ignore_ascii_case(table))
 }
 
 /// Another program's `.ini` file may happen to be valid TOML.

@@ -11,6 +11,8 @@ mod document;
 mod embedded;
 mod files;
 mod import;
+pub mod sheets;
+mod table;
 mod toml_file;
 mod unreal;
 mod walk;

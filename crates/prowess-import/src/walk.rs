@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use super::document::{self, Kind};
 use super::files::MAX_FILE_BYTES;
 use super::import::Imported;
+use super::sheets::Sheet;
+use super::table::{is_workbook, workbook};
 use super::{Files, decode, is_embedded_name};
 use prowess_base::source::{
     Entry, FileId, Node, Problem, SourceFiles, Span, Spanned, Value, nearest,
@@ -21,7 +23,7 @@ const MAX_DEPTH: usize = 256;
 const MAX_TOTAL_BYTES: usize = 4 * MAX_FILE_BYTES;
 
 /// What a folder gives. A file named outright may have any extension.
-const EXTENSIONS: [&str; 5] = ["toml", "ini", "csv", "tsv", "json"];
+const EXTENSIONS: [&str; 8] = ["toml", "ini", "csv", "tsv", "json", "xlsx", "xlsm", "ods"];
 
 const MANIFEST: &str = "Cargo.toml";
 
@@ -71,6 +73,8 @@ pub struct Loaded {
     pub embedded: Vec<(String, Span)>,
     /// Unreal's files.
     pub imported: Vec<Imported>,
+    /// The sheets of abilities and effects, which complete the documents once all are known.
+    pub sheets: Vec<Sheet>,
     /// The `[scenario]` tables, which are not content.
     pub scenarios: Vec<ScenarioTable>,
 }
@@ -86,9 +90,15 @@ impl Loaded {
 struct LoadedFile {
     id: FileId,
     kind: Kind,
-    /// Its place in the builder's documents.
-    document: usize,
+    /// Its place in the builder's documents. A sheet has none.
+    document: Option<usize>,
     interpolation: Option<&'static str>,
+}
+
+impl LoadedFile {
+    fn sheet(id: FileId) -> Self {
+        Self { id, kind: Kind::Sheet, document: None, interpolation: None }
+    }
 }
 
 /// A file or folder to load.
@@ -219,6 +229,7 @@ impl<'a> Walk<'a> {
         let identity = (canonical.clone(), hash);
         let mut file = match self.builder.loaded.files.get(&identity) {
             Some(&known) => known,
+            None if is_workbook(&bytes) => self.add_workbook(request, &bytes)?,
             None => self.add(request, &decode::decode(&bytes).map_err(|why| request.refuse(why))?),
         };
         if let Some(file) = &mut file {
@@ -245,11 +256,33 @@ impl<'a> Walk<'a> {
         check_size(request, &bytes).and(Ok(bytes))
     }
 
+    fn add_workbook(
+        &mut self,
+        request: &Request,
+        bytes: &[u8],
+    ) -> Result<Option<LoadedFile>, Problem> {
+        let Destination { files, problems, loaded, .. } = &mut self.builder;
+        let worksheets = workbook::read(bytes).map_err(|why| request.refuse(why))?;
+        let (name, mut last) = (request.path.display().to_string(), None);
+        for worksheet in worksheets {
+            let id = files.add(&name, worksheet.text.as_str().into());
+            loaded.sheets.extend(Sheet::in_workbook(id, worksheet, files, problems));
+            last = Some(LoadedFile::sheet(id));
+        }
+        Ok(last)
+    }
+
     fn add(&mut self, request: &Request, text: &str) -> Option<LoadedFile> {
         let Destination { files, documents, problems, loaded, is_known_key, read_includes } =
             &mut self.builder;
         let text = decode::tidy(text);
         let id = files.add(&request.path.display().to_string(), text.as_str().into());
+        if let Some(sheet) =
+            Sheet::in_csv(id, &text, document::is_named_table(&request.path), files)
+        {
+            loaded.sheets.push(sheet);
+            return Some(LoadedFile::sheet(id));
+        }
         let Some(mut document) = document::parse(id, &request.path, &text, *is_known_key, problems)
         else {
             let reason = problems.pop()?;
@@ -292,7 +325,7 @@ impl<'a> Walk<'a> {
         Some(LoadedFile {
             id,
             kind: document.kind,
-            document: documents.len() - 1,
+            document: Some(documents.len() - 1),
             interpolation: None,
         })
     }
@@ -311,7 +344,8 @@ impl<'a> Walk<'a> {
             Some(_) => {}
             None => {
                 let word = Node::new(Value::Text(wanted.to_string()), span);
-                let sections = entries(&mut documents[file.document]);
+                let sections =
+                    file.document.map(|at| entries(&mut documents[at])).unwrap_or_default();
                 for curve in sections.flat_map(|curves| entries(&mut curves.node)) {
                     if let Value::Table(keys) = &mut curve.node.value {
                         keys.push(Entry::new("interpolation", span, word.clone()));
@@ -323,10 +357,7 @@ impl<'a> Walk<'a> {
 }
 
 fn entries(table: &mut Node) -> std::slice::IterMut<'_, Entry> {
-    match &mut table.value {
-        Value::Table(entries) => entries.iter_mut(),
-        _ => Default::default(),
-    }
+    table.table_mut().map(|entries| entries.iter_mut()).unwrap_or_default()
 }
 
 fn check_size(request: &Request, bytes: &[u8]) -> Result<(), Problem> {

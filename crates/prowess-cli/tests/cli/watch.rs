@@ -68,6 +68,33 @@ fn a_check_follows_includes_through_broken_edits_renames_and_new_folders() {
 }
 
 #[test]
+fn a_run_sees_each_save_of_a_workbook_that_is_open() {
+    let folder = Folder::new();
+    let scenario = "include = ['content']
+        scenario.actors.mage = { attribute_sets = ['Stats'], abilities = ['Bolt'] }
+        scenario.timeline = [
+          { at = 0, do = 'activate', actor = 'mage', ability = 'Bolt', target = 'mage' },
+          { at = 0, do = 'expect', actor = 'mage', attribute = 'Health', equals = 430 },
+        ]";
+    folder.file("test.toml", scenario);
+    fs::create_dir(folder.0.path().join("content")).unwrap();
+    folder.file("content/base.toml", workbooks::BASE);
+    let save = |damage: f64| {
+        let draft = workbooks::write(&folder, "content/A1B2C3", |sheet| {
+            sheet.write_row(0, 0, ["ability", "damage"])?.write(1, 0, "Bolt")?.write(1, 1, damage)
+        });
+        fs::rename(draft, folder.0.path().join("content/balance.xlsx")).unwrap();
+    };
+    save(40.0);
+    let watching = Watching::start(folder.0.path(), &["run", "test.toml"]);
+    watching.await_round(r#""passed":false"#);
+    folder.file("content/~$balance.xlsx", "\u{5}Sam\0\0");
+    folder.file("content/.~lock.balance.xlsx#", ",sam,host,01.01.2027");
+    save(70.0);
+    watching.await_round(r#""passed":true"#);
+}
+
+#[test]
 fn a_run_goes_again_for_an_edit_but_not_for_its_own_report() {
     let folder = Folder::new();
     let scenario = folder.file("a.toml", PASSING);

@@ -7,7 +7,8 @@ use super::sections::Definitions;
 use crate::limits;
 use crate::source::{Entry, Node, Problem, Value};
 
-const TAG_LISTS: [&str; 6] = ["tags", "grant_tags", "cues", "owned_tags", "blocks", "cancels"];
+pub(crate) const TAG_LISTS: [&str; 6] =
+    ["tags", "grant_tags", "cues", "owned_tags", "blocks", "cancels"];
 
 /// The tables whose entries are replaced one at a time.
 const BY_NAME: [&str; 3] = ["params", "variables", "data"];

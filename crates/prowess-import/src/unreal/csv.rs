@@ -1,9 +1,10 @@
 //! Finds the one table in a CSV file, or says why there is none.
 
 use super::header::{self, Layout};
-use super::sheet::{Cell, Row, Sheet};
-use super::{Source, no_known_kind, number, table};
+use super::sheet::Sheet;
+use super::{Source, no_known_kind, table};
 use crate::document::Document;
+use crate::table::{Cell, Row, number};
 use prowess_base::source::{Problem, Span, nearest};
 
 pub(crate) fn read(source: &mut Source<'_>, sheet: &Sheet) -> Option<Document> {
@@ -22,12 +23,7 @@ fn span(source: &Source<'_>, cell: &Cell) -> Span {
 
 fn layout(source: &Source<'_>, sheet: &Sheet) -> Result<Layout, Problem> {
     let Sheet { header, rows, .. } = sheet;
-    let mut cells = std::iter::once(header).chain(rows).flat_map(|row| &row.cells);
-    if let Some(cell) = cells.find(|cell| cell.is_unclosed) {
-        let message = "this cell opens a quote that is not closed at its end";
-        let help = "close the quote, and write a quote inside a cell twice";
-        return Err(Problem::error(span(source, cell), message).help(help));
-    }
+    std::iter::once(header).chain(rows).try_for_each(|row| row.check_quotes(source.file))?;
     if sheet.is_header_doubtful {
         let message = "this row of numbers may be the header, a title or a curve";
         let help = "write `---` in the first cell of the header, which is the row of x values";

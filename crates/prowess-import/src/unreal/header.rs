@@ -3,11 +3,8 @@
 //! The header of a curve table is a name and numbers, like any of its rows, so the evidence is in
 //! its first cell, in the order of its numbers and in the rows around it.
 
-use super::number::{self, DecimalMark};
-use super::sheet::{Above, Cell, Row};
-
-/// How far down the header may be.
-pub(super) const SEARCH_ROWS: usize = 50;
+use crate::table::number::{self, DecimalMark};
+use crate::table::{Above, Cell, Row, SEARCH_ROWS};
 
 /// Headings for the column of row names.
 const NAME_HEADINGS: [&str; 4] = ["---", "Name", "RowName", "CurveName"];
@@ -52,11 +49,16 @@ impl Row {
         // The first column holds row names whatever its heading, unless it is the only candidate.
         let tag = self.cells.iter().rposition(|cell| cell.is("Tag"));
         let base = self.column("BaseValue");
-        let curves =
-            (self.numbers() > 0 && self.numbers() + 1 == self.width()).then_some(Layout::Curves);
+        let curves = self.is_series().then_some(Layout::Curves);
         base.map(|base| Layout::Attributes { base })
             .or(curves)
             .or(tag.map(|tag| Layout::Tags { tag }))
+    }
+
+    /// Whether it can be nothing but the header of one of Unreal's tables.
+    pub(crate) fn is_unreal_header(&self) -> bool {
+        self.has_named_columns() && self.width() > 1
+            || self.starts_with_any(&NAME_HEADINGS) && self.numbers() > 0
     }
 
     fn has_named_columns(&self) -> bool {
@@ -108,8 +110,7 @@ pub(super) fn position(rows: &[Row]) -> Option<usize> {
     let find = |test: &dyn Fn(&Row) -> bool| top.iter().position(test);
     let is_certain = |at: &usize| {
         let (row, is_one_column) = (&top[*at], rows.get(at + 1).is_some_and(|it| it.width() == 1));
-        row.has_named_columns() && (row.width() > 1 || is_one_column)
-            || row.starts_with_any(&NAME_HEADINGS) && row.numbers() > 0
+        row.is_unreal_header() || row.has_named_columns() && is_one_column
     };
     let table_width = top.iter().find(|row| row.numbers() > 0).map_or(0, Row::width);
     let is_possible = |row: &Row| {

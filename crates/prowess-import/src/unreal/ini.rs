@@ -1,7 +1,8 @@
 //! Tags and redirects in Unreal's configuration files.
 
-use super::{Remark, Source, trim};
+use super::{Remark, Source};
 use crate::document::{Document, Kind};
+use crate::table::trim;
 use prowess_base::source::{Entry, Node, Problem, Span, Value, nearest};
 
 const SECTIONS: [&str; 2] =

@@ -7,10 +7,11 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::header::Layout;
-use super::number::{self, DecimalMark};
-use super::sheet::{Above, Cell, Row, Sheet};
-use super::{Source, curve, no_known_kind, table, trim};
+use super::sheet::Sheet;
+use super::{Source, curve, no_known_kind, table};
 use crate::document::{Document, Kind};
+use crate::table::number::{self, DecimalMark};
+use crate::table::{Above, Cell, Row, trim};
 use prowess_base::source::{Entry, Node, Problem, Value, nearest};
 
 /// An object's keys and values as slices of the file, so that their places and repeats are kept.
@@ -90,8 +91,8 @@ fn read_columns(
     columns: &[&str],
     layout: Layout,
 ) -> Option<Document> {
-    let cell = |text, bytes| Cell { text, bytes, is_unclosed: false };
-    let row = |cells| Row { cells, above: Above::Row };
+    let cell = |text, bytes| Cell { text, bytes, ..Cell::default() };
+    let row = |cells| Row { cells, above: Above::Row, number: 0 };
     let mut rows = Vec::new();
     for object in objects {
         let Some((first_key, _)) = object.0.first() else { continue };

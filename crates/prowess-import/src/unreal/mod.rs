@@ -4,10 +4,8 @@ pub(super) mod csv;
 mod header;
 pub(super) mod ini;
 pub(super) mod json;
-mod number;
 mod sheet;
 mod table;
-mod totals;
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -70,7 +68,8 @@ impl Source<'_> {
 /// The one error for a table that holds something else. `why` says what gives that away.
 fn no_known_kind(span: Span, why: impl Display) -> Problem {
     let help = "the columns must be like `Name,Tag,DevComment`, `---,1,2,3` or \
-                `---,BaseValue,MinValue,MaxValue`; keep other files out of the content";
+                `---,BaseValue,MinValue,MaxValue`; in a sheet of abilities or effects, head the \
+                column of names `ability` or `effect`; keep other files out of the content";
     Problem::error(span, format!("this is not a tag, curve or attribute table: {why}")).help(help)
 }
 
@@ -79,11 +78,4 @@ fn curve(name: &str, span: Span, points: impl IntoIterator<Item = (Node, Node)>)
     let key = |(x, y): (Node, Node)| Node { span: x.span, value: Value::List(vec![x, y]) };
     let keys = Node::new(Value::List(points.into_iter().map(key).collect()), span);
     Entry::new(name, span, Node::new(Value::Table(vec![Entry::new("keys", span, keys)]), span))
-}
-
-/// Drops the spaces around `text`, the invisible ones too.
-fn trim(text: &str) -> &str {
-    text.trim_matches(|c: char| {
-        c.is_whitespace() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{2060}')
-    })
 }

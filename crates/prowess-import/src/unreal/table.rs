@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::header::Layout;
-use super::number::{self, DecimalMark};
-use super::sheet::{Above, Cell, Row, Sheet};
-use super::{Source, curve, no_known_kind, totals};
+use super::sheet::Sheet;
+use super::{Source, curve, no_known_kind};
 use crate::document::{Document, Kind};
+use crate::table::number::{self, DecimalMark};
+use crate::table::{Above, Cell, Row, totals};
 use prowess_base::source::{Entry, Node, Problem, Span, Value};
 
 pub(super) fn read(
@@ -38,7 +39,7 @@ pub(super) fn read(
 /// Whether a row of a tag or attribute table is commented out, or is a total.
 fn is_aside(row: &Row, layout: Layout) -> bool {
     let is_figure = |cell: &Cell| !cell.text.starts_with(char::is_alphabetic);
-    let is_total = totals::is_labelled(row) && row.cells[1..].iter().all(is_figure);
+    let is_total = totals::is_label(&row.cells[0].text) && row.cells[1..].iter().all(is_figure);
     match layout {
         Layout::Tags { tag } => {
             // Alone in the column of tags, `Total` is a tag.
@@ -130,7 +131,8 @@ impl Table<'_, '_> {
 
     /// Drops each row, unnamed or named as a total, that adds up its group or the whole table.
     fn without_totals<'r>(&mut self, rows: &[&'r Row]) -> Vec<&'r Row> {
-        let is_candidate = |row: &Row| totals::is_labelled(row) || row.cells[0].text.is_empty();
+        let is_candidate =
+            |row: &Row| totals::is_label(&row.cells[0].text) || row.cells[0].text.is_empty();
         let mark = self.mark;
         let sums = |rows: &[&Row]| totals::Sums::of(rows, mark);
         let mut all = Vec::from_iter(rows.iter().copied().filter(|row| !is_candidate(row)));

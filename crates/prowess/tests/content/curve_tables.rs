@@ -54,7 +54,7 @@ fn a_misplaced_interpolation_is_refused() {
 #[test]
 fn every_bad_cell_is_reported_at_its_place() {
     assert_errors(
-        load_bytes("---,1,2\nA,x,\nB,nan,1e999\nC,50%,\"1,234.5\"\n,7,7"),
+        load_bytes("---,1,2\nA,x,\nB,nan,1e999\nC,50%,\"1,234,567\"\n,7,7"),
         &[
             &["2:3", "curves.A", "`x`"],
             &["3:3", "finite"],
@@ -64,6 +64,13 @@ fn every_bad_cell_is_reported_at_its_place() {
             &["5:1", "name"],
         ],
     );
+}
+
+#[test]
+fn a_thousands_separator_that_can_be_nothing_else_is_read() {
+    let variants =
+        ["---,1\nA,\"1,234.5\"", "---;1\nA;1.234,5", "---;1\nA;1\u{A0}234,5", "---;1\nA;1'234.5"];
+    assert_same("---,1\nA,1234.5", &variants);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Rows in which a spreadsheet adds up the others.
 
 use super::number::{self, DecimalMark};
-use super::sheet::{Cell, Row};
+use super::{Cell, Row};
 
 /// In lower case, without spaces or punctuation.
 const LABELS: [&str; 21] = [
@@ -28,20 +28,20 @@ const LABELS: [&str; 21] = [
     "합계",
 ];
 
-/// Whether the row's whole name is a word for a total. `TotalDamage` is not.
-pub(super) fn is_labelled(row: &Row) -> bool {
-    let letters = row.cells[0].text.replace(|c: char| !c.is_alphanumeric(), "");
+/// Whether the whole of `name` is a word for a total. `TotalDamage` is not.
+pub(crate) fn is_label(name: &str) -> bool {
+    let letters = name.replace(|c: char| !c.is_alphanumeric(), "");
     LABELS.contains(&&*letters.to_lowercase())
 }
 
 /// The sum of each column of some rows.
-pub(super) struct Sums {
+pub(crate) struct Sums {
     columns: Vec<f64>,
     mark: DecimalMark,
 }
 
 impl Sums {
-    pub(super) fn of(rows: &[&Row], mark: DecimalMark) -> Self {
+    pub(crate) fn of(rows: &[&Row], mark: DecimalMark) -> Self {
         let mut columns = vec![0.0; rows.iter().map(|row| row.width()).max().unwrap_or(0)];
         for row in rows {
             for (sum, cell) in columns.iter_mut().zip(&row.cells) {
@@ -52,7 +52,7 @@ impl Sums {
     }
 
     /// Whether each number in `row` is its column's sum, rounded to the decimals that it shows.
-    pub(super) fn are_in(&self, row: &Row) -> bool {
+    pub(crate) fn are_in(&self, row: &Row) -> bool {
         let is_sum = |(column, cell): (usize, &Cell)| {
             let decimals = cell.text.rsplit_once(['.', ',']).map_or(0, |(_, it)| it.len().min(9));
             let half_digit = 0.5 / f64::from(10_u32.pow(decimals as u32));

@@ -2,7 +2,7 @@
 
 /// What separates the whole part of a number from its fraction.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum DecimalMark {
+pub(crate) enum DecimalMark {
     Point,
     Comma,
     /// Nothing settles whether `1,250` and `1.250` are near one or above a thousand.
@@ -11,7 +11,7 @@ pub(super) enum DecimalMark {
 
 /// Why a cell is not a usable number.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum BadNumber {
+pub(crate) enum BadNumber {
     #[error("expected a number, found an empty cell")]
     Empty,
     #[error("expected a number, found `{0:.60}`")]
@@ -29,25 +29,31 @@ pub(super) enum BadNumber {
 
 impl DecimalMark {
     /// The mark that `cells` show beyond doubt, or else the one that goes with `delimiter`.
-    pub(super) fn infer<'a>(delimiter: u8, cells: impl Iterator<Item = &'a str>) -> Self {
+    pub(crate) fn infer<'a>(delimiter: u8, cells: impl Iterator<Item = &'a str>) -> Self {
+        // Semicolons hint at decimal commas, but some programs use them with points too.
+        Self::shown(cells).unwrap_or(if delimiter == b';' { Self::Unsettled } else { Self::Point })
+    }
+
+    /// The mark in `cells`, if any has one beyond doubt.
+    pub(crate) fn shown<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Self> {
         let (mut has_point, mut has_comma) = (false, false);
         for cell in cells.filter(|cell| parse(cell, Self::Unsettled).is_ok()) {
-            has_point |= cell.contains('.');
-            has_comma |= cell.contains(',');
+            let mark = cell.chars().rfind(|&c| ".,".contains(c));
+            has_point |= mark == Some('.');
+            has_comma |= mark == Some(',');
         }
         match (has_point, has_comma) {
-            (true, true) => Self::Unsettled,
-            (true, false) => Self::Point,
-            (false, true) => Self::Comma,
-            // Semicolons hint at decimal commas, but some programs use them with points too.
-            (false, false) if delimiter == b';' => Self::Unsettled,
-            (false, false) => Self::Point,
+            (true, true) => Some(Self::Unsettled),
+            (true, false) => Some(Self::Point),
+            (false, true) => Some(Self::Comma),
+            (false, false) => None,
         }
     }
 }
 
-pub(super) fn parse(cell: &str, mark: DecimalMark) -> Result<f64, BadNumber> {
+pub(crate) fn parse(cell: &str, mark: DecimalMark) -> Result<f64, BadNumber> {
     let plain = cell.replace('−', "-");
+    let plain = without_groups(&plain).unwrap_or(plain);
     let Ok(number) = plain.replace(',', ".").parse::<f64>() else {
         let digits = plain.replace(|c: char| ".,'’".contains(c) || c.is_whitespace(), "");
         let mut groups = plain.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
@@ -62,22 +68,49 @@ pub(super) fn parse(cell: &str, mark: DecimalMark) -> Result<f64, BadNumber> {
     let own_mark = if plain.contains(',') { DecimalMark::Comma } else { DecimalMark::Point };
     if !number.is_finite() {
         Err(BadNumber::NotFinite(cell.into()))
-    } else if own_mark != mark && may_be_thousands(&plain) {
+    } else if own_mark != mark && may_be_thousands(&cell.replace('−', "-")) {
         Err(BadNumber::Ambiguous(cell.into()))
     } else {
         Ok(number)
     }
 }
 
+/// Like [`parse`], but `7%` is 0.07.
+pub(crate) fn parse_with_percent(cell: &str, mark: DecimalMark) -> Result<f64, BadNumber> {
+    let Some(digits) = cell.strip_suffix('%').or(cell.strip_prefix('%')) else {
+        return parse(cell, mark);
+    };
+    let percent = parse(digits.trim(), mark)?;
+    // Dividing would round twice, and miss the number that `0.07` is in a file.
+    Ok(format!("{percent}e-2").parse().unwrap_or(percent / 100.0))
+}
+
+/// `number` without its thousands separators, if they cannot be a decimal mark or part a list.
+fn without_groups(number: &str) -> Option<String> {
+    let digits = number.trim_start_matches(['+', '-']);
+    let separator = digits.chars().find(|c| !c.is_ascii_digit())?;
+    let decimal_mark = digits.rfind(|c| c != separator && ".,".contains(c));
+    let is_certain = match separator {
+        '\'' | '’' | '\u{A0}' | '\u{202F}' => true,
+        '.' | ',' | ' ' => decimal_mark.is_some(),
+        _ => false,
+    };
+    let (whole, fraction) = digits.split_at(decimal_mark.unwrap_or(digits.len()));
+    let mut groups = whole.split(separator).map(str::len);
+    let is_grouped = (1..=3).contains(&groups.next()?) && groups.all(|length| length == 3);
+    (is_certain && is_grouped && !fraction.contains(separator))
+        .then(|| number.replace(separator, ""))
+}
+
 /// Whether `cell` was meant as a number, even if it cannot be used as one.
-pub(super) fn is_numeric(cell: &str) -> bool {
+pub(crate) fn is_numeric(cell: &str) -> bool {
     matches!(
         parse(cell, DecimalMark::Point),
         Ok(_) | Err(BadNumber::Ambiguous(_) | BadNumber::Grouped(_))
     )
 }
 
-fn may_be_thousands(number: &str) -> bool {
+pub(crate) fn may_be_thousands(number: &str) -> bool {
     number.trim_start_matches(['+', '-']).split_once(['.', ',']).is_some_and(|(whole, rest)| {
         let is_group = rest.len() == 3 && rest.bytes().all(|byte| byte.is_ascii_digit());
         is_group && (1..=3).contains(&whole.len()) && !whole.starts_with('0')

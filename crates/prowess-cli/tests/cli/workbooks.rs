@@ -1,0 +1,135 @@
+//! Workbooks as content. LibreOffice 7.4 wrote `saved/balance.*`, with German number formats, and
+//! openpyxl wrote `saved/uncalculated.xlsx`.
+
+use std::fs;
+
+use prowess::{Content, MemoryFiles};
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet, XlsxError};
+
+use super::*;
+
+pub const BASE: &str = "attribute_sets.Stats = { Health = 500, Mana = 100 }
+effects.Hit.modifiers = [{ attribute = 'Health', value = '-damage' }]
+abilities.Bolt.steps = [{ do = 'commit' }, { do = 'apply', effect = 'Hit', to = 'target' }]
+";
+
+const XLSX: &[u8] = include_bytes!("saved/balance.xlsx");
+const ODS: &[u8] = include_bytes!("saved/balance.ods");
+
+/// Saves a workbook whose one worksheet is called `Spells`.
+pub fn write(
+    folder: &Folder,
+    name: &str,
+    fill: impl FnOnce(&mut Worksheet) -> Result<&mut Worksheet, XlsxError>,
+) -> String {
+    let (mut workbook, path) = (Workbook::new(), folder.0.path().join(name));
+    fill(workbook.add_worksheet().set_name("Spells").unwrap()).unwrap();
+    workbook.save(&path).unwrap();
+    path.display().to_string()
+}
+
+fn load(
+    toml: &str,
+    name: &str,
+    bytes: &[u8],
+) -> Result<std::sync::Arc<Content>, prowess::ContentError> {
+    let mut files = MemoryFiles::new();
+    files
+        .insert("c/base.toml", format!("{BASE}{toml}").into_bytes())
+        .insert(format!("c/{name}"), bytes.to_vec());
+    Content::builder().load_from(&files, "c").build()
+}
+
+#[test]
+fn what_libreoffice_saves_means_the_same_in_each_format() {
+    let meant = "[abilities.Fire]
+        extends = 'Bolt'\nname = 'Große Flamme, très chaude'\ndescription = \"=Hot\\nstuff\"
+        cost.Mana = 1200\ncooldown = 1.5\ncancellable = false\nparams = { odds = 0.125, damage = [40, 60] }
+        [abilities.Ice]
+        extends = 'Bolt'\ncost.Mana = 25\ncooldown = 2.25\nparams = { odds = 0.07, damage = [30] }";
+    let meant = load(meant, "nothing.txt", b"").unwrap().fingerprint();
+    for (name, bytes) in
+        [("b.XLSX", XLSX), ("b.ods", ODS), ("b.csv", include_bytes!("saved/balance.csv"))]
+    {
+        let content = load("", name, bytes).unwrap();
+        assert_eq!((content.fingerprint(), content.warnings()), (meant, &[][..]), "{name}");
+    }
+}
+
+#[test]
+fn a_value_in_a_workbook_and_a_file_is_an_error_that_names_both() {
+    for (name, bytes) in [("b.xlsx", XLSX), ("b.ods", ODS)] {
+        let error = load("abilities.Ice.cooldown = 3", name, bytes).unwrap_err().to_string();
+        assert!(
+            error.contains(&format!("{name}:Spells!F7: error: abilities.Ice.cooldown")),
+            "{error}"
+        );
+        assert!(error.contains("base.toml:4:26"), "{error}");
+    }
+}
+
+#[test]
+fn a_workbook_that_is_cut_short_or_damaged_is_an_error() {
+    for bytes in [XLSX, ODS] {
+        for length in (0..bytes.len()).step_by(997) {
+            let error = load("", "b.xlsx", &bytes[..length]).unwrap_err().to_string();
+            assert!(error.contains("b.xlsx"), "{length}: {error}");
+        }
+    }
+}
+
+#[test]
+fn a_date_and_an_error_name_their_cells() {
+    let folder = Folder::new();
+    let book = write(&folder, "b.xlsx", |sheet| {
+        sheet
+            .write_row(1, 0, ["ability", "damage", "cooldown", "cost.Mana"])?
+            .write(2, 0, "Bolt")?;
+        let date = ExcelDateTime::from_ymd(2008, 10, 9)?;
+        sheet.write_datetime_with_format(2, 1, &date, &Format::new().set_num_format("m/d/yy"))?;
+        sheet.write_formula(2, 2, Formula::new("=1/0").set_result("#DIV/0!"))?;
+        // A formula that gives empty text is an empty cell.
+        sheet.set_formula_result_default("").write_formula(2, 3, r#"="""#)
+    });
+    let output = call(&["check", &folder.file("base.toml", BASE), &book, "--json"]);
+    let found = output.json()["diagnostics"].as_array().unwrap().clone();
+    let expected = [("Spells!B3", "a date"), ("Spells!C3", "#DIV/0!")];
+    assert_eq!(found.len(), expected.len(), "{}", output.err);
+    for (found, (cell, cause)) in found.iter().zip(expected) {
+        assert_eq!((&found["cell"], &found["line"]), (&json!(cell), &json!(3)));
+        assert!(found["message"].as_str().unwrap().contains(cause), "{found}");
+    }
+}
+
+#[test]
+fn a_formula_that_was_saved_without_its_result_is_an_error() {
+    let error =
+        load("", "b.xlsx", include_bytes!("saved/uncalculated.xlsx")).unwrap_err().to_string();
+    assert!(error.contains("Spells!B2") && error.contains("without its result"), "{error}");
+}
+
+#[test]
+fn rows_that_are_merged_share_their_value() {
+    let folder = Folder::new();
+    let book = write(&folder, "b.xlsx", |sheet| {
+        sheet.write_row(0, 0, ["ability", "extends", "damage"])?.write_column(1, 0, ["A", "B"])?;
+        sheet.merge_range(1, 1, 2, 1, "Bolt", &Format::new())?.write_column(1, 2, [1, 2])?;
+        sheet.write(1_000_000, 16_000, "a stray note")
+    });
+    let meant = "abilities.A = { extends = 'Bolt', params.damage = 1 }\nabilities.B = { extends = 'Bolt', params.damage = 2 }";
+    let content = load("", "b.xlsx", &fs::read(book).unwrap()).unwrap();
+    assert_eq!(content.fingerprint(), load(meant, "nothing.txt", b"").unwrap().fingerprint());
+}
+
+#[test]
+fn another_workbook_in_the_folder_gets_a_warning_which_can_be_denied() {
+    let folder = Folder::new();
+    folder.file("curves.csv", "---,1,2\nA,5,6");
+    write(&folder, "curves.xlsx", |sheet| sheet.write_row(0, 0, ["---", "1", "2"]));
+    let path = folder.0.path().to_str().unwrap();
+    let output = call(&["check", path]);
+    assert_eq!(output.status, Status::Success);
+    assert!(output.err.contains("curves.xlsx:Spells!A1: warning"), "{}", output.err);
+    let denied = call(&["check", path, "--deny-warnings", "--json"]);
+    assert_eq!((denied.status, &denied.json()["ok"]), (Status::Failed, &json!(false)));
+}
