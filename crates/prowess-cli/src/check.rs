@@ -15,6 +15,9 @@ pub(crate) struct CheckArgs {
     /// Files, folders and embedded content such as shooter:stock, which are loaded together
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Exit with status 1 if there is a warning
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     watch: WatchArgs,
 }
@@ -24,13 +27,14 @@ pub(crate) fn check(args: &CheckArgs, registry: &Registry, console: &mut Console
 }
 
 fn check_once(args: &CheckArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
-    let (content, scenarios) = match builder_for(&args.paths, registry).build_with_scenarios() {
-        Ok(loaded) => loaded,
-        Err(error) => {
-            console.diagnose(error.diagnostics());
-            return Status::BadInput;
-        }
-    };
+    let (content, scenarios) =
+        match builder_for(&args.paths, registry).lint().build_with_scenarios() {
+            Ok(loaded) => loaded,
+            Err(error) => {
+                console.diagnose(error.diagnostics());
+                return Status::BadInput;
+            }
+        };
     console.diagnose(content.warnings());
     let counts = [
         ("tags", content.all::<Tag>().count()),
@@ -41,8 +45,10 @@ fn check_once(args: &CheckArgs, registry: &Registry, console: &mut Console<'_>) 
         ("scenarios", scenarios.len()),
     ];
     let summary = counts.map(|(kind, count)| format!("{kind} {count}")).join(", ");
-    console.text(format_args!("ok: {summary}"));
+    let is_denied = args.deny_warnings && !content.warnings().is_empty();
+    let verdict = if is_denied { "failed on warnings" } else { "ok" };
+    console.text(format_args!("{verdict}: {summary}"));
     let counts = counts.map(|(kind, count)| (kind.to_owned(), Value::from(count)));
     console.field("counts", Map::from_iter(counts));
-    Status::Success
+    if is_denied { Status::Failed } else { Status::Success }
 }

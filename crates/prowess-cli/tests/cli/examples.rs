@@ -64,6 +64,14 @@ fn every_recipe_passes_plainly_under_the_sync_test_and_at_another_rate() {
 }
 
 #[test]
+fn no_recipe_and_no_stock_content_gets_a_warning() {
+    let recipes = entries(Path::new(EXAMPLES).join("mechanics"), is_toml);
+    for path in recipes.into_iter().chain(["shooter:stock".into()]) {
+        assert_succeeds("check", &[path], &["--deny-warnings"]);
+    }
+}
+
+#[test]
 fn the_champion_passes_over_a_network() {
     let scenarios = scenarios_of(Path::new(EXAMPLES).join("moba"));
     assert_succeeds("run", &scenarios, &["--net", "rtt=150,jitter=20"]);

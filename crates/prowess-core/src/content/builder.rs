@@ -17,6 +17,9 @@ pub struct ContentBuilder {
     #[cfg(feature = "load")]
     pub(crate) loaded: prowess_import::Loaded,
     pub(crate) registry: Registry,
+    /// The scenarios to lint with the content, if it is to be linted.
+    #[cfg(feature = "load")]
+    pub(crate) linted: Option<Vec<Node>>,
 }
 brief_debug!(ContentBuilder, |it| registry: it.registry);
 
@@ -38,11 +41,17 @@ impl ContentBuilder {
         read_more: impl FnOnce(&Content, &SourceFiles, &mut Vec<Problem>) -> T,
     ) -> Result<(Arc<Content>, T), ContentError> {
         #[cfg(feature = "load")]
-        self.load_embedded();
+        self.finish_loading();
+        #[cfg(feature = "load")]
+        let linted = self.linted.take().map(|scenarios| (self.documents.clone(), scenarios));
         let Self { files, documents, mut problems, registry, .. } = std::mem::take(self);
         let (mut content, more) = with_search_budget(|| {
             let content = compile::compile(documents, registry, &mut problems);
             let more = read_more(&content, &files, &mut problems);
+            #[cfg(feature = "load")]
+            if let Some((documents, scenarios)) = linted {
+                super::lints::run(&content, documents, &scenarios, &mut problems);
+            }
             (content, more)
         });
         content.warnings = ContentError::check(files.diagnose(problems))?;

@@ -3,6 +3,7 @@
 #[macro_use]
 mod declare;
 
+mod allow;
 mod applications;
 mod builder;
 mod compile;
@@ -12,6 +13,8 @@ mod keys;
 mod keyword;
 mod kinds;
 mod link;
+#[cfg(feature = "load")]
+mod lints;
 mod params;
 mod reader;
 mod redirects;
@@ -44,4 +47,7 @@ pub(crate) use uses::Uses;
 pub(crate) use values::{one_or_many, pairs};
 pub(crate) use vocabulary::Vocabulary;
 #[cfg(feature = "load")]
-pub(crate) use {compile::compile, sections::NAMED as SECTIONS, sections::OTHER_KEYS};
+pub(crate) use {
+    allow::Allowed, compile::compile, inherit::TAG_LISTS, sections::NAMED as SECTIONS,
+    sections::OTHER_KEYS,
+};

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::Xxh3;
 
+use super::allow::Allowed;
+use super::{Reader, Vocabulary};
 use crate::source::{Entry, Node, Problem, Value, nearest};
 
 /// Definitions by name. Their sorted order gives the ids, so the order of files does not matter.
@@ -31,7 +33,8 @@ pub(crate) const NAMED: [&str; 17] = [
 ];
 
 /// The rest of the top-level keys.
-pub(crate) const OTHER_KEYS: [&str; 5] = ["format", "include", "tags", "redirects", "scenario"];
+pub(crate) const OTHER_KEYS: [&str; 6] =
+    ["format", "include", "tags", "redirects", "allow", "scenario"];
 
 #[derive(Default)]
 pub(super) struct Sections {
@@ -39,6 +42,7 @@ pub(super) struct Sections {
     pub(super) tag_redirects: Vec<Entry>,
     /// Those of all other kinds, as `kind.Old`.
     pub(super) redirects: Vec<Entry>,
+    pub(super) allowed: Allowed,
     named: BTreeMap<&'static str, Definitions>,
 }
 
@@ -75,6 +79,13 @@ impl Sections {
             ("tags", ..) => {
                 let problem = Problem::error(node.span, mismatch("a list in [brackets]"));
                 report(problem.hiding(&node.names()));
+            }
+            ("allow", ..) => {
+                let no_names = Vocabulary::default();
+                let mut reader = Reader::new(&no_names);
+                let Allowed(names) = reader.under(&key, |it| it.read(&node)).unwrap_or_default();
+                self.allowed.0.extend(names);
+                problems.append(&mut reader.problems);
             }
             ("redirects", _, Value::Table(kinds)) => {
                 for kind in kinds {
