@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use prowess::atomic_file;
-use toml_edit::{Array, Decor, DocumentMut, InlineTable, Item, RawString, Value};
+use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, Value};
 
 use super::ExportError;
 
@@ -18,13 +18,18 @@ pub(super) struct TomlFile {
 }
 
 impl TomlFile {
-    /// It is written back as UTF-8, whatever it was.
+    /// It gains an `include` list if it has none, and is written back as UTF-8.
     pub(super) fn read(path: &Path) -> Result<Self, ExportError> {
         let unreadable =
             |why: &dyn std::fmt::Display| ExportError::Unreadable(path.into(), why.to_string());
         let bytes = std::fs::read(path).map_err(|why| unreadable(&why))?;
         let text = prowess::sheets::text_of(&bytes).map_err(|why| unreadable(&why))?;
-        let document = text.parse::<DocumentMut>().map_err(|why| unreadable(&why.message()))?;
+        let parse =
+            |text: &str| text.parse::<DocumentMut>().map_err(|it| unreadable(&it.message()));
+        let mut document = parse(&text)?;
+        if !document.contains_key("include") {
+            document = parse(&with_include(&text))?;
+        }
         let has_crlf = bytes.windows(2).any(|pair| pair == b"\r\n");
         Ok(Self {
             path: path.into(),
@@ -64,29 +69,9 @@ impl TomlFile {
     pub(super) fn include(&mut self, other: &Path) {
         let relative = pathdiff::diff_paths(other, atomic_file::folder_of(&self.path));
         let relative = relative.as_deref().unwrap_or(other).to_string_lossy().replace('\\', "/");
-        let has_keys = !self.document.get_values().is_empty();
-        if !self.document.contains_key("include") && !has_keys {
-            self.put_include_under_heading();
+        if let Some(list) = self.document.get_mut("include").and_then(Item::as_array_mut) {
+            list.push(if relative.is_empty() { "." } else { &relative });
         }
-        let list = self.document.entry("include").or_insert(Array::new().into());
-        list.as_array_mut()
-            .into_iter()
-            .for_each(|list| list.push(if relative.is_empty() { "." } else { &relative }));
-    }
-
-    /// The first key of a file goes above its first table, but below the comments that head the file.
-    fn put_include_under_heading(&mut self) {
-        let Some(first) = first_table(self.document.as_table_mut()) else { return };
-        let above =
-            String::from(first.decor().prefix().and_then(RawString::as_str).unwrap_or_default());
-        let own = above.rfind("\n\n").map_or(0, |gap| gap + 2);
-        // Editors find a schema only on the first line.
-        let own = own.max(
-            above.find('\n').filter(|_| above.starts_with("#:schema")).map_or(0, |end| end + 1),
-        );
-        first.decor_mut().set_prefix(format!("\n{}", &above[own..]));
-        let key = toml_edit::Key::new("include").with_leaf_decor(Decor::new(&above[..own], " "));
-        self.document.insert_formatted(&key, Array::new().into());
     }
 
     pub(super) fn text(&self) -> String {
@@ -96,16 +81,13 @@ impl TomlFile {
     }
 }
 
-/// The table whose heading comes first in the file.
-fn first_table(table: &mut toml_edit::Table) -> Option<&mut toml_edit::Table> {
-    let tables = table.iter_mut().flat_map(|(_, item)| match item {
-        Item::Table(table) => vec![table],
-        Item::ArrayOfTables(tables) => tables.iter_mut().collect(),
-        _ => Vec::new(),
-    });
-    let headed = tables
-        .filter_map(|table| if table.is_implicit() { first_table(table) } else { Some(table) });
-    headed.min_by_key(|table| table.position())
+/// Adds an empty `include` under the comments that head the file, so that those stay at its top.
+fn with_include(text: &str) -> String {
+    let is_comment = |line: &&str| line.trim().is_empty() || line.trim().starts_with('#');
+    let top = Vec::from_iter(text.split_inclusive('\n').take_while(is_comment));
+    let ends_heading = |line: &&str| line.trim().is_empty() || line.starts_with("#:schema");
+    let heading = top[..top.iter().rposition(ends_heading).map_or(0, |at| at + 1)].concat();
+    format!("{heading}include = []\n\n{}", &text[heading.len()..])
 }
 
 fn is_empty(item: &Item) -> bool {

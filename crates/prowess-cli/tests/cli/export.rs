@@ -162,6 +162,15 @@ Dry = { hidden = true }
 }
 
 #[test]
+fn the_comments_that_head_a_file_stay_when_its_first_key_moves() {
+    let folder = Folder::new();
+    folder.file("a.toml", "#:schema s.json\neffects.A.duration = 1\n");
+    move_out(&folder, "a.toml", "b.csv");
+    let after = folder.read("a.toml");
+    assert!(after.starts_with("#:schema s.json\ninclude = [\"b.csv\"]\n"), "{after}");
+}
+
+#[test]
 fn a_value_that_no_cell_can_hold_stays_in_its_file_with_a_warning() {
     let folder = Folder::new();
     folder.file("a.toml", "effects.A = { name = 'A', description = 'Ends in a space ' }");

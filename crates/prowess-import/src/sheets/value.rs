@@ -80,7 +80,8 @@ impl Locale {
             !has_bare_lists && (delimiter == b';' || mark == DecimalMark::Comma);
         let thousands = match shown {
             Some(DecimalMark::Point) if !has_bare_lists => Some(','),
-            Some(DecimalMark::Comma) => Some('.'),
+            // Between commas, the only evidence may be two ranks.
+            Some(DecimalMark::Comma) if delimiter != b',' => Some('.'),
             _ => None,
         };
         Self { mark, has_decimal_commas, thousands }
@@ -135,7 +136,7 @@ pub(super) fn read(
         (_, Holds::Data | Holds::Value) if let Some(flag) = flag(text) => Ok(Value::Flag(flag)),
         _ if let Some(number) = locale.ungroup(text, holds) => Ok(Value::Number(number)),
         _ => match number::parse_with_percent(text, locale.mark) {
-            Ok(_) if holds == Holds::Param && is_pair(text) && !locale.has_decimal_commas => {
+            Ok(_) if holds != Holds::Data && is_pair(text) && !locale.has_decimal_commas => {
                 Err(BadCell::Commas(text.into()))
             }
             Ok(number) => Ok(Value::Number(number)),

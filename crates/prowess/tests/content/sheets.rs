@@ -136,6 +136,10 @@ fn a_cell_that_could_be_misread_is_refused_with_its_cause() {
     }
     let sheet = "ability,extends,cooldown,damage\nFire,Bolt,1.5,\"50,100\"\nIce,Bolt,2,\"40,60\"";
     assert_errors(with_sheet("", sheet), &[&["cell D2", "ambiguous"], &["cell D3", "commas"]]);
+    let sheet = "ability,extends,cooldown,damage\nFire,Bolt,\"9,8\",0.5";
+    assert_error(with_sheet("", sheet), &["cell C2", "commas"]);
+    let sheet = "ability,extends,cooldown,damage\nFire,Bolt,1.125,\"40,60\"";
+    assert_error(with_sheet("", sheet), &["cell C2", "ambiguous"]);
     let gap = "ability,extends,damage 1,damage 2,damage 3\nFire,Bolt,1,,3";
     assert_error(with_sheet("", gap), &["cell E2", "rank 2 is empty"]);
 }
