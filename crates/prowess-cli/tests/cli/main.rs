@@ -5,6 +5,7 @@ mod editor;
 mod embedding;
 mod examples;
 mod explain;
+mod export;
 mod import;
 mod new;
 mod page;
@@ -15,6 +16,7 @@ mod schema;
 mod targeting;
 mod version_1;
 mod watch;
+mod workbooks;
 mod writing;
 
 use std::io::{self, Write};
