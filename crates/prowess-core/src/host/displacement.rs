@@ -9,7 +9,7 @@ use crate::{ActorMut, ActorRef, Error, Hit};
 
 /// What motions have asked for, and the space's own attempt at it, which stands in meanwhile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Request {
+pub(super) struct Request {
     by: Vec3,
     from: Option<Vec3>,
     to: Option<Vec3>,

@@ -1,19 +1,22 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::HostTypes;
 use crate::registry::{GameStates, StateKind};
-use crate::sim::Origin;
+use crate::sim::{Origin, Sim, Slot};
 use crate::store::Packed;
 use crate::{ActorId, ActorMut, ActorRef, ActorSnapshot, Blob, Cause, Content, Error, GameState};
-use crate::{Input, Visibility, World};
+use crate::{Input, View, Visibility, World};
 
-/// Names one value of a host's on each actor.
+/// Names one value of a host's on each actor. A world that is saved must [declare](HostTypes) it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct HostKey(u32);
 
 impl HostKey {
     /// What motions have asked of a body that moves itself.
     pub(super) const DISPLACEMENT: Self = Self(0);
+    /// The values of a save whose types have yet to be declared.
+    pub(super) const WAITING: Self = Self(2);
 
     /// For a value that only the server and the actor's own client have.
     pub fn private(name: &str) -> Self {
@@ -22,10 +25,16 @@ impl HostKey {
 
     /// For a value that is sent to every client that has the actor.
     pub fn shown(name: &str) -> Self {
-        Self(xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32 | 1)
+        // The lowest keys are reserved.
+        Self((xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32).max(4) | 1)
     }
 
-    fn kind(self) -> usize {
+    /// The private and the shown key of its name.
+    pub(super) fn either(self) -> [Self; 2] {
+        [Self(self.0 & !1), Self(self.0 | 1)]
+    }
+
+    pub(super) fn kind(self) -> usize {
         (self.0 & 1) as usize
     }
 }
@@ -34,8 +43,6 @@ pub(super) const PRIVATE: usize = 0;
 pub(super) const SHOWN: usize = 1;
 const INPUT: usize = 2;
 pub(crate) const STATE_KINDS: usize = 3;
-/// A client chooses the keys of its input, and must not fill the server's memory with them.
-const MOST_INPUTS: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Values<const KIND: usize>(pub(super) Vec<(HostKey, Blob)>);
@@ -57,14 +64,42 @@ fn merge_input(bytes: &Packed, kind: usize, states: &mut GameStates) -> bool {
     let Some(Values::<INPUT>(new)) = bytes.read() else { return false };
     let mut all = states.get::<Values<INPUT>>().cloned().unwrap_or_default();
     new.into_iter().for_each(|(key, value)| all.put(key, Some(value)));
-    all.0.truncate(MOST_INPUTS);
     states.insert(kind, all);
     true
 }
 
+/// A modified client can send any keys, and must not fill the server's memory with them.
+pub(crate) fn drop_undeclared_input(sim: &mut Sim<'_>, slot: Slot) {
+    let Some(all) = sim.state(slot).extras.game.get::<Values<INPUT>>() else { return };
+    let types = sim.view().attached::<HostTypes>();
+    let is_declared = |(key, _): &&(_, _)| types.is_some_and(|it| it.input_type(*key).is_some());
+    if all.0.iter().any(|input| !is_declared(&input)) {
+        let kept = Values::<INPUT>(all.0.iter().filter(is_declared).cloned().collect());
+        sim.edit(slot)
+            .extras
+            .edit()
+            .game
+            .get_mut()
+            .into_iter()
+            .for_each(|all| kept.clone_into(all));
+    }
+}
+
 impl<const KIND: usize> Values<KIND> {
+    fn all(states: &GameStates) -> &[(HostKey, Blob)] {
+        states.get::<Self>().map_or(&[], |values| &values.0)
+    }
+
+    /// For an actor that is not in a world yet.
+    pub(super) fn add(states: &mut GameStates, content: &Content, key: HostKey, value: Blob) {
+        match (states.get_mut::<Self>(), content.rules.state_kind::<Self>()) {
+            (Some(values), _) => values.put(key, Some(value)),
+            (None, kind) => _ = kind.map(|kind| states.insert(kind, Self(vec![(key, value)]))),
+        }
+    }
+
     fn find(states: &GameStates, key: HostKey) -> Option<&Blob> {
-        states.get::<Self>()?.0.iter().find(|(own, _)| *own == key).map(|(_, value)| value)
+        Self::all(states).iter().find(|(own, _)| *own == key).map(|(_, value)| value)
     }
 
     fn put(&mut self, key: HostKey, value: Option<Blob>) {
@@ -81,6 +116,24 @@ impl<const KIND: usize> Values<KIND> {
         };
         values.put(key, value);
         if values.0.is_empty() { actor.remove::<Self>().map(drop) } else { Ok(()) }
+    }
+}
+
+pub(super) fn all(states: &GameStates) -> impl Iterator<Item = &(HostKey, Blob)> {
+    Values::<PRIVATE>::all(states).iter().chain(Values::<SHOWN>::all(states))
+}
+
+pub(super) fn set(
+    actor: &mut ActorMut<'_>,
+    key: HostKey,
+    value: Option<Blob>,
+) -> Result<(), Error> {
+    if actor.command(|sim, slot| find(&sim.state(slot).extras.game, key) == value.as_ref())? {
+        return Ok(());
+    }
+    match key.kind() {
+        PRIVATE => Values::<PRIVATE>::store(actor, key, value),
+        _ => Values::<SHOWN>::store(actor, key, value),
     }
 }
 
@@ -125,14 +178,7 @@ impl ActorMut<'_> {
         key: HostKey,
         value: Option<&T>,
     ) -> Result<(), Error> {
-        let value = value.map(encode).transpose()?;
-        if self.command(|sim, slot| find(&sim.state(slot).extras.game, key) == value.as_ref())? {
-            return Ok(());
-        }
-        match key.kind() {
-            PRIVATE => Values::<PRIVATE>::store(self, key, value),
-            _ => Values::<SHOWN>::store(self, key, value),
-        }
+        set(self, key, value.map(encode).transpose()?)
     }
 }
 
@@ -142,9 +188,13 @@ fn encode<T: GameState>(value: &T) -> Result<Blob, Error> {
 }
 
 impl Input {
-    /// Sets what [`ActorRef::host_input`] gives. An actor keeps the input of up to 16 keys.
-    pub fn host<T: GameState>(content: &Content, key: HostKey, value: &T) -> Result<Self, Error> {
-        Self::typed(content, &Values::<INPUT>(vec![(key, encode(value)?)]))
+    /// Sets what [`ActorRef::host_input`] gives. The world must have [declared](HostTypes::input) it.
+    pub fn host<T: GameState>(world: View<'_>, key: HostKey, value: &T) -> Result<Self, Error> {
+        let declared = world.attached::<HostTypes>().and_then(|types| types.input_type(key));
+        if declared != Some(std::any::TypeId::of::<T>()) {
+            return Err(Error::Unregistered(std::any::type_name::<T>()));
+        }
+        Self::typed(world.content, &Values::<INPUT>(vec![(key, encode(value)?)]))
     }
 }
 

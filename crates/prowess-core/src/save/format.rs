@@ -73,7 +73,7 @@ saved! {
         pub(crate) effects: Effects,
         pub(crate) abilities: Option<Abilities>,
         pub(crate) extras: Option<Extras>,
-        /// Registered state and input.
+        /// Registered state and input, and as `host:NAME` the values of a host.
         pub(crate) state: BTreeMap<String, Tree>,
         pub(crate) random: Random,
     }

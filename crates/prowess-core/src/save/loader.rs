@@ -6,12 +6,16 @@ use crate::actors::Actors;
 use crate::clocks::{Pace, Timebase};
 use crate::content::Keyword;
 use crate::grants::Relisting;
+use crate::host::HostTypes;
 use crate::ids::RunKey;
 use crate::ids::Serial;
 use crate::{
     AbilityId, ActorId, AttributeId, Content, EffectHandle, EffectId, Named, TagCounts, TagSet,
     Time,
 };
+
+/// Input that a server of 0.1.0 saved with each client's actor. A load ends all input, so it is no loss.
+const RETIRED_INPUT: &str = "prowess_net.view";
 
 /// Work on one loaded actor that must wait until the whole world is in place.
 pub(crate) enum Repair {
@@ -55,6 +59,7 @@ impl<'w> ActorIdRemap<'w> {
 /// Turns names into ids and the time from now into moments, noting all that is lost on the way.
 pub(crate) struct Loader<'w> {
     pub(crate) content: &'w Content,
+    pub(crate) host: Option<&'w HostTypes>,
     pub(crate) now: Time,
     remap: Option<ActorIdRemap<'w>>,
     /// The ids of the saved actors, then and now.
@@ -71,6 +76,7 @@ impl<'w> Loader<'w> {
     /// Without `remap`, actors keep their ids.
     pub(crate) fn new(
         content: &'w Content,
+        host: Option<&'w HostTypes>,
         now: Time,
         saved: impl Iterator<Item = ActorId>,
         mut remap: Option<ActorIdRemap<'w>>,
@@ -78,7 +84,7 @@ impl<'w> Loader<'w> {
         let renumber = |id| (id, remap.as_mut().map_or(id, |remap| remap.id(id)));
         let actors = saved.map(renumber).collect();
         let (holder, pace, repairs, losses, is_damaged) = Default::default();
-        Self { content, now, remap, actors, holder, pace, repairs, losses, is_damaged }
+        Self { content, host, now, remap, actors, holder, pace, repairs, losses, is_damaged }
     }
 
     /// The id for the world's next actor, if the remap has taken some.
@@ -87,8 +93,11 @@ impl<'w> Loader<'w> {
     }
 
     pub(crate) fn finish(self) -> Result<Migration, SaveError> {
-        let migration = Migration { losses: Vec::from_iter(self.losses), actors: self.actors };
-        if self.is_damaged { Err(SaveError::Damaged) } else { Ok(migration) }
+        if self.is_damaged { Err(SaveError::Damaged) } else { Ok(self.into_migration()) }
+    }
+
+    pub(crate) fn into_migration(self) -> Migration {
+        Migration { losses: Vec::from_iter(self.losses), actors: self.actors }
     }
 
     pub(crate) fn lose(&mut self, what: Lost) {
@@ -121,6 +130,10 @@ impl<'w> Loader<'w> {
         let kind = self.content.vocabulary.kind(kind).ok_or(kind);
         let position = kind.ok().and_then(|kind| kind.names.position(name));
         self.known(position, kind.map_or_else(|key| key, |kind| kind.noun), name)
+    }
+
+    pub(crate) fn state_kind(&mut self, name: &str) -> Option<usize> {
+        if name == RETIRED_INPUT { None } else { self.position("states", name) }
     }
 
     pub(crate) fn effect(&mut self, name: &EffectName) -> Option<EffectId> {

@@ -79,6 +79,14 @@ pub enum Lost {
         /// What did not fit.
         reason: String,
     },
+    /// A [host's value](crate::host::HostTypes), such as a predicted component, could not be restored.
+    #[non_exhaustive]
+    HostValue {
+        /// Its name.
+        name: String,
+        /// What is missing, or did not fit.
+        reason: String,
+    },
     /// The actor with this saved id was referred to but not saved. It now counts as despawned.
     Actor(ActorId),
 }
@@ -97,6 +105,7 @@ impl fmt::Display for Loss {
                 write!(f, "took back `{entry}`, which `{set}` no longer lists")
             }
             Lost::Value { type_name, reason } => write!(f, "dropped a `{type_name}`: {reason}"),
+            Lost::HostValue { name, reason } => write!(f, "dropped its `{name}`: {reason}"),
             Lost::Actor(id) => write!(f, "refers to actor {id}, which is not in the save"),
         }
     }

@@ -5,22 +5,31 @@ use super::SaveError;
 use super::format::{self, EffectName, Moment};
 use crate::clocks::{Pace, Timebase};
 use crate::formula::{Part, Probe, Read};
+use crate::host::HostTypes;
 use crate::store::{Blank, Lazy};
 use crate::{Content, EffectHandle, EffectId, Named, TagCounts, TagSet, Time};
 
 /// Turns ids into names, and moments into the time from now.
 pub(crate) struct Saver<'c> {
     pub(crate) content: &'c Content,
+    pub(crate) host: Option<&'c HostTypes>,
     now: Time,
     /// That of the actor that is being saved.
     pub(crate) pace: Cell<Pace>,
-    pub(super) problem: OnceCell<SaveError>,
+    problem: OnceCell<SaveError>,
     keeps_blanks: bool,
 }
 
 impl<'c> Saver<'c> {
-    pub(crate) fn new(content: &'c Content, now: Time) -> Self {
-        Self { content, now, pace: Cell::default(), problem: OnceCell::new(), keeps_blanks: false }
+    pub(crate) fn new(content: &'c Content, host: Option<&'c HostTypes>, now: Time) -> Self {
+        Self {
+            content,
+            host,
+            now,
+            pace: Cell::default(),
+            problem: OnceCell::new(),
+            keeps_blanks: false,
+        }
     }
 
     /// Gives every save the same fields, so that they can be merged.
@@ -31,6 +40,11 @@ impl<'c> Saver<'c> {
     /// Whether a part of an actor is written.
     pub(crate) fn writes<T: Blank + PartialEq>(&self, part: &Lazy<T>) -> bool {
         self.keeps_blanks || **part != *T::blank()
+    }
+
+    /// Fails the save.
+    pub(crate) fn refuse(&self, type_name: &'static str, reason: String) {
+        self.problem.get_or_init(|| SaveError::Value { type_name, reason });
     }
 
     /// The first thing that could not be saved.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::tree::{self, Shape, Tree, marked, unmarked};
-use super::{Loader, Lost, SaveError, Saver, format};
+use super::{Loader, Lost, Saver, format};
 use crate::clocks::Timebase;
 use crate::store::{Blob, Mark, Packed};
 use crate::{ActorId, Spec, Tag, Time, TypedInput};
@@ -47,14 +47,17 @@ fn translate_back<T: DeserializeOwned, U: Serialize>(
 
 impl Saver<'_> {
     pub(crate) fn value(&self, shape: Shape, packed: &Packed) -> Tree {
-        let raw = (shape.unpack)(packed).map_err(|error| error.to_string());
+        self.tree(shape.type_name, (shape.unpack)(packed).map_err(|error| error.to_string()))
+    }
+
+    pub(crate) fn tree(&self, type_name: &'static str, raw: Result<Tree, String>) -> Tree {
         let named = raw.and_then(|raw| match self.with_names(&raw) {
             Some(named) if tree::depth(&named) <= DEEPEST => Ok(named),
             Some(_) => Err("it is nested too deeply".into()),
             None => Err("it holds a definition from a table that is not registered".into()),
         });
         named.unwrap_or_else(|reason| {
-            self.problem.get_or_init(|| SaveError::Value { type_name: shape.type_name, reason });
+            self.refuse(type_name, reason);
             Tree::Null
         })
     }
@@ -121,9 +124,18 @@ fn take<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Option<(Tree, &[u8])> 
 
 impl Loader<'_> {
     pub(crate) fn value(&mut self, shape: Shape, saved: &Tree) -> Option<Packed> {
-        let raw = self.with_ids(saved).ok_or_else(|| "it cannot do without what is gone".into());
-        let packed = raw.and_then(|raw| self.pack(shape, &raw).map_err(|error| error.to_string()));
+        let packed = self.packed(shape, saved);
         packed.map_err(|reason| self.lose(Lost::Value { type_name: shape.type_name, reason })).ok()
+    }
+
+    pub(crate) fn packed(&mut self, shape: Shape, saved: &Tree) -> Result<Packed, String> {
+        let raw = self.tree(saved)?;
+        self.pack(shape, &raw).map_err(|error| error.to_string())
+    }
+
+    /// The opposite of [`Saver::tree`].
+    pub(crate) fn tree(&mut self, saved: &Tree) -> Result<Tree, String> {
+        self.with_ids(saved).ok_or_else(|| "it cannot do without what is gone".into())
     }
 
     /// A save counts every moment from the present, and only the type knows on which clock.
@@ -159,7 +171,7 @@ impl Loader<'_> {
                 Some(marked(marker, kept.collect()))
             }
             "float" | "wide" => Some(named.clone()),
-            "moment" => shifted(inner, &|moment| self.moment(moment).units()),
+            "moment" => Some(marked(marker, shifted(inner, &|it| self.moment(it).units())?)),
             "actor" => translate_back(inner, |id| Some(self.actor(id))),
             "tags" => translate_back(inner, |name: String| self.find::<Tag>(&name)),
             "effects" => translate_back(inner, |name| self.effect(&name)),
@@ -168,7 +180,9 @@ impl Loader<'_> {
             "input" => translate_back(inner, |input| TypedInput::load(&input, self)),
             kind => {
                 let position = self.position(kind, inner.as_str()?)?;
-                Some(self.content.vocabulary.kind(kind)?.names.number_of(position).into())
+                let kind = self.content.vocabulary.kind(kind)?;
+                let number = kind.names.number_of(position).into();
+                Some(marked("row", tree::single(kind.label.into(), number)))
             }
         }
     }

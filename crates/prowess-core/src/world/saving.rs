@@ -7,6 +7,7 @@ use crate::actors::{ActorState, lifecycle, migrate::migrate};
 use crate::cues::send;
 use crate::events::EventKind;
 use crate::grants::Globals;
+use crate::host::HostTypes;
 use crate::save::{ActorIdRemap, Loader, Migration, Repair, Save, SaveError, Saver, format};
 use crate::sim::{Clock, Shared};
 use crate::{ActorId, Content, Role, TickRate};
@@ -31,7 +32,15 @@ impl World {
     /// Saves every actor, the clock, the seed and the global registry. Like a snapshot, it leaves
     /// out events, roles and attachments.
     pub fn save(&self) -> Result<Save, SaveError> {
-        self.save_with(Saver::new(&self.content, self.now())).map(Save)
+        self.save_with(self.saver()).map(Save)
+    }
+
+    pub(super) fn host_types(&self) -> Option<&HostTypes> {
+        self.view().attached()
+    }
+
+    pub(super) fn saver(&self) -> Saver<'_> {
+        Saver::new(&self.content, self.host_types(), self.now())
     }
 
     pub(super) fn save_with(&self, saver: Saver<'_>) -> Result<format::Body, SaveError> {
@@ -55,8 +64,7 @@ impl World {
         &self,
         actors: impl IntoIterator<Item = ActorId>,
     ) -> Result<Save, SaveError> {
-        let saver = Saver::new(&self.content, self.now());
-        self.save_chosen(saver, BTreeSet::from_iter(actors)).map(Save)
+        self.save_chosen(self.saver(), BTreeSet::from_iter(actors)).map(Save)
     }
 
     fn save_chosen(
@@ -85,7 +93,7 @@ impl World {
     /// Actors keep their ids, and become [`Role::Local`]. Earlier events are cleared. The old
     /// actors are then reported as despawned and the new as spawned, with their lasting cues.
     pub fn load(&mut self, save: &Save) -> Result<Migration, SaveError> {
-        let loaded = Loaded::world(&save.0, &self.content)?;
+        let loaded = Loaded::world(&save.0, &self.content, self.host_types())?;
         self.remove_all(|_| false);
         self.reloads = Default::default();
         Ok(self.take_in_saved(loaded, Arrival::Whole))
@@ -98,7 +106,7 @@ impl World {
         let remap = ActorIdRemap::new(&self.rt.actors, self.rt.shared.next_actor);
         // This world counts its own turns.
         let ids = save.actors().filter(|&id| id != ActorId::WORLD);
-        let loader = Loader::new(&self.content, self.now(), ids, Some(remap));
+        let loader = Loader::new(&self.content, self.host_types(), self.now(), ids, Some(remap));
         let loaded = Loaded::actors(&save.0, self.rt.shared.clone(), loader)?;
         Ok(self.take_in_saved(loaded, Arrival::ActorIdRemap))
     }
@@ -161,13 +169,17 @@ impl Loaded {
         Self { is_exact: false, ..self }
     }
 
-    pub(super) fn world(body: &format::Body, content: &Content) -> Result<Self, SaveError> {
+    pub(super) fn world(
+        body: &format::Body,
+        content: &Content,
+        host: Option<&HostTypes>,
+    ) -> Result<Self, SaveError> {
         let &format::World { ticks_per_second, still_ticks, tick, seed, next_actor, ref globals } =
             body.world.as_ref().ok_or(SaveError::NotAWorld)?;
         let rate = TickRate::new(ticks_per_second).or(Err(SaveError::Damaged))?;
         let (clock, next_actor) = (Clock { rate, still_ticks, tick }, ActorId::from(next_actor));
         let ids = body.actors.iter().map(|actor| actor.id.into());
-        let mut loader = Loader::new(content, clock.boundary(), ids, None);
+        let mut loader = Loader::new(content, host, clock.boundary(), ids, None);
         let globals = Globals::load(globals, &mut loader);
         let shared = Shared { clock, seed, next_actor, globals };
         loader.require(shared.is_valid(content).then_some(()));

@@ -46,3 +46,15 @@ fn a_reload_keeps_the_controller_and_so_the_input() {
     game.run_until(0.25);
     assert_eq!((game.actor(HERO).get(), game.value(HERO, "Ammo")), (Some(&2i8), 97.0));
 }
+
+#[test]
+fn the_view_time_that_a_server_of_the_first_release_saved_is_no_loss() {
+    let mut registry = Registry::new();
+    let mut server = Game::with("", registry.input::<u64>("prowess_net.view"), WorldOptions::new());
+    server.spawn();
+    server.edit(HERO).submit_typed(&1u64).unwrap();
+    server.world.step();
+    server.edit(HERO).submit_typed(&2u64).unwrap();
+    let mut world = World::new(Content::from_toml("").unwrap());
+    assert_eq!(world.load(&server.world.save().unwrap()).unwrap().losses(), []);
+}

@@ -10,6 +10,7 @@ mod counters;
 mod files;
 mod game_state;
 mod half_written;
+mod host;
 mod input;
 mod old_ids;
 mod packs;

@@ -44,7 +44,7 @@ pub(super) fn only_entry(tree: &Tree) -> Option<(&String, &Tree)> {
     tree.as_object().filter(|fields| fields.len() == 1)?.iter().next()
 }
 
-fn single(key: String, inner: Tree) -> Tree {
+pub(super) fn single(key: String, inner: Tree) -> Tree {
     Tree::Object([(key, inner)].into_iter().collect())
 }
 
