@@ -77,7 +77,7 @@ pub enum Error {
     Replica(ActorId),
     /// The Rust type was not registered, or is used as input but was registered only as state.
     #[error(
-        "the type `{0}` is not registered for this use: state needs `Registry::state`, and input `Registry::input` or Bevy's `predict_input`"
+        "the type `{0}` is not registered for this use: state needs `Registry::state`, and input `Registry::input`, `HostTypes::input` or Bevy's `predict_input`"
     )]
     Unregistered(&'static str),
     /// A game's own rule could not go on, for the reason in the text.

@@ -12,6 +12,7 @@ use crate::clocks::{Clocks, Timebase};
 use crate::cues::LastingCue;
 use crate::effects::{ActiveEffects, KeptRoll};
 use crate::grants::Receipt;
+use crate::host::persist::{self as host, SAVED_PREFIX};
 use crate::ids::Serial;
 use crate::motion::MotionState;
 use crate::registry::GameStates;
@@ -24,10 +25,16 @@ impl ActorState {
         let Self { id, attributes, tags, effects, abilities, extras, random } = self;
         let Randomness { predicted: Stream { key, drawn }, drawn_by_server } = *random;
         saver.pace.set(*self.pace());
-        let state = extras.game.packed().map(|(kind, packed)| {
+        let kinds = &saver.content.rules.states;
+        let state =
+            extras.game.packed().filter(|(kind, _)| !host::is_saved_by_name(kinds[*kind].type_id));
+        let state = state.map(|(kind, packed)| {
             let name = saver.content.vocabulary.states.at(kind).unwrap_or_default();
-            (name.into(), saver.value(saver.content.rules.states[kind].shape, &packed))
+            (name.into(), saver.value(kinds[kind].shape, &packed))
         });
+        let hosts = host::save(&extras.game, saver).into_iter();
+        let state =
+            state.chain(hosts.map(|(name, value)| (format!("{SAVED_PREFIX}{name}"), value)));
         format::Actor {
             id: (*id).into(),
             attributes: attributes.save(saver),
@@ -60,8 +67,14 @@ impl ActorState {
             extras,
             random: Randomness { predicted: Stream { key, drawn }, drawn_by_server },
         };
-        for (name, value) in state {
-            let Some(kind) = loader.position("states", name) else { continue };
+        let hosts =
+            state.iter().filter_map(|(name, it)| Some((name.strip_prefix(SAVED_PREFIX)?, it)));
+        let hosts = host::load(hosts, loader);
+        if hosts.kinds().next().is_some() {
+            actor.extras.edit().game = hosts;
+        }
+        for (name, value) in state.iter().filter(|(name, _)| !name.starts_with(SAVED_PREFIX)) {
+            let Some(kind) = loader.state_kind(name) else { continue };
             let registered = loader.content.rules.states[kind];
             if let Some(packed) = loader.value(registered.shape, value) {
                 (registered.decode)(&packed, kind, &mut actor.extras.edit().game);

@@ -134,7 +134,7 @@ impl TypedInput {
 
     pub(crate) fn load(saved: &format::TypedInput, loader: &mut Loader<'_>) -> Option<Self> {
         let format::TypedInput { name, value } = saved;
-        let kind = loader.position("states", name)?;
+        let kind = loader.state_kind(name)?;
         let registered = Some(loader.content.rules.states[kind]).filter(|kind| kind.is_input);
         let shape = loader.known(registered, "registered input", name)?.shape;
         Some(Self::new(loader.content, kind, loader.value(shape, value)?))

@@ -87,6 +87,7 @@ fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
             let kind = typed.kind(content);
             if (content.rules.states[kind].decode)(&typed.bytes, kind, states) {
                 sim.rt.actors.holders.add(kind, id);
+                crate::host::drop_undeclared_input(sim, slot);
             } else {
                 sim.fault_on(slot, Fault::Rule(EncodeError::FAILED.into()));
             }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::World;
 use super::saving::{Arrival, Loaded};
 
-use crate::save::{Migration, Outcome, SaveError, Saver, format};
+use crate::save::{Migration, Outcome, SaveError, format};
 use crate::{ActorId, Content, Role};
 
 /// # Saves
@@ -23,14 +23,18 @@ impl World {
         let (now, mut history) = (self.save_in_full()?, self.reloads.clone());
         let undone = history.undo(&now, &self.content, |body| self.try_out(body, &content));
         let undone = undone.and_then(|(body, reported)| {
-            Some((Loaded::world(&body, &content).ok()?.inexact(), body, reported))
+            Some((
+                Loaded::world(&body, &content, self.host_types()).ok()?.inexact(),
+                body,
+                reported,
+            ))
         });
         let (loaded, before, reported) = match undone {
             Some(undone) => {
                 self.reloads = history;
                 undone
             }
-            None => (Loaded::world(&now, &content)?, now, Vec::new()),
+            None => (Loaded::world(&now, &content, self.host_types())?, now, Vec::new()),
         };
         let actors = self.view().actors_and_world();
         let roles = BTreeMap::from_iter(actors.map(|actor| (actor.id(), actor.role())));
@@ -47,7 +51,7 @@ impl World {
     fn try_out(&self, body: &format::Body, content: &Arc<Content>) -> Option<Outcome> {
         let (mut trial, content) = (Self::new(content.clone()), content.clone());
         trial.rt.attachments = self.rt.attachments.clone();
-        let loaded = Loaded::world(body, &content).ok()?;
+        let loaded = Loaded::world(body, &content, self.host_types()).ok()?;
         trial.remove_all(|_| true);
         let migration = trial.take_in_reloaded(loaded, &BTreeMap::new());
         Some(Outcome { body: trial.save_in_full().ok()?, migration, content })
@@ -61,6 +65,6 @@ impl World {
     }
 
     fn save_in_full(&self) -> Result<format::Body, SaveError> {
-        self.save_with(Saver::new(&self.content, self.now()).keeping_blanks())
+        self.save_with(self.saver().keeping_blanks())
     }
 }
