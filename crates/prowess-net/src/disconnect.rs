@@ -66,4 +66,9 @@ pub enum Disconnect {
     /// The server has [reloaded](crate::Server::reload) its content. Join again with the same.
     #[error("the server has reloaded its content: join again with the same")]
     Reloaded,
+    /// The two sides have declared different [`HostTypes`](prowess::host::HostTypes).
+    #[error(
+        "the server and the client predict different components or inputs: register the same on both"
+    )]
+    OtherHostTypes,
 }

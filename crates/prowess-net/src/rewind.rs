@@ -18,14 +18,8 @@ use crate::{ClientId, Sample};
 /// How far back an actor may be rewound, unless a game chooses otherwise.
 pub const DEFAULT_LIMIT: Time = Time::from_units(Time::UNITS_PER_SECOND / 2);
 
-/// What the saves of 0.1.0 hold for each client's actor.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-struct SavedViewTime(u64);
-
-/// Lets a save that a 0.1.0 server made with lag compensation open whole. Rewinding does not need it.
-pub fn register(registry: &mut Registry) {
-    registry.input::<SavedViewTime>("prowess_net.view");
-}
+/// Does nothing. Programs for 0.1.0 call it.
+pub fn register(_: &mut Registry) {}
 
 /// What one client has of other actors.
 #[derive(Clone, Default)]

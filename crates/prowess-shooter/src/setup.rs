@@ -59,12 +59,11 @@ impl Shooter {
         self
     }
 
-    /// All the kit's tables, steps, state and systems, and the experiences and lag compensation
+    /// All the kit's tables, steps, state and systems, and the experiences
     /// that it uses. They do nothing in content that has no [`Kit`].
     pub fn registry(&self) -> Registry {
         let mut registry = Registry::new();
         experience::register_with_bodies::<pawns::Body>(&mut registry);
-        prowess_net::rewind::register(&mut registry);
         registry.table("shooter.kit", Kit::read);
         geometry::register(&mut registry, self.scenery.clone());
         movement::register(&mut registry);

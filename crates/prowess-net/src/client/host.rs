@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
-use prowess::host::Tolerance;
+use prowess::host::{HostTypes, Tolerance};
 use prowess::{ActorId, ActorMut, Error, Space};
 
 use super::Client;
@@ -54,6 +54,12 @@ impl Client {
         }
         self.output.world.set_predictor(Some(actor));
         self.output.world.actor_mut(actor)
+    }
+
+    /// Like [`World::set_host_types`](prowess::World::set_host_types). Call it before the first packet
+    /// is sent, since a server refuses a client that has other types.
+    pub fn set_host_types(&mut self, types: HostTypes) {
+        self.output.world.set_host_types(types);
     }
 
     /// Sets how far the host's state may be from the server's without a correction.

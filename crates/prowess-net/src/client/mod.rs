@@ -190,8 +190,13 @@ impl Client {
         self.output.ledger.clear();
     }
 
-    /// Like [`World::take_changed`]. It includes corrections, which report no events.
+    /// Like [`World::take_changed`]. It includes corrections, which report no events, and
+    /// during a [`Request`] all that has led up to that.
     pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
+        if let Some(connected) = self.connected.as_mut().filter(|it| it.request.is_some()) {
+            connected.collect_changed_actors(&mut self.output.world);
+            self.output.changed_for_game.record(&connected.changed);
+        }
         self.output.changed_for_game.take(&self.output.world, changed);
     }
 

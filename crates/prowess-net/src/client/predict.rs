@@ -46,6 +46,10 @@ impl ConnectedState {
     fn collect_changes(&mut self, ClientOutput { world, ledger, .. }: &mut ClientOutput) {
         ledger.record(world.tick(), world.events());
         world.clear_events();
+        self.collect_changed_actors(world);
+    }
+
+    pub(super) fn collect_changed_actors(&mut self, world: &mut prowess::World) {
         let mut changed = Vec::new();
         world.take_changed(&mut changed);
         for &actor in &changed {

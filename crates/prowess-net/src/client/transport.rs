@@ -42,6 +42,7 @@ impl Client {
                     self.outbox.push_back(updates::encode(&ClientMessage::Hello {
                         version: VERSION,
                         fingerprint: self.output.world.content().fingerprint(),
+                        host_fingerprint: self.output.world.view().host_fingerprint(),
                         sent_at_micros: self.now.as_micros() as u64,
                     }));
                 }

@@ -102,7 +102,7 @@ impl Epoch {
 /// for every version to read.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum ClientMessage {
-    Hello { version: u32, fingerprint: u64, sent_at_micros: u64 },
+    Hello { version: u32, fingerprint: u64, host_fingerprint: u64, sent_at_micros: u64 },
     Disconnect,
 }
 

@@ -49,7 +49,13 @@ impl Rig {
     fn new() -> Self {
         let mut rig = Self::before_hello();
         let fingerprint = rig.session.server().world().content().fingerprint();
-        rig.send(&ClientMessage::Hello { version: VERSION, fingerprint, sent_at_micros: 0 });
+        let host_fingerprint = rig.session.server().world().view().host_fingerprint();
+        rig.send(&ClientMessage::Hello {
+            version: VERSION,
+            fingerprint,
+            host_fingerprint,
+            sent_at_micros: 0,
+        });
         rig.update(Update::default(), &[]);
         rig
     }

@@ -66,6 +66,11 @@ impl Server {
             {
                 Err(Disconnect::OtherContent { server: content.fingerprint(), client: fingerprint })
             }
+            (ClientMessage::Hello { host_fingerprint, .. }, _)
+                if host_fingerprint != self.world.view().host_fingerprint() =>
+            {
+                Err(Disconnect::OtherHostTypes)
+            }
             (ClientMessage::Hello { sent_at_micros, .. }, _) => {
                 client.stage = Stage::Welcomed;
                 let options = self.world.options();
