@@ -57,8 +57,8 @@ pub struct Buff {
 pub struct CastBar(Option<(AbilityId, f32)>);
 
 impl AbilityBar {
-    fn of(actor: ActorRef<'_>) -> Self {
-        let slots = actor.abilities().map(|held| AbilitySlot {
+    fn slots(actor: ActorRef<'_>) -> impl Iterator<Item = AbilitySlot> {
+        actor.abilities().map(|held| AbilitySlot {
             ability: held.id(),
             input: held.input(),
             is_active: held.is_active(),
@@ -67,30 +67,49 @@ impl AbilityBar {
             cooldown_share: held.cooldown_share() as f32,
             charges: held.charges(),
             max_charges: held.max_charges(),
-        });
-        Self(slots.collect())
+        })
     }
 }
 
 impl BuffBar {
-    fn of(actor: ActorRef<'_>) -> Self {
-        let buffs = actor.visible_effects().map(|held| Buff {
+    fn buffs(actor: ActorRef<'_>) -> impl Iterator<Item = Buff> {
+        actor.visible_effects().map(|held| Buff {
             effect: held.id(),
             stacks: held.stacks(),
             remaining: held.remaining().map(|left| left.seconds() as f32),
             share_left: held.share_left() as f32,
-        });
-        Self(buffs.collect())
+        })
     }
 }
 
 type Bars<'a> = AnyOf<(&'a mut AbilityBar, &'a mut BuffBar, &'a mut CastBar)>;
 
-pub(crate) fn refresh(simulation: If<Res<Simulation>>, mut holders: Query<(Entity, Bars)>) {
+/// `scratch` keeps its memory from frame to frame, as does the list.
+fn refill<T: Copy + PartialEq>(
+    mut list: Mut<Vec<T>>,
+    new: impl Iterator<Item = T>,
+    scratch: &mut Vec<T>,
+) {
+    scratch.clear();
+    scratch.extend(new);
+    if *list != *scratch {
+        list.clone_from(scratch);
+    }
+}
+
+pub(crate) fn refresh(
+    simulation: If<Res<Simulation>>,
+    mut holders: Query<(Entity, Bars)>,
+    mut scratch: Local<(Vec<AbilitySlot>, Vec<Buff>)>,
+) {
     for (entity, (abilities, buffs, cast)) in &mut holders {
         let Ok(actor) = simulation.actor(entity) else { continue };
-        abilities.map(|mut bar| bar.set_if_neq(AbilityBar::of(actor)));
-        buffs.map(|mut bar| bar.set_if_neq(BuffBar::of(actor)));
+        if let Some(bar) = abilities {
+            refill(bar.map_unchanged(|bar| &mut bar.0), AbilityBar::slots(actor), &mut scratch.0);
+        }
+        if let Some(bar) = buffs {
+            refill(bar.map_unchanged(|bar| &mut bar.0), BuffBar::buffs(actor), &mut scratch.1);
+        }
         let progress = || actor.cast_progress().map(|(held, share)| (held.id(), share as f32));
         cast.map(|mut bar| bar.set_if_neq(CastBar(progress())));
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use prowess::{Content, TickRate};
 
-use crate::events::{ActorDespawned, SimulationStarted};
+use crate::events::{ActorDespawned, ComponentsDropped, SimulationStarted};
 use crate::sets::TickSchedule;
 use crate::tick::Registered;
 use crate::{Actor, Simulation, actors, content, cues};
@@ -28,7 +28,7 @@ pub(crate) fn follow(ecs: &mut World) {
     }
     let registered = ecs.resource::<Registered>().clone();
     let Some(mut simulation) = ecs.get_resource_mut::<Simulation>() else { return };
-    simulation.start(registered);
+    let migration = simulation.start(registered);
     let content = simulation.content().clone();
     // A client learns its rate from the server.
     let rate = simulation.world_mut().map(|world| world.options().tick_rate());
@@ -37,6 +37,10 @@ pub(crate) fn follow(ecs: &mut World) {
     use_content(ecs, &content);
     actors::spawn_waiting(ecs);
     ecs.trigger(SimulationStarted);
+    if let Some(migration) = migration.filter(|migration| !migration.losses().is_empty()) {
+        migration.losses().iter().for_each(|loss| warn!("{loss}"));
+        ecs.trigger(ComponentsDropped { migration });
+    }
     ecs.flush();
 }
 

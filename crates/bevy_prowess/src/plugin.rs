@@ -109,6 +109,7 @@ impl Plugin for ProwessPlugin {
                 .register_required_components::<Actor, Tags>();
         }
         tick::set_up(app);
+        actors::declare_binding(app);
         add_tick(app, self.schedule);
         add_frame(app);
 

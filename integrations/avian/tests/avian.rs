@@ -148,6 +148,31 @@ fn a_knockback_slides_along_a_wall_that_it_grazes_and_ends_against_one_that_it_m
 }
 
 #[test]
+fn a_knockback_on_a_client_slides_along_the_wall_to_where_the_server_has_it() {
+    let mut network = network();
+    let (id, own) = join(&mut network);
+    let actor = network.client(id).resource::<Simulation>().id(own).unwrap();
+    let victim = network.server().resource::<Simulation>().entity(actor).unwrap();
+    network.server().get_mut::<Transform>(victim).unwrap().translation.x = 7.0;
+    let brute = network.server().spawn(hero(6.0, -1.0)).id();
+    run(&mut network, 1.0);
+    let before = network.stats(id).corrections;
+    act(network.server(), |actors| actors.activate(brute, "Shove", victim));
+    for _ in 0..90 {
+        network.update();
+        let at = place(network.client(id), own);
+        assert!(at.x <= YARD - RADIUS, "it is in the wall at {at}");
+    }
+    // Of 4 m at 45 degrees, the wall takes only what goes into it.
+    let (end, expected) =
+        (place(network.client(id), own), Vec3::new(YARD - RADIUS, 1.0, 8.0_f32.sqrt()));
+    assert!(end.abs_diff_eq(expected, 0.05), "{end}");
+    assert!(end.abs_diff_eq(place(network.server(), victim), 0.01), "{end}");
+    // The client cannot foresee its start, and predicts all the rest.
+    assert_eq!(network.stats(id).corrections - before, 1);
+}
+
+#[test]
 fn lines_and_projectiles_are_stopped_by_a_moving_collider_until_it_has_passed() {
     for ability in ["Zap", "Shoot"] {
         let mut network = network();

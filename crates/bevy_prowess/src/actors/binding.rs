@@ -26,8 +26,14 @@ pub(crate) struct Bindings {
 }
 
 /// Says that a client is to wait for the actor's entity.
+const BOUND: &str = "bevy.bound";
+
 pub(super) fn key() -> HostKey {
-    HostKey::shown("bevy.bound")
+    HostKey::shown(BOUND)
+}
+
+pub(crate) fn declare_binding(app: &mut App) {
+    crate::tick::declare(app, |types| types.optional::<()>(BOUND));
 }
 
 pub(crate) fn awaits_binding(actor: ActorRef<'_>) -> bool {

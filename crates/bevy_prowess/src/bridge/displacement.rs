@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use prowess::Hit;
 
 use crate::simulation::Turn;
+use crate::tick::Stale;
 use crate::{Actor, Simulation, TransformBridge};
 
 /// How far content's dashes, pushes and pulls ask this body to go in the tick in hand.
@@ -33,11 +34,12 @@ impl Displacement {
 
 pub(super) fn load(
     mut simulation: ResMut<Simulation>,
-    bridge: Res<TransformBridge>,
+    (bridge, stale): (Res<TransformBridge>, Res<Stale>),
     mut actors: Query<(Entity, Option<&mut Displacement>), With<Actor>>,
     mut commands: Commands,
 ) {
-    for (entity, held) in &mut actors {
+    let mut actors = actors.iter_many_mut(stale.iter());
+    while let Some((entity, held)) = actors.fetch_next() {
         let mut asked = Displacement::default();
         let moves_itself = simulation.actor(entity).is_ok_and(|actor| actor.moves_itself());
         if moves_itself
@@ -47,6 +49,8 @@ pub(super) fn load(
             asked.by = bridge.to_game(actor.take_displacement().unwrap_or_default());
         }
         match held {
+            // As after a rollback to before it was inserted. The next save tells the actor again.
+            Some(mut held) if !moves_itself && simulation.is_authority() => *held = asked,
             Some(mut held) => _ = held.set_if_neq(asked),
             None if moves_itself => _ = commands.entity(entity).insert(asked),
             None => {}
@@ -56,11 +60,12 @@ pub(super) fn load(
 
 pub(super) fn save(
     mut simulation: ResMut<Simulation>,
-    bridge: Res<TransformBridge>,
+    (bridge, stale): (Res<TransformBridge>, Res<Stale>),
     mut bodies: Query<(Entity, &mut Displacement), With<Actor>>,
 ) {
     let is_authority = simulation.is_authority();
-    for (entity, mut held) in &mut bodies {
+    let mut bodies = bodies.iter_many_mut(stale.iter());
+    while let Some((entity, mut held)) = bodies.fetch_next() {
         let Ok(mut actor) = simulation.predicted_mut(entity) else { continue };
         let Ok((moves_itself, motion)) = actor.read().map(|it| (it.moves_itself(), it.motion()))
         else {

@@ -28,21 +28,11 @@ pub(super) struct Track {
     shown: Vec3,
     /// Where it was before the correction that is under way.
     uncorrected: Option<Vec3>,
-    /// Its `Transform` holds what is drawn.
-    is_drawn: bool,
 }
 
 impl Track {
     pub(super) fn new(pose: Pose, seen: Pose) -> Self {
-        Self {
-            seen,
-            pose,
-            before: pose,
-            offset: Vec3::ZERO,
-            shown: pose.place,
-            uncorrected: None,
-            is_drawn: false,
-        }
+        Self { seen, pose, before: pose, offset: Vec3::ZERO, shown: pose.place, uncorrected: None }
     }
 
     pub(super) fn is_followed(&self) -> bool {
@@ -50,19 +40,25 @@ impl Track {
     }
 
     pub(super) fn load(&mut self, pose: Pose, seen: Pose) {
-        (self.pose, self.seen, self.is_drawn) = (pose, seen, false);
+        (self.pose, self.seen) = (pose, seen);
     }
 
     /// What the game does to a drawn `Transform` has been shown already, so it is not blended.
-    pub(super) fn take_edit(&mut self, seen: Pose, place: Option<Vec3>, is_turned: bool) {
+    pub(super) fn take_edit(
+        &mut self,
+        seen: Pose,
+        place: Option<Vec3>,
+        is_turned: bool,
+        is_drawn: bool,
+    ) {
         self.seen = seen;
         if let Some(place) = place {
-            self.before.place += if self.is_drawn { place - self.pose.place } else { Vec3::ZERO };
+            self.before.place += if is_drawn { place - self.pose.place } else { Vec3::ZERO };
             self.pose.place = place;
         }
         if is_turned {
             self.pose.rotation = seen.rotation;
-            self.before.rotation = if self.is_drawn { seen.rotation } else { self.before.rotation };
+            self.before.rotation = if is_drawn { seen.rotation } else { self.before.rotation };
         }
     }
 
@@ -101,7 +97,11 @@ fn draw(
     let fixed = fixed.filter(|_| schedule.is_fixed()).map(|fixed| fixed.overstep_fraction());
     let fraction = simulation.tick_fraction().or(fixed).unwrap_or(1.0);
     let (kept, snap) = ((-EASING_RATE * time.delta_secs()).exp(), transforms.bridge.snap_distance);
+    let is_all_own = !simulation.may_have_replicas();
     for (entity, mut track) in &mut tracks {
+        if is_all_own && track.before == track.pose {
+            continue;
+        }
         // Another's projectile appears and bursts as soon as that is known, so it must not lag.
         let remote = match simulation.actor(entity).is_ok_and(is_remote_projectile) {
             true => {
@@ -117,7 +117,7 @@ fn draw(
         if pose != track.pose && !transforms.is_carried(entity) {
             track.seen = transforms.write(entity, pose).unwrap_or(track.seen);
         }
-        (track.shown, track.is_drawn) = (pose.place, true);
+        track.shown = pose.place;
     }
 }
 

@@ -15,7 +15,7 @@ use prowess::{ActorMut, ActorRef, ActorSnapshot, GameState};
 use units::{Pose, Transforms};
 
 use crate::simulation::Turn;
-use crate::tick::{Hook, Registered};
+use crate::tick::{Hook, Registered, Stale, declare, watch, watch_removal};
 use crate::{Actor, Simulation};
 
 /// Makes an actor's `Transform` its place, both ways, and draws it smoothly.
@@ -53,13 +53,16 @@ impl<T: GameState> Source for fn(&T) -> Vec3 {
 /// In radians.
 const ROTATION_TOLERANCE: f32 = 0.01;
 
+const ROTATION: &str = "bevy.rotation";
+/// The Z that a flat game's actor starts with.
+const LAYER: &str = "bevy.layer";
+
 fn rotation_key() -> HostKey {
-    HostKey::shown("bevy.rotation")
+    HostKey::shown(ROTATION)
 }
 
-/// The Z that a flat game's actor starts with.
 fn layer_key() -> HostKey {
-    HostKey::shown("bevy.layer")
+    HostKey::shown(LAYER)
 }
 
 impl TransformBridge {
@@ -135,6 +138,14 @@ impl Plugin for TransformBridge {
             .add_observer(displacement::give_back)
             .add_observer(displacement::come_to_rest);
         crate::tick::remove_with_actor::<Track>(app);
+        declare(app, |types| types.optional::<Quat>(ROTATION));
+        declare(app, |types| types.optional::<f32>(LAYER));
+        // A child moves with its parent, and may move by losing it.
+        watch::<Or<(Changed<Transform>, With<ChildOf>, Changed<Displacement>)>>(app);
+        watch_removal::<ChildOf>(app);
+        watch::<(With<Transform>, Without<Track>)>(app);
+        watch_removal::<Transform>(app);
+        watch_removal::<Displacement>(app);
         Hook::Save.add(app, (save, displacement::save).chain());
         Hook::Load.add(app, (displacement::load, load).chain());
         drawing::set_up(app);
@@ -143,12 +154,14 @@ impl Plugin for TransformBridge {
 
 fn save(
     mut simulation: ResMut<Simulation>,
+    stale: Res<Stale>,
     transforms: Transforms,
     mut bodies: Query<(Entity, Option<&mut Track>), With<Actor>>,
     mut has_complained: Local<bool>,
 ) {
     let is_between_ticks = simulation.turn == Turn::Between;
-    for (entity, track) in &mut bodies {
+    let mut bodies = bodies.iter_many_mut(stale.iter());
+    while let Some((entity, track)) = bodies.fetch_next() {
         let Some(now) = transforms.read(entity) else { continue };
         if track.as_ref().is_some_and(|track| track.seen == now || track.is_followed()) {
             continue;
@@ -194,18 +207,20 @@ fn save(
                 error!("the actor of entity {entity} cannot follow its `Transform`: {error}");
             }
         } else if let Some(mut track) = track {
-            track.take_edit(now, place, is_turned);
+            track.take_edit(now, place, is_turned, stale.is_drawn);
         }
     }
 }
 
 fn load(
     simulation: Res<Simulation>,
+    stale: Res<Stale>,
     mut transforms: Transforms,
     mut actors: Query<(Entity, Option<&mut Track>), With<Actor>>,
     mut commands: Commands,
 ) {
-    for (entity, track) in &mut actors {
+    let mut actors = actors.iter_many_mut(stale.iter());
+    while let Some((entity, track)) = actors.fetch_next() {
         let pose = simulation.actor(entity).ok().and_then(|actor| transforms.bridge.pose_of(actor));
         let Some(pose) = pose.filter(|_| track.is_none() || !transforms.is_carried(entity)) else {
             continue;

@@ -22,6 +22,15 @@ pub use crate::batch::EventBatch;
 #[non_exhaustive]
 pub struct SimulationStarted;
 
+/// The simulation that has just started was loaded from a save with
+/// [predicted components](crate::PredictAppExt::predict) that could not be restored.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct ComponentsDropped {
+    /// Which, and why. It has been logged.
+    pub migration: Migration,
+}
+
 /// The simulation has moved to new [content](crate::LoadedContent), so ids from before are stale.
 ///
 /// Mirrors, and resources [made from content](crate::ContentAppExt), are already up to date.

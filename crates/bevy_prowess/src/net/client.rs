@@ -61,7 +61,7 @@ fn predict(ecs: &mut World) {
         (ecs.resource::<Time<Real>>().elapsed(), ecs.resource::<Time<Virtual>>().elapsed());
     let mut is_correcting = false;
     // In a loopback, what the game has changed belongs to the server.
-    Hook::Save.run(ecs);
+    tick::save(ecs);
     loop {
         let request = tick::with_simulation(ecs, |it| it.poll_request(real, game)).flatten();
         let was_correcting = std::mem::replace(
@@ -74,7 +74,7 @@ fn predict(ecs: &mut World) {
             _ => {}
         }
         match request {
-            Some(Request::Restore) => Hook::Load.run(ecs),
+            Some(Request::Restore) => tick::load(ecs),
             Some(Request::Input) => Hook::Space.run(ecs),
             Some(Request::Replay | Request::Step) => {
                 Hook::Advance.run(ecs);

@@ -35,6 +35,11 @@ impl Entities {
         self.by_entity.get(&entity).copied()
     }
 
+    #[cfg(feature = "net")]
+    pub(super) fn all(&self) -> impl Iterator<Item = Entity> {
+        self.by_entity.keys().copied()
+    }
+
     pub(crate) fn link(&mut self, actor: ActorId, entity: Entity) {
         self.by_actor.insert(actor, entity);
         self.by_entity.insert(entity, actor);

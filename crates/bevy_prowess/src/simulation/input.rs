@@ -41,7 +41,7 @@ impl Simulation {
     ) -> Result<(), ProwessError> {
         let input = match self.registered.inputs.iter().find(|(kind, _)| *kind == TypeId::of::<T>())
         {
-            Some(&(_, key)) => Input::host(self.content(), key, value)?,
+            Some(&(_, key)) => Input::host(self.world().view(), key, value)?,
             None => Input::typed(self.content(), value)?,
         };
         self.set_latest(entity, Some(TypeId::of::<T>()), input)

@@ -1,5 +1,6 @@
 //! The one resource that holds the simulation.
 
+mod changes;
 mod entities;
 mod input;
 #[cfg(feature = "net")]
@@ -20,6 +21,7 @@ use entities::Entities;
 pub(crate) use entities::{Changed, entity_of};
 use mode::NetMode;
 use prowess::replication::Ledger;
+use prowess::save::Migration;
 use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, FaultLimiter, World};
 pub(crate) use stepping::Turn;
 
@@ -36,6 +38,7 @@ pub struct Simulation {
     pub(crate) entities: Entities,
     /// Events that were taken from the world, or synthesised for it, and are yet to be delivered.
     pending: EventBatch,
+    changes: changes::Changes,
     latest: input::Latest,
     faults: FaultLimiter,
     /// Mirrors that need filling although their actors have not changed.
@@ -54,11 +57,13 @@ impl Simulation {
     }
 
     fn new(mode: NetMode) -> Self {
-        let (entities, pending, latest, faults, unmirrored, turn, registered) = Default::default();
+        let (entities, pending, changes, latest, faults, unmirrored, turn, registered) =
+            Default::default();
         let mut simulation = Self {
             mode,
             entities,
             pending,
+            changes,
             latest,
             faults,
             unmirrored,
@@ -135,12 +140,17 @@ impl Simulation {
         ecs.get_resource::<Self>().filter(|simulation| simulation.is_started)
     }
 
-    pub(crate) fn start(&mut self, registered: Registered) {
+    /// Gives what became of the components of a save that its world has loaded.
+    pub(crate) fn start(&mut self, registered: Registered) -> Option<Migration> {
         #[cfg(feature = "net")]
-        if let Some((client, tolerance)) = self.as_client_mut().zip(registered.tolerance.clone()) {
-            client.set_tolerance(tolerance);
+        if let Some(client) = self.as_client_mut() {
+            client.set_host_types(registered.types.clone());
+            registered.tolerance.iter().for_each(|it| client.set_tolerance(it.clone()));
         }
+        let migration =
+            self.mode.authority().map(|world| world.set_host_types(registered.types.clone()));
         (self.is_started, self.registered) = (true, registered);
+        migration
     }
 
     /// Reports an actor and its lasting cues, if it exists.
@@ -167,7 +177,7 @@ impl Simulation {
     /// Fills the empty `batch` with all that is unreported, logs its faults, and lists the actors
     /// that changed.
     pub(crate) fn take_unreported(&mut self, batch: &mut EventBatch, changed: &mut Vec<ActorId>) {
-        self.mode.take_changed(changed);
+        self.take_changed(changed);
         if self.pending.needs_delivery() {
             std::mem::swap(&mut self.pending, batch);
         }

@@ -91,12 +91,7 @@ impl NetMode {
 
     pub(super) fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
         match self {
-            Self::Offline(world) => world.take_changed(changed),
-            Self::Rollback(world, ledger) => {
-                rollback::record(world, ledger);
-                world.take_changed(changed);
-                ledger.reconcile(world.view(), changed);
-            }
+            Self::Offline(world) | Self::Rollback(world, _) => world.take_changed(changed),
             #[cfg(feature = "net")]
             Self::Server(server) => server.take_changed(changed),
             #[cfg(feature = "net")]

@@ -4,18 +4,18 @@ use std::any::{TypeId, type_name};
 
 use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
-use prowess::host::{HostKey, Tolerance};
+use prowess::host::{HostKey, HostTypes, NameClash, Tolerance};
 use prowess::{GameState, Role};
 
-use super::{Hook, remove_with_actor};
+use super::{Hook, Stale, remove_with_actor, watch, watch_removal};
 use crate::sealed::Sealed;
 use crate::{Actor, Simulation};
 
 /// Registers a game's components for [`ProwessTick`](super::ProwessTick). The server and its clients
-/// must make the same calls, and a type is known by its name without its module.
+/// must register the same, or the server refuses them. A type is known by its name without its module.
 pub trait PredictAppExt: Sealed {
     /// Keeps `C` in its entity's actor. It is sent to the client that predicts that actor, rolled back
-    /// with it, and saved with it.
+    /// with it, and saved with it, by its name and those of its fields.
     fn predict<C: Component<Mutability = Mutable> + GameState>(&mut self) -> &mut Self;
 
     /// Like [`predict`](Self::predict), but while `is_close` holds, a difference from the server's
@@ -35,6 +35,9 @@ pub trait PredictAppExt: Sealed {
     /// Lets [`Simulation::set_input`] take a `C`. The entity then has the value for each tick as a
     /// component, until the actor's controller goes. A modified client can send any finite value.
     fn predict_input<C: Component<Mutability = Mutable> + GameState>(&mut self) -> &mut Self;
+
+    /// Loads what older saves hold under `old_name` as the predicted component `C`.
+    fn redirect_component<C: Component>(&mut self, old_name: &str) -> &mut Self;
 }
 
 /// What has been registered, which each simulation is told as it starts.
@@ -42,7 +45,7 @@ pub trait PredictAppExt: Sealed {
 pub(crate) struct Registered {
     pub(crate) tolerance: Option<Tolerance>,
     pub(crate) inputs: Vec<(TypeId, HostKey)>,
-    names: Vec<(String, TypeId)>,
+    pub(crate) types: HostTypes,
 }
 
 impl Registered {
@@ -66,31 +69,37 @@ struct Kept<C: Component> {
 }
 
 /// Without its module, so that saves outlast moving the type.
-fn name_of<C: Component>(app: &mut App) -> Option<String> {
-    let name = ShortName::of::<C>().to_string();
-    let names = &mut app.world_mut().get_resource_or_init::<Registered>().into_inner().names;
-    if names.iter().any(|(other, id)| *other == name && *id != TypeId::of::<C>()) {
-        error!("`{}` is not predicted, since another `{name}` is: rename one", type_name::<C>());
-        return None;
-    }
-    names.push((name.clone(), TypeId::of::<C>()));
-    Some(name)
+fn name_of<C: Component>() -> String {
+    ShortName::of::<C>().to_string()
+}
+
+/// Adds to the types that each simulation is given, and logs a clash.
+pub(crate) fn declare(
+    app: &mut App,
+    add: impl FnOnce(&mut HostTypes) -> Result<HostKey, NameClash>,
+) -> Option<HostKey> {
+    let added = add(&mut app.world_mut().get_resource_or_init::<Registered>().types);
+    added.inspect_err(|clash| error!("a component is not predicted: {clash}")).ok()
 }
 
 fn keep<C: Component<Mutability = Mutable> + GameState>(
     app: &mut App,
     is_shown: bool,
-) -> Option<String> {
-    let (name, earlier) = (name_of::<C>(app)?, app.world_mut().remove_resource::<Kept<C>>());
-    if earlier.is_none() {
+) -> Option<()> {
+    let was_shown = app.world().get_resource::<Kept<C>>().map(|earlier| earlier.is_shown);
+    let is_shown = is_shown || was_shown == Some(true);
+    let add = if is_shown { HostTypes::shown::<C> } else { HostTypes::private::<C> };
+    let key = declare(app, |types| add(types, &name_of::<C>()))?;
+    if was_shown.is_none() {
+        // A client saves one that it has inserted itself only in its next tick.
+        watch::<(With<C>, Or<(Changed<C>, Without<Synced<C>>)>)>(app);
+        watch_removal::<C>(app);
         Hook::Save.add(app, save::<C>);
         Hook::Load.add(app, load::<C>);
         remove_with_actor::<Synced<C>>(app);
     }
-    let is_shown = is_shown || earlier.is_some_and(|earlier| earlier.is_shown);
-    let key = if is_shown { HostKey::shown(&name) } else { HostKey::private(&name) };
     app.insert_resource(Kept::<C> { key, is_shown, of: default() });
-    Some(name)
+    Some(())
 }
 
 impl PredictAppExt for App {
@@ -103,8 +112,8 @@ impl PredictAppExt for App {
         &mut self,
         is_close: impl Fn(&C, &C) -> bool + Send + Sync + 'static,
     ) -> &mut Self {
-        let Some(name) = keep::<C>(self, false) else { return self };
-        let is_close = std::sync::Arc::new(is_close);
+        let Some(()) = keep::<C>(self, false) else { return self };
+        let (name, is_close) = (name_of::<C>(), std::sync::Arc::new(is_close));
         // It may be interpolated as well, before or after this call.
         for key in [HostKey::private(&name), HostKey::shown(&name)] {
             let (is_close, mut all) =
@@ -126,12 +135,16 @@ impl PredictAppExt for App {
     }
 
     fn predict_input<C: Component<Mutability = Mutable> + GameState>(&mut self) -> &mut Self {
-        let Some(key) = name_of::<C>(self).map(|name| HostKey::private(&name)) else { return self };
+        let Some(key) = declare(self, |types| types.input::<C>(&name_of::<C>())) else {
+            return self;
+        };
         self.world_mut().resource_mut::<Registered>().inputs.push((TypeId::of::<C>(), key));
         let load = move |simulation: Res<Simulation>,
+                         stale: Res<Stale>,
                          mut holders: Query<(Entity, Option<&mut C>), With<Actor>>,
                          mut commands: Commands| {
-            for (entity, held) in &mut holders {
+            let mut holders = holders.iter_many_mut(stale.iter());
+            while let Some((entity, held)) = holders.fetch_next() {
                 let actor = simulation.actor(entity).ok();
                 match (actor.and_then(|actor| actor.host_input::<C>(key)), held) {
                     (Some(input), Some(mut held)) => _ = held.set_if_neq(input),
@@ -141,20 +154,29 @@ impl PredictAppExt for App {
                 }
             }
         };
+        watch::<Changed<C>>(self);
+        watch_removal::<C>(self);
         Hook::Load.add(self, load);
         remove_with_actor::<C>(self);
+        self
+    }
+
+    fn redirect_component<C: Component>(&mut self, old_name: &str) -> &mut Self {
+        let mut registered = self.world_mut().get_resource_or_init::<Registered>();
+        registered.types.redirect(old_name, &name_of::<C>());
         self
     }
 }
 
 fn save<C: Component + GameState>(
     mut simulation: ResMut<Simulation>,
-    kept: Res<Kept<C>>,
+    (kept, stale): (Res<Kept<C>>, Res<Stale>),
     mut holders: Query<(Entity, Either<C>), With<Actor>>,
     mut commands: Commands,
     mut has_complained: Local<bool>,
 ) {
-    for (entity, (value, synced)) in &mut holders {
+    let mut holders = holders.iter_many_mut(stale.iter());
+    while let Some((entity, (value, synced))) = holders.fetch_next() {
         if value == synced.as_ref().map(|synced| &synced.0) {
             continue;
         }
@@ -182,12 +204,13 @@ fn save<C: Component + GameState>(
 
 fn load<C: Component<Mutability = Mutable> + GameState>(
     simulation: Res<Simulation>,
-    kept: Res<Kept<C>>,
+    (kept, stale): (Res<Kept<C>>, Res<Stale>),
     mut actors: Query<(Entity, Option<Both<C>>), With<Actor>>,
     mut commands: Commands,
     mut has_complained: Local<bool>,
 ) {
-    for (entity, held) in &mut actors {
+    let mut actors = actors.iter_many_mut(stale.iter());
+    while let Some((entity, held)) = actors.fetch_next() {
         let Ok(actor) = simulation.actor(entity) else { continue };
         match (actor.host_state::<C>(kept.key), held) {
             (Some(value), Some(held)) => put(value, held),
@@ -198,10 +221,7 @@ fn load<C: Component<Mutability = Mutable> + GameState>(
                 if actor.has_host_state(kept.key)
                     && !std::mem::replace(&mut *has_complained, true) =>
             {
-                error!(
-                    "the `{}` of entity {entity} was saved or sent with other fields",
-                    type_name::<C>()
-                );
+                error!("the `{}` of entity {entity} was sent with other fields", type_name::<C>());
             }
             // Of another's actor, a client is only not told.
             (None, Some(_)) if kept.is_shown || actor.role() != Role::Replica => {

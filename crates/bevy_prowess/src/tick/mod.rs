@@ -2,15 +2,17 @@
 
 mod components;
 mod space;
+mod stale;
 
 use std::time::Duration;
 
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 pub use components::PredictAppExt;
-pub(crate) use components::Registered;
+pub(crate) use components::{Registered, declare};
 use prowess::Role;
 pub use space::SpaceAppExt;
+pub(crate) use stale::{Stale, load, save, watch, watch_removal};
 
 use crate::simulation::Turn;
 use crate::{Actor, Simulation};
@@ -45,9 +47,10 @@ pub fn is_replaying(simulation: Option<Res<Simulation>>) -> bool {
 /// The schedules in which state crosses between entities and actors.
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Hook {
-    /// What the game has changed goes to the actors, if they can be commanded.
+    /// The entities that the game has changed become [`Stale`].
+    Watch,
+    /// The systems of [`save`] and [`load`].
     Save,
-    /// Entities get their actors' state.
     Load,
     /// The [`Space`](prowess::Space) follows the game's colliders.
     Space,
@@ -80,21 +83,18 @@ impl Hook {
 
 /// Saves first, so that loading loses no change of the game's.
 pub(crate) fn sync(ecs: &mut World) {
-    Hook::Save.run(ecs);
-    Hook::Load.run(ecs);
+    save(ecs);
+    load(ecs);
 }
 
 pub(crate) fn set_up(app: &mut App) {
     app.init_schedule(ProwessTick)
         .init_resource::<Registered>()
+        .init_resource::<Stale>()
         .register_type::<Simulated>()
         .register_required_components::<Actor, Simulated>();
-    // Elsewhere, it matters only that the game's systems skip an actor that has just been despawned.
-    let is_needed = |simulation: Res<Simulation>, schedules: Res<Schedules>| {
-        let has_systems = || schedules.get(ProwessTick).is_some_and(|it| it.systems_len() > 0);
-        simulation.may_have_replicas() || simulation.turn != Turn::Between && has_systems()
-    };
-    Hook::Load.add(app, mark_simulated.run_if(is_needed));
+    watch::<Changed<Actor>>(app);
+    Hook::Load.add(app, mark_simulated);
     remove_with_actor::<Simulated>(app);
 }
 
@@ -107,10 +107,11 @@ pub(crate) fn remove_with_actor<B: Bundle>(app: &mut App) {
 
 fn mark_simulated(
     simulation: Res<Simulation>,
+    stale: Res<Stale>,
     actors: Query<(Entity, Has<Simulated>), With<Actor>>,
     mut commands: Commands,
 ) {
-    for (entity, is_marked) in &actors {
+    for (entity, is_marked) in actors.iter_many(stale.iter()) {
         match (is_marked, simulation.actor(entity).is_ok_and(|it| it.role() != Role::Replica)) {
             (false, true) => _ = commands.entity(entity).insert(Simulated),
             (true, false) => _ = commands.entity(entity).remove::<Simulated>(),
@@ -128,6 +129,7 @@ pub(crate) fn begin_frame(ecs: &mut World) {
 pub(crate) fn draw(ecs: &mut World) {
     sync(ecs);
     Hook::Draw.run(ecs);
+    ecs.resource_mut::<Stale>().is_drawn = true;
 }
 
 /// Before any fixed system can move something.
@@ -143,7 +145,7 @@ pub(crate) fn step(ecs: &mut World) {
     if !ecs.resource_mut::<Simulation>().has_own_ticks() {
         return;
     }
-    Hook::Save.run(ecs);
+    save(ecs);
     Hook::Space.run(ecs);
     let now = ecs.get_resource::<Time>().map(Time::elapsed).unwrap_or_default();
     with_simulation(ecs, |simulation| simulation.begin_step(now));
@@ -151,7 +153,7 @@ pub(crate) fn step(ecs: &mut World) {
     with_simulation(ecs, |simulation| simulation.end_step(now));
     // A loopback goes back to showing its client.
     if Simulation::running(ecs).is_some_and(|simulation| !simulation.follows_fixed_time()) {
-        Hook::Load.run(ecs);
+        load(ecs);
     }
 }
 
@@ -166,7 +168,7 @@ pub(crate) fn with_simulation<T>(
 
 /// The game's part of a tick whose rules have run.
 pub(crate) fn run_systems(ecs: &mut World) {
-    Hook::Load.run(ecs);
+    load(ecs);
     let Some(view) = Simulation::running(ecs).map(|it| it.world().view()) else { return };
     let length = Duration::from_secs(1) / view.tick_rate().per_second();
     let mut time = Time::<()>::default();
@@ -175,5 +177,5 @@ pub(crate) fn run_systems(ecs: &mut World) {
     let outer = std::mem::replace(&mut *ecs.get_resource_or_init::<Time>(), time);
     ecs.run_schedule(ProwessTick);
     *ecs.get_resource_or_init::<Time>() = outer;
-    Hook::Save.run(ecs);
+    save(ecs);
 }

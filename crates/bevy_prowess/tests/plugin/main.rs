@@ -3,6 +3,7 @@
 mod actors;
 mod assets;
 mod bridge;
+mod components;
 mod cues;
 mod events;
 mod examples;
