@@ -46,7 +46,7 @@ impl Project {
                     None => builder.load_from(&overlay, path),
                 };
             }
-            builder.build_with_scenarios().map(|(content, _)| content)
+            builder.lint().build_with_scenarios().map(|(content, _)| content)
         });
         Analysis::new(built, index, overlay.seen.into_inner())
     }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Content, compile};
 use crate::registry::Registry;
-use crate::source::{ContentError, Node, Problem, SourceFiles, with_search_budget};
+use crate::source::{ContentError, Node, Problem, SourceFiles, index, with_search_budget};
 
 /// Gathers content from files and from Rust, then compiles it all at once.
 ///
@@ -50,12 +50,14 @@ impl ContentBuilder {
             let more = read_more(&content, &files, &mut problems);
             #[cfg(feature = "load")]
             if let Some((documents, scenarios)) = linted {
-                super::lints::run(&content, documents, &scenarios, &mut problems);
+                index::unrecorded(|| {
+                    super::lints::run(&content, documents, &scenarios, &mut problems)
+                });
             }
             (content, more)
         });
         let diagnostics = files.diagnose(problems);
-        crate::source::index::with(|index| index.files = files);
+        index::with(|index| index.files = files);
         content.warnings = ContentError::check(diagnostics)?;
         Ok((Arc::new(content), more))
     }

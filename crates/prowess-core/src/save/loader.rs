@@ -87,7 +87,19 @@ impl<'w> Loader<'w> {
         let actors = saved.map(renumber).collect();
         let (holder, pace, repairs, losses, is_damaged) = Default::default();
         let renamed = content.renamed_digests();
-        Self { content, host, now, remap, actors, holder, pace, repairs, renamed, losses, is_damaged }
+        Self {
+            content,
+            host,
+            now,
+            remap,
+            actors,
+            holder,
+            pace,
+            repairs,
+            renamed,
+            losses,
+            is_damaged,
+        }
     }
 
     /// What a saved digest is now, which differs if it was made from a name that is redirected.

@@ -59,7 +59,7 @@ impl Published {
         let mut sources = BTreeMap::new();
         for diagnostic in analysis.diagnostics() {
             let mut is_placed = false;
-            for place in diagnostic.location.iter() {
+            for place in diagnostic.location.iter().chain(&diagnostic.others) {
                 let file = analysis.seen.files.get(&place.file);
                 let Some((file, tidy)) = file.zip(place.text.as_ref()) else { continue };
                 let Some(uri) = workspace.uri(&file.path) else { continue };

@@ -42,8 +42,8 @@ const TESTS: [&str; 6] =
 pub(super) fn check(project: &Project<'_>, findings: &mut Findings<'_>) {
     let (content, granted) = (project.content, granted(project));
     let mut check = |node: &Node, text: &str, key: &dyn Fn() -> String| {
-        let conditions =
-            conjuncts(text).filter_map(|part| Condition::parse(part, content.tags()).ok());
+        let conditions = conjuncts(text)
+            .filter_map(|part| Condition::parse(part, Default::default(), content.tags()).ok());
         for condition in conditions.filter(|it| it.lacks_required(&granted)) {
             let [missing, _] = condition.culprits(&granted);
             let Some(name) = missing.first().map(|&tag| content.label(tag)) else { continue };
