@@ -54,7 +54,7 @@ fn set_grant(sim: &mut Sim<'_>, slot: Slot, aura: EffectHandle, grant: AuraGrant
 }
 
 /// The effect that the cover gave, unless something has removed it since.
-fn held(sim: &Sim<'_>, slot: Slot, cover: &Cover) -> Option<(Serial, usize)> {
+pub(super) fn held(sim: &Sim<'_>, slot: Slot, cover: &Cover) -> Option<(Serial, usize)> {
     let AuraGrant::Held(serial) = cover.grant else { return None };
     let effects = &sim.state(slot).effects;
     let at = effects.position(serial).filter(|&at| effects.list[at].spec.effect == cover.effect)?;
@@ -69,7 +69,7 @@ pub(super) fn enter(sim: &mut Sim<'_>, slot: Slot, cover: Cover) {
         Some(at) => {
             sim.edit(slot).extras.edit().covers[at].level = cover.level;
             if let Some((_, at)) = held(sim, slot, &covers(sim, slot)[at]) {
-                effects::set_level(sim, slot, at, cover.level);
+                effects::set_base_level(sim, slot, at, cover.level);
             }
         }
     }

@@ -8,6 +8,7 @@ mod def;
 mod index;
 mod persist;
 mod reach;
+mod retune;
 
 pub(crate) use cover::Cover;
 pub use def::Overlap;
@@ -15,3 +16,4 @@ pub(crate) use def::{AuraDef, check};
 pub(crate) use index::{AuraIndex, reindex};
 pub(crate) use persist::leave_changed;
 pub(crate) use reach::{first_entry, refresh, refresh_all};
+pub(crate) use retune::retune;

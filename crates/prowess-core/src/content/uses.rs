@@ -18,6 +18,10 @@ pub(crate) struct Uses {
     pub(crate) interactions: bool,
     /// An aura finds what is untargetable, so projectiles look out for auras.
     pub(crate) walls: bool,
+    /// A handler hears of the hits or effects that its holder deals.
+    pub(crate) strikes: bool,
+    /// What clients need to know of other actors' casts.
+    pub(crate) last_casts: Vec<crate::formula::Selector<crate::AbilityId>>,
     /// A bit for each [`On`].
     handlers: u32,
 }
@@ -40,6 +44,8 @@ impl Uses {
             interactions: effects()
                 .any(|it| !(it.interacts_if.is_empty() && it.found_if.is_empty())),
             walls: effects().flat_map(|it| &it.aura).any(|aura| aura.is_wall()),
+            strikes: effects().flat_map(|it| &it.handlers).any(|it| it.on.is_of_dealing()),
+            last_casts: crate::abilities::asked_last_casts(content),
             handlers: handlers.fold(0, |bits, handler| bits | 1 << handler.on as u32),
         }
     }

@@ -215,7 +215,11 @@ impl EffectDef {
             || self.reactions.iter().any(|reaction| !reaction.then.is_empty())
             || self.aura.is_some()
             || !self.handlers.is_empty()
-            || matches!(self.execution, Some(ExecutionDef::Registered(_)))
+            || self.has_registered_execution()
+    }
+
+    pub(crate) fn has_registered_execution(&self) -> bool {
+        matches!(self.execution, Some(ExecutionDef::Registered(_)))
     }
 
     /// Whether each application is an effect with timers of its own, though they count as stacks.

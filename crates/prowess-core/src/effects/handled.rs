@@ -4,8 +4,6 @@ use super::application::Application;
 use super::{ApplyError, Spec, follow_up_spec, timing};
 use crate::Time;
 use crate::abilities::handlers::{self, Answer, Occasion, On};
-use crate::effects::Adjustment;
-use crate::formula::Name;
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot, Upkeep};
 
@@ -64,12 +62,8 @@ impl Application<'_> {
         let Self { sim, spec, target, def, given_variables, .. } = self;
         (spec.level, spec.stacks) =
             (answer.level.unwrap_or(spec.level), answer.stacks.unwrap_or(spec.stacks));
-        let extra = spec.extra_mut();
-        extra.tags.extend(answer.tags.iter().copied());
-        extra.adjustments.then(
-            (answer.magnitude != 1.0)
-                .then_some((Name::MAGNITUDE, Adjustment::scaling(answer.magnitude))),
-        );
+        spec.extra_mut().tags.extend(answer.tags.iter().copied());
+        spec.scale_magnitude(answer.magnitude);
         self.duration = answer.duration.map(Time::from_seconds).or(self.duration);
         for diversion in &answer.diversions {
             let Some(receiver) = diversion.to.map_or(Some(*target), |id| sim.simulated(id)) else {

@@ -178,6 +178,7 @@ pub(super) apply_if: Test => set(into String);
         /// It has work on every tick while it is held.
         pub(crate) is_watching: bool,
         pub(crate) histories: Vec<History>,
+        pub(crate) last_casts: Vec<crate::formula::Selector<crate::AbilityId>>,
         pub(crate) reads: Vec<Read>,
         /// The reads whose values a spec keeps: all of the source, and snapshots of the target.
         pub(crate) captures: Vec<Read>,

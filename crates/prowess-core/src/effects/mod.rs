@@ -8,6 +8,7 @@ mod capture;
 mod cue;
 mod def;
 mod execution;
+mod foresee;
 mod handled;
 mod instruction;
 mod keys;
@@ -31,7 +32,8 @@ mod timing;
 pub use api::EffectRef;
 
 pub(crate) use adjust::{
-    AdjustDef, Adjustment, Adjustments, adjust_spec, adjusters, adjustments_of,
+    AdjustDef, Adjustment, Adjustments, adjust_spec, adjusters, adjustments_of, readjust,
+    set_base_level,
 };
 pub use apply::{Applied, ApplyError, EffectRule};
 pub(crate) use apply::{
@@ -44,6 +46,7 @@ pub(crate) use def::{Lifetime, ModifierDef, ScopedSubject};
 pub use def::{OnResume, OnRevoke};
 pub(crate) use execution::Outputs;
 pub use execution::{Execution, ExecutionContext};
+pub(crate) use foresee::foresee;
 pub(crate) use instruction::lower_effects;
 pub(crate) use keys::EffectDef;
 pub use lasting::Removal;

@@ -21,7 +21,13 @@ impl FromContent for EffectDef {
         })?;
         let params = std::mem::take(&mut def.params).finish(&mut reader.scope);
         let Scope {
-            reads, captures, required_callers, reads_event: needs_event, histories, ..
+            reads,
+            captures,
+            required_callers,
+            reads_event: needs_event,
+            histories,
+            last_casts,
+            ..
         } = std::mem::take(&mut reader.scope);
         let is_watching = !histories.is_empty()
             || def.hears_moves()
@@ -41,6 +47,7 @@ impl FromContent for EffectDef {
         Some(Self {
             params,
             histories,
+            last_casts,
             is_watching,
             is_reviewed,
             reads,

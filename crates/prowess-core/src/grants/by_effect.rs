@@ -60,7 +60,7 @@ pub(crate) fn respond(sim: &mut Sim<'_>, slot: Slot) {
                 && receipt.grantor == grantor
                 && let Some(at) = sim.state(slot).effects.position(serial)
             {
-                effects::set_level(sim, slot, at, level);
+                effects::set_base_level(sim, slot, at, level);
             }
         }
     }

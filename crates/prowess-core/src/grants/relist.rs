@@ -133,9 +133,9 @@ impl Relisting {
         }
         for (old, new) in &self.effects.edited {
             if let Some((_, at)) = self.effect_of(sim, slot, old)
-                && sim.state(slot).effects.list[at].spec.level == old.level
+                && sim.state(slot).effects.list[at].spec.base_level() == old.level
             {
-                effects::set_level(sim, slot, at, new.level);
+                effects::set_base_level(sim, slot, at, new.level);
             }
         }
     }

@@ -134,6 +134,7 @@ pub(crate) struct Work {
     pub(super) links: Vec<(Link, u32)>,
     /// Who is removing effects, for their handlers.
     pub(crate) remover: Option<ActorId>,
+    pub(crate) strike: Option<crate::abilities::handlers::Strike>,
     pub(crate) nesting: u16,
     pub(super) spent: u32,
     pub(crate) budget: super::budget::Budget,
