@@ -248,9 +248,6 @@ impl ShownRest {
         if let Some(playing) = &mut montage.playing {
             (playing.owner, playing.cause) = (None, Cause::default());
         }
-        let grants = abilities.grants.iter().filter(|_| circle == Circle::Owner);
-        let idle =
-            |grant: &Granted| Granted { starts: Serial::default(), last_start: None, ..*grant };
         *self = Self {
             game,
             position: extras.position,
@@ -263,7 +260,7 @@ impl ShownRest {
             cues,
             cues_muted: extras.cues_muted,
             montage,
-            grants: grants.map(idle).collect(),
+            grants: abilities::shown_grants(content, &abilities.grants, circle),
             clocks: extras.clocks.clone(),
             is_untargetable: extras.is_untargetable,
         };
