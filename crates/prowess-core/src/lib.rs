@@ -90,7 +90,7 @@ pub use ids::{
 };
 pub use input::{Input, TypedInput};
 pub use montages::{MontageRef, MontageStage};
-pub use motion::Motion;
+pub use motion::{Motion, MotionCollision, MotionPath, MotionSpec};
 pub use prowess_base::store::{Blob, EncodeError};
 use prowess_base::{ids, limits, source, tags, time};
 #[cfg(feature = "load")]

@@ -194,12 +194,12 @@ pub use prowess_core::{
     EventId, EventIter, EventKind, Events, Execution, ExecutionContext, Fault, FaultLimiter,
     FaultReport, Flow, Formula, FromContent, GameState, GameplayEvent, Global, GlobalHandle, Grant,
     Group, HasTags, Hit, Input, Interpolation, Keeper, Keys, Local, Location, Message, MessageBody,
-    MissingInput, ModifierFilter, MontageId, MontageRef, MontageStage, Motion, Named, ObjectId,
-    OnHit, Op, OpenSpace, Phase, Quoted, Reason, Refusal, Registry, RelationshipsId, Removal,
-    Review, Role, RunRef, SetHandle, Severity, Sim, Snapshot, SnapshotError, Space, Spec, Step,
-    StepContext, Subject, Tag, TagCounts, TagSet, TagTable, Target, Team, TickRate, Time, Tooltip,
-    TypedInput, UnknownName, Vec3, Verb, View, Visibility, Which, World, WorldOptions, define,
-    experience, explain, host, replication, save,
+    MissingInput, ModifierFilter, MontageId, MontageRef, MontageStage, Motion, MotionCollision,
+    MotionPath, MotionSpec, Named, ObjectId, OnHit, Op, OpenSpace, Phase, Quoted, Reason, Refusal,
+    Registry, RelationshipsId, Removal, Review, Role, RunRef, SetHandle, Severity, Sim, Snapshot,
+    SnapshotError, Space, Spec, Step, StepContext, Subject, Tag, TagCounts, TagSet, TagTable,
+    Target, Team, TickRate, Time, Tooltip, TypedInput, UnknownName, Vec3, Verb, View, Visibility,
+    Which, World, WorldOptions, define, experience, explain, host, replication, save,
 };
 #[cfg(feature = "load")]
 pub use prowess_core::{DiskFiles, Files, MemoryFiles};

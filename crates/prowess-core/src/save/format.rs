@@ -143,6 +143,29 @@ saved! {
         pub(crate) until: Moment,
         pub(crate) stops_at: Option<String>,
         pub(crate) on_impact: Vec<Spec>,
+        pub(crate) spec: MotionSpec,
+    }
+
+    pub(crate) struct MotionSpec {
+        pub(crate) path: MotionPath,
+        pub(crate) length: i64,
+        pub(crate) collision: MotionCollision,
+        pub(crate) falls: bool,
+        pub(crate) end_speed: f32,
+    }
+
+    pub(crate) enum MotionPath {
+        Line(Vector),
+        Arc(Vector, f32),
+        To(Vector),
+        Follow(Id, Vector),
+        Radial(Vector, f32),
+    }
+
+    pub(crate) enum MotionCollision {
+        Stop,
+        Slide,
+        Through,
     }
 
     pub(crate) struct Clocks {

@@ -37,6 +37,13 @@ pub trait Space: Send + Sync + 'static {
         None
     }
 
+    /// The direction that an actor's controller is walking it in, of length 1, for a `steered` dash.
+    /// With none, as by default, that goes along the aim.
+    #[expect(unused_variables, reason = "the name documents the default's argument")]
+    fn steering(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        None
+    }
+
     /// Carries out one tick of a dash, push or pull: moves the actor's body `by` this much, and gives
     /// the scenery that stopped it, which ends the motion. A game with its own movement does it there.
     /// The default follows [`trace`](Self::trace), and sets the stored position.
@@ -44,6 +51,13 @@ pub trait Space: Send + Sync + 'static {
         let Some(from) = actor.read()?.position() else { return Ok(None) };
         let (to, wall) = crate::motion::slide(actor.read()?, from, by);
         self.teleport(actor, to).and(Ok(wall))
+    }
+
+    /// Hears that a dash, push or pull has ended, so that a body with momentum can be slowed to its
+    /// [`end_speed`](crate::MotionSpec::end_speed).
+    #[expect(unused_variables, reason = "the names document the default's arguments")]
+    fn end_motion(&self, actor: &mut ActorMut<'_>, ended: crate::MotionSpec) -> Result<(), Error> {
+        Ok(())
     }
 
     /// Puts the actor's body at `to`. The default sets the stored position.
