@@ -79,9 +79,6 @@ fn a_recipe_corrects_its_players_only_for_what_they_cannot_know() {
         let surprises = match &name[3..] {
             // The echo and the thorns are the victim's doing.
             "spell-reflect" | "deflect" => 1,
-            // Only the server knows that a hit has landed, and what another cast last.
-            "cast-on-crit" => 1,
-            "spell-steal" => 2,
             _ => 0,
         };
         let net = "rtt=150,jitter=20".parse().unwrap();

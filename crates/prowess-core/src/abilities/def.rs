@@ -255,6 +255,7 @@ pub(crate) has_heirs: bool,
 /// It is cast as it starts, since no step pays for it and no event starts it.
 pub(super) is_cast_at_start: bool,
 pub(super) histories: Vec<History>,
+        pub(super) last_casts: Vec<crate::formula::Selector<crate::AbilityId>>,
         pub(crate) reads: Vec<Read>,
         /// The snapshots that its steps read, taken when it starts.
         pub(super) captures: Vec<Read>,

@@ -18,13 +18,15 @@ impl FromContent for AbilityDef {
         let is_cast_at_start = !def.program.has_commit()
             && def.triggers.is_empty()
             && def.activation != Activation::Spawn;
-        let Scope { reads, captures, histories, .. } = std::mem::take(&mut reader.scope);
+        let Scope { reads, captures, histories, last_casts, .. } =
+            std::mem::take(&mut reader.scope);
         let reads_target = reads.iter().any(|read| read.party == Party::Target);
         let needs_valid_targets =
             def.targeting.is_declared || def.program.uses_first_targets().unwrap_or(reads_target);
         Some(Self {
             params,
             histories,
+            last_casts,
             is_cast_at_start,
             has_heirs: reader.has_heirs,
             reads,

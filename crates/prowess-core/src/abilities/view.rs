@@ -117,10 +117,8 @@ impl<'w> AbilityRef<'w> {
         self.cooldown().map_or(0.0, |own| own.remaining(self.owner, own.counts_turns()).seconds())
     }
 
-    /// When it last started, unless it starts by itself or is being taken back.
     pub(crate) fn last_cast(self) -> Option<Time> {
-        let is_cast = self.def().triggers.is_empty() && self.activation() != Activation::Spawn;
-        self.grant.last_start.filter(|_| is_cast && !self.grant.is_leaving)
+        self.grant.last_cast(self.def())
     }
 
     fn cooldown(self) -> Option<&'w Cooldown> {

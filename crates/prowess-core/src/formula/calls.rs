@@ -152,6 +152,12 @@ impl<'a> Parser<'a> {
     ) -> Parsed {
         let is_of_another = matches!(arguments.first(), Some(Argument::Term(Term::List(list)))
             if list.kind == Kind::Actors && !self.is_holder(list));
+        if is_of_another && function.name == "last_cast" {
+            self.scope.last_casts.push(match arguments.get(1) {
+                Some(Argument::Abilities(wanted)) => wanted.clone(),
+                _ => Selector::default(),
+            });
+        }
         let is_unheard = function.watch == Watch::Holdings && is_of_another;
         self.watch(if is_unheard { Watch::Always } else { function.watch }, word)?;
         self.count(1).and(Ok(function.body.call(arguments)))

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 
-use super::{Kind, List, ListSource, Party, Probe, Read, Term};
+use super::{Kind, List, ListSource, Party, Probe, Read, Selector, Term};
 use crate::abilities::handlers::On;
 use crate::actors::History;
 use crate::content::{Spanned, Vocabulary};
+use crate::ids::AbilityId;
 use crate::source::{Node, Span};
 use crate::tags::Tag;
 
@@ -76,6 +77,8 @@ pub(crate) struct Scope {
     /// How often `random` has been called.
     pub(crate) draws: u32,
     pub(crate) histories: Vec<History>,
+    /// What `last_cast` asks about other actors.
+    pub(crate) last_casts: Vec<Selector<AbilityId>>,
 }
 
 impl Scope {

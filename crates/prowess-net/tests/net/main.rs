@@ -24,3 +24,4 @@ mod rig;
 mod secrets;
 mod seeds;
 mod simulation;
+mod strikes;

@@ -79,6 +79,11 @@ impl On {
         (Self::BeforeHitTaken..=Self::HitDealt).contains(&self)
     }
 
+    pub(crate) fn is_of_dealing(self) -> bool {
+        use On::*;
+        matches!(self, BeforeHitDealt | HitDealt | BeforeEffectDealt | EffectDealt)
+    }
+
     pub(crate) fn is_of_cast(self) -> bool {
         (Self::BeforeCast..=Self::Targeted).contains(&self)
     }

@@ -5,6 +5,7 @@ mod def;
 mod moved;
 mod raise;
 mod run;
+mod strike;
 
 pub(super) use cast::{after_cast, after_run, before_cast};
 pub(crate) use def::HandlerDef;
@@ -12,3 +13,5 @@ pub use def::{On, OncePer};
 pub(crate) use moved::{PLACE, note_place, on_tick};
 pub(crate) use raise::{Found, Occasion, ask, emptied, find, on_event, queue, raise};
 pub(crate) use run::{Answer, Diversion, Handling, perform};
+pub(super) use strike::strike;
+pub(crate) use strike::{Strike, foresee_hit};

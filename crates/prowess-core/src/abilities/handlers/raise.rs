@@ -11,7 +11,7 @@ use crate::events::{Detail, EventKind, EventNumbers, GameplayEvent};
 use crate::formula::EffectItem;
 use crate::ids::{AbilityId, AttributeId, Serial};
 use crate::sim::{Link, Origin, Sim, Slot, Upkeep};
-use crate::{ActorId, ActorRef, Content, Role, Tag, Target, View};
+use crate::{ActorId, ActorRef, Content, Role, Tag, Target, View, Visibility};
 
 /// Something that has happened, or is about to.
 #[derive(Clone, Copy)]
@@ -116,8 +116,8 @@ pub(crate) fn raise(sim: &mut Sim<'_>, holder: Slot, occasion: &Occasion<'_>) {
 }
 
 pub(super) fn raise_found(sim: &mut Sim<'_>, holder: Slot, found: Found, occasion: &Occasion<'_>) {
-    if let Some(run) = prepare_found(sim, holder, found, occasion) {
-        sim.queue_upkeep_from(holder, origin_for(sim, holder, occasion), Upkeep::Handle(run));
+    if let Some((run, origin)) = prepare_found(sim, holder, found, occasion) {
+        sim.queue_upkeep_from(holder, origin, Upkeep::Handle(run));
     }
 }
 
@@ -140,30 +140,38 @@ pub(crate) fn ask(
     found: Found,
     occasion: &Occasion<'_>,
 ) -> Option<Answer> {
-    let (run, outer) = (prepare_found(sim, holder, found, occasion)?, sim.rt.origin);
-    sim.rt.origin = origin_for(sim, holder, occasion);
+    let (run, origin) = prepare_found(sim, holder, found, occasion)?;
+    let outer = std::mem::replace(&mut sim.rt.origin, origin);
     let answer = perform(sim, holder, run);
     sim.rt.origin = outer;
     answer
 }
 
-/// A client does not foresee what it does to others, so nor what its handlers make of that.
-fn origin_for(sim: &Sim<'_>, holder: Slot, occasion: &Occasion<'_>) -> Origin {
-    let is_foreseen = occasion.on.is_of_cast() || occasion.target == Some(sim.id(holder));
-    Origin { predictor: sim.rt.origin.predictor.filter(|_| is_foreseen), ..sim.rt.origin }
-}
-
+/// The handler's run, and what that descends from.
 fn prepare_found(
     sim: &mut Sim<'_>,
     holder: Slot,
     found: Found,
     occasion: &Occasion<'_>,
-) -> Option<Box<Run>> {
+) -> Option<(Box<Run>, Origin)> {
     let at = sim.state(holder).effects.position(found.effect)?;
     let mut run = sim.rt.scratch.runs.spare();
-    let handler = (&sim.state(holder).effects.list[at].spec, found.effect, found.index);
-    prepare(sim.view().at(holder), handler, occasion, &mut run);
-    Some(run)
+    let spec = &sim.state(holder).effects.list[at].spec;
+    prepare(sim.view().at(holder), (spec, found.effect, found.index), occasion, &mut run);
+
+    // Of what its actors do to others, a client predicts only casts and strikes.
+    let def = &sim.content.effects[spec.effect];
+    let mut is_predicted = occasion.on.is_of_cast() || occasion.target == Some(sim.id(holder));
+    if let Some(strike) = &mut sim.rt.work.strike
+        && !is_predicted
+        && occasion.on.is_of_dealing()
+        && def.visible != Visibility::Server
+    {
+        let rolls = strike.rolls.as_mut().filter(|_| def.handlers[found.index].chance.is_some());
+        (run.handling.edit().roll, is_predicted) = (rolls.map(|rolls| rolls.draw()), true);
+    }
+    let predictor = sim.rt.origin.predictor.filter(|_| is_predicted);
+    Some((run, Origin { predictor, ..sim.rt.origin }))
 }
 
 fn prepare(

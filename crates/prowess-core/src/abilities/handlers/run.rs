@@ -30,6 +30,8 @@ pub(crate) struct Handling {
     pub(crate) is_triggered: bool,
     /// The [`Run::CAST`] that led to it, if it runs only once for each.
     pub(crate) cast: Option<f64>,
+    /// What its chance is tested against, if a [strike](super::strike) has rolled that.
+    pub(crate) roll: Option<f64>,
     pub(crate) answer: Answer,
 }
 
@@ -42,6 +44,7 @@ blank!(
         duration: 0.0,
         is_triggered: false,
         cast: None,
+        roll: None,
         answer: Answer::default(),
     }
 );
@@ -104,7 +107,7 @@ pub(crate) fn perform(sim: &mut Sim<'_>, slot: Slot, mut run: Box<Run>) -> Optio
 
 /// Whether it runs, in which case its cooldown starts.
 fn admit(sim: &mut Sim<'_>, slot: Slot, handler: &HandlerDef, run: &Run) -> Result<bool, Error> {
-    let (holder, Handling { spec, held, cast, .. }) = (sim.view().at(slot), &*run.handling);
+    let (holder, Handling { spec, held, cast, roll, .. }) = (sim.view().at(slot), &*run.handling);
     let (inputs, now) = (RunRef { owner: holder, run }.inputs(None), holder.own_time());
     // An earlier handler may have used the effect up. A shield still answers the hit that broke it.
     let is_there = holder.state().effects.get(*held).is_some() || spec.pool() == Some(0.0);
@@ -118,7 +121,7 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, handler: &HandlerDef, run: &Run) -> Resu
     let [chance, cooldown] =
         [&handler.chance, &handler.cooldown].map(|it| it.as_ref().map(|it| it.value(&inputs)));
     let (chance, cooldown) = (chance.unwrap_or(Ok(1.0))?, cooldown.transpose()?);
-    let is_lucky = chance >= 1.0 || chance > 0.0 && sim.draw(slot) < chance;
+    let is_lucky = chance >= 1.0 || chance > 0.0 && roll.unwrap_or_else(|| sim.draw(slot)) < chance;
     if let Some(seconds) = cooldown.filter(|_| is_lucky) {
         let memory = sim.edit(slot).extras.edit().memory.edit();
         memory.start_cooldown(handler.name, now, Time::from_seconds(seconds.max(0.0)));

@@ -4,14 +4,14 @@ use super::action::{Action, Apply};
 use super::interpret::Frame;
 use super::recipients::{RecipientFilter, Who};
 use super::{WakeSignal, cast, intervene, notify, pick, shove, spawn};
-use crate::abilities::{ActivationMode, RunRef, activate_any, cancel_tagged, check, end};
+use crate::abilities::{ActivationMode, RunRef, activate_any, cancel_tagged, check, end, handlers};
 use crate::actors::summons;
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Spec};
 use crate::events::{self, EffectContext, Payload, Verb};
 use crate::formula::{Expr, Item};
 use crate::ids::EffectId;
-use crate::sim::Slot;
+use crate::sim::{Sim, Slot};
 use crate::store::Blank;
 use crate::{ActorId, ActorRef, Error, Tag, Target, Time, clocks, montages};
 
@@ -272,9 +272,19 @@ fn deliver(
     until_end: bool,
 ) {
     spec.context_mut().hit = target.hit();
-    if !until_end {
-        effects::apply_for_content(frame.sim, holder, spec);
-    } else if let Some(held) = effects::apply_revocably(frame.sim, holder, spec) {
+    let apply = |sim: &mut Sim<'_>| {
+        if until_end {
+            return effects::apply_revocably(sim, holder, spec);
+        }
+        effects::apply_for_content(sim, holder, spec);
+        None
+    };
+    let held = if frame.sim.content.uses.strikes {
+        handlers::strike(frame.sim, [frame.slot, holder], spec, apply)
+    } else {
+        apply(frame.sim)
+    };
+    if let Some(held) = held {
         match frame.run_mut() {
             Ok(run) => run.held_effects.push(held),
             // A hook that the effect ran has ended the ability.
