@@ -15,6 +15,8 @@ mod persist;
 mod read;
 mod refusal;
 mod replicate;
+mod retune;
+mod shown;
 mod snapshots;
 mod state;
 mod steps;
@@ -40,6 +42,8 @@ pub use refusal::{Reason, Refusal};
 pub(crate) use replicate::{
     cancel_input_waits, graft_local_runs, has_local_runs, hide_unshared_runs,
 };
+pub(crate) use retune::retune;
+pub(crate) use shown::{asked_last_casts, shown_grants};
 pub(crate) use state::{AbilityState, Granted, Position, Run};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};
 pub(crate) use steps::{
@@ -49,6 +53,6 @@ pub(crate) use steps::{
 pub use steps::{Flow, Local, Step, StepContext};
 pub use target_rule::TargetKind;
 pub use view::{AbilityRef, RunRef};
-pub(crate) use watch::{retune, watch};
+pub(crate) use watch::watch;
 pub use which::Which;
 pub(crate) use which::activate_any;

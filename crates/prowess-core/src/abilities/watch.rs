@@ -3,7 +3,7 @@
 use super::activate::draft;
 use super::end::end_where_on;
 use super::state::Run;
-use super::{AbilityDef, Activation, ActivationMode, Aim, Ending, RunRef, cooldown};
+use super::{AbilityDef, ActivationMode, Aim, Ending, RunRef};
 use crate::effects::{self, Adjustment};
 use crate::events::Fault;
 use crate::formula::{Name, Read};
@@ -68,20 +68,4 @@ impl Run {
 
         self.adjustments.iter().filter(move |&(name, _)| name.is_handed_on() && !params.reads(name))
     }
-}
-
-/// Follows a change in the actor's adjustments. Other runs keep those that they started with.
-pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
-    for at in 0..sim.state(slot).abilities.runs.len() {
-        let def = &sim.content.abilities[sim.state(slot).abilities.runs[at].ability];
-        if def.activation == Activation::Spawn {
-            let mut run =
-                sim.rt.scratch.runs.copy_of(&sim.rt.actors[slot].state.abilities.runs[at]);
-            if run.adjust(sim.view().at(slot)).is_ok() {
-                std::mem::swap(&mut sim.edit(slot).abilities.edit().runs[at], &mut run);
-            }
-            sim.rt.scratch.runs.give_back(run);
-        }
-    }
-    cooldown::retune(sim, slot);
 }

@@ -94,3 +94,81 @@ fn an_effect_is_adjusted_by_its_ability_then_its_source_then_its_target() {
         &[["Bolt"], ["Call"]],
     );
 }
+
+#[test]
+fn a_passive_follows_an_adjustment_that_comes_and_goes() {
+    each(
+        "effects.Gem = { duration = 1, adjusts = [{ $1 }] }
+         effects.Vigour = { duration = 'infinite', params.amount = 3, modifiers = [{ attribute = 'Power', value = 'amount * level' }] }",
+        "0 ann apply Vigour level=2; 0 ann Power 16; 0 ann apply Gem; 0 ann Power $2; 1 ann Power 16",
+        &[
+            ["effects = 'Vigour', add.amount = 1", "18"],
+            ["effects = 'Vigour', add.level = 1", "19"],
+            ["effects = 'Vigour', override.level = 5", "25"],
+            ["effects = '*', on = 'taken', multiply.magnitude = 2", "22"],
+        ],
+    );
+}
+
+#[test]
+fn a_passives_handlers_and_period_follow_too() {
+    passes(
+        "effects.Gem = { duration = 'infinite', adjusts = [{ effects = ['Spikes', 'Drip'], multiply = { amount = 2, period = 0.5 } }] }
+         effects.Spikes = { duration = 'infinite', params.amount = 3, handlers = [{ on = 'hit_taken', attribute = 'Damage', steps = [{ do = 'apply', effect = 'Harm', to = 'event.source' }] }] }
+         effects.Drip = { duration = 'infinite', period = 1, execute_on_apply = false, modifiers = [{ attribute = 'Mana', value = 1 }] }",
+        "0 ann apply Spikes; 0 ann apply Drip; 0 ann apply Gem; 0 bob activate Strike target='ann'; 0 bob Health 94; 2 ann Mana 104",
+    );
+}
+
+#[test]
+fn a_passive_keeps_what_handlers_and_steps_did_to_it_and_never_adjusts_itself() {
+    passes(
+        "effects.Gem = { duration = 'infinite', modifiers = [{ attribute = 'Mana', value = 'level' }], adjusts = [{ effects = '*', add.level = 'level' }] }
+         effects.Double = { duration = 9, handlers = [{ on = 'before_effect_taken', effects = 'Vigour', steps = [{ do = 'scale', by = 2 }] }] }
+         effects.Vigour = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = 'level' }] }
+         abilities.Grow.steps = [{ do = 'change_effect', effect = 'Vigour', level = 'it.level + 3' }]",
+        "0 ann apply Double; 0 ann apply Vigour; 0 ann apply Gem; 0 ann Power 14; 0 ann Mana 101
+         0 ann activate Grow; 0 ann Power 20; 0 ann remove Gem; 0 ann Power 18",
+    );
+}
+
+#[test]
+fn an_endless_effect_on_another_keeps_its_adjustments() {
+    passes(
+        "effects.Gem = { duration = 1, adjusts = [{ effects = 'Curse', multiply.magnitude = 2 }] }
+         effects.Curse = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = -1 }] }",
+        "0 ann apply Gem; 0 bob apply Curse source='ann'; 1 bob apply Gem; 1 bob Power 18",
+    );
+}
+
+#[test]
+fn what_an_aura_gives_follows_the_adjustments_of_both_parties() {
+    each(
+        "effects.Gem = { duration = 1, adjusts = [{ $2 }] }
+         effects.Glow = { duration = 'infinite', params.amount = 3, aura = { effect = 'Lit', range = 5, side = 'enemies' } }
+         effects.Lit = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = 'amount * level' }] }",
+        "0 ann apply Glow; 0 bob Power 23; 0 $1 apply Gem; 0 bob Power $3; 1 bob Power 23",
+        &[
+            ["ann", "effects = 'Glow', add.amount = 1", "24"],
+            ["ann", "effects = 'Lit', add.amount = 1", "24"],
+            ["ann", "effects = ['Glow', 'Lit'], add.level = 1", "29"],
+            ["bob", "effects = 'Lit', on = 'taken', multiply.magnitude = 2", "26"],
+        ],
+    );
+}
+
+#[test]
+fn a_spawn_ability_passes_changes_on_to_its_passives() {
+    each(
+        "effects.Gem = { duration = 1, adjusts = [{ abilities = 'Mind', $1 }] }
+         effects.Vigour = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = 'amount * level' }] }
+         abilities.Mind = { activation = 'spawn', params.amount = [3, 5], steps = [{ do = 'apply', effect = 'Vigour', until_end = true, $2 }, { do = 'wait', seconds = 'infinite' }] }",
+        "0 ann grant Mind; 0 ann apply Gem; 0 ann Power $3; 1 ann Power $4",
+        &[
+            ["add.amount = 1", "", "14", "13"],
+            ["add.level = 1", "", "20", "13"],
+            ["multiply.magnitude = 2", "", "16", "13"],
+            ["add.amount = 1", "params.amount = 7", "17", "17"],
+        ],
+    );
+}

@@ -8,7 +8,7 @@ use crate::attributes::Pools;
 use crate::effects::{OnHit, Spec};
 use crate::error::finite;
 use crate::formula::{Inputs, Name, Selector};
-use crate::ids::AbilityId;
+use crate::ids::{AbilityId, EffectHandle};
 use crate::{ActorRef, Content, EffectRef, Error, View};
 
 type Gathered = SmallVec<[(Name, Adjustment); 8]>;
@@ -16,7 +16,7 @@ type Gathered = SmallVec<[(Name, Adjustment); 8]>;
 /// Visits each change that an active effect of `holder` makes now, with its value, oldest first.
 fn each_change<'w>(
     holder: ActorRef<'w>,
-    is_wanted: impl Fn(&AdjustDef) -> bool,
+    is_wanted: impl Fn(EffectRef<'_>, &AdjustDef) -> bool,
     mut visit: impl FnMut(EffectRef<'w>, &'w AdjustChange, f64),
 ) -> Result<(), Error> {
     if !holder.view.rt.actors[holder.slot].hints.adjustments {
@@ -24,7 +24,7 @@ fn each_change<'w>(
     }
     for held in holder.effects().filter(|held| !held.is_inhibited()) {
         let def = &holder.view.content.effects[held.id()];
-        for adjust in def.adjusts.iter().filter(|adjust| is_wanted(adjust)) {
+        for adjust in def.adjusts.iter().filter(|adjust| is_wanted(held, adjust)) {
             let inputs = Inputs::of_effect(holder, held.spec());
             let applies = adjust.only_if.allows(holder.tags(), &inputs)?;
             for change in adjust.changes.iter().filter(|_| applies) {
@@ -37,7 +37,10 @@ fn each_change<'w>(
     Ok(())
 }
 
-fn gather(holder: ActorRef<'_>, is_wanted: impl Fn(&AdjustDef) -> bool) -> Result<Gathered, Error> {
+fn gather(
+    holder: ActorRef<'_>,
+    is_wanted: impl Fn(EffectRef<'_>, &AdjustDef) -> bool,
+) -> Result<Gathered, Error> {
     let mut all = SmallVec::<[(Name, Pools); 8]>::new();
     each_change(holder, is_wanted, |_, &AdjustChange { name, op, .. }, value| {
         let at = all.iter().position(|(own, _)| *own == name).unwrap_or_else(|| {
@@ -52,8 +55,11 @@ fn gather(holder: ActorRef<'_>, is_wanted: impl Fn(&AdjustDef) -> bool) -> Resul
     all.iter().map(adjustment).collect()
 }
 
-fn picks_ability(content: &Content, ability: AbilityId) -> impl Fn(&AdjustDef) -> bool {
-    move |adjust| {
+fn picks_ability(
+    content: &Content,
+    ability: AbilityId,
+) -> impl Fn(EffectRef<'_>, &AdjustDef) -> bool {
+    move |_, adjust| {
         let mut selectors = adjust.abilities.iter();
         adjust.is_of_abilities() && selectors.any(|it| it.picks_ability(content, ability))
     }
@@ -79,15 +85,25 @@ pub(crate) fn adjust_spec(
     target: Option<ActorRef<'_>>,
     spec: &mut Spec,
 ) -> Result<(), Error> {
+    adjust_held(world, target, spec, None)
+}
+
+/// The same for the effect `own`, which does not adjust itself.
+pub(super) fn adjust_held(
+    world: View<'_>,
+    target: Option<ActorRef<'_>>,
+    spec: &mut Spec,
+    own: Option<EffectHandle>,
+) -> Result<(), Error> {
     let dealers = [spec.source, spec.instigator().filter(|&id| Some(id) != spec.source)];
     let dealers = dealers.map(|id| (id.and_then(|id| world.actor(id).ok()), OnHit::Dealt));
     let mut all = Gathered::from_iter(spec.data.extra.from_ability.iter());
     for (holder, on) in dealers.into_iter().chain([(target, OnHit::Taken)]) {
-        let picks = |adjust: &AdjustDef| {
+        let picks = |held: EffectRef<'_>, adjust: &AdjustDef| {
             let is_made_by = |wanted: &Selector<AbilityId>| {
                 spec.context().ability().is_some_and(|id| wanted.picks_ability(world.content, id))
             };
-            (adjust.on == on && !adjust.is_of_abilities())
+            (adjust.on == on && !adjust.is_of_abilities() && Some(held.handle()) != own)
                 && adjust.effects.as_ref().is_none_or(|it| it.picks_effect(world.content, spec))
                 && adjust.abilities.as_ref().is_none_or(is_made_by)
         };
@@ -97,7 +113,7 @@ pub(crate) fn adjust_spec(
         let own = &mut spec.extra_mut().adjustments;
         own.clear();
         own.then(all);
-        spec.level = finite(spec.adjusted(Name::LEVEL, spec.level))?;
+        spec.level = finite(spec.rebase(spec.level))?;
     }
     Ok(())
 }

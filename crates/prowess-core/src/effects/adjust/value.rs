@@ -37,8 +37,12 @@ impl Adjustments {
         self.0.iter().copied()
     }
 
+    pub(crate) fn get(&self, name: Name) -> Option<Adjustment> {
+        self.iter().find(|(own, _)| *own == name).map(|(_, it)| it)
+    }
+
     pub(crate) fn apply(&self, name: Name, value: f64) -> f64 {
-        self.iter().find(|(own, _)| *own == name).map_or(value, |(_, it)| it.apply(value))
+        self.get(name).map_or(value, |it| it.apply(value))
     }
 
     /// Adds adjustments that act on the result of those that it has.
@@ -73,7 +77,35 @@ impl Adjustments {
     }
 }
 
+impl Name {
+    /// Among a spec's adjustments, what gives its level before they changed that.
+    const BASE_LEVEL: Self = Self::of("#level");
+    /// Among a spec's adjustments, the part of its `magnitude` that is from handlers.
+    pub(super) const SCALED: Self = Self::of("#scaled");
+}
+
 impl Spec {
+    /// The level that it was given, before adjustments.
+    pub(crate) fn base_level(&self) -> f64 {
+        self.adjusted(Name::BASE_LEVEL, self.level)
+    }
+
+    /// Notes `level` as its base level, and gives that adjusted.
+    pub(super) fn rebase(&mut self, level: f64) -> f64 {
+        let Some(adjustment) = self.data.extra.adjustments.get(Name::LEVEL) else { return level };
+        let base = (Name::BASE_LEVEL, Adjustment { scale: 0.0, offset: level });
+        self.extra_mut().adjustments.then([base]);
+        adjustment.apply(level)
+    }
+
+    /// Multiplies its `magnitude`, for a handler.
+    pub(crate) fn scale_magnitude(&mut self, factor: f64) {
+        if factor != 1.0 {
+            let both = [Name::MAGNITUDE, Name::SCALED].map(|it| (it, Adjustment::scaling(factor)));
+            self.extra_mut().adjustments.then(both);
+        }
+    }
+
     #[inline]
     pub(crate) fn adjusted(&self, name: Name, value: f64) -> f64 {
         self.extra().map_or(value, |extra| extra.adjustments.apply(name, value))
