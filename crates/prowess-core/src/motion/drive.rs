@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::MotionState;
+use super::{Motion, MotionCollision, MotionPath, MotionSpec, MotionState};
 use crate::abilities::{self, WakeSignal};
 use crate::events::Fault;
 use crate::sim::{Sim, Slot, Upkeep};
@@ -19,24 +19,55 @@ const FLOOR: f32 = 0.7;
 pub(crate) fn start(
     sim: &mut Sim<'_>,
     slot: Slot,
-    velocity: Vec3,
-    length: Time,
+    spec: MotionSpec,
     stops_at: Option<Side>,
 ) -> Result<(), Error> {
-    Target::Direction(velocity).validate()?;
+    spec.validate()?;
     stop(sim, slot, None);
-    let (since, state) =
-        (sim.view().at(slot).own_time(), sim.edit(slot).extras.edit().motion.edit());
-    (state.velocity, state.stops_at) = (velocity, stops_at);
-    (state.since, state.until) = (since, since + length.max(Time::SHORTEST));
+    let (actor, length) = (sim.view().at(slot), spec.length.max(Time::SHORTEST));
+    let first = Motion { velocity: Vec3::ZERO, remaining: length, step: Time::ZERO, spec };
+    let velocity = Some(next_velocity(actor, first)).filter(|it| it.is_finite());
+    let (since, state) = (actor.own_time(), sim.edit(slot).extras.edit().motion.edit());
+    (state.spec, state.velocity, state.stops_at) = (spec, velocity.unwrap_or_default(), stops_at);
+    (state.since, state.until) = (since, since + length);
     sim.wake_each_tick(slot);
     Ok(())
 }
 
-fn stop(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {
-    if sim.view().at(slot).motion().is_none() {
-        return;
-    }
+/// The mean velocity over the step that is due, so that the path is the same at every tick rate.
+fn next_velocity(actor: ActorRef<'_>, Motion { velocity, remaining, step, spec }: Motion) -> Vec3 {
+    let [left, length, step] =
+        [remaining, spec.length.max(remaining), step].map(|it| it.seconds() as f32);
+    let from = actor.position();
+    let arriving_at = |to: Option<Vec3>| {
+        // Over the last sliver of a tick, the rounding of positions would make for any speed.
+        let is_sliver = left < length && left < actor.own_tick_length().seconds() as f32 / 4.0;
+        if is_sliver {
+            velocity
+        } else {
+            to.zip(from).map_or(Vec3::ZERO, |(to, from)| (to - from) / left)
+        }
+    };
+    let velocity = match spec.path {
+        MotionPath::Line(velocity) => velocity,
+        MotionPath::Arc(velocity, height) => {
+            let along = 1.0 - (left - step / 2.0) / length;
+            velocity + Vec3::Y * (4.0 * height * (1.0 - 2.0 * along) / length)
+        }
+        MotionPath::To(point) => arriving_at(Some(point)),
+        MotionPath::Follow(other, offset) => {
+            let place = actor.view.actor(other).ok().and_then(ActorRef::position);
+            arriving_at(place.map(|place| place + offset))
+        }
+        MotionPath::Radial(center, speed) => {
+            from.map_or(Vec3::ZERO, |from| (from - center).normalize_or_zero() * speed)
+        }
+    };
+    if spec.falls { velocity.with_y(0.0) } else { velocity }
+}
+
+pub(crate) fn stop(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {
+    let Some(Motion { spec: ended, .. }) = sim.view().at(slot).motion() else { return };
     for at in (0..sim.state(slot).extras.motion.on_impact.len()).filter(|_| impact.is_some()) {
         let mut spec =
             sim.rt.scratch.specs.copy_of(&sim.rt.actors[slot].state.extras.motion.on_impact[at]);
@@ -44,14 +75,18 @@ fn stop(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {
         sim.queue_upkeep(slot, Upkeep::Apply(spec));
     }
     sim.edit(slot).extras.edit().motion.clone_from(&Lazy::default());
+    if let Err(error) = sim.ask_space(slot, |space, actor| space.end_motion(actor, ended)) {
+        sim.fault_on(slot, Fault::Rule(error));
+    }
     abilities::notify(sim, slot, WakeSignal::Stopped(impact));
 }
 
 pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
     let actor = sim.view().at(slot);
-    let MotionState { velocity, since, until, stops_at, .. } = *actor.state().extras.motion;
-    let now = actor.own_time().clamp(since, until);
-    let by = velocity * (now - since).seconds() as f32;
+    let Some(motion) = actor.motion() else { return };
+    let MotionState { since, until, stops_at, .. } = *actor.state().extras.motion;
+    let (now, velocity) = (since + motion.step, next_velocity(actor, motion));
+    let by = velocity * motion.step.seconds() as f32;
     // A host moves the body after the rules, and may yet report an impact.
     let is_left_to_host = crate::host::has_body_that_moves_itself(actor);
     if is_left_to_host && now == until && since + Time::SHORTEST >= until {
@@ -60,9 +95,13 @@ pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
     let Some(from) = actor.position().filter(|from| (*from + by).is_finite()) else {
         return stop(sim, slot, None);
     };
-    let body = first_obstacle(actor, from, by, stops_at).filter(|hit| hit.actor.is_some());
+    let stops = motion.spec.collision == MotionCollision::Stop;
+    let minds_bodies = stops && (stops_at.is_some() || sim.content.settings.obstacle.is_some());
+    let body = minds_bodies.then(|| first_obstacle(actor, from, by, stops_at)).flatten();
+    let body = body.filter(|hit| hit.actor.is_some());
     let by = body.map_or(by, |hit| short_of(hit, from, by));
-    let moved = crate::host::displace(sim, slot, by);
+    sim.edit(slot).extras.edit().motion.edit().velocity = velocity;
+    let moved = crate::host::displace(sim, slot, by).map(|wall| wall.filter(|_| stops));
     match moved.inspect_err(|&error| sim.fault_on(slot, Fault::Rule(error))) {
         Ok(None) if body.is_none() && (now < until || is_left_to_host) => {
             if sim.view().at(slot).motion().is_some() {
@@ -90,6 +129,9 @@ fn short_of(hit: Hit, from: Vec3, by: Vec3) -> Vec3 {
 
 /// Where a body that moves from `from` comes to, and the scenery that stops it. It slides along floors.
 pub(crate) fn slide(actor: ActorRef<'_>, from: Vec3, by: Vec3) -> (Vec3, Option<Hit>) {
+    if actor.motion().is_some_and(|it| it.spec.collision == MotionCollision::Through) {
+        return (from + by, None);
+    }
     let scenery = |from: Vec3, by: Vec3| {
         trace(actor.view, [from, from + by], &[actor.avatar().unwrap_or(actor.id())], |_| false)
     };
@@ -126,9 +168,9 @@ pub(crate) fn teleport(
 
 /// # Motion
 impl ActorMut<'_> {
-    /// Moves the actor at `velocity` for some of its own time, as a `push` step does.
-    pub fn start_motion(&mut self, velocity: Vec3, length: Time) -> Result<(), Error> {
-        self.command(|sim, slot| start(sim, slot, velocity, length, None))?
+    /// Moves the actor for some of its own time, as a `push` step does.
+    pub fn start_motion(&mut self, spec: MotionSpec) -> Result<(), Error> {
+        self.command(|sim, slot| start(sim, slot, spec, None))?
     }
 
     /// Ends its dash, push or pull. With an `impact`, the step's `on_impact` effects follow.

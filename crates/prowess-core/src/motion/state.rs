@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::{MotionPath, MotionSpec};
 use crate::clocks::Timebase;
 use crate::effects::Spec;
 use crate::save::{Loader, Saver, format};
@@ -16,12 +17,19 @@ pub struct Motion {
     pub velocity: Vec3,
     /// The own time that it has left.
     pub remaining: Time,
+    /// The part of that which is due, and which [`Space::displace`](crate::Space::displace) covers.
+    pub step: Time,
+    /// What it was asked to do.
+    pub spec: MotionSpec,
 }
 
 /// Its times are the actor's own. It is blank while the actor is not being moved.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone, Default)]
 pub(crate) struct MotionState {
+    #[educe(Default = MotionSpec::new(MotionPath::Line(Vec3::ZERO), Time::ZERO))]
+    pub(super) spec: MotionSpec,
+    /// That of its latest step.
     pub(super) velocity: Vec3,
     /// How far it has been carried out.
     pub(super) since: Time,
@@ -38,12 +46,14 @@ impl MotionState {
     }
 
     pub(crate) fn is_valid(&self, content: &Content) -> bool {
-        self.on_impact.iter().all(|spec| spec.validate(content).is_ok())
+        self.spec.validate().is_ok()
+            && self.on_impact.iter().all(|spec| spec.validate(content).is_ok())
     }
 
     pub(crate) fn save(&self, saver: &Saver<'_>) -> Option<format::Motion> {
-        let Self { velocity, since, until, stops_at, on_impact } = self;
+        let Self { spec, velocity, since, until, stops_at, on_impact } = self;
         self.is_on().then(|| format::Motion {
+            spec: spec.save(),
             velocity: velocity.to_array(),
             since: saver.moment_on(Timebase::Own, *since),
             until: saver.moment_on(Timebase::Own, *until),
@@ -53,8 +63,9 @@ impl MotionState {
     }
 
     pub(crate) fn load(saved: &format::Motion, loader: &mut Loader<'_>) -> Self {
-        let format::Motion { velocity, since, until, stops_at, on_impact } = saved;
+        let format::Motion { spec, velocity, since, until, stops_at, on_impact } = saved;
         Self {
+            spec: MotionSpec::load(spec, loader),
             velocity: (*velocity).into(),
             since: loader.moment_on(Timebase::Own, *since),
             until: loader.moment_on(Timebase::Own, *until),
@@ -73,7 +84,9 @@ impl ActorRef<'_> {
     #[inline]
     pub fn motion(self) -> Option<Motion> {
         let state = self.state().extras.written()?.motion.written().filter(|it| it.is_on())?;
-        Some(Motion { velocity: state.velocity, remaining: state.until - state.since })
+        let MotionState { spec, velocity, since, until, .. } = *state;
+        let step = self.own_time().clamp(since, until) - since;
+        Some(Motion { velocity, remaining: until - since, step, spec })
     }
 
     pub(crate) fn is_obstacle(self) -> bool {

@@ -7,7 +7,7 @@ use prowess::{ActorId, Vec3};
 use super::Perception;
 use super::rng::{Countdown, Rng};
 use crate::geometry::Hitboxes;
-use crate::movement::{Angle, Controls, Pose};
+use crate::movement::{Angle, Controls, Motion, Pose, Turn};
 
 const SCAN_SECONDS: f32 = 0.15;
 /// How many of the nearest enemies one scan traces lines to.
@@ -46,6 +46,7 @@ impl Part {
 #[derive(Clone, Debug)]
 pub(super) struct Aiming {
     aim: Controls,
+    last_turn: Option<Turn>,
     seen: Option<(ActorId, Part)>,
     scan: Countdown,
     reaction: Countdown,
@@ -59,6 +60,7 @@ impl Aiming {
         let yaw = perception.pawn.get::<Pose>().map(|pose| pose.yaw()).unwrap_or_default();
         Self {
             aim: Controls::new().with_aim(yaw, Angle::default()),
+            last_turn: None,
             seen: None,
             // A random start makes bots that spawn together scan on different ticks.
             scan: Countdown(rng.range(0.0..SCAN_SECONDS)),
@@ -93,6 +95,10 @@ impl Aiming {
         wish: Vec3,
         rng: &mut Rng,
     ) -> Controls {
+        let turn = perception.pawn.get::<Motion>().and_then(|motion| motion.turn);
+        if let Some(turn) = turn.filter(|&turn| self.last_turn.replace(turn) != Some(turn)) {
+            self.aim = self.aim.with_aim(turn.yaw, turn.pitch);
+        }
         if self.next_error.every(ERROR_SECONDS, perception.seconds) {
             self.error = [(); 2].map(|()| rng.range(ERROR_DEGREES));
         }

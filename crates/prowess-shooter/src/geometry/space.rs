@@ -1,4 +1,4 @@
-use prowess::{ActorId, ActorMut, ActorRef, Error, Hit, OpenSpace, Space, Vec3, View};
+use prowess::{ActorId, ActorMut, ActorRef, Error, Hit, MotionSpec, OpenSpace, Space, Vec3, View};
 
 use super::{Hitboxes, Tracer};
 use crate::Kit;
@@ -43,6 +43,21 @@ impl Space for ShooterSpace {
             Some(_) => movement::place(actor, to),
             None => OpenSpace.teleport(actor, to),
         }
+    }
+
+    fn end_motion(&self, actor: &mut ActorMut<'_>, ended: MotionSpec) -> Result<(), Error> {
+        movement::end_motion(actor, ended)
+    }
+
+    fn turn(&self, actor: &mut ActorMut<'_>, direction: Vec3) -> Result<(), Error> {
+        match Controls::of(actor.read()?) {
+            Some(_) => movement::turn(actor, direction),
+            None => OpenSpace.turn(actor, direction),
+        }
+    }
+
+    fn steering(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        Controls::of(actor).map(Controls::heading)
     }
 
     fn aim(&self, actor: ActorRef<'_>) -> Option<Vec3> {

@@ -69,6 +69,11 @@ impl Controls {
         self.yaw.forward() * cos + Vec3::Y * sin
     }
 
+    /// The level direction of the stick, or else the way that the pawn faces, of length 1.
+    pub(crate) fn heading(self) -> Vec3 {
+        self.movement().normalize_or(self.yaw.forward())
+    }
+
     /// The level direction that the stick asks for, of length up to 1.
     pub fn movement(self) -> Vec3 {
         let [right, forward] = self.stick.map(|part| f32::from(part) / 127.0);

@@ -1,16 +1,15 @@
-//! Forces, with which an ability takes over a pawn's movement for a while.
+//! `shooter.force`, which is another way to write one of the core's motions.
 
 use prowess::*;
 use serde::{Deserialize, Serialize};
 
-use super::own_tick::OwnTick;
 use super::{Controls, Motion, edit_motion, physics};
-use crate::maps::Scenery;
-use crate::pawns::{self, Body};
 use crate::rules::amount;
+use crate::{Kit, pawns};
 
+/// Its places are those of feet.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum ForceMotion {
+enum ForceMotion {
     Constant(Vec3),
     /// An arc of this height, at this level velocity.
     Jump(Vec3, f32),
@@ -22,6 +21,7 @@ pub(crate) enum ForceMotion {
     Glide(Vec3),
 }
 
+/// Saves of version 1 hold these.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Force {
     push: ForceMotion,
@@ -35,72 +35,49 @@ pub(crate) struct Force {
 }
 
 impl Force {
-    pub(crate) fn new(
-        push: ForceMotion,
-        since: Time,
-        length: Time,
-        end_speed: Option<f32>,
-    ) -> Self {
-        Self { push, since, until: since + length, has_gravity: false, end_speed }
-    }
-
-    /// Covers the part of this tick that lies in the force's time, so that the distance is the same
-    /// at every tick rate.
-    pub(super) fn drive(
-        mut self,
-        world: View<'_>,
-        tick: OwnTick,
-        scenery: &dyn Scenery,
-        body: &Body,
-        motion: &mut Motion,
-    ) {
-        let delay = tick.delay(self.since);
-        (self.since, self.until) = (self.since + delay, self.until + delay);
-        motion.force = Some(self);
-        let (start, end) =
-            ((world.now() - tick.own_length).max(self.since), world.now().min(self.until));
-        let (seconds, left) =
-            ((end - start).seconds() as f32, (self.until - start).seconds() as f32);
-        let arrive = |position: Vec3| (position - motion.position) / left;
-        if seconds > 0.0 {
-            let velocity = match self.push {
-                ForceMotion::Constant(velocity) => velocity,
-                ForceMotion::Jump(level, height) => {
-                    let length = (self.until - self.since).seconds() as f32;
-                    let along = 1.0 - (left - seconds / 2.0) / length;
-                    level.with_y(4.0 * height * (1.0 - 2.0 * along) / length)
-                }
-                ForceMotion::To(position) | ForceMotion::Glide(position) => arrive(position),
-                ForceMotion::ToActor(actor) => position_of(world, actor).map_or(Vec3::ZERO, arrive),
-                ForceMotion::Radial(center, speed) => {
-                    (motion.position - center).normalize_or_zero() * speed
-                }
-            };
-            motion.velocity =
-                if self.has_gravity { velocity.with_y(motion.velocity.y) } else { velocity };
-            if let ForceMotion::Glide(_) = self.push {
-                (motion.position, motion.is_grounded) =
-                    (motion.position + velocity * seconds, false);
-            } else {
-                let gravity = if self.has_gravity { body.gravity } else { 0.0 };
-                physics::travel(scenery, body, motion, gravity, seconds);
+    /// What is left of it as a motion, unless the player has no pawn.
+    fn lower(self, player: ActorRef<'_>) -> Option<MotionSpec> {
+        let (world, feet) = (player.world(), Motion::of(player)?.position);
+        let (left, to_eye) = (self.until - world.now(), eye_offset(player)?);
+        let seconds = left.max(Time::SHORTEST).seconds() as f32;
+        let path = match self.push {
+            ForceMotion::Constant(velocity) => MotionPath::Line(velocity),
+            ForceMotion::Jump(level, height) => {
+                // The rest of a parabola is a lower one, over the line from here to the ground.
+                let rest = (seconds / (self.until - self.since).seconds() as f32).min(1.0);
+                let descent = 4.0 * height * rest * (rest - 1.0) / seconds;
+                MotionPath::Arc(level.with_y(descent), height * rest * rest)
             }
-        }
-        if world.now() >= self.until {
-            self.finish(motion);
-        }
+            ForceMotion::To(place) => MotionPath::To(place + to_eye),
+            ForceMotion::ToActor(actor) => {
+                let theirs = world.actor(actor).ok().and_then(eye_offset);
+                MotionPath::Follow(actor, to_eye - theirs.unwrap_or_default())
+            }
+            ForceMotion::Radial(center, speed) => MotionPath::Radial(center + to_eye, speed),
+            ForceMotion::Glide(place) => MotionPath::Line((place - feet) / seconds),
+        };
+        let (mut spec, glides) =
+            (MotionSpec::new(path, left), matches!(self.push, ForceMotion::Glide(_)));
+        spec.collision = if glides { MotionCollision::Through } else { MotionCollision::Slide };
+        (spec.falls, spec.end_speed) =
+            (self.has_gravity && !glides, self.end_speed.unwrap_or(f32::MAX));
+        Some(spec)
     }
+}
 
-    /// Whether it is `other`, whose timestamps a time scale may have shifted since.
-    fn continues(self, other: Self) -> bool {
-        Self { since: other.since, until: other.since + (self.until - self.since), ..self } == other
-    }
+/// Goes on with a force that a save of version 1 was in the middle of.
+pub(super) fn resume_saved(player: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
+    let actor = player.read()?;
+    let Some(spec) = Motion::of(actor).and_then(|motion| motion.saved_force?.lower(actor)) else {
+        return Ok(());
+    };
+    edit_motion(player, |motion| motion.saved_force = None)?;
+    player.start_motion(spec)
+}
 
-    fn finish(self, motion: &mut Motion) {
-        motion.force = None;
-        motion.velocity =
-            self.end_speed.map_or(motion.velocity, |most| motion.velocity.clamp_length_max(most));
-    }
+/// From the feet to the eyes, which are where the core sees a pawn. It is zero for any other actor.
+fn eye_offset(actor: ActorRef<'_>) -> Option<Vec3> {
+    Some(actor.position()? - position_of(actor.world(), actor.id())?)
 }
 
 /// A pawn's feet, or the position of any other actor.
@@ -172,7 +149,7 @@ impl ForceStep {
         let controls = Controls::of(owner).unwrap_or_default();
         let direction = match self.heading {
             Heading::Facing => controls.yaw().forward(),
-            Heading::Stick => controls.movement().normalize_or(controls.yaw().forward()),
+            Heading::Stick => controls.heading(),
             Heading::Aim => controls.aim(),
         };
         let speed =
@@ -194,31 +171,44 @@ impl ForceStep {
     }
 }
 
+/// The motion that a step waits for. A save of version 1 does not say which.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Started {
+    motion: Option<MotionSpec>,
+}
+
 impl Step for ForceStep {
-    type State = Option<Force>;
+    type State = Option<Started>;
 
     fn run(
         &self,
         context: &mut StepContext<'_>,
-        started: &mut Option<Force>,
+        started: &mut Option<Started>,
     ) -> Result<Flow, Error> {
         let Some(push) = self.push(context)?.filter(|_| started.is_none()) else {
             return Ok(Flow::Next);
         };
         let length = Time::from_seconds(context.value(&self.seconds)?).max(Time::SHORTEST);
-        let force = Force::new(push, context.owner().world().now(), length, self.end_speed);
-        *started = Some(Force { has_gravity: self.has_gravity, ..force });
-        edit_motion(&mut context.owner_mut(), |motion| motion.force = *started)?;
+        let (since, Self { has_gravity, end_speed, .. }) = (context.owner().world().now(), self);
+        let force = Force {
+            push,
+            since,
+            until: since + length,
+            has_gravity: *has_gravity,
+            end_speed: *end_speed,
+        };
+        let motion = force.lower(context.owner());
+        *started = Some(Started { motion });
+        motion.map_or(Ok(()), |spec| context.owner_mut().start_motion(spec))?;
         Ok(Flow::Wait(length))
     }
 
-    fn stop(&self, context: &mut StepContext<'_>, started: Option<Force>) -> Result<(), Error> {
-        edit_motion(&mut context.owner_mut(), |motion| {
-            motion
-                .force
-                .filter(|force| started.is_some_and(|started| force.continues(started)))
-                .into_iter()
-                .for_each(|force| force.finish(motion));
-        })
+    fn stop(&self, context: &mut StepContext<'_>, started: Option<Started>) -> Result<(), Error> {
+        match started.zip(context.owner().motion()) {
+            Some((own, running)) if own.motion.is_none_or(|own| own == running.spec) => {
+                context.owner_mut().stop_motion(None)
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -13,11 +13,10 @@ mod steps;
 mod system;
 
 pub use controls::Controls;
-pub(crate) use force::{Force, ForceMotion};
 pub use physics::walk;
 use prowess::{Phase, Registry, Visibility};
-pub(crate) use requests::{displace, place};
-pub use state::{Motion, Pose, eye};
+pub(crate) use requests::{displace, end_motion, place, turn};
+pub use state::{Motion, Pose, Turn, eye};
 pub(crate) use system::edit_motion;
 pub use system::teleport;
 
@@ -33,6 +32,12 @@ pub(crate) fn register(registry: &mut Registry) {
         "shooter.movement",
         Phase::Movement,
         system::update,
+    );
+    crate::kit::system::<crate::pawns::Player>(
+        registry,
+        "shooter.resume_force",
+        Phase::Migration,
+        force::resume_saved,
     );
     steps::register(registry);
     force::register(registry);

@@ -2,7 +2,8 @@ use prowess::{ActorRef, Time, Vec3};
 use prowess_net::Interpolate;
 use serde::{Deserialize, Serialize};
 
-use super::{Angle, Controls, Force};
+use super::force::Force;
+use super::{Angle, Controls};
 use crate::pawns::Body;
 
 /// A pawn's exact movement. Only its own client is sent it.
@@ -21,8 +22,28 @@ pub struct Motion {
     /// Until when a held jump keeps its speed.
     #[serde(serialize_with = "prowess::save::moment")]
     pub(crate) jumping_until: Option<Time>,
-    pub(crate) force: Option<Force>,
+    /// Only a save of version 1 has one.
+    #[serde(rename = "force")]
+    pub(crate) saved_force: Option<Force>,
     pub(crate) teleports: u8,
+    /// A dash, push or pull has moved it in this tick, so it does not walk as well.
+    #[serde(default)]
+    pub(crate) is_displaced: bool,
+    /// The last time that a `turn` step changed its aim. When this changes, take the aim over into
+    /// the camera, or the next [`Controls`] will turn the pawn back.
+    pub turn: Option<Turn>,
+}
+
+/// The aim that a `turn` step gave a pawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The way that it faced.
+    pub yaw: Angle,
+    /// How far up it looked.
+    pub pitch: Angle,
+    /// Tells it from an earlier one to the same aim.
+    pub(crate) number: u8,
 }
 
 impl Motion {

@@ -31,9 +31,7 @@ pub(super) fn register(registry: &mut Registry) {
             let into = keys.local("into")?;
             instant(move |context| {
                 let controls = Controls::of(context.owner()).unwrap_or_default();
-                let rightwards =
-                    Angle::yaw_of(controls.movement().normalize_or(controls.yaw().forward()))
-                        .to(controls.yaw());
+                let rightwards = Angle::yaw_of(controls.heading()).to(controls.yaw());
                 context.set_local(into, f64::from(rightwards.degrees()).round())
             })
         })
@@ -51,8 +49,7 @@ fn stick(player: ActorRef<'_>) -> Vec3 {
 }
 
 fn can_jump(player: ActorRef<'_>) -> bool {
-    player.motion().is_none()
-        && Motion::of(player).is_some_and(|motion| motion.is_grounded && motion.force.is_none())
+    player.motion().is_none() && Motion::of(player).is_some_and(|motion| motion.is_grounded)
 }
 
 fn jump(context: &mut StepContext<'_>) -> Result<(), Error> {

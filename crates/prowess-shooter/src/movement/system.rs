@@ -24,16 +24,11 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
     physics::update_stance(scenery, body, &mut motion);
     let held_until = motion.jumping_until.map(|until| until + tick.delay(until - body.jump_hold));
     motion.jumping_until = held_until.filter(|&until| now <= until && motion.velocity.y > 0.0);
-    match (actor.motion(), motion.force) {
-        // The core has moved it already. Guns and abilities still see how fast.
-        (Some(pushed), _) => motion.velocity = pushed.velocity,
-        (None, Some(force)) => force.drive(world, tick, scenery, body, &mut motion),
-        (None, None) if seconds == 0.0 => {}
-        (None, None) => {
-            physics::steer(body, &mut motion, wish, speed_scale, seconds);
-            let gravity = if motion.jumping_until.is_some() { 0.0 } else { body.gravity };
-            physics::travel(scenery, body, &mut motion, gravity, seconds);
-        }
+    let is_driven = std::mem::take(&mut motion.is_displaced) || actor.motion().is_some();
+    if !is_driven && seconds > 0.0 {
+        physics::steer(body, &mut motion, wish, speed_scale, seconds);
+        let gravity = if motion.jumping_until.is_some() { 0.0 } else { body.gravity };
+        physics::travel(scenery, body, &mut motion, gravity, seconds);
     }
     commit(player, motion)
 }
@@ -73,6 +68,8 @@ pub fn teleport(player: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
         pawns::pawn_of(actor).and_then(Body::of).ok_or(Error::Rule("the player has no pawn"))?;
     let placed = physics::place_on_ground(scenery(actor.world()), body, to);
     edit_motion(player, |motion| {
-        *motion = Motion { teleports: motion.teleports.wrapping_add(1), ..placed };
-    })
+        let teleports = motion.teleports.wrapping_add(1);
+        *motion = Motion { teleports, turn: motion.turn, ..placed };
+    })?;
+    player.stop_motion(None)
 }

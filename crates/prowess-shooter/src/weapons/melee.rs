@@ -1,7 +1,7 @@
 use prowess::*;
 
 use crate::geometry::{Hitboxes, Probe, Tracer};
-use crate::movement::{Controls, Force, ForceMotion, edit_motion};
+use crate::movement::{Controls, Motion};
 use crate::pawns::pawn_of;
 use crate::rules::{amount, instant};
 
@@ -47,15 +47,10 @@ impl Swing {
             return context.set_targets(&[]);
         };
         let velocity = towards.clamp_length_max(self.reach) * (self.lunge_speed / self.reach);
-        let now = context.owner().world().now();
-        edit_motion(&mut context.owner_mut(), |motion| {
-            motion.force = Some(Force::new(
-                ForceMotion::Constant(velocity),
-                now,
-                self.lunge_time,
-                Some(motion.velocity.length()),
-            ));
-        })?;
+        let mut lunge = MotionSpec::new(MotionPath::Line(velocity), self.lunge_time);
+        lunge.collision = MotionCollision::Slide;
+        lunge.end_speed = Motion::of(context.owner()).map_or(0.0, |it| it.velocity.length());
+        context.owner_mut().start_motion(lunge)?;
         context.set_targets(&[Target::Hit(hit)])
     }
 }

@@ -330,3 +330,45 @@ fn no_place_or_stick_makes_a_pawns_motion_other_than_finite() {
         assert!(rig.place(player).is_finite() && rig.motion(player).velocity.is_finite());
     }
 }
+
+#[test]
+fn a_force_that_a_save_of_version_1_was_in_the_middle_of_goes_on() {
+    let (mut rig, player) =
+        running(&force("kind = 'jump', speed = 4, height = 3"), |_| Target::Point(Vec3::ZERO));
+    // It was saved after a quarter of a second.
+    let save = save::Save::from_bytes(include_bytes!("version_1_force.save")).unwrap();
+    assert_eq!(rig.world.load(&save).unwrap().losses(), []);
+    rig.run_for(0.25);
+    assert_at(&rig, player, [0.0, 3.0, -2.0]);
+    rig.run_for(0.5);
+    assert_at(&rig, player, [0.0, 0.0, -4.0]);
+    assert!(!rig.is_running(player, "Test"));
+}
+
+#[test]
+fn a_dash_leaves_a_pawn_with_its_end_speed() {
+    for (keys, speed) in [("", 0.0), (", end_speed = 3", 3.0), (", end_speed = 99", 8.0)] {
+        let step = format!("{{ do = 'dash', speed = 8, seconds = 0.5{keys} }}");
+        let (mut rig, player) = running(&step, |_| Target::Point(Vec3::ZERO));
+        rig.run_for(0.5);
+        assert_at(&rig, player, [0.0, 0.0, -4.0]);
+        assert_near(rig.motion(player).velocity.length(), speed, 0.01);
+    }
+}
+
+#[test]
+fn a_turn_aims_a_pawn_until_its_next_controls() {
+    let steps = "{ do = 'turn', by = 90 }, { do = 'dash', speed = 8, distance = 4 }";
+    let (mut rig, player) = running(steps, |_| Target::Point(Vec3::ZERO));
+    rig.run_for(1.0);
+    assert_at(&rig, player, [-4.0, 0.0, 0.0]);
+    let facing = |rig: &Rig| {
+        let pawn = prowess_shooter::pawns::pawn_of(rig.actor(player)).unwrap();
+        pawn.get::<prowess_shooter::movement::Pose>().unwrap().yaw()
+    };
+    assert_near(facing(&rig).forward().x, -1.0, 0.001);
+    assert_eq!(rig.motion(player).turn.map(|turn| turn.yaw), Some(facing(&rig)));
+    rig.edit(player).submit_typed(&prowess_shooter::movement::Controls::new()).unwrap();
+    rig.step();
+    assert_near(facing(&rig).forward().z, -1.0, 0.001);
+}

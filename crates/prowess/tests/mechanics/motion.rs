@@ -133,10 +133,13 @@ fn a_game_starts_and_stops_motions() {
     game.edit(ann).stop_motion(Some(Hit::new(None, Vec3::Y, Vec3::NEG_X))).unwrap();
     assert_eq!((game.actor(ann).motion(), game.value(ann, "Health")), (None, 90.0));
     assert_eq!(
-        game.edit(ann).start_motion(Vec3::NAN, Time::from_seconds(1.0)),
+        game.edit(ann)
+            .start_motion(MotionSpec::new(MotionPath::Line(Vec3::NAN), Time::from_seconds(1.0))),
         Err(Error::NotFinite)
     );
-    game.edit(ann).start_motion(Vec3::NEG_Z, Time::from_seconds(1.0)).unwrap();
+    game.edit(ann)
+        .start_motion(MotionSpec::new(MotionPath::Line(Vec3::NEG_Z), Time::from_seconds(1.0)))
+        .unwrap();
     game.run_until(0.5);
     let motion = game.actor(ann).motion().unwrap();
     assert_eq!((motion.velocity, motion.remaining.seconds()), (Vec3::NEG_Z, 0.5));
@@ -196,4 +199,49 @@ fn a_games_space_carries_the_requests_out() {
     game.run_until(0.1);
     assert!(game.actor(hero).position().unwrap().abs_diff_eq(Vec3::NEG_X * 3.0, 1e-4));
     assert!(!game.actor(hero).is_active(main));
+}
+
+#[test]
+fn a_motion_can_arc_follow_pass_through_and_stay_level() {
+    moves(&[
+        [
+            "'dash', distance = 2, seconds = 1, height = 3",
+            "",
+            "0.5 ann position [1,4,0]; 1 ann position [2,1,0]",
+        ],
+        [
+            "'dash', toward = 'target', gap = 1, seconds = 1, follow = true",
+            "",
+            "0.5 ann position [1.5,1,0]; 0.5 bob move [4,1,-6]; 1 ann position [3,1,-6]",
+        ],
+        [
+            "'dash', distance = 6, seconds = 1, through = true",
+            "0 bob add_tag Wall",
+            "1 ann position [6,1,0]",
+        ],
+        [
+            "'dash', speed = 5, seconds = 1, falls = true",
+            "0 ann aim [3,4,0]",
+            "1 ann position [3,1,0]",
+        ],
+        ["'dash', speed = 2, seconds = 1, steered = true", "", "1 ann position [2,1,0]"],
+    ]);
+}
+
+#[test]
+fn a_dash_ends_with_a_run_that_waits_for_it() {
+    let then_wait = "}, { do = 'wait', seconds = 9";
+    moves(&[
+        ["'dash', speed = 2, seconds = 1", "", "0.5 ann cancel Main; 1 ann position [1,1,0]"],
+        [
+            &format!("'dash', speed = 2, seconds = 1, wait = false {then_wait}"),
+            "",
+            "0.5 ann cancel Main; 1 ann position [2,1,0]",
+        ],
+        [
+            "'wait_motion'",
+            "0 bob activate Shove target='ann'",
+            "0.2 ann cancel Main; 1 ann position [-1,1,0]",
+        ],
+    ]);
 }

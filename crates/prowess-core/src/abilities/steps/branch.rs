@@ -72,6 +72,11 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
             (Op::Wait(Wait { until: Until::Montage { .. }, .. }), Status::Watching(_)) => {
                 montages::release(frame.sim, slot, position.run, false);
             }
+            (Op::Wait(Wait { until: Until::Motion {}, .. }), Status::Waiting)
+                if program.code[..pc].last().is_some_and(|before| before.op.is_own_dash()) =>
+            {
+                crate::motion::stop(frame.sim, slot, None);
+            }
             (Op::Registered(step), _) if was_suspended => {
                 frame.sim.nested(slot, culprit, |sim| {
                     step.stop(&mut StepContext::new(sim, slot, position), &stopped)

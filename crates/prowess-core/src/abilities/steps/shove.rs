@@ -2,16 +2,17 @@
 
 use glam::Vec3;
 
-use super::action::Recipient;
+use super::action::{Action, Recipient};
 use super::interpret::Frame;
 use super::perform::make_carried_spec;
+use super::program::Op;
 use super::recipients::Who;
 use crate::abilities::read::seconds;
 use crate::content::{Keys, Spanned};
 use crate::formula::{Expr, Inputs, Item, Items, Kind, List, Name, list_of};
 use crate::ids::EffectId;
 use crate::targeting::{self, Side};
-use crate::{ActorRef, Error, Target, Time, motion};
+use crate::{ActorRef, Error, MotionCollision, MotionPath, MotionSpec, Target, Time, motion};
 
 table! {
     /// A `dash`, a `push` or a `pull`.
@@ -30,6 +31,18 @@ table! {
         distance: Option<Expr> => set(into Magnitude);
         /// How many metres short of `toward` it stops.
         gap: Option<Expr> => set(into Magnitude);
+        /// With true, it goes the way that the owner is walking, if the game's space knows that.
+        steered: bool => set(bool);
+        /// With true, it arrives at the actor `toward` in the same time, wherever that goes.
+        follow: bool => set(bool);
+        /// How many metres it rises half way, in an arc.
+        height: Option<Expr> => set(into Magnitude);
+        /// With true, it is level, and leaves rising and falling to the game's gravity.
+        falls: bool => set(bool);
+        /// The most speed that a body with momentum keeps afterwards. The default is 0.
+        end_speed: Option<Expr> => set(into Magnitude);
+        /// Whether it passes through scenery and obstacles.
+        through: bool;
         /// The bodies that stop it besides obstacles, as the one who is moved sees them.
         stops_at: Option<Side> => set(Side);
         /// Effects for the one who is moved, if something stops it early.
@@ -49,10 +62,19 @@ impl Shove {
         if keys.has("toward") {
             keys.forbid(&["away_from"], "no `toward` beside it");
         } else if !has_end {
-            keys.forbid(&["gap"], "`toward`");
+            keys.forbid(&["gap", "follow"], "`toward`");
+        }
+        if has_direction || name != "dash" {
+            keys.forbid(&["steered"], "a `dash` with no `toward` or `away_from`");
         }
         let (mut step, owner) =
             (Self::read_keys(keys)?, Some(List::party(keys.reader().scope.holder())));
+        if step.follow || step.falls {
+            keys.forbid(&["height"], "no `follow` or `falls` beside it");
+        }
+        if step.through {
+            keys.forbid(&["stops_at", "on_impact"], "no `through` beside it");
+        }
         match name {
             "push" if !has_direction => step.away_from = owner,
             "pull" if !has_direction => step.toward = owner,
@@ -68,16 +90,23 @@ impl Shove {
         let Some(on) = &self.on else { return Ok(()) };
         frame.screen(on)?;
         let plan = |moved: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
-            if let Some((velocity, seconds)) = self.course(moved, inputs)? {
-                plan.extend([Item::Target(Target::Direction(velocity)), Item::Number(seconds)]);
+            let Some((velocity, seconds)) = self.course(moved, inputs)? else { return Ok(()) };
+            plan.extend([Item::Target(Target::Direction(velocity)), Item::Number(seconds)]);
+            for formula in [&self.height, &self.end_speed] {
+                plan.push(Item::Number(formula.as_ref().map_or(Ok(0.0), |it| it.value(inputs))?));
+            }
+            if let Some(list) = self.toward.as_ref().filter(|_| self.follow)
+                && let Some(other) = list.actor(inputs)?
+                && let Some((from, to)) = moved.position().zip(other.position())
+            {
+                let offset = from + velocity * seconds as f32 - to;
+                plan.extend([other.id().into(), Item::Target(Target::Direction(offset))]);
             }
             Ok(())
         };
         frame.each_planned(on, plan, |frame, slot, plan| {
-            let [Item::Target(Target::Direction(velocity)), Item::Number(seconds)] = *plan else {
-                return Ok(());
-            };
-            motion::start(frame.sim, slot, velocity, Time::from_seconds(seconds), self.stops_at)?;
+            let Some(spec) = self.planned(plan) else { return Ok(()) };
+            motion::start(frame.sim, slot, spec, self.stops_at)?;
             for effect in &self.on_impact {
                 let spec = make_carried_spec(frame, effect.value)?;
                 frame.sim.edit(slot).extras.edit().motion.edit().on_impact.push_copy(&spec);
@@ -85,6 +114,28 @@ impl Shove {
             }
             Ok(())
         })
+    }
+
+    fn planned(&self, plan: &[Item]) -> Option<MotionSpec> {
+        use Item::Number;
+        use Target::{Actor, Direction};
+        let (
+            [Item::Target(Direction(velocity)), Number(seconds), Number(height), Number(end_speed)],
+            followed,
+        ) = plan.split_first_chunk()?
+        else {
+            return None;
+        };
+        let path = match *followed {
+            [Item::Target(Actor(other)), Item::Target(Direction(offset))] => {
+                MotionPath::Follow(other, offset)
+            }
+            _ if *height != 0.0 => MotionPath::Arc(*velocity, *height as f32),
+            _ => MotionPath::Line(*velocity),
+        };
+        let collision = if self.through { MotionCollision::Through } else { MotionCollision::Stop };
+        let (length, end_speed) = (Time::from_seconds(*seconds), end_speed.max(0.0) as f32);
+        Some(MotionSpec { path, length, collision, falls: self.falls, end_speed })
     }
 
     /// The velocity and how many seconds it lasts, unless there is nowhere to go.
@@ -108,7 +159,11 @@ impl Shove {
                     None => ((from - place).normalize_or(inputs.holder().aim()), f64::INFINITY),
                 }
             }
-            (None, None) => (inputs.holder().aim(), f64::INFINITY),
+            (None, None) => {
+                let owner = inputs.holder();
+                let steering = self.steered.then(|| owner.view.space().steering(owner)).flatten();
+                (steering.unwrap_or_else(|| owner.aim()), f64::INFINITY)
+            }
         };
         let distance =
             self.distance.as_ref().map(|it| inputs.adjusted(Name::RANGE, it)).transpose()?;
@@ -183,4 +238,11 @@ pub(super) fn turn(
         let [Item::Target(Target::Direction(aim))] = *plan else { return Ok(()) };
         frame.sim.ask_space(slot, |space, actor| space.turn(actor, aim))
     })
+}
+
+impl Op {
+    /// Whether it starts a dash of the run's owner.
+    pub(super) fn is_own_dash(&self) -> bool {
+        matches!(self, Self::Act(Action::Dash { step }) if matches!(step.on, Some(Who::Word(Recipient::Owner))))
+    }
 }
