@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Attempt, HitRecord};
-use crate::abilities::activate_any;
+use crate::abilities::{Activation, Run, activate_any};
 use crate::sim::{Sim, step};
 use crate::world::restore;
 use crate::{
@@ -136,9 +136,9 @@ impl ActorRef<'_> {
 
     /// What starting an ability would do. It copies only the actors that it touches.
     ///
-    /// The copy then ticks on, with no new input, until the ability, those of its summons and its
-    /// pushes have ended or `follow_for` has passed. The preview includes all else that happens to those
-    /// actors in those ticks.
+    /// The copy then ticks on, with no new input, until the ability, those that it casts or triggers,
+    /// those of its summons and its pushes have ended or `follow_for` has passed. The preview includes
+    /// all else that happens to those actors in those ticks.
     pub fn preview_ability(
         self,
         which: impl Into<Which>,
@@ -153,11 +153,8 @@ impl ActorRef<'_> {
                 activate_any(sim, slot, which, attempt.mode(), attempt.targets)
             })??;
             let is_under_way = |sim: &Sim<'_>| {
-                let mut changed = sim.rt.actors.all().map(|slot| sim.view().at(slot));
-                changed.any(|actor| match self.view.actor(actor.id()) {
-                    Ok(before) => actor.motion().is_some() && before.motion().is_none(),
-                    Err(_) => actor.state().abilities.active().next().is_some(),
-                })
+                let mut copied = sim.rt.actors.all().map(|slot| sim.view().at(slot));
+                copied.any(|actor| has_new_work(self.view.actor(actor.id()).ok(), actor))
             };
             while sim.rt.now < end
                 && (sim.actor(id).is_ok_and(|actor| actor.is_active(handle)) || is_under_way(sim))
@@ -167,4 +164,18 @@ impl ActorRef<'_> {
             Ok(())
         })
     }
+}
+
+/// Whether a run or a motion that has begun in a preview goes on, other than one that would never end.
+fn has_new_work(before: Option<ActorRef<'_>>, actor: ActorRef<'_>) -> bool {
+    let mut runs = actor.state().abilities.active();
+    let Some(before) = before else { return runs.next().is_some() };
+    let is_new = |run: &Run| before.state().abilities.active().all(|old| old.key != run.key);
+    let is_endless = |run: &Run| {
+        let activation = actor.view.content.abilities[run.ability].activation;
+        matches!(activation, Activation::Spawn | Activation::Held)
+            && !run.bindings.has(Run::TRIGGERED)
+    };
+    actor.motion().is_some() && before.motion().is_none()
+        || runs.any(|run| is_new(run) && !is_endless(run))
 }

@@ -93,3 +93,17 @@ fn a_preview_copies_no_bystander() {
     });
     assert!(allocations[1] < allocations[0] + 100, "{allocations:?}");
 }
+
+#[test]
+fn a_preview_follows_the_waits_of_what_an_ability_casts() {
+    let slow = "abilities.Slow.steps = [{ do = 'wait', seconds = 1 }, { do = 'apply', effect = 'Hit', to = 'target' }]";
+    for (by, seconds, change) in [("self", 0.5, 0.0), ("self", 9.0, -10.0), ("seen", 9.0, -10.0)] {
+        let main =
+            format!("abilities.Main.steps = [{{ do = 'cast', ability = 'Slow', by = '{by}' }}]");
+        let (game, [ann, .., dan]) = play(&format!("{CONTENT}{slow}\n{main}"), SETUP);
+        let (main, targets) = (game.id::<AbilityId>("Main"), [dan.into()]);
+        let (attempt, limit) = (Attempt::new().on(&targets), Time::from_seconds(seconds));
+        let preview = game.actor(ann).preview_ability(main, attempt, limit);
+        assert_eq!(preview.change(dan, game.id("Health")), change, "{by} for {seconds} s");
+    }
+}
