@@ -370,7 +370,11 @@ impl<'a> Context<'a> {
         let mut spec = Spec::new(keys.required("effect")?).with_level(level).with_stacks(stacks);
         spec.context_mut().source_object = source_object;
         caller.into_iter().for_each(|(tag, value)| spec.set_caller(tag, value));
-        let spec = params.iter().fold(spec, |spec, (name, value)| spec.with_param(name, *value));
+        for (name, value) in &params {
+            let checked = self.content.check_param(spec.effect(), name);
+            checked.unwrap_or_else(|unknown| keys.reject("params", unknown.to_string()));
+            spec = spec.with_param(name, *value);
+        }
         Some(Call::Apply { spec, source, fails })
     }
 

@@ -45,11 +45,15 @@ pub struct UnknownName {
 
 impl UnknownName {
     pub(super) fn unless_in<T: Named>(vocabulary: &Vocabulary, name: &str) -> Result<T, Self> {
-        T::find(vocabulary, name).ok_or_else(|| Self {
-            noun: T::NOUN,
-            name: name.into(),
-            suggestion: nearest(name, T::spellings(vocabulary)).map(String::from),
-        })
+        T::find(vocabulary, name).ok_or_else(|| Self::new(T::NOUN, name, T::spellings(vocabulary)))
+    }
+
+    pub(super) fn new<'a>(
+        noun: &'static str,
+        name: &str,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        Self { noun, name: name.into(), suggestion: nearest(name, known).map(String::from) }
     }
 
     /// The nearest name that exists, if one is close.

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::compiled::Content;
+use super::compiled::{Content, UnknownName};
 use crate::content::Spanned;
 use crate::effects::EffectDef;
 use crate::formula::Kind;
 use crate::formula::{Given, Name};
-use crate::ids::AbilityId;
+use crate::ids::{AbilityId, EffectId};
 use crate::source::{Problem, nearest};
 
 pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
@@ -32,12 +32,14 @@ pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
             .changed_variables()
             .filter_map(|it| check_changed(content, it))
             .for_each(&mut report);
+        let handed_over = ability.program.handed_params();
+        handed_over.filter_map(|it| check_handed_over(content, it)).for_each(&mut report);
         for step in ability.program.applications() {
             let (name, effect) =
                 (content.label(step.effect.value), &content.effects[step.effect.value]);
             step.params
                 .iter()
-                .filter_map(|given| check_given(name, effect, given))
+                .filter_map(|given| check_given(content, name, effect, given))
                 .for_each(&mut report);
             let is_missing = |read: &&Spanned<String>| {
                 let name = Name::of(&read.value);
@@ -83,7 +85,12 @@ fn check_changed(content: &Content, given: &Given) -> Option<Problem> {
     })
 }
 
-fn check_given(name: &str, effect: &EffectDef, given: &Given) -> Option<Problem> {
+fn check_given(
+    content: &Content,
+    name: &str,
+    effect: &EffectDef,
+    given: &Given,
+) -> Option<Problem> {
     let Spanned { value: label, span } = &given.label;
     let variable = effect.variables.iter().find(|variable| variable.name == given.name);
     let wanted = variable.and_then(|variable| variable.value.kind());
@@ -94,11 +101,61 @@ fn check_given(name: &str, effect: &EffectDef, given: &Given) -> Option<Problem>
                     \"actors\", \"points\", \"abilities\" or \"effects\"";
         return Some(Problem::error(*span, message).help(help));
     }
-    let is_read = variable.is_some() || effect.params.reads(given.name) || effect.leads_on();
-    let known =
+    let own =
         effect.params.labels().chain(effect.variables.iter().map(|it| it.label.value.as_str()));
-    (!is_read).then(|| {
+    let unknown = check_name(content, label, own, effect.leads_on()).err()?;
+    Some(
         Problem::error(*span, format!("`{name}` has no parameter `{label}`"))
-            .suggest(nearest(label, known))
-    })
+            .suggest(unknown.suggestion()),
+    )
+}
+
+/// # Parameters
+impl Content {
+    /// Checks a name for [`Spec::with_param`](crate::Spec::with_param): it must be a number that
+    /// `effect` reads or keeps, or a parameter that it may pass on to the effects that it leads to.
+    pub fn check_param(&self, effect: EffectId, name: &str) -> Result<(), UnknownName> {
+        let Some(def) = self.effects.get(effect) else { return Ok(()) };
+        let variables = def.variables.iter().filter(|it| it.value.kind().is_none());
+        let own = def.params.labels().chain(variables.map(|it| it.label.value.as_str()));
+        check_name(self, name, own, def.leads_on())
+    }
+}
+
+/// A name must be one of `own` or, if it `is_passed_on`, one that some definition reads without
+/// declaring it. A registered execution may read any.
+fn check_name<'c>(
+    content: &'c Content,
+    name: &str,
+    own: impl Iterator<Item = &'c str>,
+    is_passed_on: bool,
+) -> Result<(), UnknownName> {
+    let mut known = Vec::from_iter(own);
+    if is_passed_on && !known.contains(&name) {
+        let effects = || content.effects.iter().map(|(_, def)| def);
+        if effects().any(EffectDef::has_registered_execution) {
+            return Ok(());
+        }
+        let of_abilities = content.abilities.iter().map(|(_, def)| &def.params);
+        let all = effects().map(|def| &def.params).chain(of_abilities);
+        known.extend(all.flat_map(|params| &params.inherited).map(|read| read.value.as_str()));
+    }
+    if known.contains(&name) {
+        return Ok(());
+    }
+    Err(UnknownName::new("parameter", name, known.into_iter()))
+}
+
+/// Which abilities and effects a `cast` or `spawn` step reaches may show only as it runs.
+fn check_handed_over(content: &Content, given: &Given) -> Option<Problem> {
+    let of_effects = content.effects.iter().flat_map(|(_, def)| {
+        def.params.labels().chain(def.variables.iter().map(|it| it.label.value.as_str()))
+    });
+    let all = content.abilities.iter().flat_map(|(_, def)| def.params.labels()).chain(of_effects);
+    let Spanned { value: label, span } = &given.label;
+    let unknown = check_name(content, label, all, true).err()?;
+    Some(
+        Problem::error(*span, format!("nothing reads a parameter `{label}`"))
+            .suggest(unknown.suggestion()),
+    )
 }

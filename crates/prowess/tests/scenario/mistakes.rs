@@ -20,6 +20,10 @@ fn a_mistake_in_an_entry_is_reported_once_on_its_line() {
         ("at = 0, do = 'apply', actor = 'ann', effect = 'Hitt'", "did you mean `Hit`?"),
         ("at = 0, do = 'apply', actor = 'ann', effect = 'Hit', fails = 'imune'", "mean `immune`?"),
         ("at = 0, do = 'activate', actor = 'ann', ability = 'Zap', fails = 'cots'", "mean `cost`?"),
+        (
+            "at = 0, do = 'apply', actor = 'ann', effect = 'Hit', params.x = 1",
+            "unknown parameter `x`",
+        ),
         ("at = 0, do = 'expect', actor = 'ann'", "needs one of"),
         ("at = 0, do = 'expect', actor = 'ann', atribute = 'Mana'", "did you mean `attribute`?"),
         ("at = 0, do = 'expect', actor = 'ann', tags = 'State', cue = 'Cue'", "one subject"),
