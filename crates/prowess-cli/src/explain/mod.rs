@@ -191,7 +191,10 @@ impl ExplainArgs {
             for (tag, value) in &self.caller {
                 spec.set_caller(names.content.tag(tag)?, *value);
             }
-            let spec = self.param.iter().fold(spec, |spec, (name, n)| spec.with_param(name, *n));
+            for (name, value) in &self.param {
+                names.content.check_param(effect, name)?;
+                spec = spec.with_param(name, *value);
+            }
             Ok(preview::effect(actor, &source.spec(spec)?, names))
         };
         let attributes = attributes.into_iter().map(|id| attribute::explain(actor, id, names));

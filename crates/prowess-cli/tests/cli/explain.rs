@@ -150,3 +150,26 @@ fn an_ability_shows_its_parameters_and_what_adjusts_them() {
     let text = explain(scenario, "--ability Volley").out;
     assert!(text.contains("  darts = 5\n  darts: add 2: Talent (5 s left)\n"), "{text}");
 }
+
+#[test]
+fn a_parameter_must_be_one_that_the_effect_reads_or_passes_on() {
+    let scenario = "attribute_sets.Stats.Power = 10
+        effects.Gift = { params.amount = 1, modifiers = [{ attribute = 'Power', value = 'amount' }] }
+        effects.Share.modifiers = [{ attribute = 'Power', value = 'portion' }]
+        effects.Parcel = { params.portion = 1, on_apply = ['Share'] }
+        effects.Crate.on_apply = ['Share']
+        scenario = { actors.ann.attribute_sets = ['Stats'], timeline = [] }";
+    for given in ["Gift --param amount=5", "Parcel --param portion=5", "Crate --param portion=5"] {
+        let json = explain(scenario, &format!("--json --effect {given}")).json();
+        assert_eq!(json["effects"][0]["changes"][0]["new"], 15.0, "{given}");
+    }
+    for (given, complaint) in [
+        ("Gift --param amuont=5", "unknown parameter `amuont`; did you mean `amount`?"),
+        ("Gift --param portion=5", "unknown parameter `portion`"),
+        ("Parcel --param protion=5", "did you mean `portion`?"),
+    ] {
+        let Output { status, out, err } = explain(scenario, &format!("--effect {given}"));
+        assert_eq!((status, &*out), (Status::BadInput, ""), "{given}");
+        assert!(err.contains(complaint), "{given}: {err}");
+    }
+}

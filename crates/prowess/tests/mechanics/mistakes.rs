@@ -164,3 +164,16 @@ fn definitions_that_cannot_work_are_refused() {
         ],
     );
 }
+
+#[test]
+fn a_parameter_that_a_step_gives_must_be_read_somewhere() {
+    rejects(
+        "effects.Parcel.on_apply = ['Harm']
+         abilities.Main.steps = [{ do = $, params.amuont = 5 }]",
+        &[
+            ["'cast', ability = 'Strike'", "did you mean `amount`?"],
+            ["'spawn', carries = ['Hit']", "did you mean `amount`?"],
+            ["'apply', effect = 'Parcel'", "did you mean `amount`?"],
+        ],
+    );
+}

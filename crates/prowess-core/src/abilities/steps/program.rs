@@ -187,6 +187,15 @@ impl Program {
         })
     }
 
+    /// The parameters that its `cast` and `spawn` steps give.
+    pub(crate) fn handed_params(&self) -> impl Iterator<Item = &crate::formula::Given> {
+        self.actions().flat_map(|action| match action {
+            Action::Cast { step } => &step.params[..],
+            Action::Spawn { step } => &step.params[..],
+            _ => &[],
+        })
+    }
+
     pub(crate) fn applications(&self) -> impl Iterator<Item = &Apply> {
         self.actions().filter_map(|action| match action {
             Action::Apply { step } => Some(&**step),

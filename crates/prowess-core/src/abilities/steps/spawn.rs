@@ -31,7 +31,7 @@ table! {
         /// Abilities for the summon, besides those of its sets.
 pub(crate) abilities: Vec<AbilityId>;
 /// Values for the summon's abilities and for what it carries, besides the run's parameters.
-params: Vec<Given> [read = Given::read_all];
+        pub(super) params: Vec<Given> [read = Given::read_all];
 /// How many appear at each place. The default is 1.
 count: Option<Expr> [within = 0.0..=limits::LISTED_SUMMONS as f64] => set(into Magnitude);
 /// The degrees between their aims.
