@@ -8,7 +8,7 @@ use super::{AbilityRef, Refusal, Run, RunRef};
 use crate::formula::Name;
 use crate::store::Blank;
 use crate::tags::HasTags;
-use crate::{AbilityId, AttributeId, ClockId, Content, EffectRef, Error, Tag, Target};
+use crate::{AbilityId, ActorRef, AttributeId, ClockId, Content, EffectRef, Error, Tag, Target};
 
 impl<'w> AbilityRef<'w> {
     /// The run that it would start with, aimed at `targets` or else at its owner's chosen ones.
@@ -77,6 +77,24 @@ impl<'w> AbilityRef<'w> {
         self.owner.effects().filter(move |held| {
             !held.is_inhibited() && self.tags().has_any(&effects[held.id()].blocks)
         })
+    }
+}
+
+impl ActorRef<'_> {
+    /// What a parameter would be if the actor cast `ability`, or 0 if that does not declare it.
+    pub(crate) fn ability_param(
+        self,
+        ability: AbilityId,
+        level: Option<f64>,
+        name: Name,
+    ) -> Result<f64, Error> {
+        let mut declared = self.view.content.abilities[ability].params.declared.iter();
+        let Some(param) = declared.find(|param| param.name == name) else { return Ok(0.0) };
+        let mut run = Run { ability, ..Run::default() };
+        run.adjust(self)?;
+        let granted = || self.ability(ability).map_or(1.0, AbilityRef::level);
+        run.level = level.unwrap_or_else(|| run.adjustments.apply(Name::LEVEL, granted()));
+        param.value.value(&RunRef { owner: self, run: &run }.inputs(None))
     }
 }
 

@@ -96,13 +96,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Some(a.list(1)?.iter().any(|item| all.has(item, a.world())).into())
     }),
     list("within", &[PLACE, NUMBER], Some(Actors), Always, |a| {
-        let mut found = targeting::within(a.world(), &a.list(0)?, a.number(1)? as f32);
-        if a.world().content.uses.interactions {
-            let may_find = |other| targeting::may_find(a.inputs.holder(), other);
-            let kept = found.keep(|item| item.actor(a.world()).map_or(Ok(false), may_find));
-            kept.map_err(|error| a.inputs.fail(error)).ok()?;
-        }
-        Some(found)
+        findable(a, targeting::within(a.world(), &a.list(0)?, a.number(1)? as f32))
     }),
     list("enemies", &[ACTOR], None, Always, |a| of_attitude(a, Attitude::Enemy)),
     list("allies", &[ACTOR], None, Always, |a| of_attitude(a, Attitude::Ally)),
@@ -200,6 +194,15 @@ pub(super) const MEMBERS: &[Function] = &[
 /// The words that any formula may use. A member of actors is a word too, about `self`.
 pub(super) const WORDS: &[Function] = &[
     number("now", &[], Always, |a| Some(a.world().now().seconds())),
+    list("everyone", &[], Some(Actors), Always, |a| {
+        let all = a.world().rt.actors.unordered().map(|(_, slot)| a.world().at(slot));
+        let is_listed = |it: &ActorRef<'_>| {
+            it.id() != ActorId::WORLD && it.is_targetable() && it.owner_or_self().id() == it.id()
+        };
+        let mut found = actors(all.filter(is_listed).map(ActorRef::id))?;
+        found.sort_unstable_by_key(|item| item.target().and_then(Target::actor));
+        findable(a, found)
+    }),
     list("this", &[], Some(Effects), Never, |a| {
         Some(a.inputs.own_effect().map(Item::Effect).into_iter().collect())
     }),
@@ -289,6 +292,18 @@ pub(super) const HAS: Body = Body::Number(|a| {
     Some(picks.into())
 });
 
+/// A parameter of an ability, as its owner would cast it.
+pub(super) const PARAM: Body = Body::Number(|a| {
+    let Argument::Name(name) = a.all.last()? else { return None };
+    let parts = |item: &Item| match *item {
+        Item::Ability(id, level, owner) => Some((id, level, owner)),
+        _ => None,
+    };
+    let Some((id, level, owner)) = a.first(0, parts)? else { return Some(0.0) };
+    let owner = owner.and_then(|owner| a.world().actor(owner).ok()).unwrap_or(a.inputs.holder());
+    owner.ability_param(id, level, *name).map_err(|error| a.inputs.fail(error)).ok()
+});
+
 /// What `past` recorded, or else the present value.
 pub(super) fn past(a: Arguments<'_>) -> Option<Items> {
     let [Argument::Term(value), _, Argument::Name(name)] = a.all else { return None };
@@ -296,6 +311,16 @@ pub(super) fn past(a: Arguments<'_>) -> Option<Items> {
         Some(sample) => Some(sample.cloned().into_iter().collect()),
         None => value.items(a.inputs).ok(),
     }
+}
+
+/// Leaves out those that the holder cannot find.
+fn findable(a: Arguments<'_>, mut found: Items) -> Option<Items> {
+    if a.world().content.uses.interactions {
+        let may_find = |other| targeting::may_find(a.inputs.holder(), other);
+        let kept = found.keep(|item| item.actor(a.world()).map_or(Ok(false), may_find));
+        kept.map_err(|error| a.inputs.fail(error)).ok()?;
+    }
+    Some(found)
 }
 
 fn greatest(numbers: impl Iterator<Item = f64>) -> f64 {

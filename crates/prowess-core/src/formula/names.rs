@@ -253,6 +253,9 @@ impl<'a> Parser<'a> {
             let variables = vocabulary.shared.variables.keys().map(String::as_str);
             let known = vocabulary.attributes.iter().map(|(_, name)| name).chain(variables);
             SyntaxError::unknown(word.bytes, "attribute", word.text, known.chain(members))
+        } else if list.kind == Kind::Abilities {
+            let params = vocabulary.shared.params.iter().map(String::as_str);
+            SyntaxError::unknown(word.bytes, "parameter", word.text, params.chain(members))
         } else {
             let known = Vec::from_iter(members).join(", ");
             let message = format!("{} has no `{}`, only: {known}", list.kind.noun(), word.text);
@@ -280,6 +283,17 @@ impl<'a> Parser<'a> {
         }
         let mut members = functions::MEMBERS.iter();
         let found = members.find(|member| member.name == text && member.is_member_of(list.kind));
+        if found.is_none() && list.kind == Kind::Abilities && shared.params.contains(text) {
+            // Neither a parameter nor an adjustment can read one, so none depends on itself.
+            super::calls::check_place(
+                word,
+                self.scope.has_steps(),
+                "steps, since it is an ability's parameter",
+            )?;
+            let arguments =
+                vec![Argument::Term(Term::List(list)), Argument::Name(super::Name::of(text))];
+            return self.count(1).and(Ok(Some(functions::PARAM.call(arguments))));
+        }
         found
             .map(|member| self.apply(member, vec![Argument::Term(Term::List(list))], word))
             .transpose()

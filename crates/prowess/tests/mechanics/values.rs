@@ -221,3 +221,36 @@ fn a_condition_follows_all_that_it_reads() {
         ],
     );
 }
+
+#[test]
+fn everyone_is_each_actor_that_can_be_targeted_with_a_place_or_without() {
+    crate::rig::each(
+        "abilities.Main.steps = [{ do = 'spawn', targetable = false }, { do = 'set', variable = 'n', value = '$1' }]",
+        "0 ann activate Main target='bob'; 0 ann n $2",
+        &[
+            ["count(everyone)", "4"],
+            ["sum(enemies(everyone), it.Power)", "50"],
+            ["first(everyone, 2) == [self, target]", "1"],
+        ],
+    );
+}
+
+#[test]
+fn steps_read_the_parameters_of_other_abilities_by_rank_and_adjusted() {
+    crate::rig::each(
+        "abilities.Bolt.params = { might = [1, 2, 3], reach = '2 * Power' }
+         effects.Gem = { duration = 9, adjusts = [{ abilities = 'Bolt', add = { level = 1, reach = 5 } }] }
+         abilities.Main.steps = [{ do = 'set', variable = 'n', value = '$1' }]",
+        "0 bob grant Bolt level=3; 0 bob activate Bolt; 0 ann apply Gem; 0 ann activate Main target='bob'; 0 ann n $2",
+        &[
+            ["last_cast(target).might", "3"],
+            ["last_cast(target).reach", "40"],
+            ["[Bolt].might", "2"],
+            ["[Bolt].reach", "25"],
+            ["count(filter([Zap, Bolt], it.might > 0))", "1"],
+        ],
+    );
+    let circular = "abilities.Bolt.params = { might = 'last_cast(self).might' }";
+    let error = crate::rig::builder(circular).build().err().unwrap().to_string();
+    assert!(error.contains("`might` can only be used in steps"), "{error}");
+}
