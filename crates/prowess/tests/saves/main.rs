@@ -14,5 +14,6 @@ mod input;
 mod old_ids;
 mod packs;
 mod patches;
+mod released_packs;
 mod reload;
 mod version_1;
