@@ -55,6 +55,7 @@ mod schema;
 mod sim;
 mod store;
 mod targeting;
+pub mod trace;
 mod visibility;
 mod world;
 

@@ -199,7 +199,7 @@ pub use prowess_core::{
     Review, Role, RunRef, SetHandle, Severity, Sim, Snapshot, SnapshotError, Space, Spec, Step,
     StepContext, Subject, Tag, TagCounts, TagSet, TagTable, Target, Team, TickRate, Time, Tooltip,
     TypedInput, UnknownName, Vec3, Verb, View, Visibility, Which, World, WorldOptions, define,
-    experience, explain, host, replication, save,
+    experience, explain, host, replication, save, trace,
 };
 #[cfg(feature = "load")]
 pub use prowess_core::{DiskFiles, Files, MemoryFiles};

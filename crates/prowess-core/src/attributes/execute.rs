@@ -9,8 +9,16 @@ use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Error};
 
 /// Returns how far the base, or a resource, moved. `None` if the actor lacks the attribute or it was vetoed.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn execute(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>) -> Option<f64> {
+    if sim.rt.tracing.changes {
+        return super::traced::execute_traced(sim, slot, change);
+    }
+    execute_untraced(sim, slot, change)
+}
+
+#[inline(never)]
+pub(super) fn execute_untraced(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>) -> Option<f64> {
     let (def, held) = (&sim.content.attributes[change.attribute], &sim.state(slot).attributes);
     let (at, old) = held.find(change.attribute)?;
     let wanted = change.op.execute(old.base, change.value);

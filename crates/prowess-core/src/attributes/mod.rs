@@ -17,6 +17,7 @@ mod sets;
 mod spend;
 mod state;
 mod tally;
+mod traced;
 mod update;
 
 pub(crate) use aggregate::{Modifier, Pools, aggregate};

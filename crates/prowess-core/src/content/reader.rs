@@ -155,6 +155,11 @@ impl<'a> Reader<'a> {
         parsed.map_err(|errors| self.report_syntax(node, errors)).ok()
     }
 
+    /// The key that is being read, such as `abilities.Fireball.steps[0]`.
+    pub(crate) fn path(&self) -> &str {
+        &self.path
+    }
+
     /// The definition that is being read, such as `abilities.Fireball`.
     pub(crate) fn definition(&self) -> &str {
         let end =

@@ -19,6 +19,7 @@ pub struct Events {
     gameplay: Details<GameplayRecord>,
     pub(crate) contexts: Contexts,
     messages: Recycled<Message>,
+    pub(crate) trace: crate::trace::Trace,
     /// The most that one tick has added since the events were cleared.
     pub(super) largest_tick: usize,
 }
@@ -113,6 +114,7 @@ impl Events {
     /// those, as a world does.
     pub fn extend_from(&mut self, from: &Self) {
         self.make_room_for(from);
+        self.trace.extend_from(&from.trace, self.len());
         from.iter().for_each(|event| self.push_from(from, event));
         self.faults.extend_from_slice(&from.faults);
     }
@@ -145,6 +147,7 @@ impl Events {
         self.gameplay.clear();
         self.contexts.clear();
         self.messages.clear();
+        self.trace.clear();
         self.largest_tick = 0;
     }
 

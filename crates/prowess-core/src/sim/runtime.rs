@@ -82,6 +82,7 @@ pub(crate) struct Runtime {
     pub(crate) stale: BinaryHeap<Reverse<(usize, ActorId, Slot, AttributeId)>>,
     /// Kept only in the copy that a preview runs on.
     pub(crate) hit_log: Option<Vec<crate::attributes::HitRecord>>,
+    pub(crate) tracing: crate::trace::Tracing,
     pub(crate) scratch: Scratch,
     pub(crate) attachments: super::attachments::Attachments,
 }

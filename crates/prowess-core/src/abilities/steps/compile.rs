@@ -131,6 +131,7 @@ impl Compiler {
         let (first, draws, outer) =
             (self.here(), scope.draws, std::mem::replace(&mut scope.is_in_step, true));
         let compiled = self.step(keys);
+        self.program.note_step(first, keys);
         let scope = &mut keys.reader().scope;
         scope.is_in_step = outer;
         if let Some(instruction) = self.program.code.get_mut(first).filter(|_| scope.draws > draws)

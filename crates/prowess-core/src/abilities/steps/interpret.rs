@@ -88,7 +88,12 @@ impl<'w> Frame<'_, 'w> {
         if !self.sim.spend(self.slot, Some(Culprit::Ability(ability))) {
             return Next::End(Ending::Cancelled);
         }
-        let fault = match self.execute(&program.code[pc], pc) {
+        let next = if self.sim.rt.tracing.steps {
+            self.execute_traced(program, pc)
+        } else {
+            self.execute(&program.code[pc], pc)
+        };
+        let fault = match next {
             Ok(next) => return next,
             Err(Error::NotRunning) if self.run().is_err() => return Next::Stop,
             Err(Error::NotFinite) => Fault::AbilityNotFinite(ability),
@@ -99,7 +104,7 @@ impl<'w> Frame<'_, 'w> {
         Next::End(Ending::Cancelled)
     }
 
-    fn execute(
+    pub(super) fn execute(
         &mut self,
         Instruction { op, jump, draw }: &Instruction,
         pc: usize,

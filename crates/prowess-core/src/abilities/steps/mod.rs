@@ -20,6 +20,7 @@ mod routine;
 mod shove;
 mod spawn;
 mod timeout;
+mod traced;
 mod until;
 mod wake;
 

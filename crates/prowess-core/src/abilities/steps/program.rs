@@ -72,6 +72,7 @@ pub(crate) struct Program {
     pub(super) code: Vec<Instruction>,
     pub(super) branches: Vec<Branch>,
     pub(super) locals: Vec<String>,
+    pub(super) outline: super::traced::Outline,
 }
 
 impl Program {
