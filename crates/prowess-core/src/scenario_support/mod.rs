@@ -1,10 +1,21 @@
 //! The core's side of `prowess-scenario`: the methods that return its types, and what it must know
 //! of definitions and state.
 
+mod fight;
+mod formula;
+mod overrides;
+mod test_files;
+
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::content::{Reader, keywords};
+pub use fight::{idle_regeneration, is_empty, is_shield, may_start, try_start};
+pub use formula::{Gives, Parties, ScenarioFormula};
+pub use overrides::set_number;
+pub use test_files::scenario_files;
+
+use crate::content::{Reader, compile, keywords};
 use crate::source::{Node, Problem, SourceFiles, Span};
 use crate::*;
 
@@ -43,23 +54,47 @@ impl ContentBuilder {
     }
 
     /// Like [`build`](Self::build), but also reads every scenario, those of included files too.
+    ///
+    /// Where files with scenarios define the same name, each has content of its own: the file's
+    /// definitions on top of the content that is returned.
     pub fn build_with_scenarios<S>(&mut self) -> Result<(Arc<Content>, Vec<S>), ContentError>
     where
         Registry: ScenarioFormat<S>,
     {
+        self.load_embedded();
+        let apart = self.set_tests_aside();
+        self.build_scenarios(apart)
+    }
+
+    fn build_scenarios<S>(
+        &mut self,
+        mut apart: BTreeMap<usize, Node>,
+    ) -> Result<(Arc<Content>, Vec<S>), ContentError>
+    where
+        Registry: ScenarioFormat<S>,
+    {
         let tables = std::mem::take(&mut self.loaded.scenarios);
+        let shared = if apart.is_empty() { Vec::new() } else { self.documents.clone() };
+        let registry = self.registry.clone();
         let (content, scripts) = self.build_with(|content, files, problems| {
-            let read = |node: &Node| {
+            let read = |(at, node): (usize, &Node)| {
+                let own = apart.remove(&at).map(|document| {
+                    let documents = shared.iter().cloned().chain([document]).collect();
+                    Arc::new(compile(documents, registry.clone(), problems))
+                });
+                let content = own.as_deref().unwrap_or(content);
                 let mut reader = Reader::new(&content.vocabulary);
                 let script =
                     reader.under("scenario", |it| Registry::read(node, content, Some(files), it));
                 problems.append(&mut reader.problems);
                 let name = files.locate(node.span).map(|place| place.file).unwrap_or_default();
-                (name, script.unwrap_or_default())
+                (name, own, script.unwrap_or_default())
             };
-            Vec::from_iter(tables.iter().map(|table| &table.node).map(read))
+            Vec::from_iter(tables.iter().map(|table| &table.node).enumerate().map(read))
         })?;
-        let scenario = |(name, script)| Registry::scenario(name, content.clone(), script);
+        let scenario = |(name, own, script): (_, Option<_>, _)| {
+            Registry::scenario(name, own.unwrap_or_else(|| content.clone()), script)
+        };
         let scenarios = scripts.into_iter().map(scenario).collect();
         Ok((content, scenarios))
     }
@@ -69,6 +104,7 @@ impl ContentBuilder {
     where
         Registry: ScenarioFormat<S>,
     {
+        self.drop_clashing_tests();
         self.loaded.scenarios.retain(|table| !table.is_included);
         if let Some(second) = self.loaded.scenarios.get(1) {
             let message = "only one of the files that are loaded together may hold a scenario";
@@ -80,7 +116,7 @@ impl ContentBuilder {
             let message = format!("{what} has no `[scenario]` table");
             self.problems.push(Problem::error(Span::Nowhere, message));
         }
-        let (_, mut scenarios) = self.build_with_scenarios()?;
+        let (_, mut scenarios) = self.build_scenarios(BTreeMap::new())?;
         // With no scenario, the build has failed above.
         Ok(scenarios.swap_remove(0))
     }
@@ -180,7 +216,7 @@ keywords! {
         Immune = "immune",
         Overflow = "overflow",
         Weaker = "weaker",
-Chance = "chance",
+        Chance = "chance",
         Tags = "tags",
         Check = "check",
         NoDuration = "no_duration",

@@ -1,0 +1,50 @@
+//! What priority lists and the figures of a fight need of an actor.
+
+use crate::abilities::{ActivationMode, activate_any};
+use crate::{AbilityId, ActorMut, ActorRef, AttributeId, Error, Reason, Target};
+
+/// `false` means that [`try_start`] would fail. It costs far less than that.
+#[inline]
+pub fn may_start(actor: ActorRef<'_>, ability: AbilityId) -> bool {
+    actor.abilities().any(|own| own.id() == ability && !own.is_held_back())
+}
+
+/// Starts an ability as a held button would: its `targeting` holds, and a refusal is not reported.
+/// Returns whether it started.
+pub fn try_start(
+    actor: &mut ActorMut<'_>,
+    ability: AbilityId,
+    target: Option<Target>,
+) -> Result<bool, Error> {
+    let targets = target.as_ref().map(std::slice::from_ref);
+    let (sim, slot) = actor.parts()?;
+    let started = sim
+        .settled(|sim| activate_any(sim, slot, ability.into(), ActivationMode::HeldRetry, targets));
+    if !started.is_err_and(|refusal| refusal.reason == Reason::Networking) {
+        return Ok(started.is_ok());
+    }
+    // Its `security` keeps input from starting it, as that of a monster's ability may.
+    let owner = actor.read()?;
+    let targets = targets.unwrap_or(owner.chosen_targets()).to_vec();
+    let passes = owner.ability(ability).is_some_and(|own| {
+        own.can_target(&targets).is_ok()
+            && own.failures(ActivationMode::Game, Some(&targets)).is_empty()
+    });
+    Ok(passes && actor.activate_on(ability, &targets).is_ok())
+}
+
+/// Whether the actor has the attribute, and it is at its `min`, or at 0 without one.
+#[inline]
+pub fn is_empty(actor: ActorRef<'_>, attribute: AttributeId) -> bool {
+    actor.attribute(attribute).is_some_and(|value| value <= actor.range(attribute).floor())
+}
+
+/// What each of the actor's attributes that is full would regenerate in a second.
+pub fn idle_regeneration(actor: ActorRef<'_>) -> impl Iterator<Item = (AttributeId, f64)> {
+    actor.idle_regeneration()
+}
+
+/// Whether one of the actor's meta attributes drains `attribute` before `health`.
+pub fn is_shield(actor: ActorRef<'_>, attribute: AttributeId, health: AttributeId) -> bool {
+    actor.shields_of(health).any(|shield| shield == attribute)
+}
