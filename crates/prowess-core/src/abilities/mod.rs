@@ -9,6 +9,8 @@ mod end;
 mod foresee;
 mod grant;
 pub(crate) mod handlers;
+#[cfg(feature = "load")]
+mod held_back;
 mod interests;
 pub(crate) mod migrate;
 mod persist;

@@ -39,6 +39,8 @@ impl ContentBuilder {
     ) -> Result<(Arc<Content>, T), ContentError> {
         #[cfg(feature = "load")]
         self.load_embedded();
+        #[cfg(feature = "load")]
+        self.drop_clashing_tests();
         let Self { files, documents, mut problems, registry, .. } = std::mem::take(self);
         let (mut content, more) = with_search_budget(|| {
             let content = compile::compile(documents, registry, &mut problems);

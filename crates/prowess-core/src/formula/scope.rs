@@ -64,7 +64,7 @@ pub(crate) struct Scope {
     /// The parameters, formulas and routines whose text is being read.
     pub(crate) expanding: Vec<String>,
     /// The kind of each `it`, outermost first.
-    pub(super) elements: Vec<Kind>,
+    pub(crate) elements: Vec<Kind>,
     /// The `it` that `target` means, in a search.
     pub(super) candidate: Option<usize>,
     /// Whose attributes bare names are, if not the holder's.
