@@ -1,16 +1,19 @@
 //! What an `expect` entry claims, and whether it holds.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
 use prowess_base::source;
+use prowess_core::internal::Gives;
 use prowess_core::*;
 
 use crate::action::{Inspect, Verdict};
-use crate::names::{Names, number, place};
+use crate::formula::{About, Bound};
+use crate::names::place;
+use crate::quantity::{Quantity, Wanted, tolerance};
+use crate::read::Context;
 use crate::tally::{Counter, Tally};
 
-const SUBJECTS: [&str; 13] = [
+const SUBJECTS: [&str; 14] = [
     "attribute",
     "tags",
     "effect",
@@ -24,8 +27,8 @@ const SUBJECTS: [&str; 13] = [
     "summons",
     "exists",
     "variable",
+    "formula",
 ];
-const DEFAULT_TOLERANCE: f64 = 0.001;
 
 /// One or more claims about one subject.
 pub(crate) enum Expectation {
@@ -34,62 +37,37 @@ pub(crate) enum Expectation {
 }
 
 pub(crate) enum Claim {
-    Attribute(AttributeId, Approximate),
-    Base(AttributeId, Approximate),
+    Number(Quantity, Wanted),
     Tags(Condition, String),
-    Stacks(EffectId, u32),
-    Pool(EffectId, Approximate),
     Active(AbilityId, bool),
-    Cooldown(AbilityId, Approximate),
-    Charges(AbilityId, u32),
-    Count(Counter, u32),
-    Remaining(EffectId, Approximate),
-    Turn(ClockId, u64),
-    TimeScale(Approximate),
     /// With how far off it may be.
     Position(Vec3, f64),
-    Summons(Condition, String, u32),
     Exists(bool),
-    Variable(String, Approximate),
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Approximate {
-    value: f64,
-    within: f64,
+fn has_bounds(keys: &Keys<'_, '_>) -> bool {
+    Bound::ALL.iter().any(|(key, _)| keys.has(key))
 }
 
-impl Approximate {
-    fn read<const N: usize>(keys: &mut Keys, names: [&'static str; N]) -> [Option<Self>; N] {
-        let within = tolerance(keys);
-        names.map(|key| keys.optional(key).map(|value| Self { value, within }))
+/// A bound can stand in for `key`.
+fn require_unless_bounded(keys: &mut Keys<'_, '_>, key: &str) {
+    if !has_bounds(keys) {
+        keys.require(key);
     }
-
-    fn compare(self, actual: f64) -> (String, bool) {
-        // The slack keeps a difference of exactly `within` from failing by a rounding error.
-        let passed = (actual - self.value).abs() <= self.within * (1.0 + 1e-9);
-        let is_told_apart = number(actual) != number(self.value);
-        (if is_told_apart { number(actual) } else { actual.to_string() }, passed)
-    }
-}
-
-impl Display for Approximate {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.within {
-            DEFAULT_TOLERANCE => write!(f, "{}", self.value),
-            within => write!(f, "{} (within {within})", self.value),
-        }
-    }
-}
-
-fn tolerance(keys: &mut Keys<'_, '_>) -> f64 {
-    keys.number_in("within", 0.0..=f64::INFINITY).unwrap_or(DEFAULT_TOLERANCE)
 }
 
 fn require_one_of(keys: &mut Keys<'_, '_>, subject: &str, choices: &[&str]) {
-    if !choices.iter().any(|key| keys.has(key)) {
-        keys.reject(subject, format!("`{subject}` needs `{}`", choices.join("` or `")));
+    if !choices.iter().any(|key| keys.has(key)) && !has_bounds(keys) {
+        let choices = choices.join("` or `");
+        keys.reject(
+            subject,
+            format!("`{subject}` needs `{choices}`, or a bound such as `at_least`"),
+        );
     }
+}
+
+fn written(keys: &Keys<'_, '_>, key: &str) -> String {
+    keys.node().get(key).and_then(source::Node::text).unwrap_or_default().into()
 }
 
 impl Expectation {
@@ -106,7 +84,7 @@ impl Expectation {
                 let message = format!("an `expect` needs one of: {}", SUBJECTS.join(", "));
                 let mut written = keys.node().table().unwrap_or_default().iter();
                 let slip = written.find_map(|entry| {
-                    let is_common = ["at", "do", "actor", "on"].contains(&&*entry.key);
+                    let is_common = ["at", "do", "actor", "on", "repeat"].contains(&&*entry.key);
                     let spelling = source::nearest(&entry.key, SUBJECTS).filter(|_| !is_common)?;
                     Some((entry, spelling))
                 });
@@ -124,105 +102,115 @@ impl Expectation {
         None
     }
 
-    pub(crate) fn read(subject: &str, keys: &mut Keys<'_, '_>) -> Option<Self> {
-        let claims = match subject {
+    pub(crate) fn read(subject: &str, keys: &mut Keys<'_, '_>, context: &Context) -> Option<Self> {
+        let claim = match subject {
+            "tags" => Claim::Tags(keys.required("tags")?, written(keys, "tags")),
+            "exists" => Claim::Exists(keys.required("exists")?),
+            "position" => {
+                let within = tolerance(keys);
+                Claim::Position(keys.required("position")?, within)
+            }
+            "time_scale" => {
+                let [scale] = context.approximate(keys, ["time_scale"]);
+                Claim::Number(Quantity::TimeScale, scale.into_iter().next()?)
+            }
+            _ => return Self::read_numbers(subject, keys, context),
+        };
+        Some(Self::Claims(vec![claim]))
+    }
+
+    /// The bounds are on the first of the subject's quantities.
+    fn read_numbers(subject: &str, keys: &mut Keys<'_, '_>, context: &Context) -> Option<Self> {
+        let (bounds, mut claims) = (context.bounds(keys), Vec::new());
+        let mut quantities = match subject {
             "attribute" => {
                 require_one_of(keys, subject, &["equals", "base"]);
-                let [current, base] = Approximate::read(keys, ["equals", "base"]);
+                let [current, base] = context.approximate(keys, ["equals", "base"]);
                 let id = keys.required("attribute")?;
-                vec![current.map(|n| Claim::Attribute(id, n)), base.map(|n| Claim::Base(id, n))]
-            }
-            "tags" => {
-                let text = keys.node().get("tags").and_then(source::Node::text).unwrap_or_default();
-                vec![Some(Claim::Tags(keys.required("tags")?, text.into()))]
+                vec![(Quantity::Attribute(id), current), (Quantity::Base(id), base)]
             }
             "effect" => {
                 if !keys.has("pool") && !keys.has("remaining") {
-                    keys.require("stacks");
+                    require_unless_bounded(keys, "stacks");
                     keys.forbid(&["within"], "`pool` or `remaining`");
                 }
-                let [pool, remaining] = Approximate::read(keys, ["pool", "remaining"]);
-                let (stacks, id) = (keys.optional("stacks"), keys.required("effect")?);
+                let [pool, remaining] = context.approximate(keys, ["pool", "remaining"]);
+                let (stacks, id) = (Wanted::count(keys, "stacks"), keys.required("effect")?);
                 vec![
-                    stacks.map(|n| Claim::Stacks(id, n)),
-                    pool.map(|left| Claim::Pool(id, left)),
-                    remaining.map(|left| Claim::Remaining(id, left)),
+                    (Quantity::Stacks(id), stacks),
+                    (Quantity::Pool(id), pool),
+                    (Quantity::Remaining(id), remaining),
+                ]
+            }
+            "ability" => {
+                require_one_of(keys, subject, &["active", "commits", "cooldown", "charges"]);
+                if !keys.has("cooldown") {
+                    keys.forbid(&["within"], "`cooldown`");
+                }
+                let [cooldown] = context.approximate(keys, ["cooldown"]);
+                let [commits, charges] = ["commits", "charges"].map(|key| Wanted::count(keys, key));
+                let (active, id) = (keys.optional("active"), keys.required("ability")?);
+                claims.extend(active.map(|active| Claim::Active(id, active)));
+                vec![
+                    (Quantity::Count(Counter::Commits(id)), commits),
+                    (Quantity::Cooldown(id), cooldown),
+                    (Quantity::Charges(id), charges),
                 ]
             }
             "clock" => {
-                let (clock, turn) = (keys.required("clock"), keys.required("turn"));
-                vec![Some(Claim::Turn(clock?, turn?))]
-            }
-            "time_scale" => {
-                Approximate::read(keys, ["time_scale"]).map(|n| n.map(Claim::TimeScale)).into()
-            }
-            "position" => {
-                let within = tolerance(keys);
-                vec![Some(Claim::Position(keys.required("position")?, within))]
-            }
-            "summons" => {
-                let text =
-                    keys.node().get("summons").and_then(source::Node::text).unwrap_or_default();
-                let (tags, count) = (keys.required("summons"), keys.required("count"));
-                vec![Some(Claim::Summons(tags?, text.into(), count?))]
+                require_unless_bounded(keys, "turn");
+                let turn = Wanted::count(keys, "turn");
+                vec![(Quantity::Turn(keys.required("clock")?), turn)]
             }
             "variable" => {
                 keys.require("variable");
-                keys.require("equals");
-                let [value] = Approximate::read(keys, ["equals"]);
-                let name = keys.with("variable", internal::number_variable)?;
-                vec![value.map(|value| Claim::Variable(name, value))]
+                require_unless_bounded(keys, "equals");
+                let [value] = context.approximate(keys, ["equals"]);
+                vec![(Quantity::Variable(keys.with("variable", internal::number_variable)?), value)]
             }
-            "exists" => vec![Some(Claim::Exists(keys.required("exists")?))],
-            "ability" => Self::read_ability(keys)?,
+            "formula" => {
+                let [mut value] = context.approximate(keys, ["equals"]);
+                value.extend((value.is_empty() && bounds.is_empty()).then_some(Wanted::NotZero));
+                vec![(
+                    Quantity::Formula(context.formula(keys, "formula", Gives::Test)?.into()),
+                    value,
+                )]
+            }
             "cue" => {
                 require_one_of(keys, subject, &["executed", "added", "removed"]);
-                let counts = ["executed", "added", "removed"].map(|key| keys.optional(key));
+                let counts = ["executed", "added", "removed"].map(|key| Wanted::count(keys, key));
                 let tag = keys.required("cue")?;
                 let counters =
                     [Counter::CueExecuted(tag), Counter::CueAdded(tag), Counter::CueRemoved(tag)];
-                let claim = |(counter, count): (_, Option<_>)| Some(Claim::Count(counter, count?));
-                counters.into_iter().zip(counts).map(claim).collect()
+                counters.map(Quantity::Count).into_iter().zip(counts).collect()
             }
             _ => {
-                let (tag, count) = (keys.required("event"), keys.required("count"));
-                vec![Some(Claim::Count(Counter::Event(tag?), count?))]
+                require_unless_bounded(keys, "count");
+                let count = Wanted::count(keys, "count");
+                let quantity = match subject {
+                    "summons" => {
+                        Quantity::Summons(keys.required("summons")?, written(keys, subject))
+                    }
+                    _ => Quantity::Count(Counter::Event(keys.required("event")?)),
+                };
+                vec![(quantity, count)]
             }
         };
-        Some(Self::Claims(claims.into_iter().flatten().collect()))
-    }
-
-    fn read_ability(keys: &mut Keys<'_, '_>) -> Option<Vec<Option<Claim>>> {
-        require_one_of(keys, "ability", &["active", "commits", "cooldown", "charges"]);
-        if !keys.has("cooldown") {
-            keys.forbid(&["within"], "`cooldown`");
+        quantities.first_mut()?.1.extend(bounds);
+        for (quantity, all) in quantities {
+            claims.extend(all.into_iter().map(|wanted| Claim::Number(quantity.clone(), wanted)));
         }
-        let [cooldown] = Approximate::read(keys, ["cooldown"]);
-        let (active, commits, charges) =
-            (keys.optional("active"), keys.optional("commits"), keys.optional("charges"));
-        let id = keys.required("ability")?;
-        Some(vec![
-            active.map(|active| Claim::Active(id, active)),
-            commits.map(|count| Claim::Count(Counter::Commits(id), count)),
-            cooldown.map(|seconds| Claim::Cooldown(id, seconds)),
-            charges.map(|charges| Claim::Charges(id, charges)),
-        ])
+        Some(Self::Claims(claims))
     }
 
-    pub(crate) fn judge(&self, actor: ActorId, view: View, tally: &Tally, names: Names) -> Verdict {
-        let judge = |claim: &Claim| {
-            let (actual, passed) = claim.check(actor, view, tally, names).unwrap_or_else(|| {
-                let is_there = view.actor(actor).is_ok();
-                let lack = if is_there { "has none" } else { "is not in the world" };
-                (format!("that {} {lack}", names.actor(actor)), false)
-            });
-            Verdict { expected: claim.describe(names), actual, passed }
-        };
-        match (self, view.actor(actor)) {
-            (Self::Claims(claims), _) => Verdict::all(claims.iter().map(judge).collect()),
+    pub(crate) fn judge(&self, about: About<'_>, tally: &Tally) -> Verdict {
+        match (self, about.world.actor(about.actor)) {
+            (Self::Claims(claims), _) => {
+                Verdict::all(claims.iter().map(|claim| claim.judge(about, tally)).collect())
+            }
             (Self::Registered(inspect), Ok(actor)) => Verdict::all(inspect(actor)),
             (Self::Registered(_), Err(_)) => Verdict::new(
-                format!("{} to be in the world", names.actor(actor)),
+                format!("{} to be in the world", about.stage.names().actor(about.actor)),
                 "that it is not",
                 false,
             ),
@@ -230,95 +218,40 @@ impl Expectation {
     }
 }
 
-fn exactly<T: PartialEq + Display>(actual: T, wanted: T) -> (String, bool) {
-    (actual.to_string(), actual == wanted)
-}
-
 impl Claim {
-    fn describe(&self, names: Names) -> String {
-        match self {
-            Self::Attribute(id, value) => format!("{} = {value}", names.of(*id)),
-            Self::Base(id, value) => format!("base {} = {value}", names.of(*id)),
-            Self::Tags(_, text) => format!("tags matching `{text}`"),
-            Self::Stacks(id, stacks) => format!("stacks of {} = {stacks}", names.of(*id)),
-            Self::Pool(id, left) => format!("pool of {} = {left}", names.of(*id)),
-            Self::Active(id, active) => format!("{} active = {active}", names.of(*id)),
-            Self::Cooldown(id, seconds) => format!("cooldown of {} = {seconds}", names.of(*id)),
-            Self::Charges(id, charges) => format!("charges of {} = {charges}", names.of(*id)),
-            Self::Remaining(id, left) => format!("remaining of {} = {left}", names.of(*id)),
-            Self::Turn(id, turn) => format!("turn of {} = {turn}", names.of(*id)),
-            Self::TimeScale(scale) => format!("time scale = {scale}"),
-            Self::Position(point, _) => format!("position = {}", place(*point)),
-            Self::Summons(_, text, count) => format!("summons matching `{text}` = {count}"),
-            Self::Variable(name, value) => format!("{name} = {value}"),
-            Self::Exists(exists) => format!("exists = {exists}"),
-            Self::Count(counter, count) => match *counter {
-                Counter::Commits(id) => format!("commits of {} = {count}", names.of(id)),
-                Counter::CueExecuted(tag) => format!("{} executed = {count}", names.of(tag)),
-                Counter::CueAdded(tag) => format!("{} added = {count}", names.of(tag)),
-                Counter::CueRemoved(tag) => format!("{} removed = {count}", names.of(tag)),
-                Counter::Event(tag) => format!("count of {} = {count}", names.of(tag)),
-            },
-        }
-    }
-
-    /// What was found, and whether that is right. `None` if there is nothing to look at.
-    fn check(
-        &self,
-        id: ActorId,
-        view: View,
-        tally: &Tally,
-        names: Names,
-    ) -> Option<(String, bool)> {
-        let actor = view.actor(id).ok();
-        Some(match *self {
-            Self::Attribute(attribute, wanted) => wanted.compare(actor?.attribute(attribute)?),
-            Self::Base(attribute, wanted) => wanted.compare(actor?.base(attribute)?),
-            Self::Tags(ref condition, _) => {
-                let held = Vec::from_iter(actor?.tags().iter().map(|tag| names.of(tag)));
-                let held = if held.is_empty() { "no tags".into() } else { held.join(", ") };
-                (held, condition.allows(actor?.tags()))
+    fn judge(&self, about: About<'_>, tally: &Tally) -> Verdict {
+        let (actor, names) = (about.world.actor(about.actor).ok(), about.stage.names());
+        let absent = || {
+            let lack = if actor.is_some() { "has none" } else { "is not in the world" };
+            format!("that {} {lack}", names.actor(about.actor))
+        };
+        let flag = |actual: bool, wanted| (actual.to_string(), actual == wanted);
+        let (expected, found) = match *self {
+            Self::Number(ref quantity, ref wanted) => {
+                return wanted.judge(quantity, about, tally, absent);
             }
-            Self::Stacks(effect, wanted) => exactly(actor?.stacks(effect), wanted),
-            Self::Pool(effect, wanted) => {
-                internal::has_pool(view.content(), effect).then_some(())?;
-                let held = actor?.effects().filter(|held| held.id() == effect);
-                wanted.compare(held.filter_map(EffectRef::pool).fold(0.0, |sum, left| sum + left))
+            Self::Tags(ref condition, ref text) => {
+                let found = actor.map(|actor| {
+                    let held = Vec::from_iter(actor.tags().iter().map(|tag| names.of(tag)));
+                    let held = if held.is_empty() { "no tags".into() } else { held.join(", ") };
+                    (held, condition.allows(actor.tags()))
+                });
+                (format!("tags matching `{text}`"), found)
             }
-            Self::Active(ability, wanted) => exactly(actor?.is_active(ability), wanted),
-            Self::Cooldown(ability, wanted) => {
-                let own = actor?.ability(ability)?;
-                wanted.compare(
-                    own.cooldown_turns().map_or(own.cooldown_remaining().seconds(), f64::from),
-                )
+            Self::Active(ability, wanted) => (
+                format!("{} active = {wanted}", names.of(ability)),
+                actor.map(|actor| flag(actor.is_active(ability), wanted)),
+            ),
+            Self::Position(wanted, within) => (
+                format!("position = {}", place(wanted)),
+                (actor.and_then(ActorRef::position))
+                    .map(|at| (place(at), f64::from(at.distance(wanted)) <= within)),
+            ),
+            Self::Exists(wanted) => {
+                (format!("exists = {wanted}"), Some(flag(actor.is_some(), wanted)))
             }
-            Self::Remaining(effect, wanted) => {
-                let left = |held: EffectRef<'_>| {
-                    let seconds = held.remaining().map_or(f64::INFINITY, Time::seconds);
-                    held.turns_left().map_or(seconds, f64::from)
-                };
-                let held = actor?.effects().filter(|held| held.id() == effect);
-                wanted.compare(held.map(left).fold(0.0, f64::max))
-            }
-            Self::Turn(clock, wanted) => exactly(actor?.turn(clock), wanted),
-            Self::TimeScale(wanted) => wanted.compare(actor?.time_scale()),
-            Self::Position(wanted, within) => {
-                let position = actor?.position()?;
-                (place(position), f64::from(position.distance(wanted)) <= within)
-            }
-            Self::Summons(ref tags, _, wanted) => {
-                let summons = view.actors().filter(|other| other.summoner() == Some(id));
-                exactly(
-                    summons.filter(|summon| tags.allows(summon.tags())).count(),
-                    wanted as usize,
-                )
-            }
-            Self::Variable(ref name, wanted) => {
-                wanted.compare(actor?.variable(name).unwrap_or(0.0))
-            }
-            Self::Exists(wanted) => exactly(actor.is_some(), wanted),
-            Self::Charges(ability, wanted) => exactly(actor?.ability(ability)?.charges()?, wanted),
-            Self::Count(counter, wanted) => exactly(tally.count(id, counter), wanted.into()),
-        })
+        };
+        let (actual, passed) = found.unwrap_or_else(|| (absent(), false));
+        Verdict { expected, actual, passed }
     }
 }

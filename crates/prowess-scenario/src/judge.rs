@@ -1,10 +1,12 @@
 //! Playing a scenario's entries in one world, and keeping the results.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
 use prowess_core::internal::moving_ticks;
 use prowess_core::replication::Circle;
+use prowess_core::trace::TracedStep;
 use prowess_core::{
     ActorId, ApplyError, Error, Event, Events, Fault, FaultReport, Sim, Time, View,
 };
@@ -12,7 +14,7 @@ use prowess_core::{
 use crate::narrate::{self, CauseFirst, Narrator};
 use crate::script::{Directive, Entry, Part};
 use crate::tally::{Counter, Tally};
-use crate::{CastMember, Failure, Line, Stage, Verdict, perform};
+use crate::{CastMember, Failure, Line, Stage, Verdict, perform, trace};
 
 /// Keeps a long run's memory in bounds. Failures are kept however long the timeline is.
 const MAX_LINES: usize = 100_000;
@@ -39,13 +41,28 @@ pub struct Outcomes {
     list: Vec<Outcome>,
     /// The named summons, as the tick left them.
     summons: Option<Arc<[CastMember]>>,
+    /// Of the formulas in priority lists.
+    failures: Vec<Failure>,
+}
+
+/// How many events and traced steps a tick has had so far.
+#[derive(Clone, Copy, Debug, Default)]
+struct Progress {
+    events: usize,
+    steps: usize,
+}
+
+impl Progress {
+    fn of(events: &Events) -> Self {
+        Self { events: events.len(), steps: events.trace().steps().len() }
+    }
 }
 
 #[derive(Clone, Debug)]
 struct Outcome {
     entry: usize,
     /// The part of the tick's events that the entry led to.
-    events: Range<usize>,
+    events: Range<Progress>,
     /// How many faults there had been in the whole run.
     faults: usize,
     verdict: Option<Verdict>,
@@ -62,13 +79,21 @@ pub struct Judge {
     pub(crate) lines: Vec<Line>,
     pub(crate) failures: Vec<Failure>,
     pub(crate) checks: usize,
+    /// It keeps no timeline and gives no verdicts, and fails only on a fault or a broken formula.
+    is_silent: bool,
 }
 
 impl Stage {
     /// A judge that has seen nothing yet.
     pub fn judge(&self, viewpoint: Viewpoint) -> Judge {
         let (tally, faults, lines, failures) = Default::default();
-        Judge { stage: self.clone(), viewpoint, tally, faults, lines, failures, checks: 0 }
+        let (stage, checks, is_silent) = (self.clone(), 0, false);
+        Judge { stage, viewpoint, tally, faults, lines, failures, checks, is_silent }
+    }
+
+    /// For one run of many. The timeline's expectations hold only for its own seed.
+    pub(crate) fn silent_judge(&self) -> Judge {
+        Judge { is_silent: true, ..self.judge(Viewpoint::Offline) }
     }
 }
 
@@ -85,53 +110,79 @@ impl Judge {
     /// world's events on top of those recorded, so the world must hold none that were recorded.
     pub fn play(&self, sim: &mut Sim<'_>, tick: u64) -> Outcomes {
         let (moving_ticks, time) = (moving_ticks(sim), sim.view().now());
-        let (mut stage, due) = (self.stage.clone(), self.stage.entries_at(tick));
-        stage.name_summons(sim);
-        let summons = Some(stage.summons.clone());
-        let mut outcomes = Outcomes { moving_ticks, time, list: Vec::new(), summons };
-        if due.is_empty() {
-            return outcomes;
+        let mut outcomes = Outcomes { moving_ticks, time, ..Outcomes::default() };
+        let mut stage = Cow::Borrowed(&self.stage);
+        name_summons(&mut stage, sim);
+        let due = self.stage.entries_at(tick);
+        if !due.is_empty() {
+            outcomes.list = self.play_entries(sim, &mut stage, due, tick);
         }
-        let begin = |member: &CastMember| self.begin_tick(sim, &stage, member, tick);
-        let begun = Vec::from_iter(self.stage.cast().iter().map(begin));
+        // What starts on the last tick would count as cast, with no time to its name.
+        if self.client().is_none() && tick < stage.last_tick() {
+            stage.follow_priorities(sim, &mut outcomes.failures);
+            name_summons(&mut stage, sim);
+        }
+        if let Cow::Owned(stage) = stage {
+            outcomes.summons = Some(stage.summons);
+        }
+        outcomes
+    }
+
+    fn play_entries(
+        &self,
+        sim: &mut Sim<'_>,
+        stage: &mut Cow<'_, Stage>,
+        due: Range<usize>,
+        tick: u64,
+    ) -> Vec<Outcome> {
+        let begin = |member: &CastMember| self.begin_tick(sim, stage, member, tick);
+        let (begun, mut list) = (Vec::from_iter(self.stage.cast().iter().map(begin)), Vec::new());
         for at in due {
-            let (entry, first) = (&self.stage.entries()[at], sim.events().iter().len());
+            let (entry, first) = (&self.stage.entries()[at], Progress::of(sim.events()));
             let is_judged = self.judges(entry);
-            let result = match &entry.directive {
+            let result = match &*entry.directive {
                 Directive::Input(part, request) if self.simulates(self.stage.id(*part)) => begun
                     [part.0]
                     .and_then(|()| sim.actor_mut(self.stage.id(*part)))
-                    .and_then(|actor| perform::request(&stage, actor, request)),
+                    .and_then(|actor| perform::request(stage, actor, request)),
                 Directive::Call(part, call) if self.client().is_none() => sim
                     .actor_mut(stage.id(*part))
-                    .and_then(|actor| perform::call(&stage, actor, call)),
+                    .and_then(|actor| perform::call(stage, actor, call)),
                 Directive::Expect(part, expectation) if is_judged => {
                     let (actor, tally) = (stage.id(*part), self.tally.with(sim.events()));
-                    Ok(Some(expectation.judge(actor, sim.view(), &tally, stage.names())))
+                    Ok(Some(expectation.judge(stage.about(sim.view(), actor), &tally)))
                 }
                 Directive::ExpectFaults(part, count) if is_judged => {
                     Ok(Some(self.judge_faults(sim.events(), *part, *count)))
                 }
                 _ => continue,
             };
-            outcomes.list.push(Outcome {
+            list.push(Outcome {
                 entry: at,
-                events: first..sim.events().iter().len(),
+                events: first..Progress::of(sim.events()),
                 faults: self.faults.len() + sim.events().faults().len(),
                 verdict: result
-                    .unwrap_or_else(|e| Some(impossible(&stage, e)))
+                    .unwrap_or_else(|e| Some(impossible(stage, e)))
                     .filter(|_| is_judged),
             });
-            stage.name_summons(sim);
+            name_summons(stage, sim);
         }
-        Outcomes { summons: Some(stage.summons), ..outcomes }
+        list
     }
 
     /// Keeps a finished tick's outcomes and events. Call it once a tick, and not for replays.
     pub fn record(&mut self, outcomes: Outcomes, events: &Events) {
         self.faults.extend(events.faults().iter().map(|&fault| (fault, false)));
-        let (Outcomes { moving_ticks, time, list, summons }, mut told) = (outcomes, 0);
+        let Outcomes { moving_ticks, time, list, summons, failures } = outcomes;
         summons.into_iter().for_each(|named| self.stage.summons = named);
+        failures.into_iter().for_each(|failure| self.fail_once(failure));
+        if self.is_silent {
+            return;
+        }
+        if self.lines.len() <= MAX_LINES {
+            self.stage.label_summons(events);
+        }
+        let mut told = Progress::default();
         for outcome in list {
             self.record_events(events, told..outcome.events.start, moving_ticks);
             let stage = self.stage.clone();
@@ -145,13 +196,69 @@ impl Judge {
             told = outcome.events.end;
             self.record_verdict(entry, outcome, time);
         }
-        self.record_events(events, told..usize::MAX, moving_ticks);
+        self.record_events(events, told..Progress::of(events), moving_ticks);
         for report in events.faults() {
             if self.client().is_none() {
                 let names = self.stage.names();
                 let actor = report.actor.map(|actor| names.actor(actor));
                 self.add_line(report.time, actor, report.describe(names.content));
             }
+        }
+    }
+
+    /// Whether `tick` was the run's last: the scenario's, or the one that ended its fight. Ask the
+    /// authority's judge after each tick.
+    pub fn ends_after(&mut self, tick: u64, world: View<'_>) -> bool {
+        let is_over = tick >= self.stage.last_tick()
+            || self.stage.is_fight_over(world).unwrap_or_else(|failure| {
+                self.fail_once(*failure);
+                true
+            });
+        if is_over && !self.is_silent && self.stage.scenario.script.fight.is_some() {
+            self.close_fight(tick, world);
+        }
+        is_over
+    }
+
+    /// Adds a line to the timeline, about the player if this is a client's judge.
+    pub fn note(&mut self, time: Time, text: impl Into<String>) {
+        self.add_line(time, self.client_name(), text.into());
+    }
+
+    /// The positions in the cast of those who have won.
+    pub(crate) fn winners(&mut self, world: View<'_>) -> Vec<usize> {
+        let cast = 0..self.stage.cast().len();
+        let has_won = |at: &usize| {
+            let has_won = self.stage.has_won(world, *at);
+            has_won.map_err(|failure| self.fail_once(*failure)).unwrap_or(false)
+        };
+        cast.filter(has_won).collect()
+    }
+
+    /// An expectation that the run did not get to would otherwise pass unseen.
+    fn close_fight(&mut self, tick: u64, world: View<'_>) {
+        let (stage, time) = (self.stage.clone(), world.now());
+        let winners = self.winners(world).into_iter().map(|at| stage.cast()[at].name.as_str());
+        let winners = Some(Vec::from_iter(winners).join(", ")).filter(|names| !names.is_empty());
+        self.note(
+            time,
+            format!("the fight ends, won by {}", winners.as_deref().unwrap_or("nobody")),
+        );
+        let later = &stage.entries()[stage.entries_at(tick).end..];
+        for entry in later.iter().filter(|it| it.directive.is_expectation() && !it.is_repeat) {
+            let expected = format!("the fight to last until {}", entry.at);
+            let failure = Failure::new(time, expected, "that it was over");
+            self.checks += 1;
+            self.failures.push(Failure { location: entry.location.clone(), ..failure });
+        }
+    }
+
+    /// A formula that fails does so on every tick.
+    fn fail_once(&mut self, failure: Failure) {
+        let place = |it: &Failure| it.location.as_ref().map(|at| (at.line, at.column));
+        let is_same = |it: &Failure| place(it) == place(&failure) && it.actor == failure.actor;
+        if !self.failures.iter().any(is_same) {
+            self.failures.push(failure);
         }
     }
 
@@ -208,8 +315,10 @@ impl Judge {
     }
 
     fn judges(&self, entry: &Entry) -> bool {
-        self.viewpoint == Viewpoint::Offline
-            || entry.on.map(|on| self.stage.id(on)) == self.client()
+        match self.viewpoint {
+            Viewpoint::Offline => !self.is_silent,
+            _ => entry.on.map(|on| self.stage.id(on)) == self.client(),
+        }
     }
 
     /// Queues the actor's input and runs up to its first barrier, which restarts held abilities
@@ -243,9 +352,15 @@ impl Judge {
         Verdict { expected: format!("faults = {wanted}"), actual: count.to_string(), passed }
     }
 
-    fn record_events(&mut self, events: &Events, range: Range<usize>, moving_ticks: u64) {
-        let mut order = CauseFirst::default();
-        for (at, event) in events.iter().enumerate().take(range.end).skip(range.start) {
+    fn record_events(&mut self, events: &Events, range: Range<Progress>, moving_ticks: u64) {
+        let (Range { start, end }, mut order) = (range, CauseFirst::default());
+        let steps = events.trace().steps().iter().take(end.steps).skip(start.steps);
+        let mut steps = steps.peekable();
+        for (at, event) in events.iter().enumerate().take(end.events).skip(start.events) {
+            while let Some(step) = steps.next_if(|step| step.earlier_events <= at) {
+                self.record_step(step);
+                order = CauseFirst::default();
+            }
             let counted = self.tally.add(event.actor, event.kind, events);
             if self.client().is_none() && self.lines.len() <= MAX_LINES {
                 let narrator = Narrator { stage: &self.stage, events, moving_ticks };
@@ -258,6 +373,12 @@ impl Judge {
                 }
             }
         }
+        steps.for_each(|step| self.record_step(step));
+    }
+
+    fn record_step(&mut self, step: &TracedStep) {
+        let names = self.stage.names();
+        self.add_line(step.time, Some(names.actor(step.actor)), trace::step_line(step, names));
     }
 
     fn record_verdict(&mut self, entry: &Entry, outcome: Outcome, time: Time) {
@@ -271,21 +392,19 @@ impl Judge {
             self.failures.push(Failure { location, actor, on, time, expected, actual });
             return;
         }
-        if let Directive::ExpectFaults(part, _) = entry.directive {
+        if let Directive::ExpectFaults(part, _) = *entry.directive {
             for at in 0..outcome.faults.min(self.faults.len()) {
                 self.faults[at].1 |= self.is_about(part, &self.faults[at].0);
             }
         }
         // The events already show an action that went as it should, but a client's are not told.
-        if matches!(entry.directive, Directive::Expect(..) | Directive::ExpectFaults(..))
-            || self.client().is_some()
-        {
+        if entry.directive.is_expectation() || self.client().is_some() {
             self.add_line(time, actor, format!("ok: {expected}"));
         }
     }
 
     fn actor_of(&self, entry: &Entry) -> Option<String> {
-        let part = match entry.directive {
+        let part = match *entry.directive {
             Directive::Input(part, _) | Directive::Call(part, _) | Directive::Expect(part, _) => {
                 Some(part)
             }
@@ -305,6 +424,13 @@ impl Judge {
             _ => return,
         };
         self.lines.push(Line { time, actor, on: self.client_name(), text });
+    }
+}
+
+/// Most scenarios name no summons, and their ticks copy nothing.
+fn name_summons(stage: &mut Cow<'_, Stage>, sim: &Sim<'_>) {
+    if stage.has_free_names() {
+        stage.to_mut().name_summons(sim);
     }
 }
 

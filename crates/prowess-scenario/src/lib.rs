@@ -30,7 +30,7 @@
 //! 3. On each tick, submit each player's [`Stage::inputs`], call [`Judge::play`] inside
 //!    [`World::step_with`](prowess_core::World::step_with), then [`Judge::record`], then clear the events.
 //!    Before a client's first tick, call [`Judge::catch_up`].
-//! 4. [`Report::merge`] gives the verdict.
+//! 4. Once [`Judge::ends_after`] says so, [`Report::merge`] gives the verdict.
 
 #![forbid(unsafe_code)]
 // These keep the public surface small, and free to grow.
@@ -41,26 +41,36 @@
 extern crate prowess_base;
 
 mod action;
+pub mod balance;
 mod expect;
 mod fails;
+mod fight;
+mod formula;
 mod judge;
 mod load;
 mod names;
 mod narrate;
+mod parallel;
 mod perform;
+mod priorities;
+mod quantity;
 mod read;
+mod repeat;
 mod report;
 mod run;
 mod script;
 mod stage;
 mod summons;
 mod tally;
+mod trace;
 mod until;
 
 pub use action::{Action, InputContext, Verdict};
 pub use judge::{Judge, Outcomes, Viewpoint};
 pub use load::Scenario;
 pub use names::actor_label;
+#[doc(hidden)]
+pub use parallel::map_in_order;
 pub use report::{Failure, FinalActor, Line, Report};
 pub use run::RunOptions;
 pub use stage::{CastMember, Stage, StageError};

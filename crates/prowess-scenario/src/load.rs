@@ -1,10 +1,10 @@
 //! Loading scenarios together with their content.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use prowess_base::source::{Node, SourceFiles};
-use prowess_core::internal::{Reader, ScenarioFormat};
+use prowess_core::internal::{self, Reader, ScenarioFormat};
 use prowess_core::{Content, ContentError, Registry, TickRate};
 
 use crate::Action;
@@ -34,6 +34,12 @@ impl Scenario {
     /// Reads the text of one TOML file.
     pub fn from_toml(text: &str) -> Result<Self, ContentError> {
         Content::builder().load_str("scenario.toml", text).build_scenario()
+    }
+
+    /// The files at any depth in `folder` that hold a scenario, sorted. Those that are too broken to
+    /// tell are among them, so that loading them says what is wrong.
+    pub fn find_in(folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, ContentError> {
+        internal::scenario_files(folder.as_ref())
     }
 
     /// The path of its file.

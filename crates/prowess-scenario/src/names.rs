@@ -1,5 +1,7 @@
 //! Saying ids and numbers the way a designer wrote them.
 
+use std::collections::BTreeMap;
+
 use prowess_core::{ActorId, Content, Named, Vec3};
 
 use crate::CastMember;
@@ -18,6 +20,7 @@ pub(crate) struct Names<'a> {
     pub(crate) content: &'a Content,
     pub(crate) cast: &'a [CastMember],
     pub(crate) summons: &'a [CastMember],
+    pub(crate) labels: &'a BTreeMap<ActorId, String>,
 }
 
 impl<'a> Names<'a> {
@@ -26,7 +29,10 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn actor(self, id: ActorId) -> String {
-        actor_label(self.cast.iter().chain(self.summons), id)
+        match self.labels.get(&id).filter(|_| self.summons.iter().all(|named| named.id != id)) {
+            Some(label) => label.clone(),
+            None => actor_label(self.cast.iter().chain(self.summons), id),
+        }
     }
 }
 

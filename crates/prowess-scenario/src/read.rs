@@ -3,13 +3,17 @@
 use prowess_base::limits;
 use prowess_base::source::{self, Node, Problem, SourceFiles, Span, Spanned, Value, nearest};
 use prowess_base::survey::{Note, words};
-use prowess_core::internal::{self, Keyword, Reader};
+use prowess_core::internal::{self, Gives, Keyword, Reader, ScenarioFormula};
 use prowess_core::{
-    AttributeId, Content, Grant, Keeper, Keys, ObjectId, Spec, Team, TickRate, Time, Vec3,
+    AttributeId, Content, Grant, Keeper, Keys, Location, ObjectId, Spec, Team, TickRate, Time, Vec3,
 };
 
 use crate::action::{Action, Kind};
 use crate::expect::Expectation;
+use crate::fight::Fight;
+use crate::formula::Formula;
+use crate::priorities::Priority;
+use crate::repeat::Repeats;
 use crate::script::*;
 use crate::summons::SummonName;
 
@@ -87,13 +91,89 @@ impl<'a> Context<'a> {
             Some(actors.iter().filter_map(read).collect())
         });
         let summons = keys.with("summons", |node, reader| self.summons(node, reader));
-        let entries = keys.with("timeline", |node, reader| {
-            reader.list(node, |node, reader| reader.table(node, |keys| self.entry(keys, tick_rate)))
+        let mut health = self.content.find("Health").ok();
+        let fight = keys.with("fight", |node, reader| {
+            reader.table(node, |keys| Fight::read(keys, self, tick_rate, &mut health))
         });
-        let mut entries = entries.unwrap_or_default();
+        let duration = fight.as_ref().map(|fight| fight.duration);
+        let mut repeats = Repeats::new(tick_rate, duration);
+        let mut read = |keys: &mut Keys<'_, '_>| {
+            let entry = self.entry(keys, tick_rate);
+            if entry.as_ref().zip(duration).is_some_and(|(entry, end)| entry.at > end) {
+                keys.reject("at", "this is after the fight's `duration`");
+            }
+            repeats.read(keys, entry, self)
+        };
+        let entries = keys.with("timeline", |node, reader| {
+            reader.list(node, |node, reader| reader.table(node, &mut read))
+        });
+        let mut entries = Vec::from_iter(entries.into_iter().flatten().flatten());
         entries.sort_by_key(|entry| entry.at);
-        let (actors, summons) = (actors.unwrap_or_default(), summons.unwrap_or_default());
-        Script { tick_rate, seed, actors, summons, entries }
+        let (actors, summons): (Vec<ActorSetup>, _) =
+            (actors.unwrap_or_default(), summons.unwrap_or_default());
+        let has_length = keys.has("fight") || keys.has("timeline");
+        if !has_length && actors.iter().any(|actor| !actor.priorities.is_empty()) {
+            keys.reject("actors", "`priorities` need time to act: add `fight.duration`");
+        }
+        Script { tick_rate, seed, actors, summons, entries, fight, health }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.actors.iter().chain(self.summons).map(|actor| actor.key.as_str())
+    }
+
+    pub(crate) fn locate(&self, node: &Node) -> Option<Location> {
+        self.files?.locate(node.span)
+    }
+
+    pub(crate) fn read_formula(
+        &self,
+        node: &Node,
+        reader: &mut Reader<'_>,
+        gives: Gives,
+    ) -> Option<Formula> {
+        let compiled = ScenarioFormula::read(node, reader, gives, self.names())?;
+        let text = node.text().map_or_else(|| node.spell(), String::from);
+        Some(Formula { compiled, text, location: self.locate(node) })
+    }
+
+    pub(crate) fn formula(
+        &self,
+        keys: &mut Keys<'_, '_>,
+        key: &'static str,
+        gives: Gives,
+    ) -> Option<Formula> {
+        keys.with(key, |node, reader| self.read_formula(node, reader, gives))
+    }
+
+    /// A time that a run can reach.
+    pub(crate) fn time(
+        &self,
+        keys: &mut Keys<'_, '_>,
+        key: &'static str,
+        rate: TickRate,
+    ) -> Option<Time> {
+        let time = keys.optional(key)?;
+        if rate.ticks_to_reach(time) > MAX_TICKS {
+            let limit = rate.time_of(MAX_TICKS).seconds().floor();
+            let message =
+                format!("a scenario may last {MAX_TICKS} ticks, which is {limit} seconds");
+            keys.reject(key, message);
+        }
+        Some(time)
+    }
+
+    /// The name of one of the actors, which a summon is not.
+    pub(crate) fn cast_name(&self, keys: &mut Keys<'_, '_>, key: &'static str) -> Option<String> {
+        let Part(at) = self.part(keys, key)?;
+        if at >= self.actors.len() {
+            keys.reject(key, "what a summon does counts for its summoner");
+        }
+        Some(self.actors.get(at)?.key.clone())
+    }
+
+    pub(crate) fn content(&self) -> &'a Content {
+        self.content
     }
 
     fn summons(&self, node: &Node, reader: &mut Reader<'_>) -> Option<Vec<SummonName>> {
@@ -140,6 +220,11 @@ impl<'a> Context<'a> {
             team: keys.optional("team").map(Team),
             target: self.part(keys, "target"),
             relationships: keys.optional("relationships"),
+            priorities: (keys.with("priorities", |list, reader| {
+                reader.list(list, |line, reader| Priority::read(line, reader, self))
+            }))
+            .unwrap_or_default(),
+            wins_if: self.formula(keys, "wins_if", Gives::Test),
             commands: keys.tables("setup", |keys| match self.registered(keys)? {
                 (_, Kind::Command(run)) => Some(run),
                 (name, _) => {
@@ -169,10 +254,9 @@ impl<'a> Context<'a> {
     fn part(&self, keys: &mut Keys<'_, '_>, key: &'static str) -> Option<Part> {
         keys.with(key, |node, reader| {
             let name = reader.text(node, "an actor's name in quotes")?;
-            let names = || self.actors.iter().chain(self.summons).map(|actor| actor.key.as_str());
-            let found = names().position(|known| known == name);
+            let found = self.names().position(|known| known == name);
             if found.is_none() {
-                reader.report(Problem::unknown(node.span, "actor", name, names()));
+                reader.report(Problem::unknown(node.span, "actor", name, self.names()));
             }
             found.map(Part)
         })
@@ -206,13 +290,8 @@ impl<'a> Context<'a> {
     }
 
     fn entry(&self, keys: &mut Keys<'_, '_>, rate: TickRate) -> Option<Entry> {
-        let at: Option<Time> = keys.required("at");
-        if at.is_some_and(|at| rate.ticks_to_reach(at) > MAX_TICKS) {
-            let limit = rate.time_of(MAX_TICKS).seconds().floor();
-            let message =
-                format!("a scenario may last {MAX_TICKS} ticks, which is {limit} seconds");
-            keys.reject("at", message);
-        }
+        keys.require("at");
+        let at = self.time(keys, "at", rate);
         let (actor, on) = (self.part(keys, "actor"), self.part(keys, "on"));
         if on.is_some_and(|on| !self.is_player(on)) {
             keys.reject("on", "`on` must name an actor with `player = true`");
@@ -242,8 +321,8 @@ impl<'a> Context<'a> {
         if on.is_some_and(|on| self.is_player(on) && !can_judge(&on)) {
             keys.warn("on", "a client judges only `expect` and its own input, so `on` is ignored");
         }
-        let location = self.files.and_then(|files| files.locate(keys.node().span));
-        Some(Entry { at: at?, location, on: on.filter(can_judge), directive })
+        let (location, on) = (self.locate(keys.node()), on.filter(can_judge));
+        Some(Entry { at: at?, location, on, directive: directive.into(), is_repeat: false })
     }
 
     fn registered(&self, keys: &mut Keys<'_, '_>) -> Option<(String, Kind)> {
@@ -354,7 +433,7 @@ impl<'a> Context<'a> {
             Do::Expect => match Expectation::subject(keys)? {
                 "faults" => Some(Directive::ExpectFaults(actor, keys.required("faults")?)),
                 subject => {
-                    let expectation = Expectation::read(subject, keys);
+                    let expectation = Expectation::read(subject, keys, self);
                     Some(Directive::Expect(actor?, expectation?))
                 }
             },

@@ -9,7 +9,9 @@ use crate::{Failure, Report, Scenario, Stage, StageError, Viewpoint};
 #[must_use]
 pub struct RunOptions {
     pub(crate) tick_rate: Option<TickRate>,
+    pub(crate) seed: Option<u64>,
     sync_test: bool,
+    trace: bool,
 }
 
 impl RunOptions {
@@ -28,6 +30,21 @@ impl RunOptions {
         self.tick_rate
     }
 
+    /// Replaces the scenario's own seed.
+    pub fn with_seed(self, seed: impl Into<Option<u64>>) -> Self {
+        Self { seed: seed.into(), ..self }
+    }
+
+    /// Adds to the timeline each step with its targets and locals, and a client's corrections.
+    pub fn with_trace(self, trace: bool) -> Self {
+        Self { trace, ..self }
+    }
+
+    /// Whether the run is [traced](Self::with_trace).
+    pub fn is_traced(self) -> bool {
+        self.trace
+    }
+
     /// Restores and redoes every tick, and fails at the first one that goes differently.
     pub fn with_sync_test(self, sync_test: bool) -> Self {
         Self { sync_test, ..self }
@@ -35,7 +52,7 @@ impl RunOptions {
 }
 
 impl Scenario {
-    /// Runs it to its last entry, whatever fails on the way.
+    /// Runs it to its last entry or the end of its fight, whatever fails on the way.
     pub fn run(&self) -> Report {
         self.run_with(RunOptions::new()).unwrap_or_else(|error| Report {
             name: self.name().into(),
@@ -60,7 +77,7 @@ impl Scenario {
         let (mut world, stage) = self.stage(options, 1)?;
         let mut judge = stage.judge(Viewpoint::Offline);
         let mut desync = None;
-        for tick in 0..=stage.last_tick() {
+        for tick in 0.. {
             let play = |sim: &mut Sim<'_>| judge.play(sim, tick);
             let played =
                 if options.sync_test { world.step_twice(play) } else { Ok(world.step_with(play)) };
@@ -73,6 +90,9 @@ impl Scenario {
             }
             watch(&world);
             world.clear_events();
+            if judge.ends_after(tick, world.view()) {
+                break;
+            }
         }
         let mut report = Report::merge([judge], &world);
         report.failures.extend(desync);

@@ -9,6 +9,9 @@ use prowess_core::*;
 use crate::action::{Command, MakeInput};
 use crate::expect::Expectation;
 use crate::fails::ActivateFails;
+use crate::fight::Fight;
+use crate::formula::Formula;
+use crate::priorities::Priority;
 use crate::summons::SummonName;
 
 /// The longest run, so that a slip in `at` is an error instead of a hang.
@@ -43,6 +46,9 @@ pub struct Script {
     pub(crate) summons: Vec<SummonName>,
     /// Sorted by time, then in file order.
     pub(crate) entries: Vec<Entry>,
+    pub(crate) fight: Option<Fight>,
+    /// The attribute that an actor falls without.
+    pub(crate) health: Option<AttributeId>,
 }
 
 #[derive(Default)]
@@ -61,14 +67,19 @@ pub(crate) struct ActorSetup {
     pub(crate) target: Option<Part>,
     pub(crate) relationships: Option<RelationshipsId>,
     pub(crate) commands: Vec<Arc<Command>>,
+    pub(crate) priorities: Vec<Priority>,
+    pub(crate) wins_if: Option<Formula>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Entry {
     pub(crate) at: Time,
     pub(crate) location: Option<Location>,
     /// The player whose client judges it, instead of the server.
     pub(crate) on: Option<Part>,
-    pub(crate) directive: Directive,
+    pub(crate) directive: Arc<Directive>,
+    /// It is a later time of an entry with `repeat`.
+    pub(crate) is_repeat: bool,
 }
 
 pub(crate) enum Directive {
@@ -79,6 +90,12 @@ pub(crate) enum Directive {
     Expect(Part, Expectation),
     /// How many faults there have been, on one actor or on all.
     ExpectFaults(Option<Part>, u32),
+}
+
+impl Directive {
+    pub(crate) fn is_expectation(&self) -> bool {
+        matches!(self, Self::Expect(..) | Self::ExpectFaults(..))
+    }
 }
 
 pub(crate) struct Activate {

@@ -1,8 +1,10 @@
 //! Setting a scenario's actors up in a world.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use prowess_core::trace::Tracing;
 use prowess_core::*;
 
 use crate::names::Names;
@@ -49,7 +51,12 @@ pub struct Stage {
     pub(crate) summons: Arc<[CastMember]>,
     /// The tick of each entry.
     ticks: Arc<[u64]>,
+    last_tick: u64,
     still_ticks: u64,
+    /// The position in the cast of the actor that was spawned first.
+    first_spawned: usize,
+    /// What a trace calls the summons that have no name.
+    pub(crate) labels: Arc<BTreeMap<ActorId, String>>,
     pub(crate) first_grants: Arc<[AbilityHandle]>,
 }
 
@@ -66,24 +73,34 @@ impl Scenario {
         let (script, still_ticks) = (&self.script, still_ticks.max(1));
         let rate = options.tick_rate.unwrap_or(script.tick_rate);
         let ticks: Arc<[u64]> = script.entries.iter().map(|e| rate.ticks_to_reach(e.at)).collect();
-        if let Some(&last) = ticks.last().filter(|&&last| last > MAX_TICKS) {
-            return Err(StageError::TooLong(last));
+        let duration = script.fight.as_ref().map(|fight| rate.ticks_to_reach(fight.duration));
+        let last_tick = duration.or(ticks.last().copied()).unwrap_or(0);
+        if last_tick > MAX_TICKS {
+            return Err(StageError::TooLong(last_tick));
         }
-        let options = WorldOptions::new().with_tick_rate(rate).with_seed(script.seed);
-        let mut world =
-            World::with_options(self.content().clone(), options.with_still_ticks(still_ticks));
-        let spawn = |actor: &ActorSetup| CastMember {
+        let seed = options.seed.unwrap_or(script.seed);
+        let clock = WorldOptions::new().with_tick_rate(rate).with_still_ticks(still_ticks);
+        let mut world = World::with_options(self.content().clone(), clock.with_seed(seed));
+        world.set_tracing(Tracing::new().with_steps(options.is_traced()));
+        // Ties go to the lower id, so in a fight each actor gets that for its share of the seeds.
+        let count = script.actors.len();
+        let first_spawned = duration.and(seed.checked_rem(count as u64)).unwrap_or(0) as usize;
+        let mut ids = Vec::from_iter((0..count).map(|_| world.spawn().id()));
+        ids.rotate_right(first_spawned);
+        let member = |(actor, id): (&ActorSetup, _)| CastMember {
             name: actor.name.clone(),
-            id: world.spawn().id(),
+            id,
             is_player: actor.is_player,
         };
-        let cast = script.actors.iter().map(spawn).collect();
         let mut stage = Stage {
             scenario: self.clone(),
-            cast,
+            cast: script.actors.iter().zip(ids).map(member).collect(),
             summons: crate::summons::unnamed(&script.summons),
             ticks,
+            last_tick,
             still_ticks,
+            first_spawned,
+            labels: Arc::default(),
             first_grants: Arc::default(),
         };
         // Everyone has attributes and tags before any ability or effect can reach for them.
@@ -106,9 +123,14 @@ impl Stage {
         &self.cast
     }
 
-    /// The tick of the last entry, with which the run ends.
+    /// The tick of the last entry, or of a fight's `duration`. No run goes on past it.
     pub fn last_tick(&self) -> u64 {
-        self.ticks.last().copied().unwrap_or(0)
+        self.last_tick
+    }
+
+    /// The positions in the cast, in the order of their ids.
+    pub(crate) fn spawn_order(&self) -> impl Iterator<Item = usize> {
+        (self.first_spawned..self.cast.len()).chain(0..self.first_spawned)
     }
 
     /// The scenario's tick while [`View::tick`] is `world_tick`, or `None` before it begins.
@@ -124,7 +146,7 @@ impl Stage {
     pub fn inputs(&self, world: View<'_>, actor: ActorId, tick: u64) -> Vec<Input> {
         let mut inputs = Vec::new();
         for entry in &self.entries()[self.entries_at(tick)] {
-            if let Directive::Input(part, request) = &entry.directive
+            if let Directive::Input(part, request) = &*entry.directive
                 && self.id(*part) == actor
             {
                 if inputs.is_empty() {
@@ -188,7 +210,8 @@ impl Stage {
     }
 
     pub(crate) fn names(&self) -> Names<'_> {
-        Names { content: self.scenario.content(), cast: &self.cast, summons: &self.summons }
+        let Self { scenario, cast, summons, labels, .. } = self;
+        Names { content: scenario.content(), cast, summons, labels }
     }
 
     fn describe(&self, mut actor: ActorMut<'_>, setup: &ActorSetup) -> Result<(), Error> {

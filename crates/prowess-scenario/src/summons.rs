@@ -30,6 +30,10 @@ pub(crate) fn unnamed(names: &[SummonName]) -> Arc<[CastMember]> {
 }
 
 impl Stage {
+    pub(crate) fn has_free_names(&self) -> bool {
+        self.summons.iter().enumerate().any(|(at, named)| named.id == nobody(at))
+    }
+
     /// Gives each name that is still free to the oldest summon that fits it and has none. It then
     /// keeps that name, even once it has gone.
     pub(crate) fn name_summons(&mut self, sim: &Sim<'_>) {

@@ -19,7 +19,7 @@ pub struct Moment {
 
 impl Scenario {
     /// Plays it offline up to the first tick at or after `at`, with that tick's entries. `None`
-    /// stands for the last entry, and a later time runs on past it.
+    /// stands for its end, and a later time runs on past it.
     pub fn run_until(
         &self,
         at: Option<Time>,
@@ -36,6 +36,9 @@ impl Scenario {
             let outcomes = world.step_with(|sim| judge.play(sim, tick));
             judge.record(outcomes, world.events());
             world.clear_events();
+            if at.is_none() && judge.ends_after(tick, world.view()) {
+                break;
+            }
         }
         let cast = [judge.stage.cast(), &judge.stage.summons].concat();
         Ok(Moment { report: Report::merge([judge], &world), world, cast })

@@ -2,10 +2,14 @@
 
 #![cfg(feature = "load")]
 
+mod balance;
+mod bounds;
 mod corners;
 mod entries;
+mod fights;
 mod mechanics;
 mod mistakes;
+mod traces;
 mod verdicts;
 mod viewpoints;
 

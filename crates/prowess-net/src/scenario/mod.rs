@@ -1,5 +1,7 @@
 //! Running a designer's scenario with a client for each player, over a simulated network.
 
+mod corrections;
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -9,6 +11,7 @@ use prowess::scenario::{
 };
 use prowess::{ActorId, Events, TickRate, Time};
 
+use self::corrections::Corrections;
 use crate::*;
 
 /// Why a scenario could not be played over the network.
@@ -55,6 +58,8 @@ struct Player {
     /// The first of the scenario's ticks that it has not played.
     next_tick: u64,
     failure: Option<SubmitError>,
+    /// Only in a traced run.
+    corrections: Option<Corrections>,
 }
 
 /// Runs `scenario` on a server, giving each of its players to a client of its own.
@@ -111,10 +116,11 @@ pub fn run_watched(
         let (name, actor) = (member.name.clone(), member.id);
         let _may_have_despawned_itself = session.server_mut().set_controller(actor, id);
         let judge = stage.judge(Viewpoint::Client(actor));
-        players.insert(id, Player { name, actor, judge, next_tick: 0, failure: None });
+        let corrections = options.is_traced().then(Corrections::default);
+        players.insert(id, Player { name, actor, judge, next_tick: 0, failure: None, corrections });
     }
     let mut judge = stage.judge(Viewpoint::Server);
-    while stage.tick_of(session.server().world().tick()) < Some(stage.last_tick()) {
+    let last_tick = loop {
         let tick = stage.tick_of(session.server().world().tick() + 1);
         let outcomes = step(&mut session, &stage, &judge, &mut players, &mut watch, |sim| {
             tick.map(|tick| judge.play(sim, tick))
@@ -122,10 +128,14 @@ pub fn run_watched(
         judge.record(outcomes.unwrap_or_default(), session.server().events());
         watch(Machine::Server(session.server()));
         session.server_mut().clear_events();
-    }
+        let world = session.server().world().view();
+        if let Some(last) = tick.filter(|&tick| judge.ends_after(tick, world)) {
+            break last;
+        }
+    };
     let world = session.server().world().clone();
     // A client that fell behind still has its own expectations to judge.
-    while players.values().any(|player| player.next_tick <= stage.last_tick()) {
+    while players.values().any(|player| player.next_tick <= last_tick) {
         step(&mut session, &stage, &judge, &mut players, &mut watch, |_| ())?;
     }
     let stats =
@@ -208,6 +218,9 @@ impl Player {
         let cancelled =
             client.notifications().iter().filter(|note| note.status == Status::Cancelled);
         cancelled.for_each(|note| self.judge.retract(&note.event));
+        if let Some(text) = self.corrections.as_mut().and_then(|it| it.watch(client, self.actor)) {
+            self.judge.note(client.world().now(), text);
+        }
         watch(Machine::Client(self.actor, client));
         client.clear_events();
     }

@@ -1,0 +1,97 @@
+//! When a fight ends, and who has won it.
+
+use prowess_core::internal::{self, Gives};
+use prowess_core::{ActorId, AttributeId, Keys, Team, TickRate, Time, View};
+
+use crate::balance::ExpectedRange;
+use crate::formula::Formula;
+use crate::read::Context;
+use crate::script::Part;
+use crate::{Failure, Stage};
+
+/// A `[scenario.fight]` table.
+pub(crate) struct Fight {
+    /// The longest that it lasts.
+    pub(crate) duration: Time,
+    until: Option<Formula>,
+    pub(crate) runs: Option<std::num::NonZeroU32>,
+    pub(crate) ranges: Vec<ExpectedRange>,
+}
+
+impl Fight {
+    /// Its `health` replaces the scenario's.
+    pub(crate) fn read(
+        keys: &mut Keys<'_, '_>,
+        context: &Context,
+        rate: TickRate,
+        health: &mut Option<AttributeId>,
+    ) -> Option<Self> {
+        keys.require("duration");
+        *health = keys.optional("health").or(*health);
+        let has_health = health.is_some() || keys.has("health");
+        let duration = context.time(keys, "duration", rate);
+        let (until, runs) = (context.formula(keys, "until", Gives::Test), keys.optional("runs"));
+        let ranges = keys.with("expect", |list, reader| {
+            reader.list(list, |node, reader| {
+                reader.table(node, |keys| ExpectedRange::read(keys, context, has_health))
+            })
+        });
+        Some(Self { duration: duration?, until, runs, ranges: ranges.unwrap_or_default() })
+    }
+}
+
+/// An actor with no team is a side by itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Team(Team),
+    Alone(usize),
+}
+
+impl Stage {
+    /// Whether it is in the world, and has not run out of health.
+    pub(crate) fn is_standing(&self, world: View<'_>, id: ActorId) -> bool {
+        let health = self.scenario.script.health;
+        let actor = world.actor(id).map(|body| body.owner_or_self());
+        actor.is_ok_and(|actor| health.is_none_or(|health| !internal::is_empty(actor, health)))
+    }
+
+    /// The positions in the cast of those that are standing.
+    pub(crate) fn standing(&self, world: View<'_>) -> impl Iterator<Item = usize> {
+        (0..self.cast().len()).filter(move |&at| self.is_standing(world, self.cast()[at].id))
+    }
+
+    pub(crate) fn side(&self, at: usize) -> Side {
+        self.scenario.script.actors[at].team.map_or(Side::Alone(at), Side::Team)
+    }
+
+    pub(crate) fn has_opponents(&self) -> bool {
+        (1..self.cast().len()).any(|at| self.side(at) != self.side(0))
+    }
+
+    /// Whether there is nobody left to fight: all who stand, if any do, have outlasted the others.
+    fn is_decided(&self, world: View<'_>) -> bool {
+        let mut sides = self.standing(world).map(|at| self.side(at));
+        sides.next().is_none_or(|first| sides.all(|side| side == first) && self.has_opponents())
+    }
+
+    /// Whether the scenario is a fight, and that has ended early.
+    pub(crate) fn is_fight_over(&self, world: View<'_>) -> Result<bool, Box<Failure>> {
+        match &self.scenario.script.fight {
+            None => Ok(false),
+            Some(Fight { until: Some(until), .. }) if world.actor_count() > 0 => {
+                self.about(world, self.id(Part(0))).holds(until)
+            }
+            Some(_) => Ok(self.is_decided(world)),
+        }
+    }
+
+    /// Whether the actor at this position in the cast has won, if the run ends now.
+    pub(crate) fn has_won(&self, world: View<'_>, at: usize) -> Result<bool, Box<Failure>> {
+        match &self.scenario.script.actors[at].wins_if {
+            Some(_) if world.actor_count() == 0 => Ok(false),
+            Some(condition) => self.about(world, self.cast()[at].id).holds(condition),
+            None => Ok(self.is_decided(world)
+                && self.standing(world).any(|other| self.side(other) == self.side(at))),
+        }
+    }
+}
