@@ -7,7 +7,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, expect, sync_playwright
 
 PROWESS, OUT = (Path(argument).resolve() for argument in sys.argv[1:3])
 
@@ -63,6 +63,20 @@ timeline = [
 """.replace("NAME", MARKUP)
 
 
+# Ten swings in 10 s, of which half land.
+SWINGS = """
+attribute_sets.Body = { Health = 1000, Power = 10 }
+effects.Cut = { chance = 0.5, modifiers = [{ attribute = "Health", value = "-source.Power" }] }
+abilities."Swing" = { cooldown = 1, steps = [{ do = "commit" }, { do = "apply", effect = "Cut", to = "target" }] }
+
+[scenario]
+tick_rate = 1
+actors."ann" = { attribute_sets = ["Body"], abilities = ["Swing"], priorities = ["Swing"] }
+actors.bob = { attribute_sets = ["Body"] }
+fight = { duration = 10, runs = 400, expect = [{ figure = "dps", actor = "ann", at_most = 6 }] }
+"""
+
+
 def scenario(name, text):
     (OUT / name).write_text(text, encoding="utf-8")
     return name
@@ -80,7 +94,7 @@ def report(browser, name, *arguments, status=0):
     page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
     page.goto(path.as_uri())
-    page.wait_for_function("() => onScreen.size > 0")
+    page.wait_for_function(f"() => {'tips' if arguments[0] == 'sim' else 'onScreen'}.size > 0")
     page.screenshot(path=OUT / f"{name}.png")
     yield page, json.loads(done.stdout)
     assert not troubles, troubles
@@ -214,6 +228,40 @@ def a_networked_match_marks_every_correction(browser):
         assert len(tallies) == 4 and marked == result["corrections"] > 0, (tallies, result["corrections"])
 
 
+def a_sim_draws_distributions_sweeps_and_weights(browser: Browser) -> None:
+    arguments = ["sim", scenario("swings.toml", SWINGS), "--sweep", "ann.Power=0..20:10", "--weights", "ann.Power"]
+    with report(browser, "sim", *arguments) as (page, result):
+        expect(page.locator("#verdict")).to_have_text("Passed over 400 runs")
+        expect(headings(page)).to_have_text(["Stat weights", "Sweep of ann.Power", "The fight", "ann", "bob"])
+        [dps] = [figure for figure in result["figures"] if figure["name"] == "ann.dps"]
+        # Five hits are the likeliest, in a quarter of the runs.
+        [share] = [share for low, _, share in dps["histogram"] if low == 5]
+        assert 0.18 < share < 0.32, share
+        histogram = page.get_by_role("img", name="distribution of ann.dps", exact=True)
+        five = (5 - dps["min"]) / (dps["max"] - dps["min"])
+        expect(point(page, histogram, (five + 0.04) / 1.08)).to_contain_text(f"5: {int(100 * share)}")
+        assert is_painted(histogram, (five + 0.04) / 1.08)
+        sweep = page.get_by_role("img", name="ann.dps against ann.Power", exact=True)
+        expect(point(page, sweep, 0)).to_have_text("ann.Power = 0\nann.dps: 0 (0 to 0)")
+        expect(point(page, sweep, 1)).to_contain_text("ann.Power = 20")
+        button(page, "bob").click()
+        page.get_by_role("searchbox").fill("DPS.swing")
+        expect(page.locator("tbody th")).to_have_text(["ann.dps.Swing"])
+        expect(page.locator("main canvas")).to_have_count(2)
+
+
+def a_sim_sets_two_versions_side_by_side_and_names_stay_text(browser: Browser) -> None:
+    before = SWINGS.replace('"ann"', f'"{MARKUP}"').replace('"Swing"', f'"{MARKUP}"')
+    files = [scenario("before.toml", before), scenario("after.toml", before.replace("Power = 10", "Power = 20"))]
+    with report(browser, "versions", "sim", files[0], "--compare", files[1], status=1) as (page, _):
+        expect(page.locator("#notes")).to_contain_text(f"expected mean {MARKUP}.dps <= 6")
+        changes = page.locator("section", has_text="Changes in after.toml")
+        expect(changes.locator("tbody th").first).to_have_text(f"{MARKUP}.dps")
+        expect(point(page, page.locator("main canvas").first, 0.5)).to_contain_text("other version")
+        expect(page.locator("img")).to_have_count(0)
+        expect(page.locator("script")).to_have_count(2)
+
+
 OUT.mkdir(parents=True, exist_ok=True)
 with sync_playwright() as playwright:
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
@@ -225,6 +273,8 @@ with sync_playwright() as playwright:
         names_stay_text,
         a_full_match_stays_light,
         a_networked_match_marks_every_correction,
+        a_sim_draws_distributions_sweeps_and_weights,
+        a_sim_sets_two_versions_side_by_side_and_names_stay_text,
     ]:
         test(chromium)
         print("ok", test.__name__, flush=True)

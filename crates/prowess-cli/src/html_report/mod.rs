@@ -27,7 +27,7 @@ fn is_report(file: File) -> bool {
 
 #[derive(clap::Args)]
 pub(crate) struct ReportArgs {
-    /// Write a web page with charts of attributes, and lanes of abilities, effects, tags and cues
+    /// Write a web page of charts
     #[arg(long, value_name = "FILE.html", value_parser = |text: &str| REPORT.parse_path(text, "html"))]
     report: Option<PathBuf>,
 }
@@ -45,20 +45,46 @@ impl ReportArgs {
         console: &mut Console<'_>,
     ) -> Status {
         let runs = Vec::from_iter(runs);
-        let Some(path) = self.report.as_ref().filter(|_| !runs.is_empty()) else {
-            return Status::Success;
-        };
-        console.wrote("report", path, REPORT.replace(path, &html(runs.into())))
+        if runs.is_empty() {
+            Status::Success
+        } else {
+            self.write_page(&TIMELINE, runs.into(), console)
+        }
+    }
+
+    /// Writes the page of `prowess sim`.
+    pub(crate) fn write_balance(&self, findings: Value, console: &mut Console<'_>) -> Status {
+        self.write_page(&BALANCE, findings, console)
+    }
+
+    fn write_page(&self, page: &Page, data: Value, console: &mut Console<'_>) -> Status {
+        let Some(path) = &self.report else { return Status::Success };
+        console.wrote("report", path, REPORT.replace(path, &page.html(data)))
     }
 }
 
-fn html(runs: Value) -> String {
-    // With no `<` in it, no name can end the element that holds the data.
-    let runs = Printable(runs).to_string().replace('<', "\\u003c");
-    format!(
-        include_str!("page.html"),
-        style = include_str!("page.css"),
-        script = concat!(include_str!("draw.js"), include_str!("page.js")),
-        runs = runs,
-    )
+/// What a kind of report adds to the frame, the style and the scripts that all share.
+struct Page {
+    body: &'static str,
+    script: &'static str,
+}
+
+const TIMELINE: Page =
+    Page { body: include_str!("timeline.html"), script: include_str!("timeline.js") };
+const BALANCE: Page =
+    Page { body: include_str!("balance.html"), script: include_str!("balance.js") };
+
+impl Page {
+    fn html(&self, data: Value) -> String {
+        // With no `<` in it, no name can end the element that holds the data.
+        let data = Printable(data).to_string().replace('<', "\\u003c");
+        format!(
+            include_str!("page.html"),
+            style = include_str!("page.css"),
+            body = self.body,
+            shared = concat!(include_str!("draw.js"), include_str!("dom.js")),
+            script = self.script,
+            data = data,
+        )
+    }
 }

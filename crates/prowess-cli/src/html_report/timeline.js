@@ -1,5 +1,5 @@
 
-// The controls and the rows. Names come from content, so they are only ever set as text.
+// The page of one run: its controls and its rows.
 
 const KINDS = { attribute: "Attributes", ability: "Abilities", effect: "Effects", tag: "Tags", cue: "Cues" };
 const SERVER = 0;
@@ -7,7 +7,6 @@ const SERVER = 0;
 const FEW_ACTORS = 4;
 const SHORTEST_SPAN = 0.01;
 
-const byId = (id) => document.getElementById(id);
 const runs = JSON.parse(byId("runs").textContent);
 const kinds = new Set(Object.keys(KINDS));
 let run, leaders, chosen, span, dragStart;
@@ -23,25 +22,9 @@ const observer = new IntersectionObserver((changes) => {
   }
 }, { rootMargin: "300px" });
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-function toggle(text, isOn, onclick) {
-  const button = element("button", { title: text, onclick }, text);
-  button.setAttribute("aria-pressed", isOn);
-  return button;
-}
-
-const count = (amount, noun) => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-
 function showRun(at) {
   run = runs[at];
-  document.title = byId("title").textContent = run.title;
-  Object.assign(byId("verdict"), { textContent: run.verdict, className: run.isGood ? "" : "trouble" });
-  byId("notes").replaceChildren(...run.notes.map(([, text]) => element("li", {}, text)));
+  showSummary(run.title, run.verdict, run.isGood, run.notes.map(([, text]) => text));
   leaders = [...new Set(run.rows.map(({ part }) => run.parts[part].leader))].sort((a, b) => a - b);
   chosen = new Set(leaders.length > FEW_ACTORS ? leaders.slice(0, 1) : leaders);
   const clients = run.clients.map(({ part }, at) => new Option(`the client of ${run.parts[part].name}`, at));
@@ -175,24 +158,11 @@ function tipText(plot, x) {
   return lines.join("\n");
 }
 
-function place(id, isShown, pixels) {
-  byId(id).hidden = !isShown;
-  for (const [side, length] of Object.entries(pixels)) byId(id).style[side] = `${length}px`;
-}
-
 onpointermove = ({ target, clientX: x, clientY: y }) => {
   const [plot, top] = [plots.get(target), byId("ruler").getBoundingClientRect().bottom];
   place("cursor", target.tagName === "CANVAS", { top, left: x });
   place("selection", dragStart !== undefined, { top, left: Math.min(x, dragStart), width: Math.abs(x - dragStart) });
-  byId("tip").hidden = !plot;
-  if (!plot) return;
-  byId("tip").textContent = tipText(plot, x);
-  place("tip", true, { left: 0 });
-  const { offsetWidth: width, offsetHeight: height } = byId("tip");
-  place("tip", true, {
-    left: x + width + 40 < innerWidth ? x + 14 : x - width - 14,
-    top: y + height + 20 < innerHeight ? y + 14 : y - height - 14,
-  });
+  showTip(plot && tipText(plot, x), x, y);
 };
 onpointerdown = ({ target, button, clientX }) => {
   dragStart = target.tagName === "CANVAS" && button === 0 ? clientX : undefined;
