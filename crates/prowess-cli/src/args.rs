@@ -13,6 +13,7 @@ use crate::online::{BotArgs, ServeArgs, TokenArgs};
 use crate::replay::ReplayArgs;
 use crate::run::RunArgs;
 use crate::schema::SchemaArgs;
+use crate::sim::SimArgs;
 
 /// Checks gameplay content, runs scenarios, and plays and serves shooter matches.
 #[derive(Parser)]
@@ -36,6 +37,8 @@ pub(crate) enum Command {
     List(ListArgs),
     /// Run scenarios, and print each one's timeline and verdict
     Run(RunArgs),
+    /// Play a scenario under many seeds, and measure damage, time to kill, win rate and more
+    Sim(SimArgs),
     /// Stop a scenario at some time, and ask why an actor is as it is, or what would happen
     Explain(ExplainArgs),
     /// Play a match between bots, faster than real time

@@ -80,6 +80,7 @@ mod replay;
 mod run;
 mod schema;
 mod setup;
+mod sim;
 mod watch;
 
 use std::ffi::OsString;
@@ -241,6 +242,7 @@ impl Cli {
                     Command::Bot(args) => online::bot(&args, &registry, &mut console),
                     Command::Replay(args) => replay::replay(&args, &registry, &mut console),
                     Command::Run(args) => run::run(&args, &registry, &mut console),
+                    Command::Sim(args) => sim::sim(&args, &registry, &mut console),
                 }
             }
             Err(error) if error.use_stderr() => {

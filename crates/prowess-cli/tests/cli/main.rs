@@ -11,6 +11,8 @@ mod page;
 #[path = "../../examples/rogue.rs"]
 mod rogue;
 mod schema;
+mod sim;
+mod suites;
 mod targeting;
 mod version_1;
 mod watch;
