@@ -20,6 +20,7 @@ mod payload;
 mod periodic;
 mod rollback;
 mod server;
+mod sim;
 mod slow;
 
 use std::fmt;
@@ -56,6 +57,7 @@ pub enum Suite {
     Server,
     Interest,
     Payload,
+    Sim,
 }
 
 impl Suite {
@@ -83,6 +85,7 @@ impl Suite {
             Self::Server => server::run(plan.rounds)?.into(),
             Self::Interest => interest::run()?.into(),
             Self::Payload => payload::run()?.into(),
+            Self::Sim => sim::run()?.into(),
         })
     }
 }

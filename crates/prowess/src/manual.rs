@@ -6,6 +6,9 @@ mod readme {}
 #[doc = include_str!("../../../docs/architecture.md")]
 mod architecture {}
 
+#[doc = include_str!("../../../docs/balance.md")]
+mod balance {}
+
 #[doc = include_str!("../../../docs/clocks.md")]
 mod clocks {}
 
