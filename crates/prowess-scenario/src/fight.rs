@@ -7,7 +7,7 @@ use crate::balance::ExpectedRange;
 use crate::formula::Formula;
 use crate::read::Context;
 use crate::script::Part;
-use crate::{Failure, Stage};
+use crate::{Failure, Judge, Stage};
 
 /// A `[scenario.fight]` table.
 pub(crate) struct Fight {
@@ -92,6 +92,50 @@ impl Stage {
             Some(condition) => self.about(world, self.cast()[at].id).holds(condition),
             None => Ok(self.is_decided(world)
                 && self.standing(world).any(|other| self.side(other) == self.side(at))),
+        }
+    }
+}
+
+impl Judge {
+    /// Whether `tick` was the run's last: the scenario's, or the one that ended its fight. Ask the
+    /// authority's judge after each tick.
+    pub fn ends_after(&mut self, tick: u64, world: View<'_>) -> bool {
+        let is_over = tick >= self.stage.last_tick()
+            || self.stage.is_fight_over(world).unwrap_or_else(|failure| {
+                self.fail_once(*failure);
+                true
+            });
+        if is_over && !self.is_silent && self.stage.scenario.script.fight.is_some() {
+            self.close_fight(tick, world);
+        }
+        is_over
+    }
+
+    /// The positions in the cast of those who have won.
+    pub(crate) fn winners(&mut self, world: View<'_>) -> Vec<usize> {
+        let cast = 0..self.stage.cast().len();
+        let has_won = |at: &usize| {
+            let has_won = self.stage.has_won(world, *at);
+            has_won.map_err(|failure| self.fail_once(*failure)).unwrap_or(false)
+        };
+        cast.filter(has_won).collect()
+    }
+
+    /// An expectation that the run did not get to would otherwise pass unseen.
+    fn close_fight(&mut self, tick: u64, world: View<'_>) {
+        let (stage, time) = (self.stage.clone(), world.now());
+        let winners = self.winners(world).into_iter().map(|at| stage.cast()[at].name.as_str());
+        let winners = Some(Vec::from_iter(winners).join(", ")).filter(|names| !names.is_empty());
+        self.note(
+            time,
+            format!("the fight ends, won by {}", winners.as_deref().unwrap_or("nobody")),
+        );
+        let later = &stage.entries()[stage.entries_at(tick).end..];
+        for entry in later.iter().filter(|it| it.directive.is_expectation() && !it.is_repeat) {
+            let expected = format!("the fight to last until {}", entry.at);
+            let failure = Failure::new(time, expected, "that it was over");
+            self.checks += 1;
+            self.failures.push(Failure { location: entry.location.clone(), ..failure });
         }
     }
 }

@@ -80,7 +80,7 @@ pub struct Judge {
     pub(crate) failures: Vec<Failure>,
     pub(crate) checks: usize,
     /// It keeps no timeline and gives no verdicts, and fails only on a fault or a broken formula.
-    is_silent: bool,
+    pub(crate) is_silent: bool,
 }
 
 impl Stage {
@@ -206,55 +206,13 @@ impl Judge {
         }
     }
 
-    /// Whether `tick` was the run's last: the scenario's, or the one that ended its fight. Ask the
-    /// authority's judge after each tick.
-    pub fn ends_after(&mut self, tick: u64, world: View<'_>) -> bool {
-        let is_over = tick >= self.stage.last_tick()
-            || self.stage.is_fight_over(world).unwrap_or_else(|failure| {
-                self.fail_once(*failure);
-                true
-            });
-        if is_over && !self.is_silent && self.stage.scenario.script.fight.is_some() {
-            self.close_fight(tick, world);
-        }
-        is_over
-    }
-
     /// Adds a line to the timeline, about the player if this is a client's judge.
     pub fn note(&mut self, time: Time, text: impl Into<String>) {
         self.add_line(time, self.client_name(), text.into());
     }
 
-    /// The positions in the cast of those who have won.
-    pub(crate) fn winners(&mut self, world: View<'_>) -> Vec<usize> {
-        let cast = 0..self.stage.cast().len();
-        let has_won = |at: &usize| {
-            let has_won = self.stage.has_won(world, *at);
-            has_won.map_err(|failure| self.fail_once(*failure)).unwrap_or(false)
-        };
-        cast.filter(has_won).collect()
-    }
-
-    /// An expectation that the run did not get to would otherwise pass unseen.
-    fn close_fight(&mut self, tick: u64, world: View<'_>) {
-        let (stage, time) = (self.stage.clone(), world.now());
-        let winners = self.winners(world).into_iter().map(|at| stage.cast()[at].name.as_str());
-        let winners = Some(Vec::from_iter(winners).join(", ")).filter(|names| !names.is_empty());
-        self.note(
-            time,
-            format!("the fight ends, won by {}", winners.as_deref().unwrap_or("nobody")),
-        );
-        let later = &stage.entries()[stage.entries_at(tick).end..];
-        for entry in later.iter().filter(|it| it.directive.is_expectation() && !it.is_repeat) {
-            let expected = format!("the fight to last until {}", entry.at);
-            let failure = Failure::new(time, expected, "that it was over");
-            self.checks += 1;
-            self.failures.push(Failure { location: entry.location.clone(), ..failure });
-        }
-    }
-
     /// A formula that fails does so on every tick.
-    fn fail_once(&mut self, failure: Failure) {
+    pub(crate) fn fail_once(&mut self, failure: Failure) {
         let place = |it: &Failure| it.location.as_ref().map(|at| (at.line, at.column));
         let is_same = |it: &Failure| place(it) == place(&failure) && it.actor == failure.actor;
         if !self.failures.iter().any(is_same) {

@@ -96,7 +96,9 @@ impl<'a> Context<'a> {
             reader.table(node, |keys| Fight::read(keys, self, tick_rate, &mut health))
         });
         let duration = fight.as_ref().map(|fight| fight.duration);
-        let mut repeats = Repeats::new(tick_rate, duration);
+        // A fight that could not be read still ends its repeats, so that one mistake is one error.
+        let end = keys.has("fight").then(|| duration.unwrap_or(Time::ZERO));
+        let mut repeats = Repeats::new(tick_rate, end);
         let mut read = |keys: &mut Keys<'_, '_>| {
             let entry = self.entry(keys, tick_rate);
             if entry.as_ref().zip(duration).is_some_and(|(entry, end)| entry.at > end) {

@@ -61,7 +61,7 @@ impl Repeats {
         let end = until.into_iter().chain(self.duration).min();
         let problem = match (every?, end) {
             (Time::ZERO, _) => "`every` must be more than 0".into(),
-            (_, Some(end)) if end < first && until.is_some() => "`until` is before `at`".into(),
+            _ if until.is_some_and(|until| until < first) => "`until` is before `at`".into(),
             (_, None) if !keys.has("times") && !keys.has("until") => {
                 "outside a fight, `repeat` needs `times` or `until`".into()
             }

@@ -50,13 +50,13 @@ impl ActorRef<'_> {
             (rate > 0.0).then(|| (held.id, rate * self.time_scale()))
         })
     }
+}
 
+#[cfg(feature = "load")]
+impl crate::Content {
     /// The attributes that a meta attribute drains before it gets to `attribute`, as shields.
-    pub(crate) fn shields_of(self, attribute: AttributeId) -> impl Iterator<Item = AttributeId> {
-        let metas = self
-            .attributes()
-            .filter_map(move |(id, _)| self.view.content.attributes[id].meta.as_ref());
-        metas.flat_map(move |meta| {
+    pub(crate) fn shields_of(&self, attribute: AttributeId) -> impl Iterator<Item = AttributeId> {
+        self.attributes.iter().filter_map(|(_, def)| def.meta.as_ref()).flat_map(move |meta| {
             let earlier = meta.drains.iter().position(|outlet| outlet.value == attribute);
             meta.drains[..earlier.unwrap_or(0)].iter().map(|outlet| outlet.value)
         })

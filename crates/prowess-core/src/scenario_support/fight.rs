@@ -1,7 +1,7 @@
 //! What priority lists and the figures of a fight need of an actor.
 
 use crate::abilities::{ActivationMode, activate_any};
-use crate::{AbilityId, ActorMut, ActorRef, AttributeId, Error, Reason, Target};
+use crate::{AbilityId, ActorMut, ActorRef, AttributeId, Content, Error, Reason, Target};
 
 /// `false` means that [`try_start`] would fail. It costs far less than that.
 #[inline]
@@ -44,7 +44,7 @@ pub fn idle_regeneration(actor: ActorRef<'_>) -> impl Iterator<Item = (Attribute
     actor.idle_regeneration()
 }
 
-/// Whether one of the actor's meta attributes drains `attribute` before `health`.
-pub fn is_shield(actor: ActorRef<'_>, attribute: AttributeId, health: AttributeId) -> bool {
-    actor.shields_of(health).any(|shield| shield == attribute)
+/// The attributes that a meta attribute drains before `health`.
+pub fn shields_of(content: &Content, health: AttributeId) -> impl Iterator<Item = AttributeId> {
+    content.shields_of(health)
 }

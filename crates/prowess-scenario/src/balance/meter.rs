@@ -20,6 +20,7 @@ enum SubjectId {
 /// Actors are known by their positions in the cast.
 pub(super) struct Meter<'a> {
     stage: &'a Stage,
+    shields: Vec<AttributeId>,
     totals: BTreeMap<(usize, Metric, SubjectId), f64>,
     /// The effects that are active, and since when.
     active: BTreeMap<(usize, EffectId), Time>,
@@ -31,8 +32,10 @@ pub(super) struct Meter<'a> {
 impl<'a> Meter<'a> {
     pub(super) fn new(stage: &'a Stage) -> Self {
         let (totals, active, idle) = Default::default();
-        let mut meter =
-            Self { stage, totals, active, fell_at: vec![None; stage.cast().len()], idle };
+        let (content, health) = (stage.scenario.content(), stage.scenario.script.health);
+        let shields = health.into_iter().flat_map(|it| internal::shields_of(content, it)).collect();
+        let fell_at = vec![None; stage.cast().len()];
+        let mut meter = Self { stage, shields, totals, active, fell_at, idle };
         // An ability that a list never gets to is worth a line.
         for (at, actor) in stage.scenario.script.actors.iter().enumerate() {
             for line in &actor.priorities {
@@ -88,13 +91,11 @@ impl<'a> Meter<'a> {
         }
         let ChangeOrigin::Effect { effect, instigator, ability, .. } = origin else { return };
         let Some(health) = self.stage.scenario.script.health else { return };
-        let target = world.actor(actor).ok();
-        let is_shield = || target.is_some_and(|it| internal::is_shield(it, attribute, health));
         let metric = if moved > 0.0 && attribute == health {
             Metric::Hps
-        } else if moved < 0.0 && (attribute == health || is_shield()) {
+        } else if moved < 0.0 && (attribute == health || self.shields.contains(&attribute)) {
             holder.into_iter().for_each(|it| self.add(it, Metric::Dtps, SubjectId::Total, -moved));
-            if instigator == Some(target.map_or(actor, ActorRef::credited)) {
+            if instigator == Some(world.actor(actor).map_or(actor, ActorRef::credited)) {
                 return;
             }
             Metric::Dps

@@ -185,7 +185,7 @@ fn mistakes_in_a_fight_are_load_errors() {
         ("priorities = ['Jab']", String::new(), "add `fight.duration`"),
         ("wins_if = 'bbo.Health > 0'", String::new(), "`bbo`"),
         ("wins_if = 'random() < 0.5'", String::new(), "a step"),
-        ("", "fight.until = 'Health < 1'".into(), "`duration` is missing"),
+        ("", "fight.until = 'Health < 1'\ntimeline = [{ at = 1, do = 'confirm', actor = 'ann', repeat.every = 1 }]".into(), "`duration` is missing"),
         ("", "fight.duration = 1e9".into(), "may last"),
         (
             "",
