@@ -42,7 +42,7 @@ pub(crate) fn watch(sim: &mut Sim<'_>, slot: Slot) {
     while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
         for history in &sim.content.abilities[grant.ability].histories {
             let owner = sim.view().at(slot);
-            Run::reset(&mut run);
+            run.clear();
             let _only_its_level_counts =
                 draft(owner, &grant, ActivationMode::Game, Aim::At(&[]), &mut run);
             let measured = history.measure(&RunRef { owner, run: &run }.inputs(None));

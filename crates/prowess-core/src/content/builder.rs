@@ -41,9 +41,12 @@ impl ContentBuilder {
         read_more: impl FnOnce(&Content, &SourceFiles, &mut Vec<Problem>) -> T,
     ) -> Result<(Arc<Content>, T), ContentError> {
         #[cfg(feature = "load")]
-        self.finish_loading();
-        #[cfg(feature = "load")]
-        let linted = self.linted.take().map(|scenarios| (self.documents.clone(), scenarios));
+        let linted = {
+            self.load_embedded();
+            self.drop_clashing_tests();
+            self.finish_loading();
+            self.linted.take().map(|scenarios| (self.documents.clone(), scenarios))
+        };
         let Self { files, documents, mut problems, registry, .. } = std::mem::take(self);
         let (mut content, more) = with_search_budget(|| {
             let content = compile::compile(documents, registry, &mut problems);

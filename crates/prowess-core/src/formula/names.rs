@@ -298,6 +298,7 @@ impl<'a> Parser<'a> {
                 self.scope.has_steps(),
                 "steps, since it is an ability's parameter",
             )?;
+            self.used(PARAMS, word);
             let arguments =
                 vec![Argument::Term(Term::List(list)), Argument::Name(super::Name::of(text))];
             return self.count(1).and(Ok(Some(functions::PARAM.call(arguments))));

@@ -336,7 +336,7 @@ fn a_force_that_a_save_of_version_1_was_in_the_middle_of_goes_on() {
     let (mut rig, player) =
         running(&force("kind = 'jump', speed = 4, height = 3"), |_| Target::Point(Vec3::ZERO));
     // It was saved after a quarter of a second.
-    let save = save::Save::from_bytes(include_bytes!("version_1_force.save")).unwrap();
+    let save = save::Save::from_bytes(include_bytes!("mid_force.save")).unwrap();
     assert_eq!(rig.world.load(&save).unwrap().losses(), []);
     rig.run_for(0.25);
     assert_at(&rig, player, [0.0, 3.0, -2.0]);

@@ -181,7 +181,7 @@ fn prepare(
     run: &mut Run,
 ) {
     let (content, about) = (holder.view.content, occasion.target.unwrap_or(holder.id()));
-    run.reset();
+    run.clear();
     (run.ability, run.level) = (content.effects[spec.effect].handlers[index].steps, spec.level);
     (run.source_object, run.started_at) = (spec.context().source_object, holder.own_time());
     let handling = run.handling.edit();

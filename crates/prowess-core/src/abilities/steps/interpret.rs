@@ -85,7 +85,12 @@ impl<'w> Frame<'_, 'w> {
         if !self.sim.spend(self.slot, Some(Culprit::Ability(ability))) {
             return Next::End(Ending::Cancelled);
         }
-        let fault = match self.execute(&program.code[pc], pc) {
+        let next = if self.sim.rt.tracing.steps {
+            self.execute_traced(program, pc)
+        } else {
+            self.execute(&program.code[pc], pc)
+        };
+        let fault = match next {
             Ok(next) => return next,
             Err(Error::NotRunning) if self.run().is_err() => return Next::Stop,
             Err(Error::NotFinite) => Fault::AbilityNotFinite(ability),
@@ -97,7 +102,7 @@ impl<'w> Frame<'_, 'w> {
     }
 
     #[inline(always)]
-    fn execute(
+    pub(super) fn execute(
         &mut self,
         Instruction { op, jump, draw }: &Instruction,
         pc: usize,
