@@ -193,10 +193,11 @@ pub use prowess_core::{
     Group, HasTags, Hit, Input, Interpolation, Keeper, Keys, Local, Location, Message, MessageBody,
     MissingInput, ModifierFilter, MontageId, MontageRef, MontageStage, Motion, MotionCollision,
     MotionPath, MotionSpec, Named, ObjectId, OnHit, Op, OpenSpace, Phase, Quoted, Reason, Refusal,
-    Registry, RelationshipsId, Removal, Review, Role, RunRef, SetHandle, Severity, SheetCell, Sim, Snapshot,
-    SnapshotError, Space, Spec, Step, StepContext, Subject, Tag, TagCounts, TagSet, TagTable,
-    Target, Team, TickRate, Time, Tooltip, TypedInput, UnknownName, Vec3, Verb, View, Visibility,
-    Which, World, WorldOptions, define, experience, explain, host, replication, save, trace,
+    Registry, RelationshipsId, Removal, Review, Role, RunRef, SetHandle, Severity, SheetCell, Sim,
+    Snapshot, SnapshotError, Space, Spec, Step, StepContext, Subject, Tag, TagCounts, TagSet,
+    TagTable, Target, Team, TickRate, Time, Tooltip, TypedInput, UnknownName, Vec3, Verb, View,
+    Visibility, Which, World, WorldOptions, define, experience, explain, host, replication, save,
+    trace,
 };
 #[cfg(feature = "load")]
 pub use prowess_core::{DiskFiles, Files, MemoryFiles};

@@ -9,7 +9,6 @@ use crate::events::Fault;
 use crate::formula::{Name, Read};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
-use crate::store::Blank;
 use crate::{ActorRef, Content, Error};
 
 impl AbilityDef {

@@ -105,7 +105,6 @@ pub(crate) tells_empty: bool,
 impl crate::ActorRef<'_> {
     /// Bounds that are not finite count as none.
     #[inline]
-    #[inline]
     pub(crate) fn range(self, attribute: AttributeId) -> Range {
         self.view.content.attributes[attribute].bounds.on(self).unwrap_or(Range::UNBOUNDED)
     }

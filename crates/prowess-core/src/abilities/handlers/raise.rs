@@ -1,6 +1,5 @@
 //! Finding the handlers that an occasion sets off, and readying their runs.
 
-use crate::store::Blank;
 use smallvec::SmallVec;
 
 use super::{Answer, HandlerDef, On, perform};
