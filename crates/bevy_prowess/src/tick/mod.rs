@@ -94,6 +94,8 @@ pub(crate) fn set_up(app: &mut App) {
         .register_type::<Simulated>()
         .register_required_components::<Actor, Simulated>();
     watch::<Changed<Actor>>(app);
+    // Queries pass a disabled entity by, so it has missed whatever happened meanwhile.
+    watch_removal::<bevy::ecs::entity_disabling::Disabled>(app);
     Hook::Load.add(app, mark_simulated);
     remove_with_actor::<Simulated>(app);
 }

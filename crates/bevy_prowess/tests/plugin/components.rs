@@ -150,3 +150,21 @@ fn an_idle_actor_follows_the_loss_of_its_parent_and_of_a_component() {
     let key = prowess::host::HostKey::private("Jump");
     assert!(!app.simulation().actor(rider).unwrap().has_host_state(key));
 }
+
+#[test]
+fn an_entity_that_is_enabled_again_catches_up_with_its_actor_and_its_actor_with_it() {
+    use bevy::ecs::entity_disabling::Disabled;
+    let mut app = app(|app| _ = app.add_plugins(TransformBridge::new_3d()));
+    let [pooled, pushed] = [(); 2].map(|()| app.add((Actor::new(), Transform::default())));
+    app.run_ticks(2);
+    app.world_mut().entity_mut(pooled).insert((Disabled, Transform::from_translation(Vec3::X)));
+    app.world_mut().entity_mut(pushed).insert(Disabled);
+    act(app.world_mut(), |actors| Ok(actors.actor_mut(pushed)?.set_position(Vec3::Z)?));
+    app.run_ticks(4);
+    for entity in [pooled, pushed] {
+        app.world_mut().entity_mut(entity).remove::<Disabled>();
+    }
+    app.run_ticks(4);
+    assert_eq!(app.simulation().actor(pooled).unwrap().position(), Some(Vec3::X));
+    assert_eq!(place(app.world(), pushed), Vec3::Z);
+}

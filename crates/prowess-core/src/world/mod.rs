@@ -161,7 +161,7 @@ impl World {
     /// Says what this machine does with an actor. Each starts as [`Role::Local`].
     pub fn set_role(&mut self, id: ActorId, role: Role) -> Result<(), Error> {
         let slot = self.actor(id)?.slot;
-        self.rt.actors[slot].role = role;
+        self.rt.actors.edit_whole(slot).role = role;
         restore::reindex(&mut self.sim(), slot);
         Ok(())
     }
