@@ -175,7 +175,7 @@ table! {
     /// What an ability asks of its owner and does to other abilities.
     pub(super) struct TagRules for Ability.fields, Relationship.0 with Default {
         /// A condition on the owner's tags, or a formula, checked at the start.
-pub(super) requires: Test => set(into String);
+        pub(super) requires: Test => set(into String);
         /// Abilities with one of these tags are refused during the run.
         pub(super) blocks: TagSet => extend(list of String);
         /// Running abilities with one of these tags are cancelled at the start.
@@ -186,7 +186,7 @@ pub(super) requires: Test => set(into String);
 table! {
     pub(crate) struct AbilityDef for Ability.fields with Default {
         pub(crate) params: Params [from = Params::read];
-/// Identify the ability to `blocks`, `cancels` and relationship tables.
+        /// Identify the ability to `blocks`, `cancels` and relationship tables.
         pub(crate) tags: TagSet => extend(list of String);
         pub(super) rules: TagRules [inline = TagRules::read_keys];
         /// A condition on the tags of the triggering event's instigator.
@@ -200,7 +200,7 @@ table! {
         /// Registered checks that must pass at the start.
         pub(super) checks: Vec<Arc<dyn Check>> => extend(list of Rule);
         /// A condition on the owner's tags, or a formula, that cancels the run.
-pub(super) cancel_if: Test => set(into String);
+        pub(super) cancel_if: Test => set(into String);
         /// What a `commit` step takes, as in { Mana = 20 }.
         pub(crate) cost: Vec<(Spanned<AttributeId>, Expr)> [read = pairs];
         /// Registered costs, which a `commit` step pays.
@@ -210,8 +210,8 @@ pub(super) cancel_if: Test => set(into String);
         /// Whether it starts on a `press`, again and again while `held`, or by itself on `spawn`.
         pub(crate) activation: Activation => set(Activation);
         /// How many seconds a press that meets a lock waits for that to end.
-pub(super) queue: Option<Time> => set(into Magnitude);
-/// Whether a start during a run is refused (`single`), ends that run (`restart`) or joins
+        pub(super) queue: Option<Time> => set(into Magnitude);
+        /// Whether a start during a run is refused (`single`), ends that run (`restart`) or joins
         /// it (`many`).
         pub(super) instancing: Instancing => set(Instancing);
         /// At most one ability that is not `independent` runs. A `replaceable` one gives way, and a
@@ -229,11 +229,11 @@ pub(super) queue: Option<Time> => set(into Magnitude);
         /// A cue for each reason of refusal, as in { cost = "Cue.NoMana" }.
         pub(super) failure_cues: Vec<(Reason, Tag)> [read = pairs];
         pub(crate) program: Program [from = Program::read];
-pub(crate) display: Display [inline = Display::read_keys];
-} indirect {
-/// Numbers that its formulas, effects and summons read by name. Each is a number, a list by
-/// rank, a formula, or the name of a definition.
-params;
+        pub(crate) display: Display [inline = Display::read_keys];
+    } indirect {
+        /// Numbers that its formulas, effects and summons read by name. Each is a number, a list by
+        /// rank, a formula, or the name of a definition.
+        params;
         /// Tags that the owner holds during the run.
         owned_tags => extend(list of String);
         /// Lasting cues that the owner holds during the run.
@@ -248,13 +248,13 @@ params;
         /// a distant lock-on does not stop a jump.
         pub(super) needs_valid_targets: bool,
         pub(super) interests: super::Interests,
-/// It is the steps of this handler of this effect, and no ability.
-pub(crate) handler: Option<(EffectId, usize)>,
-/// Another extends it, and may give it what it lacks.
-pub(crate) has_heirs: bool,
-/// It is cast as it starts, since no step pays for it and no event starts it.
-pub(super) is_cast_at_start: bool,
-pub(super) histories: Vec<History>,
+        /// It is the steps of this handler of this effect, and no ability.
+        pub(crate) handler: Option<(EffectId, usize)>,
+        /// Another extends it, and may give it what it lacks.
+        pub(crate) has_heirs: bool,
+        /// It is cast as it starts, since no step pays for it and no event starts it.
+        pub(super) is_cast_at_start: bool,
+        pub(super) histories: Vec<History>,
         pub(super) last_casts: Vec<crate::formula::Selector<crate::AbilityId>>,
         pub(crate) reads: Vec<Read>,
         /// The snapshots that its steps read, taken when it starts.

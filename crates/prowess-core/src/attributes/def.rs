@@ -45,7 +45,7 @@ table! {
     /// Once it is read, `base` is the first base or, if it is derived, the formula of every base.
     pub(crate) struct AttributeDef for Attribute.0 with Default {
         pub(crate) display: Display [inline = Display::read_keys];
-/// The first base. A formula here is worked out once, when the set is granted.
+        /// The first base. A formula here is worked out once, when the set is granted.
         pub(super) base: Option<Expr>;
         // What its first base reads, once.
         pub(crate) initial_reads: Vec<Read> [from = take_reads];
@@ -96,8 +96,8 @@ table! {
         /// Its modifiers may count differently for each reader, by tags or through scoped ones.
         pub(crate) is_pooled_by_readers: bool,
         /// An event or a handler follows when it runs out.
-pub(crate) tells_empty: bool,
-/// Its value takes a hook or a formula to work out.
+        pub(crate) tells_empty: bool,
+        /// Its value takes a hook or a formula to work out.
         pub(super) has_rules: bool,
     }
 }

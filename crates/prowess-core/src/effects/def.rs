@@ -58,9 +58,9 @@ table! {
         /// From 0 to 9. Each channel's result is the next one's base.
         pub(crate) channel: u8 [from = channel] => set(u32);
         /// It counts only if the source meets this condition or formula.
-pub(crate) source_if: Test [read = Test::about_pair(Party::Source)] => set(into String);
+        pub(crate) source_if: Test [read = Test::about_pair(Party::Source)] => set(into String);
         /// It counts only if the target meets this condition or formula.
-pub(crate) target_if: Test [read = Test::about_pair(Party::Target)] => set(into String);
+        pub(crate) target_if: Test [read = Test::about_pair(Party::Target)] => set(into String);
     }
     derived {
         pub(crate) live_reads: Vec<Read>,
@@ -122,8 +122,8 @@ table! {
             [from = |keys| keys.optional("to").unwrap_or(keys.reader().scope.holder())]
             => set(Party);
         /// A condition on the tags of the parent's source, its ability and the parent itself, or a
-/// formula.
-pub(crate) source_if: Test [read = Test::about(Party::Source)] => set(into String);
+        /// formula.
+        pub(crate) source_if: Test [read = Test::about(Party::Source)] => set(into String);
         /// Whether it inherits the `caller` values.
         pub(crate) copy_caller: bool => set(bool);
     }

@@ -74,8 +74,8 @@ table! {
         /// Whether a periodic effect also ticks at once. The default is true.
         pub(super) execute_on_apply: bool [default = true, needs = PERIOD] => set(bool);
         /// Whether it also ticks as it expires, for the part of a period that has passed.
-pub(super) partial_tick: bool [needs = PERIOD] => set(bool);
-/// What a periodic effect does with its schedule when `active_while` holds again.
+        pub(super) partial_tick: bool [needs = PERIOD] => set(bool);
+        /// What a periodic effect does with its schedule when `active_while` holds again.
         pub(super) on_resume: OnResume [needs = PERIOD] => set(OnResume);
         /// The probability that it is applied, from 0 to 1.
         pub(super) chance: Option<Expr> [within = 0.0..=1.0] => set(into Magnitude);
@@ -137,7 +137,7 @@ pub(super) partial_tick: bool [needs = PERIOD] => set(bool);
         /// Whether a restack announces its cues again. The default is true.
         pub(super) cues_on_restack: bool [default = true, needs = STACKING] => set(bool);
         /// A condition or formula that must hold for the target when it is applied.
-pub(super) apply_if: Test => set(into String);
+        pub(super) apply_if: Test => set(into String);
         /// A condition or formula. While it fails the effect does nothing, but its time runs on.
         pub(super) active_while: Test [needs = DURATION] => set(into String);
         /// A condition or formula that removes the effect, and refuses it while it holds.

@@ -88,14 +88,14 @@ table! {
         /// One stack on the `target`, or one for each `source`.
         by: Party [from = |keys| keys.required("by").unwrap_or_default()];
         /// Whether the stacks have `shared` timers, or each application its `own`.
-timers: Timers => set(Timers);
-/// What a restack does to the time left.
+        timers: Timers => set(Timers);
+        /// What a restack does to the time left.
         duration: RestackDuration => set(RestackDuration);
         /// The most of the time left that a restack adds to the newcomer's duration.
-carry_over: Option<Expr> [within = 0.0..=f64::INFINITY] => set(into Magnitude);
-/// What a restack does with a newcomer whose `strength` is lower.
-weaker: Weaker => set(Weaker);
-/// Whether a restack starts the period again.
+        carry_over: Option<Expr> [within = 0.0..=f64::INFINITY] => set(into Magnitude);
+        /// What a restack does with a newcomer whose `strength` is lower.
+        weaker: Weaker => set(Weaker);
+        /// Whether a restack starts the period again.
         period: RestackPeriod => set(RestackPeriod);
         /// What a restack does to what is left in the pool.
         pool: RestackDuration => set(RestackDuration);

@@ -36,11 +36,11 @@ keywords! {
 table! {
     pub(crate) struct Apply for Step.0 {
         pub(super) to: Who;
-/// Who counts as its source. The default is the owner or, in a handler, its effect's source.
-pub(super) by: Option<List> [read = list_of(Kind::Actors)];
-/// Values for the effect's parameters and variables.
-pub(crate) params: Vec<Given> [read = Given::read_all];
-/// Its level. The default is the run's.
+        /// Who counts as its source. The default is the owner or, in a handler, its effect's source.
+        pub(super) by: Option<List> [read = list_of(Kind::Actors)];
+        /// Values for the effect's parameters and variables.
+        pub(crate) params: Vec<Given> [read = Given::read_all];
+        /// Its level. The default is the run's.
         pub(super) level: Option<Expr> => set(into Magnitude);
         /// How many stacks. An `apply` gives 1 by default, and a `remove` takes all.
         pub(super) stacks: Option<Expr> => set(into Magnitude);

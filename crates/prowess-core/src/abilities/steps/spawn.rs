@@ -29,16 +29,16 @@ table! {
         /// The summon's ability sets.
         pub(crate) ability_sets: Vec<AbilitySetId> => extend(list of String);
         /// Abilities for the summon, besides those of its sets.
-pub(crate) abilities: Vec<AbilityId>;
-/// Values for the summon's abilities and for what it carries, besides the run's parameters.
+        pub(crate) abilities: Vec<AbilityId>;
+        /// Values for the summon's abilities and for what it carries, besides the run's parameters.
         pub(super) params: Vec<Given> [read = Given::read_all];
-/// How many appear at each place. The default is 1.
-count: Option<Expr> [within = 0.0..=limits::LISTED_SUMMONS as f64] => set(into Magnitude);
-/// The degrees between their aims.
-spread: Option<Expr> => set(into Magnitude);
-/// The place that they aim at. The default is to aim as the owner does.
-toward: Option<List> [read = list_of(Kind::Points)];
-/// Bases in place of the sets' own, as in { Health = "source.Power * 4" }.
+        /// How many appear at each place. The default is 1.
+        count: Option<Expr> [within = 0.0..=limits::LISTED_SUMMONS as f64] => set(into Magnitude);
+        /// The degrees between their aims.
+        spread: Option<Expr> => set(into Magnitude);
+        /// The place that they aim at. The default is to aim as the owner does.
+        toward: Option<List> [read = list_of(Kind::Points)];
+        /// Bases in place of the sets' own, as in { Health = "source.Power * 4" }.
         pub(crate) attributes: Vec<(Spanned<AttributeId>, Expr)> [read = pairs];
         /// Effects for it to `deliver`, captured from the owner now.
         pub(crate) carries: Vec<Spanned<EffectId>> => extend(list of String);

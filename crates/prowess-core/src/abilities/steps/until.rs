@@ -92,8 +92,8 @@ steps! {
         /// Waits for the owner's avatar to change.
         Avatar = "wait_avatar" => wait_avatar() {}
         /// Waits until the owner's dash, push or pull has ended.
-Motion = "wait_motion" => wait_motion() {}
-/// Waits for a gameplay event.
+        Motion = "wait_motion" => wait_motion() {}
+        /// Waits for a gameplay event.
         Event = "wait_event" => wait_event(tag: [into String]) {
             /// With true, its descendants do not count.
             exact: bool => set(bool);
@@ -103,7 +103,7 @@ Motion = "wait_motion" => wait_motion() {}
         /// Waits for a condition on the owner's tags to hold.
         Tags = "wait_tags" => wait_tags(tags: [into String]) {
             /// The condition, or a formula.
-tags: Test [required];
+            tags: Test [required];
         }
         /// Waits for a tag's count to change.
         TagCount = "wait_tag_count" => wait_tag_count(tag: [into String]) {

@@ -37,9 +37,9 @@ table! {
         /// Reactions with a lower order act first.
         pub(super) order: f64 => set(into f64);
         /// A condition on the tags of the attacker, its ability and the hit's effect, or a formula.
-pub(super) source_if: Test [read = Test::about(Party::Source)] => set(into String);
+        pub(super) source_if: Test [read = Test::about(Party::Source)] => set(into String);
         /// A condition on the victim's tags, or a formula.
-pub(super) target_if: Test [read = Test::about(Party::Target)] => set(into String);
+        pub(super) target_if: Test [read = Test::about(Party::Target)] => set(into String);
         /// It acts only if this formula is not zero.
         pub(super) only_if: Option<Expr> [read = read_test] => set(into Magnitude);
         /// What it takes from the pool each time that it acts.
