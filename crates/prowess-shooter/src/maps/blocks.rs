@@ -1,34 +1,19 @@
+use glam::Vec3A;
 use parry3d::bounding_volume::Aabb;
 use parry3d::math::{Pose, Vector};
 use parry3d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
 use parry3d::shape::{Ball, ConvexPolyhedron};
 use prowess::{Tag, Vec3};
 
+use super::broad_phase::BroadPhase;
 use super::{Block, Impact, Scenery, from_parry, to_parry};
 
 /// The gap that a sliding box keeps, so that rounding never puts it inside what it rests on.
 const SKIN: f32 = 0.002;
 
-/// The lowest corner of a box, and its highest negated, so that overlap is one wide comparison.
-#[derive(Clone, Copy)]
-struct Bounds([f32; 8]);
-
-impl Bounds {
-    fn new(min: Vec3, max: Vec3) -> Self {
-        Self([min.x, min.y, min.z, 0.0, -max.x, -max.y, -max.z, 0.0])
-    }
-
-    /// `inverted` was made with its two corners swapped.
-    #[inline]
-    fn overlaps(&self, inverted: &Self) -> bool {
-        self.0.iter().zip(&inverted.0).fold(true, |all, (own, other)| all & (own <= other))
-    }
-}
-
 struct Solid {
-    bounds: Bounds,
-    min: Vec3,
-    max: Vec3,
+    min: Vec3A,
+    max: Vec3A,
     /// Outward normals, with their distances from the origin.
     planes: Vec<(Vec3, f32)>,
     hull: Option<ConvexPolyhedron>,
@@ -55,9 +40,8 @@ impl Solid {
         };
         let corners = Vec::from_iter((0..8).map(corner).filter(is_inside).map(to_parry));
         Self {
-            bounds: Bounds::new(min, max),
-            min,
-            max,
+            min: min.into(),
+            max: max.into(),
             hull: ConvexPolyhedron::from_convex_hull(&corners),
             planes,
             is_ramp: rises.is_some(),
@@ -67,12 +51,12 @@ impl Solid {
 
     /// Whether the line from `from` along `way` passes through it. `inverse` is the reciprocal of `way`.
     #[inline]
-    fn crosses(&self, from: Vec3, way: Vec3, inverse: Vec3) -> bool {
+    fn crosses(&self, from: Vec3A, way: Vec3A, inverse: Vec3A) -> bool {
         let (a, b) = ((self.min - from) * inverse, (self.max - from) * inverse);
         let (entry, exit) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
         // A ramp's slope is its last plane.
         let is_under = |&(normal, distance): &(Vec3, f32)| {
-            [entry, exit].iter().any(|&at| normal.dot(from + way * at) < distance)
+            [entry, exit].iter().any(|&at| normal.dot((from + way * at).into()) < distance)
         };
         entry < exit && (!self.is_ramp || self.planes.last().is_some_and(is_under))
     }
@@ -105,7 +89,7 @@ impl Solid {
     }
 
     fn trace(&self, ray: &Ray, most: f32) -> Option<(f32, Vec3)> {
-        let bounds = Aabb::new(to_parry(self.min), to_parry(self.max));
+        let bounds = Aabb::new(to_parry(self.min.into()), to_parry(self.max.into()));
         let mut hit = bounds.cast_local_ray_and_get_normal(ray, most, true)?;
         if self.is_ramp {
             hit = self.hull.as_ref()?.cast_local_ray_and_get_normal(ray, most, true)?;
@@ -117,14 +101,19 @@ impl Solid {
 /// The stock [`Scenery`]: a map's blocks, traced with `parry3d`.
 ///
 /// Boxes are slid against the blocks' own planes instead, since exact normals keep a pawn from
-/// creeping on a ramp or catching on a seam. Every query looks at each block's bounds, which suits
-/// up to a few hundred.
-pub struct BlockScenery(Vec<Solid>);
+/// creeping on a ramp or catching on a seam.
+pub struct BlockScenery {
+    solids: Vec<Solid>,
+    broad_phase: BroadPhase,
+}
 
 impl BlockScenery {
     /// Scenery made of `blocks`, whose positions are its parts.
     pub fn new(blocks: &[Block]) -> Self {
-        Self(blocks.iter().map(Solid::new).collect())
+        Self {
+            solids: blocks.iter().map(Solid::new).collect(),
+            broad_phase: BroadPhase::new(blocks),
+        }
     }
 
     fn first(
@@ -134,19 +123,20 @@ impl BlockScenery {
         to: Vec3,
         cast: impl Fn(&Solid, f32) -> Option<(f32, Vec3)>,
     ) -> Option<Impact> {
-        let swept = Bounds::new(from.max(to) + reach, from.min(to) - reach);
+        let (min, max) = (from.min(to) - reach, from.max(to) + reach);
         let mut first = None::<Impact>;
-        for (solid, part) in
-            self.0.iter().zip(0..).filter(|(solid, _)| solid.bounds.overlaps(&swept))
-        {
-            let found = cast(solid, first.map_or(1.0, |impact| impact.fraction));
+        self.broad_phase.find([min, max], |part| {
+            let solid = &self.solids[part as usize];
+            let overlaps = solid.min.cmple(max.into()).all() && solid.max.cmpge(min.into()).all();
+            let found = overlaps.then(|| cast(solid, first.map_or(1.0, |it| it.fraction)))?;
             if let Some((fraction, normal)) =
                 found.filter(|(at, _)| first.is_none_or(|first| *at < first.fraction))
             {
                 first =
                     Some(Impact { surface: solid.surface, ..Impact::new(fraction, normal, part) });
             }
-        }
+            None::<()>
+        });
         first
     }
 }
@@ -158,17 +148,19 @@ impl Scenery for BlockScenery {
     }
 
     fn blocker(&self, from: Vec3, to: Vec3, likely: Option<u32>) -> Option<u32> {
-        let (way, swept) = (to - from, Bounds::new(from.max(to), from.min(to)));
-        let inverse = way.recip().clamp(Vec3::splat(-f32::MAX), Vec3::splat(f32::MAX));
-        let crosses = |solid: &Solid| solid.crosses(from, way, inverse);
-        likely.filter(|&part| self.0.get(part as usize).is_some_and(crosses)).or_else(|| {
-            let found = self.0.iter().position(|it| it.bounds.overlaps(&swept) && crosses(it));
-            found.map(|part| part as u32)
-        })
+        let (start, way) = (Vec3A::from(from), Vec3A::from(to - from));
+        let inverse = way.recip().max(Vec3A::splat(-f32::MAX)).min(Vec3A::splat(f32::MAX));
+        let crossed = |part: u32| {
+            self.solids.get(part as usize)?.crosses(start, way, inverse).then_some(part)
+        };
+        likely
+            .and_then(crossed)
+            .or_else(|| self.broad_phase.find([from.min(to), from.max(to)], crossed))
     }
 
     fn ball_touches(&self, part: u32, radius: f32, from: Vec3, to: Vec3) -> bool {
-        let Some(hull) = self.0.get(part as usize).and_then(|solid| solid.hull.as_ref()) else {
+        let Some(hull) = self.solids.get(part as usize).and_then(|solid| solid.hull.as_ref())
+        else {
             return false;
         };
         let (start, options) = (
@@ -195,7 +187,7 @@ impl Scenery for BlockScenery {
         let overlaps = |solid: &Solid| {
             solid.grown(half_size).all(|(normal, distance)| normal.dot(center) < distance)
         };
-        !self.0.iter().any(overlaps)
+        !self.solids.iter().any(overlaps)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The places that matches are played in, and their collision.
 
 mod blocks;
+mod broad_phase;
 mod map;
 mod scenery;
 
