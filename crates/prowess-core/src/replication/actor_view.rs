@@ -34,9 +34,30 @@ pub enum Audience {
     Outline,
 }
 
+/// An attribute's value. Most are whole numbers, which are short, and change by short differences.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Number {
+    Whole(i32),
+    Other(f64),
+}
+
+impl Number {
+    fn new(value: f64) -> Self {
+        let is_whole = f64::from(value as i32).to_bits() == value.to_bits();
+        if is_whole { Self::Whole(value as i32) } else { Self::Other(value) }
+    }
+
+    fn get(self) -> f64 {
+        match self {
+            Self::Whole(whole) => whole.into(),
+            Self::Other(value) => value,
+        }
+    }
+}
+
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Shown {
-    attributes: Vec<(AttributeId, f64)>,
+    attributes: Vec<(AttributeId, Number)>,
     tags: TagCounts,
     effects: Vec<ActiveEffect>,
     rest: Lazy<ShownRest>,
@@ -206,7 +227,7 @@ impl Shown {
         let values = state.attributes.values.iter();
         let visible = values.filter(|value| circle.sees_attribute(content, value.id));
         self.attributes.clear();
-        self.attributes.extend(visible.map(|value| (value.id, value.current)));
+        self.attributes.extend(visible.map(|value| (value.id, Number::new(value.current))));
         self.tags.clone_from(&state.tags);
         self.tags.retain(|tag| circle.sees_tag(content, tag));
         self.effects.clear();
@@ -215,7 +236,8 @@ impl Shown {
 
     fn into_state(self, id: ActorId) -> ActorState {
         let mut state = ActorState { id, tags: self.tags, ..ActorState::blank().clone() };
-        let value = |(id, current)| Value { id, grants: 1, base: current, current };
+        let value =
+            |(id, it): (_, Number)| Value { id, grants: 1, base: it.get(), current: it.get() };
         state.attributes.values = self.attributes.into_iter().map(value).collect();
         state.effects.last = self.effects.last().map(|held| held.serial).unwrap_or_default();
         state.effects.list = self.effects.into();
