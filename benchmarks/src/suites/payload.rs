@@ -6,7 +6,7 @@ mod traffic;
 use anyhow::{Error, Result};
 
 use crate::report::{Figure, Unit};
-use traffic::{Load, OBSERVER_TARGET_KBIT, OWNER_TARGET_KBIT, kbit_per_second};
+use traffic::{FRACTION_OBSERVER_TARGET_KBIT, Load, OBSERVER_TARGET_KBIT, OWNER_TARGET_KBIT, kbit_per_second};
 
 pub fn run() -> Result<Vec<Figure>> {
     let measure =
@@ -19,12 +19,12 @@ pub fn run() -> Result<Vec<Figure>> {
     Ok(vec![
         rate("owner", "20 commits a second, to the owner", whole.to_owner)
             .at_most(OWNER_TARGET_KBIT),
-        rate("observer", "The same, to an observer", whole.to_observer).at_most(0.4),
+        rate("observer", "The same, to an observer", whole.to_observer).at_most(OBSERVER_TARGET_KBIT),
         rate("upstream", "The same, from the owner", whole.from_owner),
         rate("fraction_owner", "With a cost of 0.37, to the owner", fraction.to_owner)
             .at_most(OWNER_TARGET_KBIT),
         rate("fraction_observer", "The same, to an observer", fraction.to_observer)
-            .at_most(OBSERVER_TARGET_KBIT),
+            .at_most(FRACTION_OBSERVER_TARGET_KBIT),
         rate("idle", "With nothing happening, to the owner", idle.to_owner),
         rate("idle_upstream", "The same, from the owner", idle.from_owner),
         Figure::new("unchanged", "Extra for 1,000 unchanged actors", crowded - alone, Unit::Bytes)

@@ -2,7 +2,8 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BytesByKind {
-    /// The handshake, acknowledgements, clock sync, and fragments that were sent again.
+    /// The handshake, acknowledgements, clock sync, frames that repeat an earlier one, and fragments
+    /// that were sent again.
     pub overhead: u64,
     /// A client's input and view times, with their repeats.
     pub input: u64,

@@ -60,10 +60,10 @@ impl<'a> Sample<'a> {
 const STATES_KEPT: usize = 256;
 
 /// An actor as one frame showed it. A server keeps the whole state only where rules ask for that.
-#[derive(Clone)]
-pub(crate) struct Seen {
+#[derive(Clone, Copy)]
+pub(crate) struct Seen<S> {
     pub(crate) place: Option<Vec3>,
-    pub(crate) state: Option<Arc<ActorSnapshot>>,
+    pub(crate) state: Option<S>,
 }
 
 /// When a state was sent, in ticks.
@@ -76,75 +76,102 @@ pub(crate) struct Arrival {
     pub(crate) waited: u64,
     /// The tick of the frame before.
     pub(crate) previous: u64,
-    /// No earlier moment will be asked for.
-    pub(crate) oldest: f64,
+}
+
+impl Arrival {
+    /// The ticks between which the actor moves to this state, from one that was shown at `last`.
+    #[inline]
+    pub(crate) fn ticks_after(&self, last: Option<f64>) -> [f64; 2] {
+        let Self { tick, interval, waited, previous } = *self;
+        let Some(last) = last else { return [tick as f64; 2] };
+        // What may have been drawn already must not change. A long gap more likely means that
+        // nothing happened than that many frames were lost.
+        let still = previous.max(tick.saturating_sub(3 * interval)) as f64;
+        // An actor that updates rarely is shown later, so that its next state is there in time.
+        let delayed = tick as f64 + waited.saturating_mul(interval) as f64;
+        [last.max(still), delayed.max(last + interval as f64 / 2.0)]
+    }
+}
+
+/// What lies on either side of a moment on a client's screen.
+pub(crate) struct Span<'a> {
+    pub(crate) ends: [Seen<&'a ActorSnapshot>; 2],
+    pub(crate) fraction: f32,
+    pub(crate) is_early: bool,
+}
+
+impl<'a> Span<'a> {
+    pub(crate) fn at_rest(seen: Seen<&'a ActorSnapshot>) -> Self {
+        Self { ends: [seen; 2], fraction: 0.0, is_early: false }
+    }
+
+    pub(crate) fn between(
+        ends: [Seen<&'a ActorSnapshot>; 2],
+        [from, to]: [f64; 2],
+        tick: f64,
+    ) -> Self {
+        Self { ends, fraction: ((tick - from) / (to - from)) as f32, is_early: false }
+    }
+
+    pub(crate) fn sample(self) -> Option<Sample<'a>> {
+        let Self { ends: [from, to], fraction, is_early } = self;
+        Some(Sample { from: from.state?, to: to.state?, fraction, is_early })
+    }
+
+    pub(crate) fn place(self) -> Option<Vec3> {
+        Some(self.ends[0].place?.lerp(self.ends[1].place?, self.fraction))
+    }
 }
 
 #[derive(Clone)]
 struct Keyframe {
-    sent: u64,
     /// The tick that it is shown at.
     shown: f64,
-    seen: Seen,
+    seen: Seen<Arc<ActorSnapshot>>,
 }
 
-/// Recent states of actors, as one client has them. A server builds the same from what it sends.
+impl Keyframe {
+    fn seen(&self) -> Seen<&ActorSnapshot> {
+        Seen { place: self.seen.place, state: self.seen.state.as_deref() }
+    }
+}
+
+/// Recent states of actors, on a client.
 #[derive(Clone, Default)]
 pub(crate) struct History(FxHashMap<ActorId, VecDeque<Keyframe>>);
 
 impl History {
-    pub(crate) fn add(&mut self, actor: ActorId, seen: Seen, arrival: Arrival) {
-        let Arrival { tick: sent, interval, waited, previous, oldest } = arrival;
+    /// No tick before `oldest` will be asked for.
+    pub(crate) fn add(
+        &mut self,
+        actor: ActorId,
+        seen: Seen<Arc<ActorSnapshot>>,
+        arrival: Arrival,
+        oldest: f64,
+    ) {
         let keyframes = self.0.entry(actor).or_default();
-        let mut shown = sent as f64;
-        if let Some(last) = keyframes.back() {
-            // An actor that updates rarely is shown later, so that its next state is there in time.
-            let delay = waited.saturating_mul(interval) as f64;
-            shown = (shown + delay).max(last.shown + interval as f64 / 2.0);
-            // What may have been drawn already must not change. A long gap more likely means that
-            // nothing happened than that many frames were lost.
-            let still = previous.max(sent.saturating_sub(3 * interval)) as f64;
-            if last.shown < still {
-                keyframes.push_back(Keyframe { shown: still, ..last.clone() });
-            }
+        let [still, shown] = arrival.ticks_after(keyframes.back().map(|last| last.shown));
+        if let Some(last) = keyframes.back().filter(|last| last.shown < still) {
+            keyframes.push_back(Keyframe { shown: still, ..last.clone() });
         }
-        keyframes.push_back(Keyframe { sent, shown, seen });
+        keyframes.push_back(Keyframe { shown, seen });
         while keyframes.len() > STATES_KEPT || keyframes.get(1).is_some_and(|it| it.shown <= oldest)
         {
             keyframes.pop_front();
         }
     }
 
-    /// Takes out what a frame held that never arrived.
-    pub(crate) fn lose(&mut self, actor: ActorId, sent: u64) {
-        self.0.get_mut(&actor).into_iter().for_each(|all| all.retain(|it| it.sent != sent));
-    }
-
     pub(crate) fn remove(&mut self, actor: ActorId) {
         self.0.remove(&actor);
     }
 
-    fn around(&self, actor: ActorId, tick: f64) -> Option<(&Seen, &Seen, f32)> {
+    pub(crate) fn span(&self, actor: ActorId, tick: f64) -> Option<Span<'_>> {
         let keyframes = self.0.get(&actor)?;
         let next = keyframes.partition_point(|it| it.shown <= tick);
         let from = keyframes.get(next.saturating_sub(1))?;
-        let to = keyframes.get(next).or(keyframes.back())?;
-        let span = to.shown - from.shown;
-        Some((
-            &from.seen,
-            &to.seen,
-            if span > 0.0 { ((tick - from.shown) / span) as f32 } else { 0.0 },
-        ))
-    }
-
-    pub(crate) fn sample(&self, actor: ActorId, tick: f64) -> Option<Sample<'_>> {
-        let (from, to, fraction) = self.around(actor, tick)?;
-        let is_early = self.0.get(&actor)?.front()?.shown > tick;
-        Some(Sample { from: from.state.as_ref()?, to: to.state.as_ref()?, fraction, is_early })
-    }
-
-    pub(crate) fn place(&self, actor: ActorId, tick: f64) -> Option<Vec3> {
-        let (from, to, fraction) = self.around(actor, tick)?;
-        Some(from.place?.lerp(to.place?, fraction))
+        Some(match keyframes.get(next).filter(|_| next > 0) {
+            Some(to) => Span::between([from.seen(), to.seen()], [from.shown, to.shown], tick),
+            None => Span { is_early: next == 0, ..Span::at_rest(from.seen()) },
+        })
     }
 }

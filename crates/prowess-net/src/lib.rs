@@ -133,6 +133,7 @@
 #![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::return_self_not_must_use)]
 
+mod bitrate;
 mod byte_counts;
 mod changed;
 mod client;
@@ -144,11 +145,13 @@ mod quantized;
 pub mod rewind;
 #[cfg(feature = "scenario")]
 pub mod scenario;
+mod sent;
 mod server;
 mod session;
 #[cfg(feature = "renet")]
 pub mod udp;
 
+pub use bitrate::kbit_per_second;
 pub use byte_counts::BytesByKind;
 pub use client::{
     Client, ClientOptions, ClientStats, Connection, CorrectionCauses, Request, SubmitError,

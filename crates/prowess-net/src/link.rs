@@ -129,7 +129,8 @@ impl Link {
         if self.loses_packet() || self.busy_until > now.saturating_add(LONGEST_QUEUE) {
             return;
         }
-        let seconds = (packet.len() as u64 + crate::HEADER_BYTES) as f64 / (125.0 * kbit);
+        let seconds = (packet.len() as u64 + crate::HEADER_BYTES) as f64
+            / crate::bitrate::bytes_per_second(kbit);
         let now = Duration::try_from_secs_f64(seconds)
             .map_or(now, |taken| self.busy_until.max(now).saturating_add(taken));
         self.busy_until = now;

@@ -12,7 +12,8 @@ use prowess::replication::Rewind;
 use prowess::{ActorId, ActorRef, Registry, Role, Time, Vec3, World};
 use rustc_hash::FxHashMap;
 
-use crate::history::History;
+use crate::history::{History, Span};
+use crate::sent::Sent;
 use crate::{ClientId, Sample};
 
 /// How far back an actor may be rewound, unless a game chooses otherwise.
@@ -27,7 +28,7 @@ pub fn register(registry: &mut Registry) {
     registry.input::<SavedViewTime>("prowess_net.view");
 }
 
-/// What one client has of other actors.
+/// What a client has of other actors.
 #[derive(Clone, Default)]
 pub(crate) struct Screen {
     pub(crate) history: History,
@@ -35,11 +36,13 @@ pub(crate) struct Screen {
     pub(crate) view_tick: Option<f64>,
 }
 
-/// It is attached to the world, so that rules can rewind. A client has only its own screen.
+/// It is attached to the world, so that rules can rewind. A client has its own screen, and a server
+/// the rest.
 #[derive(Clone, Default)]
 pub(crate) struct Screens {
     pub(crate) own: Screen,
-    pub(crate) of_clients: FxHashMap<ClientId, Screen>,
+    pub(crate) sent: Sent,
+    pub(crate) view_ticks: FxHashMap<ClientId, f64>,
     pub(crate) viewers: FxHashMap<ActorId, ClientId>,
 }
 
@@ -53,27 +56,39 @@ impl Screens {
     pub(crate) fn edit(world: &mut World, change: impl FnOnce(&mut Self)) {
         world.attached_mut().map(change);
     }
+
+    pub(crate) fn sent(world: &World) -> Option<&Sent> {
+        Some(&world.view().attached::<Self>()?.sent)
+    }
+
+    /// Takes what a server has sent out of its world, for as long as `work` reads that.
+    pub(crate) fn with_sent(world: &mut World, work: impl FnOnce(&World, &mut Sent)) {
+        let screens = world.attached_mut::<Self>();
+        let mut sent = screens.map(|it| std::mem::take(&mut it.sent)).unwrap_or_default();
+        work(world, &mut sent);
+        Self::edit(world, |screens| screens.sent = sent);
+    }
 }
 
-/// The history that `viewer`'s client shows, and the tick in it.
-fn screen_of(viewer: ActorRef<'_>, limit: Time) -> Option<(&History, f64)> {
+/// What `viewer`'s client shows of `other`.
+fn span_seen_by(viewer: ActorRef<'_>, other: ActorId, limit: Time) -> Option<Span<'_>> {
     let (world, screens) = (viewer.world(), viewer.world().attached::<Screens>()?);
-    let screen = match viewer.role() {
-        Role::Predicted => &screens.own,
-        Role::Remote => {
-            let client = screens.viewers.get(&viewer.id());
-            screens.of_clients.get(client.or(screens.viewers.get(&viewer.credited()))?)?
-        }
-        _ => return None,
-    };
     let earliest =
         world.tick() as f64 - limit.seconds() * f64::from(world.tick_rate().per_second());
-    Some((&screen.history, screen.view_tick?.max(earliest)))
+    match viewer.role() {
+        Role::Predicted => screens.own.history.span(other, screens.own.view_tick?.max(earliest)),
+        Role::Remote => {
+            let Screens { sent, view_ticks, viewers, .. } = screens;
+            let client = viewers.get(&viewer.id()).or_else(|| viewers.get(&viewer.credited()))?;
+            let tick = view_ticks.get(client)?.max(earliest);
+            sent.logs.get(client)?.span(sent.slots.get(other)?, tick, &sent.versions)
+        }
+        _ => None,
+    }
 }
 
 fn place_seen_by(viewer: ActorRef<'_>, body: ActorId) -> Option<Vec3> {
-    let (history, tick) = screen_of(viewer, DEFAULT_LIMIT)?;
-    history.place(body, tick)
+    span_seen_by(viewer, body, DEFAULT_LIMIT)?.place()
 }
 
 /// The states of `other` around the view time of `viewer`'s client, but no more than
@@ -82,6 +97,5 @@ fn place_seen_by(viewer: ActorRef<'_>, body: ActorId) -> Option<Vec3> {
 /// It is `None` if the current state applies: offline, for an actor with no client, and for one
 /// with no history.
 pub fn seen_by(viewer: ActorRef<'_>, other: ActorId, limit: Time) -> Option<Sample<'_>> {
-    let (history, tick) = screen_of(viewer, limit)?;
-    history.sample(other, tick)
+    span_seen_by(viewer, other, limit)?.sample()
 }

@@ -2,15 +2,18 @@
 
 mod traffic;
 
-use traffic::{Load, OBSERVER_TARGET_KBIT, OWNER_TARGET_KBIT, kbit_per_second, measure};
+use traffic::{
+    FRACTION_OBSERVER_TARGET_KBIT, Load, OBSERVER_TARGET_KBIT, OWNER_TARGET_KBIT, kbit_per_second,
+    measure,
+};
 
 #[test]
 fn twenty_commits_a_second_fit_the_budgets_of_the_owner_and_an_observer() {
-    for cost in [1.0, 0.37] {
+    for (cost, target) in [(1.0, OBSERVER_TARGET_KBIT), (0.37, FRACTION_OBSERVER_TARGET_KBIT)] {
         let traffic = measure(Load { cost: Some(cost), bystanders: 0 }).unwrap();
         let [owner, observer] = [traffic.to_owner, traffic.to_observer].map(kbit_per_second);
         assert!(owner <= OWNER_TARGET_KBIT, "{owner} kbit/s at a cost of {cost}");
-        assert!(observer <= OBSERVER_TARGET_KBIT, "{observer} kbit/s at a cost of {cost}");
+        assert!(observer <= target, "{observer} kbit/s at a cost of {cost}");
     }
 }
 

@@ -11,7 +11,8 @@ use super::state::{ClientOutput, ConnectedState, Received};
 use crate::Disconnect;
 use crate::history::{Arrival, Seen};
 use crate::protocol::bits::BitReader;
-use crate::protocol::frame::{EventDiff, Header, Previous, Record, as_model};
+use crate::protocol::frame::{BaselineBits, EventDiff, Header, Previous, Record, as_model};
+use crate::protocol::repeats::Reference;
 use crate::protocol::{Bytes, Checkpoint, ViewFlags, patch};
 use crate::rewind::Screens;
 
@@ -31,6 +32,24 @@ struct Body {
 }
 
 impl ConnectedState {
+    fn find_baseline(&self, is_named: impl Fn(BaselineBits) -> bool) -> Option<Received> {
+        let mut held = self.earlier.iter().copied().chain([self.newest]);
+        held.rfind(|held| is_named(self.baseline_origin.of(held.checkpoint)))
+    }
+
+    pub(super) fn apply_reference(
+        &mut self,
+        output: &mut ClientOutput,
+        reference: Reference,
+        now: Duration,
+    ) -> Result<(), Disconnect> {
+        let baseline = self.find_baseline(|bits| reference.has_baseline(bits));
+        let Some(Received { checkpoint, .. }) = baseline else { return Ok(()) };
+        let frame =
+            self.repeats.expand(reference, (checkpoint, self.baseline_origin.of(checkpoint)))?;
+        self.apply_frame(output, &frame, now)
+    }
+
     /// A frame older than the newest counts as lost, since the server may have been told so.
     pub(super) fn apply_frame(
         &mut self,
@@ -40,10 +59,7 @@ impl ConnectedState {
     ) -> Result<(), Disconnect> {
         let reader = &mut BitReader::new(frame);
         let header = Header::read(reader)?;
-        let held = || self.earlier.iter().copied().chain([self.newest]);
-        let Some(baseline) =
-            held().rfind(|held| self.baseline_origin.of(held.checkpoint) == header.baseline)
-        else {
+        let Some(baseline) = self.find_baseline(|bits| bits == header.baseline) else {
             return Ok(());
         };
         let checkpoint = Checkpoint(baseline.checkpoint.0.saturating_add(header.advance));
@@ -85,6 +101,7 @@ impl ConnectedState {
         if self.earlier.len() > BASELINES_KEPT {
             return Err(Disconnect::TimedOut);
         }
+        self.repeats.add(checkpoint, frame, baseline.checkpoint);
         self.received_views.prune(baseline.checkpoint);
         self.reassembly.forget_through(checkpoint);
         (self.needs_reconcile, self.newest_at) = (true, now);
@@ -151,10 +168,13 @@ impl ConnectedState {
         let oldest = self.clock.view_tick() - self.clock.ticks_in(Duration::from_secs(1));
         let previous = self.server_tick();
         for (actor, (view, waited)) in views {
-            if !self.received_views.put(actor, checkpoint, view.clone()) {
+            let is_new = self.received_views.put(actor, checkpoint, view.clone());
+            let view = view.as_deref().map(ViewFlags::split);
+            // A replica that has changed and changed back is a keyframe, as it is for the server.
+            if !is_new && view.is_none_or(|(view_flags, _)| view_flags.predicts) {
                 continue;
             }
-            match view.as_deref().map(ViewFlags::split) {
+            match view {
                 Some((view_flags, _)) if view_flags.predicts => {
                     Screens::edit(world, |screens| screens.own.history.remove(actor))
                 }
@@ -165,8 +185,10 @@ impl ConnectedState {
                     world.adopt_replica(&state).or(Err(Disconnect::Malformed))?;
                     let place = world.actor(actor).ok().and_then(ActorRef::position);
                     let seen = Seen { place, state: Some(state.into()) };
-                    let arrival = Arrival { tick, interval, waited, previous, oldest };
-                    Screens::edit(world, |screens| screens.own.history.add(actor, seen, arrival));
+                    let arrival = Arrival { tick, interval, waited, previous };
+                    Screens::edit(world, |screens| {
+                        screens.own.history.add(actor, seen, arrival, oldest)
+                    });
                 }
                 None if world.actor(actor).is_ok_and(|held| held.role() == Role::Predicted) => {}
                 None => {

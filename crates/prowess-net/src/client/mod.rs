@@ -280,7 +280,8 @@ impl Client {
 
     /// The states of another client's actor on either side of [`view_time`](Self::view_time).
     pub fn sample(&self, actor: ActorId) -> Option<Sample<'_>> {
-        self.output.world.view().attached::<Screens>()?.own.history.sample(actor, self.view_tick())
+        let history = &self.output.world.view().attached::<Screens>()?.own.history;
+        history.span(actor, self.view_tick())?.sample()
     }
 
     /// An actor's registered state, for drawing: as predicted for the client's own, and blended at

@@ -83,7 +83,7 @@ impl ConnectedState {
         );
         self.predictions.push_back(Prediction {
             checkpoint,
-            claim: Claim::new(views.iter().map(|(_, view)| view), &claimed_events),
+            claim: Claim::new(views.iter().map(|(_, view)| &**view), &claimed_events),
             claimed_views: views.clone(),
             claimed_events,
             views,

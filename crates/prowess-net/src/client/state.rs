@@ -14,6 +14,7 @@ use super::updates::Pacing;
 use super::{ClientOptions, ClientStats, Request};
 use crate::changed::ChangedActors;
 use crate::protocol::frame::BaselineBits;
+use crate::protocol::repeats::Repeats;
 use crate::protocol::{Bytes, Cadence, Checkpoint, Claim, Epoch, Welcome};
 
 /// The predicted actors' views, in the order of their ids.
@@ -61,6 +62,7 @@ pub(super) struct ConnectedState {
     pub(super) commands: CommandLog,
     pub(super) received_views: ReceivedViews,
     pub(super) reassembly: Reassembly,
+    pub(super) repeats: Repeats,
     pub(super) templates: Vec<Bytes>,
     pub(super) codec: Codec,
     /// The older frames that the server may still use as a baseline, oldest first.
@@ -99,6 +101,7 @@ impl ConnectedState {
             commands: CommandLog::default(),
             received_views: ReceivedViews::default(),
             reassembly: Reassembly::default(),
+            repeats: Repeats::default(),
             templates: Vec::new(),
             codec: Codec::default(),
             earlier: VecDeque::new(),

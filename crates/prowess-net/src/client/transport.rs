@@ -7,8 +7,8 @@ use prowess::WorldOptions;
 use super::state::ConnectedState;
 use super::{Client, updates};
 use crate::Disconnect;
+use crate::protocol::repeats::Reference;
 use crate::protocol::{ClientMessage, Control, MAX_PACKET, Reader, VERSION};
-
 use crate::rewind::Screens;
 
 /// The longest gap between packets.
@@ -128,7 +128,10 @@ impl Client {
                     connected.apply_frame(&mut self.output, &frame, self.now)
                 })
             }
-            (None, Some(connected)) => connected.apply_frame(&mut self.output, packet, self.now),
+            (None, Some(connected)) => match Reference::read(packet) {
+                Some(reference) => connected.apply_reference(&mut self.output, reference, self.now),
+                None => connected.apply_frame(&mut self.output, packet, self.now),
+            },
             (Some(Control::Welcome(_) | Control::Restart(_)), _) | (_, None) => Ok(()),
         }
     }

@@ -1,16 +1,20 @@
 //! Writing and reading packets bit by bit, lowest bit first.
 
+use std::ops::Range;
+
 use crate::Disconnect;
 
 #[derive(Clone, Default)]
 pub(crate) struct BitWriter {
-    bytes: Vec<u8>,
+    words: Vec<u64>,
+    /// The bits that do not yet fill a word.
+    rest: u64,
     len: usize,
 }
 
 impl BitWriter {
     pub(crate) fn with_capacity(bytes: usize) -> Self {
-        Self { bytes: Vec::with_capacity(bytes), len: 0 }
+        Self { words: Vec::with_capacity(bytes / 8), rest: 0, len: 0 }
     }
 
     /// In bits.
@@ -18,44 +22,37 @@ impl BitWriter {
         self.len
     }
 
-    pub(crate) fn as_bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    pub(crate) fn into_bytes(self) -> Vec<u8> {
-        self.bytes
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(8 * (self.words.len() + 1));
+        self.words.iter().for_each(|word| bytes.extend_from_slice(&word.to_le_bytes()));
+        bytes.extend_from_slice(&self.rest.to_le_bytes());
+        bytes.truncate(self.len.div_ceil(8));
+        bytes
     }
 
     /// Takes back all but the first `len` bits.
     pub(crate) fn truncate(&mut self, len: usize) {
-        self.bytes.truncate(len.div_ceil(8));
+        self.rest = self.words.get(len / 64).unwrap_or(&self.rest) & ((1 << (len % 64)) - 1);
+        self.words.truncate(len / 64);
         self.len = len;
-        if let Some(last) = self.bytes.last_mut().filter(|_| !len.is_multiple_of(8)) {
-            *last &= (1 << (len % 8)) - 1;
-        }
     }
 
     /// The low `count` bits of `value`, up to 64.
     #[inline]
     pub(crate) fn bits(&mut self, value: u64, count: u32) {
-        let used = self.len % 8;
-        let mut wide = (u128::from(value) & ((1 << count) - 1)) << used;
-        if used > 0 {
-            wide |= u128::from(self.bytes.pop().unwrap_or_default());
-        }
+        let (value, used) = (value & ((1u128 << count) - 1) as u64, self.len as u32 % 64);
+        self.rest |= value << used;
         self.len += count as usize;
-        self.bytes.extend_from_slice(&wide.to_le_bytes());
-        self.bytes.truncate(self.len.div_ceil(8));
+        if used + count >= 64 {
+            self.words.push(self.rest);
+            self.rest = value >> 1 >> (63 - used);
+        }
     }
 
     /// Returns `value`, for writing what depends on it.
     #[inline]
     pub(crate) fn flag(&mut self, value: bool) -> bool {
-        match (self.len % 8, self.bytes.last_mut()) {
-            (used @ 1.., Some(last)) => *last |= u8::from(value) << used,
-            _ => self.bytes.push(value.into()),
-        }
-        self.len += 1;
+        self.bits(value.into(), 1);
         value
     }
 
@@ -82,34 +79,41 @@ impl BitWriter {
     }
 
     pub(crate) fn bytes(&mut self, bytes: &[u8]) {
-        self.append(bytes, 8 * bytes.len());
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.bits(u64::from_le_bytes(word), 64));
+        let last = rest.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        self.bits(last, 8 * rest.len() as u32);
     }
 
-    /// The first `len` bits of `bytes`.
-    pub(crate) fn append(&mut self, bytes: &[u8], len: usize) {
-        for (chunk, start) in bytes.chunks(8).zip((0..len).step_by(64)) {
-            let word = chunk.first_chunk().map_or_else(
-                || chunk.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-                |&whole| u64::from_le_bytes(whole),
-            );
-            self.bits(word, (len - start).min(64) as u32);
-        }
+    /// Some of the bits of `other`, which start at a whole word.
+    #[inline]
+    pub(crate) fn append(&mut self, other: &Self, bits: Range<usize>) {
+        let whole = bits.start / 64..bits.end / 64;
+        other.words[whole.clone()].iter().for_each(|&word| self.bits(word, 64));
+        self.bits(*other.words.get(whole.end).unwrap_or(&other.rest), bits.end as u32 % 64);
     }
 
-    /// Pads to a whole byte, and gives how many there are.
-    pub(crate) fn align(&mut self) -> usize {
-        self.len = 8 * self.bytes.len();
-        self.bytes.len()
+    /// Pads to a whole word.
+    pub(crate) fn align(&mut self) {
+        self.bits(0, self.len.wrapping_neg() as u32 % 64);
     }
 }
 
+#[inline]
 pub(crate) fn zigzag(value: i64) -> u64 {
     (value << 1 ^ value >> 63).cast_unsigned()
 }
 
+#[inline]
+pub(crate) fn unzigzag(value: u64) -> i64 {
+    (value >> 1).cast_signed() ^ -(value & 1).cast_signed()
+}
+
 /// The bits that [`BitWriter::number`] takes.
+#[inline]
 pub(crate) fn number_bits(value: u64, order: u32) -> usize {
-    (2 * (u128::from(value) + (1 << order)).ilog2() + 1 - order) as usize
+    let width = value.checked_add(1 << order).map_or(64, u64::ilog2);
+    (2 * width + 1 - order) as usize
 }
 
 /// Reads what the methods of [`BitWriter`] with the same names wrote.
@@ -165,13 +169,7 @@ impl<'a> BitReader<'a> {
     }
 
     pub(crate) fn signed(&mut self, order: u32) -> Result<i64, Disconnect> {
-        let value = self.number(order)?;
-        Ok((value >> 1).cast_signed() ^ -(value & 1).cast_signed())
-    }
-
-    /// Adds `count` bytes to `into`.
-    pub(crate) fn bytes(&mut self, count: usize, into: &mut Vec<u8>) -> Result<(), Disconnect> {
-        (0..count).try_for_each(|_| self.bits(8).map(|byte| into.push(byte as u8)))
+        self.number(order).map(unzigzag)
     }
 
     /// Checks that only padding is left.
@@ -193,7 +191,8 @@ mod tests {
             writer.number(value, order);
             assert_eq!(writer.len(), number_bits(value, order));
             writer.signed(value.cast_signed(), order);
-            let mut reader = BitReader::new(writer.as_bytes());
+            let bytes = writer.to_bytes();
+            let mut reader = BitReader::new(&bytes);
             assert_eq!(reader.number(order), Ok(value));
             assert_eq!(reader.signed(order), Ok(value.cast_signed()));
             assert_eq!((reader.finish(), reader.bits(8)), (Ok(()), Err(Disconnect::Malformed)));

@@ -3,7 +3,6 @@
 use prowess::EventId;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::Bytes;
 use super::bits::{BitReader, BitWriter};
 use crate::Disconnect;
 
@@ -19,7 +18,7 @@ pub(crate) struct Claim {
 }
 
 /// Of the predicted actors' views, in the order of their ids.
-fn digest<'a>(views: impl Iterator<Item = &'a Bytes>) -> u64 {
+fn digest<'a>(views: impl Iterator<Item = &'a [u8]>) -> u64 {
     views.fold(0, |seed, view| xxh3_64_with_seed(view, seed)) % (1 << STATE_BITS)
 }
 
@@ -28,12 +27,12 @@ fn hash(event: &EventId) -> u64 {
 }
 
 impl Claim {
-    pub(crate) fn new<'a>(views: impl Iterator<Item = &'a Bytes>, events: &[EventId]) -> Self {
+    pub(crate) fn new<'a>(views: impl Iterator<Item = &'a [u8]>, events: &[EventId]) -> Self {
         let sum = events.iter().map(hash).sum::<u64>() % (1 << EVENT_BITS);
         Self { state: digest(views), count: events.len(), sum }
     }
 
-    pub(crate) fn has_state<'a>(self, views: impl Iterator<Item = &'a Bytes>) -> bool {
+    pub(crate) fn has_state<'a>(self, views: impl Iterator<Item = &'a [u8]>) -> bool {
         self.state == digest(views)
     }
 

@@ -7,7 +7,7 @@ use super::bits::{BitReader, BitWriter};
 use super::{Bytes, Checkpoint, MAX_PACKET, patch};
 use crate::Disconnect;
 
-const BASELINE_BITS: u32 = 12;
+pub(super) const BASELINE_BITS: u32 = 12;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timing {
@@ -33,7 +33,7 @@ pub(crate) struct Header {
 
 /// The low bits of a checkpoint's number, which the client matches to a frame that it holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub(crate) struct BaselineBits(u16);
+pub(crate) struct BaselineBits(pub(super) u16);
 
 impl BaselineBits {
     /// Those of `checkpoint`, if these are checkpoint 0's.
@@ -49,7 +49,7 @@ impl BaselineBits {
 
 impl Header {
     pub(crate) fn write(&self, frame: &mut BitWriter) {
-        // So that the first byte is never that of a control packet.
+        // So that the first byte is never that of a control packet, or of a reference.
         frame.flag(false);
         frame.bits(self.baseline.0.into(), BASELINE_BITS);
         frame.number(self.advance - 1, 3);
@@ -146,8 +146,12 @@ impl Record {
 
 /// An actor that is new to the client is patched from the last new one in the same frame, which is
 /// mostly much like it. A large one does not serve, or a small frame could unpack to any size.
+pub(crate) fn can_be_model(view: &[u8]) -> bool {
+    view.len() <= MAX_PACKET
+}
+
 pub(crate) fn as_model(view: &Bytes) -> Option<Bytes> {
-    (view.len() <= MAX_PACKET).then(|| view.clone())
+    can_be_model(view).then(|| view.clone())
 }
 
 /// How the server's events up to one checkpoint differed from the client's claim. A checkpoint

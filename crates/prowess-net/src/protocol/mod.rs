@@ -7,8 +7,10 @@
 
 pub(crate) mod bits;
 mod claim;
+mod edits;
 pub(crate) mod frame;
 pub(crate) mod patch;
+pub(crate) mod repeats;
 pub(crate) mod update;
 mod wire;
 
@@ -197,9 +199,12 @@ pub(crate) struct ViewFlags {
 }
 
 impl ViewFlags {
+    pub(crate) fn to_byte(self) -> u8 {
+        u8::from(self.predicts) | u8::from(self.controls) << 1
+    }
+
     pub(crate) fn label(self, view: &[u8]) -> Bytes {
-        let label = u8::from(self.predicts) | u8::from(self.controls) << 1;
-        [&[label], view].concat().into()
+        [&[self.to_byte()], view].concat().into()
     }
 
     pub(crate) fn split(labelled: &[u8]) -> (Self, &[u8]) {

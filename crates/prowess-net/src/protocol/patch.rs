@@ -4,8 +4,8 @@
 //! postcard's varints, so one kind of edit adds a difference to each of a few fields in a row. The
 //! other replaces bytes. What is left is kept.
 
-use super::bits::{BitReader, BitWriter, number_bits, zigzag};
-use super::wire::{put_number, varint};
+use super::bits::{BitReader, BitWriter, number_bits};
+use super::edits::{Fields, Literal};
 use crate::Disconnect;
 
 /// An edit costs about two bytes, so a shorter run of equal bytes is not worth ending one for.
@@ -13,9 +13,6 @@ const MATCH: usize = 4;
 /// How far past a difference the two sides are searched for their next match.
 const SEARCH: usize = 96;
 
-/// The most fields in one edit, and the order of the code for their differences.
-const FIELDS: usize = 8;
-const DIFFERENCE: u32 = 5;
 /// The order of the code for a number of bytes.
 const LENGTH: u32 = 3;
 
@@ -89,44 +86,6 @@ fn gap(old: &[u8], new: &[u8]) -> (usize, usize) {
     best
 }
 
-/// The differences between some fields in a row.
-#[derive(Default)]
-struct Fields {
-    differences: [i64; FIELDS],
-    count: usize,
-    /// The bytes that they took, and take now.
-    lengths: (usize, usize),
-}
-
-impl Fields {
-    /// Those that cover `ends` of the two sides, if the bytes are fields and end in step.
-    fn covering(old: &[u8], new: &[u8], ends: (usize, usize)) -> Option<Self> {
-        let mut fields = Self::default();
-        while let (from, to) = fields.lengths
-            && (from < ends.0 || to < ends.1 || from - ends.0 != to - ends.1)
-        {
-            let ((was, taken), (is, given)) = (varint(&old[from..])?, varint(&new[to..])?);
-            *fields.differences.get_mut(fields.count)? = is.wrapping_sub(was).cast_signed();
-            (fields.count, fields.lengths) = (fields.count + 1, (from + taken, to + given));
-        }
-        Some(fields)
-    }
-
-    fn bits(&self) -> usize {
-        let each = |&by| if by == 0 { 1 } else { 1 + number_bits(zigzag(by), DIFFERENCE) };
-        3 + self.differences[..self.count].iter().map(each).sum::<usize>()
-    }
-
-    fn write(&self, packet: &mut BitWriter) {
-        packet.bits(self.count as u64 - 1, 3);
-        for &by in &self.differences[..self.count] {
-            if packet.flag(by != 0) {
-                packet.signed(by, DIFFERENCE);
-            }
-        }
-    }
-}
-
 pub(crate) fn write(packet: &mut BitWriter, mut old: &[u8], mut new: &[u8]) {
     loop {
         let kept = common_prefix(old, new);
@@ -135,15 +94,18 @@ pub(crate) fn write(packet: &mut BitWriter, mut old: &[u8], mut new: &[u8]) {
         }
         let (dropped, inserted) = gap(&old[kept..], &new[kept..]);
         let resizing = if dropped == inserted { 0 } else { number_bits(dropped as u64, LENGTH) };
-        let replacing = 1 + resizing + number_bits(inserted as u64, LENGTH) + 8 * inserted;
+        let literal = Literal::new(&new[kept..][..inserted]);
+        let replacing = 1 + resizing + number_bits(inserted as u64, LENGTH) + literal.bits();
         // The first byte that differs may be in the middle of its field.
         let back = old[..kept].iter().rev().take(4).take_while(|&&byte| byte >= 0x80).count();
         let (start, ends) = (kept - back, (back + dropped, back + inserted));
-        let fields = Fields::covering(&old[start..], &new[start..], ends);
-        if let Some(fields) = fields.filter(|fields| fields.bits() < replacing) {
+        if let Some(fields) = Fields::covering(&old[start..], &new[start..], ends)
+            && let coding = fields.coding()
+            && coding.bits < replacing
+        {
             packet.count(start, LENGTH);
             packet.flag(true);
-            fields.write(packet);
+            fields.write(packet, coding);
             (old, new) = (&old[start + fields.lengths.0..], &new[start + fields.lengths.1..]);
             continue;
         }
@@ -153,31 +115,35 @@ pub(crate) fn write(packet: &mut BitWriter, mut old: &[u8], mut new: &[u8]) {
         if packet.flag(dropped != inserted) {
             packet.count(dropped, LENGTH);
         }
-        packet.bytes(&new[kept..][..inserted]);
+        literal.write(packet);
         (old, new) = (&old[kept + dropped..], &new[kept + inserted..]);
     }
 }
 
-pub(crate) fn apply(packet: &mut BitReader<'_>, mut old: &[u8]) -> Result<Vec<u8>, Disconnect> {
+pub(crate) fn apply(packet: &mut BitReader<'_>, old: &[u8]) -> Result<Vec<u8>, Disconnect> {
     let mut new = Vec::with_capacity(old.len() + WORD);
+    apply_into(packet, old, &mut new).and(Ok(new))
+}
+
+/// Adds the new bytes to `new`.
+pub(super) fn apply_into(
+    packet: &mut BitReader<'_>,
+    mut old: &[u8],
+    new: &mut Vec<u8>,
+) -> Result<(), Disconnect> {
     while packet.flag()? {
         new.extend_from_slice(old.split_off(..packet.count(LENGTH)?).ok_or(Disconnect::Malformed)?);
         if packet.flag()? {
-            for _ in 0..=packet.bits(3)? {
-                let (was, taken) = varint(old).ok_or(Disconnect::Malformed)?;
-                let by = if packet.flag()? { packet.signed(DIFFERENCE)? } else { 0 };
-                put_number(&mut new, was.wrapping_add_signed(by));
-                old = &old[taken..];
-            }
+            Fields::apply(packet, &mut old, new)?;
         } else {
             let inserted = packet.count(LENGTH)?;
             let dropped = if packet.flag()? { packet.count(LENGTH)? } else { inserted };
-            packet.bytes(inserted, &mut new)?;
+            Literal::apply(packet, inserted, new)?;
             old.split_off(..dropped).ok_or(Disconnect::Malformed)?;
         }
     }
     new.extend_from_slice(old);
-    Ok(new)
+    Ok(())
 }
 
 #[cfg(test)]
@@ -191,7 +157,7 @@ mod tests {
     fn patch(old: &[u8], new: &[u8]) -> Vec<u8> {
         let mut packet = BitWriter::default();
         write(&mut packet, old, new);
-        packet.into_bytes()
+        packet.to_bytes()
     }
 
     #[test]
@@ -199,7 +165,19 @@ mod tests {
         let state =
             |by: u64| postcard::to_allocvec(&[1 << 20, 1 << 30, 1 << 40].map(|it: u64| it - by));
         let [old, new] = [0, 9].map(|by| state(by).unwrap());
-        assert_eq!(patch(&old, &new).len(), 1 + 3);
+        assert_eq!(patch(&old, &new).len(), 2 + 3);
+    }
+
+    #[test]
+    fn a_signed_field_costs_no_more_than_an_unsigned_one() {
+        let signed = [9000, 9200].map(|it: i32| postcard::to_allocvec(&[it; 7]).unwrap());
+        let unsigned = [18_000, 18_200].map(|it: u32| postcard::to_allocvec(&[it; 7]).unwrap());
+        assert_eq!(patch(&signed[0], &signed[1]).len(), patch(&unsigned[0], &unsigned[1]).len());
+    }
+
+    #[test]
+    fn a_new_zero_byte_costs_a_bit() {
+        assert_eq!(patch(&[], &[0; 200]).len() - patch(&[], &[0; 120]).len(), 10);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The packet in which a client sends its input, and says what it has received and predicted.
 
+use smallvec::SmallVec;
+
 use super::bits::{BitReader, BitWriter};
 use super::{Checkpoint, Claim, Epoch, MAX_PACKET, patch};
 use crate::{BytesByKind, Disconnect};
@@ -16,14 +18,14 @@ pub(crate) struct Update {
     pub(crate) epoch: Epoch,
     /// The frames that came, newest first, back to the last baseline that the server named. The
     /// client will accept none in between.
-    pub(crate) received: Vec<Checkpoint>,
+    pub(crate) received: SmallVec<[Checkpoint; 16]>,
     /// How long ago the newest came, in subticks.
     pub(crate) held: u64,
     pub(crate) clock: Option<ClockReading>,
     /// How far its view trailed each of its last ticks, in subticks, newest first.
-    pub(crate) view_lags: Vec<i64>,
+    pub(crate) view_lags: SmallVec<[i64; 16]>,
     /// For the checkpoints up to the one in `clock`, newest first.
-    pub(crate) claims: Vec<Claim>,
+    pub(crate) claims: SmallVec<[Claim; 4]>,
     pub(crate) fragments: Option<Progress>,
     /// How many commands the client sent before the first in this packet.
     pub(crate) first_command: u64,
@@ -50,7 +52,7 @@ pub(crate) struct Progress {
 /// A tick, with an actor and its input as bytes.
 pub(crate) type EncodedCommand<'a> = (u64, &'a [u8]);
 
-pub(crate) type Commands = Vec<(u64, Vec<u8>)>;
+pub(crate) type Commands = SmallVec<[(u64, SmallVec<[u8; 32]>); 16]>;
 
 impl Update {
     pub(crate) fn is_one(packet: &[u8]) -> bool {
@@ -77,7 +79,7 @@ impl Update {
         }
         let count = self.write_commands(commands, &mut packet);
         packet.flag(false);
-        (packet.into_bytes(), count)
+        (packet.to_bytes(), count)
     }
 
     fn write_acknowledgements(&self, packet: &mut BitWriter) {
@@ -170,19 +172,20 @@ impl Update {
 
     fn read_commands(&mut self, reader: &mut BitReader<'_>) -> Result<Commands, Disconnect> {
         let (mut tick, mut total) = (self.clock.map_or(0, |clock| clock.tick), 0);
-        let mut commands = Commands::new();
+        let (mut commands, mut bytes) = (Commands::new(), Vec::with_capacity(64));
         while reader.flag()? {
             if commands.is_empty() {
                 self.first_command = reader.number(13)?;
             }
             tick = tick.wrapping_add_signed(if reader.flag()? { 1 } else { reader.signed(0)? });
             let old = commands.iter().rev().nth(reader.count(0)?).map_or(&[][..], |(_, old)| old);
-            let bytes = patch::apply(reader, old)?;
+            bytes.clear();
+            patch::apply_into(reader, old, &mut bytes)?;
             total += bytes.len();
             if total > COMMAND_BYTES {
                 return Err(Disconnect::Malformed);
             }
-            commands.push((tick, bytes));
+            commands.push((tick, SmallVec::from_slice(&bytes)));
         }
         Ok(commands)
     }

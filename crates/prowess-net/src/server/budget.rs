@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::rates::Rates;
+use crate::bitrate::{bytes_per_second, kbit_per_second};
 use crate::protocol::{HEADER_BYTES, MAX_PACKET};
 
 /// A link is congested if its packets queue for this long, or it loses this share of them.
@@ -45,7 +46,7 @@ struct Period {
 
 impl Budget {
     pub(super) fn new(kbit: u32, tick: u64, rates: Rates) -> Self {
-        let rate = f64::from(kbit) * 125.0 * rates.duration_of(1.0).as_secs_f64();
+        let rate = bytes_per_second(kbit.into()) * rates.duration_of(1.0).as_secs_f64();
         let period = Period { start: tick, ..Period::default() };
         Self {
             full_rate: rate,
@@ -58,7 +59,7 @@ impl Budget {
     }
 
     pub(super) fn kbit(&self, rates: Rates) -> f64 {
-        self.rate / 125.0 / rates.duration_of(1.0).as_secs_f64()
+        kbit_per_second(self.rate, rates.duration_of(1.0).as_secs_f64())
     }
 
     /// Lets the ticks between two checkpoints pass, and gives the bytes that the frame may have.

@@ -1,16 +1,16 @@
 //! What the server needs to build one client's frame for a checkpoint.
 
-use prowess::{ActorId, Team, World};
+use prowess::{ActorRef, Team, World};
 
 use super::cohort::Cohort;
 use super::control::{Control, Viewer};
 use super::index::Index;
 use super::interest::Interest;
 use super::rates::Rates;
-use super::views::Views;
+use super::views::{Encoding, Facet, Views};
 use super::{Peer, ServerOptions};
-use crate::history::History;
 use crate::protocol::{Bytes, Checkpoint};
+use crate::sent::{SentLog, Slot, Slots, Version, Versions};
 
 pub(super) struct FrameContext<'a> {
     pub(super) checkpoint: Checkpoint,
@@ -22,23 +22,34 @@ pub(super) struct FrameContext<'a> {
     pub(super) control: &'a Control,
     pub(super) options: &'a ServerOptions,
     pub(super) rates: Rates,
+    pub(super) slots: &'a Slots,
     pub(super) views: &'a mut Views,
-    /// What the client has been sent, for lag compensation.
-    pub(super) history: &'a mut History,
+    pub(super) versions: &'a mut Versions,
+    pub(super) log: &'a mut SentLog,
 }
 
-impl FrameContext<'_> {
-    /// `None` if the actor is gone, or is hidden.
-    pub(super) fn view(&mut self, id: ActorId, interest: Interest) -> Option<&Bytes> {
-        let actor = self.world.actor(id).ok()?;
-        match interest {
-            Interest::Hidden => None,
-            Interest::Outline => self.views.outline(actor),
-            Interest::Shown => self.views.actor(actor, self.viewer(), self.control, self.world),
-        }
+impl<'a> FrameContext<'a> {
+    pub(super) fn actor(&self, slot: Slot) -> Option<ActorRef<'a>> {
+        self.world.actor(self.slots.actor(slot)?).ok()
     }
 
-    pub(super) fn event(&mut self, at: usize) -> Option<Bytes> {
+    /// `None` if the actor is gone, or is hidden.
+    #[inline]
+    pub(super) fn view(&mut self, slot: Slot, interest: Interest) -> Option<Version> {
+        let views = self.views.actors.get(slot)?;
+        let facet = match interest {
+            Interest::Hidden => return None,
+            Interest::Outline => Facet::Outline,
+            Interest::Shown => views.ownership.circle_of(self.viewer()).into(),
+        };
+        views.current(facet).or_else(|| {
+            let (actor, control, options) = (self.actor(slot)?, self.control, self.options);
+            let encoding = &mut Encoding { control, options, versions: self.versions };
+            self.views.encode((slot, actor), facet, encoding)
+        })
+    }
+
+    pub(super) fn event(&mut self, at: usize) -> Option<&Bytes> {
         self.views.event(self.world, self.cohort, at, self.viewer())
     }
 

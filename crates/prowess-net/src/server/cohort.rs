@@ -1,13 +1,15 @@
 //! The clients that are sent state on the same ticks, and what has happened since they last were.
 
 use prowess::replication::Reach;
-use prowess::{ActorId, EventKind, Events, World};
+use prowess::{ActorId, CueKind, EventKind, Events, Tag, World};
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::control::{Control, Ownership};
-use super::index::{Group, Listing};
+use super::index::{Group, Groups, Listing};
 use crate::ClientId;
 use crate::protocol::Cadence;
+use crate::sent::{Slot, Slots};
 
 /// The clients that own or predict an event's actor and its cause, as of its tick.
 #[derive(Clone, Copy)]
@@ -19,30 +21,50 @@ pub(super) struct EventOwners {
     pub(super) cause_predictor: Option<ClientId>,
 }
 
+/// An actor that has moved, or looks different.
+#[derive(Clone, Copy)]
+pub(super) struct Change {
+    pub(super) slot: Slot,
+    pub(super) looks_different: bool,
+}
+
+/// What each client must know of a cue to tell whether it is sent it.
+pub(super) struct CueListing {
+    /// Its position among the events.
+    pub(super) at: usize,
+    pub(super) tag: Tag,
+    /// That of its actor, unless the actor never lasted until a checkpoint.
+    pub(super) slot: Option<Slot>,
+    pub(super) is_lasting: bool,
+}
+
 pub(super) struct Cohort {
     pub(super) cadence: Cadence,
-    /// The actors that look different or have moved, each once.
-    pub(super) changed: Vec<ActorId>,
-    /// Their positions in `changed`, by actor and by the groups that they were and are in.
-    positions: FxHashMap<ActorId, (usize, [Option<Group>; 2])>,
-    pub(super) changed_in: FxHashMap<Group, Vec<usize>>,
+    /// How many clients are in it.
+    pub(super) clients: usize,
+    /// Each actor is in it once.
+    changes: Vec<Change>,
+    /// Their positions in `changes`, by actor and by the groups that they were and are in.
+    positions: FxHashMap<Slot, (u32, Groups)>,
+    changed_in: FxHashMap<Group, Vec<u32>>,
     /// The last listings of the actors that have been despawned.
-    pub(super) despawned: FxHashMap<ActorId, Listing>,
+    pub(super) despawned: FxHashMap<Slot, Listing>,
     pub(super) events: Events,
     pub(super) owners: Vec<EventOwners>,
-    /// The positions of the events that concern one client, that all are told, and of the cues.
+    /// The positions of the events that concern one client, and of those that all are told.
     pub(super) private: FxHashMap<ClientId, Vec<usize>>,
     pub(super) relayed: Vec<usize>,
-    pub(super) cues: Vec<usize>,
+    pub(super) cues: Vec<CueListing>,
 }
 
 impl Cohort {
     pub(super) fn new(cadence: Cadence) -> Self {
-        let (changed, positions, changed_in, despawned) = Default::default();
+        let (clients, changes, positions, changed_in, despawned) = Default::default();
         let (events, owners, private, relayed, cues) = Default::default();
         Self {
             cadence,
-            changed,
+            clients,
+            changes,
             positions,
             changed_in,
             despawned,
@@ -55,17 +77,52 @@ impl Cohort {
     }
 
     /// Takes note of an actor that was in the groups `before`, and is in those `after`.
-    pub(super) fn add_change(&mut self, actor: ActorId, [before, after]: [[Option<Group>; 2]; 2]) {
-        let (at, listed) = self.positions.entry(actor).or_insert_with(|| {
-            self.changed.push(actor);
-            (self.changed.len() - 1, [None; 2])
+    pub(super) fn add_change(&mut self, change: Change, [before, after]: [Groups; 2]) {
+        let (at, listed) = self.positions.entry(change.slot).or_insert_with(|| {
+            self.changes.push(change);
+            (self.changes.len() as u32 - 1, [None; 2])
         });
+        self.changes[*at as usize].looks_different |= change.looks_different;
         for groups in [before, after] {
             for group in groups.into_iter().filter(|group| !listed.contains(group)).flatten() {
                 self.changed_in.entry(group).or_default().push(*at);
             }
             *listed = groups;
         }
+    }
+
+    /// The changes in some groups, or everywhere, each once.
+    pub(super) fn changes_in(
+        &self,
+        groups: Option<&[Group]>,
+    ) -> impl Iterator<Item = Change> + use<'_> {
+        let all = if groups.is_none() { u64::MAX } else { 0 };
+        let mut is_listed: SmallVec<[u64; 16]> = smallvec![all; self.changes.len().div_ceil(64)];
+        let words = is_listed.as_mut_slice();
+        for &at in groups.into_iter().flatten().filter_map(|it| self.changed_in.get(it)).flatten() {
+            words[at as usize / 64] |= 1 << (at % 64);
+        }
+        is_listed.into_iter().zip(self.changes.chunks(64)).flat_map(|(mut word, changes)| {
+            std::iter::from_fn(move || {
+                let change = changes.get(word.trailing_zeros() as usize)?;
+                word &= word - 1;
+                Some(*change)
+            })
+        })
+    }
+
+    /// Lists the cues among its events, once their actors have slots.
+    pub(super) fn list_cues(&mut self, slots: &Slots) {
+        self.cues.extend(self.events.iter().enumerate().filter_map(|(at, event)| {
+            let EventKind::Cue { tag, kind, .. } = event.kind else { return None };
+            let (slot, is_lasting) = (slots.get(event.actor), kind != CueKind::Executed);
+            (event.kind.reach() == Reach::Viewers).then_some(CueListing {
+                at,
+                tag,
+                slot,
+                is_lasting,
+            })
+        }));
     }
 
     /// Takes the events of the tick that has just run.
@@ -91,16 +148,12 @@ impl Cohort {
                 _ => [None; 2],
             };
             told.into_iter().flatten().for_each(|to| self.private.entry(to).or_default().push(at));
-            match (reach, event.kind) {
-                (Reach::Relayed, _) => self.relayed.push(at),
-                (Reach::Viewers, EventKind::Cue { .. }) => self.cues.push(at),
-                _ => {}
-            }
+            self.relayed.extend((reach == Reach::Relayed).then_some(at));
         }
     }
 
     pub(super) fn clear(&mut self) {
-        self.changed.clear();
+        self.changes.clear();
         self.positions.clear();
         self.changed_in.retain(|_, actors| actors.drain(..).len() > 0);
         self.private.retain(|_, events| events.drain(..).len() > 0);

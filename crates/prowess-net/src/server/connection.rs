@@ -3,25 +3,34 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::budget::Budget;
 use super::checkpoint::FrameContext;
 use super::event_queue::ClientEventQueue;
 use super::fragments::{self, LargeFrame};
 use super::inbox::Inbox;
 use super::interest::InterestSet;
+use super::priority::Ranking;
 use super::rates::Rates;
-use super::sent_views::SentViews;
+use super::sent_views::{Records, SentViews};
 use super::view_lag::{ViewLag, ViewReport};
 use super::{Outbox, PeerStats};
-use crate::history::{Arrival, History};
+use crate::history::Arrival;
 use crate::protocol::bits::BitWriter;
 use crate::protocol::frame::{BaselineBits, Header, Timing};
+use crate::protocol::repeats::Repeats;
 use crate::protocol::update::Update;
 use crate::protocol::{Cadence, Checkpoint, Epoch, FRAGMENT, MAX_PACKET, SUBTICKS};
+use crate::sent::Slot;
 use crate::{ClientId, Disconnect};
 
-/// Bytes that most frames stay within.
-const USUAL_FRAME: usize = 512;
+/// Memory that each client's frame uses in turn.
+#[derive(Default)]
+pub(super) struct Scratch {
+    frame: BitWriter,
+    ranking: Ranking,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -59,6 +68,10 @@ pub(super) struct Connection {
     baseline: Sent,
     /// The unacknowledged frames, which follow the baseline.
     sent: VecDeque<Sent>,
+    /// The frames that it has acknowledged since its last checkpoint, oldest first. Their records are
+    /// settled at the next, so that they are brought into the cache only once.
+    received: SmallVec<[Checkpoint; 4]>,
+    repeats: Repeats,
     large_frame: Option<LargeFrame>,
     last_timing: u64,
     round_trip_ticks: Option<f64>,
@@ -85,6 +98,8 @@ impl Connection {
             event_queue: ClientEventQueue::default(),
             baseline: Sent { checkpoint: cadence.reached(tick), commands_run: 0 },
             sent: VecDeque::new(),
+            received: SmallVec::new(),
+            repeats: Repeats::default(),
             large_frame: None,
             last_timing: 0,
             round_trip_ticks: None,
@@ -111,6 +126,11 @@ impl Connection {
         self.baseline.checkpoint
     }
 
+    /// Whether the slot still stands for an actor here.
+    pub(super) fn tracks(&self, slot: Slot) -> bool {
+        self.sent_views.tracks(slot) || self.interest.sightings.tracks(slot)
+    }
+
     /// A client also times out if its oldest unacknowledged frame is too old, since the server must
     /// keep all frames after it.
     pub(super) fn is_timed_out(&self, tick: u64, timeout: u64, rates: Rates) -> bool {
@@ -128,11 +148,9 @@ impl Connection {
         update: &Update,
         tick: u64,
         rates: Rates,
-        history: &mut History,
     ) -> Result<(), Disconnect> {
         if let Some(&newest) = update.received.first() {
             self.acknowledge(newest, update, tick, rates)?;
-            self.sent_views.acknowledge(&update.received, self.cadence, history);
             self.event_queue.acknowledge(newest);
         }
         if let Some((large_frame, progress)) =
@@ -173,7 +191,12 @@ impl Connection {
             .ok_or(Disconnect::Malformed)?;
         let lost = (at + 1).saturating_sub(update.received.len());
         (self.baseline, self.last_progress) = (self.sent[at], tick);
-        self.sent.drain(..=at);
+        for Sent { checkpoint, .. } in self.sent.drain(..=at) {
+            match update.received.binary_search_by(|own| checkpoint.cmp(own)) {
+                Ok(_) => self.received.push(checkpoint),
+                Err(_) => self.repeats.lose(checkpoint),
+            }
+        }
         if self.large_frame.take_if(|large_frame| large_frame.checkpoint <= newest).is_none() {
             // On average the acknowledgement came halfway through the tick after this one.
             let elapsed = tick.saturating_sub(self.cadence.tick(newest)) as f64 + 0.5;
@@ -187,9 +210,15 @@ impl Connection {
     }
 
     /// Brings the client up to date with a checkpoint, if it needs a frame for that.
-    pub(super) fn send_frame(&mut self, context: &mut FrameContext<'_>, outbox: &mut Outbox) {
+    pub(super) fn send_frame(
+        &mut self,
+        context: &mut FrameContext<'_>,
+        scratch: &mut Scratch,
+        outbox: &mut Outbox,
+    ) {
         let (checkpoint, rates) = (context.checkpoint, context.rates);
         let (claim, room) = (self.inbox.take_claim(checkpoint), self.budget.refill(rates));
+        self.sent_views.acknowledge(&std::mem::take(&mut self.received), context);
         self.interest.update(context, &mut self.sent_views);
         let has_events =
             self.event_queue.collect(context, claim, &self.interest, &mut self.sent_views);
@@ -197,17 +226,15 @@ impl Connection {
             return;
         }
         let (has_changes, is_claim_correct) = self.sent_views.compare_own(context, claim);
-        let has_others = room > 0 && self.sent_views.rank(context);
-        if !has_others {
-            self.sent_views.skip_others();
+        if room > 0 {
+            self.sent_views.take_due(context, &mut scratch.ranking);
         }
         let last = self.sent.back().copied().unwrap_or(self.baseline);
-        let is_acknowledged =
-            self.sent_views.is_acknowledged() && self.event_queue.is_acknowledged();
+        let is_acknowledged = context.log.is_acknowledged() && self.event_queue.is_acknowledged();
         let max_gap = if is_acknowledged { rates.heartbeat() } else { rates.resend() };
         let is_needed = has_changes
             || has_events
-            || has_others
+            || !scratch.ranking.due.is_empty()
             || (claim.is_some() && !is_claim_correct)
             || last.commands_run != self.inbox.run
             || self.round_trip_ticks.is_none() && self.sent.is_empty()
@@ -215,7 +242,14 @@ impl Connection {
         if !is_needed {
             return;
         }
-        let frame = self.write_frame(context, is_claim_correct, 8 * room, last.checkpoint);
+        let (counts, baseline) = (self.stats.sent, self.baseline());
+        let mut frame =
+            self.write_frame(context, scratch, is_claim_correct, 8 * room, last.checkpoint);
+        self.repeats.add(checkpoint, &frame, baseline);
+        let named = (baseline, self.baseline_origin.of(baseline));
+        if let Some(reference) = self.repeats.shorten((checkpoint, &frame), named) {
+            (frame, self.stats.sent) = (reference, counts);
+        }
         self.sent.push_back(Sent { checkpoint, commands_run: self.inbox.run });
         self.stats.frames += 1;
         self.budget.spend(frame.len());
@@ -233,6 +267,7 @@ impl Connection {
     fn write_frame(
         &mut self,
         context: &mut FrameContext<'_>,
+        Scratch { frame, ranking }: &mut Scratch,
         is_claim_correct: bool,
         room: usize,
         previous: Checkpoint,
@@ -251,38 +286,34 @@ impl Connection {
             timing,
             has_events: self.event_queue.has_reliable(self.baseline()),
         };
-        let mut frame = BitWriter::with_capacity(USUAL_FRAME);
-        header.write(&mut frame);
-        let (counts, mut counted) = (&mut self.stats.sent, frame.as_bytes().len());
-        let mut added = |frame: &BitWriter| {
-            (frame.as_bytes().len() - std::mem::replace(&mut counted, frame.as_bytes().len()))
-                as u64
+        frame.truncate(0);
+        header.write(frame);
+        let (counts, mut counted) = (&mut self.stats.sent, frame.len().div_ceil(8));
+        let mut added = |bits: usize| {
+            (bits.div_ceil(8) - std::mem::replace(&mut counted, bits.div_ceil(8))) as u64
         };
         if header.has_events {
-            self.event_queue.write_reliable(&mut frame, self.baseline.checkpoint, checkpoint);
+            self.event_queue.write_reliable(frame, self.baseline.checkpoint, checkpoint);
         }
-        counts.events += added(&frame);
-        self.sent_views.write_own(&mut frame, context, is_claim_correct);
-        counts.own_actors += added(&frame);
+        counts.events += added(frame.len());
+        let previous = self.cadence.tick(previous);
+        let arrival = Arrival { tick, interval: rates.interval, waited: 0, previous };
+        let records = &mut Records::new(frame, arrival);
+        self.sent_views.write_own(records, context, is_claim_correct);
+        let used = records.len();
+        counts.own_actors += added(used);
 
         // Two bits end the lists. Others get a little room however much the rest has taken.
-        let room = (room.max(frame.len() + room / 4).min(8 * MAX_PACKET.max(frame.len() / 7)))
-            .saturating_sub(2);
-        let oldest = tick as f64 - rates.ticks_in(Duration::from_secs(1)) as f64;
-        let previous = self.cadence.tick(previous);
-        let arrival = Arrival { tick, interval: rates.interval, waited: 0, previous, oldest };
-        let for_actors = room - self.event_queue.reserve(room.saturating_sub(frame.len()));
-        self.sent_views.write_others(&mut frame, context, for_actors, arrival);
+        let room = (room.max(used + room / 4).min(8 * MAX_PACKET.max(used / 7))).saturating_sub(2);
+        let for_actors = room - self.event_queue.reserve(room.saturating_sub(used));
+        self.sent_views.write_others(records, context, ranking, for_actors);
         frame.flag(false);
-        counts.other_actors += added(&frame);
-        self.event_queue.write_cues(
-            &mut frame,
-            room + 1,
-            &self.sent_views,
-            &mut context.views.patches,
-        );
-        counts.cues += added(&frame);
-        frame.into_bytes()
+        counts.other_actors += added(frame.len());
+        let oldest = tick as f64 - rates.ticks_in(Duration::from_secs(1)) as f64;
+        context.log.end_frame(checkpoint, oldest, context.versions);
+        self.event_queue.write_cues(frame, room + 1, &self.sent_views, context);
+        counts.cues += added(frame.len());
+        frame.to_bytes()
     }
 
     pub(super) fn send_fragments(

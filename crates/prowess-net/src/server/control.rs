@@ -26,7 +26,7 @@ pub(super) struct Viewer {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Ownership {
     pub(super) client: Option<ClientId>,
-    team: Option<Team>,
+    pub(super) team: Option<Team>,
 }
 
 impl Ownership {

@@ -2,16 +2,16 @@
 
 use std::collections::VecDeque;
 
-use prowess::replication::Reach;
-use prowess::{ActorId, CueKind, Event, EventId, EventKind, Tag};
+use prowess::{Event, EventId, Tag};
 
 use super::checkpoint::FrameContext;
+use super::cohort::CueListing;
 use super::interest::InterestSet;
-use super::patch_cache::PatchCache;
 use super::sent_views::SentViews;
 use crate::protocol::bits::BitWriter;
 use crate::protocol::frame::EventDiff;
 use crate::protocol::{Bytes, Checkpoint, Claim, patch};
+use crate::sent::Slot;
 
 /// About what a cue takes, in bits.
 const USUAL_CUE: usize = 96;
@@ -25,9 +25,10 @@ struct Template {
 
 struct UnreliableCue {
     distance: f32,
-    actor: ActorId,
+    slot: Option<Slot>,
     template: usize,
-    bytes: Bytes,
+    /// Its position among the events.
+    at: usize,
 }
 
 #[derive(Default)]
@@ -39,10 +40,6 @@ pub(super) struct ClientEventQueue {
     cues: Vec<UnreliableCue>,
     /// The reliable events in hand, with their positions.
     reliable: Vec<(usize, Event)>,
-}
-
-fn starts_or_stops_a_cue(event: &Event) -> bool {
-    matches!(event.kind, EventKind::Cue { kind, .. } if kind != CueKind::Executed)
 }
 
 impl ClientEventQueue {
@@ -57,35 +54,34 @@ impl ClientEventQueue {
     ) -> bool {
         let (cohort, client) = (context.cohort, Some(context.peer.id));
         let event_at = |&at: &usize| Some((at, cohort.events.iter().nth(at)?));
-        let mut distance_of = |context: &FrameContext<'_>, event: &Event| {
-            let distance = sent.audible(context, event.actor);
-            if distance.is_some() && starts_or_stops_a_cue(event) {
-                sent.hurry(event.actor);
+        let mut distance_of = |context: &FrameContext<'_>, cue: &CueListing| {
+            let distance = cue.slot.and_then(|slot| sent.audible(context, slot));
+            if let Some(slot) = cue.slot.filter(|_| distance.is_some() && cue.is_lasting) {
+                sent.hurry(slot);
             }
-            distance.or_else(|| interest.could_glimpse(context, event.actor).then_some(0.0))
+            distance.or_else(|| interest.could_glimpse(context, cue.slot).then_some(0.0))
         };
         let private = cohort.private.get(&context.peer.id).into_iter().flatten();
+        let is_audible = |&&at: &&usize| {
+            let cue = cohort.cues.binary_search_by_key(&at, |cue| cue.at).ok();
+            cohort.owners[at].ownership.client == client
+                || cue.is_none_or(|cue| distance_of(context, &cohort.cues[cue]).is_some())
+        };
         self.reliable.clear();
-        self.reliable.extend(private.chain(&cohort.relayed).filter_map(event_at).filter(
-            |(at, event)| {
-                event.kind.reach() != Reach::Viewers
-                    || cohort.owners[*at].ownership.client == client
-                    || distance_of(context, event).is_some()
-            },
-        ));
+        self.reliable
+            .extend(private.filter(is_audible).chain(&cohort.relayed).filter_map(event_at));
         self.reliable.sort_by_key(|(at, _)| *at);
 
         self.cues.clear();
-        for (at, event) in cohort.cues.iter().filter_map(event_at) {
-            let owners = &cohort.owners[at];
-            if let EventKind::Cue { tag, .. } = event.kind
-                && owners.ownership.client != client
+        for cue @ &CueListing { at, tag, slot, .. } in &cohort.cues {
+            let (owners, now) = (&cohort.owners[at], context.checkpoint);
+            if owners.ownership.client != client
                 && owners.cause_predictor != client
-                && let Some(distance) = distance_of(context, &event)
+                && let Some(distance) = distance_of(context, cue)
                 && let Some(bytes) = context.event(at)
             {
-                let template = self.template_for(tag, &bytes, context.checkpoint);
-                self.cues.push(UnreliableCue { distance, actor: event.actor, template, bytes });
+                let template = self.template_for(tag, bytes, now);
+                self.cues.push(UnreliableCue { distance, slot, template, at });
             }
         }
         self.queue_diff(context, claim) || !self.cues.is_empty()
@@ -119,7 +115,7 @@ impl ClientEventQueue {
             let number = is_claimable(at).then(|| claimable.next()).flatten();
             if missing.as_ref().zip(number).is_none_or(|(missing, own)| missing.contains(&own)) {
                 let cause = (owners[at].cause_predictor == client).then_some(event.cause);
-                diff.unclaimed.extend(context.event(at).map(|bytes| (cause, bytes)));
+                diff.unclaimed.extend(context.event(at).map(|bytes| (cause, bytes.clone())));
             }
         }
         let is_news = !diff.unclaimed.is_empty() || claim.is_some() && !diff.is_claim_correct;
@@ -152,7 +148,7 @@ impl ClientEventQueue {
         for (diff_at, written, _) in &self.event_diffs {
             frame.flag(true);
             frame.number(now.0 - diff_at.0, 1);
-            frame.append(written.as_bytes(), written.len());
+            frame.append(written, 0..written.len());
         }
         frame.flag(false);
         for (number, template) in
@@ -176,16 +172,20 @@ impl ClientEventQueue {
         frame: &mut BitWriter,
         room: usize,
         sent: &SentViews,
-        patches: &mut PatchCache,
+        context: &mut FrameContext<'_>,
     ) {
         if frame.len() + 2 * USUAL_CUE * self.cues.len() > room {
             self.cues.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         }
-        for cue in self.cues.drain(..).filter(|cue| !sent.is_behind(cue.actor)) {
-            let start = frame.len();
+        for cue in self.cues.drain(..) {
+            let is_behind = cue.slot.is_some_and(|slot| sent.is_behind(slot, context.log));
+            let Some(bytes) = context.event(cue.at).filter(|_| !is_behind).cloned() else {
+                continue;
+            };
+            let (start, ends) = (frame.len(), [&*self.templates[cue.template].bytes, &*bytes]);
             frame.flag(true);
             frame.count(cue.template, 0);
-            patches.write(frame, Some(&self.templates[cue.template].bytes), &cue.bytes);
+            context.views.cue_patches.write(frame, ends.map(|it| it.as_ptr().addr()), || ends);
             if frame.len() > room {
                 frame.truncate(start);
                 break;

@@ -70,7 +70,10 @@ impl Rig {
     }
 
     fn acknowledge(&mut self, checkpoint: u64) {
-        self.update(Update { received: vec![Checkpoint(checkpoint)], ..Update::default() }, &[]);
+        self.update(
+            Update { received: vec![Checkpoint(checkpoint)].into(), ..Update::default() },
+            &[],
+        );
     }
 
     fn command(&mut self, first_command: u64, tick: u64, actor: ActorId, input: Input) {

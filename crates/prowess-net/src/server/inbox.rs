@@ -63,7 +63,7 @@ impl Inbox {
     /// Takes commands that hold no repeats.
     pub(super) fn add_commands(
         &mut self,
-        commands: &[(u64, Vec<u8>)],
+        commands: &Commands,
         content: &Content,
     ) -> Result<(), Disconnect> {
         for &(tick, ref bytes) in commands {

@@ -1,18 +1,30 @@
 //! Where actors are and whose they are, so that a client's interest is found without asking about each.
 
-use prowess::{ActorId, ActorRef, Team, Vec3};
+use prowess::{ActorId, Team, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::control::Ownership;
+use crate::ClientId;
+use crate::sent::{Slot, SlotMap};
 
 /// An actor with a separate body is listed anew once that has moved this many metres.
 const OWNER_SLACK: f32 = 1.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Listing {
+    pub(super) actor: ActorId,
     pub(super) place: Option<Vec3>,
     pub(super) team: Option<Team>,
+    pub(super) client: Option<ClientId>,
     /// The actor itself, unless it has a separate one.
-    pub(super) body: ActorId,
+    pub(super) body: Slot,
     pub(super) is_always_relevant: bool,
+}
+
+impl Listing {
+    pub(super) fn ownership(&self) -> Ownership {
+        Ownership { client: self.client, team: self.team }
+    }
 }
 
 /// A set of actors that a client may be interested in as a whole.
@@ -24,34 +36,32 @@ pub(super) enum Group {
     Cell([i32; 2]),
 }
 
+/// The groups that one actor is in.
+pub(super) type Groups = [Option<Group>; 2];
+
 pub(super) struct Index {
     /// In metres. It may be infinite.
     pub(super) range: f32,
-    listings: FxHashMap<ActorId, Listing>,
-    members: FxHashMap<Group, FxHashSet<ActorId>>,
-}
-
-impl Listing {
-    pub(super) fn of(actor: ActorRef<'_>, is_always_relevant: bool) -> Self {
-        let body = actor.avatar().unwrap_or(actor.id());
-        Self { place: actor.position(), team: actor.team(), body, is_always_relevant }
-    }
+    listings: SlotMap<Listing>,
+    members: FxHashMap<Group, FxHashSet<Slot>>,
 }
 
 impl Index {
     pub(super) fn new(range: f32) -> Self {
-        Self { range, listings: FxHashMap::default(), members: FxHashMap::default() }
+        Self { range, listings: SlotMap::default(), members: FxHashMap::default() }
     }
 
-    pub(super) fn get(&self, actor: ActorId) -> Option<&Listing> {
-        self.listings.get(&actor)
+    #[inline]
+    pub(super) fn get(&self, slot: Slot) -> Option<&Listing> {
+        self.listings.get(slot)
     }
 
-    /// Lists the actor, or takes it out. Returns its old listing if anything has changed.
-    pub(super) fn put(&mut self, actor: ActorId, new: Option<Listing>) -> Option<Option<Listing>> {
-        let old = self.listings.get(&actor).copied();
+    /// Lists the actor, or takes it out. If anything has changed, returns the groups that it was in
+    /// and those that it is in.
+    pub(super) fn put(&mut self, slot: Slot, new: Option<Listing>) -> Option<[Groups; 2]> {
+        let old = self.get(slot).copied();
         let is_close = |(old, new): (Listing, Listing)| {
-            new.body != actor
+            new.body != slot
                 && old == Listing { place: old.place, ..new }
                 && old.place.zip(new.place).is_some_and(|(a, b)| a.distance(b) < OWNER_SLACK)
         };
@@ -61,24 +71,24 @@ impl Index {
         let (before, after) = (self.groups_of(old.as_ref()), self.groups_of(new.as_ref()));
         for (left, joined) in before.into_iter().zip(after).filter(|(a, b)| a != b) {
             if let Some(group) = left
-                && self.members.get_mut(&group).is_some_and(|it| it.remove(&actor) && it.is_empty())
+                && self.members.get_mut(&group).is_some_and(|it| it.remove(&slot) && it.is_empty())
             {
                 self.members.remove(&group);
             }
-            joined.map(|group| self.members.entry(group).or_default().insert(actor));
+            joined.map(|group| self.members.entry(group).or_default().insert(slot));
         }
         match new {
-            Some(listing) => self.listings.insert(actor, listing),
-            None => self.listings.remove(&actor),
-        };
-        Some(old)
+            Some(_) => *self.listings.entry(slot) = new,
+            None => _ = self.listings.remove(slot),
+        }
+        Some([before, after])
     }
 
     fn cell_of(&self, place: Vec3) -> [i32; 2] {
         [place.x, place.z].map(|metres| (metres / self.range * 2.0).floor() as i32)
     }
 
-    pub(super) fn groups_of(&self, listing: Option<&Listing>) -> [Option<Group>; 2] {
+    pub(super) fn groups_of(&self, listing: Option<&Listing>) -> Groups {
         let Some(listing) = listing else { return [None; 2] };
         let place = listing.place.filter(|_| !listing.is_always_relevant && self.range.is_finite());
         match place {
@@ -101,11 +111,11 @@ impl Index {
         cells.into_iter().map(Group::Cell).chain(others).collect()
     }
 
-    pub(super) fn members(&self, group: Group) -> impl Iterator<Item = ActorId> {
+    pub(super) fn members(&self, group: Group) -> impl Iterator<Item = Slot> {
         self.members.get(&group).into_iter().flatten().copied()
     }
 
-    pub(super) fn actors(&self) -> impl Iterator<Item = ActorId> {
-        self.listings.keys().copied()
+    pub(super) fn listings(&self) -> impl Iterator<Item = (Slot, &Listing)> {
+        self.listings.iter()
     }
 }

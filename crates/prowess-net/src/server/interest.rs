@@ -1,20 +1,19 @@
 //! Which actors one client may know of.
 
 use prowess::{ActorId, Team, Vec3};
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::checkpoint::FrameContext;
 use super::index::{Group, Listing};
 use super::sent_views::{NEAR, SentViews};
+use super::sightings::Sightings;
 use crate::protocol::Checkpoint;
+use crate::sent::Slot;
 
 /// All that is around a client is looked at again once it has moved this share of the range, or a
 /// second after it has moved at all.
 const RESCAN_SHARE: f32 = 1.0 / 16.0;
 const RESCAN_MILLIS: u64 = 1000;
-/// How long an answer of the game's `is_perceived` stands. A yes lingers, so that nothing flickers.
-const PERCEIVED_MILLIS: u64 = 500;
-const CONCEALED_MILLIS: u64 = 150;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Interest {
@@ -25,53 +24,64 @@ pub(super) enum Interest {
     Shown,
 }
 
+/// Where a client's actors are, or last were. With none, it is near everything.
+#[derive(Clone, Default)]
+struct Places(SmallVec<[Vec3; 1]>);
+
+impl Places {
+    #[inline]
+    fn distance(&self, listing: &Listing) -> f32 {
+        let each = self.0.iter().filter_map(|own| Some(own.distance_squared(listing.place?)));
+        each.reduce(f32::min).map_or(NEAR, f32::sqrt)
+    }
+
+    #[inline]
+    fn is_near(&self, context: &FrameContext<'_>, listing: &Listing, distance: f32) -> bool {
+        distance <= context.index.range || listing.place.is_none() || self.0.is_empty()
+    }
+
+    fn reach(&self, context: &FrameContext<'_>, listing: &Listing) -> bool {
+        self.is_near(context, listing, self.distance(listing))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct InterestSet {
-    /// Where its actors are, or last were. With none, it is near everything.
-    places: Vec<Vec3>,
+    places: Places,
     /// The places and the team that `groups` were found for, and when.
-    scanned: Option<(Vec<Vec3>, Option<Team>, Checkpoint)>,
+    scanned: Option<(Places, Option<Team>, Checkpoint)>,
     groups: Vec<Group>,
-    /// Whether it perceives each body in range, and when to ask again.
-    sightings: FxHashMap<ActorId, (bool, Checkpoint)>,
-    to_review: Vec<ActorId>,
-    is_listed: Vec<bool>,
+    pub(super) sightings: Sightings,
 }
 
 impl InterestSet {
     /// Tells `sent` of each actor that has come, gone or changed for the client.
     pub(super) fn update(&mut self, context: &FrameContext<'_>, sent: &mut SentViews) {
-        let (mut actors, cohort) = (std::mem::take(&mut self.to_review), context.cohort);
+        let mut actors = Vec::new();
         self.follow_actors(context);
         // On another team, it may see more or less of anyone.
         let is_changed = self.scanned.as_ref().is_some_and(|(_, team, _)| *team != context.team);
         if self.needs_scan(context) {
             self.scanned = Some((self.places.clone(), context.team, context.checkpoint));
-            self.groups = context.index.groups_near(&self.places, context.team);
-            actors.extend(sent.actors());
-            match self.places[..] {
-                [] => actors.extend(context.index.actors()),
-                _ => actors.extend(self.groups.iter().flat_map(|&it| context.index.members(it))),
+            self.groups = context.index.groups_near(&self.places.0, context.team);
+            actors.extend(sent.tracked());
+            let is_new = |&slot: &Slot| !sent.tracks(slot);
+            let near = self.groups.iter().flat_map(|&it| context.index.members(it));
+            match self.places.0[..] {
+                [] => actors.extend(context.index.listings().map(|it| it.0).filter(is_new)),
+                _ => actors.extend(near.filter(is_new)),
             }
         }
-        self.ask_again(context, &mut actors);
+        let is_near =
+            |body| context.index.get(body).is_some_and(|it| self.places.reach(context, it));
+        self.sightings.ask_again(context, is_near, &mut actors);
         actors.extend(sent.former(context.peer.actors));
-        actors.drain(..).for_each(|actor| self.review(context, sent, actor, is_changed));
+        actors.into_iter().for_each(|slot| self.review(context, sent, slot, is_changed));
 
-        match self.places[..] {
-            [] => actors.extend(&cohort.changed),
-            _ => {
-                // An actor may be in several of the groups.
-                self.is_listed.clear();
-                self.is_listed.resize(cohort.changed.len(), false);
-                let all = self.groups.iter().filter_map(|it| cohort.changed_in.get(it)).flatten();
-                let new = all.filter(|&&at| !std::mem::replace(&mut self.is_listed[at], true));
-                actors.extend(new.map(|&at| cohort.changed[at]));
-            }
+        let groups = (!self.places.0.is_empty()).then_some(&self.groups[..]);
+        for change in context.cohort.changes_in(groups) {
+            self.review(context, sent, change.slot, change.looks_different);
         }
-
-        actors.drain(..).for_each(|actor| self.review(context, sent, actor, true));
-        self.to_review = actors;
     }
 
     fn follow_actors(&mut self, context: &FrameContext<'_>) {
@@ -80,66 +90,45 @@ impl InterestSet {
         let controlled = context.peer.actors.iter().filter(is_controlled);
         let mut places = controlled.filter_map(|&id| context.world.actor(id).ok()?.position());
         if let Some(first) = places.next() {
-            self.places.clear();
-            self.places.extend([first].into_iter().chain(places));
+            self.places.0.clear();
+            self.places.0.extend([first].into_iter().chain(places));
         }
     }
 
     fn needs_scan(&self, context: &FrameContext<'_>) -> bool {
-        let Some((places, team, since)) = &self.scanned else { return true };
+        let Some((Places(places), team, since)) = &self.scanned else { return true };
         let is_old = context.checkpoint.0 >= since.0 + context.checkpoints_in(RESCAN_MILLIS);
         let slack = if is_old { 0.0 } else { RESCAN_SHARE * context.index.range };
         context.options.relevance.is_some()
-            || (*team, places.len()) != (context.team, self.places.len())
-            || places.iter().zip(&self.places).any(|(old, new)| old.distance(*new) > slack)
+            || (*team, places.len()) != (context.team, self.places.0.len())
+            || places.iter().zip(&self.places.0).any(|(old, new)| old.distance(*new) > slack)
     }
 
-    /// Adds the bodies that have come into sight or left it to `flipped`, with their owners.
-    fn ask_again(&mut self, context: &FrameContext<'_>, flipped: &mut Vec<ActorId>) {
-        self.sightings.retain(|&id, sighting| {
-            if sighting.1 > context.checkpoint {
-                return true;
-            }
-            let Ok(body) = context.world.actor(id) else { return false };
-            let was_perceived = std::mem::replace(sighting, ask(context, id)).0;
-            if was_perceived != sighting.0 {
-                flipped.extend([id, body.owner_or_self().id()]);
-            }
-            true
-        });
-    }
-
+    #[inline]
     fn review(
         &mut self,
         context: &FrameContext<'_>,
         sent: &mut SentViews,
-        id: ActorId,
+        slot: Slot,
         is_changed: bool,
     ) {
-        let listing = context.index.get(id);
-        let distance = listing.map_or(0.0, |listing| self.distance(listing));
-        let interest = listing.map_or(Interest::Hidden, |it| self.judge(context, id, it, distance));
-        sent.set_interest(context.checkpoint, id, (interest, distance), is_changed);
+        let verdict = context.index.get(slot).map_or((Interest::Hidden, 0.0), |listing| {
+            let distance = self.places.distance(listing);
+            (self.judge(context, slot, listing, distance), distance)
+        });
+        sent.set_interest(context.checkpoint, slot, verdict, is_changed);
     }
 
-    fn distance(&self, listing: &Listing) -> f32 {
-        let each = self.places.iter().filter_map(|own| Some(own.distance_squared(listing.place?)));
-        each.reduce(f32::min).map_or(NEAR, f32::sqrt)
-    }
-
-    fn is_near(&self, context: &FrameContext<'_>, listing: &Listing, distance: f32) -> bool {
-        distance <= context.index.range || listing.place.is_none() || self.places.is_empty()
-    }
-
+    #[inline]
     fn judge(
         &mut self,
         context: &FrameContext<'_>,
-        id: ActorId,
+        slot: Slot,
         listing: &Listing,
         distance: f32,
     ) -> Interest {
-        let (options, peer) = (context.options, context.peer);
-        if id == ActorId::WORLD || peer.actors.binary_search(&id).is_ok() {
+        let (options, peer, id) = (context.options, context.peer, listing.actor);
+        if id == ActorId::WORLD || listing.client == Some(peer.id) {
             return Interest::Shown;
         }
         if let Some(is_relevant) = &options.relevance
@@ -148,19 +137,14 @@ impl InterestSet {
             return Interest::Hidden;
         }
         let is_friend = context.team.is_some() && listing.team == context.team;
-        if is_friend || listing.place.is_none() || listing.is_always_relevant && listing.body == id
-        {
+        let is_beacon = listing.is_always_relevant && listing.body == slot;
+        if is_friend || listing.place.is_none() || is_beacon {
             return Interest::Shown;
         }
-        let is_perceived = match (self.is_near(context, listing, distance), &options.perception) {
-            (is_near, None) => is_near || listing.is_always_relevant,
-            (true, _) => {
-                self.sightings.entry(listing.body).or_insert_with(|| ask(context, listing.body)).0
-            }
-            (false, _) => {
-                self.sightings.remove(&id);
-                false
-            }
+        let is_near = self.places.is_near(context, listing, distance);
+        let is_perceived = match options.perception {
+            None => is_near || listing.is_always_relevant,
+            Some(_) => is_near && self.sightings.is_perceived(context, listing.body),
         };
         match (is_perceived, listing.is_always_relevant) {
             (true, _) => Interest::Shown,
@@ -170,22 +154,11 @@ impl InterestSet {
     }
 
     /// Whether the client may hear the cues of an actor that came and went between two of its frames.
-    pub(super) fn could_glimpse(&self, context: &FrameContext<'_>, id: ActorId) -> bool {
-        let (options, last) = (context.options, context.cohort.despawned.get(&id));
-        options.relevance.is_none()
-            && options.perception.is_none()
-            && context.index.get(id).is_none()
-            && last.is_none_or(|listing| self.is_near(context, listing, self.distance(listing)))
+    pub(super) fn could_glimpse(&self, context: &FrameContext<'_>, slot: Option<Slot>) -> bool {
+        let last = || slot.and_then(|slot| context.cohort.despawned.get(&slot));
+        context.options.relevance.is_none()
+            && context.options.perception.is_none()
+            && slot.is_none_or(|slot| context.index.get(slot).is_none())
+            && last().is_none_or(|listing| self.places.reach(context, listing))
     }
-}
-
-fn ask(context: &FrameContext<'_>, body: ActorId) -> (bool, Checkpoint) {
-    let asked = context.options.perception.as_ref().zip(context.world.actor(body).ok());
-    let is_perceived = asked.is_some_and(|(is_perceived, body)| is_perceived(context.peer, body));
-    let lasts =
-        context.checkpoints_in(if is_perceived { PERCEIVED_MILLIS } else { CONCEALED_MILLIS });
-    // Each body has its own turn, so that a crowd is not all asked about at once.
-    let turn = (context.checkpoint.0 + body.to_bits() % lasts) % lasts;
-    let wait = if is_perceived { lasts + lasts - turn } else { lasts - turn };
-    (is_perceived, Checkpoint(context.checkpoint.0 + wait))
 }

@@ -1,6 +1,7 @@
 //! The authority: it runs the world, takes its clients' input, and tells them what they may see.
 
 mod budget;
+mod changes;
 mod checkpoint;
 mod cohort;
 mod connection;
@@ -14,10 +15,12 @@ mod index;
 mod interest;
 mod options;
 mod patch_cache;
+mod priority;
 mod rates;
 mod receive;
 mod reload;
 mod sent_views;
+mod sightings;
 mod tick;
 mod view_lag;
 mod views;
@@ -27,7 +30,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use cohort::Cohort;
-use connection::Connection;
+use connection::{Connection, Scratch};
 use control::Control;
 use index::Index;
 pub use options::{Peer, ReplicationMode, ServerOptions};
@@ -36,7 +39,7 @@ use rates::Rates;
 use views::Views;
 
 use crate::changed::ChangedActors;
-use crate::protocol::{self, Cadence, CommandFeeder};
+use crate::protocol::{self, CommandFeeder};
 use crate::rewind::Screens;
 use crate::{BytesByKind, ClientId, Disconnect};
 
@@ -129,6 +132,9 @@ pub struct Server {
     events: Events,
     cohorts: Vec<Cohort>,
     index: Index,
+    /// The despawned actors that still have slots.
+    retired: Vec<ActorId>,
+    scratch: Scratch,
     changed: Vec<ActorId>,
     /// The changed actors that the game took from the world, which the index has yet to follow.
     unsent_changes: Vec<ActorId>,
@@ -181,6 +187,8 @@ impl Server {
             feeder: CommandFeeder::default(),
             is_in_step: false,
             events: Events::default(),
+            retired: Vec::new(),
+            scratch: Scratch::default(),
             changed: Vec::new(),
             changed_for_game: ChangedActors::default(),
             connection_events: VecDeque::new(),
@@ -243,7 +251,8 @@ impl Server {
     /// The actors that a client is shown, in no particular order. Another library that replicates the
     /// same things can follow it.
     pub fn shown_to(&self, client: ClientId) -> impl Iterator<Item = ActorId> {
-        self.clients.get(&client).into_iter().flat_map(|client| client.sent_views.shown())
+        let shown = self.clients.get(&client).into_iter().flat_map(|it| it.sent_views.shown());
+        shown.filter_map(|slot| Screens::sent(&self.world)?.slots.actor(slot))
     }
 
     /// What has been measured of a client.
@@ -261,12 +270,10 @@ impl Server {
         self.remove(client, Disconnect::Left);
         // A disconnect packet for the old connection would end the new one.
         self.outbox.0.retain(|(to, _)| *to != client);
-        let load = |cadence: &Cadence| {
-            self.clients.values().filter(|it| it.cadence.phase == cadence.phase).count()
-        };
-        if let Some(cadence) = self.rates.cadences().min_by_key(load) {
+        if let Some(cohort) = self.cohorts.iter_mut().min_by_key(|cohort| cohort.clients) {
+            cohort.clients += 1;
             let connection =
-                Connection::new(self.world.tick(), cadence, self.options.kbit, self.rates);
+                Connection::new(self.world.tick(), cohort.cadence, self.options.kbit, self.rates);
             self.clients.insert(client, connection);
         }
     }
@@ -345,10 +352,17 @@ impl Server {
     }
 
     fn remove(&mut self, client: ClientId, reason: Disconnect) -> bool {
-        if self.clients.remove(&client).is_none() {
-            return false;
+        let Some(connection) = self.clients.remove(&client) else { return false };
+        for cohort in &mut self.cohorts {
+            cohort.clients -= usize::from(cohort.cadence.phase == connection.cadence.phase);
+            if cohort.clients == 0 {
+                cohort.clear();
+            }
         }
-        Screens::edit(&mut self.world, |screens| _ = screens.of_clients.remove(&client));
+        Screens::edit(&mut self.world, |screens| {
+            screens.view_ticks.remove(&client);
+            screens.sent.forget(client);
+        });
         let assigned = self.control.actors_of(client).to_vec();
         let mut actors = assigned.clone();
         actors.retain(|&actor| self.control.view_flags(client, actor).controls);

@@ -26,8 +26,10 @@ impl Rates {
         (0..count).map(move |at| Cadence { interval, phase: at * interval.get() / count })
     }
 
+    #[inline]
     pub(super) fn ticks_in(self, duration: Duration) -> u64 {
-        (duration.as_secs_f64() * self.rate as f64).ceil() as u64
+        let part = (u64::from(duration.subsec_nanos()) * self.rate).div_ceil(1_000_000_000);
+        duration.as_secs().saturating_mul(self.rate).saturating_add(part)
     }
 
     pub(super) fn duration_of(self, ticks: f64) -> Duration {

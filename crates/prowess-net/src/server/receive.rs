@@ -2,33 +2,34 @@
 
 use super::connection::Stage;
 use super::{Server, ServerEvent};
-use crate::protocol::update::Update;
+use crate::protocol::update::{Commands, Update};
 use crate::protocol::{ClientMessage, Control, MAX_PACKET, Reader, VERSION, Welcome};
-use crate::rewind::Screens;
 use crate::{ClientId, Disconnect};
 
 const LARGE_WORLD: usize = 5000;
-
-/// Where to put a shorter form of a packet, if one is wanted.
-type Trimmed<'a> = Option<&'a mut Option<Vec<u8>>>;
 
 impl Server {
     /// Takes in a packet. A bad one ends that client's connection, as [`poll_event`](Self::poll_event)
     /// then reports. One from a client that is not connected is ignored.
     pub fn handle_packet(&mut self, client: ClientId, packet: &[u8]) {
-        self.handle(client, packet, None);
+        self.handle(client, packet, |_, _| ());
     }
 
     /// Like [`handle_packet`](Self::handle_packet), for a recording. It returns a packet that would have
     /// had the same effect, without what the client repeated from earlier ones.
     pub fn handle_and_trim(&mut self, client: ClientId, packet: &[u8]) -> Vec<u8> {
         let mut trimmed = None;
-        self.handle(client, packet, Some(&mut trimmed));
+        self.handle(client, packet, |update, commands| {
+            let all = Vec::from_iter(commands.iter().map(|(tick, bytes)| (*tick, &bytes[..])));
+            let (shorter, count) = update.write(&all);
+            trimmed = (count == all.len() && shorter.len() < packet.len()).then_some(shorter);
+        });
         trimmed.unwrap_or_else(|| packet.into())
     }
 
-    fn handle(&mut self, client: ClientId, packet: &[u8], trimmed: Trimmed<'_>) {
-        match self.receive(client, packet, trimmed) {
+    /// If the packet is an update, `watch` is shown what is new in it.
+    fn handle(&mut self, client: ClientId, packet: &[u8], watch: impl FnOnce(&Update, &Commands)) {
+        match self.receive(client, packet, watch) {
             Ok(()) => {}
             Err(Disconnect::Left) => _ = self.remove(client, Disconnect::Left),
             Err(reason) => self.disconnect(client, reason),
@@ -39,7 +40,7 @@ impl Server {
         &mut self,
         id: ClientId,
         packet: &[u8],
-        trimmed: Trimmed<'_>,
+        watch: impl FnOnce(&Update, &Commands),
     ) -> Result<(), Disconnect> {
         let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
         let (tick, content) = (self.world.tick(), self.world.content());
@@ -57,7 +58,7 @@ impl Server {
             return Err(Disconnect::OtherProtocol { server: VERSION, client: version });
         }
         if Update::is_one(packet) {
-            return self.receive_update(id, packet, trimmed);
+            return self.receive_update(id, packet, watch);
         }
         match (Reader(packet).take_last()?, client.stage) {
             (ClientMessage::Hello { .. }, Stage::Joined) => Ok(()),
@@ -91,7 +92,7 @@ impl Server {
         &mut self,
         id: ClientId,
         packet: &[u8],
-        trimmed: Trimmed<'_>,
+        watch: impl FnOnce(&Update, &Commands),
     ) -> Result<(), Disconnect> {
         let Some(client) = self.clients.get_mut(&id) else { return Ok(()) };
         let (mut update, mut commands) = Update::read(packet, &mut client.stats.received)?;
@@ -110,19 +111,10 @@ impl Server {
                 self.world.shrink_to_fit();
             }
         }
-        update.received.retain(|&checkpoint| checkpoint > client.baseline());
+        update.received.retain(|checkpoint| *checkpoint > client.baseline());
         client.inbox.drop_repeats(&mut update, &mut commands, client.cadence, tick);
-        if let Some(trimmed) = trimmed {
-            let all = Vec::from_iter(commands.iter().map(|(tick, bytes)| (*tick, &bytes[..])));
-            let (shorter, count) = update.write(&all);
-            *trimmed = (count == all.len() && shorter.len() < packet.len()).then_some(shorter);
-        }
+        watch(&update, &commands);
         client.inbox.add_commands(&commands, self.world.content())?;
-        let mut result = Ok(());
-        Screens::edit(&mut self.world, |screens| {
-            let history = &mut screens.of_clients.entry(id).or_default().history;
-            result = client.update(&update, tick, self.rates, history);
-        });
-        result
+        client.update(&update, tick, self.rates)
     }
 }

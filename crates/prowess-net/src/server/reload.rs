@@ -53,12 +53,14 @@ impl Server {
         }
         self.rates = Rates::new(self.world.options().tick_rate(), self.options.frames_per_second);
         self.cohorts = self.rates.cadences().map(Cohort::new).collect();
-        for (client, cadence) in self.clients.values_mut().zip(self.rates.cadences().cycle()) {
-            client.cadence = cadence;
+        for (client, at) in self.clients.values_mut().zip((0..self.cohorts.len()).cycle()) {
+            client.cadence = self.cohorts[at].cadence;
+            self.cohorts[at].clients += 1;
             client.restart(self.world.tick(), self.options.kbit, self.rates);
         }
         self.events.clear();
-        self.unsent_changes.extend(self.index.actors());
+        self.unsent_changes.extend(self.index.listings().map(|(_, listing)| listing.actor));
+        self.retired.clear();
         self.unsent_changes.extend(self.world.view().actors_and_world().map(|actor| actor.id()));
         (self.views, self.index) = (Views::default(), Index::new(self.index.range));
         Screens::attach(&mut self.world, self.options.rewinds_places);

@@ -1,194 +1,190 @@
-//! What one client has of each actor, what it still lacks, and which of that goes into a frame.
-
-use std::collections::VecDeque;
-use std::collections::hash_map::Entry;
+//! Which actors one client is to have, which of them it has an old view of, and what goes into a frame.
 
 use prowess::ActorId;
-use rustc_hash::FxHashMap;
 
 use super::checkpoint::FrameContext;
 use super::interest::Interest;
-use super::patch_cache::PatchCache;
-use crate::history::{Arrival, History};
+use super::priority::{Due, Ranking};
+use crate::history::Arrival;
 use crate::protocol::bits::BitWriter;
-use crate::protocol::frame::{Previous, Record, as_model};
-use crate::protocol::{Bytes, Cadence, Checkpoint, Claim, ViewFlags};
+use crate::protocol::frame::{Previous, Record, can_be_model};
+use crate::protocol::{Checkpoint, Claim, ViewFlags};
+use crate::sent::{Outcome, SentLog, Slot, SlotMap, Version};
 
 /// What has no place counts as this many metres away.
 pub(super) const NEAR: f32 = 10.0;
-/// This many of the nearest have the full priority. That of the rest falls with their distance, but
-/// not below a least one, so that none starves.
-const NEAREST: usize = 56;
-const LEAST_WEIGHT: f32 = 1.0 / 256.0;
-/// More than fit in a frame.
-const CANDIDATES: usize = 512;
 
-/// A view of `None` means that the client lacks the actor.
-#[derive(Default)]
-struct SentView {
+/// The low bits of a checkpoint's number, which are enough to tell a wait.
+#[derive(Clone, Copy, Default)]
+struct Stamp(u32);
+
+impl Stamp {
+    fn of(checkpoint: Checkpoint) -> Self {
+        Self(checkpoint.0 as u32)
+    }
+
+    fn until(self, now: Checkpoint) -> u32 {
+        Self::of(now).0.wrapping_sub(self.0)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tracked {
     interest: Interest,
-    distance: f32,
-    acknowledged: Option<Bytes>,
-    latest: Option<Bytes>,
-    sent_at: Checkpoint,
-    /// Since when `latest` may be out of date. It is in the queue meanwhile.
-    stale_since: Option<Checkpoint>,
-    /// The frames with a record of it that may yet arrive.
-    in_flight: u32,
     is_own: bool,
+    /// What it was last sent may be out of date. It is in the queue meanwhile.
+    is_stale: bool,
     /// A lasting cue is starting or stopping on it, which its state must bear out.
     is_urgent: bool,
+    distance: f32,
+    stale_since: Stamp,
+    sent_at: Stamp,
+    /// The `stale_since` of what was sent then.
+    was_stale_since: Stamp,
+}
+
+impl Tracked {
+    fn mark_stale(&mut self, since: Checkpoint, slot: Slot, queue: &mut Vec<Slot>) {
+        if !std::mem::replace(&mut self.is_stale, true) {
+            self.stale_since = Stamp::of(since);
+            queue.push(slot);
+        }
+    }
+}
+
+/// An actor that is the client's, or was so lately that it may not know.
+struct Own {
+    actor: ActorId,
+    slot: Slot,
+    /// As of the checkpoint in hand.
+    view: Option<Version>,
 }
 
 #[derive(Default)]
 pub(super) struct SentViews {
-    by_actor: FxHashMap<ActorId, SentView>,
-    /// The records that may yet arrive, oldest first.
-    in_flight: VecDeque<(Checkpoint, ActorId, Option<Bytes>)>,
-    /// The actors that are the client's, or were so lately that it may not know. They go together,
-    /// whatever the budget, and in every frame until one arrives. Sorted.
-    own: Vec<ActorId>,
-    queue: Vec<ActorId>,
-    /// Those of the queue that are due, with their priorities and distances.
-    ranked: Vec<(f32, f32, ActorId)>,
-    /// Of the frame that is being written: its last new actor, and its records.
-    written: (Option<Bytes>, Previous),
+    tracked: SlotMap<Tracked>,
+    /// They go together, whatever the budget, and in every frame until one arrives. Sorted by id.
+    own: Vec<Own>,
+    queue: Vec<Slot>,
 }
 
-fn is_same(a: Option<&Bytes>, b: Option<&Bytes>) -> bool {
-    a.zip(b).is_some_and(|(a, b)| Bytes::ptr_eq(a, b)) || a == b
+/// Writes the records of one frame.
+pub(super) struct Records<'a> {
+    frame: &'a mut BitWriter,
+    arrival: Arrival,
+    previous: Previous,
+    /// The last actor that was new to the client.
+    model: Option<Version>,
 }
 
-impl SentView {
-    fn is_settled(&self) -> bool {
-        self.in_flight == 0 && is_same(self.latest.as_ref(), self.acknowledged.as_ref())
+impl<'a> Records<'a> {
+    pub(super) fn new(frame: &'a mut BitWriter, arrival: Arrival) -> Self {
+        Self { frame, arrival, previous: Previous::default(), model: None }
     }
 
-    fn is_forgotten(&self) -> bool {
-        let is_wanted = self.interest != Interest::Hidden || self.is_own;
-        !is_wanted && self.stale_since.is_none() && self.latest.is_none() && self.is_settled()
+    pub(super) fn len(&self) -> usize {
+        self.frame.len()
     }
 
-    /// Takes it off the queue, and returns whether it can be forgotten.
-    fn catch_up(&mut self) -> bool {
-        (self.stale_since, self.is_urgent) = (None, false);
-        self.is_forgotten()
-    }
-
-    fn mark_stale(&mut self, since: Checkpoint, actor: ActorId, queue: &mut Vec<ActorId>) {
-        if self.stale_since.is_none() {
-            self.stale_since = Some(since);
-            queue.push(actor);
-        }
-    }
-
-    fn write(
-        &self,
-        frame: &mut BitWriter,
-        (record, view): (Record, Option<&Bytes>),
-        (model, previous): &mut (Option<Bytes>, Previous),
-        patches: &mut PatchCache,
-    ) {
-        frame.flag(true);
-        record.write(frame, previous);
-        if let Some(view) = view {
-            patches.write(frame, self.acknowledged.as_ref().or(model.as_ref()), view);
-            if self.acknowledged.is_none() {
-                *model = as_model(view);
-            }
+    #[inline]
+    fn write(&mut self, context: &mut FrameContext<'_>, slot: Slot, view: Option<Version>) {
+        let Some(actor) = context.slots.actor(slot) else { return };
+        self.frame.flag(true);
+        let record = Record { actor, is_gone: view.is_none(), waited: self.arrival.waited };
+        record.write(self.frame, &mut self.previous);
+        let Some(view) = view else { return };
+        let (versions, baseline) = (&*context.versions, context.log.acknowledged(slot));
+        let old = baseline.or(self.model);
+        let ends = || [old.map_or(&[][..], |old| versions.view(old)), versions.view(view)];
+        context.views.actor_patches.write(self.frame, (old, view), ends);
+        if baseline.is_none() {
+            self.model = Some(view).filter(|&view| can_be_model(versions.view(view)));
         }
     }
 }
 
 impl SentViews {
-    /// In no particular order.
-    pub(super) fn actors(&self) -> impl Iterator<Item = ActorId> {
-        self.by_actor.keys().copied()
+    pub(super) fn tracked(&self) -> impl Iterator<Item = Slot> {
+        self.tracked.iter().map(|(slot, _)| slot)
     }
 
-    pub(super) fn shown(&self) -> impl Iterator<Item = ActorId> {
-        self.by_actor
-            .iter()
-            .filter(|(_, sent)| sent.interest == Interest::Shown)
-            .map(|(&actor, _)| actor)
+    pub(super) fn tracks(&self, slot: Slot) -> bool {
+        self.tracked.get(slot).is_some()
+    }
+
+    pub(super) fn shown(&self) -> impl Iterator<Item = Slot> {
+        self.tracked.iter().filter(|(_, it)| it.interest == Interest::Shown).map(|(slot, _)| slot)
     }
 
     /// Those that it takes for its own, and that are not among `assigned`.
-    pub(super) fn former(&self, assigned: &[ActorId]) -> impl Iterator<Item = ActorId> {
-        self.own.iter().copied().filter(|actor| assigned.binary_search(actor).is_err())
+    pub(super) fn former(&self, assigned: &[ActorId]) -> impl Iterator<Item = Slot> {
+        let former = self.own.iter().filter(|own| assigned.binary_search(&own.actor).is_err());
+        former.map(|own| own.slot)
     }
 
     /// Whether the client is to be shown all of the actor, or may still be showing it.
-    pub(super) fn may_know(&self, actor: ActorId) -> bool {
-        self.by_actor.get(&actor).is_some_and(|sent| sent.interest != Interest::Outline)
+    pub(super) fn may_know(&self, slot: Slot) -> bool {
+        self.tracked.get(slot).is_some_and(|it| it.interest != Interest::Outline)
     }
 
     /// How far off an actor is, if its events may go to the client. That includes one that has just
     /// been despawned.
-    pub(super) fn audible(&self, context: &FrameContext<'_>, actor: ActorId) -> Option<f32> {
-        let sent = self.by_actor.get(&actor)?;
+    pub(super) fn audible(&self, context: &FrameContext<'_>, slot: Slot) -> Option<f32> {
+        let tracked = self.tracked.get(slot)?;
         let has_just_gone =
-            || sent.latest.is_some() && context.cohort.despawned.contains_key(&actor);
-        (sent.interest == Interest::Shown || has_just_gone()).then_some(sent.distance)
+            || context.cohort.despawned.contains_key(&slot) && context.log.latest(slot).is_some();
+        (tracked.interest == Interest::Shown || has_just_gone()).then_some(tracked.distance)
     }
 
-    pub(super) fn hurry(&mut self, actor: ActorId) {
-        self.by_actor.entry(actor).and_modify(|sent| sent.is_urgent = sent.stale_since.is_some());
+    pub(super) fn hurry(&mut self, slot: Slot) {
+        self.tracked.get_mut(slot).into_iter().for_each(|it| it.is_urgent = it.is_stale);
     }
 
     /// Whether the client has yet to be sent the actor, or what it was hurried for.
-    pub(super) fn is_behind(&self, actor: ActorId) -> bool {
-        let is_new = |sent: &SentView| sent.latest.is_none() && sent.interest == Interest::Shown;
-        self.by_actor.get(&actor).is_some_and(|sent| sent.is_urgent || is_new(sent))
+    pub(super) fn is_behind(&self, slot: Slot, log: &SentLog) -> bool {
+        let is_new = |it: &Tracked| it.interest == Interest::Shown && log.latest(slot).is_none();
+        self.tracked.get(slot).is_some_and(|it| it.is_urgent || is_new(it))
     }
 
-    pub(super) fn is_acknowledged(&self) -> bool {
-        self.in_flight.is_empty()
-    }
-
+    #[inline]
     pub(super) fn set_interest(
         &mut self,
         now: Checkpoint,
-        actor: ActorId,
+        slot: Slot,
         (interest, distance): (Interest, f32),
         is_changed: bool,
     ) {
-        let sent = match self.by_actor.entry(actor) {
-            Entry::Vacant(_) if interest == Interest::Hidden => return,
-            entry => entry.or_default(),
+        let tracked = match self.tracked.get_mut(slot) {
+            Some(tracked) => tracked,
+            None if interest == Interest::Hidden => return,
+            None => self.tracked.entry(slot).get_or_insert_default(),
         };
-        if sent.interest != interest || is_changed && interest != Interest::Hidden {
-            sent.mark_stale(now, actor, &mut self.queue);
+        if tracked.interest != interest || is_changed && interest != Interest::Hidden {
+            tracked.mark_stale(now, slot, &mut self.queue);
         }
-        (sent.interest, sent.distance) = (interest, distance);
+        (tracked.interest, tracked.distance) = (interest, distance);
     }
 
-    /// Settles every frame up to the first of `received`, which is sorted from the newest.
-    pub(super) fn acknowledge(
-        &mut self,
-        received: &[Checkpoint],
-        cadence: Cadence,
-        history: &mut History,
-    ) {
-        let is_settled =
-            |record: &mut (_, _, _)| received.first().is_some_and(|it| record.0 <= *it);
-
-        while let Some((at, actor, view)) = self.in_flight.pop_front_if(is_settled) {
-            let Entry::Occupied(mut entry) = self.by_actor.entry(actor) else { continue };
-            let sent = entry.get_mut();
-            sent.in_flight -= 1;
-            if received.binary_search_by(|own| at.cmp(own)).is_ok() {
-                sent.acknowledged = view;
-            } else {
-                history.lose(actor, cadence.tick(at));
-                if sent.in_flight == 0 && !sent.is_own {
-                    sent.latest.clone_from(&sent.acknowledged);
-                    sent.mark_stale(at, actor, &mut self.queue);
+    /// Settles every frame up to the last of `received`, which is sorted.
+    pub(super) fn acknowledge(&mut self, received: &[Checkpoint], context: &mut FrameContext<'_>) {
+        let (log, mut outcomes) = (&mut *context.log, Vec::new());
+        log.acknowledge(received, context.versions, &mut outcomes);
+        for (slot, outcome) in outcomes {
+            match (outcome, self.tracked.get_mut(slot)) {
+                // It gets its priority back, or a distant one would wait its long turn twice.
+                (Outcome::Lost, Some(tracked)) => {
+                    tracked.mark_stale(context.checkpoint, slot, &mut self.queue);
+                    tracked.stale_since = tracked.was_stale_since;
                 }
+                _ => self.forget_if_gone(slot, log),
             }
-            if sent.is_forgotten() {
-                entry.remove();
-            }
+        }
+    }
+
+    fn forget_if_gone(&mut self, slot: Slot, log: &mut SentLog) {
+        let is_idle = |it: &Tracked| it.interest == Interest::Hidden && !it.is_own && !it.is_stale;
+        if self.tracked.get(slot).is_some_and(is_idle) && log.forget(slot) {
+            self.tracked.remove(slot);
         }
     }
 
@@ -200,27 +196,29 @@ impl SentViews {
     ) -> (bool, bool) {
         let (assigned, mut has_changes) = (context.peer.actors, false);
         for &actor in assigned {
-            if let Err(at) = self.own.binary_search(&actor) {
-                self.own.insert(at, actor);
-                let sent = self.by_actor.entry(actor).or_default();
-                (sent.is_own, sent.interest) = (true, Interest::Shown);
-                context.history.remove(actor);
+            if let Err(at) = self.own.binary_search_by_key(&actor, |own| own.actor)
+                && let Some(slot) = context.slots.get(actor)
+            {
+                self.own.insert(at, Own { actor, slot, view: None });
+                let tracked = self.tracked.entry(slot).get_or_insert_default();
+                (tracked.is_own, tracked.interest) = (true, Interest::Shown);
             }
         }
-        self.own.retain(|&actor| {
-            let Entry::Occupied(mut entry) = self.by_actor.entry(actor) else { return false };
-            let (sent, now) = (entry.get_mut(), context.checkpoint);
-            let view = context.view(actor, sent.interest);
-            if !is_same(sent.latest.as_ref(), view) {
-                (sent.latest, has_changes) = (view.cloned(), true);
+        self.own.retain_mut(|Own { actor, slot, view }| {
+            let Some(tracked) = self.tracked.get_mut(*slot) else { return false };
+            *view = context.view(*slot, tracked.interest);
+            let is_changed = *view != context.log.latest(*slot);
+            has_changes |= is_changed;
+            tracked.was_stale_since = Stamp::of(context.checkpoint);
+            tracked.is_own = assigned.binary_search(actor).is_ok()
+                || is_changed
+                || context.log.in_flight(*slot).next().is_some();
+            if !tracked.is_own {
+                tracked.mark_stale(context.checkpoint, *slot, &mut self.queue);
             }
-            sent.is_own = !sent.is_settled() || assigned.binary_search(&actor).is_ok();
-            if !sent.is_own {
-                sent.mark_stale(now, actor, &mut self.queue);
-            }
-            sent.is_own
+            tracked.is_own
         });
-        let views = self.own.iter().filter_map(|actor| self.by_actor.get(actor)?.latest.as_ref());
+        let views = self.own.iter().filter_map(|own| Some(context.versions.view(own.view?)));
         let predicted = views.filter(|view| ViewFlags::split(view).0.predicts);
         (has_changes, claim.is_some_and(|claim| claim.has_state(predicted)))
     }
@@ -228,144 +226,82 @@ impl SentViews {
     /// Writes each that has changed since the baseline, even one that has changed back: the client may
     /// hold a frame from in between. A claim that is right stands for those that it predicts.
     pub(super) fn write_own(
-        &mut self,
-        frame: &mut BitWriter,
+        &self,
+        records: &mut Records<'_>,
         context: &mut FrameContext<'_>,
         is_claim_correct: bool,
     ) {
-        self.written = Default::default();
-        for &actor in &self.own {
-            let Some(sent) = self.by_actor.get_mut(&actor) else { continue };
+        for &Own { slot, view, .. } in &self.own {
             // Saying it again would keep it from ever being settled.
-            let is_repeated = self.in_flight.iter().rev().take_while(|_| sent.in_flight > 0);
-            let mut unsettled =
-                is_repeated.filter(|record| record.1 == actor).take(sent.in_flight as usize);
-            let is_held = |view: &Option<Bytes>| is_same(view.as_ref(), sent.acknowledged.as_ref());
-            if is_held(&sent.latest) && unsettled.all(|(.., view)| is_held(view)) {
+            let baseline = context.log.acknowledged(slot);
+            if view == baseline && context.log.in_flight(slot).all(|sent| sent == baseline) {
                 continue;
             }
-            let view = sent.latest.as_ref();
-            if !(is_claim_correct && view.is_some_and(|view| ViewFlags::split(view).0.predicts)) {
-                let record = Record { actor, is_gone: view.is_none(), waited: 0 };
-                sent.write(frame, (record, view), &mut self.written, &mut context.views.patches);
+            let is_predicted = |view| ViewFlags::split(context.versions.view(view)).0.predicts;
+            if !(is_claim_correct && view.is_some_and(is_predicted)) {
+                records.write(context, slot, view);
             }
-            sent.in_flight += 1;
-            self.in_flight.push_back((context.checkpoint, actor, sent.latest.clone()));
+            context.log.add(slot, view, &records.arrival, context.versions);
         }
     }
 
-    /// Orders the other actors that are due by how long they have waited and how near they are.
-    /// Returns whether any of them has changed.
-    pub(super) fn rank(&mut self, context: &mut FrameContext<'_>) -> bool {
-        let Self { by_actor, queue, ranked, .. } = self;
-        ranked.clear();
-        queue.retain(|&actor| {
-            let Entry::Occupied(mut entry) = by_actor.entry(actor) else { return false };
-            let (sent, now) = (entry.get_mut(), context.checkpoint.0);
-            if sent.is_own {
-                (sent.stale_since, sent.is_urgent) = (None, false);
-            }
-            let Some(since) = sent.stale_since else { return false };
-            let period = 1 + u64::from(sent.distance > context.options.full_rate_range);
-            if sent.is_urgent || sent.interest == Interest::Hidden {
-                ranked.push((f32::MAX, sent.distance, actor));
-            } else if now >= sent.sent_at.0 + period {
-                // Whole waits alone would round every rate down to a whole fraction of the frames.
-                // What is new to the client goes strictly by distance.
-                let dither = (now.wrapping_add(actor.to_bits()).wrapping_mul(3) % 8) as f32 / 8.0;
-                let dither = if sent.latest.is_some() { dither } else { 0.0 };
-                ranked.push(((now + 1 - since.0) as f32 + dither, sent.distance, actor));
-            } else {
+    /// Moves the other actors that are due and have changed from the queue to `ranking`. A frame with
+    /// nothing in it would tell that something hidden has happened.
+    pub(super) fn take_due(&mut self, context: &mut FrameContext<'_>, ranking: &mut Ranking) {
+        let (now, mut queue) = (context.checkpoint, std::mem::take(&mut self.queue));
+        queue.retain(|&slot| {
+            let Some(tracked) = self.tracked.get_mut(slot) else { return false };
+            let is_urgent = tracked.is_urgent || tracked.interest == Interest::Hidden;
+            let period = 1 + u32::from(tracked.distance > context.options.full_rate_range);
+            if !is_urgent && tracked.sent_at.until(now) < period {
                 return true;
             }
+            let latest = context.log.latest(slot);
+            if tracked.is_own || context.view(slot, tracked.interest) == latest {
+                (tracked.is_stale, tracked.is_urgent) = (false, false);
+                self.forget_if_gone(slot, context.log);
+                return false;
+            }
+            // Whole waits alone would round every rate down to a whole fraction of the frames.
+            // What is new to the client goes strictly by distance.
+            let dither = Stamp::of(now).0.wrapping_add(slot.0).wrapping_mul(3) % 8;
+            let dither = if latest.is_some() { dither as f32 / 8.0 } else { 0.0 };
+            let waited = tracked.stale_since.until(now) as f32 + 1.0 + dither;
+            let waited = if is_urgent { f32::INFINITY } else { waited };
+            ranking.due.push(Due { slot, waited, distance: tracked.distance });
             false
         });
-        if ranked.len() > NEAREST {
-            let (_, &mut (_, near, _), rest) =
-                ranked.select_nth_unstable_by(NEAREST, |a, b| a.1.total_cmp(&b.1));
-            for (priority, distance, _) in rest.iter_mut().filter(|it| it.1 > near) {
-                *priority *= (near / *distance).powi(4).max(LEAST_WEIGHT);
-            }
-        }
-        // Neither number is negative, so their bits are in their order.
-        let order = |&(priority, distance, actor): &(f32, f32, ActorId)| {
-            u128::from(!priority.to_bits()) << 96
-                | u128::from(distance.to_bits()) << 64
-                | u128::from(actor.to_bits())
-        };
-        if ranked.len() > CANDIDATES {
-            ranked.select_nth_unstable_by_key(CANDIDATES, order);
-            queue.extend(ranked.drain(CANDIDATES..).map(|(.., actor)| actor));
-        }
-        ranked.sort_unstable_by_key(order);
-        // A frame with nothing in it would tell that something hidden has happened.
-        ranked.iter().any(|&(.., actor)| {
-            let sent = by_actor.get(&actor);
-            sent.is_some_and(|sent| {
-                !is_same(sent.latest.as_ref(), context.view(actor, sent.interest))
-            })
-        })
+        self.queue = queue;
     }
 
-    /// Takes what was ranked for up to date.
-    pub(super) fn skip_others(&mut self) {
-        for (.., actor) in self.ranked.drain(..) {
-            let Entry::Occupied(mut entry) = self.by_actor.entry(actor) else { continue };
-            if entry.get_mut().catch_up() {
-                entry.remove();
-            }
-        }
-    }
-
-    /// Writes what was ranked until the frame has `room` bits. The first goes whatever its size, if
+    /// Writes what is due until the frame has `room` bits. The first goes whatever its size, if
     /// the frame has room for anything.
     pub(super) fn write_others(
         &mut self,
-        frame: &mut BitWriter,
+        records: &mut Records<'_>,
         context: &mut FrameContext<'_>,
+        ranking: &mut Ranking,
         room: usize,
-        mut arrival: Arrival,
     ) {
-        let (first, mut is_full) = (frame.len(), frame.len() >= room);
-
-        for (.., actor) in self.ranked.drain(..) {
-            if is_full {
-                self.queue.push(actor);
-                continue;
+        let (now, first, mut due) = (context.checkpoint, records.len(), ranking.sorted());
+        while records.len() < room
+            && let Some(slot) = due.next()
+        {
+            let Some(tracked) = self.tracked.get_mut(slot) else { continue };
+            let (view, start) = (context.view(slot, tracked.interest), records.len());
+            let is_update = view.and(context.log.latest(slot)).is_some();
+            records.arrival.waited =
+                u64::from(is_update) * u64::from(tracked.stale_since.until(now));
+            records.write(context, slot, view);
+            if records.len() > room && start > first {
+                records.frame.truncate(start);
+                self.queue.push(slot);
+                break;
             }
-            let Entry::Occupied(mut entry) = self.by_actor.entry(actor) else { continue };
-            let (sent, now, start) = (entry.get_mut(), context.checkpoint, frame.len());
-            let view = context.view(actor, sent.interest).cloned();
-            if !is_same(sent.latest.as_ref(), view.as_ref()) {
-                let since = sent.stale_since.filter(|_| sent.latest.is_some() && view.is_some());
-                arrival.waited = since.map_or(0, |since| now.0 - since.0);
-                let record = Record { actor, is_gone: view.is_none(), waited: arrival.waited };
-                sent.write(
-                    frame,
-                    (record, view.as_ref()),
-                    &mut self.written,
-                    &mut context.views.patches,
-                );
-                is_full = frame.len() > room;
-                if is_full && start > first {
-                    frame.truncate(start);
-                    self.queue.push(actor);
-                    continue;
-                }
-                match view
-                    .as_ref()
-                    .and_then(|_| context.views.seen(context.world, actor, context.options))
-                {
-                    Some(seen) => context.history.add(actor, seen, arrival),
-                    None => context.history.remove(actor),
-                }
-                (sent.sent_at, sent.in_flight) = (now, sent.in_flight + 1);
-                sent.latest.clone_from(&view);
-                self.in_flight.push_back((now, actor, view));
-            }
-            if sent.catch_up() {
-                entry.remove();
-            }
+            context.log.add(slot, view, &records.arrival, context.versions);
+            (tracked.is_stale, tracked.is_urgent) = (false, false);
+            (tracked.sent_at, tracked.was_stale_since) = (Stamp::of(now), tracked.stale_since);
         }
+        self.queue.extend(due);
     }
 }

@@ -1,17 +1,14 @@
 //! One tick on the server: input in, the world's step, state out.
 
-use std::collections::BTreeMap;
-
 use prowess::{ActorId, Input, Sim, Target, Time};
 
 use super::checkpoint::FrameContext;
-use super::cohort::Cohort;
-use super::connection::{Connection, Stage};
-use super::index::Listing;
+use super::connection::Stage;
 use super::{Peer, Server};
+use crate::Disconnect;
 use crate::protocol::{Command, Control};
 use crate::rewind::Screens;
-use crate::{ClientId, Disconnect};
+use crate::sent::Sent;
 
 /// Beyond this many events that wait for [`Server::poll_event`], the oldest are dropped.
 const UNPOLLED_EVENTS: usize = 1 << 16;
@@ -54,11 +51,14 @@ impl Server {
         self.control.assign_avatars(&mut self.world);
         self.events.extend_from(self.world.events());
         self.limit_connection_events();
-        for cohort in self.cohorts.iter_mut().filter(|cohort| has_clients(&self.clients, cohort)) {
+        for cohort in self.cohorts.iter_mut().filter(|cohort| cohort.clients > 0) {
             cohort.add_events(&self.world, &self.control);
         }
         self.world.clear_events();
         self.send_frames();
+        if self.rates.is_new_second(self.world.tick()) {
+            self.free_slots();
+        }
         self.keep_connections();
     }
 
@@ -79,7 +79,10 @@ impl Server {
                 };
                 let is_allowed = |target: &Target| {
                     let is_hidden = |other: ActorId| {
-                        self.index.get(other).is_some() && !client.sent_views.may_know(other)
+                        let slot = Screens::sent(&self.world).and_then(|it| it.slots.get(other));
+                        slot.is_some_and(|it| {
+                            self.index.get(it).is_some() && !client.sent_views.may_know(it)
+                        })
                     };
                     !target.actor().is_some_and(is_hidden)
                         && self
@@ -104,13 +107,11 @@ impl Server {
             }
             // What comes late is judged by what was on screen when it was given.
             let view_tick = client.view_tick(acted_at.unwrap_or(tick), tick, self.rates);
-            Screens::edit(&mut self.world, |screens| {
-                screens.of_clients.entry(id).or_default().view_tick = Some(view_tick);
-            });
+            Screens::edit(&mut self.world, |screens| _ = screens.view_ticks.insert(id, view_tick));
         }
     }
 
-    fn follow_viewers(&mut self) {
+    pub(super) fn follow_viewers(&mut self) {
         Screens::edit(&mut self.world, |screens| {
             for &actor in &self.control.reassigned {
                 match self.control.client_of(actor) {
@@ -143,85 +144,40 @@ impl Server {
         let tick = self.world.tick();
         let due =
             self.cohorts.iter().enumerate().find_map(|(at, it)| Some((at, it.cadence.at(tick)?)));
-        let is_wanted =
-            |&(at, _): &(usize, _)| at == 0 || has_clients(&self.clients, &self.cohorts[at]);
+        let is_wanted = |&(at, _): &(usize, _)| at == 0 || self.cohorts[at].clients > 0;
         let Some((at, checkpoint)) = due.filter(is_wanted) else { return };
         self.follow_changes();
 
-        let mut screens = self.world.attached_mut().map_or_else(Screens::default, std::mem::take);
-        let cohort = &self.cohorts[at];
-        self.views.begin_checkpoint(cohort);
-        for (&id, client) in &mut self.clients {
-            let is_due =
-                client.cadence.phase == cohort.cadence.phase && checkpoint > client.baseline();
-            if !is_due || client.stage != Stage::Joined {
-                continue;
+        let cohort = &mut self.cohorts[at];
+        Screens::with_sent(&mut self.world, |world, Sent { slots, versions, logs }| {
+            cohort.list_cues(slots);
+            self.views.begin_checkpoint(cohort);
+            for (&id, client) in &mut self.clients {
+                let is_due =
+                    client.cadence.phase == cohort.cadence.phase && checkpoint > client.baseline();
+                if !is_due || client.stage != Stage::Joined {
+                    continue;
+                }
+                let (actors, round_trip) = (self.control.actors_of(id), client.stats.round_trip);
+                let mut context = FrameContext {
+                    checkpoint,
+                    peer: Peer { id, actors, round_trip },
+                    team: self.control.team_of(id, world),
+                    world,
+                    cohort,
+                    index: &self.index,
+                    control: &self.control,
+                    options: &self.options,
+                    rates: self.rates,
+                    slots,
+                    views: &mut self.views,
+                    versions,
+                    log: logs.entry(id).or_default(),
+                };
+                client.send_frame(&mut context, &mut self.scratch, &mut self.outbox);
             }
-            let peer = Peer {
-                id,
-                actors: self.control.actors_of(id),
-                round_trip: client.stats.round_trip,
-            };
-            let mut context = FrameContext {
-                checkpoint,
-                peer,
-                team: self.control.team_of(id, &self.world),
-                world: &self.world,
-                cohort,
-                index: &self.index,
-                control: &self.control,
-                options: &self.options,
-                rates: self.rates,
-                views: &mut self.views,
-                history: &mut screens.of_clients.entry(id).or_default().history,
-            };
-            client.send_frame(&mut context, &mut self.outbox);
-        }
-        Screens::edit(&mut self.world, |attached| *attached = screens);
-        self.cohorts[at].clear();
-    }
-
-    /// Brings the views and the index up to date, and tells the cohorts what has changed for others.
-    fn follow_changes(&mut self) {
-        self.follow_viewers();
-        let Self { world, changed, control, index, views, options, cohorts, clients, .. } = self;
-        world.take_changed(changed);
-        self.changed_for_game.record(changed);
-        changed.append(&mut self.unsent_changes);
-        changed.append(&mut control.reassigned);
-        changed.sort_unstable();
-        changed.dedup();
-
-        let mut cohorts = Vec::from_iter(cohorts.iter_mut().filter(|it| has_clients(clients, it)));
-        let mut list = |id: ActorId, looks_different: bool| {
-            let is_always = |actor| {
-                control.always_relevant.contains(&id)
-                    || options.always_relevant.iter().any(|picks| picks(actor))
-            };
-            let new = world.actor(id).ok().map(|actor| Listing::of(actor, is_always(actor)));
-            let Some(old) = index.put(id, new).or(looks_different.then_some(new)) else { return };
-            let groups = [old.as_ref(), index.get(id)].map(|listing| index.groups_of(listing));
-            cohorts.iter_mut().for_each(|cohort| cohort.add_change(id, groups));
-            if let (Some(last), None) = (old, new) {
-                cohorts.iter_mut().for_each(|it| _ = it.despawned.insert(id, last));
-            }
-        };
-        for &id in changed.iter() {
-            list(id, views.refresh(id, world, control));
-            // An owner is where its body is, and a body with no team of its own is on its owner's.
-            let Ok(actor) = world.actor(id) else { continue };
-            let is_missed = |other: &ActorId| changed.binary_search(other).is_err();
-            actor
-                .avatar()
-                .filter(is_missed)
-                .into_iter()
-                .for_each(|body| list(body, views.refresh(body, world, control)));
-            Some(actor.owner_or_self().id())
-                .filter(is_missed)
-                .into_iter()
-                .for_each(|owner| list(owner, false));
-        }
-        changed.iter().filter(|&&id| world.actor(id).is_err()).for_each(|&id| control.forget(id));
+        });
+        cohort.clear();
     }
 
     fn keep_connections(&mut self) {
@@ -238,8 +194,4 @@ impl Server {
         }
         dropped.into_iter().for_each(|client| self.disconnect(client, Disconnect::TimedOut));
     }
-}
-
-fn has_clients(clients: &BTreeMap<ClientId, Connection>, cohort: &Cohort) -> bool {
-    clients.values().any(|client| client.cadence.phase == cohort.cadence.phase)
 }

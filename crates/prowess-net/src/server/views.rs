@@ -1,127 +1,157 @@
 //! Encoded actors (*views*) and events, made once and shared among all clients with the same
 //! visibility.
 
-use std::sync::Arc;
-
 use prowess::replication::{Audience, Circle, Codec};
-use prowess::{ActorId, ActorRef, World};
-use rustc_hash::FxHashMap;
+use prowess::{ActorRef, World};
 
 use super::ServerOptions;
 use super::cohort::Cohort;
 use super::control::{Control, Ownership, Viewer};
 use super::patch_cache::PatchCache;
-use crate::history::Seen;
 use crate::protocol::{Bytes, ViewFlags};
+use crate::sent::{Slot, SlotMap, Version, Versions};
 
-/// One value for each [`Circle`]: owner, teammate and stranger. The last is for an outline.
-type ByCircle<T> = [T; 4];
-const OUTLINE: usize = 3;
+/// Which of an actor's views a client gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Facet {
+    Owner,
+    Teammate,
+    Stranger,
+    Outline,
+}
 
-fn index_of(circle: Circle) -> usize {
-    match circle {
-        Circle::Owner => 0,
-        Circle::Teammate => 1,
-        _ => 2,
+impl From<Circle> for Facet {
+    fn from(circle: Circle) -> Self {
+        match circle {
+            Circle::Owner => Self::Owner,
+            Circle::Teammate => Self::Teammate,
+            _ => Self::Stranger,
+        }
     }
 }
 
-#[derive(Default)]
-struct ActorViews {
-    ownership: Option<Ownership>,
-    /// A stale view is kept, so that an equal one can share its memory, and so its patches.
-    bytes: ByCircle<Option<Bytes>>,
-    is_current: ByCircle<bool>,
-    seen: Option<Seen>,
+type ByFacet<T> = [T; 4];
+
+pub(super) struct ActorViews {
+    pub(super) ownership: Ownership,
+    /// It holds them. A stale one is kept, so that an equal view is the same version.
+    versions: ByFacet<Option<Version>>,
+    is_current: ByFacet<bool>,
+}
+
+impl ActorViews {
+    #[inline]
+    pub(super) fn current(&self, facet: Facet) -> Option<Version> {
+        self.versions[facet as usize].filter(|_| self.is_current[facet as usize])
+    }
+}
+
+/// What encoding a view takes, besides the actor.
+pub(super) struct Encoding<'a> {
+    pub(super) control: &'a Control,
+    pub(super) options: &'a ServerOptions,
+    pub(super) versions: &'a mut Versions,
 }
 
 #[derive(Default)]
 pub(super) struct Views {
     codec: Codec,
-    actors: FxHashMap<ActorId, ActorViews>,
+    pub(super) actors: SlotMap<ActorViews>,
     /// The outer `None` means not encoded yet, and the inner one means hidden from that circle.
-    events: Vec<ByCircle<Option<Option<Bytes>>>>,
-    pub(super) patches: PatchCache,
+    events: Vec<ByFacet<Option<Option<Bytes>>>>,
+    pub(super) actor_patches: PatchCache<(Option<Version>, Version)>,
+    /// By the addresses of a template and a cue, which both outlast the checkpoint.
+    pub(super) cue_patches: PatchCache<[usize; 2]>,
 }
 
 impl Views {
     pub(super) fn begin_checkpoint(&mut self, cohort: &Cohort) {
         self.events.clear();
-        self.events.resize_with(cohort.events.len(), ByCircle::default);
-        self.patches.clear();
+        self.events.resize_with(cohort.events.len(), ByFacet::default);
+        self.actor_patches.clear();
+        self.cue_patches.clear();
+    }
+
+    pub(super) fn remove(&mut self, slot: Slot, versions: &mut Versions) {
+        let held = self.actors.remove(slot).into_iter().flat_map(|views| views.versions);
+        held.for_each(|version| versions.release(version));
     }
 
     /// Follows a change of the actor. Returns whether it may look different to any but its own client.
-    pub(super) fn refresh(&mut self, id: ActorId, world: &World, control: &Control) -> bool {
-        let Ok(actor) = world.actor(id) else {
-            self.actors.remove(&id);
-            return true;
-        };
-        let Some(views) = self.actors.get_mut(&id) else { return true };
-        let (was_current, ownership) =
-            (std::mem::take(&mut views.is_current), control.ownership(id, world));
-        views.seen = None;
-        let is_handed_over = views.ownership.replace(ownership) != Some(ownership);
+    /// One that `has_moved` is taken to, and is encoded only when a client is due to get it.
+    pub(super) fn refresh(
+        &mut self,
+        (slot, actor): (Slot, ActorRef<'_>),
+        ownership: Ownership,
+        has_moved: bool,
+        encoding: &mut Encoding<'_>,
+    ) -> bool {
+        let views = self.actors.entry(slot).get_or_insert(ActorViews {
+            ownership,
+            versions: [None; 4],
+            is_current: [false; 4],
+        });
+        let shown = [Facet::Stranger, Facet::Teammate, Facet::Outline];
+        let [stranger, teammate, outline] = shown.map(|facet| views.current(facet));
+        views.is_current = [false; 4];
+        let is_handed_over = std::mem::replace(&mut views.ownership, ownership) != ownership;
         // A view that was not current has been reported as changed, and nobody has asked for it since.
-        let mut is_different = is_handed_over || !was_current[1..].contains(&true);
-        // Only addresses are compared, and a view's replacement is made while it is still held.
-        let address = |view: Option<&Bytes>| view.map(|view| view.as_ptr().addr());
-        let before = views.bytes.each_ref().map(|view| address(view.as_ref()));
-        for (at, circle) in
-            [(1, Some(Circle::Teammate)), (2, Some(Circle::Stranger)), (OUTLINE, None)]
-        {
-            if was_current[at] && !is_different {
-                let audience =
-                    circle.map_or(Audience::Outline, |circle| control.audience(id, circle));
-                let now = views.get(at, &mut self.codec, actor, audience, ViewFlags::default());
-                is_different = address(now) != before[at];
-            }
+        if has_moved || is_handed_over || stranger.or(teammate).or(outline).is_none() {
+            return true;
+        }
+        let mut differs = |facet, old: Option<Version>| {
+            old.is_some() && self.encode((slot, actor), facet, encoding) != old
+        };
+        // An outline is a part of the others.
+        let is_covered = stranger.or(teammate).is_some();
+        let is_different = differs(Facet::Stranger, stranger)
+            || differs(Facet::Teammate, teammate)
+            || !is_covered && differs(Facet::Outline, outline);
+        if let Some(views) = self.actors.get_mut(slot).filter(|_| !is_different) {
+            views.is_current[Facet::Outline as usize] = outline.is_some();
         }
         is_different
     }
 
-    pub(super) fn actor(
+    /// The actor's present view, which is encoded unless it has been.
+    pub(super) fn encode(
         &mut self,
-        actor: ActorRef<'_>,
-        viewer: Viewer,
-        control: &Control,
-        world: &World,
-    ) -> Option<&Bytes> {
-        let (id, views) = (actor.id(), self.actors.entry(actor.id()).or_default());
-        let circle =
-            views.ownership.get_or_insert_with(|| control.ownership(id, world)).circle_of(viewer);
-        if views.is_current[index_of(circle)] {
-            return views.bytes[index_of(circle)].as_ref();
+        (slot, actor): (Slot, ActorRef<'_>),
+        facet: Facet,
+        Encoding { control, options, versions }: &mut Encoding<'_>,
+    ) -> Option<Version> {
+        let (id, views) = (actor.id(), self.actors.get_mut(slot)?);
+        if let Some(current) = views.current(facet) {
+            return Some(current);
         }
-        let (audience, flags) =
-            (control.audience(id, circle), control.view_flags(viewer.client, id));
-        views.get(index_of(circle), &mut self.codec, actor, audience, flags)
-    }
-
-    pub(super) fn outline(&mut self, actor: ActorRef<'_>) -> Option<&Bytes> {
-        let views = self.actors.entry(actor.id()).or_default();
-        views.get(OUTLINE, &mut self.codec, actor, Audience::Outline, ViewFlags::default())
-    }
-
-    /// What lag compensation keeps of an actor that is being sent, if anything.
-    pub(super) fn seen(
-        &mut self,
-        world: &World,
-        id: ActorId,
-        options: &ServerOptions,
-    ) -> Option<Seen> {
-        let (actor, views) = (world.actor(id).ok()?, self.actors.get_mut(&id)?);
-        let seen = views.seen.get_or_insert_with(|| Seen {
-            place: actor
-                .position()
-                .filter(|_| options.rewinds_places && actor.avatar() == Some(id)),
-            state: options
-                .rewind
-                .iter()
-                .any(|picks| picks(actor))
-                .then(|| Arc::new(actor.snapshot())),
+        let owner = views.ownership.client.filter(|_| facet == Facet::Owner);
+        let flags = owner.map(|client| control.view_flags(client, id)).unwrap_or_default();
+        let (audience, facets): (_, &[Facet]) = match facet {
+            Facet::Owner => (control.audience(id, Circle::Owner), &[facet]),
+            Facet::Outline => (Audience::Outline, &[facet]),
+            // The stranger's version comes first, or a new one would tell that a secret has ended.
+            _ if !Codec::has_team_secrets(actor) => {
+                (control.audience(id, Circle::Stranger), &[Facet::Stranger, Facet::Teammate])
+            }
+            Facet::Teammate => (control.audience(id, Circle::Teammate), &[facet]),
+            Facet::Stranger => (control.audience(id, Circle::Stranger), &[facet]),
+        };
+        let bytes = self.codec.encode_actor(actor, audience);
+        let is_equal = |&old: &Version| ViewFlags::split(versions.view(old)) == (flags, bytes);
+        let version = views.versions[facets[0] as usize].filter(is_equal).unwrap_or_else(|| {
+            let version = versions.add(flags, bytes);
+            if matches!(facet, Facet::Teammate | Facet::Stranger) {
+                let is_body = options.rewinds_places && actor.avatar() == Some(id);
+                let state = options.rewind.iter().any(|picks| picks(actor)).then_some(actor);
+                versions.set_seen(version, is_body.then(|| actor.position()).flatten(), state);
+            }
+            version
         });
-        (seen.place.is_some() || seen.state.is_some()).then(|| seen.clone())
+        for &facet in facets {
+            versions.replace(&mut views.versions[facet as usize], Some(version));
+            views.is_current[facet as usize] = true;
+        }
+        Some(version)
     }
 
     pub(super) fn event(
@@ -130,39 +160,16 @@ impl Views {
         cohort: &Cohort,
         at: usize,
         viewer: Viewer,
-    ) -> Option<Bytes> {
+    ) -> Option<&Bytes> {
         let (circle, known) = (cohort.owners[at].ownership.circle_of(viewer), &mut self.events[at]);
-        if let Some(bytes) = &known[index_of(circle)] {
-            return bytes.clone();
-        }
-        let bytes =
-            self.codec.encode_event(world.content(), &cohort.events, at, circle).map(|bytes| {
+        let facet = Facet::from(circle) as usize;
+        if known[facet].is_none() {
+            let bytes = self.codec.encode_event(world.content(), &cohort.events, at, circle);
+            known[facet] = Some(bytes.map(|bytes| {
                 let equal = known.iter().flatten().flatten().find(|other| ***other == *bytes);
                 equal.cloned().unwrap_or_else(|| bytes.into())
-            });
-        known[index_of(circle)].insert(bytes).clone()
-    }
-}
-
-impl ActorViews {
-    fn get(
-        &mut self,
-        at: usize,
-        codec: &mut Codec,
-        actor: ActorRef<'_>,
-        audience: Audience,
-        flags: ViewFlags,
-    ) -> Option<&Bytes> {
-        if !self.is_current[at] {
-            let bytes = codec.encode_actor(actor, audience);
-            let is_equal = |old: &&Bytes| ViewFlags::split(old) == (flags, bytes);
-            let equal = self.bytes[at].iter().chain(self.bytes.iter().flatten()).find(is_equal);
-            let view = equal.cloned().unwrap_or_else(|| flags.label(bytes));
-            let is_shared = matches!(at, 1 | 2) && !Codec::has_team_secrets(actor);
-            for at in if is_shared { 1..=2 } else { at..=at } {
-                (self.bytes[at], self.is_current[at]) = (Some(view.clone()), true);
-            }
+            }));
         }
-        self.bytes[at].as_ref()
+        known[facet].as_ref()?.as_ref()
     }
 }

@@ -175,3 +175,22 @@ fn bytes_are_counted_by_kind_in_both_directions() {
     assert_eq!((sent.own_actors, sent.input), (before.sent.own_actors, 0));
     assert_eq!([sent.total(), received.total()], [bytes_sent, bytes_received]);
 }
+
+#[test]
+fn a_distant_actor_whose_update_is_lost_does_not_wait_its_turn_again() {
+    let longest_wait = |conditions| {
+        let mut rig = Rig::with("", ServerOptions::new().with_budget(64));
+        let (cast, player) = (crowd(&mut rig, 120), join_placed(&mut rig, conditions));
+        let (mut updated, mut longest, mut changed) = (vec![0; cast.len()], 0, Vec::new());
+        for tick in 0..12 * 60 {
+            stir(&mut rig, &cast);
+            rig.session.client_mut(player.id).unwrap().take_changed(&mut changed);
+            for at in changed.iter().filter_map(|actor| cast.binary_search(actor).ok()) {
+                longest = longest.max(tick - std::mem::replace(&mut updated[at], tick));
+            }
+        }
+        longest
+    };
+    let [clean, lossy] = ["rtt=50", "rtt=50,loss=15"].map(longest_wait);
+    assert!(clean > 30 && 2 * lossy < 3 * clean + 30, "{clean} and {lossy} ticks");
+}

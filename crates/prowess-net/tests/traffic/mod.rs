@@ -8,7 +8,9 @@ use prowess_net::{Client, ClientId, Server, ServerOptions, Session};
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 pub const OWNER_TARGET_KBIT: f64 = 4.0;
-pub const OBSERVER_TARGET_KBIT: f64 = 2.0;
+pub const OBSERVER_TARGET_KBIT: f64 = 0.4;
+/// With a cost that is not a whole number.
+pub const FRACTION_OBSERVER_TARGET_KBIT: f64 = 2.0;
 
 const WARM_UP: Duration = Duration::from_secs(3);
 const SECONDS: u32 = 10;
@@ -31,7 +33,7 @@ pub struct Traffic {
 }
 
 pub fn kbit_per_second(bytes: usize) -> f64 {
-    bytes as f64 * 8.0 / 1000.0 / f64::from(SECONDS)
+    prowess_net::kbit_per_second(bytes as f64, SECONDS.into())
 }
 
 fn content(cost: f64) -> String {

@@ -1,0 +1,113 @@
+//! Following the world's changes in the index, the views and the cohorts.
+
+use prowess::{ActorId, World};
+
+use super::Server;
+use super::cohort::{Change, Cohort};
+use super::index::{Index, Listing};
+use super::views::{Encoding, Views};
+use crate::rewind::Screens;
+use crate::sent::{Sent, Slots};
+
+struct Follower<'a> {
+    world: &'a World,
+    index: &'a mut Index,
+    views: &'a mut Views,
+    cohorts: &'a mut [Cohort],
+    slots: &'a mut Slots,
+    retired: &'a mut Vec<ActorId>,
+    encoding: Encoding<'a>,
+}
+
+impl Server {
+    /// Brings the views and the index up to date, and tells the cohorts what has changed for others.
+    pub(super) fn follow_changes(&mut self) {
+        self.follow_viewers();
+        let Self { world, changed, control, index, views, options, cohorts, retired, .. } = self;
+        world.take_changed(changed);
+        self.changed_for_game.record(changed);
+        changed.append(&mut self.unsent_changes);
+        changed.append(&mut control.reassigned);
+        changed.sort_unstable();
+        changed.dedup();
+
+        Screens::with_sent(world, |world, Sent { slots, versions, .. }| {
+            versions.collect();
+            let encoding = Encoding { control, options, versions };
+            let mut follower = Follower { world, index, views, cohorts, slots, retired, encoding };
+            let is_missed = |other: &ActorId| changed.binary_search(other).is_err();
+            for &id in changed.iter() {
+                follower.follow(id, true);
+                // An owner is where its body is, and a body with no team of its own is on its owner's.
+                let Ok(actor) = world.actor(id) else { continue };
+                let (body, owner) = (actor.avatar(), Some(actor.owner_or_self().id()));
+                for (partner, is_body) in [(body, true), (owner, false)] {
+                    let missed = partner.filter(|other| *other != id && is_missed(other));
+                    missed.into_iter().for_each(|other| follower.follow(other, is_body));
+                }
+            }
+        });
+        changed.iter().filter(|&&id| world.actor(id).is_err()).for_each(|&id| control.forget(id));
+    }
+
+    /// Frees the slots of despawned actors that no client has anything of any more.
+    pub(super) fn free_slots(&mut self) {
+        Screens::edit(&mut self.world, |Screens { sent: Sent { slots, .. }, .. }| {
+            self.retired.retain(|&actor| {
+                let is_vacant = |&slot: &_| self.index.get(slot).is_none();
+                let Some(slot) = slots.get(actor).filter(is_vacant) else { return false };
+                let is_in_use = self.cohorts.iter().any(|it| it.despawned.contains_key(&slot))
+                    || self.clients.values().any(|client| client.tracks(slot));
+                if !is_in_use {
+                    slots.remove(actor);
+                }
+                is_in_use
+            });
+        });
+    }
+}
+
+impl Follower<'_> {
+    /// Unless `is_edited`, only the actor's place can have changed.
+    fn follow(&mut self, id: ActorId, is_edited: bool) {
+        let Ok(actor) = self.world.actor(id) else { return self.follow_despawn(id) };
+        let Encoding { control, options, .. } = self.encoding;
+        let slot = self.slots.get_or_insert(id);
+        let body = actor.avatar().filter(|&body| body != id);
+        let listing = Listing {
+            actor: id,
+            place: actor.position(),
+            team: actor.team(),
+            client: control.client_of(id),
+            body: body.map_or(slot, |body| self.slots.get_or_insert(body)),
+            is_always_relevant: control.always_relevant.contains(&id)
+                || options.always_relevant.iter().any(|picks| picks(actor)),
+        };
+        let moved = self.index.put(slot, Some(listing));
+        let has_moved = moved.is_some() && body.is_none();
+        let looks_different = is_edited
+            && self.views.refresh(
+                (slot, actor),
+                listing.ownership(),
+                has_moved,
+                &mut self.encoding,
+            );
+        let in_place = || looks_different.then(|| [self.index.groups_of(Some(&listing)); 2]);
+        if let Some(groups) = moved.or_else(in_place) {
+            let listening = self.cohorts.iter_mut().filter(|it| it.clients > 0);
+            listening.for_each(|it| it.add_change(Change { slot, looks_different }, groups));
+        }
+    }
+
+    fn follow_despawn(&mut self, id: ActorId) {
+        let Some(slot) = self.slots.get(id) else { return };
+        let Some(&last) = self.index.get(slot) else { return };
+        let groups = self.index.put(slot, None).unwrap_or_default();
+        self.views.remove(slot, self.encoding.versions);
+        self.retired.push(id);
+        for cohort in self.cohorts.iter_mut().filter(|it| it.clients > 0) {
+            cohort.add_change(Change { slot, looks_different: true }, groups);
+            cohort.despawned.insert(slot, last);
+        }
+    }
+}
