@@ -189,7 +189,10 @@ impl BotClient {
         let ([first, last], all) = (self.playing_since.and(self.lifetime)?, self.udp.traffic());
 
         let seconds = Some((last - first).as_secs_f64()).filter(|&seconds| seconds > 0.0)?;
-        Some([all.bytes_received, all.bytes_sent].map(|bytes| bytes as f64 / 125.0 / seconds))
+        Some(
+            [all.bytes_received, all.bytes_sent]
+                .map(|bytes| prowess_net::kbit_per_second(bytes as f64, seconds)),
+        )
     }
 
     /// Disconnects, and reports the bot's statistics if it got to play.

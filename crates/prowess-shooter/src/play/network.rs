@@ -5,6 +5,7 @@ use std::time::Duration;
 use prowess::{ActorId, Input, Time, World};
 use prowess_net::{
     Client, ClientId, Conditions, Connection, ControlError, HEADER_BYTES, Server, Session,
+    kbit_per_second,
 };
 
 use super::hits::HitCheck;
@@ -125,8 +126,9 @@ impl Network {
 
     pub(super) fn stats(&self) -> NetStats {
         let now = self.server().world().now();
-        let rate =
-            |bytes: u64| if now > Time::ZERO { bytes as f64 / 125.0 / now.seconds() } else { 0.0 };
+        let rate = |bytes: u64| {
+            if now > Time::ZERO { kbit_per_second(bytes as f64, now.seconds()) } else { 0.0 }
+        };
         let rates =
             self.clients.iter().map(|it| rate(it.latest.bytes_down - it.at_start.bytes_down));
         let bytes_up =
