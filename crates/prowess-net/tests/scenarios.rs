@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use prowess::TickRate;
 use prowess::scenario::{Line, Report, RunOptions, Scenario};
+use prowess::{Content, MemoryFiles, TickRate};
 use prowess_net::scenario::{self, RunError};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples");
@@ -72,13 +72,29 @@ fn the_champion_is_corrected_only_for_what_others_do_to_it() {
     }
 }
 
+/// The recipe, going on for long enough after its last entry that any correction arrives.
+fn with_a_quiet_end(recipe: &Path) -> Scenario {
+    let end = Scenario::load(recipe).unwrap().run().timeline.last().unwrap().time.seconds() + 1.0;
+    let text = std::fs::read_to_string(recipe).unwrap();
+    let (timeline, rest) = text.rsplit_once("\n]").unwrap();
+    let longer = format!("{timeline}\n{{ at = {end}, do = 'expect', faults = 0 }},\n]{rest}");
+    let units = std::fs::read(recipe.with_file_name("shared/units.toml")).unwrap();
+    let mut files = MemoryFiles::new();
+    files.insert("recipe.toml", longer.into_bytes()).insert("shared/units.toml", units);
+    Content::builder().load_from(&files, "recipe.toml").build_scenario().unwrap()
+}
+
 #[test]
 fn a_recipe_corrects_its_players_only_for_what_they_cannot_know() {
-    for scenario in scenarios_in("mechanics") {
-        let name = Path::new(scenario.name()).file_stem().unwrap().to_str().unwrap();
+    for recipe in scenarios_in("mechanics") {
+        let path = Path::new(recipe.name());
+        let (name, scenario) =
+            (path.file_stem().unwrap().to_str().unwrap(), with_a_quiet_end(path));
         let surprises = match &name[3..] {
             // The echo and the thorns are the victim's doing.
             "spell-reflect" | "deflect" => 1,
+            // A monster's hit, another's kill, and buffs that only their holder's machine knew of.
+            "threat" | "takedown" | "limited-dispel" => 1,
             _ => 0,
         };
         let net = "rtt=150,jitter=20".parse().unwrap();

@@ -22,9 +22,11 @@ impl Stale {
 
 /// Counts each actor's entity as stale that passes `F`, such as `Changed<Transform>`.
 pub(crate) fn watch<F: QueryFilter + 'static>(app: &mut App) {
-    Hook::Watch.add(app, |found: Query<Entity, (With<Actor>, F)>, mut stale: ResMut<Stale>| {
+    let note = |found: Query<Entity, (With<Actor>, F)>, mut stale: ResMut<Stale>| {
         stale.entities.extend(found.iter());
-    });
+    };
+    // The list is sorted before it is used.
+    Hook::Watch.add(app, note.ambiguous_with_all());
 }
 
 /// Counts each actor's entity as stale that has lost a `C`.
@@ -34,7 +36,7 @@ pub(crate) fn watch_removal<C: Component>(app: &mut App) {
                 mut stale: ResMut<Stale>| {
         stale.entities.extend(removed.read().filter(|&entity| actors.contains(entity)));
     };
-    Hook::Watch.add(app, note);
+    Hook::Watch.add(app, note.ambiguous_with_all());
 }
 
 fn run_on_stale(hook: Hook, ecs: &mut World) {

@@ -1,19 +1,20 @@
 //! Following a change in an actor's adjustments, in all that lasts for as long as it is granted.
 
-use super::{Activation, Run, RunRef, cooldown};
+use super::{Activation, Granted, Run, RunRef, cooldown};
 use crate::effects::{self, Spec};
 use crate::error::finite;
 use crate::events::Fault;
 use crate::formula::Name;
+use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Error, auras};
 
 /// Other runs and effects keep the adjustments that they started with.
 pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
-    for at in 0..sim.state(slot).abilities.runs.len() {
-        let ability = sim.state(slot).abilities.runs[at].ability;
-        if sim.content.abilities[ability].activation == Activation::Spawn {
-            retune_run(sim, slot, at);
+    let mut cursor = Serial::default();
+    while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
+        if sim.content.abilities[grant.ability].activation == Activation::Spawn {
+            retune_passive(sim, slot, &grant);
         }
     }
     for at in 0..sim.state(slot).effects.list.len() {
@@ -25,59 +26,69 @@ pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
     cooldown::retune(sim, slot);
 }
 
-fn retune_run(sim: &mut Sim<'_>, slot: Slot, at: usize) {
-    let mut run = sim.rt.scratch.runs.copy_of(&sim.rt.actors[slot].state.abilities.runs[at]);
-    match run.adjust_again(sim.view().at(slot)) {
-        Ok(false) => {}
-        Ok(true) => {
-            std::mem::swap(&mut sim.edit(slot).abilities.edit().runs[at], &mut run);
-            for held in 0..sim.state(slot).effects.list.len() {
-                let spec = &sim.state(slot).effects.list[held].spec;
-                if spec.source == Some(sim.id(slot))
-                    && spec.context().ability() == Some(run.ability)
-                {
-                    effects::readjust(sim, slot, held, |owner, spec| {
-                        let new = &*owner.state().abilities.runs[at];
-                        pass_on_again([&*run, new].map(|run| RunRef { owner, run }), spec);
-                    });
-                }
-            }
+/// What it has applied follows too, even if its run has ended.
+fn retune_passive(sim: &mut Sim<'_>, slot: Slot, grant: &Granted) {
+    let runs = &sim.rt.actors[slot].state.abilities.runs;
+    let running = runs.iter().position(|run| run.key.grant == grant.serial);
+    let mut run = sim.rt.scratch.runs.spare();
+    match running {
+        Some(at) => run.clone_from(&runs[at]),
+        None => {
+            run.clear();
+            (run.ability, run.level) = (grant.ability, grant.level);
         }
-        Err(error) => sim.formula_failed(slot, Fault::AbilityNotFinite(run.ability), error),
+    }
+    if let Err(error) = run.adjust_again(sim.view().at(slot), grant) {
+        sim.formula_failed(slot, Fault::AbilityNotFinite(run.ability), error);
+        return sim.rt.scratch.runs.give_back(run);
+    }
+    if let Some(at) = running {
+        sim.edit(slot).abilities.edit().runs[at].clone_from(&run);
+    }
+    for at in 0..sim.state(slot).effects.list.len() {
+        let spec = &sim.state(slot).effects.list[at].spec;
+        if spec.source == Some(sim.id(slot))
+            && spec.context().ability() == Some(run.ability)
+            && spec.context().source_object == grant.source_object
+            && spec.follows_passive()
+        {
+            effects::readjust(sim, slot, at, |owner, spec| {
+                pass_on_again(RunRef { owner, run: &run }, spec)
+            });
+        }
     }
     sim.rt.scratch.runs.give_back(run);
 }
 
 impl Run {
-    /// Returns whether its adjustments have changed.
-    fn adjust_again(&mut self, owner: ActorRef<'_>) -> Result<bool, Error> {
+    fn adjust_again(&mut self, owner: ActorRef<'_>, grant: &Granted) -> Result<(), Error> {
+        let old = self.adjustments.get(Name::LEVEL);
         self.adjust(owner)?;
-        let (state, own) = (&owner.state().abilities, &self.adjustments);
-        let Some(old) = state.run(self.key).map(|run| &run.adjustments) else { return Ok(false) };
-        if let Some(grant) = state.grant(self.key.grant)
-            && own.get(Name::LEVEL) != old.get(Name::LEVEL)
-        {
-            self.level = finite(own.apply(Name::LEVEL, grant.level))?;
+        if self.adjustments.get(Name::LEVEL) != old {
+            self.level = finite(self.adjustments.apply(Name::LEVEL, grant.level))?;
         }
-        Ok(own != old)
+        Ok(())
     }
 }
 
 /// Replaces what a run passed on to `spec`. A level or parameter that the step set itself stays.
-fn pass_on_again([old, new]: [RunRef<'_>; 2], spec: &mut Spec) {
-    let content = new.owner.view.content;
-    if spec.level == old.run.level {
-        spec.level = new.run.level;
+fn pass_on_again(view @ RunRef { owner, run }: RunRef<'_>, spec: &mut Spec) {
+    let content = owner.view.content;
+    let old = spec.context_mut().ability.replace((run.ability, run.level));
+    if let Some((_, old)) = old.filter(|&(_, old)| old != run.level && !spec.is_pinned(Name::LEVEL))
+    {
+        // A follow-up's level may hold its parent's adjustments too.
+        spec.level = if spec.level == old { run.level } else { spec.level + (run.level - old) };
     }
-    spec.context_mut().ability = Some((new.run.ability, new.run.level));
-    let extra = spec.extra_mut();
-    for param in &content.abilities[new.run.ability].params.declared {
-        if let [Ok(was), Ok(is)] = [old, new].map(|run| param.value.value(&run.inputs(None)))
-            && extra.bindings.number(param.name) == Some(was)
+    for param in &content.abilities[run.ability].params.declared {
+        if spec.bindings().has(param.name)
+            && !spec.is_pinned(param.name)
+            && let Ok(value) = param.value.value(&view.inputs(None))
         {
-            extra.bindings.set_number(param.name, is);
+            spec.extra_mut().bindings.set_number(param.name, value);
         }
     }
-    extra.from_ability.clear();
-    extra.from_ability.then(new.run.handed_on(content));
+    let handed_on = &mut spec.extra_mut().from_ability;
+    handed_on.clear();
+    handed_on.then(run.handed_on(content));
 }

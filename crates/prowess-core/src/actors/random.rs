@@ -18,10 +18,6 @@ fn keyed_hash(key: u64, purpose: u64, position: u64) -> u64 {
 }
 
 impl Stream {
-    pub(crate) fn from_draw(draw: f64) -> Self {
-        Self { key: draw.to_bits(), drawn: 0 }
-    }
-
     /// Uniform from 0 up to, but not including, 1.
     pub(crate) fn draw(&mut self) -> f64 {
         self.drawn = self.drawn.wrapping_add(1);

@@ -327,6 +327,7 @@ impl Spec {
     /// Takes the parameters and the ability's adjustments of the effect that it follows from.
     pub(crate) fn inherit(&mut self, holder: ActorRef<'_>, parent: &Self) {
         self.take_params(&Inputs::of_effect(holder, parent));
+        self.inherit_pins(parent);
         if let Some(extra) = parent.extra().filter(|extra| !extra.from_ability.is_empty()) {
             self.extra_mut().from_ability.clone_from(&extra.from_ability);
         }

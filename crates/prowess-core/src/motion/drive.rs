@@ -6,7 +6,6 @@ use super::{Motion, MotionCollision, MotionPath, MotionSpec, MotionState};
 use crate::abilities::{self, WakeSignal};
 use crate::events::Fault;
 use crate::sim::{Sim, Slot, Upkeep};
-use crate::store::Lazy;
 use crate::targeting::{Side, trace};
 use crate::{ActorMut, ActorRef, Error, Hit, Target, Time};
 
@@ -23,7 +22,11 @@ pub(crate) fn start(
     stops_at: Option<Side>,
 ) -> Result<(), Error> {
     spec.validate()?;
-    stop(sim, slot, None);
+    // The body does not come to rest in between, so the space is not told.
+    if sim.view().at(slot).motion().is_some() {
+        sim.edit(slot).extras.edit().motion.clear();
+        abilities::notify(sim, slot, WakeSignal::Stopped(None));
+    }
     let (actor, length) = (sim.view().at(slot), spec.length.max(Time::SHORTEST));
     let first = Motion { velocity: Vec3::ZERO, remaining: length, step: Time::ZERO, spec };
     let velocity = Some(next_velocity(actor, first)).filter(|it| it.is_finite());
@@ -74,7 +77,7 @@ pub(crate) fn stop(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {
         spec.context_mut().hit = impact;
         sim.queue_upkeep(slot, Upkeep::Apply(spec));
     }
-    sim.edit(slot).extras.edit().motion.clone_from(&Lazy::default());
+    sim.edit(slot).extras.edit().motion.clear();
     if let Err(error) = sim.ask_space(slot, |space, actor| space.end_motion(actor, ended)) {
         sim.fault_on(slot, Fault::Rule(error));
     }

@@ -89,6 +89,11 @@ impl ActorRef<'_> {
         Some(Motion { velocity, remaining: until - since, step, spec })
     }
 
+    /// The own time at which its motion began.
+    pub(crate) fn motion_start(self) -> Option<Time> {
+        Some(self.state().extras.motion.until - self.motion()?.spec.length.max(Time::SHORTEST))
+    }
+
     pub(crate) fn is_obstacle(self) -> bool {
         self.view.content.settings.obstacle.is_some_and(|tag| self.owner_or_self().has_tag(tag))
     }

@@ -26,6 +26,8 @@ pub(crate) struct Origin {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Link {
     Handler(AbilityId),
+    /// A lasting effect that has followed a change of adjustments, with its holder.
+    Readjusted(ActorId, Serial),
     /// A reaction or handler that a hit had passed when a part was split off: its holder, its
     /// effect, its kind and its place.
     Passed(ActorId, Serial, ReactionKind, usize),
@@ -157,13 +159,14 @@ impl Work {
     pub(super) fn queue_upkeep(&mut self, slot: Slot, origin: Origin, work: Upkeep) {
         let is_repeat = self.upkeep.back().is_some_and(|last| {
             last.slot == slot
-                && matches!(
-                    (&last.work, &work),
+                && match (&last.work, &work) {
                     (Upkeep::ReviewTags(_), Upkeep::ReviewTags(_))
-                        | (Upkeep::Respond, Upkeep::Respond)
-                        | (Upkeep::ReviewEffects, Upkeep::ReviewEffects)
-                        | (Upkeep::Retune, Upkeep::Retune)
-                )
+                    | (Upkeep::Respond, Upkeep::Respond)
+                    | (Upkeep::ReviewEffects, Upkeep::ReviewEffects) => true,
+                    // Each passes over the effects that led to it.
+                    (Upkeep::Retune, Upkeep::Retune) => last.origin.link == origin.link,
+                    _ => false,
+                }
         });
         if !is_repeat {
             self.upkeep.push_back(Queued { slot, origin: origin.deeper(), work });

@@ -53,7 +53,7 @@ pub trait Space: Send + Sync + 'static {
         self.teleport(actor, to).and(Ok(wall))
     }
 
-    /// Hears that a dash, push or pull has ended, so that a body with momentum can be slowed to its
+    /// Hears that a dash, push or pull has ended, and no other has replaced it, so that a body with momentum can be slowed to its
     /// [`end_speed`](crate::MotionSpec::end_speed).
     #[expect(unused_variables, reason = "the names document the default's arguments")]
     fn end_motion(&self, actor: &mut ActorMut<'_>, ended: crate::MotionSpec) -> Result<(), Error> {

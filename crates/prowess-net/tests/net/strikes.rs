@@ -14,6 +14,7 @@ Evasion = { duration = "infinite", reactions = [{ attribute = "Damage", veto = t
 Crits = { duration = "infinite", handlers = [{ on = "before_hit_dealt", attribute = "Damage", chance = 0.5, steps = [{ do = "scale", by = 2 }] }] }
 Tally = { duration = "infinite", handlers = [{ on = "hit_dealt", attribute = "Damage", only_if = "event.magnitude == 20", steps = [{ do = "apply", effect = "Tap" }, { do = "cue", tag = "Cue.Lucky" }] }] }
 Zeal = { duration = "infinite", handlers = [{ on = "effect_dealt", effects = "Stun", chance = 0.5, steps = [{ do = "apply", effect = "Tap" }] }] }
+Fervour = { duration = "infinite", handlers = [{ on = "effect_dealt", effects = "Blow", chance = 0.5, steps = [{ do = "apply", effect = "Tap" }] }] }
 Blessing = { extends = "Crits", visible = "server" }
 
 [abilities]
@@ -113,4 +114,12 @@ fn a_client_is_sent_only_the_last_public_casts_that_its_content_asks_about() {
             rig.seen(player.id, mage).abilities().map(|it| rig.content.name(it.id()).unwrap());
         assert_eq!(Vec::from_iter(seen), shown, "{asked} in a {net} ability");
     }
+}
+
+#[test]
+fn a_dodge_leaves_the_attackers_other_rolls_as_predicted() {
+    let (rig, player, _, corrections) = fight("Attack", &["Crits", "Fervour"], &["Evasion"]);
+    let procs = rig.truth(player.actor).attribute(rig.id("Taps")).unwrap();
+    assert!(procs > 0.0 && procs < STRIKES.into(), "{procs}");
+    assert_eq!(corrections, 0);
 }

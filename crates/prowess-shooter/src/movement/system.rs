@@ -21,7 +21,11 @@ pub(super) fn update(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(), Error> 
     let wish = if actor.has_tag(kit.movement_locked) { Vec3::ZERO } else { controls.movement() };
     let speed_scale = actor.attribute(kit.speed_scale).unwrap_or(1.0).clamp(0.0, 100.0) as f32;
 
-    physics::update_stance(scenery, body, &mut motion);
+    // These paths lead its eyes to a place, which a change of stance would move.
+    let path = actor.motion().map(|it| it.spec.path);
+    if !matches!(path, Some(MotionPath::To(_) | MotionPath::Follow(..))) {
+        physics::update_stance(scenery, body, &mut motion);
+    }
     let held_until = motion.jumping_until.map(|until| until + tick.delay(until - body.jump_hold));
     motion.jumping_until = held_until.filter(|&until| now <= until && motion.velocity.y > 0.0);
     let is_driven = std::mem::take(&mut motion.is_displaced) || actor.motion().is_some();

@@ -372,3 +372,26 @@ fn a_turn_aims_a_pawn_until_its_next_controls() {
     rig.step();
     assert_near(facing(&rig).forward().z, -1.0, 0.001);
 }
+
+#[test]
+fn crouching_on_the_way_to_a_place_does_not_lift_a_pawn() {
+    let duck = "{ do = 'wait', seconds = 0.25 }, { do = 'shooter.crouch' }";
+    let steps =
+        format!("{{ do = 'parallel', branches = [[{}], [{duck}]] }}", force("kind = 'move_to'"));
+    let (mut rig, player) = running(&steps, |_| Target::Point(Vec3::X * 4.0));
+    rig.run_for(0.75);
+    assert_at(&rig, player, [3.0, 0.0, 0.0]);
+    rig.run_for(0.5);
+    assert!(rig.motion(player).is_crouched);
+}
+
+#[test]
+fn a_force_that_is_replaced_does_not_slow_the_pawn() {
+    let jump = force("kind = 'jump', speed = 4, height = 3");
+    let next = format!("{{ do = 'wait', seconds = 0.1 }}, {}", force("speed = 1, gravity = true"));
+    let steps = format!("{{ do = 'parallel', branches = [[{jump}], [{next}]] }}");
+    let (mut rig, player) = running(&steps, |_| Target::Point(Vec3::ZERO));
+    rig.run_for(0.2);
+    // It rises at 9.6 m/s when it is replaced, and gravity then takes 1.4 of that.
+    assert_near(rig.motion(player).velocity.y, 8.2, 0.5);
+}

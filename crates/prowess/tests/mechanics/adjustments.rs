@@ -172,3 +172,45 @@ fn a_spawn_ability_passes_changes_on_to_its_passives() {
         ],
     );
 }
+
+#[test]
+fn a_passives_effect_follows_whatever_has_changed_since_and_whether_or_not_it_still_runs() {
+    each(
+        "effects.Gem = { duration = 2, adjusts = [{ abilities = 'Mind', multiply.amount = 2, add.level = 1 }] }
+         effects.Drain.modifiers = [{ attribute = 'Mana', value = -10 }]
+         effects.Vigour = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = 'amount * level' }] }
+         effects.Spark.on_apply = ['Vigour']
+         abilities.Mind = { activation = 'spawn', params.amount = $1, steps = [{ do = 'apply', effect = $2 }, $3] }",
+        "0 ann grant Mind; 0 ann apply Gem; 0 ann Power $4; 1 ann apply Drain; 2 ann Power $5",
+        &[
+            ["'Mana / 10'", "'Vigour'", "{ do = 'wait', seconds = 'infinite' }", "50", "19"],
+            ["3", "'Vigour'", "", "22", "13"],
+            ["3", "'Spark'", "", "22", "13"],
+            ["3", "'Vigour', level = 1", "", "16", "13"],
+            ["3", "'Vigour', params.amount = 3", "", "16", "13"],
+            ["3", "'Spark', level = 1, params.amount = 3", "", "13", "13"],
+        ],
+    );
+}
+
+#[test]
+fn an_adjustment_that_reads_what_a_passive_changes_acts_on_it_once() {
+    each(
+        "effects.Gem = { duration = 'infinite', adjusts = [{ effects = 'Vigour', $1 }] }
+         effects.Vigour = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = 10 }] }",
+        "0 ann apply Vigour; 0 ann apply Gem; 1 ann Power $2",
+        &[
+            ["only_if = 'Power < 25', multiply.magnitude = 2", "30"],
+            ["multiply.magnitude = '1 + Power / 40'", "25"],
+        ],
+    );
+}
+
+#[test]
+fn a_passive_loses_the_stacks_that_a_lost_adjustment_allowed() {
+    passes(
+        "effects.Gem = { duration = 1, adjusts = [{ effects = 'Soul', add.limit = 2 }] }
+         effects.Soul = { duration = 'infinite', stacking = { by = 'target', limit = 2 }, modifiers = [{ attribute = 'Power', value = 1 }] }",
+        "0 ann apply Gem; 0 ann apply Soul stacks=4; 0 ann Power 14; 1 ann Power 12",
+    );
+}

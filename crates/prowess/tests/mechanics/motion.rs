@@ -245,3 +245,21 @@ fn a_dash_ends_with_a_run_that_waits_for_it() {
         ],
     ]);
 }
+
+#[test]
+fn a_knock_up_needs_no_distance() {
+    moves(&[[
+        "'push', distance = 0, seconds = 1, height = 2",
+        "",
+        "0.5 bob position [4,3,0]; 1.5 bob position [4,1,0]",
+    ]]);
+}
+
+#[test]
+fn cancelling_a_dash_that_had_nowhere_to_go_leaves_a_knockback_alone() {
+    passes(
+        "abilities.Step.steps = [{ do = 'dash', toward = 'target', gap = 10, speed = 10 }]
+         abilities.Kick.steps = [{ do = 'push', speed = 2, distance = 4 }]",
+        "0 bob activate Kick target='ann'; 0.5 ann activate Step target='bob'; 0.6 ann cancel Step; 3 ann position [-4,1,0]",
+    );
+}

@@ -4,12 +4,14 @@ use smallvec::SmallVec;
 
 use super::{Answer, HandlerDef, On, perform};
 use crate::abilities::Run;
+use crate::actors::spread_draw;
 use crate::attributes::dealers;
 use crate::effects::Spec;
 use crate::events::{Detail, EventKind, EventNumbers, GameplayEvent};
 use crate::formula::EffectItem;
 use crate::ids::{AbilityId, AttributeId, Serial};
 use crate::sim::{Link, Origin, Sim, Slot, Upkeep};
+use crate::store::Key;
 use crate::{ActorId, ActorRef, Content, Role, Tag, Target, View, Visibility};
 
 /// Something that has happened, or is about to.
@@ -161,13 +163,15 @@ fn prepare_found(
     // Of what its actors do to others, a client predicts only casts and strikes.
     let def = &sim.content.effects[spec.effect];
     let mut is_predicted = occasion.on.is_of_cast() || occasion.target == Some(sim.id(holder));
-    if let Some(strike) = &mut sim.rt.work.strike
+    if let Some(strike) = sim.rt.work.strike
         && !is_predicted
         && occasion.on.is_of_dealing()
         && def.visible != Visibility::Server
     {
-        let rolls = strike.rolls.as_mut().filter(|_| def.handlers[found.index].chance.is_some());
-        (run.handling.edit().roll, is_predicted) = (rolls.map(|rolls| rolls.draw()), true);
+        let attribute = occasion.attribute.map_or(0, |id| id.number().into());
+        let salts = [sim.id(holder).to_bits(), found.effect.0, found.index as u64, attribute];
+        let roll = strike.draw.map(|draw| spread_draw(draw, salts.into_iter()));
+        (run.handling.edit().roll, is_predicted) = (roll, true);
     }
     let predictor = sim.rt.origin.predictor.filter(|_| is_predicted);
     Some((run, Origin { predictor, ..sim.rt.origin }))

@@ -6,7 +6,6 @@
 use smallvec::SmallVec;
 
 use super::{Found, Occasion, On, ask, find, raise};
-use crate::actors::Stream;
 use crate::attributes::dealers;
 use crate::effects::{self, Spec};
 use crate::events::{Amounts, EventNumbers};
@@ -18,9 +17,9 @@ use crate::{Role, Visibility};
 /// The strike that is being applied.
 #[derive(Clone, Copy)]
 pub(crate) struct Strike {
-    /// What its handlers' chances are rolled on. It comes from one draw, made before the victim has
-    /// a say, so a dodge leaves the attacker's stream as its client predicted it.
-    pub(super) rolls: Option<Stream>,
+    /// Each handler's roll is spread from this one draw, made before the victim has a say. So a dodge
+    /// leaves the attacker's stream, and its other rolls, as its client predicted them.
+    pub(super) draw: Option<f64>,
 }
 
 /// Runs `apply`, in which a step of `attacker` applies `spec` to `victim`.
@@ -41,7 +40,7 @@ pub(in crate::abilities) fn strike<T>(
         }
     }
     let strike = (is_heard && sim.rt.origin.predictor.is_some())
-        .then(|| Strike { rolls: has_chance.then(|| Stream::from_draw(sim.draw(attacker))) });
+        .then(|| Strike { draw: has_chance.then(|| sim.draw(attacker)) });
     let outer = std::mem::replace(&mut sim.rt.work.strike, strike);
     if strike.is_some() && sim.role(victim) == Role::Replica {
         effects::foresee(sim, victim, spec);

@@ -58,7 +58,7 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
             continue;
         }
         let stopped = thread.since.map(|_| std::mem::take(&mut thread.memo));
-        let (status, pc) = (thread.status, thread.pc);
+        let (status, pc, since) = (thread.status, thread.pc, thread.since);
         thread.clear();
         let (def, slot, position) = (&program.branches[branch], frame.slot, frame.position);
         for (_, [item, saved]) in def.narrowings.iter().filter(|(steps, _)| steps.contains(&pc)) {
@@ -75,7 +75,9 @@ fn close(frame: &mut Frame<'_, '_>) -> Result<(), Error> {
                 montages::release(frame.sim, slot, position.run, false);
             }
             (Op::Wait(Wait { until: Until::Motion {}, .. }), Status::Waiting)
-                if program.code[..pc].last().is_some_and(|before| before.op.is_own_dash()) =>
+                if program.code[..pc].last().is_some_and(|before| before.op.is_own_dash())
+                    // A dash with nowhere to go has left an earlier motion as it was.
+                    && frame.sim.view().at(slot).motion_start() == since =>
             {
                 crate::motion::stop(frame.sim, slot, None);
             }

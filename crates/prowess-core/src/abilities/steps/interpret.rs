@@ -4,7 +4,7 @@ use super::program::{Instruction, Op, Program};
 use super::{branch, perform, registered, wake};
 use crate::abilities::end::end;
 use crate::abilities::state::{Position, Run, Status, Thread};
-use crate::abilities::{Ending, RunRef};
+use crate::abilities::{Activation, Ending, RunRef};
 use crate::events::{Culprit, Fault};
 use crate::formula::Expr;
 use crate::ids::{RunKey, Serial};
@@ -54,6 +54,10 @@ impl<'w> Frame<'_, 'w> {
     #[inline(always)]
     pub(super) fn program(&self) -> Result<&'w Program, Error> {
         Ok(&self.sim.content.abilities[self.run()?.ability].program)
+    }
+
+    pub(super) fn is_passive(&self) -> Result<bool, Error> {
+        Ok(self.sim.content.abilities[self.run()?.ability].activation == Activation::Spawn)
     }
 
     pub(super) fn own_time(&self) -> crate::Time {

@@ -9,7 +9,7 @@ use crate::actors::summons;
 use crate::cues::{self, CueParams};
 use crate::effects::{self, Spec};
 use crate::events::{self, EffectContext, Payload, Verb};
-use crate::formula::{Expr, Item};
+use crate::formula::{Expr, Item, Name};
 use crate::ids::EffectId;
 use crate::sim::{Sim, Slot};
 use crate::store::Blank;
@@ -207,6 +207,10 @@ fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
     // Every target gets the same snapshots, whatever the first application does to the owner.
     if def.has_snapshots {
         capture_source(frame, &mut spec);
+    }
+    if frame.sim.content.uses.adjustments && (spec.follows_passive() || frame.is_passive()?) {
+        let level = step.level.as_ref().map(|_| Name::LEVEL);
+        spec.follow_passive(step.params.iter().map(|given| given.name).chain(level));
     }
     let (own_level, mut failure) = (spec.level, Ok(()));
     let formulas = [&step.level, &step.stacks, &step.duration].map(Option::as_ref).into_iter();

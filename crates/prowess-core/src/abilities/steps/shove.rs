@@ -172,6 +172,9 @@ impl Shove {
             .or(speed.zip(seconds).map(|(speed, seconds)| speed * seconds))
             .unwrap_or(room)
             .min(room);
+        if metres <= 0.0 && self.height.is_some() {
+            return Ok(seconds.filter(|&it| it > 0.0).map(|seconds| (Vec3::ZERO, seconds)));
+        }
         let speed =
             speed.unwrap_or(metres / seconds.unwrap_or_default().max(Time::SHORTEST.seconds()));
         Ok((metres > 0.0 && speed > 0.0).then(|| (direction * speed as f32, metres / speed)))
