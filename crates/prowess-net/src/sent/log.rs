@@ -1,5 +1,5 @@
 //! The records of actors that one client has been sent, in order. The newest are in flight, and the
-//! rest say what was on its screen. It answers as the client's own [`History`](crate::history::History) does.
+//! rest say what was on its screen, as its own [`History`](crate::history::History) does.
 
 use std::collections::VecDeque;
 use std::num::NonZeroU64;
