@@ -15,6 +15,7 @@ struct PendingCommand {
     encoded: Vec<u8>,
     /// The tick that prediction runs it on: its own, or a later one once it is known to be late.
     expected_tick: u64,
+    is_predicted: bool,
 }
 
 #[derive(Default)]
@@ -37,7 +38,8 @@ impl CommandLog {
     pub(super) fn push(&mut self, content: &Content, command: Command) {
         let mut encoded = Vec::new();
         Codec::with_short_ids(content, || put(&mut encoded, &(command.actor, &command.input)));
-        self.log.push_back(PendingCommand { expected_tick: command.tick, command, encoded });
+        let (expected_tick, is_predicted) = (command.tick, false);
+        self.log.push_back(PendingCommand { command, encoded, expected_tick, is_predicted });
     }
 
     /// The encoded commands up to `tick`. More may still be added for the tick after.
@@ -61,6 +63,19 @@ impl CommandLog {
         overdue.map(|pending| pending.expected_tick = tick + 1).count() > 0
     }
 
+    /// The last tick of a replay from the server's `tick`, for a client that had `reached` one.
+    ///
+    /// A command may run again only in a replay, or a `local` ability would start twice. So if the
+    /// server has overtaken the client, the replay takes in the tick that they were postponed to.
+    pub(super) fn plan_replay(&mut self, tick: u64, reached: u64) -> u64 {
+        if reached > tick || !self.log.front().is_some_and(|first| first.is_predicted) {
+            return reached;
+        }
+        let new = self.log.iter_mut().filter(|pending| !pending.is_predicted);
+        new.for_each(|pending| pending.expected_tick = tick + 2);
+        tick + 1
+    }
+
     /// The most ticks by which any command can have been late, as of the server's `tick`.
     pub(super) fn take_lateness(&mut self, tick: u64) -> u64 {
         let oldest =
@@ -71,7 +86,8 @@ impl CommandLog {
     pub(super) fn feed(&mut self, world: &mut World) {
         let tick = world.tick() + 1;
         self.feeder.begin_tick();
-        for pending in self.log.iter().filter(|pending| pending.expected_tick == tick) {
+        for pending in self.log.iter_mut().filter(|pending| pending.expected_tick == tick) {
+            pending.is_predicted = true;
             self.feeder.feed(world, pending.command.clone());
         }
     }

@@ -154,7 +154,8 @@ impl ConnectedState {
         world.adopt_predicted(tick, &states).or(Err(Disconnect::Malformed))?;
         output.ledger.rewind_unconfirmed(tick);
         self.collect_changes(output);
-        self.replay = Some(Replay { ticks: (tick, reached), before });
+        self.replay =
+            Some(Replay { ticks: (tick, self.commands.plan_replay(tick, reached)), before });
         Ok(())
     }
 

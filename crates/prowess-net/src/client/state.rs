@@ -40,7 +40,7 @@ pub(super) struct Received {
 
 /// A correction that is under way.
 pub(super) struct Replay {
-    /// The server's tick that it began from, and the tick that the client had reached.
+    /// The server's tick that it began from, and the last that it runs.
     pub(super) ticks: (u64, u64),
     /// Its own actors as they were then.
     pub(super) before: Vec<ActorSnapshot>,

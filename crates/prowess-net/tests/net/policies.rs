@@ -154,3 +154,18 @@ fn a_local_ability_that_pays_is_warned_of_and_the_server_undoes_its_cost() {
         assert_eq!(rig.seen(player.id, player.actor).attribute(rig.id("Mana")), Some(mana));
     }
 }
+
+#[test]
+fn a_local_ability_starts_once_though_the_server_overtakes_its_client_in_an_outage() {
+    let mut rig = Rig::new();
+    let player = rig.join("rtt=200");
+    rig.run(1.0);
+    rig.set_link(player.id, "rtt=200,loss=100");
+    rig.activate(player, "Wave");
+    rig.run(4.0);
+    assert!(rig.client(player.id).world().tick() < rig.server().world().tick());
+    rig.set_link(player.id, "rtt=200");
+    rig.run(2.0);
+    let (wave, cues) = (rig.id("Cue.Wave"), rig.client(player.id).events().cues());
+    assert_eq!(cues.iter().filter(|cue| cue.tag == wave).count(), 1);
+}
