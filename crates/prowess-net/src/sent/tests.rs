@@ -45,6 +45,7 @@ fn slots_are_reused_and_nothing_is_held_once_actors_and_clients_have_gone() {
     session.run_for(Duration::from_secs(12));
     assert!(actors.iter().all(|&actor| sent(&session).slots.get(actor).is_none()));
     assert_eq!(sent(&session).versions.held(), 0);
+    assert!(sent(&session).versions.capacity() < 300, "the memory of about 1,200 was kept");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Each view of an actor that some client may have, stored once for all of them.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::num::NonZeroU32;
 
 use prowess::{ActorRef, ActorSnapshot, Vec3};
@@ -8,8 +10,12 @@ use smallvec::SmallVec;
 use crate::history::Seen;
 use crate::protocol::ViewFlags;
 
+/// Memory is kept for about this many versions that nobody holds. A client that is timing out holds
+/// thousands, whose memory is given back afterwards.
+const SPARE: usize = 128;
+
 /// One view of one actor. Whoever keeps it must [hold](Versions::hold) it, and release it afterwards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Version(NonZeroU32);
 
 impl Version {
@@ -26,7 +32,8 @@ pub(crate) struct Versions {
     seen: Vec<Seen<Box<ActorSnapshot>>>,
     /// Their numbers may still be the keys of patches, until the next [`collect`](Self::collect).
     released: Vec<Version>,
-    vacant: Vec<Version>,
+    /// The lowest is taken first, so that the ends of the arrays fall out of use.
+    vacant: BinaryHeap<Reverse<Version>>,
     #[expect(clippy::vec_box, reason = "they go back into `seen` without being touched")]
     spare_states: Vec<Box<ActorSnapshot>>,
 }
@@ -34,7 +41,7 @@ pub(crate) struct Versions {
 impl Versions {
     /// The caller must go on to hold it.
     pub(crate) fn add(&mut self, flags: ViewFlags, view: &[u8]) -> Version {
-        let version = self.vacant.pop().unwrap_or_else(|| {
+        let version = self.vacant.pop().map(|Reverse(version)| version).unwrap_or_else(|| {
             let number = NonZeroU32::MIN.saturating_add(self.holders.len() as u32);
             self.holders.push(0);
             self.views.push(SmallVec::new());
@@ -104,16 +111,34 @@ impl Versions {
 
     /// Lets new versions take the numbers and the memory of those that nobody holds.
     pub(crate) fn collect(&mut self) {
+        self.spare_states.truncate(SPARE);
         for version in self.released.drain(..) {
             let seen = &mut self.seen[version.index()];
-            seen.place = None;
+            (seen.place, self.views[version.index()]) = (None, SmallVec::new());
             self.spare_states.extend(seen.state.take());
-            self.vacant.push(version);
+            self.vacant.push(Reverse(version));
         }
+        if self.vacant.len() > SPARE + self.holders.len() / 2 && self.holders.last() == Some(&0) {
+            let len = self.holders.iter().rposition(|&holders| holders > 0).map_or(0, |at| at + 1);
+            self.vacant.retain(|Reverse(version)| version.index() < len);
+            cut(&mut self.holders, len);
+            cut(&mut self.views, len);
+            cut(&mut self.seen, len);
+        }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn capacity(&self) -> usize {
+        self.views.capacity()
     }
 
     #[cfg(test)]
     pub(crate) fn held(&self) -> usize {
         self.holders.iter().filter(|&&holders| holders > 0).count()
     }
+}
+
+fn cut<T>(array: &mut Vec<T>, len: usize) {
+    array.truncate(len);
+    array.shrink_to_fit();
 }
