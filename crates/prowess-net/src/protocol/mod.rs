@@ -24,7 +24,7 @@ pub(crate) use wire::{Reader, put, size_of};
 use crate::Disconnect;
 
 /// Changes whenever the bytes of a packet, or of the state in it, change their meaning.
-pub(crate) const VERSION: u32 = 4;
+pub(crate) const VERSION: u32 = 5;
 
 /// No packet is longer than this many bytes, which fits one UDP datagram with a transport's headers.
 pub const MAX_PACKET: usize = 1100;

@@ -84,7 +84,7 @@ impl Index {
         Some([before, after])
     }
 
-    fn cell_of(&self, place: Vec3) -> [i32; 2] {
+    pub(super) fn cell_of(&self, place: Vec3) -> [i32; 2] {
         [place.x, place.z].map(|metres| (metres / self.range * 2.0).floor() as i32)
     }
 

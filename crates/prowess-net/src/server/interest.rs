@@ -99,9 +99,13 @@ impl InterestSet {
         let Some((Places(places), team, since)) = &self.scanned else { return true };
         let is_old = context.checkpoint.0 >= since.0 + context.checkpoints_in(RESCAN_MILLIS);
         let slack = if is_old { 0.0 } else { RESCAN_SHARE * context.index.range };
+        // From another cell it may reach actors whose changes it does not follow.
+        let has_moved = |(&old, &new): (&Vec3, &Vec3)| {
+            old.distance(new) > slack || context.index.cell_of(old) != context.index.cell_of(new)
+        };
         context.options.relevance.is_some()
             || (*team, places.len()) != (context.team, self.places.0.len())
-            || places.iter().zip(&self.places.0).any(|(old, new)| old.distance(*new) > slack)
+            || places.iter().zip(&self.places.0).any(has_moved)
     }
 
     #[inline]
@@ -114,7 +118,11 @@ impl InterestSet {
     ) {
         let verdict = context.index.get(slot).map_or((Interest::Hidden, 0.0), |listing| {
             let distance = self.places.distance(listing);
-            (self.judge(context, slot, listing, distance), distance)
+            match self.judge(context, slot, listing, distance) {
+                // The order and the rate of records would tell how far off it is.
+                Interest::Outline => (Interest::Outline, NEAR),
+                interest => (interest, distance),
+            }
         });
         sent.set_interest(context.checkpoint, slot, verdict, is_changed);
     }

@@ -8,13 +8,15 @@ const NEAREST: usize = 56;
 const LEAST_WEIGHT: f32 = 1.0 / 256.0;
 /// Of two that have waited equally long, the nearer goes first: priority falls by this share a metre.
 const TIE_BREAK: f32 = 1.0 / 4096.0;
+/// It outweighs any wait, but leaves the nearest first among the urgent.
+pub(super) const URGENCY: f32 = 1e9;
 /// More than fit in a frame.
 const CANDIDATES: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Due {
     pub(super) slot: Slot,
-    /// In checkpoints. It is infinite for what cannot wait.
+    /// In checkpoints. For what cannot wait, it is multiplied by [`URGENCY`].
     pub(super) waited: f32,
     pub(super) distance: f32,
 }

@@ -4,7 +4,7 @@ use prowess::ActorId;
 
 use super::checkpoint::FrameContext;
 use super::interest::Interest;
-use super::priority::{Due, Ranking};
+use super::priority::{Due, Ranking, URGENCY};
 use crate::history::Arrival;
 use crate::protocol::bits::BitWriter;
 use crate::protocol::frame::{Previous, Record, can_be_model};
@@ -31,6 +31,8 @@ impl Stamp {
 #[derive(Clone, Copy, Default)]
 struct Tracked {
     interest: Interest,
+    /// Its interest before this one was `Shown`.
+    was_shown: bool,
     is_own: bool,
     /// What it was last sent may be out of date. It is in the queue meanwhile.
     is_stale: bool,
@@ -133,7 +135,8 @@ impl SentViews {
         let tracked = self.tracked.get(slot)?;
         let has_just_gone =
             || context.cohort.despawned.contains_key(&slot) && context.log.latest(slot).is_some();
-        (tracked.interest == Interest::Shown || has_just_gone()).then_some(tracked.distance)
+        (tracked.interest == Interest::Shown || tracked.was_shown && has_just_gone())
+            .then_some(tracked.distance)
     }
 
     pub(super) fn hurry(&mut self, slot: Slot) {
@@ -161,6 +164,9 @@ impl SentViews {
         };
         if tracked.interest != interest || is_changed && interest != Interest::Hidden {
             tracked.mark_stale(now, slot, &mut self.queue);
+        }
+        if tracked.interest != interest {
+            tracked.was_shown = tracked.interest == Interest::Shown;
         }
         (tracked.interest, tracked.distance) = (interest, distance);
     }
@@ -267,7 +273,7 @@ impl SentViews {
             let dither = Stamp::of(now).0.wrapping_add(slot.0).wrapping_mul(3) % 8;
             let dither = if latest.is_some() { dither as f32 / 8.0 } else { 0.0 };
             let waited = tracked.stale_since.until(now) as f32 + 1.0 + dither;
-            let waited = if is_urgent { f32::INFINITY } else { waited };
+            let waited = if is_urgent { waited * URGENCY } else { waited };
             ranking.due.push(Due { slot, waited, distance: tracked.distance });
             false
         });

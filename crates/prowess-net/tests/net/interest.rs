@@ -194,3 +194,32 @@ fn a_distant_actor_whose_update_is_lost_does_not_wait_its_turn_again() {
     let [clean, lossy] = ["rtt=50", "rtt=50,loss=15"].map(longest_wait);
     assert!(clean > 30 && 2 * lossy < 3 * clean + 30, "{clean} and {lossy} ticks");
 }
+
+#[test]
+fn a_client_that_walks_a_little_still_follows_an_actor_at_the_edge_of_its_range() {
+    let mut rig = Rig::new();
+    let (player, other) = (join_placed(&mut rig, "rtt=20"), spawn_at(&mut rig, 223.5, 0.0));
+    place(&mut rig, player.actor, 74.0, 0.0);
+    rig.run(2.0);
+    // The first rescan makes the next a second away. The index's cells are 75 m wide.
+    for (actor, x) in [(player.actor, 74.5), (player.actor, 80.0), (other, 226.0)] {
+        place(&mut rig, actor, x, 0.0);
+        rig.run(0.15);
+    }
+    rig.apply(other, "Tap");
+    rig.run(3.0);
+    assert_eq!(rig.seen(player.id, other).attribute(rig.id("Taps")), Some(1.0));
+}
+
+#[test]
+fn a_mass_buff_reaches_the_nearest_first() {
+    let mut rig = Rig::new();
+    let mut cast = crowd(&mut rig, 1500);
+    cast.push(spawn_at(&mut rig, 1.0, 0.0));
+    let player = join_placed(&mut rig, "rtt=20");
+    rig.run(3.0);
+    cast.iter().for_each(|&actor| rig.apply(actor, "Aura"));
+    rig.run(0.15);
+    let is_buffed = |actor| rig.seen(player.id, actor).has_tag(rig.id("Loop.Aura"));
+    assert_eq!([cast[1499], cast[1500]].map(is_buffed), [false, true]);
+}
