@@ -392,6 +392,6 @@ fn a_force_that_is_replaced_does_not_slow_the_pawn() {
     let steps = format!("{{ do = 'parallel', branches = [[{jump}], [{next}]] }}");
     let (mut rig, player) = running(&steps, |_| Target::Point(Vec3::ZERO));
     rig.run_for(0.2);
-    // It rises at 9.6 m/s when it is replaced, and gravity then takes 1.4 of that.
-    assert_near(rig.motion(player).velocity.y, 8.2, 0.5);
+    // The arc's fifth tick rises at 12 × (1 − 2 × 4.5 / 60) m/s, and six ticks of gravity take 1.4.
+    assert_near(rig.motion(player).velocity.y, 10.2 - 1.4, 0.01);
 }
