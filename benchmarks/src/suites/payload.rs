@@ -6,7 +6,9 @@ mod traffic;
 use anyhow::{Error, Result};
 
 use crate::report::{Figure, Unit};
-use traffic::{FRACTION_OBSERVER_TARGET_KBIT, Load, OBSERVER_TARGET_KBIT, OWNER_TARGET_KBIT, kbit_per_second};
+use traffic::{
+    FRACTION_OBSERVER_TARGET_KBIT, Load, OBSERVER_TARGET_KBIT, OWNER_TARGET_KBIT, kbit_per_second,
+};
 
 pub fn run() -> Result<Vec<Figure>> {
     let measure =
@@ -19,7 +21,8 @@ pub fn run() -> Result<Vec<Figure>> {
     Ok(vec![
         rate("owner", "20 commits a second, to the owner", whole.to_owner)
             .at_most(OWNER_TARGET_KBIT),
-        rate("observer", "The same, to an observer", whole.to_observer).at_most(OBSERVER_TARGET_KBIT),
+        rate("observer", "The same, to an observer", whole.to_observer)
+            .at_most(OBSERVER_TARGET_KBIT),
         rate("upstream", "The same, from the owner", whole.from_owner),
         rate("fraction_owner", "With a cost of 0.37, to the owner", fraction.to_owner)
             .at_most(OWNER_TARGET_KBIT),
