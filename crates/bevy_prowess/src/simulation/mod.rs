@@ -20,6 +20,7 @@ use bevy::prelude::{Entity, Resource};
 use entities::Entities;
 pub(crate) use entities::{Changed, entity_of};
 use mode::NetMode;
+use prowess::host::HostTypes;
 use prowess::replication::Ledger;
 use prowess::save::Migration;
 use prowess::{ActorId, ActorMut, ActorRef, Content, EventKind, FaultLimiter, World};
@@ -141,7 +142,10 @@ impl Simulation {
     }
 
     /// Gives what became of the components of a save that its world has loaded.
-    pub(crate) fn start(&mut self, registered: Registered) -> Option<Migration> {
+    pub(crate) fn start(&mut self, mut registered: Registered) -> Option<Migration> {
+        if let Some(own) = self.world().view().attached::<HostTypes>() {
+            registered.declare(own);
+        }
         #[cfg(feature = "net")]
         if let Some(client) = self.as_client_mut() {
             client.set_host_types(registered.types.clone());

@@ -38,6 +38,9 @@ pub trait PredictAppExt: Sealed {
 
     /// Loads what older saves hold under `old_name` as the predicted component `C`.
     fn redirect_component<C: Component>(&mut self, old_name: &str) -> &mut Self;
+
+    /// Declares values that the game keeps in actors by itself, beside its predicted components.
+    fn declare_host_types(&mut self, types: &HostTypes) -> &mut Self;
 }
 
 /// What has been registered, which each simulation is told as it starts.
@@ -49,6 +52,12 @@ pub(crate) struct Registered {
 }
 
 impl Registered {
+    pub(crate) fn declare(&mut self, types: &HostTypes) {
+        for clash in self.types.merge(types) {
+            error!("a host's value is not declared: {clash}");
+        }
+    }
+
     pub(crate) fn tolerate(&mut self, widen: impl FnOnce(Tolerance) -> Tolerance) {
         self.tolerance = Some(widen(self.tolerance.take().unwrap_or_default()));
     }
@@ -103,6 +112,11 @@ fn keep<C: Component<Mutability = Mutable> + GameState>(
 }
 
 impl PredictAppExt for App {
+    fn declare_host_types(&mut self, types: &HostTypes) -> &mut Self {
+        self.world_mut().get_resource_or_init::<Registered>().declare(types);
+        self
+    }
+
     fn predict<C: Component<Mutability = Mutable> + GameState>(&mut self) -> &mut Self {
         keep::<C>(self, false);
         self

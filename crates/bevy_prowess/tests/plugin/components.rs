@@ -60,6 +60,31 @@ fn a_renamed_component_is_restored_through_a_redirect_and_otherwise_reported() {
     }
 }
 
+#[test]
+fn a_games_own_host_values_are_saved_and_loaded_beside_its_components() {
+    let mut types = prowess::host::HostTypes::new();
+    let grudge = types.private::<u32>("Grudge").unwrap();
+    let mut world = prowess::World::new(content());
+    world.set_host_types(types.clone());
+    let mut statue = world.spawn();
+    statue.set_host_state(grudge, Some(&7_u32)).unwrap();
+    let statue = statue.id();
+
+    let mut old = app(|app| _ = app.predict::<Jump>());
+    old.insert_resource(Simulation::offline(world)).run_ticks(1);
+    let entity = old.simulation().entity(statue).unwrap();
+    old.world_mut().entity_mut(entity).insert(Jump { height: 3, left: 2 });
+    old.run_ticks(1);
+
+    let mut world = prowess::World::new(content());
+    world.load(&old.simulation().world().save().unwrap()).unwrap();
+    let mut new = app(|app| _ = app.predict::<Jump>().declare_host_types(&types));
+    new.insert_resource(Simulation::offline(world)).run_ticks(1);
+    let entity = new.simulation().entity(statue).unwrap();
+    assert_eq!(new.world().get(entity), Some(&Jump { height: 3, left: 2 }));
+    assert_eq!(new.simulation().actor(entity).unwrap().host_state(grudge), Some(7_u32));
+}
+
 /// Where a client stands whose game is `client`, with a server whose game is `server`.
 fn connection(server: fn(&mut App), client: fn(&mut App)) -> Connection {
     let is_server = std::cell::Cell::new(true);

@@ -111,6 +111,19 @@ impl HostTypes {
         self.redirects.insert(old.into(), new.into());
     }
 
+    /// Adds what `other` declares and redirects, and gives the names of `other` that it had to refuse.
+    #[must_use]
+    pub fn merge(&mut self, other: &Self) -> Vec<NameClash> {
+        for (old, new) in &other.redirects {
+            self.redirects.entry(old.clone()).or_insert_with(|| new.clone());
+        }
+        let mut clashes = Vec::new();
+        for (all, added) in [(&mut self.values, &other.values), (&mut self.inputs, &other.inputs)] {
+            clashes.extend(added.iter().filter_map(|(&key, it)| it.clone().add(key, all).err()));
+        }
+        clashes
+    }
+
     pub(super) fn value(&self, key: HostKey) -> Option<&Declared> {
         self.values.get(&key)
     }
