@@ -24,6 +24,7 @@ pub(crate) fn start(
     spec.validate()?;
     // The body does not come to rest in between, so the space is not told.
     if sim.view().at(slot).motion().is_some() {
+        come_down(sim, slot, 0.0);
         sim.edit(slot).extras.edit().motion.clear();
         abilities::notify(sim, slot, WakeSignal::Stopped(None));
     }
@@ -69,7 +70,29 @@ fn next_velocity(actor: ActorRef<'_>, Motion { velocity, remaining, step, spec }
     if spec.falls { velocity.with_y(0.0) } else { velocity }
 }
 
+/// Takes back the height of an arc that ends early, where no gravity would. The body has gone up by
+/// `also` since the motion's last whole step.
+fn come_down(sim: &mut Sim<'_>, slot: Slot, also: f32) {
+    let actor = sim.view().at(slot);
+    let Some(Motion { remaining, spec, .. }) = actor.motion() else { return };
+    let MotionPath::Arc(_, height) = spec.path else { return };
+    let left = (remaining.seconds() / spec.length.max(remaining).seconds()) as f32;
+    let risen = 4.0 * height * left * (1.0 - left) + also;
+    if risen.abs() > CLEARANCE / 10.0
+        && !spec.falls
+        && !actor.view.space().has_gravity(actor)
+        && let Err(error) = crate::host::displace(sim, slot, Vec3::NEG_Y * risen)
+    {
+        sim.fault_on(slot, Fault::Rule(error));
+    }
+}
+
 pub(crate) fn stop(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {
+    come_down(sim, slot, 0.0);
+    end(sim, slot, impact);
+}
+
+fn end(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {
     let Some(Motion { spec: ended, .. }) = sim.view().at(slot).motion() else { return };
     for at in (0..sim.state(slot).extras.motion.on_impact.len()).filter(|_| impact.is_some()) {
         let mut spec =
@@ -112,7 +135,13 @@ pub(crate) fn tick(sim: &mut Sim<'_>, slot: Slot) {
                     now.min(until - Time::SHORTEST).max(since);
             }
         }
-        moved => stop(sim, slot, moved.ok().flatten().or(body)),
+        moved => {
+            let impact = moved.ok().flatten().or(body);
+            if let Some(at) = impact.and_then(|_| sim.view().at(slot).position()) {
+                come_down(sim, slot, at.y - from.y);
+            }
+            end(sim, slot, impact);
+        }
     }
 }
 

@@ -60,6 +60,13 @@ pub trait Space: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Whether the game makes the actor's body fall. If not, as by default, a leap or a knock-up that
+    /// ends early is put back down at once.
+    #[expect(unused_variables, reason = "the name documents the default's argument")]
+    fn has_gravity(&self, actor: ActorRef<'_>) -> bool {
+        false
+    }
+
     /// Puts the actor's body at `to`. The default sets the stored position.
     fn teleport(&self, actor: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
         let Some(body) = actor.read()?.avatar() else { return Ok(()) };

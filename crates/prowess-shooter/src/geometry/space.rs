@@ -49,6 +49,10 @@ impl Space for ShooterSpace {
         movement::end_motion(actor, ended)
     }
 
+    fn has_gravity(&self, actor: ActorRef<'_>) -> bool {
+        pawn_of(actor).is_some()
+    }
+
     fn turn(&self, actor: &mut ActorMut<'_>, direction: Vec3) -> Result<(), Error> {
         match Controls::of(actor.read()?) {
             Some(_) => movement::turn(actor, direction),

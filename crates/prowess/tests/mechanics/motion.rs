@@ -247,6 +247,22 @@ fn a_dash_ends_with_a_run_that_waits_for_it() {
 }
 
 #[test]
+fn an_arc_that_ends_early_comes_back_down() {
+    let leap = "'dash', distance = 8, seconds = 1, height = 3";
+    moves(&[
+        [leap, "", "0.5 ann cancel Main; 2 ann position [4,1,0]"],
+        [leap, "", "0.3 ann cancel Main; 2 ann position [2.4,1,0]"],
+        // The top of the arc meets the near side of a wall that hangs there.
+        [leap, "0 bob move [4.5,4,0]; 0 bob add_tag Wall", "2 ann position [3.99,1,0]"],
+        [
+            "'push', distance = 0, seconds = 1, height = 2",
+            "",
+            "0.5 ann activate Main target='bob'; 1 bob position [4,3,0]; 2 bob position [4,1,0]",
+        ],
+    ]);
+}
+
+#[test]
 fn a_knock_up_needs_no_distance() {
     moves(&[[
         "'push', distance = 0, seconds = 1, height = 2",
