@@ -223,3 +223,38 @@ fn a_mass_buff_reaches_the_nearest_first() {
     let is_buffed = |actor| rig.seen(player.id, actor).has_tag(rig.id("Loop.Aura"));
     assert_eq!([cast[1499], cast[1500]].map(is_buffed), [false, true]);
 }
+
+/// What is sent to a client that knows two players only by their outlines, with their bodies at `places`.
+fn bytes_of_concealed(places: [f32; 2], act: fn(&mut Rig, ActorId)) -> impl PartialEq {
+    let mut rig = Rig::with("", ServerOptions::new().with_perception(|_, _| false));
+    let players = places.map(|x| {
+        let (player, body) = (rig.spawn(), spawn_at(&mut rig, x, 0.0));
+        rig.edit(player).set_avatar(body).unwrap();
+        rig.edit(player).submit_typed(&Stick(1)).unwrap();
+        rig.session.server_mut().set_always_relevant(player, true).unwrap();
+        player
+    });
+    let viewer = join_placed(&mut rig, "rtt=50");
+    rig.run(1.0);
+    assert!(players.iter().all(|&player| rig.seen(viewer.id, player).get::<Place>().is_some()));
+    act(&mut rig, players[0]);
+    rig.run(1.0);
+    rig.session.take_sent()
+}
+
+#[test]
+fn the_order_of_concealed_players_records_does_not_tell_which_is_nearer() {
+    assert!(
+        bytes_of_concealed([5.0, 90.0], |_, _| ()) == bytes_of_concealed([90.0, 5.0], |_, _| ())
+    );
+}
+
+#[test]
+fn the_last_cues_of_a_concealed_player_are_not_sent() {
+    let quietly = bytes_of_concealed([5.0, 90.0], |rig, player| _ = rig.edit(player).despawn());
+    let with_a_cue = bytes_of_concealed([5.0, 90.0], |rig, player| {
+        rig.apply(player, "Hit");
+        _ = rig.edit(player).despawn();
+    });
+    assert!(quietly == with_a_cue);
+}

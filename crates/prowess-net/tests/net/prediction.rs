@@ -6,7 +6,7 @@ use prowess::*;
 use prowess_net::*;
 
 use crate::play::{Dice, PREDICTED, hands_off, random_input};
-use crate::rig::{Player, Rig, count, seconds};
+use crate::rig::{Place, Player, Rig, Stick, count, seconds};
 
 #[test]
 fn a_held_ability_commits_equally_often_at_any_latency() {
@@ -247,4 +247,26 @@ fn a_local_ability_runs_through_corrections_undisturbed() {
     let start = time_of(|kind| matches!(kind, EventKind::AbilityActivated { .. }));
     let end = time_of(|kind| matches!(kind, EventKind::AbilityEnded { .. }));
     assert_eq!(end - start, Time::from_seconds(0.3));
+}
+
+#[test]
+fn each_correction_is_put_down_to_its_cause() {
+    let causes = |disturb: fn(&mut Rig, Player)| {
+        let mut rig = Rig::new();
+        let player = rig.join("rtt=100");
+        disturb(&mut rig, player);
+        rig.run(2.0);
+        let stats = rig.client(player.id).stats();
+        let CorrectionCauses { others, late_input, unexplained, .. } = stats.correction_causes;
+        assert_eq!(others + late_input + unexplained, stats.corrections);
+        [others, late_input, unexplained].map(|count| count > 0)
+    };
+    assert_eq!(causes(|rig, player| rig.apply(player.actor, "Tap")), [true, false, false]);
+    let walk_on_a_slower_link = |rig: &mut Rig, player: Player| {
+        rig.set_link(player.id, "rtt=500");
+        rig.session.client_mut(player.id).unwrap().submit_typed(player.actor, &Stick(1)).unwrap();
+    };
+    assert_eq!(causes(walk_on_a_slower_link), [false, true, false]);
+    let move_it = |rig: &mut Rig, it: Player| rig.edit(it.actor).insert(Place(9.0)).unwrap();
+    assert_eq!(causes(move_it), [false, false, true]);
 }
