@@ -93,8 +93,8 @@ fn a_recipe_corrects_its_players_only_for_what_they_cannot_know() {
         let surprises = match &name[3..] {
             // The echo and the thorns are the victim's doing.
             "spell-reflect" | "deflect" => 1,
-            // A monster's hit, another's kill, and buffs that only their holder's machine knew of.
-            "threat" | "takedown" | "limited-dispel" => 1,
+            // A monster's hit, and another's kill.
+            "threat" | "takedown" => 1,
             _ => 0,
         };
         let net = "rtt=150,jitter=20".parse().unwrap();
@@ -104,6 +104,45 @@ fn a_recipe_corrects_its_players_only_for_what_they_cannot_know() {
         let corrections: u64 = run.clients.iter().map(|(_, stats)| stats.corrections).sum();
         assert_eq!(corrections, surprises, "{name}");
     }
+}
+
+const PLUNDER: &str = r#"
+tags = ["Buff", "Class.Priest"]
+attribute_sets.Unit = { Power = 7, Armor = 0 }
+
+[effects.Ward]
+duration = 10
+tags = ["Buff"]
+params = { bonus = 1 }
+modifiers = [{ attribute = "Armor", value = "bonus * source.Power" }]
+
+[abilities]
+Bless.steps = [{ do = "apply", effect = "Ward", to = "target", params = { bonus = 3 } }]
+Plunder.steps = [{ do = "transfer", matching = "Buff", from = "target" }]
+Feast.steps = [
+  { do = "remove", matching = "Buff", from = "target", into = "eaten" },
+  { do = "apply", effect = "Ward", to = "self", params = { bonus = "eaten" } },
+]
+
+[scenario]
+actors.thief = { attribute_sets = ["Unit"], abilities = ["Plunder", "Feast"], team = 0, player = true }
+actors.priest = { attribute_sets = ["Unit"], abilities = ["Bless"], team = 1, tags = ["Class.Priest"] }
+actors.knight = { attribute_sets = ["Unit"], team = 1 }
+timeline = [
+  { at = 0, do = "activate", actor = "priest", ability = "Bless", target = "knight" },
+  { at = 1, do = "activate", actor = "thief", ability = "Plunder", target = "knight" },
+  { at = 1, do = "expect", actor = "thief", attribute = "Armor", equals = 21, on = "thief" },
+  { at = 2, do = "expect", actor = "knight", attribute = "Armor", equals = 0 },
+  { at = 2, do = "activate", actor = "priest", ability = "Bless", target = "knight" },
+  { at = 3, do = "activate", actor = "thief", ability = "Feast", target = "knight" },
+  { at = 3, do = "expect", actor = "thief", attribute = "Armor", equals = 28, on = "thief" },
+  { at = 4, do = "expect", actor = "thief", attribute = "Armor", equals = 28 },
+]
+"#;
+
+#[test]
+fn taking_or_counting_what_a_third_actor_cast_on_another_is_predicted() {
+    assert_eq!(play_as_offline(&Scenario::from_toml(PLUNDER).unwrap(), 1), 0);
 }
 
 #[test]

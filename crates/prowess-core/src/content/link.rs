@@ -20,6 +20,7 @@ pub(super) fn link(content: &mut Content, have_gaps: bool, problems: &mut Vec<Pr
     crate::effects::digest_captures(content);
     crate::clocks::exempt_scaling_effects(content);
     mark_effects(content);
+    mark_transferable(content);
     link_reactions(content, problems);
     reject_writes_to_derived(content, problems);
     reject_feedback(content, problems);
@@ -160,6 +161,15 @@ fn mark_effects(content: &mut Content) {
         });
         effect.keeps_tags |=
             effect.cooldown_of.is_none() && (always || reads_qualified || notifies);
+    }
+}
+
+fn mark_transferable(content: &mut Content) {
+    let programs = content.abilities.iter().map(|(_, ability)| &ability.program);
+    let takers = Vec::from_iter(programs.filter(|program| program.has_transfer()));
+    let is_taken = |&id: &EffectId| takers.iter().any(|program| program.may_take(content, id));
+    for id in Vec::from_iter(content.effects.ids().filter(is_taken)) {
+        content.effects[id].is_transferable = true;
     }
 }
 

@@ -194,6 +194,8 @@ table! {
         pub(crate) needs_event: bool,
         /// Something reads the source's or the target's tags from the spec.
         pub(crate) keeps_tags: bool,
+        /// Another actor may take it with `transfer`, so its viewers are sent enough to predict that.
+        pub(crate) is_transferable: bool,
         pub(crate) cooldown_of: Option<AbilityId>,
         /// A cooldown with charges grants its tags only when it has this many stacks.
         pub(super) stacks_to_grant: u32,

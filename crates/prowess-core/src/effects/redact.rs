@@ -13,24 +13,33 @@ impl EffectDef {
 }
 
 impl Spec {
-    /// Forgets what was captured from the source or from `holder` that its owner may not see.
-    pub(crate) fn redact_for_owner(&mut self, content: &Content, holder: ActorId) {
+    /// Forgets where it was aimed from and where it struck, which say nothing of a new holder.
+    pub(crate) fn forget_places(&mut self) {
+        if self.data.written().is_some() {
+            let context = self.context_mut();
+            (context.origin, context.hit) = (None, None);
+        }
+    }
+
+    /// Forgets what was captured from the source or from `holder` that a client may not see, which stands
+    /// in `of_holder` towards the holder.
+    pub(crate) fn redact(&mut self, content: &Content, holder: ActorId, of_holder: Circle) {
         if self.data.written().is_none() {
             return;
         }
-        let of_source = Circle::Owner.towards(self.source, holder);
-        let circle = |party| if party == Party::Source { of_source } else { Circle::Owner };
+        let of_source = of_holder.towards(self.source, holder);
+        let circle = |party| if party == Party::Source { of_source } else { of_holder };
         let (def, data) = (&content.effects[self.effect], self.data.edit());
         data.source_tags.retain(|tag| of_source.sees_captured_tag(content, tag));
-        data.target_tags.retain(|tag| Circle::Owner.sees_captured_tag(content, tag));
+        data.target_tags.retain(|tag| of_holder.sees_captured_tag(content, tag));
         if data.extra.written().is_none() {
             return;
         }
         let extra = data.extra.edit();
         for tags in [&mut extra.tags, &mut extra.granted_tags] {
-            tags.retain(|tag| Circle::Owner.sees_tag(content, tag));
+            tags.retain(|tag| of_holder.sees_tag(content, tag));
         }
         extra.captures.forget(def, |read| !circle(read.party).sees_read(content, read));
-        extra.modifiers.iter_mut().for_each(|own| own.redact_for_owner(content));
+        extra.modifiers.iter_mut().for_each(|own| own.redact(content, of_holder));
     }
 }

@@ -114,7 +114,9 @@ impl Codec {
                 self.shown.copy(content, state, circle);
                 let held = state.effects.list.iter();
                 let visible = held.filter(|held| circle.sees_effect(content, held.spec.effect));
-                self.shown.effects.extend(visible.map(outline));
+                self.shown
+                    .effects
+                    .extend(visible.map(|held| outline(content, held, state.id, circle)));
             }
         }
         write(content, &mut self.room, &self.shown)
@@ -181,7 +183,7 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
         owner.sees_attribute(content, modifier.attribute) && !(is_secret && modifier.is_qualified)
     });
     state.effects.list.retain(|held| owner.sees_effect(content, held.spec.effect));
-    state.effects.list.iter_mut().for_each(|held| held.spec.redact_for_owner(content, id));
+    state.effects.list.iter_mut().for_each(|held| held.spec.redact(content, id, owner));
     if state.extras.written().is_some() {
         let extras = state.extras.edit();
         extras.summons[0] = Serial::default();
@@ -192,15 +194,15 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
         extras.game.retain(|kind| content.rules.states[kind].visibility.includes(owner));
         extras.rolls.retain(|kept| owner.sees_effect(content, kept.effect));
         let rolled = extras.rolls.iter_mut().flat_map(|kept| &mut kept.modifiers);
-        rolled.for_each(|modifier| modifier.redact_for_owner(content));
-        extras.carried.iter_mut().for_each(|spec| spec.redact_for_owner(content, id));
+        rolled.for_each(|modifier| modifier.redact(content, owner));
+        extras.carried.iter_mut().for_each(|spec| spec.redact(content, id, owner));
         if extras.motion.written().is_some() {
             extras
                 .motion
                 .edit()
                 .on_impact
                 .iter_mut()
-                .for_each(|spec| spec.redact_for_owner(content, id));
+                .for_each(|spec| spec.redact(content, id, owner));
         }
     }
 }
@@ -211,11 +213,27 @@ fn redact_cue(content: &Content, cue: &mut LastingCue, circle: Circle) -> bool {
     circle.sees_tag(content, cue.tag)
 }
 
-/// An effect without its context and captures.
-fn outline(held: &ActiveEffect) -> ActiveEffect {
+/// An effect without its context and captures, unless a viewer needs them to predict taking it.
+fn outline(
+    content: &Content,
+    held: &ActiveEffect,
+    holder: ActorId,
+    circle: Circle,
+) -> ActiveEffect {
     let Spec { effect, stacks, level, source, .. } = held.spec;
     let mut spec = Spec { effect, stacks, level, source, data: Lazy::default() };
-    if let Some(left) = held.spec.pool() {
+    if content.effects[effect].is_transferable && held.spec.data.written().is_some() {
+        spec.clone_from(&held.spec);
+        spec.forget_places();
+        // The game's own data has no visibility to go by.
+        spec.context_mut().data = Default::default();
+        // A teammate gets no more than a stranger, so that one encoding may serve both.
+        spec.redact(
+            content,
+            holder,
+            if circle == Circle::Owner { circle } else { Circle::Stranger },
+        );
+    } else if let Some(left) = held.spec.pool() {
         spec.extra_mut().pool = Some(left);
     }
     ActiveEffect { spec, cause: 0, ..*held }

@@ -48,7 +48,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
             )?,
         Action::Transfer { pick, from, to, copy } => {
             frame.screen(to)?;
-            frame.each_effect(pick, from, [], |frame, holder, at, []| {
+            frame.each_seen_effect(pick, from, [], |frame, holder, at, []| {
                 pick::transfer(frame, (holder, at), to, *copy)
             })?
         }

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::interpret::Frame;
-use super::local;
-use super::recipients::Who;
+use super::recipients::{RecipientFilter, Who};
+use super::{Recipient, local};
 use crate::content::{Keys, Reader};
 use crate::effects::{self, Query, Removal, Spec};
 use crate::formula::{
@@ -13,12 +13,14 @@ use crate::formula::{
 use crate::ids::{EffectHandle, EffectId};
 use crate::sim::{Sim, Slot};
 use crate::source::{Node, Value};
-use crate::{Applied, Error, Target, Time, limits};
+use crate::{Applied, Content, Error, Role, Target, Time, limits};
 
 pub(super) struct Pick {
     query: Query,
     /// The effects themselves, in place of those of the step's recipients.
     among: Option<List>,
+    /// Those are only the effect whose handler has the step.
+    is_this: bool,
     source: Option<List>,
     narrowing: Narrowing,
     /// The local that gets how many were picked.
@@ -38,7 +40,9 @@ impl Pick {
         keys.help("into", "The local that gets how many were picked.");
         let (mut query, mut among): (Query, _) = (keys.or_default("matching"), None);
         let is_in_handler = keys.reader().scope.handled().is_some();
+        let mut is_this = false;
         keys.with("effect", |node, reader| {
+            is_this = node.text() == Some("this");
             match reader.name_or_list(node, Kind::Effects)? {
                 Ok(effect) => query.fixed = std::mem::take(&mut query.fixed).effect(effect),
                 Err(list) => among = Some(list),
@@ -51,14 +55,26 @@ impl Pick {
             {
                 let (this, reader) =
                     (Node::new(Value::Text("this".into()), keys.node().span), keys.reader());
-                among = list_of(Kind::Effects)(&this, reader);
+                (among, is_this) = (list_of(Kind::Effects)(&this, reader), true);
             } else {
                 keys.require("effect");
             }
         }
         let source = keys.with("source", list_of(Kind::Actors));
         let narrowing = Narrowing::read(keys, Kind::Effects, ["oldest", "newest"]);
-        Some(Self { query, among, source, narrowing, into: local(keys, "into") })
+        Some(Self { query, among, is_this, source, narrowing, into: local(keys, "into") })
+    }
+
+    /// Whether it could pick an `effect` that an actor other than its owner holds.
+    pub(crate) fn may_reach(&self, holders: &Who, content: &Content, effect: EffectId) -> bool {
+        match (&self.among, holders) {
+            (Some(_), _) => !self.is_this,
+            (None, Who::Word(Recipient::Owner)) => false,
+            (None, _) => {
+                let query = &self.query.fixed;
+                query.tests_source_tags() || query.reaches(content, &Spec::new(effect))
+            }
+        }
     }
 
     /// Adds each effect of `all` that it picks to `found`, followed by the values of `formulas` for it.
@@ -103,8 +119,25 @@ pub(super) fn variables_of_effect(node: &Node, reader: &mut Reader<'_>) -> Optio
 }
 
 impl Frame<'_, '_> {
-    /// Picks effects and works `formulas` out for each, and only then visits those that are still there.
+    /// Like [`each_seen_effect`](Self::each_seen_effect), but visits only what this machine may change.
     pub(super) fn each_effect<const N: usize>(
+        &mut self,
+        pick: &Pick,
+        holders: &Who,
+        formulas: [Option<&Expr>; N],
+        mut visit: impl FnMut(&mut Self, Slot, usize, [Option<f64>; N]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.each_seen_effect(pick, holders, formulas, |frame, holder, at, values| {
+            if frame.sim.role(holder) == Role::Replica {
+                return Ok(());
+            }
+            visit(frame, holder, at, values)
+        })
+    }
+
+    /// Picks effects and works `formulas` out for each, and only then visits those that are still there.
+    /// A client picks among those that it has been sent of others.
+    pub(super) fn each_seen_effect<const N: usize>(
         &mut self,
         pick: &Pick,
         holders: &Who,
@@ -117,15 +150,25 @@ impl Frame<'_, '_> {
             pick.narrow(among.items(&inputs)?, &inputs, &formulas, &mut found)?;
         } else {
             self.screen(holders)?;
-            self.each_simulated(holders, None, |frame, holder, target, _| {
-                let held =
-                    frame.sim.view().at(holder).effects().map(|held| Item::Effect(held.item()));
-                let inputs = frame.view()?.inputs(holders.is_list().then_some(target));
-                let earlier = found.len();
-                let picked = pick.narrow(held.collect(), &inputs, &formulas, &mut found);
-                failure = failure.and(picked.inspect_err(|_| found.truncate(earlier)));
-                Ok(())
-            })?;
+            self.each(
+                holders,
+                RecipientFilter::Actors,
+                [].into_iter(),
+                |frame, holder, target, _| {
+                    let Some(holder) = holder else { return Ok(()) };
+                    let held =
+                        frame.sim.view().at(holder).effects().map(|held| Item::Effect(held.item()));
+                    let inputs = frame.view()?.inputs(holders.is_list().then_some(target));
+                    let earlier = found.len();
+                    let picked = pick.narrow(held.collect(), &inputs, &formulas, &mut found);
+                    let picked = picked.inspect_err(|_| found.truncate(earlier));
+                    // A formula may read what a replica lacks, so only the server can call it a fault.
+                    if frame.sim.role(holder) != Role::Replica {
+                        failure = failure.and(picked);
+                    }
+                    Ok(())
+                },
+            )?;
         }
         self.set_local(pick.into, (found.len() / (1 + N)) as f64)?;
         let remover = self.author()?;
@@ -134,7 +177,7 @@ impl Frame<'_, '_> {
             let values =
                 std::array::from_fn(|at| picked[1 + at].number().filter(|it| !it.is_nan()));
             let place = picked[0].effect().and_then(|EffectItem { handle, .. }| {
-                let holder = self.sim.simulated(handle.actor)?;
+                let holder = self.sim.rt.actors.find(handle.actor)?;
                 Some((holder, self.sim.state(holder).effects.position(handle.serial)?))
             });
             place.map_or(Ok(()), |(holder, at)| visit(self, holder, at, values))
@@ -239,8 +282,9 @@ pub(super) fn transfer(
         &mut *frame.sim.rt,
     );
     let held = &rt.actors[holder].state.effects.list[at];
-    let (spec, left) = (rt.scratch.specs.copy_of(&held.spec), held.expiry.remaining(now));
-    if !is_copy {
+    let (mut spec, left) = (rt.scratch.specs.copy_of(&held.spec), held.expiry.remaining(now));
+    spec.forget_places();
+    if !is_copy && frame.sim.role(holder) != Role::Replica {
         effects::remove(frame.sim, holder, at, None, Removal::Removed);
     }
     let result = frame.each_simulated(to, None, |frame, receiver, _, _| {

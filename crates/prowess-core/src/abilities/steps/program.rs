@@ -212,6 +212,17 @@ impl Program {
         })
     }
 
+    /// Whether a `transfer` step could take the effect from another actor.
+    pub(crate) fn may_take(&self, content: &crate::Content, effect: crate::EffectId) -> bool {
+        self.actions().any(|action| {
+            matches!(action, Action::Transfer { pick, from, .. } if pick.may_reach(from, content, effect))
+        })
+    }
+
+    pub(crate) fn has_transfer(&self) -> bool {
+        self.actions().any(|action| matches!(action, Action::Transfer { .. }))
+    }
+
     pub(crate) fn spawns(&self) -> impl Iterator<Item = &Spawn> {
         self.actions().filter_map(|action| match action {
             Action::Spawn { step } => Some(&**step),

@@ -71,8 +71,8 @@ impl AddedModifier {
     }
 
     /// A secret one keeps its place in the list, by which held modifiers are told apart.
-    pub(crate) fn redact_for_owner(&mut self, content: &Content) {
-        if !Circle::Owner.sees_attribute(content, self.attribute) {
+    pub(crate) fn redact(&mut self, content: &Content, circle: Circle) {
+        if !circle.sees_attribute(content, self.attribute) {
             *self = Self::new(self.attribute, Op::Add, 0.0);
         }
     }
