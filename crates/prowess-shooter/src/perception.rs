@@ -18,6 +18,8 @@ const ASKING: f32 = 0.2;
 /// In metres: how far a jump lifts a pawn, and how far a dash may carry one unannounced.
 const JUMP: f32 = 1.0;
 const DASH: f32 = 2.5;
+/// How often the space between two lines is halved in search of a gap. That finds one of about 15 cm.
+const HALVINGS: u32 = 5;
 
 pub(crate) fn is_perceived(peer: Peer<'_>, other: ActorRef<'_>) -> bool {
     let world = other.world();
@@ -43,9 +45,13 @@ fn has_just_fired(player: ActorRef<'_>) -> bool {
     fired_at.is_some_and(|at| player.own_time() - at <= ECHO)
 }
 
+fn velocity(pawn: ActorRef<'_>) -> Vec3 {
+    pawn.get::<Motion>().map_or(Vec3::ZERO, |motion| motion.velocity)
+}
+
 /// How far a pawn may get in `seconds`, with its own width.
 fn reach(pawn: ActorRef<'_>, seconds: f32) -> f32 {
-    let speed = pawn.get::<Motion>().map_or(0.0, |motion| motion.velocity.length());
+    let speed = velocity(pawn).length();
     Body::of(pawn).map_or(1.0, |body| body.radius + speed.max(body.walk_speed) * seconds)
 }
 
@@ -53,6 +59,35 @@ fn reach(pawn: ActorRef<'_>, seconds: f32) -> f32 {
 fn lean(scenery: &dyn Scenery, from: Vec3, by: Vec3) -> Vec3 {
     let wall = scenery.blocker(from, from + by, None).and_then(|_| scenery.trace(from, from + by));
     from + by * wall.map_or(1.0, |wall| wall.fraction * 0.98)
+}
+
+/// A line of sight, and a part of the scenery that is in its way.
+#[derive(Clone, Copy)]
+struct Blocked {
+    line: [Vec3; 2],
+    part: u32,
+}
+
+impl Blocked {
+    fn find(scenery: &dyn Scenery, line: [Vec3; 2], likely: Option<u32>) -> Option<Self> {
+        scenery.blocker(line[0], line[1], likely).map(|part| Self { line, part })
+    }
+
+    /// Whether a line between the two is clear, as one between two crates is. A part that blocks both
+    /// is taken to block all of those.
+    fn has_gap_to(self, other: Self, scenery: &dyn Scenery, halvings: u32) -> bool {
+        let is_covered = self.part == other.part
+            || Self::find(scenery, self.line, Some(other.part))
+                .is_some_and(|it| it.part == other.part);
+        if is_covered || halvings == 0 {
+            return false;
+        }
+        let line = [0, 1].map(|end| self.line[end].midpoint(other.line[end]));
+        Self::find(scenery, line, Some(self.part)).is_none_or(|middle| {
+            self.has_gap_to(middle, scenery, halvings - 1)
+                || middle.has_gap_to(other, scenery, halvings - 1)
+        })
+    }
 }
 
 /// Tries the lines between the places that the two may reach before the client would know. The viewer
@@ -64,25 +99,30 @@ fn may_see(
     round_trip: f32,
 ) -> bool {
     let scenery = scenery(pawn.world());
-    let mut likely = None;
-    let mut is_clear = |from, to| {
-        likely = scenery.blocker(from, to, likely);
-        likely.is_none()
-    };
-    if is_clear(eye, head) {
-        return true;
-    }
+    let Some(direct) = Blocked::find(scenery, [eye, head], None) else { return true };
     let ahead = (head - eye).with_y(0.0).normalize_or(Vec3::X);
     let (aside, up) = (ahead.cross(Vec3::Y), Vec3::Y * JUMP);
     let feet = other.get::<Motion>().map_or(head, |motion| motion.position + Vec3::Y * 0.2);
     let (top, width) = (lean(scenery, head, up), reach(other, ASKING));
     let [left, right] = [width, -width].map(|by| lean(scenery, head, aside * by));
-    let mut sees_from = |from| [left, right, top, feet].into_iter().any(|to| is_clear(from, to));
+    let is_open = |line| {
+        Blocked::find(scenery, line, Some(direct.part))
+            .is_none_or(|outer| direct.has_gap_to(outer, scenery, HALVINGS))
+    };
+    let sees_from = |from| [left, right, top, feet].into_iter().any(|to| is_open([from, to]));
 
     let offset = Body::of(pawn).map_or(Vec3::ZERO, |body| body.camera_offset);
     let controls = Controls::of(pawn.owner_or_self()).unwrap_or_default();
     let camera = controls.yaw().right() * offset.x + Vec3::Y * offset.y - controls.aim() * offset.z;
     let stride = reach(pawn, round_trip + ASKING) + DASH;
     let ways = [aside * stride, -aside * stride, ahead * stride, up, camera];
-    ways.into_iter().any(|by| sees_from(lean(scenery, eye, by)))
+    if ways.into_iter().any(|by| sees_from(lean(scenery, eye, by))) {
+        return true;
+    }
+    // A narrow gap may lie only on the courses that the two are on. The other is drawn in the past.
+    let onward = lean(scenery, eye, velocity(pawn) * (round_trip + ASKING));
+    let course = [ASKING, -ASKING].map(|seconds| velocity(other) * seconds);
+    course
+        .into_iter()
+        .any(|by| [head, feet].into_iter().any(|to| is_open([onward, lean(scenery, to, by)])))
 }

@@ -4,4 +4,5 @@ mod cheating;
 mod duel;
 mod hiding;
 mod lag;
+mod popping;
 mod prediction;
