@@ -79,7 +79,13 @@ impl ContentBuilder {
 
     /// Does what had to wait until every file and definition was given.
     pub(crate) fn finish_loading(&mut self) {
+        self.finish_loading_with(Self::drop_clashing_tests);
+    }
+
+    /// The same, with another way to take out the tests that cannot be loaded together.
+    pub(crate) fn finish_loading_with<T>(&mut self, take_tests: fn(&mut Self) -> T) -> T {
         self.load_embedded();
+        let tests = take_tests(self);
         let Self { files, documents, problems, loaded, .. } = self;
         let sheets = std::mem::take(&mut loaded.sheets);
         if !sheets.is_empty() {
@@ -87,10 +93,11 @@ impl ContentBuilder {
             let format = Format { keys, tag_lists: &TAG_LISTS };
             with_search_budget(|| sheets::merge(&sheets, &format, files, documents, problems));
         }
+        tests
     }
 
     /// This waits for the build, since the files may be registered after they were included.
-    pub(crate) fn load_embedded(&mut self) {
+    fn load_embedded(&mut self) {
         while let Some((name, span)) = self.loaded.embedded.pop() {
             if let Some(files) = self.registry.files.get(&name).cloned() {
                 self.load_from(&files, &name);

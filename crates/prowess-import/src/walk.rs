@@ -77,12 +77,25 @@ pub struct Loaded {
     pub sheets: Vec<Sheet>,
     /// The `[scenario]` tables, which are not content.
     pub scenarios: Vec<ScenarioTable>,
+    /// The files that each file includes by their own names, and not by a folder's.
+    includes: BTreeMap<FileId, Vec<FileId>>,
 }
 
 impl Loaded {
     /// The files and folders that were read or looked for, in sorted order.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.paths.iter().map(PathBuf::as_path)
+    }
+
+    /// `file`, and all that it leads to by includes that name a file.
+    pub fn named_from(&self, file: FileId) -> BTreeSet<FileId> {
+        let (mut reached, mut pending) = (BTreeSet::new(), vec![file]);
+        while let Some(file) = pending.pop() {
+            if reached.insert(file) {
+                pending.extend(self.includes.get(&file).into_iter().flatten());
+            }
+        }
+        reached
     }
 }
 
@@ -106,13 +119,21 @@ struct Request {
     path: PathBuf,
     /// The item of an `include` list that led here.
     span: Span,
+    /// The file whose `include` names this very path.
+    named_by: Option<FileId>,
     interpolation: Option<Spanned<&'static str>>,
     depth: usize,
 }
 
 impl Request {
     fn first(path: &Path) -> Self {
-        Self { path: path.into(), span: Span::Nowhere, interpolation: None, depth: 0 }
+        Self {
+            path: path.into(),
+            span: Span::Nowhere,
+            named_by: None,
+            interpolation: None,
+            depth: 0,
+        }
     }
 
     fn refuse(&self, cause: impl Display) -> Problem {
@@ -216,7 +237,7 @@ impl<'a> Walk<'a> {
         for name in names.into_iter().filter(|name| !is_hidden(name)) {
             let path = request.path.join(name);
             if has_content_extension(&path) || self.files.is_folder(&path) {
-                self.waiting.push_back(Request { path, span, interpolation: None, depth });
+                self.waiting.push_back(Request { span, depth, ..Request::first(&path) });
             }
         }
         Ok(())
@@ -237,6 +258,9 @@ impl<'a> Walk<'a> {
                 let scenarios = self.builder.loaded.scenarios.iter_mut();
                 let own = scenarios.filter(|table| table.node.span.file() == Some(file.id));
                 own.for_each(|table| table.is_included = false);
+            }
+            if let Some(includer) = request.named_by {
+                self.builder.loaded.includes.entry(includer).or_default().push(file.id);
             }
             self.interpolate(request, file);
         }
@@ -315,6 +339,7 @@ impl<'a> Walk<'a> {
         self.waiting.extend(includes.into_iter().map(|include| Request {
             path: folder.join(include.path.value.trim().replace('\\', "/")).components().collect(),
             span: include.path.span,
+            named_by: Some(id),
             interpolation: include.interpolation,
             depth: request.depth + 1,
         }));

@@ -204,9 +204,11 @@ impl<'a> Context<'a> {
             ability_sets: keys.or_default("ability_sets"),
             ..ActorSetup::default()
         };
-        let are_sets_known = keys.reader().problems.len() == known_problems;
+        let mut are_sets_known = keys.reader().problems.len() == known_problems;
         for &set in &actor.ability_sets {
-            actor.attribute_sets.extend(internal::attribute_sets_of(self.content, set));
+            let granted = internal::attribute_sets_of(self.content, set);
+            are_sets_known &= granted.is_some();
+            actor.attribute_sets.extend(granted.unwrap_or_default());
         }
         let bases = keys.pairs::<Spanned<AttributeId>, f64>("attributes");
         for &(id, _) in bases.iter().filter(|_| are_sets_known) {
@@ -247,7 +249,10 @@ impl<'a> Context<'a> {
         } else if !actor.attribute_sets.iter().copied().any(holds) {
             let problem = Problem::error(span, format!("`{}` has no `{name}`", actor.name));
             reader.report(match content.all().find(|&(set, _)| holds(set)) {
-                Some((_, set)) => problem.help(format!("add `{set}` to its `attribute_sets`")),
+                Some((_, set)) => {
+                    let help = format!("add `{set}` to its `attribute_sets`");
+                    problem.help(&help).caused_by(help)
+                }
                 None => problem,
             });
         }

@@ -114,6 +114,21 @@ fn a_test_that_includes_the_whole_project_is_not_troubled_by_other_tests() {
 }
 
 #[test]
+fn a_test_has_the_helpers_of_a_test_that_it_includes() {
+    let (folder, root) = project();
+    let text = test_with_helper("a.toml", 3).replace("Poke", "Jab");
+    let text =
+        text.replace("modifiers = [{ attribute = 'Health', value = -3 }]", "extends = 'Poke'");
+    for include in ["'a.toml'", "'..', 'a.toml'"] {
+        let path = folder.file("tests/more.toml", &text.replace("'a.toml'", include));
+        let checked = call(&["check", &root]);
+        assert_eq!((checked.status, &*checked.err), (Status::Success, ""));
+        assert_eq!(call(&["run", &path]).status, Status::Success);
+        assert!(Content::load(&root).unwrap().find::<EffectId>("Jab").is_err());
+    }
+}
+
+#[test]
 fn the_games_own_content_is_never_left_out_for_a_clash() {
     let folder = Folder::new();
     let root = folder.0.path().to_str().unwrap();

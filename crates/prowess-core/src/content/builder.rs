@@ -42,8 +42,6 @@ impl ContentBuilder {
     ) -> Result<(Arc<Content>, T), ContentError> {
         #[cfg(feature = "load")]
         let linted = {
-            self.load_embedded();
-            self.drop_clashing_tests();
             self.finish_loading();
             self.linted.take().map(|scenarios| (self.documents.clone(), scenarios))
         };

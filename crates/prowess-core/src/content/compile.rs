@@ -161,11 +161,13 @@ pub(crate) fn compile(
         common_interests: Default::default(),
         fingerprint,
         warnings: Vec::new(),
+        has_gaps: false,
     };
     content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
     // What names something unknown is left out of its definition, which then seems to lack it.
     let has_gaps = problems[first_problem..].iter().any(Problem::is_unknown_name);
     link::link(&mut content, has_gaps, problems);
+    content.has_gaps = has_gaps;
     if has_gaps {
         problems
             .extract_if(first_problem.., |it| it.severity != crate::Severity::Error)

@@ -101,6 +101,8 @@ pub struct Content {
     pub(crate) common_interests: crate::abilities::Interests,
     pub(super) fingerprint: u64,
     pub(super) warnings: Vec<Diagnostic>,
+    /// A definition lacks something whose name is unknown, so the build is going to fail.
+    pub(crate) has_gaps: bool,
 }
 
 impl Content {

@@ -61,19 +61,17 @@ impl ContentBuilder {
     where
         Registry: ScenarioFormat<S>,
     {
-        self.load_embedded();
-        let apart = self.set_tests_aside();
+        let apart = self.finish_loading_with(Self::set_tests_aside);
         self.build_scenarios(apart)
     }
 
     fn build_scenarios<S>(
         &mut self,
-        mut apart: BTreeMap<usize, Node>,
+        mut apart: BTreeMap<usize, Vec<Node>>,
     ) -> Result<(Arc<Content>, Vec<S>), ContentError>
     where
         Registry: ScenarioFormat<S>,
     {
-        self.finish_loading();
         // The lints cannot see what those that are set apart define.
         if let Some(linted) = &mut self.linted {
             let mut positions = 0..;
@@ -84,8 +82,8 @@ impl ContentBuilder {
         let registry = self.registry.clone();
         let (content, scripts) = self.build_with(|content, files, problems| {
             let read = |(at, node): (usize, &Node)| {
-                let own = apart.remove(&at).map(|document| {
-                    let documents = shared.iter().cloned().chain([document]).collect();
+                let own = apart.remove(&at).map(|own| {
+                    let documents = shared.iter().cloned().chain(own).collect();
                     Arc::new(compile(documents, registry.clone(), problems))
                 });
                 let content = own.as_deref().unwrap_or(content);
@@ -110,7 +108,7 @@ impl ContentBuilder {
     where
         Registry: ScenarioFormat<S>,
     {
-        self.drop_clashing_tests();
+        self.finish_loading();
         self.loaded.scenarios.retain(|table| !table.is_included);
         if let Some(second) = self.loaded.scenarios.get(1) {
             let message = "only one of the files that are loaded together may hold a scenario";
@@ -142,9 +140,9 @@ pub fn make_action(
     content.vocabulary.registry.scenario_actions.get(name)?.make(keys)
 }
 
-/// The attribute sets that an ability set grants.
-pub fn attribute_sets_of(content: &Content, set: AbilitySetId) -> &[AttributeSetId] {
-    &content.ability_sets[set].attribute_sets
+/// The attribute sets that an ability set grants, unless a mistake in the content may hide some.
+pub fn attribute_sets_of(content: &Content, set: AbilitySetId) -> Option<&[AttributeSetId]> {
+    (!content.has_gaps).then(|| &*content.ability_sets[set].attribute_sets)
 }
 
 /// The attributes in a set.

@@ -8,8 +8,6 @@ use crate::source::{Entry, Node, Problem, Span, Value};
 /// A name is a key's whole path, a constant, `Definition.key`, `Definition.parameter`, or
 /// `actor.Attribute`.
 pub fn set_number(builder: &mut ContentBuilder, name: &str, value: f64) {
-    builder.load_embedded();
-    builder.drop_clashing_tests();
     builder.finish_loading();
     let value = match value as i64 {
         whole if whole as f64 == value => Value::Integer(whole),

@@ -1,53 +1,63 @@
 //! Finding the files that hold scenarios, and keeping their helpers apart.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::content::SECTIONS;
-use crate::source::{Entry, Node, Problem, Span, Value};
+use crate::source::{Entry, FileId, Node, Problem, Span, Value};
 use crate::{ContentBuilder, ContentError, Severity};
 
 /// The folders whose scenarios are only tests.
 const TEST_FOLDERS: [&str; 2] = ["tests", "scenarios"];
 
-/// A file with a scenario, which defines a name that another such file does too.
-pub(super) struct Clashing {
+/// A file with a scenario, which defines a name that another such file does too, or includes one
+/// that does.
+struct Clashing {
     /// Its position among the scenario tables.
-    pub(super) scenario: usize,
+    scenario: usize,
+    file: FileId,
     document: usize,
-    /// Where it defines that name.
-    definition: Span,
+    /// Where it defines that name, if it does so itself.
+    definition: Option<Span>,
+    /// Itself, and the files that it includes by name.
+    needs: BTreeSet<FileId>,
     is_in_test_folder: bool,
 }
 
 impl ContentBuilder {
-    /// A game that loads a folder does not want the tests in it, which cannot all be loaded.
+    /// A game that loads a folder does not want the tests in it, which cannot all be loaded. Those
+    /// that the caller named stay, with those that they include by name.
     pub(crate) fn drop_clashing_tests(&mut self) {
-        for test in self.clashing_tests().iter().filter(|test| test.is_in_test_folder) {
-            if self.loaded.scenarios[test.scenario].is_included {
-                self.take_document(test);
-            }
+        let tests = self.clashing_tests();
+        let named = tests.iter().filter(|test| !self.loaded.scenarios[test.scenario].is_included);
+        let wanted = BTreeSet::from_iter(named.flat_map(|test| &test.needs));
+        for test in tests.iter().filter(|it| it.is_in_test_folder && !wanted.contains(&it.file)) {
+            self.take_document(test);
         }
     }
 
-    /// Takes the documents of the clashing tests, by the position of their scenario tables.
-    pub(super) fn set_tests_aside(&mut self) -> BTreeMap<usize, Node> {
-        let mut apart = BTreeMap::new();
-        for test in self.clashing_tests().iter().filter(|test| test.is_in_test_folder) {
-            apart.insert(test.scenario, self.take_document(test));
-        }
-        let tests = self.clashing_tests();
-        let is_reached_by_games =
-            |test: &&Clashing| self.loaded.scenarios[test.scenario].is_included;
-        let warn = |test: &Clashing| {
+    /// Takes the documents of the clashing tests. Gives those that each needs, by the position of
+    /// its scenario table.
+    pub(super) fn set_tests_aside(&mut self) -> BTreeMap<usize, Vec<Node>> {
+        let mut tests = self.clashing_tests();
+        tests.retain(|test| test.is_in_test_folder);
+        let mut taken =
+            BTreeMap::from_iter(tests.iter().map(|it| (it.file, self.take_document(it))));
+        let others = self.clashing_tests();
+        let reached_by_games =
+            others.iter().filter(|it| self.loaded.scenarios[it.scenario].is_included);
+        let warn = |definition| {
             let message = "another scenario's file defines this too, so a game cannot load this \
                            folder whole";
-            Problem::warning(test.definition, message)
+            Problem::warning(definition, message)
                 .help("rename one of them, or move the tests into a folder called `tests`")
         };
-        self.problems.extend(Vec::from_iter(tests.iter().filter(is_reached_by_games).map(warn)));
-        apart.extend(tests.iter().map(|test| (test.scenario, self.take_document(test))));
-        apart
+        self.problems.extend(reached_by_games.filter_map(|test| test.definition).map(warn));
+        taken.extend(others.iter().map(|test| (test.file, self.take_document(test))));
+        let needed = |test: &Clashing| {
+            (test.scenario, test.needs.iter().filter_map(|file| taken.get(file)).cloned().collect())
+        };
+        tests.iter().chain(&others).map(needed).collect()
     }
 
     fn take_document(&mut self, test: &Clashing) -> Node {
@@ -60,17 +70,23 @@ impl ContentBuilder {
         let documents =
             BTreeMap::from_iter(documents.filter_map(|(at, root)| Some((root.span.file()?, at))));
         let tests = self.loaded.scenarios.iter().enumerate().filter_map(|(at, table)| {
-            let document = *documents.get(&table.node.span.file()?)?;
-            Some((at, document, definitions(&self.documents[document])))
+            let file = table.node.span.file()?;
+            Some((at, file, definitions(&self.documents[*documents.get(&file)?])))
         });
         let (tests, mut definers) = (Vec::from_iter(tests), BTreeMap::<&str, usize>::new());
         for name in tests.iter().flat_map(|(.., defined)| defined.keys()) {
             *definers.entry(name).or_default() += 1;
         }
-        let clashing = tests.iter().filter_map(|&(scenario, document, ref defined)| {
-            let (_, &definition) = defined.iter().find(|(name, _)| definers[name.as_str()] > 1)?;
-            let is_in_test_folder = is_in_test_folder(self.files.locate(definition)?.file.as_ref());
-            Some(Clashing { scenario, document, definition, is_in_test_folder })
+        let clashes = BTreeMap::from_iter(tests.iter().filter_map(|(_, file, defined)| {
+            Some((*file, *defined.iter().find(|(name, _)| definers[name.as_str()] > 1)?.1))
+        }));
+        let clashing = tests.iter().filter_map(|&(scenario, file, _)| {
+            let needs = self.loaded.named_from(file);
+            needs.iter().find(|file| clashes.contains_key(file))?;
+            let place = self.files.locate(self.loaded.scenarios[scenario].node.span)?;
+            let (document, definition) = (documents[&file], clashes.get(&file).copied());
+            let is_in_test_folder = is_in_test_folder(place.file.as_ref());
+            Some(Clashing { scenario, file, document, definition, needs, is_in_test_folder })
         });
         clashing.collect()
     }

@@ -50,6 +50,16 @@ fn an_actor_can_start_only_with_bases_that_it_has_and_can_set() {
 }
 
 #[test]
+fn an_attribute_set_that_many_actors_miss_is_one_mistake() {
+    let text = "attribute_sets.Body = { Health = 1, Mana = 1 }
+        ability_sets.Hero.attribute_sets = ['Stats']
+        scenario.actors.a = { ability_sets = ['Hero'], attributes = { Health = 3, Mana = 2 } }
+        scenario.actors.b = { ability_sets = ['Hero'], attributes = { Health = 3 } }";
+    assert!(only_mistake(text).contains("unknown attribute set `Stats`"));
+    assert!(only_mistake(&text.replace("'Stats'", "")).contains("has no `Health` (in 3 places)"));
+}
+
+#[test]
 fn mistakes_in_the_content_and_the_scenario_come_in_one_report() {
     let text = text("{ at = 0, do = 'despawn', actor = 'cat' }")
         .replace("chance = 0", "chanse = 0")
