@@ -21,6 +21,8 @@ pub(super) enum Holds {
     Data,
     /// The same as a parameter, or a flag.
     Value,
+    /// The number for one rank.
+    Rank,
 }
 
 impl Holds {
@@ -41,11 +43,12 @@ pub(super) struct Column {
     pub(super) path: Vec<String>,
     /// It holds the value for one rank, from 1.
     pub(super) rank: Option<usize>,
+    pub(super) heading: Span,
 }
 
 impl Column {
     /// `keys` are those that the rows' kind of definition may have.
-    pub(super) fn read(heading: &str, keys: &Spellings, names: &Names) -> Option<Self> {
+    pub(super) fn read(heading: &str, span: Span, keys: &Spellings, names: &Names) -> Option<Self> {
         let (heading, rank) = split_rank(heading);
         let parts = Vec::from_iter(heading.split('.').map(str::trim));
         let (first, rest) = (parts[0], &parts[1..]);
@@ -54,7 +57,7 @@ impl Column {
             (Some(key), _) if !rest.contains(&"") => {
                 let respell = |&part: &&str| match key {
                     "params" => names.param(part).unwrap_or(part).into(),
-                    "cost" => names.attributes.find(part).unwrap_or(part).into(),
+                    "cost" => names.attribute(part).unwrap_or(part).into(),
                     "data" | "variables" => part.into(),
                     _ => part.to_lowercase().replace(' ', "_"),
                 };
@@ -63,8 +66,21 @@ impl Column {
             (None, Some(param)) if rest.is_empty() => vec!["params".into(), param.into()],
             _ => return None,
         };
-        Some(Self { path, rank })
+        Some(Self { path, rank, heading: span })
     }
+
+    /// The attribute that its heading names.
+    pub(super) fn cost(&self) -> Option<&str> {
+        match &self.path[..] {
+            [key, attribute] if key == "cost" => Some(attribute),
+            _ => None,
+        }
+    }
+}
+
+/// Whether the column under `heading` is for one rank.
+pub(super) fn is_rank(heading: &str) -> bool {
+    split_rank(heading).1.is_some()
 }
 
 /// Splits `damage 2`, `damage (rank 2)` or `damage[2]`. In `damage2` the digit is part of the name.

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use prowess_base::source::{Entry, Node, Problem, SourceFiles, Span, Value, nearest};
+use prowess_base::source::{Entry, Node, Problem, SourceFiles, Span, Value, index, nearest};
 
 use super::Section;
 use super::names::{Names, Spellings};
+use super::redirects::Redirects;
 use super::rows::{self, Assignment, Definition};
 use super::sheet::{Sheet, filled};
 
@@ -56,23 +57,27 @@ fn merge_section(
     documents: &mut [Node],
     problems: &mut Vec<Problem>,
 ) -> Vec<Entry> {
+    let redirects = Redirects::of(documents, section.key());
     let tables = documents.iter_mut().filter_map(|document| document.get_mut(section.key()));
     let written = tables.filter_map(Node::table_mut).flatten();
     let mut written =
         BTreeMap::from_iter(written.map(|entry| (entry.key.clone(), &mut entry.node)));
-    respell(&mut rows, written.keys().map(String::as_str).collect());
+    respell(&mut rows, written.keys().map(String::as_str).collect(), &redirects);
     warn_of_strays(section, &rows, &written, problems);
     let mut added = BTreeMap::new();
     for Definition { name, span, assignments } in rows {
         let empty = || Entry::new(&name, span, Node::new(Value::Table(Vec::new()), span));
+        if written.contains_key(&name) || added.contains_key(&name) {
+            index::used(section.key(), &name, span);
+        }
         let definition = match written.get_mut(&name) {
             Some(definition) => definition,
             None => &mut added.entry(name.clone()).or_insert_with(empty).node,
         };
-        for Assignment { path, node } in assignments {
+        for Assignment { path, key_span, node } in assignments {
             let key = format!("{}.{name}.{}", section.key(), path.join("."));
             problems.extend(
-                assign(definition, &path, &node)
+                assign(definition, &path, key_span, &node)
                     .map(|other| conflict(&node, &other, files).under(key)),
             );
         }
@@ -80,22 +85,30 @@ fn merge_section(
     added.into_values().collect()
 }
 
-/// Gives the rows' names and parents the letter case that they have in the documents.
-fn respell(rows: &mut [Definition], mut known: Spellings) {
-    let respell = |name: &mut String, known: &Spellings| {
+/// Gives the rows' names and parents the letter case that they have in the documents, or the name
+/// that they are redirected to.
+fn respell(rows: &mut [Definition], mut known: Spellings, redirects: &Redirects) {
+    let present = |name: &str, known: &Spellings| {
         // `Bolt_2` is another name than `Bolt2`.
-        if let Some(found) = known.find(name).filter(|it| it.to_lowercase() == name.to_lowercase())
-        {
-            *name = found.into();
-        }
+        let is_alike = |found: &&str| found.to_lowercase() == name.to_lowercase();
+        let found = (redirects.follow(name).or_else(|| known.find(name).filter(is_alike)))
+            .or_else(|| redirects.follow(redirects.olds.find(name).filter(is_alike)?));
+        found.unwrap_or(name).to_owned()
     };
-    rows.iter_mut().for_each(|row| respell(&mut row.name, &known));
+    let listed = BTreeSet::from_iter(rows.iter().map(|row| (row.span.file(), row.name.clone())));
+    for row in rows.iter_mut() {
+        let new = (row.span.file(), present(&row.name, &known));
+        // Beside a row with the new name, one with the old name is another definition.
+        if redirects.follow(&row.name).is_none() || !listed.contains(&new) {
+            row.name = new.1;
+        }
+    }
     rows.iter().for_each(|row| known.insert(&row.name));
     for assignment in rows.iter_mut().flat_map(|row| &mut row.assignments) {
         if let (Value::Text(parent), true) =
             (&mut assignment.node.value, assignment.path == ["extends"])
         {
-            respell(parent, &known);
+            *parent = present(parent, &known);
         }
     }
 }
@@ -133,25 +146,26 @@ fn warn_of_strays(
 }
 
 /// Puts `value` at `path` in `table`, or else returns what is in the way.
-fn assign(table: &mut Node, path: &[String], value: &Node) -> Option<Node> {
+fn assign(table: &mut Node, path: &[String], key_span: Span, value: &Node) -> Option<Node> {
     let (key, rest) = path.split_first()?;
     let Some(inner) = table.get_mut(key) else {
         let nest = |inner, key: &String| {
-            Node::new(Value::Table(vec![Entry::new(key, value.span, inner)]), value.span)
+            Node::new(Value::Table(vec![Entry::new(key, key_span, inner)]), value.span)
         };
         let node = rest.iter().rfold(value.clone(), nest);
         // A definition that is no table has an error of its own.
-        table.table_mut()?.push(Entry::new(key, value.span, node));
+        let key_span = if rest.is_empty() { key_span } else { value.span };
+        table.table_mut()?.push(Entry::new(key, key_span, node));
         return None;
     };
     // `cooldown = 5` is short for `cooldown = { duration = 5 }`.
     match (key == "cooldown" && path.len() < 3, inner.table(), rest) {
-        (true, Some(_), []) => assign(inner, &["duration".into()], value),
+        (true, Some(_), []) => assign(inner, &["duration".into()], key_span, value),
         (true, None, [_]) => {
             inner.value = Value::Table(vec![Entry::new("duration", inner.span, inner.clone())]);
-            assign(inner, rest, value)
+            assign(inner, rest, key_span, value)
         }
-        (_, Some(_), [_, ..]) => assign(inner, rest, value),
+        (_, Some(_), [_, ..]) => assign(inner, rest, key_span, value),
         _ => Some(inner.clone()),
     }
 }

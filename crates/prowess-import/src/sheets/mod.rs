@@ -8,6 +8,7 @@ mod column;
 mod export;
 mod merge;
 mod names;
+mod redirects;
 mod rows;
 mod sheet;
 mod value;

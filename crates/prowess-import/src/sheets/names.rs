@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use prowess_base::source::{Entry, Node};
 
+use super::redirects::Redirects;
+
 /// Names that are found whatever their case, spaces and underscores.
 #[derive(Default)]
 pub(super) struct Spellings(BTreeMap<String, BTreeSet<String>>);
@@ -43,6 +45,7 @@ pub(super) fn fold(name: &str) -> String {
 #[derive(Default)]
 pub(super) struct Names {
     pub(super) attributes: Spellings,
+    old_attributes: Redirects,
     /// The parameters that a document declares.
     declared: Spellings,
     /// The words in formulas, among which are the parameters that only a sheet declares.
@@ -53,9 +56,11 @@ pub(super) struct Names {
 
 impl Names {
     pub(super) fn of(documents: &[Node]) -> Self {
-        let mut names = Self::default();
-        let sections =
-            || documents.iter().flat_map(entries).filter(|section| section.key != "tags");
+        let old_attributes = Redirects::of(documents, "attributes");
+        let taken = old_attributes.olds.iter().map(String::from).collect();
+        let mut names = Self { old_attributes, taken, ..Self::default() };
+        let holds_formulas = |section: &&Entry| !["tags", "redirects"].contains(&&*section.key);
+        let sections = || documents.iter().flat_map(entries).filter(holds_formulas);
         for Entry { key, node, .. } in sections() {
             names.taken.extend(entries(node).iter().map(|definition| definition.key.clone()));
             let sets = entries(node).iter().filter(|_| key == "attribute_sets");
@@ -98,6 +103,13 @@ impl Names {
                 self.read.insert(word);
             }
         }
+    }
+
+    /// The present name of the attribute that is or was called `name`.
+    pub(super) fn attribute(&self, name: &str) -> Option<&str> {
+        let old = &self.old_attributes;
+        (old.follow(name).or_else(|| self.attributes.find(name)))
+            .or_else(|| old.follow(old.olds.find(name)?))
     }
 
     pub(super) fn param(&self, name: &str) -> Option<&str> {

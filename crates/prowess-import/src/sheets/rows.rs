@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use prowess_base::source::{Node, Problem, Span, Value};
+use prowess_base::source::{Node, Problem, Span, Value, index};
 
 use super::column::{self, Column, Holds};
 use super::names::{Names, Spellings};
 use super::sheet::{Sheet, Table, filled};
-use super::value::{self, Locale};
+use super::value::{self, BadCell, Locale};
 use super::{Format, Section, heads_notes, is_note};
 use crate::table::{Cell, Row, number, totals};
 
@@ -20,6 +20,8 @@ pub(super) struct Definition {
 
 pub(super) struct Assignment {
     pub(super) path: Vec<String>,
+    /// Where the last key of the path counts as written.
+    pub(super) key_span: Span,
     pub(super) node: Node,
 }
 
@@ -44,17 +46,14 @@ pub(super) fn read(
         let is_prose = |cell: &&Cell| {
             heads_notes(&cell.text) || column::TEXT_KEYS.iter().any(|key| cell.is(key))
         };
-        let values =
-            Vec::from_iter(filled(&table.header).filter(|it| !is_prose(it)).map(|it| it.column));
-        table
-            .rows
-            .iter()
-            .flat_map(filled)
-            .filter(move |cell| values.binary_search(&cell.column).is_ok())
+        let headings = filled(&table.header).filter(|it| !is_prose(it));
+        let is_rank =
+            BTreeMap::from_iter(headings.map(|it| (it.column, column::is_rank(&it.text))));
+        let cells = table.rows.iter().flat_map(filled);
+        cells.filter_map(move |cell| Some((&*cell.text, *is_rank.get(&cell.column)?)))
     });
-    let cells = Vec::from_iter(cells.map(|cell| &*cell.text));
-    let mut reader =
-        Reader { sheet, locale: Locale::infer(sheet.delimiter, cells.iter().copied()), problems };
+    let locale = Locale::infer(sheet.delimiter, &Vec::from_iter(cells));
+    let mut reader = Reader { sheet, locale, problems };
     let mut definitions = Vec::new();
     for table in sheet.tables.iter().filter(|it| it.section == section && !it.rows.is_empty()) {
         let columns = reader.columns(table, &keys, format, names);
@@ -82,7 +81,7 @@ impl Reader<'_> {
         let mut seen = BTreeSet::new();
         let mut read = |cell: &Cell| {
             let span = self.sheet.span(cell);
-            let column = Column::read(&cell.text, keys, names).ok_or_else(|| {
+            let column = Column::read(&cell.text, span, keys, names).ok_or_else(|| {
                 let mut values =
                     table.rows.iter().flat_map(filled).filter(|it| it.column == cell.column);
                 let has_figures =
@@ -94,6 +93,10 @@ impl Reader<'_> {
                     span,
                     format!("there is more than one `{}` column", cell.text),
                 ));
+            }
+            // The compiler sees no heading above empty cells, and only the first of several ranks.
+            if let Some(attribute) = column.cost().and_then(|it| names.attributes.find(it)) {
+                index::used("attributes", attribute, span);
             }
             let holds = Holds::at(&column.path, format.tag_lists);
             Ok((column, holds))
@@ -170,7 +173,7 @@ impl Reader<'_> {
         let is_same_list =
             |a: &Column, b: &Column| a.path == b.path && a.rank.is_some() && b.rank.is_some();
         let assignment = |cells: &[(&Column, Holds, &Cell)]| {
-            let (Column { path, rank }, holds, cell) = cells[0];
+            let (column @ Column { path, rank, .. }, holds, cell) = cells[0];
             let (span, key) = (self.sheet.span(cell), path.join("."));
             let value =
                 if rank.is_some() { self.rank_cells(cells) } else { self.value(cell, holds) };
@@ -183,21 +186,26 @@ impl Reader<'_> {
                 Err(()) if matches!(holds, Holds::Param | Holds::Value) => Value::Integer(1),
                 Err(()) => return None,
             };
-            Some(Assignment { path: path.clone(), node: Node::new(value, span) })
+            let key_span = column.cost().map_or(span, |_| column.heading);
+            Some(Assignment { path: path.clone(), key_span, node: Node::new(value, span) })
         };
         values.chunk_by(|a, b| is_same_list(a.0, b.0)).filter_map(assignment).collect()
     }
 
     fn value(&self, cell: &Cell, holds: Holds) -> Result<Value, Problem> {
         let span = self.sheet.span(cell);
-        value::read(cell, span, holds, self.locale)
-            .map_err(|why| Problem::error(span, why.to_string()))
+        value::read(cell, span, holds, self.locale).map_err(|why| match why {
+            BadCell::UnsettledComma(_) => Problem::error(span, why.to_string())
+                .help("save the sheet as a workbook or with semicolons, or write `[1, 5]` or `1.5`")
+                .caused_by(format!("commas in {:?}", self.sheet.file)),
+            _ => Problem::error(span, why.to_string()),
+        })
     }
 
     /// One list, from a column for each rank.
     fn rank_cells(&self, cells: &[(&Column, Holds, &Cell)]) -> Result<Value, Problem> {
         let rank = |(&(column, _, cell), rank): (&(&Column, Holds, &Cell), usize)| {
-            let node = Node::new(self.value(cell, Holds::Value)?, self.sheet.span(cell));
+            let node = Node::new(self.value(cell, Holds::Rank)?, self.sheet.span(cell));
             let message = match node.number() {
                 _ if column.rank != Some(rank) => {
                     format!("rank {rank} is empty, so no later rank can have a value")

@@ -43,6 +43,10 @@ pub(super) enum BadCell {
         "the commas in `{0:.60}` may part ranks, decimals or thousands; write ranks as `[1.5, 2]` and a number as `1.5`"
     )]
     Commas(String),
+    #[error(
+        "`{0:.60}` may be two ranks or a number with a decimal comma, and no other cell shows which"
+    )]
+    UnsettledComma(String),
 }
 
 /// How one sheet writes its numbers.
@@ -59,15 +63,20 @@ impl Locale {
     pub(super) const EXPORT: Self =
         Self { mark: DecimalMark::Point, has_decimal_commas: false, thousands: None };
 
-    /// A worksheet has no `delimiter`, and its numbers are not text.
-    pub(super) fn infer<'a>(
-        delimiter: Option<u8>,
-        cells: impl Iterator<Item = &'a str> + Clone,
-    ) -> Self {
+    /// A worksheet has no `delimiter`, and its numbers are not text. Each cell comes with whether
+    /// its column is for one rank.
+    pub(super) fn infer(delimiter: Option<u8>, cells: &[(&str, bool)]) -> Self {
         let Some(delimiter) = delimiter else {
             return Self { mark: DecimalMark::Unsettled, ..Self::EXPORT };
         };
-        let numbers = cells.clone().map(|cell| cell.trim_matches('%').trim());
+        // Where decimals have commas, a spreadsheet puts semicolons between cells.
+        let has_evidence = delimiter == b';'
+            || cells
+                .iter()
+                .any(|&(cell, is_rank)| is_rank && is_pair(cell) || has_decimal_comma(cell));
+        let cells = cells.iter().map(|&(cell, _)| cell);
+        let numbers = cells.clone().filter(|cell| has_evidence || !is_pair(cell));
+        let numbers = numbers.map(|cell| cell.trim_matches('%').trim());
         let (mark, shown) =
             (DecimalMark::infer(delimiter, numbers.clone()), DecimalMark::shown(numbers));
         let is_bare_list = |cell: &str| {
@@ -76,8 +85,8 @@ impl Locale {
                 && cell.split(',').all(|it| it.parse::<f64>().is_ok())
         };
         let has_bare_lists = cells.into_iter().any(is_bare_list);
-        let has_decimal_commas =
-            !has_bare_lists && (delimiter == b';' || mark == DecimalMark::Comma);
+        let has_points = shown.is_some_and(|shown| shown != DecimalMark::Comma);
+        let has_decimal_commas = has_evidence && !has_bare_lists && !has_points;
         let thousands = match shown {
             Some(DecimalMark::Point) if !has_bare_lists => Some(','),
             // Between commas, the only evidence may be two ranks.
@@ -136,8 +145,8 @@ pub(super) fn read(
         (_, Holds::Data | Holds::Value) if let Some(flag) = flag(text) => Ok(Value::Flag(flag)),
         _ if let Some(number) = locale.ungroup(text, holds) => Ok(Value::Number(number)),
         _ => match number::parse_with_percent(text, locale.mark) {
-            Ok(_) if holds != Holds::Data && is_pair(text) && !locale.has_decimal_commas => {
-                Err(BadCell::Commas(text.into()))
+            Ok(_) if holds != Holds::Rank && is_pair(text) && !locale.has_decimal_commas => {
+                Err(BadCell::UnsettledComma(text.into()))
             }
             Ok(number) => Ok(Value::Number(number)),
             Err(why @ BadNumber::Ambiguous(_)) => Err(why.into()),
@@ -169,6 +178,20 @@ fn is_pair(text: &str) -> bool {
     text.split_once(',').is_some_and(|(left, right)| {
         [left, right].iter().all(|it| it.parse::<f64>().is_ok() && !it.contains('.'))
     })
+}
+
+/// Whether `cell` has a comma that nobody would put between two ranks, as in `0,5`, `1,05`, `7,5%`,
+/// `1.250,5` or `1,5 | 2`.
+fn has_decimal_comma(cell: &str) -> bool {
+    let separators = [';', '|', '/', '\n'];
+    let may_be_ranks = |item: &str| {
+        let has_zero = item.trim_start_matches('-').starts_with("0,") || item.contains(",0");
+        let is_decimal = has_zero && !item.ends_with(",0") && !cell.starts_with('[');
+        is_pair(item) && !is_decimal && !cell.contains(separators)
+    };
+    let items = cell.split(separators).flat_map(|item| item.split(", "));
+    let items = items.map(|item| item.trim_matches([' ', '[', ']'])).filter(|it| !may_be_ranks(it));
+    DecimalMark::shown(items.map(|item| item.trim_matches('%').trim())) == Some(DecimalMark::Comma)
 }
 
 /// Figures such as `10-20`, `(5)` or `2026-03-01` would pass as formulas, but are not meant as those.

@@ -123,6 +123,7 @@ fn a_cell_that_could_be_misread_is_refused_with_its_cause() {
         ("10-20", "expected a number"),
         ("(5)", "expected a number"),
         ("1,250", "ambiguous"),
+        ("40,60", "two ranks or a number with a decimal comma"),
         ("100,200,300", "commas"),
         ("40,60, 80", "commas"),
         ("40, , 80", "empty"),
@@ -135,13 +136,53 @@ fn a_cell_that_could_be_misread_is_refused_with_its_cause() {
         );
     }
     let sheet = "ability,extends,cooldown,damage\nFire,Bolt,1.5,\"50,100\"\nIce,Bolt,2,\"40,60\"";
-    assert_errors(with_sheet("", sheet), &[&["cell D2", "ambiguous"], &["cell D3", "commas"]]);
+    assert_errors(with_sheet("", sheet), &[&["cell D2", "ambiguous"], &["cell D3", "two ranks"]]);
     let sheet = "ability,extends,cooldown,damage\nFire,Bolt,\"9,8\",0.5";
-    assert_error(with_sheet("", sheet), &["cell C2", "commas"]);
+    assert_error(with_sheet("", sheet), &["cell C2", "two ranks"]);
     let sheet = "ability,extends,cooldown,damage\nFire,Bolt,1.125,\"40,60\"";
-    assert_error(with_sheet("", sheet), &["cell C2", "ambiguous"]);
+    assert_error(with_sheet("", sheet), &["cell D2", "two ranks"]);
     let gap = "ability,extends,damage 1,damage 2,damage 3\nFire,Bolt,1,,3";
     assert_error(with_sheet("", gap), &["cell E2", "rank 2 is empty"]);
+}
+
+#[test]
+fn a_comma_is_a_decimal_mark_only_where_the_sheet_shows_that() {
+    let sheet = |delimiter, heading, other| {
+        ["ability|extends|cooldown|", heading, "\nFire|Bolt|\"9,8\"|\"", other, "\""]
+            .concat()
+            .replace('|', delimiter)
+    };
+    for (heading, other, meant) in [
+        ("damage", "0,5", "0.5"),
+        ("damage", "1,05", "1.05"),
+        ("damage", "7,5%", "0.075"),
+        ("damage", "1.250,5", "1250.5"),
+        ("damage", "[1,5; 2]", "[1.5, 2]"),
+        ("damage 1", "1,5", "[1.5]"),
+    ] {
+        let sheets = [",", "\t", ";"].map(|delimiter| sheet(delimiter, heading, other));
+        assert_means(&fire(&format!("cooldown = 9.8\nparams.damage = {meant}")), &sheets);
+    }
+    assert_means(&fire("cooldown = 9.8\nparams.damage = 40.6"), &[sheet(";", "damage", "40,60")]);
+    for other in ["3", "[4,5]", "4, 5"] {
+        assert_error(with_sheet("", sheet("\t", "damage", other)), &["cell C2", "two ranks"]);
+    }
+    assert_error(with_sheet("", sheet(";", "damage", "1.5")), &["cell C2", "two ranks"]);
+    for (heading, other) in [("damage", "40,60"), ("damage", "5,0"), ("data.tier", "1,2")] {
+        let loaded = with_sheet("", sheet(",", heading, other));
+        assert_error(loaded, &["cell C2", "2 places", "semicolons"]);
+    }
+}
+
+#[test]
+fn rows_parents_and_headings_follow_redirects() {
+    let redirects = "[redirects]\nattributes.Juice = 'Mana'\nabilities = { Zap = 'Ray', Ray = 'Bolt', Ember = 'Fire' }";
+    let meant = format!("name = 'B'\n{}\n{redirects}", fire("cost.Mana = 3"));
+    let meant = Content::from_toml(&format!("{BASE}{meant}")).unwrap().fingerprint();
+    let sheet = "ability,extends,name,COST.JUICE\nzap,,B,\nEmber,Zap,,3";
+    assert_eq!(with_sheet(redirects, sheet).unwrap().fingerprint(), meant);
+    let both = "ability,extends,name\nEmber,Bolt,\nFire,,F";
+    assert!(with_sheet(redirects, both).unwrap_err().to_string().contains("still defined"));
 }
 
 #[test]
@@ -197,7 +238,7 @@ fn a_bad_heading_is_one_mistake_however_many_rows_there_are() {
     assert_error(load("Mana cost", "1"), &["cell C1", "`cost.Mana`?"]);
     assert_error(load("Cost", "1"), &["cell C1", "as in `cost.Mana`"]);
     assert_error(load("description,charges", "{charges},2"), &["cell D1", "`charges`"]);
-    assert_error(load("cost.Mnaa", "1"), &["cell C2", "2 places", "`Mana`?"]);
+    assert_error(load("cost.Mnaa", "1"), &["cell C1", "`Mana`?"]);
     assert_error(load("damage,Damage", "1,1"), &["cell D1", "more than one"]);
     assert_warning(&load("Author", "Design").unwrap(), &["cell C1", "not read"]);
 }
