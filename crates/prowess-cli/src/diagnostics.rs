@@ -60,7 +60,7 @@ pub(crate) fn to_json(diagnostic: &Diagnostic) -> Value {
     object
 }
 
-fn place_to_json(place: Option<&Location>) -> Value {
+pub(crate) fn place_to_json(place: Option<&Location>) -> Value {
     json!({
         "file": place.map(|place| &place.file),
         "line": place.map(|place| place.line),

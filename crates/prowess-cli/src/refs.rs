@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::Status;
 use crate::console::Console;
+use crate::diagnostics::place_to_json;
 
 /// How many bytes of a line are shown on each side of a name.
 const CONTEXT_BYTES: usize = 120;
@@ -65,10 +66,9 @@ pub(crate) fn refs(args: &RefsArgs, registry: &Registry, console: &mut Console<'
         };
         console
             .text(format_args!("{location}: {role}: {}", line_of(&location).unwrap_or_default()));
-        let (Location { file, line, column, .. }, name) = (location, &analysis.symbol(symbol).name);
-        all.push(
-            json!({ "name": name, "role": role, "file": file, "line": line, "column": column }),
-        );
+        let mut place = place_to_json(Some(&location));
+        (place["name"], place["role"]) = (json!(analysis.symbol(symbol).name), json!(role));
+        all.push(place);
     }
     console.field("references", all);
     Status::Success

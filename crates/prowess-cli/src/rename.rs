@@ -5,6 +5,7 @@ use serde_json::json;
 
 use crate::Status;
 use crate::console::Console;
+use crate::diagnostics::place_to_json;
 use crate::refs::ScopeArgs;
 
 #[derive(clap::Args)]
@@ -39,6 +40,9 @@ fn try_rename(args: &RenameArgs, registry: &Registry, console: &mut Console<'_>)
     }
     let verb = if *dry_run { "would rename" } else { "renamed" };
     console.text(format_args!("{verb} the {} `{old}` to `{new}`", analysis.noun(symbol)));
+    rename.note().into_iter().for_each(|note| console.text(note));
     console.field("files", files);
+    let cells = rename.redirected_cells().iter().map(|cell| place_to_json(Some(cell)));
+    console.field("redirected_cells", Vec::from_iter(cells));
     Some(())
 }

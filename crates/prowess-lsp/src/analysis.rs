@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use prowess::scenario::Scenario;
 use prowess::{Content, ContentError, Diagnostic, Location};
-use prowess_base::source::index::{Index, Reference, Role, SymbolId};
+use prowess_base::source::index::{Index, Reference, Role, SymbolId, TAGS};
 use prowess_base::source::{FileId, Span};
 
+use crate::cells::find_name;
 use crate::overlay::Seen;
 use crate::source::Source;
 use crate::text::Position;
@@ -18,6 +20,8 @@ pub struct Analysis {
     pub(crate) built: Result<Arc<Content>, ContentError>,
     pub(crate) index: Index,
     pub(crate) seen: Seen,
+    /// The files that hold scenarios.
+    pub(crate) scenarios: Vec<PathBuf>,
     /// The files that name anything, except embedded ones.
     sources: BTreeMap<FileId, Source>,
 }
@@ -42,7 +46,12 @@ pub(crate) struct Occurrence<'a> {
 }
 
 impl Analysis {
-    pub(crate) fn new(built: Result<Arc<Content>, ContentError>, index: Index, seen: Seen) -> Self {
+    pub(crate) fn new(
+        built: Result<(Arc<Content>, Vec<Scenario>), ContentError>,
+        index: Index,
+        seen: Seen,
+    ) -> Self {
+        let scenarios = built.iter().flat_map(|(_, all)| all).map(|it| it.name().into()).collect();
         let by_file =
             index.references.chunk_by(|a, b| a.origin.span.file() == b.origin.span.file());
         let source = |references: &[Reference]| {
@@ -51,7 +60,7 @@ impl Analysis {
             Some((span.file()?, Source::new(seen.files.get(&file)?.clone(), text?)))
         };
         let sources = by_file.filter_map(source).collect();
-        Self { built, index, seen, sources }
+        Self { built: built.map(|(content, _)| content), index, seen, scenarios, sources }
     }
 
     /// The errors and warnings.
@@ -86,10 +95,26 @@ impl Analysis {
         Some((self.sources.get(&file)?, start..end))
     }
 
-    /// Where exactly the name is written, which is only known in TOML.
+    pub(crate) fn is_in_sheet(&self, reference: &Reference) -> bool {
+        self.index.files.locate(reference.origin.span).is_some_and(|place| place.cell.is_some())
+    }
+
+    /// Where `name` stands in the cell that holds `reference`.
+    pub(crate) fn in_cell(&self, reference: &Reference, name: &str) -> Option<Range<usize>> {
+        let (source, span) = self.source_of(reference)?;
+        let is_tag = self.symbol(reference.symbol).kind == TAGS;
+        let own = find_name(source.tidy.get(span.clone())?, reference.origin.offset, name, is_tag)?;
+        Some(span.start + own.start..span.start + own.end)
+    }
+
+    /// Where exactly the name is written, which is only known in TOML and in sheets.
     pub(crate) fn exact_bytes(&self, reference: &Reference) -> Option<Vec<Range<usize>>> {
         let (source, span) = self.source_of(reference)?;
-        let (syntax, written) = (source.syntax()?, self.index.written(reference));
+        let written = self.index.written(reference);
+        let Some(syntax) = source.syntax() else {
+            let bytes = self.in_cell(reference, written).filter(|_| self.is_in_sheet(reference));
+            return Some(vec![bytes?]);
+        };
         Some(match syntax.key_named(&span, written) {
             Some(path) => syntax.key_places(path, written).map(|place| place.bytes).collect(),
             None => {

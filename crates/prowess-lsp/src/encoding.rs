@@ -1,7 +1,7 @@
 //! Reading a file's text, and writing it back as it was saved.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Encoding {
@@ -16,6 +16,11 @@ impl Encoding {
         detector.feed(bytes, true);
         let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
         (Self { encoding, has_mark: encoding_rs::Encoding::for_bom(bytes).is_some() }, text.into())
+    }
+
+    /// Whether an editor need not guess it.
+    pub(crate) fn is_unicode(self) -> bool {
+        self.has_mark || self.encoding == UTF_8
     }
 
     /// It is `None` if the encoding lacks one of the characters.

@@ -9,6 +9,7 @@
 #![warn(unreachable_pub)]
 
 mod analysis;
+mod cells;
 mod completion;
 mod encoding;
 mod hover;

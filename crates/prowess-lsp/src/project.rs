@@ -34,19 +34,28 @@ impl Project {
         &'a self,
         changed: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
     ) -> Analysis {
+        self.analyse_part(&self.paths, changed)
+    }
+
+    /// The same, of what `paths` lead to.
+    pub(crate) fn analyse_part<'a>(
+        &'a self,
+        paths: &[PathBuf],
+        changed: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+    ) -> Analysis {
         let buffers = self.buffers.iter().map(|(path, text)| (&**path, text.as_str().as_bytes()));
         let unsaved = Unsaved::from_iter(buffers.chain(changed));
         let overlay = Overlay { unsaved, seen: Default::default() };
         let (built, index) = index::record(|| {
             let mut builder = Content::builder();
             builder.register(&self.registry);
-            for path in &self.paths {
+            for path in paths {
                 match path.to_str().filter(|name| prowess_import::is_embedded_name(name)) {
                     Some(name) => builder.include(name),
                     None => builder.load_from(&overlay, path),
                 };
             }
-            builder.lint().build_with_scenarios().map(|(content, _)| content)
+            builder.lint().build_with_scenarios()
         });
         Analysis::new(built, index, overlay.seen.into_inner())
     }

@@ -17,7 +17,7 @@ fn refs_prints_each_place_with_its_line() {
         "{file}:1:21: definition: attribute_sets.Body.Health = 10\n{file}:5:57: use: {line}\n"
     );
     assert_eq!(call(&["refs", "Health", &file]).out, expected);
-    let last = json!({ "name": "Health", "role": "use", "file": file, "line": 5, "column": 57 });
+    let last = json!({ "name": "Health", "role": "use", "file": file, "line": 5, "column": 57, "cell": null });
     assert_eq!(call(&["refs", "Health", &file, "--json"]).json()["references"][1], last);
 
     let unknown = call(&["refs", "Helth", &file]);

@@ -3,7 +3,7 @@
 
 use std::fs;
 
-use prowess::{Content, MemoryFiles};
+use prowess::{AbilityId, Content, MemoryFiles, World};
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet, XlsxError};
 
 use super::*;
@@ -132,4 +132,48 @@ fn another_workbook_in_the_folder_gets_a_warning_which_can_be_denied() {
     assert!(output.err.contains("curves.xlsx:Spells!A1: warning"), "{}", output.err);
     let denied = call(&["check", path, "--deny-warnings", "--json"]);
     assert_eq!((denied.status, &denied.json()["ok"]), (Status::Failed, &json!(false)));
+}
+
+#[test]
+fn a_rename_leaves_a_workbook_as_it_is_and_an_old_save_plays_on() {
+    let folder = Folder::new();
+    folder.file("base.toml", &format!("{BASE}constants.fee = 5"));
+    let book = write(&folder, "b.xlsx", |sheet| {
+        sheet.write_row(0, 0, ["ability", "extends", "COST.MANA", "damage"])?;
+        sheet.write_row(1, 0, ["Bolt", "", "", "1"])?;
+        sheet.write_row(2, 0, ["Fire", "bolt", "4 * fee", "Mana / 2"])
+    });
+    let (root, bytes) = (folder.0.path().to_str().unwrap(), fs::read(&book).unwrap());
+    let old = Content::load(root).unwrap();
+    let mut world = World::new(old.clone());
+    let mut mage = world.spawn();
+    mage.grant_attributes(old.find("Stats").unwrap()).unwrap();
+    mage.grant(old.find::<AbilityId>("Fire").unwrap()).unwrap();
+    let (mage, save) = (mage.id(), world.save().unwrap());
+
+    let cells_left = |old, new| {
+        let output = call(&["rename", old, new, root, "--json"]);
+        assert_eq!(output.status, Status::Success, "{}", output.out);
+        let cells = output.json()["redirected_cells"].as_array().unwrap().clone();
+        Vec::from_iter(cells.iter().map(|it| it["cell"].as_str().unwrap().replace("Spells!", "")))
+    };
+    assert_eq!(cells_left("Mana", "Energy"), ["C1", "D3"]);
+    assert_eq!(cells_left("Energy", "Mana"), [""; 0]);
+    assert_eq!(cells_left("Mana", "Focus"), ["C1", "D3"]);
+    assert_eq!(cells_left("Bolt", "Zap"), ["A2", "B3"]);
+    assert_eq!(cells_left("Fire", "Ember"), ["A3"]);
+    assert_eq!(cells_left("Ember", "Flame"), ["A3"]);
+    let refused = call(&["rename", "fee", "toll", root]);
+    assert!(refused.status == Status::BadInput && refused.err.contains("Spells!C3"));
+    assert_eq!(fs::read(&book).unwrap(), bytes);
+    assert_eq!(call(&["check", root, "--deny-warnings"]).status, Status::Success);
+
+    let new = Content::load(root).unwrap();
+    let mut world = World::new(new.clone());
+    assert_eq!(world.load(&save).unwrap().losses(), []);
+    let flame: AbilityId = new.find("Flame").unwrap();
+    world.actor_mut(mage).unwrap().activate_on(flame, &[mage.into()]).unwrap();
+    let value = |name| world.actor(mage).unwrap().attribute(new.find(name).unwrap()).unwrap();
+    // It costs 20 of 100, and hits for half of the rest.
+    assert_eq!([value("Focus"), value("Health")], [80.0, 460.0]);
 }

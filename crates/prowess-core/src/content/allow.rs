@@ -1,5 +1,8 @@
 //! The `[allow]` table, in which content says that what a lint would warn of is meant.
 
+use super::Spanned;
+use crate::source::index::TAGS;
+
 /// A legal mistake.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Lint {
@@ -46,17 +49,28 @@ impl Lint {
     pub(super) fn key(self) -> &'static str {
         KEYS[self as usize].1
     }
+
+    /// The kinds of name that `[allow]` lists for it.
+    pub(super) fn kinds(self) -> &'static [&'static str] {
+        match self {
+            Self::ApplyToSelf | Self::UnreachableStep => &["abilities", "effects"],
+            Self::MissingPeriod => &["effects"],
+            Self::NothingCarried => &["abilities"],
+            Self::UnboundPress => &["abilities", TAGS],
+            Self::UngrantedTag => &[TAGS],
+        }
+    }
 }
 
 /// The names that each lint passes over.
 #[derive(Default)]
-pub(crate) struct Allowed(pub(super) Vec<(Lint, String)>);
+pub(crate) struct Allowed(pub(super) Vec<(Lint, Spanned<String>)>);
 
 from_table!(Allowed, |keys| {
     let mut allowed = Vec::new();
     for (lint, key, help) in KEYS {
         keys.help(key, help);
-        allowed.extend(keys.or_default::<Vec<String>>(key).into_iter().map(|name| (lint, name)));
+        allowed.extend(keys.or_default::<Vec<_>>(key).into_iter().map(|name| (lint, name)));
     }
     Some(Self(allowed))
 });

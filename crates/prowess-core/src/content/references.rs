@@ -1,7 +1,7 @@
 //! The compiler's side of the [`index`] of names.
 
 use super::sections::Sections;
-use super::{Content, Named, Reader, Vocabulary};
+use super::{Content, Named, Reader, Spanned, Vocabulary};
 use crate::abilities::AbilityDef;
 use crate::formula::{Alias, Scope};
 use crate::source::index::{self, Index, Origin, PARAMS, Role, TAGS};
@@ -19,7 +19,10 @@ impl Vocabulary {
     }
 
     /// The kind and the present name of everything that is or was called `written`.
-    fn meanings<'a>(&'a self, written: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    pub(super) fn meanings<'a>(
+        &'a self,
+        written: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a str)> {
         let tag = self.tags.find(written).and_then(|tag| Some((TAGS, self.tags.name(tag)?)));
         let kinds = self.kinds();
         kinds.filter_map(|it| Some((it.key, it.names.at(it.names.position(written)?)?))).chain(tag)
@@ -126,6 +129,13 @@ fn note_declarations(vocabulary: &Vocabulary, sections: &Sections, index: &mut I
     vocabulary.tags.all_names().for_each(|name| _ = index.intern(TAGS, name));
     for (name, span) in sections.tags.iter().filter_map(|tag| Some((tag.text()?, tag.span))) {
         vocabulary.note_as(Role::Definition, TAGS, name, span, index);
+    }
+    // A name that two kinds have stands for both, and follows the redirect of either.
+    for (lint, Spanned { value: written, span }) in &sections.allowed.0 {
+        let meanings = vocabulary.meanings(written).filter(|it| lint.kinds().contains(&it.0));
+        if let [(kind, name)] = Vec::from_iter(meanings)[..] {
+            index.add(Role::Use, kind, name, written, (*span).into());
+        }
     }
     let of_tags = sections.tag_redirects.iter().map(|entry| (TAGS, &*entry.key, entry));
     let others = sections.redirects.iter().filter_map(|entry| {

@@ -3,21 +3,26 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use prowess::Location;
 use prowess_base::source::index::{Reference, Role};
 use toml_writer::{ToTomlKey, TomlKeyBuilder};
 
-use super::{ChangedFile, RenameError};
+use super::{ChangedFile, Rename, RenameError, Writer};
 use crate::Analysis;
-use crate::source::Source;
+use crate::source::{Shown, Source};
+use crate::symbols::is_same_name;
 
 /// The new text for a start and an end in the tidy text, and the reference that asked for it.
 type Replacements<'a> = BTreeMap<(usize, usize), (String, &'a Reference)>;
 
 pub(super) struct Edits<'a> {
     pub(super) analysis: &'a Analysis,
+    writer: Writer,
     /// Those that are given a redirect come first, so that writing them first keeps old names known.
     files: Vec<(&'a Source, Replacements<'a>)>,
     out_of_reach: Vec<&'a Reference>,
+    /// The cells that go on saying an old name.
+    redirected: Vec<&'a Reference>,
 }
 
 /// A name as one part of a key, in quotes if it needs them.
@@ -26,8 +31,9 @@ pub(super) fn key(name: &str) -> String {
 }
 
 impl<'a> Edits<'a> {
-    pub(super) fn new(analysis: &'a Analysis) -> Self {
-        Self { analysis, files: Vec::new(), out_of_reach: Vec::new() }
+    pub(super) fn new(analysis: &'a Analysis, writer: Writer) -> Self {
+        let (files, out_of_reach, redirected) = Default::default();
+        Self { analysis, writer, files, out_of_reach, redirected }
     }
 
     /// Replaces bytes of the file that holds `cause`.
@@ -50,6 +56,9 @@ impl<'a> Edits<'a> {
 
     /// Makes `reference` say `new`, whose end `kept` is that of its old name too.
     pub(super) fn rename(&mut self, reference: &'a Reference, new: &str, kept: &str) {
+        if self.analysis.is_in_sheet(reference) {
+            return self.rename_in_cell(reference, new);
+        }
         match self.replacements(reference, new, kept) {
             Some(all) => {
                 all.into_iter().for_each(|(bytes, new)| self.replace(reference, bytes, new))
@@ -57,6 +66,28 @@ impl<'a> Edits<'a> {
             // Redirects form chains.
             None if reference.role == Role::RedirectTo => {}
             None => self.refuse(reference),
+        }
+    }
+
+    /// A workbook is never rewritten, since it holds much besides its cells and may be open.
+    fn rename_in_cell(&mut self, reference: &'a Reference, new: &str) {
+        let analysis = self.analysis;
+        let (kind, written) =
+            (&analysis.symbol(reference.symbol).kind, analysis.index.written(reference));
+        let is_writable = |source: &Source| {
+            // An editor that guesses a closed file's encoding wrongly damages it on saving.
+            let is_safe = |it: &Shown| self.writer == Writer::Command || it.encoding.is_unicode();
+            source.shown().is_some_and(|it| is_safe(it) && it.encoding.encode(new).is_some())
+        };
+        let can_hold = analysis.source_of(reference).is_some_and(|(source, _)| is_writable(source))
+            && !new.contains([',', ';', '|']);
+        match analysis.in_cell(reference, written) {
+            Some(bytes) if can_hold => self.replace(reference, bytes, new.into()),
+            // It was left by an earlier rename, which this one undoes.
+            Some(_) if is_same_name(kind, written, new) => {}
+            None if analysis.in_cell(reference, new).is_some() => {}
+            _ if analysis.index.redirectable.contains_key(kind) => self.redirected.push(reference),
+            _ => self.refuse(reference),
         }
     }
 
@@ -92,23 +123,26 @@ impl<'a> Edits<'a> {
         syntax.key_places(path, old).map(replace).collect()
     }
 
-    pub(super) fn finish(mut self) -> Result<Vec<ChangedFile>, RenameError> {
+    pub(super) fn finish(mut self) -> Result<Rename, RenameError> {
         for (_, replacements) in &self.files {
             let pairs = replacements.keys().zip(replacements.iter().skip(1));
             let overlaps = pairs.filter(|((_, end), ((start, _), _))| start < end);
             self.out_of_reach.extend(overlaps.map(|(_, (_, (_, cause)))| cause));
         }
         if !self.out_of_reach.is_empty() {
-            self.out_of_reach.sort();
-            self.out_of_reach.dedup_by_key(|it| it.origin.span);
-            let places = self.out_of_reach.iter().flat_map(|it| self.analysis.locations(it));
-            return Err(RenameError::OutOfReach(places.collect()));
+            return Err(RenameError::OutOfReach(self.places(&self.out_of_reach)));
         }
         let apply = |(source, replacements): &(&Source, _)| {
             self.apply(source, replacements)
                 .ok_or_else(|| RenameError::Encoding(source.file.path.clone()))
         };
-        self.files.iter().map(apply).collect()
+        let files = self.files.iter().map(apply).collect::<Result<_, _>>()?;
+        Ok(Rename { files, redirected: self.places(&self.redirected) })
+    }
+
+    fn places(&self, references: &[&Reference]) -> Vec<Location> {
+        let by_span = BTreeMap::from_iter(references.iter().map(|it| (it.origin.span, it)));
+        by_span.into_values().flat_map(|it| self.analysis.locations(it)).collect()
     }
 
     fn apply(&self, source: &Source, replacements: &Replacements<'_>) -> Option<ChangedFile> {

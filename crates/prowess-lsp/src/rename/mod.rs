@@ -45,10 +45,16 @@ pub enum RenameError {
     Taken(String, String, String),
     /// These places cannot be edited.
     #[error(
-        "it is also named where a rename cannot edit it (outside TOML, in embedded content, or in a \
-         key that is split over lines): {}", list(.0)
+        "it is also named where a rename cannot edit it (in a workbook, one of Unreal's files, \
+         embedded content, or a key that is split over lines): {}", list(.0)
     )]
     OutOfReach(Vec<Location>),
+    /// A sheet holds no redirects, and no file that could is always loaded with this one.
+    #[error(
+        "only a sheet defines it, and no file that is always loaded with that can hold its \
+         redirect; write `[{0}.{1}]` in one that is"
+    )]
+    OnlyInSheet(String, String),
     /// A file could not be saved as it was.
     #[error("`{}` cannot hold the change in its encoding; save it as UTF-8", .0.display())]
     Encoding(PathBuf),
@@ -72,8 +78,17 @@ fn list(places: &[Location]) -> String {
 }
 
 /// Edits that leave the content loading, and meaning what it did.
+#[derive(Default)]
 pub struct Rename {
     pub(crate) files: Vec<ChangedFile>,
+    redirected: Vec<Location>,
+}
+
+/// What puts a rename's edits into the files.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Writer {
+    Command,
+    Editor,
 }
 
 pub(crate) struct ChangedFile {
@@ -88,6 +103,21 @@ impl Rename {
     pub fn files(&self) -> impl Iterator<Item = (&str, usize)> {
         self.files.iter().map(|file| (&*file.name, file.edits.len()))
     }
+
+    /// The cells that are not edited, and work through the redirect.
+    pub fn redirected_cells(&self) -> &[Location] {
+        &self.redirected
+    }
+
+    /// A sentence about those cells, if there are any.
+    pub fn note(&self) -> Option<String> {
+        let cells = match &self.redirected[..] {
+            [] => return None,
+            [only] => only.to_string(),
+            [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+        };
+        Some(format!("the redirect keeps the old name working in cells that are not edited: {cells}"))
+    }
 }
 
 /// The new name of each symbol that changes.
@@ -101,23 +131,42 @@ impl Project {
         symbol: SymbolId,
         new: &str,
     ) -> Result<Rename, RenameError> {
+        self.rename_by(Writer::Command, analysis, symbol, new)
+    }
+
+    pub(crate) fn rename_by(
+        &self,
+        writer: Writer,
+        analysis: &Analysis,
+        symbol: SymbolId,
+        new: &str,
+    ) -> Result<Rename, RenameError> {
         analysis.check_renamable(symbol)?;
         if new == analysis.symbol(symbol).name {
-            return Ok(Rename { files: Vec::new() });
+            return Ok(Rename::default());
         }
         let family = analysis.family(symbol);
         let names =
             NewNames::from_iter(family.iter().map(|(&id, rest)| (id, format!("{new}{rest}"))));
         check_names(analysis, symbol, &names)?;
-        let mut edits = Edits::new(analysis);
-        redirects::add(&mut edits, symbol, &names);
+        let mut edits = Edits::new(analysis, writer);
+        redirects::add(&mut edits, symbol, &names)?;
         for reference in analysis.references_to(symbol).filter(|it| it.role != Role::RedirectFrom) {
             edits.rename(reference, &names[&reference.symbol], family[&reference.symbol]);
         }
-        let files = edits.finish()?;
-        let changed = files.iter().map(|file| -> (&Path, &[u8]) { (&file.old.path, &file.bytes) });
-        check_meaning(analysis, &self.analyse_with(changed), &names)?;
-        Ok(Rename { files })
+        let rename = edits.finish()?;
+        let changed =
+            rename.files.iter().map(|file| -> (&Path, &[u8]) { (&file.old.path, &file.bytes) });
+        check_meaning(analysis, &self.analyse_with(changed.clone()), &names)?;
+        // A test may load the file that was given a row's redirect, and not the sheet.
+        let breaks = |test: &[PathBuf]| {
+            !self.analyse_part(test, changed.clone()).loads() && self.analyse_part(test, []).loads()
+        };
+        let is_row = analysis.definitions(symbol).iter().any(|it| analysis.is_in_sheet(it));
+        if is_row && analysis.scenarios.chunks(1).any(breaks) {
+            return Err(analysis.only_in_sheet(symbol));
+        }
+        Ok(rename)
     }
 }
 
@@ -128,6 +177,11 @@ impl Analysis {
             return Err(RenameError::NoRedirects(self.noun(id).into(), name.clone()));
         }
         self.first_error().map_or(Ok(()), |error| Err(RenameError::DoesNotLoad(error)))
+    }
+
+    fn only_in_sheet(&self, id: SymbolId) -> RenameError {
+        let Symbol { kind, name } = self.symbol(id);
+        RenameError::OnlyInSheet(kind.clone(), edits::key(name))
     }
 
     fn first_error(&self) -> Option<Box<Diagnostic>> {
@@ -188,6 +242,7 @@ fn meanings<'a>(analysis: &'a Analysis, names: &NewNames) -> Vec<Meaning<'a>> {
         let name = names.get(&it.symbol).unwrap_or(name);
         (&**kind, if kind == TAGS { name.to_lowercase() } else { name.clone() }, it)
     }));
-    all.sort_by_key(|it| (it.2.origin, it.0));
+    // The tags in one cell share their origin.
+    all.sort_by(|a, b| (a.2.origin, a.0, &a.1).cmp(&(b.2.origin, b.0, &b.1)));
     all
 }

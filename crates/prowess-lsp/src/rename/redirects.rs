@@ -1,21 +1,26 @@
 //! The redirects that let saves, and a game's code, go on using the old names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use prowess_base::source::index::{Reference, Role, SymbolId};
 
-use super::NewNames;
 use super::edits::{Edits, key};
+use super::{NewNames, RenameError};
+use crate::Analysis;
 use crate::symbols::is_same_name;
 use crate::syntax::{Gap, Syntax};
 use crate::text::line_around;
 
 /// Each goes in the file of its definition, so that whatever includes only that file gets it.
-pub(super) fn add(edits: &mut Edits<'_>, root: SymbolId, names: &NewNames) {
+pub(super) fn add(
+    edits: &mut Edits<'_>,
+    root: SymbolId,
+    names: &NewNames,
+) -> Result<(), RenameError> {
     let (analysis, index) = (edits.analysis, &edits.analysis.index);
     let kind = &*analysis.symbol(root).kind;
     if !index.redirectable.contains_key(kind) {
-        return;
+        return Ok(());
     }
     let existing = Vec::from_iter(
         index
@@ -39,6 +44,7 @@ pub(super) fn add(edits: &mut Edits<'_>, root: SymbolId, names: &NewNames) {
         let Some(definition) = own.or_else(|| analysis.definitions(id).first().copied()) else {
             continue;
         };
+        let definition = holder(analysis, definition).ok_or_else(|| analysis.only_in_sheet(id))?;
         let file = definition.origin.span.file();
         by_file.entry(file).or_insert((definition, Vec::new())).1.push((old, &**new));
         // TOML reads `Old.Child` without quotes as a table `Old`, which the new key would repeat.
@@ -57,6 +63,24 @@ pub(super) fn add(edits: &mut Edits<'_>, root: SymbolId, names: &NewNames) {
             edits.replace(definition, at..at, text);
         }
     }
+    Ok(())
+}
+
+/// A sheet holds no redirects. Those of its rows go beside something that it needs, such as their parent.
+fn holder<'a>(analysis: &'a Analysis, definition: &'a Reference) -> Option<&'a Reference> {
+    if !analysis.is_in_sheet(definition) {
+        return Some(definition);
+    }
+    let (all, sheet) = (&analysis.index.references, definition.origin.span.file());
+    let in_sheet = all.iter().filter(|it| it.role == Role::Use && it.origin.span.file() == sheet);
+    let needed = BTreeSet::from_iter(in_sheet.map(|it| it.symbol));
+    let is_in_toml = |it: &&Reference| {
+        analysis.source_of(it).is_some_and(|(source, _)| source.syntax().is_some())
+    };
+    let kind = |it: &Reference| &analysis.symbol(it.symbol).kind;
+    let holders =
+        all.iter().filter(|it| it.role == Role::Definition && needed.contains(&it.symbol));
+    holders.filter(is_in_toml).min_by_key(|it| kind(it) != kind(definition))
 }
 
 /// Gives a redirect another old name, as one key.

@@ -7,7 +7,7 @@ use lsp_server::Notification;
 use prowess::{Diagnostic, Location, Severity};
 use serde_json::{Value, json};
 
-use super::protocol::{ERROR, WARNING};
+use super::protocol::{ERROR, WARNING, pop_up};
 use super::workspace::Workspace;
 use crate::Analysis;
 use crate::source::Source;
@@ -40,12 +40,8 @@ impl Published {
             Notification::new("textDocument/publishDiagnostics".into(), params)
         };
         // Each message is a pop-up, so there is only one.
-        let message = self.elsewhere.difference(&old.elsewhere).next().map(|text| {
-            Notification::new(
-                "window/showMessage".into(),
-                json!({ "type": ERROR, "message": text }),
-            )
-        });
+        let message =
+            self.elsewhere.difference(&old.elsewhere).next().map(|text| pop_up(ERROR, text));
         message
             .into_iter()
             .chain(cleared.map(|uri| (uri, &nothing)).chain(changed).map(publish))

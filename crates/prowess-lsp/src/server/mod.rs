@@ -13,6 +13,7 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, RequestId, Respon
 use prowess::Registry;
 
 use diagnostics::Published;
+use protocol::{INFO, pop_up};
 use workspace::Workspace;
 
 /// How long the editor must be silent for its burst to have ended.
@@ -71,6 +72,7 @@ pub fn serve(
                 }
                 Message::Notification(notification) => workspace.notify(notification),
                 Message::Request(request) => {
+                    let mut note = None;
                     let refuse = |code, why: &str| {
                         Response::new_err(request.id.clone(), code as i32, why.into())
                     };
@@ -82,8 +84,9 @@ pub fn serve(
                     } else if cancelled.contains(&request.id) {
                         refuse(ErrorCode::RequestCanceled, "the request was cancelled")
                     } else {
-                        requests::answer(&mut workspace, request)
+                        requests::answer(&mut workspace, request, &mut note)
                     }))?;
+                    note.into_iter().try_for_each(|text| send(pop_up(INFO, &text).into()))?;
                 }
                 Message::Response(_) => {}
             }

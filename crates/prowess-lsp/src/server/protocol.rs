@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use lsp_server::Notification;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
@@ -69,10 +70,15 @@ pub(super) struct Query {
 
 pub(super) const ERROR: u8 = 1;
 pub(super) const WARNING: u8 = 2;
+pub(super) const INFO: u8 = 3;
 pub(super) const VARIABLE_ITEM: u8 = 6;
 pub(super) const KEYWORD_ITEM: u8 = 14;
 pub(super) const OBJECT_SYMBOL: u8 = 19;
 const INCREMENTAL_SYNC: u8 = 2;
+
+pub(super) fn pop_up(severity: u8, text: &str) -> Notification {
+    Notification::new("window/showMessage".into(), json!({ "type": severity, "message": text }))
+}
 
 pub(super) fn announcement() -> Value {
     json!({

@@ -14,6 +14,7 @@ use crate::analysis::Occurrence;
 use crate::completion::complete;
 use crate::hover::hover;
 use crate::overlay::canonical;
+use crate::rename::Writer;
 use crate::text::Extent;
 use crate::{Analysis, RenameError};
 
@@ -30,11 +31,13 @@ enum Refusal {
     Rename(#[from] RenameError),
 }
 
+/// `note` takes what the user should be told besides.
 pub(super) fn answer(
     workspace: &mut Workspace,
     Request { id, method, params }: Request,
+    note: &mut Option<String>,
 ) -> Response {
-    let refusal = match dispatch(workspace, method, params) {
+    let refusal = match dispatch(workspace, method, params, note) {
         Ok(result) => return Response::new_ok(id, result),
         Err(refusal) => refusal,
     };
@@ -51,8 +54,9 @@ fn dispatch(
     workspace: &mut Workspace,
     method: String,
     params: Value,
+    note: &mut Option<String>,
 ) -> Result<Option<Value>, Refusal> {
-    let about_name: fn(&Cursor<'_>) -> Result<Option<Value>, RenameError> = match &*method {
+    let about_name: fn(&mut Cursor<'_>) -> Result<Option<Value>, RenameError> = match &*method {
         "textDocument/completion" => return Ok(completions(workspace, &from_value(params)?)),
         "textDocument/documentSymbol" => return Ok(file_symbols(workspace, &from_value(params)?)),
         "workspace/symbol" => return Ok(Some(search(workspace, &from_value(params)?))),
@@ -68,7 +72,7 @@ fn dispatch(
     let found =
         path_of(&request.text_document).and_then(|path| analysis.at(&path, request.position));
     let Some((name, at)) = found else { return Ok(None) };
-    Ok(about_name(&Cursor { workspace, analysis: &analysis, request, name, at })?)
+    Ok(about_name(&mut Cursor { workspace, analysis: &analysis, request, name, at, note })?)
 }
 
 fn path_of(document: &Document) -> Option<PathBuf> {
@@ -137,6 +141,7 @@ struct Cursor<'a> {
     name: Occurrence<'a>,
     /// In the tidy text.
     at: usize,
+    note: &'a mut Option<String>,
 }
 
 impl Cursor<'_> {
@@ -186,10 +191,12 @@ impl Cursor<'_> {
         )
     }
 
-    fn rename(&self) -> Result<Value, RenameError> {
+    fn rename(&mut self) -> Result<Value, RenameError> {
         let (project, new) = (&self.workspace.project, self.request.new_name.trim());
         let mut changes = Map::new();
-        for file in project.rename(self.analysis, self.subject().0, new)?.files {
+        let rename = project.rename_by(Writer::Editor, self.analysis, self.subject().0, new)?;
+        *self.note = rename.note();
+        for file in rename.files {
             let edits =
                 file.edits.iter().map(|(range, new)| json!({ "range": range, "newText": new }));
             changes.extend(self.workspace.uri(&file.old.path).map(|uri| (uri, edits.collect())));

@@ -9,6 +9,7 @@ mod navigation;
 mod refusals;
 mod rename;
 mod saves;
+mod sheets;
 
 use std::fs;
 use std::path::PathBuf;

@@ -11,7 +11,7 @@ fn refusal(folder: &Folder, old: &str, new: &str) -> RenameError {
 }
 
 #[test]
-fn a_name_in_a_file_that_is_not_toml_is_out_of_reach() {
+fn a_name_in_one_of_unreals_files_is_out_of_reach() {
     let folder = Folder::game();
     folder.write("curves.csv", "Name,1,2\nReach,5,6\n");
     folder.write("more.toml", "effects.A.duration = 'curve(Reach, level)'");

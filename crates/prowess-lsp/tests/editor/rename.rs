@@ -206,3 +206,19 @@ fn in_a_tag_the_part_at_the_cursor_is_what_is_renamed() {
         );
     }
 }
+
+#[test]
+fn what_is_allowed_stays_allowed_under_its_new_name() {
+    let text = "tags = ['State.Wet']
+allow = { ungranted_tag = ['State.Wet'], unbound_press = ['Aim'], unreachable_step = ['Aim'] }
+abilities.Aim = { requires = 'State.Wet', activation = 'held', steps = [{ do = 'end' }, { do = 'commit' }] }
+effects.Aim = {}
+";
+    let folder = Folder::with(&[("a.toml", text)]);
+    folder.rename("State", "Status");
+    folder.rename("abilities/Aim", "Look");
+    // The last may also mean the effect.
+    let allowed = "['Status.Wet'], unbound_press = ['Look'], unreachable_step = ['Aim']";
+    assert!(folder.read("a.toml").contains(allowed), "{}", folder.read("a.toml"));
+    assert_eq!(folder.project().analyse().diagnostics(), []);
+}

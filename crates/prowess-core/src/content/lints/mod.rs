@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use super::allow::{Allowed, Lint};
 use super::sections::{Definitions, Sections};
-use super::{Content, inherit};
+use super::{Content, Spanned, inherit};
 use crate::source::{Entry, Node, Problem, Severity, Span};
 
 pub(super) fn run(
@@ -48,13 +48,24 @@ pub(super) fn run(
         allowed: sections.allowed,
     };
     let mut findings =
-        Findings { allowed: &project.allowed, found: Vec::new(), excused: BTreeSet::new() };
+        Findings { allowed: allowed(&project), found: Vec::new(), excused: BTreeSet::new() };
     for lint in [flow::check, periods::check, carrying::check, input::check, tags::check] {
         lint(&project, &mut findings);
     }
     let Findings { found, excused, .. } = findings;
     let stands = |(lint, problem): &(Lint, Problem)| !excused.contains(&(*lint, problem.span));
     problems.extend(found.into_iter().filter(stands).map(|(_, problem)| problem));
+}
+
+/// What `[allow]` lists, by its present names.
+fn allowed<'a>(project: &'a Project<'_>) -> BTreeSet<(Lint, &'a str)> {
+    let mut all = BTreeSet::new();
+    for (lint, Spanned { value: written, .. }) in &project.allowed.0 {
+        let meanings = project.content.vocabulary.meanings(written);
+        let names = meanings.filter(|(kind, _)| lint.kinds().contains(kind)).map(|(_, name)| name);
+        all.extend(names.chain([&**written]).map(|name| (*lint, name)));
+    }
+    all
 }
 
 /// All the content, as it was written.
@@ -131,7 +142,7 @@ impl Project<'_> {
 }
 
 struct Findings<'a> {
-    allowed: &'a Allowed,
+    allowed: BTreeSet<(Lint, &'a str)>,
     found: Vec<(Lint, Problem)>,
     /// What is allowed in a definition is allowed in those that inherit it.
     excused: BTreeSet<(Lint, Span)>,
@@ -140,8 +151,7 @@ struct Findings<'a> {
 impl Findings<'_> {
     /// `subject` is the name that `[allow]` lists to silence it.
     fn warn(&mut self, lint: Lint, subject: &str, problem: Problem, remedy: &str) {
-        if self.allowed.0.iter().any(|(own, name)| *own == lint && (name == subject || name == "*"))
-        {
+        if [subject, "*"].iter().any(|&name| self.allowed.contains(&(lint, name))) {
             self.excused.insert((lint, problem.span));
         }
         let help = format!("{remedy}, add `{} = [{subject:?}]` to `[allow]`", lint.key());

@@ -103,7 +103,7 @@ fn granted(project: &Project<'_>) -> TagSet {
     }
     project.scenarios.iter().for_each(|scenario| gather(scenario, &mut names));
     let allowed = project.allowed.0.iter().filter(|(lint, _)| *lint == Lint::UngrantedTag);
-    let allowed = Vec::from_iter(allowed.filter_map(|(_, name)| table.find(name)));
+    let allowed = Vec::from_iter(allowed.filter_map(|(_, name)| table.find(&name.value)));
     let is_allowed = |tag: &Tag| allowed.iter().any(|&family| tag.matches(family));
     let of_game = table.all_names().filter_map(|name| table.find(name)).filter(is_allowed);
     names.into_iter().filter_map(|name| table.find(name)).chain(of_game).collect()
