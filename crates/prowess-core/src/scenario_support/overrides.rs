@@ -21,6 +21,9 @@ pub fn set_number(builder: &mut ContentBuilder, name: &str, value: f64) {
             paths.push(format!("{section}.{definition}.{key}"));
         }
     }
+    // `Nova.cost.Mana` gives the same path at each of its dots.
+    paths.sort();
+    paths.dedup();
     paths.retain(|path| set_in_content(&mut builder.documents, path, &value));
     for table in builder.loaded.scenarios.iter_mut().filter(|table| !table.is_included) {
         paths.extend(set_in_scenario(&mut table.node, name, &value));

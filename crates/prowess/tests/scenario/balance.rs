@@ -217,6 +217,7 @@ fn a_sweep_reaches_any_number_and_leaves_the_rest_alone() {
     for (name, value, dps) in [
         ("ann.Power", 20.0, 28.0),
         ("Blast.might", 3.0, 18.0),
+        ("Blast.params.might", 3.0, 18.0),
         ("Jab.might", 0.5, 11.0),
         ("Move.might", 2.0, 20.0),
         ("Blast.cooldown", 5.0, 12.0),
