@@ -196,7 +196,7 @@ impl Reader<'_> {
         let span = self.sheet.span(cell);
         value::read(cell, span, holds, self.locale).map_err(|why| match why {
             BadCell::UnsettledComma(_) => Problem::error(span, why.to_string())
-                .help("save the sheet as a workbook or with semicolons, or write `[1, 5]` or `1.5`")
+                .help("write ranks as `[1, 5]` and a number as `1.5`, or save the numbers in a workbook")
                 .caused_by(format!("commas in {:?}", self.sheet.file)),
             _ => Problem::error(span, why.to_string()),
         })

@@ -44,7 +44,7 @@ pub(super) enum BadCell {
     )]
     Commas(String),
     #[error(
-        "`{0:.60}` may be two ranks or a number with a decimal comma, and no other cell shows which"
+        "`{0:.60}` may be two ranks or a number with a decimal comma, and the sheet does not settle which"
     )]
     UnsettledComma(String),
 }
@@ -69,13 +69,13 @@ impl Locale {
         let Some(delimiter) = delimiter else {
             return Self { mark: DecimalMark::Unsettled, ..Self::EXPORT };
         };
+        let shows_commas = cells
+            .iter()
+            .any(|&(cell, is_rank)| is_rank && is_pair(cell) || has_decimal_comma(cell));
         // Where decimals have commas, a spreadsheet puts semicolons between cells.
-        let has_evidence = delimiter == b';'
-            || cells
-                .iter()
-                .any(|&(cell, is_rank)| is_rank && is_pair(cell) || has_decimal_comma(cell));
+        let hints = usize::from(shows_commas) + usize::from(delimiter == b';');
         let cells = cells.iter().map(|&(cell, _)| cell);
-        let numbers = cells.clone().filter(|cell| has_evidence || !is_pair(cell));
+        let numbers = cells.clone().filter(|cell| hints > 0 || !is_pair(cell));
         let numbers = numbers.map(|cell| cell.trim_matches('%').trim());
         let (mark, shown) =
             (DecimalMark::infer(delimiter, numbers.clone()), DecimalMark::shown(numbers));
@@ -86,7 +86,7 @@ impl Locale {
         };
         let has_bare_lists = cells.into_iter().any(is_bare_list);
         let has_points = shown.is_some_and(|shown| shown != DecimalMark::Comma);
-        let has_decimal_commas = has_evidence && !has_bare_lists && !has_points;
+        let has_decimal_commas = hints > usize::from(has_points) && !has_bare_lists;
         let thousands = match shown {
             Some(DecimalMark::Point) if !has_bare_lists => Some(','),
             // Between commas, the only evidence may be two ranks.

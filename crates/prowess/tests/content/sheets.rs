@@ -164,13 +164,16 @@ fn a_comma_is_a_decimal_mark_only_where_the_sheet_shows_that() {
         assert_means(&fire(&format!("cooldown = 9.8\nparams.damage = {meant}")), &sheets);
     }
     assert_means(&fire("cooldown = 9.8\nparams.damage = 40.6"), &[sheet(";", "damage", "40,60")]);
+    let with_a_point = "ability;extends;cooldown;damage;params.odds\nFire;Bolt;9,8;0,25;12.5%";
+    let meant = fire("cooldown = 9.8\nparams = { damage = 0.25, odds = 0.125 }");
+    assert_means(&meant, &[with_a_point]);
     for other in ["3", "[4,5]", "4, 5"] {
         assert_error(with_sheet("", sheet("\t", "damage", other)), &["cell C2", "two ranks"]);
     }
     assert_error(with_sheet("", sheet(";", "damage", "1.5")), &["cell C2", "two ranks"]);
     for (heading, other) in [("damage", "40,60"), ("damage", "5,0"), ("data.tier", "1,2")] {
         let loaded = with_sheet("", sheet(",", heading, other));
-        assert_error(loaded, &["cell C2", "2 places", "semicolons"]);
+        assert_error(loaded, &["cell C2", "2 places", "in a workbook"]);
     }
 }
 
