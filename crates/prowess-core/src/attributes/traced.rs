@@ -40,20 +40,22 @@ fn is_full(actor: ActorRef<'_>, attribute: AttributeId) -> bool {
 
 #[cfg(feature = "load")]
 impl ActorRef<'_> {
-    /// What each attribute that is full would regenerate in a second. No change records that, since
+    /// What an attribute that is full would regenerate in a second. No change records that, since
     /// a full attribute does not tick.
-    pub(crate) fn idle_regeneration(self) -> impl Iterator<Item = (AttributeId, f64)> {
-        self.state().attributes.values.iter().filter_map(move |held| {
-            let rate = self.view.content.attributes[held.id].regen.as_ref()?;
-            is_full(self, held.id).then_some(())?;
-            let rate = rate.value(&crate::formula::Inputs::of_actor(self)).ok()?;
-            (rate > 0.0).then(|| (held.id, rate * self.time_scale()))
-        })
+    pub(crate) fn idle_regeneration(self, attribute: AttributeId) -> Option<f64> {
+        is_full(self, attribute).then_some(())?;
+        let rate = self.view.content.attributes[attribute].regen.as_ref()?;
+        let rate = rate.value(&crate::formula::Inputs::of_actor(self)).ok()?;
+        (rate > 0.0).then(|| rate * self.time_scale())
     }
 }
 
 #[cfg(feature = "load")]
 impl crate::Content {
+    pub(crate) fn regenerating(&self) -> impl Iterator<Item = AttributeId> {
+        self.attributes.iter().filter(|(_, def)| def.regen.is_some()).map(|(id, _)| id)
+    }
+
     /// The attributes that a meta attribute drains before it gets to `attribute`, as shields.
     pub(crate) fn shields_of(&self, attribute: AttributeId) -> impl Iterator<Item = AttributeId> {
         self.attributes.iter().filter_map(|(_, def)| def.meta.as_ref()).flat_map(move |meta| {
