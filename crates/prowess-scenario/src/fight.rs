@@ -74,6 +74,12 @@ impl Stage {
         sides.next().is_none_or(|first| sides.all(|side| side == first) && self.has_opponents())
     }
 
+    /// Whether a run in which everyone is standing goes on after `tick`.
+    pub(crate) fn ends_only_by_a_fall(&self, tick: u64) -> bool {
+        let fight = self.scenario.script.fight.as_ref();
+        tick < self.last_tick() && fight.is_none_or(|fight| fight.until.is_none())
+    }
+
     /// Whether the scenario is a fight, and that has ended early.
     pub(crate) fn is_fight_over(&self, world: View<'_>) -> Result<bool, Box<Failure>> {
         match &self.scenario.script.fight {

@@ -2,7 +2,7 @@
 
 use prowess_base::source::Node;
 use prowess_core::internal::{self, Gives, Reader};
-use prowess_core::{AbilityId, ActorId, ActorRef, FromContent, Input, Sim, Target, View};
+use prowess_core::{AbilityId, AbilityRef, ActorId, FromContent, Input, Sim, Target, View};
 
 use crate::formula::{About, Formula};
 use crate::read::Context;
@@ -32,13 +32,13 @@ impl Priority {
     }
 
     /// Most lines are held back most of the time, which is quicker to find than their conditions.
-    fn is_worth_a_look(&self, actor: ActorRef<'_>) -> bool {
-        internal::may_start(actor, self.ability)
-            || self.waits && actor.ability(self.ability).is_some()
+    fn is_worth_a_look(&self, own: AbilityRef<'_>) -> bool {
+        own.id() == self.ability && (self.waits || internal::may_start(own))
     }
 
     fn choice(&self, about: About<'_>) -> Result<Choice, Box<Failure>> {
-        if !about.world.actor(about.actor).is_ok_and(|actor| self.is_worth_a_look(actor)) {
+        let actor = about.world.actor(about.actor);
+        if !actor.is_ok_and(|actor| actor.abilities().any(|own| self.is_worth_a_look(own))) {
             return Ok(Choice::Skip);
         }
         let target = match &self.target {
@@ -65,16 +65,18 @@ impl Stage {
     pub(crate) fn follow_priorities(&self, sim: &mut Sim<'_>, failures: &mut Vec<Failure>) {
         for at in self.spawn_order() {
             let (id, list) = (self.cast()[at].id, &self.scenario.script.actors[at].priorities);
-            let first = |actor| list.iter().position(|line| line.is_worth_a_look(actor));
-            let first = sim.actor(id).ok().and_then(first);
-            let Some(first) = first.filter(|_| self.is_standing(sim.view(), id)) else { continue };
+            let is_wanted = |own| list.iter().any(|line| line.is_worth_a_look(own));
+            let has_choice = sim.actor(id).is_ok_and(|actor| actor.abilities().any(is_wanted));
+            if !has_choice || !self.is_standing(sim.view(), id) {
+                continue;
+            }
             if let Some(enemy) = self.next_enemy(sim.view(), at) {
                 let choice = Input::Choose(Some(enemy.into()));
                 let _its_queue_may_be_full = sim
                     .actor_mut(id)
                     .and_then(|mut actor| actor.submit(choice).and_then(|()| actor.flush_input()));
             }
-            for line in &list[first..] {
+            for line in list {
                 match line.choice(self.about(sim.view(), id)) {
                     Ok(Choice::Skip) => {}
                     Ok(Choice::Try(target)) => {

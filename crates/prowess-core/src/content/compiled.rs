@@ -102,6 +102,7 @@ pub struct Content {
     pub(super) fingerprint: u64,
     pub(super) warnings: Vec<Diagnostic>,
     /// A definition lacks something whose name is unknown, so the build is going to fail.
+    #[cfg_attr(not(feature = "load"), allow(dead_code, reason = "only scenarios ask"))]
     pub(crate) has_gaps: bool,
 }
 

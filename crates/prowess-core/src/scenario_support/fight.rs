@@ -1,12 +1,14 @@
 //! What priority lists and the figures of a fight need of an actor.
 
 use crate::abilities::{ActivationMode, activate_any};
-use crate::{AbilityId, ActorMut, ActorRef, AttributeId, Content, Error, Reason, Target};
+use crate::{
+    AbilityId, AbilityRef, ActorMut, ActorRef, AttributeId, Content, Error, Reason, Target,
+};
 
 /// `false` means that [`try_start`] would fail. It costs far less than that.
 #[inline]
-pub fn may_start(actor: ActorRef<'_>, ability: AbilityId) -> bool {
-    actor.abilities().any(|own| own.id() == ability && !own.is_held_back())
+pub fn may_start(ability: AbilityRef<'_>) -> bool {
+    !ability.is_held_back()
 }
 
 /// Starts an ability as a held button would: its `targeting` holds, and a refusal is not reported.
@@ -39,9 +41,14 @@ pub fn is_empty(actor: ActorRef<'_>, attribute: AttributeId) -> bool {
     actor.attribute(attribute).is_some_and(|value| value <= actor.range(attribute).floor())
 }
 
-/// What each of the actor's attributes that is full would regenerate in a second.
-pub fn idle_regeneration(actor: ActorRef<'_>) -> impl Iterator<Item = (AttributeId, f64)> {
-    actor.idle_regeneration()
+/// The attributes that have a `regen`.
+pub fn regenerating(content: &Content) -> impl Iterator<Item = AttributeId> {
+    content.regenerating()
+}
+
+/// What the attribute would regenerate in a second, if it is full.
+pub fn idle_regeneration(actor: ActorRef<'_>, attribute: AttributeId) -> Option<f64> {
+    actor.idle_regeneration(attribute)
 }
 
 /// The attributes that a meta attribute drains before `health`.

@@ -21,6 +21,7 @@ enum SubjectId {
 pub(super) struct Meter<'a> {
     stage: &'a Stage,
     shields: Vec<AttributeId>,
+    regenerating: Vec<AttributeId>,
     totals: BTreeMap<(usize, Metric, SubjectId), f64>,
     /// The effects that are active, and since when.
     active: BTreeMap<(usize, EffectId), Time>,
@@ -35,7 +36,8 @@ impl<'a> Meter<'a> {
         let (content, health) = (stage.scenario.content(), stage.scenario.script.health);
         let shields = health.into_iter().flat_map(|it| internal::shields_of(content, it)).collect();
         let fell_at = vec![None; stage.cast().len()];
-        let mut meter = Self { stage, shields, totals, active, fell_at, idle };
+        let regenerating = internal::regenerating(content).collect();
+        let mut meter = Self { stage, shields, regenerating, totals, active, fell_at, idle };
         // An ability that a list never gets to is worth a line.
         for (at, actor) in stage.scenario.script.actors.iter().enumerate() {
             for line in &actor.priorities {
@@ -68,12 +70,20 @@ impl<'a> Meter<'a> {
         for (at, member) in self.stage.cast().iter().enumerate() {
             match world.actor(member.id) {
                 Ok(actor) if self.stage.is_standing(world, member.id) => {
-                    let idle = internal::idle_regeneration(actor);
-                    self.idle.extend(idle.map(|(attribute, rate)| (at, attribute, rate)));
+                    for &attribute in &self.regenerating {
+                        if let Some(rate) = internal::idle_regeneration(actor, attribute) {
+                            self.idle.push((at, attribute, rate));
+                        }
+                    }
                 }
                 _ => _ = self.fell_at[at].get_or_insert(world.now()),
             }
         }
+    }
+
+    /// Whether there are actors, and none has fallen so far.
+    pub(super) fn are_all_standing(&self) -> bool {
+        !self.fell_at.is_empty() && self.fell_at.iter().all(Option::is_none)
     }
 
     fn count_change(&mut self, world: View<'_>, change: &TracedChange) {

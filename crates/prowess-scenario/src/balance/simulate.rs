@@ -80,7 +80,9 @@ impl Scenario {
             judge.record(outcomes, world.events());
             meter.observe(world.view(), world.events());
             world.clear_events();
-            if judge.ends_after(tick, world.view()) {
+            // The meter has just looked at everyone's health, which the judge would do again.
+            let goes_on = stage.ends_only_by_a_fall(tick) && meter.are_all_standing();
+            if !goes_on && judge.ends_after(tick, world.view()) {
                 break;
             }
         }
