@@ -116,7 +116,9 @@ impl Rename {
             [only] => only.to_string(),
             [first, rest @ ..] => format!("{first} and {} more", rest.len()),
         };
-        Some(format!("the redirect keeps the old name working in cells that are not edited: {cells}"))
+        Some(format!(
+            "the redirect keeps the old name working in cells that are not edited: {cells}"
+        ))
     }
 }
 
