@@ -8,8 +8,6 @@ use crate::source::{Entry, Node, Problem, Span, Value};
 /// A name is a key's whole path, a constant, `Definition.key`, `Definition.parameter`, or
 /// `actor.Attribute`.
 pub fn set_number(builder: &mut ContentBuilder, name: &str, value: f64) {
-    builder.load_embedded();
-    builder.drop_clashing_tests();
     builder.finish_loading();
     let value = match value as i64 {
         whole if whole as f64 == value => Value::Integer(whole),
@@ -23,6 +21,9 @@ pub fn set_number(builder: &mut ContentBuilder, name: &str, value: f64) {
             paths.push(format!("{section}.{definition}.{key}"));
         }
     }
+    // `Nova.cost.Mana` gives the same path at each of its dots.
+    paths.sort();
+    paths.dedup();
     paths.retain(|path| set_in_content(&mut builder.documents, path, &value));
     for table in builder.loaded.scenarios.iter_mut().filter(|table| !table.is_included) {
         paths.extend(set_in_scenario(&mut table.node, name, &value));
