@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use prowess::Content;
+use prowess::host::HostTypes;
 use prowess_net::{
     Client, ClientId, ClientOptions, ClientStats, Conditions, Link, Server, ServerOptions,
 };
@@ -28,6 +29,8 @@ pub struct TestNetwork {
     server: App,
     clients: Vec<LinkedApp>,
     game: Box<dyn Fn(&mut App)>,
+    /// What the test had declared to the server's world.
+    own_types: HostTypes,
     frame: Duration,
     now: Duration,
 }
@@ -60,8 +63,16 @@ impl TestNetwork {
 
     /// Like [`new`](Self::new), with a server that the test made.
     pub fn with_server(server: Server, game: impl Fn(&mut App) + 'static) -> Self {
+        let own_types = server.world().view().attached::<HostTypes>().cloned().unwrap_or_default();
         let (server, frame) = (app(&game, Simulation::server(server)), Duration::from_secs(1) / 60);
-        Self { server, clients: Vec::new(), game: Box::new(game), frame, now: Duration::ZERO }
+        Self {
+            server,
+            own_types,
+            clients: Vec::new(),
+            game: Box::new(game),
+            frame,
+            now: Duration::ZERO,
+        }
     }
 
     /// Sets how many frames each app draws in a second.
@@ -76,7 +87,8 @@ impl TestNetwork {
             self.server.world_mut().resource_mut::<Simulation>(),
         );
         simulation.as_server_mut().into_iter().for_each(|server| server.connect(id));
-        let client = Client::new(simulation.content().clone(), ClientOptions::new());
+        let mut client = Client::new(simulation.content().clone(), ClientOptions::new());
+        client.set_host_types(self.own_types.clone());
         let [up, down] = [0, 1].map(|direction| Link::new(conditions, id.0 << 1 | direction));
         self.clients.push(LinkedApp { app: app(&self.game, Simulation::client(client)), up, down });
         id

@@ -143,7 +143,8 @@ impl Simulation {
 
     /// Gives what became of the components of a save that its world has loaded.
     pub(crate) fn start(&mut self, mut registered: Registered) -> Option<Migration> {
-        if let Some(own) = self.world().view().attached::<HostTypes>() {
+        // The client of a loopback needs what the game has declared to its server.
+        if let Some(own) = self.mode.authority().and_then(|it| it.view().attached::<HostTypes>()) {
             registered.declare(own);
         }
         #[cfg(feature = "net")]

@@ -38,9 +38,6 @@ pub trait PredictAppExt: Sealed {
 
     /// Loads what older saves hold under `old_name` as the predicted component `C`.
     fn redirect_component<C: Component>(&mut self, old_name: &str) -> &mut Self;
-
-    /// Declares values that the game keeps in actors by itself, beside its predicted components.
-    fn declare_host_types(&mut self, types: &HostTypes) -> &mut Self;
 }
 
 /// What has been registered, which each simulation is told as it starts.
@@ -112,11 +109,6 @@ fn keep<C: Component<Mutability = Mutable> + GameState>(
 }
 
 impl PredictAppExt for App {
-    fn declare_host_types(&mut self, types: &HostTypes) -> &mut Self {
-        self.world_mut().get_resource_or_init::<Registered>().declare(types);
-        self
-    }
-
     fn predict<C: Component<Mutability = Mutable> + GameState>(&mut self) -> &mut Self {
         keep::<C>(self, false);
         self

@@ -77,12 +77,36 @@ fn a_games_own_host_values_are_saved_and_loaded_beside_its_components() {
     old.run_ticks(1);
 
     let mut world = prowess::World::new(content());
+    world.set_host_types(types);
     world.load(&old.simulation().world().save().unwrap()).unwrap();
-    let mut new = app(|app| _ = app.predict::<Jump>().declare_host_types(&types));
+    let mut new = app(|app| _ = app.predict::<Jump>());
     new.insert_resource(Simulation::offline(world)).run_ticks(1);
     let entity = new.simulation().entity(statue).unwrap();
     assert_eq!(new.world().get(entity), Some(&Jump { height: 3, left: 2 }));
     assert_eq!(new.simulation().actor(entity).unwrap().host_state(grudge), Some(7_u32));
+}
+
+#[test]
+fn a_games_own_host_types_reach_the_clients_of_a_loopback_and_of_a_test_network() {
+    use bevy_prowess::prowess_net::{ClientOptions, Server, ServerOptions};
+    let server = || {
+        let (mut types, mut world) =
+            (prowess::host::HostTypes::new(), prowess::World::new(content()));
+        types.private::<u32>("Grudge").unwrap();
+        world.set_host_types(types);
+        Server::new(world, ServerOptions::new())
+    };
+    let connection = |it: &Simulation| it.as_client().unwrap().connection();
+    let mut network = TestNetwork::with_server(server(), |app| _ = app.predict::<Jump>());
+    let id = network.join("rtt=50".parse().unwrap());
+    network.run_for(seconds(1.0));
+    assert_eq!(connection(network.client(id).resource()), Connection::Playing);
+
+    let mut alone = app(|app| _ = app.predict::<Jump>());
+    alone
+        .insert_resource(Simulation::loopback(server(), ClientOptions::new(), default()))
+        .run_ticks(60);
+    assert_eq!(connection(alone.simulation()), Connection::Playing);
 }
 
 /// Where a client stands whose game is `client`, with a server whose game is `server`.

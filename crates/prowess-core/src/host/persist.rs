@@ -23,9 +23,18 @@ pub(crate) fn is_saved_by_name(kind: std::any::TypeId) -> bool {
 
 /// Each value with its name. One that was never declared has none, which fails the save.
 pub(crate) fn save(states: &GameStates, saver: &Saver<'_>) -> Vec<(String, Tree)> {
+    // In a world that has types, those that still wait have been reported as dropped.
+    let is_kept = |(key, _): &&(HostKey, Blob)| *key != HostKey::WAITING || saver.host.is_none();
+    name_all(state::all(states).filter(is_kept), saver)
+}
+
+fn name_all<'v>(
+    values: impl Iterator<Item = &'v (HostKey, Blob)>,
+    saver: &Saver<'_>,
+) -> Vec<(String, Tree)> {
     let built_in = std::cell::LazyCell::new(HostTypes::new);
     let mut saved = Vec::new();
-    for (key, blob) in state::all(states) {
+    for (key, blob) in values {
         if *key == HostKey::WAITING {
             for (name, raw) in blob.read::<Waiting>().unwrap_or_default() {
                 let raw = serde_json::from_str(&raw).map_err(|error| error.to_string());
@@ -55,10 +64,13 @@ fn restore<'s>(
                 values.push((key, blob));
                 Ok(())
             }),
-            None if host.is_none() => {
-                loader.tree(tree).map(|raw| waiting.push((name.into(), raw.to_string())))
-            }
-            None => Err("nothing is declared under that name, or redirected from it".into()),
+            // An adapter may yet declare it, beside the game's own.
+            None => loader.tree(tree).and_then(|raw| {
+                waiting.push((name.into(), raw.to_string()));
+                host.map_or(Ok(()), |_| {
+                    Err("nothing is declared under that name, or redirected from it".into())
+                })
+            }),
         };
         if let Err(reason) = restored {
             loader.lose(Lost::HostValue { name: name.into(), reason });
@@ -86,14 +98,17 @@ pub(crate) fn load<'s>(
 
 /// # A host's state
 impl World {
-    /// Says what the [host](crate::host) keeps in actors. Like an attachment, that is not state.
+    /// Says what the [host](crate::host) keeps in actors. Like an attachment, that is not state. Names
+    /// from an earlier call stay, unless `types` declares or redirects them.
     ///
     /// From then on, [`load`](Self::load) reports the host's values that it cannot restore. Those that
     /// were loaded earlier have waited for this call, which reports them instead, as it does those that
-    /// no longer fit when it replaces other types.
-    pub fn set_host_types(&mut self, types: HostTypes) -> Migration {
+    /// no longer fit. One that is reported for want of a name is left out of saves, but a later call
+    /// that declares it still restores it.
+    pub fn set_host_types(&mut self, mut types: HostTypes) -> Migration {
         let (content, now) = (self.content().clone(), self.now());
         let earlier = self.view().attached::<HostTypes>().unwrap_or(&types).clone();
+        let _are_replaced = types.merge(&earlier);
         let ids = Vec::<ActorId>::from_iter(self.view().actors_and_world().map(|it| it.id()));
         let saver = Saver::new(&content, Some(&earlier), now);
         let mut loader = Loader::new(&content, Some(&types), now, ids.iter().copied(), None);
@@ -101,7 +116,7 @@ impl World {
             let Some(actor) = self.rt.actors.state_of(id) else { continue };
             saver.pace.set(*actor.pace());
             (loader.holder, loader.pace) = (Some(id), *actor.pace());
-            let saved = save(&actor.extras.game, &saver);
+            let saved = name_all(state::all(&actor.extras.game), &saver);
             let new = restore(saved.iter().map(|(name, tree)| (&**name, tree)), &mut loader);
             let is_saved =
                 |key: &HostKey| *key == HostKey::WAITING || earlier.value(*key).is_some();

@@ -111,15 +111,26 @@ impl HostTypes {
         self.redirects.insert(old.into(), new.into());
     }
 
-    /// Adds what `other` declares and redirects, and gives the names of `other` that it had to refuse.
+    /// Adds what `other` declares and redirects. A name that this has declared or redirected stays as
+    /// it is. Gives those of `other` that are thereby left without their type.
     #[must_use]
     pub fn merge(&mut self, other: &Self) -> Vec<NameClash> {
-        for (old, new) in &other.redirects {
-            self.redirects.entry(old.clone()).or_insert_with(|| new.clone());
-        }
         let mut clashes = Vec::new();
         for (all, added) in [(&mut self.values, &other.values), (&mut self.inputs, &other.inputs)] {
-            clashes.extend(added.iter().filter_map(|(&key, it)| it.clone().add(key, all).err()));
+            for (&key, declared) in added {
+                let name = &declared.name;
+                let is_known = |it: &Declared| it.name == *name && it.type_id == declared.type_id;
+                if all.values().any(is_known) {
+                    continue;
+                }
+                clashes.extend(match self.redirects.get(name) {
+                    Some(new) => Some(NameClash { name: name.clone(), other: new.clone() }),
+                    None => declared.clone().add(key, all).err(),
+                });
+            }
+        }
+        for (old, new) in &other.redirects {
+            self.redirects.entry(old.clone()).or_insert_with(|| new.clone());
         }
         clashes
     }

@@ -104,6 +104,21 @@ fn a_renamed_value_follows_its_redirects_and_is_otherwise_reported() {
 }
 
 #[test]
+fn a_second_declaration_adds_to_the_first_and_restores_what_that_reported() {
+    let (saved, key) = (save(&with_jump()), HostKey::private("Jump"));
+    let mut loaded = world("");
+    loaded.set_host_types(declare::<Shrunk>("Other"));
+    assert_eq!(lost_names(&loaded.load(&saved).unwrap()), ["Jump"]);
+    let mut without = world("");
+    assert_eq!(without.load(&save(&loaded)).unwrap().losses(), []);
+    assert_eq!(without.set_host_types(HostTypes::new()).losses(), []);
+
+    assert_eq!(loaded.set_host_types(declare::<Jump>("Jump")).losses(), []);
+    assert_eq!(loaded.set_host_types(declare::<Shrunk>("Other")).losses(), []);
+    assert_eq!(loaded.actor(HERO).unwrap().host_state(key), Some(JUMP));
+}
+
+#[test]
 fn a_private_value_may_become_shown() {
     let mut types = HostTypes::new();
     let key = types.shown::<Jump>("Jump").unwrap();
