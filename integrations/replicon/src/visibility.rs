@@ -34,12 +34,15 @@ pub(crate) fn plugin(app: &mut App) {
 fn follow_interest(
     (simulation, bit): (If<Res<Simulation>>, Res<InterestBit>),
     bound: Query<(Entity, Ref<BoundActor>)>,
+    (mut removed, unbound): (RemovedComponents<BoundActor>, Query<(), Without<BoundActor>>),
     mut clients: Query<(Entity, &mut Shown, &mut ClientVisibility)>,
 ) {
     let Some(server) = simulation.as_server() else { return };
     let new =
         Vec::from_iter(bound.iter().filter(|(_, it)| it.is_added()).map(|(entity, _)| entity));
+    let corpses = Vec::from_iter(removed.read().filter(|&entity| unbound.contains(entity)));
     for (connection, mut shown, mut visibility) in &mut clients {
+        corpses.iter().for_each(|&entity| visibility.set(entity, bit.0, true));
         let entities =
             server.shown_to(client_id(connection)).filter_map(|id| simulation.entity(id));
         let now = EntityHashSet::from_iter(entities.filter(|&entity| bound.contains(entity)));

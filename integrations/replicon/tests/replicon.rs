@@ -122,3 +122,18 @@ fn a_connection_goes_on_into_the_next_match() {
     game.client.insert_resource(Simulation::client(Client::new(content, ClientOptions::new())));
     assert_eq!(game.run(90), [MAGE]);
 }
+
+#[test]
+fn a_corpse_that_the_server_keeps_stays_on_clients_and_reaches_those_that_were_far_off() {
+    for x in [5.0, 40.0] {
+        let mut game = Game::with_troll_at(x);
+        game.run(60);
+        game.server.add_observer(|gone: On<ActorDespawned>, mut commands: Commands| {
+            commands.entity(gone.entity).remove::<Actor>();
+        });
+        let mut simulation = game.server.world_mut().resource_mut::<Simulation>();
+        simulation.actor_mut(game.troll).unwrap().despawn().unwrap();
+        let looks = Vec::from_iter(game.run(60).into_iter().map(|(look, _)| look));
+        assert_eq!(looks, [Some(Look::Mage), Some(Look::Troll)]);
+    }
+}

@@ -186,4 +186,8 @@ fn on_actor_removed(mut ecs: DeferredWorld, context: HookContext) {
     if is_shown || despawned == Some(Ok(())) {
         simulation.entities.abandoned.insert(id);
     }
+    // A corpse is an ordinary entity to the library that replicates it.
+    if despawned.is_some() {
+        ecs.commands().entity(context.entity).try_remove::<BoundActor>();
+    }
 }
