@@ -6,7 +6,7 @@ use bevy_prowess::prowess::{self, ActorId, ActorRef, ActorSnapshot, Cause, Event
 use bevy_prowess::{BoundActor, ProwessSystems, Simulation, is_authority};
 use lightyear::prelude::*;
 
-use crate::protocol::{OwnViews, PublicView, RecentEvents};
+use crate::protocol::{Fingerprint, OwnViews, PublicView, RecentEvents};
 
 #[derive(Resource, Default)]
 struct Progress {
@@ -28,7 +28,7 @@ impl Progress {
 
 pub(crate) fn plugin(app: &mut App) {
     let is_client = || resource_exists::<Simulation>.and_then(not(is_authority));
-    let receive = (receive_views, receive_events)
+    let receive = (check_content, receive_views, receive_events)
         .chain()
         .after(ReplicationSystems::Receive)
         .before(RollbackSystems::Check);
@@ -46,18 +46,36 @@ fn predicted(world: &prowess::World) -> impl Iterator<Item = ActorRef<'_>> {
     world.actors().filter(|actor| actor.role() == Role::Predicted)
 }
 
+/// Other content would give the server's ids other meanings.
+fn check_content(
+    simulation: If<Res<Simulation>>,
+    fingerprints: Query<&Fingerprint>,
+    links: Query<Entity, (With<Client>, With<Connected>)>,
+    mut commands: Commands,
+) {
+    let own = Fingerprint::of(simulation.world());
+    for entity in links.iter().filter(|_| fingerprints.iter().any(|theirs| *theirs != own)) {
+        error!("disconnecting: the server has other content, or predicts other components");
+        commands.trigger(Disconnect { entity });
+    }
+}
+
 fn receive_views(
     (mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>),
-    views: Query<(Entity, Ref<PublicView>, Has<BoundActor>)>,
+    views: Query<(Entity, Ref<PublicView>, &Fingerprint, Has<BoundActor>)>,
     own: Query<&PublicView, With<OwnViews>>,
     mut lost: RemovedComponents<OwnViews>,
     mut commands: Commands,
 ) {
     let Some((world, ledger)) = simulation.as_rollback_mut() else { return };
     let has_lost_control = lost.read().count() > 0;
-    for (entity, view, is_bound) in
-        views.iter().filter(|(_, view, _)| view.is_changed() || has_lost_control)
-    {
+    let own_fingerprint = Fingerprint::of(world);
+    for (entity, view, fingerprint, is_bound) in &views {
+        // A new simulation lacks the actors that have not changed since the last had them.
+        let is_due = view.is_changed() || has_lost_control || world.actor(view.actor).is_err();
+        if !is_due || *fingerprint != own_fingerprint {
+            continue;
+        }
         progress.tick_offset = Some(view.tick_offset);
         let is_own = own.iter().any(|own| own.actor == view.root);
         // A summon of its own has had an entity since it was predicted.

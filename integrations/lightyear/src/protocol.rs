@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_prowess::prowess::replication::{Audience, Codec};
-use bevy_prowess::prowess::{ActorId, ActorRef};
+use bevy_prowess::prowess::{ActorId, ActorRef, World};
 use bevy_replicon::prelude::{AppVisibilityExt, VisibilityFilter};
 use bevy_replicon::server::visibility::registry::FilterRegistry;
 use lightyear::prelude::*;
@@ -17,6 +17,16 @@ pub(crate) struct PublicView {
     /// The world's tick less lightyear's.
     pub(crate) tick_offset: i64,
     pub(crate) bytes: Vec<u8>,
+}
+
+/// A digest of the content and the host's types that an actor's views were written with.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub(crate) fn of(world: &World) -> Self {
+        Self(world.content().fingerprint() ^ world.view().host_fingerprint())
+    }
 }
 
 /// All that a client predicts of one of its actors and that one's summons, in the order of their ids.
@@ -63,6 +73,7 @@ impl VisibilityFilter for Owner {
 
 pub(crate) fn plugin(app: &mut App) {
     app.component::<PublicView>().replicate();
+    app.component::<Fingerprint>().replicate();
     app.component::<OwnViews>().replicate().predict();
     app.component::<RecentEvents<false>>().replicate();
     app.component::<RecentEvents<true>>().replicate();

@@ -9,7 +9,7 @@ use bevy_prowess::prowess::{ActorId, ActorRef, Role};
 use bevy_prowess::{Actor, ProwessSystems, Simulation, is_authority};
 use lightyear::prelude::*;
 
-use crate::protocol::{OwnViews, Owner, PublicView, RecentEvents, SentEvent};
+use crate::protocol::{Fingerprint, OwnViews, Owner, PublicView, RecentEvents, SentEvent};
 
 /// A client that hears nothing for this many seconds misses the events of that time.
 const EVENTS_KEPT: f64 = 0.5;
@@ -60,7 +60,8 @@ fn follow_control(
     }
 }
 
-type Views<'a> = (Entity, Option<&'a mut PublicView>, Option<&'a mut OwnViews>);
+type Views<'a> =
+    (Entity, Option<&'a mut PublicView>, Option<&'a mut OwnViews>, Option<&'a Fingerprint>);
 
 fn write_views(
     (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
@@ -77,8 +78,12 @@ fn write_views(
     written.roots = summons.map(|actor| (actor.id(), actor.credited())).collect();
     written.tick = Some(timeline.tick());
     let tick_offset = world.tick().cast_signed() - i64::from(timeline.tick().0);
-    for (entity, public, own) in &mut replicated {
+    let fingerprint = Fingerprint::of(world);
+    for (entity, public, own, sent) in &mut replicated {
         let Ok(actor) = simulation.actor(entity) else { continue };
+        if sent != Some(&fingerprint) {
+            commands.entity(entity).insert(fingerprint);
+        }
         let bytes = codec.encode_actor(actor, Audience::ViewerOfEffects(Circle::Stranger)).into();
         let view = PublicView { actor: actor.id(), root: actor.credited(), tick_offset, bytes };
         match public {

@@ -324,3 +324,17 @@ fn a_cue_from_a_frame_with_no_tick_reaches_everyone() {
     game.run(30);
     assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [1, 1]);
 }
+
+#[test]
+fn a_client_with_a_new_simulation_gets_the_idle_actors_unless_its_content_differs() {
+    for (more, is_accepted) in [("", true), ("[effects.Other]", false)] {
+        let mut game = Game::new();
+        let content = prowess::Content::from_toml(&format!("{CONTENT}{more}")).unwrap();
+        game.clients[1].insert_resource(Simulation::hosted_client(prowess::World::new(content)));
+        game.run(30);
+        let ecs = game.clients[1].world_mut();
+        let actors = ecs.resource::<Simulation>().world().actors().count();
+        let links = ecs.query_filtered::<(), (With<Client>, With<Connected>)>().iter(ecs).count();
+        assert_eq!([actors, links], [usize::from(is_accepted); 2]);
+    }
+}
