@@ -9,7 +9,9 @@ use avian3d::prelude::*;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use bevy_prowess::Simulation;
-use bevy_prowess::prowess::{ActorId, Hit, OpenSpace, Space, View};
+use bevy_prowess::prowess::{
+    ActorId, ActorMut, ActorRef, Attitude, Error, Hit, MotionSpec, Space, View,
+};
 
 use crate::ProwessAvianPlugin;
 
@@ -61,6 +63,8 @@ pub(crate) struct Colliders {
     bodies: BTreeMap<ActorId, Vec<Shape>>,
     /// How far any actor's collider reaches from its place.
     reach: f32,
+    /// The content's, which answers all but `trace`.
+    registered: Arc<dyn Space>,
 }
 
 #[derive(QueryData)]
@@ -125,7 +129,8 @@ pub(crate) fn copy_colliders(
     let corners =
         bodies.values().flatten().map(Shape::bounds).map(|it| it.mins.abs().max(it.maxs.abs()));
     let reach = corners.map(Vec3::length).fold(0.0, f32::max);
-    Some(Colliders { fixed: fixed.1.clone(), moving: Scenery::new(moving), bodies, reach })
+    let (moving, registered) = (Scenery::new(moving), simulation.content().space().clone());
+    Some(Colliders { fixed: fixed.1.clone(), moving, bodies, reach, registered })
 }
 
 impl Space for Colliders {
@@ -151,6 +156,42 @@ impl Space for Colliders {
     }
 
     fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>) {
-        OpenSpace.within(world, center, radius, found);
+        self.registered.within(world, center, radius, found);
+    }
+
+    fn position(&self, body: ActorRef<'_>) -> Option<Vec3> {
+        self.registered.position(body)
+    }
+
+    fn aim(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        self.registered.aim(actor)
+    }
+
+    fn steering(&self, actor: ActorRef<'_>) -> Option<Vec3> {
+        self.registered.steering(actor)
+    }
+
+    fn displace(&self, actor: &mut ActorMut<'_>, by: Vec3) -> Result<Option<Hit>, Error> {
+        self.registered.displace(actor, by)
+    }
+
+    fn end_motion(&self, actor: &mut ActorMut<'_>, ended: MotionSpec) -> Result<(), Error> {
+        self.registered.end_motion(actor, ended)
+    }
+
+    fn has_gravity(&self, actor: ActorRef<'_>) -> bool {
+        self.registered.has_gravity(actor)
+    }
+
+    fn teleport(&self, actor: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {
+        self.registered.teleport(actor, to)
+    }
+
+    fn turn(&self, actor: &mut ActorMut<'_>, direction: Vec3) -> Result<(), Error> {
+        self.registered.turn(actor, direction)
+    }
+
+    fn attitude(&self, actor: ActorRef<'_>, other: ActorRef<'_>) -> Attitude {
+        self.registered.attitude(actor, other)
     }
 }

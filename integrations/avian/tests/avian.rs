@@ -18,9 +18,10 @@ effects.Daze = { duration = 9, grant_tags = ["State.Dazed"] }
 abilities.Dash.steps = [{ do = "dash", distance = 3, seconds = 0.25 }]
 abilities.Shove.steps = [{ do = "push", distance = 4, seconds = 0.4, on_impact = ["Daze"] }]
 abilities.Zap.steps = [{ do = "target", shape = "line", range = 20 }, { do = "apply", effect = "Hurt", to = "target" }]
+abilities.Nova.steps = [{ do = "target", shape = "radius", range = 9, filter = "in_sight(self, it)" }, { do = "apply", effect = "Hurt", to = "target" }]
 abilities.Shoot.steps = [{ do = "spawn", abilities = ["Fly"], carries = ["Hurt"] }]
 abilities.Fly = { activation = "spawn", steps = [{ do = "fly", speed = 30, range = 20 }, { do = "deliver" }, { do = "despawn" }] }
-ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Shove", "Zap", "Shoot"] }
+ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Shove", "Zap", "Shoot", "Nova"] }
 "#;
 
 /// In metres: from the centre to the faces of the walls, and a hero's radius.
@@ -173,8 +174,9 @@ fn a_knockback_on_a_client_slides_along_the_wall_to_where_the_server_has_it() {
 }
 
 #[test]
-fn lines_and_projectiles_are_stopped_by_a_moving_collider_until_it_has_passed() {
-    for ability in ["Zap", "Shoot"] {
+fn lines_projectiles_and_areas_that_need_sight_are_stopped_by_a_moving_collider_until_it_has_passed()
+ {
+    for ability in ["Zap", "Shoot", "Nova"] {
         let mut network = network();
         let [mage, troll] = [0.0, 6.0].map(|x| network.server().spawn(hero(x, 0.0)).id());
         let door = (RigidBody::Kinematic, Collider::cuboid(0.2, 4.0, 2.0), LinearVelocity(Vec3::Z));
@@ -205,4 +207,31 @@ fn a_line_hits_an_actors_collider_and_not_a_ball_around_it() {
         act(network.server(), |actors| actors.activate(mage, "Zap", None));
         assert_eq!(act(network.server(), |actors| actors.attribute(troll, "Health")), health);
     }
+}
+
+#[test]
+fn a_registered_space_still_says_who_is_an_enemy() {
+    use prowess::{ActorId, ActorRef, Attitude, Hit, OpenSpace, Space, View};
+    struct Feud;
+    impl Space for Feud {
+        fn trace(&self, _: View<'_>, _: Vec3, _: Vec3, _: &[ActorId]) -> Option<Hit> {
+            None
+        }
+        fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>) {
+            OpenSpace.within(world, center, radius, found);
+        }
+        fn attitude(&self, _: ActorRef<'_>, _: ActorRef<'_>) -> Attitude {
+            Attitude::Enemy
+        }
+    }
+    let mut registry = prowess::Registry::new();
+    registry.space("test.feud", |_| Some(Feud));
+    let content =
+        prowess::Content::builder().register(&registry).load_str("yard.toml", CONTENT).build();
+    let mut network = TestNetwork::new(content.unwrap(), game);
+    let pair = [0.0, 6.0].map(|x| network.server().spawn(hero(x, 0.0)).id());
+    run(&mut network, 0.2);
+    let simulation = network.server().resource::<Simulation>();
+    let [mage, troll] = pair.map(|entity| simulation.actor(entity).unwrap());
+    assert_eq!(mage.attitude_to(troll), Attitude::Enemy);
 }

@@ -183,6 +183,12 @@ impl Content {
         self.attributes.get(attribute).is_some_and(|def| def.meta.is_some())
     }
 
+    /// The [`Space`](crate::Space) that was registered, or else the default. One that a world is
+    /// [given](crate::World::set_space) may leave to it what it does not know itself.
+    pub fn space(&self) -> &Arc<dyn crate::Space> {
+        &self.rules.space
+    }
+
     /// A digest of the definitions, the names of everything registered, and the version of Prowess.
     ///
     /// Comments, layout and the order of files and definitions do not change it.

@@ -121,6 +121,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     number("distance", &[PLACE, PLACE], Always, |a| {
         Some(a.place(0)?.zip(a.place(1)?).map_or(NOWHERE, |(from, to)| from.distance(to).into()))
     }),
+    number("in_sight", &[PLACE, PLACE], Always, |a| {
+        let is_clear = |(from, to)| targeting::is_in_sight(a.inputs.world(), from, to);
+        Some(a.place(0)?.zip(a.place(1)?).is_some_and(is_clear).into())
+    }),
     number("angle", &[ACTOR, PLACE], Always, |a| {
         let angle = |(actor, to): (ActorRef<'_>, Vec3)| {
             Some(targeting::degrees_between(actor.aim(), to - actor.position()?))

@@ -88,3 +88,14 @@ pub(crate) fn trace(
     }
     None
 }
+
+/// Whether no scenery lies between two places. Either may be on a surface, as where a shot lands is.
+pub(crate) fn is_in_sight(world: View<'_>, from: Vec3, to: Vec3) -> bool {
+    const CLEARANCE: f32 = 0.02;
+    let inwards = (to - from).normalize_or_zero() * CLEARANCE;
+    let is_between = |body: ActorRef<'_>| {
+        body.is_obstacle() && body.position().is_none_or(|at| at != from && at != to)
+    };
+    from.distance(to) <= 2.0 * CLEARANCE
+        || trace(world, [from + inwards, to - inwards], &[], is_between).is_none()
+}

@@ -11,7 +11,7 @@ mod space;
 mod target;
 
 pub use filter::Side;
-pub(crate) use filter::{Filter, trace};
+pub(crate) use filter::{Filter, is_in_sight, trace};
 pub(crate) use geometry::{degrees_between, sweep, turned, turned_towards, within};
 pub(crate) use interaction::may_find;
 pub use rewind::Rewind;

@@ -263,6 +263,22 @@ fn an_arc_that_ends_early_comes_back_down() {
 }
 
 #[test]
+fn sight_is_blocked_by_the_ground_and_by_obstacles_between() {
+    each(
+        "abilities.Main.steps = [{ do = 'set', variable = 'n', value = 'in_sight(self, $1)' }]",
+        "$2; 0 ann activate Main target='cat'; 1 ann n $3",
+        &[
+            ["target", "", "1"],
+            ["target", "0 bob add_tag Wall", "0"],
+            ["target", "0 cat add_tag Wall", "1"],
+            ["point(2, 0, 0)", "", "1"],
+            ["point(2, -1, 0)", "", "0"],
+            ["[]", "", "0"],
+        ],
+    );
+}
+
+#[test]
 fn a_knock_up_needs_no_distance() {
     moves(&[[
         "'push', distance = 0, seconds = 1, height = 2",
