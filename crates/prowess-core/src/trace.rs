@@ -19,7 +19,13 @@
 
 use std::sync::Arc;
 
+pub use crate::abilities::TracedRefusal;
+#[doc(hidden)]
+pub use crate::world::Observer;
 use crate::{AbilityId, ActorId, AttributeId, EffectId, Events, Target, Time, World, limits};
+
+/// Each holds a copy of its actor. Half are for input, so that a crowd cannot hide a player's.
+const MAX_REFUSALS: usize = 128;
 
 /// What a world records in its [`Trace`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +33,7 @@ use crate::{AbilityId, ActorId, AttributeId, EffectId, Events, Target, Time, Wor
 pub struct Tracing {
     pub(crate) steps: bool,
     pub(crate) changes: bool,
+    refusals: bool,
 }
 
 impl Tracing {
@@ -44,6 +51,11 @@ impl Tracing {
     pub fn with_changes(self, changes: bool) -> Self {
         Self { changes, ..self }
     }
+
+    /// Records each [`TracedRefusal`], up to 64 until the events are cleared, and 128 for input.
+    pub fn with_refusals(self, refusals: bool) -> Self {
+        Self { refusals, ..self }
+    }
 }
 
 /// What was recorded along with some [`Events`]. It is cleared with them, and is not state.
@@ -51,6 +63,7 @@ impl Tracing {
 pub struct Trace {
     pub(crate) steps: Vec<TracedStep>,
     pub(crate) changes: Vec<TracedChange>,
+    pub(crate) refusals: Vec<TracedRefusal>,
 }
 
 impl Trace {
@@ -64,6 +77,11 @@ impl Trace {
         &self.changes
     }
 
+    /// In the order of their events. Only refusals by an ability's own checks are here.
+    pub fn refusals(&self) -> &[TracedRefusal] {
+        &self.refusals
+    }
+
     /// A trace that is never cleared stops growing.
     pub(crate) fn is_full(&self) -> bool {
         self.steps.len() + self.changes.len() >= limits::UNCLEARED_EVENTS
@@ -73,6 +91,7 @@ impl Trace {
     pub(crate) fn clear(&mut self) {
         self.steps.clear();
         self.changes.clear();
+        self.refusals.clear();
     }
 
     /// The events that go with `from` follow `earlier_events` others.
@@ -84,6 +103,8 @@ impl Trace {
             };
             self.steps.extend(from.steps.iter().map(moved));
             self.changes.extend_from_slice(&from.changes);
+            let room = MAX_REFUSALS.saturating_sub(self.refusals.len());
+            self.refusals.extend(from.refusals.iter().take(room).cloned());
         }
     }
 }
@@ -178,6 +199,19 @@ impl World {
     /// Chooses what goes into [`Events::trace`] from now on. A clone of the world records nothing.
     pub fn set_tracing(&mut self, tracing: Tracing) {
         self.rt.tracing = tracing;
+    }
+
+    /// What goes into [`Events::trace`].
+    pub fn tracing(&self) -> Tracing {
+        self.rt.tracing
+    }
+}
+
+impl crate::Sim<'_> {
+    #[inline]
+    pub(crate) fn traces_refusal(&self, is_input: bool) -> bool {
+        let most = if is_input { MAX_REFUSALS } else { MAX_REFUSALS / 2 };
+        self.rt.tracing.refusals && self.rt.events.trace.refusals.len() < most
     }
 }
 

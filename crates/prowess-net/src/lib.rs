@@ -137,6 +137,7 @@ mod bitrate;
 mod byte_counts;
 mod changed;
 mod client;
+mod corrections;
 mod disconnect;
 mod history;
 mod link;
@@ -156,6 +157,8 @@ pub use byte_counts::BytesByKind;
 pub use client::{
     Client, ClientOptions, ClientStats, Connection, CorrectionCauses, Request, SubmitError,
 };
+#[doc(hidden)]
+pub use corrections::Corrections;
 pub use disconnect::Disconnect;
 pub use history::{Interpolate, Sample};
 pub use link::{BadConditions, Conditions, Link};

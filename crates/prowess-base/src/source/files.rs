@@ -14,6 +14,7 @@ pub struct CellStart {
     pub column: usize,
 }
 
+#[derive(Clone)]
 struct SourceFile {
     name: String,
     text: Arc<str>,
@@ -48,7 +49,7 @@ impl SourceFile {
 }
 
 /// The text of every file that was read, kept to say where mistakes are.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SourceFiles(Vec<SourceFile>);
 
 impl SourceFiles {

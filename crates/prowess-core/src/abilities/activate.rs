@@ -184,13 +184,17 @@ fn activate_with(
         sim.rt.origin = outer;
         started.unwrap_or(Err(Reason::Limit)).map_err(|reason| Refusal::new(sim.content, reason))
     });
-    sim.rt.scratch.runs.give_back(run);
     if let Err(refusal) = result
         && !is_queued
         && mode.reports(def.starts_here(sim.view().at(slot)))
     {
+        if verdict.is_err() && sim.traces_refusal(mode.is_input()) {
+            let traced = super::TracedRefusal::new(sim.view().at(slot), &run, Some((mode, aimed)));
+            sim.rt.events.trace.refusals.push(traced);
+        }
         report_refusal(sim, slot, ability, refusal);
     }
+    sim.rt.scratch.runs.give_back(run);
     result
 }
 

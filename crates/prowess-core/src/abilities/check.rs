@@ -41,7 +41,7 @@ keywords! {
 }
 
 /// One check that failed, with what is needed to say more about it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Failed<'w> {
     Plain(Reason),
     /// A condition on the owner's tags.
@@ -295,6 +295,12 @@ pub(super) fn commit(
     let seconds = match price {
         Ok(seconds) => seconds,
         Err(refusal) => {
+            if sim.traces_refusal(false)
+                && let Some(run) = sim.state(slot).abilities.run(position.run)
+            {
+                let traced = super::TracedRefusal::new(sim.view().at(slot), run, None);
+                sim.rt.events.trace.refusals.push(traced);
+            }
             sim.emit(slot, EventKind::CommitFailed { ability, refusal });
             super::activate::send_failure_cue(sim, slot, def, refusal);
             return false;

@@ -23,6 +23,7 @@ mod snapshots;
 mod state;
 mod steps;
 mod target_rule;
+mod traced_refusal;
 mod view;
 mod watch;
 mod which;
@@ -54,6 +55,7 @@ pub(crate) use steps::{
 };
 pub use steps::{Flow, Local, Step, StepContext};
 pub use target_rule::TargetKind;
+pub use traced_refusal::TracedRefusal;
 pub use view::{AbilityRef, RunRef};
 pub(crate) use watch::watch;
 pub use which::Which;

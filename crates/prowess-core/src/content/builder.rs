@@ -60,7 +60,8 @@ impl ContentBuilder {
             (content, more)
         });
         let diagnostics = files.diagnose(problems);
-        index::with(|index| index.files = files);
+        index::with(|index| index.files = files.clone());
+        content.sources.files = files;
         content.warnings = ContentError::check(diagnostics)?;
         Ok((Arc::new(content), more))
     }

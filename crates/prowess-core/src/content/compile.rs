@@ -159,6 +159,7 @@ pub(crate) fn compile(
         watches_dealt_effects: false,
         uses: Default::default(),
         common_interests: Default::default(),
+        sources: Default::default(),
         fingerprint,
         warnings: Vec::new(),
     };
@@ -175,6 +176,9 @@ pub(crate) fn compile(
     if problems.iter().all(|problem| problem.severity != crate::Severity::Error) {
         game_tables.review(&content, problems);
     }
+    content.sources.add::<AbilityId>(abilities.entries);
+    content.sources.add::<EffectId>(effects.entries);
+    content.sources.add::<crate::AttributeId>(attributes.iter().map(|&(_, entry)| entry.clone()));
     content
 }
 

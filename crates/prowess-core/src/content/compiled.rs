@@ -99,6 +99,7 @@ pub struct Content {
     pub(crate) uses: super::Uses,
     /// The events that every actor with abilities must hear of.
     pub(crate) common_interests: crate::abilities::Interests,
+    pub(crate) sources: super::sources::Sources,
     pub(super) fingerprint: u64,
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -144,6 +145,30 @@ impl Content {
         let condition = reader.read(&Node::new(Value::Text(text.into()), Span::caller()));
         ContentError::check(SourceFiles::default().diagnose(reader.problems))?;
         Ok(condition.unwrap_or_default())
+    }
+
+    /// Compiles a test for a debugger, as in `Health < 20`. Bare names are those of the actor that
+    /// it is given, and `target` is that actor's chosen one.
+    #[cfg(feature = "load")]
+    #[doc(hidden)]
+    pub fn compile_test(
+        &self,
+        text: &str,
+    ) -> Result<
+        impl Fn(crate::ActorRef<'_>) -> Result<bool, Error> + Send + Sync + use<>,
+        ContentError,
+    > {
+        use crate::scenario_support::{Gives, Parties, ScenarioFormula};
+        let (node, mut reader) =
+            (Node::new(Value::Text(text.into()), Span::Nowhere), Reader::new(&self.vocabulary));
+        let formula = ScenarioFormula::read(&node, &mut reader, Gives::Test, std::iter::empty());
+        ContentError::check(SourceFiles::default().diagnose(reader.problems))?;
+        Ok(move |actor: crate::ActorRef<'_>| {
+            let (world, subject) = (actor.world(), actor.id());
+            let target = actor.chosen_targets().iter().find_map(crate::Target::actor);
+            let parties = Parties { world, subject, target, named: &|_| subject };
+            Ok(formula.as_ref().ok_or(Error::NotFinite)?.number(parties)? != 0.0)
+        })
     }
 
     /// The curve that `id` names.

@@ -25,6 +25,7 @@ mod row;
 mod scripts;
 mod sections;
 mod settings;
+mod sources;
 mod tables;
 mod uses;
 mod values;

@@ -132,7 +132,11 @@ impl<'w> ActorRef<'w> {
         failures.map(explain).collect()
     }
 
-    fn hindrance(self, ability: AbilityRef<'w>, failed: Failed<'w>) -> Option<Hindrance<'w>> {
+    pub(crate) fn hindrance(
+        self,
+        ability: AbilityRef<'w>,
+        failed: Failed<'w>,
+    ) -> Option<Hindrance<'w>> {
         let content = self.view.content;
         Some(match failed {
             Failed::Plain(Reason::Cooldown) => {

@@ -1,5 +1,6 @@
 //! The [`World`], which owns a simulation, and the ways to save, restore and check one.
 
+mod observer;
 mod reload;
 pub(crate) mod restore;
 mod saving;
@@ -9,6 +10,7 @@ mod sync_test;
 use std::any::Any;
 use std::sync::Arc;
 
+pub use observer::Observer;
 pub use snapshot::{ActorSnapshot, Snapshot, SnapshotError};
 pub use sync_test::Desync;
 
@@ -78,6 +80,7 @@ pub struct World {
     /// Tells a seed of 0 that was given from the default one.
     is_seeded: bool,
     reloads: ReloadHistory,
+    observer: Option<Arc<dyn Observer>>,
 }
 
 impl World {
@@ -94,7 +97,8 @@ impl World {
         if content.vocabulary.clocks.iter().any(|(_, clock)| clock.keeper == crate::Keeper::World) {
             crate::clocks::world_keeper(&mut Sim { content: &content, rt: &mut rt });
         }
-        Self { content, rt, is_seeded: options.seed.is_some(), reloads: ReloadHistory::default() }
+        let (is_seeded, reloads) = (options.seed.is_some(), ReloadHistory::default());
+        Self { content, rt, is_seeded, reloads, observer: None }
     }
 
     /// The definitions that it runs on.
@@ -178,12 +182,21 @@ impl World {
 
     /// Runs one tick: all that is due, at its exact time and in order; then what asks for every
     /// tick; then input; then the registered systems; then auras.
+    ///
+    /// It does nothing while an inspector that the game has attached is paused.
     pub fn step(&mut self) {
-        self.step_with(|_| ());
+        if self.may_tick() {
+            self.run_tick(|_| ());
+        }
     }
 
     /// Runs one tick, calling `commands` after all that is due and before the input.
     pub fn step_with<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
+        let _cannot_be_skipped = self.may_tick();
+        self.run_tick(commands)
+    }
+
+    fn run_tick<T>(&mut self, commands: impl FnOnce(&mut Sim<'_>) -> T) -> T {
         let sim = &mut self.sim();
         let earlier = sim.rt.events.backlog();
         let result = step::step(sim, commands);
@@ -201,6 +214,7 @@ impl World {
     /// A world in which over a million have piled up drops them, and reports
     /// [`Fault::EventsDropped`](crate::Fault::EventsDropped).
     pub fn clear_events(&mut self) {
+        self.show_events();
         self.rt.events.clear();
     }
 
@@ -214,6 +228,7 @@ impl World {
 
     /// Replaces `events` with the world's, which it forgets. The two trade memory, so nothing is copied.
     pub fn take_events(&mut self, events: &mut Events) {
+        self.show_events();
         events.clear();
         std::mem::swap(&mut self.rt.events, events);
     }

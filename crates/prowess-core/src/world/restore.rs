@@ -71,6 +71,7 @@ impl Clone for World {
             rt,
             is_seeded: self.is_seeded,
             reloads: self.reloads.clone(),
+            observer: None,
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Running a designer's scenario with a client for each player, over a simulated network.
 
-mod corrections;
-
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -11,7 +9,6 @@ use prowess::scenario::{
 };
 use prowess::{ActorId, Events, TickRate, Time};
 
-use self::corrections::Corrections;
 use crate::*;
 
 /// Why a scenario could not be played over the network.
@@ -91,7 +88,21 @@ pub fn run_watched(
     options: RunOptions,
     conditions: Conditions,
     server: ServerOptions,
+    watch: impl FnMut(Machine<'_>),
+) -> Result<NetReport, RunError> {
+    run_driven(scenario, options, conditions, server, watch, |_, has_ended| !has_ended)
+}
+
+/// Like [`run_watched`], for a debugger. After each tick `drive` gets the server and whether the
+/// scenario ends there, and returns whether to go on.
+#[doc(hidden)]
+pub fn run_driven(
+    scenario: &Scenario,
+    options: RunOptions,
+    conditions: Conditions,
+    server: ServerOptions,
     mut watch: impl FnMut(Machine<'_>),
+    mut drive: impl FnMut(&mut Server, bool) -> bool,
 ) -> Result<NetReport, RunError> {
     let rate = options.tick_rate().unwrap_or(scenario.tick_rate());
     let (margin, slowest) =
@@ -129,8 +140,9 @@ pub fn run_watched(
         watch(Machine::Server(session.server()));
         session.server_mut().clear_events();
         let world = session.server().world().view();
-        if let Some(last) = tick.filter(|&tick| judge.ends_after(tick, world)) {
-            break last;
+        let has_ended = tick.is_some_and(|tick| judge.ends_after(tick, world));
+        if !drive(session.server_mut(), has_ended) {
+            break tick.unwrap_or(0);
         }
     };
     let world = session.server().world().clone();

@@ -92,6 +92,16 @@ impl BotMatch {
         self.authority.world()
     }
 
+    /// Chooses what goes into the trace of [`events`](Self::events).
+    pub fn set_tracing(&mut self, tracing: trace::Tracing) {
+        match &mut self.authority {
+            Authority::Offline(world) => world.set_tracing(tracing),
+            Authority::Networked(network) => {
+                network.session.server_mut().world_mut().set_tracing(tracing);
+            }
+        }
+    }
+
     /// What happened on the authority in the last step. The first step's include the loading.
     pub fn events(&self) -> &Events {
         self.authority.events()

@@ -29,7 +29,7 @@ struct BotClient {
 }
 
 pub(super) struct Network {
-    session: Session,
+    pub(super) session: Session,
     /// In the order of the seats, which is also that of their ids.
     clients: Vec<BotClient>,
     hits: HitCheck,

@@ -6,17 +6,18 @@ use std::sync::Arc;
 use super::interpret::{Frame, Next};
 use super::program::{CANCELLED, Op, Program};
 use crate::Error;
-use crate::abilities::Run;
+use crate::abilities::state::Status;
+use crate::abilities::{Run, RunRef};
 use crate::content::Keys;
 use crate::formula::{Item, Name};
-use crate::source::Node;
+use crate::source::{Location, Node, Span};
 use crate::trace::{StepOwner, TracedStep, Value};
 
 /// What a program's instructions were as they were written.
 #[derive(Default)]
 pub(super) struct Outline {
-    /// The key and the `do` of the step that starts at each position, innermost if several do.
-    steps: BTreeMap<usize, [Arc<str>; 2]>,
+    /// The key, the `do` and the span of the step that starts at each position, innermost if several do.
+    steps: BTreeMap<usize, ([Arc<str>; 2], Span)>,
     /// The locals that are lists.
     lists: Vec<String>,
 }
@@ -25,9 +26,10 @@ impl Program {
     /// Notes that the instructions from `first` on are those of the step in `keys`.
     pub(super) fn note_step(&mut self, first: usize, keys: &mut Keys<'_, '_>) {
         let name = keys.node().get("do").and_then(Node::text).unwrap_or_default();
+        let span = keys.node().span;
         let (reader, Outline { steps, lists }) = (keys.reader(), &mut self.outline);
         if first < self.code.len() {
-            steps.entry(first).or_insert_with(|| [reader.path().into(), name.into()]);
+            steps.entry(first).or_insert_with(|| ([reader.path().into(), name.into()], span));
         }
         for (list, _) in &reader.scope.lists {
             if !lists.contains(list) {
@@ -49,6 +51,34 @@ impl Program {
         let all =
             numbers.chain(lists).filter(|(name, _)| !name.is_empty() && !name.starts_with('#'));
         all.map(|(name, values)| (name.clone(), values)).collect()
+    }
+}
+
+/// # Tracing
+impl RunRef<'_> {
+    /// The step at which each of its branches waits, with where that is written. It needs no
+    /// [`Tracing`](crate::trace::Tracing).
+    pub fn current_steps(self) -> Vec<(TracedStep, Option<Location>)> {
+        let (Self { owner, run }, content) = (self, self.owner.view.content);
+        let program = &content.abilities[run.ability].program;
+        let waiting =
+            run.threads.iter().filter(|it| !matches!(it.status, Status::Idle | Status::Joining));
+        let steps =
+            waiting.filter_map(|thread| program.outline.steps.range(..=thread.pc).next_back());
+        let describe = |(_, ([key, name], span)): (_, &([Arc<str>; 2], Span))| {
+            let step = TracedStep {
+                time: owner.view.now(),
+                actor: owner.id(),
+                owner: StepOwner::Ability(run.ability),
+                key: key.clone(),
+                name: name.clone(),
+                earlier_events: owner.view.rt.events.len(),
+                targets: run.targets.to_vec(),
+                variables: program.variables(run),
+            };
+            (step, content.sources.files.locate(*span))
+        };
+        steps.map(describe).collect()
     }
 }
 
@@ -88,7 +118,7 @@ impl Frame<'_, '_> {
 
     /// Returns its position. Most jumps and loops begin no step, and have none.
     fn begin_record(&mut self, program: &Program, pc: usize) -> Option<usize> {
-        let [key, name] = program.outline.steps.get(&pc)?.clone();
+        let ([key, name], _) = program.outline.steps.get(&pc)?.clone();
         let run = self.run().ok().filter(|_| !self.sim.rt.events.trace.is_full())?;
         let step = TracedStep {
             time: self.sim.rt.now,

@@ -1,4 +1,4 @@
-//! Telling a client's corrections in a traced run.
+//! Telling a client's corrections in a traced run or a debugger.
 
 use std::collections::BTreeMap;
 
@@ -7,8 +7,8 @@ use prowess::{ActorId, ActorRef};
 use crate::{Client, CorrectionCauses};
 
 /// What a player's client has counted and shown so far.
-#[derive(Default)]
-pub(super) struct Corrections {
+#[derive(Debug, Default)]
+pub struct Corrections {
     causes: CorrectionCauses,
     shown: Shown,
 }
@@ -18,7 +18,7 @@ type Shown = BTreeMap<(&'static str, String), f64>;
 
 impl Corrections {
     /// Call it after each tick and each update. It gives a line if the client was corrected meanwhile.
-    pub(super) fn watch(&mut self, client: &Client, player: ActorId) -> Option<String> {
+    pub fn watch(&mut self, client: &Client, player: ActorId) -> Option<String> {
         let now = client.stats().correction_causes;
         let counted = std::mem::replace(&mut self.causes, now);
         let after = client.world().actor(player).map(shown).unwrap_or_default();
