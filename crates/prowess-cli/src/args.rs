@@ -8,6 +8,7 @@ use crate::completions::CompletionsArgs;
 use crate::explain::ExplainArgs;
 use crate::export::ExportArgs;
 use crate::import::ImportArgs;
+use crate::inspect::InspectArgs;
 use crate::list::ListArgs;
 use crate::lsp::LspArgs;
 use crate::new::NewArgs;
@@ -49,6 +50,8 @@ pub(crate) enum Command {
     Sim(SimArgs),
     /// Stop a scenario at some time, and ask why an actor is as it is, or what would happen
     Explain(ExplainArgs),
+    /// Open a scenario or a recording in the inspector, a web page that pauses, scrubs and explains
+    Inspect(InspectArgs),
     /// Play a match between bots, faster than real time
     Match(MatchArgs),
     /// Run a dedicated server for the shooter, over UDP

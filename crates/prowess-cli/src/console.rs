@@ -70,6 +70,11 @@ impl<'a> Console<'a> {
         }
     }
 
+    /// Prints a line that cannot wait for the end. If JSON was asked for, it goes to standard error.
+    pub(crate) fn notice(&mut self, text: impl Display) {
+        if self.is_json { self.print_err(Printable(text)) } else { self.text(text) }
+    }
+
     /// Adds a result to the JSON object.
     pub(crate) fn field(&mut self, name: &str, value: impl Into<Value>) {
         self.fields.insert(name.into(), value.into());

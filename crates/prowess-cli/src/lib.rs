@@ -73,6 +73,7 @@ mod explain;
 mod export;
 mod html_report;
 mod import;
+mod inspect;
 mod list;
 mod lsp;
 mod new;
@@ -209,8 +210,9 @@ impl Cli {
             _ => arg,
         };
         // A recording names its own content.
-        clap_command.mut_subcommands(|command| {
-            if command.get_name() == "replay" { command } else { command.mut_args(prefill) }
+        clap_command.mut_subcommands(|command| match command.get_name() {
+            "replay" | "inspect" => command,
+            _ => command.mut_args(prefill),
         })
     }
 
@@ -240,6 +242,7 @@ impl Cli {
                     Command::New(args) => new::new(&args, self.name(), &registry, &mut console),
                     Command::Schema(args) => schema::schema(&args, &registry, &mut console),
                     Command::Explain(args) => explain::explain(&args, &registry, &mut console),
+                    Command::Inspect(args) => inspect::inspect(&args, &registry, &mut console),
                     Command::List(args) => list::list(&args, &registry, &mut console),
                     Command::Lsp(args) => lsp::lsp(&args, &registry, &mut console),
                     Command::Refs(args) => refs::refs(&args, &registry, &mut console),

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 
 use prowess::scenario::{Failure, FinalActor, Line, Report, RunOptions, Scenario, map_in_order};
 use prowess::{Diagnostic, Printable, Registry, TickRate, World};
+use prowess_net::Conditions;
 use prowess_net::scenario::{Machine, RunError};
-use prowess_net::{Conditions, ServerOptions};
-use prowess_shooter::Kit;
 use serde_json::{Map, Value, json};
 
 use crate::Status;
@@ -226,10 +225,7 @@ fn run_networked(
     sync_test: bool,
     collector: &mut Option<ReportCollector>,
 ) -> Result<Report, RunError> {
-    let server = match Kit::of(scenario.content()) {
-        Ok(_) => prowess_shooter::server_options(),
-        Err(_) => ServerOptions::new(),
-    };
+    let server = crate::setup::scenario_server(scenario);
     let watch = |machine: Machine<'_>| match (&mut *collector, machine) {
         (Some(it), Machine::Server(server)) => it.watch(server.world().view(), server.events()),
         (Some(it), Machine::Client(player, client)) => it.watch_client(player, client),

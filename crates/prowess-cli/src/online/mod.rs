@@ -11,7 +11,8 @@ pub(crate) use bot::{BotArgs, bot};
 use prowess::Time;
 use prowess_net::Disconnect;
 use prowess_net::udp::{UdpError, access};
-pub(crate) use serve::{ServeArgs, serve};
+pub(crate) use serve::{Pacer, ServeArgs, serve};
+pub(crate) use signals::StopRequest;
 pub(crate) use token::{TokenArgs, token};
 
 use crate::Status;
@@ -34,6 +35,8 @@ enum Failure {
     Thread(std::io::Error),
     #[error("cannot offer metrics at {0}: {1}")]
     Metrics(std::net::SocketAddr, std::io::Error),
+    #[error(transparent)]
+    Inspector(#[from] prowess_inspect::StartError),
     #[error(transparent)]
     Fleet(#[from] serve::FleetError),
     #[error("a token is made with the server's key: give --key-file or PROWESS_KEY")]
@@ -66,6 +69,7 @@ impl Failure {
             | Self::Match(_)
             | Self::Recording(_)
             | Self::Metrics(..)
+            | Self::Inspector(_)
             | Self::NoKey
             | Self::NoServer => Status::BadInput,
         }
@@ -77,12 +81,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     length.ok_or("expected a number of seconds that is not negative")
 }
 
-fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
     let length = seconds(text).ok().filter(|length| !length.is_zero());
     length.ok_or("expected a positive number of seconds")
 }
 
-fn game_seconds(text: &str) -> Result<Time, &'static str> {
+pub(crate) fn game_seconds(text: &str) -> Result<Time, &'static str> {
     seconds(text).map(|length| Time::from_seconds(length.as_secs_f64()))
 }
 

@@ -14,13 +14,13 @@ use signal_hook::{SigId, flag, low_level};
 static IS_FATAL: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// While it lives, these signals do not end the process.
-pub(super) struct StopRequest {
+pub(crate) struct StopRequest {
     is_requested: Arc<AtomicBool>,
     actions: Vec<SigId>,
 }
 
 impl StopRequest {
-    pub(super) fn listen() -> io::Result<Self> {
+    pub(crate) fn listen() -> io::Result<Self> {
         IS_FATAL.store(false, Ordering::SeqCst);
         let mut request = Self { is_requested: Arc::default(), actions: Vec::new() };
         for signal in [SIGINT, SIGTERM].into_iter().chain(sighup()) {
@@ -30,7 +30,7 @@ impl StopRequest {
         Ok(request)
     }
 
-    pub(super) fn is_requested(&self) -> bool {
+    pub(crate) fn is_requested(&self) -> bool {
         self.is_requested.load(Ordering::SeqCst)
     }
 

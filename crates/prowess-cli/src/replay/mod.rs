@@ -2,16 +2,18 @@
 
 mod file;
 mod frames;
+mod inspect;
 mod playback;
 mod recorder;
 mod states;
 mod writer;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use file::{ReadError, Reader};
 pub(crate) use frames::Setup;
 use frames::{Frame, Header};
+pub(crate) use inspect::{Recorded, is_recording};
 use playback::Playback;
 use prowess::save::Difference;
 use prowess::{Registry, World};
@@ -22,8 +24,7 @@ use states::States;
 use crate::Status;
 use crate::console::Console;
 use crate::content::ContentArgs;
-use crate::html_report::{ReportArgs, ReportCollector};
-use crate::setup::bot_name;
+use crate::html_report::ReportArgs;
 
 #[derive(clap::Args)]
 pub(crate) struct ReplayArgs {
@@ -45,14 +46,21 @@ enum Ending {
 }
 
 pub(crate) fn replay(args: &ReplayArgs, registry: &Registry, console: &mut Console<'_>) -> Status {
-    let Some((mut reader, mut playback)) = open(args, registry, console) else {
+    let Some((mut reader, mut playback)) =
+        open(&args.file, args.content.as_deref(), registry, console)
+    else {
         return Status::BadInput;
     };
     let mut page = args.page.collector();
-    if let (Some(page), Playback::Match(game)) = (&mut page, &playback) {
-        game.players().for_each(|player| page.name(player, bot_name(game, player)));
+    if let Some(page) = &mut page {
+        playback.names().into_iter().for_each(|(player, name)| page.name(player, name));
     }
-    let ending = play(&mut reader, &mut playback, &mut page).unwrap_or_else(Ending::Unreadable);
+    let ending = play(&mut reader, &mut playback, |playback, arrivals| {
+        playback.step(arrivals, |_, _| ()).or(Err(ReadError::Damaged))?;
+        page.iter_mut().for_each(|page| page.watch(playback.world().view(), playback.events()));
+        Ok(())
+    });
+    let ending = ending.unwrap_or_else(Ending::Unreadable);
     let (world, title) = (playback.world(), format!("Replay of {}", args.file.display()));
     let (status, verdict) = print_result(&ending, args, world, console);
     let is_good = status == Status::Success;
@@ -63,19 +71,20 @@ pub(crate) fn replay(args: &ReplayArgs, registry: &Registry, console: &mut Conso
 
 /// Gives nothing if the input is bad, and says why.
 fn open(
-    args: &ReplayArgs,
+    file: &Path,
+    moved_content: Option<&Path>,
     registry: &Registry,
     console: &mut Console<'_>,
 ) -> Option<(Reader, Playback)> {
-    let name = args.file.display();
-    let opened = Reader::open(&args.file).and_then(|mut reader| Ok((reader.read()?, reader)));
+    let name = file.display();
+    let opened = Reader::open(file).and_then(|mut reader| Ok((reader.read()?, reader)));
     let (Header { version, fingerprint, content, mode, setup }, reader) =
         opened.map_err(|error| console.error(format_args!("`{name}` {error}"))).ok()?;
     if version != env!("CARGO_PKG_VERSION") {
         console.error(format_args!("`{name}` needs version {version} of Prowess, which made it"));
         return None;
     }
-    let source = ContentArgs::new(args.content.clone().unwrap_or_else(|| (&content).into()), mode);
+    let source = ContentArgs::new(moved_content.unwrap_or(content.as_ref()).into(), mode);
     let loaded = source.load(registry, console);
     let Some((loaded, mode)) = loaded.filter(|(loaded, _)| loaded.fingerprint() == fingerprint)
     else {
@@ -91,19 +100,16 @@ fn open(
     Some((reader, playback.ok()?))
 }
 
-fn play(
+/// `step` plays one tick, given what arrived before it.
+fn play<E: From<ReadError>>(
     reader: &mut Reader,
     playback: &mut Playback,
-    page: &mut Option<ReportCollector>,
-) -> Result<Ending, ReadError> {
+    mut step: impl FnMut(&mut Playback, &[u8]) -> Result<(), E>,
+) -> Result<Ending, E> {
     let (mut states, mut last_good) = (States::default(), playback.world().tick());
     loop {
         match reader.read()? {
-            Frame::Tick { arrivals } => {
-                playback.step(&arrivals).or(Err(ReadError::Damaged))?;
-                page.iter_mut()
-                    .for_each(|page| page.watch(playback.world().view(), playback.events()));
-            }
+            Frame::Tick { arrivals } => step(playback, &arrivals)?,
             Frame::Check { checksum, changes } => {
                 changes.into_iter().try_for_each(|change| states.apply(change))?;
                 if playback.world().checksum() != checksum {
@@ -114,7 +120,7 @@ fn play(
                 }
                 last_good = playback.world().tick();
             }
-            Frame::End => return reader.expect_end().and(Ok(Ending::Reproduced)),
+            Frame::End => return Ok(reader.expect_end().and(Ok(Ending::Reproduced))?),
         }
     }
 }

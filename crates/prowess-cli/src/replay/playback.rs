@@ -3,9 +3,10 @@
 use std::error::Error;
 use std::sync::Arc;
 
-use prowess::{Content, Def, Events, World};
+use prowess::trace::Tracing;
+use prowess::{ActorId, Content, Def, Events, World};
 use prowess_net::udp::Arrival;
-use prowess_net::{ClientId, Server};
+use prowess_net::{Client, ClientId, Server};
 use prowess_shooter::game::Mode;
 use prowess_shooter::host::Host;
 use prowess_shooter::play::BotMatch;
@@ -48,9 +49,27 @@ impl Playback {
         }
     }
 
-    pub(super) fn step(&mut self, mut arrivals: &[u8]) -> postcard::Result<()> {
+    pub(super) fn set_tracing(&mut self, tracing: Tracing) {
         match self {
-            Self::Match(game) => game.step(),
+            Self::Match(game) => game.set_tracing(tracing),
+            Self::Server(server, ..) => server.world_mut().set_tracing(tracing),
+        }
+    }
+
+    /// The bots of a match, with their names.
+    pub(super) fn names(&self) -> Vec<(ActorId, String)> {
+        let Self::Match(game) = self else { return Vec::new() };
+        game.players().map(|player| (player, crate::setup::bot_name(game, player))).collect()
+    }
+
+    /// `watch` is shown the clients of a match that was played over a network.
+    pub(super) fn step(
+        &mut self,
+        mut arrivals: &[u8],
+        watch: impl FnMut(ActorId, &Client),
+    ) -> postcard::Result<()> {
+        match self {
+            Self::Match(game) => game.step_watched(watch),
             Self::Server(server, host, clients) => {
                 server.clear_events();
                 while !arrivals.is_empty() {

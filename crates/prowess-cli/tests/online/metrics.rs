@@ -85,7 +85,9 @@ fn scrapers_that_idle_or_send_nonsense_hold_up_neither_ticks_nor_other_scrapers(
     assert!(metrics.ask(b"\0\0\0\0").starts_with("HTTP/1.1 400"));
     assert!(metrics.ask(b"GET /other HTTP/1.1\r\n\r\n").starts_with("HTTP/1.1 404"));
     let too_long = [&b"GET /metrics HTTP/1.1\r\nA: "[..], &[b'a'; 9000], b"\r\n\r\n"].concat();
-    assert_eq!(metrics.ask(&too_long), "");
+    // The connection may be reset before the refusal is read.
+    let refusal = metrics.ask(&too_long);
+    assert!(refusal.is_empty() || refusal.starts_with("HTTP/1.1 431"), "{refusal}");
     metrics.await_more_ticks();
     for mut idler in idlers {
         let end = idler.read(&mut [0]).map_err(|error| error.kind());

@@ -51,6 +51,9 @@ pub(crate) struct ServeArgs {
     /// Offer Prometheus metrics over HTTP at this address, as in 127.0.0.1:9100
     #[arg(long, value_name = "ADDR")]
     pub(super) metrics: Option<SocketAddr>,
+    /// Offer the inspector on loopback, at this port or else any, and print its URL
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "0")]
+    pub(super) inspect: Option<u16>,
     #[command(flatten)]
     pub(super) fleet: FleetArgs,
 }

@@ -1,7 +1,8 @@
-//! The server's game loop. Nothing in it waits for a scraper, a sidecar or the reader of the log.
+//! The server's game loop. Nothing in it waits for a scraper, a browser, a sidecar or the reader of the log.
 
 use std::time::Instant;
 
+use prowess_inspect::Inspector;
 use prowess_net::Server;
 use prowess_net::udp::{Arrival, UdpError, UdpServer};
 use prowess_shooter::host::Host;
@@ -18,6 +19,7 @@ pub(super) struct GameLoop<'a> {
     pub(super) host: Host,
     pub(super) udp: UdpServer,
     pub(super) recorder: Option<Recorder>,
+    pub(super) inspector: Option<Inspector>,
     pub(super) telemetry: Telemetry<'a>,
     pub(super) stopping: StopConditions,
     pub(super) fleet: Box<dyn Fleet>,
@@ -43,7 +45,7 @@ impl GameLoop<'_> {
             self.fleet.heartbeat();
             self.receive()?;
             // The match waits for its players, so that they get the whole of its warm-up.
-            if self.fleet.is_allocated() {
+            if self.may_tick() && self.fleet.is_allocated() {
                 self.tick();
                 self.telemetry.tick_took(began.elapsed());
             }
@@ -63,14 +65,27 @@ impl GameLoop<'_> {
         })
     }
 
+    fn may_tick(&mut self) -> bool {
+        const RECORDED: &str =
+            "the match is being recorded, and a replay would not repeat the change";
+        match (&self.inspector, &self.recorder) {
+            (None, _) => true,
+            (Some(inspector), None) => inspector.begin_tick(self.server.world_mut()),
+            (Some(inspector), Some(_)) => {
+                inspector.begin_read_only_tick(self.server.world(), RECORDED)
+            }
+        }
+    }
+
     fn tick(&mut self) {
-        let Self { server, host, udp, recorder, telemetry, .. } = self;
+        let Self { server, host, udp, recorder, inspector, telemetry, .. } = self;
         host.step(server);
         udp.send(server);
         telemetry.record(host, server);
         if let Some(error) = recorder.as_mut().and_then(|it| it.end_tick(server.world())) {
             telemetry.fault(format_args!("the recording has stopped: {error}"));
         }
+        inspector.iter().for_each(|inspector| inspector.watch(server.world(), server.events()));
         server.clear_events();
     }
 }

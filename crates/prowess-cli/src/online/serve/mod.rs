@@ -13,11 +13,13 @@ mod stopping;
 mod telemetry;
 
 pub(crate) use args::ServeArgs;
-use exporter::Exporter;
 pub(super) use fleet::FleetError;
 use game_loop::GameLoop;
 use metrics::Metrics;
+pub(crate) use pacer::Pacer;
 use prowess::Registry;
+use prowess_inspect::Inspector;
+use prowess_inspect::http::HttpServer;
 use prowess_net::udp::UdpServer;
 use prowess_shooter::host::Census;
 use telemetry::Telemetry;
@@ -54,15 +56,19 @@ fn run(
         return Ok(Status::Success);
     };
     let setup = args.setup()?;
-    let (server, host) = setup.start(content, mode)?;
+    let (mut server, host) = setup.start(content, mode)?;
     let udp =
         UdpServer::bind(args.listen.bind(), options.with_max_clients(args.max_clients.into()))?;
-    let exporter = args.metrics.map(|address| Exporter::start(address, published)).transpose()?;
+    let exporter = args.metrics.map(|address| exporter::start(address, published)).transpose()?;
+    let options = |port| crate::inspect::options("Server").with_port(port);
+    let inspector = args.inspect.map(options).map(Inspector::start).transpose()?;
+    inspector.iter().for_each(|_| crate::inspect::trace_refusals(server.world_mut()));
     let recorder = args.record.start(&args.content, mode, Setup::Server(setup), server.world())?;
     announce(&udp, exporter.as_ref(), console);
+    inspector.iter().for_each(|inspector| crate::inspect::announce(inspector, console));
 
     let stopping = args.stop.rules(signal, args.fleet.is_managed());
-    let mut game = GameLoop { server, host, udp, recorder, telemetry, stopping, fleet };
+    let mut game = GameLoop { server, host, udp, recorder, inspector, telemetry, stopping, fleet };
     let (server, result, recording) =
         args.logs.relay(console, &metrics.dropped_log_lines, move || {
             let result = game.play();
@@ -87,7 +93,7 @@ fn run(
     result.and(Ok(status))
 }
 
-fn announce(udp: &UdpServer, exporter: Option<&Exporter>, console: &mut Console<'_>) {
+fn announce(udp: &UdpServer, exporter: Option<&HttpServer>, console: &mut Console<'_>) {
     let admits = match udp.is_secure() {
         true => "clients need a token",
         false => "no key: anyone who can reach it may join",

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use prowess::{ActorId, ActorRef, View};
-use prowess_shooter::game::MatchState;
-use prowess_shooter::pawns::Player;
+
+use crate::options::Nouns;
 
 /// An index into the groups.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,9 +24,14 @@ pub(super) struct ActorGroups {
     /// By parent, for the summons that have no attributes to tell apart.
     summon_groups: BTreeMap<GroupId, GroupId>,
     numbers: BTreeMap<String, u32>,
+    nouns: Option<Nouns>,
 }
 
 impl ActorGroups {
+    pub(super) fn new(nouns: Nouns) -> Self {
+        Self { nouns: Some(nouns), ..Self::default() }
+    }
+
     pub(super) fn name(&mut self, actor: ActorId, name: String) {
         let group = self.add(name, None);
         self.of_actor.insert(actor, group);
@@ -60,9 +65,10 @@ impl ActorGroups {
                     self.add(format!("{}: summons", self.all[parent.0].name), Some(parent));
                 *self.summon_groups.entry(parent).or_insert(shared)
             }),
-            _ if actor.get::<Player>().is_some() => self.add_numbered("Player".into(), None),
-            _ if actor.get::<MatchState>().is_some() => self.add("Match".into(), None),
-            _ => self.add_numbered("Actor".into(), None),
+            _ => {
+                let noun = self.nouns.and_then(|noun| noun(actor)).unwrap_or("Actor");
+                self.add_numbered(noun.into(), None)
+            }
         }
     }
 

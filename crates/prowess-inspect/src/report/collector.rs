@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use prowess::replication::Status;
-use prowess::{ActorId, Content, Events, Role, Time, View};
+use prowess::{ActorId, ActorRef, Content, Event, Events, Role, Time, View};
 use prowess_net::Client;
 use serde_json::{Value, json};
 
 use super::groups::{ActorGroups, GroupId};
-use super::lane::{Level, Mark};
-use super::log::{Log, Row, Track};
+use super::lane::Lane;
+use super::log::{Log, seconds};
+
+type Row = (GroupId, Lane);
 
 /// The most levels and marks. A browser cannot handle a page with many more.
 const MAX_SIZE: usize = 2_000_000;
@@ -17,16 +19,18 @@ const MAX_SIZE: usize = 2_000_000;
 const MAX_NOTES: usize = 100;
 
 struct ClientLog {
-    log: Log,
+    log: Log<Row>,
     corrections: Vec<Time>,
     corrections_counted: u64,
     watched_until: Time,
 }
 
+/// The data of one run, for [`Page::TIMELINE`](crate::page::Page::TIMELINE).
 #[derive(Default)]
-pub(crate) struct ReportCollector {
+#[expect(missing_debug_implementations, reason = "it is internal")]
+pub struct ReportCollector {
     groups: ActorGroups,
-    authority: Log,
+    authority: Log<Row>,
     /// By player.
     clients: BTreeMap<ActorId, ClientLog>,
     only_predictions: bool,
@@ -36,40 +40,50 @@ pub(crate) struct ReportCollector {
 }
 
 impl ReportCollector {
+    /// `noun` says what an actor with no name is, as in `Player`.
+    pub fn new(noun: fn(ActorRef<'_>) -> Option<&'static str>) -> Self {
+        Self { groups: ActorGroups::new(noun), ..Self::default() }
+    }
+
     /// Leaves out what clients see of others, which grows with the square of their number.
-    pub(crate) fn only_predictions(self) -> Self {
+    pub fn only_predictions(self) -> Self {
         Self { only_predictions: true, ..self }
     }
 
-    pub(crate) fn name(&mut self, actor: ActorId, name: impl Into<String>) {
+    /// Says what the page calls an actor.
+    pub fn name(&mut self, actor: ActorId, name: impl Into<String>) {
         self.groups.name(actor, name.into());
     }
 
     /// Call it before a first tick that takes no time, so that charts show what that tick changes.
-    pub(crate) fn open(&mut self, world: View<'_>) {
+    pub fn open(&mut self, world: View<'_>) {
         for actor in world.actors_and_world() {
             if let Some(group) = self.groups.known(actor.id()) {
-                self.authority.record_initial(group, actor);
+                Lane::levels(actor, |lane, level| {
+                    if let Lane::Attribute(_) = lane {
+                        self.authority.record_initial((group, lane), level);
+                    }
+                });
             }
         }
     }
 
     /// Lists something that went wrong at the top of the page.
-    pub(crate) fn note(&mut self, time: Time, text: String) {
+    pub fn note(&mut self, time: Time, text: String) {
         if self.notes.len() < MAX_NOTES {
             self.notes.push((time, text));
         }
     }
 
     /// Call it after each tick of the server, or of the only world, with that tick's events.
-    pub(crate) fn watch(&mut self, world: View<'_>, events: &Events) {
+    pub fn watch(&mut self, world: View<'_>, events: &Events) {
         if self.is_full {
             return;
         }
         self.end = world.now();
-        self.authority.record_state(world, world.actors_and_world(), &mut self.groups);
+        record_state(&mut self.authority, world, world.actors_and_world(), &mut self.groups);
         for event in events {
-            self.authority.record_event(world, event, false, &mut self.groups);
+            record_event(&mut self.authority, world, event, false, &mut self.groups);
         }
         for report in events.faults() {
             let text = format!("at {}, {}", report.time, report.describe(world.content()));
@@ -79,7 +93,8 @@ impl ReportCollector {
         self.is_full = logs.map(|log| log.size).sum::<usize>() > MAX_SIZE;
     }
 
-    pub(crate) fn watch_client(&mut self, player: ActorId, client: &Client) {
+    /// Call it just before the events of that player's client are cleared.
+    pub fn watch_client(&mut self, player: ActorId, client: &Client) {
         if self.is_full {
             return;
         }
@@ -97,7 +112,7 @@ impl ReportCollector {
             !self.only_predictions || world.actor(id).is_ok_and(|it| it.role() == Role::Predicted)
         };
         let actors = world.actors_and_world().filter(|actor| is_shown(actor.id()));
-        own.log.record_state(world, actors, &mut self.groups);
+        record_state(&mut own.log, world, actors, &mut self.groups);
         let mispredicted =
             client.notifications().iter().filter(|it| it.status == Status::Cancelled);
         let events = client.events().iter().map(|event| (event, false));
@@ -109,31 +124,20 @@ impl ReportCollector {
                 event.time = world.now();
             }
             if is_shown(event.actor) {
-                own.log.record_event(world, event, is_mispredicted, &mut self.groups);
+                record_event(&mut own.log, world, event, is_mispredicted, &mut self.groups);
             }
         }
     }
 
     /// `verdict` is shown beside the title, in red unless the run `is_good`.
-    pub(crate) fn finish(
-        mut self,
-        content: &Content,
-        title: &str,
-        verdict: &str,
-        is_good: bool,
-    ) -> Value {
+    pub fn finish(mut self, content: &Content, title: &str, verdict: &str, is_good: bool) -> Value {
         if self.is_full {
             self.notes.push((self.end, format!("the page is full, so it stops at {}", self.end)));
         }
         self.notes.sort_by_key(|&(time, _)| time);
         let logs = std::iter::once(&self.authority).chain(self.clients.values().map(|it| &it.log));
-        let mut rows = BTreeMap::<Row, BTreeMap<usize, Value>>::new();
-        for (machine, log) in logs.enumerate() {
-            for (&row, track) in &log.tracks {
-                rows.entry(row).or_default().insert(machine, track_json(track));
-            }
-        }
-        let row = |((GroupId(group), lane), tracks): (Row, _)| {
+        let rows = Log::side_by_side(logs);
+        let row = |(&(GroupId(group), lane), tracks): (&Row, _)| {
             let (kind, name) = lane.kind_and_name(content);
             json!({ "part": group, "kind": kind, "name": name, "tracks": tracks })
         };
@@ -156,24 +160,35 @@ impl ReportCollector {
     }
 }
 
-fn track_json(Track { initial, levels, marks }: &Track) -> Value {
-    let level = |&(time, level): &(Time, Option<Level>)| match level {
-        Some(Level { amount, is_inactive: true }) => json!([seconds(time), amount, true]),
-        _ => json!([seconds(time), level.map(|level| level.amount)]),
-    };
-    let mark = |mark: &Mark| match mark.is_failure {
-        true => json!([seconds(mark.time), mark.text, true]),
-        false => json!([seconds(mark.time), mark.text]),
-    };
-    let is_replaced = |_: &_| levels.first().is_some_and(|&(_, first)| first != *initial);
-    let initial = initial.filter(is_replaced).map(|level| (Time::ZERO, Some(level)));
-    json!({
-        "levels": Vec::from_iter(initial.iter().chain(levels).map(level)),
-        "marks": Vec::from_iter(marks.iter().map(mark)),
-    })
+fn record_state<'w>(
+    log: &mut Log<Row>,
+    world: View<'w>,
+    actors: impl Iterator<Item = ActorRef<'w>>,
+    groups: &mut ActorGroups,
+) {
+    let mut levels = BTreeMap::new();
+    for actor in actors {
+        // Owners and summoners are named before those that are shown with them.
+        actor
+            .owner()
+            .into_iter()
+            .chain(actor.summoner())
+            .for_each(|id| _ = groups.group(world, id));
+        let Some(group) = groups.group(world, actor.id()) else { continue };
+        Lane::levels(actor, |lane, level| level.add_to(&mut levels, (group, lane)));
+    }
+    log.record_levels(world.now(), levels);
 }
 
-/// To a tenth of a millisecond, which is the shortest tick.
-fn seconds(time: Time) -> f64 {
-    (time.seconds() * 1e4).round() / 1e4
+/// With `is_mispredicted`, the event was predicted and then did not happen.
+fn record_event(
+    log: &mut Log<Row>,
+    world: View<'_>,
+    event: Event,
+    is_mispredicted: bool,
+    groups: &mut ActorGroups,
+) {
+    let Some((lane, mark)) = Lane::mark(event, world.content()) else { return };
+    let Some(group) = groups.group(world, event.actor) else { return };
+    log.record_mark((group, lane), if is_mispredicted { mark.mispredicted() } else { mark });
 }

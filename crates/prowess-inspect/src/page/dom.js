@@ -40,3 +40,20 @@ function showTip(text, x, y) {
     top: y + height + 20 < innerHeight ? y + 14 : y - height - 14,
   });
 }
+
+/** Makes `parent` hold `children`, and keeps the nodes that it can, with their focus and selection. */
+function patch(parent, children) {
+  children.forEach((child, at) => {
+    const old = parent.childNodes[at];
+    if (!old) parent.append(child);
+    else if (old.nodeName !== child.nodeName) old.replaceWith(child);
+    else if (old.nodeType === Node.TEXT_NODE) old.data === child.data || (old.data = child.data);
+    else {
+      for (const name of old.getAttributeNames()) child.hasAttribute(name) || old.removeAttribute(name);
+      for (const { name, value } of child.attributes) old.getAttribute(name) === value || old.setAttribute(name, value);
+      old.onclick = child.onclick;
+      patch(old, [...child.childNodes]);
+    }
+  });
+  while (parent.childNodes.length > children.length) parent.lastChild.remove();
+}

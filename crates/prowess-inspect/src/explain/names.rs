@@ -1,45 +1,31 @@
 //! Formatting ids and numbers as a designer wrote them.
 
-use prowess::scenario::{CastMember, actor_label};
 use prowess::{ActorId, ClockId, Content, EffectId, EffectRef, Named, Time, View};
 use serde_json::{Value, json};
 
-use super::AnswerResult;
-
 #[derive(Clone, Copy)]
-pub(super) struct Names<'a> {
-    pub(super) content: &'a Content,
-    pub(super) world: View<'a>,
-    pub(super) cast: &'a [CastMember],
+pub struct Names<'a> {
+    pub content: &'a Content,
+    pub world: View<'a>,
+    /// What to call an actor.
+    pub label: &'a dyn Fn(ActorId) -> String,
 }
 
 impl<'a> Names<'a> {
-    /// With no name, the only actor.
-    pub(super) fn member(self, name: Option<&str>) -> AnswerResult<&'a CastMember> {
-        let known = Vec::from_iter(self.cast.iter().map(|member| &*member.name)).join(", ");
-        match (name, self.cast) {
-            (_, []) => Err("the scenario has no actors".into()),
-            (None, [only]) => Ok(only),
-            (None, _) => Err(format!("choose an actor with --actor: {known}").into()),
-            (Some(name), cast) => (cast.iter().find(|member| member.name == name))
-                .ok_or_else(|| format!("unknown actor `{name}`; the actors are: {known}").into()),
-        }
-    }
-
-    pub(super) fn of(self, id: impl Named) -> &'a str {
+    pub fn of(self, id: impl Named) -> &'a str {
         self.content.name(id).unwrap_or_default()
     }
 
-    pub(super) fn actor(self, id: ActorId) -> String {
-        actor_label(self.cast, id)
+    pub fn actor(self, id: ActorId) -> String {
+        (self.label)(id)
     }
 
-    pub(super) fn effect(self, id: EffectId) -> String {
+    pub fn effect(self, id: EffectId) -> String {
         self.content.effect_label(id).into()
     }
 
     /// A lasting effect, with where it came from and how long it stays.
-    pub(super) fn held(self, held: EffectRef<'_>) -> String {
+    pub fn held(self, held: EffectRef<'_>) -> String {
         let (spec, mut text) = (held.spec(), self.effect(held.id()));
         if let Some(source) = spec.source().filter(|&source| source != held.handle().actor()) {
             text += &format!(" from {}", self.actor(source));
@@ -73,11 +59,11 @@ impl<'a> Names<'a> {
         holder.filter(|_| held.counts_own_time()).map_or(1.0, |holder| holder.time_scale())
     }
 
-    pub(super) fn turns(self, clock: ClockId, count: f64) -> String {
+    pub fn turns(self, clock: ClockId, count: f64) -> String {
         format!("{count} {} of {}", if count == 1.0 { "turn" } else { "turns" }, self.of(clock))
     }
 
-    pub(super) fn held_json(self, held: EffectRef<'_>) -> Value {
+    pub fn held_json(self, held: EffectRef<'_>) -> Value {
         let spec = held.spec();
         json!({
             "name": self.content.name(held.id()),
@@ -108,7 +94,7 @@ fn seconds_left(length: Time, scale: f64) -> String {
 }
 
 /// Rounded to four decimals. Beyond the digits that are exact, as `1e300`.
-pub(super) fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     if value.abs() < 1e16 {
         ((value * 1e4).round() / 1e4 + 0.0).to_string()
     } else {

@@ -1,10 +1,12 @@
 //! The rows of the report, and the levels and marks that an actor's state and events give them.
 
+use std::collections::BTreeMap;
+
 use prowess::*;
 
 /// In the order of the page.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Lane {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Lane {
     Attribute(AttributeId),
     Ability(AbilityId),
     Effect(EffectId),
@@ -14,22 +16,49 @@ pub(super) enum Lane {
 
 /// What a lane holds for a stretch of time.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Level {
+pub(crate) struct Level {
     /// An attribute's value, or how many runs, stacks or grants there are.
-    pub(super) amount: f64,
+    pub(crate) amount: f64,
     /// An ability is only cooling down, or an effect is inhibited.
-    pub(super) is_inactive: bool,
+    pub(crate) is_inactive: bool,
+}
+
+impl Level {
+    pub(crate) fn add_to<Row: Ord>(self, levels: &mut BTreeMap<Row, Self>, row: Row) {
+        let join = |sum: &mut Self| {
+            sum.amount += self.amount;
+            sum.is_inactive &= self.is_inactive;
+        };
+        levels.entry(row).and_modify(join).or_insert(self);
+    }
 }
 
 /// Something that happened in a lane at one moment.
-pub(super) struct Mark {
-    pub(super) time: Time,
-    pub(super) text: String,
-    pub(super) is_failure: bool,
+pub(crate) struct Mark {
+    pub(crate) time: Time,
+    pub(crate) text: String,
+    pub(crate) is_failure: bool,
+}
+
+impl Mark {
+    pub(crate) fn mispredicted(self) -> Self {
+        Self { text: format!("mispredicted: {}", self.text), is_failure: true, ..self }
+    }
 }
 
 impl Lane {
-    pub(super) fn kind_and_name(self, content: &Content) -> (&'static str, &str) {
+    /// Its kind's place on the page.
+    pub(crate) fn rank(self) -> u8 {
+        match self {
+            Self::Attribute(_) => 0,
+            Self::Ability(_) => 1,
+            Self::Effect(_) => 2,
+            Self::Tag(_) => 3,
+            Self::Cue(_) => 4,
+        }
+    }
+
+    pub(crate) fn kind_and_name(self, content: &Content) -> (&'static str, &str) {
         let (kind, name) = match self {
             Self::Attribute(id) => ("attribute", content.name(id)),
             Self::Ability(id) => ("ability", content.name(id)),
@@ -41,7 +70,7 @@ impl Lane {
     }
 
     /// Gives each lane in which `actor` holds something. A lane may come more than once.
-    pub(super) fn levels(actor: ActorRef<'_>, mut add: impl FnMut(Self, Level)) {
+    pub(crate) fn levels(actor: ActorRef<'_>, mut add: impl FnMut(Self, Level)) {
         let mut add = |lane, amount, is_inactive| add(lane, Level { amount, is_inactive });
         let content = actor.world().content();
         for (id, value) in actor.attributes().filter(|&(id, _)| !content.is_meta(id)) {
@@ -65,7 +94,7 @@ impl Lane {
     }
 
     /// `None` for an event that the levels show well enough.
-    pub(super) fn mark(event: Event, content: &Content) -> Option<(Self, Mark)> {
+    pub(crate) fn mark(event: Event, content: &Content) -> Option<(Self, Mark)> {
         let usual = |lane, text: &str| (lane, text.to_owned(), false);
         let (lane, text, is_failure) = match event.kind {
             EventKind::AttributeChanged { attribute, old, new, .. }

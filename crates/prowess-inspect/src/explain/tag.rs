@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Answer;
 use super::names::Names;
 
-pub(super) fn explain(actor: ActorRef<'_>, tag: Tag, names: Names<'_>) -> Answer {
+pub fn explain(actor: ActorRef<'_>, tag: Tag, names: Names<'_>) -> Answer {
     let (name, count, grants) = (names.of(tag), actor.tags().count(tag), actor.explain_tag(tag));
     let heading = match count {
         0 => format!("{name} is not held"),
@@ -19,7 +19,7 @@ pub(super) fn explain(actor: ActorRef<'_>, tag: Tag, names: Names<'_>) -> Answer
     }
 }
 
-pub(super) fn grant(grant: &TagGrant<'_>, names: Names<'_>) -> String {
+pub fn grant(grant: &TagGrant<'_>, names: Names<'_>) -> String {
     let by = match grant.by {
         Granter::Effect(held) => names.held(held),
         Granter::Ability(ability) => format!("the running ability {}", names.of(ability)),
@@ -32,7 +32,7 @@ pub(super) fn grant(grant: &TagGrant<'_>, names: Names<'_>) -> String {
     format!("{} is granted{times} by {by}", names.of(grant.tag))
 }
 
-pub(super) fn grants_json(grants: &[TagGrant<'_>], names: Names<'_>) -> Vec<Value> {
+pub fn grants_json(grants: &[TagGrant<'_>], names: Names<'_>) -> Vec<Value> {
     let to_json = |grant: &TagGrant<'_>| {
         let mut json = match grant.by {
             Granter::Effect(held) => json!({ "by": "effect", "effect": names.held_json(held) }),

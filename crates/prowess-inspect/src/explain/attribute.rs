@@ -5,11 +5,7 @@ use serde_json::{Map, Value, json};
 use super::names::{Names, number};
 use super::{Answer, AnswerResult};
 
-pub(super) fn explain(
-    actor: ActorRef<'_>,
-    id: AttributeId,
-    names: Names<'_>,
-) -> AnswerResult<Answer> {
+pub fn explain(actor: ActorRef<'_>, id: AttributeId, names: Names<'_>) -> AnswerResult<Answer> {
     let lacking = |_| format!("`{}` has no `{}`", names.actor(actor.id()), names.of(id));
     let breakdown = actor.explain_attribute(id).map_err(lacking)?;
     Ok(Answer { lines: lines(&breakdown, names), json: to_json(&breakdown, names) })

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::Answer;
 use super::names::{Names, number};
 
-pub(super) fn effect(actor: ActorRef<'_>, spec: &Spec, names: Names<'_>) -> Answer {
+pub fn effect(actor: ActorRef<'_>, spec: &Spec, names: Names<'_>) -> Answer {
     let (preview, name) = (actor.preview(spec), names.of(spec.effect()));
     let source = names.actor(spec.source().unwrap_or(actor.id()));
     let Answer { lines, mut json } = outcome(&preview, preview.outcome.err(), names);
@@ -15,7 +15,7 @@ pub(super) fn effect(actor: ActorRef<'_>, spec: &Spec, names: Names<'_>) -> Answ
     Answer { lines: std::iter::once(heading).chain(lines).collect(), json }
 }
 
-pub(super) fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Names<'_>) -> Answer {
+pub fn outcome<T>(preview: &Preview<T>, refusal: Option<Error>, names: Names<'_>) -> Answer {
     let mut lines = Vec::from_iter(refusal.map(|why| format!("it would be refused: {why}")));
     lines.extend(preview.hits.iter().flat_map(|own| hit(own, names)));
     let mut changes = Vec::new();

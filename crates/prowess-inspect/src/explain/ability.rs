@@ -6,7 +6,7 @@ use super::names::{Names, number};
 use super::{Answer, preview, tag};
 
 /// With `follow`, an ability that can start is also previewed.
-pub(super) fn explain(
+pub fn explain(
     actor: ActorRef<'_>,
     id: AbilityId,
     attempt: Attempt<'_>,
@@ -77,7 +77,7 @@ fn price(price: &Price, names: Names<'_>) -> Answer {
     }
 }
 
-fn obstacle(obstacle: &Obstacle<'_>, names: Names<'_>) -> Answer {
+pub(crate) fn obstacle(obstacle: &Obstacle<'_>, names: Names<'_>) -> Answer {
     let reason = obstacle.refusal.reason;
     let (summary, details, mut json) = match &obstacle.hindrance {
         Some(hindrance) => self::hindrance(hindrance, reason, names),
@@ -95,6 +95,11 @@ fn plain(reason: Reason) -> &'static str {
         Reason::NoAvatar => "the actor has no body",
         Reason::Networking => "its `net` or `security` does not let input or this machine start it",
         Reason::Inhibited => "all the actor's abilities are inhibited",
+        Reason::TargetKind => "it takes another kind of target",
+        Reason::InvalidTarget => "its `targeting` does not allow that target",
+        Reason::OutOfRange => "the target is out of its range",
+        Reason::TooManyTargets => "it takes fewer targets",
+        Reason::NoTarget => "it needs more targets",
         Reason::Active => "it is already running",
         Reason::Limit => "too many abilities are running",
         _ => "a check fails",

@@ -1,20 +1,14 @@
 //! `prowess explain`.
 
-mod ability;
-mod attribute;
-mod names;
-mod preview;
-mod tag;
-
-use std::error::Error;
 use std::path::PathBuf;
 
 use prowess::explain::Attempt;
-use prowess::scenario::{CastMember, Moment, Scenario};
+use prowess::scenario::{CastMember, Moment, Scenario, actor_label};
 use prowess::{AbilityRef, ActorRef, Named, Printable, Registry, Spec, Target, TickRate, Time};
-use serde_json::Value;
+use prowess_inspect::explain::{
+    Answer, AnswerResult, Names, ability, attribute, number, preview, tag,
+};
 
-use self::names::{Names, number};
 use crate::Status;
 use crate::console::Console;
 
@@ -100,14 +94,6 @@ fn param(text: &str) -> Result<(String, f64), String> {
     Ok((name.trim().into(), finite(value.trim())?))
 }
 
-/// One answer, as text and as JSON.
-struct Answer {
-    lines: Vec<String>,
-    json: Value,
-}
-
-type AnswerResult<T> = Result<T, Box<dyn Error>>;
-
 pub(crate) fn explain(
     args: &ExplainArgs,
     registry: &Registry,
@@ -133,9 +119,10 @@ impl ExplainArgs {
         let names = Names {
             content: moment.world.content(),
             world: moment.world.view(),
-            cast: &moment.cast,
+            label: &|id| actor_label(&moment.cast, id),
         };
-        let (member, now) = (names.member(self.actor.as_deref())?, moment.world.now().seconds());
+        let (member, now) =
+            (member(&moment.cast, self.actor.as_deref())?, moment.world.now().seconds());
         let actor = present(moment, member)?;
         let sections = self.answers(moment, actor, member.is_player, names)?;
         for failure in &moment.report.failures {
@@ -177,7 +164,9 @@ impl ExplainArgs {
             tags.extend(actor.tags().iter());
         }
         let other = |name: &Option<String>| {
-            name.as_deref().map(|name| present(moment, names.member(Some(name))?)).transpose()
+            name.as_deref()
+                .map(|name| present(moment, member(&moment.cast, Some(name))?))
+                .transpose()
         };
         let target = other(&self.target)?.map(|target| [Target::from(target.id())]);
         // A scenario's `activate` is input for a player, and a call for anyone else.
@@ -216,4 +205,16 @@ fn find<T: Named>(names: Names<'_>, wanted: &[String]) -> AnswerResult<Vec<T>> {
 fn present<'w>(moment: &'w Moment, member: &CastMember) -> AnswerResult<ActorRef<'w>> {
     let absent = || format!("`{}` is not in the world at that time", member.name).into();
     moment.world.actor(member.id).ok().ok_or_else(absent)
+}
+
+/// With no name, the only actor.
+fn member<'a>(cast: &'a [CastMember], name: Option<&str>) -> AnswerResult<&'a CastMember> {
+    let known = Vec::from_iter(cast.iter().map(|member| &*member.name)).join(", ");
+    match (name, cast) {
+        (_, []) => Err("the scenario has no actors".into()),
+        (None, [only]) => Ok(only),
+        (None, _) => Err(format!("choose an actor with --actor: {known}").into()),
+        (Some(name), cast) => (cast.iter().find(|member| member.name == name))
+            .ok_or_else(|| format!("unknown actor `{name}`; the actors are: {known}").into()),
+    }
 }

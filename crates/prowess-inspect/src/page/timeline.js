@@ -7,13 +7,16 @@ const SERVER = 0;
 const FEW_ACTORS = 4;
 const SHORTEST_SPAN = 0.01;
 
-const runs = JSON.parse(byId("runs").textContent);
 const kinds = new Set(Object.keys(KINDS));
 let run, leaders, chosen, span, dragStart;
+/** The moment that the inspector shows, if any. */
+let playhead;
 
 /** What each canvas shows. Only those on the screen hold pixels, so a long page stays light. */
 const plots = new Map();
 const onScreen = new Set();
+/** The rows that were last laid out. Keeping their canvases keeps a live page from flickering. */
+let [rowElements, oldRowElements] = [new Map(), new Map()];
 const observer = new IntersectionObserver((changes) => {
   for (const { target: canvas, isIntersecting } of changes.filter(({ target }) => plots.has(target))) {
     onScreen[isIntersecting ? "add" : "delete"](canvas);
@@ -22,9 +25,10 @@ const observer = new IntersectionObserver((changes) => {
   }
 }, { rootMargin: "300px" });
 
-function showRun(at) {
-  run = runs[at];
-  showSummary(run.title, run.verdict, run.isGood, run.notes.map(([, text]) => text));
+/** With `keepsZoom`, it stays on the seconds in view unless those were the whole run. */
+function showRun(next, keepsZoom = false) {
+  const isZoomed = keepsZoom && run && span.to - span.from < run.end - (run.start ?? 0) - 1e-6;
+  run = next;
   leaders = [...new Set(run.rows.map(({ part }) => run.parts[part].leader))].sort((a, b) => a - b);
   chosen = new Set(leaders.length > FEW_ACTORS ? leaders.slice(0, 1) : leaders);
   const clients = run.clients.map(({ part }, at) => new Option(`the client of ${run.parts[part].name}`, at));
@@ -36,7 +40,8 @@ function showRun(at) {
     if (!chosen.delete(leader)) chosen.add(leader);
     layOut();
   })));
-  zoom(0, Infinity);
+  if (isZoomed) zoom(span.from, span.to - span.from);
+  else zoom(0, Infinity);
   layOut();
 }
 
@@ -52,6 +57,7 @@ function layOut() {
   observer.disconnect();
   plots.clear();
   onScreen.clear();
+  [rowElements, oldRowElements] = [new Map(), rowElements];
   leaders.forEach((leader, at) => byId("actors").children[at].setAttribute("aria-pressed", chosen.has(leader)));
   byId("everyone").setAttribute("aria-pressed", chosen.size === leaders.length);
   const wanted = byId("search").value.trim().toLowerCase();
@@ -85,20 +91,27 @@ function section(part, rows) {
     // A meta attribute holds nothing between ticks, so it has only marks.
     const isChart = kind === "attribute" && amounts.size > 0;
     if (isChart && amounts.size === 1) constants.push(`${name} ${number([...amounts][0])}`);
-    else lines.push(line({ kind, name, tracks, corrections, isChart }));
+    else lines.push(line(part, { kind, name, tracks, corrections, isChart }));
   }
   if (constants.length) lines.unshift(element("p", { className: "constants" }, `Unchanged: ${constants.join(" · ")}`));
   return element("section", {}, heading, ...lines);
 }
 
-function line(plot) {
+function line(part, plot) {
+  const key = JSON.stringify([part, plot.kind, plot.name, plot.isChart, plot.tracks.length]);
+  const row = oldRowElements.get(key) ?? newLine(plot);
+  rowElements.set(key, row);
+  plots.set(row.lastChild, plot);
+  observer.observe(row.lastChild);
+  return row;
+}
+
+function newLine(plot) {
   const canvas = element("canvas", { role: "img", ariaLabel: `${plot.kind} ${plot.name} over time` });
   const name = element("span", { className: "name", title: `${plot.name} (${plot.kind})` }, plot.name);
   const row = element("div", { className: plot.tracks.length > 1 ? "row paired" : "row" }, name, canvas);
   row.classList.toggle("chart", plot.isChart);
   row.style.setProperty("--hue", `var(--${plot.kind})`);
-  plots.set(canvas, plot);
-  observer.observe(canvas);
   return row;
 }
 
@@ -111,18 +124,21 @@ function draw(canvas) {
   plot.pen.globalAlpha = 1;
   if (isChart) plot.chart(tracks);
   else plot.lane(tracks, kind);
+  plot.rules([playhead], "text");
 }
 
 function redraw() {
+  if (!run) return;
   new Plot(byId("ruler"), span).ruler(run.notes.map(([time]) => time));
   byId("ruler").ariaLabel = `${number(span.from)} to ${number(span.to)} seconds`;
   onScreen.forEach(draw);
 }
 
 function zoom(from, length) {
-  const end = Math.max(run.end, SHORTEST_SPAN);
-  length = Math.min(Math.max(length, SHORTEST_SPAN), end);
-  from = Math.min(Math.max(from, 0), end - length);
+  const start = run.start ?? 0;
+  const end = Math.max(run.end, start + SHORTEST_SPAN);
+  length = Math.min(Math.max(length, SHORTEST_SPAN), end - start);
+  from = Math.max(Math.min(from, end - length), start);
   span = { from, to: from + length };
   redraw();
 }
@@ -198,8 +214,3 @@ byId("everyone").onclick = () => {
   layOut();
 };
 byId("search").oninput = byId("client").onchange = layOut;
-byId("run").append(...runs.map(({ title, isGood }, at) => new Option(isGood ? title : `${title} (failed)`, at)));
-byId("run").hidden = runs.length < 2;
-byId("run").onchange = () => showRun(byId("run").value);
-byId("run").value = Math.max(runs.findIndex(({ isGood }) => !isGood), 0);
-showRun(byId("run").value);
