@@ -1,13 +1,15 @@
-"""Opens the pages that `--report` writes in Chromium, and uses them as a designer would."""
+"""Opens the pages of `--report` and of the inspector in Chromium, and uses them as a designer would."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 PROWESS, OUT = (Path(argument).resolve() for argument in sys.argv[1:3])
 
@@ -76,6 +78,38 @@ actors.bob = { attribute_sets = ["Body"] }
 fight = { duration = 10, runs = 400, expect = [{ figure = "dps", actor = "ann", at_most = 6 }] }
 """
 
+# A cast is refused at 5 s, ten seconds before the end.
+SKIRMISH = """
+tags = ["State.Stunned"]
+attribute_sets.Vitals = { Health = 100, Mana = { base = 50, max = 50, regen = 1 } }
+effects.Scorch.modifiers = [{ attribute = "Health", value = -30 }]
+effects.Vigour = { duration = 30, modifiers = [{ attribute = "Health", op = "multiply", value = 1.5 }] }
+abilities.Rest.steps = [{ do = "wait", seconds = 60 }]
+
+[effects.Stun]
+duration = 2
+grant_tags = ["State.Stunned"]
+
+[abilities.Bolt]
+requires = "!State.Stunned"
+cost = { Mana = 30 }
+steps = [
+  { do = "commit" },
+  { do = "wait", seconds = 1.5 },
+  { do = "apply", effect = "Scorch", to = "target" },
+]
+
+[scenario]
+actors.mage = { attribute_sets = ["Vitals"], abilities = ["Bolt"], target = "ogre" }
+actors.ogre = { attribute_sets = ["Vitals"] }
+timeline = [
+  { at = 1, do = "activate", actor = "mage", ability = "Bolt" },
+  { at = 4.5, do = "apply", actor = "mage", effect = "Stun", source = "ogre" },
+  { at = 5, do = "activate", actor = "mage", ability = "Bolt", fails = "cost" },
+  { at = 15, do = "expect", actor = "ogre", attribute = "Health", equals = 70 },
+]
+"""
+
 
 def scenario(name, text):
     (OUT / name).write_text(text, encoding="utf-8")
@@ -88,17 +122,66 @@ def report(browser, name, *arguments, status=0):
     path = OUT / f"{name}.html"
     done = subprocess.run([PROWESS, *arguments, "--json", "--report", path], cwd=OUT, capture_output=True, text=True)
     assert done.returncode == status, done.stderr
+    with opened(browser, path.as_uri()) as page:
+        page.wait_for_function(f"() => {'tips' if arguments[0] == 'sim' else 'onScreen'}.size > 0")
+        page.screenshot(path=OUT / f"{name}.png")
+        yield page, json.loads(done.stdout)
+
+
+@contextmanager
+def opened(browser: Browser, url: str) -> Iterator[Page]:
+    """The page must raise no error, and fetch nothing from elsewhere."""
     page, troubles = browser.new_page(viewport={"width": 1280, "height": 900}), []
     page.on("pageerror", troubles.append)
-    page.on("console", lambda message: message.type != "error" or troubles.append(message.text))
+    # A command that is refused, or a game that has gone, is logged as a failed load.
+    is_trouble = lambda message: message.type == "error" and not message.text.startswith("Failed to load resource")
+    page.on("console", lambda message: is_trouble(message) and troubles.append(message.text))
     page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
-    page.on("request", lambda request: request.url == path.as_uri() or troubles.append(request.url))
-    page.goto(path.as_uri())
-    page.wait_for_function(f"() => {'tips' if arguments[0] == 'sim' else 'onScreen'}.size > 0")
-    page.screenshot(path=OUT / f"{name}.png")
-    yield page, json.loads(done.stdout)
+    page.on("request", lambda request: request.url.startswith(url) or troubles.append(request.url))
+    page.goto(url)
+    yield page
     assert not troubles, troubles
     page.close()
+
+
+@contextmanager
+def inspector(browser: Browser, *arguments: str) -> Iterator[tuple[Page, subprocess.Popen]]:
+    """Gives the page of a command that offers the inspector, and its process."""
+    with subprocess.Popen([PROWESS, *arguments], cwd=OUT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = next(line.split()[-1] for line in process.stdout if line.startswith("inspector at "))
+            with opened(browser, url) as page:
+                expect(page.locator("#subject-name")).not_to_be_empty()
+                yield page, process
+        finally:
+            process.terminate()
+    assert process.returncode == 0, process.returncode
+
+
+def item(page: Page, panel: str, name: str) -> Locator:
+    return page.locator(f".panel.{panel} .item", has=page.get_by_text(name, exact=True))
+
+
+def scrub(page: Page, seconds: float) -> None:
+    page.locator("#scrub").evaluate("(it, value) => { it.value = value; it.oninput(); }", seconds)
+    expect(page.locator("#clock")).to_contain_text(f"{seconds:.2f} s")
+
+
+def command(page: Page, form: str, kind: str, text: str, number: float | None = None) -> None:
+    page.locator(f"#{form} select").select_option(kind)
+    page.locator(f"#{form} input").first.fill(text)
+    if number is not None:
+        page.locator("#change-number").fill(str(number))
+    page.locator(f"#{form} button").click()
+
+
+def export(page: Page, name: str) -> str:
+    """Gives the URL of the file."""
+    with page.expect_download() as download:
+        button(page, "Export report").click()
+    download.value.save_as(OUT / name)
+    assert page.url.split("/")[-2] not in (OUT / name).read_text(encoding="utf-8")
+    return (OUT / name).as_uri()
 
 
 def button(page, name):
@@ -262,7 +345,164 @@ def a_sim_sets_two_versions_side_by_side_and_names_stay_text(browser: Browser) -
         expect(page.locator("script")).to_have_count(2)
 
 
+def expect_the_refusal(page: Page) -> None:
+    why = page.locator("#why")
+    # It paid 30 of 50 at 1 s, and has regained 1 a second.
+    expect(why).to_contain_text("needs 30 Mana and has 24, so it is 6 short")
+    expect(why).to_contain_text("State.Stunned is granted by Stun from ogre (1.5 s left)")
+    expect(why.locator("mark")).to_have_text(["{ Mana = 30 }", '"!State.Stunned"', '["State.Stunned"]'])
+    expect(why).to_contain_text("Stun grants State.Stunned here: skirmish.toml:10:14")
+    expect(item(page, "effects", "Stun").locator(".value")).to_have_text("1.50 s")
+
+
+def a_refusal_of_ten_seconds_ago_is_found_explained_and_exported(browser: Browser) -> None:
+    with inspector(browser, "inspect", scenario("skirmish.toml", SKIRMISH)) as (page, process):
+        expect(page.locator("#verdict")).to_have_text("Paused: the scenario has ended")
+        expect(page.locator("#listed button")).to_have_text(["mage1", "ogre"])
+        scrub(page, 2)
+        expect(item(page, "runs", "Bolt").locator("mark")).to_have_text('{ do = "wait", seconds = 1.5 }')
+        page.screenshot(path=OUT / "inspector-step.png")
+        page.locator("#entries button", has_text="10.0 s ago").click()
+        expect_the_refusal(page)
+        page.screenshot(path=OUT / "inspector.png")
+        process.terminate()
+        process.wait()
+        expect(page.locator("#verdict")).to_contain_text("not answering")
+        url = export(page, "exported.html")
+    with opened(browser, url) as page:
+        expect_the_refusal(page)
+        expect(button(page, "Step")).to_be_hidden()
+        page.screenshot(path=OUT / "exported.png")
+        scrub(page, 2)
+        expect(item(page, "runs", "Bolt")).to_contain_text("wait")
+        expect(point(page, page.locator(".row", has_text="Stun").first.locator("canvas"), 5.5 / 15)).to_contain_text("1 stack")
+
+
+def scrubbing_shows_and_explains_each_moment(browser: Browser) -> None:
+    with inspector(browser, "inspect", scenario("skirmish.toml", SKIRMISH)) as (page, _):
+        button(page, "ogre").click()
+        health = item(page, "attributes", "Health")
+        expect(health.locator(".value")).to_have_text("70")
+        scrub(page, 2.5)
+        expect(page.locator("#clock")).to_contain_text("tick 151 · 12.5 s ago")
+        button(page, "Previous tick").click()
+        expect(health.locator(".value")).to_have_text("100")
+        button(page, "Next tick").click()
+        expect(health.locator(".value")).to_have_text("70")
+        health.get_by_role("button").click()
+        expect(health).to_contain_text("Health = 70\n  base 70")
+        point(page, page.locator(".row", has_text="Health").locator("canvas"), 1 / 15)
+        page.mouse.down()
+        page.mouse.up()
+        expect(health).to_contain_text("Health = 100")
+        button(page, "Latest").click()
+        expect(page.locator("#clock")).to_have_text("15.00 s · tick 901")
+
+
+def the_game_is_stepped_stopped_at_breakpoints_and_changed(browser: Browser) -> None:
+    with inspector(browser, "inspect", scenario("skirmish.toml", SKIRMISH), "--at", "0.5") as (page, _):
+        clock, verdict = page.locator("#clock"), page.locator("#verdict")
+        expect(clock).to_have_text("0.50 s · tick 31")
+        button(page, "Step").click()
+        expect(clock).to_have_text("0.52 s · tick 32")
+        command(page, "break", "starts", "Bolt")
+        expect(page.locator("#breakpoints button")).to_have_text(["mage: Bolt starts ✕"])
+        button(page, "Resume").click()
+        expect(verdict).to_have_text("Paused: mage: Bolt starts")
+        expect(clock).to_have_text("1.00 s · tick 61")
+        page.locator("#breakpoints button").click()
+
+        button(page, "ogre").click()
+        command(page, "break", "condition", "Helth < 80")
+        expect(page.locator("#reply")).to_contain_text("`Health`")
+        command(page, "break", "condition", "Health < 80")
+        expect(page.locator("#breakpoints button")).to_have_text(["ogre: Health < 80 ✕"])
+        button(page, "Resume").click()
+        expect(clock).to_have_text("2.50 s · tick 151")
+        expect(verdict).to_have_text("Paused: ogre: Health < 80")
+
+        health = item(page, "attributes", "Health")
+        command(page, "change", "set", "Health", 40)
+        expect(health.locator(".value")).to_have_text("40")
+        command(page, "change", "apply", "Vigour", 1)
+        expect(health.locator(".value")).to_have_text("60")
+        health.get_by_role("button").click()
+        expect(health).to_contain_text("multiply 1.5: Vigour (30 s left)")
+        command(page, "change", "grant", "Rest")
+        expect(item(page, "abilities", "Rest")).to_contain_text("ready")
+        command(page, "change", "activate", "Rest")
+        expect(item(page, "runs", "Rest")).to_be_visible()
+        page.screenshot(path=OUT / "inspector-commands.png")
+
+
+def the_inspector_sets_a_client_against_the_server(browser: Browser) -> None:
+    with inspector(browser, "inspect", scenario("ambush.toml", AMBUSH), "--net", "rtt=200") as (page, _):
+        page.locator("#entries button", has_text="corrected for something that it could not foresee").click()
+        expect(page.locator("#why")).to_contain_text("Mana 30 -> 50")
+        page.emulate_media(color_scheme="dark")
+        scrub(page, 1.05)
+        mana = item(page, "attributes", "Mana")
+        expect(mana.locator(".value")).to_have_text(["50", "30"])
+        expect(mana.locator(".differs")).to_have_text("30")
+        page.screenshot(path=OUT / "inspector-network.png")
+        expect(point(page, page.locator(".row", has_text="Mana").locator("canvas"), 1.08 / 4)).to_contain_text("client: 30")
+        button(page, "troll").click()
+        expect(item(page, "attributes", "Health").locator(".value")).to_have_text(["100", "100"])
+        page.locator("#against").select_option(label="no client")
+        expect(item(page, "attributes", "Health").locator(".value")).to_have_text(["100"])
+
+
+def a_running_server_is_followed_and_the_past_stays_put(browser: Browser) -> None:
+    arguments = ["--bind", "127.0.0.1:0", "--bots", "2", "--tick-rate", "20", "--warm-up", "0", "--seconds", "120"]
+    with inspector(browser, "serve", *arguments, "--inspect") as (page, _):
+        expect(page.locator("#verdict")).to_have_text("Running")
+        page.locator("#listed button", has_text="Player").first.click()
+        expect(item(page, "attributes", "Health")).to_be_visible()
+        page.wait_for_function("() => shown.past?.run.end > 4 && shown.moment.time > 4")
+        page.screenshot(path=OUT / "inspector-server.png")
+        scrub(page, 1)
+        expect(page.locator("#clock")).to_have_text(re.compile(r"1.00 s · tick 20 · [5-9]\.\d s ago"))
+        button(page, "Pause").click()
+        expect(page.locator("#verdict")).to_have_text("Paused")
+
+
+def a_recording_is_scrubbed_but_not_changed(browser: Browser) -> None:
+    arguments = ["--bots", "2", "--seconds", "5", "--net", "rtt=100", "--record", "match.rec"]
+    subprocess.run([PROWESS, "match", *arguments], cwd=OUT, check=True, capture_output=True)
+    with inspector(browser, "inspect", "match.rec") as (page, _):
+        expect(page.locator("#verdict")).to_have_text("Paused: the recording has ended")
+        page.locator("#listed button", has_text="Bot 2").first.click()
+        scrub(page, 3)
+        expect(item(page, "attributes", "MaxHealth").locator(".value")).to_have_text(["100", "100"])
+        command(page, "change", "set", "Health", 1)
+        expect(page.locator("#reply")).to_contain_text("Not done: this is a recording")
+
+
+def names_and_source_stay_text_in_the_inspector_and_its_export(browser: Browser) -> None:
+    def check(page: Page) -> None:
+        expect(page.locator("#why")).to_contain_text(f"ability {MARKUP} cannot start")
+        expect(page.locator("#why .code")).to_contain_text(MARKUP)
+        expect(page.locator("#subject-name")).to_have_text(MARKUP)
+        expect(item(page, "effects", f"effect {MARKUP}")).to_be_visible()
+        expect(page).to_have_title("&lt;hostile&gt;.toml")
+        expect(page.locator("img")).to_have_count(0)
+        expect(page.locator("script")).to_have_count(2)
+
+    text = HOSTILE.replace("\n\n[scenario]", f'\nabilities."ability {MARKUP}".cooldown = 9\n[scenario]')
+    text = text.replace('steps = [', 'steps = [{ do = "commit" }, ')
+    with inspector(browser, "inspect", scenario("&lt;hostile&gt;.toml", text), "--at", "1") as (page, _):
+        command(page, "break", "ends", f"ability {MARKUP}")
+        expect(page.locator("#breakpoints")).to_contain_text(MARKUP)
+        command(page, "change", "activate", f"ability {MARKUP}")
+        page.locator("#entries button", has_text="cannot start").click()
+        check(page)
+        url = export(page, "hostile-export.html")
+    with opened(browser, url) as page:
+        check(page)
+
+
 OUT.mkdir(parents=True, exist_ok=True)
+expect.set_options(timeout=30_000)
 with sync_playwright() as playwright:
     chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
     for test in [
@@ -275,6 +515,13 @@ with sync_playwright() as playwright:
         a_networked_match_marks_every_correction,
         a_sim_draws_distributions_sweeps_and_weights,
         a_sim_sets_two_versions_side_by_side_and_names_stay_text,
+        a_refusal_of_ten_seconds_ago_is_found_explained_and_exported,
+        scrubbing_shows_and_explains_each_moment,
+        the_game_is_stepped_stopped_at_breakpoints_and_changed,
+        the_inspector_sets_a_client_against_the_server,
+        a_running_server_is_followed_and_the_past_stays_put,
+        a_recording_is_scrubbed_but_not_changed,
+        names_and_source_stay_text_in_the_inspector_and_its_export,
     ]:
         test(chromium)
         print("ok", test.__name__, flush=True)

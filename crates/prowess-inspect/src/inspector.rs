@@ -48,6 +48,9 @@ struct GameSide {
     shared: Arc<Shared>,
     recorder: Recorder,
     control: Control,
+    /// The game has been told that it may run the tick after this one, and an attached world must
+    /// not be told otherwise.
+    allowed_after: Option<u64>,
 }
 
 impl Inspector {
@@ -62,8 +65,12 @@ impl Inspector {
         let url = site.url();
         let server = HttpServer::start("inspector", listener, move |request| site.answer(&request));
         let _server = server.map_err(failed)?;
-        let game =
-            GameSide { shared, recorder: Recorder::new(options), control: Control::default() };
+        let game = GameSide {
+            shared,
+            recorder: Recorder::new(options),
+            control: Control::default(),
+            allowed_after: None,
+        };
         Ok(Self(Arc::new(Running { url, game: Mutex::new(game), _server })))
     }
 
@@ -91,10 +98,13 @@ impl Inspector {
     }
 
     /// Carries out the page's commands, and returns whether the game should run its next tick. Keep
-    /// calling it while it says no. A second call before a tick does no harm.
+    /// calling it while it says no.
     #[must_use]
     pub fn begin_tick(&self, world: &mut World) -> bool {
-        self.0.before_tick(world)
+        let game = &mut *lock(&self.0.game);
+        let may_tick = game.begin_own_tick(world);
+        game.allowed_after = may_tick.then(|| world.tick());
+        may_tick
     }
 
     /// Like [`begin_tick`](Self::begin_tick), for a world that the page may pause but not change. The
@@ -132,8 +142,8 @@ impl Inspector {
 
 impl Observer for Running {
     fn before_tick(&self, world: &mut World) -> bool {
-        world.set_tracing(world.tracing().with_refusals(true));
-        lock(&self.game).begin_tick(Access::Authority(world))
+        let game = &mut *lock(&self.game);
+        game.allowed_after.take() == Some(world.tick()) || game.begin_own_tick(world)
     }
 
     fn before_clearing(&self, world: &World) {
@@ -142,6 +152,11 @@ impl Observer for Running {
 }
 
 impl GameSide {
+    fn begin_own_tick(&mut self, world: &mut World) -> bool {
+        world.set_tracing(world.tracing().with_refusals(true));
+        self.begin_tick(Access::Authority(world))
+    }
+
     fn begin_tick(&mut self, mut access: Access<'_>) -> bool {
         self.control.note_access(&access);
         let orders = self.shared.try_board().map(|mut board| std::mem::take(&mut board.orders));
@@ -153,7 +168,7 @@ impl GameSide {
         let may_tick = self.control.may_tick(access.world());
         // With no tick to come, nothing else would show a command, a reload or another actor.
         if !may_tick {
-            self.recorder.record(access.world(), &Events::default(), self.shared.focus());
+            self.recorder.record_paused(access.world(), self.shared.focus());
         }
         self.publish();
         replies.into_iter().for_each(|(order, outcome)| order.reply(outcome));

@@ -3,6 +3,7 @@
 #[cfg(feature = "agones")]
 mod agones;
 mod faults;
+mod inspector;
 mod metrics;
 mod process;
 mod settings;

@@ -1,8 +1,8 @@
 
 // The inspector's panels, each made from what the game sent.
 
-const PANELS = { runs: "Running abilities", attributes: "Attributes", effects: "Effects", abilities: "Abilities", tags: "Tags" };
-/** The items whose explanations the user has opened, or for running abilities closed. */
+const PANELS = { attributes: "Attributes", effects: "Effects", runs: "Running abilities", abilities: "Abilities", tags: "Tags" };
+/** The items whose explanations the user has opened, or closed if they open by themselves. */
 const toggled = new Set();
 
 const hint = (text) => element("p", { className: "hint" }, text);
@@ -75,9 +75,9 @@ function itemView(key, pair, isOpen, refresh) {
 /** `sides` are the details on the server and, if there is one, on the client. Either may be null. */
 function detailsView(sides, refresh) {
   return Object.entries(PANELS).map(([kind, title]) => {
-    const items = paired(sides.map((details) => details?.[kind] ?? [])).map(([name, pair]) => {
+    const items = paired(sides.map((details) => details?.[kind] ?? [])).map(([name, pair], at) => {
       const key = `${kind} ${name}`;
-      return itemView(key, pair, toggled.has(key) !== (kind === "runs"), refresh);
+      return itemView(key, pair, toggled.has(key) !== (kind === "runs" && at === 0), refresh);
     });
     const columns = sides.length > 1 ? [["server", "faint"], ["client", "client"]] : [];
     const heading = element("h4", {}, element("span", { className: "label" }, title),

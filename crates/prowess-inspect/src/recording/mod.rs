@@ -14,7 +14,7 @@ pub(crate) use history::{History, Recording, Serial};
 use labels::Labels;
 use notes::Scribe;
 use prowess::replication::Status;
-use prowess::{ActorId, Content, Events, World};
+use prowess::{ActorId, Content, Event, EventKind, Events, World};
 use prowess_net::{Client, ClientId, Corrections};
 use sampler::Sampler;
 
@@ -47,6 +47,8 @@ struct Source {
     last: Option<(u64, Arc<Content>, Option<ActorId>)>,
     /// It may have changed with no event and no tick.
     is_stale: bool,
+    /// Events that were recorded in a pause, and that the game will show again.
+    seen: Vec<Event>,
     sampler: Sampler,
     scribe: Scribe,
     corrections: Option<Corrections>,
@@ -89,6 +91,12 @@ impl Recorder {
     pub(crate) fn record(&mut self, world: &World, events: &Events, focus: Option<ActorId>) {
         let frame = self.frame(Frame::new(Machine::Authority, world, focus, None), world, events);
         self.frames.extend(frame);
+    }
+
+    /// With the events of the page's commands, which the game may not clear until it goes on.
+    pub(crate) fn record_paused(&mut self, world: &World, focus: Option<ActorId>) {
+        self.record(world, world.events(), focus);
+        self.sources.entry(Machine::Authority).or_default().seen.extend(world.events());
     }
 
     pub(crate) fn record_client(&mut self, id: ClientId, client: &Client, focus: Option<ActorId>) {
@@ -134,7 +142,9 @@ impl Recorder {
                 None => (source.sampler, source.scribe) = Default::default(),
             }
         }
-        let is_quiet = events.is_empty() && events.faults().is_empty() && source.notes.is_empty();
+        let seen = source.seen.drain(..).zip(events).take_while(|(old, new)| old == new).count();
+        let is_quiet =
+            events.len() == seen && events.faults().is_empty() && source.notes.is_empty();
         if !std::mem::take(&mut source.is_stale) && is_same && is_quiet {
             return None;
         }
@@ -142,8 +152,12 @@ impl Recorder {
         source.sampler.credit.earn(0.6 * bytes_per_second, seconds);
         source.scribe.earn(0.1 * bytes_per_second, seconds);
         frame.notes.extend(source.notes.drain(..).map(|(actor, note)| (actor, Arc::new(note))));
+        // The sampler may never see an actor that lived briefly, though the game named it.
+        for event in events.iter().skip(seen).filter(|event| event.kind == EventKind::Despawned) {
+            self.labels.depart(event.actor, |id| world.actor(id).is_ok());
+        }
         source.sampler.sample(world, events, &mut self.labels, &mut frame);
-        source.scribe.write(world, events, &self.labels, &mut frame);
+        source.scribe.write(world, (events, seen), &self.labels, &mut frame);
         (!(is_same && frame.is_empty())).then_some(frame)
     }
 

@@ -41,16 +41,16 @@ impl Scribe {
         self.for_notes.earn(bytes_per_second, seconds);
     }
 
+    /// It passes over the first `seen` events.
     pub(super) fn write(
         &mut self,
         world: &World,
-        events: &Events,
+        (events, seen): (&Events, usize),
         labels: &Labels,
         frame: &mut Frame,
     ) {
-        self.noted.retain(|_, &mut time| world.now() - time < REPEAT);
         let mut traces = events.trace().refusals().iter().peekable();
-        for mut event in events {
+        for (at, mut event) in events.iter().enumerate() {
             let refused = refusal_of(event);
             let trace = refused.and_then(|(lane, _)| {
                 traces.next_if(|it| {
@@ -58,6 +58,9 @@ impl Scribe {
                         && Lane::Ability(it.ability) == lane
                 })
             });
+            if at < seen {
+                continue;
+            }
             let is_favoured = frame.is_favoured(event.actor) || trace.is_some_and(|it| it.is_input);
             // An event from the server is shown at the time when a client received it, as its state is.
             if frame.player.is_some() && event.time + frame.tick_length < world.now() {
@@ -72,13 +75,17 @@ impl Scribe {
             let Some((lane, reason)) = refused else { continue };
             if !(is_favoured || self.for_notes.is_left()) {
                 frame.has_gaps = true;
-            } else if !self.noted.contains_key(&(event.actor, lane, reason))
+            } else if self
+                .noted
+                .get(&(event.actor, lane, reason))
+                .is_none_or(|&last| event.time - last >= REPEAT)
                 && let Some(note) = explain(event, trace, world, labels)
             {
                 self.noted.insert((event.actor, lane, reason), event.time);
                 self.add(event.actor, note, frame);
             }
         }
+        self.noted.retain(|_, &mut time| world.now() - time < REPEAT);
         for report in events.faults() {
             if self.faults.admit(report).is_some() {
                 let note =
@@ -203,8 +210,11 @@ fn sources(
         (Some(Hindrance::Registered(_)), _) => &["checks"],
         (_, reason) => keys(reason),
     };
-    let verb = if own.is_empty() { "is defined" } else { "has that rule" };
-    let mut all = vec![captioned(content, ability, own, verb)];
+    let verb = match own {
+        [] => "is defined".into(),
+        _ => format!("has its `{}` check", obstacle.refusal.reason),
+    };
+    let mut all = vec![captioned(content, ability, own, &verb)];
     match &obstacle.hindrance {
         Some(
             Hindrance::Tags { forbidden: grants, .. } | Hindrance::Cooldown { tags: grants, .. },

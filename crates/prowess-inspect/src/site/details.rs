@@ -27,8 +27,11 @@ pub(super) fn describe(actor: ActorRef<'_>, names: Names<'_>) -> Value {
     });
     let granted = BTreeSet::from_iter(actor.abilities().map(AbilityRef::id));
     let runs = actor.abilities().flat_map(|own| own.runs().map(move |run| (own.id(), run)));
+    // The newest come first, and the passive ones last.
+    let mut runs = Vec::from_iter(runs);
+    runs.sort_by_key(|(_, run)| run.elapsed());
     json!({
-        "runs": Vec::from_iter(runs.flat_map(|(id, run)| steps(id, run, names))),
+        "runs": Vec::from_iter(runs.into_iter().flat_map(|(id, run)| steps(id, run, names))),
         "attributes": Vec::from_iter(attributes),
         "effects": Vec::from_iter(actor.effects().map(|held| effect(held, names))),
         "tags": Vec::from_iter(tags),
@@ -57,7 +60,7 @@ fn ability(actor: ActorRef<'_>, id: AbilityId, names: Names<'_>) -> Value {
     let answer = ability::explain(actor, id, Attempt::new(), None, names);
     let value = match answer.json["obstacles"][0]["reason"].as_str() {
         _ if actor.abilities().any(|own| own.id() == id && own.is_active()) => "running",
-        Some(reason) => reason,
+        Some(reason) => &format!("refused: {reason}"),
         None => "ready",
     };
     item(names.of(id), value, &answer.lines, names.content.source_of(id, &[]))
@@ -68,8 +71,10 @@ fn steps(id: AbilityId, run: RunRef<'_>, names: Names<'_>) -> Vec<Value> {
     let describe = |(step, source): (TracedStep, _)| {
         let list = |name: &str, items: Vec<String>| format!("{name} = {}", items.join(", "));
         let targets = Vec::from_iter(step.targets.iter().map(|own| target(own, names)));
+        let key =
+            step.key.strip_prefix(&format!("abilities.{}.", names.of(id))).unwrap_or(&step.key);
         let mut lines =
-            vec![format!("at {}, after {} s", step.key, number(run.elapsed().seconds()))];
+            vec![format!("running for {} s", number(run.elapsed().seconds())), format!("at {key}")];
         lines.extend((!targets.is_empty()).then(|| list("targets", targets)));
         for (name, items) in &step.variables {
             lines.push(list(name, items.iter().map(|own| variable(own, names)).collect()));
