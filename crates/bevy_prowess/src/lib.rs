@@ -112,6 +112,8 @@ mod error;
 pub mod events;
 pub mod hud;
 mod input;
+#[cfg(feature = "inspector")]
+pub mod inspector;
 mod lifecycle;
 mod lookup;
 mod mirrors;
@@ -148,6 +150,8 @@ pub mod prelude {
 
     pub use crate::events::*;
     pub use crate::hud::{AbilityBar, BuffBar, CastBar};
+    #[cfg(feature = "inspector")]
+    pub use crate::inspector::InspectorPlugin;
     #[cfg(feature = "net")]
     pub use crate::net::*;
     #[cfg(feature = "overlay")]

@@ -8,6 +8,7 @@ mod cues;
 mod events;
 mod examples;
 mod input;
+mod inspector;
 mod mirrors;
 mod net;
 mod overlay;
