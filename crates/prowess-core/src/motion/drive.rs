@@ -70,20 +70,29 @@ fn next_velocity(actor: ActorRef<'_>, Motion { velocity, remaining, step, spec }
     if spec.falls { velocity.with_y(0.0) } else { velocity }
 }
 
-/// Takes back the height of an arc that ends early, where no gravity would. The body has gone up by
-/// `also` since the motion's last whole step.
-fn come_down(sim: &mut Sim<'_>, slot: Slot, also: f32) {
-    let actor = sim.view().at(slot);
-    let Some(Motion { remaining, spec, .. }) = actor.motion() else { return };
-    let MotionPath::Arc(_, height) = spec.path else { return };
+/// How high an arc has lifted the body by its last whole step, if no gravity would bring it down.
+fn lift(actor: ActorRef<'_>) -> Option<f32> {
+    let Motion { remaining, spec, .. } = actor.motion()?;
+    let MotionPath::Arc(_, height) = spec.path else { return None };
     let left = (remaining.seconds() / spec.length.max(remaining).seconds()) as f32;
-    let risen = 4.0 * height * left * (1.0 - left) + also;
-    if risen.abs() > CLEARANCE / 10.0
-        && !spec.falls
-        && !actor.view.space().has_gravity(actor)
+    (!spec.falls && !actor.view.space().has_gravity(actor))
+        .then_some(4.0 * height * left * (1.0 - left))
+}
+
+/// Takes back the height of an arc that ends early. The body has gone up by `also` in the step in hand.
+fn come_down(sim: &mut Sim<'_>, slot: Slot, also: f32) {
+    if let Some(risen) = lift(sim.view().at(slot)).map(|lift| lift + also)
+        && risen.abs() > CLEARANCE / 10.0
         && let Err(error) = crate::host::displace(sim, slot, Vec3::NEG_Y * risen)
     {
         sim.fault_on(slot, Fault::Rule(error));
+    }
+}
+
+/// Ends an arc that would be put back down, so that the next move is worked out from the ground.
+pub(crate) fn land(sim: &mut Sim<'_>, slot: Slot) {
+    if lift(sim.view().at(slot)).is_some() {
+        stop(sim, slot, None);
     }
 }
 

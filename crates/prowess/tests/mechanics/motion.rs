@@ -263,6 +263,21 @@ fn an_arc_that_ends_early_comes_back_down() {
 }
 
 #[test]
+fn a_move_that_interrupts_an_arc_starts_from_the_ground() {
+    each(
+        "abilities.Main.steps = [{ do = 'push', distance = 0, seconds = 1, height = 2 }, { do = 'wait', seconds = 0.5 }, { do = $1 }]",
+        "0 ann activate Main target='bob'; 2 bob position $2",
+        &[
+            ["'pull', gap = 1, seconds = 0.5", "[1,1,0]"],
+            ["'push', distance = 2, seconds = 0.5", "[6,1,0]"],
+            ["'dash', on = 'target', toward = 'self', gap = 2, seconds = 1, height = 1", "[2,1,0]"],
+            ["'teleport', on = 'target', to = 'ahead(target, 1)'", "[3,1,0]"],
+            ["'teleport', on = 'target', to = 'self', range = 2", "[2,1,0]"],
+        ],
+    );
+}
+
+#[test]
 fn sight_is_blocked_by_the_ground_and_by_obstacles_between() {
     each(
         "abilities.Main.steps = [{ do = 'set', variable = 'n', value = 'in_sight(self, $1)' }]",

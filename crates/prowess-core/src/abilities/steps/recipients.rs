@@ -7,7 +7,7 @@ use crate::abilities::RunRef;
 use crate::content::Keyword;
 use crate::content::{FromContent, Leaf, Reader};
 use crate::formula::{Expr, Inputs, Item, Items, Kind, List, ListSource, list_of};
-use crate::sim::Slot;
+use crate::sim::{Sim, Slot};
 use crate::source::{Node, Problem};
 use crate::{ActorRef, Error, Target};
 
@@ -210,11 +210,23 @@ impl Frame<'_, '_> {
         &mut self,
         who: &Who,
         plan: impl Fn(ActorRef<'_>, &Inputs<'_>, &mut Items) -> Result<(), Error>,
+        act: impl FnMut(&mut Self, Slot, &[Item]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.each_prepared(who, |_, _| (), plan, act)
+    }
+
+    /// The same, and it does `prepare` to each recipient just before its plan is made.
+    pub(super) fn each_prepared(
+        &mut self,
+        who: &Who,
+        prepare: fn(&mut Sim<'_>, Slot),
+        plan: impl Fn(ActorRef<'_>, &Inputs<'_>, &mut Items) -> Result<(), Error>,
         mut act: impl FnMut(&mut Self, Slot, &[Item]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         // Each recipient is followed by the length of its plan, and then by that.
         let (mut plans, mut failure) = (Items::new(), Ok(()));
         self.each_simulated(who, None, |frame, holder, target, _| {
+            prepare(frame.sim, holder);
             let (inputs, mut own) =
                 (frame.view()?.inputs(who.is_list().then_some(target)), Items::new());
             match plan(frame.sim.view().at(holder), &inputs, &mut own) {

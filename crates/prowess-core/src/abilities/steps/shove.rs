@@ -104,7 +104,7 @@ impl Shove {
             }
             Ok(())
         };
-        frame.each_planned(on, plan, |frame, slot, plan| {
+        frame.each_prepared(on, motion::land, plan, |frame, slot, plan| {
             let Some(spec) = self.planned(plan) else { return Ok(()) };
             motion::start(frame.sim, slot, spec, self.stops_at)?;
             for effect in &self.on_impact {
@@ -210,7 +210,7 @@ impl Teleport {
             plan.push(Item::Target(Target::Point(to)));
             Ok(())
         };
-        frame.each_planned(&self.on, plan, |frame, slot, plan| {
+        frame.each_prepared(&self.on, motion::land, plan, |frame, slot, plan| {
             let [Item::Target(Target::Point(to))] = *plan else { return Ok(()) };
             motion::teleport(frame.sim, slot, to, self.through)
         })
