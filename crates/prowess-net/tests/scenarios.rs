@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use prowess::replication::{Audience, Circle, Codec};
 use prowess::scenario::{Line, Report, RunOptions, Scenario};
 use prowess::{Content, MemoryFiles, TickRate};
 use prowess_net::scenario::{self, RunError};
@@ -113,15 +114,17 @@ attribute_sets.Unit = { Power = 7, Armor = 0 }
 [effects.Ward]
 duration = 10
 tags = ["Buff"]
-params = { bonus = 1 }
-modifiers = [{ attribute = "Armor", value = "bonus * source.Power" }]
+modifiers = [{ attribute = "Armor", value = "level * source.Power" }]
 
 [abilities]
-Bless.steps = [{ do = "apply", effect = "Ward", to = "target", params = { bonus = 3 } }]
-Plunder.steps = [{ do = "transfer", matching = "Buff", from = "target" }]
+Bless.steps = [{ do = "apply", effect = "Ward", to = "target", level = 3 }]
+Plunder.steps = [{ do = "repeat", times = 3, steps = [{ do = "transfer", matching = "Buff", from = "target" }] }]
 Feast.steps = [
-  { do = "remove", matching = "Buff", from = "target", into = "eaten" },
-  { do = "apply", effect = "Ward", to = "self", params = { bonus = "eaten" } },
+  { do = "set", local = "eaten", value = 1 },
+  { do = "while", test = "eaten", steps = [
+    { do = "remove", matching = "Buff", from = "target", into = "eaten" },
+    { do = "if", test = "eaten", then = [{ do = "apply", effect = "Ward", to = "self" }] },
+  ] },
 ]
 
 [scenario]
@@ -143,6 +146,34 @@ timeline = [
 #[test]
 fn taking_or_counting_what_a_third_actor_cast_on_another_is_predicted() {
     assert_eq!(play_as_offline(&Scenario::from_toml(PLUNDER).unwrap(), 1), 0);
+}
+
+#[test]
+fn an_effect_that_can_be_stolen_does_not_tell_strangers_what_it_remembers() {
+    let scenario = Scenario::from_toml(
+        r#"
+tags = ["Buff"]
+attribute_sets.Unit.Gold = { base = 777, visible = "server" }
+effects.Ward = { duration = 9, tags = ["Buff"], params.price = 0, variables = { stash = "source.Gold" } }
+abilities.Bless.steps = [{ do = "apply", effect = "Ward", params = { price = "Gold" } }]
+abilities.Plunder.steps = [{ do = "transfer", matching = "Buff", from = "target" }]
+[scenario]
+actors.priest = { attribute_sets = ["Unit"], abilities = ["Bless"] }
+timeline = [{ at = 0, do = "activate", actor = "priest", ability = "Bless" }]
+"#,
+    );
+    let scenario = scenario.unwrap();
+    let mut views = Vec::new();
+    let watch = |machine: scenario::Machine<'_>| {
+        let scenario::Machine::Server(server) = machine else { return };
+        let audience = Audience::ViewerOfEffects(Circle::Stranger);
+        let priests = server.world().actors().filter(|actor| actor.effects().count() == 1);
+        views.extend(priests.map(|it| Codec::default().encode_actor(it, audience).to_vec()));
+    };
+    let (net, server) = ("rtt=0".parse().unwrap(), prowess_net::ServerOptions::new());
+    scenario::run_watched(&scenario, RunOptions::new(), net, server, watch).unwrap();
+    let tells = |view: &Vec<u8>| view.windows(8).any(|bytes| bytes == 777_f64.to_le_bytes());
+    assert!(!views.is_empty() && !views.iter().any(tells));
 }
 
 #[test]

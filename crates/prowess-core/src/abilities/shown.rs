@@ -16,6 +16,18 @@ impl Granted {
     }
 }
 
+impl AbilityDef {
+    /// Whether any client may learn that an actor has used it.
+    pub(crate) fn is_public(&self, content: &Content) -> bool {
+        self.net.is_shared() && self.tags.iter().all(|&tag| Circle::Stranger.sees_tag(content, tag))
+    }
+
+    /// Whether a client runs a `transfer` step of its.
+    pub(crate) fn has_predicted_transfer(&self) -> bool {
+        self.net != NetPolicy::Server && self.program.has_transfer()
+    }
+}
+
 /// What `last_cast` asks about other actors, in the definitions that clients run.
 pub(crate) fn asked_last_casts(content: &Content) -> Vec<Selector<AbilityId>> {
     let abilities = content.abilities.iter().filter(|(_, def)| def.net != NetPolicy::Server);
@@ -33,9 +45,7 @@ pub(crate) fn shown_grants(content: &Content, grants: &[Granted], circle: Circle
     }
     let public_cast = |grant: &Granted| {
         let def = &content.abilities[grant.ability];
-        let is_public = def.net.is_shared()
-            && def.tags.iter().all(|&tag| Circle::Stranger.sees_tag(content, tag));
-        grant.last_cast(def).filter(|_| is_public)
+        grant.last_cast(def).filter(|_| def.is_public(content))
     };
     let answer = |wanted: &Selector<AbilityId>| {
         let picked = grants.iter().filter(|grant| wanted.picks_ability(content, grant.ability));

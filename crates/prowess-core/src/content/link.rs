@@ -165,8 +165,8 @@ fn mark_effects(content: &mut Content) {
 }
 
 fn mark_transferable(content: &mut Content) {
-    let programs = content.abilities.iter().map(|(_, ability)| &ability.program);
-    let takers = Vec::from_iter(programs.filter(|program| program.has_transfer()));
+    let takers = content.abilities.iter().filter(|(_, ability)| ability.has_predicted_transfer());
+    let takers = Vec::from_iter(takers.map(|(_, ability)| &ability.program));
     let is_taken = |&id: &EffectId| takers.iter().any(|program| program.may_take(content, id));
     for id in Vec::from_iter(content.effects.ids().filter(is_taken)) {
         content.effects[id].is_transferable = true;

@@ -1,4 +1,5 @@
 use super::{EffectDef, Spec};
+use crate::events::EffectContext;
 use crate::formula::Party;
 use crate::visibility::Circle;
 use crate::{ActorId, Content, Tag};
@@ -19,6 +20,23 @@ impl Spec {
             let context = self.context_mut();
             (context.origin, context.hit) = (None, None);
         }
+    }
+
+    /// Copies who made `from`, and what was captured for it that a stranger may see. Numbers that content
+    /// has worked out, such as parameters, stay behind, since they may tell of anything.
+    pub(crate) fn copy_public_data(&mut self, content: &Content, from: &Self, holder: ActorId) {
+        let Some(from) = from.data.written() else { return };
+        let (data, EffectContext { instigator, causer, source_object, ability, .. }) =
+            (self.data.edit(), &from.context);
+        let ability = ability.filter(|&(id, _)| content.abilities[id].is_public(content));
+        (data.context.instigator, data.context.causer) = (*instigator, *causer);
+        (data.context.source_object, data.context.ability) = (*source_object, ability);
+        (data.source_team, data.captured_for) = (from.source_team, from.captured_for);
+        data.source_tags.clone_from(&from.source_tags);
+        if let Some(extra) = from.extra.written() {
+            data.extra.edit().captures.clone_from(&extra.captures);
+        }
+        self.redact(content, holder, Circle::Stranger);
     }
 
     /// Forgets what was captured from the source or from `holder` that a client may not see, which stands

@@ -114,9 +114,7 @@ impl Codec {
                 self.shown.copy(content, state, circle);
                 let held = state.effects.list.iter();
                 let visible = held.filter(|held| circle.sees_effect(content, held.spec.effect));
-                self.shown
-                    .effects
-                    .extend(visible.map(|held| outline(content, held, state.id, circle)));
+                self.shown.effects.extend(visible.map(|held| outline(content, held, state.id)));
             }
         }
         write(content, &mut self.room, &self.shown)
@@ -214,26 +212,13 @@ fn redact_cue(content: &Content, cue: &mut LastingCue, circle: Circle) -> bool {
 }
 
 /// An effect without its context and captures, unless a viewer needs them to predict taking it.
-fn outline(
-    content: &Content,
-    held: &ActiveEffect,
-    holder: ActorId,
-    circle: Circle,
-) -> ActiveEffect {
+fn outline(content: &Content, held: &ActiveEffect, holder: ActorId) -> ActiveEffect {
     let Spec { effect, stacks, level, source, .. } = held.spec;
     let mut spec = Spec { effect, stacks, level, source, data: Lazy::default() };
-    if content.effects[effect].is_transferable && held.spec.data.written().is_some() {
-        spec.clone_from(&held.spec);
-        spec.forget_places();
-        // The game's own data has no visibility to go by.
-        spec.context_mut().data = Default::default();
-        // A teammate gets no more than a stranger, so that one encoding may serve both.
-        spec.redact(
-            content,
-            holder,
-            if circle == Circle::Owner { circle } else { Circle::Stranger },
-        );
-    } else if let Some(left) = held.spec.pool() {
+    if content.effects[effect].is_transferable {
+        spec.copy_public_data(content, &held.spec, holder);
+    }
+    if let Some(left) = held.spec.pool() {
         spec.extra_mut().pool = Some(left);
     }
     ActiveEffect { spec, cause: 0, ..*held }

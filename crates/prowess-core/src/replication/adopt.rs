@@ -37,6 +37,7 @@ impl World {
         }
         let sim = &mut self.sim();
         (sim.rt.shared.clock.tick, sim.rt.is_replaying) = (tick, true);
+        sim.rt.taken_from_replicas.clear();
         sim.rt.rest();
         states.iter().for_each(|state| put_as(sim, state, Role::Predicted));
         // Only now do all the actors that their effects may follow exist.

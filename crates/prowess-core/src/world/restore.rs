@@ -21,6 +21,7 @@ impl World {
             }
         }
         sim.rt.shared.clone_from(&snapshot.shared);
+        sim.rt.taken_from_replicas.clear();
         sim.rt.rest();
         present.clear();
         for state in snapshot.actors.iter() {

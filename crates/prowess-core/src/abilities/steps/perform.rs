@@ -2,6 +2,7 @@
 
 use super::action::{Action, Apply};
 use super::interpret::Frame;
+use super::pick::Replicas;
 use super::recipients::{RecipientFilter, Who};
 use super::{WakeSignal, cast, intervene, notify, pick, shove, spawn};
 use crate::abilities::{ActivationMode, RunRef, activate_any, cancel_tagged, check, end, handlers};
@@ -24,8 +25,11 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         }
         Action::Apply { step } => apply(frame, step)?,
         Action::Remove { pick, from, stacks } => pick::remove(frame, pick, from, stacks.as_ref())?,
-        Action::ChangeDuration { pick, on, by } => {
-            frame.each_effect(pick, on, [Some(by)], |frame, holder, at, [by]| {
+        Action::ChangeDuration { pick, on, by } => frame.each_effect(
+            pick,
+            (on, Replicas::LeftOut),
+            [Some(by)],
+            |frame, holder, at, [by]| {
                 effects::change_remaining(
                     frame.sim,
                     holder,
@@ -33,12 +37,12 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                     Time::from_seconds(by.unwrap_or_default()),
                 );
                 Ok(())
-            })?
-        }
+            },
+        )?,
         Action::ChangeEffect { pick, on, level, stacks, remaining, pool, variables } => frame
             .each_effect(
                 pick,
-                on,
+                (on, Replicas::LeftOut),
                 [level, stacks, remaining, pool].map(Option::as_ref),
                 |frame, holder, at, values| {
                     pick::set_variables(frame, (holder, at), on, variables)?;
@@ -48,7 +52,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
             )?,
         Action::Transfer { pick, from, to, copy } => {
             frame.screen(to)?;
-            frame.each_seen_effect(pick, from, [], |frame, holder, at, []| {
+            frame.each_effect(pick, (from, Replicas::Included), [], |frame, holder, at, []| {
                 pick::transfer(frame, (holder, at), to, *copy)
             })?
         }

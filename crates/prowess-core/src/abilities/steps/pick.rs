@@ -15,6 +15,13 @@ use crate::sim::{Sim, Slot};
 use crate::source::{Node, Value};
 use crate::{Applied, Content, Error, Role, Target, Time, limits};
 
+/// Whether a client picks among the effects that it has been sent of actors that it does not predict.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Replicas {
+    Included,
+    LeftOut,
+}
+
 pub(super) struct Pick {
     query: Query,
     /// The effects themselves, in place of those of the step's recipients.
@@ -92,7 +99,8 @@ impl Pick {
                 return Ok(false);
             };
             let (spec, EffectHandle { actor, serial }) = (held.spec(), held.handle());
-            Ok(sources.as_ref().is_none_or(|sources| spec.is_from(sources, world))
+            Ok(!world.rt.taken_from_replicas.contains(&held.handle())
+                && sources.as_ref().is_none_or(|sources| spec.is_from(sources, world))
                 && self.query.picks(inputs, spec, (actor, serial))?)
         })?;
         self.narrowing.apply(&mut all, inputs)?;
@@ -119,31 +127,17 @@ pub(super) fn variables_of_effect(node: &Node, reader: &mut Reader<'_>) -> Optio
 }
 
 impl Frame<'_, '_> {
-    /// Like [`each_seen_effect`](Self::each_seen_effect), but visits only what this machine may change.
+    /// Picks effects and works `formulas` out for each, and only then visits those that are still there.
     pub(super) fn each_effect<const N: usize>(
         &mut self,
         pick: &Pick,
-        holders: &Who,
+        (holders, replicas): (&Who, Replicas),
         formulas: [Option<&Expr>; N],
         mut visit: impl FnMut(&mut Self, Slot, usize, [Option<f64>; N]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.each_seen_effect(pick, holders, formulas, |frame, holder, at, values| {
-            if frame.sim.role(holder) == Role::Replica {
-                return Ok(());
-            }
-            visit(frame, holder, at, values)
-        })
-    }
-
-    /// Picks effects and works `formulas` out for each, and only then visits those that are still there.
-    /// A client picks among those that it has been sent of others.
-    pub(super) fn each_seen_effect<const N: usize>(
-        &mut self,
-        pick: &Pick,
-        holders: &Who,
-        formulas: [Option<&Expr>; N],
-        mut visit: impl FnMut(&mut Self, Slot, usize, [Option<f64>; N]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        let is_picked_from = |sim: &Sim<'_>, holder| {
+            replicas == Replicas::Included || sim.role(holder) != Role::Replica
+        };
         let (mut found, mut failure) = (Items::new(), Ok(()));
         if let Some(among) = &pick.among {
             let inputs = self.view()?.inputs(None);
@@ -155,7 +149,9 @@ impl Frame<'_, '_> {
                 RecipientFilter::Actors,
                 [].into_iter(),
                 |frame, holder, target, _| {
-                    let Some(holder) = holder else { return Ok(()) };
+                    let Some(holder) = holder.filter(|&it| is_picked_from(frame.sim, it)) else {
+                        return Ok(());
+                    };
                     let held =
                         frame.sim.view().at(holder).effects().map(|held| Item::Effect(held.item()));
                     let inputs = frame.view()?.inputs(holders.is_list().then_some(target));
@@ -177,7 +173,12 @@ impl Frame<'_, '_> {
             let values =
                 std::array::from_fn(|at| picked[1 + at].number().filter(|it| !it.is_nan()));
             let place = picked[0].effect().and_then(|EffectItem { handle, .. }| {
-                let holder = self.sim.rt.actors.find(handle.actor)?;
+                let holder = self
+                    .sim
+                    .rt
+                    .actors
+                    .find(handle.actor)
+                    .filter(|&it| is_picked_from(self.sim, it))?;
                 Some((holder, self.sim.state(holder).effects.position(handle.serial)?))
             });
             place.map_or(Ok(()), |(holder, at)| visit(self, holder, at, values))
@@ -185,6 +186,19 @@ impl Frame<'_, '_> {
         self.sim.rt.work.remover = outer;
         result.and(failure)
     }
+}
+
+/// A client cannot change a replica, so it only keeps the effect from being picked again.
+fn take(sim: &mut Sim<'_>, (holder, at): (Slot, usize), stacks: Option<u32>) {
+    if sim.role(holder) != Role::Replica {
+        return effects::remove(sim, holder, at, stacks, Removal::Removed);
+    }
+    let (actor, serial) = (sim.id(holder), sim.state(holder).effects.list[at].serial);
+    let (actors, taken) = (&sim.rt.actors, &mut sim.rt.taken_from_replicas);
+    taken.retain(|it| {
+        actors.state_of(it.actor).is_some_and(|state| state.effects.get(it.serial).is_some())
+    });
+    taken.push(EffectHandle { actor, serial });
 }
 
 pub(super) fn remove(
@@ -195,14 +209,14 @@ pub(super) fn remove(
 ) -> Result<(), Error> {
     // Applications with their own timers count as one stack, so they share what is taken.
     let mut taken = SmallVec::<[(Slot, EffectId, u32); 8]>::new();
-    frame.each_effect(pick, from, [stacks], |frame, holder, at, [stacks]| {
+    frame.each_effect(pick, (from, Replicas::Included), [stacks], |frame, holder, at, [stacks]| {
         let &Spec { effect, stacks: held, .. } = &frame.sim.state(holder).effects.list[at].spec;
         let earlier = taken.iter().filter(|it| (it.0, it.1) == (holder, effect)).map(|it| it.2);
         let stacks = stacks.map(|stacks| earlier.fold(stacks as u32, u32::saturating_sub));
         taken.extend(
             frame.sim.content.effects[effect].has_own_timers().then_some((holder, effect, held)),
         );
-        effects::remove(frame.sim, holder, at, stacks, Removal::Removed);
+        take(frame.sim, (holder, at), stacks);
         Ok(())
     })
 }
@@ -284,8 +298,8 @@ pub(super) fn transfer(
     let held = &rt.actors[holder].state.effects.list[at];
     let (mut spec, left) = (rt.scratch.specs.copy_of(&held.spec), held.expiry.remaining(now));
     spec.forget_places();
-    if !is_copy && frame.sim.role(holder) != Role::Replica {
-        effects::remove(frame.sim, holder, at, None, Removal::Removed);
+    if !is_copy {
+        take(frame.sim, (holder, at), None);
     }
     let result = frame.each_simulated(to, None, |frame, receiver, _, _| {
         let handle = effects::apply_for(frame.sim, receiver, &spec, left).and_then(Applied::handle);
