@@ -378,6 +378,22 @@ def a_refusal_of_ten_seconds_ago_is_found_explained_and_exported(browser: Browse
         expect(point(page, page.locator(".row", has_text="Stun").first.locator("canvas"), 5.5 / 15)).to_contain_text("1 stack")
 
 
+def after_a_crash_no_other_moment_or_actor_is_passed_off_as_the_chosen_one(browser: Browser) -> None:
+    with inspector(browser, "inspect", scenario("skirmish.toml", SKIRMISH)) as (page, process):
+        expect(item(page, "attributes", "Mana")).to_be_visible()
+        process.terminate()
+        process.wait()
+        expect(page.locator("#verdict")).to_contain_text("not answering")
+        expect(button(page, "ogre")).to_be_disabled()
+        page.locator("#entries button", has_text="10.0 s ago").click()
+        expect(page.locator("#why")).to_contain_text("State.Stunned is granted by Stun")
+        expect(page.locator("#details")).to_contain_text("had not been looked at")
+        url = export(page, "crashed.html")
+    with opened(browser, url) as page:
+        expect(page.locator("#why")).to_contain_text("State.Stunned is granted by Stun")
+        expect(page.locator("#details")).to_contain_text("only at the moments that were looked at")
+
+
 def scrubbing_shows_and_explains_each_moment(browser: Browser) -> None:
     with inspector(browser, "inspect", scenario("skirmish.toml", SKIRMISH)) as (page, _):
         button(page, "ogre").click()
@@ -516,6 +532,7 @@ with sync_playwright() as playwright:
         a_sim_draws_distributions_sweeps_and_weights,
         a_sim_sets_two_versions_side_by_side_and_names_stay_text,
         a_refusal_of_ten_seconds_ago_is_found_explained_and_exported,
+        after_a_crash_no_other_moment_or_actor_is_passed_off_as_the_chosen_one,
         scrubbing_shows_and_explains_each_moment,
         the_game_is_stepped_stopped_at_breakpoints_and_changed,
         the_inspector_sets_a_client_against_the_server,

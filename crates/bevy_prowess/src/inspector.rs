@@ -1,5 +1,7 @@
 //! The live inspector, a web page that looks inside the running game.
 
+use std::time::Duration;
+
 use bevy::prelude::*;
 use prowess::Events;
 pub use prowess_inspect::InspectorOptions;
@@ -49,6 +51,12 @@ impl Plugin for InspectorPlugin {
             return error!("add `InspectorPlugin` after `ProwessPlugin`");
         };
         let is_running = crate::lifecycle::is_running;
+        let each_frame = (
+            begin_tick,
+            hold_time,
+            #[cfg(feature = "net")]
+            hold_clients,
+        );
         app.insert_resource(Inspector { inspector, may_tick: true, has_paused_time: false })
             .add_systems(Startup, |it: Res<Inspector>| info!("inspector at {}", it.url()))
             .configure_sets(schedule, ProwessSystems::Step.run_if(|it: Res<Inspector>| it.may_tick))
@@ -60,7 +68,11 @@ impl Plugin for InspectorPlugin {
                     .run_if(is_running),
             )
             // A fixed schedule does not run while time is paused.
-            .add_systems(PreUpdate, begin_tick.after(FrameSystems::Receive).run_if(is_running))
+            .add_systems(
+                PreUpdate,
+                each_frame.chain().after(FrameSystems::Receive).run_if(is_running),
+            )
+            .add_systems(FixedLast, end_frames_ticks)
             .add_systems(
                 RunFixedMainLoop,
                 (name_actors, watch_frame)
@@ -88,23 +100,46 @@ fn is_hosted(simulation: &Simulation) -> bool {
     !(simulation.reports_each_tick() && simulation.is_authority())
 }
 
-fn begin_tick(
-    mut inspector: ResMut<Inspector>,
-    mut simulation: ResMut<Simulation>,
-    time: Option<ResMut<Time<Virtual>>>,
-) {
+fn begin_tick(mut inspector: ResMut<Inspector>, mut simulation: ResMut<Simulation>) {
     let is_own = !is_hosted(&simulation);
     inspector.may_tick = simulation.world_mut().filter(|_| is_own).is_none_or(|world| {
         // The game may have replaced the simulation.
         inspector.attach(world);
         inspector.begin_tick(world)
     });
-    let Some(mut time) = time else { return };
-    if !inspector.may_tick && !time.is_paused() {
-        inspector.has_paused_time = true;
-        time.pause();
-    } else if inspector.may_tick && std::mem::take(&mut inspector.has_paused_time) {
-        time.unpause();
+}
+
+/// Gives a paused frame no time, or that of one tick for a step, so that the game's own fixed systems
+/// stay level with the simulation.
+fn hold_time(
+    mut inspector: ResMut<Inspector>,
+    mut time: If<ResMut<Time<Virtual>>>,
+    mut fixed: If<ResMut<Time<Fixed>>>,
+) {
+    if !inspector.is_paused() {
+        if std::mem::take(&mut inspector.has_paused_time) {
+            time.unpause();
+        }
+        return;
+    }
+    inspector.has_paused_time |= !time.is_paused();
+    time.pause();
+    time.advance_by(if inspector.may_tick { fixed.timestep() } else { Duration::ZERO });
+    fixed.discard_overstep(Duration::MAX);
+}
+
+/// After a breakpoint, the rest of the frame's ticks must not run.
+fn end_frames_ticks(inspector: Res<Inspector>, mut fixed: ResMut<Time<Fixed>>) {
+    if inspector.is_paused() {
+        fixed.discard_overstep(Duration::MAX);
+    }
+}
+
+/// The client of a loopback keeps the game's time, and so is paused too.
+#[cfg(feature = "net")]
+fn hold_clients(inspector: Res<Inspector>, mut simulation: ResMut<Simulation>) {
+    if !inspector.may_tick && simulation.as_client().is_none() {
+        simulation.as_server_mut().into_iter().for_each(|server| server.hold());
     }
 }
 

@@ -77,7 +77,7 @@ impl Trace {
         &self.changes
     }
 
-    /// In the order of their events. Only refusals by an ability's own checks are here.
+    /// In the order of their events. Only refusals by an ability's checks or by a handler are here.
     pub fn refusals(&self) -> &[TracedRefusal] {
         &self.refusals
     }

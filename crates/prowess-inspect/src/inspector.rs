@@ -209,3 +209,27 @@ impl fmt::Debug for Inspector {
         f.debug_struct("Inspector").finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_go_on_while_a_request_holds_the_history_and_are_recorded_afterwards() {
+        let mut world = World::new(prowess::Content::from_toml("").unwrap());
+        let inspector = Inspector::start(InspectorOptions::new()).unwrap();
+        inspector.attach(&mut world);
+        let shared = lock(&inspector.0.game).shared.clone();
+        let mut play = || {
+            world.step();
+            world.clear_events();
+        };
+        let held = shared.board();
+        (0..3).for_each(|_| play());
+        drop(held);
+        play();
+        let board = shared.board();
+        let ticks = board.history.main().unwrap().moments.iter().map(|moment| moment.tick);
+        assert_eq!(Vec::from_iter(ticks), [1, 2, 3, 4]);
+    }
+}

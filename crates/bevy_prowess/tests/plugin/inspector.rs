@@ -9,6 +9,9 @@ use bevy_prowess::prelude::*;
 
 use crate::rig::{Rig, app, hero};
 
+#[derive(Resource, Default)]
+struct FixedRuns(u64);
+
 /// Runs frames until it is answered.
 fn ask(app: &mut App, method: &str, path: &str, body: &str) -> String {
     let url = app.world().resource::<Inspector>().url().replace("http://", "");
@@ -32,7 +35,9 @@ fn ask(app: &mut App, method: &str, path: &str, body: &str) -> String {
 #[test]
 fn one_plugin_shows_named_actors_and_pauses_steps_and_changes_the_game() {
     let mut app = app();
-    app.add_plugins(InspectorPlugin::new());
+    app.add_plugins(InspectorPlugin::new())
+        .init_resource::<FixedRuns>()
+        .add_systems(FixedUpdate, |mut runs: ResMut<FixedRuns>| runs.0 += 1);
     let knight = app.add((hero(), Name::new("Knight")));
     app.run_ticks(5);
     assert!(ask(&mut app, "GET", "moment", "").contains(r#""name":"Knight""#));
@@ -42,6 +47,7 @@ fn one_plugin_shows_named_actors_and_pauses_steps_and_changes_the_game() {
         ask(&mut app, "POST", "command", &format!(r#"{{"do":"{command}"}}"#));
         (0..2).for_each(|_| app.frame(3));
         assert_eq!(app.simulation().world().tick(), tick, "{command}");
+        assert_eq!(app.world().resource::<FixedRuns>().0, tick, "{command}");
         assert_eq!(app.world().resource::<Time<Virtual>>().is_paused(), is_paused, "{command}");
     }
 

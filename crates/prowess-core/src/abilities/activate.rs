@@ -172,9 +172,11 @@ fn activate_with(
     }
     let is_queued =
         mode == ActivationMode::Input && crate::input::note_press(sim, slot, &run, verdict.err());
+    let mut stopped_by = None;
     let result = verdict.and_then(|()| {
         let is_heard = sim.content.uses.handler(On::BeforeCast) && mode != ActivationMode::Passive;
-        if is_heard && !handlers::before_cast(sim, slot, &mut run) {
+        if is_heard && let Err(effect) = handlers::before_cast(sim, slot, &mut run) {
+            stopped_by = Some(effect);
             return Err(Refusal::new(sim.content, Reason::Blocked));
         }
         let outer = sim.rt.origin;
@@ -188,8 +190,11 @@ fn activate_with(
         && !is_queued
         && mode.reports(def.starts_here(sim.view().at(slot)))
     {
-        if verdict.is_err() && sim.traces_refusal(mode.is_input()) {
-            let traced = super::TracedRefusal::new(sim.view().at(slot), &run, Some((mode, aimed)));
+        if (verdict.is_err() || stopped_by.is_some()) && sim.traces_refusal(mode.is_input()) {
+            let owner = sim.view().at(slot);
+            let mut traced =
+                super::TracedRefusal::new(owner, &run, (mode, aimed), |_| verdict.is_err());
+            traced.stopped_by = stopped_by;
             sim.rt.events.trace.refusals.push(traced);
         }
         report_refusal(sim, slot, ability, refusal);

@@ -298,7 +298,13 @@ pub(super) fn commit(
             if sim.traces_refusal(false)
                 && let Some(run) = sim.state(slot).abilities.run(position.run)
             {
-                let traced = super::TracedRefusal::new(sim.view().at(slot), run, None);
+                let was_checked = |reason| match reason {
+                    Reason::Cost => pays,
+                    Reason::Cooldown => only != Some(Only::Cost),
+                    _ => false,
+                };
+                let (owner, attempt) = (sim.view().at(slot), (ActivationMode::Game, Ok(())));
+                let traced = super::TracedRefusal::new(owner, run, attempt, was_checked);
                 sim.rt.events.trace.refusals.push(traced);
             }
             sim.emit(slot, EventKind::CommitFailed { ability, refusal });

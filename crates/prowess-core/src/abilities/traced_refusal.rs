@@ -5,7 +5,7 @@ use super::check::{Checker, Failed};
 use super::{AbilityRef, Reason, Run};
 use crate::explain::Obstacle;
 use crate::ids::Serial;
-use crate::{AbilityId, ActorId, ActorRef, ActorSnapshot, Condition, Role, Time, World};
+use crate::{AbilityId, ActorId, ActorRef, ActorSnapshot, Condition, EffectId, Role, Time, World};
 
 /// A [`Failed`] that borrows nothing.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,8 @@ pub struct TracedRefusal {
     pub ability: AbilityId,
     /// Whether the controller's input asked for it.
     pub is_input: bool,
+    /// The effect whose `before_cast` handler vetoed or replaced it, once it had passed its checks.
+    pub stopped_by: Option<EffectId>,
     grant: Serial,
     state: ActorSnapshot,
     role: Role,
@@ -49,18 +51,16 @@ pub struct TracedRefusal {
 }
 
 impl TracedRefusal {
-    /// `attempt` is `None` for a commit, which checks only the cooldown and the costs.
     #[cold]
     pub(super) fn new(
         owner: ActorRef<'_>,
         run: &Run,
-        attempt: Option<(ActivationMode, Result<(), BadTargets>)>,
+        (mode, aimed): (ActivationMode, Result<(), BadTargets>),
+        was_checked: impl Fn(Reason) -> bool,
     ) -> Self {
-        let ((mode, aimed), mut failures) =
-            (attempt.unwrap_or((ActivationMode::Game, Ok(()))), Vec::new());
+        let mut failures = Vec::new();
         let Ok(()) = Checker::new(owner, run).check_all(mode, aimed, &mut |failed| {
-            let reason = failed.refusal(owner.view.content).reason;
-            if attempt.is_some() || matches!(reason, Reason::Cooldown | Reason::Cost) {
+            if was_checked(failed.refusal(owner.view.content).reason) {
                 failures.push(failed.into());
             }
             Ok::<_, std::convert::Infallible>(())
@@ -70,6 +70,7 @@ impl TracedRefusal {
             actor: owner.id(),
             ability: run.ability,
             is_input: mode.is_input(),
+            stopped_by: None,
             grant: run.key.grant,
             state: owner.snapshot(),
             role: owner.role(),

@@ -1,5 +1,6 @@
 use glam::Vec3;
 
+use super::queue::drop_superseded;
 use super::{Input, buttons, run_batch};
 use crate::{AbilityHandle, ActorMut, ActorRef, Error, GameState, Tag, Target, limits};
 
@@ -32,7 +33,11 @@ impl ActorMut<'_> {
     pub fn submit(&mut self, input: Input) -> Result<(), Error> {
         input.validate(self.content())?;
         self.command(|sim, slot| {
+            let content = sim.content;
             let pending = &mut sim.edit(slot).abilities.edit().input.pending;
+            if pending.len() >= limits::PENDING_INPUT {
+                drop_superseded(pending, content);
+            }
             if pending.len() >= limits::PENDING_INPUT {
                 return Err(Error::TooMuchInput);
             }

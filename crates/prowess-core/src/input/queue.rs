@@ -1,12 +1,16 @@
 //! Working through an actor's queued input.
 
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
 use super::{Input, InputState, buttons};
 use crate::abilities::{self, ActivationMode, WakeSignal};
 use crate::events::Fault;
 use crate::ids::Cause;
-use crate::limits;
 use crate::sim::{Origin, Sim, Slot};
 use crate::store::EncodeError;
+use crate::{Content, limits};
 
 fn state<'a>(sim: &'a mut Sim<'_>, slot: Slot) -> &'a mut InputState {
     &mut sim.edit(slot).abilities.edit().input
@@ -37,6 +41,29 @@ pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
     }
     sim.rt.origin = outer;
     met_barrier
+}
+
+/// Drops each aim or typed input that a later one replaces before anything can read it. A game gives those
+/// on every frame, also while it is paused.
+#[cold]
+pub(super) fn drop_superseded(pending: &mut VecDeque<Input>, content: &Content) {
+    // The kinds of typed input that follow, with `None` for an aim.
+    let mut later = SmallVec::<[Option<usize>; 8]>::new();
+    for at in (0..pending.len()).rev() {
+        let kind = match &pending[at] {
+            Input::Aim(direction) if direction.try_normalize().is_some() => None,
+            Input::Typed(typed) => Some(typed.kind(content)),
+            _ => {
+                later.clear();
+                continue;
+            }
+        };
+        if later.contains(&kind) {
+            pending.remove(at);
+        } else {
+            later.push(kind);
+        }
+    }
 }
 
 /// Presses and releases gather into one frame, until something comes that must see their result.

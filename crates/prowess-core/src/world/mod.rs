@@ -81,6 +81,8 @@ pub struct World {
     is_seeded: bool,
     reloads: ReloadHistory,
     observer: Option<Arc<dyn Observer>>,
+    /// A new one for each load.
+    game: Arc<()>,
 }
 
 impl World {
@@ -98,7 +100,7 @@ impl World {
             crate::clocks::world_keeper(&mut Sim { content: &content, rt: &mut rt });
         }
         let (is_seeded, reloads) = (options.seed.is_some(), ReloadHistory::default());
-        Self { content, rt, is_seeded, reloads, observer: None }
+        Self { content, rt, is_seeded, reloads, observer: None, game: Arc::default() }
     }
 
     /// The definitions that it runs on.

@@ -20,6 +20,11 @@ impl World {
         self.observer = observer;
     }
 
+    /// It is another allocation in another world, and after a load.
+    pub fn game_token(&self) -> &std::sync::Arc<()> {
+        &self.game
+    }
+
     /// Moves the clock, and runs nothing. Such a world is for reading.
     pub fn set_tick(&mut self, tick: u64) {
         self.rt.shared.clock.tick = tick;

@@ -73,6 +73,7 @@ impl Clone for World {
             is_seeded: self.is_seeded,
             reloads: self.reloads.clone(),
             observer: None,
+            game: self.game.clone(),
         }
     }
 }

@@ -95,7 +95,7 @@ impl World {
     pub fn load(&mut self, save: &Save) -> Result<Migration, SaveError> {
         let loaded = Loaded::world(&save.0, &self.content, self.host_types())?;
         self.remove_all(|_| false);
-        self.reloads = Default::default();
+        (self.reloads, self.game) = Default::default();
         Ok(self.take_in_saved(loaded, Arrival::Whole))
     }
 

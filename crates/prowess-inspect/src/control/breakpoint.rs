@@ -109,6 +109,14 @@ impl Breakpoint {
         })
     }
 
+    /// Whether a reload has taken away a name that it uses.
+    pub(super) fn is_broken(&self, content: &Content) -> bool {
+        match self {
+            Self::Ability { name, .. } => content.find::<AbilityId>(name).is_err(),
+            Self::Condition(condition) => condition.test.is_none(),
+        }
+    }
+
     /// Says what happened, if it is met.
     pub(super) fn check(
         &mut self,

@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::recording::Recorder;
 
 const MAX_BREAKPOINTS: usize = 32;
+const BROKEN: &str = " (off, since the content has lost a name in it)";
 const UNDRIVEN: &str = "this game is a client, or only shows its world. Only the authority can \
                         be paused or changed, so use the server's inspector";
 const UNPAUSABLE: &str = "The game ticked while it was paused. To pause a server, its loop must ask \
@@ -152,6 +153,10 @@ impl Control {
     pub(crate) fn check_breakpoints(&mut self, world: &World, events: &Events, names: &Recorder) {
         let met = self.breakpoints.iter_mut().filter_map(|it| it.check(world, events, names));
         let met = Vec::from_iter(met);
+        for (breakpoint, (_, text)) in self.breakpoints.iter().zip(&mut self.status.breakpoints) {
+            text.truncate(text.trim_end_matches(BROKEN).len());
+            text.extend(breakpoint.is_broken(world.content()).then_some(BROKEN));
+        }
         if !met.is_empty() {
             self.pause(met.join("; "));
         }

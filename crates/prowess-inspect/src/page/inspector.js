@@ -12,6 +12,8 @@ const frozen = JSON.parse(byId("runs").textContent);
 const shown = frozen?.shown ?? { status: null, actor: null, at: null, note: null, past: null, moment: null };
 const visited = new Map(frozen?.visited);
 let [isConnected, needsPast, needsMoment, isLoading] = [true, true, true, false];
+/** The `at` that `shown.moment` was fetched for, and the last moment that was the latest. */
+let [momentAt, latest] = [null, null];
 
 const base = location.pathname.replace(/\/?$/, "/");
 
@@ -37,7 +39,8 @@ async function load() {
       const past = wantsPast && actor ? await askJson("past", { actor, client }) : null;
       if (actor !== shown.actor) continue;
       // What the user has stopped at must not slide away, even once the game has forgotten it.
-      shown.moment = moment ?? visited.get(at) ?? null;
+      [shown.moment, momentAt] = [moment ?? visited.get(at) ?? null, at];
+      if (at === null) latest = moment;
       if (past && (at !== null || shown.at === null || !shown.past)) showPast(past);
       if (at !== null && at === shown.at && moment) remember(at, moment);
       if (!actor && moment?.actors.length) chooseActor((moment.actors.find((it) => it.refusals) ?? moment.actors[0]).id);
@@ -45,6 +48,7 @@ async function load() {
     }
   } catch {
     isConnected = false;
+    [shown.moment, momentAt] = [(shown.at === null ? latest : visited.get(shown.at)) ?? null, shown.at];
     render();
   }
   isLoading = false;
@@ -63,8 +67,12 @@ function showPast(past) {
   Object.assign(byId("scrub"), { min: past.run.start, max: past.run.end });
 }
 
-function chooseActor(actor) {
+async function chooseActor(actor) {
+  // What is shown of a game that has crashed could not be fetched again.
+  isConnected = await ask("status").then(() => true, () => false);
+  if (!isConnected) return render();
   Object.assign(shown, { actor, note: null, past: null });
+  latest = null;
   visited.clear();
   needsPast = needsMoment = true;
   load();
@@ -91,7 +99,7 @@ function render() {
   renderControls();
   if (moment) {
     const actors = moment.actors.map((it) => actorChoice(it, it.id === shown.actor, chooseActor));
-    if (frozen) actors.forEach((choice) => (choice.disabled = choice.ariaPressed !== "true"));
+    if (frozen || !isConnected) actors.forEach((choice) => (choice.disabled = choice.ariaPressed !== "true"));
     patch(byId("listed"), [...actors, ...(moment.unlisted ? [hint(`and ${moment.unlisted} more`)] : [])]);
   }
   const end = frozen ? past.run.end : status.span?.[1];
@@ -150,6 +158,7 @@ function renderDetails() {
   byId("caveat").textContent = caveats.filter(Boolean).join(" ");
   const absence = moment ? "It is not in the world at this moment."
     : frozen ? "This report has the state only at the moments that were looked at. Move the slider to reach them."
+    : !isConnected ? "The game has stopped answering, and this moment had not been looked at."
     : "This moment is no longer in the history.";
   patch(byId("details"), sides.some(Boolean) ? detailsView(sides, render) : shown.actor ? [hint(absence)] : []);
 }
@@ -181,8 +190,8 @@ async function send(command) {
 }
 
 async function exportReport() {
-  const at = shown.at ?? shown.moment.time;
-  const moments = shown.moment ? [...visited, [at, shown.moment]] : [...visited];
+  const at = shown.at ?? shown.moment?.time ?? shown.past.run.end;
+  const moments = shown.moment && momentAt === shown.at ? [...visited, [at, shown.moment]] : [...visited];
   // With no `<` in it, no name can end the element that holds the data.
   const data = JSON.stringify({ shown: { ...shown, at }, visited: moments }).replaceAll("<", "\\u003c");
   const page = new DOMParser().parseFromString(await exportTemplate, "text/html");

@@ -31,6 +31,8 @@ pub(crate) struct Frame {
     pub(super) is_complete: bool,
     /// Marks or notes were left out, for want of memory.
     pub(super) has_gaps: bool,
+    /// Other machines that have left since the last frame.
+    pub(super) gone: Vec<Machine>,
     pub(super) versions: Vec<(ActorId, Arc<Version>)>,
     pub(super) marks: Vec<(ActorId, Marked)>,
     pub(super) notes: Vec<(ActorId, Arc<Note>)>,
@@ -44,7 +46,7 @@ impl Frame {
         player: Option<ActorId>,
     ) -> Self {
         let (tick, time, content) = (world.tick(), world.now(), world.content().clone());
-        let (is_complete, has_gaps, versions, marks, notes) = Default::default();
+        let (is_complete, has_gaps, gone, versions, marks, notes) = Default::default();
         let tick_length = world.view().tick_rate().time_of(1);
         Self {
             machine,
@@ -56,6 +58,7 @@ impl Frame {
             player,
             is_complete,
             has_gaps,
+            gone,
             versions,
             marks,
             notes,
@@ -63,7 +66,10 @@ impl Frame {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.versions.is_empty() && self.marks.is_empty() && self.notes.is_empty()
+        self.gone.is_empty()
+            && self.versions.is_empty()
+            && self.marks.is_empty()
+            && self.notes.is_empty()
     }
 
     pub(super) fn is_favoured(&self, actor: ActorId) -> bool {

@@ -214,6 +214,7 @@ impl History {
     pub(crate) fn add(&mut self, frame: Frame) {
         let (serial, oldest) = (self.next, frame.time - self.length);
         self.next.0 += 1;
+        self.machines.retain(|machine, _| !frame.gone.contains(machine));
         let recording = self.machines.entry(frame.machine).or_insert_with(|| {
             let (moments, tracks, tick_length, player, bytes) = Default::default();
             Recording {

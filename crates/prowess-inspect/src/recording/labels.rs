@@ -54,6 +54,11 @@ impl Labels {
         self.names.entry(actor.id()).or_insert(name.into()).clone()
     }
 
+    /// The ids of the others may now go to new actors.
+    pub(super) fn keep(&mut self, is_present: impl Fn(ActorId) -> bool) {
+        self.names.retain(|&id, _| is_present(id));
+    }
+
     /// `is_back` tells of an actor that has returned, as after a rollback.
     pub(super) fn depart(&mut self, actor: ActorId, is_back: impl Fn(ActorId) -> bool) {
         self.departed.push_back(actor);

@@ -20,6 +20,9 @@ use sampler::Sampler;
 
 use crate::InspectorOptions;
 
+/// A machine has left once another has played for this many seconds without it being shown.
+const GONE_AFTER: f64 = 2.0;
+
 /// Bytes that may still go into the history. Each tick earns its share of the limit.
 #[derive(Default)]
 struct Credit(f64);
@@ -45,6 +48,9 @@ impl Credit {
 struct Source {
     /// Its tick and content, and the page's actor.
     last: Option<(u64, Arc<Content>, Option<ActorId>)>,
+    game: Option<Arc<()>>,
+    /// The recorder's `clock` at that frame.
+    clock: f64,
     /// It may have changed with no event and no tick.
     is_stale: bool,
     /// Events that were recorded in a pause, and that the game will show again.
@@ -62,12 +68,14 @@ pub(crate) struct Recorder {
     sources: BTreeMap<Machine, Source>,
     /// Those that the history has yet to take.
     frames: Vec<Frame>,
+    /// The seconds that have been played, on whichever machine is ahead.
+    clock: f64,
 }
 
 impl Recorder {
     pub(crate) fn new(options: InspectorOptions) -> Self {
         let labels = Labels::new(options.nouns);
-        Self { options, labels, sources: BTreeMap::new(), frames: Vec::new() }
+        Self { options, labels, sources: BTreeMap::new(), frames: Vec::new(), clock: 0.0 }
     }
 
     pub(crate) fn name(&mut self, actor: ActorId, name: &str) {
@@ -129,6 +137,19 @@ impl Recorder {
         let source = self.sources.get_mut(&frame.machine)?;
         let last = source.last.replace((world.tick(), world.content().clone(), frame.focus));
         let (mut seconds, mut is_same) = (1.0, false);
+        let game = source.game.replace(world.game_token().clone());
+        if frame.machine == Machine::Authority
+            && game.is_some_and(|game| !Arc::ptr_eq(&game, world.game_token()))
+        {
+            let title = "A save was loaded, or the world was replaced".into();
+            source.notes.push((ActorId::WORLD, Note::new(NoteKind::Change, world.now(), title)));
+            self.labels.keep(|id| world.actor(id).is_ok());
+        }
+        // A jump in one machine's time must not make the others seem to have left.
+        let ticks = last.as_ref().map(|(tick, ..)| world.tick().saturating_sub(*tick));
+        let played = ticks.map_or(0.0, |ticks| world.view().tick_rate().time_of(ticks).seconds());
+        self.clock = self.clock.max(source.clock + played.min(GONE_AFTER / 4.0));
+        source.clock = self.clock;
         if let Some((tick, content, focus)) = last {
             if !Arc::ptr_eq(&content, world.content()) {
                 let note =
@@ -158,6 +179,10 @@ impl Recorder {
         }
         source.sampler.sample(world, events, &mut self.labels, &mut frame);
         source.scribe.write(world, (events, seen), &self.labels, &mut frame);
+        let gone = self
+            .sources
+            .extract_if(.., |_, it| it.last.is_some() && it.clock + GONE_AFTER < self.clock);
+        frame.gone.extend(gone.map(|(machine, _)| machine));
         (!(is_same && frame.is_empty())).then_some(frame)
     }
 

@@ -136,6 +136,13 @@ fn explain(
                 let caveat = explain_late(world, event.actor, ability, reason, tell);
                 note.lines.push(caveat.into());
             }
+            if let Some(effect) = trace.and_then(|trace| trace.stopped_by) {
+                let name = content.name(effect).unwrap_or_default();
+                note.lines.push(format!(
+                    "It passed its checks, and a `before_cast` handler of {name} stopped it"
+                ));
+                note.sources.extend(captioned(content, effect, &["handlers"], "has its handlers"));
+            }
             if note.sources.is_empty() {
                 note.sources.extend(captioned(content, ability, keys(reason), "is defined"));
             }

@@ -90,3 +90,18 @@ fn a_client_alone_explains_its_refusals_and_takes_no_command() {
         assert!(refusal.contains("use the server's inspector"), "{refusal}");
     }
 }
+
+#[test]
+fn a_client_that_is_no_longer_shown_is_forgotten() {
+    let mut game = Match::ambush(true);
+    let page = Page::of(&game.inspector);
+    assert_eq!(page.get("status")["clients"].as_array().unwrap().len(), 1);
+    game.session.client_mut(game.client).unwrap().disconnect();
+    for _ in 0..150 {
+        game.session.step();
+        let server = game.session.server_mut();
+        game.inspector.watch(server.world(), server.events());
+        server.clear_events();
+    }
+    assert_eq!(page.get("status")["clients"], json!([]));
+}

@@ -142,3 +142,18 @@ fn a_refusal_in_a_pause_is_shown_at_once_and_only_once() {
         past["run"]["rows"].as_array().unwrap().iter().find(|row| row["name"] == "Bolt").unwrap();
     assert_eq!(bolt["tracks"]["0"]["marks"], json!([[1.0, "cannot start (cost)", true]]));
 }
+
+#[test]
+fn a_breakpoint_says_so_while_the_content_lacks_its_name() {
+    let mut game = Game::new();
+    let on = json!({ "ability": { "name": "Vow", "stage": "starts", "actor": null } });
+    game.command(json!({ "do": "break", "on": on })).unwrap();
+    for (name, text) in [
+        ("Oath", "anyone: Vow starts (off, since the content has lost a name in it)"),
+        ("Vow", "anyone: Vow starts"),
+    ] {
+        game.world.reload(crate::rig::content(&crate::rig::CONTENT.replace("Vow", name))).unwrap();
+        game.play(0.1);
+        assert_eq!(game.page.get("status")["control"]["breakpoints"][0][1], text);
+    }
+}

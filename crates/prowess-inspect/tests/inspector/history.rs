@@ -151,6 +151,50 @@ fn going_back_to_an_earlier_state_forgets_what_came_after() {
 }
 
 #[test]
+fn a_cast_that_a_handler_vetoes_names_the_effect() {
+    let mut game = Game::new();
+    game.inflict("Hex");
+    assert!(!game.cast("Bolt"));
+    game.play(1.0);
+    let note = &game.page.notes(game.mage)[0];
+    let line = "It passed its checks, and a `before_cast` handler of Hex stopped it";
+    assert_eq!(
+        (&note["lines"], &note["sources"][0][0]),
+        (&json!([line]), &json!("Hex has its handlers here"))
+    );
+}
+
+#[test]
+fn a_commit_of_the_cooldown_alone_is_not_blamed_on_the_cost() {
+    let mut game = Game::new();
+    let vow: prowess::AbilityId = game.world.content().find("Vow").unwrap();
+    game.mage().grant(vow).unwrap();
+    game.cast("Vow");
+    game.play(1.0);
+    let lines = game.page.notes(game.mage)[0]["lines"].to_string();
+    assert!(lines.contains("cooldown") && !lines.contains("cost"), "{lines}");
+}
+
+#[test]
+fn a_load_is_noted_and_frees_the_names_of_the_actors_that_it_lacks() {
+    let mut game = Game::new();
+    let save = game.world.save().unwrap();
+    let knight = crate::rig::spawn(&mut game.world, "Vitals");
+    game.inspector.name(knight, "knight");
+    game.play(1.0);
+    game.world.load(&save).unwrap();
+    game.play(1.0);
+    assert_eq!(crate::rig::spawn(&mut game.world, "Vitals"), knight);
+    game.play(1.0);
+    let actors = game.page.get("moment")["actors"].as_array().unwrap().clone();
+    assert_eq!(Vec::from_iter(actors.iter().map(|it| &it["name"])), ["mage", "ogre", "Actor #3"]);
+    assert_eq!(
+        game.page.notes(game.mage)[0]["title"],
+        "A save was loaded, or the world was replaced"
+    );
+}
+
+#[test]
 fn watching_changes_nothing_in_the_game() {
     let [watched, unwatched] = [true, false].map(|is_watched| {
         let mut game = Game::new();

@@ -65,8 +65,12 @@ impl Clock {
     pub(super) fn record_frame(&mut self, tick: u64, now: Duration) {
         let lag = self.ticks_in(now) - tick as f64;
         let is_near = |old: &f64| (lag - old).abs() < 2.0 * MAX_GAP_SECONDS * self.ticks_per_second;
-        self.frame_lag =
-            Some(self.frame_lag.filter(is_near).map_or(lag, |old| old + (lag - old) / 16.0));
+        let near = self.frame_lag.filter(is_near);
+        self.frame_lag = Some(near.map_or(lag, |old| old + (lag - old) / 16.0));
+        // While the server stood still, the view ran on past its ticks.
+        if near.is_none() {
+            self.view_tick = self.view_tick.min(tick as f64);
+        }
     }
 
     pub(super) fn advance(&mut self, now: Duration) {

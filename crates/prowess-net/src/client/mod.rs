@@ -108,6 +108,8 @@ pub struct Client {
     epoch: Option<Duration>,
     now: Duration,
     last_received: Duration,
+    /// The last packet said that the server is paused.
+    is_held: bool,
     last_sent: Option<Duration>,
     outbox: VecDeque<Vec<u8>>,
 }
@@ -131,6 +133,7 @@ impl Client {
             epoch: None,
             now: Duration::ZERO,
             last_received: Duration::ZERO,
+            is_held: false,
             last_sent: None,
             outbox: VecDeque::new(),
         }

@@ -30,7 +30,7 @@ impl Client {
     /// The next packet to send to the server.
     pub fn poll_packet(&mut self) -> Option<Vec<u8>> {
         self.finish_request();
-        if self.outbox.is_empty() && self.ended.is_none() {
+        if self.outbox.is_empty() && self.ended.is_none() && !self.is_held {
             let tick = self.output.world.tick();
             let is_overdue = self.last_sent.is_none_or(|sent| self.now >= sent + KEEP_ALIVE);
             match &mut self.connected {
@@ -94,6 +94,7 @@ impl Client {
             [Control::MARK, rest @ ..] => Some(Reader(rest).take_last()?),
             _ => None,
         };
+        self.is_held = matches!(control, Some(Control::Hold)) && self.connected.is_some();
         match (control, &mut self.connected) {
             (Some(Control::Disconnect(reason)), _) => Err(reason),
             (Some(Control::Restart(epoch)), _) if epoch.is_after(self.server_epoch) => {
@@ -133,7 +134,9 @@ impl Client {
                 Some(reference) => connected.apply_reference(&mut self.output, reference, self.now),
                 None => connected.apply_frame(&mut self.output, packet, self.now),
             },
-            (Some(Control::Welcome(_) | Control::Restart(_)), _) | (_, None) => Ok(()),
+            (Some(Control::Welcome(_) | Control::Restart(_) | Control::Hold), _) | (_, None) => {
+                Ok(())
+            }
         }
     }
 }

@@ -160,6 +160,8 @@ pub(crate) enum Control<'a> {
     },
     /// The world has been replaced, and the client must say `Hello` again.
     Restart(Epoch),
+    /// The server is there, but runs no tick. It wants no packet until it sends something else.
+    Hold,
 }
 
 impl Control<'_> {

@@ -62,6 +62,14 @@ impl Server {
         self.keep_connections();
     }
 
+    /// Call it in place of [`step`](Self::step) while the game is paused, a few times a second or more,
+    /// and send its packets. The clients then wait, however long that takes.
+    pub fn hold(&mut self) {
+        for (&id, client) in self.clients.iter_mut().filter(|(_, it)| it.stage == Stage::Joined) {
+            self.outbox.push(id, &mut client.stats, Control::Hold.encode());
+        }
+    }
+
     fn feed_input(&mut self) {
         let tick = self.world.tick() + 1;
         self.feeder.begin_tick();

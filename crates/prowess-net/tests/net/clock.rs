@@ -101,6 +101,21 @@ fn after_the_server_stalls_the_client_falls_back_into_step_and_loses_no_input() 
 }
 
 #[test]
+fn a_client_waits_out_a_long_pause_and_then_draws_the_recent_past_again() {
+    let mut pair = Pair::in_step("rtt=100,jitter=10,loss=2", |_| ());
+    pair.is_paused = true;
+    pair.run(120_000);
+    pair.is_paused = false;
+    pair.run(13_000);
+    assert_eq!(pair.client.connection(), prowess_net::Connection::Playing);
+    let behind = (pair.server.world().now() - pair.client.view_time()).seconds();
+    // Half the round trip, and 100 ms of interpolation.
+    assert!((0.1..0.25).contains(&behind), "{behind}");
+    assert_eq!(pair.tap_for(2), 0);
+    pair.assert_taps(10);
+}
+
+#[test]
 fn a_client_that_draws_four_frames_a_second_is_not_corrected_for_its_own_play() {
     let content = crate::rig::content("");
     let mut server =

@@ -21,6 +21,8 @@ pub struct Pair {
     pub frames: Vec<u64>,
     /// The server does nothing, and does not catch up afterwards.
     pub is_stalled: bool,
+    /// The server holds its clients in place of each tick.
+    pub is_paused: bool,
     /// What the player does in the next frame.
     pub input: Vec<Input>,
     milliseconds: u64,
@@ -46,6 +48,7 @@ impl Pair {
             clock_rate: 1.0,
             frames: vec![16],
             is_stalled: false,
+            is_paused: false,
             input: Vec::new(),
             milliseconds: 0,
             next_frame: 0,
@@ -88,7 +91,11 @@ impl Pair {
         while let Some(packet) = self.up.receive(now) {
             self.server.handle_packet(ID, &packet);
         }
-        self.server.step();
+        if self.is_paused {
+            self.server.hold()
+        } else {
+            self.server.step()
+        }
         while let Some((_, packet)) = self.server.poll_packet() {
             self.down.send(&packet, now);
         }

@@ -104,6 +104,17 @@ fn a_barrier_splits_a_flush() {
 }
 
 #[test]
+fn aiming_through_a_long_pause_leaves_room_for_other_input() {
+    let mut rig = Rig::new(TAP);
+    for frame in 1..=5_000 {
+        rig.act().submit(Input::Aim(Vec3::new(1.0, 0.0, 5_000.0 - frame as f32))).unwrap();
+    }
+    assert_eq!(rig.act().submit(Input::Confirm), Ok(()));
+    rig.tick();
+    assert_eq!(rig.act().read().unwrap().aim(), Vec3::X);
+}
+
+#[test]
 fn bad_or_endless_input_is_refused() {
     let mut rig = Rig::new(TAP);
     assert_eq!(rig.act().submit(Input::Aim(Vec3::NAN)), Err(Error::NotFinite));

@@ -45,7 +45,10 @@ impl GameLoop<'_> {
             self.fleet.heartbeat();
             self.receive()?;
             // The match waits for its players, so that they get the whole of its warm-up.
-            if self.may_tick() && self.fleet.is_allocated() {
+            if !self.may_tick() {
+                self.server.hold();
+                self.udp.send(&mut self.server);
+            } else if self.fleet.is_allocated() {
                 self.tick();
                 self.telemetry.tick_took(began.elapsed());
             }

@@ -5,7 +5,7 @@ use crate::abilities::Run;
 use crate::abilities::{self, Ending, Grant};
 use crate::effects::Adjustment;
 use crate::formula::Name;
-use crate::ids::RunKey;
+use crate::ids::{EffectId, RunKey};
 use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Target};
 
@@ -24,12 +24,18 @@ impl<'a> Occasion<'a> {
     }
 }
 
-/// Lets handlers refuse or change a run that has passed its checks. Returns whether it may start.
-pub(in crate::abilities) fn before_cast(sim: &mut Sim<'_>, slot: Slot, run: &mut Run) -> bool {
+/// Lets handlers refuse or change a run that has passed its checks. If it may not start, the error
+/// is the effect whose handler stopped it.
+pub(in crate::abilities) fn before_cast(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    run: &mut Run,
+) -> Result<(), EffectId> {
     let about = Occasion::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
     for found in find(sim, slot, &about) {
         let about = Occasion::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
-        let Some(answer) = ask(sim, slot, found, &about) else { continue };
+        let held = sim.state(slot).effects.get(found.effect).map(|held| held.spec.effect);
+        let Some((effect, answer)) = held.zip(ask(sim, slot, found, &about)) else { continue };
         run.level = answer.level.unwrap_or(run.level);
         let scaling = (Name::MAGNITUDE, Adjustment::scaling(answer.magnitude));
         run.adjustments.then((answer.magnitude != 1.0).then_some(scaling));
@@ -41,14 +47,14 @@ pub(in crate::abilities) fn before_cast(sim: &mut Sim<'_>, slot: Slot, run: &mut
                     Grant { level: run.level, source_object: run.source_object, ..ability.into() };
                 abilities::cast(sim, slot, grant, &run.targets, |_| ());
                 sim.rt.origin = outer;
-                return false;
+                return Err(effect);
             }
         }
         if answer.is_vetoed {
-            return false;
+            return Err(effect);
         }
     }
-    true
+    Ok(())
 }
 
 /// Tells handlers that the run `key` has been paid for, with `paid` in all.
