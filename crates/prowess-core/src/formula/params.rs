@@ -3,7 +3,7 @@
 use super::{Bindings, Expr, Inputs, Name, Scope, Term, Written};
 use crate::Error;
 use crate::content::{Keys, Note, Reader, Spanned};
-use crate::source::{Entry, Node, Value, index};
+use crate::source::{Entry, Node, Problem, Value, index};
 
 /// The numbers that an ability or effect declares, each as the formula that reads it.
 #[derive(Default)]
@@ -31,13 +31,17 @@ impl Params {
                 let written = reader.under(key, |reader| reader.read::<Written>(node));
                 reader.scope.params.push((key.clone(), written.map(|written| written.0)));
             }
+            let first_problem = reader.problems.len();
             let read = |(at, entry): (usize, &Entry)| {
                 reader.under(&entry.key, |reader| Self::read_one(at, entry, reader))
             };
-            Some(Self {
-                declared: entries.iter().enumerate().filter_map(read).collect(),
-                ..Self::default()
-            })
+            let declared = entries.iter().enumerate().filter_map(read).collect();
+            // One that is broken has its own error, which those that read it need not repeat.
+            let broken = reader.scope.params.iter().filter(|(_, text)| text.is_none());
+            let echoes = Vec::from_iter(broken.map(|(name, _)| format!("in `{name}`: ")));
+            let is_echo = |it: &mut Problem| echoes.iter().any(|echo| it.message.starts_with(echo));
+            reader.problems.extract_if(first_problem.., is_echo).for_each(drop);
+            Some(Self { declared, ..Self::default() })
         })
         .unwrap_or_default()
     }
@@ -48,18 +52,21 @@ impl Params {
         Entry { key, node, .. }: &Entry,
         reader: &mut Reader<'_>,
     ) -> Option<Param> {
-        reader.scope.params.get(at)?.1.as_ref()?;
+        let param = |value| Some(Param { label: key.clone(), name: Name::of(key), value });
+        // The load has failed already, but the effects that read it must still find it.
+        let stand_in = || param(Expr::Number(1.0));
+        if reader.scope.params.get(at)?.1.is_none() {
+            return stand_in();
+        }
         if let Some(name) = reader.scope.alias(key, reader.vocabulary) {
             reader.vocabulary.note_alias(name, node.span.into());
             return None;
         }
         if node.text().is_some() && reader.read::<Expr>(node).is_none() {
             reader.scope.params[at].1 = None;
-            return None;
+            return stand_in();
         }
-        let value =
-            index::unrecorded(|| reader.read(&Node::new(Value::Text(key.clone()), node.span)))?;
-        Some(Param { label: key.clone(), name: Name::of(key), value })
+        param(index::unrecorded(|| reader.read(&Node::new(Value::Text(key.clone()), node.span)))?)
     }
 
     #[inline]

@@ -47,3 +47,19 @@ fn different_names_stay_different_errors() {
     let loaded = Content::from_toml("effects.A.on_apply = ['X', 'Y', 'X']");
     assert_errors(loaded, &[&["`X`", "2 places", "also at: content.toml:1:33"], &["`Y`"]]);
 }
+
+#[test]
+fn a_broken_parameter_is_one_error_whatever_reads_it() {
+    for params in [
+        "damage = 'ratio * 2', ratio = '0.5 s'",
+        "ratio = '0.5 s', damage = 'ratio * 2'",
+        "damage = '0.5 s'",
+    ] {
+        let text = format!(
+            "attribute_sets.Stats.Health = 1
+            effects.Hit.modifiers = [{{ attribute = 'Health', value = '-damage' }}]
+            abilities.Bolt = {{ params = {{ {params} }}, steps = [{{ do = 'apply', effect = 'Hit' }}] }}"
+        );
+        assert_error(Content::from_toml(&text), &["expected an operator"]);
+    }
+}
