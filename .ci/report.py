@@ -168,7 +168,7 @@ def scrub(page: Page, seconds: float) -> None:
 
 
 def command(page: Page, form: str, kind: str, text: str, number: float | None = None) -> None:
-    page.locator(f"#{form} select").select_option(kind)
+    page.locator(f"#{form} select").first.select_option(kind)
     page.locator(f"#{form} input").first.fill(text)
     if number is not None:
         page.locator("#change-number").fill(str(number))

@@ -54,10 +54,26 @@ pub(crate) enum Command {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Change {
-    Apply { name: String, level: f64 },
-    Grant { name: String, level: f64 },
-    Activate { name: String },
-    Set { name: String, value: f64 },
+    /// `params` is as in `damage = 10, roll = 1`.
+    Apply {
+        name: String,
+        level: f64,
+        #[serde(default)]
+        params: String,
+    },
+    Grant {
+        name: String,
+        level: f64,
+    },
+    /// With no target, it is aimed at what the actor has chosen.
+    Activate {
+        name: String,
+        target: Option<ActorKey>,
+    },
+    Set {
+        name: String,
+        value: f64,
+    },
 }
 
 impl Change {
@@ -71,16 +87,22 @@ impl Change {
         }
         let (content, mut actor) = (world.content().clone(), world.actor_mut(id)?);
         Ok(match self {
-            Self::Apply { name, level } => {
-                actor.apply(&Spec::new(content.find(name)?).with_level(*level))?;
+            Self::Apply { name, level, params } => {
+                let spec = Spec::new(content.find(name)?).with_level(*level);
+                let mut given = params.split(',').map(str::trim).filter(|it| !it.is_empty());
+                actor.apply(&given.try_fold(spec, with_param)?)?;
                 format!("applied {name}")
             }
             Self::Grant { name, level } => {
                 actor.grant(Grant::new(content.find(name)?).with_level(*level))?;
                 format!("granted {name}")
             }
-            Self::Activate { name } => {
-                actor.activate(content.find::<AbilityId>(name)?)?;
+            Self::Activate { name, target } => {
+                let ability = content.find::<AbilityId>(name)?;
+                match target {
+                    Some(ActorKey(target)) => actor.activate_on(ability, &[(*target).into()])?,
+                    None => actor.activate(ability)?,
+                };
                 format!("activated {name}")
             }
             Self::Set { name, value } => {
@@ -89,6 +111,13 @@ impl Change {
             }
         })
     }
+}
+
+fn with_param(spec: Spec, given: &str) -> Result<Spec, String> {
+    let parsed =
+        given.split_once('=').and_then(|(name, value)| Some((name, value.trim().parse().ok()?)));
+    let (name, value) = parsed.ok_or_else(|| format!("`{given}` is not like `damage = 10`"))?;
+    Ok(spec.with_param(name.trim(), value))
 }
 
 /// A command on its way to the game.

@@ -5,6 +5,7 @@
 const POLL_MILLISECONDS = 200;
 /** An export holds the moments that the user stopped at, up to this many. */
 const MAX_VISITED = 50;
+const MAX_LISTED_MOMENTS = 10;
 const NAMES_OF = { apply: "effect", grant: "ability", activate: "ability", set: "attribute" };
 
 const frozen = JSON.parse(byId("runs").textContent);
@@ -100,6 +101,9 @@ function render() {
   if (moment) {
     const actors = moment.actors.map((it) => actorChoice(it, it.id === shown.actor, chooseActor));
     if (frozen || !isConnected) actors.forEach((choice) => (choice.disabled = choice.ariaPressed !== "true"));
+    const [targets, target] = [moment.actors.filter((it) => it.isPresent), byId("change-target").value];
+    patch(byId("change-target"), [new Option("at what it has chosen", ""), ...targets.map((it) => new Option(`at ${it.name}`, it.id))]);
+    if (targets.some((it) => it.id === target)) byId("change-target").value = target;
     patch(byId("listed"), [...actors, ...(moment.unlisted ? [hint(`and ${moment.unlisted} more`)] : [])]);
   }
   const end = frozen ? past.run.end : status.span?.[1];
@@ -190,8 +194,13 @@ async function send(command) {
 }
 
 async function exportReport() {
+  // Whoever reads the report wants the state at the refusals, whether or not they were looked at.
+  const query = { actor: shown.actor, client: byId("against").value };
+  const listed = shown.past.notes.slice(0, MAX_LISTED_MOMENTS).filter((note) => !visited.has(note.time));
+  const fetched = await Promise.all(listed.map(async ({ time }) => [time, await askJson("moment", { ...query, at: time }).catch(() => null)]));
+  const known = [...fetched.filter(([, moment]) => moment), ...visited];
   const at = shown.at ?? shown.moment?.time ?? shown.past.run.end;
-  const moments = shown.moment && momentAt === shown.at ? [...visited, [at, shown.moment]] : [...visited];
+  const moments = shown.moment && momentAt === shown.at ? [...known, [at, shown.moment]] : known;
   // With no `<` in it, no name can end the element that holds the data.
   const data = JSON.stringify({ shown: { ...shown, at }, visited: moments }).replaceAll("<", "\\u003c");
   const page = new DOMParser().parseFromString(await exportTemplate, "text/html");
@@ -205,6 +214,8 @@ function showForms() {
   byId("change-name").setAttribute("list", `${NAMES_OF[change]}-names`);
   byId("change-unit").textContent = change === "set" ? "base" : "level";
   byId("change-number-label").hidden = byId("change-number").disabled = change === "activate";
+  byId("change-params").hidden = change !== "apply";
+  byId("change-target").hidden = change !== "activate";
   byId("break-text").setAttribute("list", isCondition ? "" : "ability-names");
   byId("break-text").placeholder = isCondition ? "Health < 20" : "Ability";
   byId("break-anyone-label").hidden = isCondition;
@@ -213,7 +224,8 @@ function showForms() {
 byId("change").onsubmit = (event) => {
   event.preventDefault();
   const [name, value] = [byId("change-name").value.trim(), byId("change-number").valueAsNumber];
-  send({ do: "change", actor: shown.actor, change: { [byId("change-kind").value]: { name, value, level: value } } });
+  const [params, target] = [byId("change-params").value, byId("change-target").value || null];
+  send({ do: "change", actor: shown.actor, change: { [byId("change-kind").value]: { name, value, level: value, params, target } } });
 };
 byId("break").onsubmit = (event) => {
   event.preventDefault();

@@ -25,7 +25,11 @@ pub(super) fn excerpt(place: &Location) -> Value {
 
     let clean = |part: &str| Value::from(part.replace('\r', ""));
     json["marked"] = clean(shown);
-    if !is_workbook {
+    if is_workbook {
+        // Its row says whose it is.
+        let [start, end] = [before.rsplit('\n').next(), after.split('\n').next()];
+        (json["before"], json["after"]) = (start.into(), end.into());
+    } else {
         (json["before"], json["after"]) = (clean(&before[start..]), clean(after));
         json["line"] = place.line.saturating_sub(before[start..].matches('\n').count()).into();
     }

@@ -157,3 +157,19 @@ fn a_breakpoint_says_so_while_the_content_lacks_its_name() {
         assert_eq!(game.page.get("status")["control"]["breakpoints"][0][1], text);
     }
 }
+
+#[test]
+fn an_effect_takes_parameters_and_an_ability_a_target() {
+    let mut game = Game::new();
+    let (mage, ogre) = (game.mage, game.ogre);
+    let hit =
+        |params| change(mage, json!({ "apply": { "name": "Hit", "level": 1, "params": params } }));
+    assert_eq!(game.command(hit("damage 10")), Err("`damage 10` is not like `damage = 10`".into()));
+    game.command(hit("damage = 10, roll=2")).unwrap();
+    game.command(change(mage, json!({ "grant": { "name": "Smite", "level": 1 } }))).unwrap();
+    let smite = json!({ "activate": { "name": "Smite", "target": ogre.to_bits().to_string() } });
+    game.command(change(mage, smite)).unwrap();
+    let health = game.world.content().find("Health").unwrap();
+    let left = [mage, ogre].map(|id| game.world.actor(id).unwrap().attribute(health));
+    assert_eq!(left, [Some(80.0), Some(93.0)]);
+}
