@@ -1,0 +1,326 @@
+extends RefCounted
+# Which node stands for which actor.
+
+const Body := preload("body.gd")
+const Buttons := preload("buttons.gd")
+const PhysicsSpace := preload("physics_space.gd")
+const Scenes := preload("scenes.gd")
+const ACTOR_OF_BODY := &"_prowess_actor"
+
+var world: ProwessWorld
+var sim: ProwessSimulation
+var space := PhysicsSpace.new(self)
+var is_flat := false
+# A metre, in the game's units.
+var metre := 1.0
+# The ids of the bodies that Godot has reported as moved.
+var moved: Dictionary[int, bool] = {}
+
+var _actors: Dictionary[int, ProwessActor] = {}
+var _bodies: Dictionary[int, Body] = {}
+# These list the few that have work on a tick, so that the rest cost nothing.
+var _ticked: Dictionary[int, bool] = {}
+var _pushed: Dictionary[int, bool] = {}
+var _steered: Dictionary[int, bool] = {}
+var _walking := PackedInt64Array()
+var _removed := PackedInt64Array()
+var _unannounced := PackedInt64Array()
+# Nodes that came before the content had compiled.
+var _early: Array[ProwessActor] = []
+var _has_started := false
+
+
+func _init(of: ProwessWorld, simulation: ProwessSimulation) -> void:
+	world = of
+	sim = simulation
+
+
+func start() -> void:
+	_has_started = true
+	for actor: Variant in _early:
+		if is_instance_valid(actor) and actor.is_inside_tree():
+			admit(actor)
+	_early.clear()
+
+
+func find(id: int) -> ProwessActor:
+	var actor: Variant = _actors.get(id)
+	return actor if is_instance_valid(actor) else null
+
+
+func all() -> Array[ProwessActor]:
+	var actors: Array[ProwessActor] = []
+	for id in _actors:
+		if find(id):
+			actors.append(find(id))
+	return actors
+
+
+# The actor that a node is the body of, or is a part of.
+func actor_on(part: Variant) -> ProwessActor:
+	var node: Variant = part
+	while node is Node and (node == part or not node.is_ancestor_of(world)):
+		var actor := find(node.get_meta(ACTOR_OF_BODY, 0))
+		if actor and actor.get_parent() == node:
+			return actor
+		node = node.get_parent()
+	return null
+
+
+func spawn_parent() -> Node:
+	return world.spawn_parent if is_instance_valid(world.spawn_parent) else world
+
+
+# A node has become ready, for the first time or in a new place in the tree.
+func admit(actor: ProwessActor) -> void:
+	if actor._id:
+		_follow(actor)
+		return
+	actor._world = world
+	actor._is_placed = Scenes.is_placed(actor, world)
+	if not _has_started:
+		_early.append(actor)
+	elif world.is_authority():
+		_spawn(actor)
+	elif actor._is_placed:
+		Scenes.sleep(actor, world)
+	else:
+		push_error("Prowess: %s is no actor: only the server spawns those" % actor.get_path())
+
+
+# For an actor that a rule, a save or the server has made.
+func give_node(id: int) -> void:
+	if not sim.has_actor(id):
+		return
+	var origin := sim.get_origin(id)
+	var actor := Scenes.find_placed(origin, world)
+	if actor:
+		_bind(actor, id)
+		Scenes.wake(actor)
+		_follow(actor)
+	else:
+		actor = Scenes.instantiate(origin, id, self)
+		_bind(actor, id)
+		# Its `_ready` may read the actor.
+		spawn_parent().add_child(actor.get_parent(), true)
+	if find(id) and world.is_authority():
+		if origin.get("peer", 0) > 1 and not sim.get_controller(id):
+			actor.peer_id = 0
+		if actor.always_relevant:
+			actor.always_relevant = true
+	load_bodies()
+
+
+func announce() -> void:
+	var ids := _unannounced
+	_unannounced = PackedInt64Array()
+	for id: int in ids:
+		if find(id):
+			world.actor_spawned.emit(find(id))
+
+
+func note_removal(id: int) -> void:
+	_removed.append(id)
+	world._report_soon()
+
+
+# A node that is back in the tree by now was only moved.
+func despawn_removed() -> void:
+	if _removed.is_empty():
+		return
+	var ids := _removed
+	_removed = PackedInt64Array()
+	for id: int in ids:
+		if id in _actors and not (find(id) and find(id).is_inside_tree()):
+			_release(id)
+			if world.is_authority() and sim.has_actor(id):
+				sim.despawn(id)
+
+
+func dismiss(id: int) -> void:
+	var actor := _release(id)
+	if actor:
+		retire(actor, true)
+
+
+func retire(actor: ProwessActor, may_keep_body: bool) -> void:
+	actor.despawned.emit()
+	if is_instance_valid(actor):
+		world.actor_despawned.emit(actor)
+	if is_instance_valid(actor) and actor.get_parent() and not (may_keep_body and actor.keeps_body):
+		Scenes.put_away(actor, world)
+
+
+func release_all() -> Array[ProwessActor]:
+	var actors := all()
+	for id: int in _actors.keys():
+		_release(id)
+	_removed.clear()
+	_unannounced.clear()
+	return actors
+
+
+func save_pose(actor: ProwessActor) -> void:
+	if actor._body and (world.is_authority() or actor._body.is_ticking):
+		actor._body.save_pose()
+
+
+func save_moved() -> void:
+	despawn_removed()
+	if moved.is_empty():
+		return
+	for id in moved:
+		var body: Body = _bodies.get(id)
+		if body and world.is_authority():
+			body.save_pose()
+		elif body and body.has_moved() and not body.is_ticking:
+			sim.forget_body(id)
+	moved.clear()
+
+
+func save_all() -> void:
+	despawn_removed()
+	for body: Body in _bodies.values():
+		body.save_pose()
+		body.save_state()
+
+
+func load_bodies() -> void:
+	_load(sim.take_bodies())
+
+
+func show_others(delta: float) -> void:
+	load_bodies()
+	for id in _walking:
+		if id in _bodies and not sim.is_simulated(id):
+			_bodies[id].show_velocity(null, delta)
+	_walking.clear()
+	var replicas := sim.take_replicas()
+	for entry: Array in replicas:
+		if entry[0]._body and entry[1] != null:
+			entry[0]._body.show_velocity(entry[1], delta)
+			_walking.append(entry[0]._id)
+	_load(replicas)
+	for id in _ticked:
+		_bodies[id].ease_correction(delta)
+
+
+func note_correction(is_beginning: bool) -> void:
+	if not is_beginning:
+		load_bodies()
+	for id in _ticked:
+		_bodies[id].note_correction(is_beginning)
+
+
+func gather_input() -> void:
+	for id: int in _steered.keys():
+		var actor := find(id)
+		if actor and actor.is_inside_tree() and actor.can_process() and actor.is_local():
+			if actor.get_parent().has_method(&"_prowess_input"):
+				actor.get_parent().call(&"_prowess_input")
+			if find(id) and actor._buttons:
+				actor._buttons.submit()
+
+
+func tick_bodies(delta: float) -> void:
+	load_bodies()
+	if _ticked.is_empty() and _pushed.is_empty():
+		return
+	var ids := _ticked.merged(_pushed)
+	_pushed.clear()
+	for id: int in ids:
+		var body: Body = _bodies.get(id)
+		if body and sim.is_simulated(id):
+			body.tick(delta)
+	load_bodies()
+
+
+func animate(id: int, montage: Dictionary) -> void:
+	if find(id):
+		Scenes.animate(find(id), montage)
+
+
+func _load(bodies: Array) -> void:
+	for entry: Array in bodies:
+		var body: Body = entry[0]._body
+		if body:
+			body.load_from(entry[1], entry[2], entry[3])
+			if entry[4]:
+				_pushed[body.id] = true
+
+
+func _spawn(actor: ProwessActor) -> void:
+	var team := actor.team
+	var peer_id := actor.peer_id
+	var id := sim.spawn()
+	if not id:
+		return
+	_bind(actor, id)
+	Scenes.wake(actor)
+	_follow(actor)
+	save_pose(actor)
+	sim.set_origin(id, Scenes.origin_of(actor, world))
+	actor.team = team
+	actor.peer_id = peer_id
+	actor.always_relevant = actor.always_relevant
+	for tag in actor.tags:
+		sim.add_tag(id, tag)
+	for attribute_set in actor.attribute_sets:
+		sim.grant_attributes(id, attribute_set)
+	for ability_set in actor.ability_sets:
+		sim.grant_ability_set(id, ability_set)
+	for ability in actor.abilities:
+		sim.grant_ability(id, ability, &"", 1.0)
+	world._report_soon()
+
+
+func _bind(actor: ProwessActor, id: int) -> void:
+	actor._id = id
+	actor._sim = sim
+	actor._world = world
+	_actors[id] = actor
+	_unannounced.append(id)
+	sim.set_node(id, actor)
+
+
+func _follow(actor: ProwessActor) -> void:
+	var id := actor._id
+	var node := actor.get_parent()
+	node.set_meta(ACTOR_OF_BODY, id)
+	if not actor._buttons and not actor.input_actions.is_empty():
+		actor._buttons = Buttons.new(actor)
+	if actor._buttons or node.has_method(&"_prowess_input"):
+		_steered[id] = true
+	if actor._body and is_instance_valid(actor._body.node) and actor._body.node == node:
+		moved[id] = true
+		return
+	_drop_body(id)
+	if node is Node2D if is_flat else node is Node3D:
+		actor._body = Body.new(actor, self)
+		_bodies[id] = actor._body
+		if actor._body.has_tick:
+			_ticked[id] = true
+	elif node is Node2D or node is Node3D:
+		push_error("Prowess: %s does not fit its world's `dimensions`" % node.get_path())
+
+
+func _drop_body(id: int) -> void:
+	if id in _bodies:
+		_bodies[id].stop()
+	_bodies.erase(id)
+	_ticked.erase(id)
+	if find(id):
+		find(id)._body = null
+
+
+func _release(id: int) -> ProwessActor:
+	var actor := find(id)
+	_drop_body(id)
+	_actors.erase(id)
+	_steered.erase(id)
+	sim.set_node(id, null)
+	if actor:
+		Scenes.animate(actor, {})
+		actor._id = 0
+		actor._inputs = {}
+	return actor

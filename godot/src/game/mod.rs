@@ -1,0 +1,175 @@
+//! A running game: its world, and the nodes that stand for the actors.
+
+mod bodies;
+mod cues;
+mod mode;
+mod signals;
+mod space;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) use bodies::{Keys, Link};
+use cues::Cues;
+use godot::prelude::*;
+pub(crate) use mode::{BadLink, Mode};
+use prowess::save::Migration;
+use prowess::{ActorId, ActorMut, ActorRef, Content, EffectId, Events, FaultLimiter, Input, Named};
+use prowess::{Target, Time, Vec3, World};
+pub(crate) use space::PhysicsSpace;
+
+use crate::content::Compiled;
+use crate::error::{Error, Result, warn};
+use crate::units::Units;
+use crate::value::Values;
+
+pub(crate) struct Game {
+    pub(crate) mode: Mode,
+    pub(crate) compiled: Compiled,
+    pub(crate) units: Units,
+    pub(crate) space: PhysicsSpace,
+    pub(crate) is_replaying: bool,
+    pub(crate) links: BTreeMap<ActorId, Link>,
+    /// The actor whose body is running its tick. Commands to it are predicted.
+    pub(crate) ticking: Option<ActorId>,
+    /// Continuous input, of which only the newest goes to a tick.
+    pub(crate) latest: BTreeMap<ActorId, Latest>,
+    pub(crate) cues: Cues,
+    /// The events that are being reported.
+    batch: Events,
+    /// Events may have been lost, so every actor is compared with its node.
+    needs_census: bool,
+    /// The actors whose nodes may be behind.
+    unloaded: Vec<ActorId>,
+    animated: BTreeSet<ActorId>,
+    faults: FaultLimiter,
+    signal_names: Vec<StringName>,
+}
+
+#[derive(Default)]
+pub(crate) struct Latest {
+    pub(crate) aim: Option<Vec3>,
+    pub(crate) values: Option<Values>,
+}
+
+pub(crate) fn id_of(bits: i64) -> Result<ActorId> {
+    ActorId::from_bits(bits as u64).ok_or(Error::NoActor)
+}
+
+pub(crate) fn bits_of(id: ActorId) -> i64 {
+    id.to_bits() as i64
+}
+
+pub(crate) fn find<T: Named>(content: &Content, name: &StringName) -> Result<T> {
+    Ok(content.find(&name.to_string())?)
+}
+
+pub(crate) fn read_params(
+    content: &Content,
+    effect: EffectId,
+    params: &VarDictionary,
+) -> Result<Vec<(String, f64)>> {
+    let params = params.iter_shared().map(|(name, value)| {
+        content.check_param(effect, &name.to_string())?;
+        let number = value.try_to_relaxed().map_err(|_| Error::wrong_type("a number", &value))?;
+        Ok((name.to_string(), number))
+    });
+    params.collect()
+}
+
+impl Game {
+    pub(crate) fn new(compiled: Compiled, mut world: World, space: PhysicsSpace) -> Result<Self> {
+        world.set_host_types(Keys::types()?);
+        world.set_space(Arc::new(space));
+        Ok(Self {
+            mode: Mode::Offline(world),
+            cues: Cues::new(&compiled.content),
+            compiled,
+            units: space.units,
+            space,
+            is_replaying: false,
+            signal_names: signals::names(),
+            links: BTreeMap::new(),
+            ticking: None,
+            latest: BTreeMap::new(),
+            batch: Events::default(),
+            needs_census: false,
+            unloaded: Vec::new(),
+            animated: BTreeSet::new(),
+            faults: FaultLimiter::new(Time::from_seconds(10.0)),
+        })
+    }
+
+    pub(crate) fn content(&self) -> &Content {
+        &self.compiled.content
+    }
+
+    pub(crate) fn find<T: Named>(&self, name: &StringName) -> Result<T> {
+        find(self.content(), name)
+    }
+
+    pub(crate) fn actor(&self, id: i64) -> Result<ActorRef<'_>> {
+        self.mode.world().actor(id_of(id)?).or(Err(Error::NoActor))
+    }
+
+    pub(crate) fn actor_mut(&mut self, id: i64) -> Result<ActorMut<'_>> {
+        let id = self.actor(id)?.id();
+        self.mode.actor_mut(id, self.ticking == Some(id))
+    }
+
+    /// The actor's node, or null.
+    pub(crate) fn node_of(&self, actor: Option<ActorId>) -> Variant {
+        let node = actor.and_then(|id| self.links.get(&id)?.node());
+        node.map(Variant::from).unwrap_or_default()
+    }
+
+    /// An actor's id or a point, or null.
+    pub(crate) fn target(&self, target: &Variant) -> Result<Option<Target>> {
+        match target.get_type() {
+            VariantType::NIL => Ok(None),
+            VariantType::INT => Ok(Some(Target::Actor(self.actor(target.to())?.id()))),
+            VariantType::OBJECT => Err(Error::wrong_type("an actor, its body or a point", target)),
+            _ => Ok(Some(Target::Point(self.units.to_metres(target)?))),
+        }
+    }
+
+    /// The newest aim goes first, so that a press acts on it.
+    pub(crate) fn submit(&mut self, id: ActorId, input: Input) -> Result<()> {
+        // It was given when the tick first ran.
+        if self.is_replaying {
+            return Ok(());
+        }
+        self.submit_latest(id)?;
+        self.mode.submit(id, input)
+    }
+
+    fn submit_latest(&mut self, id: ActorId) -> Result<()> {
+        let Some(Latest { aim, values }) = self.latest.remove(&id) else { return Ok(()) };
+        let view = self.mode.world().view();
+        let values = values.map(|it| Input::host(view, Keys::get().input, &it)).transpose()?;
+        aim.map(Input::Aim).into_iter().chain(values).try_for_each(|it| self.mode.submit(id, it))
+    }
+
+    /// The actor may be gone by now, or be another's.
+    pub(crate) fn submit_all_latest(&mut self) {
+        if self.is_replaying {
+            self.latest.clear();
+        }
+        while let Some((&id, _)) = self.latest.first_key_value() {
+            let _is_sent_anew_each_tick = self.submit_latest(id);
+        }
+    }
+
+    /// After a load, a reload or a join.
+    pub(crate) fn start_over(&mut self, migration: Option<Migration>) {
+        migration.iter().flat_map(Migration::losses).for_each(warn);
+        self.cues.start_over(&self.compiled.content);
+        self.latest.clear();
+        self.needs_census = true;
+    }
+}
+
+pub(crate) fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}
