@@ -1,0 +1,173 @@
+extends "../case.gd"
+
+
+func test_an_ability_pays_waits_and_hits_with_signals() -> void:
+	add_world()
+	var mage := add_actor()
+	var troll := add_actor(Vector3(3, 1, 0))
+	await ticks(1)
+	var changes := record(troll.attribute_changed)
+	var applied := record(troll.effect_applied)
+	var started := record(mage.ability_activated)
+	var refused := record(mage.ability_refused)
+	var ended := record(mage.ability_ended)
+	expect(mage.activate(&"Scorch", troll.get_parent()), true)
+	expect(mage.get_attribute(&"Energy"), 30.0)
+	await ticks(29)
+	expect(changes, [])
+	await ticks(2)
+	expect(mage.activate(&"Scorch", troll), false)
+	await ticks(1)
+	expect(changes, [[&"Life", 75.0, 100.0]])
+	expect(applied, [[&"Hurt", mage]])
+	expect([started, ended], [[[&"Scorch"]], [[&"Scorch", false]]])
+	expect(refused, [[&"Scorch", &"cooldown"]])
+
+
+func test_a_lasting_effect_reports_its_tags_stacks_and_end() -> void:
+	add_world()
+	var actor := add_actor()
+	var tags := record(actor.tag_changed)
+	var stacks := record(actor.stacks_changed)
+	var removed := record(actor.effect_removed)
+	actor.apply_effect(&"Burn")
+	actor.apply_effect(&"Burn")
+	expect([actor.has_tag(&"State"), actor.get_stacks(&"Burn")], [true, 2])
+	await ticks(125)
+	expect(actor.get_attribute(&"Life"), 80.0)
+	var burning := tags.filter(func(it: Array) -> bool: return it[0] == &"State.Burning")
+	expect(burning, [[&"State.Burning", true], [&"State.Burning", false]])
+	expect([stacks, removed], [[[&"Burn", 2]], [[&"Burn"]]])
+	actor.apply_effect(&"Fireproof")
+	expect(actor.apply_effect(&"Burn"), false)
+
+
+func test_the_hud_and_tooltips_are_filled_in() -> void:
+	var world := add_world()
+	var actor := add_actor()
+	actor.apply_effect(&"Fireproof")
+	actor.apply_effect(&"Root")
+	actor.activate(&"Scorch", actor)
+	await ticks(15)
+	var slot := actor.get_abilities()[0]
+	expect([slot.ability, slot.input, slot.icon], [&"Scorch", &"Input.Cast", "flame"])
+	expect([slot.is_active, slot.is_ready, slot.charges, slot.cooldown], [true, false, 0, 0.75])
+	expect(actor.get_cast(), {"ability": &"Scorch", "progress": 0.5})
+	expect(actor.get_effects().size(), 1)
+	expect([actor.get_effects()[0].name, actor.get_effects()[0].remaining], ["Root", 0.75])
+	expect(actor.get_ability_tooltip(&"Scorch").text, "Deals 25 damage for 20 energy.")
+	expect(actor.get_ability_tooltip(&"Scorch").values.amount, 25.0)
+	expect(actor.get_effect_tooltip(&"Burn").text, "Lasts 2 s.")
+	expect(actor.get_attribute_tooltip(&"Life").text, "You have 100.")
+	expect(world.content.get_data(&"abilities", &"Scorch", &"school"), "fire")
+
+
+func test_a_tap_of_an_input_action_presses_its_tag_once() -> void:
+	InputMap.add_action(&"roll")
+	add_world()
+	var actor := add_actor()
+	actor.input_actions = {&"roll": &"Input.Roll"}
+	for is_pressed: bool in [true, false]:
+		var event := InputEventAction.new()
+		event.action = &"roll"
+		event.pressed = is_pressed
+		get_viewport().push_input(event)
+	await ticks(40)
+	expect(actor.get_attribute(&"Energy"), 40.0)
+	InputMap.erase_action(&"roll")
+
+
+func test_slow_motion_slows_the_rules() -> void:
+	add_world()
+	var actor := add_actor()
+	Engine.time_scale = 0.5
+	await ticks(2)
+	actor.apply_effect(&"Root")
+	await ticks(60)
+	Engine.time_scale = 1.0
+	expect_near(actor.get_effects()[0].remaining, 0.5)
+
+
+func test_wrong_calls_give_clear_errors() -> void:
+	add_world()
+	var actor := add_actor()
+	actor.activate(&"Scorhc")
+	expect_error("Scorch")
+	actor.get_attribute(&"Mana")
+	expect_error("lacks the attribute `Mana`")
+	actor.apply_effect(&"Hurt", null, {"amuont": 1})
+	expect_error("amount")
+	actor.activate(&"Scorch", Vector2.ONE)
+	expect_error("expected a Vector3")
+	actor.activate(&"Scorch", self)
+	expect_error("expected an actor, its body or a point")
+	actor.set_base(&"Life", NAN)
+	expect_error("not finite")
+	actor.set_input(&"move", self)
+	expect_error("expected a bool")
+	expect([actor.get_attribute(&"Life"), actor.get_attribute(&"Energy")], [100.0, 50.0])
+
+
+func test_an_actor_without_a_world_says_so() -> void:
+	var actor := add_actor()
+	expect_error("finds no ProwessWorld")
+	expect([actor.is_spawned(), actor.get_attribute(&"Life")], [false, 0.0])
+	expect(actor.activate(&"Scorch"), false)
+	expect_error("has yet to spawn")
+
+
+func test_a_freed_node_leaves_the_world() -> void:
+	var world := add_world()
+	var mage := add_actor()
+	var troll: Variant = add_actor(Vector3(0, 1, -3))
+	var behind := add_actor(Vector3(0, 1, -6))
+	mage.activate(&"Scorch", troll)
+	troll.get_parent().free()
+	mage.request(&"Scorch", troll)
+	expect_error("a freed object")
+	mage.activate(&"Snipe")
+	await ticks(40)
+	expect(behind.get_attribute(&"Life"), 90.0)
+	expect(world.get_actors().size(), 2)
+	world.free()
+	expect(mage.is_spawned(), false)
+
+
+func test_a_body_that_is_reparented_keeps_its_actor() -> void:
+	add_world()
+	var actor := add_actor()
+	actor.apply_effect(&"Hurt")
+	actor.get_parent().reparent(add_wall(Vector3(9, 9, 9), Vector3.ONE))
+	await ticks(2)
+	expect(actor.get_attribute(&"Life"), 90.0)
+
+
+func test_a_signal_may_command_and_free() -> void:
+	var world := add_world()
+	var first := add_actor()
+	var second := add_actor()
+	var third := add_actor()
+	await ticks(1)
+	var on_change := func(_name: StringName, _value: float, _old: float) -> void:
+		second.apply_effect(&"Hurt")
+		third.get_parent().free()
+		world.step(0.1)
+	first.attribute_changed.connect(on_change)
+	var seen := record(second.attribute_changed)
+	record(third.attribute_changed)
+	first.apply_effect(&"Hurt")
+	third.apply_effect(&"Hurt")
+	await ticks(3)
+	expect_error("step() cannot be called from a signal")
+	expect(seen, [[&"Life", 90.0, 100.0]])
+
+
+func test_a_signal_that_causes_itself_does_not_hang() -> void:
+	add_world()
+	var actor := add_actor()
+	var again := func(_effect: StringName, _source: ProwessActor) -> void:
+		actor.apply_effect(&"Hurt")
+	actor.effect_applied.connect(again)
+	actor.apply_effect(&"Hurt")
+	await ticks(12)
+	expect(actor.get_attribute(&"Life"), 0.0)

@@ -1,0 +1,239 @@
+extends "../case.gd"
+# A server and two clients, each with its own ENet socket and physics.
+
+const LEVEL := preload("../scenes/level.tscn")
+const CONDITIONS := "rtt=150,jitter=20,loss=5,seed=%d"
+
+var server: ProwessWorld
+var clients: Array[ProwessWorld] = []
+var _port := 0
+var _machines: Array[NodePath] = []
+
+
+func _exit_tree() -> void:
+	for path in _machines:
+		get_tree().get_multiplayer(path).multiplayer_peer.close()
+		get_tree().set_multiplayer(null, path)
+
+
+func _machine(peer: MultiplayerPeer) -> ProwessWorld:
+	var machine := SubViewport.new()
+	machine.own_world_3d = true
+	add_child(machine, true)
+	_machines.append(machine.get_path())
+	get_tree().set_multiplayer(SceneMultiplayer.new(), machine.get_path())
+	machine.multiplayer.multiplayer_peer = peer
+	machine.add_child(LEVEL.instantiate())
+	add_floor(machine)
+	return machine.get_node("Level/World")
+
+
+func _host() -> void:
+	var peer := ENetMultiplayerPeer.new()
+	peer.set_bind_ip("127.0.0.1")
+	peer.create_server(0)
+	_port = peer.host.get_local_port()
+	peer.peer_connected.connect(func(id: int) -> void: _unthrottle(peer, id))
+	server = _machine(peer)
+	server.peer_joined.connect(_give_rogue)
+	server.host()
+
+
+# ENet drops packets when its real clock stalls, as on a busy machine. These tests keep their own.
+func _unthrottle(peer: ENetMultiplayerPeer, id: int) -> void:
+	peer.get_peer(id).throttle_configure(5000, ENetPacketPeer.PACKET_THROTTLE_SCALE, 0)
+
+
+func _give_rogue(peer_id: int) -> void:
+	add_rogue(Vector3(10 * server.get_actors().size(), 1, 0), server.get_parent(), peer_id)
+
+
+func _client() -> ProwessWorld:
+	var peer := ENetMultiplayerPeer.new()
+	peer.create_client("127.0.0.1", _port)
+	var client := _machine(peer)
+	client.simulated_conditions = CONDITIONS % clients.size()
+	clients.append(client)
+	return client
+
+
+func _start() -> void:
+	_host()
+	for _player in 2:
+		_client().join()
+		await ticks(120)
+	await ticks(120)
+
+
+func _rogue_of(player: int, seen_by: ProwessWorld) -> CharacterBody3D:
+	for actor in seen_by.get_actors():
+		if actor.peer_id == clients[player].multiplayer.get_unique_id():
+			return actor.get_parent()
+	return null
+
+
+func _corrections() -> int:
+	return clients[0].get_stats().corrections
+
+
+func test_a_predicted_walk_jump_and_dash_cause_no_correction() -> void:
+	await _start()
+	var mine := _rogue_of(0, clients[0])
+	expect([mine.actor.is_local(), _rogue_of(1, clients[0]).actor.is_local()], [true, false])
+	expect_near(clients[0].get_stats().round_trip, 0.18, 0.05)
+	var before := _corrections()
+	var start := mine.position
+	mine.actor.press(&"Input.Roll")
+	await ticks(4)
+	expect([mine.position.z < -0.3, mine.actor.get_attribute(&"Energy")], [true, 40.0])
+	expect_near(_rogue_of(0, server).position, start)
+	await ticks(20)
+	mine.stick = Vector3.RIGHT
+	mine.wants_to_jump = true
+	await ticks(30)
+	expect_near(_rogue_of(0, clients[1]).velocity.x, 4.0, 1.0)
+	mine.stick = Vector3.ZERO
+	mine.wants_to_jump = false
+	await ticks(90)
+	expect_near(mine.position, start + Vector3(2, 0, -3), 0.15)
+	for world: ProwessWorld in [server, clients[1]]:
+		expect_near(_rogue_of(0, world).position, mine.position)
+		expect_near(_rogue_of(0, world).velocity, Vector3.ZERO, 0.1)
+	expect([_rogue_of(0, server).jumps, _corrections() - before], [1, 0])
+
+
+func test_a_dash_that_the_server_refuses_is_undone() -> void:
+	await _start()
+	var mine := _rogue_of(0, clients[0])
+	var before := _corrections()
+	var start := mine.position
+	_rogue_of(0, server).actor.apply_effect(&"Root")
+	mine.actor.press(&"Input.Roll")
+	var farthest := 0.0
+	var most_eased := 0.0
+	for _tick in 120:
+		await ticks(1)
+		farthest = maxf(farthest, mine.position.distance_to(start))
+		most_eased = maxf(most_eased, mine.get_node("Mesh").position.length())
+	expect([farthest > 0.5, most_eased > 0.3, _corrections() > before], [true, true, true])
+	expect_near(mine.position, start)
+	expect_near(mine.get_node("Mesh").position, Vector3.ZERO)
+	expect(mine.actor.get_attribute(&"Energy"), 50.0)
+
+
+func test_a_replay_in_the_middle_of_jumps_keeps_them() -> void:
+	await _start()
+	var mine := _rogue_of(0, clients[0])
+	var before := _corrections()
+	mine.wants_to_jump = true
+	var heights := []
+	for _hit in 5:
+		_rogue_of(0, server).actor.apply_effect(&"Hurt")
+		for _tick in 43:
+			await ticks(1)
+			heights.append(mine.get_node("Mesh").position.length())
+	expect([_corrections() - before, mine.actor.get_attribute(&"Life")], [5, 50.0])
+	expect_near(heights.max(), 0.0)
+
+
+func test_a_projectile_and_a_placed_actor_are_the_same_everywhere() -> void:
+	await _start()
+	var dummy: ProwessActor = clients[1].get_node("../Dummy/Actor")
+	var changes := record(dummy.attribute_changed)
+	var arrows := [record(clients[0].actor_spawned), record(clients[1].actor_spawned)]
+	var mine := _rogue_of(0, clients[0])
+	mine.actor.set_aim(dummy.get_parent().position - mine.position)
+	mine.actor.request(&"Shoot")
+	await ticks(3)
+	expect([arrows[0].size(), arrows[1].size()], [1, 0])
+	await ticks(90)
+	expect([arrows[0].size(), arrows[1].size(), changes], [1, 1, [[&"Life", 90.0, 100.0]]])
+	expect(clients[0].get_actors().size(), 3)
+
+
+func test_a_shot_hits_a_runner_where_its_client_saw_that() -> void:
+	await _start()
+	var mine := _rogue_of(0, clients[0])
+	_rogue_of(1, clients[1]).stick = Vector3.FORWARD
+	await ticks(60)
+	var seen := _rogue_of(1, clients[0]).position
+	expect(seen.distance_to(_rogue_of(1, server).position) > 0.6, true)
+	mine.actor.set_aim(seen - mine.position)
+	mine.actor.request(&"Snipe")
+	await ticks(40)
+	expect(_rogue_of(1, server).actor.get_attribute(&"Life"), 90.0)
+
+
+func test_a_step_in_gdscript_is_predicted_with_its_rolls() -> void:
+	await _start()
+	_rogue_of(0, server).actor.grant_ability(&"Gamble")
+	await ticks(60)
+	var mine: ProwessActor = _rogue_of(0, clients[0]).actor
+	var before := _corrections()
+	mine.request(&"Gamble")
+	await ticks(3)
+	var predicted := mine.get_attribute(&"Life")
+	await ticks(60)
+	expect([predicted < 100.0, _corrections() - before], [true, 0])
+	expect(_rogue_of(0, server).actor.get_attribute(&"Life"), predicted)
+
+
+func test_a_client_can_only_send_input_for_its_own_actor() -> void:
+	await _start()
+	var mine := _rogue_of(0, clients[0])
+	var start := mine.position
+	mine.actor.set_base(&"Life", 999.0)
+	expect_error("only the server")
+	_rogue_of(1, clients[0]).actor.press(&"Input.Roll")
+	expect_error("does not control")
+	add_rogue(Vector3.ZERO, clients[0])
+	expect_error("only the server spawns")
+	mine.position.x += 50.0
+	await ticks(60)
+	expect_near(mine.position, start)
+	expect_near(_rogue_of(0, server).position, start)
+
+
+func test_leaving_and_kicking_are_reported_on_both_sides() -> void:
+	await _start()
+	var left := record(server.peer_left)
+	var ended := [record(clients[0].disconnected), record(clients[1].disconnected)]
+	var abandoned: ProwessActor = _rogue_of(0, server).actor
+	clients[0].leave()
+	await ticks(30)
+	server.kick(clients[1].multiplayer.get_unique_id())
+	await ticks(30)
+	expect([left[0][1][0], left[0][2], abandoned.peer_id], [abandoned, "the client left", 0])
+	expect(ended, [[["the client left"]], [["the server removed the client"]]])
+	expect([clients[1].get_actors().size(), clients[1].get_node("../Dummy").visible], [0, false])
+	for client in clients:
+		client.join()
+	await ticks(180)
+	expect([clients[0].get_actors().size(), clients[1].get_actors().size()], [4, 0])
+
+
+func test_clients_follow_a_restore_on_the_server() -> void:
+	await _start()
+	var checkpoint := server.save()
+	_rogue_of(0, server).actor.apply_effect(&"Hurt")
+	await ticks(30)
+	server.restore(checkpoint)
+	await ticks(120)
+	var mine: ProwessActor = _rogue_of(0, clients[0]).actor
+	expect([mine.is_local(), mine.get_attribute(&"Life")], [true, 100.0])
+	expect(clients[0].get_actors().size(), 3)
+
+
+func test_a_client_with_other_content_is_told_why() -> void:
+	_host()
+	var client := _client()
+	client.content = ProwessContent.compile("res://content/coop", null)
+	var ended := record(client.disconnected)
+	client.join()
+	await ticks(120)
+	expect("different content" in ended[0][0], true)
+
+
+func test_hosting_without_a_peer_is_refused() -> void:
+	expect(add_world().host(), false)
+	expect_error("multiplayer_peer")

@@ -1,0 +1,57 @@
+extends "../case.gd"
+
+const LEVEL := preload("../scenes/level.tscn")
+
+
+func test_a_new_level_goes_on_from_the_middle_of_a_cast() -> void:
+	add_floor()
+	var level := LEVEL.instantiate()
+	add_child(level)
+	var rogue := add_rogue(Vector3(2, 1, 0), level)
+	rogue.rotation.y = 1.0
+	rogue.jumps = 7
+	rogue.actor.activate(&"Scorch", level.get_node("Dummy"))
+	await ticks(10)
+	var file := var_to_bytes({"prowess": level.get_node("World").save()})
+	level.free()
+
+	level = LEVEL.instantiate()
+	add_child(level)
+	var world: ProwessWorld = level.get_node("World")
+	var dummy: ProwessActor = level.get_node("Dummy/Actor")
+	expect(world.restore(bytes_to_var(file).prowess), true)
+	expect(world.get_actors().size(), 2)
+	rogue = world.get_node("Rogue")
+	expect_near(rogue.position, Vector3(2, 1, 0))
+	expect_near(rogue.rotation.y, 1.0)
+	expect([rogue.jumps, rogue.actor.is_local(), dummy.get_attribute(&"Life")], [7, true, 100.0])
+	await ticks(21)
+	expect([dummy.get_attribute(&"Life"), rogue.actor.get_attribute(&"Energy")], [75.0, 30.0])
+
+
+func test_a_placed_actor_sleeps_and_comes_back_when_a_signal_restores() -> void:
+	var level := LEVEL.instantiate()
+	add_child(level)
+	var world: ProwessWorld = level.get_node("World")
+	var dummy: ProwessActor = level.get_node("Dummy/Actor")
+	var alive := world.save()
+	dummy.despawn()
+	await ticks(1)
+	expect([dummy.is_spawned(), dummy.get_parent().visible], [false, false])
+	var other := add_actor(Vector3.ZERO, null, level)
+	other.despawned.connect(world.restore.bind(alive))
+	other.despawn()
+	await ticks(1)
+	expect([dummy.get_attribute(&"Life"), dummy.get_parent().visible], [100.0, true])
+
+
+func test_a_damaged_save_changes_nothing() -> void:
+	var world := add_world()
+	var actor := add_actor()
+	var bytes := world.save()
+	actor.apply_effect(&"Hurt")
+	for bad: PackedByteArray in [bytes.slice(0, -5), PackedByteArray()]:
+		expect(world.restore(bad), false)
+		expect_error("save")
+	await ticks(1)
+	expect(actor.get_attribute(&"Life"), 90.0)

@@ -1,0 +1,36 @@
+@tool
+extends EditorPlugin
+
+const FILE := "res://content/edited.toml"
+
+
+func _ready() -> void:
+	var actor: ProwessActor = preload("../scenes/rogue.tscn").instantiate().get_node("Actor")
+	var offers := func(list: String, text: String) -> bool:
+		for property in actor.get_property_list():
+			if property.name == list:
+				return text in property.hint_string
+		return false
+	var warns := func(text: String) -> bool:
+		return text in "".join(actor._get_configuration_warnings())
+
+	await _until("the inspector lists sets", offers.bind("ability_sets", "Hero,Monster,Rogue"))
+	await _until("and input tags", offers.bind("input_actions", "Input.Cast"))
+	actor.abilities = [&"Zap"]
+	await _until("an unknown name is a warning", warns.bind("no `Zap`"))
+	FileAccess.open(FILE, FileAccess.WRITE).store_string("\nabilities.Zap.cooldwn = 1")
+	await _until("an error has its file and line", warns.bind(FILE + ":2:"))
+	FileAccess.open(FILE, FileAccess.WRITE).store_string("abilities.Zap.steps = []")
+	await _until("a saved file is reloaded", offers.bind("abilities", "Zap"))
+	await _until("and the warnings go", func() -> bool: return not warns.call("`"))
+	actor.get_parent().free()
+	get_tree().quit()
+
+
+func _until(title: String, holds: Callable) -> void:
+	for _try in 240:
+		if holds.call():
+			print("    ok editor: ", title)
+			return
+		await get_tree().create_timer(0.25).timeout
+	push_error("FAILED editor: " + title)
