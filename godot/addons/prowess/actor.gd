@@ -22,6 +22,10 @@ signal effect_applied(effect: StringName, source: ProwessActor)
 signal effect_removed(effect: StringName)
 ## A lasting effect has gained or lost stacks, and still has some.
 signal stacks_changed(effect: StringName, stacks: int)
+## It has gained an ability.
+signal ability_granted(ability: StringName)
+## It has lost an ability.
+signal ability_revoked(ability: StringName)
 ## An ability has passed its checks and started.
 signal ability_activated(ability: StringName)
 ## An ability could not start or commit, for a reason such as [code]cooldown[/code] or

@@ -13,7 +13,7 @@ signal actor_despawned(actor: ProwessActor)
 ## On a server: a client has the same content, and may be given an actor with
 ## [member ProwessActor.peer_id].
 signal peer_joined(peer_id: int)
-## On a server: a client has gone. Its [param actors] stay until the game frees them.
+## On a server: a client has gone, or was refused. Its [param actors] stay until they are freed.
 signal peer_left(peer_id: int, actors: Array[ProwessActor], reason: String)
 ## On a client: it has the world, and plays.
 signal connected

@@ -137,7 +137,10 @@ impl ProwessContent {
                 "effects" => content.effect_display(content.find(&name)?),
                 "attributes" => content.attribute_display(content.find(&name)?),
                 _ => {
-                    return Err(Error::wrong_type("a kind such as `abilities`", &kind.to_variant()));
+                    return Err(Error::wrong_type(
+                        "a kind such as `abilities`",
+                        &kind.to_variant(),
+                    ));
                 }
             };
             Ok(display.and_then(|it| it.data(&key.to_string())).map(variant_of).unwrap_or_default())

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod cues;
+mod input;
 mod mode;
 mod signals;
 mod space;
@@ -15,26 +16,25 @@ use cues::Cues;
 use godot::prelude::*;
 pub(crate) use mode::{BadLink, Mode};
 use prowess::save::Migration;
-use prowess::{ActorId, ActorMut, ActorRef, Content, EffectId, Events, FaultLimiter, Input, Named};
-use prowess::{Target, Time, Vec3, World};
+use prowess::{ActorId, ActorMut, ActorRef, Content, EffectId, Events, FaultLimiter, Named};
+use prowess::{Target, Time, World};
 pub(crate) use space::PhysicsSpace;
 
 use crate::content::Compiled;
 use crate::error::{Error, Result, warn};
 use crate::units::Units;
-use crate::value::Values;
 
 pub(crate) struct Game {
     pub(crate) mode: Mode,
     pub(crate) compiled: Compiled,
     pub(crate) units: Units,
     pub(crate) space: PhysicsSpace,
-    pub(crate) is_replaying: bool,
+    /// What a client last asked for.
+    pub(crate) request: Option<prowess_net::Request>,
     pub(crate) links: BTreeMap<ActorId, Link>,
     /// The actor whose body is running its tick. Commands to it are predicted.
     pub(crate) ticking: Option<ActorId>,
-    /// Continuous input, of which only the newest goes to a tick.
-    pub(crate) latest: BTreeMap<ActorId, Latest>,
+    pending: BTreeMap<ActorId, input::Pending>,
     pub(crate) cues: Cues,
     /// The events that are being reported.
     batch: Events,
@@ -45,12 +45,6 @@ pub(crate) struct Game {
     animated: BTreeSet<ActorId>,
     faults: FaultLimiter,
     signal_names: Vec<StringName>,
-}
-
-#[derive(Default)]
-pub(crate) struct Latest {
-    pub(crate) aim: Option<Vec3>,
-    pub(crate) values: Option<Values>,
 }
 
 pub(crate) fn id_of(bits: i64) -> Result<ActorId> {
@@ -88,11 +82,11 @@ impl Game {
             compiled,
             units: space.units,
             space,
-            is_replaying: false,
+            request: None,
             signal_names: signals::names(),
             links: BTreeMap::new(),
             ticking: None,
-            latest: BTreeMap::new(),
+            pending: BTreeMap::new(),
             batch: Events::default(),
             needs_census: false,
             unloaded: Vec::new(),
@@ -134,38 +128,11 @@ impl Game {
         }
     }
 
-    /// The newest aim goes first, so that a press acts on it.
-    pub(crate) fn submit(&mut self, id: ActorId, input: Input) -> Result<()> {
-        // It was given when the tick first ran.
-        if self.is_replaying {
-            return Ok(());
-        }
-        self.submit_latest(id)?;
-        self.mode.submit(id, input)
-    }
-
-    fn submit_latest(&mut self, id: ActorId) -> Result<()> {
-        let Some(Latest { aim, values }) = self.latest.remove(&id) else { return Ok(()) };
-        let view = self.mode.world().view();
-        let values = values.map(|it| Input::host(view, Keys::get().input, &it)).transpose()?;
-        aim.map(Input::Aim).into_iter().chain(values).try_for_each(|it| self.mode.submit(id, it))
-    }
-
-    /// The actor may be gone by now, or be another's.
-    pub(crate) fn submit_all_latest(&mut self) {
-        if self.is_replaying {
-            self.latest.clear();
-        }
-        while let Some((&id, _)) = self.latest.first_key_value() {
-            let _is_sent_anew_each_tick = self.submit_latest(id);
-        }
-    }
-
     /// After a load, a reload or a join.
     pub(crate) fn start_over(&mut self, migration: Option<Migration>) {
         migration.iter().flat_map(Migration::losses).for_each(warn);
         self.cues.start_over(&self.compiled.content);
-        self.latest.clear();
+        self.pending.clear();
         self.needs_census = true;
     }
 }

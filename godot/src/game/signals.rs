@@ -8,7 +8,7 @@ use crate::error::report;
 use crate::value::{list, name, record, word};
 
 /// The signals of `actor.gd`.
-const SIGNALS: [&str; 11] = [
+const SIGNALS: [&str; 13] = [
     "attribute_changed",
     "tag_changed",
     "effect_applied",
@@ -20,6 +20,8 @@ const SIGNALS: [&str; 11] = [
     "event_received",
     "cue_sent",
     "message_sent",
+    "ability_granted",
+    "ability_revoked",
 ];
 
 pub(super) fn names() -> Vec<StringName> {
@@ -39,6 +41,8 @@ fn signal_of(kind: EventKind) -> Option<usize> {
         EventKind::Gameplay { .. } => 8,
         EventKind::Cue { .. } => 9,
         EventKind::Message { .. } => 10,
+        EventKind::AbilityGranted { .. } => 11,
+        EventKind::AbilityRevoked { .. } => 12,
         _ => return None,
     })
 }
@@ -97,7 +101,9 @@ impl Game {
             }
             EventKind::EffectRemoved { effect, .. } => vec![label(effect)],
             EventKind::StacksChanged { effect, new, .. } => vec![label(effect), new.to_variant()],
-            EventKind::AbilityActivated { ability, .. } => vec![name(content.name(ability))],
+            EventKind::AbilityActivated { ability, .. }
+            | EventKind::AbilityGranted { ability, .. }
+            | EventKind::AbilityRevoked { ability, .. } => vec![name(content.name(ability))],
             EventKind::AbilityRefused { ability, refusal, .. }
             | EventKind::CommitFailed { ability, refusal, .. } => {
                 vec![name(content.name(ability)), word(refusal.reason)]

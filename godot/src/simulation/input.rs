@@ -40,11 +40,7 @@ impl ProwessSimulation {
     fn set_aim(&self, id: i64, direction: Variant) {
         self.with(|game| {
             let (id, aim) = (game.actor(id)?.id(), game.units.unscaled().to_metres(&direction)?);
-            if aim != prowess::Vec3::ZERO {
-                Input::Aim(aim).validate(game.content())?;
-                game.latest.entry(id).or_default().aim = Some(aim);
-            }
-            Ok(())
+            if aim == prowess::Vec3::ZERO { Ok(()) } else { game.queue(id, Input::Aim(aim)) }
         })
     }
 
@@ -53,8 +49,7 @@ impl ProwessSimulation {
     fn set_inputs(&self, id: i64, values: VarDictionary) -> bool {
         self.with(|game| {
             let (id, values) = (game.actor(id)?.id(), from_dictionary(&values)?);
-            Input::host(game.mode.world().view(), Keys::get().input, &values)?;
-            game.latest.entry(id).or_default().values = Some(values);
+            game.queue(id, Input::host(game.mode.world().view(), Keys::get().input, &values)?)?;
             Ok(true)
         })
     }
@@ -69,6 +64,6 @@ impl ProwessSimulation {
     }
 
     fn submit(&self, id: i64, input: impl FnOnce(&Game) -> Result<Input>) {
-        self.with(|game| game.submit(game.actor(id)?.id(), input(game)?))
+        self.with(|game| game.queue(game.actor(id)?.id(), input(game)?))
     }
 }

@@ -58,7 +58,7 @@ impl ProwessSimulation {
     #[func]
     fn begin_tick(&self, sync_test: bool) {
         self.with(|game| {
-            game.submit_all_latest();
+            game.submit_pending();
             match &mut game.mode {
                 Mode::Offline(world) if sync_test => world.step_twice(|_| ())?,
                 Mode::Offline(world) => world.step(),
@@ -124,6 +124,8 @@ impl ProwessSimulation {
     fn reload(&self, content: Gd<ProwessContent>) -> bool {
         self.with(|game| {
             let compiled = content.bind().compiled()?;
+            // It holds ids of the old content.
+            game.submit_pending();
             let migration = game.mode.reload(compiled.content.clone())?;
             game.compiled = compiled;
             game.start_over(Some(migration));

@@ -117,16 +117,17 @@ impl ProwessSimulation {
     #[func]
     fn poll_request(&self, now: f64) -> StringName {
         self.with(|game| {
-            game.submit_all_latest();
+            if game.request == Some(Request::Input) {
+                game.submit_pending();
+            }
             let (Mode::Client(client, link), now) = (&mut game.mode, duration(now)) else {
                 return Ok(StringName::default());
             };
             while let Some(packet) = link.down.receive(now) {
                 client.handle_packet(&packet, now);
             }
-            let request = client.poll_request(now);
-            game.is_replaying = matches!(request, Some(Request::Restore | Request::Replay));
-            Ok(StringName::from(match request {
+            game.request = client.poll_request(now);
+            Ok(StringName::from(match game.request {
                 Some(Request::Restore) => "restore",
                 Some(Request::Replay) => "replay",
                 Some(Request::Input) => "input",

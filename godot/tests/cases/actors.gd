@@ -171,3 +171,56 @@ func test_a_signal_that_causes_itself_does_not_hang() -> void:
 	actor.apply_effect(&"Hurt")
 	await ticks(12)
 	expect(actor.get_attribute(&"Life"), 0.0)
+
+
+func test_grants_and_tags_can_be_taken_back() -> void:
+	add_world()
+	var actor := add_actor()
+	await ticks(1)
+	var grants := [record(actor.ability_granted), record(actor.ability_revoked)]
+	actor.grant_ability(&"Taunt", &"Input.Cast", 2.0)
+	actor.add_tag(&"State.Rooted")
+	actor.team = 3
+	expect([actor.get_abilities()[-1].level, actor.has_tag(&"State"), actor.team], [2.0, true, 3])
+	expect([actor.revoke_ability(&"Taunt"), actor.revoke_ability(&"Taunt")], [true, false])
+	expect([actor.remove_tag(&"State.Rooted"), actor.has_tag(&"State")], [true, false])
+	await ticks(1)
+	expect(grants, [[[&"Taunt"]], [[&"Taunt"]]])
+
+
+func test_a_chosen_target_waits_to_be_confirmed() -> void:
+	add_world()
+	var actor := add_actor()
+	var victim := add_actor()
+	actor.grant_ability(&"Taunt")
+	var messages := record(actor.message_sent)
+	actor.choose(victim)
+	for answer: Callable in [actor.cancel, actor.confirm]:
+		actor.request(&"Taunt")
+		await ticks(2)
+		expect([actor.is_active(&"Taunt"), messages], [true, []])
+		answer.call()
+		await ticks(1)
+	expect(messages, [[&"Message.Taunt", 3.0, victim]])
+
+
+func test_turns_pass_on_an_actors_clock_and_on_the_worlds() -> void:
+	var world := add_world()
+	var actor := add_actor()
+	actor.apply_effect(&"Dizzy")
+	actor.apply_effect(&"Eclipse")
+	actor.advance_clock(&"Turn")
+	expect([actor.get_stacks(&"Dizzy"), actor.get_stacks(&"Eclipse")], [0, 1])
+	world.advance_clock(&"Round")
+	await ticks(1)
+	expect([actor.get_stacks(&"Eclipse"), world.get_actors().size()], [0, 1])
+
+
+func test_a_body_may_be_kept_as_a_corpse() -> void:
+	add_world()
+	var actor := add_actor()
+	actor.keeps_body = true
+	var ends := record(actor.despawned)
+	actor.despawn()
+	await ticks(2)
+	expect([ends.size(), actor.is_spawned(), actor.get_parent().visible], [1, false, true])

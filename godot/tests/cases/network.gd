@@ -237,3 +237,38 @@ func test_a_client_with_other_content_is_told_why() -> void:
 func test_hosting_without_a_peer_is_refused() -> void:
 	expect(add_world().host(), false)
 	expect_error("multiplayer_peer")
+
+
+func test_a_distant_actor_is_sent_only_if_it_is_always_relevant() -> void:
+	await _start()
+	var dummy: ProwessActor = server.get_node("../Dummy/Actor")
+	var shown: Node3D = clients[0].get_node("../Dummy")
+	dummy.get_parent().position.x = 500.0
+	await ticks(90)
+	expect(shown.visible, false)
+	dummy.always_relevant = true
+	await ticks(90)
+	expect([shown.visible, shown.position.x], [true, 500.0])
+
+
+func test_others_see_a_montage_and_a_lasting_cue() -> void:
+	await _start()
+	clients[1].cue_scenes = {&"Cue.Fire": preload("../scenes/marker.tscn")}
+	var seen := _rogue_of(0, clients[1])
+	var montages := record(seen.actor.montage_changed)
+	_rogue_of(0, clients[0]).actor.request(&"Swing")
+	_rogue_of(0, server).actor.apply_effect(&"Burn")
+	await ticks(100)
+	expect([montages, seen.has_node("Marker")], [[[&"Slash"], [&""]], true])
+
+
+func test_a_peer_that_closes_is_reported_as_lost() -> void:
+	await _start()
+	var left := record(server.peer_left)
+	var ended := record(clients[1].disconnected)
+	clients[0].multiplayer.multiplayer_peer.close()
+	await ticks(10)
+	expect(left[0][2], "the connection was lost")
+	server.multiplayer.multiplayer_peer.close()
+	await ticks(10)
+	expect(ended, [["the connection was lost"]])

@@ -126,3 +126,36 @@ func test_a_body_of_the_other_dimension_is_reported() -> void:
 	add_world()
 	add_actor(Vector2.ZERO, Node2D.new())
 	expect_error("`dimensions`")
+
+
+func test_a_steered_dash_that_falls_goes_through_a_wall() -> void:
+	add_world()
+	add_wall(Vector3(1, 9, 0), Vector3(0.2, 9, 9))
+	var rogue := add_rogue(Vector3(0, 10, 0))
+	rogue.actor.grant_ability(&"Sidestep")
+	rogue.stick = Vector3.RIGHT * 0.01
+	rogue.actor.request(&"Sidestep")
+	await ticks(16)
+	expect(rogue.actor.is_in_motion(), true)
+	# It has fallen for 16 ticks, at 10 m/s².
+	expect_near(rogue.position, Vector3(2, 10.0 - 10.0 * (16 * 17 / 2.0) / 3600, 0))
+
+
+func test_a_body_with_its_origin_at_its_feet_is_seen_higher_up() -> void:
+	add_world()
+	add_wall(Vector3(0, 0, -2), Vector3.ONE)
+	var victim := add_actor(Vector3(0, 1, -5))
+	var body := Node3D.new()
+	var sniper := ProwessActor.new()
+	sniper.abilities = [&"Snipe", &"Blink"]
+	sniper.center_height = 1.0
+	sniper.faces_motion = true
+	body.add_child(sniper)
+	add_child(body)
+	await ticks(2)
+	sniper.activate(&"Snipe")
+	sniper.activate(&"Blink", Vector3(2, 1, 0))
+	expect([victim.get_attribute(&"Life"), body.position], [90.0, Vector3(2, 0, 0)])
+	expect_near(-body.basis.z, Vector3.RIGHT)
+	body.scale = Vector3.ONE * 1e-20
+	await ticks(2)

@@ -81,3 +81,16 @@ func test_a_montage_drives_the_animation_player() -> void:
 	actor.cancel_ability(&"Swing")
 	await ticks(1)
 	expect([actor.animation_player.is_playing(), montages], [false, [[&"Slash"], [&""]]])
+
+
+func test_cues_and_events_are_also_signals() -> void:
+	add_world()
+	var actor := add_actor()
+	var other := add_actor()
+	var cues := record(actor.cue_sent)
+	var events := record(actor.event_received)
+	actor.execute_cue(&"Cue.Fire", 4.0)
+	actor.send_event(&"Event.Strike", 2.0, other)
+	await ticks(1)
+	expect([cues[0][0], cues[0][1].magnitude, cues[0][1].actor], [&"executed", 4.0, actor])
+	expect(events, [[&"Event.Strike", 2.0, other]])

@@ -55,3 +55,16 @@ func test_a_damaged_save_changes_nothing() -> void:
 		expect_error("save")
 	await ticks(1)
 	expect(actor.get_attribute(&"Life"), 90.0)
+
+
+func test_a_flipped_flat_body_comes_back_upright() -> void:
+	var level := Node2D.new()
+	add_child(level)
+	var world := add_world(level)
+	var body := Node2D.new()
+	body.scale.x = -1.0
+	add_actor(Vector2(30, 40), body, level)
+	world.restore(world.save())
+	var restored: Transform2D = world.get_actors()[0].get_parent().global_transform
+	expect_near(restored.origin, Vector2(30, 40))
+	expect_near(restored.y, Vector2.DOWN)

@@ -71,9 +71,11 @@ func save_pose() -> void:
 		return
 	_seen = node.global_transform
 	if node is Node2D:
-		_sim.save_pose(id, _seen.origin, _seen.get_rotation())
+		_sim.save_pose(id, _seen.origin, wrapf(_seen.get_rotation() + _mirror_angle(), -PI, PI))
 	else:
-		_sim.save_pose(id, _seen.origin + center, _seen.basis.get_rotation_quaternion())
+		# A body that is scaled to nothing has no rotation.
+		var basis: Basis = _seen.basis if _seen.basis.determinant() else Basis.IDENTITY
+		_sim.save_pose(id, _seen.origin + center, basis.get_rotation_quaternion())
 
 
 func save_state() -> void:
@@ -94,7 +96,7 @@ func load_from(place: Variant, rotation: Variant, state: Variant) -> void:
 	if not _is_there():
 		return
 	if rotation is float and node is Node2D:
-		node.global_rotation = rotation
+		node.global_rotation = rotation + _mirror_angle()
 	elif rotation is Quaternion and node is Node3D:
 		var scale := Basis.from_scale(node.global_basis.get_scale())
 		node.global_basis = Basis(rotation.normalized()) * scale
@@ -154,6 +156,11 @@ func _is_there() -> bool:
 	return (
 		id != 0 and is_instance_valid(_actor) and is_instance_valid(node) and node.is_inside_tree()
 	)
+
+
+# Godot takes a 2D body that is flipped left to right for one that is turned upside down.
+func _mirror_angle() -> float:
+	return PI if node.global_transform.determinant() < 0.0 else 0.0
 
 
 # Only a 2D or 3D node hears of a move. Godot lets none be added while the body is becoming ready.

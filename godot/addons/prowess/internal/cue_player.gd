@@ -47,7 +47,7 @@ func _process(delta: float) -> void:
 
 
 func watch(scenes: Dictionary[StringName, PackedScene], sim: ProwessSimulation) -> void:
-	if scenes.size() != _watched.size() and not OS.has_feature("dedicated_server"):
+	if scenes.keys() != _watched and not OS.has_feature("dedicated_server"):
 		_watched = scenes.keys()
 		for tag in _watched:
 			sim.add_cue_tag(tag)

@@ -104,8 +104,9 @@ func give_node(id: int) -> void:
 		# Its `_ready` may read the actor.
 		spawn_parent().add_child(actor.get_parent(), true)
 	if find(id) and world.is_authority():
-		if origin.get("peer", 0) > 1 and not sim.get_controller(id):
-			actor.peer_id = 0
+		# A save's clients may not be those of today.
+		if origin.get("peer", 0) > 1 or (origin and sim.get_controller(id)):
+			actor.peer_id = sim.get_controller(id)
 		if actor.always_relevant:
 			actor.always_relevant = true
 	load_bodies()
