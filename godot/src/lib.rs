@@ -1,7 +1,7 @@
 //! The native half of the Godot addon: compiled content, and a simulation that takes names and ids.
 //!
-//! The nodes are GDScript, in `addons/prowess`. They drive the simulation by requests, and emit its
-//! signals once a call has returned, so that a game's code never finds it in the middle of a change.
+//! The nodes are GDScript, in `addons/prowess`. They drive the simulation by requests, and have it
+//! emit its signals afterwards, so that a game's code never finds it in the middle of a change.
 //! The comments on classes and methods are their help in the editor.
 
 mod content;

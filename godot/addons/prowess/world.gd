@@ -285,13 +285,10 @@ func _report() -> void:
 		_roster.give_node(id)
 	_roster.announce()
 	_cues.watch(cue_scenes, _sim)
-	var reports: Array = _sim.take_reports()
-	for entry: Array in reports[0]:
-		if is_instance_valid(entry[0]):
-			entry[0].callv(&"emit_signal", entry[1])
-	for order: Array in reports[1]:
+	_sim.emit_signals()
+	for order: Array in _sim.take_cues():
 		_cues.carry_out(order[0], order[1], cue_scenes.get(order[2]), order[3])
-	for entry: Array in reports[2]:
+	for entry: Array in _sim.take_montages():
 		_roster.animate(entry[0], entry[1])
 	for id: int in changes[1]:
 		_roster.dismiss(id)

@@ -74,16 +74,16 @@ impl Game {
         Some([new, gone])
     }
 
-    /// For each: the node, and the arguments of its `emit_signal`.
-    pub(crate) fn take_signals(&self) -> VarArray {
-        let signals = self.batch.iter().filter_map(|event| {
-            let signal = self.signal_names.get(signal_of(event.kind)?)?;
-            let node =
-                self.links.get(&event.actor)?.node().filter(|it| it.has_connections(signal))?;
-            let arguments = std::iter::once(signal.to_variant()).chain(self.arguments(event)?);
-            Some(list([node.to_variant(), VarArray::from_iter(arguments).to_variant()]))
-        });
-        VarArray::from_iter(signals)
+    /// The collected events that are signals.
+    pub(crate) fn signalled_events(&self) -> Vec<Event> {
+        self.batch.iter().filter(|event| signal_of(event.kind).is_some()).collect()
+    }
+
+    /// An event's node, signal and arguments, if that has a listener.
+    pub(crate) fn signal(&self, event: Event) -> Option<(Gd<Object>, StringName, Vec<Variant>)> {
+        let signal = self.signal_names.get(signal_of(event.kind)?)?;
+        let node = self.links.get(&event.actor)?.node().filter(|it| it.has_connections(signal))?;
+        Some((node, signal.clone(), self.arguments(event)?))
     }
 
     fn arguments(&self, event: Event) -> Option<Vec<Variant>> {

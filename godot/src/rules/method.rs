@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
+use std::thread::{self, ThreadId};
 
 use godot::classes::{Engine, GDScript};
 use godot::prelude::*;
@@ -13,6 +14,7 @@ pub(super) struct Method {
     pub(super) name: String,
     pub(super) names: Names,
     instance: Option<InstanceId>,
+    thread: ThreadId,
     parameters: Vec<Parameter>,
 }
 
@@ -64,10 +66,21 @@ impl Method {
                 default: at.checked_sub(required).and_then(|at| Setting::of(defaults.get(at)?)),
             });
             let name = field::<Variant>(method, "name").to_string();
-            Self { name, names: names.clone(), instance, parameters: parameters.collect() }
+            Self {
+                name,
+                names: names.clone(),
+                instance,
+                thread: thread::current().id(),
+                parameters: parameters.collect(),
+            }
         });
         // A script lists the methods that it overrides twice.
         methods.filter(|method| seen.insert(method.name.clone())).collect()
+    }
+
+    /// Content may be shared with another thread, where nothing of Godot's may be touched.
+    pub(super) fn is_callable(&self) -> bool {
+        thread::current().id() == self.thread
     }
 
     pub(super) fn parameter_count(&self) -> usize {
@@ -109,6 +122,9 @@ impl Method {
     }
 
     pub(super) fn evaluate(&self, values: &[f64]) -> f64 {
+        if !self.is_callable() {
+            return f64::NAN;
+        }
         if Engine::singleton().is_editor_hint() {
             return 1.0;
         }

@@ -77,6 +77,9 @@ struct ScriptCheck(Arc<Method>, Vec<Setting>);
 impl Check for ScriptCheck {
     fn passes(&self, subject: &Subject<'_>) -> bool {
         let Self(method, settings) = self;
+        if !method.is_callable() {
+            return true;
+        }
         let copy = ProwessSubject::of(subject.actor(), &method.names).to_variant();
         method
             .call(copy, settings, |formula| subject.value(formula))

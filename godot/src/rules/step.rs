@@ -176,6 +176,9 @@ impl Step for ScriptStep {
         context: &mut StepContext<'_>,
         state: &mut Values,
     ) -> Result<Flow, prowess::Error> {
+        if !self.method.is_callable() {
+            return Err(FAILED);
+        }
         let (seed, names) = (context.random().to_bits() as i64, &self.method.names);
         let owner = context.owner();
         let targets =

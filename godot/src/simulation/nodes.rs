@@ -6,7 +6,7 @@ use prowess::{Hit, MotionCollision, Role, Vec3};
 use super::ProwessSimulation;
 use crate::error::Error;
 use crate::game::{Keys, Link, bits_of, id_of};
-use crate::value::{Value, Values, from_dictionary, list, record, to_dictionary};
+use crate::value::{Value, Values, from_dictionary, record, to_dictionary};
 
 #[godot_api(secondary)]
 impl ProwessSimulation {
@@ -167,13 +167,26 @@ impl ProwessSimulation {
         })
     }
 
-    /// What was collected: the signals that have listeners, the orders for cue scenes, and the montages.
+    /// Emits the signals of what was collected. Their handlers may call any other method.
     #[func]
-    fn take_reports(&self) -> Variant {
-        self.with(|game| {
-            let reports = [game.take_signals(), game.take_cues(), game.take_montages()];
-            Ok(list(reports.map(Variant::from)))
-        })
+    fn emit_signals(&self) {
+        for event in self.with(|game| Ok(game.signalled_events())) {
+            if let Some((mut node, signal, arguments)) = self.with(|game| Ok(game.signal(event))) {
+                node.emit_signal(&signal, &arguments);
+            }
+        }
+    }
+
+    /// What the scenes of the collected cues are to do.
+    #[func]
+    fn take_cues(&self) -> VarArray {
+        self.with(|game| Ok(game.take_cues()))
+    }
+
+    /// The montages that may have changed.
+    #[func]
+    fn take_montages(&self) -> VarArray {
+        self.with(|game| Ok(game.take_montages()))
     }
 
     /// Says that a cue's tag has a scene.

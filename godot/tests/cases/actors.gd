@@ -224,3 +224,73 @@ func test_a_body_may_be_kept_as_a_corpse() -> void:
 	actor.despawn()
 	await ticks(2)
 	expect([ends.size(), actor.is_spawned(), actor.get_parent().visible], [1, false, true])
+
+
+func test_a_signal_may_take_the_whole_level_out_of_the_tree() -> void:
+	var level := Node3D.new()
+	add_child(level)
+	var world := add_world(level)
+	world.cue_scenes = {&"Cue": preload("../scenes/marker.tscn")}
+	var actor := add_actor(Vector3.UP, null, level)
+	actor.apply_effect(&"Burn")
+	await ticks(1)
+	actor.attribute_changed.connect(remove_child.bind(level).unbind(3))
+	actor.apply_effect(&"Hurt")
+	actor.activate(&"Shoot")
+	actor.remove_effect(&"Burn")
+	await ticks(2)
+	add_child(level)
+	await ticks(2)
+	expect([actor.get_attribute(&"Life"), world.get_actors().size()], [90.0, 2])
+
+
+func test_a_duplicate_is_an_actor_of_its_own() -> void:
+	add_world()
+	var actor := add_actor()
+	actor.apply_effect(&"Hurt")
+	await ticks(1)
+	var copy := actor.get_parent().duplicate()
+	add_child(copy)
+	await ticks(1)
+	copy.position = Vector3(0, 1, -4)
+	await ticks(1)
+	actor.activate(&"Snipe")
+	actor.activate(&"Snipe")
+	expect([actor.get_attribute(&"Life"), copy.get_child(0).get_attribute(&"Life")], [90.0, 80.0])
+
+
+func test_a_source_that_an_earlier_handler_freed_is_null() -> void:
+	add_world()
+	var actor := add_actor()
+	var source := add_actor()
+	await ticks(1)
+	var sources := []
+	actor.attribute_changed.connect(source.get_parent().free.unbind(3))
+	actor.effect_applied.connect(
+		func(_name: StringName, by: ProwessActor) -> void: sources.append(by)
+	)
+	actor.set_base(&"Energy", 1.0)
+	actor.apply_effect(&"Root", source)
+	await ticks(2)
+	expect(sources, [null])
+
+
+func test_a_handler_may_queue_its_own_level_to_be_freed() -> void:
+	var level: Variant = Node3D.new()
+	add_child(level)
+	add_world(level)
+	var actor := add_actor(Vector3.UP, null, level)
+	actor.attribute_changed.connect(level.queue_free.unbind(3))
+	actor.apply_effect(&"Hurt")
+	await ticks(2)
+	expect(is_instance_valid(level), false)
+
+
+func test_a_handler_that_frees_its_own_body_gets_godots_usual_error() -> void:
+	var world := add_world()
+	var actor := add_actor()
+	actor.attribute_changed.connect(actor.get_parent().free.unbind(3))
+	actor.apply_effect(&"Hurt")
+	await ticks(2)
+	expect_error("use queue_free()")
+	expect(world.get_actors().size(), 0)

@@ -59,7 +59,7 @@ func carry_out(action: StringName, instance: int, scene: PackedScene, cue: Dicti
 	elif action == &"pulse":
 		if instance in _lasting:
 			_tell(_lasting[instance], &"_cue_executed", [cue])
-	elif scene:
+	elif scene and is_inside_tree():
 		var play := _play(scene, cue, action == &"start")
 		if action == &"start":
 			_lasting[instance] = play
