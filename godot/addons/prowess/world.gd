@@ -1,3 +1,4 @@
+@tool
 class_name ProwessWorld
 extends Node
 ## Runs the abilities and effects of the actors in a scene.
@@ -53,7 +54,8 @@ const _SECONDS_BETWEEN_RELOADS := 0.5
 @export_group("Multiplayer")
 ## A client is sent the actors within this many metres of its own.
 @export_range(1, 1000, 1, "or_greater") var interest_range := 150.0
-## Delay and loss for a client to add, such as [code]rtt=150,jitter=20,loss=5[/code].
+## Delay and loss for a client to add, such as [code]rtt=150,jitter=20,loss=5[/code]. A release
+## export ignores it.
 @export var simulated_conditions := ""
 @export_group("Debug")
 ## Offline, runs each tick's rules twice, and reports a script that gives another result.
@@ -84,6 +86,8 @@ func _init() -> void:
 
 # Unlike `_ready` and its kin, this still runs when a game's script extends the class.
 func _notification(what: int) -> void:
+	if Engine.is_editor_hint():
+		return
 	match what:
 		NOTIFICATION_ENTER_TREE:
 			add_to_group(_GROUP)
@@ -95,6 +99,22 @@ func _notification(what: int) -> void:
 			step(get_physics_process_delta_time())
 		NOTIFICATION_PREDELETE:
 			_roster.release_all()
+
+
+func _validate_property(property: Dictionary) -> void:
+	if not Engine.is_editor_hint():
+		return
+	if property.name in ["cue_scenes", "summon_scenes"]:
+		var scenes := "%d/%d:PackedScene" % [TYPE_OBJECT, PROPERTY_HINT_RESOURCE_TYPE]
+		property.hint = PROPERTY_HINT_TYPE_STRING
+		property.hint_string = _Settings.list_of(&"tags") + ";" + scenes
+	elif property.name == "collision_mask" and _is_flat():
+		property.hint = PROPERTY_HINT_LAYERS_2D_PHYSICS
+
+
+func _get_configuration_warnings() -> PackedStringArray:
+	var tags := Array(cue_scenes.keys()) + Array(summon_scenes.keys())
+	return _Settings.errors() + _Settings.warn_of_unknown(&"tags", tags)
 
 
 ## Whether actors can be commanded here, as offline and on a server.
@@ -186,12 +206,16 @@ static func _nearest_to(node: Node) -> ProwessWorld:
 	return worlds[0] if worlds.size() == 1 else null
 
 
+func _is_flat() -> bool:
+	if dimensions == Dimensions.AUTO:
+		return get_parent() is CanvasItem
+	return dimensions == Dimensions.TWO
+
+
 func _start() -> void:
 	if _is_running or not content.is_valid():
 		return
-	var is_flat := get_parent() is CanvasItem
-	if dimensions != Dimensions.AUTO:
-		is_flat = dimensions == Dimensions.TWO
+	var is_flat := _is_flat()
 	_roster.is_flat = is_flat
 	_roster.metre = pixels_per_metre if is_flat else 1.0
 	var scale := pixels_per_metre if is_flat else 0.0

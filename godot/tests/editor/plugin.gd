@@ -23,6 +23,13 @@ func _ready() -> void:
 	FileAccess.open(FILE, FileAccess.WRITE).store_string("abilities.Zap.steps = []")
 	await _until("a saved file is reloaded", offers.bind("abilities", "Zap"))
 	await _until("and the warnings go", func() -> bool: return not warns.call("`"))
+	var world := ProwessWorld.new()
+	world.cue_scenes = {&"Cue.Fyre": null}
+	add_child(world)
+	var warnings := world._get_configuration_warnings()
+	await _until(
+		"a world checks its tags", warnings.has.bind("The content's tags have no `Cue.Fyre`.")
+	)
 	actor.get_parent().free()
 	get_tree().quit()
 

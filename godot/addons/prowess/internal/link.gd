@@ -50,7 +50,8 @@ func host() -> bool:
 
 
 func join() -> bool:
-	if not _sim.join(_world.content, _world.simulated_conditions):
+	var conditions := _world.simulated_conditions if OS.is_debug_build() else ""
+	if not _sim.join(_world.content, conditions):
 		return false
 	is_server = false
 	is_client = true
