@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use prowess::replication::{Audience, Circle, Codec};
 use prowess::scenario::{Line, Report, RunOptions, Scenario};
 use prowess::{Content, MemoryFiles, TickRate};
 use prowess_net::scenario::{self, RunError};
@@ -93,8 +94,8 @@ fn a_recipe_corrects_its_players_only_for_what_they_cannot_know() {
         let surprises = match &name[3..] {
             // The echo and the thorns are the victim's doing.
             "spell-reflect" | "deflect" => 1,
-            // A monster's hit, another's kill, and buffs that only their holder's machine knew of.
-            "threat" | "takedown" | "limited-dispel" => 1,
+            // A monster's hit, and another's kill.
+            "threat" | "takedown" => 1,
             _ => 0,
         };
         let net = "rtt=150,jitter=20".parse().unwrap();
@@ -104,6 +105,75 @@ fn a_recipe_corrects_its_players_only_for_what_they_cannot_know() {
         let corrections: u64 = run.clients.iter().map(|(_, stats)| stats.corrections).sum();
         assert_eq!(corrections, surprises, "{name}");
     }
+}
+
+const PLUNDER: &str = r#"
+tags = ["Buff", "Class.Priest"]
+attribute_sets.Unit = { Power = 7, Armor = 0 }
+
+[effects.Ward]
+duration = 10
+tags = ["Buff"]
+modifiers = [{ attribute = "Armor", value = "level * source.Power" }]
+
+[abilities]
+Bless.steps = [{ do = "apply", effect = "Ward", to = "target", level = 3 }]
+Plunder.steps = [{ do = "repeat", times = 3, steps = [{ do = "transfer", matching = "Buff", from = "target" }] }]
+Feast.steps = [
+  { do = "set", local = "eaten", value = 1 },
+  { do = "while", test = "eaten", steps = [
+    { do = "remove", matching = "Buff", from = "target", into = "eaten" },
+    { do = "if", test = "eaten", then = [{ do = "apply", effect = "Ward", to = "self" }] },
+  ] },
+]
+
+[scenario]
+actors.thief = { attribute_sets = ["Unit"], abilities = ["Plunder", "Feast"], team = 0, player = true }
+actors.priest = { attribute_sets = ["Unit"], abilities = ["Bless"], team = 1, tags = ["Class.Priest"] }
+actors.knight = { attribute_sets = ["Unit"], team = 1 }
+timeline = [
+  { at = 0, do = "activate", actor = "priest", ability = "Bless", target = "knight" },
+  { at = 1, do = "activate", actor = "thief", ability = "Plunder", target = "knight" },
+  { at = 1, do = "expect", actor = "thief", attribute = "Armor", equals = 21, on = "thief" },
+  { at = 2, do = "expect", actor = "knight", attribute = "Armor", equals = 0 },
+  { at = 2, do = "activate", actor = "priest", ability = "Bless", target = "knight" },
+  { at = 3, do = "activate", actor = "thief", ability = "Feast", target = "knight" },
+  { at = 3, do = "expect", actor = "thief", attribute = "Armor", equals = 28, on = "thief" },
+  { at = 4, do = "expect", actor = "thief", attribute = "Armor", equals = 28 },
+]
+"#;
+
+#[test]
+fn taking_or_counting_what_a_third_actor_cast_on_another_is_predicted() {
+    assert_eq!(play_as_offline(&Scenario::from_toml(PLUNDER).unwrap(), 1), 0);
+}
+
+#[test]
+fn an_effect_that_can_be_stolen_does_not_tell_strangers_what_it_remembers() {
+    let scenario = Scenario::from_toml(
+        r#"
+tags = ["Buff"]
+attribute_sets.Unit.Gold = { base = 777, visible = "server" }
+effects.Ward = { duration = 9, tags = ["Buff"], params.price = 0, variables = { stash = "source.Gold" } }
+abilities.Bless.steps = [{ do = "apply", effect = "Ward", params = { price = "Gold" } }]
+abilities.Plunder.steps = [{ do = "transfer", matching = "Buff", from = "target" }]
+[scenario]
+actors.priest = { attribute_sets = ["Unit"], abilities = ["Bless"] }
+timeline = [{ at = 0, do = "activate", actor = "priest", ability = "Bless" }]
+"#,
+    );
+    let scenario = scenario.unwrap();
+    let mut views = Vec::new();
+    let watch = |machine: scenario::Machine<'_>| {
+        let scenario::Machine::Server(server) = machine else { return };
+        let audience = Audience::ViewerOfEffects(Circle::Stranger);
+        let priests = server.world().actors().filter(|actor| actor.effects().count() == 1);
+        views.extend(priests.map(|it| Codec::default().encode_actor(it, audience).to_vec()));
+    };
+    let (net, server) = ("rtt=0".parse().unwrap(), prowess_net::ServerOptions::new());
+    scenario::run_watched(&scenario, RunOptions::new(), net, server, watch).unwrap();
+    let tells = |view: &Vec<u8>| view.windows(8).any(|bytes| bytes == 777_f64.to_le_bytes());
+    assert!(!views.is_empty() && !views.iter().any(tells));
 }
 
 #[test]

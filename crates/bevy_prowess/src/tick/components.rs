@@ -49,6 +49,12 @@ pub(crate) struct Registered {
 }
 
 impl Registered {
+    pub(crate) fn declare(&mut self, types: &HostTypes) {
+        for clash in self.types.merge(types) {
+            error!("a host's value is not declared: {clash}");
+        }
+    }
+
     pub(crate) fn tolerate(&mut self, widen: impl FnOnce(Tolerance) -> Tolerance) {
         self.tolerance = Some(widen(self.tolerance.take().unwrap_or_default()));
     }

@@ -42,8 +42,6 @@ impl ContentBuilder {
     ) -> Result<(Arc<Content>, T), ContentError> {
         #[cfg(feature = "load")]
         let linted = {
-            self.load_embedded();
-            self.drop_clashing_tests();
             self.finish_loading();
             self.linted.take().map(|scenarios| (self.documents.clone(), scenarios))
         };
@@ -60,7 +58,8 @@ impl ContentBuilder {
             (content, more)
         });
         let diagnostics = files.diagnose(problems);
-        index::with(|index| index.files = files);
+        index::with(|index| index.files = files.clone());
+        content.sources.files = files;
         content.warnings = ContentError::check(diagnostics)?;
         Ok((Arc::new(content), more))
     }

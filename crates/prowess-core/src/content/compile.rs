@@ -159,13 +159,16 @@ pub(crate) fn compile(
         watches_dealt_effects: false,
         uses: Default::default(),
         common_interests: Default::default(),
+        sources: Default::default(),
         fingerprint,
         warnings: Vec::new(),
+        has_gaps: false,
     };
     content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
     // What names something unknown is left out of its definition, which then seems to lack it.
     let has_gaps = problems[first_problem..].iter().any(Problem::is_unknown_name);
     link::link(&mut content, has_gaps, problems);
+    content.has_gaps = has_gaps;
     if has_gaps {
         problems
             .extract_if(first_problem.., |it| it.severity != crate::Severity::Error)
@@ -175,6 +178,9 @@ pub(crate) fn compile(
     if problems.iter().all(|problem| problem.severity != crate::Severity::Error) {
         game_tables.review(&content, problems);
     }
+    content.sources.add::<AbilityId>(abilities.entries);
+    content.sources.add::<EffectId>(effects.entries);
+    content.sources.add::<crate::AttributeId>(attributes.iter().map(|&(_, entry)| entry.clone()));
     content
 }
 

@@ -99,8 +99,12 @@ pub struct Content {
     pub(crate) uses: super::Uses,
     /// The events that every actor with abilities must hear of.
     pub(crate) common_interests: crate::abilities::Interests,
+    pub(crate) sources: super::sources::Sources,
     pub(super) fingerprint: u64,
     pub(super) warnings: Vec<Diagnostic>,
+    /// A definition lacks something whose name is unknown, so the build is going to fail.
+    #[cfg_attr(not(feature = "load"), allow(dead_code, reason = "only scenarios ask"))]
+    pub(crate) has_gaps: bool,
 }
 
 impl Content {
@@ -146,6 +150,30 @@ impl Content {
         Ok(condition.unwrap_or_default())
     }
 
+    /// Compiles a test for a debugger, as in `Health < 20`. Bare names are those of the actor that
+    /// it is given, and `target` is that actor's chosen one.
+    #[cfg(feature = "load")]
+    #[doc(hidden)]
+    pub fn compile_test(
+        &self,
+        text: &str,
+    ) -> Result<
+        impl Fn(crate::ActorRef<'_>) -> Result<bool, Error> + Send + Sync + use<>,
+        ContentError,
+    > {
+        use crate::scenario_support::{Gives, Parties, ScenarioFormula};
+        let (node, mut reader) =
+            (Node::new(Value::Text(text.into()), Span::Nowhere), Reader::new(&self.vocabulary));
+        let formula = ScenarioFormula::read(&node, &mut reader, Gives::Test, std::iter::empty());
+        ContentError::check(SourceFiles::default().diagnose(reader.problems))?;
+        Ok(move |actor: crate::ActorRef<'_>| {
+            let (world, subject) = (actor.world(), actor.id());
+            let target = actor.chosen_targets().iter().find_map(crate::Target::actor);
+            let parties = Parties { world, subject, target, named: &|_| subject };
+            Ok(formula.as_ref().ok_or(Error::NotFinite)?.number(parties)? != 0.0)
+        })
+    }
+
     /// The curve that `id` names.
     pub fn curve(&self, id: CurveId) -> Option<&Curve> {
         self.vocabulary.curves.get(id).map(Arc::as_ref)
@@ -178,6 +206,12 @@ impl Content {
     /// Whether `attribute` hands each amount on and returns to 0, so that only events show it.
     pub fn is_meta(&self, attribute: AttributeId) -> bool {
         self.attributes.get(attribute).is_some_and(|def| def.meta.is_some())
+    }
+
+    /// The [`Space`](crate::Space) that was registered, or else the default. One that a world is
+    /// [given](crate::World::set_space) may leave to it what it does not know itself.
+    pub fn space(&self) -> &Arc<dyn crate::Space> {
+        &self.rules.space
     }
 
     /// A digest of the definitions, the names of everything registered, and the version of Prowess.

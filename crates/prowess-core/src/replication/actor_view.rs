@@ -114,7 +114,7 @@ impl Codec {
                 self.shown.copy(content, state, circle);
                 let held = state.effects.list.iter();
                 let visible = held.filter(|held| circle.sees_effect(content, held.spec.effect));
-                self.shown.effects.extend(visible.map(outline));
+                self.shown.effects.extend(visible.map(|held| outline(content, held, state.id)));
             }
         }
         write(content, &mut self.room, &self.shown)
@@ -181,7 +181,7 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
         owner.sees_attribute(content, modifier.attribute) && !(is_secret && modifier.is_qualified)
     });
     state.effects.list.retain(|held| owner.sees_effect(content, held.spec.effect));
-    state.effects.list.iter_mut().for_each(|held| held.spec.redact_for_owner(content, id));
+    state.effects.list.iter_mut().for_each(|held| held.spec.redact(content, id, owner));
     if state.extras.written().is_some() {
         let extras = state.extras.edit();
         extras.summons[0] = Serial::default();
@@ -192,15 +192,15 @@ fn redact_for_predictor(content: &Content, state: &mut ActorState) {
         extras.game.retain(|kind| content.rules.states[kind].visibility.includes(owner));
         extras.rolls.retain(|kept| owner.sees_effect(content, kept.effect));
         let rolled = extras.rolls.iter_mut().flat_map(|kept| &mut kept.modifiers);
-        rolled.for_each(|modifier| modifier.redact_for_owner(content));
-        extras.carried.iter_mut().for_each(|spec| spec.redact_for_owner(content, id));
+        rolled.for_each(|modifier| modifier.redact(content, owner));
+        extras.carried.iter_mut().for_each(|spec| spec.redact(content, id, owner));
         if extras.motion.written().is_some() {
             extras
                 .motion
                 .edit()
                 .on_impact
                 .iter_mut()
-                .for_each(|spec| spec.redact_for_owner(content, id));
+                .for_each(|spec| spec.redact(content, id, owner));
         }
     }
 }
@@ -211,10 +211,13 @@ fn redact_cue(content: &Content, cue: &mut LastingCue, circle: Circle) -> bool {
     circle.sees_tag(content, cue.tag)
 }
 
-/// An effect without its context and captures.
-fn outline(held: &ActiveEffect) -> ActiveEffect {
+/// An effect without its context and captures, unless a viewer needs them to predict taking it.
+fn outline(content: &Content, held: &ActiveEffect, holder: ActorId) -> ActiveEffect {
     let Spec { effect, stacks, level, source, .. } = held.spec;
     let mut spec = Spec { effect, stacks, level, source, data: Lazy::default() };
+    if content.effects[effect].is_transferable {
+        spec.copy_public_data(content, &held.spec, holder);
+    }
     if let Some(left) = held.spec.pool() {
         spec.extra_mut().pool = Some(left);
     }

@@ -21,6 +21,7 @@ impl World {
             }
         }
         sim.rt.shared.clone_from(&snapshot.shared);
+        sim.rt.taken_from_replicas.clear();
         sim.rt.rest();
         present.clear();
         for state in snapshot.actors.iter() {
@@ -71,6 +72,7 @@ impl Clone for World {
             rt,
             is_seeded: self.is_seeded,
             reloads: self.reloads.clone(),
+            observer: None,
         }
     }
 }

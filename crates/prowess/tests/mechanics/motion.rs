@@ -247,6 +247,53 @@ fn a_dash_ends_with_a_run_that_waits_for_it() {
 }
 
 #[test]
+fn an_arc_that_ends_early_comes_back_down() {
+    let leap = "'dash', distance = 8, seconds = 1, height = 3";
+    moves(&[
+        [leap, "", "0.5 ann cancel Main; 2 ann position [4,1,0]"],
+        [leap, "", "0.3 ann cancel Main; 2 ann position [2.4,1,0]"],
+        // The top of the arc meets the near side of a wall that hangs there.
+        [leap, "0 bob move [4.5,4,0]; 0 bob add_tag Wall", "2 ann position [3.99,1,0]"],
+        [
+            "'push', distance = 0, seconds = 1, height = 2",
+            "",
+            "0.5 ann activate Main target='bob'; 1 bob position [4,3,0]; 2 bob position [4,1,0]",
+        ],
+    ]);
+}
+
+#[test]
+fn a_move_that_interrupts_an_arc_starts_from_the_ground() {
+    each(
+        "abilities.Main.steps = [{ do = 'push', distance = 0, seconds = 1, height = 2 }, { do = 'wait', seconds = 0.5 }, { do = $1 }]",
+        "0 ann activate Main target='bob'; 2 bob position $2",
+        &[
+            ["'pull', gap = 1, seconds = 0.5", "[1,1,0]"],
+            ["'push', distance = 2, seconds = 0.5", "[6,1,0]"],
+            ["'dash', on = 'target', toward = 'self', gap = 2, seconds = 1, height = 1", "[2,1,0]"],
+            ["'teleport', on = 'target', to = 'ahead(target, 1)'", "[3,1,0]"],
+            ["'teleport', on = 'target', to = 'self', range = 2", "[2,1,0]"],
+        ],
+    );
+}
+
+#[test]
+fn sight_is_blocked_by_the_ground_and_by_obstacles_between() {
+    each(
+        "abilities.Main.steps = [{ do = 'set', variable = 'n', value = 'in_sight(self, $1)' }]",
+        "$2; 0 ann activate Main target='cat'; 1 ann n $3",
+        &[
+            ["target", "", "1"],
+            ["target", "0 bob add_tag Wall", "0"],
+            ["target", "0 cat add_tag Wall", "1"],
+            ["point(2, 0, 0)", "", "1"],
+            ["point(2, -1, 0)", "", "0"],
+            ["[]", "", "0"],
+        ],
+    );
+}
+
+#[test]
 fn a_knock_up_needs_no_distance() {
     moves(&[[
         "'push', distance = 0, seconds = 1, height = 2",

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::interpret::Frame;
-use super::local;
-use super::recipients::Who;
+use super::recipients::{RecipientFilter, Who};
+use super::{Recipient, local};
 use crate::content::{Keys, Reader};
 use crate::effects::{self, Query, Removal, Spec};
 use crate::formula::{
@@ -13,12 +13,21 @@ use crate::formula::{
 use crate::ids::{EffectHandle, EffectId};
 use crate::sim::{Sim, Slot};
 use crate::source::{Node, Value};
-use crate::{Applied, Error, Target, Time, limits};
+use crate::{Applied, Content, Error, Role, Target, Time, limits};
+
+/// Whether a client picks among the effects that it has been sent of actors that it does not predict.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Replicas {
+    Included,
+    LeftOut,
+}
 
 pub(super) struct Pick {
     query: Query,
     /// The effects themselves, in place of those of the step's recipients.
     among: Option<List>,
+    /// Those are only the effect whose handler has the step.
+    is_this: bool,
     source: Option<List>,
     narrowing: Narrowing,
     /// The local that gets how many were picked.
@@ -38,7 +47,9 @@ impl Pick {
         keys.help("into", "The local that gets how many were picked.");
         let (mut query, mut among): (Query, _) = (keys.or_default("matching"), None);
         let is_in_handler = keys.reader().scope.handled().is_some();
+        let mut is_this = false;
         keys.with("effect", |node, reader| {
+            is_this = node.text() == Some("this");
             match reader.name_or_list(node, Kind::Effects)? {
                 Ok(effect) => query.fixed = std::mem::take(&mut query.fixed).effect(effect),
                 Err(list) => among = Some(list),
@@ -51,14 +62,26 @@ impl Pick {
             {
                 let (this, reader) =
                     (Node::new(Value::Text("this".into()), keys.node().span), keys.reader());
-                among = list_of(Kind::Effects)(&this, reader);
+                (among, is_this) = (list_of(Kind::Effects)(&this, reader), true);
             } else {
                 keys.require("effect");
             }
         }
         let source = keys.with("source", list_of(Kind::Actors));
         let narrowing = Narrowing::read(keys, Kind::Effects, ["oldest", "newest"]);
-        Some(Self { query, among, source, narrowing, into: local(keys, "into") })
+        Some(Self { query, among, is_this, source, narrowing, into: local(keys, "into") })
+    }
+
+    /// Whether it could pick an `effect` that an actor other than its owner holds.
+    pub(crate) fn may_reach(&self, holders: &Who, content: &Content, effect: EffectId) -> bool {
+        match (&self.among, holders) {
+            (Some(_), _) => !self.is_this,
+            (None, Who::Word(Recipient::Owner)) => false,
+            (None, _) => {
+                let query = &self.query.fixed;
+                query.tests_source_tags() || query.reaches(content, &Spec::new(effect))
+            }
+        }
     }
 
     /// Adds each effect of `all` that it picks to `found`, followed by the values of `formulas` for it.
@@ -76,7 +99,8 @@ impl Pick {
                 return Ok(false);
             };
             let (spec, EffectHandle { actor, serial }) = (held.spec(), held.handle());
-            Ok(sources.as_ref().is_none_or(|sources| spec.is_from(sources, world))
+            Ok(!world.rt.taken_from_replicas.contains(&held.handle())
+                && sources.as_ref().is_none_or(|sources| spec.is_from(sources, world))
                 && self.query.picks(inputs, spec, (actor, serial))?)
         })?;
         self.narrowing.apply(&mut all, inputs)?;
@@ -107,25 +131,40 @@ impl Frame<'_, '_> {
     pub(super) fn each_effect<const N: usize>(
         &mut self,
         pick: &Pick,
-        holders: &Who,
+        (holders, replicas): (&Who, Replicas),
         formulas: [Option<&Expr>; N],
         mut visit: impl FnMut(&mut Self, Slot, usize, [Option<f64>; N]) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        let is_picked_from = |sim: &Sim<'_>, holder| {
+            replicas == Replicas::Included || sim.role(holder) != Role::Replica
+        };
         let (mut found, mut failure) = (Items::new(), Ok(()));
         if let Some(among) = &pick.among {
             let inputs = self.view()?.inputs(None);
             pick.narrow(among.items(&inputs)?, &inputs, &formulas, &mut found)?;
         } else {
             self.screen(holders)?;
-            self.each_simulated(holders, None, |frame, holder, target, _| {
-                let held =
-                    frame.sim.view().at(holder).effects().map(|held| Item::Effect(held.item()));
-                let inputs = frame.view()?.inputs(holders.is_list().then_some(target));
-                let earlier = found.len();
-                let picked = pick.narrow(held.collect(), &inputs, &formulas, &mut found);
-                failure = failure.and(picked.inspect_err(|_| found.truncate(earlier)));
-                Ok(())
-            })?;
+            self.each(
+                holders,
+                RecipientFilter::Actors,
+                [].into_iter(),
+                |frame, holder, target, _| {
+                    let Some(holder) = holder.filter(|&it| is_picked_from(frame.sim, it)) else {
+                        return Ok(());
+                    };
+                    let held =
+                        frame.sim.view().at(holder).effects().map(|held| Item::Effect(held.item()));
+                    let inputs = frame.view()?.inputs(holders.is_list().then_some(target));
+                    let earlier = found.len();
+                    let picked = pick.narrow(held.collect(), &inputs, &formulas, &mut found);
+                    let picked = picked.inspect_err(|_| found.truncate(earlier));
+                    // A formula may read what a replica lacks, so only the server can call it a fault.
+                    if frame.sim.role(holder) != Role::Replica {
+                        failure = failure.and(picked);
+                    }
+                    Ok(())
+                },
+            )?;
         }
         self.set_local(pick.into, (found.len() / (1 + N)) as f64)?;
         let remover = self.author()?;
@@ -134,7 +173,12 @@ impl Frame<'_, '_> {
             let values =
                 std::array::from_fn(|at| picked[1 + at].number().filter(|it| !it.is_nan()));
             let place = picked[0].effect().and_then(|EffectItem { handle, .. }| {
-                let holder = self.sim.simulated(handle.actor)?;
+                let holder = self
+                    .sim
+                    .rt
+                    .actors
+                    .find(handle.actor)
+                    .filter(|&it| is_picked_from(self.sim, it))?;
                 Some((holder, self.sim.state(holder).effects.position(handle.serial)?))
             });
             place.map_or(Ok(()), |(holder, at)| visit(self, holder, at, values))
@@ -142,6 +186,19 @@ impl Frame<'_, '_> {
         self.sim.rt.work.remover = outer;
         result.and(failure)
     }
+}
+
+/// A client cannot change a replica, so it only keeps the effect from being picked again.
+fn take(sim: &mut Sim<'_>, (holder, at): (Slot, usize), stacks: Option<u32>) {
+    if sim.role(holder) != Role::Replica {
+        return effects::remove(sim, holder, at, stacks, Removal::Removed);
+    }
+    let (actor, serial) = (sim.id(holder), sim.state(holder).effects.list[at].serial);
+    let (actors, taken) = (&sim.rt.actors, &mut sim.rt.taken_from_replicas);
+    taken.retain(|it| {
+        actors.state_of(it.actor).is_some_and(|state| state.effects.get(it.serial).is_some())
+    });
+    taken.push(EffectHandle { actor, serial });
 }
 
 pub(super) fn remove(
@@ -152,14 +209,14 @@ pub(super) fn remove(
 ) -> Result<(), Error> {
     // Applications with their own timers count as one stack, so they share what is taken.
     let mut taken = SmallVec::<[(Slot, EffectId, u32); 8]>::new();
-    frame.each_effect(pick, from, [stacks], |frame, holder, at, [stacks]| {
+    frame.each_effect(pick, (from, Replicas::Included), [stacks], |frame, holder, at, [stacks]| {
         let &Spec { effect, stacks: held, .. } = &frame.sim.state(holder).effects.list[at].spec;
         let earlier = taken.iter().filter(|it| (it.0, it.1) == (holder, effect)).map(|it| it.2);
         let stacks = stacks.map(|stacks| earlier.fold(stacks as u32, u32::saturating_sub));
         taken.extend(
             frame.sim.content.effects[effect].has_own_timers().then_some((holder, effect, held)),
         );
-        effects::remove(frame.sim, holder, at, stacks, Removal::Removed);
+        take(frame.sim, (holder, at), stacks);
         Ok(())
     })
 }
@@ -239,9 +296,10 @@ pub(super) fn transfer(
         &mut *frame.sim.rt,
     );
     let held = &rt.actors[holder].state.effects.list[at];
-    let (spec, left) = (rt.scratch.specs.copy_of(&held.spec), held.expiry.remaining(now));
+    let (mut spec, left) = (rt.scratch.specs.copy_of(&held.spec), held.expiry.remaining(now));
+    spec.forget_places();
     if !is_copy {
-        effects::remove(frame.sim, holder, at, None, Removal::Removed);
+        take(frame.sim, (holder, at), None);
     }
     let result = frame.each_simulated(to, None, |frame, receiver, _, _| {
         let handle = effects::apply_for(frame.sim, receiver, &spec, left).and_then(Applied::handle);
