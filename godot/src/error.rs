@@ -23,6 +23,8 @@ pub(crate) enum Error {
     Control(#[from] prowess_net::ControlError),
     #[error(transparent)]
     Conditions(#[from] prowess_net::BadConditions),
+    #[error(transparent)]
+    Inspector(#[from] prowess_inspect::StartError),
     #[error("the actor has yet to spawn or has despawned, or its world has no content")]
     NoActor,
     #[error("the actor lacks the attribute `{0}`: give it the attribute set")]

@@ -90,3 +90,13 @@ func record(watched: Signal) -> Array:
 func write(path: String, text: String) -> void:
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
 	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+
+
+# The inspector's page answers on another thread, and a command waits for the game's next frame.
+func ask(url: String, command: Dictionary = {}) -> Array:
+	var request := HTTPRequest.new()
+	add_child(request)
+	var method := HTTPClient.METHOD_POST if command else HTTPClient.METHOD_GET
+	request.request(url, [], method, JSON.stringify(command) if command else "")
+	var answer: Array = await request.request_completed
+	return [answer[1], answer[3].get_string_from_utf8()]

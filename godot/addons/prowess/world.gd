@@ -58,6 +58,12 @@ const _SECONDS_BETWEEN_RELOADS := 0.5
 ## export ignores it.
 @export var simulated_conditions := ""
 @export_group("Debug")
+## Serves the live inspector, a web page that looks inside the game, and prints its URL. Only this
+## machine can open it, and a release export ignores it.
+@export var inspector := false:
+	set(value):
+		inspector = value
+		_restart_inspector()
 ## Offline, runs each tick's rules twice, and reports a script that gives another result.
 @export var sync_test := false
 
@@ -68,6 +74,7 @@ var _sim := ProwessSimulation.new()
 var _roster := _Roster.new(self, _sim)
 var _cues := _CuePlayer.new(_roster)
 var _link := _Link.new(self, _sim)
+var _inspector_url := ""
 var _is_running := false
 var _is_busy := false
 var _is_replaying := false
@@ -196,6 +203,11 @@ func get_stats() -> Dictionary:
 	return _sim.get_stats()
 
 
+## The address of the [member inspector]'s page, or nothing while that is off.
+func get_inspector_url() -> String:
+	return _inspector_url
+
+
 static func _nearest_to(node: Node) -> ProwessWorld:
 	var worlds := node.get_tree().get_nodes_in_group(_GROUP)
 	while node:
@@ -222,7 +234,27 @@ func _start() -> void:
 	var rate := Engine.physics_ticks_per_second
 	_is_running = _sim.start(content, rate, random_seed, scale, _roster.space)
 	if _is_running:
+		_restart_inspector()
 		_roster.start()
+
+
+func _restart_inspector() -> void:
+	if not _is_running:
+		return
+	_inspector_url = _sim.set_inspected(inspector and OS.is_debug_build())
+	if _inspector_url:
+		print_rich("Prowess: inspector at [url]%s[/url]" % _inspector_url)
+		get_actors().map(_name_in_inspector)
+
+
+func _name_in_inspector(actor: ProwessActor) -> void:
+	if _inspector_url and actor.get_parent():
+		var body := actor.get_parent()
+		var title := String(body.name)
+		# Godot gives a second instance of a scene a name such as `@Node3D@12`.
+		if title.begins_with("@") and body.scene_file_path:
+			title = body.scene_file_path.get_file().get_basename().capitalize()
+		_sim.set_inspected_name(actor._id, title)
 
 
 # What replaces or steps the world waits until the work in hand is done.
@@ -242,7 +274,9 @@ func _exclusively(work: Callable) -> bool:
 
 func _step(delta: float) -> void:
 	_roster.save_moved()
-	if _link.is_client:
+	if _inspector_url and _sim.is_held_by_inspector():
+		_roster.load_bodies()
+	elif _link.is_client:
 		_predict()
 	elif _link.is_server:
 		_link.report_peers()
@@ -324,6 +358,9 @@ func _replace_actors(replace: Callable) -> bool:
 		return false
 	_cues.stop_all()
 	var old := _roster.release_all()
+	# A client's history has nothing to do with that of the world before it.
+	if _link.is_client:
+		_restart_inspector()
 	# The old bodies must be out of the way of the new.
 	for actor in old:
 		if is_instance_valid(actor) and not actor._is_placed:

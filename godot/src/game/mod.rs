@@ -36,6 +36,7 @@ pub(crate) struct Game {
     pub(crate) ticking: Option<ActorId>,
     pending: BTreeMap<ActorId, input::Pending>,
     pub(crate) cues: Cues,
+    pub(crate) inspector: Option<prowess_inspect::Inspector>,
     /// The events that are being reported.
     batch: Events,
     /// Events may have been lost, so every actor is compared with its node.
@@ -86,6 +87,7 @@ impl Game {
             signal_names: signals::names(),
             links: BTreeMap::new(),
             ticking: None,
+            inspector: None,
             pending: BTreeMap::new(),
             batch: Events::default(),
             needs_census: false,

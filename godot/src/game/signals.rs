@@ -51,6 +51,10 @@ impl Game {
     /// Takes the events to report, and gives the actors that need a node and those that have gone.
     /// With nothing to report it gives `None`.
     pub(crate) fn collect(&mut self) -> Option<[Vec<ActorId>; 2]> {
+        // Any other world is attached, and shows itself.
+        if let Some((inspector, client)) = self.inspector.as_ref().zip(self.mode.client()) {
+            inspector.watch_client(prowess_net::ClientId(0), client);
+        }
         self.mode.take_events(&mut self.batch);
         for fault in self.batch.faults().iter().filter(|it| self.faults.admit(it).is_some()) {
             report(fault.describe(&self.compiled.content));

@@ -79,6 +79,11 @@ impl Space for PhysicsSpace {
         OpenSpace.within(world, center, radius, found);
     }
 
+    fn has_gravity(&self, actor: ActorRef<'_>) -> bool {
+        let origin = actor.host_state::<Values>(Keys::get().origin);
+        origin.is_some_and(|origin| origin.contains_key("has_gravity"))
+    }
+
     fn steering(&self, actor: ActorRef<'_>) -> Option<Vec3> {
         match *actor.host_input::<Values>(Keys::get().input)?.get(STEERING)? {
             Value::Vector2([x, z]) => Vec3::new(x, 0.0, z).try_normalize(),

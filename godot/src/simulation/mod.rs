@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod inspector;
 mod network;
 mod nodes;
 mod reading;

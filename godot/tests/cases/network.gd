@@ -262,6 +262,18 @@ func test_others_see_a_montage_and_a_lasting_cue() -> void:
 	expect([montages, seen.has_node("Marker")], [[[&"Slash"], [&""]], true])
 
 
+func test_a_server_and_a_client_each_have_an_inspector() -> void:
+	_host()
+	server.inspector = true
+	var client := _client()
+	client.inspector = true
+	client.join()
+	await ticks(180)
+	for world: ProwessWorld in [server, client]:
+		var moment := await ask(world.get_inspector_url() + "moment?actor=2")
+		expect([moment[0], "Energy" in moment[1]], [200, true])
+
+
 func test_a_peer_that_closes_is_reported_as_lost() -> void:
 	await _start()
 	var left := record(server.peer_left)

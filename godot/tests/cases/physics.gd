@@ -159,3 +159,19 @@ func test_a_body_with_its_origin_at_its_feet_is_seen_higher_up() -> void:
 	expect_near(-body.basis.z, Vector3.RIGHT)
 	body.scale = Vector3.ONE * 1e-20
 	await ticks(2)
+
+
+func test_a_leap_that_ends_early_leaves_a_character_to_fall() -> void:
+	add_world()
+	add_floor()
+	var rogue := add_rogue(Vector3.UP)
+	rogue.actor.grant_ability(&"Leap")
+	await ticks(2)
+	rogue.actor.activate(&"Leap")
+	await ticks(30)
+	expect_near(rogue.position.y, 5.0)
+	rogue.actor.cancel_ability(&"Leap")
+	await ticks(1)
+	expect_near(rogue.position.y, 5.0)
+	await ticks(70)
+	expect_near(rogue.position.y, 1.0)

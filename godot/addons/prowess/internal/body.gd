@@ -201,7 +201,7 @@ func _load_state(state: Dictionary) -> void:
 
 
 func _carry_out(motion: Dictionary, start: Variant) -> void:
-	if motion.is_empty():
+	if motion.is_empty() or not node.can_process():
 		return
 	var by: Variant = motion.by
 	var way: Variant = by.normalized()

@@ -117,6 +117,7 @@ func announce() -> void:
 	_unannounced = PackedInt64Array()
 	for id: int in ids:
 		if find(id):
+			world._name_in_inspector(find(id))
 			world.actor_spawned.emit(find(id))
 
 

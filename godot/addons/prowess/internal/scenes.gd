@@ -20,6 +20,8 @@ static func origin_of(actor: ProwessActor, world: ProwessWorld) -> Dictionary:
 	if body.scene_file_path and not _is_level(body, world):
 		# Unlike a path, this is still right when the file has been moved.
 		origin.scene = ResourceUID.path_to_uid(body.scene_file_path)
+	if body is CharacterBody3D and body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED:
+		origin.has_gravity = true
 	return origin
 
 
