@@ -134,7 +134,7 @@ func _notification(what: int) -> void:
 	elif what == NOTIFICATION_EXIT_TREE:
 		request_ready()
 		if _id:
-			_world._roster.note_removal(_id)
+			_world._roster.note_removal(self)
 
 
 func _validate_property(property: Dictionary) -> void:

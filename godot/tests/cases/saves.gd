@@ -68,3 +68,38 @@ func test_a_flipped_flat_body_comes_back_upright() -> void:
 	var restored: Transform2D = world.get_actors()[0].get_parent().global_transform
 	expect_near(restored.origin, Vector2(30, 40))
 	expect_near(restored.y, Vector2.DOWN)
+
+
+func _add_level() -> Node:
+	var level := LEVEL.instantiate()
+	add_child(level)
+	return level
+
+
+func test_a_save_holds_the_whole_game_while_its_level_leaves() -> void:
+	var level := _add_level()
+	var world: ProwessWorld = level.get_node("World")
+	var rogue := add_rogue(Vector3.UP, level)
+	var dropped := add_rogue(Vector3.ZERO, level)
+	await ticks(2)
+	rogue.position = Vector3(5, 6, 7)
+	rogue.jumps = 7
+	level.remove_child(dropped)
+	var saves := []
+	var autosave := func() -> void:
+		rogue.actor.set_base(&"Life", 42.0)
+		saves.append(world.save())
+	for moment: Signal in [rogue.tree_exiting, level.tree_exiting, level.tree_exited]:
+		moment.connect(autosave)
+	level.free()
+	dropped.free()
+	expect(saves.size(), 3)
+	for bytes: PackedByteArray in saves:
+		level = _add_level()
+		world = level.get_node("World")
+		world.restore(bytes)
+		expect(world.get_actors().size(), 2)
+		rogue = world.get_node("Rogue")
+		expect_near(rogue.position, Vector3(5, 6, 7))
+		expect([rogue.jumps, rogue.actor.get_attribute(&"Life")], [7, 42.0])
+		level.free()

@@ -79,7 +79,7 @@ func save_pose() -> void:
 
 
 func save_state() -> void:
-	if not _is_there() or not _sim.has_actor(id):
+	if not _exists() or not _sim.has_actor(id):
 		return
 	var state := {}
 	if _is_character:
@@ -152,10 +152,12 @@ func ease_correction(delta: float) -> void:
 		_shown_offset = local
 
 
+func _exists() -> bool:
+	return id != 0 and is_instance_valid(_actor) and is_instance_valid(node)
+
+
 func _is_there() -> bool:
-	return (
-		id != 0 and is_instance_valid(_actor) and is_instance_valid(node) and node.is_inside_tree()
-	)
+	return _exists() and node.is_inside_tree()
 
 
 # Godot takes a 2D body that is flipped left to right for one that is turned upside down.

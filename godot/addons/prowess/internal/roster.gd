@@ -121,8 +121,11 @@ func announce() -> void:
 			world.actor_spawned.emit(find(id))
 
 
-func note_removal(id: int) -> void:
-	_removed.append(id)
+# The body is still in the tree, which is the last chance to read its place.
+func note_removal(actor: ProwessActor) -> void:
+	if world.is_authority() and not sim.is_inside_rule():
+		save_pose(actor)
+	_removed.append(actor._id)
 	world._report_soon()
 
 
@@ -133,7 +136,12 @@ func despawn_removed() -> void:
 	var ids := _removed
 	_removed = PackedInt64Array()
 	for id: int in ids:
-		if id in _actors and not (find(id) and find(id).is_inside_tree()):
+		var actor := find(id)
+		if id not in _actors or (actor and actor.is_inside_tree()):
+			continue
+		if actor and Scenes.leaves_with_level(actor, world):
+			_removed.append(id)
+		else:
 			_release(id)
 			if world.is_authority() and sim.has_actor(id):
 				sim.despawn(id)

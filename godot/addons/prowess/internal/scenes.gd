@@ -12,6 +12,17 @@ static func is_placed(actor: ProwessActor, world: ProwessWorld) -> bool:
 	return actor.get_parent().owner != null or _is_level(actor.get_parent(), world)
 
 
+# For an actor that is out of the tree: whether it still hangs together with its world.
+static func leaves_with_level(actor: ProwessActor, world: ProwessWorld) -> bool:
+	var body := actor.get_parent()
+	if body and body.is_queued_for_deletion() and not _is_level(body, world):
+		return false
+	var top: Node = actor
+	while top.get_parent():
+		top = top.get_parent()
+	return _is_level(top, world)
+
+
 static func origin_of(actor: ProwessActor, world: ProwessWorld) -> Dictionary:
 	var origin := {}
 	var body := actor.get_parent()
