@@ -105,6 +105,8 @@ func _notification(what: int) -> void:
 			_follow_edits(get_physics_process_delta_time())
 			step(get_physics_process_delta_time())
 		NOTIFICATION_PREDELETE:
+			if _is_busy:
+				_outlive_work()
 			_roster.release_all()
 
 
@@ -267,9 +269,20 @@ func _exclusively(work: Callable) -> bool:
 	var postponed := _postponed
 	_postponed = []
 	for next in postponed:
-		next.call()
+		if not is_queued_for_deletion():
+			next.call()
 	_is_busy = false
 	return result is not bool or result
+
+
+# A handler has freed the level. Godot would crash on its return to the scripts that are running.
+func _outlive_work() -> void:
+	cancel_free()
+	_is_running = false
+	for part: Node in [_link, _cues]:
+		remove_child(part)
+		part.queue_free()
+	queue_free()
 
 
 func _step(delta: float) -> void:

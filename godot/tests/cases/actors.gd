@@ -294,3 +294,30 @@ func test_a_handler_that_frees_its_own_body_gets_godots_usual_error() -> void:
 	await ticks(2)
 	expect_error("use queue_free()")
 	expect(world.get_actors().size(), 0)
+
+
+func test_a_handler_may_free_its_own_level_at_once() -> void:
+	for moment: StringName in [&"attribute_changed", &"despawned", &"actor_spawned", &"restore"]:
+		var level: Variant = Node3D.new()
+		add_child(level)
+		var world: Variant = add_world(level)
+		# It is outside the level, since Godot lets nothing be freed while it emits a signal.
+		var actor := add_actor()
+		var other := add_actor(Vector3.UP, null, level)
+		await ticks(1)
+		var calls := []
+		var end := func(..._arguments: Array) -> void:
+			calls.append(moment)
+			level.free()
+		var source: Object = world if moment == &"actor_spawned" else actor
+		source.connect(&"despawned" if moment == &"restore" else moment, end, CONNECT_ONE_SHOT)
+		if moment == &"restore":
+			world.restore(world.save())
+		else:
+			actor.apply_effect(&"Hurt")
+			other.apply_effect(&"Hurt")
+			other.activate(&"Shoot")
+			other.activate(&"Shoot")
+			actor.despawn()
+		await ticks(3)
+		expect([calls, is_instance_valid(level), is_instance_valid(world)], [[moment], false, false])

@@ -284,3 +284,12 @@ func test_a_peer_that_closes_is_reported_as_lost() -> void:
 	server.multiplayer.multiplayer_peer.close()
 	await ticks(10)
 	expect(ended, [["the connection was lost"]])
+
+
+func test_a_handler_of_a_join_may_free_the_level() -> void:
+	_host()
+	var level: Variant = server.get_parent()
+	server.peer_joined.connect(level.free.unbind(1))
+	_client().join()
+	await ticks(120)
+	expect(is_instance_valid(level), false)

@@ -90,7 +90,7 @@ func admit(actor: ProwessActor) -> void:
 
 # For an actor that a rule, a save or the server has made.
 func give_node(id: int) -> void:
-	if not sim.has_actor(id):
+	if not world._is_running or not sim.has_actor(id):
 		return
 	var origin := sim.get_origin(id)
 	var actor := Scenes.find_placed(origin, world)
@@ -330,7 +330,7 @@ func _release(id: int) -> ProwessActor:
 	_steered.erase(id)
 	sim.set_node(id, null)
 	if actor:
-		Scenes.animate(actor, {})
 		actor._id = 0
 		actor._inputs = {}
-	return actor
+		Scenes.animate(actor, {})
+	return actor if is_instance_valid(actor) else null
