@@ -2,6 +2,7 @@ extends Node
 # What the tests share. Each test gets a new one.
 
 const ROGUE := preload("scenes/rogue.tscn")
+const BOSS := preload("scenes/boss.tscn")
 
 var errors: Array[String]
 
@@ -55,6 +56,15 @@ func add_rogue(place: Vector3, parent: Node = self, peer_id: int = 1) -> Charact
 	rogue.get_node("Actor").peer_id = peer_id
 	parent.add_child(rogue)
 	return rogue
+
+
+# The one actor among those of a world whose body has this name.
+func actor_named(world: ProwessWorld, title: StringName) -> ProwessActor:
+	var found := world.get_actors().filter(
+		func(actor: ProwessActor) -> bool: return actor.get_parent().name == title
+	)
+	expect(found.size(), 1)
+	return found[0]
 
 
 func with_box(body: Node, size: Variant) -> Node:

@@ -109,7 +109,7 @@ var peer_id := 1:
 	set(value):
 		peer_id = value
 		if _id and _sim.set_controller(_id, value):
-			_sim.set_origin(_id, _sim.get_origin(_id).merged({"peer": value}, true))
+			_world._roster.add_to_origin(_id, {"peer": value})
 
 var _id := 0
 var _sim := ProwessSimulation.new()

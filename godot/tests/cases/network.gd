@@ -293,3 +293,17 @@ func test_a_handler_of_a_join_may_free_the_level() -> void:
 	_client().join()
 	await ticks(120)
 	expect(is_instance_valid(level), false)
+
+
+func test_a_client_finds_the_actors_inside_a_scene() -> void:
+	await _start()
+	var boss := BOSS.instantiate()
+	server.get_parent().add_child(boss)
+	boss.get_node("Eye/Actor").apply_effect(&"Hurt")
+	for x: float in [0.0, 500.0, 5.0]:
+		boss.position.x = x
+		await ticks(90)
+		expect(clients[0].get_actors().size(), 3 if x > 150.0 else 6)
+	var eye := actor_named(clients[0], &"Eye")
+	expect([eye.get_attribute(&"Life"), eye.get_parent().visible], [90.0, true])
+	expect_near(eye.get_parent().global_position, Vector3(5, 2, -1))

@@ -103,3 +103,36 @@ func test_a_save_holds_the_whole_game_while_its_level_leaves() -> void:
 		expect_near(rogue.position, Vector3(5, 6, 7))
 		expect([rogue.jumps, rogue.actor.get_attribute(&"Life")], [7, 42.0])
 		level.free()
+
+
+func test_the_actors_inside_a_scene_come_back_once_and_in_their_places() -> void:
+	var world := add_world()
+	var boss: Node3D = BOSS.instantiate()
+	add_child(boss)
+	boss.position.x = 4.0
+	boss.rotation.y = 1.0
+	boss.get_node("Eye/Actor").apply_effect(&"Hurt")
+	boss.get_node("Tail/Actor").despawn()
+	for _load in 3:
+		world.restore(world.save())
+		await ticks(2)
+		var eye := actor_named(world, &"Eye")
+		expect([world.get_actors().size(), eye.get_attribute(&"Life")], [2, 90.0])
+		expect_near(eye.get_parent().position, Vector3(0, 2, -1))
+		expect_near(eye.owner.position, Vector3(4, 0, 0))
+		expect([eye.get_parent().visible, eye.owner.get_node("Tail").visible], [true, false])
+	actor_named(world, &"Eye").owner.get_node("Actor").despawn()
+	world.restore(world.save())
+	await ticks(2)
+	expect(world.get_actors().size(), 0)
+
+
+func test_the_actors_inside_a_summon_are_spawned_once() -> void:
+	var world := add_world()
+	world.summon_scenes = {&"Kind.Arrow": BOSS}
+	add_rogue(Vector3(0, 50, 0)).actor.activate(&"Shoot")
+	await ticks(2)
+	expect(world.get_actors().size(), 4)
+	world.restore(world.save())
+	await ticks(2)
+	expect(world.get_actors().size(), 4)

@@ -28,6 +28,8 @@ var _unannounced := PackedInt64Array()
 # Nodes that came before the content had compiled.
 var _early: Array[ProwessActor] = []
 var _has_started := false
+# A saved scene is entering the tree. The save has whichever actors that brings with it.
+var _is_rebuilding := false
 
 
 func _init(of: ProwessWorld, simulation: ProwessSimulation) -> void:
@@ -80,9 +82,9 @@ func admit(actor: ProwessActor) -> void:
 	actor._is_placed = Scenes.is_placed(actor, world)
 	if not _has_started:
 		_early.append(actor)
-	elif world.is_authority():
+	elif world.is_authority() and not _is_rebuilding:
 		_spawn(actor)
-	elif actor._is_placed:
+	elif world.is_authority() or actor._is_placed:
 		Scenes.sleep(actor, world)
 	else:
 		push_error("Prowess: %s is no actor: only the server spawns those" % actor.get_path())
@@ -90,26 +92,21 @@ func admit(actor: ProwessActor) -> void:
 
 # For an actor that a rule, a save or the server has made.
 func give_node(id: int) -> void:
-	if not world._is_running or not sim.has_actor(id):
+	if not world._is_running or id in _actors or not sim.has_actor(id):
 		return
 	var origin := sim.get_origin(id)
 	var actor := Scenes.find_placed(origin, world)
 	if actor:
-		_bind(actor, id)
-		Scenes.wake(actor)
-		_follow(actor)
+		_attach(actor, id)
+	elif "outer" in origin:
+		_find_part(id, origin.outer)
 	else:
-		actor = Scenes.instantiate(origin, id, self)
-		_bind(actor, id)
-		# Its `_ready` may read the actor.
-		spawn_parent().add_child(actor.get_parent(), true)
-	if find(id) and world.is_authority():
-		# A save's clients may not be those of today.
-		if origin.get("peer", 0) > 1 or (origin and sim.get_controller(id)):
-			actor.peer_id = sim.get_controller(id)
-		if actor.always_relevant:
-			actor.always_relevant = true
+		_instantiate(id, origin)
 	load_bodies()
+
+
+func add_to_origin(id: int, entries: Dictionary) -> void:
+	sim.set_origin(id, sim.get_origin(id).merged(entries, true))
 
 
 func announce() -> void:
@@ -259,6 +256,73 @@ func _load(bodies: Array) -> void:
 				_pushed[body.id] = true
 
 
+func _instantiate(id: int, origin: Dictionary) -> void:
+	var actor := Scenes.instantiate(origin, id, self)
+	# The scene's `_ready` may read its actors.
+	_bind(actor, id)
+	var ids: Array[int] = [id]
+	for part: ProwessActor in Scenes.parts_of(actor, world):
+		var part_id: int = origin.get(Scenes.key_of(part, actor), 0)
+		if sim.has_actor(part_id) and not find(part_id):
+			part._is_placed = true
+			_bind(part, part_id)
+			ids.append(part_id)
+	_is_rebuilding = not origin.is_empty()
+	spawn_parent().add_child(actor.get_parent(), true)
+	_is_rebuilding = false
+	load_bodies()
+	# From the outside in, since placing a body moves those below it.
+	for each in ids:
+		sim.forget_body(each)
+		_resume(each)
+
+
+func _find_part(id: int, outer_id: int) -> void:
+	if "outer" not in sim.get_origin(outer_id):
+		give_node(outer_id)
+	var outer := find(outer_id)
+	if id in _actors:
+		return
+	for part: ProwessActor in Scenes.parts_of(outer, world) if outer else []:
+		if not part._id and sim.get_origin(outer_id).get(Scenes.key_of(part, outer)) == id:
+			_attach(part, id)
+			return
+	# It went with its scene. A client may yet be sent that.
+	if world.is_authority():
+		sim.despawn(id)
+
+
+func _attach(actor: ProwessActor, id: int) -> void:
+	_bind(actor, id)
+	Scenes.wake(actor)
+	_follow(actor)
+	_resume(id)
+
+
+# Tells a server what no save holds.
+func _resume(id: int) -> void:
+	var actor := find(id)
+	if not actor or not world.is_authority() or not sim.has_actor(id):
+		return
+	var origin := sim.get_origin(id)
+	# A save's clients may not be those of today.
+	if origin.get("peer", 0) > 1 or (origin and sim.get_controller(id)):
+		actor.peer_id = sim.get_controller(id)
+	if actor.always_relevant:
+		actor.always_relevant = true
+
+
+# Either may be the first to spawn.
+func _tie_parts(actor: ProwessActor) -> void:
+	var outer := Scenes.outer_of(actor, world) if actor._is_placed else actor
+	if not outer or not outer.is_spawned():
+		return
+	for part: ProwessActor in Scenes.parts_of(outer, world):
+		if part.is_spawned():
+			add_to_origin(part._id, {"outer": outer._id})
+			add_to_origin(outer._id, {Scenes.key_of(part, outer): part._id})
+
+
 func _spawn(actor: ProwessActor) -> void:
 	var team := actor.team
 	var peer_id := actor.peer_id
@@ -270,6 +334,7 @@ func _spawn(actor: ProwessActor) -> void:
 	_follow(actor)
 	save_pose(actor)
 	sim.set_origin(id, Scenes.origin_of(actor, world))
+	_tie_parts(actor)
 	actor.team = team
 	actor.peer_id = peer_id
 	actor.always_relevant = actor.always_relevant

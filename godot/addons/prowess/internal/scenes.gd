@@ -7,7 +7,7 @@ const ASLEEP := &"_prowess_asleep"
 const DRIFT := 0.1
 
 
-# Whether every machine has the node, as a part of its level.
+# Whether every machine has the node, as a part of its level or of another actor's scene.
 static func is_placed(actor: ProwessActor, world: ProwessWorld) -> bool:
 	return actor.get_parent().owner != null or _is_level(actor.get_parent(), world)
 
@@ -23,10 +23,29 @@ static func leaves_with_level(actor: ProwessActor, world: ProwessWorld) -> bool:
 	return _is_level(top, world)
 
 
+# The actor of the runtime scene that this one is a part of, as a boss is for its weak point.
+static func outer_of(actor: ProwessActor, world: ProwessWorld) -> ProwessActor:
+	var root := actor.get_parent()
+	while root.owner:
+		root = root.owner
+	return null if root == actor.get_parent() or _is_level(root, world) else _actor_under(root)
+
+
+static func parts_of(outer: ProwessActor, world: ProwessWorld) -> Array[Node]:
+	var is_part := func(node: Node) -> bool:
+		return node is ProwessActor and outer_of(node, world) == outer
+	return outer.get_parent().find_children("*", "", true, false).filter(is_part)
+
+
+# Under this key, an outer actor's origin has the id of its part.
+static func key_of(part: ProwessActor, outer: ProwessActor) -> String:
+	return "/%s" % outer.get_parent().get_path_to(part)
+
+
 static func origin_of(actor: ProwessActor, world: ProwessWorld) -> Dictionary:
 	var origin := {}
 	var body := actor.get_parent()
-	if actor._is_placed:
+	if actor._is_placed and not outer_of(actor, world):
 		origin.node = String(world.get_path_to(actor))
 	if body.scene_file_path and not _is_level(body, world):
 		# Unlike a path, this is still right when the file has been moved.
@@ -54,13 +73,11 @@ static func instantiate(origin: Dictionary, id: int, roster: Roster) -> ProwessA
 	var place: Variant = roster.sim.get_place(id)
 	if place != null and (body is Node2D if roster.is_flat else body is Node3D):
 		body.position = place
-	for child in body.get_children():
-		if child is ProwessActor:
-			return child
-	var actor := ProwessActor.new()
-	actor.name = "ProwessActor"
-	body.add_child(actor)
-	return actor
+	if not _actor_under(body):
+		var actor := ProwessActor.new()
+		actor.name = "ProwessActor"
+		body.add_child(actor)
+	return _actor_under(body)
 
 
 static func put_away(actor: ProwessActor, world: ProwessWorld) -> void:
@@ -103,6 +120,13 @@ static func animate(actor: ProwessActor, montage: Dictionary) -> void:
 			push_error("Prowess: %s has no animation `%s`" % [player.get_path(), name])
 	if name != old:
 		actor.montage_changed.emit(name)
+
+
+static func _actor_under(body: Node) -> ProwessActor:
+	for child in body.get_children():
+		if child is ProwessActor:
+			return child
+	return null
 
 
 static func _is_level(body: Node, world: ProwessWorld) -> bool:
