@@ -31,6 +31,8 @@ pub(crate) enum Error {
     NoAttribute(StringName),
     #[error("only the server may do that: ask `is_authority()` first, or send input instead")]
     NotAuthority,
+    #[error("a client gives that actor's input: ask `is_local()` first, or use a command")]
+    ClientsInput,
     #[error("this world is not a server: call `host()` first")]
     NotServer,
     #[error("a step, check or function may use only its arguments, and no world or actor node")]

@@ -20,6 +20,11 @@ impl Game {
         if self.mode.client().is_some_and(|client| !client.controls(id)) {
             return Err(SubmitError::NotControlled(id).into());
         }
+        if let Some(client) = self.mode.controller(id) {
+            // That client runs the same tick, and sends what it gives.
+            let is_shared = self.ticking.and_then(|it| self.mode.controller(it)) == Some(client);
+            return if is_shared { Ok(()) } else { Err(Error::ClientsInput) };
+        }
         // It was given when the tick first ran.
         if self.request == Some(Request::Replay) {
             return Ok(());
@@ -41,7 +46,7 @@ impl Game {
             match inputs.try_for_each(|input| self.mode.submit(id, input)) {
                 // It may be gone by now, or be another's. A backlog ends in a timeout, which says more.
                 Ok(())
-                | Err(Error::Core(prowess::Error::NoSuchActor(_)))
+                | Err(Error::ClientsInput | Error::Core(prowess::Error::NoSuchActor(_)))
                 | Err(Error::Submit(SubmitError::NotControlled(_) | SubmitError::Backlog)) => {}
                 Err(error) => report(error),
             }

@@ -2,7 +2,7 @@
 
 use prowess::save::{Migration, Save};
 use prowess::{ActorId, ActorMut, Content, Events, Input, World};
-use prowess_net::{Client, Link, Server};
+use prowess_net::{Client, ClientId, Link, Server};
 
 use crate::error::{Error, Result};
 
@@ -47,6 +47,11 @@ impl Mode {
         if let Self::Client(client, _) = self { Some(client) } else { None }
     }
 
+    /// On a server, the client that controls an actor.
+    pub(crate) fn controller(&self, id: ActorId) -> Option<ClientId> {
+        if let Self::Server(server) = self { server.controller(id) } else { None }
+    }
+
     pub(crate) fn actor_mut(&mut self, id: ActorId, is_predicted: bool) -> Result<ActorMut<'_>> {
         match self {
             Self::Client(..) if !is_predicted => Err(Error::NotAuthority),
@@ -62,6 +67,7 @@ impl Mode {
     pub(super) fn submit(&mut self, id: ActorId, input: Input) -> Result<()> {
         match self {
             Self::Client(client, _) => Ok(client.submit(id, input)?),
+            _ if self.controller(id).is_some() => Err(Error::ClientsInput),
             _ => Ok(self.actor_mut(id, false)?.submit(input)?),
         }
     }

@@ -199,7 +199,7 @@ impl ProwessSimulation {
     fn get_controller(&self, id: i64) -> i64 {
         self.with(|game| {
             let id = game.actor(id)?.id();
-            Ok(game.mode.server().ok().and_then(|it| it.controller(id)).map_or(0, |it| it.0 as i64))
+            Ok(game.mode.controller(id).map_or(0, |it| it.0 as i64))
         })
     }
 

@@ -307,3 +307,28 @@ func test_a_client_finds_the_actors_inside_a_scene() -> void:
 	var eye := actor_named(clients[0], &"Eye")
 	expect([eye.get_attribute(&"Life"), eye.get_parent().visible], [90.0, true])
 	expect_near(eye.get_parent().global_position, Vector3(5, 2, -1))
+
+
+func test_input_that_a_tick_gives_acts_once() -> void:
+	await _start()
+	var mine := _rogue_of(0, clients[0])
+	var started := record(_rogue_of(0, server).actor.ability_activated)
+	mine.on_jump = &"Snipe"
+	_rogue_of(0, server).on_jump = &"Snipe"
+	mine.wants_to_jump = true
+	await ticks(5)
+	mine.wants_to_jump = false
+	await ticks(60)
+	expect(started, [[&"Snipe"]])
+
+
+func test_the_host_cannot_give_a_guests_input() -> void:
+	await _start()
+	var guest: ProwessActor = _rogue_of(0, server).actor
+	guest.press(&"Input.Roll")
+	expect_error("a client gives that actor's input")
+	var handed: ProwessActor = add_rogue(Vector3(0, 1, 5), server).actor
+	handed.press(&"Input.Roll")
+	handed.peer_id = guest.peer_id
+	await ticks(30)
+	expect([guest.get_attribute(&"Energy"), handed.get_attribute(&"Energy")], [50.0, 50.0])

@@ -3,6 +3,7 @@ extends CharacterBody3D
 var stick := Vector3.ZERO
 var wants_to_jump := false
 var jumps := 0
+var on_jump := &""
 
 @onready var actor: ProwessActor = $Actor
 
@@ -18,4 +19,6 @@ func _prowess_tick(delta: float) -> void:
 	if is_on_floor() and actor.get_input(&"jump", false):
 		velocity.y = 3.0
 		jumps += 1
+		if on_jump:
+			actor.request(on_jump)
 	move_and_slide()
