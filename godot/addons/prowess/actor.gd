@@ -90,7 +90,9 @@ const _LISTS: Dictionary[StringName, StringName] = {
 @export var keeps_body := false
 @export_group("Multiplayer")
 ## The body's variables that [code]_prowess_tick[/code] carries from one tick to the next. They are
-## saved, and rolled back. Its place, its rotation and a character's velocity always are.
+## saved, and rolled back. Its place, its rotation and a character's velocity always are. Each must
+## hold a bool, int, float, String, StringName, Vector2, Vector3 or Quaternion. Any other value is
+## an error, and makes [method ProwessWorld.save] fail.
 @export var predicted_properties: Array[StringName] = []
 ## A child of the body, such as its mesh, that eases a correction away instead of jumping.
 @export var smoothed_node: Node

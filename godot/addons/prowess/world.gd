@@ -159,8 +159,8 @@ func advance_clock(clock: StringName) -> void:
 
 ## The whole world as bytes, for the game's own save file. It is empty if that failed.
 func save() -> PackedByteArray:
-	if is_authority():
-		_roster.save_all()
+	if is_authority() and not _roster.save_all():
+		return PackedByteArray()
 	return _sim.save()
 
 

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use prowess::{Hit, MotionCollision, Role, Vec3};
 
 use super::ProwessSimulation;
-use crate::error::Error;
+use crate::error::{Error, report};
 use crate::game::{Keys, Link, bits_of, id_of};
 use crate::value::{Value, Values, from_dictionary, record, to_dictionary};
 
@@ -92,14 +92,18 @@ impl ProwessSimulation {
         })
     }
 
-    /// Keeps a body's predicted properties in its actor.
+    /// Keeps a body's predicted properties in its actor, and gives whether it could keep them all.
     #[func]
-    fn save_state(&self, id: i64, state: VarDictionary) {
+    fn save_state(&self, id: i64, properties: VarDictionary) -> bool {
         self.with(|game| {
-            let state = from_dictionary(&state)?;
+            let state = Values::from_iter(properties.iter_shared().filter_map(|(name, value)| {
+                let explain = |error| report(format!("the predicted property `{name}`: {error}"));
+                Some((name.to_string(), Value::of(&value).map_err(explain).ok()?))
+            }));
+            let is_whole = state.len() == properties.len();
             game.actor_mut(id)?.set_host_state(Keys::get().state, Some(&state))?;
             game.links.get_mut(&id_of(id)?).ok_or(Error::NoActor)?.known.state = Some(state);
-            Ok(())
+            Ok(is_whole)
         })
     }
 

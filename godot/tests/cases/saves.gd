@@ -136,3 +136,14 @@ func test_the_actors_inside_a_summon_are_spawned_once() -> void:
 	world.restore(world.save())
 	await ticks(2)
 	expect(world.get_actors().size(), 4)
+
+
+func test_a_property_that_cannot_be_kept_is_named_and_fails_the_save() -> void:
+	var world := add_world()
+	var rogue := add_rogue(Vector3.UP)
+	rogue.actor.predicted_properties = [&"jumps", &"loot"] as Array[StringName]
+	rogue.loot = ["gem"]
+	expect(world.save().size(), 0)
+	expect_error("property `loot`: expected a bool")
+	rogue.loot = "gem"
+	expect(world.save().is_empty(), false)

@@ -3,6 +3,7 @@ extends CharacterBody3D
 var stick := Vector3.ZERO
 var wants_to_jump := false
 var jumps := 0
+var loot: Variant = 0
 var on_jump := &""
 
 @onready var actor: ProwessActor = $Actor

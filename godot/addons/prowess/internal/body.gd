@@ -78,17 +78,17 @@ func save_pose() -> void:
 		_sim.save_pose(id, _seen.origin + center, basis.get_rotation_quaternion())
 
 
-func save_state() -> void:
+# It gives false if a property could not be kept.
+func save_state() -> bool:
 	if not _exists() or not _sim.has_actor(id):
-		return
+		return true
 	var state := {}
 	if _is_character:
 		state = {"velocity": node.velocity, "is_on_floor": node.is_on_floor()}
 	for property in _actor.predicted_properties:
 		if property in node:
 			state[property] = node.get(property)
-	if not state.is_empty():
-		_sim.save_state(id, state)
+	return state.is_empty() or _sim.save_state(id, state)
 
 
 # Each is null if it has not changed.

@@ -185,11 +185,13 @@ func save_moved() -> void:
 	moved.clear()
 
 
-func save_all() -> void:
+func save_all() -> bool:
 	despawn_removed()
+	var is_whole := true
 	for body: Body in _bodies.values():
 		body.save_pose()
-		body.save_state()
+		is_whole = body.save_state() and is_whole
+	return is_whole
 
 
 func load_bodies() -> void:
