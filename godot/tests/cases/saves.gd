@@ -147,3 +147,20 @@ func test_a_property_that_cannot_be_kept_is_named_and_fails_the_save() -> void:
 	expect_error("property `loot`: expected a bool")
 	rogue.loot = "gem"
 	expect(world.save().is_empty(), false)
+
+
+func test_a_body_that_cannot_be_rebuilt_is_reported_and_keeps_its_actor() -> void:
+	var level := LEVEL.instantiate()
+	level.get_node("Dummy").add_child(MeshInstance3D.new())
+	add_child(level)
+	var world: ProwessWorld = level.get_node("World")
+	add_actor(Vector3.UP, CharacterBody3D.new(), level)
+	var moved := Node3D.new()
+	moved.scene_file_path = "res://gone.tscn"
+	add_actor(Vector3.UP, moved, level)
+	var bytes := world.save()
+	level.get_node("Dummy").free()
+	world.restore(bytes)
+	for cause: String in ["built in code", "no scene `res://gone.tscn`", "no `../Dummy/Actor`"]:
+		expect_error(cause)
+	expect(world.get_actors().size(), 3)

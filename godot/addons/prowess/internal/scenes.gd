@@ -50,6 +50,8 @@ static func origin_of(actor: ProwessActor, world: ProwessWorld) -> Dictionary:
 	if body.scene_file_path and not _is_level(body, world):
 		# Unlike a path, this is still right when the file has been moved.
 		origin.scene = ResourceUID.path_to_uid(body.scene_file_path)
+	if "scene" in origin or not _is_empty(body):
+		origin.name = String(body.name)
 	if body is CharacterBody3D and body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED:
 		origin.has_gravity = true
 	return origin
@@ -70,6 +72,8 @@ static func instantiate(origin: Dictionary, id: int, roster: Roster) -> ProwessA
 	var body: Node = scene.instantiate() if scene else null
 	if not body:
 		body = Node2D.new() as Node if roster.is_flat else Node3D.new()
+		if "name" in origin:
+			push_error(_explain_loss(origin))
 	var place: Variant = roster.sim.get_place(id)
 	if place != null and (body is Node2D if roster.is_flat else body is Node3D):
 		body.position = place
@@ -122,6 +126,20 @@ static func animate(actor: ProwessActor, montage: Dictionary) -> void:
 		actor.montage_changed.emit(name)
 
 
+static func _is_empty(body: Node) -> bool:
+	var is_plain := body.get_class() in ["Node", "Node2D", "Node3D"] and not body.get_script()
+	return is_plain and body.get_child_count() == 1
+
+
+static func _explain_loss(origin: Dictionary) -> String:
+	var cause := "it was built in code, so make it a scene"
+	if "scene" in origin:
+		cause = "the project has no scene `%s`" % origin.scene
+	elif "node" in origin:
+		cause = "the level has no `%s`, so despawn() it and do not free it" % origin.node
+	return "Prowess: `%s` cannot be rebuilt, and gets an empty body: %s" % [origin.name, cause]
+
+
 static func _actor_under(body: Node) -> ProwessActor:
 	for child in body.get_children():
 		if child is ProwessActor:
@@ -142,6 +160,4 @@ static func _load(name: String) -> PackedScene:
 	var is_own := path.begins_with("res://") and not path.contains("..")
 	if is_own and path.get_extension() in ["tscn", "scn"] and ResourceLoader.exists(path):
 		return load(path) as PackedScene
-	if name:
-		push_warning("Prowess: the project has no scene `%s`" % name)
 	return null
