@@ -82,6 +82,8 @@ const _LISTS: Dictionary[StringName, StringName] = {
 @export_group("Body")
 ## In 3D: how far above the body's origin rules see it. Raise it if the origin is at the feet.
 @export_range(0, 4, 0.01, "or_greater", "suffix:m") var center_height := 0.0
+## The physics layers that it is in, if its body has no collider.
+@export_flags_3d_physics var collision_layer := 1
 ## Plays each montage as the animation of the same name.
 @export var animation_player: AnimationPlayer
 ## Turns the body the way that rules move it, as for an arrow.
@@ -148,6 +150,8 @@ func _validate_property(property: Dictionary) -> void:
 	elif property.name == "input_actions":
 		property.hint = PROPERTY_HINT_TYPE_STRING
 		property.hint_string = _Settings.list_of_actions() + ";" + _Settings.list_of(&"tags")
+	elif property.name == "collision_layer" and get_parent() is CanvasItem:
+		property.hint = PROPERTY_HINT_LAYERS_2D_PHYSICS
 
 
 func _get_configuration_warnings() -> PackedStringArray:

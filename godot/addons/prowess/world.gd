@@ -41,7 +41,7 @@ const _SECONDS_BETWEEN_RELOADS := 0.5
 @export var dimensions := Dimensions.AUTO
 ## In 2D: how many pixels a metre of content is.
 @export_range(1, 1000, 1, "or_greater") var pixels_per_metre := 100.0
-## The physics layers that lines and projectiles hit.
+## The physics layers that lines, projectiles and areas of effect hit.
 @export_flags_3d_physics var collision_mask := 0xFFFFFFFF
 ## The scene for each cue's tag, which also serves that tag's descendants.
 @export var cue_scenes: Dictionary[StringName, PackedScene] = {}

@@ -53,7 +53,7 @@ impl Space for PhysicsSpace {
         let crossed = VarArray::new();
         let wall = cast("cast_at_scenery", &[start.clone(), end.clone(), crossed.to_variant()])?;
         let mut near = Vec::new();
-        self.within(world, from.midpoint(to), from.distance(to) / 2.0 + NEAR, &mut near);
+        OpenSpace.within(world, from.midpoint(to), from.distance(to) / 2.0 + NEAR, &mut near);
         near.retain(|&id| place_of(id).is_some_and(|it| (it - from).cross(way).length() <= NEAR));
         near.extend(crossed.iter_shared().filter_map(|it| super::id_of(it.try_to().ok()?).ok()));
         near.sort_unstable();
@@ -76,7 +76,17 @@ impl Space for PhysicsSpace {
     }
 
     fn within(&self, world: View<'_>, center: Vec3, radius: f32, found: &mut Vec<ActorId>) {
-        OpenSpace.within(world, center, radius, found);
+        let mut near = Vec::new();
+        OpenSpace.within(world, center, radius, &mut near);
+        if near.is_empty() {
+            return;
+        }
+        let ids = PackedInt64Array::from_iter(near.into_iter().map(bits_of));
+        let kept = Gd::<Object>::try_from_instance_id(self.caster).ok().and_then(|mut caster| {
+            caster.try_call("keep_in_mask", &[ids.to_variant()]).ok()?.try_to().ok()
+        });
+        let kept: PackedInt64Array = kept.unwrap_or_default();
+        found.extend(kept.as_slice().iter().filter_map(|&id| super::id_of(id).ok()));
     }
 
     fn has_gravity(&self, actor: ActorRef<'_>) -> bool {

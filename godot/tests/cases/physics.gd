@@ -175,3 +175,49 @@ func test_a_leap_that_ends_early_leaves_a_character_to_fall() -> void:
 	expect_near(rogue.position.y, 5.0)
 	await ticks(70)
 	expect_near(rogue.position.y, 1.0)
+
+
+func test_an_area_keeps_to_the_mask_and_a_wall_gives_cover() -> void:
+	var world := add_world()
+	var mage := add_actor()
+	mage.grant_ability(&"Nova")
+	var ghost := add_actor(Vector3(3, 1, 0), with_box(CharacterBody3D.new(), Vector3.ONE))
+	ghost.get_parent().collision_layer = 2
+	var behind := add_actor(Vector3(6, 1, 0), with_box(CharacterBody3D.new(), Vector3.ONE))
+	var ball := add_actor(Vector3(0, 1, -3))
+	var covered := add_actor(Vector3(-6, 1, 0))
+	add_wall(Vector3(-3, 1, 0), Vector3.ONE)
+	var lives := func() -> Array:
+		return [ghost, behind, ball, covered].map(
+			func(actor: ProwessActor) -> float: return actor.get_attribute(&"Life")
+		)
+	await ticks(2)
+	mage.activate(&"Nova")
+	expect(lives.call(), [90.0, 90.0, 90.0, 100.0])
+	world.collision_mask = 2
+	mage.activate(&"Nova")
+	mage.activate(&"Snipe")
+	expect(lives.call(), [80.0, 90.0, 90.0, 100.0])
+	ball.collision_layer = 2
+	mage.activate(&"Nova")
+	mage.activate(&"Snipe")
+	expect(lives.call(), [70.0, 90.0, 70.0, 100.0])
+
+
+func test_a_summoned_character_is_left_to_fall_and_a_plain_body_is_put_down() -> void:
+	var world := add_world()
+	world.summon_scenes = {&"Kind.Arrow": ROGUE}
+	var plain := add_actor()
+	for ability: StringName in [&"Conjure", &"Leap"]:
+		plain.grant_ability(ability)
+	plain.activate(&"Conjure")
+	await ticks(1)
+	var leapers: Array[ProwessActor] = [plain, actor_named(world, &"Rogue")]
+	for actor in leapers:
+		actor.activate(&"Leap")
+	await ticks(30)
+	for actor in leapers:
+		actor.cancel_ability(&"Leap")
+	await ticks(1)
+	expect_near(plain.get_parent().position.y, 1.0)
+	expect_near(leapers[1].get_parent().position.y, 5.0, 0.1)

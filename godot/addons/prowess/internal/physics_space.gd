@@ -22,14 +22,25 @@ func cast_at_scenery(from: Variant, to: Variant, crossed: Array) -> Variant:
 	return _cast(from, to, roster.world.collision_mask, is_wanted, false)
 
 
-# It takes the actor to be at `place`, and gives null if that has no collider.
+func keep_in_mask(ids: PackedInt64Array) -> PackedInt64Array:
+	var roster: Roster = _roster.get_ref()
+	var kept := PackedInt64Array()
+	for id in ids:
+		if _layers_of(roster.find(id)) & roster.world.collision_mask:
+			kept.append(id)
+	return kept
+
+
+# It takes the actor to be at `place`, and gives null if that is a ball that the line may hit.
 func cast_at_actor(from: Variant, to: Variant, id: int, place: Variant) -> Variant:
 	var roster: Roster = _roster.get_ref()
 	var actor := roster.find(id)
 	var is_there: bool = actor and actor._body and actor.is_inside_tree()
 	var colliders: Array = _colliders_of(actor.get_parent()) if is_there else []
 	if colliders.is_empty():
-		return null
+		if _layers_of(actor) & roster.world.collision_mask:
+			return null
+		return false
 	# Physics hears of a move only at its next step.
 	var server: Object = PhysicsServer2D as Object if roster.is_flat else PhysicsServer3D
 	var first: Node = colliders[0]
@@ -42,6 +53,17 @@ func cast_at_actor(from: Variant, to: Variant, id: int, place: Variant) -> Varia
 	var shift: Variant = actor.get_parent().global_position + actor._body.center + lag - place
 	var is_wanted := func(collider: Object) -> bool: return collider in colliders
 	return _cast(from + shift, to + shift, roster.world.collision_mask, is_wanted, true)
+
+
+# A summon has no node until its first tick is over.
+func _layers_of(actor: ProwessActor) -> int:
+	if not actor or not actor.get_parent():
+		return 1
+	var colliders := _colliders_of(actor.get_parent())
+	var layers := 0 if colliders else actor.collision_layer
+	for collider: Node in colliders:
+		layers |= collider.collision_layer
+	return layers
 
 
 # An area below a body that collides is a sensor, such as its sight, and not a part of it.

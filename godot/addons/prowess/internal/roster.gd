@@ -333,9 +333,9 @@ func _spawn(actor: ProwessActor) -> void:
 		return
 	_bind(actor, id)
 	Scenes.wake(actor)
+	sim.set_origin(id, Scenes.origin_of(actor, world))
 	_follow(actor)
 	save_pose(actor)
-	sim.set_origin(id, Scenes.origin_of(actor, world))
 	_tie_parts(actor)
 	actor.team = team
 	actor.peer_id = peer_id
@@ -375,6 +375,8 @@ func _follow(actor: ProwessActor) -> void:
 	if node is Node2D if is_flat else node is Node3D:
 		actor._body = Body.new(actor, self)
 		_bodies[id] = actor._body
+		if Scenes.has_gravity(node) and world.is_authority():
+			add_to_origin(id, {"has_gravity": true})
 		if actor._body.has_tick:
 			_ticked[id] = true
 	elif node is Node2D or node is Node3D:

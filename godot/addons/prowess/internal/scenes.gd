@@ -52,9 +52,11 @@ static func origin_of(actor: ProwessActor, world: ProwessWorld) -> Dictionary:
 		origin.scene = ResourceUID.path_to_uid(body.scene_file_path)
 	if "scene" in origin or not _is_empty(body):
 		origin.name = String(body.name)
-	if body is CharacterBody3D and body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED:
-		origin.has_gravity = true
 	return origin
+
+
+static func has_gravity(body: Node) -> bool:
+	return body is CharacterBody3D and body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED
 
 
 static func find_placed(origin: Dictionary, world: ProwessWorld) -> ProwessActor:
