@@ -332,3 +332,48 @@ func test_the_host_cannot_give_a_guests_input() -> void:
 	handed.peer_id = guest.peer_id
 	await ticks(30)
 	expect([guest.get_attribute(&"Energy"), handed.get_attribute(&"Energy")], [50.0, 50.0])
+
+
+func test_a_peer_that_is_kicked_between_joins_stays_out() -> void:
+	await _start()
+	clients[0].leave()
+	await ticks(30)
+	var joined := record(server.peer_joined)
+	server.kick(clients[0].multiplayer.get_unique_id())
+	clients[0].join()
+	await ticks(180)
+	expect([joined, clients[0].get_actors().size()], [[], 0])
+
+
+func test_a_client_takes_no_packet_from_another_client() -> void:
+	await _start()
+	var ended := record(clients[1].disconnected)
+	var victim := clients[1].multiplayer.get_unique_id()
+	# The server's own farewell, which goes out through the other client.
+	server._sim.disconnect_peer(victim, &"kicked")
+	var packets := server._sim.take_packets(0.0)
+	expect(packets.is_empty(), false)
+	for entry: Array in packets:
+		clients[0]._link._receive.rpc_id(victim, entry[1])
+	await ticks(30)
+	expect(ended, [])
+	for entry: Array in packets:
+		server._link._receive.rpc_id(victim, entry[1])
+	await ticks(30)
+	expect(ended, [["the server removed the client"]])
+
+
+func test_malformed_packets_expel_only_their_sender() -> void:
+	await _start()
+	var left := record(server.peer_left)
+	for size in 40:
+		var packet := PackedByteArray()
+		packet.resize(size)
+		packet.fill(255)
+		clients[0]._link._receive.rpc_id(1, packet)
+		await ticks(1)
+	await ticks(30)
+	clients[0].join()
+	await ticks(180)
+	expect([left.size(), left[0][0]], [1, clients[0].multiplayer.get_unique_id()])
+	expect([clients[0].get_actors().size(), clients[1].get_actors().size()], [0, 3])

@@ -74,6 +74,12 @@ func leave() -> void:
 
 
 func kick(peer: int) -> void:
+	if not is_server:
+		push_error("Prowess: only a server can kick()")
+		return
+	# It may be between two joins, where the server does not know it.
+	if peer in _api.get_peers():
+		_barred_until[peer] = INF
 	_sim.disconnect_peer(peer, &"kicked")
 
 
