@@ -53,8 +53,21 @@ func save_checkpoint() -> void:
 
 
 func load_checkpoint() -> void:
-	if FileAccess.file_exists(CHECKPOINT):
-		world.restore(FileAccess.get_file_as_bytes(CHECKPOINT))
+	if not FileAccess.file_exists(CHECKPOINT):
+		return
+	if not world.restore(FileAccess.get_file_as_bytes(CHECKPOINT)):
+		return
+	# Players have come and gone since it was saved.
+	var waiting := world.get_peers()
+	if "--server" not in OS.get_cmdline_user_args():
+		waiting.append(1)
+	for actor in world.get_actors():
+		if actor.has_tag(&"Kind.Hero"):
+			if actor.peer_id not in waiting:
+				actor.despawn()
+			waiting.erase(actor.peer_id)
+	for peer_id in waiting:
+		_add_hero(peer_id)
 
 
 func _use(peer: MultiplayerPeer, error: Error) -> bool:

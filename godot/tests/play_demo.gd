@@ -33,4 +33,18 @@ func _initialize() -> void:
 		func(actor: ProwessActor) -> bool: return actor.peer_id > 1
 	)
 	check("demo: its dash reaches the host", dashes[0].get_abilities()[3].charges == 1)
+
+	host.load_checkpoint()
+	await ticks(90)
+	hero = guest.get_node("Hud").hero if is_instance_valid(guest.get_node("Hud").hero) else null
+	check("demo: a guest who is newer than the checkpoint has a hero", hero and hero.is_local())
+	host.save_checkpoint()
+	guest.world.leave()
+	await ticks(30)
+	host.load_checkpoint()
+	await ticks(2)
+	var heroes: Array = host.world.get_actors().filter(
+		func(actor: ProwessActor) -> bool: return actor.has_tag(&"Kind.Hero")
+	)
+	check("demo: the hero of a guest who has left stays away", heroes.size() == 1)
 	finish()

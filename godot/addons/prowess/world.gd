@@ -141,6 +141,11 @@ func get_actors() -> Array[ProwessActor]:
 	return _roster.all()
 
 
+## On a server: the peers that have joined, and have not left.
+func get_peers() -> Array[int]:
+	return _link.players.keys()
+
+
 ## Runs one physics frame. The world does that itself, unless [method Node.set_physics_process] has
 ## turned it off.
 func step(delta: float) -> void:

@@ -377,3 +377,16 @@ func test_malformed_packets_expel_only_their_sender() -> void:
 	await ticks(180)
 	expect([left.size(), left[0][0]], [1, clients[0].multiplayer.get_unique_id()])
 	expect([clients[0].get_actors().size(), clients[1].get_actors().size()], [0, 3])
+
+
+func test_a_restore_gives_a_guest_the_actor_that_it_had() -> void:
+	await _start()
+	var checkpoint := server.save()
+	var peer := clients[0].multiplayer.get_unique_id()
+	_rogue_of(0, server).actor.despawn()
+	server.get_node("../Dummy/Actor").peer_id = peer
+	await ticks(30)
+	server.restore(checkpoint)
+	await ticks(120)
+	expect([server.get_peers().size(), server.get_node("../Dummy/Actor").peer_id], [2, 1])
+	expect(_rogue_of(0, clients[0]).actor.is_local(), true)

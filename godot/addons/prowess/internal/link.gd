@@ -7,6 +7,8 @@ var is_server := false
 var is_client := false
 # A client's clock, in seconds. It follows physics, so that a frame has one tick.
 var now := 0.0
+# The clients that the game has been told of.
+var players: Dictionary[int, bool] = {}
 
 var _world: ProwessWorld
 var _sim: ProwessSimulation
@@ -89,6 +91,7 @@ func report_peers() -> void:
 		if "reason" in event:
 			_report_departure(event)
 		else:
+			players[event.peer] = true
 			_world.peer_joined.emit(event.peer)
 		event = _sim.poll_peer()
 	# A join may cost the game a spawn, so a peer gets one a second.
@@ -171,6 +174,7 @@ func _on_peer_disconnected(peer: int) -> void:
 
 
 func _report_departure(event: Dictionary) -> void:
+	players.erase(event.peer)
 	if event.is_expelled and event.peer in _joined:
 		_barred_until[event.peer] = INF
 	var actors: Array[ProwessActor] = []

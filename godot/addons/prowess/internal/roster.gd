@@ -306,10 +306,12 @@ func _resume(id: int) -> void:
 	var actor := find(id)
 	if not actor or not world.is_authority() or not sim.has_actor(id):
 		return
-	var origin := sim.get_origin(id)
-	# A save's clients may not be those of today.
-	if origin.get("peer", 0) > 1 or (origin and sim.get_controller(id)):
+	# A save's clients may not be those of today, whose actors' ids may be others' in the save.
+	var saved := actor.peer_id
+	if saved > 1 and saved not in world._link.players:
 		actor.peer_id = sim.get_controller(id)
+	elif "peer" in sim.get_origin(id):
+		actor.peer_id = saved
 	if actor.always_relevant:
 		actor.always_relevant = true
 
