@@ -390,3 +390,16 @@ func test_a_restore_gives_a_guest_the_actor_that_it_had() -> void:
 	await ticks(120)
 	expect([server.get_peers().size(), server.get_node("../Dummy/Actor").peer_id], [2, 1])
 	expect(_rogue_of(0, clients[0]).actor.is_local(), true)
+
+
+func test_guests_wait_while_the_inspector_pauses_the_host() -> void:
+	await _start()
+	server.inspector = true
+	var ended := record(clients[0].disconnected)
+	expect((await ask(server.get_inspector_url() + "command", {"do": "pause"}))[0], 200)
+	await ticks(60 * 20)
+	server.inspector = false
+	await ticks(120)
+	_rogue_of(0, clients[0]).actor.press(&"Input.Roll")
+	await ticks(60)
+	expect([ended, _rogue_of(0, server).actor.get_attribute(&"Energy")], [[], 40.0])
