@@ -129,7 +129,7 @@ static func animate(actor: ProwessActor, montage: Dictionary) -> void:
 
 
 static func _is_empty(body: Node) -> bool:
-	var is_plain := body.get_class() in ["Node", "Node2D", "Node3D"] and not body.get_script()
+	var is_plain: bool = body.get_class() in ["Node", "Node2D", "Node3D"] and not body.get_script()
 	return is_plain and body.get_child_count() == 1
 
 
