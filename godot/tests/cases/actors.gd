@@ -320,4 +320,6 @@ func test_a_handler_may_free_its_own_level_at_once() -> void:
 			other.activate(&"Shoot")
 			actor.despawn()
 		await ticks(3)
-		expect([calls, is_instance_valid(level), is_instance_valid(world)], [[moment], false, false])
+		expect(
+			[calls, is_instance_valid(level), is_instance_valid(world)], [[moment], false, false]
+		)

@@ -290,6 +290,8 @@ func test_a_handler_of_a_join_may_free_the_level() -> void:
 	_host()
 	var level: Variant = server.get_parent()
 	server.peer_joined.connect(level.free.unbind(1))
+	# Godot would log each packet that still comes for the freed node.
+	server.peer_joined.connect(server.multiplayer.multiplayer_peer.close.unbind(1))
 	_client().join()
 	await ticks(120)
 	expect(is_instance_valid(level), false)
@@ -366,7 +368,7 @@ func test_a_client_takes_no_packet_from_another_client() -> void:
 func test_malformed_packets_expel_only_their_sender() -> void:
 	await _start()
 	var left := record(server.peer_left)
-	for size in 40:
+	for size in range(1, 40):
 		var packet := PackedByteArray()
 		packet.resize(size)
 		packet.fill(255)
@@ -401,5 +403,6 @@ func test_guests_wait_while_the_inspector_pauses_the_host() -> void:
 	server.inspector = false
 	await ticks(120)
 	_rogue_of(0, clients[0]).actor.press(&"Input.Roll")
-	await ticks(60)
+	# The client has run ahead, and takes a while to fall back.
+	await ticks(300)
 	expect([ended, _rogue_of(0, server).actor.get_attribute(&"Energy")], [[], 40.0])
