@@ -4,7 +4,17 @@ extends EditorPlugin
 const FILE := "res://content/edited.toml"
 
 
+# The first scan of a project reloads its scripts, which would cancel an `await`.
 func _ready() -> void:
+	var files := EditorInterface.get_resource_filesystem()
+	files.filesystem_changed.connect(_on_scanned, CONNECT_ONE_SHOT)
+
+
+func _on_scanned() -> void:
+	get_tree().create_timer(2.0).timeout.connect(_check)
+
+
+func _check() -> void:
 	var actor: ProwessActor = preload("../scenes/rogue.tscn").instantiate().get_node("Actor")
 	var offers := func(list: String, text: String) -> bool:
 		for property in actor.get_property_list():
