@@ -82,6 +82,8 @@ const _LISTS: Dictionary[StringName, StringName] = {
 @export_group("Body")
 ## In 3D: how far above the body's origin rules see it. Raise it if the origin is at the feet.
 @export_range(0, 4, 0.01, "or_greater", "suffix:m") var center_height := 0.0
+## The physics layers that it is in, if its body has no collider.
+@export_flags_3d_physics var collision_layer := 1
 ## Plays each montage as the animation of the same name.
 @export var animation_player: AnimationPlayer
 ## Turns the body the way that rules move it, as for an arrow.
@@ -90,7 +92,9 @@ const _LISTS: Dictionary[StringName, StringName] = {
 @export var keeps_body := false
 @export_group("Multiplayer")
 ## The body's variables that [code]_prowess_tick[/code] carries from one tick to the next. They are
-## saved, and rolled back. Its place, its rotation and a character's velocity always are.
+## saved, and rolled back. Its place, its rotation and a character's velocity always are. Each must
+## hold a bool, int, float, String, StringName, Vector2, Vector3 or Quaternion. Any other value is
+## an error, and makes [method ProwessWorld.save] fail.
 @export var predicted_properties: Array[StringName] = []
 ## A child of the body, such as its mesh, that eases a correction away instead of jumping.
 @export var smoothed_node: Node
@@ -109,7 +113,7 @@ var peer_id := 1:
 	set(value):
 		peer_id = value
 		if _id and _sim.set_controller(_id, value):
-			_sim.set_origin(_id, _sim.get_origin(_id).merged({"peer": value}, true))
+			_world._roster.add_to_origin(_id, {"peer": value})
 
 var _id := 0
 var _sim := ProwessSimulation.new()
@@ -134,7 +138,7 @@ func _notification(what: int) -> void:
 	elif what == NOTIFICATION_EXIT_TREE:
 		request_ready()
 		if _id:
-			_world._roster.note_removal(_id)
+			_world._roster.note_removal(self)
 
 
 func _validate_property(property: Dictionary) -> void:
@@ -146,6 +150,8 @@ func _validate_property(property: Dictionary) -> void:
 	elif property.name == "input_actions":
 		property.hint = PROPERTY_HINT_TYPE_STRING
 		property.hint_string = _Settings.list_of_actions() + ";" + _Settings.list_of(&"tags")
+	elif property.name == "collision_layer" and get_parent() is CanvasItem:
+		property.hint = PROPERTY_HINT_LAYERS_2D_PHYSICS
 
 
 func _get_configuration_warnings() -> PackedStringArray:

@@ -41,7 +41,7 @@ const _SECONDS_BETWEEN_RELOADS := 0.5
 @export var dimensions := Dimensions.AUTO
 ## In 2D: how many pixels a metre of content is.
 @export_range(1, 1000, 1, "or_greater") var pixels_per_metre := 100.0
-## The physics layers that lines and projectiles hit.
+## The physics layers that lines, projectiles and areas of effect hit.
 @export_flags_3d_physics var collision_mask := 0xFFFFFFFF
 ## The scene for each cue's tag, which also serves that tag's descendants.
 @export var cue_scenes: Dictionary[StringName, PackedScene] = {}
@@ -105,6 +105,8 @@ func _notification(what: int) -> void:
 			_follow_edits(get_physics_process_delta_time())
 			step(get_physics_process_delta_time())
 		NOTIFICATION_PREDELETE:
+			if _is_busy:
+				_outlive_work()
 			_roster.release_all()
 
 
@@ -139,6 +141,11 @@ func get_actors() -> Array[ProwessActor]:
 	return _roster.all()
 
 
+## On a server: the peers that have joined, and have not left.
+func get_peers() -> Array[int]:
+	return _link.players.keys()
+
+
 ## Runs one physics frame. The world does that itself, unless [method Node.set_physics_process] has
 ## turned it off.
 func step(delta: float) -> void:
@@ -157,8 +164,8 @@ func advance_clock(clock: StringName) -> void:
 
 ## The whole world as bytes, for the game's own save file. It is empty if that failed.
 func save() -> PackedByteArray:
-	if is_authority():
-		_roster.save_all()
+	if is_authority() and not _roster.save_all():
+		return PackedByteArray()
 	return _sim.save()
 
 
@@ -267,9 +274,20 @@ func _exclusively(work: Callable) -> bool:
 	var postponed := _postponed
 	_postponed = []
 	for next in postponed:
-		next.call()
+		if not is_queued_for_deletion():
+			next.call()
 	_is_busy = false
 	return result is not bool or result
+
+
+# A handler has freed the level. Godot would crash on its return to the scripts that are running.
+func _outlive_work() -> void:
+	cancel_free()
+	_is_running = false
+	for part: Node in [_link, _cues]:
+		remove_child(part)
+		part.queue_free()
+	queue_free()
 
 
 func _step(delta: float) -> void:

@@ -284,3 +284,125 @@ func test_a_peer_that_closes_is_reported_as_lost() -> void:
 	server.multiplayer.multiplayer_peer.close()
 	await ticks(10)
 	expect(ended, [["the connection was lost"]])
+
+
+func test_a_handler_of_a_join_may_free_the_level() -> void:
+	_host()
+	var level: Variant = server.get_parent()
+	server.peer_joined.connect(level.free.unbind(1))
+	# Godot would log each packet that still comes for the freed node.
+	server.peer_joined.connect(server.multiplayer.multiplayer_peer.close.unbind(1))
+	_client().join()
+	await ticks(120)
+	expect(is_instance_valid(level), false)
+
+
+func test_a_client_finds_the_actors_inside_a_scene() -> void:
+	await _start()
+	var boss := BOSS.instantiate()
+	server.get_parent().add_child(boss)
+	boss.get_node("Eye/Actor").apply_effect(&"Hurt")
+	for x: float in [0.0, 500.0, 5.0]:
+		boss.position.x = x
+		await ticks(90)
+		expect(clients[0].get_actors().size(), 3 if x > 150.0 else 6)
+	var eye := actor_named(clients[0], &"Eye")
+	expect([eye.get_attribute(&"Life"), eye.get_parent().visible], [90.0, true])
+	expect_near(eye.get_parent().global_position, Vector3(5, 2, -1))
+
+
+func test_input_that_a_tick_gives_acts_once() -> void:
+	await _start()
+	var mine := _rogue_of(0, clients[0])
+	var started := record(_rogue_of(0, server).actor.ability_activated)
+	mine.on_jump = &"Snipe"
+	_rogue_of(0, server).on_jump = &"Snipe"
+	mine.wants_to_jump = true
+	await ticks(5)
+	mine.wants_to_jump = false
+	await ticks(60)
+	expect(started, [[&"Snipe"]])
+
+
+func test_the_host_cannot_give_a_guests_input() -> void:
+	await _start()
+	var guest: ProwessActor = _rogue_of(0, server).actor
+	guest.press(&"Input.Roll")
+	expect_error("a client gives that actor's input")
+	var handed: ProwessActor = add_rogue(Vector3(0, 1, 5), server).actor
+	handed.press(&"Input.Roll")
+	handed.peer_id = guest.peer_id
+	await ticks(30)
+	expect([guest.get_attribute(&"Energy"), handed.get_attribute(&"Energy")], [50.0, 50.0])
+
+
+func test_a_peer_that_is_kicked_between_joins_stays_out() -> void:
+	await _start()
+	clients[0].leave()
+	await ticks(30)
+	var joined := record(server.peer_joined)
+	server.kick(clients[0].multiplayer.get_unique_id())
+	clients[0].join()
+	await ticks(180)
+	expect([joined, clients[0].get_actors().size()], [[], 0])
+
+
+func test_a_client_takes_no_packet_from_another_client() -> void:
+	await _start()
+	var ended := record(clients[1].disconnected)
+	var victim := clients[1].multiplayer.get_unique_id()
+	# The server's own farewell, which goes out through the other client.
+	server._sim.disconnect_peer(victim, &"kicked")
+	var packets := server._sim.take_packets(0.0)
+	expect(packets.is_empty(), false)
+	for entry: Array in packets:
+		clients[0]._link._receive.rpc_id(victim, entry[1])
+	await ticks(30)
+	expect(ended, [])
+	for entry: Array in packets:
+		server._link._receive.rpc_id(victim, entry[1])
+	await ticks(30)
+	expect(ended, [["the server removed the client"]])
+
+
+func test_malformed_packets_expel_only_their_sender() -> void:
+	await _start()
+	var left := record(server.peer_left)
+	for size in range(1, 40):
+		var packet := PackedByteArray()
+		packet.resize(size)
+		packet.fill(255)
+		clients[0]._link._receive.rpc_id(1, packet)
+		await ticks(1)
+	await ticks(30)
+	clients[0].join()
+	await ticks(180)
+	expect([left.size(), left[0][0]], [1, clients[0].multiplayer.get_unique_id()])
+	expect([clients[0].get_actors().size(), clients[1].get_actors().size()], [0, 3])
+
+
+func test_a_restore_gives_a_guest_the_actor_that_it_had() -> void:
+	await _start()
+	var checkpoint := server.save()
+	var peer := clients[0].multiplayer.get_unique_id()
+	_rogue_of(0, server).actor.despawn()
+	server.get_node("../Dummy/Actor").peer_id = peer
+	await ticks(30)
+	server.restore(checkpoint)
+	await ticks(120)
+	expect([server.get_peers().size(), server.get_node("../Dummy/Actor").peer_id], [2, 1])
+	expect(_rogue_of(0, clients[0]).actor.is_local(), true)
+
+
+func test_guests_wait_while_the_inspector_pauses_the_host() -> void:
+	await _start()
+	server.inspector = true
+	var ended := record(clients[0].disconnected)
+	expect((await ask(server.get_inspector_url() + "command", {"do": "pause"}))[0], 200)
+	await ticks(60 * 20)
+	server.inspector = false
+	await ticks(120)
+	_rogue_of(0, clients[0]).actor.press(&"Input.Roll")
+	# The client has run ahead, and takes a while to fall back.
+	await ticks(300)
+	expect([ended, _rogue_of(0, server).actor.get_attribute(&"Energy")], [[], 40.0])

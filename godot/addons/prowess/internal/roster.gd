@@ -28,6 +28,8 @@ var _unannounced := PackedInt64Array()
 # Nodes that came before the content had compiled.
 var _early: Array[ProwessActor] = []
 var _has_started := false
+# A saved scene is entering the tree. The save has whichever actors that brings with it.
+var _is_rebuilding := false
 
 
 func _init(of: ProwessWorld, simulation: ProwessSimulation) -> void:
@@ -80,9 +82,9 @@ func admit(actor: ProwessActor) -> void:
 	actor._is_placed = Scenes.is_placed(actor, world)
 	if not _has_started:
 		_early.append(actor)
-	elif world.is_authority():
+	elif world.is_authority() and not _is_rebuilding:
 		_spawn(actor)
-	elif actor._is_placed:
+	elif world.is_authority() or actor._is_placed:
 		Scenes.sleep(actor, world)
 	else:
 		push_error("Prowess: %s is no actor: only the server spawns those" % actor.get_path())
@@ -90,26 +92,21 @@ func admit(actor: ProwessActor) -> void:
 
 # For an actor that a rule, a save or the server has made.
 func give_node(id: int) -> void:
-	if not sim.has_actor(id):
+	if not world._is_running or id in _actors or not sim.has_actor(id):
 		return
 	var origin := sim.get_origin(id)
 	var actor := Scenes.find_placed(origin, world)
 	if actor:
-		_bind(actor, id)
-		Scenes.wake(actor)
-		_follow(actor)
+		_attach(actor, id)
+	elif "outer" in origin:
+		_find_part(id, origin.outer)
 	else:
-		actor = Scenes.instantiate(origin, id, self)
-		_bind(actor, id)
-		# Its `_ready` may read the actor.
-		spawn_parent().add_child(actor.get_parent(), true)
-	if find(id) and world.is_authority():
-		# A save's clients may not be those of today.
-		if origin.get("peer", 0) > 1 or (origin and sim.get_controller(id)):
-			actor.peer_id = sim.get_controller(id)
-		if actor.always_relevant:
-			actor.always_relevant = true
+		_instantiate(id, origin)
 	load_bodies()
+
+
+func add_to_origin(id: int, entries: Dictionary) -> void:
+	sim.set_origin(id, sim.get_origin(id).merged(entries, true))
 
 
 func announce() -> void:
@@ -121,8 +118,11 @@ func announce() -> void:
 			world.actor_spawned.emit(find(id))
 
 
-func note_removal(id: int) -> void:
-	_removed.append(id)
+# The body is still in the tree, which is the last chance to read its place.
+func note_removal(actor: ProwessActor) -> void:
+	if world.is_authority() and not sim.is_inside_rule():
+		save_pose(actor)
+	_removed.append(actor._id)
 	world._report_soon()
 
 
@@ -133,7 +133,12 @@ func despawn_removed() -> void:
 	var ids := _removed
 	_removed = PackedInt64Array()
 	for id: int in ids:
-		if id in _actors and not (find(id) and find(id).is_inside_tree()):
+		var actor := find(id)
+		if id not in _actors or (actor and actor.is_inside_tree()):
+			continue
+		if actor and Scenes.leaves_with_level(actor, world):
+			_removed.append(id)
+		else:
 			_release(id)
 			if world.is_authority() and sim.has_actor(id):
 				sim.despawn(id)
@@ -180,11 +185,13 @@ func save_moved() -> void:
 	moved.clear()
 
 
-func save_all() -> void:
+func save_all() -> bool:
 	despawn_removed()
+	var is_whole := true
 	for body: Body in _bodies.values():
 		body.save_pose()
-		body.save_state()
+		is_whole = body.save_state() and is_whole
+	return is_whole
 
 
 func load_bodies() -> void:
@@ -251,6 +258,75 @@ func _load(bodies: Array) -> void:
 				_pushed[body.id] = true
 
 
+func _instantiate(id: int, origin: Dictionary) -> void:
+	var actor := Scenes.instantiate(origin, id, self)
+	# The scene's `_ready` may read its actors.
+	_bind(actor, id)
+	var ids: Array[int] = [id]
+	for part: ProwessActor in Scenes.parts_of(actor, world):
+		var part_id: int = origin.get(Scenes.key_of(part, actor), 0)
+		if sim.has_actor(part_id) and not find(part_id):
+			part._is_placed = true
+			_bind(part, part_id)
+			ids.append(part_id)
+	_is_rebuilding = not origin.is_empty()
+	spawn_parent().add_child(actor.get_parent(), true)
+	_is_rebuilding = false
+	load_bodies()
+	# From the outside in, since placing a body moves those below it.
+	for each in ids:
+		sim.forget_body(each)
+		_resume(each)
+
+
+func _find_part(id: int, outer_id: int) -> void:
+	if "outer" not in sim.get_origin(outer_id):
+		give_node(outer_id)
+	var outer := find(outer_id)
+	if id in _actors:
+		return
+	for part: ProwessActor in Scenes.parts_of(outer, world) if outer else []:
+		if not part._id and sim.get_origin(outer_id).get(Scenes.key_of(part, outer)) == id:
+			_attach(part, id)
+			return
+	# It went with its scene. A client may yet be sent that.
+	if world.is_authority():
+		sim.despawn(id)
+
+
+func _attach(actor: ProwessActor, id: int) -> void:
+	_bind(actor, id)
+	Scenes.wake(actor)
+	_follow(actor)
+	_resume(id)
+
+
+# Tells a server what no save holds.
+func _resume(id: int) -> void:
+	var actor := find(id)
+	if not actor or not world.is_authority() or not sim.has_actor(id):
+		return
+	# A save's clients may not be those of today, whose actors' ids may be others' in the save.
+	var saved := actor.peer_id
+	if saved > 1 and saved not in world._link.players:
+		actor.peer_id = sim.get_controller(id)
+	elif "peer" in sim.get_origin(id):
+		actor.peer_id = saved
+	if actor.always_relevant:
+		actor.always_relevant = true
+
+
+# Either may be the first to spawn.
+func _tie_parts(actor: ProwessActor) -> void:
+	var outer := Scenes.outer_of(actor, world) if actor._is_placed else actor
+	if not outer or not outer.is_spawned():
+		return
+	for part: ProwessActor in Scenes.parts_of(outer, world):
+		if part.is_spawned():
+			add_to_origin(part._id, {"outer": outer._id})
+			add_to_origin(outer._id, {Scenes.key_of(part, outer): part._id})
+
+
 func _spawn(actor: ProwessActor) -> void:
 	var team := actor.team
 	var peer_id := actor.peer_id
@@ -259,9 +335,10 @@ func _spawn(actor: ProwessActor) -> void:
 		return
 	_bind(actor, id)
 	Scenes.wake(actor)
+	sim.set_origin(id, Scenes.origin_of(actor, world))
 	_follow(actor)
 	save_pose(actor)
-	sim.set_origin(id, Scenes.origin_of(actor, world))
+	_tie_parts(actor)
 	actor.team = team
 	actor.peer_id = peer_id
 	actor.always_relevant = actor.always_relevant
@@ -300,6 +377,8 @@ func _follow(actor: ProwessActor) -> void:
 	if node is Node2D if is_flat else node is Node3D:
 		actor._body = Body.new(actor, self)
 		_bodies[id] = actor._body
+		if Scenes.has_gravity(node) and world.is_authority():
+			add_to_origin(id, {"has_gravity": true})
 		if actor._body.has_tick:
 			_ticked[id] = true
 	elif node is Node2D or node is Node3D:
@@ -322,7 +401,7 @@ func _release(id: int) -> ProwessActor:
 	_steered.erase(id)
 	sim.set_node(id, null)
 	if actor:
-		Scenes.animate(actor, {})
 		actor._id = 0
 		actor._inputs = {}
-	return actor
+		Scenes.animate(actor, {})
+	return actor if is_instance_valid(actor) else null

@@ -7,22 +7,56 @@ const ASLEEP := &"_prowess_asleep"
 const DRIFT := 0.1
 
 
-# Whether every machine has the node, as a part of its level.
+# Whether every machine has the node, as a part of its level or of another actor's scene.
 static func is_placed(actor: ProwessActor, world: ProwessWorld) -> bool:
 	return actor.get_parent().owner != null or _is_level(actor.get_parent(), world)
+
+
+# For an actor that is out of the tree: whether it still hangs together with its world.
+static func leaves_with_level(actor: ProwessActor, world: ProwessWorld) -> bool:
+	var body := actor.get_parent()
+	if body and body.is_queued_for_deletion() and not _is_level(body, world):
+		return false
+	var top: Node = actor
+	while top.get_parent():
+		top = top.get_parent()
+	return _is_level(top, world)
+
+
+# The actor of the runtime scene that this one is a part of, as a boss is for its weak point.
+static func outer_of(actor: ProwessActor, world: ProwessWorld) -> ProwessActor:
+	var root := actor.get_parent()
+	while root.owner:
+		root = root.owner
+	return null if root == actor.get_parent() or _is_level(root, world) else _actor_under(root)
+
+
+static func parts_of(outer: ProwessActor, world: ProwessWorld) -> Array[Node]:
+	var is_part := func(node: Node) -> bool:
+		return node is ProwessActor and outer_of(node, world) == outer
+	return outer.get_parent().find_children("*", "", true, false).filter(is_part)
+
+
+# Under this key, an outer actor's origin has the id of its part.
+static func key_of(part: ProwessActor, outer: ProwessActor) -> String:
+	return "/%s" % outer.get_parent().get_path_to(part)
 
 
 static func origin_of(actor: ProwessActor, world: ProwessWorld) -> Dictionary:
 	var origin := {}
 	var body := actor.get_parent()
-	if actor._is_placed:
+	if actor._is_placed and not outer_of(actor, world):
 		origin.node = String(world.get_path_to(actor))
 	if body.scene_file_path and not _is_level(body, world):
 		# Unlike a path, this is still right when the file has been moved.
 		origin.scene = ResourceUID.path_to_uid(body.scene_file_path)
-	if body is CharacterBody3D and body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED:
-		origin.has_gravity = true
+	if "scene" in origin or not _is_empty(body):
+		origin.name = String(body.name)
 	return origin
+
+
+static func has_gravity(body: Node) -> bool:
+	return body is CharacterBody3D and body.motion_mode == CharacterBody3D.MOTION_MODE_GROUNDED
 
 
 static func find_placed(origin: Dictionary, world: ProwessWorld) -> ProwessActor:
@@ -40,16 +74,16 @@ static func instantiate(origin: Dictionary, id: int, roster: Roster) -> ProwessA
 	var body: Node = scene.instantiate() if scene else null
 	if not body:
 		body = Node2D.new() as Node if roster.is_flat else Node3D.new()
+		if "name" in origin:
+			push_error(_explain_loss(origin))
 	var place: Variant = roster.sim.get_place(id)
 	if place != null and (body is Node2D if roster.is_flat else body is Node3D):
 		body.position = place
-	for child in body.get_children():
-		if child is ProwessActor:
-			return child
-	var actor := ProwessActor.new()
-	actor.name = "ProwessActor"
-	body.add_child(actor)
-	return actor
+	if not _actor_under(body):
+		var actor := ProwessActor.new()
+		actor.name = "ProwessActor"
+		body.add_child(actor)
+	return _actor_under(body)
 
 
 static func put_away(actor: ProwessActor, world: ProwessWorld) -> void:
@@ -94,6 +128,27 @@ static func animate(actor: ProwessActor, montage: Dictionary) -> void:
 		actor.montage_changed.emit(name)
 
 
+static func _is_empty(body: Node) -> bool:
+	var is_plain: bool = body.get_class() in ["Node", "Node2D", "Node3D"] and not body.get_script()
+	return is_plain and body.get_child_count() == 1
+
+
+static func _explain_loss(origin: Dictionary) -> String:
+	var cause := "it was built in code, so make it a scene"
+	if "scene" in origin:
+		cause = "the project has no scene `%s`" % origin.scene
+	elif "node" in origin:
+		cause = "the level has no `%s`, so despawn() it and do not free it" % origin.node
+	return "Prowess: `%s` cannot be rebuilt, and gets an empty body: %s" % [origin.name, cause]
+
+
+static func _actor_under(body: Node) -> ProwessActor:
+	for child in body.get_children():
+		if child is ProwessActor:
+			return child
+	return null
+
+
 static func _is_level(body: Node, world: ProwessWorld) -> bool:
 	return body == world or body.is_ancestor_of(world)
 
@@ -107,6 +162,4 @@ static func _load(name: String) -> PackedScene:
 	var is_own := path.begins_with("res://") and not path.contains("..")
 	if is_own and path.get_extension() in ["tscn", "scn"] and ResourceLoader.exists(path):
 		return load(path) as PackedScene
-	if name:
-		push_warning("Prowess: the project has no scene `%s`" % name)
 	return null
