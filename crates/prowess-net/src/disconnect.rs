@@ -64,7 +64,7 @@ pub enum Disconnect {
     #[error("the connection was lost")]
     Lost,
     /// The server has [reloaded](crate::Server::reload) its content. Join again with the same.
-    #[error("the server has reloaded its content: join again with the same")]
+    #[error("the server has reloaded its content: join again with the same content")]
     Reloaded,
     /// The two sides have declared different [`HostTypes`](prowess::host::HostTypes).
     #[error(

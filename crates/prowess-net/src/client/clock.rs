@@ -89,6 +89,14 @@ impl Clock {
         }
     }
 
+    /// Lets the time up to `now` pass with no tick, as it has on a server that is paused.
+    pub(super) fn stand_still(&mut self, now: Duration) {
+        let elapsed = (self.ticks_in(now) - self.local).max(0.0);
+        (self.local, self.offset) = (self.local + elapsed, self.offset - elapsed);
+        self.needed.iter_mut().for_each(|needed| *needed -= elapsed);
+        self.frame_lag.iter_mut().for_each(|lag| *lag += elapsed);
+    }
+
     fn target(&self, max_gap: f64) -> Option<f64> {
         let mut sorted = [0.0; REPORTS];
         let sorted = &mut sorted[..self.needed.len()];

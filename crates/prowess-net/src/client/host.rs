@@ -8,6 +8,7 @@ use prowess::host::{HostTypes, Tolerance};
 use prowess::{ActorId, ActorMut, Error, Space};
 
 use super::Client;
+use super::clock::Clock;
 use crate::Disconnect;
 
 /// What a [`Client`] needs its host to do before the next [`poll_request`](Client::poll_request).
@@ -86,7 +87,8 @@ impl Client {
         if self.now > self.last_received.saturating_add(self.options.timeout) {
             self.end(Disconnect::TimedOut);
         }
-        self.connected.iter_mut().for_each(|connected| connected.clock.advance(self.now));
+        let pass = if self.is_held { Clock::stand_still } else { Clock::advance };
+        self.connected.iter_mut().for_each(|connected| pass(&mut connected.clock, self.now));
     }
 
     /// Ends the tick and the replay that a host has left unfinished.

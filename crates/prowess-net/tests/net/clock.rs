@@ -106,7 +106,8 @@ fn a_client_waits_out_a_long_pause_and_then_draws_the_recent_past_again() {
     pair.is_paused = true;
     pair.run(120_000);
     pair.is_paused = false;
-    pair.run(13_000);
+    pair.run(1_000);
+    assert!((30..=300).contains(&pair.lead()), "{}", pair.lead());
     assert_eq!(pair.client.connection(), prowess_net::Connection::Playing);
     let behind = (pair.server.world().now() - pair.client.view_time()).seconds();
     // Half the round trip, and 100 ms of interpolation.
