@@ -19,7 +19,7 @@ func _initialize() -> void:
 		for _number in count:
 			_add_actor(world, ["Buff"])
 		await process_frame
-		print("%d idle actors: %d us" % [count, _fastest([_step.bind(world)])[0]])
+		print("%d idle actors: %d us" % [count, _medians([_step.bind(world)])[0]])
 		world.free()
 	quit(int(not is_same))
 
@@ -39,7 +39,7 @@ func _compare(title: String, is_heard: bool) -> bool:
 		for actor: Object in Array(actors) + Array(plain):
 			actor.attribute_changed.connect(_hear)
 	await process_frame
-	var times := _fastest(ticks)
+	var times := _medians(ticks)
 	var ratio: float = times[1] / times[0]
 	print("%s: addon %d us, GDScript %d us, %.1f times" % [title, times[0], times[1], ratio])
 	var is_same := true
@@ -80,15 +80,17 @@ func _plain_actor() -> PlainActor:
 	return actor
 
 
-# Each one's fastest tick, in microseconds. They take turns, so that none has the caches to itself.
-func _fastest(ticks: Array[Callable]) -> Array:
-	var best := ticks.map(func(_tick: Callable) -> float: return INF)
+# Each one's median tick, in microseconds. They take turns, so that none has the caches to itself.
+func _medians(ticks: Array[Callable]) -> Array:
+	var times := ticks.map(func(_tick: Callable) -> Array: return [])
 	for _round in TICKS:
 		for at in ticks.size():
 			var start := Time.get_ticks_usec()
 			ticks[at].call()
-			best[at] = minf(best[at], Time.get_ticks_usec() - start)
-	return best
+			times[at].append(float(Time.get_ticks_usec() - start))
+	for own: Array in times:
+		own.sort()
+	return times.map(func(own: Array) -> float: return own[TICKS >> 1])
 
 
 func _step(world: ProwessWorld) -> void:

@@ -30,6 +30,12 @@ impl ProwessSimulation {
         })
     }
 
+    /// Asks a server's clients to wait, in place of a tick.
+    #[func]
+    fn hold(&self) {
+        self.with(|game| game.mode.server().map(Server::hold));
+    }
+
     /// Drops the world, and starts to connect as a client, with delay and loss if `conditions` has any.
     #[func]
     fn join(&self, content: Gd<ProwessContent>, conditions: GString) -> bool {

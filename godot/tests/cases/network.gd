@@ -406,3 +406,16 @@ func test_guests_wait_while_the_inspector_pauses_the_host() -> void:
 	# The client has run ahead, and takes a while to fall back.
 	await ticks(300)
 	expect([ended, _rogue_of(0, server).actor.get_attribute(&"Energy")], [[], 40.0])
+
+
+func test_a_pause_of_the_host_or_of_a_guest_ends_no_connection() -> void:
+	await _start()
+	var ended := record(clients[0].disconnected)
+	for world: ProwessWorld in [server, clients[0]]:
+		world.process_mode = PROCESS_MODE_DISABLED
+		await ticks(60 * 15)
+		world.process_mode = PROCESS_MODE_INHERIT
+		await ticks(120)
+	_rogue_of(0, clients[0]).actor.press(&"Input.Roll")
+	await ticks(60)
+	expect([ended, _rogue_of(0, server).actor.get_attribute(&"Energy")], [[], 40.0])

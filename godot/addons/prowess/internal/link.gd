@@ -26,6 +26,18 @@ func _init(world: ProwessWorld, sim: ProwessSimulation) -> void:
 	name = "ProwessLink"
 	_world = world
 	_sim = sim
+	process_mode = PROCESS_MODE_ALWAYS
+
+
+# A pause must not end the connection. A host's guests wait, and the game goes on around a guest.
+func _physics_process(delta: float) -> void:
+	if not _is_open or _world.can_process():
+		return
+	if is_server:
+		_sim.hold()
+		send()
+	else:
+		_world.step(delta)
 
 
 func _exit_tree() -> void:
