@@ -164,3 +164,13 @@ func test_a_body_that_cannot_be_rebuilt_is_reported_and_keeps_its_actor() -> voi
 	for cause: String in ["built in code", "no scene `res://gone.tscn`", "no `../Dummy/Actor`"]:
 		expect_error(cause)
 	expect(world.get_actors().size(), 3)
+
+
+func test_an_actor_that_a_summons_script_adds_is_spawned_once() -> void:
+	var world := add_world()
+	world.summon_scenes = {&"Kind.Arrow": preload("../scenes/nest.tscn")}
+	add_rogue(Vector3(0, 50, 0)).actor.activate(&"Shoot")
+	for _load in 3:
+		await ticks(2)
+		expect(world.get_actors().size(), 3)
+		world.restore(world.save())

@@ -269,9 +269,13 @@ func _instantiate(id: int, origin: Dictionary) -> void:
 			part._is_placed = true
 			_bind(part, part_id)
 			ids.append(part_id)
+	var known := _actors.size()
 	_is_rebuilding = not origin.is_empty()
 	spawn_parent().add_child(actor.get_parent(), true)
 	_is_rebuilding = false
+	# A summon has no origin at first, and its scene must not spawn the same again on a restore.
+	if origin.is_empty() and world.is_authority() and _actors.size() > known:
+		add_to_origin(id, {"has_spawned": true})
 	load_bodies()
 	# From the outside in, since placing a body moves those below it.
 	for each in ids:
