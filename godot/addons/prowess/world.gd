@@ -293,6 +293,8 @@ func _outlive_work() -> void:
 func _step(delta: float) -> void:
 	_roster.save_moved()
 	if _inspector_url and _sim.is_held_by_inspector():
+		if _link.is_server:
+			_sim.hold()
 		_roster.load_bodies()
 	elif _link.is_client:
 		_predict()

@@ -34,16 +34,11 @@ impl ProwessSimulation {
     }
 
     /// Carries out the inspector's commands, and gives whether that holds the next tick back.
-    /// A server then asks its clients to wait.
     #[func]
     fn is_held_by_inspector(&self) -> bool {
         self.with(|game| {
             let driven = game.inspector.as_ref().zip(game.mode.authority().ok());
-            let is_held = driven.is_some_and(|(inspector, world)| !inspector.begin_tick(world));
-            if is_held && let Ok(server) = game.mode.server() {
-                server.hold();
-            }
-            Ok(is_held)
+            Ok(driven.is_some_and(|(inspector, world)| !inspector.begin_tick(world)))
         })
     }
 }
