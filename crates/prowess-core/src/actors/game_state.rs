@@ -1,6 +1,7 @@
 use super::holders::Cursor;
-use crate::registry::GameState;
-use crate::sim::Origin;
+use crate::registry::{GameState, GameStates};
+use crate::sim::{Origin, Slot};
+use crate::visibility::Circle;
 use crate::{ActorMut, ActorRef, Error, Sim, View};
 
 /// # A game's own state
@@ -21,7 +22,7 @@ impl ActorMut<'_> {
         crate::error::storable(&value)?;
         crate::store::check_round_trip(&value)?;
         self.command(|sim, slot| {
-            if sim.edit(slot).extras.edit().game.insert(kind, value) {
+            if sim.edit_game_state(slot, kind).insert(kind, value) {
                 sim.rt.actors.holders.add(kind, id);
             }
             sim.may_need_ticks(slot);
@@ -34,9 +35,9 @@ impl ActorMut<'_> {
     /// or a packet that holds one is refused when it is read, and a save loses that value.
     pub fn get_mut<T: GameState>(&mut self) -> Option<&mut T> {
         let (sim, slot) = self.parts().ok()?;
-        sim.state(slot).extras.game.get::<T>()?;
+        let kind = sim.state(slot).extras.game.kind_of::<T>()?;
         sim.may_need_ticks(slot);
-        sim.edit(slot).extras.edit().game.get_mut()
+        sim.edit_game_state(slot, kind).get_mut()
     }
 
     /// Takes away the actor's value of a registered type, and returns whether it had one.
@@ -62,6 +63,13 @@ impl<'w> View<'w> {
 }
 
 impl Sim<'_> {
+    /// For a change to the value of one `kind` alone.
+    pub(crate) fn edit_game_state(&mut self, slot: Slot, kind: usize) -> &mut GameStates {
+        let is_shown = self.content.rules.states[kind].visibility.includes(Circle::Teammate);
+        let state = if is_shown { self.edit(slot) } else { self.rt.actors.edit_privately(slot) };
+        &mut state.extras.edit().game
+    }
+
     /// Calls `update` for each actor that holds a `T` and is simulated on this machine, in the order
     /// of their ids. What it does to that actor counts as predicted by its client.
     ///

@@ -39,8 +39,9 @@ pub(crate) struct Actor {
     /// It is being despawned, so nothing new may start on it.
     pub(crate) is_leaving: bool,
     is_alive: bool,
-    /// It is not yet in the list of changed actors, and someone keeps that list.
+    /// Someone keeps the list of changed actors, and it is not in that but for private changes.
     is_watched: bool,
+    has_private_change: bool,
     /// An aura has looked at it, and has not yet been told of a change since.
     is_seen_by_aura: bool,
     pub(crate) state: ActorState,
@@ -201,6 +202,7 @@ impl Actors {
                 is_leaving: false,
                 is_alive: true,
                 is_watched: false,
+                has_private_change: false,
                 is_seen_by_aura: false,
             });
             Slot(self.slots.len() as u32 - 1)
@@ -222,6 +224,18 @@ impl Actors {
     #[inline]
     pub(crate) fn edit(&mut self, slot: Slot) -> &mut ActorState {
         &mut self.edit_whole(slot).state
+    }
+
+    /// For a change that no client but the actor's own can see, so that a server need not encode the
+    /// actor for the others to find that out.
+    pub(crate) fn edit_privately(&mut self, slot: Slot) -> &mut ActorState {
+        let actor = &mut self.slots[slot.index()];
+        if actor.is_seen_by_aura {
+            self.report_change(slot);
+        } else if actor.is_watched && !std::mem::replace(&mut actor.has_private_change, true) {
+            self.changed.iter_mut().for_each(|changed| changed.push(actor.state.id));
+        }
+        &mut self[slot].state
     }
 
     #[inline]
@@ -277,8 +291,9 @@ impl Actors {
         self.partner(slot).into_iter().for_each(|partner| self.grid.touch(partner));
     }
 
-    /// Replaces `into`, sorted. The first call starts the list, and gives every actor.
-    pub(crate) fn take_changed(&mut self, into: &mut Vec<ActorId>) {
+    /// Replaces `into`, sorted, and calls `shown` for those whose changes were not all private. The
+    /// first call starts the list, and gives every actor.
+    pub(crate) fn take_changed(&mut self, into: &mut Vec<ActorId>, mut shown: impl FnMut(ActorId)) {
         into.clear();
         match &mut self.changed {
             Some(changed) => into.append(changed),
@@ -288,8 +303,13 @@ impl Actors {
         into.sort_unstable();
         into.dedup();
         for &id in into.iter() {
-            let Some(slot) = self.find(id) else { continue };
-            self.slots[slot.index()].is_watched = true;
+            let is_private = self.find(id).is_some_and(|slot| {
+                self[slot].has_private_change = false;
+                std::mem::replace(&mut self[slot].is_watched, true)
+            });
+            if !is_private {
+                shown(id);
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 use glam::Vec3;
 
-use super::queue::drop_superseded;
+use super::queue::{drop_superseded, pending};
 use super::{Input, buttons, run_batch};
 use crate::{AbilityHandle, ActorMut, ActorRef, Error, GameState, Tag, Target, limits};
 
@@ -34,7 +34,7 @@ impl ActorMut<'_> {
         input.validate(self.content())?;
         self.command(|sim, slot| {
             let content = sim.content;
-            let pending = &mut sim.edit(slot).abilities.edit().input.pending;
+            let pending = pending(sim, slot);
             if pending.len() >= limits::PENDING_INPUT {
                 drop_superseded(pending, content);
             }

@@ -16,6 +16,10 @@ fn state<'a>(sim: &'a mut Sim<'_>, slot: Slot) -> &'a mut InputState {
     &mut sim.edit(slot).abilities.edit().input
 }
 
+pub(super) fn pending<'a>(sim: &'a mut Sim<'_>, slot: Slot) -> &'a mut VecDeque<Input> {
+    &mut sim.rt.actors.edit_privately(slot).abilities.edit().input.pending
+}
+
 /// Runs the queue up to its next barrier, and returns whether there was one.
 pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
     let (id, outer) = (sim.id(slot), sim.rt.origin);
@@ -28,7 +32,7 @@ pub(crate) fn run_batch(sim: &mut Sim<'_>, slot: Slot) -> bool {
         if !sim.rt.actors.holds(slot, id) || sim.state(slot).abilities.input.pending.is_empty() {
             break false;
         }
-        match state(sim, slot).pending.pop_front() {
+        match pending(sim, slot).pop_front() {
             Some(Input::Barrier) | None => break true,
             Some(input) => sim.settled(|sim| run(sim, slot, input)),
         }
@@ -110,8 +114,8 @@ fn run(sim: &mut Sim<'_>, slot: Slot, input: Input) {
             *aim = direction.try_normalize().or(*aim);
         }
         Input::Typed(typed) => {
-            let (id, states) = (sim.id(slot), &mut sim.edit(slot).extras.edit().game);
-            let kind = typed.kind(content);
+            let (id, kind) = (sim.id(slot), typed.kind(content));
+            let states = sim.edit_game_state(slot, kind);
             if (content.rules.states[kind].decode)(&typed.bytes, kind, states) {
                 sim.rt.actors.holders.add(kind, id);
                 crate::host::drop_undeclared_input(sim, slot);

@@ -128,6 +128,10 @@ impl GameStates {
         (&mut *holder.value as &mut dyn Any).downcast_mut()
     }
 
+    pub(crate) fn kind_of<T: GameState>(&self) -> Option<usize> {
+        self.0.iter().find(|holder| holder.holds::<T>()).map(|holder| holder.kind)
+    }
+
     /// Returns whether it had no `T`.
     pub(crate) fn insert<T: GameState>(&mut self, kind: usize, value: T) -> bool {
         let is_new = self.get_mut::<T>().map(|held| held.clone_from(&value)).is_none();

@@ -126,7 +126,13 @@ impl World {
     /// last call, sorted. The first call gives every actor. An actor may be listed without differing,
     /// and [`ActorId::WORLD`] counts as one.
     pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
-        self.rt.actors.take_changed(changed);
+        self.rt.actors.take_changed(changed, drop);
+    }
+
+    /// Like [`take_changed`](Self::take_changed), for a networking layer. It also adds to `shown` those
+    /// that may look different to a client other than their own.
+    pub fn take_changed_and_shown(&mut self, changed: &mut Vec<ActorId>, shown: &mut Vec<ActorId>) {
+        self.rt.actors.take_changed(changed, |id| shown.push(id));
     }
 
     /// The whole world, to read.
