@@ -28,6 +28,9 @@ pub(crate) struct ExplainArgs {
     /// Ticks a second, instead of the scenario's own rate
     #[arg(long, value_name = "N", value_parser = crate::content::tick_rate)]
     tick_rate: Option<TickRate>,
+    /// Name the file and line where each number is written
+    #[arg(long)]
+    lines: bool,
 
     /// Break an attribute's value down by modifier, effect and source
     #[arg(long, value_name = "NAME", help_heading = "Questions")]
@@ -120,6 +123,7 @@ impl ExplainArgs {
             content: moment.world.content(),
             world: moment.world.view(),
             label: &|id| actor_label(&moment.cast, id),
+            shows_lines: self.lines,
         };
         let (member, now) =
             (member(&moment.cast, self.actor.as_deref())?, moment.world.now().seconds());

@@ -173,3 +173,42 @@ fn a_parameter_must_be_one_that_the_effect_reads_or_passes_on() {
         assert!(err.contains(complaint), "{given}: {err}");
     }
 }
+
+#[test]
+fn each_number_can_be_traced_to_the_line_that_it_is_written_on() {
+    let scenario = "[attribute_sets.Stats]
+        Mana = 50
+        Damage.meta = true
+        Power.base = 10
+        Power.max = 40
+        [effects.Parent]
+        duration = 10
+        modifiers = [
+            { attribute = 'Mana', value = 1 },
+            { attribute = 'Power', value = 2 },
+        ]
+        [effects.Child]
+        extends = 'Parent'
+        reactions = [
+            { attribute = 'Damage', scale = 0.5 },
+        ]
+        [abilities.Bolt]
+        cost.Mana = 5
+        cooldown = 3
+        params.darts = 4
+        steps = [{ do = 'commit' }]
+        [scenario]
+        actors.ann = { attribute_sets = ['Stats'], abilities = ['Bolt'] }
+        timeline = [{ at = 0, do = 'apply', actor = 'ann', effect = 'Child' }]";
+    let text = explain(scenario, "--lines").out;
+    let line_after = |words: &str| {
+        let (_, place) = text.split_once(words)?.1.split_once("scenario.toml:")?;
+        place.split(':').next()?.parse().ok()
+    };
+    let words =
+        ["base 50", "base 10", "max 40", "add 1", "add 2", "scales", "5 Mana", "of 3 s", "darts"];
+    assert_eq!(words.map(line_after), [2, 4, 5, 9, 10, 15, 18, 19, 20].map(Some), "{text}");
+    let json = explain(scenario, "--attribute Power --json").json();
+    let place = json["attributes"][0]["modifiers"][0]["written_at"].as_str().unwrap();
+    assert!(place.contains("scenario.toml:10:"), "{place}");
+}

@@ -47,6 +47,8 @@ pub struct Contribution<'w> {
     /// The effect that holds it, with its source, level and stacks, unless this machine may not see
     /// it. The modifiers of a grant are held by an effect with no name.
     pub effect: Option<EffectRef<'w>>,
+    /// Its position in that effect's `modifiers`. One that was rolled or added lies past their end.
+    pub position: usize,
     /// The affix that it was rolled from.
     pub affix: Option<AffixId>,
     /// How it changes the attribute.
@@ -151,7 +153,7 @@ impl<'w> ActorRef<'w> {
             effect.spec().modifiers().get((index as usize).checked_sub(declared)?)?.affix()
         });
         let value = value.is_finite().then_some(value);
-        Contribution { effect, affix, op, channel, value, standing }
+        Contribution { effect, position: index as usize, affix, op, channel, value, standing }
     }
 }
 

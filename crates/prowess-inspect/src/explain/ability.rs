@@ -19,11 +19,12 @@ pub fn explain(
     lines.extend(found.iter().flat_map(|own| &own.lines).map(|line| format!("  {line}")));
 
     let price = actor.ability(id).and_then(|own| own.price(attempt).ok());
-    let price = price.map(|own| self::price(&own, names));
+    let price = price.map(|own| self::price(id, &own, names));
     let previewed = follow
         .filter(|_| found.is_empty())
         .map(|follow| preview::outcome(&actor.preview_ability(id, attempt, follow), None, names));
-    let (params, adjustments) = (params(actor.ability(id)), adjustments(actor.ability(id), names));
+    let (params, adjustments) =
+        (params(id, actor.ability(id), names), adjustments(actor.ability(id), names));
     let numbers = price.iter().chain([&params, &adjustments]);
     lines.extend(numbers.flat_map(|own| &own.lines).map(|line| format!("  {line}")));
     if let Some(previewed) = &previewed {
@@ -32,6 +33,7 @@ pub fn explain(
     }
     let json = json!({
         "name": names.of(id),
+        "written_at": names.place(id, &[]),
         "can_start": found.is_empty(),
         "obstacles": Vec::from_iter(found.into_iter().map(|own| own.json)),
         "price": price.map(|own| own.json),
@@ -42,9 +44,11 @@ pub fn explain(
     Answer { lines, json }
 }
 
-fn params(ability: Option<AbilityRef<'_>>) -> Answer {
+fn params(id: AbilityId, ability: Option<AbilityRef<'_>>, names: Names<'_>) -> Answer {
     let all = ability.and_then(|own| own.params().ok()).unwrap_or_default();
-    let line = |&(name, value): &(&str, f64)| format!("{name} = {}", number(value));
+    let line = |&(name, value): &(&str, f64)| {
+        format!("{name} = {}{}", number(value), names.at(id, &[&format!("params.{name}")]))
+    };
     let json = Map::from_iter(all.iter().map(|&(name, value)| (name.into(), value.into())));
     Answer { lines: all.iter().map(line).collect(), json: json.into() }
 }
@@ -52,21 +56,25 @@ fn params(ability: Option<AbilityRef<'_>>) -> Answer {
 fn adjustments(ability: Option<AbilityRef<'_>>, names: Names<'_>) -> Answer {
     let all = ability.and_then(|own| own.adjusters().ok()).unwrap_or_default();
     let line = |&Adjuster { effect, name, op, value, .. }: &Adjuster<'_>| {
-        format!("{name}: {op} {}: {}", number(value), names.held(effect))
+        let at = names.at(effect.id(), &["adjusts"]);
+        format!("{name}: {op} {}: {}{at}", number(value), names.held(effect))
     };
     let json = |&Adjuster { effect, name, op, value, .. }: &Adjuster<'_>| {
-        let effect = names.held_json(effect);
-        json!({ "name": name, "op": op.to_string(), "value": value, "effect": effect })
+        let (at, effect) = (names.place(effect.id(), &["adjusts"]), names.held_json(effect));
+        json!({ "name": name, "op": op.to_string(), "value": value, "effect": effect, "written_at": at })
     };
     Answer { lines: all.iter().map(line).collect(), json: all.iter().map(json).collect() }
 }
 
-fn price(price: &Price, names: Names<'_>) -> Answer {
-    let costs =
-        price.costs.iter().map(|&(id, amount)| format!("{} {}", number(amount), names.of(id)));
+fn price(ability: AbilityId, price: &Price, names: Names<'_>) -> Answer {
+    let costs = price.costs.iter().map(|&(id, amount)| {
+        let at = names.at(ability, &[&format!("cost.{}", names.of(id)), "cost"]);
+        format!("{} {}{at}", number(amount), names.of(id))
+    });
+    let at = names.at(ability, &["cooldown"]);
     let cooldown = (price.cooldown > 0.0).then(|| match price.clock {
-        Some(clock) => format!("a cooldown of {}", names.turns(clock, price.cooldown)),
-        None => format!("a cooldown of {} s", number(price.cooldown)),
+        Some(clock) => format!("a cooldown of {}{at}", names.turns(clock, price.cooldown)),
+        None => format!("a cooldown of {} s{at}", number(price.cooldown)),
     });
     let clock = price.clock.map(|clock| names.of(clock));
     let parts = Vec::from_iter(costs.chain(cooldown)).join(", ");

@@ -3,7 +3,9 @@ use prowess::{ActorRef, AttributeId};
 use serde_json::{Map, Value, json};
 
 use super::names::{Names, number};
-use super::{Answer, AnswerResult};
+use super::{Answer, AnswerResult, CHANGES};
+
+const BASE: &[&str] = &["formula", "base"];
 
 pub fn explain(actor: ActorRef<'_>, id: AttributeId, names: Names<'_>) -> AnswerResult<Answer> {
     let lacking = |_| format!("`{}` has no `{}`", names.actor(actor.id()), names.of(id));
@@ -28,9 +30,11 @@ fn lines(it: &Breakdown<'_>, names: Names<'_>) -> Vec<String> {
     let kind = if it.is_derived { ", from its formula" } else { "" };
     let mut lines = vec![
         format!("{} = {}", names.of(it.attribute), number(it.current)),
-        format!("  base {}{kind}", number(it.base)),
+        format!("  base {}{kind}{}", number(it.base), names.at(it.attribute, BASE)),
     ];
-    lines.extend(it.periodic.iter().map(|&held| format!("    changed by {}", names.held(held))));
+    for &held in &it.periodic {
+        lines.push(format!("    changed by {}{}", names.held(held), names.at(held.id(), CHANGES)));
+    }
     for members in it.modifiers.chunk_by(|a, b| a.channel == b.channel) {
         let channel = members[0].channel;
         lines.push(match it.channels.iter().find(|result| result.channel == channel) {
@@ -49,7 +53,7 @@ fn lines(it: &Breakdown<'_>, names: Names<'_>) -> Vec<String> {
             Some(bound) => number(bound),
             None => continue,
         };
-        lines.push(format!("  {word} {note}"));
+        lines.push(format!("  {word} {note}{}", names.at(it.attribute, &[word])));
     }
     if it.current != it.clamped {
         lines.push(format!("  a registered hook or a fault changes {}", number(it.clamped)));
@@ -75,7 +79,12 @@ fn kind(kind: ReactionKind) -> (&'static str, &'static str) {
 
 fn reaction(own: &HeldReaction<'_>, names: Names<'_>) -> String {
     let why = if own.effect.is_inhibited() { " [its `active_while` fails]" } else { "" };
-    format!("{} hits {}: {}{why}", kind(own.kind).1, own.on, names.held(own.effect))
+    let at = names.at(own.effect.id(), &[&key(own.entry)]);
+    format!("{} hits {}: {}{at}{why}", kind(own.kind).1, own.on, names.held(own.effect))
+}
+
+fn key((list, position): (&str, usize)) -> String {
+    format!("{list}.{position}")
 }
 
 fn modifier(own: &Contribution<'_>, names: Names<'_>) -> String {
@@ -83,12 +92,16 @@ fn modifier(own: &Contribution<'_>, names: Names<'_>) -> String {
     let affix = own.affix.map(|affix| format!("{} on ", names.of(affix))).unwrap_or_default();
     let effect = own.effect.map_or("a hidden effect".into(), |held| names.held(held));
     let why = standing(own.standing).1.map(|why| format!(" [not counted: {why}]"));
-    format!("{} {value}: {affix}{effect}{}", own.op, why.unwrap_or_default())
+    let keys = [&key(("modifiers", own.position)), "affixes"];
+    let at = own.effect.map(|held| names.at(held.id(), &keys)).unwrap_or_default();
+    format!("{} {value}: {affix}{effect}{at}{}", own.op, why.unwrap_or_default())
 }
 
 fn to_json(it: &Breakdown<'_>, names: Names<'_>) -> Value {
     let modifiers = it.modifiers.iter().map(|own| {
+        let keys = [&key(("modifiers", own.position)), "affixes"];
         json!({
+            "written_at": own.effect.and_then(|held| names.place(held.id(), &keys)),
             "op": own.op.to_string(),
             "value": own.value,
             "channel": own.channel,
@@ -106,6 +119,7 @@ fn to_json(it: &Breakdown<'_>, names: Names<'_>) -> Value {
             "kind": kind(own.kind).0,
             "on": own.on.to_string(),
             "order": own.order,
+            "written_at": names.place(own.effect.id(), &[&key(own.entry)]),
             "inhibited": own.effect.is_inhibited(),
             "effect": names.held_json(own.effect),
         })
@@ -114,6 +128,7 @@ fn to_json(it: &Breakdown<'_>, names: Names<'_>) -> Value {
         "name": names.of(it.attribute),
         "value": it.current,
         "base": it.base,
+        "written_at": names.place(it.attribute, BASE),
         "derived": it.is_derived,
         "inputs": Map::from_iter(inputs),
         "periodic": Vec::from_iter(it.periodic.iter().map(|&held| names.held_json(held))),
@@ -122,6 +137,6 @@ fn to_json(it: &Breakdown<'_>, names: Names<'_>) -> Value {
         "unclamped": it.unclamped,
         "min": it.min,
         "max": it.max,
-    "reactions": Vec::from_iter(reactions),
+        "reactions": Vec::from_iter(reactions),
     })
 }

@@ -10,6 +10,9 @@ pub mod tag;
 
 pub use names::{Names, number};
 
+/// The keys with which an effect changes a base.
+const CHANGES: &[&str] = &["modifiers", "execution"];
+
 /// One answer, as text and as JSON.
 pub struct Answer {
     pub lines: Vec<String>,

@@ -9,11 +9,24 @@ pub struct Names<'a> {
     pub world: View<'a>,
     /// What to call an actor.
     pub label: &'a dyn Fn(ActorId) -> String,
+    /// Text says where each number is written. JSON always does.
+    pub shows_lines: bool,
 }
 
 impl<'a> Names<'a> {
     pub fn of(self, id: impl Named) -> &'a str {
         self.content.name(id).unwrap_or_default()
+    }
+
+    /// Where a definition has the first of `keys` that it has, for JSON.
+    pub(super) fn place(self, id: impl Named, keys: &[&str]) -> Option<String> {
+        self.content.source_of(id, keys).map(|place| place.to_string())
+    }
+
+    /// The same, to end a line of text with.
+    pub(super) fn at(self, id: impl Named, keys: &[&str]) -> String {
+        let place = self.shows_lines.then(|| self.place(id, keys)).flatten();
+        place.map(|place| format!(" at {place}")).unwrap_or_default()
     }
 
     pub fn actor(self, id: ActorId) -> String {
@@ -63,7 +76,7 @@ impl<'a> Names<'a> {
         format!("{count} {} of {}", if count == 1.0 { "turn" } else { "turns" }, self.of(clock))
     }
 
-    pub fn held_json(self, held: EffectRef<'_>) -> Value {
+    pub(crate) fn held_json(self, held: EffectRef<'_>) -> Value {
         let spec = held.spec();
         json!({
             "name": self.content.name(held.id()),

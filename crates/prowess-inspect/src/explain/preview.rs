@@ -2,8 +2,8 @@ use prowess::explain::{HitRecord, Preview};
 use prowess::{ActorRef, Error, Event, EventKind, Spec};
 use serde_json::{Value, json};
 
-use super::Answer;
 use super::names::{Names, number};
+use super::{Answer, CHANGES};
 
 pub fn effect(actor: ActorRef<'_>, spec: &Spec, names: Names<'_>) -> Answer {
     let (preview, name) = (actor.preview(spec), names.of(spec.effect()));
@@ -79,11 +79,13 @@ fn hit(hit: &HitRecord, names: Names<'_>) -> Vec<String> {
     let by = hit.effect.map(|effect| format!(" by {}", names.effect(effect))).unwrap_or_default();
     let end = if hit.is_vetoed { "vetoed".into() } else { format!("{applied} applied") };
     let (target, attribute) = (names.actor(hit.target), names.of(hit.attribute));
+    let at = hit.effect.map(|effect| names.at(effect, CHANGES)).unwrap_or_default();
     let heading =
-        format!("{target}: {attribute}{by}: {requested} requested, {absorbed} absorbed, {end}");
+        format!("{target}: {attribute}{by}{at}: {requested} requested, {absorbed} absorbed, {end}");
     let steps = hit.interceptions.iter().map(|own| {
         let (effect, holder) = (names.effect(own.effect), names.actor(own.holder));
-        format!("  {effect} on {holder}: {} -> {}", number(own.before), number(own.after))
+        let at = names.at(own.effect, &["reactions", "handlers"]);
+        format!("  {effect} on {holder}{at}: {} -> {}", number(own.before), number(own.after))
     });
     std::iter::once(heading).chain(steps).collect()
 }
@@ -97,6 +99,7 @@ fn hit_json(hit: &HitRecord, names: Names<'_>) -> Value {
         "target": names.actor(hit.target),
         "source": hit.source.map(|source| names.actor(source)),
         "effect": hit.effect.map(|effect| names.effect(effect)),
+        "written_at": hit.effect.and_then(|effect| names.place(effect, CHANGES)),
         "attribute": names.of(hit.attribute),
         "reactions": Vec::from_iter(reactions),
         "vetoed": hit.is_vetoed,

@@ -32,7 +32,7 @@ pub fn grant(grant: &TagGrant<'_>, names: Names<'_>) -> String {
     format!("{} is granted{times} by {by}", names.of(grant.tag))
 }
 
-pub fn grants_json(grants: &[TagGrant<'_>], names: Names<'_>) -> Vec<Value> {
+pub(super) fn grants_json(grants: &[TagGrant<'_>], names: Names<'_>) -> Vec<Value> {
     let to_json = |grant: &TagGrant<'_>| {
         let mut json = match grant.by {
             Granter::Effect(held) => json!({ "by": "effect", "effect": names.held_json(held) }),

@@ -126,7 +126,12 @@ fn explain(
     match (event.kind, refusal_of(event)?) {
         (_, (Lane::Ability(ability), Some(reason))) => {
             let mut tell = |actor: ActorRef<'_>, obstacles: &[Obstacle<'_>]| {
-                let names = Names { content, world: actor.world(), label: &|id| labels.text(id) };
+                let names = Names {
+                    content,
+                    world: actor.world(),
+                    label: &|id| labels.text(id),
+                    shows_lines: false,
+                };
                 for obstacle in obstacles {
                     note.lines.extend(ability::obstacle(obstacle, names).lines);
                     note.sources.extend(sources(ability, obstacle, content));

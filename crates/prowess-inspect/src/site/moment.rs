@@ -96,7 +96,12 @@ impl Scene {
         let world = self.rebuild(id, version)?;
         let label =
             |id| self.actors.get(&id).map_or_else(|| id.to_string(), |it| it.name.to_string());
-        let names = Names { content: world.content(), world: world.view(), label: &label };
+        let names = Names {
+            content: world.content(),
+            world: world.view(),
+            label: &label,
+            shows_lines: false,
+        };
         let mut json = details::describe(world.actor(id).ok()?, names);
         json["asOf"] = (world.tick() != self.tick).then(|| seconds(version.time)).into();
         Some(json)

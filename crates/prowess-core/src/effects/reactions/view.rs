@@ -11,6 +11,8 @@ use crate::{ActorRef, AttributeId, EffectRef};
 pub struct HeldReaction<'w> {
     /// The effect that has it, with its pool. It does nothing while that is inhibited.
     pub effect: EffectRef<'w>,
+    /// Which of that effect's lists it is in, `reactions` or `handlers`, and where.
+    pub entry: (&'static str, usize),
     /// Which hits it sees.
     pub on: OnHit,
     /// What it does to them.
@@ -52,11 +54,17 @@ impl<'w> ActorRef<'w> {
     pub(crate) fn reactions_to(self, attribute: AttributeId) -> Vec<HeldReaction<'w>> {
         let mut found = Vec::new();
         for effect in self.effects() {
-            let all = self.view.content.effects[effect.id()].reactions.iter();
-            found.extend(all.filter(|def| def.attribute.value == attribute).map(|def| {
-                HeldReaction { effect, on: def.on, kind: def.action.kind(), order: def.order }
-            }));
-            for def in &self.view.content.effects[effect.id()].handlers {
+            let all = self.view.content.effects[effect.id()].reactions.iter().enumerate();
+            found.extend(all.filter(|(_, def)| def.attribute.value == attribute).map(
+                |(at, def)| HeldReaction {
+                    effect,
+                    entry: ("reactions", at),
+                    on: def.on,
+                    kind: def.action.kind(),
+                    order: def.order,
+                },
+            ));
+            for (at, def) in self.view.content.effects[effect.id()].handlers.iter().enumerate() {
                 let on = if matches!(def.on, On::BeforeHitTaken | On::HitTaken) {
                     OnHit::Taken
                 } else {
@@ -65,7 +73,13 @@ impl<'w> ActorRef<'w> {
                 let kind =
                     if def.on.is_before() { ReactionKind::Handler } else { ReactionKind::Watch };
                 if def.on.is_of_hit() && def.attribute.is_some_and(|own| own.value == attribute) {
-                    found.push(HeldReaction { effect, on, kind, order: def.order });
+                    found.push(HeldReaction {
+                        effect,
+                        entry: ("handlers", at),
+                        on,
+                        kind,
+                        order: def.order,
+                    });
                 }
             }
         }
