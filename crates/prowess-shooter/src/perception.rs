@@ -4,8 +4,9 @@ use prowess::{ActorRef, Attitude, Time, Vec3};
 use prowess_net::Peer;
 
 use crate::geometry::{Scenery, scenery};
+use crate::items::Pad;
 use crate::movement::{self, Controls, Motion};
-use crate::pawns::{Body, Pawn};
+use crate::pawns::{Body, Life, Pawn};
 use crate::weapons::WeaponState;
 
 /// In metres: how far footsteps and shots carry.
@@ -18,20 +19,25 @@ const ASKING: f32 = 0.2;
 /// In metres: how far a jump lifts a pawn, and how far a dash may carry one unannounced.
 const JUMP: f32 = 1.0;
 const DASH: f32 = 2.5;
+/// In metres: how high a pad's offer floats, and how far out and up from the eyes a death camera goes.
+const PAD: f32 = 1.0;
+const DEATH_CAMERA: [f32; 2] = [4.5, 1.5];
 /// How often the space between two lines is halved in search of a gap. That finds one of about 15 cm.
 const HALVINGS: u32 = 5;
 
 pub(crate) fn is_perceived(peer: Peer<'_>, other: ActorRef<'_>) -> bool {
     let world = other.world();
-    // Pads and dropped items give nobody away.
-    if other.get::<Pawn>().is_none() && other.summoner().is_none() {
+    let pad = other.get::<Pad>().and_then(|pad| pad.site(world.content()));
+    // A game's own fixtures are not a player's secret.
+    if pad.is_none() && other.get::<Pawn>().is_none() && other.summoner().is_none() {
         return true;
     }
+    let Some(place) = pad.map(|site| site.at + Vec3::Y * PAD).or(other.position()) else {
+        return false;
+    };
     let own = peer.actors.iter().filter_map(|&id| world.actor(id).ok());
     own.filter(|pawn| pawn.get::<Pawn>().is_some()).any(|pawn| {
-        let (Some(eye), Some(place)) = (movement::eye(pawn), other.position()) else {
-            return false;
-        };
+        let Some(eye) = movement::eye(pawn) else { return false };
         let (player, distance) = (pawn.owner_or_self(), eye.distance(place));
         distance <= FOOTSTEPS
             || player.attitude_to(other.owner_or_self()) == Attitude::Ally
@@ -116,7 +122,11 @@ fn may_see(
     let camera = controls.yaw().right() * offset.x + Vec3::Y * offset.y - controls.aim() * offset.z;
     let stride = reach(pawn, round_trip + ASKING) + DASH;
     let ways = [aside * stride, -aside * stride, ahead * stride, up, camera];
-    if ways.into_iter().any(|by| sees_from(lean(scenery, eye, by))) {
+    let is_dying = pawn.get::<Pawn>().is_some_and(|pawn| pawn.life != Life::Alive);
+    let [out, rise] = DEATH_CAMERA;
+    let around = [aside, -aside, ahead, -ahead].map(|way| way * out + Vec3::Y * rise);
+    let mut ways = ways.into_iter().chain(around.into_iter().filter(|_| is_dying));
+    if ways.any(|by| sees_from(lean(scenery, eye, by))) {
         return true;
     }
     // A narrow gap may lie only on the courses that the two are on. The other is drawn in the past.

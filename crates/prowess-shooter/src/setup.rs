@@ -114,6 +114,7 @@ pub fn server_options() -> ServerOptions {
         .with_budget(120)
         .with_full_rate_range(12.0)
         .with_always_relevant::<pawns::Player>()
+        .with_last_seen::<items::Pad>()
         .with_perception(crate::perception::is_perceived)
 }
 

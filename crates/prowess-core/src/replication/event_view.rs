@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Circle, Codec, presence, write};
 use crate::events::{Event, EventKind, Events, GameplayEvent, Message, Reach, Subject};
-use crate::{ActorId, Cause, Content, Cue, CueKind, Error, SnapshotError, Time, Visibility};
+use crate::{
+    ActorId, Cause, Content, Cue, CueKind, CueParams, EffectContext, Error, SnapshotError, Time,
+    Visibility,
+};
 
 #[derive(Serialize, Deserialize)]
 enum Packed {
@@ -100,6 +103,33 @@ impl Codec {
         at: usize,
         circle: Circle,
     ) -> Option<&[u8]> {
+        self.encode_edited(content, (events, at), circle, |_| ())
+    }
+
+    /// The same for a client from which the instigator of a cue is hidden. It leaves out where that
+    /// stood, what it used, and its tags.
+    pub fn encode_event_from_hidden(
+        &mut self,
+        content: &Content,
+        events: &Events,
+        at: usize,
+        circle: Circle,
+    ) -> Option<&[u8]> {
+        self.encode_edited(content, (events, at), circle, |params| {
+            let EffectContext { instigator, hit, .. } = params.context;
+            params.context = EffectContext { instigator, hit, ..EffectContext::default() };
+            let effect = params.effect.and_then(|id| content.effects.get(id));
+            params.source_tags.retain(|tag| effect.is_some_and(|def| def.tags.contains(&tag)));
+        })
+    }
+
+    fn encode_edited(
+        &mut self,
+        content: &Content,
+        (events, at): (&Events, usize),
+        circle: Circle,
+        edit_cue: impl FnOnce(&mut CueParams),
+    ) -> Option<&[u8]> {
         let event =
             events.iter().nth(at).filter(|event| is_visible(content, event.kind, circle))?;
         let is_shown_here_alone =
@@ -112,6 +142,7 @@ impl Codec {
                 let mut cue = Cue::new(tag, kind, event.actor);
                 events.read_cue(detail, &mut cue).then_some(())?;
                 let params = &mut cue.params;
+                edit_cue(params);
                 let of_source = circle.towards(params.context.instigator, event.actor);
                 params.source_tags.retain(|tag| of_source.sees_tag(content, tag));
                 params.target_tags.retain(|tag| circle.sees_tag(content, tag));

@@ -5,7 +5,7 @@ use prowess::{ActorId, World};
 use super::Server;
 use super::cohort::{Change, Cohort};
 use super::index::{Index, Listing};
-use super::views::{Encoding, Views};
+use super::views::{Edit, Encoding, Views};
 use crate::rewind::Screens;
 use crate::sent::{Sent, Slots};
 
@@ -24,10 +24,13 @@ impl Server {
     pub(super) fn follow_changes(&mut self) {
         self.follow_viewers();
         let Self { world, changed, control, index, views, options, cohorts, retired, .. } = self;
-        world.take_changed(changed);
+        let shown = &mut self.shown_changes;
+        world.take_changed_and_shown(changed, shown);
         self.changed_for_game.record(changed);
+        shown.append(&mut control.reassigned);
+        shown.sort_unstable();
         changed.append(&mut self.unsent_changes);
-        changed.append(&mut control.reassigned);
+        changed.extend_from_slice(shown);
         changed.sort_unstable();
         changed.dedup();
 
@@ -37,16 +40,18 @@ impl Server {
             let mut follower = Follower { world, index, views, cohorts, slots, retired, encoding };
             let is_missed = |other: &ActorId| changed.binary_search(other).is_err();
             for &id in changed.iter() {
-                follower.follow(id, true);
+                let is_shown = shown.binary_search(&id).is_ok();
+                follower.follow(id, Some(if is_shown { Edit::Shown } else { Edit::Private }));
                 // An owner is where its body is, and a body with no team of its own is on its owner's.
                 let Ok(actor) = world.actor(id) else { continue };
                 let (body, owner) = (actor.avatar(), Some(actor.owner_or_self().id()));
-                for (partner, is_body) in [(body, true), (owner, false)] {
+                for (partner, edit) in [(body, Some(Edit::Private)), (owner, None)] {
                     let missed = partner.filter(|other| *other != id && is_missed(other));
-                    missed.into_iter().for_each(|other| follower.follow(other, is_body));
+                    missed.into_iter().for_each(|other| follower.follow(other, edit));
                 }
             }
         });
+        shown.clear();
         changed.iter().filter(|&&id| world.actor(id).is_err()).for_each(|&id| control.forget(id));
     }
 
@@ -68,15 +73,18 @@ impl Server {
 }
 
 impl Follower<'_> {
-    /// Unless `is_edited`, only the actor's place can have changed.
-    fn follow(&mut self, id: ActorId, is_edited: bool) {
+    /// Without an `edit`, only the actor's place can have changed.
+    fn follow(&mut self, id: ActorId, edit: Option<Edit>) {
         let Ok(actor) = self.world.actor(id) else { return self.follow_despawn(id) };
         let Encoding { control, options, .. } = self.encoding;
         let slot = self.slots.get_or_insert(id);
         let body = actor.avatar().filter(|&body| body != id);
+        let place = actor.position();
         let listing = Listing {
             actor: id,
-            place: actor.position(),
+            place,
+            carrier: actor.summoner().filter(|_| place.is_none() && options.perception.is_some()),
+            is_kept_as_last_seen: options.last_seen.iter().any(|picks| picks(actor)),
             team: actor.team(),
             client: control.client_of(id),
             body: body.map_or(slot, |body| self.slots.get_or_insert(body)),
@@ -85,13 +93,10 @@ impl Follower<'_> {
         };
         let moved = self.index.put(slot, Some(listing));
         let has_moved = moved.is_some() && body.is_none();
-        let looks_different = is_edited
-            && self.views.refresh(
-                (slot, actor),
-                listing.ownership(),
-                has_moved,
-                &mut self.encoding,
-            );
+        let looks_different = edit.is_some_and(|edit| {
+            let edit = if has_moved { Edit::Moved } else { edit };
+            self.views.refresh((slot, actor), listing.ownership(), edit, &mut self.encoding)
+        });
         let in_place = || looks_different.then(|| [self.index.groups_of(Some(&listing)); 2]);
         if let Some(groups) = moved.or_else(in_place) {
             let listening = self.cohorts.iter_mut().filter(|it| it.clients > 0);

@@ -7,7 +7,7 @@ use super::control::{Control, Viewer};
 use super::index::Index;
 use super::interest::Interest;
 use super::rates::Rates;
-use super::views::{Encoding, Facet, Views};
+use super::views::{Encoding, Facet, Source, Views};
 use super::{Peer, ServerOptions};
 use crate::protocol::{Bytes, Checkpoint};
 use crate::sent::{SentLog, Slot, Slots, Version, Versions};
@@ -40,7 +40,7 @@ impl<'a> FrameContext<'a> {
         let facet = match interest {
             Interest::Hidden => return None,
             Interest::Outline => Facet::Outline,
-            Interest::Shown => views.ownership.circle_of(self.viewer()).into(),
+            Interest::Shown | Interest::LastSeen => views.ownership.circle_of(self.viewer()).into(),
         };
         views.current(facet).or_else(|| {
             let (actor, control, options) = (self.actor(slot)?, self.control, self.options);
@@ -49,8 +49,8 @@ impl<'a> FrameContext<'a> {
         })
     }
 
-    pub(super) fn event(&mut self, at: usize) -> Option<&Bytes> {
-        self.views.event(self.world, self.cohort, at, self.viewer())
+    pub(super) fn event(&mut self, at: usize, source: Source) -> Option<&Bytes> {
+        self.views.event(self.world, self.cohort, (at, source), self.viewer())
     }
 
     /// How many checkpoints make up that many milliseconds, and at least one.

@@ -35,6 +35,8 @@ pub(super) struct CueListing {
     pub(super) tag: Tag,
     /// That of its actor, unless the actor never lasted until a checkpoint.
     pub(super) slot: Option<Slot>,
+    /// That of its instigator, if that is another actor.
+    pub(super) source: Option<Slot>,
     pub(super) is_lasting: bool,
 }
 
@@ -44,9 +46,10 @@ pub(super) struct Cohort {
     pub(super) clients: usize,
     /// Each actor is in it once.
     changes: Vec<Change>,
-    /// Their positions in `changes`, by actor and by the groups that they were and are in.
-    positions: FxHashMap<Slot, (u32, Groups)>,
-    changed_in: FxHashMap<Group, Vec<u32>>,
+    /// Their positions in `changes`, by actor.
+    positions: FxHashMap<Slot, (usize, Groups)>,
+    /// The same by the groups that they were and are in, as the numbered words of a bit set.
+    changed_in: FxHashMap<Group, Vec<(usize, u64)>>,
     /// The last listings of the actors that have been despawned.
     pub(super) despawned: FxHashMap<Slot, Listing>,
     pub(super) events: Events,
@@ -80,12 +83,16 @@ impl Cohort {
     pub(super) fn add_change(&mut self, change: Change, [before, after]: [Groups; 2]) {
         let (at, listed) = self.positions.entry(change.slot).or_insert_with(|| {
             self.changes.push(change);
-            (self.changes.len() as u32 - 1, [None; 2])
+            (self.changes.len() - 1, [None; 2])
         });
-        self.changes[*at as usize].looks_different |= change.looks_different;
+        self.changes[*at].looks_different |= change.looks_different;
         for groups in [before, after] {
             for group in groups.into_iter().filter(|group| !listed.contains(group)).flatten() {
-                self.changed_in.entry(group).or_default().push(*at);
+                let words = self.changed_in.entry(group).or_default();
+                match words.last_mut().filter(|(number, _)| *number == *at / 64) {
+                    Some((_, word)) => *word |= 1 << (*at % 64),
+                    None => words.push((*at / 64, 1 << (*at % 64))),
+                }
             }
             *listed = groups;
         }
@@ -99,9 +106,8 @@ impl Cohort {
         let all = if groups.is_none() { u64::MAX } else { 0 };
         let mut is_listed: SmallVec<[u64; 16]> = smallvec![all; self.changes.len().div_ceil(64)];
         let words = is_listed.as_mut_slice();
-        for &at in groups.into_iter().flatten().filter_map(|it| self.changed_in.get(it)).flatten() {
-            words[at as usize / 64] |= 1 << (at % 64);
-        }
+        let listed = groups.into_iter().flatten().filter_map(|it| self.changed_in.get(it));
+        listed.flatten().for_each(|&(number, word)| words[number] |= word);
         is_listed.into_iter().zip(self.changes.chunks(64)).flat_map(|(mut word, changes)| {
             std::iter::from_fn(move || {
                 let change = changes.get(word.trailing_zeros() as usize)?;
@@ -114,13 +120,15 @@ impl Cohort {
     /// Lists the cues among its events, once their actors have slots.
     pub(super) fn list_cues(&mut self, slots: &Slots) {
         self.cues.extend(self.events.iter().enumerate().filter_map(|(at, event)| {
-            let EventKind::Cue { tag, kind, .. } = event.kind else { return None };
-            let (slot, is_lasting) = (slots.get(event.actor), kind != CueKind::Executed);
-            (event.kind.reach() == Reach::Viewers).then_some(CueListing {
+            let EventKind::Cue { tag, kind, detail, .. } = event.kind else { return None };
+            (event.kind.reach() == Reach::Viewers).then_some(())?;
+            let source = self.events.cue(detail)?.params.context.instigator;
+            Some(CueListing {
                 at,
                 tag,
-                slot,
-                is_lasting,
+                slot: slots.get(event.actor),
+                source: source.filter(|&it| it != event.actor).and_then(|it| slots.get(it)),
+                is_lasting: kind != CueKind::Executed,
             })
         }));
     }

@@ -21,7 +21,7 @@ use crate::protocol::bits::BitWriter;
 use crate::protocol::frame::{BaselineBits, Header, Timing};
 use crate::protocol::repeats::Repeats;
 use crate::protocol::update::Update;
-use crate::protocol::{Cadence, Checkpoint, Epoch, FRAGMENT, MAX_PACKET, SUBTICKS};
+use crate::protocol::{Cadence, Checkpoint, Control, Epoch, FRAGMENT, MAX_PACKET, SUBTICKS};
 use crate::sent::Slot;
 use crate::{ClientId, Disconnect};
 
@@ -51,6 +51,7 @@ pub(super) struct Connection {
     pub(super) stage: Stage,
     /// The game has been told that it joined, in this epoch or an earlier one.
     pub(super) has_joined: bool,
+    has_restarted: bool,
     pub(super) cadence: Cadence,
     pub(super) epoch: Epoch,
     pub(super) baseline_origin: BaselineBits,
@@ -84,6 +85,7 @@ impl Connection {
         Self {
             stage: Stage::AwaitingHello,
             has_joined: false,
+            has_restarted: false,
             cadence,
             epoch: Epoch::default(),
             baseline_origin: BaselineBits::default(),
@@ -119,7 +121,16 @@ impl Connection {
             Stage::AwaitingHello | Stage::Restarting => (self.stage, self.epoch),
             _ => (Stage::Restarting, self.epoch.next()),
         };
+        fresh.has_restarted = fresh.stage == Stage::Restarting;
         *self = fresh;
+    }
+
+    /// It is repeated until the client has sent an update in this epoch. A `Hello` is no proof, since it
+    /// may be from before the restart.
+    pub(super) fn restart_notice(&self) -> Option<Control<'static>> {
+        let is_due =
+            self.has_restarted && matches!(self.stage, Stage::Restarting | Stage::Welcomed);
+        is_due.then_some(Control::Restart(self.epoch))
     }
 
     pub(super) fn baseline(&self) -> Checkpoint {

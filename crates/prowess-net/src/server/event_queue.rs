@@ -8,6 +8,7 @@ use super::checkpoint::FrameContext;
 use super::cohort::CueListing;
 use super::interest::InterestSet;
 use super::sent_views::SentViews;
+use super::views::Source;
 use crate::protocol::bits::BitWriter;
 use crate::protocol::frame::EventDiff;
 use crate::protocol::{Bytes, Checkpoint, Claim, patch};
@@ -29,6 +30,7 @@ struct UnreliableCue {
     template: usize,
     /// Its position among the events.
     at: usize,
+    source: Source,
 }
 
 #[derive(Default)]
@@ -54,7 +56,7 @@ impl ClientEventQueue {
     ) -> bool {
         let (cohort, client) = (context.cohort, Some(context.peer.id));
         let event_at = |&at: &usize| Some((at, cohort.events.iter().nth(at)?));
-        let mut distance_of = |context: &FrameContext<'_>, cue: &CueListing| {
+        let distance_of = |context: &FrameContext<'_>, sent: &mut SentViews, cue: &CueListing| {
             let distance = cue.slot.and_then(|slot| sent.audible(context, slot));
             if let Some(slot) = cue.slot.filter(|_| distance.is_some() && cue.is_lasting) {
                 sent.hurry(slot);
@@ -65,7 +67,7 @@ impl ClientEventQueue {
         let is_audible = |&&at: &&usize| {
             let cue = cohort.cues.binary_search_by_key(&at, |cue| cue.at).ok();
             cohort.owners[at].ownership.client == client
-                || cue.is_none_or(|cue| distance_of(context, &cohort.cues[cue]).is_some())
+                || cue.is_none_or(|cue| distance_of(context, sent, &cohort.cues[cue]).is_some())
         };
         self.reliable.clear();
         self.reliable
@@ -77,11 +79,13 @@ impl ClientEventQueue {
             let (owners, now) = (&cohort.owners[at], context.checkpoint);
             if owners.ownership.client != client
                 && owners.cause_predictor != client
-                && let Some(distance) = distance_of(context, cue)
-                && let Some(bytes) = context.event(at)
+                && let Some(distance) = distance_of(context, sent, cue)
+                && let is_hidden = cue.source.is_some_and(|it| sent.withholds(context, it))
+                && let source = if is_hidden { Source::Hidden } else { Source::Known }
+                && let Some(bytes) = context.event(at, source)
             {
                 let template = self.template_for(tag, bytes, now);
-                self.cues.push(UnreliableCue { distance, slot, template, at });
+                self.cues.push(UnreliableCue { distance, slot, template, at, source });
             }
         }
         self.queue_diff(context, claim) || !self.cues.is_empty()
@@ -106,7 +110,7 @@ impl ClientEventQueue {
         };
         let missing = missing_from(&self.reliable).or_else(|| {
             // The client predicts nothing that it may not see.
-            self.reliable.retain(|&(at, _)| context.event(at).is_some());
+            self.reliable.retain(|&(at, _)| context.event(at, Source::Known).is_some());
             missing_from(&self.reliable)
         });
         let mut diff = EventDiff { is_claim_correct: missing.is_some(), unclaimed: Vec::new() };
@@ -115,7 +119,8 @@ impl ClientEventQueue {
             let number = is_claimable(at).then(|| claimable.next()).flatten();
             if missing.as_ref().zip(number).is_none_or(|(missing, own)| missing.contains(&own)) {
                 let cause = (owners[at].cause_predictor == client).then_some(event.cause);
-                diff.unclaimed.extend(context.event(at).map(|bytes| (cause, bytes.clone())));
+                diff.unclaimed
+                    .extend(context.event(at, Source::Known).map(|bytes| (cause, bytes.clone())));
             }
         }
         let is_news = !diff.unclaimed.is_empty() || claim.is_some() && !diff.is_claim_correct;
@@ -179,7 +184,8 @@ impl ClientEventQueue {
         }
         for cue in self.cues.drain(..) {
             let is_behind = cue.slot.is_some_and(|slot| sent.is_behind(slot, context.log));
-            let Some(bytes) = context.event(cue.at).filter(|_| !is_behind).cloned() else {
+            let Some(bytes) = context.event(cue.at, cue.source).filter(|_| !is_behind).cloned()
+            else {
                 continue;
             };
             let (start, ends) = (frame.len(), [&*self.templates[cue.template].bytes, &*bytes]);

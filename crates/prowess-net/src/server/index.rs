@@ -18,7 +18,10 @@ pub(super) struct Listing {
     pub(super) client: Option<ClientId>,
     /// The actor itself, unless it has a separate one.
     pub(super) body: Slot,
+    /// Its summoner, if it has no place of its own. It is concealed with that.
+    pub(super) carrier: Option<ActorId>,
     pub(super) is_always_relevant: bool,
+    pub(super) is_kept_as_last_seen: bool,
 }
 
 impl Listing {
@@ -34,6 +37,7 @@ pub(super) enum Group {
     Team(Team),
     /// A column over a square of the ground.
     Cell([i32; 2]),
+    CarriedBy(ActorId),
 }
 
 /// The groups that one actor is in.
@@ -93,7 +97,7 @@ impl Index {
         let place = listing.place.filter(|_| !listing.is_always_relevant && self.range.is_finite());
         match place {
             Some(place) => [Some(Group::Cell(self.cell_of(place))), listing.team.map(Group::Team)],
-            None => [Some(Group::Everywhere), None],
+            None => [Some(Group::Everywhere), listing.carrier.map(Group::CarriedBy)],
         }
     }
 

@@ -21,6 +21,8 @@ pub(super) enum Interest {
     Hidden,
     /// It is always relevant, but its body is concealed.
     Outline,
+    /// It is not perceived, and the client keeps what it was last sent.
+    LastSeen,
     Shown,
 }
 
@@ -118,19 +120,30 @@ impl InterestSet {
     ) {
         let verdict = context.index.get(slot).map_or((Interest::Hidden, 0.0), |listing| {
             let distance = self.places.distance(listing);
-            match self.judge(context, slot, listing, distance) {
+            match self.judge(context, sent, slot, listing, distance) {
                 // The order and the rate of records would tell how far off it is.
                 Interest::Outline => (Interest::Outline, NEAR),
                 interest => (interest, distance),
             }
         });
-        sent.set_interest(context.checkpoint, slot, verdict, is_changed);
+        let is_new = sent.set_interest(context.checkpoint, slot, verdict, is_changed);
+        if context.options.perception.is_some() && (is_new || context.index.get(slot).is_none()) {
+            self.review_carried(context, sent, slot);
+        }
+    }
+
+    #[cold]
+    fn review_carried(&mut self, context: &FrameContext<'_>, sent: &mut SentViews, carrier: Slot) {
+        let group = context.slots.actor(carrier).map(Group::CarriedBy);
+        let carried = group.into_iter().flat_map(|group| context.index.members(group));
+        carried.for_each(|slot| self.review(context, sent, slot, false));
     }
 
     #[inline]
     fn judge(
         &mut self,
         context: &FrameContext<'_>,
+        sent: &SentViews,
         slot: Slot,
         listing: &Listing,
         distance: f32,
@@ -146,8 +159,13 @@ impl InterestSet {
         }
         let is_friend = context.team.is_some() && listing.team == context.team;
         let is_beacon = listing.is_always_relevant && listing.body == slot;
-        if is_friend || listing.place.is_none() || is_beacon {
+        if is_friend || is_beacon {
             return Interest::Shown;
+        }
+        if listing.place.is_none() && !listing.is_kept_as_last_seen {
+            let carrier = listing.carrier.and_then(|carrier| context.slots.get(carrier));
+            let is_concealed = carrier.is_some_and(|slot| sent.withholds(context, slot));
+            return if is_concealed { Interest::Hidden } else { Interest::Shown };
         }
         let is_near = self.places.is_near(context, listing, distance);
         let is_perceived = match options.perception {
@@ -157,6 +175,7 @@ impl InterestSet {
         match (is_perceived, listing.is_always_relevant) {
             (true, _) => Interest::Shown,
             (false, true) => Interest::Outline,
+            (false, false) if is_near && listing.is_kept_as_last_seen => Interest::LastSeen,
             (false, false) => Interest::Hidden,
         }
     }
@@ -164,8 +183,7 @@ impl InterestSet {
     /// Whether the client may hear the cues of an actor that came and went between two of its frames.
     pub(super) fn could_glimpse(&self, context: &FrameContext<'_>, slot: Option<Slot>) -> bool {
         let last = || slot.and_then(|slot| context.cohort.despawned.get(&slot));
-        context.options.relevance.is_none()
-            && context.options.perception.is_none()
+        !context.options.withholds()
             && slot.is_none_or(|slot| context.index.get(slot).is_none())
             && last().is_none_or(|listing| self.places.reach(context, listing))
     }

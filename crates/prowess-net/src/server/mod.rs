@@ -138,6 +138,8 @@ pub struct Server {
     changed: Vec<ActorId>,
     /// The changed actors that the game took from the world, which the index has yet to follow.
     unsent_changes: Vec<ActorId>,
+    /// The actors that may look different to a client other than their own.
+    shown_changes: Vec<ActorId>,
     changed_for_game: ChangedActors,
     connection_events: VecDeque<ServerEvent>,
     outbox: Outbox,
@@ -177,7 +179,8 @@ impl Server {
             rates,
             cohorts: rates.cadences().map(Cohort::new).collect(),
             index: Index::new(options.interest_range()),
-            unsent_changes: world.view().actors_and_world().map(|actor| actor.id()).collect(),
+            unsent_changes: Vec::new(),
+            shown_changes: world.view().actors_and_world().map(|actor| actor.id()).collect(),
             control: Control::new(options.mode),
             world,
             drawn_seed,
@@ -226,7 +229,7 @@ impl Server {
 
     /// Like [`World::take_changed`], which must not be called on a server's world.
     pub fn take_changed(&mut self, changed: &mut Vec<ActorId>) {
-        self.world.take_changed(changed);
+        self.world.take_changed_and_shown(changed, &mut self.shown_changes);
         self.unsent_changes.extend_from_slice(changed);
         self.changed_for_game.record(changed);
         self.changed_for_game.take(&self.world, changed);

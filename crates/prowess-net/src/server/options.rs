@@ -45,6 +45,7 @@ pub struct ServerOptions {
     pub(super) perception: Option<Arc<Relevance>>,
     interest_range: Option<f32>,
     pub(super) always_relevant: Vec<fn(ActorRef<'_>) -> bool>,
+    pub(super) last_seen: Vec<fn(ActorRef<'_>) -> bool>,
     pub(super) kbit: u32,
     pub(super) full_rate_range: f32,
     pub(super) rewinds_places: bool,
@@ -64,6 +65,7 @@ impl Default for ServerOptions {
             perception: None,
             interest_range: None,
             always_relevant: Vec::new(),
+            last_seen: Vec::new(),
             kbit: 256,
             full_rate_range: f32::INFINITY,
             rewinds_places: true,
@@ -134,7 +136,7 @@ impl ServerOptions {
     }
 
     /// Withholds the bodies in range, other than its team's, for which `is_perceived` fails, with
-    /// their owners and all their cues. Of an owner that is always relevant, the client is then sent
+    /// their owners, their summons that have no place, and all their cues. Of an owner that is always relevant, the client is then sent
     /// only its team and its registered state.
     ///
     /// A no stands for about 0.15 s, so it should look that far ahead. A yes stands for 0.5 to 1 s.
@@ -143,6 +145,19 @@ impl ServerOptions {
         is_perceived: impl Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self { perception: Some(Arc::new(is_perceived)), ..self }
+    }
+
+    /// Lets a client keep an actor that holds a `T`, such as a pickup or a door, as it last
+    /// [perceived](Self::with_perception) it. Its changes wait until it is perceived again, and so do
+    /// not tell that someone is there. Each call adds a type.
+    pub fn with_last_seen<T: prowess::GameState>(mut self) -> Self {
+        self.last_seen.push(|actor| actor.get::<T>().is_some());
+        self
+    }
+
+    /// Whether the game has rules that keep actors in range from a client.
+    pub(super) fn withholds(&self) -> bool {
+        self.relevance.is_some() || self.perception.is_some()
     }
 
     /// With `false`, the built-in searches and projectiles of a client's actors find others where

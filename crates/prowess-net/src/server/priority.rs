@@ -6,17 +6,24 @@ use crate::sent::Slot;
 /// not below a least one, so that none starves.
 const NEAREST: usize = 56;
 const LEAST_WEIGHT: f32 = 1.0 / 256.0;
+/// One that is this many times nearer than the last of those has more, or it would queue with a
+/// distant crowd.
+const CLOSE: f32 = 4.0;
+const MOST_WEIGHT: f32 = 16.0;
 /// Of two that have waited equally long, the nearer goes first: priority falls by this share a metre.
 const TIE_BREAK: f32 = 1.0 / 4096.0;
-/// It outweighs any wait, but leaves the nearest first among the urgent.
+/// For removals, which take few bits. It outweighs any wait, but leaves the nearest first among them.
 pub(super) const URGENCY: f32 = 1e9;
+/// In checkpoints, for an actor with a cue that waits for it. Any factor would let a crowd of those
+/// hold up the rest.
+pub(super) const HEAD_START: f32 = 2.0;
 /// More than fit in a frame.
 const CANDIDATES: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Due {
     pub(super) slot: Slot,
-    /// In checkpoints. For what cannot wait, it is multiplied by [`URGENCY`].
+    /// In checkpoints, with any [`HEAD_START`] or [`URGENCY`].
     pub(super) waited: f32,
     pub(super) distance: f32,
 }
@@ -41,7 +48,9 @@ impl Ranking {
             keys.clear();
         }
         keys.extend(due.drain(..).map(|Due { slot, waited, distance }| {
-            let weight = (near / distance).min(1.0).powi(4).max(LEAST_WEIGHT);
+            let nearness = near.max(f32::MIN_POSITIVE) / distance;
+            let weight = nearness.min(1.0).powi(4).max(LEAST_WEIGHT)
+                * (nearness / CLOSE).clamp(1.0, MOST_WEIGHT);
             let priority = waited * weight / (1.0 + distance * TIE_BREAK);
             u64::from(!priority.to_bits()) << 32 | u64::from(slot.0)
         }));

@@ -59,9 +59,9 @@ impl Server {
             client.restart(self.world.tick(), self.options.kbit, self.rates);
         }
         self.events.clear();
-        self.unsent_changes.extend(self.index.listings().map(|(_, listing)| listing.actor));
+        self.shown_changes.extend(self.index.listings().map(|(_, listing)| listing.actor));
         self.retired.clear();
-        self.unsent_changes.extend(self.world.view().actors_and_world().map(|actor| actor.id()));
+        self.shown_changes.extend(self.world.view().actors_and_world().map(|actor| actor.id()));
         (self.views, self.index) = (Views::default(), Index::new(self.index.range));
         Screens::attach(&mut self.world, self.options.rewinds_places);
     }

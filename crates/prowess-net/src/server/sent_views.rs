@@ -4,7 +4,7 @@ use prowess::ActorId;
 
 use super::checkpoint::FrameContext;
 use super::interest::Interest;
-use super::priority::{Due, Ranking, URGENCY};
+use super::priority::{Due, HEAD_START, Ranking, URGENCY};
 use crate::history::Arrival;
 use crate::protocol::bits::BitWriter;
 use crate::protocol::frame::{Previous, Record, can_be_model};
@@ -139,6 +139,13 @@ impl SentViews {
             .then_some(tracked.distance)
     }
 
+    /// Whether the actor exists, and the game's rules keep the client from being shown it.
+    pub(super) fn withholds(&self, context: &FrameContext<'_>, slot: Slot) -> bool {
+        context.options.withholds()
+            && context.index.get(slot).is_some()
+            && self.tracked.get(slot).is_none_or(|it| it.interest != Interest::Shown)
+    }
+
     pub(super) fn hurry(&mut self, slot: Slot) {
         self.tracked.get_mut(slot).into_iter().for_each(|it| it.is_urgent = it.is_stale);
     }
@@ -149,6 +156,7 @@ impl SentViews {
         self.tracked.get(slot).is_some_and(|it| it.is_urgent || is_new(it))
     }
 
+    /// Returns whether it differs from the last.
     #[inline]
     pub(super) fn set_interest(
         &mut self,
@@ -156,19 +164,21 @@ impl SentViews {
         slot: Slot,
         (interest, distance): (Interest, f32),
         is_changed: bool,
-    ) {
+    ) -> bool {
         let tracked = match self.tracked.get_mut(slot) {
             Some(tracked) => tracked,
-            None if interest == Interest::Hidden => return,
+            None if interest == Interest::Hidden => return false,
             None => self.tracked.entry(slot).get_or_insert_default(),
         };
-        if tracked.interest != interest || is_changed && interest != Interest::Hidden {
+        let is_new = tracked.interest != interest;
+        if is_new || is_changed && interest != Interest::Hidden {
             tracked.mark_stale(now, slot, &mut self.queue);
         }
-        if tracked.interest != interest {
+        if is_new {
             tracked.was_shown = tracked.interest == Interest::Shown;
         }
         (tracked.interest, tracked.distance) = (interest, distance);
+        is_new
     }
 
     /// Settles every frame up to the last of `received`, which is sorted.
@@ -257,13 +267,14 @@ impl SentViews {
         let (now, mut queue) = (context.checkpoint, std::mem::take(&mut self.queue));
         queue.retain(|&slot| {
             let Some(tracked) = self.tracked.get_mut(slot) else { return false };
-            let is_urgent = tracked.is_urgent || tracked.interest == Interest::Hidden;
+            let is_leaving = tracked.interest == Interest::Hidden;
             let period = 1 + u32::from(tracked.distance > context.options.full_rate_range);
-            if !is_urgent && tracked.sent_at.until(now) < period {
+            if !is_leaving && !tracked.is_urgent && tracked.sent_at.until(now) < period {
                 return true;
             }
             let latest = context.log.latest(slot);
-            if tracked.is_own || context.view(slot, tracked.interest) == latest {
+            let is_held_back = tracked.interest == Interest::LastSeen && latest.is_some();
+            if tracked.is_own || is_held_back || context.view(slot, tracked.interest) == latest {
                 (tracked.is_stale, tracked.is_urgent) = (false, false);
                 self.forget_if_gone(slot, context.log);
                 return false;
@@ -273,7 +284,8 @@ impl SentViews {
             let dither = Stamp::of(now).0.wrapping_add(slot.0).wrapping_mul(3) % 8;
             let dither = if latest.is_some() { dither as f32 / 8.0 } else { 0.0 };
             let waited = tracked.stale_since.until(now) as f32 + 1.0 + dither;
-            let waited = if is_urgent { waited * URGENCY } else { waited };
+            let waited = if tracked.is_urgent { waited + HEAD_START } else { waited };
+            let waited = if is_leaving { waited * URGENCY } else { waited };
             ranking.due.push(Due { slot, waited, distance: tracked.distance });
             false
         });

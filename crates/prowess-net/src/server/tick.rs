@@ -65,8 +65,11 @@ impl Server {
     /// Call it in place of [`step`](Self::step) while the game is paused, a few times a second or more,
     /// and send its packets. The clients then wait, however long that takes.
     pub fn hold(&mut self) {
-        for (&id, client) in self.clients.iter_mut().filter(|(_, it)| it.stage == Stage::Joined) {
-            self.outbox.push(id, &mut client.stats, Control::Hold.encode());
+        for (&id, client) in &mut self.clients {
+            let hold = (client.stage == Stage::Joined).then_some(Control::Hold);
+            if let Some(control) = hold.or(client.restart_notice()) {
+                self.outbox.push(id, &mut client.stats, control.encode());
+            }
         }
     }
 
@@ -195,8 +198,8 @@ impl Server {
             client.packet_budget =
                 (client.packet_budget + rates.packets_per_tick()).min(rates.packet_burst());
             client.send_fragments(id, tick, rates, &mut self.outbox);
-            if client.stage == Stage::Restarting && client.cadence.at(tick).is_some() {
-                self.outbox.push(id, &mut client.stats, Control::Restart(client.epoch).encode());
+            if let Some(notice) = client.cadence.at(tick).and(client.restart_notice()) {
+                self.outbox.push(id, &mut client.stats, notice.encode());
             }
             dropped.extend(client.is_timed_out(tick, timeout, rates).then_some(id));
         }

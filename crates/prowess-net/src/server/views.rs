@@ -30,6 +30,24 @@ impl From<Circle> for Facet {
     }
 }
 
+/// What is known of a change to an actor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Edit {
+    /// Only its own client can see it.
+    Private,
+    /// Others may.
+    Shown,
+    /// Others are taken to, and it is encoded only when one of them is due to get it.
+    Moved,
+}
+
+/// Whether a client may know the whereabouts of whoever caused an event.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Known,
+    Hidden,
+}
+
 type ByFacet<T> = [T; 4];
 
 pub(super) struct ActorViews {
@@ -57,8 +75,8 @@ pub(super) struct Encoding<'a> {
 pub(super) struct Views {
     codec: Codec,
     pub(super) actors: SlotMap<ActorViews>,
-    /// The outer `None` means not encoded yet, and the inner one means hidden from that circle.
-    events: Vec<ByFacet<Option<Option<Bytes>>>>,
+    /// By [`Source`] and circle. The outer `None` means not encoded yet, and the inner one hidden.
+    events: Vec<[ByFacet<Option<Option<Bytes>>>; 2]>,
     pub(super) actor_patches: PatchCache<(Option<Version>, Version)>,
     /// By the addresses of a template and a cue, which both outlast the checkpoint.
     pub(super) cue_patches: PatchCache<[usize; 2]>,
@@ -67,7 +85,7 @@ pub(super) struct Views {
 impl Views {
     pub(super) fn begin_checkpoint(&mut self, cohort: &Cohort) {
         self.events.clear();
-        self.events.resize_with(cohort.events.len(), ByFacet::default);
+        self.events.resize_with(cohort.events.len(), Default::default);
         self.actor_patches.clear();
         self.cue_patches.clear();
     }
@@ -78,12 +96,11 @@ impl Views {
     }
 
     /// Follows a change of the actor. Returns whether it may look different to any but its own client.
-    /// One that `has_moved` is taken to, and is encoded only when a client is due to get it.
     pub(super) fn refresh(
         &mut self,
         (slot, actor): (Slot, ActorRef<'_>),
         ownership: Ownership,
-        has_moved: bool,
+        edit: Edit,
         encoding: &mut Encoding<'_>,
     ) -> bool {
         let views = self.actors.entry(slot).get_or_insert(ActorViews {
@@ -91,12 +108,16 @@ impl Views {
             versions: [None; 4],
             is_current: [false; 4],
         });
+        let is_handed_over = std::mem::replace(&mut views.ownership, ownership) != ownership;
+        if edit == Edit::Private && !is_handed_over {
+            views.is_current[Facet::Owner as usize] = false;
+            return false;
+        }
         let shown = [Facet::Stranger, Facet::Teammate, Facet::Outline];
         let [stranger, teammate, outline] = shown.map(|facet| views.current(facet));
         views.is_current = [false; 4];
-        let is_handed_over = std::mem::replace(&mut views.ownership, ownership) != ownership;
         // A view that was not current has been reported as changed, and nobody has asked for it since.
-        if has_moved || is_handed_over || stranger.or(teammate).or(outline).is_none() {
+        if edit == Edit::Moved || is_handed_over || stranger.or(teammate).or(outline).is_none() {
             return true;
         }
         let mut differs = |facet, old: Option<Version>| {
@@ -158,13 +179,17 @@ impl Views {
         &mut self,
         world: &World,
         cohort: &Cohort,
-        at: usize,
+        (at, source): (usize, Source),
         viewer: Viewer,
     ) -> Option<&Bytes> {
-        let (circle, known) = (cohort.owners[at].ownership.circle_of(viewer), &mut self.events[at]);
-        let facet = Facet::from(circle) as usize;
+        let circle = cohort.owners[at].ownership.circle_of(viewer);
+        let (known, facet) = (&mut self.events[at][source as usize], Facet::from(circle) as usize);
         if known[facet].is_none() {
-            let bytes = self.codec.encode_event(world.content(), &cohort.events, at, circle);
+            let encode = match source {
+                Source::Known => Codec::encode_event,
+                Source::Hidden => Codec::encode_event_from_hidden,
+            };
+            let bytes = encode(&mut self.codec, world.content(), &cohort.events, at, circle);
             known[facet] = Some(bytes.map(|bytes| {
                 let equal = known.iter().flatten().flatten().find(|other| ***other == *bytes);
                 equal.cloned().unwrap_or_else(|| bytes.into())

@@ -143,3 +143,16 @@ fn a_client_that_draws_four_frames_a_second_is_not_corrected_for_its_own_play() 
     assert!(client.controls(hero));
     assert_eq!(client.stats().corrections, settled, "{:?}", client.stats());
 }
+
+#[test]
+fn a_client_stays_through_a_load_in_a_long_pause() {
+    let mut pair = Pair::in_step("rtt=100,jitter=10,loss=2", |_| ());
+    pair.is_paused = true;
+    pair.run(1_000);
+    pair.server.load(&pair.server.world().save().unwrap()).unwrap();
+    pair.run(30_000);
+    pair.is_paused = false;
+    pair.run(2_000);
+    assert_eq!(pair.client.connection(), prowess_net::Connection::Playing);
+    assert!(pair.client.controls(pair.hero));
+}

@@ -108,6 +108,21 @@ fn clients_stay_and_keep_their_actors_through_a_load_and_a_reload_of_the_same_co
 }
 
 #[test]
+fn a_client_joins_whenever_in_its_handshake_the_server_loads() {
+    for ticks in 0..40 {
+        let mut rig = Rig::new();
+        let id = rig.session.join("rtt=300".parse().unwrap());
+        let save = rig.server().world().save().unwrap();
+        (0..ticks).for_each(|_| rig.session.step());
+        rig.session.server_mut().load(&save).unwrap();
+        let hero = rig.spawn();
+        rig.session.server_mut().set_controller(hero, id).unwrap();
+        rig.run(2.0);
+        assert!(rig.client(id).controls(hero), "after {ticks} ticks");
+    }
+}
+
+#[test]
 fn an_emptied_file_and_then_the_good_one_leave_a_servers_actors_as_they_were() {
     let mut rig = Rig::new();
     let hero = rig.spawn();

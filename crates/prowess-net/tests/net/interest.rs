@@ -5,11 +5,11 @@ use prowess_net::*;
 
 use crate::rig::*;
 
-fn place(rig: &mut Rig, actor: ActorId, x: f32, z: f32) {
+pub fn place(rig: &mut Rig, actor: ActorId, x: f32, z: f32) {
     rig.edit(actor).set_position(Vec3::new(x, 0.0, z)).unwrap();
 }
 
-fn spawn_at(rig: &mut Rig, x: f32, z: f32) -> ActorId {
+pub fn spawn_at(rig: &mut Rig, x: f32, z: f32) -> ActorId {
     let (vitals, mut actor) = (rig.id("Vitals"), rig.session.server_mut().world_mut().spawn());
     actor.grant_attributes(vitals).unwrap();
     let actor = actor.id();
@@ -18,13 +18,13 @@ fn spawn_at(rig: &mut Rig, x: f32, z: f32) -> ActorId {
 }
 
 /// A client whose hero is at the origin from its first frame on.
-fn join_placed(rig: &mut Rig, conditions: &str) -> Player {
+pub fn join_placed(rig: &mut Rig, conditions: &str) -> Player {
     let (id, actor) = (rig.session.join(conditions.parse().unwrap()), spawn_at(rig, 0.0, 0.0));
     rig.session.server_mut().set_controller(actor, id).unwrap();
     Player { id, actor }
 }
 
-fn knows(rig: &Rig, player: Player, actor: ActorId) -> bool {
+pub fn knows(rig: &Rig, player: Player, actor: ActorId) -> bool {
     rig.client(player.id).world().actor(actor).is_ok()
 }
 
@@ -224,37 +224,21 @@ fn a_mass_buff_reaches_the_nearest_first() {
     assert_eq!([cast[1499], cast[1500]].map(is_buffed), [false, true]);
 }
 
-/// What is sent to a client that knows two players only by their outlines, with their bodies at `places`.
-fn bytes_of_concealed(places: [f32; 2], act: fn(&mut Rig, ActorId)) -> impl PartialEq {
-    let mut rig = Rig::with("", ServerOptions::new().with_perception(|_, _| false));
-    let players = places.map(|x| {
-        let (player, body) = (rig.spawn(), spawn_at(&mut rig, x, 0.0));
-        rig.edit(player).set_avatar(body).unwrap();
-        rig.edit(player).submit_typed(&Stick(1)).unwrap();
-        rig.session.server_mut().set_always_relevant(player, true).unwrap();
-        player
-    });
-    let viewer = join_placed(&mut rig, "rtt=50");
-    rig.run(1.0);
-    assert!(players.iter().all(|&player| rig.seen(viewer.id, player).get::<Place>().is_some()));
-    act(&mut rig, players[0]);
-    rig.run(1.0);
-    rig.session.take_sent()
-}
-
 #[test]
-fn the_order_of_concealed_players_records_does_not_tell_which_is_nearer() {
-    assert!(
-        bytes_of_concealed([5.0, 90.0], |_, _| ()) == bytes_of_concealed([90.0, 5.0], |_, _| ())
-    );
-}
-
-#[test]
-fn the_last_cues_of_a_concealed_player_are_not_sent() {
-    let quietly = bytes_of_concealed([5.0, 90.0], |rig, player| _ = rig.edit(player).despawn());
-    let with_a_cue = bytes_of_concealed([5.0, 90.0], |rig, player| {
-        rig.apply(player, "Hit");
-        _ = rig.edit(player).despawn();
-    });
-    assert!(quietly == with_a_cue);
+fn a_distant_crowd_with_lasting_cues_does_not_hold_up_the_nearest() {
+    let flicker = "effects.Flicker = { duration = 0.25, cues = ['Loop.Aura'] }";
+    let mut rig = Rig::with(flicker, ServerOptions::new().with_budget(48));
+    let (cast, boss) = (crowd(&mut rig, 400), spawn_at(&mut rig, 1.0, 0.0));
+    let player = join_placed(&mut rig, "rtt=20");
+    rig.run(5.0);
+    for tick in 0..150 {
+        for &actor in cast[200..].iter().skip(tick % 30).step_by(30) {
+            ["Flicker", "Tap"].into_iter().for_each(|effect| rig.apply(actor, effect));
+        }
+        if tick == 135 {
+            rig.apply(boss, "Tap");
+        }
+        rig.session.step();
+    }
+    assert_eq!(rig.seen(player.id, boss).attribute(rig.id("Taps")), Some(1.0));
 }

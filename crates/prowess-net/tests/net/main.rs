@@ -13,6 +13,7 @@ mod limits;
 mod link;
 mod mechanics;
 mod pair;
+mod perception;
 mod play;
 mod policies;
 mod prediction;

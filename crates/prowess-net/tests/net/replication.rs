@@ -3,7 +3,7 @@
 use prowess::*;
 use prowess_net::*;
 
-use crate::rig::{Place, Rig, Stick, count};
+use crate::rig::{Diary, Place, Rig, Stick, content, count, spawn_hero};
 
 #[test]
 fn the_mode_decides_who_gets_effects_while_tags_cues_and_attributes_reach_everyone() {
@@ -128,4 +128,24 @@ fn an_actor_with_a_thousand_effects_arrives_whole_despite_loss() {
         assert_eq!(count(rig.client(by.id).events(), owner.actor, is_mark), 1000);
     }
     assert_eq!(rig.cues_seen(owner.id, owner.actor, "Cue.Shot").len(), 1);
+}
+
+#[test]
+fn a_change_that_only_its_owner_may_see_is_not_listed_as_shown() {
+    let mut world = World::new(content(""));
+    let hero = spawn_hero(&mut world);
+    let mut changes_of = |change: fn(&mut ActorMut<'_>) -> Result<(), Error>| {
+        let (mut changed, mut shown) = (Vec::new(), Vec::new());
+        world.take_changed(&mut changed);
+        change(&mut world.actor_mut(hero).unwrap()).unwrap();
+        world.take_changed_and_shown(&mut changed, &mut shown);
+        [changed, shown].map(|list| list == [hero])
+    };
+    assert_eq!(changes_of(|hero| hero.insert(Diary(1.0))), [true, false]);
+    assert_eq!(changes_of(|hero| hero.submit_typed(&Stick(1))), [true, false]);
+    assert_eq!(changes_of(|hero| hero.insert(Place(1.0))), [true, true]);
+    assert_eq!(
+        changes_of(|hero| hero.insert(Diary(2.0)).and(hero.insert(Place(2.0)))),
+        [true, true]
+    );
 }

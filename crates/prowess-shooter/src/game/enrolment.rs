@@ -39,7 +39,7 @@ pub fn enrol(
         pawn_data,
         spawn_tag: None,
         wants_pawn: false,
-        last_spawn: None,
+        saved_spawn: None,
         pawn_sets,
     })
 }

@@ -23,6 +23,13 @@ pub(crate) fn register(registry: &mut Registry) {
         .table("shooter.modes", Mode::read)
         .state_visible_to::<MatchState>("shooter.match", Visibility::All);
     registry.state_visible_to::<spawn_points::Claims>("shooter.claims", Visibility::Server);
+    registry.state_visible_to::<spawn_points::LastSpawn>("shooter.last_spawn", Visibility::Server);
+    crate::kit::system::<crate::pawns::Player>(
+        registry,
+        "shooter.recall_spawn",
+        Phase::Migration,
+        spawn_points::recall_saved,
+    );
     crate::kit::system::<crate::pawns::Player>(
         registry,
         "shooter.respawn",

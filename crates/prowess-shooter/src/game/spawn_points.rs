@@ -18,6 +18,10 @@ const OBSTRUCTED_WITHIN: f32 = 1.5;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Claims(SmallVec<[usize; 32]>);
 
+/// The position among the map's spawn points of the last one that a player used. Enemies must not know.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct LastSpawn(usize);
+
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Occupancy {
@@ -61,7 +65,7 @@ pub(super) fn choose(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(Vec3, Angl
     let chosen = player_state
         .spawn_tag
         .and_then(|tag| points.iter().position(|point| point.tag == Some(tag)))
-        .or(player_state.last_spawn.filter(|_| mode.remember_spawns))
+        .or(actor.get().map(|&LastSpawn(number)| number).filter(|_| mode.remember_spawns))
         .or_else(|| {
             best_point(
                 actor,
@@ -74,13 +78,18 @@ pub(super) fn choose(player: &mut ActorMut<'_>, kit: &Kit) -> Result<(Vec3, Angl
     else {
         return Ok(origin);
     };
-    player.get_mut::<Player>().into_iter().for_each(|player| player.last_spawn = Some(number));
+    player.insert(LastSpawn(number))?;
     if let Some(Claims(claims)) =
         player.world().actor_mut(holder)?.get_mut().filter(|c: &&mut Claims| !c.0.contains(&number))
     {
         claims.push(number);
     }
     Ok((point.at, point.yaw))
+}
+
+pub(super) fn recall_saved(player: &mut ActorMut<'_>, _: &Kit) -> Result<(), Error> {
+    let saved = player.get_mut::<Player>().and_then(|player| player.saved_spawn.take());
+    saved.map_or(Ok(()), |number| player.insert(LastSpawn(number)))
 }
 
 fn best_point(

@@ -48,7 +48,7 @@ impl Grants {
     }
 }
 
-/// What a pawn has equipped. Everyone is sent it.
+/// What a pawn has equipped. It is sent with the pawn.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Equipment {
     equipped: SmallVec<[Equipped; 2]>,
@@ -72,7 +72,7 @@ impl Equipment {
     }
 }
 
-/// Makes an actor something that an equipped item shows on a pawn. Everyone is sent it.
+/// Makes an actor something that an equipped item shows on a pawn. It is sent with the pawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Attachment {

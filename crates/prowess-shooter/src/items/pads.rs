@@ -11,7 +11,7 @@ use crate::rules::try_apply;
 /// How long a pad that has just refilled waits, so that whoever stands on it sees it come back.
 const GRACE: Time = Time::from_units(Time::UNITS_PER_SECOND / 4);
 
-/// Makes an actor one of a map's pads. Everyone is sent it.
+/// Makes an actor one of a map's pads. Everyone is sent it, as they last saw it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pad {
     map: Def<Map>,

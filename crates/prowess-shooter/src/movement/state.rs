@@ -48,7 +48,7 @@ pub struct Turn {
 
 impl Motion {
     /// At rest on the ground. It falls as soon as it moves, if there is none.
-    pub fn standing_at(position: Vec3) -> Self {
+    pub(crate) fn standing_at(position: Vec3) -> Self {
         Self { position, is_grounded: true, ..Self::default() }
     }
 

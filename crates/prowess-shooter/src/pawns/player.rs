@@ -31,8 +31,9 @@ pub struct Player {
     pub spawn_tag: Option<Tag>,
     /// The match will give it a new pawn on its next tick.
     pub wants_pawn: bool,
-    /// The position among the map's spawn points of the last one that it used.
-    pub(crate) last_spawn: Option<usize>,
+    /// Only a save of version 1 has one.
+    #[serde(rename = "last_spawn")]
+    pub(crate) saved_spawn: Option<usize>,
     pub(crate) pawn_sets: Vec<SetHandle>,
 }
 

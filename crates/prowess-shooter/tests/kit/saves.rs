@@ -106,6 +106,23 @@ fn a_save_of_version_1_keeps_the_kits_state() {
 }
 
 #[test]
+fn a_save_of_version_1_keeps_the_spawn_point_that_a_player_returns_to() {
+    let mut rig = patched(
+        &[(
+            "[shooter.modes.TeamDeathmatch]",
+            "[shooter.modes.TeamDeathmatch]\nremember_spawns = true",
+        )],
+        "",
+    );
+    rig.world.load(&save::Save::from_bytes(include_bytes!("version_1.save")).unwrap()).unwrap();
+    let player = rig.world.view().with::<Player>().next().unwrap().0.id();
+    prowess_shooter::game::reset_player(&mut rig.edit(player)).unwrap();
+    rig.run_for(0.2);
+    // The save names the yard's third point.
+    assert_eq!(rig.place(player).with_y(0.0), Vec3::new(-25.0, 0.0, -12.0));
+}
+
+#[test]
 fn an_item_that_one_reload_lacked_comes_back_with_the_next() {
     let (mut rig, player) = reloading();
     let good = rig.world.content().clone();

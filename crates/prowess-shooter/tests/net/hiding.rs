@@ -4,6 +4,7 @@ use prowess::*;
 use prowess_net::{ClientId, Server, Session};
 use prowess_shooter::game::{self, MatchOptions};
 use prowess_shooter::geometry::scenery;
+use prowess_shooter::items::{Pad, QuickBar};
 use prowess_shooter::movement::{self, Controls};
 use prowess_shooter::pawns::{Controller, Player};
 use prowess_shooter::{Shooter, server_options};
@@ -12,6 +13,7 @@ use prowess_shooter::{Shooter, server_options};
 const WALLED: &str = r#"
 shooter.modes.Walled = { extends = "TeamDeathmatch", map = "Walled" }
 shooter.maps.Walled.blocks = [{ min = [-99, -1, -99], max = [99, 0, 99] }, { min = [-40, 0, -1], max = [20, 9, 1] }]
+shooter.maps.Walled.pads = [{ at = [-20, 0, -10], item = "Rifle" }]
 "#;
 
 struct Yard {
@@ -23,8 +25,13 @@ struct Yard {
 
 impl Yard {
     fn new() -> Self {
+        Self::with("")
+    }
+
+    fn with(more: &str) -> Self {
+        let text = [WALLED, more].concat();
         let content =
-            Shooter::new().stock_builder().load_str("walled.toml", WALLED).build().unwrap();
+            Shooter::new().stock_builder().load_str("walled.toml", &text).build().unwrap();
         let mut world = World::new(content.clone());
         let options = MatchOptions::new().with_warm_up(Time::ZERO);
         game::start(&mut world.sim(), content.find("Walled").unwrap(), options).unwrap();
@@ -88,6 +95,51 @@ fn a_clients_bytes_are_the_same_whatever_a_hidden_enemy_does() {
         yard.session.take_sent()
     };
     assert!(bytes(false) == bytes(true));
+}
+
+#[test]
+fn a_clients_bytes_do_not_tell_that_a_hidden_enemy_took_a_gun_from_a_pad() {
+    let bytes = |x: f32| {
+        let mut yard = Yard::new();
+        yard.session.take_sent();
+        movement::teleport(&mut yard.enemy(), Vec3::new(x, 0.0, -10.0)).unwrap();
+        (0..60).for_each(|_| yard.session.step());
+        let guns = yard.truth().get::<QuickBar>().unwrap().slots().iter().flatten().count();
+        (guns, yard.session.take_sent())
+    };
+    let [(with_one, missed), (with_two, taken)] = [-10.0, -20.0].map(bytes);
+    assert_eq!([with_one, with_two], [1, 2]);
+    assert!(missed == taken);
+}
+
+#[test]
+fn a_pad_that_was_taken_out_of_sight_is_empty_once_it_is_seen() {
+    let mut yard = Yard::new();
+    movement::teleport(&mut yard.enemy(), Vec3::new(-20.0, 0.0, -10.0)).unwrap();
+    for (z, is_stocked) in [(10.0, true), (-20.0, false)] {
+        let mut own = yard.session.server_mut().world_mut().actor_mut(yard.own).unwrap();
+        movement::teleport(&mut own, Vec3::Z * z).unwrap();
+        (0..40).for_each(|_| yard.session.step());
+        let (_, pad) = yard.shown().view().with::<Pad>().next().unwrap();
+        assert_eq!(pad.is_stocked(yard.shown().now()), is_stocked);
+    }
+}
+
+#[test]
+fn a_clients_bytes_do_not_tell_where_a_hidden_enemy_respawned() {
+    let bytes = |x: f32| {
+        let mut yard = Yard::with(&format!(
+            "shooter.maps.Walled.spawns = [{{ at = [-15, 0, -10] }}, {{ at = [{x}, 0, -12] }}]"
+        ));
+        yard.session.take_sent();
+        game::reset_player(&mut yard.enemy()).unwrap();
+        (0..60).for_each(|_| yard.session.step());
+        (yard.truth().position().unwrap().z, yard.session.take_sent())
+    };
+    // It takes the point that is farthest from its enemy.
+    let [(first, at_first), (second, at_second)] = [0.0, -20.0].map(bytes);
+    assert_eq!([first, second], [-10.0, -12.0]);
+    assert!(at_first == at_second);
 }
 
 #[test]

@@ -38,6 +38,8 @@ struct Match {
     mode: ReplicationMode,
     /// Decides what is relevant to whom. At zero, everything is.
     fog: Arc<AtomicUsize>,
+    /// The fog decides what is perceived instead, and this always relevant actor has a stray as its body.
+    lord: Option<ActorId>,
     /// They wander in and out of range, and are often more than the budget has room for.
     crowd: Vec<ActorId>,
     served: Tally,
@@ -63,17 +65,40 @@ impl Match {
         let mut options =
             ServerOptions::new().with_mode(mode).with_send_rate(dice.pick(&[60, 30, 30, 12]));
         let fog = Arc::new(AtomicUsize::new(dice.below(2)));
-        if fog.load(Ordering::Relaxed) != 0 {
-            let fog = fog.clone();
+        let (is_foggy, shared) = (fog.load(Ordering::Relaxed) != 0, fog.clone());
+        let conceals = is_foggy && dice.one_in(2);
+        let rule = move |peer: Peer<'_>, it: ActorRef<'_>| is_relevant(&shared, peer.id, it.id());
+        if is_foggy {
             options =
-                options.with_relevance(move |peer, actor| is_relevant(&fog, peer.id, actor.id()));
+                if conceals { options.with_perception(rule) } else { options.with_relevance(rule) };
         }
         let options = options.with_interest_range(RANGE).with_budget(dice.pick(&[24, 48, 256]));
         let mut rig = Rig::with("", options);
         let mount = rig.spawn();
-        let crowd = (0..dice.pick(&[0, 3, 12])).map(|_| rig.spawn()).collect();
+        let mut crowd = Vec::from_iter((0..dice.pick(&[0, 3, 12])).map(|_| rig.spawn()));
+        let lord = conceals.then(|| {
+            let (body, server) = (rig.spawn(), rig.session.server_mut());
+            let lord = server.world_mut().spawn().id();
+            server.set_always_relevant(lord, true).unwrap();
+            rig.edit(lord).set_avatar(body).unwrap();
+            rig.edit(body).summon().unwrap();
+            crowd.push(body);
+            lord
+        });
         let (members, served, history) = Default::default();
-        Self { rig, dice, members, cast: vec![mount], mount, mode, fog, crowd, served, history }
+        Self {
+            rig,
+            dice,
+            members,
+            cast: vec![mount],
+            mount,
+            mode,
+            fog,
+            lord,
+            crowd,
+            served,
+            history,
+        }
     }
 
     fn bad_link(&mut self) -> Conditions {
@@ -260,20 +285,34 @@ impl Match {
         let mut relevant = Vec::new();
         let places =
             Vec::from_iter(client.controlled().filter_map(|own| self.rig.truth(own).position()));
-        let is_near = |actor: ActorRef<'_>| {
-            let is_in_range = |at: Vec3| places.iter().any(|own| own.distance(at) <= RANGE);
-            actor.position().is_none_or(is_in_range) || team.is_some() && actor.team() == team
+        let is_friend = |actor: ActorRef<'_>| team.is_some() && actor.team() == team;
+        let is_near = |at: Vec3| places.iter().any(|own| own.distance(at) <= RANGE);
+        let is_shown = |mut actor| loop {
+            let is_clear = |actor| is_relevant(&self.fog, id, actor);
+            let summoner = ActorRef::summoner(actor).and_then(|it| server.world().actor(it).ok());
+            match (actor.position(), summoner) {
+                _ if is_own(actor) => break true,
+                (place, _) if self.lord.is_none() => {
+                    break (place.is_none_or(is_near) || is_friend(actor)) && is_clear(actor.id());
+                }
+                _ if is_friend(actor) => break true,
+                (Some(place), _) => break is_near(place) && is_clear(actor.avatar().unwrap()),
+                (None, Some(summoner)) => actor = summoner,
+                (None, None) => break true,
+            }
         };
-        for actor in
-            actors().filter(|&a| is_own(a) || is_near(a) && is_relevant(&self.fog, id, a.id()))
-        {
+        for actor in actors().filter(|&actor| is_shown(actor) || Some(actor.id()) == self.lord) {
+            relevant.push(actor.id());
+            if !is_shown(actor) {
+                assert_eq!(self.rig.seen(id, actor.id()).avatar(), None);
+                continue;
+            }
             let circle = match actor.team() {
                 _ if is_own(actor) => Circle::Owner,
                 Some(side) if Some(side) == team => Circle::Teammate,
                 _ => Circle::Stranger,
             };
             agreement::assert_agrees(actor, self.rig.seen(id, actor.id()), circle, self.mode);
-            relevant.push(actor.id());
         }
         assert_eq!(Vec::from_iter(client.world().view().actors().map(ActorRef::id)), relevant);
         member.witness.assert_nothing_is_pending(client);
