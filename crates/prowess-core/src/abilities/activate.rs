@@ -108,7 +108,7 @@ pub(super) fn draft(
     let inputs = RunRef { owner, run }.inputs(None);
     let verdict = def.targeting.limits(&inputs).map(|mut limits| {
         limits.trusts_hits |= !is_from_input;
-        def.targeting.screen(&inputs, limits, asked, &mut kept)
+        def.targeting.filter_targets(&inputs, limits, asked, &mut kept)
     });
     run.targets = kept;
     let verdict = verdict.map_err(BadTargets::Failed)?;

@@ -116,7 +116,7 @@ pub(super) fn start(sim: &mut Sim<'_>, slot: Slot, cooldown: &Cooldown, seconds:
 }
 
 /// Brings the running cooldowns in line with the actor's adjustments.
-pub(super) fn retune(sim: &mut Sim<'_>, slot: Slot) {
+pub(super) fn readjust(sim: &mut Sim<'_>, slot: Slot) {
     let content = sim.content;
     for at in 0..sim.state(slot).effects.list.len() {
         let ActiveEffect { ref spec, expiry, timebase, .. } = sim.state(slot).effects.list[at];

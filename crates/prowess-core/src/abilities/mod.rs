@@ -5,8 +5,8 @@ mod api;
 mod check;
 mod cooldown;
 mod def;
+mod dry_run;
 mod end;
-mod foresee;
 mod grant;
 pub(crate) mod handlers;
 #[cfg(feature = "load")]
@@ -15,9 +15,9 @@ mod interests;
 pub(crate) mod migrate;
 mod persist;
 mod read;
+mod readjust;
 mod refusal;
 mod replicate;
-mod retune;
 mod shown;
 mod snapshots;
 mod state;
@@ -41,11 +41,11 @@ pub(crate) use end::{cancel_by_input, cancel_tagged, end_where, take_back};
 pub use grant::Grant;
 pub(crate) use grant::{grant, revoke, revoke_once_idle};
 pub(crate) use interests::{Interests, link_interests, note_interests};
+pub(crate) use readjust::readjust;
 pub use refusal::{Reason, Refusal};
 pub(crate) use replicate::{
     cancel_input_waits, graft_local_runs, has_local_runs, hide_unshared_runs,
 };
-pub(crate) use retune::retune;
 pub(crate) use shown::{asked_last_casts, shown_grants};
 pub(crate) use state::{AbilityState, Granted, Position, Run};
 pub use steps::{AbilityMoment, Confirmation, EffectMoment, MontageMoment, Recipient};

@@ -83,7 +83,7 @@ impl TargetRule {
 
     /// Adds those of `asked` that are allowed to `kept`, and gives the first reason why one was not.
     /// Repeats, and actors that are gone, are left out without one.
-    pub(super) fn screen<List: Extend<Target> + AsRef<[Target]>>(
+    pub(super) fn filter_targets<List: Extend<Target> + AsRef<[Target]>>(
         &self,
         inputs: &Inputs<'_>,
         limits: TargetLimits,

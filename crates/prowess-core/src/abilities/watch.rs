@@ -14,7 +14,7 @@ use crate::{ActorRef, Content, Error};
 impl AbilityDef {
     /// Whether it has work on every tick while it is granted.
     pub(crate) fn is_watching(&self) -> bool {
-        !self.histories.is_empty() || self.cancel_if.reads().any(Read::is_unheard)
+        !self.histories.is_empty() || self.cancel_if.reads().any(Read::needs_polling)
     }
 }
 

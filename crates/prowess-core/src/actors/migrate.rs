@@ -14,7 +14,7 @@ use crate::{abilities, attributes, auras, clocks, cues, effects, grants};
 pub(crate) fn migrate(sim: &mut Sim<'_>, actors: &[(Slot, Vec<Repair>)], are_newcomers: bool) {
     sim.settled(|sim| {
         actors.iter().for_each(|(slot, repairs)| complete(sim, *slot, repairs));
-        actors.iter().for_each(|(slot, repairs)| retune(sim, *slot, repairs));
+        actors.iter().for_each(|(slot, repairs)| migrate_actor(sim, *slot, repairs));
         attributes::recompute_stale(sim);
         actors.iter().for_each(|(slot, repairs)| review(sim, *slot, repairs, are_newcomers));
     });
@@ -54,13 +54,13 @@ fn recount_tags(sim: &mut Sim<'_>, slot: Slot) {
     }
 }
 
-fn retune(sim: &mut Sim<'_>, slot: Slot, repairs: &[Repair]) {
+fn migrate_actor(sim: &mut Sim<'_>, slot: Slot, repairs: &[Repair]) {
     for repair in repairs {
         if let Repair::Capture(effect, positions) = repair {
             effects::migrate::capture(sim, slot, *effect, positions);
         }
     }
-    effects::migrate::retune(sim, slot);
+    effects::migrate::migrate_held(sim, slot);
     attributes::migrate::mark_all_stale(sim, slot);
     step::reschedule(sim, slot);
 }

@@ -41,7 +41,7 @@ impl Role {
     }
 
     /// Whether the actor's input comes from this machine.
-    pub fn is_controller(self) -> bool {
+    pub(crate) fn is_controller(self) -> bool {
         matches!(self, Self::Local | Self::Predicted)
     }
 }

@@ -112,7 +112,7 @@ fn apply_strongest(
             effects::hand_over(sim, slot, at, spec);
         }
         (Some((best, spec)), None) => {
-            let grant = if effects::is_kept_off(sim, slot, spec) {
+            let grant = if effects::is_blocked(sim, slot, spec) {
                 AuraGrant::Waiting
             } else {
                 let applied = effects::apply_for_content(sim, slot, spec).and_then(Applied::handle);

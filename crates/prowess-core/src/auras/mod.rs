@@ -8,7 +8,7 @@ mod def;
 mod index;
 mod persist;
 mod reach;
-mod retune;
+mod readjust;
 
 pub(crate) use cover::Cover;
 pub use def::Overlap;
@@ -16,4 +16,4 @@ pub(crate) use def::{AuraDef, check};
 pub(crate) use index::{AuraIndex, reindex};
 pub(crate) use persist::leave_changed;
 pub(crate) use reach::{first_entry, refresh, refresh_all};
-pub(crate) use retune::retune;
+pub(crate) use readjust::readjust;

@@ -218,7 +218,7 @@ impl<'a> Application<'a> {
             Instruction::TellHandlers(on) => self.tell_handlers(*on),
             Instruction::Handle(index) => self.handle_own(*index),
             Instruction::UpdateReaders => sim.holdings_changed(target),
-            Instruction::Retune => sim.queue_upkeep(target, Upkeep::Retune),
+            Instruction::Readjust => sim.queue_upkeep(target, Upkeep::Readjust),
             Instruction::RequireChance(chance) => self.require_chance(chance)?,
             Instruction::RequireCheck(check) => self.require_check(&**check)?,
             Instruction::RollAffixes => rolls::roll_into(sim, target, def, spec)

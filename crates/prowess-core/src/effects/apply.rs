@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::application::Application;
 use super::capture::{capture_on_apply, hand_down};
-use super::instruction::Moment;
+use super::instruction::{Instruction, Moment};
 use super::{ActiveEffect, Spec};
 use crate::events::{EventKind, Fault};
 use crate::formula::{Inputs, Party};
@@ -220,11 +220,14 @@ fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
 }
 
 /// Whether the target would refuse the effect for a reason that may pass: an immunity, or its tags.
-pub(crate) fn is_kept_off(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> bool {
+pub(crate) fn is_blocked(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> bool {
     let target = sim.view().at(slot);
     capture_on_apply(target, spec);
+    let inputs = &Inputs::of_effect(target, spec);
+    let code = sim.content.effects[spec.effect].code[Moment::Apply as usize].iter();
+    let mut tests = code.filter_map(Instruction::condition);
     immunity(target, spec).is_some()
-        || sim.content.effects[spec.effect].suits(target, spec) == Ok(false)
+        || tests.any(|(test, wanted)| test.allows(target.tags(), inputs) == Ok(!wanted))
 }
 
 /// Who gets a follow-up that goes to `source`. A summon that has none of the attributes that it

@@ -41,7 +41,7 @@ pub(crate) enum Lifetime {
 }
 
 /// A formula, with what it follows.
-pub(crate) struct Followed {
+pub(crate) struct LiveExpr {
     pub(super) value: Expr,
     pub(super) live_reads: Vec<Read>,
 }

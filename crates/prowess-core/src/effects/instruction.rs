@@ -106,7 +106,18 @@ pub(super) enum Instruction {
     UpdateResponses,
     /// Updates the formulas that read its holder's effects.
     UpdateReaders,
-    Retune,
+    Readjust,
+}
+
+impl Instruction {
+    /// What it tests the target for, and the outcome that lets the effect through.
+    pub(super) fn condition(&self) -> Option<(&Test, bool)> {
+        match self {
+            Self::Require(test) => Some((test, true)),
+            Self::Forbid(test) => Some((test, false)),
+            _ => None,
+        }
+    }
 }
 
 /// An effect's instructions, by [`Moment`].
@@ -193,7 +204,7 @@ impl Code {
                 self.push_if(!content.responses.is_empty(), UpdateResponses);
                 self.push_if(def.cooldown_of.is_some(), RetryHeldAbilities);
                 self.push_if(content.uses.holdings, UpdateReaders);
-                self.push_if(!def.adjusts.is_empty(), Retune);
+                self.push_if(!def.adjusts.is_empty(), Readjust);
             }
             Moment::Restack if def.is_stacking() => {
                 self.each(def.cues.iter().filter(|_| def.cues_on_restack), RepeatCue);

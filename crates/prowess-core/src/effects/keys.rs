@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::def::{
-    CueDef, ExecutionDef, FollowUp, Followed, GrantDef, Lifetime, ModifierDef, Scoped,
+    CueDef, ExecutionDef, FollowUp, GrantDef, Lifetime, LiveExpr, ModifierDef, Scoped,
 };
 use super::instruction::Lowered;
 use super::reactions::ReactionDef;
@@ -70,7 +70,7 @@ table! {
         /// How long it lasts, in seconds, or "infinite".
         pub(crate) duration: Lifetime [from = Lifetime::read_key] => set(into Magnitude);
         /// The time between ticks, each of which changes bases.
-        pub(crate) period: Option<Followed> [read = read_period, needs = DURATION] => set(into Magnitude);
+        pub(crate) period: Option<LiveExpr> [read = read_period, needs = DURATION] => set(into Magnitude);
         /// Whether a periodic effect also ticks at once. The default is true.
         pub(super) execute_on_apply: bool [default = true, needs = PERIOD] => set(bool);
         /// Whether it also ticks as it expires, for the part of a period that has passed.
@@ -87,7 +87,7 @@ table! {
         /// effects that name that tag here.
         pub(super) strongest: Option<Rivals> [read = Rivals::read, needs = DURATION] => set(into Value);
         /// What `strongest` and `stacking.weaker` compare. The default is its level.
-        pub(super) strength: Option<Followed> [needs = DURATION] => set(into Magnitude);
+        pub(super) strength: Option<LiveExpr> [needs = DURATION] => set(into Magnitude);
         /// What `duration` and `period` count: a clock's turns, or "own" or "world" seconds.
         pub(crate) clock: ClockChoice [from = clock] => set(into String);
         /// What it does to attributes.

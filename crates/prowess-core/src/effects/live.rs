@@ -36,7 +36,7 @@ pub(super) fn refresh(sim: &mut Sim<'_>, slot: Slot, at: usize) {
         sim.queue_upkeep(slot, Upkeep::ReviewEffects);
     }
     if !def.adjusts.is_empty() {
-        sim.queue_upkeep(slot, Upkeep::Retune);
+        sim.queue_upkeep(slot, Upkeep::Readjust);
     }
     if !sim.state(slot).effects.list[at].is_inhibited && evaluate_modifiers(sim, slot, at) {
         cut_if_cyclic(sim, slot, at);

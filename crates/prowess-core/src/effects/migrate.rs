@@ -44,9 +44,9 @@ pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: 
 
 /// Fits timers to the definitions, and works the modifiers out again. The caller
 /// recomputes attributes once they all are in place, since a passing dip in a bound clamps for good.
-pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
+pub(crate) fn migrate_held(sim: &mut Sim<'_>, slot: Slot) {
     if sim.content.uses.adjustments {
-        sim.queue_upkeep(slot, Upkeep::Retune);
+        sim.queue_upkeep(slot, Upkeep::Readjust);
     }
     for at in 0..sim.state(slot).effects.list.len() {
         retime(sim, slot, at);

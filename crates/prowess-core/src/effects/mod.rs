@@ -7,8 +7,8 @@ mod apply;
 mod capture;
 mod cue;
 mod def;
+mod estimate;
 mod execution;
-mod foresee;
 mod handled;
 mod instruction;
 mod keys;
@@ -36,17 +36,15 @@ pub(crate) use adjust::{
     set_base_level,
 };
 pub use apply::{Applied, ApplyError, EffectRule};
-pub(crate) use apply::{
-    apply_for, apply_for_content, apply_revocably, follow_up_spec, is_kept_off,
-};
+pub(crate) use apply::{apply_for, apply_for_content, apply_revocably, follow_up_spec, is_blocked};
 pub(crate) use capture::{
     Captured, capture_for_follow_ups, capture_on_apply, capture_source, is_valid, pooled_afresh,
 };
 pub(crate) use def::{Lifetime, ModifierDef, ScopedSubject};
 pub use def::{OnResume, OnRevoke};
+pub(crate) use estimate::estimate;
 pub(crate) use execution::Outputs;
 pub use execution::{Execution, ExecutionContext};
-pub(crate) use foresee::foresee;
 pub(crate) use instruction::lower_effects;
 pub(crate) use keys::EffectDef;
 pub use lasting::Removal;

@@ -124,7 +124,7 @@ fn positive_seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
     }
 }
 
-impl Followed {
+impl LiveExpr {
     fn read_with(
         node: &Node,
         reader: &mut Reader<'_>,
@@ -136,14 +136,14 @@ impl Followed {
     }
 }
 
-impl FromContent for Followed {
+impl FromContent for LiveExpr {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         Self::read_with(node, reader, Expr::read)
     }
 }
 
-pub(super) fn read_period(node: &Node, reader: &mut Reader<'_>) -> Option<Followed> {
-    Followed::read_with(node, reader, positive_seconds)
+pub(super) fn read_period(node: &Node, reader: &mut Reader<'_>) -> Option<LiveExpr> {
+    LiveExpr::read_with(node, reader, positive_seconds)
 }
 
 impl Lifetime {

@@ -38,12 +38,6 @@ pub(super) enum Standing {
 }
 
 impl EffectDef {
-    /// Whether `target` may be given it.
-    pub(super) fn suits(&self, target: ActorRef<'_>, spec: &Spec) -> Result<bool, Error> {
-        let (tags, inputs) = (target.tags(), &Inputs::of_effect(target, spec));
-        Ok(self.apply_if.allows(tags, inputs)? && !self.remove_if.matches(tags, inputs)?)
-    }
-
     pub(super) fn strength_of(&self, holder: ActorRef<'_>, spec: &Spec) -> Result<f64, Error> {
         self.strength
             .as_ref()

@@ -163,8 +163,8 @@ impl<'a> Parser<'a> {
                 _ => Selector::default(),
             });
         }
-        let is_unheard = function.watch == Watch::Holdings && is_of_another;
-        self.watch(if is_unheard { Watch::Always } else { function.watch }, word)?;
+        let needs_polling = function.watch == Watch::Holdings && is_of_another;
+        self.watch(if needs_polling { Watch::Always } else { function.watch }, word)?;
         self.count(1).and(Ok(function.body.call(arguments)))
     }
 

@@ -99,7 +99,7 @@ impl Read {
     }
 
     /// Whether, in an ability, it can change with no event on the owner.
-    pub(crate) fn is_unheard(&self) -> bool {
+    pub(crate) fn needs_polling(&self) -> bool {
         let is_of_another = self.party == Party::Target && !self.snapshot;
         is_of_another || self.watches(Watch::Holdings) || self.watches(Watch::Always)
     }

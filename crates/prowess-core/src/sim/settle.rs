@@ -117,7 +117,7 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
         Upkeep::Handle(run) => _ = abilities::handlers::perform(sim, slot, run),
         Upkeep::Hit(part) => part.land(sim, slot),
         Upkeep::ReviewEffects => effects::review_requirements(sim, slot),
-        Upkeep::Retune => abilities::retune(sim, slot),
+        Upkeep::Readjust => abilities::readjust(sim, slot),
         Upkeep::RefreshAura(serial) => {
             auras::refresh(sim, crate::EffectHandle { actor: sim.id(slot), serial });
         }

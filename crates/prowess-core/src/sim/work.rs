@@ -61,7 +61,7 @@ pub(crate) enum Upkeep {
     /// Something that an `active_while`, `remove_if` or `strength` reads has changed.
     ReviewEffects,
     /// The actor's adjustments changed.
-    Retune,
+    Readjust,
     Apply(Spec),
     Hit(SplitHit),
     /// The run of a handler.
@@ -164,7 +164,7 @@ impl Work {
                     | (Upkeep::Respond, Upkeep::Respond)
                     | (Upkeep::ReviewEffects, Upkeep::ReviewEffects) => true,
                     // Each passes over the effects that led to it.
-                    (Upkeep::Retune, Upkeep::Retune) => last.origin.link == origin.link,
+                    (Upkeep::Readjust, Upkeep::Readjust) => last.origin.link == origin.link,
                     _ => false,
                 }
         });

@@ -299,6 +299,30 @@ fn a_target_turns_a_whole_run_away() {
 }
 
 #[test]
+fn a_target_turns_away_every_step_that_acts_on_it() {
+    let steps = [
+        "'send_event', tag = 'Ping', to = 'target'",
+        "'set', variable = 'n', on = 'target', value = 5",
+        "'grant', ability = 'Zap', to = 'target'",
+        "'revoke', abilities = '*', from = 'target'",
+        "'turn', on = 'target', by = 90",
+        "'cast', ability = 'Strike', by = 'target'",
+    ];
+    for step in steps {
+        passes(
+            &format!(
+                "effects.Guard = {{ duration = 9, handlers = [
+                    {{ on = 'before_targeted', steps = [{{ do = 'set', variable = 'n', value = 'n + 1' }}, {{ do = 'veto' }}] }},
+                    {{ on = 'event', tag = 'Ping', steps = [{{ do = 'set', variable = 'n', value = 9 }}] }},
+                 ] }}
+                 abilities.Main.steps = [{{ do = {step} }}]"
+            ),
+            "0 bob apply Guard; 0 ann activate Main target='bob'; 0 bob n 1",
+        );
+    }
+}
+
+#[test]
 fn a_handler_runs_after_the_scales_and_before_the_absorbs_of_its_order() {
     each(
         "effects.Watch = { duration = 9, handlers = [{ on = 'before_hit_taken', attribute = 'Damage', order = $1, steps = [{ do = 'set', variable = 'n', value = 'event.magnitude' }] }] }

@@ -14,4 +14,4 @@ pub(crate) use moved::{PLACE, note_place, on_tick};
 pub(crate) use raise::{Found, Occasion, ask, emptied, find, on_event, queue, raise};
 pub(crate) use run::{Answer, Diversion, Handling, perform};
 pub(super) use strike::strike;
-pub(crate) use strike::{Strike, foresee_hit};
+pub(crate) use strike::{Strike, estimate_hit};

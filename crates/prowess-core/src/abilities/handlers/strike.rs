@@ -43,7 +43,7 @@ pub(in crate::abilities) fn strike<T>(
         .then(|| Strike { draw: has_chance.then(|| sim.draw(attacker)) });
     let outer = std::mem::replace(&mut sim.rt.work.strike, strike);
     if strike.is_some() && sim.role(victim) == Role::Replica {
-        effects::foresee(sim, victim, spec);
+        effects::estimate(sim, victim, spec);
     }
     let result = apply(sim);
     sim.rt.work.strike = outer;
@@ -51,7 +51,7 @@ pub(in crate::abilities) fn strike<T>(
 }
 
 /// Runs the attacker's handlers for a hit of `amount` on a replica, as if nothing else changed it.
-pub(crate) fn foresee_hit(
+pub(crate) fn estimate_hit(
     sim: &mut Sim<'_>,
     victim: Slot,
     spec: &Spec,

@@ -3,10 +3,10 @@
 use super::assign::{Assignment, Place};
 use super::cast::{Cast, Choice, GrantStep, about_ability};
 use super::compile::local;
-use super::intervene::{Alter, Divert, Pending};
+use super::intervene::{Alter, Pending, Redirect};
+use super::motion::{MotionStep, Teleport};
 use super::pick::{Pick, about_effect, variables_of_effect};
 use super::recipients::Who;
-use super::shove::{Shove, Teleport};
 use super::spawn::Spawn;
 use crate::abilities::Group;
 use crate::abilities::check::Only;
@@ -146,23 +146,23 @@ steps! {
         }
         /// Sends the hit or a share of it, the effect or the cast to another actor.
         Redirect = "redirect" => redirect(to: [into String]) {
-            step: Box<Divert> [inline = |keys| Divert::read(keys, true)];
+            step: Box<Redirect> [inline = |keys| Redirect::read(keys, true)];
         }
         /// Makes the hit or a share of it, the effect or the cast into another kind.
         Convert = "convert" => convert() {
-            step: Box<Divert> [inline = |keys| Divert::read(keys, false)];
+            step: Box<Redirect> [inline = |keys| Redirect::read(keys, false)];
         }
         /// Moves the owner along its aim, or to a place, and waits until it gets there.
         Dash = "dash" => dash() {
-            step: Box<Shove> [inline = |keys| Shove::read(keys, "dash")];
+            step: Box<MotionStep> [inline = |keys| MotionStep::read(keys, "dash")];
         }
         /// Moves the targets away from the owner.
         Push = "push" => push() {
-            step: Box<Shove> [inline = |keys| Shove::read(keys, "push")];
+            step: Box<MotionStep> [inline = |keys| MotionStep::read(keys, "push")];
         }
         /// Moves the targets towards the owner.
         Pull = "pull" => pull() {
-            step: Box<Shove> [inline = |keys| Shove::read(keys, "pull")];
+            step: Box<MotionStep> [inline = |keys| MotionStep::read(keys, "pull")];
         }
         /// Puts an actor somewhere else at once.
         Teleport = "teleport" => teleport(to: [into String]) {

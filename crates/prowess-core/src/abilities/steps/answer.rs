@@ -66,7 +66,8 @@ fn screen_chosen(view: RunRef<'_>, search: &Search, kept: &mut Vec<Target>) -> R
     let own = TargetLimits { most, range, trusts_hits: false };
     let mut limits = if rule.is_declared { rule.limits(&inputs)? } else { own };
     limits.trusts_hits |= is_given;
-    let _the_rest_are_not_found = rule.screen(&inputs, limits, owner.chosen_targets(), kept);
+    let _the_rest_are_not_found =
+        rule.filter_targets(&inputs, limits, owner.chosen_targets(), kept);
     Ok(())
 }
 

@@ -187,7 +187,6 @@ pub(super) fn change_cooldowns(
     by: Option<&Expr>,
 ) -> Result<(), Error> {
     let (content, named) = (frame.sim.content, which.named(frame)?);
-    frame.screen(on)?;
     // Each ability is followed by its `by`.
     let plan = |holder: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
         let granted = holder.abilities().map(AbilityRef::id);

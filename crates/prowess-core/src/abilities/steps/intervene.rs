@@ -108,7 +108,7 @@ pub(super) fn scale(frame: &mut Frame<'_, '_>, by: &Expr) -> Result<(), Error> {
 }
 
 table! {
-    pub(super) struct Divert for Step.0 {
+    pub(super) struct Redirect for Step.0 {
         pending: Pending [from = Pending::read];
         /// Who gets it instead.
         to: Option<List> [read = list_of(Kind::Actors)];
@@ -125,7 +125,7 @@ table! {
     }
 }
 
-impl Divert {
+impl Redirect {
     pub(super) fn read(keys: &mut Keys<'_, '_>, is_redirect: bool) -> Option<Self> {
         use Pending::{Cast, Effect, Hit};
         let step = Self::read_keys(keys)?;
@@ -187,17 +187,17 @@ pub(super) const TURNED_AWAY: Name = Name::of("#turned away");
 impl Frame<'_, '_> {
     /// Asks the handlers of each recipient that the run has not yet acted on.
     #[inline]
-    pub(super) fn screen(&mut self, who: &Who) -> Result<(), Error> {
+    pub(super) fn ask_targeted_handlers(&mut self, who: &Who) -> Result<(), Error> {
         let uses = &self.sim.content.uses;
         let is_heard = uses.handler(On::BeforeTargeted) || uses.handler(On::Targeted);
         if is_heard && self.run()?.handling.written().is_none() {
-            self.screen_each(who)
+            self.ask_each_target(who)
         } else {
             Ok(())
         }
     }
 
-    fn screen_each(&mut self, who: &Who) -> Result<(), Error> {
+    fn ask_each_target(&mut self, who: &Who) -> Result<(), Error> {
         // A redirection brings in another recipient, who is asked in turn.
         loop {
             let (view, recipients) = (self.view()?, who.items(self.view()?)?);

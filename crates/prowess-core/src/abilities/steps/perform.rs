@@ -4,7 +4,7 @@ use super::action::{Action, Apply};
 use super::interpret::Frame;
 use super::pick::Replicas;
 use super::recipients::{RecipientFilter, Who};
-use super::{WakeSignal, cast, intervene, notify, pick, shove, spawn};
+use super::{WakeSignal, cast, intervene, motion, notify, pick, spawn};
 use crate::abilities::{ActivationMode, RunRef, activate_any, cancel_tagged, check, end, handlers};
 use crate::actors::summons;
 use crate::cues::{self, CueParams};
@@ -51,7 +51,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
                 },
             )?,
         Action::Transfer { pick, from, to, copy } => {
-            frame.screen(to)?;
+            frame.ask_targeted_handlers(to)?;
             frame.each_effect(pick, (from, Replicas::Included), [], |frame, holder, at, []| {
                 pick::transfer(frame, (holder, at), to, *copy)
             })?
@@ -72,7 +72,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         }
         Action::Teleport { step } => step.perform(frame)?,
         Action::Turn { on, toward, like, by } => {
-            shove::turn(frame, on, toward.as_ref(), like.as_ref(), by.as_ref())?
+            motion::turn(frame, on, toward.as_ref(), like.as_ref(), by.as_ref())?
         }
         Action::TakeOver { on } => frame.each_simulated(on, None, |frame, summon, _, _| {
             summons::take_over(frame.sim, slot, summon)
@@ -126,7 +126,7 @@ pub(super) fn perform(frame: &mut Frame<'_, '_>, action: &Action) -> Result<bool
         Action::StopMontage {} => montages::stop(frame.sim, slot, crate::MontageStage::Interrupted),
         Action::Spawn { step } => spawn::spawn(frame, step)?,
         Action::Deliver { to } => {
-            frame.screen(to)?;
+            frame.ask_targeted_handlers(to)?;
             for at in 0..frame.sim.state(slot).extras.carried.len() {
                 let rt = &mut *frame.sim.rt;
                 let mut spec = rt.scratch.specs.copy_of(&rt.actors[slot].state.extras.carried[at]);
@@ -201,7 +201,8 @@ fn capture_source(frame: &Frame<'_, '_>, spec: &mut Spec) {
 }
 
 fn apply(frame: &mut Frame<'_, '_>, step: &Apply) -> Result<(), Error> {
-    frame.screen(&step.to)?;
+    // Before the spec is made, since a handler may change its source.
+    frame.ask_targeted_handlers(&step.to)?;
     let by = step
         .by
         .as_ref()

@@ -143,7 +143,6 @@ impl Frame<'_, '_> {
             let inputs = self.view()?.inputs(None);
             pick.narrow(among.items(&inputs)?, &inputs, &formulas, &mut found)?;
         } else {
-            self.screen(holders)?;
             self.each(
                 holders,
                 RecipientFilter::Actors,

@@ -144,7 +144,8 @@ impl Frame<'_, '_> {
     }
 
     /// Works `formulas` out for each recipient, and only then visits them, so that what the step
-    /// does to one changes nothing for the next. A failure spares the other recipients.
+    /// does to one changes nothing for the next. A failure spares the other recipients. A step that acts
+    /// on actors first asks their `before_targeted` handlers.
     pub(super) fn each<'f>(
         &mut self,
         who: &Who,
@@ -152,6 +153,9 @@ impl Frame<'_, '_> {
         formulas: impl Iterator<Item = Option<&'f Expr>> + Clone,
         mut visit: impl FnMut(&mut Self, Option<Slot>, &Target, &[Option<f64>]) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        if filter == RecipientFilter::Actors {
+            self.ask_targeted_handlers(who)?;
+        }
         let mut found = self.sim.rt.scratch.recipients.spare();
         let mut result = found.gather(self.view()?, who, filter);
         let (count, has_formula) =

@@ -162,8 +162,8 @@ impl FromContent for WaitTest {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let earlier = reader.scope.reads.len();
         let formula = read_test(node, reader)?;
-        let is_unheard = reader.scope.reads.iter().skip(earlier).any(Read::is_unheard);
-        Some(Self { is_polled: is_unheard || formula.uses(Variable::Elapsed), formula })
+        let needs_polling = reader.scope.reads.iter().skip(earlier).any(Read::needs_polling);
+        Some(Self { is_polled: needs_polling || formula.uses(Variable::Elapsed), formula })
     }
 }
 

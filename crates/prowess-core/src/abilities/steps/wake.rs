@@ -69,7 +69,7 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
-        Until::Tags { tags } if tags.reads().any(Read::is_unheard) => {
+        Until::Tags { tags } if tags.reads().any(Read::needs_polling) => {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }

@@ -29,7 +29,7 @@ impl AddedModifier {
 
     /// Names the affix that it stands for, as when a game reads an item back from its own records.
     #[must_use]
-    pub fn with_affix(self, affix: AffixId) -> Self {
+    pub(crate) fn with_affix(self, affix: AffixId) -> Self {
         Self { affix: Some(affix), ..self }
     }
 

@@ -1,4 +1,4 @@
-//! Modifiers made at run time, in a save. They keep their values when their affixes are retuned.
+//! Modifiers made at run time, in a save. They keep their values when their affixes are readjustd.
 
 use super::{AddedModifier, KeptRoll};
 use crate::ObjectId;

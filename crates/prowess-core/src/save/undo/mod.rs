@@ -5,8 +5,8 @@
 //! tries its content on the first, and if that does less harm, undoes the old one before it migrates.
 
 mod harm;
-mod mend;
 mod merge;
+mod repair;
 
 use std::sync::Arc;
 
@@ -38,7 +38,7 @@ impl HarmfulReload {
     fn undo(&self, now: &Body, content: &Content) -> Option<Body> {
         let merge = Merge::new(&self.after.content.vocabulary, &content.vocabulary);
         let mut merged = merge.bodies(&self.before, &self.after.body, now)?;
-        mend::mend(&mut merged, &self.before, &self.after.body);
+        repair::repair(&mut merged, &self.before, &self.after.body);
         Some(merged)
     }
 }

@@ -3,7 +3,7 @@
 use std::slice::from_ref;
 
 use super::application::Application;
-use super::apply::{find_source, is_kept_off};
+use super::apply::{find_source, is_blocked};
 use super::def::ExecutionDef;
 use super::instruction::{Instruction, Moment};
 use super::{ApplyError, ModifierDef, Spec};
@@ -14,12 +14,12 @@ use crate::sim::{Sim, Slot};
 use crate::visibility::Circle;
 
 /// It leaves the replica as it is.
-pub(crate) fn foresee(sim: &mut Sim<'_>, target: Slot, spec: &Spec) {
+pub(crate) fn estimate(sim: &mut Sim<'_>, target: Slot, spec: &Spec) {
     let (def, source) = (&sim.content.effects[spec.effect], find_source(sim, target, spec));
     let application = &mut Application::of(sim, (source, target), def, spec);
     application.pool_spec();
     let faults = application.sim.rt.events.faults.len();
-    if !is_kept_off(&application.sim, target, &mut application.spec) {
+    if !is_blocked(&application.sim, target, &mut application.spec) {
         let mut code = def.code[Moment::Apply as usize].iter();
         let _refusal_is_the_servers = code.try_for_each(|next| application.estimate(next));
     }
@@ -70,7 +70,7 @@ impl Application<'_> {
             || !Circle::Stranger.sees_attribute(content, attribute);
         let is_hit = content.attributes[attribute].meta.is_some() && op == Op::Add && amount > 0.0;
         if is_hit && amount.is_finite() && may_have && !self.def.skips_reactions {
-            handlers::foresee_hit(&mut self.sim, self.target, &self.spec, attribute, amount);
+            handlers::estimate_hit(&mut self.sim, self.target, &self.spec, attribute, amount);
         }
     }
 }

@@ -10,11 +10,11 @@ use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Error, auras};
 
 /// Other runs and effects keep the adjustments that they started with.
-pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
+pub(crate) fn readjust(sim: &mut Sim<'_>, slot: Slot) {
     let mut cursor = Serial::default();
     while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
         if sim.content.abilities[grant.ability].activation == Activation::Spawn {
-            retune_passive(sim, slot, &grant);
+            readjust_passive(sim, slot, &grant);
         }
     }
     for at in 0..sim.state(slot).effects.list.len() {
@@ -22,12 +22,12 @@ pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
             effects::readjust(sim, slot, at, |_, _| ());
         }
     }
-    auras::retune(sim, slot);
-    cooldown::retune(sim, slot);
+    auras::readjust(sim, slot);
+    cooldown::readjust(sim, slot);
 }
 
 /// What it has applied follows too, even if its run has ended.
-fn retune_passive(sim: &mut Sim<'_>, slot: Slot, grant: &Granted) {
+fn readjust_passive(sim: &mut Sim<'_>, slot: Slot, grant: &Granted) {
     let runs = &sim.rt.actors[slot].state.abilities.runs;
     let running = runs.iter().position(|run| run.key.grant == grant.serial);
     let mut run = sim.rt.scratch.runs.spare();

@@ -2,7 +2,7 @@
 
 use crate::save::format::{Actor, Body, Grant, Input, Item, Run, Stacks};
 
-pub(super) fn mend(merged: &mut Body, before: &Body, after: &Body) {
+pub(super) fn repair(merged: &mut Body, before: &Body, after: &Body) {
     let is_back =
         |loan: &&Stacks| after.actor(loan.actor).is_none_or(|it| it.effect(loan.effect).is_none());
     let mut loans = Vec::new();
@@ -46,9 +46,8 @@ fn release_buttons(actor: &mut Actor, old: &Actor, migrated: &Actor) {
         actor.abilities.as_ref().is_some_and(|it| it.input.held.contains(&serial))
             && actor.grants().any(|grant| grant.serial == serial && grant.input.is_some())
     };
-    let is_unheard =
-        |grant: &&Grant| is_down(old, grant.serial) && !is_down(migrated, grant.serial);
-    let buttons = abilities.grants.iter().filter(is_unheard).filter_map(|it| it.input.clone());
+    let is_lost = |grant: &&Grant| is_down(old, grant.serial) && !is_down(migrated, grant.serial);
+    let buttons = abilities.grants.iter().filter(is_lost).filter_map(|it| it.input.clone());
     abilities.input.pending.extend(buttons.map(Input::Release));
 }
 

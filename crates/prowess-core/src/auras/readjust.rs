@@ -6,9 +6,9 @@ use crate::ids::{EffectHandle, Serial};
 use crate::sim::{Sim, Slot};
 
 /// Follows a change in the actor's adjustments, for the auras that it holds and those that cover it.
-pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
+pub(crate) fn readjust(sim: &mut Sim<'_>, slot: Slot) {
     for at in 0..sim.state(slot).extras.covers.len() {
-        readjust(sim, slot, sim.state(slot).extras.covers[at]);
+        readjust_cover(sim, slot, sim.state(slot).extras.covers[at]);
     }
     let (content, mut cursor) = (sim.content, Serial::default());
     let is_aura = |held: &effects::ActiveEffect| content.effects[held.spec.effect].aura.is_some();
@@ -18,14 +18,14 @@ pub(crate) fn retune(sim: &mut Sim<'_>, slot: Slot) {
             last = Some(covered);
             let Some(slot) = sim.simulated(covered) else { continue };
             if let Some(&cover) = sim.state(slot).extras.covers.iter().find(|it| it.aura == aura) {
-                readjust(sim, slot, cover);
+                readjust_cover(sim, slot, cover);
             }
         }
     }
 }
 
 /// A client does not know what another's aura would give, and leaves that to the server.
-fn readjust(sim: &mut Sim<'_>, slot: Slot, cover: Cover) {
+fn readjust_cover(sim: &mut Sim<'_>, slot: Slot, cover: Cover) {
     let Some(((_, at), giver)) =
         cover::held(sim, slot, &cover).zip(sim.simulated(cover.aura.actor))
     else {

@@ -16,7 +16,7 @@ use crate::{ActorRef, Error, MotionCollision, MotionPath, MotionSpec, Target, Ti
 
 table! {
     /// A `dash`, a `push` or a `pull`.
-    pub(super) struct Shove for Step.0 {
+    pub(super) struct MotionStep for Step.0 {
         /// Whom it moves. The default is the owner for `dash`, and otherwise the targets.
         pub(super) on: Option<Who>;
         /// The place to move towards, and not beyond. The default for `pull` is the owner.
@@ -50,7 +50,7 @@ table! {
     }
 }
 
-impl Shove {
+impl MotionStep {
     pub(super) fn read(keys: &mut Keys<'_, '_>, name: &str) -> Option<Self> {
         let has_direction = keys.has("toward") || keys.has("away_from");
         let has_end = keys.has("toward") || name == "pull" && !has_direction;
@@ -88,7 +88,6 @@ impl Shove {
 
     pub(super) fn perform(&self, frame: &mut Frame<'_, '_>) -> Result<(), Error> {
         let Some(on) = &self.on else { return Ok(()) };
-        frame.screen(on)?;
         let plan = |moved: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
             let Some((velocity, seconds)) = self.course(moved, inputs)? else { return Ok(()) };
             plan.extend([Item::Target(Target::Direction(velocity)), Item::Number(seconds)]);
@@ -196,7 +195,6 @@ table! {
 
 impl Teleport {
     pub(super) fn perform(&self, frame: &mut Frame<'_, '_>) -> Result<(), Error> {
-        frame.screen(&self.on)?;
         let plan = |moved: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
             let range =
                 self.range.as_ref().map_or(Ok(f64::MAX), |it| inputs.adjusted(Name::RANGE, it))?;
