@@ -7,6 +7,17 @@ use prowess::{
     ActorId, Content, CueKind, Event, EventKind, Named, Spec, Vec3, World, WorldOptions,
 };
 
+/// Has the log build every cue and gameplay event, with its context and tags, and counts them.
+pub fn read_details(world: &World) -> usize {
+    let events = world.events();
+    let is_read = |event: &Event| match event.kind {
+        EventKind::Cue { detail, .. } => events.cue(detail).is_some(),
+        EventKind::Gameplay { detail, .. } => events.gameplay_event(detail).is_some(),
+        _ => false,
+    };
+    events.iter().filter(is_read).count()
+}
+
 pub fn content() -> Result<Arc<Content>> {
     let content = Content::builder()
         .load_str("crowd.toml", include_str!("../../crates/prowess/tests/crowd.toml"))
@@ -96,15 +107,9 @@ impl Scene {
         Ok(())
     }
 
-    /// Has the log build every cue and gameplay event, with its context and tags.
+    /// Reads the one cue or gameplay event that each actor has had.
     pub fn read_details(&self) -> Result<()> {
-        let events = self.world.events();
-        let is_read = |event: &Event| match event.kind {
-            EventKind::Cue { detail, .. } => events.cue(detail).is_some(),
-            EventKind::Gameplay { detail, .. } => events.gameplay_event(detail).is_some(),
-            _ => false,
-        };
-        ensure!(events.iter().filter(is_read).count() == self.actors.len(), "not one an actor");
+        ensure!(read_details(&self.world) == self.actors.len(), "not one an actor");
         Ok(())
     }
 

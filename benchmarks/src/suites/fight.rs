@@ -7,7 +7,7 @@ use prowess::{ActorId, Content, EventKind, Team, Time, World};
 
 use crate::crowds::{TICKS_PER_SECOND, slash_damage};
 use crate::report::{Figure, Unit};
-use crate::scene::{Scene, scatter};
+use crate::scene::{Scene, read_details, scatter};
 use crate::timing::{Rounds, Stopwatch};
 
 const FIGHTERS: usize = 1_000;
@@ -75,6 +75,7 @@ fn time_ticks(watch: Stopwatch, world: &mut World, seconds: usize) -> Result<Vec
     let mut tick = || {
         world.clear_events();
         world.step();
+        std::hint::black_box(read_details(world));
         Ok(())
     };
     (0..seconds * TICKS_PER_SECOND).map(|_| watch.time(&mut tick)).collect()

@@ -226,7 +226,25 @@ pub const OTHERS: &[Case] = &[
         key: "others_reaction",
         label: "Meta, with a reaction that only other actors hold",
         feature: RESISTANCE,
-        prepare: add_resistant_bystanders,
+        prepare: |scene| add_bystanders(scene, "Resistance"),
+        ..META
+    },
+    Case {
+        key: "others_adjustment",
+        label: "Meta, with an adjustment that only other actors hold",
+        feature: "
+            effects.Talent.duration = 'infinite'
+            effects.Talent.adjusts = [{ effects = 'Hit', multiply = { magnitude = 2 } }]",
+        prepare: |scene| add_bystanders(scene, "Talent"),
+        ..META
+    },
+    Case {
+        key: "others_handler",
+        label: "Meta, with a handler of effects that only other actors hold",
+        feature: "
+            effects.Ward.duration = 'infinite'
+            effects.Ward.handlers = [{ on = 'before_effect_taken', steps = [{ do = 'veto' }] }]",
+        prepare: |scene| add_bystanders(scene, "Ward"),
         ..META
     },
 ];
@@ -237,12 +255,12 @@ fn expect_refused(scene: &mut Scene, effect: &str) -> Result<()> {
     Ok(())
 }
 
-fn add_resistant_bystanders(scene: &mut Scene) -> Result<()> {
-    let (character, resistance) = (scene.find("Character")?, scene.spec("Resistance")?);
+fn add_bystanders(scene: &mut Scene, effect: &str) -> Result<()> {
+    let (character, held) = (scene.find("Character")?, scene.spec(effect)?);
     for _ in 0..100 {
         let mut bystander = scene.world.spawn();
         bystander.grant_attributes(character)?;
-        bystander.apply(&resistance)?;
+        bystander.apply(&held)?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::scene::Scene;
 use crate::timing::Rounds;
 use cases::{CUE, Case, OTHERS, PLAIN, SHARED_CONTENT};
 
-/// Twice what a plain hit takes in version 0.1.1.
+/// Twice what a plain hit takes in version 0.1.0.
 const MOST_PLAIN_UNITS: f64 = 6.5;
 
 pub fn run(rounds: Rounds) -> Result<Vec<Figure>> {
