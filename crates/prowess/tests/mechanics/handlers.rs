@@ -306,6 +306,7 @@ fn a_target_turns_away_every_step_that_acts_on_it() {
         "'grant', ability = 'Zap', to = 'target'",
         "'revoke', abilities = '*', from = 'target'",
         "'turn', on = 'target', by = 90",
+        "'remove', effect = 'effects(target)'",
         "'cast', ability = 'Strike', by = 'target'",
     ];
     for step in steps {
@@ -317,7 +318,7 @@ fn a_target_turns_away_every_step_that_acts_on_it() {
                  ] }}
                  abilities.Main.steps = [{{ do = {step} }}]"
             ),
-            "0 bob apply Guard; 0 ann activate Main target='bob'; 0 bob n 1",
+            "0 bob apply Guard; 0 ann activate Main target='bob'; 0 bob n 1; 0 bob effect Guard stacks=1",
         );
     }
 }

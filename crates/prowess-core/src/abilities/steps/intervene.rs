@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::interpret::Frame;
 use super::recipients::Who;
-use crate::abilities::RunRef;
 use crate::abilities::handlers::{self, Diversion, Occasion, On};
+use crate::abilities::{Run, RunRef};
 use crate::content::{Keys, Spanned};
 use crate::error::finite;
 use crate::formula::{Expr, Item, Items, Kind, List, Name, list_of};
@@ -182,25 +182,37 @@ impl Redirect {
 
 /// The actors whose handlers have let the run act on them, and those whose handlers have not.
 const ADMITTED: Name = Name::of("#admitted");
-pub(super) const TURNED_AWAY: Name = Name::of("#turned away");
+const TURNED_AWAY: Name = Name::of("#turned away");
+
+type ActorList<'a> = dyn Fn(RunRef<'_>) -> Result<Items, Error> + 'a;
+
+pub(super) fn has_turned_away(holder: ActorId, run: &Run) -> bool {
+    run.bindings.items(TURNED_AWAY).any(|it| *it == holder.into())
+}
 
 impl Frame<'_, '_> {
     /// Asks the handlers of each recipient that the run has not yet acted on.
     #[inline]
     pub(super) fn ask_targeted_handlers(&mut self, who: &Who) -> Result<(), Error> {
+        self.ask_handlers_of(&|view| who.items(view))
+    }
+
+    /// The same, for the actors that `list` gives.
+    #[inline]
+    pub(super) fn ask_handlers_of(&mut self, list: &ActorList<'_>) -> Result<(), Error> {
         let uses = &self.sim.content.uses;
         let is_heard = uses.handler(On::BeforeTargeted) || uses.handler(On::Targeted);
         if is_heard && self.run()?.handling.written().is_none() {
-            self.ask_each_target(who)
+            self.ask_each_target(list)
         } else {
             Ok(())
         }
     }
 
-    fn ask_each_target(&mut self, who: &Who) -> Result<(), Error> {
+    fn ask_each_target(&mut self, list: &ActorList<'_>) -> Result<(), Error> {
         // A redirection brings in another recipient, who is asked in turn.
         loop {
-            let (view, recipients) = (self.view()?, who.items(self.view()?)?);
+            let (view, recipients) = (self.view()?, list(self.view()?)?);
             let is_unasked = |actor: &ActorRef<'_>| {
                 let effects = actor.state().effects.active();
                 let mut all = effects

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::interpret::Frame;
+use super::intervene::has_turned_away;
 use super::recipients::{RecipientFilter, Who};
 use super::{Recipient, local};
 use crate::content::{Keys, Reader};
@@ -140,8 +141,19 @@ impl Frame<'_, '_> {
         };
         let (mut found, mut failure) = (Items::new(), Ok(()));
         if let Some(among) = &pick.among {
-            let inputs = self.view()?.inputs(None);
-            pick.narrow(among.items(&inputs)?, &inputs, &formulas, &mut found)?;
+            let holder = |item: &Item| item.effect().map(|it| it.handle.actor);
+            self.ask_handlers_of(&|view| {
+                Ok(among
+                    .items(&view.inputs(None))?
+                    .iter()
+                    .filter_map(holder)
+                    .map(Item::from)
+                    .collect())
+            })?;
+            let (run, inputs) = (self.run()?, self.view()?.inputs(None));
+            let mut all = among.items(&inputs)?;
+            all.keep::<Error>(|item| Ok(!holder(item).is_some_and(|it| has_turned_away(it, run))))?;
+            pick.narrow(all, &inputs, &formulas, &mut found)?;
         } else {
             self.each(
                 holders,

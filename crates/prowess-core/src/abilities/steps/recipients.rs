@@ -2,7 +2,7 @@
 
 use super::Recipient;
 use super::interpret::Frame;
-use super::intervene::TURNED_AWAY;
+use super::intervene::has_turned_away;
 use crate::abilities::RunRef;
 use crate::content::Keyword;
 use crate::content::{FromContent, Leaf, Reader};
@@ -271,10 +271,7 @@ impl Recipients {
                     None => filter != RecipientFilter::Actors,
                 };
                 let holder = body.flatten().map(|slot| owner.view.at(slot).owner_or_self());
-                let is_turned_away = |holder: ActorRef<'_>| {
-                    run.bindings.items(TURNED_AWAY).any(|it| *it == holder.id().into())
-                };
-                if is_reached && !holder.is_some_and(is_turned_away) {
+                if is_reached && !holder.is_some_and(|it| has_turned_away(it.id(), run)) {
                     self.list.push((target.clone(), holder.map(|holder| holder.slot)));
                 }
             },
