@@ -100,7 +100,7 @@
 //! | A player has no pawn | It comes on the tick after [`game::join`], and is replaced with each life. Keep the player's id. |
 //! | Nobody takes damage | The stock mode starts with a warm-up. See [`game::MatchOptions::with_warm_up`]. |
 //! | Shots at moving pawns miss online | The server was not made with [`server_options`], so it does not rewind. |
-//! | A client finds no [`items::Inventory`] on another player | Only its own client is sent that. Everyone is sent the pawn's [`items::Equipment`]. |
+//! | A client finds no [`items::Inventory`] on another player | Only its own client is sent that. Others get the pawn's [`items::Equipment`]. |
 //! | A gun never reloads | It needs a `reload` montage with a marker. |
 
 #![forbid(unsafe_code)]

@@ -1,6 +1,6 @@
 //! Following the world's changes in the index, the views and the cohorts.
 
-use prowess::{ActorId, World};
+use prowess::{ActorId, ActorRef, World};
 
 use super::Server;
 use super::cohort::{Change, Cohort};
@@ -72,6 +72,12 @@ impl Server {
     }
 }
 
+/// The first in a summon's line of summoners, unless the line is a ring.
+fn carrier(summon: ActorRef<'_>) -> Option<ActorId> {
+    let first = summon.world().actor(summon.credited()).ok()?;
+    Some(first.id()).filter(|&id| id != summon.id() && id == first.credited())
+}
+
 impl Follower<'_> {
     /// Without an `edit`, only the actor's place can have changed.
     fn follow(&mut self, id: ActorId, edit: Option<Edit>) {
@@ -83,7 +89,9 @@ impl Follower<'_> {
         let listing = Listing {
             actor: id,
             place,
-            carrier: actor.summoner().filter(|_| place.is_none() && options.perception.is_some()),
+            carrier: (place.is_none() && options.perception.is_some())
+                .then(|| carrier(actor))
+                .flatten(),
             is_kept_as_last_seen: options.last_seen.iter().any(|picks| picks(actor)),
             team: actor.team(),
             client: control.client_of(id),

@@ -35,8 +35,9 @@ pub(super) struct CueListing {
     pub(super) tag: Tag,
     /// That of its actor, unless the actor never lasted until a checkpoint.
     pub(super) slot: Option<Slot>,
-    /// That of its instigator, if that is another actor.
+    /// Those of its instigator and of the actor that its hit is on, if they are other actors.
     pub(super) source: Option<Slot>,
+    pub(super) victim: Option<Slot>,
     pub(super) is_lasting: bool,
 }
 
@@ -122,12 +123,14 @@ impl Cohort {
         self.cues.extend(self.events.iter().enumerate().filter_map(|(at, event)| {
             let EventKind::Cue { tag, kind, detail, .. } = event.kind else { return None };
             (event.kind.reach() == Reach::Viewers).then_some(())?;
-            let source = self.events.cue(detail)?.params.context.instigator;
+            let context = &self.events.cue(detail)?.params.context;
+            let other = |id: Option<ActorId>| slots.get(id.filter(|&it| it != event.actor)?);
             Some(CueListing {
                 at,
                 tag,
                 slot: slots.get(event.actor),
-                source: source.filter(|&it| it != event.actor).and_then(|it| slots.get(it)),
+                source: other(context.instigator),
+                victim: other(context.hit.and_then(|hit| hit.actor)),
                 is_lasting: kind != CueKind::Executed,
             })
         }));

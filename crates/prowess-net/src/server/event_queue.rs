@@ -31,6 +31,7 @@ struct UnreliableCue {
     /// Its position among the events.
     at: usize,
     source: Source,
+    is_lasting: bool,
 }
 
 #[derive(Default)]
@@ -75,17 +76,18 @@ impl ClientEventQueue {
         self.reliable.sort_by_key(|(at, _)| *at);
 
         self.cues.clear();
-        for cue @ &CueListing { at, tag, slot, .. } in &cohort.cues {
+        for cue @ &CueListing { at, tag, slot, is_lasting, .. } in &cohort.cues {
             let (owners, now) = (&cohort.owners[at], context.checkpoint);
             if owners.ownership.client != client
                 && owners.cause_predictor != client
+                && !cue.victim.is_some_and(|it| sent.withholds(context, it))
                 && let Some(distance) = distance_of(context, sent, cue)
                 && let is_hidden = cue.source.is_some_and(|it| sent.withholds(context, it))
                 && let source = if is_hidden { Source::Hidden } else { Source::Known }
                 && let Some(bytes) = context.event(at, source)
             {
                 let template = self.template_for(tag, bytes, now);
-                self.cues.push(UnreliableCue { distance, slot, template, at, source });
+                self.cues.push(UnreliableCue { distance, slot, template, at, source, is_lasting });
             }
         }
         self.queue_diff(context, claim) || !self.cues.is_empty()
@@ -183,7 +185,8 @@ impl ClientEventQueue {
             self.cues.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         }
         for cue in self.cues.drain(..) {
-            let is_behind = cue.slot.is_some_and(|slot| sent.is_behind(slot, context.log));
+            let is_behind =
+                cue.slot.is_some_and(|slot| sent.is_behind(slot, cue.is_lasting, context.log));
             let Some(bytes) = context.event(cue.at, cue.source).filter(|_| !is_behind).cloned()
             else {
                 continue;

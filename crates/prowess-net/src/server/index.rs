@@ -18,7 +18,7 @@ pub(super) struct Listing {
     pub(super) client: Option<ClientId>,
     /// The actor itself, unless it has a separate one.
     pub(super) body: Slot,
-    /// Its summoner, if it has no place of its own. It is concealed with that.
+    /// For a summon with no place of its own, the actor that it is concealed with.
     pub(super) carrier: Option<ActorId>,
     pub(super) is_always_relevant: bool,
     pub(super) is_kept_as_last_seen: bool,

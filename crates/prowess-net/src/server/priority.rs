@@ -41,12 +41,11 @@ impl Ranking {
     pub(super) fn sorted(&mut self) -> impl Iterator<Item = Slot> {
         let Self { due, keys } = self;
         keys.clear();
-        let mut near = f32::INFINITY;
-        if due.len() > NEAREST {
-            keys.extend(due.iter().map(|it| u64::from(it.distance.to_bits())));
-            near = f32::from_bits(*keys.select_nth_unstable(NEAREST).1 as u32);
-            keys.clear();
-        }
+        keys.extend(due.iter().map(|it| u64::from(it.distance.to_bits())));
+        let last = keys.len().checked_sub(1).map(|last| last.min(NEAREST));
+        let near =
+            last.map_or(0.0, |last| f32::from_bits(*keys.select_nth_unstable(last).1 as u32));
+        keys.clear();
         keys.extend(due.drain(..).map(|Due { slot, waited, distance }| {
             let nearness = near.max(f32::MIN_POSITIVE) / distance;
             let weight = nearness.min(1.0).powi(4).max(LEAST_WEIGHT)

@@ -150,10 +150,10 @@ impl SentViews {
         self.tracked.get_mut(slot).into_iter().for_each(|it| it.is_urgent = it.is_stale);
     }
 
-    /// Whether the client has yet to be sent the actor, or what it was hurried for.
-    pub(super) fn is_behind(&self, slot: Slot, log: &SentLog) -> bool {
+    /// Whether the client has yet to be sent the actor or, for a cue that `is_lasting`, its new state.
+    pub(super) fn is_behind(&self, slot: Slot, is_lasting: bool, log: &SentLog) -> bool {
         let is_new = |it: &Tracked| it.interest == Interest::Shown && log.latest(slot).is_none();
-        self.tracked.get(slot).is_some_and(|it| it.is_urgent || is_new(it))
+        self.tracked.get(slot).is_some_and(|it| is_lasting && it.is_urgent || is_new(it))
     }
 
     /// Returns whether it differs from the last.

@@ -242,3 +242,33 @@ fn a_distant_crowd_with_lasting_cues_does_not_hold_up_the_nearest() {
     }
     assert_eq!(rig.seen(player.id, boss).attribute(rig.id("Taps")), Some(1.0));
 }
+
+#[test]
+fn an_actor_close_by_does_not_queue_with_a_small_crowd_far_off() {
+    let mut rig = Rig::with("", ServerOptions::new().with_budget(24));
+    let mut cast = Vec::from_iter((0..50).map(|at| spawn_at(&mut rig, 100.0, at as f32)));
+    cast.push(spawn_at(&mut rig, 1.0, 0.0));
+    let player = join_placed(&mut rig, "rtt=0");
+    rig.run(4.0);
+    for _ in 0..120 {
+        stir(&mut rig, &cast);
+        let [seen, real] = [rig.seen(player.id, cast[50]), rig.truth(cast[50])];
+        // It moves 0.11 m in six ticks.
+        assert!(seen.position().unwrap().distance(real.position().unwrap()) < 0.11);
+    }
+}
+
+#[test]
+fn a_one_off_cue_does_not_wait_for_the_state_of_a_lasting_one() {
+    let mut rig = Rig::with("", ServerOptions::new().with_budget(48));
+    let (cast, player) = (crowd(&mut rig, 200), join_placed(&mut rig, "rtt=0"));
+    rig.run(4.0);
+    (0..60).for_each(|_| stir(&mut rig, &cast[..199]));
+    rig.apply(cast[199], "Aura");
+    (0..2).for_each(|_| stir(&mut rig, &cast[..199]));
+    let wave = rig.id("Cue.Wave");
+    rig.edit(cast[199]).execute_cue(wave, &CueParams::default()).unwrap();
+    (0..4).for_each(|_| stir(&mut rig, &cast[..199]));
+    assert!(!rig.seen(player.id, cast[199]).has_tag(rig.id("Loop.Aura")));
+    assert_eq!(rig.cues_seen(player.id, cast[199], "Cue.Wave"), [CueKind::Executed]);
+}

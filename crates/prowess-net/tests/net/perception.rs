@@ -79,7 +79,9 @@ fn a_cue_on_a_third_actor_does_not_tell_where_a_concealed_attacker_stood() {
 fn a_summon_with_no_place_comes_and_goes_with_its_summoner() {
     let (mut rig, viewer) = half_in_the_dark("");
     let summoner = spawn_at(&mut rig, -5.0, 0.0);
-    let summon = rig.edit(summoner).summon().unwrap();
+    let go_between = rig.edit(summoner).summon().unwrap();
+    let summon = rig.edit(go_between).summon().unwrap();
+    rig.edit(go_between).despawn().unwrap();
     for (x, is_known) in [(-5.0, false), (5.0, true), (500.0, false), (5.0, true), (-5.0, false)] {
         place(&mut rig, summoner, x, 0.0);
         rig.run(1.5);
@@ -88,6 +90,33 @@ fn a_summon_with_no_place_comes_and_goes_with_its_summoner() {
     rig.edit(summoner).despawn().unwrap();
     rig.run(0.5);
     assert!(knows(&rig, viewer, summon));
+}
+
+#[test]
+fn actors_with_no_place_that_are_each_others_summoners_are_sent() {
+    let (mut rig, viewer) = half_in_the_dark("");
+    for _ in 0..2 {
+        let [first, second, _] = [(); 3].map(|()| rig.spawn());
+        rig.edit(first).set_summoner(second).unwrap();
+        rig.edit(second).set_summoner(first).unwrap();
+        rig.run(0.5);
+        assert!(knows(&rig, viewer, first) && knows(&rig, viewer, second));
+    }
+}
+
+#[test]
+fn a_cue_is_not_sent_if_its_hit_would_tell_where_a_concealed_victim_stands() {
+    let (mut rig, viewer) = half_in_the_dark("");
+    rig.set_link(viewer.id, "rtt=50");
+    let (shooter, impact) = (spawn_at(&mut rig, 5.0, 0.0), rig.id("Cue.Wave"));
+    for (x, heard) in [(-20.0, 0), (20.0, 1)] {
+        let (victim, mut params) = (spawn_at(&mut rig, x, 0.0), CueParams::default());
+        rig.run(1.0);
+        params.context.hit = Some(Hit::new(Some(victim), Vec3::X * x, Vec3::Y));
+        rig.edit(shooter).execute_cue(impact, &params).unwrap();
+        rig.run(0.5);
+        assert_eq!(rig.cues_seen(viewer.id, shooter, "Cue.Wave").len(), heard);
+    }
 }
 
 #[test]

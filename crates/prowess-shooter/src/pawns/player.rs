@@ -49,7 +49,7 @@ pub enum Life {
     Dead,
 }
 
-/// Makes an actor a pawn. Everyone is sent it.
+/// Makes an actor a pawn. All who see or hear it are sent it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pawn {

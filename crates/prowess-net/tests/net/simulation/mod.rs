@@ -289,7 +289,9 @@ impl Match {
         let is_near = |at: Vec3| places.iter().any(|own| own.distance(at) <= RANGE);
         let is_shown = |mut actor| loop {
             let is_clear = |actor| is_relevant(&self.fog, id, actor);
-            let summoner = ActorRef::summoner(actor).and_then(|it| server.world().actor(it).ok());
+            let summoner = ActorRef::summoner(actor)
+                .map(|_| actor.credited())
+                .and_then(|it| server.world().actor(it).ok());
             match (actor.position(), summoner) {
                 _ if is_own(actor) => break true,
                 (place, _) if self.lord.is_none() => {
