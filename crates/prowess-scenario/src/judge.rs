@@ -1,6 +1,7 @@
 //! Playing a scenario's entries in one world, and keeping the results.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -313,7 +314,7 @@ impl Judge {
     fn record_events(&mut self, events: &Events, range: Range<Progress>, moving_ticks: u64) {
         let (Range { start, end }, mut order) = (range, CauseFirst::default());
         let steps = events.trace().steps().iter().take(end.steps).skip(start.steps);
-        let mut steps = steps.peekable();
+        let (mut steps, cues) = (steps.peekable(), &OnceCell::new());
         for (at, event) in events.iter().enumerate().take(end.events).skip(start.events) {
             while let Some(step) = steps.next_if(|step| step.earlier_events <= at) {
                 self.record_step(step);
@@ -321,7 +322,7 @@ impl Judge {
             }
             let counted = self.tally.add(event.actor, event.kind, events);
             if self.client().is_none() && self.lines.len() <= MAX_LINES {
-                let narrator = Narrator { stage: &self.stage, events, moving_ticks };
+                let narrator = Narrator { stage: &self.stage, events, moving_ticks, cues };
                 let place = order.place(event, self.lines.len());
                 if let Some(text) = narrator.event(at, event, counted) {
                     self.add_line(event.time, Some(self.stage.names().actor(event.actor)), text);

@@ -1,5 +1,8 @@
 //! Telling events and entries in a designer's words.
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
 use prowess_core::internal::ApplyFails;
 use prowess_core::*;
 
@@ -74,6 +77,8 @@ pub(crate) struct Narrator<'a> {
     pub(crate) stage: &'a Stage,
     pub(crate) events: &'a Events,
     pub(crate) moving_ticks: u64,
+    /// The tags of the cues among `events`, with their actors. A runaway tick has very many.
+    pub(crate) cues: &'a OnceCell<BTreeSet<(ActorId, Tag)>>,
 }
 
 impl Narrator<'_> {
@@ -147,8 +152,8 @@ impl Narrator<'_> {
             }
             _ => false,
         });
-        let is_cue =
-            self.events.cues().iter().any(|cue| cue.tag == tag && cue.actor == event.actor);
+        let cues = || self.events.cues().iter().map(|cue| (cue.actor, cue.tag)).collect();
+        let is_cue = self.cues.get_or_init(cues).contains(&(event.actor, tag));
         let verb = if is_present { "gains" } else { "loses" };
         (!is_ancestor && !is_cue).then(|| format!("{verb} {}", names.of(tag)))
     }
