@@ -149,6 +149,36 @@ fn taking_or_counting_what_a_third_actor_cast_on_another_is_predicted() {
 }
 
 #[test]
+fn taking_another_actors_stacks_one_by_one_is_predicted() {
+    let scenario = Scenario::from_toml(
+        r#"
+attribute_sets.Unit.Mana = 0
+effects.Mark = { duration = 30, stacking = { by = "target", limit = 3 } }
+effects.Refund.modifiers = [{ attribute = "Mana", value = 1 }]
+abilities.Brand.steps = [{ do = "apply", effect = "Mark" }]
+abilities.Reap.steps = [
+  { do = "remove", effect = "Mark", from = "target", stacks = 1, into = "taken" },
+  { do = "if", test = "taken", then = [{ do = "apply", effect = "Refund", to = "self" }] },
+]
+[scenario]
+actors.hero = { attribute_sets = ["Unit"], abilities = ["Reap"], player = true }
+actors.foe = { abilities = ["Brand"] }
+timeline = [
+  { at = 0, do = "activate", actor = "foe", ability = "Brand" },
+  { at = 0.1, do = "activate", actor = "foe", ability = "Brand" },
+  { at = 1, do = "activate", actor = "hero", ability = "Reap", target = "foe" },
+  { at = 2, do = "activate", actor = "foe", ability = "Brand" },
+  { at = 3, do = "activate", actor = "hero", ability = "Reap", target = "foe" },
+  { at = 3.05, do = "activate", actor = "hero", ability = "Reap", target = "foe" },
+  { at = 3.1, do = "activate", actor = "hero", ability = "Reap", target = "foe" },
+  { at = 4, do = "expect", actor = "hero", attribute = "Mana", equals = 3 },
+]
+"#,
+    );
+    assert_eq!(play_as_offline(&scenario.unwrap(), 1), 0);
+}
+
+#[test]
 fn an_effect_that_can_be_stolen_does_not_tell_strangers_what_it_remembers() {
     let scenario = Scenario::from_toml(
         r#"

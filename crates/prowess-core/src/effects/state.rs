@@ -74,7 +74,7 @@ blank!(
 
 impl crate::actors::ActorState {
     #[inline]
-    pub(super) fn effect_handle(&self, at: usize) -> crate::EffectHandle {
+    pub(crate) fn effect_handle(&self, at: usize) -> crate::EffectHandle {
         crate::EffectHandle { actor: self.id, serial: self.effects.list[at].serial }
     }
 }

@@ -11,6 +11,10 @@ impl World {
     pub fn adopt_replica(&mut self, snapshot: &ActorSnapshot) -> Result<(), SnapshotError> {
         self.check_fingerprint(snapshot.fingerprint)?;
         put_as(&mut self.sim(), snapshot, Role::Replica);
+        let rt = &mut self.rt;
+        rt.taken_from_replicas.settle(|handle| {
+            Some(rt.actors.state_of(handle.actor)?.effects.get(handle.serial)?.spec.stacks)
+        });
         Ok(())
     }
 

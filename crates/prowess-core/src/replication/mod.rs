@@ -10,9 +10,11 @@ mod changes;
 mod event_view;
 mod ledger;
 mod presence;
+mod taken;
 
 pub use actor_view::Audience;
 pub use ledger::{Ledger, Notification, Status};
+pub(crate) use taken::TakenStacks;
 
 use crate::Content;
 use crate::actors::ActorState;

@@ -74,8 +74,7 @@ pub(crate) struct Runtime {
     pub(crate) work: Work,
     /// A client is running ticks again, from a server's state.
     pub(crate) is_replaying: bool,
-    /// The effects that a client has predicted the removal of, until it is corrected.
-    pub(crate) taken_from_replicas: Vec<crate::EffectHandle>,
+    pub(crate) taken_from_replicas: crate::replication::TakenStacks,
     /// The actor whose client's view of places holds for the search in hand.
     pub(crate) viewer: Option<ActorId>,
     /// The content has just changed, and may be only half written.

@@ -100,7 +100,7 @@ impl Pick {
                 return Ok(false);
             };
             let (spec, EffectHandle { actor, serial }) = (held.spec(), held.handle());
-            Ok(!world.rt.taken_from_replicas.contains(&held.handle())
+            Ok(!world.rt.taken_from_replicas.is_gone(held.handle())
                 && sources.as_ref().is_none_or(|sources| spec.is_from(sources, world))
                 && self.query.picks(inputs, spec, (actor, serial))?)
         })?;
@@ -199,17 +199,13 @@ impl Frame<'_, '_> {
     }
 }
 
-/// A client cannot change a replica, so it only keeps the effect from being picked again.
 fn take(sim: &mut Sim<'_>, (holder, at): (Slot, usize), stacks: Option<u32>) {
     if sim.role(holder) != Role::Replica {
         return effects::remove(sim, holder, at, stacks, Removal::Removed);
     }
-    let (actor, serial) = (sim.id(holder), sim.state(holder).effects.list[at].serial);
-    let (actors, taken) = (&sim.rt.actors, &mut sim.rt.taken_from_replicas);
-    taken.retain(|it| {
-        actors.state_of(it.actor).is_some_and(|state| state.effects.get(it.serial).is_some())
-    });
-    taken.push(EffectHandle { actor, serial });
+    let state = sim.state(holder);
+    let (handle, seen) = (state.effect_handle(at), state.effects.list[at].spec.stacks);
+    sim.rt.taken_from_replicas.take(handle, seen, stacks);
 }
 
 pub(super) fn remove(
