@@ -60,7 +60,7 @@ fn next_velocity(actor: ActorRef<'_>, Motion { velocity, remaining, step, spec }
         }
         MotionPath::To(point) => arriving_at(Some(point)),
         MotionPath::Follow(other, offset) => {
-            let place = actor.view.actor(other).ok().and_then(ActorRef::position);
+            let place = actor.view.actor(other).ok().and_then(footing);
             arriving_at(place.map(|place| place + offset))
         }
         MotionPath::Radial(center, speed) => {
@@ -90,10 +90,18 @@ fn come_down(sim: &mut Sim<'_>, slot: Slot, also: f32) {
 }
 
 /// Ends an arc that would be put back down, so that the next move is worked out from the ground.
-pub(crate) fn land(sim: &mut Sim<'_>, slot: Slot) {
-    if lift(sim.view().at(slot)).is_some() {
+/// Returns whether there was one.
+pub(crate) fn land(sim: &mut Sim<'_>, slot: Slot) -> bool {
+    let is_lifted = lift(sim.view().at(slot)).is_some();
+    if is_lifted {
         stop(sim, slot, None);
     }
+    is_lifted
+}
+
+/// Where an actor would be without its arc. Nothing would bring down one who joined it in the air.
+pub(crate) fn footing(actor: ActorRef<'_>) -> Option<Vec3> {
+    Some(actor.position()? - Vec3::Y * lift(actor).unwrap_or_default())
 }
 
 pub(crate) fn stop(sim: &mut Sim<'_>, slot: Slot, impact: Option<Hit>) {

@@ -278,6 +278,28 @@ fn a_move_that_interrupts_an_arc_starts_from_the_ground() {
 }
 
 #[test]
+fn a_move_to_an_actor_in_an_arc_ends_on_the_ground() {
+    each(
+        "abilities.Main.steps = [{ do = 'push', distance = 0, seconds = 1, height = 2 }, { do = 'wait', seconds = 0.25 }, { do = $1 }]",
+        "0 ann activate Main target='bob'; 2 ann position $2",
+        &[
+            ["'dash', toward = 'target', gap = 1, seconds = 0.25", "[3,1,0]"],
+            ["'dash', toward = 'target', gap = 1, seconds = 0.25, follow = true", "[3,1,0]"],
+            ["'teleport', to = 'target', through = true", "[4,1,0]"],
+        ],
+    );
+}
+
+#[test]
+fn a_move_with_nowhere_to_go_leaves_an_arc_alone() {
+    each(
+        "abilities.Main.steps = [{ do = 'push', distance = 0, seconds = 1, height = 2 }, { do = 'wait', seconds = 0.25 }, { do = $1 }]",
+        "0 ann activate Main target='bob'; 0.5 bob position [4,3,0]",
+        &[["'pull', gap = 4, seconds = 0.5"], ["'teleport', on = 'target', to = 'summons'"]],
+    );
+}
+
+#[test]
 fn sight_is_blocked_by_the_ground_and_by_obstacles_between() {
     each(
         "abilities.Main.steps = [{ do = 'set', variable = 'n', value = 'in_sight(self, $1)' }]",

@@ -96,7 +96,7 @@ impl MotionStep {
             }
             if let Some(list) = self.toward.as_ref().filter(|_| self.follow)
                 && let Some(other) = list.actor(inputs)?
-                && let Some((from, to)) = moved.position().zip(other.position())
+                && let Some((from, to)) = moved.position().zip(motion::footing(other))
             {
                 let offset = from + velocity * seconds as f32 - to;
                 plan.extend([other.id().into(), Item::Target(Target::Direction(offset))]);
@@ -143,12 +143,12 @@ impl MotionStep {
         moved: ActorRef<'_>,
         inputs: &Inputs<'_>,
     ) -> Result<Option<(Vec3, f64)>, Error> {
-        let Some(from) = moved.position() else { return Ok(None) };
+        let Some(from) = motion::footing(moved) else { return Ok(None) };
         let value =
             |formula: &Option<Expr>| formula.as_ref().map(|it| it.value(inputs)).transpose();
         let (direction, room) = match (&self.toward, &self.away_from) {
             (Some(list), _) | (_, Some(list)) => {
-                let Some(place) = list.place(inputs)? else { return Ok(None) };
+                let Some(place) = footing(list, inputs)? else { return Ok(None) };
                 match self.toward {
                     Some(_) => {
                         let room =
@@ -180,6 +180,14 @@ impl MotionStep {
     }
 }
 
+/// The first place that `list` gives. For an actor in an arc, that is beneath it.
+fn footing(list: &List, inputs: &Inputs<'_>) -> Result<Option<Vec3>, Error> {
+    Ok(list.items(inputs)?.iter().find_map(|item| match *item {
+        Item::Target(Target::Actor(id)) => inputs.world().actor(id).ok().and_then(motion::footing),
+        _ => item.place(inputs.world()),
+    }))
+}
+
 table! {
     pub(super) struct Teleport for Step.0 {
         /// Whom it moves. The default is the owner.
@@ -198,7 +206,7 @@ impl Teleport {
         let plan = |moved: ActorRef<'_>, inputs: &Inputs<'_>, plan: &mut Items| {
             let range =
                 self.range.as_ref().map_or(Ok(f64::MAX), |it| inputs.adjusted(Name::RANGE, it))?;
-            let Some(place) = self.to.place(inputs)? else { return Ok(()) };
+            let Some(place) = footing(&self.to, inputs)? else { return Ok(()) };
             let from = moved.position().unwrap_or(place);
             let to = if f64::from(from.distance(place)) > range {
                 from.move_towards(place, range.max(0.0) as f32)

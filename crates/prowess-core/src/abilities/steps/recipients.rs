@@ -216,25 +216,31 @@ impl Frame<'_, '_> {
         plan: impl Fn(ActorRef<'_>, &Inputs<'_>, &mut Items) -> Result<(), Error>,
         act: impl FnMut(&mut Self, Slot, &[Item]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.each_prepared(who, |_, _| (), plan, act)
+        self.each_prepared(who, |_, _| false, plan, act)
     }
 
-    /// The same, and it does `prepare` to each recipient just before its plan is made.
+    /// The same, and it does `prepare` to each recipient that has a plan. If that changes it, it plans again.
     pub(super) fn each_prepared(
         &mut self,
         who: &Who,
-        prepare: fn(&mut Sim<'_>, Slot),
+        prepare: fn(&mut Sim<'_>, Slot) -> bool,
         plan: impl Fn(ActorRef<'_>, &Inputs<'_>, &mut Items) -> Result<(), Error>,
         mut act: impl FnMut(&mut Self, Slot, &[Item]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         // Each recipient is followed by the length of its plan, and then by that.
         let (mut plans, mut failure) = (Items::new(), Ok(()));
         self.each_simulated(who, None, |frame, holder, target, _| {
-            prepare(frame.sim, holder);
-            let (inputs, mut own) =
-                (frame.view()?.inputs(who.is_list().then_some(target)), Items::new());
-            match plan(frame.sim.view().at(holder), &inputs, &mut own) {
-                Ok(()) => {
+            let make = |frame: &Self| {
+                let (inputs, mut own) =
+                    (frame.view()?.inputs(who.is_list().then_some(target)), Items::new());
+                plan(frame.sim.view().at(holder), &inputs, &mut own).map(|()| own)
+            };
+            let planned = match make(frame) {
+                Ok(own) if !own.is_empty() && prepare(frame.sim, holder) => make(frame),
+                planned => planned,
+            };
+            match planned {
+                Ok(mut own) => {
                     plans.extend([frame.sim.id(holder).into(), Item::Number(own.len() as f64)]);
                     plans.append(&mut own);
                 }
