@@ -1,7 +1,7 @@
 //! When a fight ends, and who has won it.
 
 use prowess_core::internal::{self, Gives};
-use prowess_core::{ActorId, AttributeId, Keys, Team, TickRate, Time, View};
+use prowess_core::{ActorId, ActorRef, AttributeId, Keys, Sim, Team, TickRate, Time, View};
 
 use crate::balance::ExpectedRange;
 use crate::formula::Formula;
@@ -50,9 +50,30 @@ pub(crate) enum Side {
 impl Stage {
     /// Whether it is in the world, and has not run out of health.
     pub(crate) fn is_standing(&self, world: View<'_>, id: ActorId) -> bool {
-        let health = self.scenario.script.health;
-        let actor = world.actor(id).map(|body| body.owner_or_self());
-        actor.is_ok_and(|actor| health.is_none_or(|health| !internal::is_empty(actor, health)))
+        let Ok(actor) = world.actor(id).map(ActorRef::owner_or_self) else { return false };
+        self.scenario.script.health.is_none_or(|health| {
+            actor.attribute(health).is_none_or(|value| value > self.fallen_level(actor, health))
+        })
+    }
+
+    /// The most health with which the actor is down.
+    fn fallen_level(&self, actor: ActorRef<'_>, health: AttributeId) -> f64 {
+        let regenerated = self.fallen.iter().find(|(id, _)| *id == actor.id());
+        regenerated.map_or_else(|| internal::floor(actor, health), |&(_, level)| level)
+    }
+
+    /// What `fallen` is after this tick's regeneration, which would otherwise hide a fall or undo it.
+    pub(crate) fn fallen_after_regeneration(&self, sim: &Sim<'_>) -> Vec<(ActorId, f64)> {
+        let Some(health) = self.scenario.script.health else { return Vec::new() };
+        let (world, mut fallen) = (sim.view(), self.fallen.clone());
+        for (id, old, new) in internal::regenerated(sim, health) {
+            let was_down = world.actor(id).is_ok_and(|it| old <= self.fallen_level(it, health));
+            fallen.retain(|&(other, _)| other != id);
+            fallen.extend(was_down.then_some((id, new)));
+        }
+        let health_of = |id| world.actor(id).ok()?.attribute(health);
+        fallen.retain(|&(id, level)| health_of(id).is_some_and(|value| value <= level));
+        fallen
     }
 
     /// The positions in the cast of those that are standing.

@@ -42,6 +42,7 @@ pub struct Outcomes {
     list: Vec<Outcome>,
     /// The named summons, as the tick left them.
     summons: Option<Arc<[CastMember]>>,
+    fallen: Vec<(ActorId, f64)>,
     /// Of the formulas in priority lists.
     failures: Vec<Failure>,
 }
@@ -113,6 +114,10 @@ impl Judge {
         let (moving_ticks, time) = (moving_ticks(sim), sim.view().now());
         let mut outcomes = Outcomes { moving_ticks, time, ..Outcomes::default() };
         let mut stage = Cow::Borrowed(&self.stage);
+        outcomes.fallen = stage.fallen_after_regeneration(sim);
+        if outcomes.fallen != stage.fallen {
+            stage.to_mut().fallen.clone_from(&outcomes.fallen);
+        }
         name_summons(&mut stage, sim);
         let due = self.stage.entries_at(tick);
         if !due.is_empty() {
@@ -174,7 +179,8 @@ impl Judge {
     /// Keeps a finished tick's outcomes and events. Call it once a tick, and not for replays.
     pub fn record(&mut self, outcomes: Outcomes, events: &Events) {
         self.faults.extend(events.faults().iter().map(|&fault| (fault, false)));
-        let Outcomes { moving_ticks, time, list, summons, failures } = outcomes;
+        let Outcomes { moving_ticks, time, list, summons, fallen, failures } = outcomes;
+        self.stage.fallen = fallen;
         summons.into_iter().for_each(|named| self.stage.summons = named);
         failures.into_iter().for_each(|failure| self.fail_once(failure));
         if self.is_silent {

@@ -49,6 +49,8 @@ pub struct Stage {
     pub(crate) scenario: Scenario,
     cast: Arc<[CastMember]>,
     pub(crate) summons: Arc<[CastMember]>,
+    /// The fallen whose health has regenerated, each with how far that has brought it.
+    pub(crate) fallen: Vec<(ActorId, f64)>,
     /// The tick of each entry.
     ticks: Arc<[u64]>,
     last_tick: u64,
@@ -96,6 +98,7 @@ impl Scenario {
             scenario: self.clone(),
             cast: script.actors.iter().zip(ids).map(member).collect(),
             summons: crate::summons::unnamed(&script.summons),
+            fallen: Vec::new(),
             ticks,
             last_tick,
             still_ticks,

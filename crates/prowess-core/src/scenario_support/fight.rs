@@ -1,8 +1,10 @@
 //! What priority lists and the figures of a fight need of an actor.
 
 use crate::abilities::{ActivationMode, activate_any};
+use crate::ids::Cause;
 use crate::{
-    AbilityId, AbilityRef, ActorMut, ActorRef, AttributeId, Content, Error, Reason, Target,
+    AbilityId, AbilityRef, ActorId, ActorMut, ActorRef, AttributeId, Content, Error, EventKind,
+    Reason, Sim, Target,
 };
 
 /// `false` means that [`try_start`] would fail. It costs far less than that.
@@ -35,10 +37,24 @@ pub fn try_start(
     Ok(passes && actor.activate_on(ability, &targets).is_ok())
 }
 
-/// Whether the actor has the attribute, and it is at its `min`, or at 0 without one.
+/// The attribute's `min`, or 0 without one.
 #[inline]
-pub fn is_empty(actor: ActorRef<'_>, attribute: AttributeId) -> bool {
-    actor.attribute(attribute).is_some_and(|value| value <= actor.range(attribute).floor())
+pub fn floor(actor: ActorRef<'_>, attribute: AttributeId) -> f64 {
+    actor.range(attribute).floor()
+}
+
+/// Each actor whose `wanted` attribute has regenerated in the tick in hand, from what, and to what.
+pub fn regenerated<'a>(
+    sim: &'a Sim<'_>,
+    wanted: AttributeId,
+) -> impl Iterator<Item = (ActorId, f64, f64)> + 'a {
+    let cause = Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
+    sim.rt.events.iter().filter_map(move |event| match event.kind {
+        EventKind::AttributeChanged { attribute, old, new } if attribute == wanted => {
+            (event.cause == cause).then_some((event.actor, old, new))
+        }
+        _ => None,
+    })
 }
 
 /// The attributes that have a `regen`.

@@ -10,7 +10,9 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use fight::{idle_regeneration, is_empty, may_start, regenerating, shields_of, try_start};
+pub use fight::{
+    floor, idle_regeneration, may_start, regenerated, regenerating, shields_of, try_start,
+};
 pub use formula::{Gives, Parties, ScenarioFormula};
 pub use overrides::set_number;
 pub use test_files::scenario_files;

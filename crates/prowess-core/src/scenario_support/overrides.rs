@@ -107,6 +107,8 @@ fn replace(root: &mut Node, path: &str, value: &Value) -> bool {
         None => node.number().is_some() || node.text().is_some(),
     };
     find(root, path).filter(is_number).map(|node| node.value = value.clone()).is_some()
+        // A cooldown with charges is a table.
+        || path.ends_with("cooldown") && replace(root, &format!("{path}.duration"), value)
 }
 
 /// Follows keys and positions in lists. A key may itself have dots in it.

@@ -55,8 +55,8 @@ impl<'a> Meter<'a> {
         self.stage.cast().iter().position(|member| member.id == id)
     }
 
-    /// Call it after each tick, with that tick's events.
-    pub(super) fn observe(&mut self, world: View<'_>, events: &Events) {
+    /// Call it after each tick, with the stage as that left it and its events.
+    pub(super) fn observe(&mut self, stage: &Stage, world: View<'_>, events: &Events) {
         let changes = events.trace().changes();
         changes.iter().for_each(|change| self.count_change(world, change));
         events.iter().for_each(|event| self.count_event(world, event));
@@ -69,7 +69,7 @@ impl<'a> Meter<'a> {
         }
         for (at, member) in self.stage.cast().iter().enumerate() {
             match world.actor(member.id) {
-                Ok(actor) if self.stage.is_standing(world, member.id) => {
+                Ok(actor) if stage.is_standing(world, member.id) => {
                     for &attribute in &self.regenerating {
                         if let Some(rate) = internal::idle_regeneration(actor, attribute) {
                             self.idle.push((at, attribute, rate));

@@ -78,7 +78,7 @@ impl Scenario {
         for tick in 0.. {
             let outcomes = world.step_with(|sim| judge.play(sim, tick));
             judge.record(outcomes, world.events());
-            meter.observe(world.view(), world.events());
+            meter.observe(judge.stage(), world.view(), world.events());
             world.clear_events();
             // The meter has just looked at everyone's health, which the judge would do again.
             let goes_on = stage.ends_only_by_a_fall(tick) && meter.are_all_standing();

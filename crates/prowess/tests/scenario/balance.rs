@@ -68,6 +68,54 @@ fn damage_is_credited_to_the_ability_behind_it_through_ticks_and_summons() {
 }
 
 #[test]
+fn regeneration_hides_no_fall_and_raises_nobody_but_a_heal_does() {
+    // Each lasts for two bolts, which land just before each second. Bob casts once a second while he stands.
+    for (rest, casts) in [
+        ("", 2.0),
+        ("timeline = [{ at = 2.5, do = 'apply', actor = 'bob', effect = 'Mend' }]", 4.0),
+    ] {
+        let text = format!(
+            "attribute_sets.Body.Health = {{ base = 15, min = 0, regen = 1 }}
+             effects.Hit.modifiers = [{{ attribute = 'Health', value = -10 }}]
+             effects.Mend.modifiers = [{{ attribute = 'Health', value = 50 }}]
+             abilities.Idle = {{ cooldown = 1, steps = [{{ do = 'commit' }}] }}
+             abilities.Bolt = {{ cooldown = 1, steps = [{{ do = 'commit' }}, {{ do = 'wait', seconds = 0.95 }}, {{ do = 'apply', effect = 'Hit', to = 'target' }}] }}
+             [scenario]
+             actors.ann = {{ abilities = ['Bolt'], priorities = ['Bolt'], team = 0 }}
+             actors.bob = {{ attribute_sets = ['Body'], abilities = ['Idle'], priorities = ['Idle'], team = 1 }}
+             actors.cid = {{ attribute_sets = ['Body'], team = 1 }}
+             fight.duration = 3.99
+             {rest}"
+        );
+        let results = Scenario::from_toml(&text).unwrap().simulate(runs(2)).unwrap();
+        let won = if rest.is_empty() { 1.0 } else { 0.0 };
+        let expected =
+            [("bob.time_to_kill", 1.95), ("cid.time_to_kill", 3.95), ("ann.win_rate", won)];
+        assert_means(&results, &expected);
+        assert_means(&results, &[("bob.casts.Idle", casts)]);
+    }
+}
+
+#[test]
+fn the_cooldown_of_an_ability_with_charges_can_be_swept() {
+    let load = || {
+        let mut builder = Content::builder();
+        builder.load_str(
+            "charges.toml",
+            "abilities.Dart = { cooldown = { duration = 5, charges = 2 }, steps = [{ do = 'commit' }] }
+             [scenario]
+             actors.ann = { abilities = ['Dart'], priorities = ['Dart'] }
+             fight.duration = 9",
+        );
+        builder
+    };
+    let mut study = Study::new(load).unwrap();
+    let findings = study.sweep("Dart.cooldown", [2.0]).unwrap().run(runs(2), |_, _| ()).unwrap();
+    assert_means(&findings.baseline, &[("ann.casts.Dart", 3.0)]);
+    assert_means(&findings.variants[0].results, &[("ann.casts.Dart", 6.0)]);
+}
+
+#[test]
 fn damage_to_a_shield_counts_and_overkill_does_not() {
     let bob = ("bob", "attributes = { Health = 20, Shield = 15 }");
     let results = simulate(&[("ann", "priorities = ['Jab']"), bob], TEN_SECONDS, 2);
