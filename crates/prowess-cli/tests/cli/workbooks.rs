@@ -1,5 +1,5 @@
 //! Workbooks as content. LibreOffice 7.4 wrote `saved/balance.*`, with German number formats, and
-//! openpyxl wrote `saved/uncalculated.xlsx`.
+//! `saved/merged.ods`. openpyxl wrote `saved/uncalculated.xlsx`.
 
 use std::fs;
 
@@ -117,8 +117,11 @@ fn rows_that_are_merged_share_their_value() {
         sheet.write(1_000_000, 16_000, "a stray note")
     });
     let meant = "abilities.A = { extends = 'Bolt', params.damage = 1 }\nabilities.B = { extends = 'Bolt', params.damage = 2 }";
-    let content = load("", "b.xlsx", &fs::read(book).unwrap()).unwrap();
-    assert_eq!(content.fingerprint(), load(meant, "nothing.txt", b"").unwrap().fingerprint());
+    let meant = load(meant, "nothing.txt", b"").unwrap().fingerprint();
+    let (xlsx, ods) = (fs::read(book).unwrap(), include_bytes!("saved/merged.ods"));
+    for (name, bytes) in [("b.xlsx", &xlsx[..]), ("b.ods", ods)] {
+        assert_eq!(load("", name, bytes).unwrap().fingerprint(), meant, "{name}");
+    }
 }
 
 #[test]

@@ -96,10 +96,10 @@ impl Locale {
         Self { mark, has_decimal_commas, thousands }
     }
 
-    /// The whole number in `1,200` or `12,000`. As a parameter, `50,100` may well be two ranks.
+    /// The whole number in `1,200` or `12,000`. Where ranks may stand, `50,100` may well be two.
     fn ungroup(self, text: &str, holds: Holds) -> Option<f64> {
         let separator = self.thousands.filter(|&it| is_thousands(text, it))?;
-        let may_be_ranks = holds == Holds::Param
+        let may_be_ranks = matches!(holds, Holds::Param | Holds::Value)
             && text.find(',').is_some_and(|at| at > 1)
             && !text.contains(",0");
         text.replace(separator, "").parse().ok().filter(|_| !may_be_ranks)

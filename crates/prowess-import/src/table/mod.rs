@@ -2,6 +2,8 @@
 
 mod csv;
 pub(crate) mod number;
+#[cfg(not(target_os = "unknown"))]
+mod ods_merges;
 mod row;
 pub(crate) mod totals;
 #[cfg(not(target_os = "unknown"))]

@@ -1,10 +1,11 @@
 //! Reads the worksheets of an `.xlsx` or `.ods` workbook as rows.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor, Read};
 
 use calamine::{Data, DataRef, Ods, Reader, SheetType, Xlsx};
 
+use super::ods_merges::{self, Merge};
 use super::{Above, Cell, CellKind, Row, Worksheet, trim};
 use crate::decode::tidy;
 use crate::files::MAX_FILE_BYTES;
@@ -29,13 +30,13 @@ pub(crate) enum BadWorkbook {
 type Cells = BTreeMap<(usize, usize), (String, CellKind)>;
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Vec<Worksheet>, BadWorkbook> {
-    let archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
     if archive.decompressed_size().is_some_and(|size| size > MOST_UNPACKED_BYTES as u128) {
         return Err(BadWorkbook::TooLarge);
     }
     let budget = Budget { cells: MOST_CELLS, bytes: MAX_FILE_BYTES };
     match archive.index_for_name("content.xml") {
-        Some(_) => read_ods(bytes, budget),
+        Some(at) => read_ods(bytes, archive.by_index(at)?, budget),
         None => read_xlsx(bytes, budget),
     }
 }
@@ -51,6 +52,15 @@ impl Budget {
         let left = self.cells.checked_sub(1).zip(self.bytes.checked_sub(cell.0.len()));
         (self.cells, self.bytes) = left.ok_or(BadWorkbook::TooLarge)?;
         Ok(cell)
+    }
+
+    /// Only the top cell holds the value that all the merged rows show.
+    fn fill(&mut self, cells: &mut Cells, merge: Merge) -> Result<(), BadWorkbook> {
+        let Some(held) = cells.get(&(merge.top, merge.column)).cloned() else { return Ok(()) };
+        for row in merge.top + 1..=merge.bottom {
+            cells.insert((row, merge.column), self.spend(held.clone())?);
+        }
+        Ok(())
     }
 }
 
@@ -73,22 +83,23 @@ fn read_xlsx(bytes: &[u8], mut budget: Budget) -> Result<Vec<Worksheet>, BadWork
             }
         }
         drop(reader);
-        // Only the top cell holds the value that all the merged rows show.
         for merged in workbook.merge_cells_by_sheet_name(&sheet.name)? {
             let (top, column) = (merged.start.0 as usize, merged.start.1 as usize);
-            let Some(held) = cells.get(&(top, column)).cloned() else { continue };
-            for row in top + 1..=merged.end.0 as usize {
-                cells.insert((row, column), budget.spend(held.clone())?);
-            }
+            budget.fill(&mut cells, Merge { top, bottom: merged.end.0 as usize, column })?;
         }
         worksheets.push(Worksheet::new(sheet.name, cells));
     }
     Ok(worksheets)
 }
 
-fn read_ods(bytes: &[u8], mut budget: Budget) -> Result<Vec<Worksheet>, BadWorkbook> {
+fn read_ods(
+    bytes: &[u8],
+    content: impl Read,
+    mut budget: Budget,
+) -> Result<Vec<Worksheet>, BadWorkbook> {
     let mut workbook = Ods::new(Cursor::new(bytes))?;
-    let mut worksheets = Vec::new();
+    let merges = ods_merges::read(BufReader::new(content)).map_err(calamine::OdsError::Xml)?;
+    let (mut merges, mut worksheets) = (merges.into_iter(), Vec::new());
     for name in workbook.sheet_names() {
         let (range, mut cells) = (workbook.worksheet_range(&name)?, Cells::new());
         let (top, left) = range.start().unwrap_or_default();
@@ -96,6 +107,9 @@ fn read_ods(bytes: &[u8], mut budget: Budget) -> Result<Vec<Worksheet>, BadWorkb
             if let Some(held) = convert(value) {
                 cells.insert((top as usize + row, left as usize + column), budget.spend(held)?);
             }
+        }
+        for merge in merges.next().unwrap_or_default() {
+            budget.fill(&mut cells, merge)?;
         }
         worksheets.push(Worksheet::new(name, cells));
     }

@@ -141,6 +141,9 @@ fn a_cell_that_could_be_misread_is_refused_with_its_cause() {
     assert_error(with_sheet("", sheet), &["cell C2", "two ranks"]);
     let sheet = "ability,extends,cooldown,damage\nFire,Bolt,1.125,\"40,60\"";
     assert_error(with_sheet("", sheet), &["cell D2", "two ranks"]);
+    let sheet =
+        "ability,extends,cooldown,cost.Mana\nFire,Bolt,1.5,\"50,100\"\nIce,Bolt,2,\"100,150,200\"";
+    assert_errors(with_sheet("", sheet), &[&["cell D2", "ambiguous"], &["cell D3", "ranks"]]);
     let gap = "ability,extends,damage 1,damage 2,damage 3\nFire,Bolt,1,,3";
     assert_error(with_sheet("", gap), &["cell E2", "rank 2 is empty"]);
 }

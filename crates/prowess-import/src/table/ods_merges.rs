@@ -1,0 +1,50 @@
+//! Finds the merged rows of an `.ods` workbook, which `calamine` does not report.
+
+use std::io::BufRead;
+
+use quick_xml::Reader;
+use quick_xml::events::{BytesStart, Event};
+
+/// A cell that covers those below it. Rows and columns count from 0.
+pub(super) struct Merge {
+    pub(super) top: usize,
+    pub(super) bottom: usize,
+    pub(super) column: usize,
+}
+
+/// The merges of each worksheet in turn, from the workbook's `content.xml`.
+pub(super) fn read(content: impl BufRead) -> quick_xml::Result<Vec<Vec<Merge>>> {
+    let (mut reader, mut buffer) = (Reader::from_reader(content), Vec::new());
+    let (mut sheets, mut top, mut next_row, mut column) = (Vec::<Vec<_>>::new(), 0, 0_usize, 0);
+    loop {
+        buffer.clear();
+        let tag = match reader.read_event_into(&mut buffer)? {
+            Event::Start(tag) | Event::Empty(tag) => tag,
+            Event::Eof => return Ok(sheets),
+            _ => continue,
+        };
+        match tag.name().0 {
+            "table:table" => {
+                sheets.push(Vec::new());
+                next_row = 0;
+            }
+            "table:table-row" => {
+                (top, column) = (next_row, 0_usize);
+                next_row = top.saturating_add(count(&tag, "table:number-rows-repeated"));
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                if let rows @ 2.. = count(&tag, "table:number-rows-spanned")
+                    && let Some(merges) = sheets.last_mut()
+                {
+                    merges.push(Merge { top, bottom: top.saturating_add(rows - 1), column });
+                }
+                column = column.saturating_add(count(&tag, "table:number-columns-repeated"));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn count(tag: &BytesStart<'_>, name: &str) -> usize {
+    tag.try_get_attribute(name).ok().flatten().and_then(|it| it.value.parse().ok()).unwrap_or(1)
+}
