@@ -58,6 +58,9 @@ pub enum RenameError {
     /// A file could not be saved as it was.
     #[error("`{}` cannot hold the change in its encoding; save it as UTF-8", .0.display())]
     Encoding(PathBuf),
+    /// An editor would save only the other files.
+    #[error(transparent)]
+    Unwritable(#[from] WriteError),
     /// The renamed content has this error.
     #[error("the content would no longer load: {}", one_line(.0))]
     WouldNotLoad(Box<Diagnostic>),

@@ -29,8 +29,15 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<Draft> {
 }
 
 impl Rename {
+    pub(crate) fn check_writable(&self) -> Result<(), WriteError> {
+        let is_read_only = |path| fs::metadata(path).is_ok_and(|it| it.permissions().readonly());
+        let first = self.files.iter().map(|file| &file.old.path).find(|&path| is_read_only(path));
+        first.map_or(Ok(()), |path| Err(WriteError::ReadOnly(path.clone())))
+    }
+
     /// Writes every file beside its old self, and only then swaps them in.
     pub fn write(&self) -> Result<(), WriteError> {
+        self.check_writable()?;
         let failed = |file: &ChangedFile, error| WriteError::Io(file.old.path.clone(), error);
         let drafts =
             self.files.iter().map(|it| draft(&it.old.path, &it.bytes).map_err(|e| failed(it, e)));
@@ -38,8 +45,6 @@ impl Rename {
         for file @ ChangedFile { old, .. } in &self.files {
             if fs::read(&old.path).map_err(|error| failed(file, error))? != old.bytes {
                 return Err(WriteError::Changed(old.path.clone()));
-            } else if fs::metadata(&old.path).is_ok_and(|it| it.permissions().readonly()) {
-                return Err(WriteError::ReadOnly(old.path.clone()));
             }
         }
         for (done, new) in drafts.into_iter().enumerate() {

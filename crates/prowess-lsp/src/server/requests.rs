@@ -195,6 +195,7 @@ impl Cursor<'_> {
         let (project, new) = (&self.workspace.project, self.request.new_name.trim());
         let mut changes = Map::new();
         let rename = project.rename_by(Writer::Editor, self.analysis, self.subject().0, new)?;
+        rename.check_writable()?;
         *self.note = rename.note();
         for file in rename.files {
             let edits =

@@ -195,6 +195,19 @@ fn the_editor_is_given_edits_for_unsaved_and_closed_files_and_nothing_is_written
 }
 
 #[test]
+fn an_editor_is_given_no_edits_while_one_of_the_files_is_read_only() {
+    let mut client = Client::new(Folder::game());
+    let path = client.folder.path.join("stats.toml");
+    let mut permissions = std::fs::metadata(&path).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions).unwrap();
+    let mut cursor = client.point("spells.toml", "Po‸wer");
+    cursor["newName"] = "Might".into();
+    let error = format!("{:?}", client.request("textDocument/rename", cursor).unwrap_err());
+    assert!(error.contains("stats.toml` is read-only"), "{error}");
+}
+
+#[test]
 fn in_a_tag_the_part_at_the_cursor_is_what_is_renamed() {
     let mut client = Client::new(Folder::game());
     for (marked, name, end) in [("St‸ate.Wet", "State", 18), ("State.‸Wet", "State.Wet", 22)] {
