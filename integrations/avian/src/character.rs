@@ -35,8 +35,17 @@ pub(crate) fn slide(
     for ((entity, shape, layers, mut transform), mut character, mut displacement) in &mut characters
     {
         let motion = displacement.get();
-        let velocity = motion.map_or(character.velocity, |by| by / time.delta_secs());
-        if velocity == Vec3::ZERO {
+        // How much of its own velocity it keeps, along each axis.
+        let own = match motion {
+            None => Vec3::ONE,
+            Some(_) if displacement.falls() => Vec3::Y,
+            Some(_) => Vec3::ZERO,
+        };
+        let velocity = own * character.velocity + motion.unwrap_or_default() / time.delta_secs();
+        if velocity == Vec3::ZERO || !velocity.is_finite() {
+            continue;
+        } else if motion.is_some() && displacement.goes_through() {
+            transform.translation += velocity * time.delta_secs();
             continue;
         }
         let filter = SpatialQueryFilter::from_mask(layers.map_or(LayerMask::ALL, |it| it.filters));
@@ -59,8 +68,7 @@ pub(crate) fn slide(
             },
         );
         transform.translation = moved.position;
-        if motion.is_none() {
-            character.velocity = moved.projected_velocity;
-        }
+        character.velocity =
+            Vec3::select(own.cmpeq(Vec3::ONE), moved.projected_velocity, character.velocity);
     }
 }

@@ -18,11 +18,12 @@ pub use character::{Character, MoveCharacters};
 #[must_use]
 pub struct ProwessAvianPlugin {
     layers: LayerMask,
+    has_gravity: bool,
 }
 
 impl Default for ProwessAvianPlugin {
     fn default() -> Self {
-        Self { layers: LayerMask::ALL }
+        Self { layers: LayerMask::ALL, has_gravity: false }
     }
 }
 
@@ -34,7 +35,13 @@ impl ProwessAvianPlugin {
 
     /// They hit only the colliders that are in one of these layers.
     pub fn with_layers(self, layers: impl Into<LayerMask>) -> Self {
-        Self { layers: layers.into() }
+        Self { layers: layers.into(), ..self }
+    }
+
+    /// Says that the game makes its bodies fall. A leap that ends early is then left to that, and is
+    /// not put back down.
+    pub fn with_gravity(self) -> Self {
+        Self { has_gravity: true, ..self }
     }
 }
 

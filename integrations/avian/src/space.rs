@@ -63,6 +63,7 @@ pub(crate) struct Colliders {
     bodies: BTreeMap<ActorId, Vec<Shape>>,
     /// How far any actor's collider reaches from its place.
     reach: f32,
+    has_gravity: bool,
     /// The content's, which answers all but `trace`.
     registered: Arc<dyn Space>,
 }
@@ -130,7 +131,8 @@ pub(crate) fn copy_colliders(
         bodies.values().flatten().map(Shape::bounds).map(|it| it.mins.abs().max(it.maxs.abs()));
     let reach = corners.map(Vec3::length).fold(0.0, f32::max);
     let (moving, registered) = (Scenery::new(moving), simulation.content().space().clone());
-    Some(Colliders { fixed: fixed.1.clone(), moving, bodies, reach, registered })
+    let has_gravity = settings.has_gravity;
+    Some(Colliders { fixed: fixed.1.clone(), moving, bodies, reach, has_gravity, registered })
 }
 
 impl Space for Colliders {
@@ -180,7 +182,7 @@ impl Space for Colliders {
     }
 
     fn has_gravity(&self, actor: ActorRef<'_>) -> bool {
-        self.registered.has_gravity(actor)
+        self.has_gravity || self.registered.has_gravity(actor)
     }
 
     fn teleport(&self, actor: &mut ActorMut<'_>, to: Vec3) -> Result<(), Error> {

@@ -16,12 +16,15 @@ attribute_sets.Vitals.Health = 100
 effects.Hurt.modifiers = [{ attribute = "Health", value = -10 }]
 effects.Daze = { duration = 9, grant_tags = ["State.Dazed"] }
 abilities.Dash.steps = [{ do = "dash", distance = 3, seconds = 0.25 }]
+abilities.Phase.steps = [{ do = "dash", distance = 4, seconds = 0.25, through = true }]
+abilities.Slide.steps = [{ do = "dash", distance = 4, seconds = 0.5, falls = true }]
+abilities.Hop.steps = [{ do = "dash", distance = 0, seconds = 1, height = 2, wait = false }, { do = "wait", seconds = 0.5 }, { do = "dash", distance = 1, seconds = 0.1 }]
 abilities.Shove.steps = [{ do = "push", distance = 4, seconds = 0.4, on_impact = ["Daze"] }]
 abilities.Zap.steps = [{ do = "target", shape = "line", range = 20 }, { do = "apply", effect = "Hurt", to = "target" }]
 abilities.Nova.steps = [{ do = "target", shape = "radius", range = 9, filter = "in_sight(self, it)" }, { do = "apply", effect = "Hurt", to = "target" }]
 abilities.Shoot.steps = [{ do = "spawn", abilities = ["Fly"], carries = ["Hurt"] }]
 abilities.Fly = { activation = "spawn", steps = [{ do = "fly", speed = 30, range = 20 }, { do = "deliver" }, { do = "despawn" }] }
-ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Shove", "Zap", "Shoot", "Nova"] }
+ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Shove", "Zap", "Shoot", "Nova", "Phase", "Slide", "Hop"] }
 "#;
 
 /// In metres: from the centre to the faces of the walls, and a hero's radius.
@@ -145,6 +148,39 @@ fn a_knockback_slides_along_a_wall_that_it_grazes_and_ends_against_one_that_it_m
         let (end, expected) = (place(network.server(), victim), Vec3::new(YARD - RADIUS, 1.0, z));
         assert!(end.abs_diff_eq(expected, 0.05), "{end}");
         assert_eq!(act(network.server(), |actors| actors.has_tag(victim, "State.Dazed")), is_dazed);
+    }
+}
+
+#[test]
+fn a_dash_passes_through_a_wall_or_falls_if_content_says_so() {
+    // Each sinks by a metre a second while no dash holds it up.
+    for (ability, x, end) in [("Phase", 7.0, [11.0, 0.25]), ("Slide", 0.0, [4.0, 0.0])] {
+        let mut network = network();
+        let hero = network.server().spawn(hero(x, 0.0)).id();
+        run(&mut network, 0.1);
+        network.server().get_mut::<Character>(hero).unwrap().velocity = Vec3::NEG_Y;
+        act(network.server(), |actors| {
+            actors.set_aim(hero, Vec3::X)?;
+            actors.request(hero, ability, None)
+        });
+        run(&mut network, 1.0);
+        let at = place(network.server(), hero);
+        assert!(at.xy().abs_diff_eq(end.into(), 0.05), "{ability} ends at {at}");
+    }
+}
+
+#[test]
+fn a_leap_that_ends_early_is_left_in_the_air_only_in_a_game_with_gravity() {
+    let plugin = ProwessAvianPlugin::new();
+    for (plugin, height) in [(plugin, 1.0), (plugin.with_gravity(), 3.0)] {
+        let mut network = network();
+        network.server().insert_resource(plugin);
+        let hero = network.server().spawn(hero(0.0, 0.0)).id();
+        run(&mut network, 0.1);
+        act(network.server(), |actors| actors.activate(hero, "Hop", None));
+        run(&mut network, 1.0);
+        let at = place(network.server(), hero);
+        assert!((at.y - height).abs() < 0.05, "it ends at {at}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! Dashes, pushes and pulls, for a game's own movement to carry out.
 
 use bevy::prelude::*;
-use prowess::Hit;
+use prowess::{Hit, MotionCollision};
 
 use crate::simulation::Turn;
 use crate::tick::Stale;
@@ -16,6 +16,8 @@ use crate::{Actor, Simulation, TransformBridge};
 #[reflect(Component, Default, no_auto_register)]
 pub struct Displacement {
     by: Vec3,
+    falls: bool,
+    goes_through: bool,
     /// A point and a normal.
     impact: Option<(Vec3, Vec3)>,
 }
@@ -24,6 +26,16 @@ impl Displacement {
     /// In the game's units. While there is one, walking should give way.
     pub fn get(&self) -> Option<Vec3> {
         Some(self.by).filter(|&by| by != Vec3::ZERO)
+    }
+
+    /// Whether it is level, and leaves rising and falling to the game's gravity.
+    pub fn falls(&self) -> bool {
+        self.falls
+    }
+
+    /// Whether it passes through scenery.
+    pub fn goes_through(&self) -> bool {
+        self.goes_through
     }
 
     /// Ends the motion against something at `point`, so that its `on_impact` effects follow.
@@ -47,6 +59,10 @@ pub(super) fn load(
             && let Ok(mut actor) = simulation.predicted_mut(entity)
         {
             asked.by = bridge.to_game(actor.take_displacement().unwrap_or_default());
+            if let Some(motion) = actor.read().ok().and_then(|it| it.motion()) {
+                asked.falls = motion.spec.falls;
+                asked.goes_through = motion.spec.collision == MotionCollision::Through;
+            }
         }
         match held {
             // As after a rollback to before it was inserted. The next save tells the actor again.
