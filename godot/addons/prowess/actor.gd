@@ -111,6 +111,8 @@ var peer_id := 1:
 	get:
 		return _sim.get_origin(_id).get("peer", 0) if _id else peer_id
 	set(value):
+		if value != 1 and is_local() and _world.is_authority():
+			_let_go()
 		peer_id = value
 		if _id and _sim.set_controller(_id, value):
 			_world._roster.add_to_origin(_id, {"peer": value})
@@ -122,6 +124,7 @@ var _body: _Body
 var _buttons: _Buttons
 var _is_placed := false
 var _inputs := {}
+var _held: Dictionary[StringName, bool] = {}
 var _montage := &""
 
 
@@ -254,11 +257,13 @@ func get_attribute_tooltip(attribute: StringName) -> Dictionary:
 
 ## Input: presses the button of an input tag.
 func press(input: StringName) -> void:
+	_held[input] = true
 	_sim.set_pressed(_id, input, true)
 
 
 ## Input: releases the button of an input tag.
 func release(input: StringName) -> void:
+	_held.erase(input)
 	_sim.set_pressed(_id, input, false)
 
 
@@ -319,6 +324,11 @@ func cancel_ability(ability: StringName) -> bool:
 func apply_effect(
 	effect: StringName, source: ProwessActor = null, params: Dictionary = {}, level: float = 1.0
 ) -> bool:
+	if source and not _id_of(source):
+		push_error(
+			"Prowess: the source `%s` is no actor of this world: has it despawned?" % source.name
+		)
+		return false
 	return _command(&"apply_effect", [effect, _id_of(source), params, level])
 
 
@@ -390,6 +400,14 @@ func _command(method: StringName, arguments: Array) -> bool:
 	if _id and not _sim.is_inside_rule():
 		_world._after_command()
 	return result is bool and result
+
+
+# Its player can no longer end what they were doing.
+func _let_go() -> void:
+	if _inputs and _sim.set_inputs(_id, {}):
+		_inputs = {}
+	for input: StringName in _held.keys():
+		release(input)
 
 
 # An id, a point or null. The simulation reports anything else.

@@ -323,3 +323,26 @@ func test_a_handler_may_free_its_own_level_at_once() -> void:
 		expect(
 			[calls, is_instance_valid(level), is_instance_valid(world)], [[moment], false, false]
 		)
+
+
+func test_an_actor_that_is_taken_from_its_player_stops_walking() -> void:
+	add_world()
+	add_floor()
+	var rogue := add_rogue(Vector3.UP)
+	rogue.stick = Vector3.RIGHT
+	await ticks(30)
+	rogue.actor.peer_id = 0
+	await ticks(60)
+	expect_near(rogue.position.x, 2.0, 0.15)
+
+
+func test_an_effect_from_a_source_that_has_despawned_is_an_error() -> void:
+	add_world()
+	var hero := add_actor()
+	var enemy := add_actor()
+	enemy.keeps_body = true
+	await ticks(1)
+	enemy.despawn()
+	await ticks(1)
+	expect([hero.apply_effect(&"Hurt", enemy), hero.get_attribute(&"Life")], [false, 100.0])
+	expect_error("has it despawned")

@@ -419,3 +419,17 @@ func test_a_pause_of_the_host_or_of_a_guest_ends_no_connection() -> void:
 	_rogue_of(0, clients[0]).actor.press(&"Input.Roll")
 	await ticks(60)
 	expect([ended, _rogue_of(0, server).actor.get_attribute(&"Energy")], [[], 40.0])
+
+
+func test_a_guest_that_pauses_stops_walking_on_the_server() -> void:
+	await _start()
+	_rogue_of(0, clients[0]).stick = Vector3.RIGHT
+	await ticks(30)
+	clients[0].get_parent().process_mode = PROCESS_MODE_DISABLED
+	await ticks(30)
+	var place := _rogue_of(0, server).position
+	await ticks(60)
+	expect_near(_rogue_of(0, server).position, place)
+	clients[0].get_parent().process_mode = PROCESS_MODE_INHERIT
+	await ticks(60)
+	expect(_rogue_of(0, server).position.x > place.x + 2.0, true)

@@ -221,3 +221,14 @@ func test_a_summoned_character_is_left_to_fall_and_a_plain_body_is_put_down() ->
 	await ticks(1)
 	expect_near(plain.get_parent().position.y, 1.0)
 	expect_near(leapers[1].get_parent().position.y, 5.0, 0.1)
+
+
+func test_a_line_hits_a_weak_point_and_not_the_body_that_it_is_in() -> void:
+	add_world()
+	var sniper := add_actor()
+	var boss := add_actor(Vector3(1.5, 1, -6))
+	var area := with_box(Area3D.new(), Vector3.ONE)
+	var eye := add_actor(Vector3(-1.5, 0, 0), area, boss.get_parent())
+	await ticks(2)
+	sniper.activate(&"Snipe")
+	expect([boss.get_attribute(&"Life"), eye.get_attribute(&"Life")], [100.0, 90.0])

@@ -94,3 +94,22 @@ func test_cues_and_events_are_also_signals() -> void:
 	await ticks(1)
 	expect([cues[0][0], cues[0][1].magnitude, cues[0][1].actor], [&"executed", 4.0, actor])
 	expect(events, [[&"Event.Strike", 2.0, other]])
+
+
+func test_a_summon_has_what_its_scene_lists_and_no_more_after_a_restore() -> void:
+	var world := add_world()
+	world.summon_scenes = {&"Kind.Arrow": ROGUE}
+	var conjurer := add_actor()
+	await ticks(1)
+	conjurer.grant_ability(&"Conjure")
+	conjurer.activate(&"Conjure")
+	await ticks(3)
+	var summon := actor_named(world, &"Rogue")
+	expect(summon.get_attribute(&"Life"), 100.0)
+	var count := summon.get_abilities().size()
+	world.restore(world.save())
+	await ticks(3)
+	var summons := world.get_actors().filter(
+		func(actor: ProwessActor) -> bool: return actor.has_tag(&"Kind.Arrow")
+	)
+	expect(summons[0].get_abilities().size(), count)

@@ -224,11 +224,15 @@ func note_correction(is_beginning: bool) -> void:
 func gather_input() -> void:
 	for id: int in _steered.keys():
 		var actor := find(id)
-		if actor and actor.is_inside_tree() and actor.can_process() and actor.is_local():
-			if actor.get_parent().has_method(&"_prowess_input"):
-				actor.get_parent().call(&"_prowess_input")
-			if find(id) and actor._buttons:
-				actor._buttons.submit()
+		if not actor or not actor.is_inside_tree() or not actor.is_local():
+			continue
+		if not actor.can_process():
+			actor._let_go()
+			continue
+		if actor.get_parent().has_method(&"_prowess_input"):
+			actor.get_parent().call(&"_prowess_input")
+		if find(id) and actor._buttons:
+			actor._buttons.submit()
 
 
 func tick_bodies(delta: float) -> void:
@@ -260,8 +264,14 @@ func _load(bodies: Array) -> void:
 
 func _instantiate(id: int, origin: Dictionary) -> void:
 	var actor := Scenes.instantiate(origin, id, self)
+	var team := actor.team
+	# A summon has no origin at first, and its scene must not give the same again on a restore.
+	var is_new := origin.is_empty() and world.is_authority()
 	# The scene's `_ready` may read its actors.
 	_bind(actor, id)
+	if is_new and team >= 0:
+		actor.team = team
+	var is_equipped := is_new and _equip(actor)
 	var ids: Array[int] = [id]
 	for part: ProwessActor in Scenes.parts_of(actor, world):
 		var part_id: int = origin.get(Scenes.key_of(part, actor), 0)
@@ -273,8 +283,7 @@ func _instantiate(id: int, origin: Dictionary) -> void:
 	_is_rebuilding = not origin.is_empty()
 	spawn_parent().add_child(actor.get_parent(), true)
 	_is_rebuilding = false
-	# A summon has no origin at first, and its scene must not spawn the same again on a restore.
-	if origin.is_empty() and world.is_authority() and _actors.size() > known:
+	if is_new and (is_equipped or team >= 0 or _actors.size() > known):
 		add_to_origin(id, {"has_spawned": true})
 	load_bodies()
 	# From the outside in, since placing a body moves those below it.
@@ -346,6 +355,12 @@ func _spawn(actor: ProwessActor) -> void:
 	actor.team = team
 	actor.peer_id = peer_id
 	actor.always_relevant = actor.always_relevant
+	_equip(actor)
+
+
+# Gives it what the editor lists, and says whether that is anything.
+func _equip(actor: ProwessActor) -> bool:
+	var id := actor._id
 	for tag in actor.tags:
 		sim.add_tag(id, tag)
 	for attribute_set in actor.attribute_sets:
@@ -355,6 +370,7 @@ func _spawn(actor: ProwessActor) -> void:
 	for ability in actor.abilities:
 		sim.grant_ability(id, ability, &"", 1.0)
 	world._report_soon()
+	return actor.tags or actor.attribute_sets or actor.ability_sets or actor.abilities
 
 
 func _bind(actor: ProwessActor, id: int) -> void:
@@ -407,5 +423,6 @@ func _release(id: int) -> ProwessActor:
 	if actor:
 		actor._id = 0
 		actor._inputs = {}
+		actor._held.clear()
 		Scenes.animate(actor, {})
 	return actor if is_instance_valid(actor) else null
