@@ -43,7 +43,7 @@ pub(crate) struct SimArgs {
     /// Also play another version of the scenario and its content, and show what changes
     #[arg(long, value_name = "SCENARIO")]
     pub(super) compare: Option<PathBuf>,
-    /// Print only these figures, and weigh by them, as in mage.dps,knight.win_rate
+    /// Print only these figures, and weigh by them, as in mage.dps,knight.win_rate. A kind alone ranks all actors
     #[arg(long, value_name = "FIGURE", value_delimiter = ',')]
     pub(super) figure: Vec<String>,
     #[command(flatten)]

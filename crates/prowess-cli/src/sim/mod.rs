@@ -105,19 +105,31 @@ fn progress_bar(console: &Console<'_>) -> ProgressBar {
     }
 }
 
+/// Every actor's figures of one kind, such as `dps`, from the largest down. They are the totals, if it has those.
+fn ranking(results: &Results, metric: &str) -> Vec<Figure> {
+    let mut all =
+        Vec::from_iter(results.figures.iter().filter(|it| it.0.metric.to_string() == metric));
+    if all.iter().any(|(figure, _)| figure.subject.is_none()) {
+        all.retain(|(figure, _)| figure.subject.is_none());
+    }
+    all.sort_by(|(_, a), (_, b)| b.mean.value.total_cmp(&a.mean.value));
+    all.into_iter().map(|(figure, _)| figure.clone()).collect()
+}
+
 fn show(findings: &Findings, args: &SimArgs, console: &mut Console<'_>) -> Status {
     let all = || findings.variants.iter().map(|it| &it.results).chain([&findings.baseline]);
     let known = || all().flat_map(|results| &results.figures).map(|(figure, _)| figure);
     let (mut chosen, mut status) = (Vec::new(), Status::Success);
     for name in &args.figure {
         let found = known().find(|figure| figure.to_string() == *name);
-        if found.is_none() {
+        let found = found.map_or_else(|| ranking(&findings.baseline, name), |it| vec![it.clone()]);
+        if found.is_empty() {
             console.error(format_args!(
                 "no run had a figure `{name}`: without --figure, all are listed"
             ));
             status = Status::BadInput;
         }
-        chosen.extend(found.cloned());
+        chosen.extend(found);
     }
     let outcome = Outcome::of(findings, &chosen);
     text::print(&outcome, &chosen, console);

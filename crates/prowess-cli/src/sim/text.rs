@@ -9,10 +9,9 @@ use crate::console::Console;
 /// With no `chosen` figures, it prints all.
 pub(super) fn print(outcome: &Outcome<'_>, chosen: &[Figure], console: &mut Console<'_>) {
     let baseline @ Results { name, runs, seed, .. } = outcome.baseline;
-    let is_shown = |(figure, _): &&(Figure, Summary)| chosen.is_empty() || chosen.contains(figure);
     console.text(format_args!("{name}: {}, from seed {seed}\n", count(*runs as usize, "run")));
     let headings = ["figure", "mean", "95% interval", "std dev", "min", "median", "max"];
-    table(&headings, baseline.figures.iter().filter(is_shown).map(summary_row), console);
+    table(&headings, shown(baseline, chosen).map(summary_row), console);
     for (name, points) in &outcome.sweeps {
         console.text(format_args!("\nsweep of {name}, with the 95% margin of each mean"));
         sweep(points, chosen, console);
@@ -24,7 +23,7 @@ pub(super) fn print(outcome: &Outcome<'_>, chosen: &[Figure], console: &mut Cons
     }
     if let Some(other) = outcome.comparison {
         console.text(format_args!("\nchanges in {}, where * is more than chance", other.name));
-        let rows = other.figures.iter().filter(is_shown).filter_map(|it| change_row(baseline, it));
+        let rows = shown(other, chosen).filter_map(|it| change_row(baseline, it));
         table(&["figure", "before", "after", "change", "95% interval"], rows, console);
     }
     console.document("");
@@ -39,6 +38,16 @@ pub(super) fn print(outcome: &Outcome<'_>, chosen: &[Figure], console: &mut Cons
             console.text(format_args!("FAILED {name}: {checks}, {}", count(failed, "failure")))
         }
     }
+}
+
+/// In the order in which they were chosen.
+fn shown<'a>(
+    results: &'a Results,
+    chosen: &'a [Figure],
+) -> impl Iterator<Item = &'a (Figure, Summary)> {
+    let picked =
+        chosen.iter().filter_map(|figure| results.figures.iter().find(|it| it.0 == *figure));
+    results.figures.iter().filter(|_| chosen.is_empty()).chain(picked)
 }
 
 fn count(amount: usize, noun: &str) -> String {

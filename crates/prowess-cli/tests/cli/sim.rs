@@ -42,6 +42,23 @@ fn the_output_is_the_same_on_any_number_of_threads_and_differs_by_seed() {
 }
 
 #[test]
+fn a_kind_of_figure_is_ranked_across_actors() {
+    let cid =
+        "actors.cid = { attribute_sets = ['Body'], abilities = ['Smash'], priorities = ['Smash'] }
+[abilities.Smash]
+extends = 'Swing'
+params.might = 3
+cooldown = 10";
+    let order = |kind| {
+        let out = sim(&format!("{SWINGS}{cid}"), &["--figure", kind]).out;
+        let names = out.lines().filter_map(|line| line.split(' ').next());
+        Vec::from_iter(names.filter(|name| name.contains(kind))).join(" ")
+    };
+    assert_eq!(order("dps"), "ann.dps cid.dps");
+    assert_eq!(order("damage_per_cast"), "cid.damage_per_cast.Smash ann.damage_per_cast.Swing");
+}
+
+#[test]
 fn a_figure_outside_its_range_fails_with_its_line() {
     let fine = sim(SWINGS, &[]);
     assert_eq!((fine.status, &*fine.err), (Status::Success, ""));

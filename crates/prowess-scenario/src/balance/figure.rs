@@ -27,6 +27,8 @@ pub enum Metric {
     Dtps,
     /// How often an ability started.
     Casts,
+    /// An ability's damage over its casts. A run in which it dealt none, or was not cast, has none.
+    DamagePerCast,
     /// The share of the run in which an effect was active on the actor.
     Uptime,
     /// What costs took of an attribute, each second.
@@ -46,6 +48,7 @@ impl Keyword for Metric {
         ("hps", Self::Hps),
         ("dtps", Self::Dtps),
         ("casts", Self::Casts),
+        ("damage_per_cast", Self::DamagePerCast),
         ("uptime", Self::Uptime),
         ("spent", Self::Spent),
         ("wasted", Self::Wasted),
@@ -65,7 +68,7 @@ impl Metric {
 
     /// What a run counts as if nothing of the kind happened in it.
     pub(super) fn if_absent(self) -> Option<f64> {
-        (self != Self::TimeToKill).then_some(0.0)
+        (!matches!(self, Self::TimeToKill | Self::DamagePerCast)).then_some(0.0)
     }
 }
 

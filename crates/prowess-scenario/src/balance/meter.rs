@@ -154,6 +154,12 @@ impl<'a> Meter<'a> {
         while let Some((&(actor, effect), _)) = self.active.first_key_value() {
             self.end_uptime(actor, effect, world.now());
         }
+        let per_cast = self.totals.iter().filter_map(|(&(at, metric, subject), &casts)| {
+            (metric == Metric::Casts && casts > 0.0).then_some(())?;
+            let damage = self.totals.get(&(at, Metric::Dps, subject))?;
+            Some(((at, Metric::DamagePerCast, subject), damage / casts))
+        });
+        self.totals.extend(Vec::from_iter(per_cast));
         let (script, content) = (&self.stage.scenario.script, world.content());
         let figure = |at: usize, metric| Figure::new(metric).of(&script.actors[at].name);
         // A fight that ends at once still took its tick.
@@ -166,7 +172,8 @@ impl<'a> Meter<'a> {
                 SubjectId::Effect(id) => Some(Subject::Effect(content.name(id)?.into())),
                 SubjectId::Attribute(id) => Some(Subject::Attribute(content.name(id)?.into())),
             };
-            let value = if metric == Metric::Casts { total } else { total / seconds };
+            let is_whole = matches!(metric, Metric::Casts | Metric::DamagePerCast);
+            let value = if is_whole { total } else { total / seconds };
             Some((Figure { subject, ..figure(at, metric) }, value.min(f64::MAX)))
         };
         let mut sample = Sample::from_iter(self.totals.iter().filter_map(named));

@@ -100,7 +100,7 @@ fn name<T: Named + FromContent>(
 fn check_keys(metric: Metric, keys: &mut Keys<'_, '_>, has_health: bool) {
     let allowed: &[&str] = match metric {
         Metric::Dps | Metric::Hps => &["ability", "effect"],
-        Metric::Casts => &["ability"],
+        Metric::Casts | Metric::DamagePerCast => &["ability"],
         Metric::Uptime => &["effect"],
         Metric::Spent | Metric::Wasted => &["attribute"],
         _ => &[],
@@ -118,7 +118,9 @@ fn check_keys(metric: Metric, keys: &mut Keys<'_, '_>, has_health: bool) {
         Metric::Length | Metric::DrawRate => keys.forbid(&["actor"], "a figure of one actor"),
         _ => keys.require("actor"),
     }
-    if !has_health && matches!(metric, Metric::Dps | Metric::Hps | Metric::Dtps) {
+    if !has_health
+        && matches!(metric, Metric::Dps | Metric::Hps | Metric::Dtps | Metric::DamagePerCast)
+    {
         keys.reject("figure", "there is no attribute `Health`: name one as the fight's `health`");
     }
     if !Bound::ALL.iter().any(|(key, _)| keys.has(key)) {

@@ -59,6 +59,8 @@ fn damage_is_credited_to_the_ability_behind_it_through_ticks_and_summons() {
         ("ann.dps.Bite", 4.0),
         ("ann.dps.effect.Hit", 12.0),
         ("ann.casts.Blast", 4.0),
+        ("ann.damage_per_cast.Blast", 20.0),
+        ("ann.damage_per_cast.Gash", 6.0),
         ("bob.dtps", 13.2),
         ("bob.uptime.Bleed", 0.4),
         ("length", 10.0),
