@@ -82,7 +82,9 @@ impl Files for GodotFiles {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        Ok(list(&spell(folder)))
+        // Godot would log an error of its own.
+        let folder = spell(folder);
+        if is_folder(&folder) { Ok(list(&folder)) } else { Err(io::ErrorKind::NotFound.into()) }
     }
 
     fn read(&self, file: &Path) -> io::Result<Cow<'_, [u8]>> {

@@ -40,3 +40,8 @@ func test_an_include_may_climb_out_of_its_folder() -> void:
 	var content := _world_of("include = ['../other é.toml']").content
 	expect(content.get_files(), PackedStringArray([FILE, "user://other é.toml"]))
 	expect(content.has_name(&"tags", &"Far"), true)
+
+
+func test_a_missing_folder_is_one_error() -> void:
+	ProwessContent.compile("res://absent", null)
+	expect_error("no such file or folder")
