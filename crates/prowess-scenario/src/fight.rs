@@ -59,7 +59,8 @@ impl Stage {
     /// The most health with which the actor is down.
     fn fallen_level(&self, actor: ActorRef<'_>, health: AttributeId) -> f64 {
         let regenerated = self.fallen.iter().find(|(id, _)| *id == actor.id());
-        regenerated.map_or_else(|| internal::floor(actor, health), |&(_, level)| level)
+        let floor = internal::floor(actor, health);
+        regenerated.map_or(floor, |&(_, level)| level.max(floor))
     }
 
     /// What `fallen` is after this tick's regeneration, which would otherwise hide a fall or undo it.

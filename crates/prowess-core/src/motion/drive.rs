@@ -71,7 +71,7 @@ fn next_velocity(actor: ActorRef<'_>, Motion { velocity, remaining, step, spec }
 }
 
 /// How high an arc has lifted the body by its last whole step, if no gravity would bring it down.
-fn lift(actor: ActorRef<'_>) -> Option<f32> {
+pub(crate) fn lift(actor: ActorRef<'_>) -> Option<f32> {
     let Motion { remaining, spec, .. } = actor.motion()?;
     let MotionPath::Arc(_, height) = spec.path else { return None };
     let left = (remaining.seconds() / spec.length.max(remaining).seconds()) as f32;

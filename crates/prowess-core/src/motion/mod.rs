@@ -4,7 +4,7 @@ mod drive;
 mod spec;
 mod state;
 
-pub(crate) use drive::{footing, land, slide, start, stop, teleport, tick};
+pub(crate) use drive::{footing, land, lift, slide, start, stop, teleport, tick};
 pub use spec::{MotionCollision, MotionPath, MotionSpec};
 pub use state::Motion;
 pub(crate) use state::MotionState;

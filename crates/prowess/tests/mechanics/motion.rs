@@ -291,6 +291,19 @@ fn a_move_to_an_actor_in_an_arc_ends_on_the_ground() {
 }
 
 #[test]
+fn a_move_to_a_hit_on_an_actor_in_an_arc_ends_on_the_ground() {
+    each(
+        "abilities.Main.steps = [{ do = 'push', distance = 0, seconds = 1, height = 2 }, { do = 'wait', seconds = 0.5 }, { do = 'turn', toward = 'target' }, { do = 'target', shape = 'line', range = 9 }, { do = $1 }]",
+        // The line strikes the ball of 0.5 m around him, a little below its centre.
+        "0 ann activate Main target='bob'; 2 ann position [3.5528,0.7764,0]",
+        &[
+            ["'dash', toward = 'target', seconds = 0.25, follow = true"],
+            ["'teleport', to = 'target', through = true"],
+        ],
+    );
+}
+
+#[test]
 fn a_move_with_nowhere_to_go_leaves_an_arc_alone() {
     each(
         "abilities.Main.steps = [{ do = 'push', distance = 0, seconds = 1, height = 2 }, { do = 'wait', seconds = 0.25 }, { do = $1 }]",

@@ -180,11 +180,12 @@ impl MotionStep {
     }
 }
 
-/// The first place that `list` gives. For an actor in an arc, that is beneath it.
+/// The first place that `list` gives. For an actor in an arc, or a hit on one, that is beneath it.
 fn footing(list: &List, inputs: &Inputs<'_>) -> Result<Option<Vec3>, Error> {
-    Ok(list.items(inputs)?.iter().find_map(|item| match *item {
-        Item::Target(Target::Actor(id)) => inputs.world().actor(id).ok().and_then(motion::footing),
-        _ => item.place(inputs.world()),
+    Ok(list.items(inputs)?.iter().find_map(|item| {
+        let body = item.target()?.actor().and_then(|id| inputs.world().actor(id).ok());
+        let lift = body.and_then(motion::lift).unwrap_or_default();
+        Some(item.place(inputs.world())? - Vec3::Y * lift)
     }))
 }
 
