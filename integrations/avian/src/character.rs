@@ -38,7 +38,8 @@ pub(crate) fn slide(
         // How much of its own velocity it keeps, along each axis.
         let own = match motion {
             None => Vec3::ONE,
-            Some(_) if displacement.falls() => Vec3::Y,
+            // No floor would hold one that goes through things.
+            Some(_) if displacement.falls() && !displacement.goes_through() => Vec3::Y,
             Some(_) => Vec3::ZERO,
         };
         let velocity = own * character.velocity + motion.unwrap_or_default() / time.delta_secs();

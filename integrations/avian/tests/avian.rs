@@ -16,7 +16,7 @@ attribute_sets.Vitals.Health = 100
 effects.Hurt.modifiers = [{ attribute = "Health", value = -10 }]
 effects.Daze = { duration = 9, grant_tags = ["State.Dazed"] }
 abilities.Dash.steps = [{ do = "dash", distance = 3, seconds = 0.25 }]
-abilities.Phase.steps = [{ do = "dash", distance = 4, seconds = 0.25, through = true }]
+abilities.Phase.steps = [{ do = "dash", distance = 4, seconds = 0.25, through = true, falls = true }]
 abilities.Slide.steps = [{ do = "dash", distance = 4, seconds = 0.5, falls = true }]
 abilities.Hop.steps = [{ do = "dash", distance = 0, seconds = 1, height = 2, wait = false }, { do = "wait", seconds = 0.5 }, { do = "dash", distance = 1, seconds = 0.1 }]
 abilities.Shove.steps = [{ do = "push", distance = 4, seconds = 0.4, on_impact = ["Daze"] }]
