@@ -232,3 +232,8 @@ func test_a_line_hits_a_weak_point_and_not_the_body_that_it_is_in() -> void:
 	await ticks(2)
 	sniper.activate(&"Snipe")
 	expect([boss.get_attribute(&"Life"), eye.get_attribute(&"Life")], [100.0, 90.0])
+	eye.despawn()
+	sniper.set_aim(Vector3(1.5, 0, -6))
+	await ticks(2)
+	sniper.activate(&"Snipe")
+	expect(boss.get_attribute(&"Life"), 90.0)

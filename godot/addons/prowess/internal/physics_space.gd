@@ -68,13 +68,18 @@ func _layers_of(actor: ProwessActor) -> int:
 
 # An area below a body that collides is a sensor, such as its sight, and not a part of it.
 func _colliders_of(actor: ProwessActor) -> Array:
-	var roster: Roster = _roster.get_ref()
 	var body := actor.get_parent()
 	var kind := "CollisionObject2D" if body is Node2D else "CollisionObject3D"
 	if body.is_class(kind):
 		return [body]
-	var is_own := func(collider: Node) -> bool: return roster.actor_on(collider) == actor
-	return body.find_children("*", kind, true, false).filter(is_own)
+	return body.find_children("*", kind, true, false).filter(_is_part_of.bind(body))
+
+
+# Another actor's body within it stays apart, even once that has despawned.
+func _is_part_of(node: Node, body: Node) -> bool:
+	while node != body and not node.has_meta(Roster.ACTOR_OF_BODY):
+		node = node.get_parent()
+	return node == body
 
 
 func _cast(from: Variant, to: Variant, mask: int, is_wanted: Callable, is_solid: bool) -> Variant:

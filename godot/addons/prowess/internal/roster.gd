@@ -265,6 +265,7 @@ func _load(bodies: Array) -> void:
 func _instantiate(id: int, origin: Dictionary) -> void:
 	var actor := Scenes.instantiate(origin, id, self)
 	var team := actor.team
+	var scene := actor.get_parent().scene_file_path
 	# A summon has no origin at first, and its scene must not give the same again on a restore.
 	var is_new := origin.is_empty() and world.is_authority()
 	# The scene's `_ready` may read its actors.
@@ -284,7 +285,8 @@ func _instantiate(id: int, origin: Dictionary) -> void:
 	spawn_parent().add_child(actor.get_parent(), true)
 	_is_rebuilding = false
 	if is_new and (is_equipped or team >= 0 or _actors.size() > known):
-		add_to_origin(id, {"has_spawned": true})
+		# Its new tags might pick another scene.
+		add_to_origin(id, {"scene": ResourceUID.path_to_uid(scene)})
 	load_bodies()
 	# From the outside in, since placing a body moves those below it.
 	for each in ids:
