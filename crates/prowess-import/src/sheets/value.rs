@@ -96,12 +96,14 @@ impl Locale {
         Self { mark, has_decimal_commas, thousands }
     }
 
-    /// The whole number in `1,200` or `12,000`. Where ranks may stand, `50,100` may well be two.
+    /// The whole number in `1,200` or `12,500`. Where ranks may stand, `50,100` may well be two.
     fn ungroup(self, text: &str, holds: Holds) -> Option<f64> {
         let separator = self.thousands.filter(|&it| is_thousands(text, it))?;
-        let may_be_ranks = matches!(holds, Holds::Param | Holds::Value)
-            && text.find(',').is_some_and(|at| at > 1)
-            && !text.contains(",0");
+        let mut groups = text.split(',').map(|group| group.parse().map_or(0, i32::abs));
+        // No rank is over ten times the one before it.
+        let is_gradual = groups.next().zip(groups.next()).is_some_and(|(a, b)| b <= 10 * a);
+        let may_be_ranks =
+            matches!(holds, Holds::Param | Holds::Value) && is_gradual && !text.contains(",0");
         text.replace(separator, "").parse().ok().filter(|_| !may_be_ranks)
     }
 }

@@ -96,6 +96,13 @@ fn ranks_may_be_written_in_several_ways() {
 }
 
 #[test]
+fn thousands_that_are_too_steep_for_ranks_are_a_number() {
+    let sheet = |cost| format!("ability,cooldown,cost.Mana\nBolt,1.5,{cost}");
+    let [grouped, plain] = ["\"12,500\"", "12500"].map(|cost| with_sheet("", sheet(cost)).unwrap());
+    assert_eq!(grouped.fingerprint(), plain.fingerprint());
+}
+
+#[test]
 fn a_cost_and_a_cooldown_take_ranks_too() {
     let content = with_sheet("", "ability,cost.Mana,cooldown\nBolt,10/20/30,\"[9, 8]\"").unwrap();
     let (bolt, mana) = (content.find::<AbilityId>("Bolt").unwrap(), content.find("Mana").unwrap());
