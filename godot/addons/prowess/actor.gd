@@ -324,12 +324,13 @@ func cancel_ability(ability: StringName) -> bool:
 func apply_effect(
 	effect: StringName, source: ProwessActor = null, params: Dictionary = {}, level: float = 1.0
 ) -> bool:
-	if source and not _id_of(source):
+	var source_id := _id_of(source)
+	if source and not source_id:
 		push_error(
 			"Prowess: the source `%s` is no actor of this world: has it despawned?" % source.name
 		)
 		return false
-	return _command(&"apply_effect", [effect, _id_of(source), params, level])
+	return _command(&"apply_effect", [effect, source_id, params, level])
 
 
 ## Removes a lasting effect, and gives whether it had that.

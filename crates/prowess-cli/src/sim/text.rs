@@ -11,7 +11,7 @@ pub(super) fn print(outcome: &Outcome<'_>, chosen: &[Figure], console: &mut Cons
     let baseline @ Results { name, runs, seed, .. } = outcome.baseline;
     console.text(format_args!("{name}: {}, from seed {seed}\n", count(*runs as usize, "run")));
     let headings = ["figure", "mean", "95% interval", "std dev", "min", "median", "max"];
-    table(&headings, shown(baseline, chosen).map(summary_row), console);
+    table(&headings, shown(baseline, chosen).into_iter().map(summary_row), console);
     for (name, points) in &outcome.sweeps {
         console.text(format_args!("\nsweep of {name}, with the 95% margin of each mean"));
         sweep(points, chosen, console);
@@ -23,7 +23,7 @@ pub(super) fn print(outcome: &Outcome<'_>, chosen: &[Figure], console: &mut Cons
     }
     if let Some(other) = outcome.comparison {
         console.text(format_args!("\nchanges in {}, where * is more than chance", other.name));
-        let rows = shown(other, chosen).filter_map(|it| change_row(baseline, it));
+        let rows = shown(other, chosen).into_iter().filter_map(|it| change_row(baseline, it));
         table(&["figure", "before", "after", "change", "95% interval"], rows, console);
     }
     console.document("");
@@ -41,13 +41,11 @@ pub(super) fn print(outcome: &Outcome<'_>, chosen: &[Figure], console: &mut Cons
 }
 
 /// In the order in which they were chosen.
-fn shown<'a>(
-    results: &'a Results,
-    chosen: &'a [Figure],
-) -> impl Iterator<Item = &'a (Figure, Summary)> {
-    let picked =
-        chosen.iter().filter_map(|figure| results.figures.iter().find(|it| it.0 == *figure));
-    results.figures.iter().filter(|_| chosen.is_empty()).chain(picked)
+fn shown<'a>(results: &'a Results, chosen: &'a [Figure]) -> Vec<(&'a Figure, &'a Summary)> {
+    if chosen.is_empty() {
+        return results.figures.iter().map(|(figure, summary)| (figure, summary)).collect();
+    }
+    chosen.iter().filter_map(|figure| Some((figure, results.get(figure)?))).collect()
 }
 
 fn count(amount: usize, noun: &str) -> String {
@@ -72,7 +70,7 @@ fn interval(estimate: Estimate, show: impl Fn(f64) -> String) -> String {
     estimate.interval.map(|ends| ends.map(show).join(" to ")).unwrap_or_default()
 }
 
-fn summary_row((figure, summary): &(Figure, Summary)) -> Vec<String> {
+fn summary_row((figure, summary): (&Figure, &Summary)) -> Vec<String> {
     let (Summary { mean, std_dev, min, median, max, .. }, show) =
         (summary, |it| amount(figure, it));
     let spread = [*std_dev, *min, *median, *max].into_iter().filter(|_| !figure.metric.is_rate());
@@ -94,7 +92,7 @@ fn weight_row(
 }
 
 /// A figure that has not changed has no row.
-fn change_row(baseline: &Results, (figure, after): &(Figure, Summary)) -> Option<Vec<String>> {
+fn change_row(baseline: &Results, (figure, after): (&Figure, &Summary)) -> Option<Vec<String>> {
     let show = |value| amount(figure, value);
     let before = baseline.get(figure).map_or("none".into(), |it| show(it.mean.value));
     let mut row = vec![figure.to_string(), before, show(after.mean.value)];

@@ -3,7 +3,7 @@
 use super::execute::execute_untraced;
 use super::{Change, Op};
 use crate::ActorRef;
-use crate::ids::{AttributeId, Cause};
+use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 use crate::trace::{ChangeOrigin, TracedChange};
 
@@ -12,7 +12,7 @@ use crate::trace::{ChangeOrigin, TracedChange};
 pub(super) fn execute_traced(sim: &mut Sim<'_>, slot: Slot, change: &Change<'_>) -> Option<f64> {
     let (Change { attribute, op, value, spec }, actor) = (*change, sim.id(slot));
     let before = sim.state(slot).attributes.get(attribute)?.current;
-    let regeneration = || Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
+    let regeneration = || sim.rt.shared.clock.regeneration_cause();
     let origin = match spec {
         Some(spec) => ChangeOrigin::Effect {
             effect: spec.effect(),

@@ -1,7 +1,6 @@
 //! What priority lists and the figures of a fight need of an actor.
 
 use crate::abilities::{ActivationMode, activate_any};
-use crate::ids::Cause;
 use crate::{
     AbilityId, AbilityRef, ActorId, ActorMut, ActorRef, AttributeId, Content, Error, EventKind,
     Reason, Sim, Target,
@@ -48,7 +47,7 @@ pub fn regenerated<'a>(
     sim: &'a Sim<'_>,
     wanted: AttributeId,
 ) -> impl Iterator<Item = (ActorId, f64, f64)> + 'a {
-    let cause = Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
+    let cause = sim.rt.shared.clock.regeneration_cause();
     sim.rt.events.iter().filter_map(move |event| match event.kind {
         EventKind::AttributeChanged { attribute, old, new } if attribute == wanted => {
             (event.cause == cause).then_some((event.actor, old, new))

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use crate::ids::Cause;
 use crate::time::{TickRate, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +16,11 @@ impl Clock {
     /// The ticks in which time has passed.
     pub(crate) fn moving_ticks(self) -> u64 {
         self.tick.saturating_sub(self.still_ticks)
+    }
+
+    /// The cause of this tick's regeneration, by which traces and fights know it.
+    pub(crate) fn regeneration_cause(self) -> Cause {
+        Cause::REGENERATION.then(self.moving_ticks())
     }
 
     /// The same clock, without the still ticks that are over. They no longer affect anything.

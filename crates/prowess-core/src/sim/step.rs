@@ -140,7 +140,7 @@ fn tick_on_demand(sim: &mut Sim<'_>) {
                 || actor.motion().is_some()
                 || super::watch::is_watching(actor))
     });
-    let cause = Cause::REGENERATION.then(sim.rt.shared.clock.moving_ticks());
+    let cause = sim.rt.shared.clock.regeneration_cause();
     for &(id, slot) in &called {
         sim.rt.ticking.insert(id, slot);
         sim.rt.origin = Origin::root(cause, Some(id));

@@ -36,7 +36,7 @@ func cast_at_actor(from: Variant, to: Variant, id: int, place: Variant) -> Varia
 	var roster: Roster = _roster.get_ref()
 	var actor := roster.find(id)
 	var is_there: bool = actor and actor._body and actor.is_inside_tree()
-	var colliders: Array = _colliders_of(actor) if is_there else []
+	var colliders: Array = _colliders_of(actor.get_parent()) if is_there else []
 	if colliders.is_empty():
 		if _layers_of(actor) & roster.world.collision_mask:
 			return null
@@ -59,7 +59,7 @@ func cast_at_actor(from: Variant, to: Variant, id: int, place: Variant) -> Varia
 func _layers_of(actor: ProwessActor) -> int:
 	if not actor or not actor.get_parent():
 		return 1
-	var colliders := _colliders_of(actor)
+	var colliders := _colliders_of(actor.get_parent())
 	var layers := 0 if colliders else actor.collision_layer
 	for collider: Node in colliders:
 		layers |= collider.collision_layer
@@ -67,8 +67,7 @@ func _layers_of(actor: ProwessActor) -> int:
 
 
 # An area below a body that collides is a sensor, such as its sight, and not a part of it.
-func _colliders_of(actor: ProwessActor) -> Array:
-	var body := actor.get_parent()
+func _colliders_of(body: Node) -> Array:
 	var kind := "CollisionObject2D" if body is Node2D else "CollisionObject3D"
 	if body.is_class(kind):
 		return [body]
