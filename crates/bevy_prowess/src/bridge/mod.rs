@@ -11,7 +11,7 @@ use bevy::prelude::*;
 pub use displacement::Displacement;
 use drawing::Track;
 use prowess::host::HostKey;
-use prowess::{ActorMut, ActorRef, ActorSnapshot, GameState};
+use prowess::{ActorMut, ActorRef, ActorSnapshot, GameState, Role};
 use units::{Pose, Transforms};
 
 use crate::simulation::Turn;
@@ -166,7 +166,12 @@ fn save(
         if track.as_ref().is_some_and(|track| track.seen == now || track.is_followed()) {
             continue;
         }
-        let is_own = simulation.actor(entity).is_ok_and(|it| it.role() == prowess::Role::Predicted);
+        let Ok(actor) = simulation.actor(entity) else { continue };
+        let (is_own, known) = (actor.role() == Role::Predicted, transforms.bridge.pose_of(actor));
+        // The server has no place for it, so any that a client predicted would be corrected.
+        if is_own && known.is_none() {
+            continue;
+        }
         let Ok(mut actor) = simulation.predicted_mut(entity) else {
             let is_moved = track.is_some_and(|track| track.seen.place.distance(now.place) > 1e-3);
             if is_own
@@ -176,9 +181,6 @@ fn save(
             {
                 warn!("a client moved entity {entity} outside `ProwessTick`, so that is undone");
             }
-            continue;
-        };
-        let Ok(known) = actor.read().map(|actor| transforms.bridge.pose_of(actor)) else {
             continue;
         };
         // An entity that has just been bound to an actor goes to where that is.

@@ -156,6 +156,30 @@ fn a_command_is_predicted_only_where_a_system_asks_for_that() {
 }
 
 #[test]
+fn a_client_draws_an_actor_that_has_no_place_wherever_it_likes() {
+    for is_child in [false, true] {
+        let mut network = TestNetwork::new(content(), game);
+        let Player { id, hero, .. } = join(&mut network, "rtt=100");
+        let on_server = network.server().spawn((Actor::new(), ControlledBy(id))).id();
+        network.run_for(seconds(1.0));
+        let sword = network.entity_on(id, on_server).unwrap();
+        assert!(network.client(id).entity(sword).contains::<Simulated>());
+        if is_child {
+            network.client(id).entity_mut(sword).insert(ChildOf(hero));
+        }
+        let before = network.stats(id).corrections;
+        act(network.client(id), |actors| actors.set_input(hero, &Walk(Vec2::X)));
+        for frame in 0..60_u8 {
+            let swing = Transform::from_xyz(0.0, f32::from(frame) * 0.1, 0.0);
+            network.client(id).entity_mut(sword).insert(swing);
+            network.update();
+            assert_eq!(place(network.client(id), sword), swing.translation);
+        }
+        assert_eq!(network.stats(id).corrections, before);
+    }
+}
+
+#[test]
 fn taking_away_a_displacement_costs_one_correction() {
     let mut network = TestNetwork::new(content(), game);
     let Player { id, on_server, .. } = join(&mut network, "rtt=100");
