@@ -4,9 +4,11 @@ use bevy::asset::RenderAssetUsages;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::renderer::RenderAdapterInfo;
 use prowess::Def;
 use prowess_shooter::game::MatchState;
 use prowess_shooter::geometry::{Block, Map};
+use wgpu_types::DeviceType;
 
 use crate::Stage;
 use crate::art::Shape;
@@ -29,6 +31,7 @@ fn build(
     mut commands: Commands,
     game: Game,
     built: Query<(Entity, &Built)>,
+    adapter: Res<RenderAdapterInfo>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut images: ResMut<Assets<Image>>,
@@ -51,7 +54,7 @@ fn build(
     let marks =
         map.spawns.iter().map(|spawn| Shape::new().ring(spawn.at, [0.62, 0.7], 2.0 * COAT, IVORY));
     let material = StandardMaterial {
-        base_color_texture: Some(images.add(panels())),
+        base_color_texture: Some(images.add(panels(adapter.device_type))),
         perceptual_roughness: 0.9,
         reflectance: 0.2,
         ..default()
@@ -135,7 +138,7 @@ fn ramp(block: &Block, uphill: Vec3) -> Shape {
 }
 
 /// A slab with a seam around it, with mipmaps so that it does not shimmer in the distance.
-fn panels() -> Image {
+fn panels(device: DeviceType) -> Image {
     const LEVELS: u32 = 9;
     const SIZE: u32 = 1 << (LEVELS - 1);
     const SEAM: f32 = 0.008;
@@ -159,7 +162,8 @@ fn panels() -> Image {
     image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u: ImageAddressMode::Repeat,
         address_mode_v: ImageAddressMode::Repeat,
-        anisotropy_clamp: 8,
+        // Mesa's software driver can spend a minute on one frame of a face that is seen edge-on.
+        anisotropy_clamp: if device == DeviceType::Cpu { 1 } else { 8 },
         ..ImageSamplerDescriptor::linear()
     });
     image
