@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
-use bevy_prowess::{BoundActor, Simulation};
+use bevy_prowess::{BoundActor, Simulation, TransformBridge};
 use bevy_replicon::prelude::{AuthorizedClient, ScopeLifetime, ServerSystems};
 use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::{filters_mask::FilterBit, registry::FilterRegistry};
@@ -13,7 +13,11 @@ use crate::client_id;
 #[derive(Resource)]
 struct InterestBit(FilterBit);
 
-/// The bound entities that a client is sent. It is `None` until all others have been hidden.
+/// An entity that is bound to an actor, or was.
+#[derive(Component, Default)]
+struct Followed;
+
+/// The entities that a client is sent. It is `None` until all others have been hidden.
 #[derive(Component, Default)]
 struct Shown(Option<EntityHashSet>);
 
@@ -27,29 +31,31 @@ pub(crate) fn plugin(app: &mut App) {
     if let Some(bit) = bit {
         app.insert_resource(InterestBit(bit))
             .register_required_components::<AuthorizedClient, Shown>()
+            .register_required_components::<BoundActor, Followed>()
             .add_systems(PostUpdate, follow_interest.before(ServerSystems::Send));
     }
 }
 
 fn follow_interest(
     (simulation, bit): (If<Res<Simulation>>, Res<InterestBit>),
-    bound: Query<(Entity, Ref<BoundActor>)>,
-    (mut removed, unbound): (RemovedComponents<BoundActor>, Query<(), Without<BoundActor>>),
+    bridge: Option<Res<TransformBridge>>,
+    followed: Query<(Entity, Ref<Followed>)>,
+    corpses: Query<(Entity, Option<&Transform>), (With<Followed>, Without<BoundActor>)>,
     mut clients: Query<(Entity, &mut Shown, &mut ClientVisibility)>,
 ) {
     let Some(server) = simulation.as_server() else { return };
-    let new =
-        Vec::from_iter(bound.iter().filter(|(_, it)| it.is_added()).map(|(entity, _)| entity));
-    let corpses = Vec::from_iter(removed.read().filter(|&entity| unbound.contains(entity)));
+    let new = Vec::from_iter(followed.iter().filter(|(_, it)| it.is_added()).map(|it| it.0));
     for (connection, mut shown, mut visibility) in &mut clients {
-        corpses.iter().for_each(|&entity| visibility.set(entity, bit.0, true));
-        let entities =
-            server.shown_to(client_id(connection)).filter_map(|id| simulation.entity(id));
-        let now = EntityHashSet::from_iter(entities.filter(|&entity| bound.contains(entity)));
-        let before =
-            shown.0.take().unwrap_or_else(|| bound.iter().map(|(entity, _)| entity).collect());
+        let client = client_id(connection);
+        let is_near = |(own, bridge): (&Transform, &TransformBridge)| {
+            server.is_in_range(client, bridge.to_metres(own.translation))
+        };
+        let corpses = corpses.iter().filter(|it| it.1.zip(bridge.as_deref()).is_none_or(is_near));
+        let actors = server.shown_to(client).filter_map(|id| simulation.entity(id));
+        let now = EntityHashSet::from_iter(actors.chain(corpses.map(|it| it.0)));
+        let before = shown.0.take().unwrap_or_else(|| followed.iter().map(|it| it.0).collect());
         for &entity in before.symmetric_difference(&now).chain(&new) {
-            if bound.contains(entity) {
+            if followed.contains(entity) {
                 visibility.set(entity, bit.0, now.contains(&entity));
             }
         }

@@ -124,8 +124,8 @@ fn a_connection_goes_on_into_the_next_match() {
 }
 
 #[test]
-fn a_corpse_that_the_server_keeps_stays_on_clients_and_reaches_those_that_were_far_off() {
-    for x in [5.0, 40.0] {
+fn a_corpse_that_the_server_keeps_is_sent_to_the_clients_in_range() {
+    for (x, is_in_range) in [(5.0, true), (40.0, false)] {
         let mut game = Game::with_troll_at(x);
         game.run(60);
         game.server.add_observer(|gone: On<ActorDespawned>, mut commands: Commands| {
@@ -133,7 +133,14 @@ fn a_corpse_that_the_server_keeps_stays_on_clients_and_reaches_those_that_were_f
         });
         let mut simulation = game.server.world_mut().resource_mut::<Simulation>();
         simulation.actor_mut(game.troll).unwrap().despawn().unwrap();
-        let looks = Vec::from_iter(game.run(60).into_iter().map(|(look, _)| look));
-        assert_eq!(looks, [Some(Look::Mage), Some(Look::Troll)]);
+        let sees_it = |game: &mut Game, frames| {
+            game.run(frames).iter().any(|&(look, _)| look == Some(Look::Troll))
+        };
+        assert!((0..60).all(|_| sees_it(&mut game, 1) == is_in_range));
+
+        let ecs = game.server.world_mut();
+        let mut mages = ecs.query_filtered::<&mut Transform, With<ControlledBy>>();
+        mages.single_mut(ecs).unwrap().translation.x = 45.0;
+        assert_eq!(sees_it(&mut game, 60), !is_in_range);
     }
 }

@@ -59,7 +59,7 @@ pub(super) struct Connection {
     pub(super) sent_views: SentViews,
     pub(super) stats: PeerStats,
     view_lag: ViewLag,
-    interest: InterestSet,
+    pub(super) interest: InterestSet,
     pub(super) budget: Budget,
     /// The tick at which it last acknowledged something new.
     pub(super) last_progress: u64,

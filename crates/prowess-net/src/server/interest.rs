@@ -86,6 +86,11 @@ impl InterestSet {
         }
     }
 
+    pub(super) fn reaches(&self, place: Vec3, range: f32) -> bool {
+        let Some((Places(own), ..)) = &self.scanned else { return false };
+        own.is_empty() || own.iter().any(|own| own.distance(place) <= range)
+    }
+
     fn follow_actors(&mut self, context: &FrameContext<'_>) {
         let is_controlled =
             |&&id: &&ActorId| context.control.view_flags(context.peer.id, id).controls;

@@ -258,6 +258,13 @@ impl Server {
         shown.filter_map(|slot| Screens::sent(&self.world)?.slots.actor(slot))
     }
 
+    /// Whether a place is within a client's [range](ServerOptions::with_interest_range), for what a game
+    /// sends itself. It is false until the client has been sent state.
+    pub fn is_in_range(&self, client: ClientId, place: prowess::Vec3) -> bool {
+        let range = self.options.interest_range();
+        self.clients.get(&client).is_some_and(|it| it.interest.reaches(place, range))
+    }
+
     /// What has been measured of a client.
     pub fn stats(&self, client: ClientId) -> Option<PeerStats> {
         let client = self.clients.get(&client)?;
