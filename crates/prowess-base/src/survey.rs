@@ -42,7 +42,7 @@ pub enum Note {
     /// The only words that a key may hold.
     Choices(&'static str, Vec<String>),
     /// What a key is for.
-    Help(&'static str, &'static str),
+    Help(String, &'static str),
     /// Reading stopped early, so there may be more keys.
     GaveUp,
 }

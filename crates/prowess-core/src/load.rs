@@ -132,7 +132,8 @@ impl ContentBuilder {
 
     fn walk<'a>(&'a mut self, from: &'a dyn Files) -> Walk<'a> {
         let Self { files, documents, problems, loaded, .. } = self;
-        let is_known_key = |key: &str| SECTIONS.contains(&key) || OTHER_KEYS.contains(&key);
+        let is_known_key =
+            |key: &str| SECTIONS.names.contains(&key) || OTHER_KEYS.names.contains(&key);
         Walk::new(
             Destination { files, documents, problems, loaded, is_known_key, read_includes },
             from,
@@ -152,7 +153,17 @@ impl Content {
     }
 }
 
+keys! {
+    const INCLUDE {
+        /// The file or folder.
+        path;
+        /// For a curve table in CSV or JSON, how its curves run between their keys.
+        interpolation;
+    }
+}
+
 from_table!(Include short for "path", |keys| {
+    keys.describe(&INCLUDE);
     let path: Option<Spanned<String>> = keys.required("path");
     let interpolation = keys
         .optional("interpolation")

@@ -139,7 +139,7 @@ impl<'a> Explorer<'a> {
                     Note::Tested(key) if is_new(key) && tested.insert(key.clone()) => {
                         trials.push_back(with(&entries, entry(key, Value::Integer(1))));
                     }
-                    Note::Help(key, text) => _ = table.help.insert(key, text),
+                    Note::Help(key, text) => _ = table.help.insert(key.clone(), text),
                     Note::Required(key) if !has(&entries, key) => missing.push(key.clone()),
                     _ => {}
                 }

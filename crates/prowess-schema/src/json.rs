@@ -56,7 +56,7 @@ impl Writer<'_> {
         for (key, shape) in &table.keys {
             let place = place_of(key);
             let schema = self.shape(shape, &place);
-            properties.insert(key.clone(), self.described(schema, &place, table.help.get(&**key)));
+            properties.insert(key.clone(), self.described(schema, &place, table.help.get(key)));
         }
         json!({ "type": "object", "properties": properties, "additionalProperties": table.is_open })
     }
@@ -78,7 +78,7 @@ impl Writer<'_> {
             schema["properties"][key] = self.described(
                 json!({ "const": word }),
                 &format!("{place}.{word}"),
-                table.help.get(key),
+                table.help.get(*key),
             );
             schema["required"] = json!([key]);
             schema

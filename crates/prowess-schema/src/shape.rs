@@ -28,7 +28,7 @@ pub(super) enum Form {
 pub(super) struct Table {
     pub(super) keys: BTreeMap<String, Shape>,
     /// By key, where its declaration has any.
-    pub(super) help: BTreeMap<&'static str, &'static str>,
+    pub(super) help: BTreeMap<String, &'static str>,
     /// It may have other keys too.
     pub(super) is_open: bool,
     /// The keys that it needs whatever else it holds.

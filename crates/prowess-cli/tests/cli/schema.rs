@@ -6,8 +6,7 @@ use prowess::{Keys, Tag};
 
 use super::*;
 
-const GLOSSARIES: [&str; 3] = [
-    include_str!("../../../prowess-core/src/schema/glossary.txt"),
+const GLOSSARIES: [&str; 2] = [
     include_str!("../../../prowess-scenario/src/glossary.txt"),
     include_str!("../../../prowess-shooter/src/glossary.txt"),
 ];
@@ -50,7 +49,7 @@ fn every_key_has_a_type_and_a_description_and_every_description_a_key() {
         Vec::from_iter(bare.map(|(way, _)| way))
     };
     let undescribed = lacking(&["description"]);
-    assert!(undescribed.is_empty(), "add these to a glossary.txt: {undescribed:#?}");
+    assert!(undescribed.is_empty(), "these need help: {undescribed:#?}");
     let untyped = lacking(&["type", "anyOf", "allOf", "const", "not"]);
     assert!(untyped.is_empty(), "their readers must leave a `Note`: {untyped:#?}");
 

@@ -262,11 +262,22 @@ table! {
     }
 }
 
-/// Rules that are added to every ability with a given tag, on the actors that use the table.
-#[derive(Default)]
-pub(crate) struct Relationships {
-    pub(super) rows: Vec<(Tag, TagRules)>,
+table! {
+    /// Rules that are added to every ability with a given tag, on the actors that use the table.
+    pub(crate) struct Relationships for Relationships.fields with Default {
+        /// The rules.
+        rows: Vec<Relationship> [required] => push row(Relationship);
+    }
 }
+
+table! {
+    struct Relationship {
+        /// The row is for abilities with this tag.
+        ability_tag: Tag [required];
+        rules: TagRules [inline = TagRules::read_keys];
+    }
+}
+from_table!(Relationship);
 
 impl AbilityDef {
     pub(crate) fn for_handler(program: Program, effect: EffectId, index: usize) -> Self {
@@ -309,7 +320,7 @@ impl AbilityDef {
         table: Option<&'a Relationships>,
     ) -> impl Iterator<Item = &'a TagRules> {
         let rows = table.into_iter().flat_map(|table| &table.rows);
-        let added = rows.filter(|(tag, _)| self.tags.has(*tag)).map(|(_, rules)| rules);
+        let added = rows.filter(|row| self.tags.has(row.ability_tag)).map(|row| &row.rules);
         std::iter::once(&self.rules).chain(added)
     }
 }

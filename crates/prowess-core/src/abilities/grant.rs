@@ -9,14 +9,21 @@ use crate::ids::{AbilityHandle, AbilityId, ObjectId, Serial};
 use crate::sim::{Sim, Slot};
 use crate::tags::{HasTags, Tag};
 
-/// An ability to grant, with its level, input and source. An [`AbilityId`] converts into one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct Grant {
-    pub(crate) ability: AbilityId,
-    pub(crate) level: f64,
-    pub(crate) input: Option<Tag>,
-    pub(crate) source_object: Option<ObjectId>,
+table! {
+    /// An ability to grant, with its level, input and source. An [`AbilityId`] converts into one.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[must_use]
+    pub struct Grant {
+        /// The grant's level. The default is 1.
+        pub(crate) level: f64 [default = 1.0];
+        /// The input tag that starts it.
+        pub(crate) input: Option<Tag>;
+        /// The ability to grant.
+        pub(crate) ability: AbilityId [required];
+    }
+    derived {
+        pub(crate) source_object: Option<ObjectId>,
+    }
 }
 
 impl Grant {

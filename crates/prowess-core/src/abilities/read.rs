@@ -11,7 +11,7 @@ impl FromContent for AbilityDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.scope = Scope::new(ScopeKind::Activation);
         let mut def = reader.table(node, |keys| {
-            keys.with("extends", |_, _| Some(()));
+            keys.allow_extends();
             Self::read_keys(keys).inspect(|def| check(keys, def))
         })?;
         let params = std::mem::take(&mut def.params).finish(&mut reader.scope);
@@ -84,7 +84,19 @@ pub(super) fn seconds(node: &Node, reader: &mut Reader<'_>) -> Option<Expr> {
     }
 }
 
+keys! {
+    const TRIGGER {
+        /// A gameplay event with this tag or a descendant.
+        event;
+        /// The owner gains this tag.
+        tag_added;
+        /// The owner gains this tag. Losing it cancels the run.
+        tag_present;
+    }
+}
+
 from_table!(Trigger, |keys| {
+    keys.describe(&TRIGGER);
     let event = keys.optional("event").map(Self::Event);
     let added = keys.optional("tag_added").map(Self::TagAdded);
     let present = keys.optional("tag_present").map(Self::TagPresent);
@@ -97,10 +109,6 @@ from_table!(Trigger, |keys| {
 });
 
 from_table!(Relationships, |keys| {
-    let row = |node: &Node, reader: &mut Reader<'_>| {
-        reader.table(node, |keys| keys.required("ability_tag").zip(TagRules::read_keys(keys)))
-    };
-    keys.require("rows");
     keys.reader().scope = Scope::new(ScopeKind::Activation);
-    Some(Self { rows: keys.with("rows", |rows, reader| reader.list(rows, row))? })
+    Self::read_keys(keys)
 });

@@ -30,6 +30,12 @@ pub(crate) struct Prerequisite {
     pub(crate) text: &'static str,
 }
 
+/// Keys that [`keys!`] has declared, with the help of each.
+pub(crate) struct Declared {
+    pub(crate) names: &'static [&'static str],
+    pub(crate) help: &'static [&'static str],
+}
+
 impl Keys<'_, '_> {
     pub(crate) fn check_prerequisite(&mut self, key: &str, prerequisite: Prerequisite) {
         if self.has(key) && !(prerequisite.is_met)(self) {
@@ -53,10 +59,23 @@ impl Keys<'_, '_> {
         read(self)
     }
 
-    pub(crate) fn help(&self, key: &'static str, text: &'static str) {
+    /// The last help that a key is given counts.
+    pub(crate) fn help(&self, key: &str, text: &'static str) {
         if !text.is_empty() {
-            self.note(|| Note::Help(key, text.trim()));
+            self.note(|| Note::Help(key.into(), text.trim()));
         }
+    }
+
+    pub(crate) fn describe(&self, declared: &Declared) {
+        declared.names.iter().zip(declared.help).for_each(|(key, text)| self.help(key, text));
+    }
+
+    /// Inheritance is worked out before any reader runs.
+    pub(crate) fn allow_extends(&mut self) {
+        let help =
+            "Another definition of this kind. Its keys are inherited unless they are given here.";
+        self.help("extends", help);
+        self.with("extends", |_, _| Some(()));
     }
 }
 
@@ -107,13 +126,13 @@ macro_rules! default_of {
 
 /// Adds the methods of some keys to each of their builders.
 macro_rules! key_setters {
-    ($($builder:ident.$inside:tt),+; $keys:tt) => {
+    ($($builder:ident.$inside:tt),*; $keys:tt) => {
         const _: () = {
             #[allow(unused_imports, reason = "an argument may name any builder")]
             use $crate::define::*;
             $(impl $crate::define::$builder {
                 key_setters!(@each $inside $keys);
-            })+
+            })*
         };
     };
     (@each $inside:tt [$($key:tt $help:tt [$($setter:tt)*])*]) => {
@@ -128,24 +147,42 @@ macro_rules! key_setters {
     };
 }
 
+/// Declares keys that have no field, since a function compiles them into something else. Each has
+/// its help and builder method. The function gives the constant to [`Keys::describe`].
+macro_rules! keys {
+    ($visibility:vis const $name:ident $(for $($builder:ident.$inside:tt),+)? { $($keys:tt)* }) => {
+        $visibility const $name: $crate::content::Declared = keys!(@list $($keys)*);
+        keys!(@setters [$($($builder.$inside),+)?] $($keys)*);
+    };
+    (@list $($(#[doc = $help:literal])+ $key:ident $(=> $($word:ident)+ ($($argument:tt)+))?;)*) => {
+        $crate::content::Declared {
+            names: &[$(stringify!($key)),*],
+            help: &[$(concat!($($help),+)),*],
+        }
+    };
+    (
+        @setters [$($builders:tt)*]
+        $($(#[doc = $help:literal])+ $key:ident $(=> $($word:ident)+ ($($argument:tt)+))?;)*
+    ) => {
+        key_setters!($($builders)*; [$([$key] [$($help)*] [$($($word)+ ($($argument)+))?])*]);
+    };
+}
+
 /// Declares a struct with a field for each key of a table, and its `read_keys`.
 ///
-/// `with Default` gives the struct that of an empty table. The keys under `indirect` have no field
-/// of their own, because a `from` function reads them. The fields under `derived` have no key, and
+/// `with Default` gives the struct that of an empty table. The keys under `indirect` are as in
+/// [`keys!`], and a `from` function reads them. The fields under `derived` have no key, and
 /// start as their defaults.
 macro_rules! table {
     (
         $(#[$meta:meta])*
         $visibility:vis struct $name:ident
-        for $($builder:ident.$inside:tt),+ $(with $default:ident)? {$(
+        $(for $($builder:ident.$inside:tt),+)? $(with $default:ident)? {$(
             $(#[doc = $help:literal])*
             $field_visibility:vis $field:ident $(as $key:ident)?: $type:ty $([$($option:tt)*])?
                 $(=> $how:ident $($setter:ident)? ($($argument:tt)+))?;
         )*}
-        $(indirect {$(
-            $(#[doc = $other_help:literal])+
-            $other:ident $(=> $other_how:ident($($other_argument:tt)+))?;
-        )*})?
+        $(indirect { $($indirect:tt)* })?
         $(derived {$(
             $(#[$derived_meta:meta])*
             $derived_visibility:vis $derived:ident: $derived_type:ty $(= $initial:expr)?,
@@ -153,14 +190,14 @@ macro_rules! table {
     ) => {
         $(#[$meta])*
         $visibility struct $name {
-            $($field_visibility $field: $type,)*
+            $($(#[doc = $help])* $field_visibility $field: $type,)*
             $($($(#[$derived_meta])* $derived_visibility $derived: $derived_type,)*)?
         }
 
         impl $name {
             /// It reads every key before it gives up on one, so that all mistakes are reported.
             pub(crate) fn read_keys(keys: &mut $crate::Keys<'_, '_>) -> Option<Self> {
-                $($(keys.help(stringify!($other), concat!($($other_help),+));)*)?
+                $(keys.describe(&keys!(@list $($indirect)*));)?
                 $(let $field =
                     read_key!(keys, $($key)? $field: $type, [$($help)*], $($($option)*)?);)*
                 Some(Self {
@@ -173,10 +210,10 @@ macro_rules! table {
             $($field: default_of!($($($option)*)?),)*
             $($($derived: default_of!($(default = $initial)?),)*)?
         });
-        key_setters!($($builder.$inside),+; [
+        key_setters!($($($builder.$inside),+)?; [
             $([$($key)? $field] [$($help)*] [$($how $($setter)? ($($argument)+))?])*
-            $($([$other] [$($other_help)*] [$($other_how($($other_argument)+))?])*)?
         ]);
+        keys!(@setters [$($($builder.$inside),+)?] $($($indirect)*)?);
     };
     (@default $name:ident { $($fields:tt)* }) => {};
     (@default $name:ident Default { $($fields:tt)* }) => {
@@ -213,7 +250,7 @@ macro_rules! from_table {
 }
 
 /// Declares an enum with a variant for each step: its help, its word, the constructor of its
-/// builder and its keys. The enum gets the `NAMES` of the steps, and `read` for one of them.
+/// builder and its keys, and then any `indirect` ones. The enum gets the `NAMES` of the steps, and `read` for one of them.
 macro_rules! steps {
     (
         $(#[$meta:meta])*
@@ -224,6 +261,7 @@ macro_rules! steps {
                 $key:ident: $type:ty $([$($option:tt)*])?
                     $(=> $how:ident $($setter:ident)? ($($argument:tt)+))?;
             )*}
+            $(indirect { $($indirect:tt)* })?
         )*}
     ) => {
         $(#[$meta])*
@@ -238,6 +276,7 @@ macro_rules! steps {
                 match name {
                     $($word => {
                         keys.help("do", concat!($($step_help),+));
+                        $(keys.describe(&keys!(@list $($indirect)*));)?
                         $(let $key = read_key!(keys, $key: $type, [$($help)*], $($($option)*)?);)*
                         Some(Self::$variant { $($key: $key?,)* })
                     })*
@@ -257,5 +296,6 @@ macro_rules! steps {
         key_setters!(Step.0; [
             $($([$key] [$($help)*] [$($how $($setter)? ($($argument)+))?])*)*
         ]);
+        keys!(@setters [Step.0] $($($($indirect)*)?)*);
     };
 }

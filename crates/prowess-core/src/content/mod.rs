@@ -33,7 +33,7 @@ mod vocabulary;
 
 pub use builder::ContentBuilder;
 pub use compiled::{Content, Named, UnknownName};
-pub(crate) use declare::Prerequisite;
+pub(crate) use declare::{Declared, Prerequisite};
 pub use keys::Keys;
 pub use keyword::Keyword;
 pub(crate) use keyword::keywords;

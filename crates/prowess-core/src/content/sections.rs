@@ -11,30 +11,61 @@ use crate::source::{Entry, Node, Problem, Value, nearest};
 /// Definitions by name. Their sorted order gives the ids, so the order of files does not matter.
 pub(super) type Definitions = BTreeMap<String, Entry>;
 
-/// The top-level tables that hold definitions by name.
-pub(crate) const NAMED: [&str; 17] = [
-    "constants",
-    "formulas",
-    "variables",
-    "routines",
-    "curves",
-    "clocks",
-    "attribute_sets",
-    "effects",
-    "abilities",
-    "ability_sets",
-    "affixes",
-    "montages",
-    "relationships",
-    "responses",
-    "settings",
-    "visibility",
-    "relay",
-];
+keys! {
+    pub(crate) const NAMED {
+        /// Numbers, or lists of numbers by rank, that any formula reads by name.
+        constants;
+        /// Formulas that others use by name. One with `arguments` is called like a function.
+        formulas;
+        /// What every actor can remember, by name, each with its type.
+        variables;
+        /// Lists of steps that a `call` step runs, by name.
+        routines;
+        /// Functions of one number, by name. Formulas read one with curve(Name, x).
+        curves;
+        /// Counters of turns, by name, which durations, cooldowns and waits can count instead of seconds.
+        clocks;
+        /// Sets of an actor's numbers. An attribute is its first base, or a table.
+        attribute_sets;
+        /// Changes to attributes and tags, by name. One with no `duration` is instant.
+        effects;
+        /// Checks and a program of steps, by name.
+        abilities;
+        /// Attributes, abilities and effects that are granted and revoked together, by name.
+        ability_sets;
+        /// Tables of named modifiers that effects draw from at random, by name.
+        affixes;
+        /// Timelines of animations, by name.
+        montages;
+        /// Tables that add rules to every ability with a given tag, by name.
+        relationships;
+        /// Weigh two tags against each other on every actor, by name.
+        responses;
+        /// The names to which the simulation itself gives a meaning.
+        settings;
+        /// Which clients see each tag, and cues and gameplay events with it.
+        visibility;
+        /// Which clients are sent the messages on each channel.
+        relay;
+    }
+}
 
-/// The rest of the top-level keys.
-pub(crate) const OTHER_KEYS: [&str; 6] =
-    ["format", "include", "tags", "redirects", "allow", "scenario"];
+keys! {
+    pub(crate) const OTHER_KEYS {
+        /// The version of the content format, which is 1.
+        format;
+        /// Files and folders to load too, relative to this file, or embedded content such as "shooter:stock".
+        include;
+        /// Declares tags, as in "State.Debuff.Stunned". Their ancestors are implied.
+        tags;
+        /// Old names, and the new ones that they now mean.
+        redirects;
+        /// For each warning of `prowess check`, the names that it passes over, or "*".
+        allow;
+        /// A test, with actors and a timeline of actions and expectations.
+        scenario;
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Sections {
@@ -74,7 +105,7 @@ impl Sections {
 
     fn add(&mut self, Entry { key, key_span, node }: Entry, problems: &mut Vec<Problem>) {
         let mut report = |problem| problems.push(Problem { key: key.clone(), ..problem });
-        let section = NAMED.into_iter().find(|section| *section == key);
+        let section = NAMED.names.iter().copied().find(|section| *section == key);
         let mismatch = |wanted| format!("`{key}` must be {wanted}, not {}", node.describe());
         match (key.as_str(), section, &node.value) {
             ("tags", _, Value::List(tags)) => self.tags.extend_from_slice(tags),
@@ -105,7 +136,7 @@ impl Sections {
                 report(Problem::error(node.span, mismatch("a table")));
             }
             _ => {
-                let known = [&OTHER_KEYS[..], &NAMED].concat();
+                let known = [OTHER_KEYS.names, NAMED.names].concat();
                 let problem = Problem::error(key_span, format!("unknown key `{key}`"))
                     .help(format!("the keys here are: {}", known.join(", ")))
                     .suggest(nearest(&key, known));

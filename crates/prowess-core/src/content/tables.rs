@@ -194,7 +194,7 @@ impl Written {
                 reader.scope = Scope::default();
                 rows[at] = reader.under(&format!("{name}.{}", entry.key), |reader| {
                     reader.table(&entry.node, |keys| {
-                        keys.with("extends", |_, _| Some(()));
+                        keys.allow_extends();
                         factory.make(keys)
                     })
                 });

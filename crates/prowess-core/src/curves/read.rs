@@ -11,6 +11,25 @@ struct WrittenKey {
     weights: [f64; 2],
 }
 
+keys! {
+    const KEY for CurveKey.0 {
+        /// Where the key is.
+        x;
+        /// The value there.
+        y;
+        /// How the curve runs from this key to the next.
+        interpolation => set(crate::Interpolation);
+        /// The slope coming in.
+        arrive => set(into f64);
+        /// The slope going out.
+        leave => set(into f64);
+        /// How far the slope coming in reaches, from 0 to 1. The default is a third.
+        arrive_weight => set(into f64);
+        /// How far the slope going out reaches, from 0 to 1. The default is a third.
+        leave_weight => set(into f64);
+    }
+}
+
 impl FromContent for WrittenKey {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let plain = |point| Self {
@@ -24,6 +43,7 @@ impl FromContent for WrittenKey {
             return reader.read(node).map(plain);
         }
         reader.table(node, |keys| {
+            keys.describe(&KEY);
             let (x, y) = (keys.required("x"), keys.required("y"));
             let interpolation = keys.optional("interpolation");
             let slopes = [keys.optional("arrive"), keys.optional("leave")];
@@ -37,7 +57,23 @@ fn weight(keys: &mut Keys<'_, '_>, key: &'static str) -> f64 {
     keys.number_in(key, 0.0..=1.0).unwrap_or(EVEN_WEIGHT)
 }
 
+keys! {
+    const CURVE for Curve.fields {
+        /// `[x, y]` pairs or tables, in any order.
+        keys => push key(CurveKey);
+        /// How the curve runs between its keys.
+        interpolation => set(crate::Interpolation);
+        /// How the curve goes on before its first key.
+        before => set(Extrapolation);
+        /// How the curve goes on after its last key.
+        after => set(Extrapolation);
+        /// The value of a curve with no keys.
+        default => set default_value(into f64);
+    }
+}
+
 from_table!(Curve, |keys| {
+    keys.describe(&CURVE);
     let mut written: Vec<WrittenKey> = keys.required("keys").unwrap_or_default();
     written.sort_by(|a, b| a.point[0].total_cmp(&b.point[0]));
     for pair in written.windows(2).filter(|pair| pair[0].point[0] == pair[1].point[0]) {

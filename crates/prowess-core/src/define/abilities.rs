@@ -89,10 +89,7 @@ values!(SetEffect: String short for "effect");
 
 definition! {
     /// Rules that an actor adds to its abilities, by their tags.
-    Relationships in "relationships" listing "rows" {
-        /// Adds a row.
-        push row(Relationship) = "rows";
-    }
+    Relationships in "relationships" listing "rows" {}
 }
 
 builder! {

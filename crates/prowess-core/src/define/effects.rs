@@ -1,4 +1,4 @@
-use super::{Magnitude, Party, Side};
+use super::{Magnitude, Party};
 use super::{On, Value};
 use crate::Op;
 
@@ -66,18 +66,6 @@ builder! {
     new {
         /// Gives an infinite effect to those within `range` metres.
         new(effect: [into String], range: [into Magnitude]);
-    }
-    keys {
-        /// A cone's whole angle, in degrees.
-        set angle(into Magnitude);
-        /// A beam's whole width, in metres.
-        set width(into Magnitude);
-        /// Which actors it reaches.
-        set side(Side);
-        /// A condition on the tags of the actors that it reaches.
-        set filter(into String);
-        /// How many of the nearest it reaches.
-        set most(u32);
     }
 }
 values!(Aura);
@@ -156,12 +144,7 @@ values!(Query: String short for "any_tags");
 
 definition! {
     /// A row of the response table: two opposed tags, and the effects that the stronger brings.
-    Response in "responses" {
-        /// One side.
-        set positive(ResponseSide);
-        /// The other side.
-        set negative(ResponseSide);
-    }
+    Response in "responses" {}
 }
 
 builder! {

@@ -2,16 +2,7 @@ use super::fields::Fields;
 
 definition! {
     /// The timeline of an animation.
-    Montage in "montages" {
-        /// How long it is, in seconds. This is required.
-        set length(into f64);
-        /// The seconds that it takes to blend in.
-        set blend_in(into f64);
-        /// How many seconds before its end it begins to blend out.
-        set blend_out(into f64);
-        /// Adds a section. The first must be at 0.
-        push section(Section) = "sections";
-    }
+    Montage in "montages" {}
 }
 
 impl Montage {
@@ -29,10 +20,6 @@ builder! {
     new {
         /// A section from `at` seconds up to the next one.
         new(name: [into String], at: [into f64]);
-    }
-    keys {
-        /// The section that follows it, or `"end"`.
-        set next(into String);
     }
 }
 values!(Section);

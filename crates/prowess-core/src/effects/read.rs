@@ -14,7 +14,7 @@ impl FromContent for EffectDef {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.scope = Scope::new(ScopeKind::Effect);
         let mut def = reader.table(node, |keys| {
-            keys.with("extends", |_, _| Some(()));
+            keys.allow_extends();
             let def = Self::read_keys(keys)?;
             check(keys, &def);
             Some(def)

@@ -38,6 +38,16 @@ impl Response {
     }
 }
 
+keys! {
+    const SIDES for Response.fields {
+        /// One side. While it leads, its effects are held at a level equal to the lead.
+        positive => set(ResponseSide);
+        /// The other side.
+        negative => set(ResponseSide);
+    }
+}
+
 from_table!(Response, |keys| {
+    keys.describe(&SIDES);
     Some(Self { sides: [keys.optional("positive"), keys.optional("negative")] })
 });

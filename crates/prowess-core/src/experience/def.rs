@@ -1,4 +1,4 @@
-use crate::content::keywords;
+use crate::content::{keywords, pairs};
 use crate::{AbilitySetId, Content, Def, Definition, Keys, RelationshipsId, Tag};
 
 keywords! {
@@ -39,8 +39,26 @@ pub struct Action {
     pub adds: Addition,
 }
 
+keys! {
+    const ACTION {
+        /// The kind of actor, as a tag.
+        to;
+        /// Which machines do it.
+        on;
+        /// A tag that switches a part of the game on.
+        component;
+        /// A set to grant.
+        ability_set;
+        /// From the engine's input actions to input tags.
+        inputs;
+        /// The engine's name for a piece of interface.
+        widget;
+    }
+}
+
 impl Action {
     fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
+        keys.describe(&ACTION);
         let mut given = [
             keys.optional("component").map(Addition::Component),
             keys.optional("ability_set").map(Addition::AbilitySet),
@@ -61,69 +79,50 @@ impl Action {
     }
 }
 
-/// Features and actions that several experiences share.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ActionSet {
-    /// Names for the game's optional parts, which it loads before any action.
-    pub features: Vec<String>,
-    /// In order.
-    pub actions: Vec<Action>,
-}
-
-impl ActionSet {
-    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
-        Some(Self {
-            features: keys.or_default("features"),
-            actions: keys.tables("actions", Action::read),
-        })
+table! {
+    /// Features and actions that several experiences share.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    #[non_exhaustive]
+    pub struct ActionSet {
+        /// Names of the game's optional parts, which it loads before any action.
+        pub features: Vec<String>;
+        /// What each kind of actor is given, in order.
+        pub actions: Vec<Action> [from = |keys| keys.tables("actions", Action::read)];
     }
 }
 
-/// What a kind of pawn is, and what its player can do.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PawnData {
-    /// The game's name for the type of body.
-    pub body: String,
-    /// Granted to its player.
-    pub ability_sets: Vec<AbilitySetId>,
-    /// The relationships between its player's abilities.
-    pub relationships: Option<RelationshipsId>,
-    /// From the engine's input actions to input tags, sorted by action.
-    pub inputs: Vec<(String, Tag)>,
-    /// The engine's name for its camera.
-    pub camera: Option<String>,
-}
-
-impl PawnData {
-    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
-        Some(Self {
-            ability_sets: keys.or_default("ability_sets"),
-            relationships: keys.optional("relationships"),
-            inputs: keys.pairs("inputs"),
-            camera: keys.optional("camera"),
-            body: keys.required("body")?,
-        })
+table! {
+    /// What a kind of pawn is, and what its player can do.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct PawnData {
+        /// Granted to its player.
+        pub ability_sets: Vec<AbilitySetId>;
+        /// The relationship table of its player.
+        pub relationships: Option<RelationshipsId>;
+        /// From the engine's input actions to input tags, as in fire = "Input.Fire", sorted by action.
+        pub inputs: Vec<(String, Tag)> [read = pairs];
+        /// The engine's name for its camera.
+        pub camera: Option<String>;
+        /// The game's name for the type of body.
+        pub body: String [required];
     }
 }
 
-/// A mode of play.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Experience {
-    /// The pawn that players get unless the game picks another.
-    pub pawn: Option<Def<PawnData>>,
-    own: ActionSet,
-    action_sets: Vec<Def<ActionSet>>,
+table! {
+    /// A mode of play.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Experience {
+        /// The pawn that players get unless the game picks another.
+        pub pawn: Option<Def<PawnData>>;
+        /// The sets that it shares with other experiences.
+        action_sets: Vec<Def<ActionSet>>;
+        own: ActionSet [inline = ActionSet::read_keys];
+    }
 }
 
 impl Experience {
-    pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
-        let (pawn, action_sets) = (keys.optional("pawn"), keys.or_default("action_sets"));
-        Some(Self { pawn, action_sets, own: ActionSet::read(keys)? })
-    }
-
     fn sets<'a>(&'a self, content: &'a Content) -> impl Iterator<Item = &'a ActionSet> {
         std::iter::once(&self.own)
             .chain(self.action_sets.iter().filter_map(|&set| content.get(set).ok()))

@@ -18,7 +18,7 @@ use crate::{Def, Definition, Keys, Named, Registry};
 /// second call does no harm, even on a registry that is merged with this one.
 pub fn register(registry: &mut Registry) {
     let mut plain = Registry::new();
-    register_tables(&mut plain, PawnData::read);
+    register_tables(&mut plain, PawnData::read_keys);
     // These must not replace tables that check bodies.
     plain.tables.values_mut().for_each(|(_, table)| table.is_fallback = true);
     registry.merge(&plain);
@@ -28,7 +28,7 @@ pub fn register(registry: &mut Registry) {
 /// a pawn's `body` must name one. Of two such calls, the later decides.
 pub fn register_with_bodies<B: Definition>(registry: &mut Registry) {
     register_tables(registry, |keys| {
-        let pawn = PawnData::read(keys)?;
+        let pawn = PawnData::read_keys(keys)?;
         if Def::<B>::all(keys.reader().vocabulary).next().is_some() {
             keys.optional::<Def<B>>("body")?;
         }
@@ -37,9 +37,15 @@ pub fn register_with_bodies<B: Definition>(registry: &mut Registry) {
 }
 
 fn register_tables(registry: &mut Registry, read_pawn: fn(&mut Keys<'_, '_>) -> Option<PawnData>) {
+    registry.glossaries.push(
+        "file.prowess: Experiences, and the tables that they are made of.
+           experiences: What a mode's actors are given, by name.
+           action_sets: Parts that experiences share, by name.
+           pawns: Kinds of body for players, by name.",
+    );
     registry
-        .table("prowess.experiences", Experience::read)
-        .table("prowess.action_sets", ActionSet::read)
+        .table("prowess.experiences", Experience::read_keys)
+        .table("prowess.action_sets", ActionSet::read_keys)
         .table("prowess.pawns", read_pawn)
         .state_visible_to::<apply::Applied>("prowess.experience", crate::Visibility::Server);
 }

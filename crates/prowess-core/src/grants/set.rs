@@ -54,10 +54,7 @@ impl AbilitySetDef {
     }
 }
 
-from_table!(Grant short for "ability", |keys| {
-    let (level, input) = (keys.optional("level").unwrap_or(1.0), keys.optional("input"));
-    Some(Self { level, input, ..Self::new(keys.required("ability")?) })
-});
+from_table!(Grant short for "ability");
 
 fn open_grant(sim: &mut Sim<'_>, slot: Slot, presence: Item) -> Serial {
     let serial = sim.edit(slot).extras.edit().last_set.advance();

@@ -66,13 +66,50 @@ fn moment(keys: &mut Keys<'_, '_>, key: &'static str, length: Time) -> Option<Ti
     keys.check_range(key, at.seconds(), 0.0..=length.seconds()).then_some(at)
 }
 
+keys! {
+    const MONTAGE for Montage.fields {
+        /// Seconds at rate 1.
+        length => set(into f64);
+        /// Seconds of fading in.
+        blend_in => set(into f64);
+        /// Seconds of fading out, before its end.
+        blend_out => set(into f64);
+        /// Gameplay events that the actor gets as it plays.
+        markers;
+        /// Named parts, of which the first must be at 0.
+        sections => push section(Section);
+    }
+}
+
+keys! {
+    const MARKER {
+        /// The place, in seconds.
+        at;
+        /// The event's tag.
+        event;
+    }
+}
+
+keys! {
+    const SECTION for Section.0 {
+        /// What steps and other sections call it.
+        name;
+        /// Where it starts, in seconds.
+        at;
+        /// The section that comes after it, or "end". The default is the one that follows.
+        next => set(into String);
+    }
+}
+
 from_table!(MontageDef, |keys| {
+    keys.describe(&MONTAGE);
     let length = keys.required("length").unwrap_or(Time::NEVER);
     if length < Time::SHORTEST {
         keys.reject("length", "`length` must be a positive number of seconds");
     }
     let marker = |node: &Node, reader: &mut Reader<'_>| {
         reader.table(node, |keys| {
+            keys.describe(&MARKER);
             keys.require("at");
             let (at, event) = (moment(keys, "at", length), keys.required("event"));
             Some(Marker { at: at?, event: event? })
@@ -96,6 +133,7 @@ from_table!(MontageDef, |keys| {
 fn sections(list: &Node, reader: &mut Reader<'_>, length: Time) -> Option<Vec<Section>> {
     let section = |node: &Node, reader: &mut Reader<'_>| {
         reader.table(node, |keys| {
+            keys.describe(&SECTION);
             keys.require("at");
             let (name, start) =
                 (keys.required::<Spanned<String>>("name"), moment(keys, "at", length));

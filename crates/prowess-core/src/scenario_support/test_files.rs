@@ -111,7 +111,7 @@ fn definitions(root: &Node) -> BTreeMap<String, Span> {
             let is_dotted_curve =
                 section.key == "curves" && members.clone().all(|it| it.node.table().is_some());
             // A game's own tables have a namespace, so their names lie one level deeper.
-            if is_dotted_curve || !SECTIONS.contains(&section.key.as_str()) {
+            if is_dotted_curve || !SECTIONS.names.contains(&section.key.as_str()) {
                 found.extend(members.map(|it| (format!("{name}.{}", it.key), it.key_span)));
                 continue;
             }

@@ -10,7 +10,9 @@ use prowess_schema::{SAMPLE_TEXT, entry};
 use crate::abilities::{AbilityDef, Program, Relationships};
 use crate::attributes::AttributeDef;
 use crate::clocks::ClockDef;
-use crate::content::{FromContent, Keys, Note, Reader, SAMPLE_NAME, SECTIONS, Settings, pairs};
+use crate::content::{
+    FromContent, Keys, Note, OTHER_KEYS, Reader, SAMPLE_NAME, SECTIONS, Settings, pairs,
+};
 use crate::effects::{AffixDef, EffectDef, Response};
 use crate::formula::{NamedFormula, VariableType, Written};
 use crate::grants::AbilitySetDef;
@@ -28,10 +30,11 @@ pub(super) fn sample_content(registry: &Registry) -> Content {
     let tags = names.map(|tag| Value::Text(tag.into()));
     let tags = nest(Value::List(tags.map(|tag| Node::new(tag, Span::Nowhere)).into()), "tags");
     // Each holds a table, which is an attribute in a set and an unknown key anywhere else.
-    let sections = SECTIONS.map(|section| format!("{section}.{SAMPLE_NAME}.{SAMPLE_NAME}"));
+    let sections =
+        SECTIONS.names.iter().map(|section| format!("{section}.{SAMPLE_NAME}.{SAMPLE_NAME}"));
     let tables =
         registry.tables.keys().flat_map(|table| names.map(|name| format!("{table}.{name}")));
-    let documents = sections.into_iter().chain(tables).map(|path| define(&path)).chain([tags]);
+    let documents = sections.chain(tables).map(|path| define(&path)).chain([tags]);
     let documents = documents.map(|document| Node::new(document, Span::Nowhere));
     crate::content::compile(documents.collect(), registry.clone(), &mut Vec::new())
 }
@@ -41,14 +44,18 @@ where
     Registry: ScenarioFormat<S>,
 {
     reader.table(node, |keys| {
+        keys.describe(&SECTIONS);
+        keys.describe(&OTHER_KEYS);
         keys.optional::<u32>("format");
         keys.optional::<Vec<Include>>("include");
         keys.optional::<Vec<String>>("tags");
         keys.table("redirects", |keys| {
             let kinds = content.vocabulary.kinds().filter_map(|kind| kind.key.split('.').next());
             for kind in kinds {
+                keys.help(kind, "From the old name of a definition of this kind to its new one.");
                 within(keys, kind, |node, reader| each(node, reader, true, String::read));
             }
+            keys.help("tags", "From an old tag to its replacement.");
             keys.with("tags", pairs::<String, Tag>)
         });
         keys.optional::<ByName<Written>>("constants");
@@ -72,7 +79,7 @@ where
         keys.with("scenario", |node, reader| Registry::read(node, content, None, reader));
         registered_tables(keys, &content.vocabulary.registry);
         // A section that is missing above is at least allowed.
-        SECTIONS.into_iter().for_each(|section| _ = keys.with(section, |_, _| Some(())));
+        SECTIONS.names.iter().for_each(|section| _ = keys.with(section, |_, _| Some(())));
         Some(())
     });
 }
@@ -87,7 +94,7 @@ fn registered_tables(keys: &mut Keys<'_, '_>, registry: &Registry) {
                 {
                     let definition = |node: &Node, reader: &mut Reader<'_>| {
                         reader.table(node, |keys| {
-                            keys.with("extends", |_, _| Some(()));
+                            keys.allow_extends();
                             factory.make(keys)
                         })
                     };

@@ -37,8 +37,7 @@ impl Registry {
             file::read::<S>(file, &content, &mut reader);
             reader.survey.map(|survey| survey.notes.into_inner()).unwrap_or_default()
         };
-        let glossaries =
-            [&[include_str!("glossary.txt"), Self::GLOSSARY], &self.glossaries[..]].concat();
+        let glossaries = [&[Self::GLOSSARY], &self.glossaries[..]].concat();
         prowess_schema::json_schema(&read, &glossaries)
     }
 }

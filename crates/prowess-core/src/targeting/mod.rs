@@ -15,6 +15,7 @@ pub(crate) use filter::{Filter, is_in_sight, trace};
 pub(crate) use geometry::{degrees_between, sweep, turned, turned_towards, within};
 pub(crate) use interaction::may_find;
 pub use rewind::Rewind;
+pub(crate) use search::SEARCH;
 pub use search::Shape;
 pub(crate) use search::{Extent, Nearby, Search};
 pub(crate) use space::box_around;

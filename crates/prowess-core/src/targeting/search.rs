@@ -74,8 +74,40 @@ pub(crate) struct Search {
     must_order: bool,
 }
 
+keys! {
+    pub(crate) const SEARCH for Step.0, Aura.0 {
+        /// How far it reaches, in metres.
+        range => set(into Magnitude);
+        /// Takes the actors within this many metres of the place that was found.
+        area => set(into Magnitude);
+        /// A cone's whole angle, in degrees.
+        angle => set(into Magnitude);
+        /// A beam's whole width, in metres.
+        width => set(into Magnitude);
+        /// Whose side a target may be on.
+        side => set(Side);
+        /// A condition on a target's tags, or a formula about it.
+        filter => set(into String);
+        /// How many targets to keep.
+        most => set(u32);
+        /// Which come first: `nearest`, `farthest`, `random`, or the lowest of a formula about each.
+        sort;
+        /// The places to search from, in place of the owner's.
+        around;
+        /// The place to point at, in place of the owner's aim.
+        toward;
+        /// The actors to choose from, in place of a search.
+        among;
+        /// Actors to leave out.
+        without;
+        /// Whether it also finds what is not targetable, such as projectiles.
+        untargetable;
+    }
+}
+
 impl Search {
     pub(crate) fn read(keys: &mut Keys<'_, '_>, shape: Shape) -> Self {
+        keys.describe(&SEARCH);
         if shape != Shape::Chosen {
             keys.require("range");
         }

@@ -155,6 +155,11 @@ steps! {
         /// Moves the owner along its aim, or to a place, and waits until it gets there.
         Dash = "dash" => dash() {
             step: Box<MotionStep> [inline = |keys| MotionStep::read(keys, "dash")];
+        } indirect {
+            /// Whether the run waits for the dash to end. The default is true.
+            wait;
+            /// The local that gets 1 if something stopped it early.
+            into;
         }
         /// Moves the targets away from the owner.
         Push = "push" => push() {
@@ -227,6 +232,15 @@ steps! {
         /// Sets a local or a variable, which later formulas read by name.
         Set = "set" => set(local: [into String], value: [into Magnitude]) {
             step: Box<Assignment> [inline = Assignment::read];
+        } indirect {
+            /// A local, which is made if it is new. It lasts as long as the run.
+            local;
+            /// A variable of the handler's effect, or one in `[variables]`.
+            variable;
+            /// The actor whose row of a `table` is set.
+            for;
+            /// Its new value.
+            value;
         }
         /// Draws a random number.
         Roll = "roll" => roll(into: [into String]) {
@@ -267,6 +281,7 @@ steps! {
         }
         /// Applies the effects that the owner carries.
         Deliver = "deliver" => deliver() {
+            /// Who gets them. The default is the targets.
             to: Who [default = Recipient::Targets.into()];
         }
         /// Removes the owner from the world.

@@ -33,10 +33,6 @@ pub(super) enum Place {
 
 impl Assignment {
     pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
-        keys.help("local", "A local, which is made if it is new. It lasts as long as the run.");
-        keys.help("variable", "A variable of the handler's effect, or one in `[variables]`.");
-        keys.help("for", "The actor whose row of a `table` is set.");
-        keys.help("value", "Its new value.");
         keys.require("value");
         if keys.has("variable") {
             keys.forbid(&["local"], "no `variable` beside it");

@@ -1,22 +1,41 @@
 //! Flattening nested steps into a [`Program`].
 
 use super::action::Action;
-use super::assign::Assignment;
-use super::fly::Fly;
+use super::control::Control;
 use super::program::{Branch, Instruction, Op, Program};
 use super::until::{Confirmation, Until, Wait};
 use crate::abilities::Ending;
-use crate::clocks::ClockChoice;
 use crate::content::{Keys, Note, Reader, words};
-use crate::formula::{Expr, Operation, Operator, ScopeKind, Variable, read_test};
+use crate::formula::ScopeKind;
 use crate::limits;
 use crate::source::{Node, Problem};
 use crate::tags::TagSet;
 
-const CONTROL: [&str; 12] = [
-    "fly", "for_each", "call", "if", "repeat", "while", "loop", "break", "race", "parallel",
-    "scope", "end",
-];
+keys! {
+    const SHARED for Step.0 {
+        /// Who gets it: a word such as `target`, or a formula. The default is the owner.
+        to => set(Recipient);
+        /// Whose it takes: a word such as `target`, or a formula. The default is the owner.
+        from => set(Recipient);
+        /// Whom it acts on: a word such as `target`, or a formula. The default is the owner.
+        on => set(Recipient);
+        /// Picks effects by their definition.
+        effect => set(into String);
+        /// Picks effects by a query.
+        matching => set(into Query);
+        /// Picks an ability by name.
+        ability => set(into String);
+        /// How long to wait before giving up.
+        timeout => set(into Magnitude);
+        /// Steps to run if it gives up.
+        on_timeout => extend(steps);
+        /// What it counts, which is a clock's turns, or "own" or "world" seconds.
+        clock => set(into String);
+        /// The local that gets its result.
+        into => set into_local(into String);
+    }
+}
+
 /// The steps that only the run of an ability can take.
 const OF_ABILITIES: [&str; 4] = ["commit", "set_group", "set_cancellable", "confirm_targets"];
 
@@ -39,7 +58,7 @@ pub(crate) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize>
 }
 
 fn step_names(registry: &crate::Registry) -> impl Iterator<Item = &str> {
-    let built_in = CONTROL.iter().chain(Action::NAMES).chain(Until::NAMES).copied();
+    let built_in = Control::NAMES.iter().chain(Action::NAMES).chain(Until::NAMES).copied();
     built_in.chain(registry.steps.keys().map(String::as_str))
 }
 
@@ -53,9 +72,9 @@ pub(super) struct Compiler {
     pub(super) program: Program,
     pub(super) branch: Option<usize>,
     /// The `break`s of the innermost loop, unless a branch lies between here and there.
-    breaks: Option<Vec<usize>>,
+    pub(super) breaks: Option<Vec<usize>>,
     /// What the steps in hand are, if they cannot wait.
-    at_once: Option<&'static str>,
+    pub(super) at_once: Option<&'static str>,
     depth: usize,
     /// How many lists of steps it has met. A call of an empty routine takes time but no instruction.
     lists: usize,
@@ -92,7 +111,7 @@ impl Compiler {
         self.here() - 1
     }
 
-    fn land(&mut self, from: usize) {
+    pub(super) fn land(&mut self, from: usize) {
         self.program.code[from].jump = self.here();
     }
 
@@ -171,42 +190,8 @@ impl Compiler {
         }
     }
 
-    /// Compiles the steps under `key` out of the way, for a step that runs them at once itself.
-    fn aside(&mut self, keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
-        if !keys.has(key) {
-            return keys.with(key, |_, _| None);
-        }
-        let skip = self.emit(Op::Jump);
-        let outer = (self.at_once.replace("`each`"), self.breaks.take());
-        self.block(keys, key);
-        (self.at_once, self.breaks) = outer;
-        self.emit(Op::Finish);
-        self.land(skip);
-        Some(skip + 1)
-    }
-
-    fn flight(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
-        keys.help(
-            "do",
-            "Moves the owner along its aim until something stops it, which becomes the target.",
-        );
-        if keys.has("to") {
-            keys.forbid(&["gravity", "bounce", "homing"], "a flight with no `to`");
-        }
-        if keys.has("to") && !keys.has("each") {
-            keys.forbid(&["radius", "side", "filter"], "`each`, or a flight with no `to`");
-        }
-        let (fly, each) = (Fly::read_keys(keys), self.aside(keys, "each"));
-        let mut fly = fly?;
-        fly.each = each;
-        self.emit(Op::Registered(std::sync::Arc::new(fly)));
-        Some(())
-    }
-
     /// The run waits for its owner's own dash, where it can.
     fn dash(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
-        keys.help("wait", "Whether the run waits for the dash to end. The default is true.");
-        keys.help("into", "The local that gets 1 if something stopped it early.");
         let (dash, into) = (Action::read("dash", keys), local(keys, "into"));
         let waits = keys.optional("wait").unwrap_or(!keys.has("on")) && self.at_once.is_none();
         self.emit(Op::Act(dash?));
@@ -234,30 +219,15 @@ impl Compiler {
         };
         let name = name.as_str();
         self.check_place(name, keys);
+        if !name.contains('.') {
+            keys.describe(&SHARED);
+        }
         match name {
-            "if" => self.conditional(keys),
-            "repeat" | "while" | "loop" => self.repetition(name, keys),
-            "break" => {
-                let jump = self.emit(Op::Jump);
-                match &mut self.breaks {
-                    Some(breaks) => breaks.push(jump),
-                    None => keys.reject("do", "`break` needs a loop around it, in the same branch"),
-                }
-            }
-            "race" | "parallel" => self.fork(name == "race", keys),
-            "scope" => {
-                keys.require("steps");
-                self.alone(|compiler| compiler.scope(keys, "tags"));
-            }
-            "end" => {
-                let is_cancelled = keys.or_default("cancelled");
-                self.emit(Op::End(if is_cancelled { Ending::Cancelled } else { Ending::Finished }));
-            }
             "target" => self.targeting(keys),
-            "fly" => self.flight(keys)?,
             "dash" => self.dash(keys)?,
-            "for_each" => self.for_each(keys),
-            "call" => self.call(keys)?,
+            _ if Control::NAMES.contains(&name) => {
+                self.control(Control::read(name, keys)?, keys)?
+            }
             _ if Until::NAMES.contains(&name) => self.wait(name, keys),
             _ if Action::NAMES.contains(&name) => _ = self.emit(Op::Act(Action::read(name, keys)?)),
             _ => self.registered(name, keys)?,
@@ -278,64 +248,6 @@ impl Compiler {
         })
     }
 
-    fn test(&mut self, keys: &mut Keys<'_, '_>) -> usize {
-        keys.require("test");
-        self.emit(Op::JumpUnless(keys.with("test", read_test).unwrap_or(Expr::Number(0.0))))
-    }
-
-    fn conditional(&mut self, keys: &mut Keys<'_, '_>) {
-        keys.require("then");
-        let test = self.test(keys);
-        self.block(keys, "then");
-        let skip = self.emit(Op::Jump);
-        self.land(test);
-        self.block(keys, "else");
-        self.land(skip);
-    }
-
-    fn repetition(&mut self, name: &str, keys: &mut Keys<'_, '_>) {
-        keys.require("steps");
-        if name != "repeat" {
-            let top = self.here();
-            let exit = (name == "while").then(|| self.test(keys));
-            return self.lap(top, exit, |compiler| _ = compiler.block(keys, "steps"));
-        }
-        let [limit, count] = [(); 2].map(|()| add_local(keys.reader(), String::new()));
-        let times = keys.required("times").unwrap_or(Expr::Number(0.0));
-        self.emit(Assignment::number(limit, times));
-        self.emit(Assignment::number(count, Expr::Number(0.0)));
-        let [done, wanted] = [count, limit].map(|at| Expr::Variable(Variable::Local(at)));
-        let fits = Operator::Function(|done, wanted| f64::from(done + 1.0 <= wanted));
-        let has_more = done.clone().then(Operation::Binary(fits, wanted));
-        let top = self.emit(Op::JumpUnless(has_more));
-        let clock = ClockChoice::read_for(keys, &["every"]);
-        if !keys.has("every") {
-            keys.forbid(&["clock"], "`every`");
-        }
-        self.lap(top, Some(top), |compiler| {
-            if let Some(interval) = keys.with("every", crate::abilities::read::seconds) {
-                let on_first_lap = compiler.emit(Op::JumpUnless(done.clone()));
-                compiler.emit(Op::Wait(Wait {
-                    cancels_run: false,
-                    until: Until::Time {},
-                    limit: Some(interval),
-                    clock,
-                    into: None,
-                }));
-                compiler.land(on_first_lap);
-                if let Some(place) = compiler.at_once {
-                    keys.reject("every", format!("{place} runs at once, so it cannot wait"));
-                }
-            }
-            let value = done.clone().then(Operation::Binary(Operator::Add, Expr::Number(1.0)));
-            compiler.emit(Assignment::number(count, value));
-            if let Some(into) = local(keys, "into") {
-                compiler.emit(Assignment::number(into, done));
-            }
-            compiler.block(keys, "steps");
-        });
-    }
-
     /// Compiles a loop's body and its way back to `top`, then lands `exit` and the breaks after it.
     pub(super) fn lap(&mut self, top: usize, exit: Option<usize>, body: impl FnOnce(&mut Self)) {
         let outer = self.breaks.replace(Vec::from_iter(exit));
@@ -347,7 +259,7 @@ impl Compiler {
         }
     }
 
-    fn branch(&mut self, body: impl FnOnce(&mut Self, usize)) -> usize {
+    pub(super) fn branch(&mut self, body: impl FnOnce(&mut Self, usize)) -> usize {
         let id = self.program.branches.len();
         let (parent, breaks) = (self.branch.replace(id), self.breaks.take());
         self.program.branches.push(Branch { start: self.here(), parent, ..Branch::default() });
@@ -358,7 +270,7 @@ impl Compiler {
         id
     }
 
-    fn scope(&mut self, keys: &mut Keys<'_, '_>, tags_key: &'static str) -> usize {
+    pub(super) fn scope(&mut self, keys: &mut Keys<'_, '_>, tags_key: &'static str) -> usize {
         self.branch(|compiler, id| {
             compiler.block(keys, "steps");
             compiler.emit(Op::Finish);
@@ -371,7 +283,7 @@ impl Compiler {
         })
     }
 
-    fn forked(
+    pub(super) fn forked(
         &mut self,
         is_race: bool,
         winner: Option<usize>,
@@ -383,22 +295,8 @@ impl Compiler {
         self.land(fork);
     }
 
-    fn alone(&mut self, branch: impl FnOnce(&mut Self) -> usize) {
+    pub(super) fn alone(&mut self, branch: impl FnOnce(&mut Self) -> usize) {
         self.forked(false, None, |compiler| vec![branch(compiler)]);
-    }
-
-    fn fork(&mut self, is_race: bool, keys: &mut Keys<'_, '_>) {
-        keys.require("branches");
-        if keys.node().get("branches").and_then(Node::list).is_some_and(<[_]>::is_empty) {
-            keys.reject("branches", "`branches` needs at least one list of steps");
-        }
-        let winner = if is_race { local(keys, "into") } else { None };
-        self.forked(is_race, winner, |compiler| {
-            let compile = |steps: &Node, reader: &mut Reader<'_>| {
-                Some(compiler.branch(|compiler, _| compiler.steps(steps, reader)))
-            };
-            keys.with("branches", |list, reader| reader.list(list, compile)).unwrap_or_default()
-        });
     }
 
     fn wait(&mut self, name: &str, keys: &mut Keys<'_, '_>) {

@@ -6,6 +6,7 @@ mod assign;
 mod branch;
 mod cast;
 mod compile;
+mod control;
 mod fly;
 mod inspect;
 mod interpret;

@@ -35,17 +35,24 @@ pub(super) struct Pick {
     into: Option<usize>,
 }
 
+keys! {
+    const PICK {
+        /// Picks effects by their definition, or gives them as a formula, such as `this`.
+        effect;
+        /// Picks only what these actors applied, such as `self`.
+        source;
+        /// Which come first: `oldest`, `newest`, `random`, or the lowest of a formula about `it`.
+        sort;
+        /// How many to pick on each actor.
+        most;
+        /// The local that gets how many were picked.
+        into;
+    }
+}
+
 impl Pick {
     pub(super) fn read(keys: &mut Keys<'_, '_>) -> Option<Self> {
-        keys.help(
-            "effect",
-            "Picks effects by their definition, or gives them as a formula, such as `this`.",
-        );
-        keys.help("matching", "Picks effects by a query.");
-        keys.help("source", "Picks only what these actors applied, such as `self`.");
-        keys.help("sort", "Which come first: `oldest`, `newest`, `random`, or the lowest of a formula about `it`.");
-        keys.help("most", "How many to pick on each actor.");
-        keys.help("into", "The local that gets how many were picked.");
+        keys.describe(&PICK);
         let (mut query, mut among): (Query, _) = (keys.or_default("matching"), None);
         let is_in_handler = keys.reader().scope.handled().is_some();
         let mut is_this = false;

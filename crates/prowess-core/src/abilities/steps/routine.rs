@@ -9,6 +9,15 @@ use crate::formula::{
 };
 use crate::source::{Entry, Node, Problem, index};
 
+keys! {
+    const ROUTINE {
+        /// Its parameters, each with the value that it has unless a call gives another.
+        params;
+        /// What a `call` step runs.
+        steps;
+    }
+}
+
 impl Compiler {
     /// A list that no formula can name.
     fn hidden_list(&self, purpose: &str) -> Name {
@@ -16,10 +25,6 @@ impl Compiler {
     }
 
     pub(super) fn for_each(&mut self, keys: &mut Keys<'_, '_>) {
-        keys.help("do", "Runs steps for each item of a list, in order.");
-        keys.help("in", "The list. The default is the run's targets.");
-        keys.help("as", "The local that holds each item. Without it, that is `it`, and an actor is also the target.");
-        keys.help("into", "The local that gets the lap, from 1.");
         keys.require("steps");
         let list = keys.with("in", list_of(Kind::Empty)).unwrap_or(List::TARGETS);
         let label = keys.optional::<Spanned<String>>("as");
@@ -63,9 +68,6 @@ impl Compiler {
     }
 
     pub(super) fn call(&mut self, keys: &mut Keys<'_, '_>) -> Option<()> {
-        keys.help("do", "Runs the steps of a routine.");
-        keys.help("routine", "Its name in `[routines]`.");
-        keys.help("params", "Values in place of the routine's own.");
         let name = keys.required::<Spanned<String>>("routine");
         let given = keys.with("params", |node, reader| {
             reader.note(node, || Note::Map { dotted: false });
@@ -142,11 +144,7 @@ impl Compiler {
             return Some(());
         }
         reader.table(node, |keys| {
-            keys.help(
-                "params",
-                "Its parameters, each with the value that it has unless a call gives another.",
-            );
-            keys.help("steps", "What a `call` step runs.");
+            keys.describe(&ROUTINE);
             keys.with("params", |node, reader| {
                 reader.note(node, || Note::Map { dotted: false });
                 let all = node.table().or_else(|| reader.mismatch(node, "a table"))?;

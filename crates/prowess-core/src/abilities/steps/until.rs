@@ -75,7 +75,12 @@ table! {
 steps! {
     pub(super) enum Until {
         /// Waits for a time.
-        Time = "wait" => wait(seconds: [into Magnitude]) {}
+        Time = "wait" => wait(seconds: [into Magnitude]) {} indirect {
+            /// How long, or "infinite".
+            seconds;
+            /// How many turns of `clock`.
+            turns;
+        }
         /// Waits for a press of the ability's input.
         Press = "wait_press" => wait_press() {
             /// A press that came up to this many seconds earlier counts.
@@ -84,7 +89,10 @@ steps! {
         /// Waits for a release of the ability's input.
         Release = "wait_release" => wait_release() {}
         /// Waits for the controller to confirm.
-        Confirm = "wait_confirm" => wait_confirm() {}
+        Confirm = "wait_confirm" => wait_confirm() {} indirect {
+            /// Steps for when it backs out or the time is up. Without them the run is cancelled.
+            on_cancel => extend(steps);
+        }
         /// Waits for the controller to back out.
         Cancel = "wait_cancel" => wait_cancel() {}
         /// On a client, waits until the server has come this far.
@@ -142,12 +150,24 @@ steps! {
         /// Plays a montage, and waits for it.
         Montage = "play_montage" => play_montage(montage: [into String]) {
             play: Box<PlayMontage> [inline = PlayMontage::read_keys];
+        } indirect {
+            /// Steps for when it is interrupted or times out. Without them the run is cancelled.
+            on_interrupted => extend(steps);
         }
         /// Replaces the run's targets.
         Targets = "target" => target(shape: [Shape]) {
             search: Box<Search> [from = shaped_search];
             /// What makes it search. The default is to do so at once.
             confirm: Confirmation => set(Confirmation);
+        } indirect {
+            /// Where to look. The default is what the controller has chosen or, with `area`, the run's targets.
+            shape;
+            /// A lasting cue that is held while it waits.
+            reticle => set(into String);
+            /// Steps to run after each confirmation, after which it waits again.
+            each => extend(steps);
+            /// Steps for when the controller backs out or the time is up.
+            on_cancel;
         }
     }
 }
