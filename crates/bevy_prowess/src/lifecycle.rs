@@ -8,7 +8,7 @@ use prowess::{Content, TickRate};
 use crate::events::{ActorDespawned, ComponentsDropped, SimulationStarted};
 use crate::sets::TickSchedule;
 use crate::tick::Registered;
-use crate::{Actor, Simulation, actors, content, cues};
+use crate::{Actor, BoundActor, Simulation, actors, content, cues};
 
 #[derive(Resource, Default)]
 pub(crate) struct Lifecycle {
@@ -65,14 +65,19 @@ fn despawn_stale_entities(ecs: &mut World) {
     let stale: Vec<_> = query
         .iter(ecs)
         .filter(|&(entity, _)| successor.and_then(|simulation| simulation.id(entity)).is_none())
-        .filter_map(|(entity, actor)| Some((entity, actor.id()?)))
+        .filter_map(|(entity, actor)| Some((entity, actor.id()?, actor.is_borrowed)))
         .collect();
     cues::stop(ecs);
-    for (entity, id) in stale {
+    for (entity, id, is_borrowed) in stale {
         ecs.trigger(ActorDespawned { entity, id });
         ecs.flush();
         if ecs.get::<Actor>(entity).is_some_and(|actor| actor.id() == Some(id)) {
             Actor::dismiss(ecs, entity);
+        } else if !is_borrowed && let Ok(mut corpse) = ecs.get_entity_mut(entity) {
+            // The next world gives that id to another actor.
+            if corpse.get() == Some(&BoundActor(id)) {
+                corpse.remove::<BoundActor>();
+            }
         }
     }
 }

@@ -137,6 +137,23 @@ fn at_144_frames_a_second_a_character_moves_on_every_frame_for_both_clients() {
 }
 
 #[test]
+fn a_clients_projectile_stops_at_a_wall_as_the_servers_does() {
+    let mut network = network();
+    let (id, hero) = join(&mut network);
+    act(network.client(id), |actors| {
+        actors.set_aim(hero, Vec3::X).and(actors.request(hero, "Shoot", None))
+    });
+    let mut farthest = 0.0_f32;
+    for _ in 0..90 {
+        network.update();
+        let world = network.client(id).resource::<Simulation>().world();
+        farthest = world.actors().filter_map(|it| Some(it.position()?.x)).fold(farthest, f32::max);
+    }
+    assert!((YARD - 1.0..=YARD).contains(&farthest), "{farthest}");
+    assert_eq!(network.stats(id).corrections, 0);
+}
+
+#[test]
 fn a_knockback_slides_along_a_wall_that_it_grazes_and_ends_against_one_that_it_meets() {
     for (from, is_dazed, z) in [([6.0, -1.0], false, 8.0_f32.sqrt()), ([6.0, 0.0], true, 0.0)] {
         let mut network = network();

@@ -62,7 +62,7 @@ fn check_content(
 
 fn receive_views(
     (mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>),
-    views: Query<(Entity, Ref<PublicView>, &Fingerprint, Has<BoundActor>)>,
+    views: Query<(Entity, Ref<PublicView>, &Fingerprint, Option<&BoundActor>)>,
     own: Query<&PublicView, With<OwnViews>>,
     mut lost: RemovedComponents<OwnViews>,
     mut commands: Commands,
@@ -70,7 +70,7 @@ fn receive_views(
     let Some((world, ledger)) = simulation.as_rollback_mut() else { return };
     let has_lost_control = lost.read().count() > 0;
     let own_fingerprint = Fingerprint::of(world);
-    for (entity, view, fingerprint, is_bound) in &views {
+    for (entity, view, fingerprint, bound) in &views {
         // A new simulation lacks the actors that have not changed since the last had them.
         let is_due = view.is_changed() || has_lost_control || world.actor(view.actor).is_err();
         if !is_due || *fingerprint != own_fingerprint {
@@ -78,6 +78,8 @@ fn receive_views(
         }
         progress.tick_offset = Some(view.tick_offset);
         let is_own = own.iter().any(|own| own.actor == view.root);
+        let is_bound = bound == Some(&BoundActor(view.actor));
+        bound.filter(|_| !is_bound).into_iter().for_each(|old| forget_replica(world, old.0));
         // A summon of its own has had an entity since it was predicted.
         if !is_bound && (!is_own || view.actor == view.root) {
             commands.entity(entity).insert(BoundActor(view.actor));
@@ -100,12 +102,20 @@ fn forget(
     removed: On<Remove, PublicView>,
     views: Query<&PublicView>,
     mut simulation: If<ResMut<Simulation>>,
+    mut commands: Commands,
 ) {
     if let Some((view, (world, _))) =
         views.get(removed.entity).ok().zip(simulation.as_rollback_mut())
-        && world.actor(view.actor).is_ok_and(|actor| actor.role() == Role::Replica)
     {
-        world.forget(view.actor);
+        forget_replica(world, view.actor);
+        commands.entity(removed.entity).try_remove::<BoundActor>();
+    }
+}
+
+/// A predicted actor goes with the [`OwnViews`] that hold it.
+fn forget_replica(world: &mut prowess::World, id: ActorId) {
+    if world.actor(id).is_ok_and(|actor| actor.role() == Role::Replica) {
+        world.forget(id);
     }
 }
 

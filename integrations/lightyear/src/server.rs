@@ -28,7 +28,20 @@ pub(crate) fn plugin(app: &mut App) {
     let after = write_views.after(ProwessSystems::Last);
     app.init_resource::<Written>()
         .add_systems(FixedUpdate, (before, after).run_if(is_authority))
-        .add_observer(write_events);
+        .add_observer(write_events)
+        .add_observer(withdraw_views);
+}
+
+/// An entity may outlive its actor, as a corpse, or be given another.
+fn withdraw_views(
+    gone: On<Discard, Actor>,
+    simulation: If<Res<Simulation>>,
+    mut commands: Commands,
+) {
+    type Public = (PublicView, Fingerprint, RecentEvents<false>);
+    if simulation.is_authority() {
+        commands.entity(gone.entity).try_remove::<(Public, Owner, OwnViews, RecentEvents<true>)>();
+    }
 }
 
 type Control<'a> = (Entity, AnyOf<(&'a ControlledBy, &'a Owner)>);

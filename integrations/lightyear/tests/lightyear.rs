@@ -338,3 +338,32 @@ fn a_client_with_a_new_simulation_gets_the_idle_actors_unless_its_content_differ
         assert_eq!([actors, links], [usize::from(is_accepted); 2]);
     }
 }
+
+#[test]
+fn a_corpse_is_no_actor_to_any_client_until_it_is_given_another() {
+    for frames_dead in [0, 30] {
+        let mut game = Game::new();
+        game.tap(Keys { dash: true, ..default() });
+        game.run(60);
+        let actors = |game: &Game| {
+            game.clients
+                .each_ref()
+                .map(|app| app.world().resource::<Simulation>().world().actors().count())
+        };
+        game.server.world_mut().entity_mut(game.hero).remove::<Actor>();
+        game.run(frames_dead);
+        assert!(frames_dead == 0 || actors(&game) == [0, 0]);
+
+        let ecs = game.server.world_mut();
+        ecs.entity_mut(game.hero).insert(Actor::new().with_set("Hero"));
+        let mut simulation = ecs.resource_mut::<Simulation>();
+        simulation.actor_mut(game.hero).unwrap().set_moves_itself(true).unwrap();
+        game.run(60);
+        assert_eq!(actors(&game), [1, 1]);
+        assert_eq!(game.clients.each_mut().map(state), [(300, Some(100.0), false); 2]);
+        game.tap(Keys { dash: true, ..default() });
+        game.run(2);
+        assert_eq!(state(&mut game.clients[0]).1, Some(70.0));
+        assert_eq!(state(&mut game.server).1, Some(100.0));
+    }
+}

@@ -2,7 +2,7 @@
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
-use bevy_prowess::{BoundActor, Simulation, TransformBridge};
+use bevy_prowess::{BoundActor, Simulation};
 use bevy_replicon::prelude::{AuthorizedClient, ScopeLifetime, ServerSystems};
 use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::{filters_mask::FilterBit, registry::FilterRegistry};
@@ -13,9 +13,9 @@ use crate::client_id;
 #[derive(Resource)]
 struct InterestBit(FilterBit);
 
-/// An entity that is bound to an actor, or was.
+/// An entity that is bound to an actor, or was, with that actor's last place.
 #[derive(Component, Default)]
-struct Followed;
+struct Followed(Option<Vec3>);
 
 /// The entities that a client is sent. It is `None` until all others have been hidden.
 #[derive(Component, Default)]
@@ -38,19 +38,23 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn follow_interest(
     (simulation, bit): (If<Res<Simulation>>, Res<InterestBit>),
-    bridge: Option<Res<TransformBridge>>,
-    followed: Query<(Entity, Ref<Followed>)>,
-    corpses: Query<(Entity, Option<&Transform>), (With<Followed>, Without<BoundActor>)>,
+    mut followed: Query<(Entity, &mut Followed, Option<&BoundActor>)>,
     mut clients: Query<(Entity, &mut Shown, &mut ClientVisibility)>,
 ) {
     let Some(server) = simulation.as_server() else { return };
-    let new = Vec::from_iter(followed.iter().filter(|(_, it)| it.is_added()).map(|it| it.0));
+    let (mut new, mut corpses) = (Vec::new(), Vec::new());
+    for (entity, mut place, bound) in &mut followed {
+        new.extend(place.is_added().then_some(entity));
+        match bound.map(|bound| server.world().actor(bound.0)) {
+            Some(Ok(actor)) => place.0 = actor.position(),
+            Some(Err(_)) => {}
+            None => corpses.push((entity, place.0)),
+        }
+    }
     for (connection, mut shown, mut visibility) in &mut clients {
         let client = client_id(connection);
-        let is_near = |(own, bridge): (&Transform, &TransformBridge)| {
-            server.is_in_range(client, bridge.to_metres(own.translation))
-        };
-        let corpses = corpses.iter().filter(|it| it.1.zip(bridge.as_deref()).is_none_or(is_near));
+        let corpses =
+            corpses.iter().filter(|it| it.1.is_none_or(|at| server.is_in_range(client, at)));
         let actors = server.shown_to(client).filter_map(|id| simulation.entity(id));
         let now = EntityHashSet::from_iter(actors.chain(corpses.map(|it| it.0)));
         let before = shown.0.take().unwrap_or_else(|| followed.iter().map(|it| it.0).collect());

@@ -126,7 +126,9 @@ fn a_connection_goes_on_into_the_next_match() {
 #[test]
 fn a_corpse_that_the_server_keeps_is_sent_to_the_clients_in_range() {
     for (x, is_in_range) in [(5.0, true), (40.0, false)] {
-        let mut game = Game::with_troll_at(x);
+        // Its own `Transform` is not its place.
+        let mut game = Game::with_troll_at(x - 1000.0);
+        game.server.world_mut().spawn(Transform::from_xyz(1000.0, 0.0, 0.0)).add_child(game.troll);
         game.run(60);
         game.server.add_observer(|gone: On<ActorDespawned>, mut commands: Commands| {
             commands.entity(gone.entity).remove::<Actor>();

@@ -22,7 +22,7 @@ pub struct Actor {
     id: Option<ActorId>,
     grants: Vec<StartingGrant>,
     /// The entity is another library's, which will despawn it.
-    is_borrowed: bool,
+    pub(crate) is_borrowed: bool,
 }
 
 type Text = Cow<'static, str>;

@@ -133,8 +133,7 @@ fn in_the_past(simulation: &Simulation, bridge: &TransformBridge, entity: Entity
     let sample = simulation.as_client()?.sample(simulation.id(entity)?)?;
     let [from, to] = [sample.from, sample.to].map(|state| {
         let followed = bridge.sources.iter().find_map(|source| source.of_snapshot(state));
-        let rotation =
-            followed.is_none().then(|| state.host_state(super::rotation_key()).unwrap_or_default());
+        let rotation = followed.is_none().then(|| super::rotation_in(|key| state.host_state(key)));
         Some(Pose { place: followed.or(state.position())?, rotation })
     });
     Some(from.or(to)?.blend(to?, sample.fraction, bridge.snap_distance))

@@ -54,11 +54,21 @@ impl<T: GameState> Source for fn(&T) -> Vec3 {
 const ROTATION_TOLERANCE: f32 = 0.01;
 
 const ROTATION: &str = "bevy.rotation";
+/// Holds the rotation of a carried actor instead, since no difference in that calls for a replay.
+const CARRIED: &str = "bevy.carried";
 /// The Z that a flat game's actor starts with.
 const LAYER: &str = "bevy.layer";
 
 fn rotation_key() -> HostKey {
     HostKey::shown(ROTATION)
+}
+
+fn carried_key() -> HostKey {
+    HostKey::shown(CARRIED)
+}
+
+fn rotation_in(state: impl Fn(HostKey) -> Option<Quat>) -> Quat {
+    state(rotation_key()).or_else(|| state(carried_key())).unwrap_or_default()
 }
 
 fn layer_key() -> HostKey {
@@ -103,10 +113,7 @@ impl TransformBridge {
         let followed = self.followed(actor).map(|place| Pose { place, rotation: None });
         followed.or_else(|| {
             let place = actor.stored_position()?;
-            Some(Pose {
-                place,
-                rotation: Some(actor.host_state(rotation_key()).unwrap_or_default()),
-            })
+            Some(Pose { place, rotation: Some(rotation_in(|key| actor.host_state(key))) })
         })
     }
 
@@ -134,11 +141,15 @@ impl Plugin for TransformBridge {
         let mut registered = app.world_mut().get_resource_or_init::<Registered>();
         let is_close = |a: &Quat, b: &Quat| a.abs_diff_eq(*b, ROTATION_TOLERANCE / 2.0);
         registered.tolerate(|it| it.with_position(self.tolerance).with(rotation_key(), is_close));
+        let any = |_: &Quat, _: &Quat| true;
+        registered
+            .tolerate(|it| it.with_any_position_under(carried_key()).with(carried_key(), any));
         app.insert_resource(self.clone())
             .add_observer(displacement::give_back)
             .add_observer(displacement::come_to_rest);
         crate::tick::remove_with_actor::<Track>(app);
         declare(app, |types| types.optional::<Quat>(ROTATION));
+        declare(app, |types| types.optional::<Quat>(CARRIED));
         declare(app, |types| types.optional::<f32>(LAYER));
         // A child moves with its parent, and may move by losing it.
         watch::<Or<(Changed<Transform>, With<ChildOf>, Changed<Displacement>)>>(app);
@@ -159,30 +170,38 @@ fn save(
     mut bodies: Query<(Entity, Option<&mut Track>), With<Actor>>,
     mut has_complained: Local<bool>,
 ) {
-    let is_between_ticks = simulation.turn == Turn::Between;
+    let (is_between_ticks, is_client) =
+        (simulation.turn == Turn::Between, !simulation.is_authority());
     let mut bodies = bodies.iter_many_mut(stale.iter());
     while let Some((entity, track)) = bodies.fetch_next() {
         let Some(now) = transforms.read(entity) else { continue };
-        if track.as_ref().is_some_and(|track| track.seen == now || track.is_followed()) {
+        if track.as_ref().is_some_and(|track| track.is_followed()) {
             continue;
         }
-        let Ok(actor) = simulation.actor(entity) else { continue };
-        let (is_own, known) = (actor.role() == Role::Predicted, transforms.bridge.pose_of(actor));
-        // The server has no place for it, so any that a client predicted would be corrected.
-        if is_own && known.is_none() {
-            continue;
-        }
+        let is_carried = transforms.is_carried(entity);
+        let is_placed_own =
+            |it: ActorRef<'_>| it.role() == Role::Predicted && it.stored_position().is_some();
+        let is_undone = !is_carried && simulation.actor(entity).is_ok_and(is_placed_own);
         let Ok(mut actor) = simulation.predicted_mut(entity) else {
             let is_moved = track.is_some_and(|track| track.seen.place.distance(now.place) > 1e-3);
-            if is_own
-                && is_moved
-                && !transforms.is_carried(entity)
-                && !std::mem::replace(&mut *has_complained, true)
-            {
+            if is_undone && is_moved && !std::mem::replace(&mut *has_complained, true) {
                 warn!("a client moved entity {entity} outside `ProwessTick`, so that is undone");
             }
             continue;
         };
+        let Ok((known, was_carried)) = actor
+            .read()
+            .map(|it| (transforms.bridge.pose_of(it), it.has_host_state(carried_key())))
+        else {
+            continue;
+        };
+        // Whether an actor has a place, and whether it is carried, is for the server to say.
+        let is_unchanged = track.as_ref().is_some_and(|track| track.seen == now);
+        if is_client && (known.is_none() || is_carried != was_carried)
+            || is_unchanged && is_carried == was_carried
+        {
+            continue;
+        }
         // An entity that has just been bound to an actor goes to where that is.
         let (is_moved, is_turned) = match (&track, known) {
             (Some(track), _) => {
@@ -191,16 +210,18 @@ fn save(
             (None, None) => (true, true),
             (None, Some(_)) => continue,
         };
-        let rotation = now.rotation.filter(|&rotation| rotation != Quat::IDENTITY);
         let place = is_moved.then(|| match track.as_ref().zip(known) {
-            Some((track, known)) if is_between_ticks && !transforms.is_carried(entity) => {
+            Some((track, known)) if is_between_ticks && !is_carried => {
                 track.meant_place(now.place, known.place, transforms.bridge.snap_distance)
             }
             _ => now.place,
         });
         let moved = place.map_or(Ok(()), |place| actor.set_position(place));
-        let turned = if is_turned {
-            actor.set_host_state(rotation_key(), rotation.as_ref())
+        let turned = if is_turned || is_carried != was_carried {
+            let own = now.rotation.filter(|&it| !is_carried && it != Quat::IDENTITY);
+            let carried = now.rotation.filter(|_| is_carried);
+            (actor.set_host_state(rotation_key(), own.as_ref()))
+                .and(actor.set_host_state(carried_key(), carried.as_ref()))
         } else {
             Ok(())
         };

@@ -156,11 +156,21 @@ fn a_command_is_predicted_only_where_a_system_asks_for_that() {
 }
 
 #[test]
-fn a_client_draws_an_actor_that_has_no_place_wherever_it_likes() {
-    for is_child in [false, true] {
+fn a_client_draws_an_actor_that_is_carried_or_has_no_place_wherever_it_likes() {
+    // Whether the server places it, and whether the server and the client attach it.
+    let cases =
+        [[false, false, false], [false, false, true], [true, false, true], [true, true, true]];
+    for [is_placed, is_carried, is_child] in cases {
         let mut network = TestNetwork::new(content(), game);
-        let Player { id, hero, .. } = join(&mut network, "rtt=100");
-        let on_server = network.server().spawn((Actor::new(), ControlledBy(id))).id();
+        let Player { id, hero, on_server: carrier } = join(&mut network, "rtt=100");
+        let mut new = network.server().spawn((Actor::new(), ControlledBy(id)));
+        if is_placed {
+            new.insert(Transform::default());
+        }
+        if is_carried {
+            new.insert(ChildOf(carrier));
+        }
+        let on_server = new.id();
         network.run_for(seconds(1.0));
         let sword = network.entity_on(id, on_server).unwrap();
         assert!(network.client(id).entity(sword).contains::<Simulated>());
@@ -171,6 +181,7 @@ fn a_client_draws_an_actor_that_has_no_place_wherever_it_likes() {
         act(network.client(id), |actors| actors.set_input(hero, &Walk(Vec2::X)));
         for frame in 0..60_u8 {
             let swing = Transform::from_xyz(0.0, f32::from(frame) * 0.1, 0.0);
+            let swing = swing.with_rotation(Quat::from_rotation_x(f32::from(frame)));
             network.client(id).entity_mut(sword).insert(swing);
             network.update();
             assert_eq!(place(network.client(id), sword), swing.translation);
@@ -268,6 +279,41 @@ fn a_loopback_runs_the_movement_for_both_sides_and_shows_its_clients() {
         "{real}"
     );
     assert_eq!(simulation.as_client().unwrap().stats().corrections, 0);
+}
+
+#[test]
+fn a_loopbacks_server_takes_what_the_game_does_to_a_transform_between_ticks() {
+    let server = Server::new(prowess::World::new(content()), ServerOptions::new());
+    let mut app = app_with(ProwessPlugin::new());
+    let conditions = "rtt=300".parse().unwrap();
+    game(app.insert_resource(Simulation::loopback(server, ClientOptions::new(), conditions)));
+    app.run_ticks(256);
+    let facing = Quat::from_rotation_y(1.0);
+    let troll = app.add((Actor::new(), Transform::from_rotation(facing)));
+    app.run_ticks(64);
+    assert!(app.world().get::<Transform>(troll).unwrap().rotation.abs_diff_eq(facing, 1e-3));
+    for _ in 0..64 {
+        app.world_mut().get_mut::<Transform>(troll).unwrap().translation.x += 1.0 / 32.0;
+        app.run_ticks(1);
+    }
+    app.run_ticks(64);
+    assert!((place(app.world(), troll).x - 2.0).abs() < 0.05, "{}", place(app.world(), troll));
+}
+
+#[test]
+fn a_corpse_of_an_earlier_match_stands_for_no_actor_of_the_next() {
+    let mut app = app_with(ProwessPlugin::new());
+    let next = || Simulation::offline(prowess::World::new(content()));
+    app.insert_resource(next()).add_observer(|gone: On<ActorDespawned>, mut commands: Commands| {
+        commands.entity(gone.entity).remove::<Actor>();
+    });
+    app.run_ticks(1);
+    let corpse = app.add(Actor::new().with_binding());
+    app.run_ticks(1);
+    app.insert_resource(next()).run_ticks(1);
+    let new = app.add(Actor::new());
+    app.run_ticks(2);
+    assert!(app.simulation().actor(new).is_ok() && app.world().get::<Actor>(corpse).is_none());
 }
 
 #[test]

@@ -137,7 +137,7 @@ pub(super) fn set(
     }
 }
 
-fn find(states: &GameStates, key: HostKey) -> Option<&Blob> {
+pub(super) fn find(states: &GameStates, key: HostKey) -> Option<&Blob> {
     match key.kind() {
         PRIVATE => Values::<PRIVATE>::find(states, key),
         _ => Values::<SHOWN>::find(states, key),

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::HostKey;
-use super::state::{PRIVATE, SHOWN, Values};
+use super::state::{PRIVATE, SHOWN, Values, find};
 use crate::actors::ActorState;
 use crate::{ActorSnapshot, Blob, GameState};
 
@@ -16,6 +16,7 @@ type IsClose = dyn Fn(&Blob, &Blob) -> bool + Send + Sync;
 pub struct Tolerance {
     metres: f32,
     by_key: BTreeMap<HostKey, Arc<IsClose>>,
+    carried: Option<HostKey>,
 }
 brief_debug!(Tolerance, |it| metres: it.metres);
 
@@ -28,6 +29,12 @@ impl Tolerance {
     /// Lets [stored positions](crate::ActorMut::set_position) be this far apart.
     pub fn with_position(self, metres: f32) -> Self {
         Self { metres, ..self }
+    }
+
+    /// Lets the position of an actor that holds a value under `key` differ by any distance. It is for one
+    /// that another carries, whose place follows from an animation.
+    pub fn with_any_position_under(self, key: HostKey) -> Self {
+        Self { carried: Some(key), ..self }
     }
 
     /// Lets the values under `key` differ while `is_close` holds.
@@ -46,7 +53,8 @@ impl Tolerance {
     pub fn allows(&self, predicted: &ActorSnapshot, actual: &ActorSnapshot) -> bool {
         let (mut predicted, actual) = (predicted.state.clone(), &actual.state);
         let places = predicted.extras.position.zip(actual.extras.position);
-        if places.is_some_and(|(own, other)| own.distance(other) <= self.metres) {
+        let is_carried = self.carried.is_some_and(|key| find(&actual.extras.game, key).is_some());
+        if places.is_some_and(|(own, other)| is_carried || own.distance(other) <= self.metres) {
             predicted.extras.edit().position = actual.extras.position;
         }
         self.take_close::<PRIVATE>(&mut predicted, actual);
