@@ -9,7 +9,7 @@
 //! The server replaces a view time that does not fit the client's measured latency.
 
 use prowess::replication::Rewind;
-use prowess::{ActorId, ActorRef, Role, Time, Vec3, World};
+use prowess::{ActorId, ActorRef, Registry, Role, Time, Vec3, World};
 use rustc_hash::FxHashMap;
 
 use crate::history::{History, Span};
@@ -18,6 +18,9 @@ use crate::{ClientId, Sample};
 
 /// How far back an actor may be rewound, unless a game chooses otherwise.
 pub const DEFAULT_LIMIT: Time = Time::from_units(Time::UNITS_PER_SECOND / 2);
+
+/// Does nothing. Programs for 0.1.0 call it.
+pub fn register(_: &mut Registry) {}
 
 /// What a client has of other actors.
 #[derive(Clone, Default)]

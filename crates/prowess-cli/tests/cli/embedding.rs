@@ -52,9 +52,10 @@ fn a_second_registry_adds_to_the_first() {
 }
 
 #[test]
-fn a_game_may_register_the_experiences_that_the_shooter_also_does() {
+fn a_game_may_register_the_rewinding_and_experiences_that_the_shooter_also_does() {
     let mut registry = prowess::Registry::new();
     prowess::experience::register(&mut registry);
+    prowess_net::rewind::register(&mut registry);
     let (cli, folder) = (Cli::new().with_registry(registry), Folder::new());
     let output = call_with(&cli, &["check", "shooter:stock"]);
     assert_eq!(output.status, Status::Success, "{}", output.err);
