@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::toml_file;
-use super::unreal::{self, Remark, Source};
+use super::unreal::{self, Comment, Source};
 use prowess_base::source::{FileId, Node, Problem, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub(super) enum Kind {
 pub(super) struct Document {
     pub(super) kind: Kind,
     pub(super) root: Node,
-    pub(super) remarks: Vec<Remark>,
+    pub(super) comments: Vec<Comment>,
 }
 
 /// Gives no document only after reporting why.
@@ -38,7 +38,7 @@ pub(super) fn parse(
     let is_named_table = is_named_table(path);
     let mut toml_problems = Vec::new();
     let root = toml_file::parse(file, text, &mut toml_problems);
-    let mut source = Source { file, text, problems, remarks: Vec::new() };
+    let mut source = Source { file, text, problems, comments: Vec::new() };
     if root.as_ref().is_none_or(|root| extension == "ini" && holds_no_content(root, is_known_key)) {
         if unreal::json::is_json(text) || extension == "json" && text.contains(['{', '[']) {
             return unreal::json::read(&mut source);
@@ -54,7 +54,7 @@ pub(super) fn parse(
         return None;
     }
     problems.append(&mut toml_problems);
-    root.map(|root| Document { kind: Kind::Toml, root, remarks: Vec::new() })
+    root.map(|root| Document { kind: Kind::Toml, root, comments: Vec::new() })
 }
 
 pub(super) fn is_named_table(path: &Path) -> bool {

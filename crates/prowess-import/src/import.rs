@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::unreal::Remark;
+use super::unreal::Comment;
 use prowess_base::source::{Entry, Node, Printable, Span, Value};
 use prowess_base::tags::TagTable;
 
@@ -12,7 +12,7 @@ const LINE_WIDTH: usize = 100;
 pub struct Imported {
     /// Its place in the builder's documents.
     pub(super) document: usize,
-    pub(super) remarks: Vec<Remark>,
+    pub(super) comments: Vec<Comment>,
 }
 
 /// One TOML file that can take the place of `files`, whose trees are among `documents`.
@@ -27,8 +27,8 @@ pub fn to_toml(
 ) -> String {
     let roots = Vec::from_iter(files.iter().map(|file| &documents[file.document]));
     let mut writer = Writer::default();
-    for remark in files.into_iter().flat_map(|file| file.remarks) {
-        writer.remarks.entry(remark.subject).or_default().push(remark);
+    for comment in files.into_iter().flat_map(|file| file.comments) {
+        writer.comments.entry(comment.subject).or_default().push(comment);
     }
     let sections = |name| roots.iter().filter_map(move |root| root.get(name));
     let redirects = sections("redirects").filter_map(|kinds| kinds.get("tags"));
@@ -41,7 +41,7 @@ pub fn to_toml(
 
 #[derive(Default)]
 struct Writer {
-    remarks: BTreeMap<Span, Vec<Remark>>,
+    comments: BTreeMap<Span, Vec<Comment>>,
     lines: Vec<String>,
 }
 
@@ -52,10 +52,10 @@ impl Writer {
 
     /// Writes a line with the remarks on `subject` above and beside it.
     fn line(&mut self, indent: &str, mut line: String, subject: Span) {
-        for remark in self.remarks.remove(&subject).unwrap_or_default() {
-            match remark.is_above {
-                true => self.lines.push(format!("{indent}{}", comment(&remark))),
-                false => line += &format!(" {}", comment(&remark)),
+        for comment in self.comments.remove(&subject).unwrap_or_default() {
+            match comment.is_above {
+                true => self.lines.push(format!("{indent}{}", comment_line(&comment))),
+                false => line += &format!(" {}", comment_line(&comment)),
             }
         }
         self.lines.push(format!("{indent}{line}"));
@@ -112,8 +112,8 @@ impl Writer {
 
     /// Comments that come after a file's last entry are remarks on the file.
     fn finish(mut self, roots: &[&Node]) -> String {
-        let last = roots.iter().filter_map(|root| self.remarks.get(&root.span)).flatten();
-        self.lines.extend(last.map(comment));
+        let last = roots.iter().filter_map(|root| self.comments.get(&root.span)).flatten();
+        self.lines.extend(last.map(comment_line));
         format!("format = 1\n{}\n", self.lines.join("\n"))
     }
 }
@@ -122,8 +122,8 @@ fn entries(table: &Node) -> &[Entry] {
     table.table().unwrap_or_default()
 }
 
-fn comment(remark: &Remark) -> String {
-    let words = remark.text.split(|c: char| c.is_control()).filter(|part| !part.is_empty());
+fn comment_line(comment: &Comment) -> String {
+    let words = comment.text.split(|c: char| c.is_control()).filter(|part| !part.is_empty());
     format!("# {}", Printable(Vec::from_iter(words).join(" "))).trim_end().into()
 }
 

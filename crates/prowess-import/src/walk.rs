@@ -344,7 +344,9 @@ impl<'a> Walk<'a> {
             depth: request.depth + 1,
         }));
         if document.kind != Kind::Toml {
-            loaded.imported.push(Imported { document: documents.len(), remarks: document.remarks });
+            loaded
+                .imported
+                .push(Imported { document: documents.len(), comments: document.comments });
         }
         documents.push(document.root);
         Some(LoadedFile {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use prowess::{ActorRef, Time};
 
 /// Says what kind of thing an actor is, such as `Player`, if it knows.
-pub(crate) type Nouns = fn(ActorRef<'_>) -> Option<&'static str>;
+pub(crate) type KindOf = fn(ActorRef<'_>) -> Option<&'static str>;
 
 /// Where an [`Inspector`](crate::Inspector) listens, and how much it remembers.
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct InspectorOptions {
     pub(crate) port: u16,
     pub(crate) history: Time,
     pub(crate) max_bytes: usize,
-    pub(crate) nouns: Nouns,
+    pub(crate) nouns: KindOf,
 }
 
 impl Default for InspectorOptions {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use prowess_base::source;
-use prowess_core::internal::Gives;
+use prowess_core::internal::ResultType;
 use prowess_core::*;
 
 use crate::action::{Inspect, Verdict};
@@ -172,7 +172,7 @@ impl Expectation {
                 let [mut value] = context.approximate(keys, ["equals"]);
                 value.extend((value.is_empty() && bounds.is_empty()).then_some(Wanted::NotZero));
                 vec![(
-                    Quantity::Formula(context.formula(keys, "formula", Gives::Test)?.into()),
+                    Quantity::Formula(context.formula(keys, "formula", ResultType::Test)?.into()),
                     value,
                 )]
             }

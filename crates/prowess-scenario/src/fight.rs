@@ -1,6 +1,6 @@
 //! When a fight ends, and who has won it.
 
-use prowess_core::internal::{self, Gives};
+use prowess_core::internal::{self, ResultType};
 use prowess_core::{ActorId, ActorRef, AttributeId, Keys, Sim, Team, TickRate, Time, View};
 
 use crate::balance::ExpectedRange;
@@ -30,7 +30,8 @@ impl Fight {
         *health = keys.optional("health").or(*health);
         let has_health = health.is_some() || keys.has("health");
         let duration = context.time(keys, "duration", rate);
-        let (until, runs) = (context.formula(keys, "until", Gives::Test), keys.optional("runs"));
+        let (until, runs) =
+            (context.formula(keys, "until", ResultType::Test), keys.optional("runs"));
         let ranges = keys.with("expect", |list, reader| {
             reader.list(list, |node, reader| {
                 reader.table(node, |keys| ExpectedRange::read(keys, context, has_health))

@@ -1,7 +1,7 @@
 //! Actors that choose their own abilities, from a list.
 
 use prowess_base::source::Node;
-use prowess_core::internal::{self, Gives, Reader};
+use prowess_core::internal::{self, Reader, ResultType};
 use prowess_core::{AbilityId, AbilityRef, ActorId, FromContent, Input, Sim, Target, View};
 
 use crate::formula::{About, Formula};
@@ -24,8 +24,8 @@ impl Priority {
             return Some(Self { ability, condition: None, target: None, waits: false });
         }
         reader.table(node, |keys| {
-            let condition = context.formula(keys, "if", Gives::Test);
-            let target = context.formula(keys, "target", Gives::Actors);
+            let condition = context.formula(keys, "if", ResultType::Test);
+            let target = context.formula(keys, "target", ResultType::Actors);
             let waits = keys.or_default("wait");
             Some(Self { ability: keys.required("ability")?, condition, target, waits })
         })

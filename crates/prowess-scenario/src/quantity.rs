@@ -1,7 +1,7 @@
 //! The numbers that an `expect` can be about, and what it asks of them.
 
 use prowess_base::source::Node;
-use prowess_core::internal::{self, Gives, Reader};
+use prowess_core::internal::{self, Reader, ResultType};
 use prowess_core::*;
 
 use crate::formula::{About, Bound, Formula};
@@ -113,9 +113,10 @@ impl Context<'_> {
     fn operand(&self, keys: &mut Keys<'_, '_>, key: &'static str) -> Option<Operand> {
         keys.with(key, |node: &Node, reader: &mut Reader<'_>| match node.number() {
             Some(_) => f64::read(node, reader).map(Operand::Number),
-            None => {
-                self.read_formula(node, reader, Gives::Number).map(Box::new).map(Operand::Formula)
-            }
+            None => self
+                .read_formula(node, reader, ResultType::Number)
+                .map(Box::new)
+                .map(Operand::Formula),
         })
     }
 

@@ -3,7 +3,7 @@
 use prowess_base::limits;
 use prowess_base::source::{self, Node, Problem, SourceFiles, Span, Spanned, Value, nearest};
 use prowess_base::survey::{Note, words};
-use prowess_core::internal::{self, Gives, Keyword, Reader, ScenarioFormula};
+use prowess_core::internal::{self, Keyword, Reader, ResultType, ScenarioFormula};
 use prowess_core::{
     AttributeId, Content, Grant, Keeper, Keys, Location, ObjectId, Spec, Team, TickRate, Time, Vec3,
 };
@@ -132,7 +132,7 @@ impl<'a> Context<'a> {
         &self,
         node: &Node,
         reader: &mut Reader<'_>,
-        gives: Gives,
+        gives: ResultType,
     ) -> Option<Formula> {
         let compiled = ScenarioFormula::read(node, reader, gives, self.names())?;
         let text = node.text().map_or_else(|| node.spell(), String::from);
@@ -143,7 +143,7 @@ impl<'a> Context<'a> {
         &self,
         keys: &mut Keys<'_, '_>,
         key: &'static str,
-        gives: Gives,
+        gives: ResultType,
     ) -> Option<Formula> {
         keys.with(key, |node, reader| self.read_formula(node, reader, gives))
     }
@@ -228,7 +228,7 @@ impl<'a> Context<'a> {
                 reader.list(list, |line, reader| Priority::read(line, reader, self))
             }))
             .unwrap_or_default(),
-            wins_if: self.formula(keys, "wins_if", Gives::Test),
+            wins_if: self.formula(keys, "wins_if", ResultType::Test),
             commands: keys.tables("setup", |keys| match self.registered(keys)? {
                 (_, Kind::Command(run)) => Some(run),
                 (name, _) => {

@@ -10,12 +10,12 @@ pub struct Problem {
     pub key: String,
     pub message: String,
     pub help: Option<String>,
-    pub fallout: Option<Box<Fallout>>,
+    pub relation: Option<Box<Relation>>,
 }
 
 /// How a problem bears on others, so that one mistake gives one message.
 #[derive(Clone, Debug)]
-pub enum Fallout {
+pub enum Relation {
     /// Nothing has this name.
     Missing(String),
     /// The problems with this cause are one mistake, seen from several places.
@@ -29,7 +29,7 @@ pub enum Fallout {
 impl Problem {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
         let (key, message) = (String::new(), message.into());
-        Self { severity: Severity::Error, span, key, message, help: None, fallout: None }
+        Self { severity: Severity::Error, span, key, message, help: None, relation: None }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
@@ -64,12 +64,12 @@ impl Problem {
 
     /// Marks this as no more than the absence of `name`, which another problem may explain.
     pub fn missing(self, name: &str) -> Self {
-        self.with(Fallout::Missing(name.into()))
+        self.with(Relation::Missing(name.into()))
     }
 
     /// Reports this together with the other problems that have `cause`.
     pub fn caused_by(self, cause: impl Into<String>) -> Self {
-        self.with(Fallout::Shared(cause.into()))
+        self.with(Relation::Shared(cause.into()))
     }
 
     /// Reports this together with the other problems that have its message.
@@ -80,20 +80,20 @@ impl Problem {
 
     /// Marks this as the reason why any definitions in `text` are absent.
     pub fn hiding(self, text: &str) -> Self {
-        self.with(Fallout::Hides(words(text).collect()))
+        self.with(Relation::Hides(words(text).collect()))
     }
 
     /// Marks this as the reason why a file of unknown content is absent.
     pub fn hiding_anything(self) -> Self {
-        self.with(Fallout::HidesAnything)
+        self.with(Relation::HidesAnything)
     }
 
     pub fn is_unknown_name(&self) -> bool {
-        matches!(self.fallout.as_deref(), Some(Fallout::Missing(_)))
+        matches!(self.relation.as_deref(), Some(Relation::Missing(_)))
     }
 
-    fn with(self, fallout: Fallout) -> Self {
-        Self { fallout: Some(Box::new(fallout)), ..self }
+    fn with(self, relation: Relation) -> Self {
+        Self { relation: Some(Box::new(relation)), ..self }
     }
 }
 
@@ -106,16 +106,16 @@ pub(super) fn drop_follow_ons(problems: &mut Vec<Problem>) {
     let mut hidden = BTreeSet::new();
     let mut hides_anything = false;
     for problem in problems.iter_mut().filter(|problem| problem.severity == Severity::Error) {
-        match problem.fallout.as_deref_mut() {
-            Some(Fallout::Hides(words)) => hidden.extend(std::mem::take(words)),
-            Some(Fallout::HidesAnything) => hides_anything = true,
+        match problem.relation.as_deref_mut() {
+            Some(Relation::Hides(words)) => hidden.extend(std::mem::take(words)),
+            Some(Relation::HidesAnything) => hides_anything = true,
             _ => {}
         }
     }
-    problems.retain(|problem| match problem.fallout.as_deref() {
+    problems.retain(|problem| match problem.relation.as_deref() {
         // A name that is close to a known one is more likely a slip than part of a lost file.
-        Some(Fallout::Missing(_)) if hides_anything && problem.help.is_none() => false,
-        Some(Fallout::Missing(name)) if words(name).next().is_some() => {
+        Some(Relation::Missing(_)) if hides_anything && problem.help.is_none() => false,
+        Some(Relation::Missing(name)) if words(name).next().is_some() => {
             !words(name).all(|word| hidden.contains(&word))
         }
         _ => true,
@@ -127,8 +127,8 @@ pub(super) fn group_by_cause(problems: Vec<Problem>) -> Vec<(Problem, Vec<Span>)
     let mut groups: Vec<(Problem, Vec<Span>)> = Vec::new();
     let mut positions = BTreeMap::new();
     for mut problem in problems {
-        let at = match problem.fallout.take().map(|fallout| *fallout) {
-            Some(Fallout::Missing(cause) | Fallout::Shared(cause)) => {
+        let at = match problem.relation.take().map(|relation| *relation) {
+            Some(Relation::Missing(cause) | Relation::Shared(cause)) => {
                 *positions.entry((problem.severity, cause)).or_insert(groups.len())
             }
             _ => groups.len(),

@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{EncodeError, Flaw, Mark, Packed, check_readable, is_all_finite, marking};
+use super::{EncodeError, EncodeErrorKind, Mark, Packed, check_readable, is_all_finite, marking};
 
 /// A game's own value in serialised form, so that it can travel inside simulation state.
 ///
@@ -33,7 +33,7 @@ impl Blob {
         if is_all_finite(value) {
             marking::encode(value)
         } else {
-            Err(EncodeError(Flaw::NotFinite))
+            Err(EncodeError(EncodeErrorKind::NotFinite))
         }
     }
 

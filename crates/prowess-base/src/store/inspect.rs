@@ -4,7 +4,7 @@ use std::fmt::Error;
 
 use serde::{Serialize, Serializer, ser};
 
-use super::Flaw;
+use super::EncodeErrorKind;
 
 type Name = &'static str;
 type Result<T = ()> = std::result::Result<T, Error>;
@@ -26,7 +26,7 @@ pub(super) fn inspect(value: &impl Serialize) -> Search {
 pub(super) struct Search {
     pub(super) is_finite: bool,
     /// What would keep postcard from reading the value back.
-    pub(super) flaw: Option<Flaw>,
+    pub(super) flaw: Option<EncodeErrorKind>,
 }
 
 macro_rules! methods {
@@ -69,7 +69,7 @@ impl Serializer for &mut Search {
 
     #[inline]
     fn serialize_seq(self, length: Option<usize>) -> Result<Self> {
-        self.flaw = self.flaw.or(length.is_none().then_some(Flaw::UnknownLength));
+        self.flaw = self.flaw.or(length.is_none().then_some(EncodeErrorKind::UnknownLength));
         Ok(self)
     }
 
@@ -129,7 +129,7 @@ macro_rules! search_fields {
             }
 
             fn skip_field(&mut self, name: Name) -> Result {
-                self.flaw.get_or_insert(Flaw::SkippedField(name));
+                self.flaw.get_or_insert(EncodeErrorKind::SkippedField(name));
                 Ok(())
             }
 

@@ -17,6 +17,6 @@ use inspect::inspect;
 pub use inspect::is_all_finite;
 pub use marking::{Mark, marker};
 pub use numbering::{Number, Numbering, Series, first_number};
-pub use packed::{EncodeError, Flaw, Packed};
+pub use packed::{EncodeError, EncodeErrorKind, Packed};
 pub use readable::{check_readable, check_round_trip};
 pub use table::{Key, NameTable, Names, Table};

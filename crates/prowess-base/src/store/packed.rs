@@ -15,15 +15,15 @@ pub struct Packed(pub(super) Inline<u8, 24>);
 /// A game's own value cannot be stored as bytes and read back. Its text says why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct EncodeError(#[doc(hidden)] pub Flaw);
+pub struct EncodeError(#[doc(hidden)] pub EncodeErrorKind);
 
 impl EncodeError {
     #[doc(hidden)]
-    pub const FAILED: Self = Self(Flaw::Failed);
+    pub const FAILED: Self = Self(EncodeErrorKind::Failed);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum EncodeErrorKind {
     #[error("the value cannot be serialised, or read back")]
     Failed,
     #[error("the value holds a number that is not finite")]

@@ -7,7 +7,7 @@ use std::sync::{PoisonError, RwLock};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{EncodeError, Flaw, USUAL_ROOM, encode_into, inspect};
+use super::{EncodeError, EncodeErrorKind, USUAL_ROOM, encode_into, inspect};
 
 type Verdict<T = ()> = Result<T, EncodeError>;
 
@@ -86,13 +86,15 @@ pub fn check_round_trip<T: Serialize + DeserializeOwned>(value: &T) -> Verdict {
     };
     match read::<T>(bytes)? {
         Some((_, [])) => Ok(()),
-        _ => Err(EncodeError(Flaw::Asymmetric(type_name::<T>()))),
+        _ => Err(EncodeError(EncodeErrorKind::Asymmetric(type_name::<T>()))),
     }
 }
 
 fn read<T: DeserializeOwned>(bytes: &[u8]) -> Verdict<Option<(T, &[u8])>> {
     match postcard::take_from_bytes(bytes) {
-        Err(postcard::Error::WontImplement) => Err(EncodeError(Flaw::NeedsNames(type_name::<T>()))),
+        Err(postcard::Error::WontImplement) => {
+            Err(EncodeError(EncodeErrorKind::NeedsNames(type_name::<T>())))
+        }
         taken => Ok(taken.ok()),
     }
 }

@@ -174,8 +174,9 @@ fn activate_with(
         mode == ActivationMode::Input && crate::input::note_press(sim, slot, &run, verdict.err());
     let mut stopped_by = None;
     let result = verdict.and_then(|()| {
-        let is_heard = sim.content.uses.handler(On::BeforeCast) && mode != ActivationMode::Passive;
-        if is_heard && let Err(effect) = handlers::before_cast(sim, slot, &mut run) {
+        let has_handlers =
+            sim.content.uses.handler(On::BeforeCast) && mode != ActivationMode::Passive;
+        if has_handlers && let Err(effect) = handlers::before_cast(sim, slot, &mut run) {
             stopped_by = Some(effect);
             return Err(Refusal::new(sim.content, Reason::Blocked));
         }

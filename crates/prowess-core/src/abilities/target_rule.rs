@@ -94,8 +94,7 @@ impl TargetRule {
         let holder =
             |target: &Target| Some(owner.view.actor(target.actor()?).ok()?.owner_or_self().id());
         let (most, mut verdict) = (limits.most.unwrap_or(1) as usize, Ok(()));
-        for target in asked.iter().filter(|_| most > 0).map(|target| self.believed(limits, target))
-        {
+        for target in asked.iter().filter(|_| most > 0).map(|target| self.trusted(limits, target)) {
             let actor = holder(&target);
             let is_same =
                 |other: &Target| *other == target || actor.is_some() && holder(other) == actor;
@@ -115,7 +114,7 @@ impl TargetRule {
     }
 
     /// A hit's place and surface are only the client's word, so it counts as what it struck.
-    fn believed(&self, limits: TargetLimits, target: &Target) -> Target {
+    fn trusted(&self, limits: TargetLimits, target: &Target) -> Target {
         match target.hit().filter(|_| !limits.trusts_hits) {
             Some(hit) => match hit.actor.filter(|_| self.kind != TargetKind::Point) {
                 Some(actor) => Target::Actor(actor),

@@ -2,7 +2,7 @@
 
 use super::def::Meta;
 use super::execute::{execute, run_after_hooks};
-use super::update::{announce, crediting, recompute_stale, store};
+use super::update::{announce, crediting, evaluate, recompute_stale, store};
 use super::{AttributeDef, Change, HitRecord, Interception, Op};
 use crate::content::Spanned;
 use crate::effects::Spec;
@@ -54,7 +54,7 @@ pub(super) fn pass_through(
     let (attribute, mut edit) = (change.attribute, sim.open_unchanged(slot));
     edit.emit(EventKind::AttributeChanged { attribute, old: 0.0, new: amount });
     edit.emit(EventKind::AttributeChanged { attribute, old: amount, new: 0.0 });
-    land(sim, meta, &mut PendingHit::new(slot, change, amount));
+    deliver(sim, meta, &mut PendingHit::new(slot, change, amount));
 }
 
 impl<'a> PendingHit<'a> {
@@ -78,6 +78,17 @@ impl<'a> PendingHit<'a> {
 #[inline]
 fn carried(held: &super::Value) -> f64 {
     if held.base > 0.0 && held.current > 0.0 { held.current } else { 0.0 }
+}
+
+/// What a change would have an empty meta attribute hand on. It is 0 for any other attribute.
+pub(crate) fn hit_amount(actor: crate::ActorRef<'_>, id: AttributeId, op: Op, value: f64) -> f64 {
+    let (def, wanted) = (&actor.view.content.attributes[id], op.execute(0.0, value));
+    match def.meta.as_ref().map(|_| evaluate(actor, id, def, wanted)) {
+        Some(Ok((base, current, _))) => carried(&super::Value { id, grants: 1, base, current }),
+        // Its bounds read what a client is not sent.
+        Some(Err(_)) => wanted,
+        None => 0.0,
+    }
 }
 
 /// Returns the share of the change that reactions let through, or `None` if one vetoed it.
@@ -113,7 +124,7 @@ pub(super) fn pass_on(
         recompute_stale(sim);
     }
     if hit.numbers.magnitude > 0.0 || was_stopped {
-        land(sim, meta, &mut hit);
+        deliver(sim, meta, &mut hit);
     }
     if let Some(reactions) = reactions {
         crate::effects::answer(sim, &mut hit, reactions);
@@ -152,7 +163,7 @@ fn rescale(sim: &mut Sim<'_>, hit: &PendingHit<'_>) -> f64 {
 }
 
 #[inline(always)]
-fn land(sim: &mut Sim<'_>, meta: &Meta, hit: &mut PendingHit<'_>) {
+fn deliver(sim: &mut Sim<'_>, meta: &Meta, hit: &mut PendingHit<'_>) {
     let (slot, spec, amount) = (hit.target, hit.spec, hit.numbers.magnitude);
     // It goes out before the outlets' own events, such as a death, and is completed after them.
     let taken = meta.event.map(|tag| announce(sim, slot, tag, amount, spec));

@@ -29,6 +29,7 @@ pub(crate) use execute::{execute, tick, wants_ticks};
 pub use hook::{AttributeHook, Change};
 pub(crate) use meta::{PendingHit, dealers};
 
+pub(crate) use meta::hit_amount;
 pub use record::{HitRecord, Interception};
 pub(crate) use sets::{grant_sets, note_hints, revoke_sets};
 pub(crate) use state::{Attributes, Value};

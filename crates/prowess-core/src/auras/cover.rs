@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Overlap;
-use crate::effects::{self, ActiveEffect, Applied, Removal, Spec};
+use crate::effects::{self, ActiveEffect, Applied, Blocker, Removal, Spec};
 use crate::ids::{EffectHandle, EffectId, Serial};
 use crate::sim::{Sim, Slot};
 
@@ -20,7 +20,7 @@ pub(crate) struct Cover {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum AuraGrant {
-    /// Another aura outranks it, or the actor's tags or immunities keep the effect off for now.
+    /// Another aura outranks it, or a condition or an immunity keeps the effect off for now.
     Waiting,
     Held(Serial),
     /// It failed a chance or a check, and is not tried again while the actor stays inside.
@@ -112,7 +112,11 @@ fn apply_strongest(
             effects::hand_over(sim, slot, at, spec);
         }
         (Some((best, spec)), None) => {
-            let grant = if effects::is_blocked(sim, slot, spec) {
+            let grant = if let Some(blocker) = effects::blocker(sim, slot, spec) {
+                // It may pass while nothing near the aura changes.
+                if blocker == Blocker::Other {
+                    sim.rt.auras.add(best.aura);
+                }
                 AuraGrant::Waiting
             } else {
                 let applied = effects::apply_for_content(sim, slot, spec).and_then(Applied::handle);

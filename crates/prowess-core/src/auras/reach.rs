@@ -10,7 +10,7 @@ use crate::events::Fault;
 use crate::formula::Inputs;
 use crate::ids::{ActorId, Cause, EffectHandle};
 use crate::sim::{Origin, Sim, Slot};
-use crate::targeting::{Extent, Nearby, Target, box_around};
+use crate::targeting::{Extent, Nearby, Target, box_around, depends_on_others};
 use crate::{ActorRef, Role, View, Visibility};
 
 /// What an aura's last refresh went by. While that holds, another would change nothing.
@@ -71,8 +71,10 @@ pub(crate) fn first_entry(projectile: ActorRef<'_>, step: Vec3, at_launch: bool)
 
 /// Has the grid note any change to the actors that the aura's search has just looked at.
 fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<LastRefresh> {
+    let bodies = sim.rt.scratch.nearby.bodies.iter().filter_map(|&id| sim.actor(id).ok());
     let is_followed = !sim.view().is_space_custom()
-        && !sim.content.uses.interactions
+        && !(sim.content.uses.interactions
+            && bodies.chain([sim.view().at(holder)]).any(depends_on_others))
         && active(sim.view(), holder, aura)?.0.search.is_fixed();
     let extent = extent_of(sim.view(), holder, aura).filter(|_| is_followed)?;
     let actors = &mut sim.rt.actors;

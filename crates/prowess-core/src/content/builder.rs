@@ -59,7 +59,7 @@ impl ContentBuilder {
         });
         let diagnostics = files.diagnose(problems);
         index::with(|index| index.files = files.clone());
-        content.sources.files = files;
+        (content.sources.files, content.conditions) = (files, Vec::new());
         content.warnings = ContentError::check(diagnostics)?;
         Ok((Arc::new(content), more))
     }

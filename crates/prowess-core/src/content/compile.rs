@@ -10,7 +10,7 @@ use super::sections::{Definitions, Sections, report_duplicate};
 use super::tables::Written;
 use super::{Content, FromContent, Reader, Scripts, Vocabulary, inherit, link, redirects};
 use crate::abilities::AbilityDef;
-use crate::attributes::AttributeSetDef;
+use crate::attributes::{AttributeDef, AttributeSetDef};
 use crate::clocks::ClockChoice;
 use crate::effects::EffectDef;
 use crate::formula::SharedNames;
@@ -93,7 +93,11 @@ pub(crate) fn compile(
     let read_attribute = |(set, entry): &(&str, &Entry)| {
         read_one(&mut reader, &format!("attribute_sets.{set}"), entry)
     };
-    let attribute_defs = vocabulary.attributes.table(attributes.iter().map(read_attribute));
+    let attribute_defs: Table<_, AttributeDef> =
+        vocabulary.attributes.table(attributes.iter().map(read_attribute));
+    reader
+        .derived
+        .extend(attribute_defs.iter().filter(|(_, def)| def.is_derived).map(|(id, _)| id));
     let set = |members| AttributeSetDef { attributes: ids_at(&attribute_defs, members) };
     let attribute_sets = vocabulary.attribute_sets.table(attribute_sets.into_iter().map(set));
     let mut effect_defs = vocabulary.effects.table(read_heirs(&mut reader, "effects", &effects));
@@ -135,7 +139,7 @@ pub(crate) fn compile(
     });
     let rules = Rules::prepare(&mut reader);
     problems.append(&mut reader.problems);
-    let formulas = reader.formulas;
+    let (formulas, conditions) = (reader.formulas, reader.conditions);
     vocabulary.formulas.extend(formulas);
     let mut content = Content {
         vocabulary,
@@ -163,6 +167,7 @@ pub(crate) fn compile(
         fingerprint,
         warnings: Vec::new(),
         has_gaps: false,
+        conditions,
     };
     content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
     // What names something unknown is left out of its definition, which then seems to lack it.

@@ -105,6 +105,8 @@ pub struct Content {
     /// A definition lacks something whose name is unknown, so the build is going to fail.
     #[cfg_attr(not(feature = "load"), allow(dead_code, reason = "only scenarios ask"))]
     pub(crate) has_gaps: bool,
+    /// Where conditions stand, until the lints have run.
+    pub(super) conditions: Vec<crate::source::Span>,
 }
 
 impl Content {
@@ -161,10 +163,11 @@ impl Content {
         impl Fn(crate::ActorRef<'_>) -> Result<bool, Error> + Send + Sync + use<>,
         ContentError,
     > {
-        use crate::scenario_support::{Gives, Parties, ScenarioFormula};
+        use crate::scenario_support::{Parties, ResultType, ScenarioFormula};
         let (node, mut reader) =
             (Node::new(Value::Text(text.into()), Span::Nowhere), Reader::new(&self.vocabulary));
-        let formula = ScenarioFormula::read(&node, &mut reader, Gives::Test, std::iter::empty());
+        let formula =
+            ScenarioFormula::read(&node, &mut reader, ResultType::Test, std::iter::empty());
         ContentError::check(SourceFiles::default().diagnose(reader.problems))?;
         Ok(move |actor: crate::ActorRef<'_>| {
             let (world, subject) = (actor.world(), actor.id());

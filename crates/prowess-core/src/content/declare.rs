@@ -250,7 +250,8 @@ macro_rules! from_table {
 }
 
 /// Declares an enum with a variant for each step: its help, its word, the constructor of its
-/// builder and its keys, and then any `indirect` ones. The enum gets the `NAMES` of the steps, and `read` for one of them.
+/// builder, its keys and any `indirect` ones. The enum gets the `NAMES` of the steps, and `read`
+/// for one of them.
 macro_rules! steps {
     (
         $(#[$meta:meta])*

@@ -220,14 +220,17 @@ fn link_handlers(content: &mut Content, problems: &mut Vec<Problem>) {
     }
 }
 
+pub(super) fn write_to_derived(name: &str, span: Span) -> Problem {
+    let message = format!("`{name}` has a `formula`, so its base cannot be changed");
+    let help = "change one of its inputs, or use a lasting effect without a `period`";
+    Problem::error(span, message).help(help).repeatable()
+}
+
 fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
     let mut check = |written: &Spanned<AttributeId>, key: &dyn Fn() -> String| {
         if content.attributes[written.value].is_derived {
-            let name = content.label(written.value);
-            let message = format!("`{name}` has a `formula`, so its base cannot be changed");
-            let help = "change one of its inputs, or use a lasting effect without a `period`";
             problems
-                .push(Problem::error(written.span, message).under(key()).help(help).repeatable());
+                .push(write_to_derived(content.label(written.value), written.span).under(key()));
         }
     };
     for (id, effect) in content.effects.iter().filter(|(_, effect)| effect.executes()) {
@@ -243,7 +246,6 @@ fn reject_writes_to_derived(content: &Content, problems: &mut Vec<Problem>) {
         outlets.for_each(|outlet| check(outlet, &|| attribute_key(content, id)));
     }
     for (id, ability) in content.abilities.iter() {
-        ability.program.conversions().for_each(|into| check(into, &|| content.steps_key(id)));
         let key = || format!("abilities.{}.cost", content.label(id));
         ability.cost.iter().for_each(|(paid, _)| check(paid, &key));
     }

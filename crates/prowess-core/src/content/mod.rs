@@ -47,7 +47,7 @@ pub(crate) use settings::Settings;
 pub(crate) use tables::AnyDefinition;
 pub use tables::{Def, Definition};
 pub(crate) use uses::Uses;
-pub(crate) use values::{one_or_many, pairs};
+pub(crate) use values::{one_or_many, pairs, writable};
 pub(crate) use vocabulary::Vocabulary;
 #[cfg(feature = "load")]
 pub(crate) use {

@@ -28,6 +28,10 @@ pub struct Reader<'a> {
     pub problems: Vec<Problem>,
     /// For [`Vocabulary::formulas`].
     pub(crate) formulas: Vec<(FormulaId, String)>,
+    /// Where the conditions on tags stand, which therefore grant none.
+    pub(crate) conditions: Vec<Span>,
+    /// The attributes that have a `formula`, once those have been read.
+    pub(super) derived: Vec<crate::AttributeId>,
     /// Another definition extends the one being read.
     pub(crate) has_heirs: bool,
     pub(crate) survey: Option<Survey>,
@@ -46,6 +50,8 @@ impl<'a> Reader<'a> {
             scope: Scope::default(),
             problems: Vec::new(),
             formulas: Vec::new(),
+            conditions: Vec::new(),
+            derived: Vec::new(),
             has_heirs: false,
             survey: None,
             offset: 0,

@@ -107,6 +107,7 @@ impl FromContent for TagSet {
 impl FromContent for Condition {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let text = reader.text(node, "a condition in quotes, such as \"A & !B\"")?;
+        reader.conditions.push(node.span);
         let parsed = Self::parse(text, node.span.into(), &reader.vocabulary.tags);
         parsed.map_err(|errors| reader.report_syntax(node, errors)).ok()
     }
@@ -164,4 +165,14 @@ impl<T: FromContent> FromContent for Spanned<T> {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.read(node).map(|value| Self { value, span: node.span })
     }
+}
+
+/// Reads an attribute whose base a step changes, which a derived one cannot be.
+pub(crate) fn writable(node: &Node, reader: &mut Reader<'_>) -> Option<crate::AttributeId> {
+    let id = reader.read(node)?;
+    if reader.derived.contains(&id) {
+        let name = reader.vocabulary.attributes.name(id).unwrap_or_default();
+        reader.report(super::link::write_to_derived(name, node.span));
+    }
+    Some(id)
 }

@@ -38,6 +38,8 @@ pub(super) struct Application<'a> {
     /// How far its modifiers have moved each attribute, if a cue asks.
     moved: SmallVec<[(AttributeId, f64); 16]>,
     pub(super) is_muted: bool,
+    /// It must leave the target as it is.
+    pub(super) is_rehearsal: bool,
     /// The share of its modifiers that is executed.
     pub(super) share: f64,
     /// A bit for each variable that the spec came with.
@@ -77,6 +79,7 @@ impl<'a> Application<'a> {
             held,
             moved,
             is_muted,
+            is_rehearsal: false,
             share: 1.0,
             given_variables: 0,
         }
@@ -310,8 +313,8 @@ impl<'a> Application<'a> {
     #[inline(never)]
     fn require_chance(&mut self, chance: &Expr) -> Result<(), ApplyError> {
         let chance = self.checked(chance.value(&self.inputs()))?;
-        let is_lucky = chance >= 1.0 || chance > 0.0 && self.sim.draw(self.target) < chance;
-        require(is_lucky, ApplyError::Chance)
+        let passes = chance >= 1.0 || chance > 0.0 && self.sim.draw(self.target) < chance;
+        require(passes, ApplyError::Chance)
     }
 
     #[inline(never)]
@@ -362,6 +365,9 @@ impl<'a> Application<'a> {
         if self.share != 1.0 {
             std::hint::cold_path();
             value = op.scaled(value, self.share);
+        }
+        if self.is_rehearsal {
+            return self.estimate_change(attribute, op, value);
         }
         let moved =
             attributes::execute(&mut self.sim, self.target, &Change { attribute, op, value, spec });

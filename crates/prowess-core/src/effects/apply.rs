@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::application::Application;
-use super::capture::{capture_on_apply, hand_down};
-use super::instruction::{Instruction, Moment};
+use super::capture::hand_down;
+use super::instruction::Moment;
 use super::{ActiveEffect, Spec};
 use crate::events::{EventKind, Fault};
 use crate::formula::{Inputs, Party};
@@ -209,7 +209,7 @@ pub(super) fn refusal_for(sim: &mut Sim<'_>, slot: Slot, spec: &Spec, error: Err
 }
 
 #[inline(never)]
-fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
+pub(super) fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
     let is_shield = |held: &&ActiveEffect| {
         let inputs = Inputs::of_effect(target, &held.spec);
         let mut queries = target.view.content.effects[held.spec.effect].immune_to.iter();
@@ -217,17 +217,6 @@ fn immunity(target: ActorRef<'_>, spec: &Spec) -> Option<EffectId> {
             .any(|query| query.picks(&inputs, spec, (target.id(), Serial::default())) == Ok(true))
     };
     target.state().effects.active().find(is_shield).map(|held| held.spec.effect)
-}
-
-/// Whether the target would refuse the effect for a reason that may pass: an immunity, or its tags.
-pub(crate) fn is_blocked(sim: &Sim<'_>, slot: Slot, spec: &mut Spec) -> bool {
-    let target = sim.view().at(slot);
-    capture_on_apply(target, spec);
-    let inputs = &Inputs::of_effect(target, spec);
-    let code = sim.content.effects[spec.effect].code[Moment::Apply as usize].iter();
-    let mut tests = code.filter_map(Instruction::condition);
-    immunity(target, spec).is_some()
-        || tests.any(|(test, wanted)| test.allows(target.tags(), inputs) == Ok(!wanted))
 }
 
 /// Who gets a follow-up that goes to `source`. A summon that has none of the attributes that it

@@ -59,9 +59,10 @@ fn compute(
             let mut fault = None;
             for modifier in modifiers {
                 let (attribute, qualifies) = (modifier.attribute.value, inputs.qualifies(modifier));
-                let changed = target.attribute(attribute).filter(|_| qualifies != Ok(false));
-                match changed.map(|_| qualifies.and_then(|_| modifier.value.value(&inputs))) {
+                let passes = Some(qualifies).filter(|&it| it != Ok(false));
+                match passes.map(|it| it.and_then(|_| modifier.value.value(&inputs))) {
                     Some(Ok(value)) => outputs.modifiers.push((attribute, modifier.op, value)),
+                    Some(Err(_)) if target.attribute(attribute).is_none() => {}
                     Some(Err(Error::NotFinite)) => {
                         fault = Some(Fault::EffectNotFinite(spec.effect))
                     }

@@ -3,7 +3,7 @@
 use super::application::Application;
 use super::{ApplyError, Spec, follow_up_spec, timing};
 use crate::Time;
-use crate::abilities::handlers::{self, Answer, Occasion, On};
+use crate::abilities::handlers::{self, Answer, HandlerEvent, On};
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot, Upkeep};
 
@@ -11,7 +11,7 @@ impl Application<'_> {
     /// Queues one of the effect's own handlers.
     pub(super) fn handle_own(&mut self, index: usize) {
         let (on, serial) = (self.def.handlers[index].on, self.held.unwrap_or_default());
-        let mut occasion = Occasion::of_spec(on, self.sim.id(self.target), Some(&self.spec));
+        let mut occasion = HandlerEvent::of_spec(on, self.sim.id(self.target), Some(&self.spec));
         occasion.serial = serial;
         if matches!(on, On::Expire | On::Remove | On::End) {
             (occasion.source, occasion.instigator) =
@@ -65,11 +65,12 @@ impl Application<'_> {
         spec.extra_mut().tags.extend(answer.tags.iter().copied());
         spec.scale_magnitude(answer.magnitude);
         self.duration = answer.duration.map(Time::from_seconds).or(self.duration);
-        for diversion in &answer.diversions {
-            let Some(receiver) = diversion.to.map_or(Some(*target), |id| sim.simulated(id)) else {
+        for redirection in &answer.redirections {
+            let Some(receiver) = redirection.to.map_or(Some(*target), |id| sim.simulated(id))
+            else {
                 continue;
             };
-            let next = match diversion.effect {
+            let next = match redirection.effect {
                 Some(effect) => follow_up_spec(sim, *target, effect, true, spec),
                 None => {
                     // First values are worked out again, or a restack would take them as given.
@@ -82,7 +83,7 @@ impl Application<'_> {
             };
             sim.queue_upkeep_from(receiver, answer.origin, Upkeep::Apply(next));
         }
-        let is_refused = answer.is_vetoed || !answer.diversions.is_empty() || spec.stacks == 0;
+        let is_refused = answer.is_vetoed || !answer.redirections.is_empty() || spec.stacks == 0;
         if is_refused { Err(ApplyError::Immune(answer.effect)) } else { Ok(()) }
     }
 }
@@ -93,8 +94,8 @@ fn occasion<'a>(
     target: Slot,
     spec: &'a Spec,
     held: Option<Serial>,
-) -> Occasion<'a> {
-    let mut occasion = Occasion::of_spec(on, sim.id(target), Some(spec));
+) -> HandlerEvent<'a> {
+    let mut occasion = HandlerEvent::of_spec(on, sim.id(target), Some(spec));
     let duration = timing::duration_of(sim.view().at(target), spec, spec.stacks);
     occasion.duration = duration.ok().filter(|&it| it != Time::NEVER).map_or(0.0, Time::seconds);
     (occasion.serial, occasion.numbers.magnitude) = (held.unwrap_or_default(), 1.0);

@@ -15,8 +15,12 @@ use crate::{AttributeId, Content, Op, Tag};
 /// When a list of instructions runs.
 #[derive(Clone, Copy)]
 pub(super) enum Moment {
-    /// It is applied. Only here can an instruction refuse it.
+    /// It is applied. Only here, and in the two that rehearse this, can an instruction refuse it.
     Apply,
+    /// An aura asks whether its conditions hold. This changes nothing.
+    Check,
+    /// A client works out what it would do to a replica, for the handlers of whoever deals it.
+    Estimate,
     /// It has been added as a new lasting effect.
     Added,
     /// A period has passed.
@@ -40,8 +44,10 @@ pub(super) enum Moment {
 }
 
 impl Moment {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 13] = [
         Self::Apply,
+        Self::Check,
+        Self::Estimate,
         Self::Added,
         Self::Tick,
         Self::Start,
@@ -110,12 +116,12 @@ pub(super) enum Instruction {
 }
 
 impl Instruction {
-    /// What it tests the target for, and the outcome that lets the effect through.
-    pub(super) fn condition(&self) -> Option<(&Test, bool)> {
+    /// Whether it could refuse for a reason other than the target's tags.
+    pub(super) fn refuses_beyond_tags(&self) -> bool {
         match self {
-            Self::Require(test) => Some((test, true)),
-            Self::Forbid(test) => Some((test, false)),
-            _ => None,
+            Self::Adjust | Self::FillVariables => false,
+            Self::Require(test) | Self::Forbid(test) => test.formula.is_some(),
+            _ => true,
         }
     }
 }
@@ -146,8 +152,9 @@ impl EffectDef {
     /// Whether anything in the definition itself can refuse an application.
     pub(crate) fn can_refuse(&self) -> bool {
         let mut code = Code(Vec::new());
-        code.requirements(self);
-        !(code.0.is_empty() && self.immune_to.is_empty())
+        code.conditions(self);
+        !(code.0.is_empty() && self.checks.is_empty() && self.immune_to.is_empty())
+            || self.chance.is_some()
             || self.stacking.as_ref().is_some_and(|stacking| stacking.can_refuse())
     }
 }
@@ -159,7 +166,7 @@ impl Code {
         use Instruction::*;
         // Handlers and adjustments pass cooldowns by.
         let is_named = def.cooldown_of.is_none();
-        let heard = |all: &[On]| {
+        let handled = |all: &[On]| {
             Vec::from_iter(all.iter().copied().filter(|&on| is_named && content.uses.handler(on)))
         };
         match moment {
@@ -167,10 +174,11 @@ impl Code {
                 self.each(&def.required_callers, RequireCaller);
                 self.push_if(def.needs_event, RequireEvent);
                 self.push_if(!content.rules.effects.is_empty(), RequireRules);
-                self.push_if(is_named && content.uses.adjustments, Adjust);
-                self.push_if(!def.variables.is_empty(), FillVariables);
-                self.requirements(def);
-                self.each(&heard(&[On::BeforeEffectDealt, On::BeforeEffectTaken]), AskHandlers);
+                self.complete_spec(content, def);
+                self.conditions(def);
+                self.each(&def.chance, RequireChance);
+                self.each(&def.checks, RequireCheck);
+                self.each(&handled(&[On::BeforeEffectDealt, On::BeforeEffectTaken]), AskHandlers);
                 self.push_if(!def.affixes.is_empty(), RollAffixes);
                 if def.is_lasting() {
                     self.0.push(Add);
@@ -182,7 +190,28 @@ impl Code {
                 }
                 self.push_if(!def.removes.is_empty(), RemoveEffects(def.removes.clone()));
                 self.each(&def.on_apply, Apply);
-                self.each(&heard(&[On::EffectDealt, On::EffectTaken]), TellHandlers);
+                self.each(&handled(&[On::EffectDealt, On::EffectTaken]), TellHandlers);
+            }
+            Moment::Check if def.can_refuse() => {
+                self.complete_spec(content, def);
+                self.conditions(def);
+            }
+            // A chance is rolled on the target's stream.
+            Moment::Estimate if content.uses.strikes && def.chance.is_none() => {
+                self.each(&def.required_callers, RequireCaller);
+                self.push_if(def.needs_event, RequireEvent);
+                self.complete_spec(content, def);
+                self.conditions(def);
+                self.each(&handled(&[On::BeforeEffectDealt]), AskHandlers);
+                let is_sure_to_start =
+                    !def.is_stacking() && def.active_while.is_empty() && def.strongest.is_none();
+                if !def.is_lasting()
+                    || def.period.is_some() && def.execute_on_apply && is_sure_to_start
+                {
+                    self.changes(content, def);
+                    self.0.retain(|it| !matches!(it, Execute(ExecutionDef::Registered(_))));
+                }
+                self.each(&handled(&[On::EffectDealt]), TellHandlers);
             }
             Moment::Added => self.handle(def, &[On::Apply]),
             Moment::Tick if def.period.is_some() => {
@@ -221,23 +250,32 @@ impl Code {
                 };
                 self.each(own.iter().chain(&def.on_end), Apply);
                 self.handle(def, &[on, On::End]);
-                self.each(&heard(&[On::EffectLost]), TellHandlers);
+                self.each(&handled(&[On::EffectLost]), TellHandlers);
             }
             _ => {}
         }
     }
 
-    /// The keys that can refuse an application, in the order in which they are checked.
-    fn requirements(&mut self, def: &EffectDef) {
+    fn complete_spec(&mut self, content: &Content, def: &EffectDef) {
+        self.push_if(def.cooldown_of.is_none() && content.uses.adjustments, Instruction::Adjust);
+        self.push_if(!def.variables.is_empty(), Instruction::FillVariables);
+    }
+
+    /// The keys that refuse an application without changing anything, in the order in which they are checked.
+    fn conditions(&mut self, def: &EffectDef) {
         use Instruction::*;
         self.push_if(!def.apply_if.is_empty(), Require(def.apply_if.clone()));
         self.push_if(!def.remove_if.is_empty(), Forbid(def.remove_if.clone()));
-        self.each(&def.chance, RequireChance);
-        self.each(&def.checks, RequireCheck);
     }
 
     /// What an instant effect does, or one tick of a periodic one.
     fn execution(&mut self, content: &Content, def: &EffectDef) {
+        self.changes(content, def);
+        self.push_if(def.cues_need_change, Instruction::MuteUnlessModified);
+        self.each(&def.cues, Instruction::SendCue);
+    }
+
+    fn changes(&mut self, content: &Content, def: &EffectDef) {
         self.push_if(content.uses.adjustments, Instruction::Scale);
         self.each(&def.modifiers, |own| match own.value.constant() {
             Some(value) if !own.is_qualified() => {
@@ -247,8 +285,6 @@ impl Code {
         });
         self.0.push(Instruction::ModifyAdded);
         self.each(&def.execution, Instruction::Execute);
-        self.push_if(def.cues_need_change, Instruction::MuteUnlessModified);
-        self.each(&def.cues, Instruction::SendCue);
     }
 
     fn handle(&mut self, def: &EffectDef, moments: &[On]) {

@@ -8,7 +8,7 @@ use super::def::{
 use super::instruction::Lowered;
 use super::reactions::ReactionDef;
 use super::read::read_period;
-use super::review::Rivals;
+use super::review::StrongestOf;
 use super::rolls::AffixDraw;
 use super::stacking::Stacking;
 use super::{OnResume, Query};
@@ -85,7 +85,7 @@ table! {
         pub(crate) stacking: Option<Stacking> [from = Stacking::read_key] => set(Stacking);
         /// Of its applications on one actor only the strongest is active. With a tag, of all the
         /// effects that name that tag here.
-        pub(super) strongest: Option<Rivals> [read = Rivals::read, needs = DURATION] => set(into Value);
+        pub(super) strongest: Option<StrongestOf> [read = StrongestOf::read, needs = DURATION] => set(into Value);
         /// What `strongest` and `stacking.weaker` compare. The default is its level.
         pub(super) strength: Option<LiveExpr> [needs = DURATION] => set(into Magnitude);
         /// What `duration` and `period` count: a clock's turns, or "own" or "world" seconds.

@@ -7,7 +7,6 @@ mod apply;
 mod capture;
 mod cue;
 mod def;
-mod estimate;
 mod execution;
 mod handled;
 mod instruction;
@@ -16,6 +15,7 @@ mod lasting;
 pub(crate) mod live;
 pub(crate) mod migrate;
 mod persist;
+mod rehearsal;
 
 mod query;
 mod reactions;
@@ -36,13 +36,12 @@ pub(crate) use adjust::{
     set_base_level,
 };
 pub use apply::{Applied, ApplyError, EffectRule};
-pub(crate) use apply::{apply_for, apply_for_content, apply_revocably, follow_up_spec, is_blocked};
+pub(crate) use apply::{apply_for, apply_for_content, apply_revocably, follow_up_spec};
 pub(crate) use capture::{
     Captured, capture_for_follow_ups, capture_on_apply, capture_source, is_valid, pooled_afresh,
 };
 pub(crate) use def::{Lifetime, ModifierDef, ScopedSubject};
 pub use def::{OnResume, OnRevoke};
-pub(crate) use estimate::estimate;
 pub(crate) use execution::Outputs;
 pub use execution::{Execution, ExecutionContext};
 pub(crate) use instruction::lower_effects;
@@ -54,6 +53,7 @@ pub(crate) use persist::digest_captures;
 pub(crate) use query::Query;
 pub(crate) use reactions::SplitHit;
 pub(crate) use reactions::pool::set as set_pool;
+pub(crate) use rehearsal::{Blocker, blocker, estimate};
 pub(crate) use review::review_requirements;
 
 pub use query::EffectQuery;

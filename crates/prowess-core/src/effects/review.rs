@@ -13,14 +13,14 @@ use crate::{ActorRef, Error, Tag};
 
 /// The effects of which only the strongest on an actor is active.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Rivals {
+pub(crate) enum StrongestOf {
     /// Those of its own definition.
     Itself,
     /// Those that name the same tag.
     Tag(Tag),
 }
 
-impl Rivals {
+impl StrongestOf {
     pub(super) fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         reader.note(node, || Leaf::Flag);
         match node.value {
@@ -31,7 +31,7 @@ impl Rivals {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Standing {
+pub(super) enum Activity {
     Active,
     Inhibited,
     Removed,
@@ -46,12 +46,12 @@ impl EffectDef {
 }
 
 /// What should become of `held` now.
-pub(super) fn standing(holder: ActorRef<'_>, held: &ActiveEffect) -> Result<Standing, Error> {
+pub(super) fn standing(holder: ActorRef<'_>, held: &ActiveEffect) -> Result<Activity, Error> {
     let def = &holder.view.content.effects[held.spec.effect];
     if def.remove_if.matches(holder.tags(), &Inputs::of_effect(holder, &held.spec))? {
-        return Ok(Standing::Removed);
+        return Ok(Activity::Removed);
     }
-    Ok(if may_be_active(holder, held)? { Standing::Active } else { Standing::Inhibited })
+    Ok(if may_be_active(holder, held)? { Activity::Active } else { Activity::Inhibited })
 }
 
 /// Of rivals that are equally strong, the oldest is active.
@@ -64,7 +64,7 @@ pub(super) fn may_be_active(holder: ActorRef<'_>, held: &ActiveEffect) -> Result
     let own = def_of(held).strength_of(holder, &held.spec)?;
     for other in holder.state().effects.list.iter() {
         let is_rival = def_of(other).strongest == Some(rivals)
-            && (rivals != Rivals::Itself || other.spec.effect == held.spec.effect);
+            && (rivals != StrongestOf::Itself || other.spec.effect == held.spec.effect);
         if is_rival && is_allowed(other)? {
             let strength = def_of(other).strength_of(holder, &other.spec)?;
             if strength > own || strength == own && other.serial < held.serial {
@@ -86,8 +86,8 @@ pub(crate) fn review_requirements(sim: &mut Sim<'_>, slot: Slot) {
         let (effect, inhibited) = (held.spec.effect, !held.is_inhibited);
         match standing(sim.view().at(slot), held) {
             Err(error) => sim.formula_failed(slot, Fault::EffectNotFinite(effect), error),
-            Ok(Standing::Removed) => lasting::remove(sim, slot, at, None, Removal::Removed),
-            Ok(standing) if (standing == Standing::Inhibited) != inhibited => {}
+            Ok(Activity::Removed) => lasting::remove(sim, slot, at, None, Removal::Removed),
+            Ok(standing) if (standing == Activity::Inhibited) != inhibited => {}
             Ok(_) => {
                 sim.emit(slot, EventKind::EffectInhibited { effect, handle, inhibited });
                 if inhibited {

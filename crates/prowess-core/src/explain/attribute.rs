@@ -169,7 +169,7 @@ fn channel_results(base: f64, active: &[Modifier], filter: ModifierFilter) -> Ve
 
 fn standing(own: &Modifier, active: &[Modifier], filter: ModifierFilter) -> Standing {
     let overrides = active.iter().filter(|other| other.op == Op::Override);
-    let last_word = overrides.max_by_key(|other| (other.channel, other.owner, other.index));
+    let last_override = overrides.max_by_key(|other| (other.channel, other.owner, other.index));
     let penalty = own.op.penalty(own.value);
     let outweighs = |other: &Modifier| {
         let (rival, is_older) =
@@ -179,7 +179,7 @@ fn standing(own: &Modifier, active: &[Modifier], filter: ModifierFilter) -> Stan
     };
     if own.is_qualified {
         Standing::NeedsTags
-    } else if last_word.is_some_and(|last| last != own && last.channel >= own.channel) {
+    } else if last_override.is_some_and(|last| last != own && last.channel >= own.channel) {
         Standing::Overridden
     } else if filter != ModifierFilter::All && penalty > 0.0 && active.iter().any(outweighs) {
         Standing::Outweighed

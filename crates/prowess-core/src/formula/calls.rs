@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use self::BuiltIn::{Binary, Custom, Fold, Unary};
-use super::functions::{self, Function, Takes};
+use super::functions::{self, ArgumentType, Function};
 use super::list::{Argument, Body};
 use super::parse::{Parsed, Parser, is_name_part};
 use super::{
@@ -75,14 +75,14 @@ pub(super) fn check_place(function: &Word<'_>, is_allowed: bool, place: &str) ->
 
 impl Function {
     fn describe_arguments(&self) -> String {
-        let noun = |(at, takes): (usize, &Takes)| {
+        let noun = |(at, takes): (usize, &ArgumentType)| {
             let noun = match takes {
-                Takes::Number => "a number",
-                Takes::Each | Takes::Test => "a formula about `it`",
-                Takes::List(Kind::Points) => "a place",
-                Takes::List(kind) => kind.noun(),
-                Takes::EffectSelector => "an effect's name or tags",
-                Takes::AbilitySelector => "an ability's name or tags",
+                ArgumentType::Number => "a number",
+                ArgumentType::Each | ArgumentType::Test => "a formula about `it`",
+                ArgumentType::List(Kind::Points) => "a place",
+                ArgumentType::List(kind) => kind.noun(),
+                ArgumentType::EffectSelector => "an effect's name or tags",
+                ArgumentType::AbilitySelector => "an ability's name or tags",
             };
             let is_optional = at + self.optional >= self.takes.len();
             format!("{}{noun}", if is_optional { "optionally " } else { "" })
@@ -133,12 +133,12 @@ impl<'a> Parser<'a> {
         let wrong = || wrong_count(word, &function.describe_arguments());
         let arguments = self.separated(|parser| {
             let term = match *takes.next().ok_or_else(wrong)? {
-                Takes::Number => parser.typed(Wanted::Number)?,
-                Takes::Each => parser.about_each(first, Wanted::Number, word)?,
-                Takes::Test => parser.about_each(first, Wanted::Test, word)?,
-                Takes::List(kind) => parser.typed(Wanted::List(kind))?,
-                Takes::EffectSelector => return parser.selector().map(Argument::Effects),
-                Takes::AbilitySelector => return parser.selector().map(Argument::Abilities),
+                ArgumentType::Number => parser.typed(Wanted::Number)?,
+                ArgumentType::Each => parser.about_each(first, Wanted::Number, word)?,
+                ArgumentType::Test => parser.about_each(first, Wanted::Test, word)?,
+                ArgumentType::List(kind) => parser.typed(Wanted::List(kind))?,
+                ArgumentType::EffectSelector => return parser.selector().map(Argument::Effects),
+                ArgumentType::AbilitySelector => return parser.selector().map(Argument::Abilities),
             };
             first = term.kind().unwrap_or(first);
             Ok(Argument::Term(term))

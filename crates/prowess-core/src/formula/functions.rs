@@ -15,7 +15,7 @@ const NOWHERE: f64 = 1e9;
 
 /// What a function takes as one argument.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Takes {
+pub(super) enum ArgumentType {
     Number,
     /// A number that is worked out for each item of the first argument, which is `it`.
     Each,
@@ -28,7 +28,7 @@ pub(super) enum Takes {
 
 pub(super) struct Function {
     pub(super) name: &'static str,
-    pub(super) takes: &'static [Takes],
+    pub(super) takes: &'static [ArgumentType],
     /// How many of the last arguments may be left out.
     pub(super) optional: usize,
     pub(super) watch: Watch,
@@ -37,7 +37,7 @@ pub(super) struct Function {
 
 const fn number(
     name: &'static str,
-    takes: &'static [Takes],
+    takes: &'static [ArgumentType],
     watch: Watch,
     body: fn(Arguments<'_>) -> Option<f64>,
 ) -> Function {
@@ -46,7 +46,7 @@ const fn number(
 
 const fn list(
     name: &'static str,
-    takes: &'static [Takes],
+    takes: &'static [ArgumentType],
     kind: Option<Kind>,
     watch: Watch,
     body: fn(Arguments<'_>) -> Option<Items>,
@@ -60,15 +60,15 @@ impl Function {
     }
 }
 
-const NUMBER: Takes = Takes::Number;
-const ANY: Takes = Takes::List(Kind::Empty);
-const ACTOR: Takes = Takes::List(Actors);
-const PLACE: Takes = Takes::List(Points);
-const EFFECT: Takes = Takes::List(Effects);
-const ABILITY: Takes = Takes::List(Abilities);
+const NUMBER: ArgumentType = ArgumentType::Number;
+const ANY: ArgumentType = ArgumentType::List(Kind::Empty);
+const ACTOR: ArgumentType = ArgumentType::List(Actors);
+const PLACE: ArgumentType = ArgumentType::List(Points);
+const EFFECT: ArgumentType = ArgumentType::List(Effects);
+const ABILITY: ArgumentType = ArgumentType::List(Abilities);
 /// The holder, which effects, and from whom.
-const HELD: &[Takes] = &[ACTOR, Takes::EffectSelector, ACTOR];
-const GRANTED: &[Takes] = &[ACTOR, Takes::AbilitySelector];
+const HELD: &[ArgumentType] = &[ACTOR, ArgumentType::EffectSelector, ACTOR];
+const GRANTED: &[ArgumentType] = &[ACTOR, ArgumentType::AbilitySelector];
 
 pub(super) const FUNCTIONS: &[Function] = &[
     list("first", &[ANY, NUMBER], None, Never, |a| {
@@ -81,14 +81,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         Some(a.list(0)?.iter().rev().take(a.number_or(1, 1.0)? as usize).cloned().collect())
     })
     .optional(1),
-    list("filter", &[ANY, Takes::Test], None, Never, |a| {
+    list("filter", &[ANY, ArgumentType::Test], None, Never, |a| {
         let mut items = a.list(0)?;
         items.keep(|item| a.number_for(1, item).map(|test| test != 0.0)).ok().and(Some(items))
     }),
-    list("sort", &[ANY, Takes::Each], None, Never, |a| sorted(a, 1.0, usize::MAX)),
-    list("lowest", &[ANY, Takes::Each], None, Never, |a| sorted(a, 1.0, 1)),
-    list("highest", &[ANY, Takes::Each], None, Never, |a| sorted(a, -1.0, 1)),
-    number("sum", &[ANY, Takes::Each], Never, |a| {
+    list("sort", &[ANY, ArgumentType::Each], None, Never, |a| sorted(a, 1.0, usize::MAX)),
+    list("lowest", &[ANY, ArgumentType::Each], None, Never, |a| sorted(a, 1.0, 1)),
+    list("highest", &[ANY, ArgumentType::Each], None, Never, |a| sorted(a, -1.0, 1)),
+    number("sum", &[ANY, ArgumentType::Each], Never, |a| {
         a.list(0)?.iter().map(|item| a.number_for(1, item).ok()).sum()
     }),
     number("contains", &[ANY, ANY], Never, |a| {

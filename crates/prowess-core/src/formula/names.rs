@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::calls::check_place;
-use super::functions::{self, Function, Takes};
+use super::functions::{self, ArgumentType, Function};
 use super::list::{Access, Argument, Body, Call};
 use super::parse::{Parsed, Parser, is_name_part};
 use super::{
@@ -398,6 +398,6 @@ impl<'a> Parser<'a> {
 
 impl Function {
     fn is_member_of(&self, kind: Kind) -> bool {
-        matches!(self.takes, [Takes::List(wanted)] if kind.fits(*wanted))
+        matches!(self.takes, [ArgumentType::List(wanted)] if kind.fits(*wanted))
     }
 }

@@ -81,8 +81,6 @@ pub(crate) struct Rules {
     /// In the order of their names.
     pub(crate) states: Vec<StateKind>,
     pub(crate) space: Arc<dyn Space>,
-    /// The game has registered it, so its answers may follow anything.
-    pub(crate) is_space_custom: bool,
 }
 
 impl Rules {
@@ -117,7 +115,6 @@ impl Rules {
             systems,
             migrations,
             states,
-            is_space_custom: space.is_some(),
             space: space.unwrap_or_else(|| Arc::new(OpenSpace)),
         }
     }

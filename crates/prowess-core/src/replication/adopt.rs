@@ -12,7 +12,7 @@ impl World {
         self.check_fingerprint(snapshot.fingerprint)?;
         put_as(&mut self.sim(), snapshot, Role::Replica);
         let rt = &mut self.rt;
-        rt.taken_from_replicas.settle(|handle| {
+        rt.taken_from_replicas.prune(|handle| {
             Some(rt.actors.state_of(handle.actor)?.effects.get(handle.serial)?.spec.stacks)
         });
         Ok(())

@@ -26,7 +26,7 @@ impl TakenStacks {
     }
 
     /// Forgets what the server has caught up with or overruled, by the stacks that each effect now shows.
-    pub(crate) fn settle(&mut self, shown: impl Fn(EffectHandle) -> Option<u32>) {
+    pub(crate) fn prune(&mut self, shown: impl Fn(EffectHandle) -> Option<u32>) {
         self.0.retain(|it| shown(it.handle).is_some_and(|now| it.left < now && now <= it.seen));
     }
 

@@ -11,7 +11,7 @@ use crate::{ActorId, ActorRef, Error, View};
 /// What a [`ScenarioFormula`] must give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_enums, reason = "it is internal")]
-pub enum Gives {
+pub enum ResultType {
     /// A number.
     Number,
     /// A number or a list, of which zero and the empty list fail.
@@ -48,7 +48,7 @@ impl ScenarioFormula {
     pub fn read<'n>(
         node: &Node,
         reader: &mut Reader<'_>,
-        gives: Gives,
+        gives: ResultType,
         names: impl Iterator<Item = &'n str>,
     ) -> Option<Self> {
         let text = node.text().unwrap_or_default();
@@ -63,9 +63,9 @@ impl ScenarioFormula {
         }
         let outer = std::mem::replace(&mut reader.scope, scope);
         let term = match gives {
-            Gives::Number => reader.read(node).map(Term::Number),
-            Gives::Test => read_test(node, reader).map(Term::Number),
-            Gives::Actors => list_of(Kind::Actors)(node, reader).map(Term::List),
+            ResultType::Number => reader.read(node).map(Term::Number),
+            ResultType::Test => read_test(node, reader).map(Term::Number),
+            ResultType::Actors => list_of(Kind::Actors)(node, reader).map(Term::List),
         };
         reader.scope = outer;
         Some(Self { term: term?, named })

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use fight::{
     floor, idle_regeneration, may_start, regenerated, regenerating, shields_of, try_start,
 };
-pub use formula::{Gives, Parties, ScenarioFormula};
+pub use formula::{Parties, ResultType, ScenarioFormula};
 pub use overrides::set_number;
 pub use test_files::scenario_files;
 

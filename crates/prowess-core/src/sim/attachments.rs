@@ -55,9 +55,9 @@ impl<'w> View<'w> {
         self.rt.attachments.space.as_deref().unwrap_or(&*self.content.rules.space)
     }
 
-    /// Whether the game has given the space, so that its answers may follow anything.
+    /// Whether the space's answers may follow anything, and not only the actors' stored places.
     pub(crate) fn is_space_custom(self) -> bool {
-        self.content.rules.is_space_custom || self.rt.attachments.space.is_some()
+        !self.space().is_open(self.content)
     }
 }
 

@@ -115,7 +115,7 @@ fn keep_up(sim: &mut Sim<'_>, slot: Slot, work: Upkeep) {
         }
         _ if !may_go_on => {}
         Upkeep::Handle(run) => _ = abilities::handlers::perform(sim, slot, run),
-        Upkeep::Hit(part) => part.land(sim, slot),
+        Upkeep::Hit(part) => part.deliver(sim, slot),
         Upkeep::ReviewEffects => effects::review_requirements(sim, slot),
         Upkeep::Readjust => abilities::readjust(sim, slot),
         Upkeep::RefreshAura(serial) => {

@@ -25,6 +25,14 @@ pub(crate) fn may_find(seeker: ActorRef<'_>, body: ActorRef<'_>) -> Result<bool,
     if seeker.view.content.uses.interactions { test(seeker, body) } else { Ok(true) }
 }
 
+/// Whether the body's part in [`may_find`] can change while neither it nor its owner does.
+pub(crate) fn depends_on_others(body: ActorRef<'_>) -> bool {
+    let (own, content) = (body.owner_or_self(), body.view.content);
+    let mut held = own.state().effects.active().map(|it| &content.effects[it.spec.effect]);
+    own.summoner().or(own.state().next_in_line()).is_some()
+        || held.any(|def| def.interacts_if.formula.is_some() || def.found_if.formula.is_some())
+}
+
 #[inline(never)]
 fn test(seeker: ActorRef<'_>, body: ActorRef<'_>) -> Result<bool, Error> {
     let (seeker, other) = (seeker.owner_or_self(), body.owner_or_self());

@@ -13,7 +13,7 @@ mod target;
 pub use filter::Side;
 pub(crate) use filter::{Filter, is_in_sight, trace};
 pub(crate) use geometry::{degrees_between, sweep, turned, turned_towards, within};
-pub(crate) use interaction::may_find;
+pub(crate) use interaction::{depends_on_others, may_find};
 pub use rewind::Rewind;
 pub(crate) use search::SEARCH;
 pub use search::Shape;

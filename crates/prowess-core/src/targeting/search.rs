@@ -79,7 +79,7 @@ keys! {
         /// How far it reaches, in metres.
         range => set(into Magnitude);
         /// Takes the actors within this many metres of the place that was found.
-        area => set(into Magnitude);
+        area;
         /// A cone's whole angle, in degrees.
         angle => set(into Magnitude);
         /// A beam's whole width, in metres.

@@ -60,6 +60,12 @@ pub trait Space: Send + Sync + 'static {
         Ok(())
     }
 
+    /// Whether it answers as [`OpenSpace`] does for this content. Then an aura searches only when
+    /// something near it has changed, and a preview copies only the actors that it touches.
+    fn is_open(&self, _content: &crate::Content) -> bool {
+        false
+    }
+
     /// Whether the game makes the actor's body fall. If not, as by default, a leap or a knock-up that
     /// ends early is put back down at once.
     #[expect(unused_variables, reason = "the name documents the default's argument")]
@@ -104,6 +110,10 @@ pub(crate) fn box_around([from, to]: [Vec3; 2], radius: f32) -> [Vec3; 2] {
 }
 
 impl Space for OpenSpace {
+    fn is_open(&self, _: &crate::Content) -> bool {
+        true
+    }
+
     fn trace(&self, world: View<'_>, from: Vec3, to: Vec3, ignore: &[ActorId]) -> Option<Hit> {
         let (direction, length) = ((to - from).try_normalize()?, from.distance(to));
         let ground = (from.y >= 0.0 && direction.y < 0.0).then(|| (-from.y / direction.y, None));

@@ -1,6 +1,6 @@
 //! Tags and redirects in Unreal's configuration files.
 
-use super::{Remark, Source};
+use super::{Comment, Source};
 use crate::document::{Document, Kind};
 use crate::table::trim;
 use prowess_base::source::{Entry, Node, Problem, Span, Value, nearest};
@@ -94,8 +94,8 @@ impl<'s> Ini<'_, 's> {
     }
 
     fn attach_comments(&mut self, subject: Span) {
-        let remark = |text: &str| Remark { subject, text: text.into(), is_above: true };
-        self.source.remarks.extend(self.comments.drain(..).map(remark));
+        let comment = |text: &str| Comment { subject, text: text.into(), is_above: true };
+        self.source.comments.extend(self.comments.drain(..).map(comment));
     }
 
     fn read_line(&mut self, line: &'s str) {
@@ -147,7 +147,7 @@ impl<'s> Ini<'_, 's> {
                 tag => {
                     let (tag, comment) = (text(tag), self.field(value, "DevComment"));
                     self.attach_comments(tag.span);
-                    self.source.remark(tag.span, unescape(comment.unwrap_or_default()));
+                    self.source.comment(tag.span, unescape(comment.unwrap_or_default()));
                     self.tags.push(tag);
                 }
             },

@@ -20,11 +20,11 @@ pub(super) struct Source<'a> {
     pub(super) file: FileId,
     pub(super) text: &'a str,
     pub(super) problems: &'a mut Vec<Problem>,
-    pub(super) remarks: Vec<Remark>,
+    pub(super) comments: Vec<Comment>,
 }
 
 /// A comment, which means nothing to the content but is kept by an import.
-pub(super) struct Remark {
+pub(super) struct Comment {
     /// The name that it is about, or the start of the file.
     pub(super) subject: Span,
     pub(super) text: String,
@@ -51,9 +51,9 @@ impl Source<'_> {
         self.problems.push(problem);
     }
 
-    fn remark(&mut self, subject: Span, text: String) {
+    fn comment(&mut self, subject: Span, text: String) {
         if !text.is_empty() {
-            self.remarks.push(Remark { subject, text, is_above: false });
+            self.comments.push(Comment { subject, text, is_above: false });
         }
     }
 
@@ -61,7 +61,7 @@ impl Source<'_> {
         let span = self.span(0..0);
         let section = |(key, value)| Entry::new(key, span, Node::new(value, span));
         let root = Node::new(Value::Table(sections.into_iter().map(section).collect()), span);
-        Document { kind, root, remarks: std::mem::take(&mut self.remarks) }
+        Document { kind, root, comments: std::mem::take(&mut self.comments) }
     }
 }
 

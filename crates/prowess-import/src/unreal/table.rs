@@ -101,7 +101,7 @@ impl Table<'_, '_> {
         for row in rows {
             if let Some((name, span)) = self.name(&row.cells[column], "tag") {
                 let comment = self.cell(row, "DevComment").unwrap_or_default();
-                self.source.remark(span, comment.into());
+                self.source.comment(span, comment.into());
                 tags.push(Node::new(Value::Text(name.into()), span));
             }
         }
@@ -182,7 +182,7 @@ impl Table<'_, '_> {
             let ignored = ["MinValue", "MaxValue", "DerivedAttributeInfo"].into_iter();
             let ignored = ignored.filter_map(|it| Some(format!("{it} {}", self.cell(row, it)?)));
             let comment = Vec::from_iter(ignored).join(", ");
-            self.source.remark(span, comment);
+            self.source.comment(span, comment);
             // The load has failed already if this is empty, but the name must still be known.
             let value = self.number(&row.cells[base], &format!("attribute_sets.{set}.{own}"));
             let value = value.unwrap_or(Node::new(Value::Integer(0), span));

@@ -7,20 +7,20 @@ use prowess::scenario::actor_label;
 use prowess::{ActorId, ActorRef};
 use rustc_hash::FxHashMap;
 
-use crate::options::Nouns;
+use crate::options::KindOf;
 
 /// The effects of an actor that has left may still name it.
 const MAX_DEPARTED: usize = 4096;
 
 pub(super) struct Labels {
-    nouns: Nouns,
+    nouns: KindOf,
     /// Those that the game gave, and those that were made up.
     names: FxHashMap<ActorId, Arc<str>>,
     departed: VecDeque<ActorId>,
 }
 
 impl Labels {
-    pub(super) fn new(nouns: Nouns) -> Self {
+    pub(super) fn new(nouns: KindOf) -> Self {
         Self { nouns, names: FxHashMap::default(), departed: VecDeque::new() }
     }
 

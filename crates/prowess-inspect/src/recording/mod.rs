@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(crate) use frame::{Frame, Machine, Marked, Note, NoteKind, Version};
 pub(crate) use history::{History, Recording, Serial};
 use labels::Labels;
-use notes::Scribe;
+use notes::NoteWriter;
 use prowess::replication::Status;
 use prowess::{ActorId, Content, Event, EventKind, Events, World};
 use prowess_net::{Client, ClientId, Corrections};
@@ -56,7 +56,7 @@ struct Source {
     /// Events that were recorded in a pause, and that the game will show again.
     seen: Vec<Event>,
     sampler: Sampler,
-    scribe: Scribe,
+    note_writer: NoteWriter,
     corrections: Option<Corrections>,
     notes: Vec<(ActorId, Note)>,
 }
@@ -160,7 +160,7 @@ impl Recorder {
             match world.tick().checked_sub(tick) {
                 Some(ticks) => seconds = world.view().tick_rate().time_of(ticks).seconds(),
                 // The history forgets what came after, so every actor is recorded again.
-                None => (source.sampler, source.scribe) = Default::default(),
+                None => (source.sampler, source.note_writer) = Default::default(),
             }
         }
         let seen = source.seen.drain(..).zip(events).take_while(|(old, new)| old == new).count();
@@ -171,14 +171,14 @@ impl Recorder {
         }
         // The rest is for what each tick takes in any case, and for the actors' oldest states.
         source.sampler.credit.earn(0.6 * bytes_per_second, seconds);
-        source.scribe.earn(0.1 * bytes_per_second, seconds);
+        source.note_writer.earn(0.1 * bytes_per_second, seconds);
         frame.notes.extend(source.notes.drain(..).map(|(actor, note)| (actor, Arc::new(note))));
         // The sampler may never see an actor that lived briefly, though the game named it.
         for event in events.iter().skip(seen).filter(|event| event.kind == EventKind::Despawned) {
             self.labels.depart(event.actor, |id| world.actor(id).is_ok());
         }
         source.sampler.sample(world, events, &mut self.labels, &mut frame);
-        source.scribe.write(world, (events, seen), &self.labels, &mut frame);
+        source.note_writer.write(world, (events, seen), &self.labels, &mut frame);
         let gone = self
             .sources
             .extract_if(.., |_, it| it.last.is_some() && it.clock + GONE_AFTER < self.clock);

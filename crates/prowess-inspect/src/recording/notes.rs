@@ -19,7 +19,7 @@ use crate::report::Lane;
 /// A button that is hammered would fill the list, so a repeat within this time is only marked.
 const REPEAT: Time = Time::from_units(Time::UNITS_PER_SECOND / 4);
 
-pub(super) struct Scribe {
+pub(super) struct NoteWriter {
     for_marks: Credit,
     for_notes: Credit,
     /// When each kind of refusal was last noted, if that was lately.
@@ -27,14 +27,14 @@ pub(super) struct Scribe {
     faults: FaultLimiter,
 }
 
-impl Default for Scribe {
+impl Default for NoteWriter {
     fn default() -> Self {
         let (for_marks, for_notes, noted) = Default::default();
         Self { for_marks, for_notes, noted, faults: FaultLimiter::new(Time::from_seconds(1.0)) }
     }
 }
 
-impl Scribe {
+impl NoteWriter {
     /// For marks, and as much again for notes.
     pub(super) fn earn(&mut self, bytes_per_second: f64, seconds: f64) {
         self.for_marks.earn(bytes_per_second, seconds);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use prowess::{ActorId, ActorRef, View};
 
-use crate::options::Nouns;
+use crate::options::KindOf;
 
 /// An index into the groups.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,11 +24,11 @@ pub(super) struct ActorGroups {
     /// By parent, for the summons that have no attributes to tell apart.
     summon_groups: BTreeMap<GroupId, GroupId>,
     numbers: BTreeMap<String, u32>,
-    nouns: Option<Nouns>,
+    nouns: Option<KindOf>,
 }
 
 impl ActorGroups {
-    pub(super) fn new(nouns: Nouns) -> Self {
+    pub(super) fn new(nouns: KindOf) -> Self {
         Self { nouns: Some(nouns), ..Self::default() }
     }
 

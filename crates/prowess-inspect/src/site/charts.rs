@@ -34,7 +34,7 @@ pub(super) struct Cache {
 }
 
 /// What one machine has recorded of the actor since it was last read.
-pub(super) struct News {
+pub(super) struct Update {
     actor: ActorId,
     versions: Vec<Arc<Version>>,
     marks: Vec<Marked>,
@@ -46,7 +46,7 @@ impl Cache {
         &mut self,
         actor: ActorId,
         machines: impl Iterator<Item = (Machine, &'a Recording)> + Clone,
-    ) -> Vec<News> {
+    ) -> Vec<Update> {
         let key =
             (actor, Vec::from_iter(machines.clone().map(|(machine, it)| (machine, it.since))));
         if self.key.as_ref() != Some(&key) {
@@ -59,7 +59,7 @@ impl Cache {
                 (std::mem::replace(&mut follower.read, latest), recording.tracks.get(&actor));
             let versions = track.iter().flat_map(|it| &it.versions).filter(|(own, _)| *own > read);
             let marks = track.iter().flat_map(|it| &it.marks).filter(|(own, _)| *own > read);
-            News {
+            Update {
                 actor,
                 versions: versions.map(|(_, version)| version.clone()).collect(),
                 marks: marks.map(|(_, marked)| marked.clone()).collect(),
@@ -70,7 +70,7 @@ impl Cache {
 }
 
 impl Follower {
-    fn read(&mut self, News { actor, versions, marks }: News) {
+    fn read(&mut self, Update { actor, versions, marks }: Update) {
         for version in versions {
             if !self.world.as_mut().is_some_and(|world| version.put(world)) {
                 self.world = version.empty_world();
@@ -91,7 +91,7 @@ impl Follower {
 }
 
 /// As a report has them, from `start` on.
-pub(super) fn rows(cache: &mut Cache, news: Vec<News>, start: Time) -> Value {
+pub(super) fn rows(cache: &mut Cache, news: Vec<Update>, start: Time) -> Value {
     for (follower, news) in cache.followers.iter_mut().zip(news) {
         follower.read(news);
         follower.log.forget_before(start);

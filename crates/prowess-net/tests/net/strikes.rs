@@ -32,7 +32,16 @@ const STRIKES: u32 = 24;
 
 /// The attacker holds `own` and the victim `theirs`. Gives the attacker's corrections too.
 fn fight(ability: &str, own: &[&str], theirs: &[&str]) -> (Rig, Player, ActorId, u64) {
-    let mut rig = Rig::with(CONTENT, ServerOptions::new());
+    fight_in(CONTENT, ability, own, theirs)
+}
+
+fn fight_in(
+    content: &str,
+    ability: &str,
+    own: &[&str],
+    theirs: &[&str],
+) -> (Rig, Player, ActorId, u64) {
+    let mut rig = Rig::with(content, ServerOptions::new());
     let (player, victim, set) = (rig.join("rtt=150,jitter=20"), rig.spawn(), rig.id("Combat"));
     rig.edit(victim).grant_attributes(set).unwrap();
     rig.grant(player.actor, ability);
@@ -122,4 +131,26 @@ fn a_dodge_leaves_the_attackers_other_rolls_as_predicted() {
     let procs = rig.truth(player.actor).attribute(rig.id("Taps")).unwrap();
     assert!(procs > 0.0 && procs < STRIKES.into(), "{procs}");
     assert_eq!(corrections, 0);
+}
+
+#[test]
+fn a_client_works_out_a_hit_as_the_server_does() {
+    // Each comes to 20, which `Tally` counts. `Power` is 10.
+    let blows = [
+        "execution = [{ attribute = 'Damage', value = 'source.Power' }], scoped = [{ capture = 'source.Power', op = 'multiply', value = 2 }]",
+        "execution = [{ attribute = 'Damage', value = '13 + temp(Cue.Wave)' }], scoped = [{ temp = 'Cue.Wave', value = 7 }]",
+        "modifiers = [{ attribute = 'Damage', value = 90 }]",
+        "modifiers = [{ attribute = 'Damage', op = 'override', value = 20 }]",
+        "modifiers = [{ attribute = 'Damage', op = 'add_final', value = 20 }]",
+        "modifiers = [{ attribute = 'Damage', value = 20 }], duration = 0.05, period = 1",
+        "modifiers = [{ attribute = 'Damage', value = 20 }], variables = { least = 50 }, apply_if = 'least > 10'",
+    ];
+    for blow in blows {
+        let content = CONTENT
+            .replace("meta = true,", "meta = true, max = 20,")
+            .replace("Blow.modifiers =", &format!("Blow = {{ {blow} }}\nUnused.modifiers ="));
+        let (rig, player, _, corrections) = fight_in(&content, "Attack", &["Tally"], &[]);
+        let taps = rig.truth(player.actor).attribute(rig.id("Taps"));
+        assert_eq!((taps, corrections), (Some(STRIKES.into()), 0), "{blow}");
+    }
 }

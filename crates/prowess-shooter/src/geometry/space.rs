@@ -27,6 +27,10 @@ impl Space for ShooterSpace {
         );
     }
 
+    fn is_open(&self, content: &prowess::Content) -> bool {
+        Kit::of(content).is_err()
+    }
+
     fn position(&self, body: ActorRef<'_>) -> Option<Vec3> {
         movement::eye(body).or(body.stored_position())
     }

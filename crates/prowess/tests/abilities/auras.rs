@@ -236,3 +236,65 @@ fn an_effect_that_an_aura_cannot_hold_is_a_load_error() {
         assert!(error.contains(expected), "{keys}: {error}");
     }
 }
+
+/// The armour that an ally has after two still seconds in an aura whose effect has these keys.
+fn armour_in_aura_of(keys: &str) -> Option<f64> {
+    let content = Content::from_toml(&format!(
+        "attribute_sets.Stats = {{ Armour = 0, Health = 100 }}
+        effects.Slow.duration = 5
+        effects.Talent = {{ duration = 'infinite', adjusts = [{{ effects = 'Devoted', add = {{ below = 100 }} }}] }}
+        effects.Devotion = {{ duration = 9, aura = {{ effect = 'Devoted', range = 5 }} }}
+        [effects.Devoted]
+        duration = 'infinite'
+        params.below = 50
+        modifiers = [{{ attribute = 'Armour', value = 3 }}]
+        {keys}"
+    ))
+    .unwrap();
+    let mut world = World::new(content.clone());
+    let [ally, _] = [&["Slow"][..], &["Talent", "Devotion"]].map(|effects| {
+        let mut actor = world.spawn();
+        actor.grant_attributes(content.find("Stats").unwrap()).unwrap();
+        actor.set_position(Vec3::ZERO).unwrap();
+        for effect in effects {
+            actor.apply(&Spec::new(content.find(effect).unwrap())).unwrap();
+        }
+        actor.id()
+    });
+    (0..120).for_each(|_| world.step());
+    world.actor(ally).unwrap().attribute(content.find("Armour").unwrap())
+}
+
+#[test]
+fn an_auras_condition_sees_the_variables_and_adjustments_of_its_effect() {
+    assert_eq!(armour_in_aura_of("variables.least = 50\napply_if = 'least > 10'"), Some(3.0));
+    assert_eq!(armour_in_aura_of("apply_if = 'Health < below'"), Some(3.0));
+    assert_eq!(armour_in_aura_of("apply_if = 'Health > below'"), Some(0.0));
+}
+
+#[test]
+fn an_aura_gives_its_effect_once_a_formula_allows_it_although_nothing_has_moved() {
+    assert_eq!(armour_in_aura_of("apply_if = 'remaining(self, Slow) < 4'"), Some(3.0));
+    assert_eq!(armour_in_aura_of("apply_if = 'remaining(self, Slow) < 2'"), Some(0.0));
+}
+
+#[test]
+fn a_still_aura_follows_what_hides_an_actor_from_it() {
+    let hiding = "[effects.Veil]\nduration = 1\nfound_if = 'Is.Dead'
+        [effects.Fade]\nduration = 2\nfound_if = 'remaining(self, Fade) < 1'";
+    for effect in ["Veil", "Fade"] {
+        let mut rig = field(&format!("{AURAS}{hiding}"));
+        let (hero, foe, scorched) =
+            (rig.hero, rig.foe, rig.world.content().find("Scorched").unwrap());
+        let spec = |rig: &Rig, name| Spec::new(rig.world.content().find(name).unwrap());
+        let [flames, hidden] = ["Flames", effect].map(|name| spec(&rig, name));
+        let stacks_after = |rig: &mut Rig, ticks| {
+            (0..ticks).for_each(|_| rig.world.step());
+            rig.world.actor(foe).unwrap().stacks(scorched)
+        };
+        rig.edit(hero).apply(&flames).unwrap();
+        assert_eq!(stacks_after(&mut rig, 9), 1);
+        rig.edit(foe).apply(&hidden).unwrap();
+        assert_eq!([9, 110].map(|ticks| stacks_after(&mut rig, ticks)), [0, 1], "{effect}");
+    }
+}

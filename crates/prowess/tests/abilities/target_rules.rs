@@ -94,3 +94,27 @@ fn neither_input_nor_a_search_finds_an_actor_that_the_game_made_untargetable() {
         assert_eq!(rig.value(foe, "Health"), health);
     }
 }
+
+#[test]
+fn every_step_that_acts_on_the_target_makes_one_out_of_range_a_refusal() {
+    for (step, is_refused) in [
+        ("do = 'grant', ability = 'Main', to = 'target'", true),
+        ("do = 'revoke', ability = 'Main', from = 'target'", true),
+        ("do = 'transfer', effect = 'Might', to = 'target'", true),
+        ("do = 'teleport', on = 'target', to = 'self'", true),
+        ("do = 'teleport', to = 'target'", true),
+        ("do = 'dash', toward = 'target', speed = 9", true),
+        ("do = 'turn', on = 'target', by = 90", true),
+        ("do = 'set', variable = 'mark', on = 'target', value = 1", true),
+        ("do = 'dash', distance = 3, speed = 9", false),
+    ] {
+        let mut rig = Rig::new(&format!(
+            "[variables]\nmark = 'number'\n[abilities.Main]\nsteps = [{{ {step} }}]"
+        ));
+        let foe = rig.foe;
+        rig.act().set_position(Vec3::ZERO).unwrap();
+        rig.edit(foe).set_position(Vec3::X * 300.0).unwrap();
+        let verdict = rig.ability("Main").can_target(&[foe.into()]).map_err(|it| it.reason);
+        assert_eq!(verdict, if is_refused { Err(Reason::OutOfRange) } else { Ok(()) }, "{step}");
+    }
+}

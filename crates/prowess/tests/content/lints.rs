@@ -169,3 +169,28 @@ fn allowing_changes_no_fingerprint_and_a_misspelt_lint_is_an_error() {
     assert_eq!(linted("allow.unbound_press = ['A']").fingerprint(), linted("").fingerprint());
     assert_error(Content::from_toml("allow.unbound_pres = []"), &["`unbound_press`?"]);
 }
+
+#[test]
+fn a_condition_anywhere_grants_no_tag() {
+    for mention in [
+        "effects.X = { duration = 1, interacts_if = 'State.Wet' }",
+        "effects.X = { duration = 1, found_if = 'State.Wet' }",
+        "effects.X = { duration = 1, strongest = 'State.Wet' }",
+        "abilities.X.steps = [{ do = 'reset_cooldown', abilities = 'State.Wet' }]",
+    ] {
+        warns(&format!("abilities.A.requires = 'State.Wet'\n{mention}"), &["nothing grants"]);
+    }
+}
+
+#[test]
+fn a_flight_pays_nothing_and_is_not_local() {
+    use define::{Ability, NetPolicy, Step};
+    let flight = || Ability::new("A").steps([Step::fly(5).range(5)]);
+    for (ability, warning) in [
+        (flight().cooldown(3), "no `commit` step"),
+        (flight().net(NetPolicy::Local), "never reaches"),
+    ] {
+        let content = Content::builder().add(ability).build().unwrap();
+        assert!(matches!(content.warnings(), [only] if only.message.contains(warning)));
+    }
+}

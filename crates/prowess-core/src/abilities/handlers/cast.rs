@@ -1,6 +1,6 @@
 //! The handlers of an actor's own casts.
 
-use super::{Occasion, On, ask, find, raise};
+use super::{HandlerEvent, On, ask, find, raise};
 use crate::abilities::Run;
 use crate::abilities::{self, Ending, Grant};
 use crate::effects::Adjustment;
@@ -9,7 +9,7 @@ use crate::ids::{EffectId, RunKey};
 use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Target};
 
-impl<'a> Occasion<'a> {
+impl<'a> HandlerEvent<'a> {
     /// `targets` stands apart from `run`, which the handlers may end.
     pub(crate) fn of_run(on: On, owner: ActorRef<'_>, run: &Run, targets: &'a [Target]) -> Self {
         let is_triggered = [&run.bindings, &owner.state().extras.memory.params]
@@ -31,17 +31,17 @@ pub(in crate::abilities) fn before_cast(
     slot: Slot,
     run: &mut Run,
 ) -> Result<(), EffectId> {
-    let about = Occasion::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
+    let about = HandlerEvent::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
     for found in find(sim, slot, &about) {
-        let about = Occasion::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
+        let about = HandlerEvent::of_run(On::BeforeCast, sim.view().at(slot), run, &run.targets);
         let held = sim.state(slot).effects.get(found.effect).map(|held| held.spec.effect);
         let Some((effect, answer)) = held.zip(ask(sim, slot, found, &about)) else { continue };
         run.level = answer.level.unwrap_or(run.level);
         let scaling = (Name::MAGNITUDE, Adjustment::scaling(answer.magnitude));
         run.adjustments.then((answer.magnitude != 1.0).then_some(scaling));
-        for diversion in &answer.diversions {
-            diversion.to.into_iter().for_each(|actor| run.aim_at(&[actor.into()]));
-            if let Some(ability) = diversion.ability {
+        for redirection in &answer.redirections {
+            redirection.to.into_iter().for_each(|actor| run.aim_at(&[actor.into()]));
+            if let Some(ability) = redirection.ability {
                 let outer = std::mem::replace(&mut sim.rt.origin, answer.origin);
                 let grant =
                     Grant { level: run.level, source_object: run.source_object, ..ability.into() };
@@ -71,7 +71,7 @@ fn tell(sim: &mut Sim<'_>, slot: Slot, key: RunKey, on: On, magnitude: f64) {
     let mut targets = sim.rt.scratch.targets.empty();
     if let Some(run) = sim.state(slot).abilities.run(key) {
         targets.extend_from_slice(&run.targets);
-        let mut occasion = Occasion::of_run(on, sim.view().at(slot), run, &targets);
+        let mut occasion = HandlerEvent::of_run(on, sim.view().at(slot), run, &targets);
         occasion.numbers.magnitude = magnitude.clamp(f64::MIN, f64::MAX);
         raise(sim, slot, &occasion);
     }

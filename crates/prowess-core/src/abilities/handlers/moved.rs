@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::raise::raise_found;
-use super::{Occasion, On, find};
+use super::{HandlerEvent, On, find};
 use crate::Target;
 use crate::effects::Spec;
 use crate::formula::{Item, Name};
@@ -31,7 +31,7 @@ pub(crate) fn note_place(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 
 /// Queues the `moved` handlers of the effects that last saw the actor elsewhere.
 pub(crate) fn on_tick(sim: &mut Sim<'_>, slot: Slot) {
-    let mut occasion = Occasion::of_spec(On::Moved, sim.id(slot), None);
+    let mut occasion = HandlerEvent::of_spec(On::Moved, sim.id(slot), None);
     let (all, place) = (find(sim, slot, &occasion), place_now(sim, slot));
     for &found in &all {
         let last = sim.state(slot).effects.get(found.effect).and_then(|it| last_place(&it.spec));

@@ -16,7 +16,7 @@ use crate::{ActorId, ActorRef, Content, Role, Tag, Target, View, Visibility};
 
 /// Something that has happened, or is about to.
 #[derive(Clone, Copy)]
-pub(crate) struct Occasion<'a> {
+pub(crate) struct HandlerEvent<'a> {
     pub(crate) on: On,
     /// Whom it happens to.
     pub(crate) target: Option<ActorId>,
@@ -40,7 +40,7 @@ pub(crate) struct Occasion<'a> {
     pub(crate) cast: Option<f64>,
 }
 
-impl<'a> Occasion<'a> {
+impl<'a> HandlerEvent<'a> {
     pub(crate) fn of_spec(on: On, target: ActorId, spec: Option<&'a Spec>) -> Self {
         Self {
             on,
@@ -63,7 +63,7 @@ impl<'a> Occasion<'a> {
 }
 
 impl HandlerDef {
-    fn hears(&self, content: &Content, occasion: &Occasion<'_>) -> bool {
+    fn hears(&self, content: &Content, occasion: &HandlerEvent<'_>) -> bool {
         let is_its_ability = |(id, _)| self.abilities.picks_ability(content, id);
         let is_its_effect = |spec| self.effects.picks_effect(content, spec);
         self.on == occasion.on
@@ -85,7 +85,11 @@ pub(crate) struct Found {
 }
 
 /// The handlers of `holder` for the occasion, by `order` and then by age.
-pub(crate) fn find(sim: &Sim<'_>, holder: Slot, occasion: &Occasion<'_>) -> SmallVec<[Found; 8]> {
+pub(crate) fn find(
+    sim: &Sim<'_>,
+    holder: Slot,
+    occasion: &HandlerEvent<'_>,
+) -> SmallVec<[Found; 8]> {
     let (mut found, content) = (SmallVec::<[Found; 8]>::new(), sim.content);
     if !sim.rt.actors[holder].hints.handlers || sim.role(holder) == Role::Replica {
         return found;
@@ -110,13 +114,18 @@ pub(crate) fn find(sim: &Sim<'_>, holder: Slot, occasion: &Occasion<'_>) -> Smal
 }
 
 /// Queues every handler of `holder` for the occasion.
-pub(crate) fn raise(sim: &mut Sim<'_>, holder: Slot, occasion: &Occasion<'_>) {
+pub(crate) fn raise(sim: &mut Sim<'_>, holder: Slot, occasion: &HandlerEvent<'_>) {
     for found in find(sim, holder, occasion) {
         raise_found(sim, holder, found, occasion);
     }
 }
 
-pub(super) fn raise_found(sim: &mut Sim<'_>, holder: Slot, found: Found, occasion: &Occasion<'_>) {
+pub(super) fn raise_found(
+    sim: &mut Sim<'_>,
+    holder: Slot,
+    found: Found,
+    occasion: &HandlerEvent<'_>,
+) {
     if let Some((run, origin)) = prepare_found(sim, holder, found, occasion) {
         sim.queue_upkeep_from(holder, origin, Upkeep::Handle(run));
     }
@@ -127,7 +136,7 @@ pub(crate) fn queue(
     sim: &mut Sim<'_>,
     holder: Slot,
     handler: (&Spec, Serial, usize),
-    occasion: &Occasion<'_>,
+    occasion: &HandlerEvent<'_>,
 ) {
     let mut run = sim.rt.scratch.runs.spare();
     prepare(sim.view().at(holder), handler, occasion, &mut run);
@@ -139,7 +148,7 @@ pub(crate) fn ask(
     sim: &mut Sim<'_>,
     holder: Slot,
     found: Found,
-    occasion: &Occasion<'_>,
+    occasion: &HandlerEvent<'_>,
 ) -> Option<Answer> {
     let (run, origin) = prepare_found(sim, holder, found, occasion)?;
     let outer = std::mem::replace(&mut sim.rt.origin, origin);
@@ -153,7 +162,7 @@ fn prepare_found(
     sim: &mut Sim<'_>,
     holder: Slot,
     found: Found,
-    occasion: &Occasion<'_>,
+    occasion: &HandlerEvent<'_>,
 ) -> Option<(Box<Run>, Origin)> {
     let at = sim.state(holder).effects.position(found.effect)?;
     let mut run = sim.rt.scratch.runs.spare();
@@ -180,7 +189,7 @@ fn prepare_found(
 fn prepare(
     holder: ActorRef<'_>,
     (spec, held, index): (&Spec, Serial, usize),
-    occasion: &Occasion<'_>,
+    occasion: &HandlerEvent<'_>,
     run: &mut Run,
 ) {
     let (content, about) = (holder.view.content, occasion.target.unwrap_or(holder.id()));
@@ -211,7 +220,7 @@ fn prepare(
     }
 }
 
-fn describe(world: View<'_>, occasion: &Occasion<'_>, event: &mut GameplayEvent) {
+fn describe(world: View<'_>, occasion: &HandlerEvent<'_>, event: &mut GameplayEvent) {
     let content = world.content;
     if let Some(spec) = occasion.spec {
         event.context.clone_from(spec.context());
@@ -236,17 +245,17 @@ pub(crate) fn emptied(
     amount: f64,
     spec: Option<&Spec>,
 ) {
-    let mut occasion = Occasion::of_spec(On::Death, sim.id(slot), spec);
+    let mut occasion = HandlerEvent::of_spec(On::Death, sim.id(slot), spec);
     (occasion.attribute, occasion.numbers.magnitude) = (Some(attribute), amount);
     raise(sim, slot, &occasion);
     for killer in dealers(sim, slot, spec).into_iter().flatten() {
-        raise(sim, killer, &Occasion { on: On::Kill, ..occasion });
+        raise(sim, killer, &HandlerEvent { on: On::Kill, ..occasion });
     }
 }
 
 /// Offers one of the actor's events to its handlers.
 pub(crate) fn on_event(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
-    let about = Occasion::of_spec(On::Event, sim.id(slot), None);
+    let about = HandlerEvent::of_spec(On::Event, sim.id(slot), None);
     match event {
         EventKind::Gameplay { tag, detail } => {
             let mut read = sim.rt.scratch.runs.spare();
@@ -257,7 +266,7 @@ pub(crate) fn on_event(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
             raise(
                 sim,
                 slot,
-                &Occasion { event: Some((tag, detail)), ability, spec: spec.as_ref(), ..about },
+                &HandlerEvent { event: Some((tag, detail)), ability, spec: spec.as_ref(), ..about },
             );
         }
         EventKind::AttributeChanged { attribute, old, new } => {
@@ -266,7 +275,7 @@ pub(crate) fn on_event(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
             raise(
                 sim,
                 slot,
-                &Occasion { on: On::Change, attribute: Some(attribute), numbers, ..about },
+                &HandlerEvent { on: On::Change, attribute: Some(attribute), numbers, ..about },
             );
         }
         _ => {}

@@ -65,12 +65,12 @@ pub(crate) struct Answer {
     pub(crate) stacks: Option<u32>,
     pub(crate) duration: Option<f64>,
     pub(crate) tags: TagSet,
-    pub(crate) diversions: SmallVec<[Diversion; 2]>,
+    pub(crate) redirections: SmallVec<[Redirection; 2]>,
 }
 
 /// A part that goes to another actor, or becomes something else.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Diversion {
+pub(crate) struct Redirection {
     pub(crate) to: Option<ActorId>,
     pub(crate) attribute: Option<AttributeId>,
     pub(crate) effect: Option<EffectId>,
@@ -121,13 +121,13 @@ fn admit(sim: &mut Sim<'_>, slot: Slot, handler: &HandlerDef, run: &Run) -> Resu
     let [chance, cooldown] =
         [&handler.chance, &handler.cooldown].map(|it| it.as_ref().map(|it| it.value(&inputs)));
     let (chance, cooldown) = (chance.unwrap_or(Ok(1.0))?, cooldown.transpose()?);
-    let is_lucky = chance >= 1.0 || chance > 0.0 && roll.unwrap_or_else(|| sim.draw(slot)) < chance;
-    if let Some(seconds) = cooldown.filter(|_| is_lucky) {
+    let passes = chance >= 1.0 || chance > 0.0 && roll.unwrap_or_else(|| sim.draw(slot)) < chance;
+    if let Some(seconds) = cooldown.filter(|_| passes) {
         let memory = sim.edit(slot).extras.edit().memory.edit();
         memory.start_cooldown(handler.name, now, Time::from_seconds(seconds.max(0.0)));
     }
-    if let Some(cast) = cast.filter(|_| is_lucky) {
+    if let Some(cast) = cast.filter(|_| passes) {
         sim.edit(slot).extras.edit().memory.edit().note_run_for(handler.name, cast);
     }
-    Ok(is_lucky)
+    Ok(passes)
 }

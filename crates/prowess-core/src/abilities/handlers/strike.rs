@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Found, Occasion, On, ask, find, raise};
+use super::{Found, HandlerEvent, On, ask, find, raise};
 use crate::attributes::dealers;
 use crate::effects::{self, Spec};
 use crate::events::{Amounts, EventNumbers};
@@ -30,16 +30,16 @@ pub(in crate::abilities) fn strike<T>(
     spec: &Spec,
     apply: impl FnOnce(&mut Sim<'_>) -> T,
 ) -> T {
-    let (mut is_heard, mut has_chance) = (false, false);
+    let (mut has_handlers, mut has_chance) = (false, false);
     for dealer in dealers(sim, victim, Some(spec)).into_iter().flatten() {
         let held =
             sim.state(dealer).effects.active().map(|it| &sim.content.effects[it.spec.effect]);
         let known = held.filter(|def| def.visible != Visibility::Server);
         for handler in known.flat_map(|def| &def.handlers).filter(|it| it.on.is_of_dealing()) {
-            (is_heard, has_chance) = (true, has_chance || handler.chance.is_some());
+            (has_handlers, has_chance) = (true, has_chance || handler.chance.is_some());
         }
     }
-    let strike = (is_heard && sim.rt.origin.predictor.is_some())
+    let strike = (has_handlers && sim.rt.origin.predictor.is_some())
         .then(|| Strike { draw: has_chance.then(|| sim.draw(attacker)) });
     let outer = std::mem::replace(&mut sim.rt.work.strike, strike);
     if strike.is_some() && sim.role(victim) == Role::Replica {
@@ -60,7 +60,7 @@ pub(crate) fn estimate_hit(
 ) {
     let (holders, mut tags) = (dealers(sim, victim, Some(spec)), TagSet::new());
     let amounts = Amounts { requested: amount, ..Amounts::default() };
-    let mut hit = Occasion::of_spec(On::BeforeHitDealt, sim.id(victim), Some(spec));
+    let mut hit = HandlerEvent::of_spec(On::BeforeHitDealt, sim.id(victim), Some(spec));
     (hit.attribute, hit.numbers) = (Some(attribute), EventNumbers { magnitude: amount, amounts });
 
     let mut queue = SmallVec::<[(Slot, Found); 8]>::new();
@@ -70,7 +70,7 @@ pub(crate) fn estimate_hit(
     queue.sort_by(|a, b| a.1.order.total_cmp(&b.1.order));
     for (holder, found) in queue {
         let is_left = hit.numbers.magnitude > 0.0;
-        let answer = is_left.then(|| ask(sim, holder, found, &Occasion { tags: &tags, ..hit }));
+        let answer = is_left.then(|| ask(sim, holder, found, &HandlerEvent { tags: &tags, ..hit }));
         let Some(answer) = answer.flatten() else { continue };
         if answer.is_vetoed {
             return;
@@ -81,6 +81,6 @@ pub(crate) fn estimate_hit(
 
     hit.numbers.amounts.applied = hit.numbers.magnitude;
     for holder in holders.into_iter().flatten() {
-        raise(sim, holder, &Occasion { on: On::HitDealt, tags: &tags, ..hit });
+        raise(sim, holder, &HandlerEvent { on: On::HitDealt, tags: &tags, ..hit });
     }
 }

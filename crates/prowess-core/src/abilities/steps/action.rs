@@ -289,6 +289,10 @@ steps! {
     }
 }
 
+/// The steps that only the run of an ability can take.
+pub(super) const OF_ABILITIES: [&str; 4] =
+    ["commit", "set_group", "set_cancellable", "confirm_targets"];
+
 fn required_local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
     keys.require(key);
     local(keys, key)
@@ -305,14 +309,26 @@ fn turn_clock(keys: &mut Keys<'_, '_>) -> Option<ClockId> {
 impl Action {
     /// Whether it acts on the run's targets, which decides whether its ability needs valid ones.
     pub(super) fn acts_on_targets(&self) -> bool {
-        let who = match self {
-            Self::Apply { step } => &step.to,
-            Self::Spawn { step } => &step.at,
+        let is_aimed = |list: &Option<List>| list.as_ref().is_some_and(List::is_targets);
+        match self {
+            Self::Apply { step } => step.to.is_targets(),
+            Self::Grant { step } => step.to.is_targets(),
+            Self::Spawn { step } => step.at.is_targets() || is_aimed(&step.toward),
+            // Like `activate`, it passes its targets on to an ability that may not need them.
+            Self::Cast { step } => step.by.is_targets(),
+            Self::Teleport { step } => step.on.is_targets() || step.to.is_targets(),
+            Self::Transfer { from, to, .. } => from.is_targets() || to.is_targets(),
+            Self::Turn { on, toward, like, .. } => {
+                on.is_targets() || is_aimed(toward) || is_aimed(like)
+            }
+            Self::Set { step } => matches!(&step.place, Place::Actor { on, .. } if on.is_targets()),
             Self::Push { step } | Self::Pull { step } | Self::Dash { step } => {
-                return step.on.as_ref().is_some_and(Who::is_targets);
+                step.on.as_ref().is_some_and(Who::is_targets)
+                    || is_aimed(&step.toward)
+                    || is_aimed(&step.away_from)
             }
             Self::Remove { from: who, .. }
-            | Self::Transfer { from: who, .. }
+            | Self::Revoke { from: who, .. }
             | Self::ChangeDuration { on: who, .. }
             | Self::ChangeEffect { on: who, .. }
             | Self::ChangeCooldown { on: who, .. }
@@ -321,10 +337,25 @@ impl Action {
             | Self::Cue { on: who, .. }
             | Self::TakeOver { on: who }
             | Self::SendEvent { to: who, .. }
-            | Self::Deliver { to: who } => who,
-            _ => return false,
-        };
-        who.is_targets()
+            | Self::Deliver { to: who } => who.is_targets(),
+            Self::Commit { .. }
+            | Self::Veto { .. }
+            | Self::Scale { .. }
+            | Self::Alter { .. }
+            | Self::Redirect { .. }
+            | Self::Convert { .. }
+            | Self::Message { .. }
+            | Self::Activate { .. }
+            | Self::Cancel { .. }
+            | Self::Roll { .. }
+            | Self::ForgetRoll { .. }
+            | Self::SetGroup { .. }
+            | Self::SetCancellable { .. }
+            | Self::ConfirmTargets {}
+            | Self::MontageSection { .. }
+            | Self::StopMontage {}
+            | Self::Despawn {} => false,
+        }
     }
 
     /// Whether it does more than steer its own ability and send notifications.

@@ -25,7 +25,7 @@ table! {
         /// What it is aimed at. The default is the run's targets.
         at: List [default = List::TARGETS, read = list_of(Kind::Points)];
         /// Who casts it. The default is the owner.
-        by: Who;
+        pub(super) by: Who;
         /// Its level. The default is the one that it was cast at or is granted at, or else the run's.
         level: Option<Expr>;
         /// With true, it needs no cost and no cooldown, and starts none.
@@ -75,7 +75,7 @@ table! {
     pub(super) struct GrantStep for Step.0 {
         /// The ability: a name, or a formula such as `last_cast(target)`.
         ability: List [required, read = ability_value];
-        to: Who;
+        pub(super) to: Who;
         /// Its level. The default is the one that it was cast at, or else the run's.
         level: Option<Expr>;
         /// The input tag that starts it.

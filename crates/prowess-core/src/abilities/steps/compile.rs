@@ -1,7 +1,7 @@
 //! Flattening nested steps into a [`Program`].
 
-use super::action::Action;
-use super::control::Control;
+use super::action::{Action, OF_ABILITIES};
+use super::control::{Control, WAITING};
 use super::program::{Branch, Instruction, Op, Program};
 use super::until::{Confirmation, Until, Wait};
 use crate::abilities::Ending;
@@ -35,9 +35,6 @@ keys! {
         into => set into_local(into String);
     }
 }
-
-/// The steps that only the run of an ability can take.
-const OF_ABILITIES: [&str; 4] = ["commit", "set_group", "set_cancellable", "confirm_targets"];
 
 /// The local that `key` names, which is made if it is new. Each starts at 0.
 pub(crate) fn local(keys: &mut Keys<'_, '_>, key: &'static str) -> Option<usize> {
@@ -111,7 +108,7 @@ impl Compiler {
         self.here() - 1
     }
 
-    pub(super) fn land(&mut self, from: usize) {
+    pub(super) fn patch_jump(&mut self, from: usize) {
         self.program.code[from].jump = self.here();
     }
 
@@ -166,9 +163,7 @@ impl Compiler {
         let waits = match name {
             "target" => keys.node().get("confirm").is_some_and(|it| it.text() != Some("instant")),
             "end" => !is_handler,
-            _ => {
-                Until::NAMES.contains(&name) || ["race", "parallel", "scope", "fly"].contains(&name)
-            }
+            _ => Until::NAMES.contains(&name) || WAITING.contains(&name),
         };
         if let Some(place) = self.at_once.filter(|_| waits) {
             let help = if is_handler {
@@ -238,6 +233,7 @@ impl Compiler {
     fn registered(&mut self, name: &str, keys: &mut Keys<'_, '_>) -> Option<()> {
         let registry = &keys.reader().vocabulary.registry;
         if let Some(factory) = registry.steps.get(name) {
+            self.program.has_game_step = true;
             self.emit(Op::Registered(factory.make(keys)?));
             return Some(());
         }
@@ -255,7 +251,7 @@ impl Compiler {
         let back = self.emit(Op::Loop);
         self.program.code[back].jump = top;
         for exit in std::mem::replace(&mut self.breaks, outer).unwrap_or_default() {
-            self.land(exit);
+            self.patch_jump(exit);
         }
     }
 
@@ -292,7 +288,7 @@ impl Compiler {
         let fork = self.emit(Op::Jump);
         let branches = body(self);
         self.program.code[fork].op = Op::Fork { branches, is_race, winner };
-        self.land(fork);
+        self.patch_jump(fork);
     }
 
     pub(super) fn alone(&mut self, branch: impl FnOnce(&mut Self) -> usize) {
@@ -311,7 +307,7 @@ impl Compiler {
                 }
             }
         }
-        self.land(wait);
+        self.patch_jump(wait);
     }
 
     /// What follows a wait that failed: the steps under `key`, or else the ability's cancellation.
@@ -334,11 +330,11 @@ impl Compiler {
             if !keys.has("each") {
                 compiler.otherwise(keys, "on_cancel");
                 keys.with("each", |_, _| Some(()));
-                return compiler.land(top);
+                return compiler.patch_jump(top);
             }
             compiler.block(keys, "on_cancel");
             let exit = compiler.emit(Op::Jump);
-            compiler.land(top);
+            compiler.patch_jump(top);
             compiler.lap(top, Some(exit), |compiler| _ = compiler.block(keys, "each"));
         };
         let Some(reticle) = keys.optional("reticle") else { return body(self, keys) };

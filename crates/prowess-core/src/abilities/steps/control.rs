@@ -21,7 +21,7 @@ steps! {
             in;
             /// The local that holds each item. Without it, that is `it`, and an actor is also the target.
             as;
-            /// The local that gets the lap, from 1.
+            /// The local that gets the iteration, from 1.
             into;
             /// The steps inside it.
             steps;
@@ -33,7 +33,7 @@ steps! {
             /// Values in place of the routine's own.
             params;
         }
-        /// Chooses between two lists of steps.
+        /// `if` chooses between two lists of steps.
         If = "if" => when(test: [into Magnitude], then: [steps]) {} indirect {
             /// A formula, which passes unless it is zero.
             test;
@@ -44,23 +44,23 @@ steps! {
         }
         /// Loops a number of times.
         Repeat = "repeat" => repeat(times: [into Magnitude], steps: [steps]) {} indirect {
-            /// How many laps.
+            /// How many iterations.
             times;
-            /// The wait between laps.
+            /// The wait between iterations.
             every => set(into Magnitude);
-            /// The local that gets the lap, from 1.
+            /// The local that gets the iteration, from 1.
             into;
             /// The steps inside it.
             steps;
         }
-        /// Loops while a test is not zero.
+        /// `while` goes round as long as a test is not zero.
         While = "while" => repeat_while(test: [into Magnitude], steps: [steps]) {} indirect {
             /// A formula, which passes unless it is zero.
             test;
             /// The steps inside it.
             steps;
         }
-        /// Loops until something ends it.
+        /// `loop` goes round until something ends it.
         Loop = "loop" => forever(steps: [steps]) {} indirect {
             /// The steps inside it.
             steps;
@@ -83,7 +83,7 @@ steps! {
         Scope = "scope" => scope(steps: [steps]) {} indirect {
             /// The steps inside it.
             steps;
-            /// Tags that the owner holds meanwhile.
+            /// Tags that the owner holds during a `scope`, or that the summon of a `spawn` holds.
             tags => extend(list of String);
             /// Lasting cues that the owner holds meanwhile.
             cues => extend(list of String);
@@ -97,6 +97,9 @@ steps! {
         }
     }
 }
+
+/// The steps above that can take time themselves, and so cannot stand in a handler or an `on_end`.
+pub(super) const WAITING: [&str; 4] = ["fly", "race", "parallel", "scope"];
 
 impl Compiler {
     pub(super) fn control(&mut self, step: Control, keys: &mut Keys<'_, '_>) -> Option<()> {
@@ -138,9 +141,9 @@ impl Compiler {
         let test = self.test(keys);
         self.block(keys, "then");
         let skip = self.emit(Op::Jump);
-        self.land(test);
+        self.patch_jump(test);
         self.block(keys, "else");
-        self.land(skip);
+        self.patch_jump(skip);
     }
 
     fn loop_while(&mut self, has_test: bool, keys: &mut Keys<'_, '_>) {
@@ -174,7 +177,7 @@ impl Compiler {
                     clock,
                     into: None,
                 }));
-                compiler.land(on_first_lap);
+                compiler.patch_jump(on_first_lap);
                 if let Some(place) = compiler.at_once {
                     keys.reject("every", format!("{place} runs at once, so it cannot wait"));
                 }
@@ -212,7 +215,7 @@ impl Compiler {
         }
         let (fly, each) = (Fly::read_keys(keys), self.aside(keys, "each"));
         let mut fly = fly?;
-        fly.each = each;
+        (fly.each, self.program.has_flight) = (each, true);
         self.emit(Op::Registered(std::sync::Arc::new(fly)));
         Some(())
     }
@@ -227,7 +230,7 @@ impl Compiler {
         self.block(keys, key);
         (self.at_once, self.breaks) = outer;
         self.emit(Op::Finish);
-        self.land(skip);
+        self.patch_jump(skip);
         Some(skip + 1)
     }
 }

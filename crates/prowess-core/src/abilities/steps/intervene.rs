@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::interpret::Frame;
 use super::recipients::Who;
-use crate::abilities::handlers::{self, Diversion, Occasion, On};
+use crate::abilities::handlers::{self, HandlerEvent, On, Redirection};
 use crate::abilities::{Run, RunRef};
-use crate::content::{Keys, Spanned};
+use crate::content::{Keys, writable};
 use crate::error::finite;
 use crate::formula::{Expr, Item, Items, Kind, List, Name, list_of};
 use crate::ids::{AbilityId, AttributeId, EffectId};
@@ -113,7 +113,7 @@ table! {
         /// Who gets it instead.
         to: Option<List> [read = list_of(Kind::Actors)];
         /// The meta attribute that the hit goes through instead.
-        pub(super) attribute: Option<Spanned<AttributeId>>;
+        attribute: Option<AttributeId> [read = writable];
         /// The effect that is applied instead.
         effect: Option<EffectId>;
         /// The ability that is cast instead.
@@ -170,12 +170,11 @@ impl Redirect {
         let share = frame.optional(&self.share)?.unwrap_or(1.0).clamp(0.0, 1.0);
         let (whole, run) = (if is_split { event.magnitude * share } else { 0.0 }, frame.run_mut()?);
         run.event.edit().magnitude -= whole;
-        let (attribute, amount) =
-            (self.attribute.map(|it| it.value), whole / receivers.len() as f64);
+        let (attribute, amount) = (self.attribute, whole / receivers.len() as f64);
         let Self { effect, ability, ref tags, .. } = *self;
-        let diversion =
-            |to| Diversion { to, attribute, effect, ability, amount, tags: tags.clone() };
-        run.handling.edit().answer.diversions.extend(receivers.into_iter().map(diversion));
+        let redirection =
+            |to| Redirection { to, attribute, effect, ability, amount, tags: tags.clone() };
+        run.handling.edit().answer.redirections.extend(receivers.into_iter().map(redirection));
         Ok(())
     }
 }
@@ -201,8 +200,8 @@ impl Frame<'_, '_> {
     #[inline]
     pub(super) fn ask_handlers_of(&mut self, list: &ActorList<'_>) -> Result<(), Error> {
         let uses = &self.sim.content.uses;
-        let is_heard = uses.handler(On::BeforeTargeted) || uses.handler(On::Targeted);
-        if is_heard && self.run()?.handling.written().is_none() {
+        let has_handlers = uses.handler(On::BeforeTargeted) || uses.handler(On::Targeted);
+        if has_handlers && self.run()?.handling.written().is_none() {
             self.ask_each_target(list)
         } else {
             Ok(())
@@ -235,9 +234,9 @@ impl Frame<'_, '_> {
     fn ask_target(&mut self, holder: Slot) -> Result<(), Error> {
         let (id, targets) = (self.sim.id(holder), self.targets()?);
         let RunRef { owner, run } = self.view()?;
-        let mut occasion = Occasion {
+        let mut occasion = HandlerEvent {
             target: Some(id),
-            ..Occasion::of_run(On::BeforeTargeted, owner, run, &targets)
+            ..HandlerEvent::of_run(On::BeforeTargeted, owner, run, &targets)
         };
         // A projectile stands for the cast that launched it.
         if let Some(spec) = owner.carried().first() {
@@ -245,14 +244,16 @@ impl Frame<'_, '_> {
         }
         let stop = handlers::find(self.sim, holder, &occasion).into_iter().find_map(|found| {
             let answer = handlers::ask(self.sim, holder, found, &occasion)?;
-            let instead = answer.diversions.first().and_then(|diversion| diversion.to);
+            let instead = answer.redirections.first().and_then(|redirection| redirection.to);
             (answer.is_vetoed || instead.is_some_and(|other| other != id)).then_some(instead)
         });
         self.run_mut()?
             .bindings
             .push(if stop.is_some() { TURNED_AWAY } else { ADMITTED }, id.into());
         match stop {
-            None => handlers::raise(self.sim, holder, &Occasion { on: On::Targeted, ..occasion }),
+            None => {
+                handlers::raise(self.sim, holder, &HandlerEvent { on: On::Targeted, ..occasion })
+            }
             Some(instead) => {
                 let world = self.sim.view();
                 let kept =

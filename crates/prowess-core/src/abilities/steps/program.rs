@@ -10,7 +10,7 @@ use crate::abilities::state::{Run, Status, Thread};
 use crate::abilities::{Ending, Interests, Only};
 use crate::content::Spanned;
 use crate::formula::{Expr, List, ListSource, Name};
-use crate::ids::{AbilityId, AttributeId, MontageId};
+use crate::ids::{AbilityId, MontageId};
 use crate::tags::TagSet;
 
 /// The local that tells clean-up steps whether the ability was cancelled.
@@ -73,6 +73,9 @@ pub(crate) struct Program {
     pub(super) branches: Vec<Branch>,
     pub(super) locals: Vec<String>,
     pub(super) outline: super::traced::Outline,
+    /// Both are [`Op::Registered`].
+    pub(super) has_game_step: bool,
+    pub(super) has_flight: bool,
 }
 
 impl Program {
@@ -142,10 +145,8 @@ impl Program {
 
     /// Whether any step could spend `part`. There is no telling what a registered one does.
     pub(in crate::abilities) fn may_commit(&self, part: Only) -> bool {
-        self.code.iter().any(|step| match &step.op {
-            Op::Act(Action::Commit { only }) => only.is_none_or(|only| only == part),
-            op => matches!(op, Op::Registered(_)),
-        })
+        let commits = |action: &Action| matches!(action, Action::Commit { only } if only.is_none_or(|it| it == part));
+        self.has_game_step || self.actions().any(commits)
     }
 
     fn actions(&self) -> impl Iterator<Item = &Action> {
@@ -169,14 +170,6 @@ impl Program {
         self.actions().any(
             |action| matches!(action, Action::Scale { pending, .. } if *pending != Pending::Hit),
         )
-    }
-
-    /// The attributes that it converts hits to.
-    pub(crate) fn conversions(&self) -> impl Iterator<Item = &Spanned<AttributeId>> {
-        self.actions().filter_map(|action| match action {
-            Action::Convert { step } | Action::Redirect { step } => step.attribute.as_ref(),
-            _ => None,
-        })
     }
 
     pub(crate) fn casts_with_params(&self) -> impl Iterator<Item = AbilityId> {
@@ -231,6 +224,6 @@ impl Program {
     }
 
     pub(in crate::abilities) fn changes_state(&self) -> bool {
-        self.actions().any(Action::changes_state)
+        self.has_flight || self.actions().any(Action::changes_state)
     }
 }

@@ -162,9 +162,11 @@ steps! {
         } indirect {
             /// Where to look. The default is what the controller has chosen or, with `area`, the run's targets.
             shape;
+            /// Takes the actors within this many metres of the place that was found.
+            area => set(into Magnitude);
             /// A lasting cue that is held while it waits.
             reticle => set(into String);
-            /// Steps to run after each confirmation, after which it waits again.
+            /// Steps to run after each confirmation of a `target`, which then waits again, or for each body that a `fly` strikes.
             each => extend(steps);
             /// Steps for when the controller backs out or the time is up.
             on_cancel;

@@ -1,6 +1,6 @@
 //! Conditions that need a tag which nothing grants.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{Findings, Lint, Project, items, kind};
 use crate::source::{Entry, Node, Problem};
@@ -10,9 +10,9 @@ use crate::tags::{Condition, Tag, TagSet};
 const REQUIREMENTS: [&str; 5] =
     ["requires", "source_requires", "target_requires", "apply_if", "active_while"];
 
-/// The other keys that name a tag without granting it. Any key that is in neither list may grant
-/// its tags, as that of a game's own step or table can.
-const MENTIONS: [&str; 20] = [
+/// The keys that name a tag without granting it, besides conditions. Any other key may grant its
+/// tags, as that of a game's own step or table can.
+const MENTIONS: [&str; 16] = [
     "allow",
     "redirects",
     "visibility",
@@ -21,13 +21,9 @@ const MENTIONS: [&str; 20] = [
     "description",
     "blocks",
     "cancels",
-    "cancel_if",
-    "remove_if",
     "only_if",
-    "source_if",
-    "target_if",
-    "filter",
     "test",
+    "strongest",
     "immune_to",
     "removes",
     "matching",
@@ -82,7 +78,7 @@ fn conjuncts(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn granted(project: &Project<'_>) -> TagSet {
-    let (table, mut names) = (project.content.tags(), BTreeSet::new());
+    let (table, mut names) = (project.content.tags(), Vec::new());
     for Entry { key, node, .. } in project.documents.iter().filter_map(Node::table).flatten() {
         match &**key {
             "tags" => {}
@@ -106,12 +102,14 @@ fn granted(project: &Project<'_>) -> TagSet {
     let allowed = Vec::from_iter(allowed.filter_map(|(_, name)| table.find(&name.value)));
     let is_allowed = |tag: &Tag| allowed.iter().any(|&family| tag.matches(family));
     let of_game = table.all_names().filter_map(|name| table.find(name)).filter(is_allowed);
-    names.into_iter().filter_map(|name| table.find(name)).chain(of_game).collect()
+    let conditions = HashSet::<_>::from_iter(&project.content.conditions);
+    let names = names.into_iter().filter(|node| !conditions.contains(&node.span));
+    names.filter_map(|node| table.find(node.text()?)).chain(of_game).collect()
 }
 
-fn gather<'n>(node: &'n Node, names: &mut BTreeSet<&'n str>) {
+fn gather<'n>(node: &'n Node, names: &mut Vec<&'n Node>) {
     if !TESTS.contains(&kind(node)) {
-        names.extend(node.text());
+        names.push(node);
         node.list().unwrap_or_default().iter().for_each(|item| gather(item, names));
         node.table().unwrap_or_default().iter().for_each(|entry| gather_entry(entry, names));
     } else {
@@ -119,8 +117,8 @@ fn gather<'n>(node: &'n Node, names: &mut BTreeSet<&'n str>) {
     }
 }
 
-fn gather_entry<'n>(Entry { key, node, .. }: &'n Entry, names: &mut BTreeSet<&'n str>) {
-    if !REQUIREMENTS.contains(&&**key) && !MENTIONS.contains(&&**key) {
+fn gather_entry<'n>(Entry { key, node, .. }: &'n Entry, names: &mut Vec<&'n Node>) {
+    if !MENTIONS.contains(&&**key) {
         gather(node, names);
     }
 }

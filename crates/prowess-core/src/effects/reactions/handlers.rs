@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use crate::abilities::handlers::{self, Found, Occasion, On};
+use crate::abilities::handlers::{self, Found, HandlerEvent, On};
 use crate::attributes::{self, Change, Op, PendingHit, dealers};
 use crate::effects::Spec;
 use crate::ids::{AttributeId, EffectId};
@@ -16,7 +16,7 @@ pub(crate) struct SplitHit {
 }
 
 impl SplitHit {
-    pub(crate) fn land(self, sim: &mut Sim<'_>, slot: Slot) {
+    pub(crate) fn deliver(self, sim: &mut Sim<'_>, slot: Slot) {
         let Self { attribute, amount: value, spec } = self;
         attributes::execute(
             sim,
@@ -27,9 +27,14 @@ impl SplitHit {
     }
 }
 
-pub(super) fn occasion<'a>(sim: &Sim<'_>, on: On, hit: &'a PendingHit<'_>) -> Occasion<'a> {
+pub(super) fn occasion<'a>(sim: &Sim<'_>, on: On, hit: &'a PendingHit<'_>) -> HandlerEvent<'a> {
     let (attribute, numbers, tags) = (Some(hit.attribute), hit.numbers, &hit.tags[..]);
-    Occasion { attribute, numbers, tags, ..Occasion::of_spec(on, sim.id(hit.target), hit.spec) }
+    HandlerEvent {
+        attribute,
+        numbers,
+        tags,
+        ..HandlerEvent::of_spec(on, sim.id(hit.target), hit.spec)
+    }
 }
 
 /// Runs a handler before the hit lands, and returns the effect that has it if it ran. `earlier` are
@@ -52,21 +57,21 @@ pub(super) fn ask(
     hit.tags.extend(answer.tags.iter().copied());
     hit.is_vetoed = answer.is_vetoed;
     hit.numbers.magnitude = if answer.is_vetoed { 0.0 } else { answer.magnitude };
-    for diversion in &answer.diversions {
-        let Some(victim) = diversion.to.map_or(Some(hit.target), |id| sim.simulated(id)) else {
+    for redirection in &answer.redirections {
+        let Some(victim) = redirection.to.map_or(Some(hit.target), |id| sim.simulated(id)) else {
             continue;
         };
         // The attribute that it goes through applies its own lasting modifiers.
-        let amount = diversion.amount * if victim == hit.target { base / current } else { 1.0 };
+        let amount = redirection.amount * if victim == hit.target { base / current } else { 1.0 };
         let spec = hit.spec.map(|spec| {
             let mut spec = sim.rt.scratch.specs.copy_of(spec);
-            spec.add_tags(hit.tags.iter().chain(&*diversion.tags));
+            spec.add_tags(hit.tags.iter().chain(&*redirection.tags));
             spec
         });
         let origin =
             earlier.clone().fold(answer.origin, |origin, link| sim.rt.work.linked(origin, link));
         let part =
-            SplitHit { attribute: diversion.attribute.unwrap_or(hit.attribute), amount, spec };
+            SplitHit { attribute: redirection.attribute.unwrap_or(hit.attribute), amount, spec };
         sim.queue_upkeep_from(victim, origin, Upkeep::Hit(part));
     }
     Some(answer.effect)

@@ -80,8 +80,9 @@ pub(crate) fn answer(sim: &mut Sim<'_>, hit: &mut PendingHit<'_>, queue: Vec<Que
         }
     }
     sim.rt.scratch.reactions.give_back(queue);
-    let is_heard = sim.content.uses.handler(On::HitTaken) || sim.content.uses.handler(On::HitDealt);
-    if is_heard && !hit.is_vetoed && !skips_reactions(sim, hit) {
+    let has_handlers =
+        sim.content.uses.handler(On::HitTaken) || sim.content.uses.handler(On::HitDealt);
+    if has_handlers && !hit.is_vetoed && !skips_reactions(sim, hit) {
         handlers::tell(sim, hit);
     }
 }

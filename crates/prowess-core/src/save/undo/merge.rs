@@ -27,8 +27,8 @@ const NOT_REVERTED: [&str; 11] = [
 ];
 
 /// Objects whose keys are names. Those of other objects are fields, or a variant.
-const MAPS: [&str; 8] =
-    ["sets", "values", "tags", "loose_tags", "cues", "turns", "state", "caller"];
+const MAPS: [&str; 9] =
+    ["sets", "values", "inherited", "tags", "loose_tags", "cues", "turns", "state", "caller"];
 
 /// The fields that identify an item, if the field `list` is a list whose items come and go. With
 /// none, an item goes by its whole value. Other arrays, such as vectors, are single values.

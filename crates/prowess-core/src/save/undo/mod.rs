@@ -27,13 +27,13 @@ pub(crate) struct Outcome {
     pub(crate) content: Arc<Content>,
 }
 
-struct HarmfulReload {
+struct LossyReload {
     before: Body,
     after: Outcome,
     harms: Harms,
 }
 
-impl HarmfulReload {
+impl LossyReload {
     /// `now` is a save under `content`.
     fn undo(&self, now: &Body, content: &Content) -> Option<Body> {
         let merge = Merge::new(&self.after.content.vocabulary, &content.vocabulary);
@@ -45,7 +45,7 @@ impl HarmfulReload {
 
 /// The reloads that can be undone, oldest first.
 #[derive(Clone, Default)]
-pub(crate) struct ReloadHistory(Vec<Arc<HarmfulReload>>);
+pub(crate) struct ReloadHistory(Vec<Arc<LossyReload>>);
 
 impl ReloadHistory {
     /// Undoes the oldest reload whose harm `migrate` would lessen, and all since, and forgets them.
@@ -56,7 +56,7 @@ impl ReloadHistory {
         content: &Content,
         migrate: impl Fn(&Body) -> Option<Outcome>,
     ) -> Option<(Body, Vec<Loss>)> {
-        let is_healed = |reload: &Arc<HarmfulReload>| {
+        let is_healed = |reload: &Arc<LossyReload>| {
             let outcome = migrate(&reload.before);
             outcome.is_some_and(|it| reload.harms.exceed(&Harms::of(&reload.before, &it)))
         };
@@ -70,7 +70,7 @@ impl ReloadHistory {
     pub(crate) fn record(&mut self, before: Body, after: Outcome) {
         let harms = Harms::of(&before, &after);
         if !harms.is_empty() {
-            self.0.push(Arc::new(HarmfulReload { before, after, harms }));
+            self.0.push(Arc::new(LossyReload { before, after, harms }));
         }
         if self.0.len() > MOST_RELOADS {
             let (oldest, next) = (self.0.remove(0), &self.0[0]);
@@ -83,7 +83,7 @@ impl ReloadHistory {
             };
             after.migration.losses.extend_from_slice(oldest.after.migration.losses());
             let harms = Harms::of(&before, &after);
-            self.0[0] = Arc::new(HarmfulReload { before, after, harms });
+            self.0[0] = Arc::new(LossyReload { before, after, harms });
         }
     }
 }
