@@ -132,9 +132,9 @@ impl<'a> Context<'a> {
         &self,
         node: &Node,
         reader: &mut Reader<'_>,
-        gives: ResultType,
+        result_type: ResultType,
     ) -> Option<Formula> {
-        let compiled = ScenarioFormula::read(node, reader, gives, self.names())?;
+        let compiled = ScenarioFormula::read(node, reader, result_type, self.names())?;
         let text = node.text().map_or_else(|| node.spell(), String::from);
         Some(Formula { compiled, text, location: self.locate(node) })
     }
@@ -143,9 +143,9 @@ impl<'a> Context<'a> {
         &self,
         keys: &mut Keys<'_, '_>,
         key: &'static str,
-        gives: ResultType,
+        result_type: ResultType,
     ) -> Option<Formula> {
-        keys.with(key, |node, reader| self.read_formula(node, reader, gives))
+        keys.with(key, |node, reader| self.read_formula(node, reader, result_type))
     }
 
     /// A time that a run can reach.

@@ -32,7 +32,21 @@ pub(crate) fn plugin(app: &mut App) {
         app.insert_resource(InterestBit(bit))
             .register_required_components::<AuthorizedClient, Shown>()
             .register_required_components::<BoundActor, Followed>()
+            .add_observer(note_first_place)
             .add_systems(PostUpdate, follow_interest.before(ServerSystems::Send));
+    }
+}
+
+/// An actor may die before the end of its first frame.
+fn note_first_place(
+    new: On<Insert, BoundActor>,
+    simulation: If<Res<Simulation>>,
+    mut followed: Query<(&mut Followed, &BoundActor)>,
+) {
+    if let Some((server, (mut place, bound))) =
+        simulation.as_server().zip(followed.get_mut(new.entity).ok())
+    {
+        place.0 = server.world().actor(bound.0).ok().and_then(|actor| actor.position());
     }
 }
 

@@ -195,9 +195,9 @@ fn save(
         else {
             continue;
         };
-        // Whether an actor has a place, and whether it is carried, is for the server to say.
+        // Only the server places an actor or attaches it. A client may do either just for show.
         let is_unchanged = track.as_ref().is_some_and(|track| track.seen == now);
-        if is_client && (known.is_none() || is_carried != was_carried)
+        if is_client && (known.is_none() || is_carried && !was_carried)
             || is_unchanged && is_carried == was_carried
         {
             continue;

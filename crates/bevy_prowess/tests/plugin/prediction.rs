@@ -177,6 +177,7 @@ fn a_client_draws_an_actor_that_is_carried_or_has_no_place_wherever_it_likes() {
         if is_child {
             network.client(id).entity_mut(sword).insert(ChildOf(hero));
         }
+        network.run_for(seconds(1.0));
         let before = network.stats(id).corrections;
         act(network.client(id), |actors| actors.set_input(hero, &Walk(Vec2::X)));
         for frame in 0..60_u8 {
@@ -188,6 +189,28 @@ fn a_client_draws_an_actor_that_is_carried_or_has_no_place_wherever_it_likes() {
         }
         assert_eq!(network.stats(id).corrections, before);
     }
+}
+
+#[test]
+fn a_rider_that_dismounts_on_both_sides_walks_off_with_no_correction() {
+    let dismount = |riders: Query<(Entity, &Walk), With<ChildOf>>, mut commands: Commands| {
+        riders.iter().for_each(|(rider, _)| _ = commands.entity(rider).remove::<ChildOf>());
+    };
+    let mut network = TestNetwork::new(content(), move |app| {
+        game(app.add_systems(ProwessTick, dismount.before(walk)))
+    });
+    let Player { id, hero, on_server } = join(&mut network, "rtt=200");
+    let mount =
+        network.server().spawn((Actor::new(), Transform::default())).add_child(on_server).id();
+    network.run_for(seconds(1.0));
+    let mount = network.entity_on(id, mount).unwrap();
+    network.client(id).entity_mut(hero).insert(ChildOf(mount));
+    network.run_for(seconds(1.0));
+    let before = network.stats(id).corrections;
+    act(network.client(id), |actors| actors.set_input(hero, &Walk(Vec2::X)));
+    network.run_for(seconds(1.0));
+    assert!(place(network.client(id), hero).x > 3.0);
+    assert_eq!(network.stats(id).corrections, before);
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub fn is_all_finite(value: &impl Serialize) -> bool {
 
 #[inline]
 pub(super) fn inspect(value: &impl Serialize) -> Search {
-    let mut search = Search { is_finite: true, flaw: None };
+    let mut search = Search { is_finite: true, error_kind: None };
     // A value that cannot be serialised is reported where its bytes are needed.
     _ = value.serialize(&mut search);
     search
@@ -26,7 +26,7 @@ pub(super) fn inspect(value: &impl Serialize) -> Search {
 pub(super) struct Search {
     pub(super) is_finite: bool,
     /// What would keep postcard from reading the value back.
-    pub(super) flaw: Option<EncodeErrorKind>,
+    pub(super) error_kind: Option<EncodeErrorKind>,
 }
 
 macro_rules! methods {
@@ -69,7 +69,8 @@ impl Serializer for &mut Search {
 
     #[inline]
     fn serialize_seq(self, length: Option<usize>) -> Result<Self> {
-        self.flaw = self.flaw.or(length.is_none().then_some(EncodeErrorKind::UnknownLength));
+        self.error_kind =
+            self.error_kind.or(length.is_none().then_some(EncodeErrorKind::UnknownLength));
         Ok(self)
     }
 
@@ -129,7 +130,7 @@ macro_rules! search_fields {
             }
 
             fn skip_field(&mut self, name: Name) -> Result {
-                self.flaw.get_or_insert(EncodeErrorKind::SkippedField(name));
+                self.error_kind.get_or_insert(EncodeErrorKind::SkippedField(name));
                 Ok(())
             }
 

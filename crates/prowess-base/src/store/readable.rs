@@ -27,7 +27,7 @@ pub fn check_readable<T: Serialize + DeserializeOwned>(value: &T) -> Verdict {
 }
 
 fn check_layout<T: Serialize>(value: &T) -> Verdict {
-    inspect(value).flaw.map_or(Ok(()), |flaw| Err(EncodeError(flaw)))
+    inspect(value).error_kind.map_or(Ok(()), |error_kind| Err(EncodeError(error_kind)))
 }
 
 fn probe<T: Serialize + DeserializeOwned>() -> Verdict {

@@ -115,7 +115,7 @@ fn apply_strongest(
             let grant = if let Some(blocker) = effects::blocker(sim, slot, spec) {
                 // It may pass while nothing near the aura changes.
                 if blocker == Blocker::Other {
-                    sim.rt.auras.add(best.aura);
+                    [best.aura, cover.aura].into_iter().for_each(|aura| sim.rt.auras.add(aura));
                 }
                 AuraGrant::Waiting
             } else {

@@ -15,5 +15,5 @@ pub use def::Overlap;
 pub(crate) use def::{AuraDef, check};
 pub(crate) use index::{AuraIndex, reindex};
 pub(crate) use persist::leave_changed;
-pub(crate) use reach::{first_entry, refresh, refresh_all};
+pub(crate) use reach::{first_entry, holders_near, refresh, refresh_all};
 pub(crate) use readjust::readjust;

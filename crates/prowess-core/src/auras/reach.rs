@@ -69,6 +69,18 @@ pub(crate) fn first_entry(projectile: ActorRef<'_>, step: Vec3, at_launch: bool)
     world.rt.auras.all().filter_map(entry).min_by(f32::total_cmp)
 }
 
+/// The holders of the auras that may reach into one of these boxes.
+pub(crate) fn holders_near(world: View<'_>, boxes: &[[Vec3; 2]]) -> impl Iterator<Item = ActorId> {
+    world.rt.auras.all().filter_map(move |aura| {
+        let extent = extent_of(world, world.actor(aura.actor).ok()?.slot, aura)?;
+        let [low, high] = box_around([extent.center; 2], extent.radius);
+        boxes
+            .iter()
+            .any(|[from, to]| from.cmple(high).all() && to.cmpge(low).all())
+            .then_some(aura.actor)
+    })
+}
+
 /// Has the grid note any change to the actors that the aura's search has just looked at.
 fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<LastRefresh> {
     let bodies = sim.rt.scratch.nearby.bodies.iter().filter_map(|&id| sim.actor(id).ok());

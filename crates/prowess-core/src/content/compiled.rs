@@ -106,7 +106,7 @@ pub struct Content {
     #[cfg_attr(not(feature = "load"), allow(dead_code, reason = "only scenarios ask"))]
     pub(crate) has_gaps: bool,
     /// Where conditions stand, until the lints have run.
-    pub(super) conditions: Vec<crate::source::Span>,
+    pub(super) conditions: Vec<(crate::source::Span, String)>,
 }
 
 impl Content {

@@ -28,8 +28,8 @@ pub struct Reader<'a> {
     pub problems: Vec<Problem>,
     /// For [`Vocabulary::formulas`].
     pub(crate) formulas: Vec<(FormulaId, String)>,
-    /// Where the conditions on tags stand, which therefore grant none.
-    pub(crate) conditions: Vec<Span>,
+    /// The conditions on tags, which grant none. Values from Rust may share a span, so each has its text.
+    pub(crate) conditions: Vec<(Span, String)>,
     /// The attributes that have a `formula`, once those have been read.
     pub(super) derived: Vec<crate::AttributeId>,
     /// Another definition extends the one being read.

@@ -107,7 +107,7 @@ impl FromContent for TagSet {
 impl FromContent for Condition {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let text = reader.text(node, "a condition in quotes, such as \"A & !B\"")?;
-        reader.conditions.push(node.span);
+        reader.conditions.push((node.span, text.into()));
         let parsed = Self::parse(text, node.span.into(), &reader.vocabulary.tags);
         parsed.map_err(|errors| reader.report_syntax(node, errors)).ok()
     }

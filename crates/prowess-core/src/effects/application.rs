@@ -203,8 +203,12 @@ impl<'a> Application<'a> {
                 require(rules.all(|rule| rule.allows(actor, spec)), ApplyError::Check)?;
             }
             Instruction::Require(test) | Instruction::Forbid(test) => {
-                let holds = self.checked(test.allows(self.actor().tags(), &self.inputs()))?;
-                require(holds == matches!(instruction, Instruction::Require(_)), ApplyError::Tags)?;
+                let holds = test.allows(self.actor().tags(), &self.inputs());
+                // A rehearsal goes on past a formula that fails, which may read what a client is not sent.
+                if holds.is_ok() || !self.is_rehearsal {
+                    let wanted = matches!(instruction, Instruction::Require(_));
+                    require(self.checked(holds)? == wanted, ApplyError::Tags)?;
+                }
             }
             Instruction::Adjust => self.adjust()?,
             Instruction::Scale => self.share *= spec.adjusted_key(def, Name::MAGNITUDE, 1.0),

@@ -11,13 +11,14 @@ impl Application<'_> {
     /// Queues one of the effect's own handlers.
     pub(super) fn handle_own(&mut self, index: usize) {
         let (on, serial) = (self.def.handlers[index].on, self.held.unwrap_or_default());
-        let mut occasion = HandlerEvent::of_spec(on, self.sim.id(self.target), Some(&self.spec));
-        occasion.serial = serial;
+        let mut handler_event =
+            HandlerEvent::of_spec(on, self.sim.id(self.target), Some(&self.spec));
+        handler_event.serial = serial;
         if matches!(on, On::Expire | On::Remove | On::End) {
-            (occasion.source, occasion.instigator) =
+            (handler_event.source, handler_event.instigator) =
                 (self.sim.rt.work.remover, self.sim.rt.work.remover);
         }
-        handlers::queue(&mut self.sim, self.target, (&self.spec, serial, index), &occasion);
+        handlers::queue(&mut self.sim, self.target, (&self.spec, serial, index), &handler_event);
     }
 
     /// The actors whose handlers hear of it as `on`.
@@ -35,8 +36,8 @@ impl Application<'_> {
 
     pub(super) fn tell_handlers(&mut self, on: On) {
         for holder in self.listeners(on) {
-            let occasion = occasion(&self.sim, on, self.target, &self.spec, self.held);
-            handlers::raise(&mut self.sim, holder, &occasion);
+            let handler_event = handler_event(&self.sim, on, self.target, &self.spec, self.held);
+            handlers::raise(&mut self.sim, holder, &handler_event);
         }
     }
 
@@ -46,10 +47,10 @@ impl Application<'_> {
             for found in handlers::find(
                 &self.sim,
                 holder,
-                &occasion(&self.sim, on, self.target, &self.spec, None),
+                &handler_event(&self.sim, on, self.target, &self.spec, None),
             ) {
-                let occasion = occasion(&self.sim, on, self.target, &self.spec, None);
-                if let Some(answer) = handlers::ask(&mut self.sim, holder, found, &occasion) {
+                let handler_event = handler_event(&self.sim, on, self.target, &self.spec, None);
+                if let Some(answer) = handlers::ask(&mut self.sim, holder, found, &handler_event) {
                     self.obey(&answer)?;
                 }
             }
@@ -88,16 +89,17 @@ impl Application<'_> {
     }
 }
 
-fn occasion<'a>(
+fn handler_event<'a>(
     sim: &Sim<'_>,
     on: On,
     target: Slot,
     spec: &'a Spec,
     held: Option<Serial>,
 ) -> HandlerEvent<'a> {
-    let mut occasion = HandlerEvent::of_spec(on, sim.id(target), Some(spec));
+    let mut handler_event = HandlerEvent::of_spec(on, sim.id(target), Some(spec));
     let duration = timing::duration_of(sim.view().at(target), spec, spec.stacks);
-    occasion.duration = duration.ok().filter(|&it| it != Time::NEVER).map_or(0.0, Time::seconds);
-    (occasion.serial, occasion.numbers.magnitude) = (held.unwrap_or_default(), 1.0);
-    occasion
+    handler_event.duration =
+        duration.ok().filter(|&it| it != Time::NEVER).map_or(0.0, Time::seconds);
+    (handler_event.serial, handler_event.numbers.magnitude) = (held.unwrap_or_default(), 1.0);
+    handler_event
 }

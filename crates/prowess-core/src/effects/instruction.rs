@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::def::{CueDef, ExecutionDef, FollowUp};
-use super::{EffectDef, ModifierDef, Query};
+use super::{EffectDef, Lifetime, ModifierDef, Query};
 use crate::abilities::handlers::On;
 use crate::formula::{Expr, Test};
 use crate::registry::Check;
@@ -116,13 +116,8 @@ pub(super) enum Instruction {
 }
 
 impl Instruction {
-    /// Whether it could refuse for a reason other than the target's tags.
-    pub(super) fn refuses_beyond_tags(&self) -> bool {
-        match self {
-            Self::Adjust | Self::FillVariables => false,
-            Self::Require(test) | Self::Forbid(test) => test.formula.is_some(),
-            _ => true,
-        }
+    pub(super) fn tests_only_tags(&self) -> bool {
+        matches!(self, Self::Require(test) | Self::Forbid(test) if test.formula.is_none())
     }
 }
 
@@ -149,6 +144,18 @@ pub(crate) fn lower_effects(content: &mut Content) {
 }
 
 impl EffectDef {
+    /// Whether it surely ticks as it is added, with numbers that its own presence cannot change.
+    fn has_foreseeable_first_tick(&self) -> bool {
+        let may_last_no_time =
+            matches!(&self.duration, Lifetime::Timed(it) if it.constant().is_none());
+        self.period.is_some()
+            && self.execute_on_apply
+            && !(self.is_stacking() || may_last_no_time)
+            && self.active_while.is_empty()
+            && self.strongest.is_none()
+            && self.reads.iter().all(|read| read.attribute().is_some())
+    }
+
     /// Whether anything in the definition itself can refuse an application.
     pub(crate) fn can_refuse(&self) -> bool {
         let mut code = Code(Vec::new());
@@ -192,9 +199,13 @@ impl Code {
                 self.each(&def.on_apply, Apply);
                 self.each(&handled(&[On::EffectDealt, On::EffectTaken]), TellHandlers);
             }
-            Moment::Check if def.can_refuse() => {
-                self.complete_spec(content, def);
+            Moment::Check => {
                 self.conditions(def);
+                if !self.0.iter().all(Instruction::tests_only_tags) {
+                    self.0.clear();
+                    self.complete_spec(content, def);
+                    self.conditions(def);
+                }
             }
             // A chance is rolled on the target's stream.
             Moment::Estimate if content.uses.strikes && def.chance.is_none() => {
@@ -203,11 +214,7 @@ impl Code {
                 self.complete_spec(content, def);
                 self.conditions(def);
                 self.each(&handled(&[On::BeforeEffectDealt]), AskHandlers);
-                let is_sure_to_start =
-                    !def.is_stacking() && def.active_while.is_empty() && def.strongest.is_none();
-                if !def.is_lasting()
-                    || def.period.is_some() && def.execute_on_apply && is_sure_to_start
-                {
+                if !def.is_lasting() || def.has_foreseeable_first_tick() {
                     self.changes(content, def);
                     self.0.retain(|it| !matches!(it, Execute(ExecutionDef::Registered(_))));
                 }

@@ -66,7 +66,7 @@ pub(crate) fn migrate_held(sim: &mut Sim<'_>, slot: Slot) {
             effect.is_cut && held.count() == modified(sim.content, &effect.spec).count();
         // One that is about to be inhibited or removed must not take hold for a moment.
         let stays =
-            review::standing(sim.view().at(slot), effect).is_ok_and(|it| it == Activity::Active);
+            review::activity(sim.view().at(slot), effect).is_ok_and(|it| it == Activity::Active);
         if stays && !effect.is_inhibited && !is_frozen {
             live::hold_modifiers(sim, slot, at);
         }

@@ -51,9 +51,7 @@ pub(crate) fn blocker(sim: &mut Sim<'_>, target: Slot, spec: &Spec) -> Option<Bl
     }
     match rehearse(sim, target, spec, Moment::Check).err()? {
         ApplyError::NotFinite | ApplyError::MissingInput => None,
-        ApplyError::Tags if !code.iter().any(Instruction::refuses_beyond_tags) => {
-            Some(Blocker::Tags)
-        }
+        ApplyError::Tags if code.iter().all(Instruction::tests_only_tags) => Some(Blocker::Tags),
         _ => Some(Blocker::Other),
     }
 }

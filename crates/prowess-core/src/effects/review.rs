@@ -46,7 +46,7 @@ impl EffectDef {
 }
 
 /// What should become of `held` now.
-pub(super) fn standing(holder: ActorRef<'_>, held: &ActiveEffect) -> Result<Activity, Error> {
+pub(super) fn activity(holder: ActorRef<'_>, held: &ActiveEffect) -> Result<Activity, Error> {
     let def = &holder.view.content.effects[held.spec.effect];
     if def.remove_if.matches(holder.tags(), &Inputs::of_effect(holder, &held.spec))? {
         return Ok(Activity::Removed);
@@ -84,10 +84,10 @@ pub(crate) fn review_requirements(sim: &mut Sim<'_>, slot: Slot) {
     while let Some(at) = sim.state(slot).effects.next_where(&mut cursor, has_conditions) {
         let (held, handle) = (&sim.state(slot).effects.list[at], sim.state(slot).effect_handle(at));
         let (effect, inhibited) = (held.spec.effect, !held.is_inhibited);
-        match standing(sim.view().at(slot), held) {
+        match activity(sim.view().at(slot), held) {
             Err(error) => sim.formula_failed(slot, Fault::EffectNotFinite(effect), error),
             Ok(Activity::Removed) => lasting::remove(sim, slot, at, None, Removal::Removed),
-            Ok(standing) if (standing == Activity::Inhibited) != inhibited => {}
+            Ok(activity) if (activity == Activity::Inhibited) != inhibited => {}
             Ok(_) => {
                 sim.emit(slot, EventKind::EffectInhibited { effect, handle, inhibited });
                 if inhibited {

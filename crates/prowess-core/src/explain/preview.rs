@@ -101,6 +101,15 @@ impl View<'_> {
         rt.actors.lookups = is_partial.then(Box::default);
         let outcome = commands(&mut Sim { content: self.content, rt: &mut rt });
         let mut asked = rt.actors.lookups.take().unwrap_or_default().take();
+        // Auras act as ticks pass, on whatever has come their way.
+        if rt.shared.clock.tick != self.tick() {
+            let old_place = |id| self.rt.actors.state_of(id)?.extras.position;
+            let states = rt.actors.all().map(|slot| &rt.actors[slot].state);
+            let places = states
+                .filter_map(|it| it.extras.position.filter(|&at| Some(at) != old_place(it.id)));
+            let boxes = Vec::from_iter(places.map(|at| [at; 2]).chain(asked.boxes.iter().copied()));
+            asked.actors.extend(crate::auras::holders_near(self, &boxes));
+        }
         for corners in asked.boxes {
             self.rt.actors.for_each_in(corners, |id, _| asked.actors.push(id));
         }

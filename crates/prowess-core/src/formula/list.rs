@@ -149,10 +149,6 @@ impl Term {
 impl List {
     pub(crate) const TARGETS: Self = Self { kind: Kind::Actors, source: ListSource::Targets };
 
-    pub(crate) fn is_targets(&self) -> bool {
-        matches!(self.source, ListSource::Targets)
-    }
-
     pub(crate) fn party(party: Party) -> Self {
         Self { kind: Kind::Actors, source: ListSource::Party(party) }
     }

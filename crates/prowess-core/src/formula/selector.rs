@@ -90,7 +90,7 @@ fn read_one<K: Named + PartialEq>(node: &Node, reader: &mut Reader<'_>) -> Optio
     if text.trim() == "*" {
         return Some(Selector::default());
     }
-    reader.conditions.push(node.span);
+    reader.conditions.push((node.span, text.into()));
     let mut cursor = Cursor::new(text, node.span.into());
     let parsed = Selector::parse_at(&mut cursor, reader.vocabulary, &reader.scope);
     let parsed = parsed.and_then(|selector| cursor.expect_end().and(Ok(selector)));

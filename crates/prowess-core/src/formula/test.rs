@@ -71,7 +71,7 @@ impl TestFormula {
 impl FromContent for Test {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let text = reader.text(node, "a condition in quotes, such as \"A & !B\"")?;
-        reader.conditions.push(node.span);
+        reader.conditions.push((node.span, text.into()));
         let (name, origin) = reader.scope.follow(text, node.span, reader.vocabulary);
         let as_condition = match Condition::parse(name, origin, &reader.vocabulary.tags) {
             Ok(tags) => return Some(Self { tags, formula: None }),

@@ -48,7 +48,7 @@ impl ScenarioFormula {
     pub fn read<'n>(
         node: &Node,
         reader: &mut Reader<'_>,
-        gives: ResultType,
+        result_type: ResultType,
         names: impl Iterator<Item = &'n str>,
     ) -> Option<Self> {
         let text = node.text().unwrap_or_default();
@@ -62,7 +62,7 @@ impl ScenarioFormula {
             named.push(at);
         }
         let outer = std::mem::replace(&mut reader.scope, scope);
-        let term = match gives {
+        let term = match result_type {
             ResultType::Number => reader.read(node).map(Term::Number),
             ResultType::Test => read_test(node, reader).map(Term::Number),
             ResultType::Actors => list_of(Kind::Actors)(node, reader).map(Term::List),

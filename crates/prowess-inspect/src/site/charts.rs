@@ -91,9 +91,9 @@ impl Follower {
 }
 
 /// As a report has them, from `start` on.
-pub(super) fn rows(cache: &mut Cache, news: Vec<Update>, start: Time) -> Value {
-    for (follower, news) in cache.followers.iter_mut().zip(news) {
-        follower.read(news);
+pub(super) fn rows(cache: &mut Cache, updates: Vec<Update>, start: Time) -> Value {
+    for (follower, updates) in cache.followers.iter_mut().zip(updates) {
+        follower.read(updates);
         follower.log.forget_before(start);
     }
     let rows = Log::side_by_side(cache.followers.iter().map(|follower| &follower.log));

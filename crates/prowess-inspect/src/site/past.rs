@@ -37,7 +37,7 @@ pub(super) fn describe(shared: &Shared, cache: &Mutex<Cache>, query: &Query) -> 
         return Value::Null;
     };
     let client = query.client(history);
-    let news = cache.fetch(actor, [(machine, main)].into_iter().chain(client));
+    let updates = cache.fetch(actor, [(machine, main)].into_iter().chain(client));
     let mut notes = Vec::from_iter(notes_of(main, actor, false));
     notes.extend(notes_of(main, ActorId::WORLD, false).filter(|_| actor != ActorId::WORLD));
     notes.extend(client.into_iter().flat_map(|(_, client)| notes_of(client, actor, true)));
@@ -65,7 +65,7 @@ pub(super) fn describe(shared: &Shared, cache: &Mutex<Cache>, query: &Query) -> 
             "notes": Vec::from_iter(troubles.map(|it| [seconds(it.note.time)])),
             "parts": parts,
             "clients": Vec::from_iter(clients),
-            "rows": charts::rows(&mut cache, news, start),
+            "rows": charts::rows(&mut cache, updates, start),
         },
     })
 }

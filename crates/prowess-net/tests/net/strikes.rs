@@ -144,10 +144,15 @@ fn a_client_works_out_a_hit_as_the_server_does() {
         "modifiers = [{ attribute = 'Damage', op = 'add_final', value = 20 }]",
         "modifiers = [{ attribute = 'Damage', value = 20 }], duration = 0.05, period = 1",
         "modifiers = [{ attribute = 'Damage', value = 20 }], variables = { least = 50 }, apply_if = 'least > 10'",
+        "modifiers = [{ attribute = 'Damage', value = 20 }], apply_if = 'Health / Resolve > 1'",
     ];
     for blow in blows {
         let content = CONTENT
             .replace("meta = true,", "meta = true, max = 20,")
+            .replace(
+                "[effects]",
+                "attribute_sets.Combat.Resolve = { base = 5, visible = 'owner' }\n[effects]",
+            )
             .replace("Blow.modifiers =", &format!("Blow = {{ {blow} }}\nUnused.modifiers ="));
         let (rig, player, _, corrections) = fight_in(&content, "Attack", &["Tally"], &[]);
         let taps = rig.truth(player.actor).attribute(rig.id("Taps"));

@@ -298,3 +298,18 @@ fn a_still_aura_follows_what_hides_an_actor_from_it() {
         assert_eq!([9, 110].map(|ticks| stacks_after(&mut rig, ticks)), [0, 1], "{effect}");
     }
 }
+
+#[test]
+fn overlapping_auras_that_wait_for_a_formula_go_on_alike_after_a_restore() {
+    let mut rig = field(
+        "[effects]
+        Late = { duration = 'infinite', apply_if = 'now > 0.2' }
+        Ring = { duration = 9, aura = { effect = 'Late', range = 5, side = 'any' } }",
+    );
+    let [ring, late] = ["Ring", "Late"].map(|name| rig.world.content().find(name).unwrap());
+    for (actor, level) in [(rig.hero, 1.0), (rig.foe, 2.0)] {
+        rig.edit(actor).apply(&Spec::new(ring).with_level(level)).unwrap();
+    }
+    (0..40).for_each(|_| rig.world.step_twice(|_| ()).unwrap());
+    assert_eq!(rig.world.actor(rig.hero).unwrap().stacks(late), 1);
+}

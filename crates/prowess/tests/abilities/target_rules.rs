@@ -102,14 +102,12 @@ fn every_step_that_acts_on_the_target_makes_one_out_of_range_a_refusal() {
         ("do = 'revoke', ability = 'Main', from = 'target'", true),
         ("do = 'transfer', effect = 'Might', to = 'target'", true),
         ("do = 'teleport', on = 'target', to = 'self'", true),
-        ("do = 'teleport', to = 'target'", true),
-        ("do = 'dash', toward = 'target', speed = 9", true),
         ("do = 'turn', on = 'target', by = 90", true),
         ("do = 'set', variable = 'mark', on = 'target', value = 1", true),
         ("do = 'dash', distance = 3, speed = 9", false),
     ] {
         let mut rig = Rig::new(&format!(
-            "[variables]\nmark = 'number'\n[abilities.Main]\nsteps = [{{ {step} }}]"
+            "[variables]\nmark = 'number'\n[abilities.Main]\nsteps = [{{ {step} }}, {{ do = 'target', shape = 'radius', range = 1 }}]"
         ));
         let foe = rig.foe;
         rig.act().set_position(Vec3::ZERO).unwrap();

@@ -107,3 +107,44 @@ fn a_preview_follows_the_waits_of_what_an_ability_casts() {
         assert_eq!(preview.change(dan, game.id("Health")), change, "{by} for {seconds} s");
     }
 }
+
+#[test]
+fn a_preview_meets_the_auras_in_its_way() {
+    let content = Content::from_toml(
+        "attribute_sets.Stats = { Health = 100, Power = 0 }
+        effects.Hurt.modifiers = [{ attribute = 'Health', value = -10 }]
+        effects.Blown = { duration = 'infinite', handlers = [{ on = 'apply', steps = [{ do = 'despawn' }] }] }
+        effects.Wind = { duration = 9, aura = { effect = 'Blown', range = 4, filter = 'Dart', untargetable = true } }
+        effects.Blessed = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = 3 }] }
+        effects.Shrine = { duration = 9, aura = { effect = 'Blessed', range = 4 } }
+        abilities.Shoot.steps = [{ do = 'spawn', abilities = ['Fly'], carries = ['Hurt'], tags = ['Dart'], targetable = false }]
+        abilities.Fly = { activation = 'spawn', steps = [{ do = 'fly', speed = 50, range = 30 }, { do = 'deliver' }, { do = 'despawn' }] }
+        abilities.Dash.steps = [{ do = 'dash', distance = 10, seconds = 0.2 }]
+        tags = ['Dart']",
+    )
+    .unwrap();
+    for (ability, aura, change) in
+        [("Shoot", "Hurt", -10.0), ("Shoot", "Wind", 0.0), ("Dash", "Shrine", 3.0)]
+    {
+        let (mut world, ability) =
+            (World::new(content.clone()), content.find::<AbilityId>(ability).unwrap());
+        let [hero, totem, _] = [(0.0, 0.0), (10.0, 3.0), (20.0, 0.0)].map(|(ahead, aside)| {
+            let mut actor = world.spawn();
+            actor.grant_attributes(content.find("Stats").unwrap()).unwrap();
+            actor.set_position(Vec3::new(aside, 1.0, -ahead)).unwrap();
+            actor.id()
+        });
+        world.actor_mut(hero).unwrap().grant(ability).unwrap();
+        world.actor_mut(totem).unwrap().apply(&Spec::new(content.find(aura).unwrap())).unwrap();
+        let preview = world.actor(hero).unwrap().preview_ability(
+            ability,
+            Attempt::new(),
+            Time::from_seconds(2.0),
+        );
+        assert_eq!(
+            preview.differences.iter().map(|it| it.new - it.old).sum::<f64>(),
+            change,
+            "{aura}"
+        );
+    }
+}

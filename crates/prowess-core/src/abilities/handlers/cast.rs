@@ -15,12 +15,16 @@ impl<'a> HandlerEvent<'a> {
         let is_triggered = [&run.bindings, &owner.state().extras.memory.params]
             .iter()
             .any(|it| it.has(Run::TRIGGERED));
-        let mut occasion = Self::of_spec(on, owner.id(), None);
-        (occasion.target, occasion.targets) = (targets.iter().find_map(Target::actor), targets);
-        (occasion.source, occasion.instigator) = (Some(owner.id()), Some(owner.credited()));
-        (occasion.ability, occasion.is_triggered) = (Some((run.ability, run.level)), is_triggered);
-        (occasion.numbers.magnitude, occasion.cast) = (1.0, run.bindings.number(Run::CAST));
-        occasion
+        let mut handler_event = Self::of_spec(on, owner.id(), None);
+        (handler_event.target, handler_event.targets) =
+            (targets.iter().find_map(Target::actor), targets);
+        (handler_event.source, handler_event.instigator) =
+            (Some(owner.id()), Some(owner.credited()));
+        (handler_event.ability, handler_event.is_triggered) =
+            (Some((run.ability, run.level)), is_triggered);
+        (handler_event.numbers.magnitude, handler_event.cast) =
+            (1.0, run.bindings.number(Run::CAST));
+        handler_event
     }
 }
 
@@ -71,9 +75,9 @@ fn tell(sim: &mut Sim<'_>, slot: Slot, key: RunKey, on: On, magnitude: f64) {
     let mut targets = sim.rt.scratch.targets.empty();
     if let Some(run) = sim.state(slot).abilities.run(key) {
         targets.extend_from_slice(&run.targets);
-        let mut occasion = HandlerEvent::of_run(on, sim.view().at(slot), run, &targets);
-        occasion.numbers.magnitude = magnitude.clamp(f64::MIN, f64::MAX);
-        raise(sim, slot, &occasion);
+        let mut handler_event = HandlerEvent::of_run(on, sim.view().at(slot), run, &targets);
+        handler_event.numbers.magnitude = magnitude.clamp(f64::MIN, f64::MAX);
+        raise(sim, slot, &handler_event);
     }
     sim.rt.scratch.targets.give_back(targets);
 }

@@ -31,13 +31,13 @@ pub(crate) fn note_place(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 
 /// Queues the `moved` handlers of the effects that last saw the actor elsewhere.
 pub(crate) fn on_tick(sim: &mut Sim<'_>, slot: Slot) {
-    let mut occasion = HandlerEvent::of_spec(On::Moved, sim.id(slot), None);
-    let (all, place) = (find(sim, slot, &occasion), place_now(sim, slot));
+    let mut handler_event = HandlerEvent::of_spec(On::Moved, sim.id(slot), None);
+    let (all, place) = (find(sim, slot, &handler_event), place_now(sim, slot));
     for &found in &all {
         let last = sim.state(slot).effects.get(found.effect).and_then(|it| last_place(&it.spec));
         if let Some((from, to)) = last.zip(place).filter(|(from, to)| from != to) {
-            occasion.numbers.magnitude = from.as_dvec3().distance(to.as_dvec3());
-            raise_found(sim, slot, found, &occasion);
+            handler_event.numbers.magnitude = from.as_dvec3().distance(to.as_dvec3());
+            raise_found(sim, slot, found, &handler_event);
         }
     }
     for found in all {

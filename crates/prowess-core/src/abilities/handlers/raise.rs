@@ -1,4 +1,4 @@
-//! Finding the handlers that an occasion sets off, and readying their runs.
+//! Finding the handlers that an event sets off, and readying their runs.
 
 use smallvec::SmallVec;
 
@@ -63,16 +63,16 @@ impl<'a> HandlerEvent<'a> {
 }
 
 impl HandlerDef {
-    fn hears(&self, content: &Content, occasion: &HandlerEvent<'_>) -> bool {
+    fn hears(&self, content: &Content, handler_event: &HandlerEvent<'_>) -> bool {
         let is_its_ability = |(id, _)| self.abilities.picks_ability(content, id);
         let is_its_effect = |spec| self.effects.picks_effect(content, spec);
-        self.on == occasion.on
-            && self.attribute.map(|attribute| attribute.value) == occasion.attribute
-            && self
-                .tag
-                .is_none_or(|wanted| occasion.event.is_some_and(|(tag, _)| tag.matches(wanted)))
-            && (self.abilities.is_empty() || occasion.ability.is_some_and(is_its_ability))
-            && (self.effects.is_empty() || occasion.spec.is_some_and(is_its_effect))
+        self.on == handler_event.on
+            && self.attribute.map(|attribute| attribute.value) == handler_event.attribute
+            && self.tag.is_none_or(|wanted| {
+                handler_event.event.is_some_and(|(tag, _)| tag.matches(wanted))
+            })
+            && (self.abilities.is_empty() || handler_event.ability.is_some_and(is_its_ability))
+            && (self.effects.is_empty() || handler_event.spec.is_some_and(is_its_effect))
     }
 }
 
@@ -84,25 +84,25 @@ pub(crate) struct Found {
     pub(crate) index: usize,
 }
 
-/// The handlers of `holder` for the occasion, by `order` and then by age.
+/// The handlers of `holder` for the event, by `order` and then by age.
 pub(crate) fn find(
     sim: &Sim<'_>,
     holder: Slot,
-    occasion: &HandlerEvent<'_>,
+    handler_event: &HandlerEvent<'_>,
 ) -> SmallVec<[Found; 8]> {
     let (mut found, content) = (SmallVec::<[Found; 8]>::new(), sim.content);
     if !sim.rt.actors[holder].hints.handlers || sim.role(holder) == Role::Replica {
         return found;
     }
-    let is_about_holder = occasion.target == Some(sim.id(holder));
+    let is_about_holder = handler_event.target == Some(sim.id(holder));
     for held in sim
         .state(holder)
         .effects
         .active()
-        .filter(|it| !is_about_holder || it.serial != occasion.serial)
+        .filter(|it| !is_about_holder || it.serial != handler_event.serial)
     {
         for (index, def) in content.effects[held.spec.effect].handlers.iter().enumerate() {
-            if def.hears(content, occasion) && !sim.descends_from(Link::Handler(def.steps)) {
+            if def.hears(content, handler_event) && !sim.descends_from(Link::Handler(def.steps)) {
                 found.push(Found { order: def.order, effect: held.serial, index });
             }
         }
@@ -113,10 +113,10 @@ pub(crate) fn find(
     found
 }
 
-/// Queues every handler of `holder` for the occasion.
-pub(crate) fn raise(sim: &mut Sim<'_>, holder: Slot, occasion: &HandlerEvent<'_>) {
-    for found in find(sim, holder, occasion) {
-        raise_found(sim, holder, found, occasion);
+/// Queues every handler of `holder` for the event.
+pub(crate) fn raise(sim: &mut Sim<'_>, holder: Slot, handler_event: &HandlerEvent<'_>) {
+    for found in find(sim, holder, handler_event) {
+        raise_found(sim, holder, found, handler_event);
     }
 }
 
@@ -124,9 +124,9 @@ pub(super) fn raise_found(
     sim: &mut Sim<'_>,
     holder: Slot,
     found: Found,
-    occasion: &HandlerEvent<'_>,
+    handler_event: &HandlerEvent<'_>,
 ) {
-    if let Some((run, origin)) = prepare_found(sim, holder, found, occasion) {
+    if let Some((run, origin)) = prepare_found(sim, holder, found, handler_event) {
         sim.queue_upkeep_from(holder, origin, Upkeep::Handle(run));
     }
 }
@@ -136,10 +136,10 @@ pub(crate) fn queue(
     sim: &mut Sim<'_>,
     holder: Slot,
     handler: (&Spec, Serial, usize),
-    occasion: &HandlerEvent<'_>,
+    handler_event: &HandlerEvent<'_>,
 ) {
     let mut run = sim.rt.scratch.runs.spare();
-    prepare(sim.view().at(holder), handler, occasion, &mut run);
+    prepare(sim.view().at(holder), handler, handler_event, &mut run);
     sim.queue_upkeep(holder, Upkeep::Handle(run));
 }
 
@@ -148,9 +148,9 @@ pub(crate) fn ask(
     sim: &mut Sim<'_>,
     holder: Slot,
     found: Found,
-    occasion: &HandlerEvent<'_>,
+    handler_event: &HandlerEvent<'_>,
 ) -> Option<Answer> {
-    let (run, origin) = prepare_found(sim, holder, found, occasion)?;
+    let (run, origin) = prepare_found(sim, holder, found, handler_event)?;
     let outer = std::mem::replace(&mut sim.rt.origin, origin);
     let answer = perform(sim, holder, run);
     sim.rt.origin = outer;
@@ -162,22 +162,23 @@ fn prepare_found(
     sim: &mut Sim<'_>,
     holder: Slot,
     found: Found,
-    occasion: &HandlerEvent<'_>,
+    handler_event: &HandlerEvent<'_>,
 ) -> Option<(Box<Run>, Origin)> {
     let at = sim.state(holder).effects.position(found.effect)?;
     let mut run = sim.rt.scratch.runs.spare();
     let spec = &sim.state(holder).effects.list[at].spec;
-    prepare(sim.view().at(holder), (spec, found.effect, found.index), occasion, &mut run);
+    prepare(sim.view().at(holder), (spec, found.effect, found.index), handler_event, &mut run);
 
     // Of what its actors do to others, a client predicts only casts and strikes.
     let def = &sim.content.effects[spec.effect];
-    let mut is_predicted = occasion.on.is_of_cast() || occasion.target == Some(sim.id(holder));
+    let mut is_predicted =
+        handler_event.on.is_of_cast() || handler_event.target == Some(sim.id(holder));
     if let Some(strike) = sim.rt.work.strike
         && !is_predicted
-        && occasion.on.is_of_dealing()
+        && handler_event.on.is_of_dealing()
         && def.visible != Visibility::Server
     {
-        let attribute = occasion.attribute.map_or(0, |id| id.number().into());
+        let attribute = handler_event.attribute.map_or(0, |id| id.number().into());
         let salts = [sim.id(holder).to_bits(), found.effect.0, found.index as u64, attribute];
         let roll = strike.draw.map(|draw| spread_draw(draw, salts.into_iter()));
         (run.handling.edit().roll, is_predicted) = (roll, true);
@@ -189,52 +190,56 @@ fn prepare_found(
 fn prepare(
     holder: ActorRef<'_>,
     (spec, held, index): (&Spec, Serial, usize),
-    occasion: &HandlerEvent<'_>,
+    handler_event: &HandlerEvent<'_>,
     run: &mut Run,
 ) {
-    let (content, about) = (holder.view.content, occasion.target.unwrap_or(holder.id()));
+    let (content, about) = (holder.view.content, handler_event.target.unwrap_or(holder.id()));
     run.clear();
     (run.ability, run.level) = (content.effects[spec.effect].handlers[index].steps, spec.level);
     (run.source_object, run.started_at) = (spec.context().source_object, holder.own_time());
     let handling = run.handling.edit();
     handling.spec.clone_from(spec);
-    (handling.held, handling.source) = (held, occasion.source);
-    (handling.duration, handling.is_triggered) = (occasion.duration, occasion.is_triggered);
-    handling.effect = occasion.spec.map(|spec| EffectItem::of(spec, about, occasion.serial));
+    (handling.held, handling.source) = (held, handler_event.source);
+    (handling.duration, handling.is_triggered) =
+        (handler_event.duration, handler_event.is_triggered);
+    handling.effect =
+        handler_event.spec.map(|spec| EffectItem::of(spec, about, handler_event.serial));
     if content.effects[spec.effect].handlers[index].once_per.is_some() {
-        handling.cast = occasion.cast.or_else(|| occasion.spec?.bindings().number(Run::CAST));
+        handling.cast =
+            handler_event.cast.or_else(|| handler_event.spec?.bindings().number(Run::CAST));
     }
 
     let event = run.event.edit();
-    if let Some((_, detail)) = occasion.event {
+    if let Some((_, detail)) = handler_event.event {
         holder.view.rt.events.read_gameplay_event(detail, event);
     } else {
-        describe(holder.view, occasion, event);
+        describe(holder.view, handler_event, event);
     }
-    if event.targets.is_empty() && !occasion.on.is_of_cast() {
+    if event.targets.is_empty() && !handler_event.on.is_of_cast() {
         event.targets.extend(event.target.map(Target::Actor));
     }
-    match occasion.on {
+    match handler_event.on {
         On::BeforeTargeted | On::Targeted => run.targets.push(holder.id().into()),
         _ => run.targets.extend(event.targets.iter().cloned()),
     }
 }
 
-fn describe(world: View<'_>, occasion: &HandlerEvent<'_>, event: &mut GameplayEvent) {
+fn describe(world: View<'_>, handler_event: &HandlerEvent<'_>, event: &mut GameplayEvent) {
     let content = world.content;
-    if let Some(spec) = occasion.spec {
+    if let Some(spec) = handler_event.spec {
         event.context.clone_from(spec.context());
         let lists = spec.source_tag_lists(&content.effects[spec.effect]);
         event.instigator_tags.extend(lists.into_iter().flatten().copied());
     }
-    let source = occasion.source.and_then(|id| world.actor(id).ok());
-    let of_ability = occasion.ability.iter().flat_map(|&(id, _)| &*content.abilities[id].tags);
+    let source = handler_event.source.and_then(|id| world.actor(id).ok());
+    let of_ability = handler_event.ability.iter().flat_map(|&(id, _)| &*content.abilities[id].tags);
     event.instigator_tags.extend(source.into_iter().flat_map(|source| source.tags().iter()));
-    event.instigator_tags.extend(of_ability.chain(occasion.tags).copied());
-    event.targets.extend_from_slice(occasion.targets);
+    event.instigator_tags.extend(of_ability.chain(handler_event.tags).copied());
+    event.targets.extend_from_slice(handler_event.targets);
     (event.instigator, event.target, event.context.ability) =
-        (occasion.instigator, occasion.target, occasion.ability);
-    (event.magnitude, event.amounts) = (occasion.numbers.magnitude, Some(occasion.numbers.amounts));
+        (handler_event.instigator, handler_event.target, handler_event.ability);
+    (event.magnitude, event.amounts) =
+        (handler_event.numbers.magnitude, Some(handler_event.numbers.amounts));
 }
 
 /// Follows an attribute running out, by `amount` and through `spec`.
@@ -245,11 +250,11 @@ pub(crate) fn emptied(
     amount: f64,
     spec: Option<&Spec>,
 ) {
-    let mut occasion = HandlerEvent::of_spec(On::Death, sim.id(slot), spec);
-    (occasion.attribute, occasion.numbers.magnitude) = (Some(attribute), amount);
-    raise(sim, slot, &occasion);
+    let mut handler_event = HandlerEvent::of_spec(On::Death, sim.id(slot), spec);
+    (handler_event.attribute, handler_event.numbers.magnitude) = (Some(attribute), amount);
+    raise(sim, slot, &handler_event);
     for killer in dealers(sim, slot, spec).into_iter().flatten() {
-        raise(sim, killer, &HandlerEvent { on: On::Kill, ..occasion });
+        raise(sim, killer, &HandlerEvent { on: On::Kill, ..handler_event });
     }
 }
 

@@ -309,26 +309,21 @@ fn turn_clock(keys: &mut Keys<'_, '_>) -> Option<ClockId> {
 impl Action {
     /// Whether it acts on the run's targets, which decides whether its ability needs valid ones.
     pub(super) fn acts_on_targets(&self) -> bool {
-        let is_aimed = |list: &Option<List>| list.as_ref().is_some_and(List::is_targets);
         match self {
             Self::Apply { step } => step.to.is_targets(),
             Self::Grant { step } => step.to.is_targets(),
-            Self::Spawn { step } => step.at.is_targets() || is_aimed(&step.toward),
+            Self::Spawn { step } => step.at.is_targets(),
             // Like `activate`, it passes its targets on to an ability that may not need them.
             Self::Cast { step } => step.by.is_targets(),
-            Self::Teleport { step } => step.on.is_targets() || step.to.is_targets(),
+            Self::Teleport { step } => step.on.is_targets(),
             Self::Transfer { from, to, .. } => from.is_targets() || to.is_targets(),
-            Self::Turn { on, toward, like, .. } => {
-                on.is_targets() || is_aimed(toward) || is_aimed(like)
-            }
             Self::Set { step } => matches!(&step.place, Place::Actor { on, .. } if on.is_targets()),
             Self::Push { step } | Self::Pull { step } | Self::Dash { step } => {
                 step.on.as_ref().is_some_and(Who::is_targets)
-                    || is_aimed(&step.toward)
-                    || is_aimed(&step.away_from)
             }
             Self::Remove { from: who, .. }
             | Self::Revoke { from: who, .. }
+            | Self::Turn { on: who, .. }
             | Self::ChangeDuration { on: who, .. }
             | Self::ChangeEffect { on: who, .. }
             | Self::ChangeCooldown { on: who, .. }

@@ -234,16 +234,16 @@ impl Frame<'_, '_> {
     fn ask_target(&mut self, holder: Slot) -> Result<(), Error> {
         let (id, targets) = (self.sim.id(holder), self.targets()?);
         let RunRef { owner, run } = self.view()?;
-        let mut occasion = HandlerEvent {
+        let mut handler_event = HandlerEvent {
             target: Some(id),
             ..HandlerEvent::of_run(On::BeforeTargeted, owner, run, &targets)
         };
         // A projectile stands for the cast that launched it.
         if let Some(spec) = owner.carried().first() {
-            (occasion.source, occasion.ability) = (spec.source, spec.context().ability);
+            (handler_event.source, handler_event.ability) = (spec.source, spec.context().ability);
         }
-        let stop = handlers::find(self.sim, holder, &occasion).into_iter().find_map(|found| {
-            let answer = handlers::ask(self.sim, holder, found, &occasion)?;
+        let stop = handlers::find(self.sim, holder, &handler_event).into_iter().find_map(|found| {
+            let answer = handlers::ask(self.sim, holder, found, &handler_event)?;
             let instead = answer.redirections.first().and_then(|redirection| redirection.to);
             (answer.is_vetoed || instead.is_some_and(|other| other != id)).then_some(instead)
         });
@@ -251,9 +251,11 @@ impl Frame<'_, '_> {
             .bindings
             .push(if stop.is_some() { TURNED_AWAY } else { ADMITTED }, id.into());
         match stop {
-            None => {
-                handlers::raise(self.sim, holder, &HandlerEvent { on: On::Targeted, ..occasion })
-            }
+            None => handlers::raise(
+                self.sim,
+                holder,
+                &HandlerEvent { on: On::Targeted, ..handler_event },
+            ),
             Some(instead) => {
                 let world = self.sim.view();
                 let kept =

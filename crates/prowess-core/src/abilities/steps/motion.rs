@@ -20,9 +20,9 @@ table! {
         /// Whom it moves. The default is the owner for `dash`, and otherwise the targets.
         pub(super) on: Option<Who>;
         /// The place to move towards, and not beyond. The default for `pull` is the owner.
-        pub(super) toward: Option<List> [read = list_of(Kind::Points)] => set(into String);
+        toward: Option<List> [read = list_of(Kind::Points)] => set(into String);
         /// The place to move away from. The default for `push` is the owner.
-        pub(super) away_from: Option<List> [read = list_of(Kind::Points)] => set(into String);
+        away_from: Option<List> [read = list_of(Kind::Points)] => set(into String);
         /// Metres a second.
         speed: Option<Expr> => set(into Magnitude);
         /// How long it takes.
@@ -194,7 +194,7 @@ table! {
         /// Whom it moves. The default is the owner.
         pub(super) on: Who;
         /// Where to, such as `target` or `ahead(self, 5)`.
-        pub(super) to: List [required, read = list_of(Kind::Points)];
+        to: List [required, read = list_of(Kind::Points)];
         /// The farthest that it goes, in metres.
         range: Option<Expr>;
         /// Whether it passes through scenery and obstacles.

@@ -37,7 +37,7 @@ table! {
         /// The degrees between their aims.
         spread: Option<Expr> => set(into Magnitude);
         /// The place that they aim at. The default is to aim as the owner does.
-        pub(super) toward: Option<List> [read = list_of(Kind::Points)];
+        toward: Option<List> [read = list_of(Kind::Points)];
         /// Bases in place of the sets' own, as in { Health = "source.Power * 4" }.
         pub(crate) attributes: Vec<(Spanned<AttributeId>, Expr)> [read = pairs];
         /// Effects for it to `deliver`, captured from the owner now.

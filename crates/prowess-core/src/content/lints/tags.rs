@@ -102,9 +102,14 @@ fn granted(project: &Project<'_>) -> TagSet {
     let allowed = Vec::from_iter(allowed.filter_map(|(_, name)| table.find(&name.value)));
     let is_allowed = |tag: &Tag| allowed.iter().any(|&family| tag.matches(family));
     let of_game = table.all_names().filter_map(|name| table.find(name)).filter(is_allowed);
-    let conditions = HashSet::<_>::from_iter(&project.content.conditions);
-    let names = names.into_iter().filter(|node| !conditions.contains(&node.span));
-    names.filter_map(|node| table.find(node.text()?)).chain(of_game).collect()
+    let conditions = project.content.conditions.iter().map(|(span, text)| (*span, &**text));
+    let conditions = HashSet::<_>::from_iter(conditions);
+    let names = names.into_iter().filter_map(|node| Some((node.span, node.text()?)));
+    names
+        .filter(|it| !conditions.contains(it))
+        .filter_map(|(_, name)| table.find(name))
+        .chain(of_game)
+        .collect()
 }
 
 fn gather<'n>(node: &'n Node, names: &mut Vec<&'n Node>) {

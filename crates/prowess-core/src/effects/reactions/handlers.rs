@@ -27,7 +27,11 @@ impl SplitHit {
     }
 }
 
-pub(super) fn occasion<'a>(sim: &Sim<'_>, on: On, hit: &'a PendingHit<'_>) -> HandlerEvent<'a> {
+pub(super) fn handler_event<'a>(
+    sim: &Sim<'_>,
+    on: On,
+    hit: &'a PendingHit<'_>,
+) -> HandlerEvent<'a> {
     let (attribute, numbers, tags) = (Some(hit.attribute), hit.numbers, &hit.tags[..]);
     HandlerEvent {
         attribute,
@@ -49,7 +53,7 @@ pub(super) fn ask(
     // The attribute lets go of the hit meanwhile, so that the steps can deal others through it.
     let held = sim.edit(hit.target).attributes.get_mut(hit.attribute)?;
     let (base, current) = (take(&mut held.base), take(&mut held.current));
-    let answer = handlers::ask(sim, holder, found, &occasion(sim, on, hit));
+    let answer = handlers::ask(sim, holder, found, &handler_event(sim, on, hit));
     let held = sim.edit(hit.target).attributes.get_mut(hit.attribute)?;
     (held.base, held.current) = (base, current);
 
@@ -83,6 +87,6 @@ pub(super) fn tell(sim: &mut Sim<'_>, hit: &PendingHit<'_>) {
     for (holder, on) in
         dealers.map(|dealer| (dealer, On::HitDealt)).chain([(hit.target, On::HitTaken)])
     {
-        handlers::raise(sim, holder, &occasion(sim, on, hit));
+        handlers::raise(sim, holder, &handler_event(sim, on, hit));
     }
 }

@@ -115,7 +115,7 @@ fn gather(
     if sim.rt.actors[holder].hints.handlers {
         let on = if on == OnHit::Taken { On::BeforeHitTaken } else { On::BeforeHitDealt };
         for found in
-            crate::abilities::handlers::find(sim, holder, &handlers::occasion(sim, on, hit))
+            crate::abilities::handlers::find(sim, holder, &handlers::handler_event(sim, on, hit))
         {
             add(found.order, ReactionKind::Handler, found.effect, found.index);
         }
