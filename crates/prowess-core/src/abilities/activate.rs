@@ -247,6 +247,8 @@ fn start(
         run.take_snapshots(sim.view().at(slot));
     }
     def.program.allot(run);
+    sim.rt.work.runs_started += 1;
+    run.start_order = sim.rt.work.runs_started;
     let key = run.key;
     let cause = Cause::ABILITY.then(actor.to_bits()).then(ability.number().into());
     run.cause = cause.then(serial.0).then(key.number.0);
@@ -278,7 +280,7 @@ fn start(
     if def.cancel_if.tags.matches(&sim.state(slot).tags) {
         end_where(sim, slot, Ending::Cancelled, |other| other.key == key);
     } else if def.cancel_if.formula.is_some() {
-        super::watch::review_cancel_if(sim, slot);
+        super::watch::review_cancel_if(sim, slot, |_, _| true);
     }
     if def.is_cast_at_start && sim.content.uses.handler(On::Cast) {
         handlers::after_cast(sim, slot, key, 0.0);
@@ -309,7 +311,8 @@ pub(crate) fn start_passives(sim: &mut Sim<'_>, slot: Slot) {
 }
 
 /// Lets an actor's abilities react to one of its events: cancellations, then waits, then triggers.
-pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
+pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind, listeners: super::Listeners) {
+    let hears = |owner: ActorRef<'_>, run: &Run| listeners.has_run(owner.state(), run, event);
     let (content, toggled) = (sim.content, event.tag_toggled());
     // Earlier reactions may have toggled the tag back, so `tag_present` goes by what is held now.
     if let Some((tag, _)) = toggled {
@@ -321,12 +324,12 @@ pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
         super::end::end_where_on(sim, slot, Ending::Cancelled, must_end);
     }
     if matches!(event, EventKind::TagChanged { .. } | EventKind::AttributeChanged { .. }) {
-        super::watch::review_cancel_if(sim, slot);
+        super::watch::review_cancel_if(sim, slot, hears);
     }
     if sim.rt.actors[slot].hints.handlers {
-        handlers::on_event(sim, slot, event);
+        handlers::on_event(sim, slot, event, listeners.effect);
     }
-    steps::notify(sim, slot, WakeSignal::Event(event));
+    steps::notify_runs(sim, slot, WakeSignal::Event(event), hears);
     let mut cursor = Serial::default();
     while let Some(grant) = sim.state(slot).abilities.next_grant(&mut cursor) {
         let owner = sim.view().at(slot);
@@ -340,7 +343,9 @@ pub(crate) fn react(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
             }
             _ => false,
         };
-        if content.abilities[grant.ability].triggers.iter().any(is_triggered_by) {
+        if content.abilities[grant.ability].triggers.iter().any(is_triggered_by)
+            && listeners.has_grant(owner.state(), grant.serial)
+        {
             let aim = match event {
                 EventKind::Gameplay { detail, .. } => Aim::Event(detail),
                 _ => Aim::Chosen,

@@ -46,6 +46,8 @@ pub(crate) enum Failed<'w> {
     Plain(Reason),
     /// A condition on the owner's tags.
     Requires(Reason, &'w Condition),
+    /// A formula in the place of such a condition.
+    RequiresFormula,
     Shortfall {
         attribute: AttributeId,
         needed: f64,
@@ -62,6 +64,7 @@ impl Failed<'_> {
             Self::Plain(reason) | Self::Requires(reason, _) | Self::NotFinite(reason) => {
                 Refusal::new(content, reason)
             }
+            Self::RequiresFormula => Refusal::new(content, Reason::Check),
             Self::Shortfall { .. } => Refusal::new(content, Reason::Cost),
             Self::Registered(reason, _, tag) => Refusal::new(content, reason).with_tag(tag),
         }
@@ -102,7 +105,7 @@ impl<'w, 'r> Checker<'w, 'r> {
             return unmet(&test.tags, tags).map(|reason| Failed::Requires(reason, &test.tags));
         }
         match self.noted(test.allows(tags, &self.inputs())) {
-            Some(passes) => (!passes).then_some(Failed::Plain(Reason::Check)),
+            Some(passes) => (!passes).then_some(Failed::RequiresFormula),
             None => Some(Failed::NotFinite(Reason::Check)),
         }
     }

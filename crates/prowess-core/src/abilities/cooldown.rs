@@ -42,6 +42,11 @@ impl Cooldown {
         self.tuning(owner).charges
     }
 
+    /// How many times as fast as usual it recovers.
+    pub(super) fn rate(&self, owner: ActorRef<'_>) -> f64 {
+        self.tuning(owner).rate
+    }
+
     #[inline(always)]
     fn tuning(&self, owner: ActorRef<'_>) -> Tuning {
         let written = Tuning { charges: self.charges.get(), rate: 1.0 };
@@ -56,6 +61,8 @@ impl Cooldown {
             ability.into_iter().flat_map(|id| effects::adjustments_of(owner, id)).flatten()
         {
             match name {
+                _ if ability
+                    .is_some_and(|id| owner.view.content.abilities[id].params.reads(name)) => {}
                 Name::CHARGES => {
                     tuning.charges = (adjustment.apply(tuning.charges.into()) as u32).max(1)
                 }

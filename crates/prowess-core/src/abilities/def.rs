@@ -256,7 +256,6 @@ table! {
         pub(super) is_cast_at_start: bool,
         pub(super) histories: Vec<History>,
         pub(super) last_casts: Vec<crate::formula::Selector<crate::AbilityId>>,
-        pub(crate) reads: Vec<Read>,
         /// The snapshots that its steps read, taken when it starts.
         pub(super) captures: Vec<Read>,
     }

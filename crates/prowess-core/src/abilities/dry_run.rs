@@ -49,10 +49,9 @@ impl<'w> AbilityRef<'w> {
         let (def, (run, _)) = (self.def(), self.draft(mode, targets));
         let inputs = RunRef { owner: self.owner, run: &run }.inputs(None);
         let costs = def.cost.iter().map(|(paid, amount)| Ok((paid.value, inputs.cost(amount)?)));
-        let cooldown = def
-            .cooldown
-            .as_ref()
-            .map_or(Ok(0.0), |own| inputs.adjusted(Name::COOLDOWN, &own.duration));
+        let cooldown = def.cooldown.as_ref().map_or(Ok(0.0), |own| {
+            Ok::<_, Error>(inputs.adjusted(Name::COOLDOWN, &own.duration)? / own.rate(self.owner))
+        });
         Ok((costs.collect::<Result<_, Error>>()?, cooldown?))
     }
 

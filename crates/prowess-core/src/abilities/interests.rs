@@ -95,26 +95,26 @@ pub(crate) fn link_interests(content: &mut Content) {
     for id in content.abilities.ids() {
         content.abilities[id].interests = Interests::of(&content.abilities[id]);
     }
-    // An effect's abilities are granted after its tags, and must still hear of those.
-    let granted = content.effects.iter().flat_map(|(_, effect)| &effect.grant_abilities);
-    let all = granted.map(|grant| content.abilities[grant.ability].interests);
-    let by_tag = Interests::GAMEPLAY_EVENTS.0 | Interests::GAMEPLAY_EVENTS.0 << TAG_BITS;
-    content.common_interests = Interests(all.fold(0, |sum, own| sum | own.0) & by_tag);
+    for id in content.effects.ids() {
+        let effect = &content.effects[id];
+        // Its abilities are granted after its tags, and must still hear of those.
+        let granted =
+            effect.grant_abilities.iter().map(|it| content.abilities[it.ability].interests);
+        let all = granted.chain(effect.handlers.iter().map(HandlerDef::interests));
+        content.effects[id].interests = all.fold(Interests::NONE, BitOr::bitor);
+    }
 }
 
 pub(crate) fn note_interests(sim: &mut Sim<'_>, slot: Slot) {
     let (content, actor) = (sim.content, &mut sim.rt.actors[slot]);
     let (grants, runs) = (&actor.state.abilities.grants, &actor.state.abilities.runs);
     let abilities = grants.iter().map(|it| it.ability).chain(runs.iter().map(|it| it.ability));
-    let own = abilities.map(|id| content.abilities[id].interests | content.common_interests);
+    let own = abilities.map(|id| content.abilities[id].interests);
     // Any event may be what lets a `spawn` ability start.
     let is_waiting = grants.iter().any(|grant| grant.owes_start);
-    let held = actor.state.effects.list.iter().filter(|_| actor.hints.handlers);
-    let handlers = held
-        .flat_map(|held| &content.effects[held.spec.effect].handlers)
-        .map(HandlerDef::interests);
+    let held = actor.state.effects.list.iter().map(|it| content.effects[it.spec.effect].interests);
     actor.hints.interests = own
-        .chain(handlers)
+        .chain(held)
         .fold(if is_waiting { Interests::ALL } else { Interests::NONE }, BitOr::bitor);
     if content.uses.watching {
         sim.wake_each_tick(slot);

@@ -12,6 +12,7 @@ pub(crate) mod handlers;
 #[cfg(feature = "load")]
 mod held_back;
 mod interests;
+mod listeners;
 pub(crate) mod migrate;
 mod persist;
 mod read;
@@ -41,6 +42,7 @@ pub(crate) use end::{cancel_by_input, cancel_tagged, end_where, take_back};
 pub use grant::Grant;
 pub(crate) use grant::{grant, revoke, revoke_once_idle};
 pub(crate) use interests::{Interests, link_interests, note_interests};
+pub(crate) use listeners::Listeners;
 pub(crate) use readjust::readjust;
 pub use refusal::{Reason, Refusal};
 pub(crate) use replicate::{

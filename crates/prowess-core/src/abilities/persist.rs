@@ -142,6 +142,7 @@ impl Run {
             adjustments,
             is_free,
             handling: _,
+            start_order: _,
         } = self;
         let (content, def) = (saver.content, &saver.content.abilities[*ability]);
         let spelt = |at: usize| Some(def.captures.get(at)?.spell(content));
@@ -273,6 +274,7 @@ impl Run {
             adjustments: Adjustments::load(adjustments),
             is_free: *is_free,
             handling: Lazy::default(),
+            start_order: 0,
         })
     }
 }

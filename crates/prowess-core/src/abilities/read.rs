@@ -29,7 +29,6 @@ impl FromContent for AbilityDef {
             last_casts,
             is_cast_at_start,
             has_heirs: reader.has_heirs,
-            reads,
             captures,
             needs_valid_targets,
             ..def

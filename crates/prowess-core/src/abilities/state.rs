@@ -116,8 +116,8 @@ pub(super) struct Button {
 }
 
 /// A running ability.
-#[derive(Debug, PartialEq, Serialize, Deserialize, educe::Educe)]
-#[educe(Clone)]
+#[derive(Debug, Serialize, Deserialize, educe::Educe)]
+#[educe(Clone, PartialEq)]
 pub(crate) struct Run {
     pub(crate) key: RunKey,
     pub(crate) ability: AbilityId,
@@ -151,6 +151,10 @@ pub(crate) struct Run {
     /// Only the run of a handler has this, and no state holds one of those.
     #[serde(skip)]
     pub(crate) handling: Lazy<Handling>,
+    /// For [`Listeners`](super::Listeners). It means nothing once the queues are empty.
+    #[serde(skip)]
+    #[educe(PartialEq(ignore))]
+    pub(crate) start_order: u64,
 }
 
 blank!(
@@ -177,6 +181,7 @@ blank!(
         adjustments: Adjustments::default(),
         is_free: false,
         handling: Lazy::default(),
+        start_order: 0,
     }
 );
 
@@ -209,10 +214,11 @@ impl Run {
             adjustments,
             is_free,
             handling,
+            start_order,
         } = self;
         (*key, *cause, *source_object, *button, *laps, *is_ending, *is_free) = Default::default();
         (*ability, *level, *group) = (AbilityId::unset(), 1.0, Group::Independent);
-        (*is_cancellable, *started_at) = (true, Time::ZERO);
+        (*is_cancellable, *started_at, *start_order) = (true, Time::ZERO, 0);
         threads.clear();
         locals.clear();
         captures.clear();
@@ -317,8 +323,8 @@ impl AbilityState {
             EventKind::Cue { .. }
             | EventKind::Message { .. }
             | EventKind::AbilityRefused { .. } => false,
-            EventKind::Gameplay { .. } => !self.grants.is_empty(),
-            _ if event.tag_toggled().is_some() => !self.grants.is_empty(),
+            EventKind::Gameplay { .. } => true,
+            _ if event.tag_toggled().is_some() => true,
             _ => !self.runs.is_empty() || self.grants.iter().any(|grant| grant.owes_start),
         }
     }

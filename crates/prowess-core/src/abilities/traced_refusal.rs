@@ -17,6 +17,7 @@ enum Kept {
 impl From<Failed<'_>> for Kept {
     fn from(failed: Failed<'_>) -> Self {
         Self::Other(match failed {
+            Failed::RequiresFormula => Failed::RequiresFormula,
             Failed::Requires(reason, condition) => {
                 return Self::Requires(reason, condition.clone());
             }

@@ -12,18 +12,26 @@ use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Content, Error};
 
 impl AbilityDef {
-    /// Whether it has work on every tick while it is granted.
-    pub(crate) fn is_watching(&self) -> bool {
-        !self.histories.is_empty() || self.cancel_if.reads().any(Read::needs_polling)
+    /// Whether it has work on every tick while it is granted. A summon gets no event for an attribute
+    /// that it reads from its summoner.
+    pub(crate) fn is_watching(&self, is_summon: bool) -> bool {
+        let is_polled =
+            |read: &Read| read.needs_polling() || is_summon && read.attribute().is_some();
+        !self.histories.is_empty() || self.cancel_if.reads().any(is_polled)
     }
 }
 
-/// Cancels the runs whose `cancel_if` is a formula that holds.
-pub(super) fn review_cancel_if(sim: &mut Sim<'_>, slot: Slot) {
+/// Cancels the wanted runs whose `cancel_if` is a formula that holds.
+pub(super) fn review_cancel_if(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    is_wanted: impl Fn(ActorRef<'_>, &Run) -> bool,
+) {
     let mut failure = None;
     end_where_on(sim, slot, Ending::Cancelled, |owner, run| {
         let test = &owner.view.content.abilities[run.ability].cancel_if;
         test.formula.is_some()
+            && is_wanted(owner, run)
             && test.matches(owner.tags(), &RunRef { owner, run }.inputs(None)).unwrap_or_else(
                 |error| {
                     failure = Some((run.ability, error));
@@ -49,7 +57,7 @@ pub(crate) fn watch(sim: &mut Sim<'_>, slot: Slot) {
         }
     }
     sim.rt.scratch.runs.give_back(run);
-    review_cancel_if(sim, slot);
+    review_cancel_if(sim, slot, |_, _| true);
 }
 
 impl Run {

@@ -67,6 +67,7 @@ table! {
         pub(crate) filter: ModifierFilter => set(ModifierFilter);
         /// Change of the base per second.
         pub(super) regen: Option<Expr> => set(into Magnitude);
+        pub(crate) regen_reads: Vec<Read> [from = take_reads];
         /// A gameplay event for the holder when the value falls to `min`, or to 0 without one.
         pub(crate) on_empty: Option<Tag> => set(into String);
         /// Which clients are sent it.

@@ -133,7 +133,9 @@ fn next_ticking(actor: ActorRef<'_>, at: &mut usize) -> Option<AttributeId> {
 pub(crate) fn wants_ticks(actor: ActorRef<'_>) -> bool {
     let mut at = 0;
     std::iter::from_fn(|| next_ticking(actor, &mut at)).any(|id| {
-        regeneration(actor, id).is_some()
+        // Nothing tells a summon when a value that it reads from its summoner changes.
+        actor.state().next_in_line().is_some()
+            || regeneration(actor, id).is_some()
             || actor.view.content.attributes[id].hooks.iter().any(|hook| hook.wants_ticks(actor))
     })
 }

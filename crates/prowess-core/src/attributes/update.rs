@@ -85,6 +85,7 @@ fn mark_summons(sim: &mut Sim<'_>, slot: Slot, id: AttributeId) {
 
 /// Follows a change of summoner.
 pub(crate) fn review_inherited(sim: &mut Sim<'_>, slot: Slot) {
+    sim.wake_each_tick(slot);
     for (id, def) in sim.content.attributes.iter().filter(|(_, def)| def.is_followed()) {
         if sim.state(slot).attributes.get(id).is_none() {
             mark_dependents(sim, slot, id, def);

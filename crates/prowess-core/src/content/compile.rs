@@ -139,7 +139,7 @@ pub(crate) fn compile(
     });
     let rules = Rules::prepare(&mut reader);
     problems.append(&mut reader.problems);
-    let (formulas, conditions) = (reader.formulas, reader.conditions);
+    let Reader { formulas, conditions, picks_by_tags, .. } = reader;
     vocabulary.formulas.extend(formulas);
     let mut content = Content {
         vocabulary,
@@ -162,7 +162,6 @@ pub(crate) fn compile(
         rules,
         watches_dealt_effects: false,
         uses: Default::default(),
-        common_interests: Default::default(),
         sources: Default::default(),
         fingerprint,
         warnings: Vec::new(),
@@ -172,7 +171,7 @@ pub(crate) fn compile(
     content.local_tags = content.abilities.iter().flat_map(|(_, def)| def.local_tags()).collect();
     // What names something unknown is left out of its definition, which then seems to lack it.
     let has_gaps = problems[first_problem..].iter().any(Problem::is_unknown_name);
-    link::link(&mut content, has_gaps, problems);
+    link::link(&mut content, has_gaps, picks_by_tags, problems);
     content.has_gaps = has_gaps;
     if has_gaps {
         problems

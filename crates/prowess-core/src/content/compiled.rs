@@ -97,8 +97,6 @@ pub struct Content {
     /// Whether any ability waits for effects that its owner applies to others.
     pub(crate) watches_dealt_effects: bool,
     pub(crate) uses: super::Uses,
-    /// The events that every actor with abilities must hear of.
-    pub(crate) common_interests: crate::abilities::Interests,
     pub(crate) sources: super::sources::Sources,
     pub(super) fingerprint: u64,
     pub(super) warnings: Vec<Diagnostic>,

@@ -3,12 +3,17 @@
 use super::{Content, Spanned, graph};
 use crate::abilities::handlers::On;
 use crate::effects::{Lifetime, ScopedSubject};
-use crate::formula::{Name, Part, Party, Probe, Read};
+use crate::formula::{Name, Part, Party, Read, Watch};
 use crate::ids::{AttributeId, EffectId};
 use crate::source::{Problem, Span};
 
 /// If definitions `have_gaps`, it does not report what they lack.
-pub(super) fn link(content: &mut Content, have_gaps: bool, problems: &mut Vec<Problem>) {
+pub(super) fn link(
+    content: &mut Content,
+    have_gaps: bool,
+    picks_by_tags: bool,
+    problems: &mut Vec<Problem>,
+) {
     let mut lacking = Vec::new();
     content.uses = super::Uses::of(content);
     warn_of_hidden_attributes(content, problems);
@@ -19,7 +24,7 @@ pub(super) fn link(content: &mut Content, have_gaps: bool, problems: &mut Vec<Pr
     mark_attributes(content);
     crate::effects::digest_captures(content);
     crate::clocks::exempt_scaling_effects(content);
-    mark_effects(content);
+    mark_effects(content, picks_by_tags);
     mark_transferable(content);
     link_reactions(content, problems);
     reject_writes_to_derived(content, problems);
@@ -135,26 +140,21 @@ fn mark_attributes(content: &mut Content) {
 }
 
 /// Copying tags into a spec is the dearest part of applying it, so it is done only where they are read.
-fn mark_effects(content: &mut Content) {
-    let Content { attributes, effects, abilities, rules, .. } = content;
+fn mark_effects(content: &mut Content, picks_by_tags: bool) {
+    let Content { attributes, effects, rules, .. } = content;
     let any_query = effects
         .iter()
         .flat_map(|(_, effect)| effect.immune_to.iter().chain(&effect.removes))
         .any(|query| query.fixed.tests_source_tags());
-    let any_filter = effects
-        .iter()
-        .flat_map(|(_, effect)| &effect.reads)
-        .chain(attributes.iter().flat_map(|(_, attribute)| &attribute.reads))
-        .chain(abilities.iter().flat_map(|(_, ability)| &ability.reads))
-        .any(|read| matches!(read.probe, Probe::Attribute { only: Some(_), .. }));
-    let always = any_query || any_filter || !rules.effects.is_empty();
+    let always = any_query || picks_by_tags || !rules.effects.is_empty();
+    let is_any_qualified = attributes.iter().any(|(_, attribute)| attribute.is_qualified);
     for id in effects.ids() {
         let effect = &mut effects[id];
-        let reads_qualified = effect
-            .reads
-            .iter()
-            .filter_map(Read::attribute)
-            .any(|(id, _)| attributes[id].is_qualified);
+        // A read through a list is noted only as something to watch.
+        let reads_qualified = effect.reads.iter().any(|read| match read.attribute() {
+            Some((id, _)) => attributes[id].is_qualified,
+            None => is_any_qualified && read.watches(Watch::Always),
+        });
         let notifies = effect.all_modifiers().any(|modifier| {
             let attribute = &attributes[modifier.attribute.value];
             !attribute.hooks.is_empty() || attribute.tells_empty || attribute.meta.is_some()

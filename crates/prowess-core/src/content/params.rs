@@ -11,7 +11,9 @@ use crate::ids::{AbilityId, EffectId};
 use crate::source::{Problem, nearest};
 
 pub(super) fn link(content: &mut Content, problems: &mut Vec<Problem>) {
-    let has_params = !content.vocabulary.shared.params.is_empty();
+    // A `cast` step marks its run with a parameter.
+    let has_params = !content.vocabulary.shared.params.is_empty()
+        || content.abilities.iter().any(|(_, ability)| ability.program.has_cast());
     for id in content.effects.ids() {
         let effect = &mut content.effects[id];
         effect.takes_params = content.uses.once_per_cast

@@ -32,6 +32,8 @@ pub struct Reader<'a> {
     pub(crate) conditions: Vec<(Span, String)>,
     /// The attributes that have a `formula`, once those have been read.
     pub(super) derived: Vec<crate::AttributeId>,
+    /// As in [`Scope`], for all that it has read.
+    pub(super) picks_by_tags: bool,
     /// Another definition extends the one being read.
     pub(crate) has_heirs: bool,
     pub(crate) survey: Option<Survey>,
@@ -52,6 +54,7 @@ impl<'a> Reader<'a> {
             formulas: Vec::new(),
             conditions: Vec::new(),
             derived: Vec::new(),
+            picks_by_tags: false,
             has_heirs: false,
             survey: None,
             offset: 0,
@@ -161,6 +164,7 @@ impl<'a> Reader<'a> {
         if self.scope.reads.len() > first_read {
             self.formulas.push((id, quote));
         }
+        self.picks_by_tags |= self.scope.picks_by_tags;
         self.scope.inherited_at.resize(self.scope.inherited.len(), node.span);
         parsed.map_err(|errors| self.report_syntax(node, errors)).ok()
     }

@@ -1,5 +1,4 @@
 use super::compiled::Content;
-use crate::abilities::AbilityDef;
 use crate::abilities::handlers::On;
 use crate::effects::EffectDef;
 use crate::formula::Watch;
@@ -30,7 +29,8 @@ impl Uses {
     pub(super) fn of(content: &Content) -> Self {
         let effects = || content.effects.iter().map(|(_, effect)| effect);
         let abilities = || content.abilities.iter().map(|(_, ability)| ability);
-        let of_attributes = content.attributes.iter().flat_map(|(_, attribute)| &attribute.reads);
+        let of_attributes =
+            content.attributes.iter().flat_map(|(_, it)| it.reads.iter().chain(&it.regen_reads));
         let mut live = effects().flat_map(EffectDef::live_reads).chain(of_attributes);
         let handlers = effects().flat_map(|effect| &effect.handlers);
         let scales = abilities().any(|ability| ability.program.scales());
@@ -39,7 +39,7 @@ impl Uses {
             holdings: live.any(|read| read.watches(Watch::Holdings))
                 || effects().any(|effect| effect.is_reviewed),
             watching: effects().any(|it| it.is_watching)
-                || abilities().any(AbilityDef::is_watching),
+                || abilities().any(|it| it.is_watching(true)),
             once_per_cast: effects().flat_map(|it| &it.handlers).any(|it| it.once_per.is_some()),
             interactions: effects()
                 .any(|it| !(it.interacts_if.is_empty() && it.found_if.is_empty())),

@@ -109,6 +109,8 @@ impl FromContent for Template {
         let text = reader.text(node, "text in quotes")?;
         let (mut left, mut before, mut quotes, reads) =
             (text, String::new(), Vec::new(), reader.scope.reads.len());
+        let (callers, reads_event) =
+            (reader.scope.required_callers.clone(), reader.scope.reads_event);
         while let Some(at) = left.find(['{', '}']) {
             let (brace, after) = left[at..].split_at(1);
             before += &left[..at];
@@ -131,8 +133,9 @@ impl FromContent for Template {
                 }
             };
         }
-        // What only a description reads is nothing to follow.
+        // What only a description reads is nothing to follow, or to refuse an effect for.
         reader.scope.reads.truncate(reads);
+        (reader.scope.required_callers, reader.scope.reads_event) = (callers, reads_event);
         Some(Self { text: text.into(), quotes, rest: before + left, span: node.span })
     }
 }

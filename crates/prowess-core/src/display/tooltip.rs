@@ -55,7 +55,9 @@ impl Display {
 
 /// A length that does not exist, such as an instant effect's duration, is 0.
 pub(super) fn number_of(holder: ActorRef<'_>, spec: &Spec, name: &str) -> Result<f64, Error> {
-    let seconds = |length: Time| if length == Time::NEVER { 0.0 } else { length.seconds() };
+    let base = holder.view.content.effects[spec.effect].clock.timebase();
+    let seconds =
+        |length: Time| if length == Time::NEVER { 0.0 } else { base.rounded(length).seconds() };
     let mut declared = holder.view.content.effects[spec.effect].params.declared.iter();
     let inputs = Inputs::of_effect(holder, spec);
     match (name, declared.find(|param| param.label == name)) {
@@ -67,9 +69,17 @@ pub(super) fn number_of(holder: ActorRef<'_>, spec: &Spec, name: &str) -> Result
 }
 
 /// Completes a spec as its source would give it, before any target has its say.
-pub(super) fn dealt(holder: ActorRef<'_>, mut spec: Spec) -> Result<Spec, Error> {
+pub(super) fn dealt(holder: ActorRef<'_>, spec: Spec) -> Result<Spec, Error> {
+    completed(holder, None, spec)
+}
+
+fn completed(
+    holder: ActorRef<'_>,
+    target: Option<ActorRef<'_>>,
+    mut spec: Spec,
+) -> Result<Spec, Error> {
     effects::capture_on_apply(holder, &mut spec);
-    effects::adjust_spec(holder.view, None, &mut spec)?;
+    effects::adjust_spec(holder.view, target, &mut spec)?;
     spec.fill_variables(holder).and(Ok(spec))
 }
 
@@ -92,15 +102,17 @@ fn of_ability<'w>(owner: ActorRef<'w>, grant: &Granted) -> Result<Tooltip<'w>, E
     let (content, ability) = (owner.view.content, AbilityRef { owner, grant });
     let (run, _) = ability.draft(ActivationMode::Game, None);
     let (inputs, price) =
-        (RunRef { owner, run: &run }.inputs(None), || ability.quote(ActivationMode::Game, None));
+        (RunRef { owner, run: &run }.inputs(None), || ability.price(Default::default()));
     content.abilities[grant.ability].display.fill(content.label(grant.ability), |quote| match quote
     {
         Quote::Formula(formula) => formula.value(&inputs),
-        Quote::Cooldown => Ok(price()?.1.max(0.0)),
+        Quote::Cooldown => Ok(price()?.cooldown),
         Quote::Charges => Ok(ability.max_charges().unwrap_or(1).into()),
-        Quote::Cost(paid) => {
-            Ok(price()?.0.iter().find(|it| paid.is_none_or(|id| id == it.0)).map_or(0.0, |it| it.1))
-        }
+        Quote::Cost(paid) => Ok(price()?
+            .costs
+            .iter()
+            .find(|it| paid.is_none_or(|id| id == it.0))
+            .map_or(0.0, |it| it.1)),
         Quote::Range => ability.def().range(&inputs),
         Quote::OfEffect(effect, name) => effect.map_or(Ok(0.0), |effect| {
             let mut spec = Spec::new(effect).with_level(run.level).with_source(owner.id());
@@ -139,7 +151,7 @@ impl<'w> ActorRef<'w> {
     /// The description that an effect would have if it were applied to this actor.
     pub fn effect_tooltip(self, spec: &Spec) -> Result<Tooltip<'w>, Error> {
         spec.validate(self.view.content)?;
-        of_effect(self, &dealt(self, spec.clone())?)
+        of_effect(self, &completed(self, Some(self), spec.clone())?)
     }
 
     /// The description of one of its attributes.

@@ -280,8 +280,20 @@ impl<'a> Application<'a> {
         self.sim.formula_failed(self.target, Fault::EffectNotFinite(self.spec.effect), error);
     }
 
+    /// Names who gets the credit for a summon, in a spec that has had no need to capture its source.
+    pub(super) fn credit(&mut self) {
+        if !self.def.keeps_tags
+            && let Some(credited) =
+                self.source.and_then(|it| self.sim.view().credited_for(self.sim.state(it)))
+        {
+            self.pool_spec();
+            self.spec.context_mut().instigator.get_or_insert(credited);
+        }
+    }
+
     #[inline(never)]
     fn adjust(&mut self) -> Result<(), ApplyError> {
+        self.credit();
         let actors = &self.sim.rt.actors;
         let dealers = [self.spec.source, self.spec.instigator()].map(|id| actors.find(id?));
         let mut parties = dealers.into_iter().flatten().chain([self.target]);

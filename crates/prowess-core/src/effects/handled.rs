@@ -35,6 +35,7 @@ impl Application<'_> {
     }
 
     pub(super) fn tell_handlers(&mut self, on: On) {
+        self.credit();
         for holder in self.listeners(on) {
             let handler_event = handler_event(&self.sim, on, self.target, &self.spec, self.held);
             handlers::raise(&mut self.sim, holder, &handler_event);
@@ -43,6 +44,7 @@ impl Application<'_> {
 
     /// Lets handlers refuse, change or pass on an effect that is about to take hold.
     pub(super) fn ask_handlers(&mut self, on: On) -> Result<(), ApplyError> {
+        self.credit();
         for holder in self.listeners(on) {
             for found in handlers::find(
                 &self.sim,

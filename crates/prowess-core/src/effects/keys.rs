@@ -170,6 +170,8 @@ table! {
         variables;
     }
     derived {
+        /// The events that its handlers and the abilities that it grants can react to.
+        pub(crate) interests: crate::abilities::Interests,
         pub(super) code: Lowered,
         /// It, or what it leads to, may read parameters that are passed on to it.
         pub(crate) takes_params: bool,

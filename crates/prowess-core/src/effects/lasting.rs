@@ -96,8 +96,8 @@ pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     for handler in &def.handlers {
         actor.hints.handlers |= !handler.on.is_own();
         actor.hints.reactions |= handler.on.is_of_hit();
-        actor.hints.interests = actor.hints.interests | handler.interests();
     }
+    actor.hints.interests = actor.hints.interests | def.interests;
     if !def.reads.is_empty() {
         for read in def.live_reads() {
             actor.hints.follows_tags |= read.attribute().is_none();
@@ -112,8 +112,11 @@ pub(crate) fn note_hints(sim: &mut Sim<'_>, slot: Slot, at: usize) {
 /// The tags that an active effect with this spec holds on its target.
 #[inline]
 pub(super) fn granted<'a>(def: &'a EffectDef, spec: &'a Spec) -> [&'a [crate::Tag]; 2] {
-    let is_granting =
-        def.stacks_to_grant == 0 || spec.stacks >= spec.adjusted_limit(def.stacks_to_grant);
+    let is_granting = def.stacks_to_grant == 0
+        || spec.stacks
+            >= (spec.adjusted_key(def, crate::formula::Name::LIMIT, def.stacks_to_grant.into())
+                as u32)
+                .max(1);
     let declared = if is_granting { &def.grant_tags[..] } else { &[] };
     [declared, spec.extra().map_or(&[], |extra| &extra.granted_tags)]
 }

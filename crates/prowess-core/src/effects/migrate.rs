@@ -45,7 +45,8 @@ pub(crate) fn capture(sim: &mut Sim<'_>, slot: Slot, serial: Serial, positions: 
 /// Fits timers to the definitions, and works the modifiers out again. The caller
 /// recomputes attributes once they all are in place, since a passing dip in a bound clamps for good.
 pub(crate) fn migrate_held(sim: &mut Sim<'_>, slot: Slot) {
-    if sim.content.uses.adjustments {
+    let is_adjusted = |held: &ActiveEffect| !held.spec.data.extra.adjustments.is_empty();
+    if sim.content.uses.adjustments || sim.state(slot).effects.list.iter().any(is_adjusted) {
         sim.queue_upkeep(slot, Upkeep::Readjust);
     }
     for at in 0..sim.state(slot).effects.list.len() {

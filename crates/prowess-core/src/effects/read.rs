@@ -20,6 +20,9 @@ impl FromContent for EffectDef {
             Some(def)
         })?;
         let params = std::mem::take(&mut def.params).finish(&mut reader.scope);
+        def.stacking
+            .iter_mut()
+            .for_each(|it| it.is_limit_fixed = params.reads(crate::formula::Name::LIMIT));
         let Scope {
             reads,
             captures,

@@ -106,6 +106,10 @@ table! {
         /// Effects that follow an application at the limit.
         pub(super) on_overflow: Vec<FollowUp> [needs = LIMIT] => extend(list of FollowUp);
     }
+    derived {
+        /// The effect has a parameter called `limit`, which is adjusted instead.
+        pub(super) is_limit_fixed: bool,
+    }
 }
 
 const LIMIT: Prerequisite = Prerequisite { is_met: |keys| keys.has("limit"), text: "a `limit`" };
@@ -158,7 +162,9 @@ impl Stacking {
     }
 
     fn limit_of(&self, spec: &Spec) -> u32 {
-        self.limit.map_or(u32::MAX, |limit| spec.adjusted_limit(limit.get()))
+        self.limit.map_or(u32::MAX, |limit| {
+            if self.is_limit_fixed { limit.get() } else { spec.adjusted_limit(limit.get()) }
+        })
     }
 
     pub(crate) fn cap(&self, spec: &Spec, stacks: u32) -> u32 {

@@ -90,6 +90,8 @@ pub enum Hindrance<'w> {
         /// The effects that do.
         effects: Vec<EffectRef<'w>>,
     },
+    /// A formula in `requires`, `source_requires` or `target_requires` gives zero.
+    Requires,
     /// Its `only_if` gives zero.
     OnlyIf,
     /// A registered check or cost says no. The number is its place in `checks` or `custom_costs`, from 0.
@@ -163,6 +165,7 @@ impl<'w> ActorRef<'w> {
                 self.unmet(Condition::without(content.settings.input_blocked?))
             }
             Failed::Plain(Reason::Check) => Hindrance::OnlyIf,
+            Failed::RequiresFormula => Hindrance::Requires,
             Failed::Plain(_) => return None,
             Failed::Requires(_, condition) => self.unmet(condition.clone()),
             Failed::Shortfall { attribute, needed, available } => {

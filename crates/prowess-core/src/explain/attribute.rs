@@ -34,7 +34,7 @@ pub struct Breakdown<'w> {
     pub max: Option<f64>,
     /// The value within the bounds.
     pub clamped: f64,
-    /// The current value. It differs from `clamped` only through a registered hook or a fault.
+    /// The current value. It differs from `clamped` only through a registered hook, a fault or rounding.
     pub current: f64,
     /// For a meta attribute, the actor's reactions to it, in the order in which they take turns.
     pub reactions: Vec<HeldReaction<'w>>,

@@ -218,18 +218,4 @@ impl Expr {
             (first, operation) => Self::Chain(Box::new(first), vec![operation]),
         }
     }
-
-    /// Whether `variable` appears in it, outside the functions of lists.
-    pub(crate) fn uses(&self, variable: Variable) -> bool {
-        let any = |parts: &[Self]| parts.iter().any(|part| part.uses(variable));
-        let is_in = |it: &Operation| matches!(it, Operation::Binary(_, b) if b.uses(variable));
-        match self {
-            Self::Variable(own) => *own == variable,
-            Self::Caller(_, Some(inner)) | Self::Param(_, Some(inner)) => inner.uses(variable),
-            Self::Chain(first, operations) => first.uses(variable) || operations.iter().any(is_in),
-            Self::If(parts) => any(&parts[..]),
-            Self::Registered(_, parts) => any(parts),
-            _ => false,
-        }
-    }
 }

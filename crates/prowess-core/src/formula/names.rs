@@ -99,6 +99,9 @@ impl<'a> Parser<'a> {
         if let Some(variable) = found {
             self.scope.reads_event |= OF_EVENTS.iter().any(|(_, own)| *own == variable)
                 && matches!(self.scope.kind, ScopeKind::Effect | ScopeKind::Execution);
+            if variable == Variable::Elapsed && !self.snapshot {
+                self.watch(Watch::Always, word)?;
+            }
             return Ok(Some(Term::Number(Expr::Variable(variable))));
         }
         if let Some(kind) = scope.list_local(text).filter(|_| scope.has_steps()) {
@@ -106,7 +109,7 @@ impl<'a> Parser<'a> {
         }
         if let Some(kind) = scope.effect_variable(text) {
             self.used(PARAMS, word);
-            self.watch(Watch::Holdings, word)?;
+            self.watch(watch_of_own(kind), word)?;
             return Ok(Some(variable(kind, Store::Effect, text)));
         }
         let Some((_, node)) = scope.params.iter().find(|(name, _)| name == text).cloned() else {
@@ -286,7 +289,10 @@ impl<'a> Parser<'a> {
         if let Some(kind) = kind {
             self.used(if list.kind == Kind::Actors { "variables" } else { PARAMS }, word);
             self.count(1)?;
-            self.watch(if self.is_holder(&list) { Watch::Holdings } else { Watch::Always }, word)?;
+            self.watch(
+                if self.is_holder(&list) { watch_of_own(kind) } else { Watch::Always },
+                word,
+            )?;
             return Ok(Some(variable(kind, Store::Of(list), text)));
         }
         let mut members = functions::MEMBERS.iter();
@@ -336,8 +342,8 @@ impl<'a> Parser<'a> {
                 "`snapshot` keeps only a party's attributes and tags: put this in a variable"
             }
             Watch::Always if self.scope.kind == ScopeKind::Attribute => {
-                "an attribute follows only its holder's attributes, tags, effects and variables: \
-                 use a modifier of a lasting effect for this"
+                "an attribute follows only its holder's attributes, tags and effects, and its variables \
+                 that name no actor or effect: use a modifier of a lasting effect for this"
             }
             _ => {
                 self.note(self.scope.holder(), Probe::Watch(watch));
@@ -348,6 +354,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn read_of(&mut self, list: List, probe: Probe, word: &Word<'_>) -> Parsed {
+        self.scope.picks_by_tags |= matches!(probe, Probe::Attribute { only: Some(_), .. });
         let ListSource::Party(party) = list.source else {
             self.count(1)?;
             self.watch(Watch::Always, word)?;
@@ -400,4 +407,9 @@ impl Function {
     fn is_member_of(&self, kind: Kind) -> bool {
         matches!(self.takes, [ArgumentType::List(wanted)] if kind.fits(*wanted))
     }
+}
+
+/// For a variable of the holder's. The actors and effects in one may go with no notice.
+fn watch_of_own(kind: Option<Kind>) -> Watch {
+    if matches!(kind, Some(Kind::Actors | Kind::Effects)) { Watch::Always } else { Watch::Holdings }
 }

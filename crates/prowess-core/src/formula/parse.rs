@@ -54,6 +54,10 @@ pub(crate) fn parse(
         Parser { cursor, id, vocabulary, scope, errors, operators: 0, snapshot: false };
     let term = parser.whole(wanted)?;
     if matches!(term, Term::Number(Expr::Number(number)) if !number.is_finite()) {
+        // With other arguments it may be finite, and a step before it may see to that.
+        if !parser.scope.arguments.is_empty() {
+            return Ok(Term::Number(Expr::Chain(Box::new(term.counted()), Vec::new())));
+        }
         let message = "this formula divides by zero or is otherwise not finite";
         return Err(vec![SyntaxError::new(0..text.len(), message)]);
     }

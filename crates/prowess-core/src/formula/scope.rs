@@ -72,6 +72,8 @@ pub(crate) struct Scope {
     pub(super) subject: Option<List>,
     /// A bare tag is one of those that the key is about.
     pub(super) tests_tags: bool,
+    /// A formula has called `only`, which reads the tags that effects were applied with.
+    pub(crate) picks_by_tags: bool,
     pub(crate) is_adjusting: bool,
     pub(crate) is_in_step: bool,
     /// How often `random` has been called.
@@ -179,6 +181,13 @@ impl Scope {
     /// The reads from number `first` on that are not snapshots.
     pub(crate) fn live_reads_since(&self, first: usize) -> Vec<Read> {
         self.reads[first..].iter().filter(|read| !read.snapshot).cloned().collect()
+    }
+
+    /// Notes a condition on the holder's tags that must be followed, although it is no formula.
+    pub(crate) fn note_condition(&mut self, condition: &crate::tags::Condition) {
+        let (party, probe, formula) =
+            (self.holder(), Probe::Has(condition.clone()), crate::error::FormulaId(0));
+        self.note(Read { party, probe, snapshot: false, capture: None, formula });
     }
 
     pub(super) fn note(&mut self, mut read: Read) -> Read {

@@ -39,6 +39,13 @@ pub(crate) fn sync_with_effect(sim: &mut Sim<'_>, slot: Slot, serial: Serial) {
     }
 }
 
+pub(crate) fn granting_effect(actor: &crate::actors::ActorState, grant: Serial) -> Option<Serial> {
+    actor.extras.receipts.iter().find_map(|receipt| match (receipt.grantor, receipt.item) {
+        (Grantor::Effect(effect), Item::Ability(own, _)) if own == grant => Some(effect),
+        _ => None,
+    })
+}
+
 /// Gives the actor the effects of each response's leading side, at the level of its lead.
 pub(crate) fn respond(sim: &mut Sim<'_>, slot: Slot) {
     for (row, response) in sim.content.responses.iter().enumerate() {

@@ -9,7 +9,7 @@ mod receipt;
 mod relist;
 mod set;
 
-pub(crate) use by_effect::{respond, sync_with_effect};
+pub(crate) use by_effect::{granting_effect, respond, sync_with_effect};
 pub use global::Global;
 pub(crate) use global::{Globals, join};
 pub(crate) use receipt::Receipt;

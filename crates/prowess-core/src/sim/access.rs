@@ -237,6 +237,7 @@ impl<'w> Sim<'w> {
 
     /// Follows a change to the actor's effects or variables, which its formulas may read.
     pub(crate) fn holdings_changed(&mut self, slot: Slot) {
+        self.may_need_ticks(slot);
         if self.content.uses.holdings && self.rt.actors[slot].hints.follows_tags {
             self.queue_upkeep(slot, Upkeep::ReviewTags(None));
         }

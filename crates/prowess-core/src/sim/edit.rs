@@ -107,6 +107,7 @@ fn notify(actor: &Actor, slot: Slot, events: &Events, origin: &Origin, work: &mu
     if let Some(Event { kind, .. }) = events.iter().next_back()
         && (actor.hints.handlers || actor.state.abilities.listens_to(&kind))
     {
-        work.queue_task(slot, *origin, Task::Notify(kind));
+        let listeners = crate::abilities::Listeners::of(&actor.state, work.runs_started);
+        work.queue_task(slot, *origin, Task::Notify(kind, listeners));
     }
 }

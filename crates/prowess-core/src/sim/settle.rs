@@ -134,7 +134,7 @@ fn run(sim: &mut Sim<'_>, slot: Slot, task: Task) {
         Task::Resume(position) => abilities::resume(sim, slot, position),
         _ if !sim.spend(slot, task.culprit()) => {}
         Task::Turn(stage) => clocks::resolve_turn(sim, slot, stage),
-        Task::Notify(event) => abilities::react(sim, slot, event),
+        Task::Notify(event, listeners) => abilities::react(sim, slot, event, listeners),
         Task::Dealt(effect, target) => {
             abilities::notify(sim, slot, abilities::WakeSignal::Dealt(effect, target));
         }

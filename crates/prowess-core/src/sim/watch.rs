@@ -10,7 +10,9 @@ pub(super) fn is_watching(actor: ActorRef<'_>) -> bool {
     let (content, state) = (actor.view.content, actor.state());
     content.uses.watching
         && (state.effects.list.iter().any(|held| content.effects[held.spec.effect].is_watching)
-            || state.abilities.grants.iter().any(|it| content.abilities[it.ability].is_watching()))
+            || state.abilities.grants.iter().any(|it| {
+                content.abilities[it.ability].is_watching(state.next_in_line().is_some())
+            }))
 }
 
 pub(super) fn tick(sim: &mut Sim<'_>, slot: Slot) {

@@ -70,7 +70,7 @@ pub(crate) enum Upkeep {
 
 /// Work for abilities. It runs depth first: all that one task causes comes before the next task.
 pub(crate) enum Task {
-    Notify(EventKind),
+    Notify(EventKind, crate::abilities::Listeners),
     /// An effect that the actor made was applied, to itself or to another.
     Dealt(EffectId, ActorId),
     Resume(Position),
@@ -97,11 +97,15 @@ impl Task {
     pub(super) fn culprit(&self) -> Option<Culprit> {
         use EventKind::*;
         match *self {
-            Self::Notify(Gameplay { tag, .. } | TagChanged { tag, .. }) => Some(Culprit::Tag(tag)),
-            Self::Notify(AttributeChanged { attribute, .. }) => Some(Culprit::Attribute(attribute)),
-            Self::Notify(EffectApplied { effect, .. } | EffectRemoved { effect, .. })
+            Self::Notify(Gameplay { tag, .. } | TagChanged { tag, .. }, _) => {
+                Some(Culprit::Tag(tag))
+            }
+            Self::Notify(AttributeChanged { attribute, .. }, _) => {
+                Some(Culprit::Attribute(attribute))
+            }
+            Self::Notify(EffectApplied { effect, .. } | EffectRemoved { effect, .. }, _)
             | Self::Dealt(effect, _) => Some(Culprit::Effect(effect)),
-            Self::Notify(AbilityActivated { ability, .. } | AbilityEnded { ability, .. }) => {
+            Self::Notify(AbilityActivated { ability, .. } | AbilityEnded { ability, .. }, _) => {
                 Some(Culprit::Ability(ability))
             }
             _ => None,
@@ -137,6 +141,7 @@ pub(crate) struct Work {
     /// Who is removing effects, for their handlers.
     pub(crate) remover: Option<ActorId>,
     pub(crate) strike: Option<crate::abilities::handlers::Strike>,
+    pub(crate) runs_started: u64,
     pub(crate) nesting: u16,
     pub(super) spent: u32,
     pub(crate) budget: super::budget::Budget,

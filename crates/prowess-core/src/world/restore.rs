@@ -122,6 +122,9 @@ pub(crate) fn reindex(sim: &mut Sim<'_>, slot: Slot) {
     let id = sim.id(slot);
     sim.rt.actors[slot].hints = Hints::default();
     sim.rt.actors[slot].state.attributes.reindex();
+    if let Some(abilities) = sim.rt.actors[slot].state.abilities.written_mut() {
+        abilities.runs.iter_mut().for_each(|run| run.start_order = 0);
+    }
     crate::abilities::note_interests(sim, slot);
     sim.rt.actors.note_game_state(slot);
     sim.rt.actors.note_position(slot);

@@ -172,6 +172,9 @@ fn hindrance(it: &Hindrance<'_>, reason: Reason, names: Names<'_>) -> (String, V
             );
             (format!("`{key}` says no"), Vec::new(), json!({ "key": key }))
         }
+        Hindrance::Requires => {
+            ("a formula that it requires gives 0".into(), Vec::new(), json!({ "key": "requires" }))
+        }
         Hindrance::OnlyIf => ("`only_if` gives 0".into(), Vec::new(), json!({ "key": "only_if" })),
         Hindrance::NotFinite => {
             ("a formula is not finite".into(), Vec::new(), json!({ "not_finite": true }))

@@ -55,7 +55,8 @@ fn lines(it: &Breakdown<'_>, names: Names<'_>) -> Vec<String> {
         };
         lines.push(format!("  {word} {note}{}", names.at(it.attribute, &[word])));
     }
-    if it.current != it.clamped {
+    // The last bits of a sum of many modifiers depend on how it is kept.
+    if (it.current - it.clamped).abs() > 1e-12 * it.current.abs() {
         lines.push(format!("  a registered hook or a fault changes {}", number(it.clamped)));
     }
     let inputs =

@@ -9,6 +9,8 @@ mod adjustments;
 mod allocation;
 mod display;
 mod handlers;
+mod listeners;
+mod live;
 mod mistakes;
 mod motion;
 mod parameters;

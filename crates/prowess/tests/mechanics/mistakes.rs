@@ -177,3 +177,12 @@ fn a_parameter_that_a_step_gives_must_be_read_somewhere() {
         ],
     );
 }
+
+#[test]
+fn an_attribute_cannot_read_what_may_go_with_no_notice() {
+    let advice = "use a modifier of a lasting effect";
+    rejects(
+        "attribute_sets.Extra.Rage = { formula = '$' }",
+        &[["count(seen)", advice], ["count(marks)", advice], ["count(threat)", advice]],
+    );
+}

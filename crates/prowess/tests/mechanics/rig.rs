@@ -57,6 +57,7 @@ pub fn builder(content: &str) -> ContentBuilder {
 /// Entries are `AT ACTOR VERB SUBJECT KEYS`, with `;` or a new line between them. A verb that is no
 /// command is an expectation: of an attribute, of the variable `n`, or with that key as its subject.
 /// An actor starts with the abilities that it activates, unless an entry grants or expects a refusal.
+/// All have the attribute set `Extra`, if `content` declares one.
 pub fn scenario(content: &str, timeline: &str) -> Result<Scenario, ContentError> {
     let (mut entries, mut used, mut granted) = (String::new(), BTreeSet::new(), BTreeSet::new());
     for line in timeline.split([';', '\n']).map(str::trim).filter(|line| !line.is_empty()) {
@@ -88,21 +89,32 @@ pub fn scenario(content: &str, timeline: &str) -> Result<Scenario, ContentError>
         let comma = if keys.is_empty() { "" } else { "," };
         entries += &format!("{{ at = {at}, actor = '{actor}', {entry}{comma} {keys} }},\n");
     }
+    let sets = if content.contains("attribute_sets.Extra") { "'Unit', 'Extra'" } else { "'Unit'" };
     let actors = String::from_iter(ACTORS.map(|(name, keys)| {
         let own =
             Vec::from_iter(used.difference(&granted).filter(|it| it.0 == name).map(|it| it.1));
-        format!("actors.{name} = {{ attribute_sets = ['Unit'], abilities = {own:?}, {keys} }}\n")
+        format!("actors.{name} = {{ attribute_sets = [{sets}], abilities = {own:?}, {keys} }}\n")
     }));
     builder(&format!("{content}\n[scenario]\ntick_rate = 10\n{actors}timeline = [\n{entries}]"))
         .build_scenario()
 }
 
-/// Plays it under the sync test. Each tick's state must also survive a save.
+/// Plays it under the sync test. Each tick's state must also survive a save, and be that of a world
+/// which is never restored, and so keeps all its caches.
 fn judge(content: &str, timeline: &str) -> Result<(), String> {
     let scenario = scenario(content, timeline).map_err(|error| error.to_string())?;
     let options = RunOptions::new().with_sync_test(true);
-    let watch = |world: &World| Game { world: world.clone() }.assert_saves_exactly();
+    let (mut restored, mut plain) = (Vec::new(), Vec::new());
+    let watch = |world: &World| {
+        Game { world: world.clone() }.assert_saves_exactly();
+        restored.push(world.checksum());
+    };
     let report = scenario.run_watched(options, watch).unwrap();
+    let watch = |world: &World| plain.push(world.checksum());
+    _ = scenario.run_watched(RunOptions::new(), watch).unwrap();
+    if restored != plain {
+        return Err("restoring it on each tick changes the result".into());
+    }
     assert!(report.checks > 0);
     let failures = report
         .failures

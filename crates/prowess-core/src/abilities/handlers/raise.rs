@@ -258,8 +258,13 @@ pub(crate) fn emptied(
     }
 }
 
-/// Offers one of the actor's events to its handlers.
-pub(crate) fn on_event(sim: &mut Sim<'_>, slot: Slot, event: EventKind) {
+/// Offers one of the actor's events to the handlers of its effects up to `newest`.
+pub(crate) fn on_event(sim: &mut Sim<'_>, slot: Slot, event: EventKind, newest: Serial) {
+    let raise = |sim: &mut Sim<'_>, slot, event: &HandlerEvent<'_>| {
+        for found in find(sim, slot, event).into_iter().filter(|it| it.effect <= newest) {
+            raise_found(sim, slot, found, event);
+        }
+    };
     let about = HandlerEvent::of_spec(On::Event, sim.id(slot), None);
     match event {
         EventKind::Gameplay { tag, detail } => {

@@ -36,4 +36,4 @@ pub(crate) use registered::AnyStep;
 pub use registered::{Flow, Local, Step, StepContext};
 pub(crate) use timeout::{fire_due_waits, fire_turn_wait, pass_turn};
 pub use until::{AbilityMoment, Confirmation, EffectMoment, MontageMoment};
-pub(crate) use wake::{WakeSignal, notify};
+pub(crate) use wake::{WakeSignal, notify, notify_runs};

@@ -312,6 +312,7 @@ pub(super) fn transfer(
     let held = &rt.actors[holder].state.effects.list[at];
     let (mut spec, left) = (rt.scratch.specs.copy_of(&held.spec), held.expiry.remaining(now));
     spec.forget_places();
+    spec.unadjust_level();
     if !is_copy {
         take(frame.sim, (holder, at), None);
     }

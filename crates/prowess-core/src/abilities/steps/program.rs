@@ -212,6 +212,10 @@ impl Program {
         })
     }
 
+    pub(crate) fn has_cast(&self) -> bool {
+        self.actions().any(|action| matches!(action, Action::Cast { .. }))
+    }
+
     pub(crate) fn has_transfer(&self) -> bool {
         self.actions().any(|action| matches!(action, Action::Transfer { .. }))
     }

@@ -5,7 +5,7 @@ use crate::abilities::read::seconds;
 use crate::clocks::ClockChoice;
 use crate::content::{FromContent, Keys, Reader, Spanned, keywords};
 use crate::effects::Query;
-use crate::formula::{Expr, Read, Test, Variable, read_test};
+use crate::formula::{Expr, Read, Test, read_test};
 use crate::ids::{AbilityId, AttributeId, MontageId};
 use crate::source::Node;
 use crate::tags::{Condition, Tag};
@@ -184,8 +184,8 @@ impl FromContent for WaitTest {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let earlier = reader.scope.reads.len();
         let formula = read_test(node, reader)?;
-        let needs_polling = reader.scope.reads.iter().skip(earlier).any(Read::needs_polling);
-        Some(Self { is_polled: needs_polling || formula.uses(Variable::Elapsed), formula })
+        let is_polled = reader.scope.reads.iter().skip(earlier).any(Read::needs_polling);
+        Some(Self { is_polled, formula })
     }
 }
 

@@ -11,7 +11,7 @@ use crate::abilities::end::{end, input_may_end};
 use crate::abilities::state::{Position, Run, Status};
 use crate::clocks::Timebase;
 use crate::events::{EventKind, Fault};
-use crate::formula::{Expr, Name, Read};
+use crate::formula::{Expr, Name};
 use crate::ids::{ActorId, EffectId, RunKey, Serial};
 use crate::montages::{self, Play};
 use crate::sim::{Order, Sim, Slot, Task};
@@ -54,6 +54,8 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
     let pace = if is_timed { speed(frame)? } else { 1.0 };
     let limit = frame.optional(&wait.limit)?.map(|seconds| Time::from_seconds(seconds / pace));
     let mut status = Status::Waiting;
+    // A summon gets no event when an attribute that it reads from its summoner changes.
+    let is_summon = frame.sim.state(frame.slot).next_in_line().is_some();
     let outcome = match &wait.until {
         Until::Press { buffer } => {
             let buffer = frame.optional(buffer)?.map_or(Time::ZERO, Time::from_seconds);
@@ -62,14 +64,15 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         }
         Until::Release {} => take_release(frame)?,
         Until::Server {} => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
-        // A summon gets no event when an attribute that it reads from its summoner changes.
-        Until::Test { test: WaitTest { is_polled, .. } }
-            if *is_polled || frame.sim.state(frame.slot).next_in_line().is_some() =>
-        {
+        Until::Test { test: WaitTest { is_polled, .. } } if *is_polled || is_summon => {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
-        Until::Tags { tags } if tags.reads().any(Read::needs_polling) => {
+        Until::Tags { tags }
+            if tags
+                .reads()
+                .any(|read| read.needs_polling() || is_summon && read.attribute().is_some()) =>
+        {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
@@ -158,6 +161,15 @@ fn take_release(frame: &mut Frame<'_, '_>) -> Result<Option<Outcome>, Error> {
 
 /// Offers `signal` to every waiting branch of the actor. Those that it wakes are queued.
 pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, signal: WakeSignal) {
+    notify_runs(sim, slot, signal, |_, _| true);
+}
+
+pub(crate) fn notify_runs(
+    sim: &mut Sim<'_>,
+    slot: Slot,
+    signal: WakeSignal,
+    is_wanted: impl Fn(crate::ActorRef<'_>, &Run) -> bool,
+) {
     let (now, mut failed) = (sim.reading(slot, Timebase::Own), SmallVec::<[RunKey; 4]>::new());
     for at in 0..sim.state(slot).abilities.runs.len() {
         let run = &mut sim.edit(slot).abilities.edit().runs[at];
@@ -168,7 +180,9 @@ pub(crate) fn notify(sim: &mut Sim<'_>, slot: Slot, signal: WakeSignal) {
             button.unseen_release = Some(now);
         }
         // Offering looks the run up again, which is slow on an actor with very many.
-        if may_hear(sim, &sim.state(slot).abilities.runs[at])
+        let run = &sim.state(slot).abilities.runs[at];
+        if may_hear(sim, run)
+            && is_wanted(sim.view().at(slot), run)
             && !offer_to_run(sim, slot, key, signal)
         {
             failed.push(key);

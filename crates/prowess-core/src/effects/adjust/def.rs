@@ -137,6 +137,10 @@ impl FromContent for AdjustDef {
         reader.scope.is_adjusting = true;
         let def = reader.table(node, Self::read_keys);
         reader.scope.is_adjusting = false;
-        Some(Self { live_reads: reader.scope.live_reads_since(first_read), ..def? })
+        let def = def?;
+        if !def.only_if.tags.is_empty() {
+            reader.scope.note_condition(&def.only_if.tags);
+        }
+        Some(Self { live_reads: reader.scope.live_reads_since(first_read), ..def })
     }
 }

@@ -90,6 +90,12 @@ impl Spec {
         self.adjusted(Name::BASE_LEVEL, self.level)
     }
 
+    /// For applying a running effect anew, which adjusts it again. What steps have added stays.
+    pub(crate) fn unadjust_level(&mut self) {
+        let base = self.base_level();
+        self.level = base + (self.level - self.adjusted(Name::LEVEL, base));
+    }
+
     /// Notes `level` as its base level, and gives that adjusted.
     pub(super) fn rebase(&mut self, level: f64) -> f64 {
         let Some(adjustment) = self.data.extra.adjustments.get(Name::LEVEL) else { return level };

@@ -1,0 +1,152 @@
+//! Rules give the same result whether or not other content makes the engine look more closely.
+
+use prowess::explain::{Attempt, Hindrance};
+use prowess::*;
+
+use crate::rig::*;
+
+#[test]
+fn regeneration_wakes_when_anything_that_it_reads_changes() {
+    each(
+        "attribute_sets.Extra.Rage = { $1 }
+        effects.Calm.duration = 9
+        abilities.Up.steps = [{ do = 'set', variable = 'n', value = 50 }]",
+        "$2; 3 ann Rage 10 within=0.6",
+        &[
+            ["regen = '5 * stacks(self, Calm)'", "1 ann apply Calm"],
+            ["regen = 5, max = 'n'", "1 ann activate Up"],
+        ],
+    );
+}
+
+#[test]
+fn a_summon_follows_the_attributes_that_it_reads_from_its_summoner() {
+    each(
+        "attribute_sets.Spirit.Rage = { regen = '100 - Health' }
+        abilities.Call.steps = [{ do = 'spawn', attribute_sets = ['Spirit'], abilities = ['Watch'] }]
+        abilities.Watch = { activation = 'spawn', on_end = [{ do = 'set', variable = 'n', on = 'summoner', value = 1 }], $1 }",
+        "0 ann activate Call; 1 ann n 0; 1 ann apply Hit; 2 ann n 1",
+        &[
+            ["cancel_if = 'Health < 95', steps = [{ do = 'wait', seconds = 9 }]"],
+            ["steps = [{ do = 'wait_tags', tags = 'Health < 95' }]"],
+            ["steps = [{ do = 'wait_attribute', attribute = 'Rage' }]"],
+        ],
+    );
+}
+
+#[test]
+fn a_test_of_elapsed_is_polled_wherever_it_stands() {
+    each(
+        "abilities.A = { $1 }",
+        "0 ann activate A; 1 ann ability A active=true; 1.2 ann ability A active=false",
+        &[
+            ["cancel_if = 'elapsed > 1', steps = [{ do = 'wait', seconds = 9 }]"],
+            ["steps = [{ do = 'wait_tags', tags = 'elapsed > 1' }]"],
+            ["steps = [{ do = 'wait_until', test = 'sum([self], elapsed) > 1' }]"],
+        ],
+    );
+}
+
+#[test]
+fn an_adjustment_follows_a_plain_condition_on_tags() {
+    passes(
+        "effects.Passive = { duration = 'infinite', modifiers = [{ attribute = 'Power', value = 10 }] }
+        effects.Talent = { duration = 'infinite', adjusts = [{ effects = 'Passive', only_if = 'Fire', multiply.magnitude = 2 }] }",
+        "0 ann apply Passive; 0 ann apply Talent; 0 ann Power 20; 1 ann add_tag Fire; 1 ann Power 30",
+    );
+}
+
+#[test]
+fn a_modifier_follows_the_actors_and_effects_in_a_variable_as_they_go() {
+    each(
+        "effects.Bond = { duration = 'infinite', variables.kept = '$1', modifiers = [{ attribute = 'Power', value = '$2' }] }
+        abilities.Link.steps = [{ do = 'apply', effect = 'Bond', params.kept = '$3' }]",
+        "0 bob apply Stun; 0 ann activate Link target='bob'; 0 ann Power 12; $4; 3 ann Power 10",
+        &[
+            ["actors", "2 * count(kept)", "target", "1 bob despawn"],
+            ["effects", "kept.duration", "effects(target, Stun)", ""],
+        ],
+    );
+}
+
+#[test]
+fn tags_are_kept_for_a_read_through_a_list_and_for_only() {
+    passes(
+        "effects.Mastery = { duration = 9, modifiers = [{ attribute = 'Power', value = 30, source_if = 'Fire' }] }
+        effects.Sap.modifiers = [{ attribute = 'Mana', value = '-first(source).Power' }]
+        abilities.Bolt = { tags = ['Fire'], steps = [{ do = 'apply', effect = 'Sap', to = 'target' }] }",
+        "0 ann apply Mastery; 0 ann activate Bolt target='bob'; 0 bob Mana 60",
+    );
+    passes(
+        "effects.Look.handlers = [{ on = 'apply', steps = [{ do = 'set', variable = 'n', value = 'only(target, Fire, target.Power)' }] }]",
+        "0 ann add_tag Fire; 0 ann apply Might; 0 ann apply Look; 0 ann n 11",
+    );
+}
+
+#[test]
+fn a_summoners_adjustments_reach_the_plainest_effect_of_its_summon() {
+    passes(
+        "attribute_sets.Spirit.Rage = 0
+        effects.Stir.modifiers = [{ attribute = 'Rage', value = 10 }]
+        effects.Mastery = { duration = 9, adjusts = [{ effects = 'Stir', multiply.magnitude = 2 }] }
+        ability_sets.Pet = { attribute_sets = ['Spirit'], effects = ['Stir'] }
+        abilities.Call.steps = [{ do = 'spawn', ability_sets = ['Pet'], tags = ['Pet'] }, { do = 'set', variable = 'n', value = 'summons.Rage' }]",
+        "0 ann apply Mastery; 0 ann activate Call; 0 ann n 20",
+    );
+}
+
+#[test]
+fn a_description_never_gets_an_effect_refused() {
+    each(
+        "effects.Sap = { description = 'Takes {$1}.', modifiers = [{ attribute = 'Mana', value = -10 }] }",
+        "0 ann apply Sap; 0 ann Mana 90",
+        &[["caller(Fire)"], ["event.magnitude"]],
+    );
+}
+
+#[test]
+fn a_transferred_effects_level_is_adjusted_once() {
+    passes(
+        "effects.Talent = { duration = 9, adjusts = [{ effects = 'Might', add.level = 1 }] }
+        abilities.Give.steps = [{ do = 'transfer', effect = 'Might', to = 'target' }]",
+        "0 ann apply Talent; 0 ann apply Might; 0 ann Power 12; 1 ann activate Give target='bob'; 1 bob Power 22",
+    );
+}
+
+#[test]
+fn a_parameter_is_adjusted_instead_of_the_charges_or_the_limit_that_it_is_named_after() {
+    passes(
+        "effects.Talent = { duration = 9, adjusts = [{ abilities = '*', add.charges = 1 }, { effects = 'Rot', add.limit = 5 }] }
+        effects.Rot = { duration = 9, params.limit = 100, stacking = { by = 'target', limit = 2 } }
+        abilities.Bolt = { params.charges = 3, cooldown = 8, steps = [{ do = 'commit' }] }",
+        "0 ann grant Bolt; 0 ann apply Talent; 0 ann apply Rot stacks=9; 0 ann effect Rot stacks=2; 0 ann ability Bolt charges=1",
+    );
+}
+
+#[test]
+fn a_routine_may_guard_a_division_by_an_argument() {
+    each(
+        "routines.Split = { params.parts = 1, steps = [{ do = 'if', test = '$1', then = [{ do = 'set', variable = 'n', value = '10 / parts' }] }] }
+        abilities.A.steps = [{ do = 'call', routine = 'Split', params.parts = 0 }]",
+        "0 ann activate A; 0 ann faults $2",
+        &[["parts > 0", "0"], ["1", "1"]],
+    );
+}
+
+#[test]
+fn explanations_and_tooltips_say_what_play_would_do() {
+    let (game, [ann, ..]) = play(
+        "effects.Haste = { duration = 9, adjusts = [{ abilities = '*', multiply.cooldown_rate = 2 }, { effects = 'Chill', on = 'taken', multiply.duration = 0.5 }] }
+        effects.Chill = { duration = 6, description = '{duration}' }
+        abilities.Nova = { requires = 'Mana > 500', cooldown = 8, description = '{cooldown}', steps = [{ do = 'commit' }] }",
+        "0 ann grant Nova; 0 ann apply Haste",
+    );
+    let (ann, nova) = (game.actor(ann), game.id::<AbilityId>("Nova"));
+    assert_eq!(ann.ability(nova).unwrap().price(Attempt::new()).unwrap().cooldown, 4.0);
+    assert_eq!(ann.ability(nova).unwrap().tooltip().unwrap().text, "4");
+    assert_eq!(ann.effect_tooltip(&Spec::new(game.id("Chill"))).unwrap().text, "3");
+    let obstacles = ann.obstacles(nova, Attempt::new());
+    assert!(
+        matches!(&obstacles[..], [only] if matches!(only.hindrance, Some(Hindrance::Requires)))
+    );
+}
