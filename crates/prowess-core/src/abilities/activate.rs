@@ -280,6 +280,7 @@ fn start(
     if def.cancel_if.tags.matches(&sim.state(slot).tags) {
         end_where(sim, slot, Ending::Cancelled, |other| other.key == key);
     } else if def.cancel_if.formula.is_some() {
+        sim.wake_each_tick(slot);
         super::watch::review_cancel_if(sim, slot, |_, _| true);
     }
     if def.is_cast_at_start && sim.content.uses.handler(On::Cast) {

@@ -12,12 +12,15 @@ use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Content, Error};
 
 impl AbilityDef {
-    /// Whether it has work on every tick while it is granted. A summon gets no event for an attribute
-    /// that it reads from its summoner.
-    pub(crate) fn is_watching(&self, is_summon: bool) -> bool {
+    pub(crate) fn has_histories(&self) -> bool {
+        !self.histories.is_empty()
+    }
+
+    /// A summon gets no event for an attribute that it reads from its summoner.
+    pub(crate) fn polls_cancel_if(&self, is_summon: bool) -> bool {
         let is_polled =
             |read: &Read| read.needs_polling() || is_summon && read.attribute().is_some();
-        !self.histories.is_empty() || self.cancel_if.reads().any(is_polled)
+        self.cancel_if.reads().any(is_polled)
     }
 }
 

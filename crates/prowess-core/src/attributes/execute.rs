@@ -133,10 +133,12 @@ fn next_ticking(actor: ActorRef<'_>, at: &mut usize) -> Option<AttributeId> {
 pub(crate) fn wants_ticks(actor: ActorRef<'_>) -> bool {
     let mut at = 0;
     std::iter::from_fn(|| next_ticking(actor, &mut at)).any(|id| {
+        let (def, state) = (&actor.view.content.attributes[id], actor.state());
         // Nothing tells a summon when a value that it reads from its summoner changes.
-        actor.state().next_in_line().is_some()
+        let mut read = def.regen_reads.iter().filter_map(|read| read.attribute());
+        state.next_in_line().is_some() && read.any(|(id, _)| state.attributes.get(id).is_none())
             || regeneration(actor, id).is_some()
-            || actor.view.content.attributes[id].hooks.iter().any(|hook| hook.wants_ticks(actor))
+            || def.hooks.iter().any(|hook| hook.wants_ticks(actor))
     })
 }
 

@@ -84,9 +84,10 @@ pub(crate) fn holders_near(world: View<'_>, boxes: &[[Vec3; 2]]) -> impl Iterato
 /// Has the grid note any change to the actors that the aura's search has just looked at.
 fn watch(sim: &mut Sim<'_>, holder: Slot, aura: EffectHandle) -> Option<LastRefresh> {
     let bodies = sim.rt.scratch.nearby.bodies.iter().filter_map(|&id| sim.actor(id).ok());
+    let meets_others = sim.content.uses.interactions
+        && bodies.chain([sim.view().at(holder)]).any(depends_on_others);
     let is_followed = !sim.view().is_space_custom()
-        && !(sim.content.uses.interactions
-            && bodies.chain([sim.view().at(holder)]).any(depends_on_others))
+        && !meets_others
         && active(sim.view(), holder, aura)?.0.search.is_fixed();
     let extent = extent_of(sim.view(), holder, aura).filter(|_| is_followed)?;
     let actors = &mut sim.rt.actors;

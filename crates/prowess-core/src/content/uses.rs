@@ -36,10 +36,10 @@ impl Uses {
         let scales = abilities().any(|ability| ability.program.scales());
         Self {
             adjustments: scales || effects().any(|effect| !effect.adjusts.is_empty()),
-            holdings: live.any(|read| read.watches(Watch::Holdings))
+            holdings: live.any(|read| read.watches(Watch::Holdings) || read.watches(Watch::Always))
                 || effects().any(|effect| effect.is_reviewed),
             watching: effects().any(|it| it.is_watching)
-                || abilities().any(|it| it.is_watching(true)),
+                || abilities().any(|it| it.has_histories() || it.polls_cancel_if(true)),
             once_per_cast: effects().flat_map(|it| &it.handlers).any(|it| it.once_per.is_some()),
             interactions: effects()
                 .any(|it| !(it.interacts_if.is_empty() && it.found_if.is_empty())),

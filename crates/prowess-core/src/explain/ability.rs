@@ -189,7 +189,9 @@ impl AbilityRef<'_> {
     pub fn price(self, attempt: Attempt<'_>) -> Result<Price, Error> {
         let (costs, cooldown) = self.quote(attempt.mode(), attempt.targets)?;
         let clock = self.cooldown_clock();
-        let cooldown = if clock.is_some() { cooldown.ceil() } else { cooldown };
+        // As in play, the last bits of a quotient add no turn.
+        let turns = Time::from_seconds(cooldown).seconds().ceil();
+        let cooldown = if clock.is_some() { turns } else { cooldown };
         Ok(Price { costs, cooldown: cooldown.max(0.0) + 0.0, clock })
     }
 }

@@ -38,7 +38,7 @@ fn a_summon_follows_the_attributes_that_it_reads_from_its_summoner() {
 fn a_test_of_elapsed_is_polled_wherever_it_stands() {
     each(
         "abilities.A = { $1 }",
-        "0 ann activate A; 1 ann ability A active=true; 1.2 ann ability A active=false",
+        "1 ann activate A; 2 ann ability A active=true; 2.2 ann ability A active=false",
         &[
             ["cancel_if = 'elapsed > 1', steps = [{ do = 'wait', seconds = 9 }]"],
             ["steps = [{ do = 'wait_tags', tags = 'elapsed > 1' }]"],
@@ -149,4 +149,25 @@ fn explanations_and_tooltips_say_what_play_would_do() {
     assert!(
         matches!(&obstacles[..], [only] if matches!(only.hindrance, Some(Hindrance::Requires)))
     );
+}
+
+#[test]
+fn a_modifier_follows_a_list_variable_before_the_next_step() {
+    passes(
+        "effects.Hunt = { duration = 9, modifiers = [{ attribute = 'Power', value = '10 * count(seen)' }] }
+        abilities.Mark.steps = [{ do = 'set', variable = 'seen', value = 'target' }, { do = 'set', variable = 'n', value = 'Power' }]",
+        "0 ann apply Hunt; 1 ann activate Mark target='bob'; 1 ann n 20",
+    );
+}
+
+#[test]
+fn a_price_in_turns_is_as_many_as_play_takes() {
+    let (game, [ann, ..]) = play(
+        "clocks.Turn = {}
+        effects.Slow = { duration = 9, adjusts = [{ abilities = '*', add.cooldown_rate = -0.8 }] }
+        abilities.Bolt = { cooldown = { duration = 1, clock = 'Turn' }, steps = [{ do = 'commit' }] }",
+        "0 ann apply Slow; 0 ann activate Bolt; 0 ann ability Bolt cooldown=5",
+    );
+    let bolt = game.actor(ann).ability(game.id::<AbilityId>("Bolt")).unwrap();
+    assert_eq!(bolt.price(Attempt::new()).unwrap().cooldown, 5.0);
 }
