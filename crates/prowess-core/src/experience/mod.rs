@@ -37,7 +37,8 @@ pub fn register_with_bodies<B: Definition>(registry: &mut Registry) {
 }
 
 fn register_tables(registry: &mut Registry, read_pawn: fn(&mut Keys<'_, '_>) -> Option<PawnData>) {
-    registry.glossaries.push(
+    #[cfg(feature = "load")]
+    registry.describe(
         "file.prowess: Experiences, and the tables that they are made of.
            experiences: What a mode's actors are given, by name.
            action_sets: Parts that experiences share, by name.
