@@ -179,10 +179,10 @@ fn save(
             continue;
         }
         let is_carried = transforms.is_carried(entity);
-        let is_placed_own =
-            |it: ActorRef<'_>| it.role() == Role::Predicted && it.stored_position().is_some();
-        let is_undone = !is_carried && simulation.actor(entity).is_ok_and(is_placed_own);
         let Ok(mut actor) = simulation.predicted_mut(entity) else {
+            let is_placed_own =
+                |it: ActorRef<'_>| it.role() == Role::Predicted && it.stored_position().is_some();
+            let is_undone = !is_carried && simulation.actor(entity).is_ok_and(is_placed_own);
             let is_moved = track.is_some_and(|track| track.seen.place.distance(now.place) > 1e-3);
             if is_undone && is_moved && !std::mem::replace(&mut *has_complained, true) {
                 warn!("a client moved entity {entity} outside `ProwessTick`, so that is undone");

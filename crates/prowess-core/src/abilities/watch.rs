@@ -6,7 +6,7 @@ use super::state::Run;
 use super::{AbilityDef, ActivationMode, Aim, Ending, RunRef};
 use crate::effects::{self, Adjustment};
 use crate::events::Fault;
-use crate::formula::{Name, Read};
+use crate::formula::Name;
 use crate::ids::Serial;
 use crate::sim::{Sim, Slot};
 use crate::{ActorRef, Content, Error};
@@ -16,11 +16,8 @@ impl AbilityDef {
         !self.histories.is_empty()
     }
 
-    /// A summon gets no event for an attribute that it reads from its summoner.
     pub(crate) fn polls_cancel_if(&self, is_summon: bool) -> bool {
-        let is_polled =
-            |read: &Read| read.needs_polling() || is_summon && read.attribute().is_some();
-        self.cancel_if.reads().any(is_polled)
+        self.cancel_if.reads().any(|read| read.needs_polling_on(is_summon))
     }
 }
 

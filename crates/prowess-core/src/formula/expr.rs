@@ -104,6 +104,11 @@ impl Read {
         is_of_another || self.watches(Watch::Holdings) || self.watches(Watch::Always)
     }
 
+    /// A summon also gets no event when an attribute that it reads from its summoner changes.
+    pub(crate) fn needs_polling_on(&self, is_summon: bool) -> bool {
+        self.needs_polling() || is_summon && self.attribute().is_some()
+    }
+
     /// Whether it picks among an attribute's modifiers, and so can change while the attribute does not.
     pub(crate) fn picks_modifiers(&self) -> bool {
         matches!(

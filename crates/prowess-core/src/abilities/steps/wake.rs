@@ -68,11 +68,7 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
-        Until::Tags { tags }
-            if tags
-                .reads()
-                .any(|read| read.needs_polling() || is_summon && read.attribute().is_some()) =>
-        {
+        Until::Tags { tags } if tags.reads().any(|read| read.needs_polling_on(is_summon)) => {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
