@@ -1,12 +1,14 @@
 //! Putting the server's state into a client's world, whenever lightyear receives it or rolls back.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use bevy_prowess::prowess::replication::Codec;
 use bevy_prowess::prowess::{self, ActorId, ActorRef, ActorSnapshot, Cause, Events, Role};
 use bevy_prowess::{BoundActor, ProwessSystems, Simulation, is_authority};
 use lightyear::prelude::*;
 
-use crate::protocol::{Fingerprint, OwnViews, PublicView, RecentEvents};
+use crate::protocol::{Fingerprint, OwnViews, PublicView, RecentEvents, Tombstone};
 
 #[derive(Resource, Default)]
 struct Progress {
@@ -119,13 +121,13 @@ fn forget_replica(world: &mut prowess::World, id: ActorId) {
     }
 }
 
-type Logs<'a> = (&'a PublicView, &'a RecentEvents<false>, Option<&'a RecentEvents<true>>);
+type Logs<'a> = (&'a RecentEvents<false>, Option<&'a RecentEvents<true>>);
 
 /// Only those up to the last complete tick, since a rollback from there would predict later ones again.
 fn receive_events(
     (mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>),
     checkpoints: Res<ReplicationCheckpointMap>,
-    logs: Query<Logs>,
+    (living, gone): (Query<(&PublicView, Logs)>, Query<(&Tombstone, Logs)>),
 ) {
     let Some(((world, ledger), complete)) =
         simulation.as_rollback_mut().zip(checkpoints.last_confirmed_tick())
@@ -133,15 +135,21 @@ fn receive_events(
         return;
     };
     let heard = progress.heard_through.replace(complete).unwrap_or(complete);
-    let own = Vec::<ActorId>::from_iter(
-        logs.iter().filter_map(|(view, _, own)| own.and(Some(view.actor))),
-    );
-    let all = logs.iter().flat_map(|(view, public, private)| match private {
-        Some(private) => &private.0[..],
-        None if own.contains(&view.root) => &[],
-        None => &public.0,
-    });
-    let mut new = Vec::from_iter(all.filter(|sent| heard < sent.tick && sent.tick <= complete));
+    // lightyear may keep an entity for a while beside its tombstone, which has the same events.
+    let ends = BTreeMap::from_iter(gone.iter().map(|(it, _)| (it.actor, it.tick)));
+    let since = |actor| ends.get(&actor).map_or(heard, |&end| heard.max(end));
+    let living = living.iter().map(|(it, logs)| (it.actor, it.root, since(it.actor), logs));
+    let gone = gone.iter().map(|(it, logs)| (it.actor, it.root, heard, logs));
+    let logs = Vec::from_iter(living.chain(gone));
+    let own = Vec::from_iter(logs.iter().filter_map(|&(actor, .., (_, own))| own.and(Some(actor))));
+    let mut new = Vec::from_iter(logs.iter().flat_map(|&(_, root, since, (public, private))| {
+        let log = match private {
+            Some(private) => &private.0[..],
+            None if own.contains(&root) => &[],
+            None => &public.0,
+        };
+        log.iter().filter(move |sent| since < sent.tick && sent.tick <= complete)
+    }));
     new.sort_by_key(|sent| sent.tick);
     let mut events = Events::default();
     for sent in new {

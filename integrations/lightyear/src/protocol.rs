@@ -57,6 +57,15 @@ pub(crate) struct SentEvent {
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RecentEvents<const IS_OWN: bool>(pub(crate) Vec<SentEvent>);
 
+/// Stands in for an actor that is gone, for as long as its [`RecentEvents`] are kept.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Tombstone {
+    pub(crate) actor: ActorId,
+    pub(crate) root: ActorId,
+    /// The first of lightyear's ticks whose state lacks the actor.
+    pub(crate) tick: Tick,
+}
+
 /// The link of the one client that is sent an entity's private components.
 #[derive(Component, PartialEq)]
 #[component(immutable)]
@@ -74,6 +83,7 @@ impl VisibilityFilter for Owner {
 pub(crate) fn plugin(app: &mut App) {
     app.component::<PublicView>().replicate();
     app.component::<Fingerprint>().replicate();
+    app.component::<Tombstone>().replicate();
     app.component::<OwnViews>().replicate().predict();
     app.component::<RecentEvents<false>>().replicate();
     app.component::<RecentEvents<true>>().replicate();

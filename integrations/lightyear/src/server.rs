@@ -7,9 +7,12 @@ use bevy_prowess::events::EventBatch;
 use bevy_prowess::prowess::replication::{Audience, Circle, Codec, Reach};
 use bevy_prowess::prowess::{ActorId, ActorRef, Role};
 use bevy_prowess::{Actor, ProwessSystems, Simulation, is_authority};
+use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use lightyear::prelude::*;
 
-use crate::protocol::{Fingerprint, OwnViews, Owner, PublicView, RecentEvents, SentEvent};
+use crate::protocol::{
+    Fingerprint, OwnViews, Owner, PublicView, RecentEvents, SentEvent, Tombstone,
+};
 
 /// A client that hears nothing for this many seconds misses the events of that time.
 const EVENTS_KEPT: f64 = 0.5;
@@ -23,24 +26,66 @@ struct Written {
     roots: BTreeMap<ActorId, ActorId>,
 }
 
+impl Written {
+    /// The first tick whose state has what happens now.
+    fn next_sent(&self, now: Tick) -> Tick {
+        now + i32::from(self.tick == Some(now))
+    }
+}
+
+fn oldest_kept(simulation: &Simulation, now: Tick) -> Tick {
+    let rate = simulation.world().options().tick_rate();
+    now - (EVENTS_KEPT * f64::from(rate.per_second())) as u32
+}
+
 pub(crate) fn plugin(app: &mut App) {
     let before = follow_control.in_set(ProwessSystems::Prepare);
-    let after = write_views.after(ProwessSystems::Last);
+    let after = (write_views, clear_tombstones).after(ProwessSystems::Last);
     app.init_resource::<Written>()
         .add_systems(FixedUpdate, (before, after).run_if(is_authority))
         .add_observer(write_events)
         .add_observer(withdraw_views);
 }
 
-/// An entity may outlive its actor, as a corpse, or be given another.
+/// An entity may outlive its actor, as a corpse, or be given another. The actor's events move to a
+/// tombstone, which is sent to the same clients.
 fn withdraw_views(
     gone: On<Discard, Actor>,
-    simulation: If<Res<Simulation>>,
+    (simulation, timeline, written): (If<Res<Simulation>>, Res<LocalTimeline>, Res<Written>),
+    views: Query<(&PublicView, &RecentEvents<false>, Option<&RecentEvents<true>>)>,
+    links: Query<(Entity, &ClientVisibility)>,
     mut commands: Commands,
 ) {
     type Public = (PublicView, Fingerprint, RecentEvents<false>);
-    if simulation.is_authority() {
-        commands.entity(gone.entity).try_remove::<(Public, Owner, OwnViews, RecentEvents<true>)>();
+    if !simulation.is_authority() {
+        return;
+    }
+    commands.entity(gone.entity).try_remove::<(Public, Owner, OwnViews, RecentEvents<true>)>();
+    let Ok((&PublicView { actor, root, .. }, public, own)) = views.get(gone.entity) else { return };
+    let tombstone = Tombstone { actor, root, tick: written.next_sent(timeline.tick()) };
+    let sent = Replicate::manual(links.iter().map(|(link, _)| link).collect());
+    let mut tombstone = commands.spawn((tombstone, public.clone(), sent));
+    own.into_iter().for_each(|own| _ = tombstone.insert(own.clone()));
+    let tombstone = tombstone.id();
+    for (link, visibility) in &links {
+        let hidden_by = visibility.get(gone.entity);
+        // After `Replicate`, which clears its own filter.
+        commands.entity(link).queue_silenced(move |mut link: EntityWorldMut| {
+            if let Some(mut visibility) = link.get_mut::<ClientVisibility>() {
+                hidden_by.iter().for_each(|filter| visibility.set(tombstone, filter, false));
+            }
+        });
+    }
+}
+
+fn clear_tombstones(
+    (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
+    tombstones: Query<(Entity, &Tombstone)>,
+    mut commands: Commands,
+) {
+    let oldest = oldest_kept(&simulation, timeline.tick());
+    for (entity, _) in tombstones.iter().filter(|(_, tombstone)| tombstone.tick < oldest) {
+        commands.entity(entity).despawn();
     }
 }
 
@@ -120,22 +165,22 @@ type Logs<'a> = AnyOf<(&'a mut RecentEvents<false>, &'a mut RecentEvents<true>)>
 fn write_events(
     batch: On<EventBatch>,
     (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
-    written: Res<Written>,
-
+    (written, tombstones): (Res<Written>, Query<(Entity, &Tombstone)>),
     mut logs: Query<Logs>,
     mut codec: Local<Codec>,
 ) {
     if !simulation.is_authority() {
         return;
     }
-    let (world, tick) =
-        (simulation.world(), timeline.tick() + i32::from(written.tick == Some(timeline.tick())));
-    let oldest = tick - (EVENTS_KEPT * f64::from(world.options().tick_rate().per_second())) as u32;
-    let root_of =
-        |id| world.actor(id).ok().map(ActorRef::credited).or(written.roots.get(&id).copied());
-    let entity_of = |id: ActorId| world.actor(id).ok().and(simulation.entity(id));
+    let (world, tick) = (simulation.world(), written.next_sent(timeline.tick()));
+    let oldest = oldest_kept(&simulation, tick);
+    let root_of = |id| {
+        world.actor(id).map_or(written.roots.get(&id).copied().unwrap_or(id), ActorRef::credited)
+    };
+    let tombstones = BTreeMap::from_iter(tombstones.iter().map(|(entity, it)| (it.actor, entity)));
+    let entity_of = |id: ActorId| simulation.entity(id).or(tombstones.get(&id).copied());
     for (at, event) in batch.iter().enumerate() {
-        let (root, predictor) = (root_of(event.actor), event.predictor.and_then(root_of));
+        let (root, predictor) = (root_of(event.actor), event.predictor.map(root_of));
         let mut add = |log: &mut Vec<SentEvent>, circle| {
             let predicted_by = predictor.map(|root| (root, event.cause.to_bits()));
             let bytes = codec.encode_event(world.content(), &batch, at, circle);
@@ -143,17 +188,17 @@ fn write_events(
             log.extend(bytes.map(|bytes| SentEvent { tick, predicted_by, bytes: bytes.into() }));
         };
         let is_public = matches!(event.kind.reach(), Reach::Viewers | Reach::Relayed);
-        // The last cues of an actor that is gone travel with its summoner, or else with its killer.
-        let carrier = [Some(event.actor), root, predictor]
+        let logs_of = |id: Option<ActorId>| id.and_then(entity_of).filter(|&it| logs.contains(it));
+        // The last cues of an actor that was never sent travel with its summoner, or else with its killer.
+        let carrier = [Some(event.actor), Some(root), predictor]
             .into_iter()
             .flatten()
-            .find(|&id| world.actor(id).is_ok());
-        let logs_of = |id: Option<ActorId>| id.and_then(entity_of).filter(|&it| logs.contains(it));
-        let [public, own] = [carrier.filter(|_| is_public), carrier.and_then(root_of)].map(logs_of);
+            .find(|&id| world.actor(id).is_ok() || logs_of(Some(id)).is_some());
+        let [public, own] = [carrier.filter(|_| is_public), carrier.map(root_of)].map(logs_of);
         if let Some((Some(mut log), _)) = public.and_then(|entity| logs.get_mut(entity).ok()) {
             add(&mut log.0, Circle::Stranger);
         }
-        let is_own = carrier.and_then(root_of) == root;
+        let is_own = carrier.map(root_of) == Some(root);
         if let Some((_, Some(mut log))) = own.and_then(|entity| logs.get_mut(entity).ok())
             && (is_public || is_own && event.kind.reach() != Reach::Nobody)
         {

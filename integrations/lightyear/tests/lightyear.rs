@@ -1,4 +1,4 @@
-//! A game with lightyear's input, movement and rollback, on links that take 6 frames each way.
+//! A game with lightyear's input, movement and rollback, on links that take 6 frames each way and may lose packets.
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -27,6 +27,7 @@ attribute_sets.Vitals = { Stamina = 100, Secret = { base = 7, visible = "owner" 
 effects.Root = { duration = 2, grant_tags = ["State.Rooted"] }
 ability_sets.Hero = { attribute_sets = ["Vitals"], abilities = ["Dash", "Throw"] }
 effects.Shout.cues = ["Cue.Whoosh"]
+abilities.Burst.steps = [{ do = "cue", tag = "Cue.Whoosh" }, { do = "despawn" }]
 abilities.Throw.steps = [{ do = "spawn", abilities = ["Fuse"] }]
 abilities.Fuse = { activation = "spawn", steps = [{ do = "wait", seconds = 0.5 }, { do = "cue", tag = "Cue.Whoosh" }, { do = "despawn" }] }
 
@@ -126,15 +127,16 @@ fn app<M>(
     app
 }
 
-type Pipe = Box<dyn FnMut()>;
+/// It is told whether this frame's packets are lost.
+type Pipe = Box<dyn FnMut(bool)>;
 
 /// The two ends of a link, and what carries its packets once a frame.
 fn link() -> ([CrossbeamIo; 2], [Pipe; 2]) {
     let [(up_in, up_out, up), (down_in, down_out, down)] = [(); 2].map(|()| {
         let [(sender, taken), (given, receiver)] = [(); 2].map(|()| crossbeam_channel::unbounded());
         let mut on_the_way = VecDeque::from(vec![Vec::new(); DELAY]);
-        let carry = move || {
-            on_the_way.push_back(taken.try_iter().collect());
+        let carry = move |is_lost: bool| {
+            on_the_way.push_back(taken.try_iter().filter(|_| !is_lost).collect());
             on_the_way
                 .pop_front()
                 .into_iter()
@@ -151,6 +153,9 @@ struct Game {
     server: App,
     clients: [App; 2],
     pipes: Vec<Pipe>,
+    /// Which frames lose their packets, over and over.
+    losses: VecDeque<bool>,
+    links: Vec<Entity>,
     hero: Entity,
     /// Lightyear has one clock for the whole process.
     _clock: MutexGuard<'static, ()>,
@@ -186,13 +191,13 @@ impl Game {
             client.world_mut().trigger(Connect { entity });
             client
         });
-        let mut game = Self { server, clients, pipes, hero: Entity::PLACEHOLDER, _clock };
+        let (losses, owner) = ([false].into(), links[0]);
+        let mut game =
+            Self { server, clients, pipes, losses, links, hero: Entity::PLACEHOLDER, _clock };
         game.run(120);
         let ecs = game.server.world_mut();
-        let control = (
-            ControlledBy { owner: links[0], lifetime: default() },
-            PredictionTarget::manual(vec![links[0]]),
-        );
+        let control =
+            (ControlledBy { owner, lifetime: default() }, PredictionTarget::manual(vec![owner]));
         let hero = (
             Actor::new().with_set("Hero"),
             Position::default(),
@@ -213,7 +218,8 @@ impl Game {
         for _ in 0..frames {
             mock_instant::global::MockClock::advance(TICK);
             self.clients.iter_mut().chain([&mut self.server]).for_each(App::update);
-            self.pipes.iter_mut().for_each(|carry| carry());
+            self.losses.rotate_left(1);
+            self.pipes.iter_mut().for_each(|carry| carry(self.losses[0]));
         }
     }
 
@@ -225,10 +231,14 @@ impl Game {
     }
 
     fn apply(&mut self, effect: &str) {
-        let mut simulation = self.server.world_mut().resource_mut::<Simulation>();
-        let effect = prowess::Spec::new(simulation.content().find(effect).unwrap());
-        simulation.actor_mut(self.hero).unwrap().apply(&effect).unwrap();
+        apply(self.server.world_mut(), self.hero, effect);
     }
+}
+
+fn apply(ecs: &mut World, actor: Entity, effect: &str) {
+    let mut simulation = ecs.resource_mut::<Simulation>();
+    let effect = prowess::Spec::new(simulation.content().find(effect).unwrap());
+    simulation.actor_mut(actor).unwrap().apply(&effect).unwrap();
 }
 
 /// The hero's X in centimetres, its stamina, and whether its dash is on cooldown.
@@ -365,5 +375,55 @@ fn a_corpse_is_no_actor_to_any_client_until_it_is_given_another() {
         game.run(2);
         assert_eq!(state(&mut game.clients[0]).1, Some(70.0));
         assert_eq!(state(&mut game.server).1, Some(100.0));
+    }
+}
+
+#[test]
+fn each_cue_plays_once_although_packets_are_lost() {
+    let mut game = Game::new();
+    game.losses = [false, false, true, false, true, true, false].into();
+    game.tap(Keys { dash: true, ..default() });
+    for _ in 0..20 {
+        game.apply("Shout");
+        game.run(5);
+    }
+    game.run(60);
+    assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [21, 21]);
+    assert_eq!([&mut game.server, &mut game.clients[0]].map(state), [(300, Some(70.0), true); 2]);
+}
+
+#[test]
+fn the_last_cues_of_an_actor_play_once_for_those_who_saw_it() {
+    let by_a_rule: fn(&mut World, Entity) = |ecs, bomb| {
+        let mut simulation = ecs.resource_mut::<Simulation>();
+        let burst: prowess::AbilityId = simulation.content().find("Burst").unwrap();
+        simulation.actor_mut(bomb).unwrap().activate(burst).unwrap();
+    };
+    let with_its_entity: fn(&mut World, Entity) = |ecs, bomb| {
+        apply(ecs, bomb, "Shout");
+        ecs.despawn(bomb);
+    };
+    let to_a_corpse: fn(&mut World, Entity) = |ecs, bomb| {
+        apply(ecs, bomb, "Shout");
+        ecs.entity_mut(bomb).remove::<Actor>();
+    };
+    for end in [by_a_rule, with_its_entity, to_a_corpse] {
+        for losses in [&[false][..], &[false, true, true]] {
+            let mut game = Game::new();
+            let bomb = (Actor::new().with_ability("Burst"), Replicate::manual(vec![game.links[1]]));
+            let bomb = game.server.world_mut().spawn(bomb).id();
+            game.run(30);
+            game.losses = losses.iter().copied().collect();
+            apply(game.server.world_mut(), bomb, "Shout");
+            game.run(2);
+            end(game.server.world_mut(), bomb);
+            game.run(90);
+            assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [0, 2]);
+            let ecs = game.server.world_mut();
+            assert_eq!(
+                ecs.query_filtered::<(), (With<Replicate>, Without<Actor>)>().iter(ecs).count(),
+                usize::from(ecs.get_entity(bomb).is_ok())
+            );
+        }
     }
 }
