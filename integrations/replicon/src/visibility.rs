@@ -1,7 +1,8 @@
 //! Replicon's visibility follows Prowess's interest.
 
-use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
+use bevy_prowess::prowess::ActorId;
 use bevy_prowess::{BoundActor, Simulation};
 use bevy_replicon::prelude::{AuthorizedClient, ScopeLifetime, ServerSystems};
 use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
@@ -17,9 +18,10 @@ struct InterestBit(FilterBit);
 #[derive(Component, Default)]
 struct Followed(Option<Vec3>);
 
-/// The entities that a client is sent. It is `None` until all others have been hidden.
+/// The entities that a client is sent, each with the actor that it was shown for. It is `None` until all
+/// others have been hidden.
 #[derive(Component, Default)]
-struct Shown(Option<EntityHashSet>);
+struct Shown(Option<EntityHashMap<Option<ActorId>>>);
 
 pub(crate) fn plugin(app: &mut App) {
     // A client may be built without Replicon's server.
@@ -67,14 +69,27 @@ fn follow_interest(
     }
     for (connection, mut shown, mut visibility) in &mut clients {
         let client = client_id(connection);
-        let corpses =
-            corpses.iter().filter(|it| it.1.is_none_or(|at| server.is_in_range(client, at)));
-        let actors = server.shown_to(client).filter_map(|id| simulation.entity(id));
-        let now = EntityHashSet::from_iter(actors.chain(corpses.map(|it| it.0)));
-        let before = shown.0.take().unwrap_or_else(|| followed.iter().map(|it| it.0).collect());
-        for &entity in before.symmetric_difference(&now).chain(&new) {
+        let is_near = |place: Option<Vec3>| place.is_none_or(|at| server.is_in_range(client, at));
+        let corpses = corpses.iter().filter(|it| is_near(it.1)).map(|it| (it.0, None));
+        let actors =
+            server.shown_to(client).filter_map(|id| Some((simulation.entity(id)?, Some(id))));
+        let mut now = EntityHashMap::from_iter(actors.chain(corpses));
+        let all =
+            || followed.iter().map(|(entity, _, bound)| (entity, bound.map(|it| it.0))).collect();
+        let before = shown.0.take().unwrap_or_else(all);
+        for (&entity, &old) in &before {
+            let Ok((_, place, bound)) = followed.get(entity) else { continue };
+            // A new actor is not shown until the client's next update. Its entity would be despawned meanwhile.
+            let is_revived = bound.is_some_and(|bound| Some(bound.0) != old);
+            if is_revived && !server.withholds() && is_near(place.0) {
+                now.entry(entity).or_insert(old);
+            } else if !now.contains_key(&entity) {
+                visibility.set(entity, bit.0, false);
+            }
+        }
+        for &entity in now.keys().filter(|&it| !before.contains_key(it)).chain(&new) {
             if followed.contains(entity) {
-                visibility.set(entity, bit.0, now.contains(&entity));
+                visibility.set(entity, bit.0, now.contains_key(&entity));
             }
         }
         shown.0 = Some(now);

@@ -146,3 +146,32 @@ fn a_corpse_that_the_server_keeps_is_sent_to_the_clients_in_range() {
         assert_eq!(sees_it(&mut game, 60), !is_in_range);
     }
 }
+
+#[test]
+fn a_corpse_that_is_given_a_new_actor_stays_the_same_entity_on_a_client() {
+    // The server does not send in every frame.
+    for frames_dead in 30..34 {
+        let mut game = Game::with_troll_at(5.0);
+        game.run(60);
+        let troll = |game: &mut Game| {
+            let ecs = game.client.world_mut();
+            ecs.query_filtered::<Entity, (With<Look>, Without<Controlled>)>().single(ecs).unwrap()
+        };
+        let first = troll(&mut game);
+        game.server.world_mut().entity_mut(game.troll).remove::<Actor>();
+        game.run(frames_dead);
+        game.server.world_mut().entity_mut(game.troll).insert(creature(Look::Troll, 6.0));
+        assert_eq!(game.run(30), [MAGE, (Some(Look::Troll), Some(100.0))]);
+        assert_eq!(troll(&mut game), first);
+    }
+}
+
+#[test]
+fn a_corpse_that_comes_back_out_of_range_is_no_longer_sent() {
+    let mut game = Game::with_troll_at(5.0);
+    game.run(60);
+    game.server.world_mut().entity_mut(game.troll).remove::<Actor>();
+    assert_eq!(game.run(30).len(), 2);
+    game.server.world_mut().entity_mut(game.troll).insert(creature(Look::Troll, 60.0));
+    assert_eq!(game.run(2), [MAGE]);
+}

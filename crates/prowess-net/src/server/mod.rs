@@ -265,6 +265,12 @@ impl Server {
         self.clients.get(&client).is_some_and(|it| it.interest.reaches(place, range))
     }
 
+    /// Whether [relevance](ServerOptions::with_relevance) or [perception](ServerOptions::with_perception)
+    /// may keep an actor from a client that has it in range.
+    pub fn withholds(&self) -> bool {
+        self.options.withholds()
+    }
+
     /// What has been measured of a client.
     pub fn stats(&self, client: ClientId) -> Option<PeerStats> {
         let client = self.clients.get(&client)?;
