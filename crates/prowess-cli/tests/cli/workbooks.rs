@@ -1,5 +1,5 @@
 //! Workbooks as content. LibreOffice 7.4 wrote `saved/balance.*`, with German number formats, and
-//! `saved/merged.ods`. openpyxl wrote `saved/uncalculated.xlsx`.
+//! `saved/merged.ods`. openpyxl wrote `saved/uncalculated.xlsx`, and odfpy `saved/uncalculated.ods`.
 
 use std::fs;
 
@@ -103,9 +103,14 @@ fn a_date_and_an_error_name_their_cells() {
 
 #[test]
 fn a_formula_that_was_saved_without_its_result_is_an_error() {
-    let error =
-        load("", "b.xlsx", include_bytes!("saved/uncalculated.xlsx")).unwrap_err().to_string();
-    assert!(error.contains("Spells!B2") && error.contains("without its result"), "{error}");
+    let books: [(_, &[u8]); 2] = [
+        ("b.xlsx", include_bytes!("saved/uncalculated.xlsx")),
+        ("b.ods", include_bytes!("saved/uncalculated.ods")),
+    ];
+    for (name, bytes) in books {
+        let error = load("", name, bytes).unwrap_err().to_string();
+        assert!(error.contains("Spells!B2") && error.contains("without its result"), "{error}");
+    }
 }
 
 #[test]

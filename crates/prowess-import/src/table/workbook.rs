@@ -75,7 +75,7 @@ fn read_xlsx(bytes: &[u8], mut budget: Budget) -> Result<Vec<Worksheet>, BadWork
         let mut reader = workbook.worksheet_cells_reader(&sheet.name)?;
         while let Some(cell) = reader.next_cell_with_formula_metadata()? {
             let held = match (cell.value, cell.formula) {
-                (DataRef::Empty, Some(_)) => Some(("=".into(), CellKind::Uncalculated)),
+                (DataRef::Empty, Some(_)) => Some(uncalculated()),
                 (value, _) => convert(&value.into()),
             };
             if let Some(held) = held {
@@ -108,12 +108,24 @@ fn read_ods(
                 cells.insert((top as usize + row, left as usize + column), budget.spend(held)?);
             }
         }
+        let formulas = workbook.worksheet_formula(&name)?;
+        let (top, left) = formulas.start().unwrap_or_default();
+        for (row, column, _) in formulas.used_cells() {
+            let (row, column) = (top + row as u32, left + column as u32);
+            if range.get_value((row, column)).is_none_or(|result| *result == Data::Empty) {
+                cells.insert((row as usize, column as usize), budget.spend(uncalculated())?);
+            }
+        }
         for merge in merges.next().unwrap_or_default() {
             budget.fill(&mut cells, merge)?;
         }
         worksheets.push(Worksheet::new(name, cells));
     }
     Ok(worksheets)
+}
+
+fn uncalculated() -> (String, CellKind) {
+    ("=".into(), CellKind::Uncalculated)
 }
 
 fn convert(value: &Data) -> Option<(String, CellKind)> {
