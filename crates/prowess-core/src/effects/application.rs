@@ -204,8 +204,8 @@ impl<'a> Application<'a> {
             }
             Instruction::Require(test) | Instruction::Forbid(test) => {
                 let holds = test.allows(self.actor().tags(), &self.inputs());
-                // A rehearsal goes on past a formula that fails, which may read what a client is not sent.
-                if holds.is_ok() || !self.is_rehearsal {
+                // A rehearsal goes on past a formula that fails, or reads what a client is not sent.
+                if !self.is_rehearsal || holds.is_ok() && !self.reads_withheld(test) {
                     let wanted = matches!(instruction, Instruction::Require(_));
                     require(self.checked(holds)? == wanted, ApplyError::Tags)?;
                 }

@@ -4,8 +4,10 @@ use super::application::Application;
 use super::apply::{find_source, immunity};
 use super::instruction::{Instruction, Moment};
 use super::{ApplyError, Spec};
+use crate::Role;
 use crate::abilities::handlers;
 use crate::attributes::{self, Op};
+use crate::formula::{Party, Read, Test};
 use crate::ids::AttributeId;
 use crate::sim::{Sim, Slot};
 use crate::visibility::Circle;
@@ -57,10 +59,21 @@ pub(crate) fn blocker(sim: &mut Sim<'_>, target: Slot, spec: &Spec) -> Option<Bl
 }
 
 impl Application<'_> {
+    /// Whether the target is a replica, whose `attribute` this client may not have been sent.
+    fn may_withhold(&self, attribute: AttributeId) -> bool {
+        self.actor().role() == Role::Replica
+            && self.actor().attribute(attribute).is_none()
+            && !Circle::Stranger.sees_attribute(self.sim.content, attribute)
+    }
+
+    pub(super) fn reads_withheld(&self, test: &Test) -> bool {
+        let of_target = test.reads().filter(|read| read.party == Party::Target);
+        of_target.filter_map(Read::attribute).any(|(attribute, _)| self.may_withhold(attribute))
+    }
+
     #[cold]
     pub(super) fn estimate_change(&mut self, attribute: AttributeId, op: Op, value: f64) {
-        let may_have = self.actor().attribute(attribute).is_some()
-            || !Circle::Stranger.sees_attribute(self.sim.content, attribute);
+        let may_have = self.actor().attribute(attribute).is_some() || self.may_withhold(attribute);
         let amount = attributes::hit_amount(self.actor(), attribute, op, value);
         if amount > 0.0 && amount.is_finite() && may_have && !self.def.skips_reactions {
             handlers::estimate_hit(&mut self.sim, self.target, &self.spec, attribute, amount);

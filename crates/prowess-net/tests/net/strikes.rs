@@ -145,6 +145,8 @@ fn a_client_works_out_a_hit_as_the_server_does() {
         "modifiers = [{ attribute = 'Damage', value = 20 }], duration = 0.05, period = 1",
         "modifiers = [{ attribute = 'Damage', value = 20 }], variables = { least = 50 }, apply_if = 'least > 10'",
         "modifiers = [{ attribute = 'Damage', value = 20 }], apply_if = 'Health / Resolve > 1'",
+        "modifiers = [{ attribute = 'Damage', value = 20 }], apply_if = 'Resolve > 1'",
+        "modifiers = [{ attribute = 'Damage', value = 20 }], duration = 0.05, period = 1, remove_if = 'Resolve < 1'",
     ];
     for blow in blows {
         let content = CONTENT
