@@ -154,6 +154,22 @@ fn the_modes_three_bots_join_and_move_and_one_that_is_removed_is_forgotten() {
 }
 
 #[test]
+fn the_bots_seed_decides_where_they_go() {
+    let places = |bot_seed| {
+        let content = Shooter::new().stock_content().unwrap();
+        let world = World::with_options(content, prowess::WorldOptions::new().with_seed(1));
+        let mut server = Server::new(world, server_options());
+        let host = start(&mut server, HostOptions::new().with_bot_seed(bot_seed)).unwrap();
+        let mut hosted = Hosted { session: Session::new(server), host };
+        hosted.run(240);
+        let place = |bot| Motion::of(hosted.world().actor(bot).unwrap()).unwrap().position;
+        Vec::from_iter(hosted.host.bots().map(place))
+    };
+    assert_eq!(places(5), places(5));
+    assert_ne!(places(5), places(6));
+}
+
+#[test]
 fn an_engine_is_taken_through_the_loading_of_the_experience() {
     let (mut server, mut features) = (server(), Vec::new());
     let mode = server.world().content().find("TeamDeathmatch").unwrap();
