@@ -1,5 +1,7 @@
 //! Filling a description in for one actor.
 
+use std::cell::LazyCell;
+
 use super::template::Quote;
 use crate::abilities::{ActivationMode, Grant, Granted, RunRef};
 use crate::display::Display;
@@ -83,7 +85,12 @@ fn completed(
     spec.fill_variables(holder).and(Ok(spec))
 }
 
-fn of_effect<'w>(holder: ActorRef<'w>, spec: &Spec) -> Result<Tooltip<'w>, Error> {
+/// `running` is the duration that it was given, which its formula may no longer come to.
+fn of_effect<'w>(
+    holder: ActorRef<'w>,
+    spec: &Spec,
+    running: Option<Time>,
+) -> Result<Tooltip<'w>, Error> {
     let content = holder.view.content;
     content.effects[spec.effect].display.fill(content.label(spec.effect), |quote| match quote {
         Quote::Formula(formula) => formula.value(&Inputs::of_effect(holder, spec)),
@@ -93,6 +100,12 @@ fn of_effect<'w>(holder: ActorRef<'w>, spec: &Spec) -> Result<Tooltip<'w>, Error
             next.inherit(holder, spec);
             number_of(holder, &dealt(holder, next)?, name)
         }
+        Quote::OfEffect(_, name)
+            if name == "duration"
+                && let Some(length) = running =>
+        {
+            Ok(length.seconds())
+        }
         Quote::OfEffect(_, name) => number_of(holder, spec, name),
         Quote::Cooldown | Quote::Charges | Quote::Cost(_) | Quote::Range => Ok(0.0),
     })
@@ -101,8 +114,9 @@ fn of_effect<'w>(holder: ActorRef<'w>, spec: &Spec) -> Result<Tooltip<'w>, Error
 fn of_ability<'w>(owner: ActorRef<'w>, grant: &Granted) -> Result<Tooltip<'w>, Error> {
     let (content, ability) = (owner.view.content, AbilityRef { owner, grant });
     let (run, _) = ability.draft(ActivationMode::Game, None);
-    let (inputs, price) =
-        (RunRef { owner, run: &run }.inputs(None), || ability.price(Default::default()));
+    let inputs = RunRef { owner, run: &run }.inputs(None);
+    let price = LazyCell::new(|| ability.price(Default::default()));
+    let price = || price.as_ref().map_err(|&error| error);
     content.abilities[grant.ability].display.fill(content.label(grant.ability), |quote| match quote
     {
         Quote::Formula(formula) => formula.value(&inputs),
@@ -132,9 +146,9 @@ impl<'w> AbilityRef<'w> {
 
 /// # What players read
 impl<'w> EffectRef<'w> {
-    /// Its description, with the level, stacks and parameters that it has.
+    /// Its description, with the level, stacks, duration and parameters that it has.
     pub fn tooltip(self) -> Result<Tooltip<'w>, Error> {
-        of_effect(self.holder(), self.spec())
+        of_effect(self.holder(), self.spec(), self.length())
     }
 }
 
@@ -151,7 +165,7 @@ impl<'w> ActorRef<'w> {
     /// The description that an effect would have if it were applied to this actor.
     pub fn effect_tooltip(self, spec: &Spec) -> Result<Tooltip<'w>, Error> {
         spec.validate(self.view.content)?;
-        of_effect(self, &completed(self, Some(self), spec.clone())?)
+        of_effect(self, &completed(self, Some(self), spec.clone())?, None)
     }
 
     /// The description of one of its attributes.

@@ -134,7 +134,7 @@ impl<'w> EffectRef<'w> {
         self.holder.reading(self.active.timebase)
     }
 
-    fn length(self) -> Option<Time> {
+    pub(crate) fn length(self) -> Option<Time> {
         Some(self.active.expiry.length).filter(|&length| length != Time::NEVER)
     }
 

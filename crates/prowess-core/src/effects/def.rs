@@ -72,6 +72,10 @@ impl ModifierDef {
         !self.source_if.is_empty() || !self.target_if.is_empty()
     }
 
+    fn has_formula_condition(&self) -> bool {
+        self.source_if.formula.is_some() || self.target_if.formula.is_some()
+    }
+
     /// Whether it fails for a reader that supplies no tags. One that only forbids tags does not.
     pub(super) fn needs_tags(&self) -> bool {
         let fails = |test: &Test| test.formula.is_some() || !test.tags.allows(&TagSet::new());
@@ -238,6 +242,13 @@ impl EffectDef {
 
     pub(crate) fn held_modifiers(&self) -> &[ModifierDef] {
         if self.executes() { &[] } else { &self.modifiers }
+    }
+
+    /// The attributes that it can change for a reader with no notice, since a modifier's condition
+    /// is a formula of that reader's parties.
+    pub(crate) fn polled_attributes(&self) -> impl Iterator<Item = AttributeId> {
+        let polled = self.held_modifiers().iter().filter(|it| it.has_formula_condition());
+        polled.map(|modifier| modifier.attribute.value)
     }
 
     /// What its held modifiers, period, conditions and adjustments follow.

@@ -34,6 +34,7 @@ impl FromContent for EffectDef {
         } = std::mem::take(&mut reader.scope);
         let is_watching = !histories.is_empty()
             || def.hears_moves()
+            || def.polled_attributes().next().is_some()
             || def.live_reads().any(|it| it.watches(Watch::Always));
         let is_reviewed = def.strongest.is_some()
             || def.active_while.formula.is_some()

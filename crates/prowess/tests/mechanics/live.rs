@@ -171,3 +171,39 @@ fn a_price_in_turns_is_as_many_as_play_takes() {
     let bolt = game.actor(ann).ability(game.id::<AbilityId>("Bolt")).unwrap();
     assert_eq!(bolt.price(Attempt::new()).unwrap().cooldown, 5.0);
 }
+
+#[test]
+fn what_reads_an_attribute_follows_the_formulas_in_its_modifiers_conditions() {
+    // `Frenzy` gives ann 20 more power against a wounded target, or while she is wounded herself.
+    each(
+        "effects.Frenzy = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, $1 = 'Health < 95' }] }
+        effects.Lend = { duration = 9, modifiers = [{ attribute = 'Mana', value = 'source.Power' }] }
+        abilities.Give.steps = [{ do = 'apply', effect = 'Lend', to = 'target' }]",
+        "0 ann apply Frenzy; 0 ann activate Give target='$2'; 1 $2 Mana 110; 1 $3 apply Hit; 1.2 $2 Mana 130",
+        &[
+            ["target_if", "ann", "ann"],
+            ["target_if", "bob", "bob"],
+            ["source_if", "bob", "ann"],
+        ],
+    );
+    each(
+        "effects.Frenzy = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, target_if = 'Health < 95' }] }
+        abilities.A = { $1 }",
+        "0 ann activate A target='bob'; 1 ann apply Frenzy; 2 ann ability A active=true
+        2 bob apply Hit; 2.2 ann ability A active=false",
+        &[
+            ["cancel_if = 'Power > 10', steps = [{ do = 'wait', seconds = 9 }]"],
+            ["steps = [{ do = 'wait_until', test = 'Power > 10' }]"],
+        ],
+    );
+}
+
+#[test]
+fn a_running_effect_is_described_with_the_duration_that_it_was_given() {
+    let (game, [ann, ..]) = play(
+        "effects.Chill = { duration = 'Health / 10', description = '{duration}' }",
+        "0 ann apply Chill; 1 ann apply Hit",
+    );
+    let chill = game.actor(ann).visible_effects().next().unwrap();
+    assert_eq!(chill.tooltip().unwrap().text, "10");
+}

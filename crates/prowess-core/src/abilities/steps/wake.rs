@@ -27,8 +27,8 @@ pub(crate) enum WakeSignal {
     Confirm,
     Cancel,
     ConfirmTargets(RunKey),
-    /// Another branch of the run has taken steps, which may have changed its locals or targets.
-    Progress,
+    /// What a test reads may have changed with no event, as locals do when another branch takes steps.
+    Retest,
     /// The actor's motion has ended, against this if it was stopped.
     Stopped(Option<Hit>),
     Tick,
@@ -199,7 +199,7 @@ fn may_hear(sim: &Sim<'_>, run: &Run) -> bool {
 
 /// Lets a run's `wait_until` steps see what one of its branches has done.
 pub(super) fn notify_progress(sim: &mut Sim<'_>, slot: Slot, key: RunKey) {
-    if !offer_to_run(sim, slot, key, WakeSignal::Progress) {
+    if !offer_to_run(sim, slot, key, WakeSignal::Retest) {
         end(sim, slot, key, Ending::Cancelled);
     }
 }
