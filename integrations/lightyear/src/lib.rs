@@ -8,6 +8,7 @@
 mod client;
 mod protocol;
 mod server;
+mod tombstones;
 
 use bevy::prelude::*;
 
@@ -29,7 +30,7 @@ impl ProwessLightyearPlugin {
 
 impl Plugin for ProwessLightyearPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((protocol::plugin, server::plugin, client::plugin));
+        app.add_plugins((protocol::plugin, server::plugin, tombstones::plugin, client::plugin));
     }
 }
 

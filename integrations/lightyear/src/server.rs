@@ -3,23 +3,23 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use bevy_prowess::events::EventBatch;
+use bevy_prowess::events::{EventBatch, SimulationStarted};
 use bevy_prowess::prowess::replication::{Audience, Circle, Codec, Reach};
 use bevy_prowess::prowess::{ActorId, ActorRef, Role};
 use bevy_prowess::{Actor, ProwessSystems, Simulation, is_authority};
-use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use lightyear::prelude::*;
 
 use crate::protocol::{
     Fingerprint, OwnViews, Owner, PublicView, RecentEvents, SentEvent, Tombstone,
 };
+use crate::tombstones::Witnesses;
 
 /// A client that hears nothing for this many seconds misses the events of that time.
 const EVENTS_KEPT: f64 = 0.5;
 
 /// As of when the views were last written.
 #[derive(Resource, Default)]
-struct Written {
+pub(crate) struct Written {
     /// It may have been sent already.
     tick: Option<Tick>,
     /// Of the summons, for the last events of one that has gone since.
@@ -28,64 +28,37 @@ struct Written {
 
 impl Written {
     /// The first tick whose state has what happens now.
-    fn next_sent(&self, now: Tick) -> Tick {
+    pub(crate) fn next_sent(&self, now: Tick) -> Tick {
         now + i32::from(self.tick == Some(now))
     }
 }
 
-fn oldest_kept(simulation: &Simulation, now: Tick) -> Tick {
+pub(crate) fn oldest_kept(simulation: &Simulation, now: Tick) -> Tick {
     let rate = simulation.world().options().tick_rate();
     now - (EVENTS_KEPT * f64::from(rate.per_second())) as u32
 }
 
 pub(crate) fn plugin(app: &mut App) {
     let before = follow_control.in_set(ProwessSystems::Prepare);
-    let after = (write_views, clear_tombstones).after(ProwessSystems::Last);
+    let after = write_views.after(ProwessSystems::Last);
     app.init_resource::<Written>()
         .add_systems(FixedUpdate, (before, after).run_if(is_authority))
+        .add_observer(|_: On<SimulationStarted>, mut written: ResMut<Written>| {
+            written.roots.clear()
+        })
         .add_observer(write_events)
         .add_observer(withdraw_views);
 }
 
-/// An entity may outlive its actor, as a corpse, or be given another. The actor's events move to a
-/// tombstone, which is sent to the same clients.
+/// An entity may outlive its actor, as a corpse, or be given another.
 fn withdraw_views(
     gone: On<Discard, Actor>,
-    (simulation, timeline, written): (If<Res<Simulation>>, Res<LocalTimeline>, Res<Written>),
-    views: Query<(&PublicView, &RecentEvents<false>, Option<&RecentEvents<true>>)>,
-    links: Query<(Entity, &ClientVisibility)>,
+    simulation: If<Res<Simulation>>,
     mut commands: Commands,
 ) {
-    type Public = (PublicView, Fingerprint, RecentEvents<false>);
-    if !simulation.is_authority() {
-        return;
-    }
-    commands.entity(gone.entity).try_remove::<(Public, Owner, OwnViews, RecentEvents<true>)>();
-    let Ok((&PublicView { actor, root, .. }, public, own)) = views.get(gone.entity) else { return };
-    let tombstone = Tombstone { actor, root, tick: written.next_sent(timeline.tick()) };
-    let sent = Replicate::manual(links.iter().map(|(link, _)| link).collect());
-    let mut tombstone = commands.spawn((tombstone, public.clone(), sent));
-    own.into_iter().for_each(|own| _ = tombstone.insert(own.clone()));
-    let tombstone = tombstone.id();
-    for (link, visibility) in &links {
-        let hidden_by = visibility.get(gone.entity);
-        // After `Replicate`, which clears its own filter.
-        commands.entity(link).queue_silenced(move |mut link: EntityWorldMut| {
-            if let Some(mut visibility) = link.get_mut::<ClientVisibility>() {
-                hidden_by.iter().for_each(|filter| visibility.set(tombstone, filter, false));
-            }
-        });
-    }
-}
-
-fn clear_tombstones(
-    (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
-    tombstones: Query<(Entity, &Tombstone)>,
-    mut commands: Commands,
-) {
-    let oldest = oldest_kept(&simulation, timeline.tick());
-    for (entity, _) in tombstones.iter().filter(|(_, tombstone)| tombstone.tick < oldest) {
-        commands.entity(entity).despawn();
+    type Public = (PublicView, Fingerprint, RecentEvents<false>, Witnesses);
+    if simulation.is_authority() {
+        commands.entity(gone.entity).try_remove::<(Public, Owner, OwnViews, RecentEvents<true>)>();
     }
 }
 
@@ -118,10 +91,10 @@ fn follow_control(
     }
 }
 
-type Views<'a> =
+pub(crate) type Views<'a> =
     (Entity, Option<&'a mut PublicView>, Option<&'a mut OwnViews>, Option<&'a Fingerprint>);
 
-fn write_views(
+pub(crate) fn write_views(
     (simulation, timeline): (If<Res<Simulation>>, Res<LocalTimeline>),
     mut replicated: Query<Views, With<Replicate>>,
     mut written: ResMut<Written>,
@@ -150,7 +123,7 @@ fn write_views(
                 _ = commands
                     .entity(entity)
                     .insert(view)
-                    .insert_if_new(RecentEvents::<false>::default())
+                    .insert_if_new((RecentEvents::<false>::default(), Witnesses::default()))
             }
         }
         if let Some(mut own) = own {

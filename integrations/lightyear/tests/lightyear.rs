@@ -7,7 +7,8 @@ use std::time::Duration;
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_prowess::events::{EventBatch, PredictionChanged};
+use bevy_prowess::events::PredictionChanged;
+use bevy_prowess::prelude::{CueAppExt, CueCall};
 use bevy_prowess::prowess::replication::Status;
 use bevy_prowess::prowess::{self, EventKind};
 use bevy_prowess::{
@@ -115,9 +116,7 @@ fn app<M>(
             FixedUpdate,
             (|mut heard: ResMut<Heard>| heard.replayed_ticks += 1).run_if(is_in_rollback),
         )
-        .add_observer(|batch: On<EventBatch>, mut heard: ResMut<Heard>| {
-            heard.whooshes += batch.cues().len()
-        })
+        .add_cue_handler("Cue.Whoosh", |_: CueCall, mut heard: ResMut<Heard>| heard.whooshes += 1)
         .add_observer(|news: On<PredictionChanged>, mut heard: ResMut<Heard>| {
             heard
                 .verdicts
@@ -425,5 +424,56 @@ fn the_last_cues_of_an_actor_play_once_for_those_who_saw_it() {
                 usize::from(ecs.get_entity(bomb).is_ok())
             );
         }
+    }
+}
+
+#[test]
+fn the_last_cues_of_an_actor_are_kept_from_those_that_it_was_hidden_from() {
+    let ways: [fn(&mut World, Entity, Entity); 3] = [
+        World::lose_visibility,
+        World::lose_visibility_retained,
+        World::lose_visibility_always_present,
+    ];
+    for hide in ways {
+        let mut game = Game::new();
+        let ecs = game.server.world_mut();
+        let bomb = ecs.spawn((Actor::new(), Replicate::to_clients(NetworkTarget::All))).id();
+        hide(ecs, bomb, game.links[0]);
+        game.run(30);
+        apply(game.server.world_mut(), bomb, "Shout");
+        game.server.world_mut().despawn(bomb);
+        game.run(60);
+        assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [0, 1]);
+    }
+}
+
+#[test]
+fn the_last_cue_of_a_hero_plays_once_for_its_owner_and_for_others() {
+    let mut game = Game::new();
+    game.apply("Shout");
+    game.server.world_mut().despawn(game.hero);
+    game.run(60);
+    assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), [1, 1]);
+}
+
+#[test]
+fn an_actor_of_the_next_match_is_not_taken_for_the_one_that_had_its_id() {
+    for (is_sent, whooshes) in [(true, [1, 1]), (false, [0, 0])] {
+        let mut game = Game::new();
+        let content = game.server.world().resource::<Simulation>().content().clone();
+        game.server.insert_resource(Simulation::offline(prowess::World::new(content)));
+        game.run(1);
+        let next = game.server.world_mut().spawn(Actor::new()).id();
+        if is_sent {
+            game.server
+                .world_mut()
+                .entity_mut(next)
+                .insert(Replicate::to_clients(NetworkTarget::All));
+        }
+        game.run(3);
+        apply(game.server.world_mut(), next, "Shout");
+        game.server.world_mut().despawn(next);
+        game.run(60);
+        assert_eq!(game.clients.each_ref().map(|app| heard(app).whooshes), whooshes);
     }
 }
