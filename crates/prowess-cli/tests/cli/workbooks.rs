@@ -1,5 +1,6 @@
-//! Workbooks as content. LibreOffice 7.4 wrote `saved/balance.*`, with German number formats, and
-//! `saved/merged.ods`. openpyxl wrote `saved/uncalculated.xlsx`, and odfpy `saved/uncalculated.ods`.
+//! Workbooks as content. LibreOffice 7.4 wrote `saved/balance.*`, with German number formats,
+//! `saved/merged.ods` and `saved/empty_result.ods`. openpyxl wrote `saved/uncalculated.xlsx`, and odfpy
+//! `saved/uncalculated.ods`.
 
 use std::fs;
 
@@ -111,6 +112,15 @@ fn a_formula_that_was_saved_without_its_result_is_an_error() {
         let error = load("", name, bytes).unwrap_err().to_string();
         assert!(error.contains("Spells!B2") && error.contains("without its result"), "{error}");
     }
+}
+
+#[test]
+fn a_formula_whose_result_is_empty_text_is_an_empty_cell() {
+    // `Bolt` has `=IF(1>2;5;"")` for its cooldown, and `Zap` has `=2*2`.
+    let damage = "abilities.Bolt.params.damage = 1\n";
+    let read = load(damage, "b.ods", include_bytes!("saved/empty_result.ods")).unwrap();
+    let meant = load(&format!("{damage}abilities.Zap.cooldown = 4"), "nothing.txt", b"").unwrap();
+    assert_eq!(read.fingerprint(), meant.fingerprint());
 }
 
 #[test]

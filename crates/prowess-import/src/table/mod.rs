@@ -3,7 +3,7 @@
 mod csv;
 pub(crate) mod number;
 #[cfg(not(target_os = "unknown"))]
-mod ods_merges;
+mod ods_extras;
 mod row;
 pub(crate) mod totals;
 #[cfg(not(target_os = "unknown"))]

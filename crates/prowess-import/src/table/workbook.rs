@@ -5,7 +5,7 @@ use std::io::{BufReader, Cursor, Read};
 
 use calamine::{Data, DataRef, Ods, Reader, SheetType, Xlsx};
 
-use super::ods_merges::{self, Merge};
+use super::ods_extras::{self, Extras, Merge};
 use super::{Above, Cell, CellKind, Row, Worksheet, trim};
 use crate::decode::tidy;
 use crate::files::MAX_FILE_BYTES;
@@ -98,8 +98,8 @@ fn read_ods(
     mut budget: Budget,
 ) -> Result<Vec<Worksheet>, BadWorkbook> {
     let mut workbook = Ods::new(Cursor::new(bytes))?;
-    let merges = ods_merges::read(BufReader::new(content)).map_err(calamine::OdsError::Xml)?;
-    let (mut merges, mut worksheets) = (merges.into_iter(), Vec::new());
+    let extras = ods_extras::read(BufReader::new(content)).map_err(calamine::OdsError::Xml)?;
+    let (mut extras, mut worksheets) = (extras.into_iter(), Vec::new());
     for name in workbook.sheet_names() {
         let (range, mut cells) = (workbook.worksheet_range(&name)?, Cells::new());
         let (top, left) = range.start().unwrap_or_default();
@@ -108,15 +108,11 @@ fn read_ods(
                 cells.insert((top as usize + row, left as usize + column), budget.spend(held)?);
             }
         }
-        let formulas = workbook.worksheet_formula(&name)?;
-        let (top, left) = formulas.start().unwrap_or_default();
-        for (row, column, _) in formulas.used_cells() {
-            let (row, column) = (top + row as u32, left + column as u32);
-            if range.get_value((row, column)).is_none_or(|result| *result == Data::Empty) {
-                cells.insert((row as usize, column as usize), budget.spend(uncalculated())?);
-            }
+        let Extras { merges, bare_formulas } = extras.next().unwrap_or_default();
+        for at in bare_formulas {
+            cells.entry(at).or_insert(budget.spend(uncalculated())?);
         }
-        for merge in merges.next().unwrap_or_default() {
+        for merge in merges {
             budget.fill(&mut cells, merge)?;
         }
         worksheets.push(Worksheet::new(name, cells));
