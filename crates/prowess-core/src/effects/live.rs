@@ -28,7 +28,7 @@ pub(super) fn hold_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     }
 }
 
-/// For a change of inputs, which closes a cycle only if a modifier that was not finite comes back.
+/// For a change of inputs, which seldom closes a cycle.
 pub(super) fn refresh(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     timing::refresh_period(sim, slot, at);
     let def = &sim.content.effects[sim.state(slot).effects.list[at].spec.effect];
@@ -60,9 +60,10 @@ fn cut_if_cyclic(sim: &mut Sim<'_>, slot: Slot, at: usize) {
     sim.edit(slot).effects.list[at].is_cut = is_cut;
 }
 
-/// Marks the attributes whose modifiers changed as stale, and returns whether a modifier is new.
+/// Marks the attributes whose modifiers changed as stale, and returns whether a cycle may have closed:
+/// a modifier is new, or has changed with an input whose own modifiers have conditions.
 fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
-    let mut has_new = false;
+    let mut may_cycle = false;
     let held = &sim.state(slot).effects.list[at];
     let (owner, effect) = (held.serial, held.spec.effect);
     let def = &sim.content.effects[effect];
@@ -81,7 +82,7 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
                 };
                 let held = state.attributes.modifiers.less_spent(held);
                 let replaced = sim.edit(slot).attributes.modifiers.put(held);
-                has_new |= replaced.is_none();
+                may_cycle |= replaced.is_none();
                 replaced != Some(held)
             }
             Err(error) => {
@@ -93,9 +94,11 @@ fn evaluate_modifiers(sim: &mut Sim<'_>, slot: Slot, at: usize) -> bool {
         };
         if has_changed {
             attributes::mark_stale(sim, slot, attribute);
+            let mut inputs = modifier.live_reads.iter().filter_map(Read::attribute);
+            may_cycle |= inputs.any(|(input, _)| sim.content.attributes[input].is_qualified);
         }
     }
-    has_new
+    may_cycle
 }
 
 /// Readies the effect's spent bonuses for a change to `stacks`, of which `fresh` are newly applied.
@@ -294,13 +297,24 @@ impl CycleSearch {
 
     fn visit_inputs(&mut self, view: View<'_>, holder: Slot, effect: &ActiveEffect, index: usize) {
         let modifier = view.content.effects[effect.spec.effect].held_modifiers().get(index);
-        for read in modifier.into_iter().flat_map(|modifier| &modifier.live_reads) {
-            let actor = match read.party {
-                Party::Target => Some(holder),
-                Party::Source => effect.spec.source.and_then(|source| view.rt.actors.find(source)),
+        let value_of = |read: &Read| {
+            let slot = match read.party {
+                Party::Target => holder,
+                Party::Source => view.rt.actors.find(effect.spec.source?)?,
             };
-            if let Some((slot, (attribute, part))) = actor.zip(read.attribute()) {
-                self.visit(view, (slot, attribute, part));
+            read.attribute().map(|(attribute, part)| (slot, attribute, part))
+        };
+        for read in modifier.into_iter().flat_map(|modifier| &modifier.live_reads) {
+            let Some(value @ (slot, _, part)) = value_of(read) else { continue };
+            self.visit(view, value);
+            // The conditions of the modifiers that it reads are about its own parties.
+            let held = view.modifiers_behind(view.at(slot).state(), &read.probe);
+            for held in held.filter(|held| held.is_qualified && part.includes(held.channel)) {
+                let effect = view.content.effects.get(held.effect);
+                let def = effect.and_then(|it| it.held_modifiers().get(held.index as usize));
+                let reads =
+                    def.into_iter().flat_map(|it| it.source_if.reads().chain(it.target_if.reads()));
+                reads.filter_map(value_of).for_each(|value| self.visit(view, value));
             }
         }
     }

@@ -104,9 +104,9 @@ impl Read {
         is_of_another || self.watches(Watch::Holdings) || self.watches(Watch::Always)
     }
 
-    /// A summon also gets no event when an attribute that it reads from its summoner changes.
-    pub(crate) fn needs_polling_on(&self, is_summon: bool) -> bool {
-        self.needs_polling() || is_summon && self.attribute().is_some()
+    /// The same, in a run that may [poll attributes](crate::abilities::Run::polls_attributes).
+    pub(crate) fn needs_polling_on(&self, polls_attributes: bool) -> bool {
+        self.needs_polling() || polls_attributes && self.attribute().is_some()
     }
 
     /// Whether it picks among an attribute's modifiers, and so can change while the attribute does not.

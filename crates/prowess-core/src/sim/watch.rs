@@ -8,12 +8,13 @@ use crate::{ActorRef, abilities, attributes};
 
 pub(super) fn is_watching(actor: ActorRef<'_>) -> bool {
     let (content, state) = (actor.view.content, actor.state());
-    let is_summon = || state.next_in_line().is_some();
     let (grants, runs) = (&state.abilities.grants, &state.abilities.runs);
     content.uses.watching
         && (state.effects.list.iter().any(|held| content.effects[held.spec.effect].is_watching)
             || grants.iter().any(|it| content.abilities[it.ability].has_histories())
-            || runs.iter().any(|it| content.abilities[it.ability].polls_cancel_if(is_summon())))
+            || runs.iter().any(|it| {
+                content.abilities[it.ability].polls_cancel_if(it.polls_attributes(actor))
+            }))
 }
 
 pub(super) fn tick(sim: &mut Sim<'_>, slot: Slot) {

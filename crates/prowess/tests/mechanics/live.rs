@@ -187,14 +187,36 @@ fn what_reads_an_attribute_follows_the_formulas_in_its_modifiers_conditions() {
         ],
     );
     each(
-        "effects.Frenzy = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, target_if = 'Health < 95' }] }
+        "effects.Frenzy = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, target_if = '$2' }] }
         abilities.A = { $1 }",
         "0 ann activate A target='bob'; 1 ann apply Frenzy; 2 ann ability A active=true
-        2 bob apply Hit; 2.2 ann ability A active=false",
+        2 bob apply Hit; 2 bob apply Stun; 2.2 ann ability A active=false",
         &[
-            ["cancel_if = 'Power > 10', steps = [{ do = 'wait', seconds = 9 }]"],
-            ["steps = [{ do = 'wait_until', test = 'Power > 10' }]"],
+            ["cancel_if = 'Power > 10', steps = [{ do = 'wait', seconds = 9 }]", "Health < 95"],
+            ["cancel_if = 'Power > 10', steps = [{ do = 'wait', seconds = 9 }]", "Stunned"],
+            ["steps = [{ do = 'wait_until', test = 'Power > 10' }]", "Health < 95"],
+            ["steps = [{ do = 'wait_until', test = 'Power > 10' }]", "Stunned"],
         ],
+    );
+}
+
+#[test]
+fn a_wait_follows_a_modifiers_condition_on_places() {
+    passes(
+        "effects.Home = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, source_if = 'count(within(source, 2)) > 1' }] }
+        abilities.A.steps = [{ do = 'wait_until', test = 'Power > 10' }]",
+        "0 ann activate A; 1 ann apply Home; 2 ann ability A active=true; 2 dan move [0,1,1]; 2.2 ann ability A active=false",
+    );
+}
+
+#[test]
+fn a_cycle_through_a_modifiers_condition_is_cut() {
+    // With 10 power `Lend` lets `Frenzy` count, and with 30 it does not.
+    each(
+        "effects.Frenzy = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, target_if = 'Mana < 120' }] }
+        effects.Lend = { duration = 9, modifiers = [{ attribute = 'Mana', value = 'Power' }] }",
+        "0 ann apply $1; 1 ann apply $2; 2 ann faults 1; 2 ann Mana 130; 2.1 ann Mana 130; 2.2 ann Mana 130",
+        &[["Frenzy", "Lend"], ["Lend", "Frenzy"]],
     );
 }
 

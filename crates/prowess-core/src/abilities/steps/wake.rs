@@ -54,8 +54,8 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
     let pace = if is_timed { speed(frame)? } else { 1.0 };
     let limit = frame.optional(&wait.limit)?.map(|seconds| Time::from_seconds(seconds / pace));
     let mut status = Status::Waiting;
-    // A summon gets no event when an attribute that it reads from its summoner changes.
-    let is_summon = frame.sim.state(frame.slot).next_in_line().is_some();
+    let polls_attributes =
+        |frame: &Frame<'_, '_>| frame.view().is_ok_and(|it| it.run.polls_attributes(it.owner));
     let outcome = match &wait.until {
         Until::Press { buffer } => {
             let buffer = frame.optional(buffer)?.map_or(Time::ZERO, Time::from_seconds);
@@ -64,11 +64,15 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         }
         Until::Release {} => take_release(frame)?,
         Until::Server {} => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
-        Until::Test { test: WaitTest { is_polled, .. } } if *is_polled || is_summon => {
+        Until::Test { test: WaitTest { is_polled, .. } }
+            if *is_polled || polls_attributes(frame) =>
+        {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
-        Until::Tags { tags } if tags.reads().any(|read| read.needs_polling_on(is_summon)) => {
+        Until::Tags { tags }
+            if tags.reads().any(|read| read.needs_polling_on(polls_attributes(frame))) =>
+        {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
