@@ -22,6 +22,8 @@ pub(crate) struct Entities {
     /// Actors whose entities the game removed. An unreported spawn event must not give them new
     /// ones.
     pub(crate) abandoned: HashSet<ActorId>,
+    /// The input tags that `set_held` has pressed, by name since a reload changes their ids.
+    pub(super) held: EntityHashMap<Vec<String>>,
 }
 
 impl Entities {
@@ -46,6 +48,7 @@ impl Entities {
     }
 
     pub(crate) fn unlink(&mut self, entity: Entity) -> Option<ActorId> {
+        self.held.remove(&entity);
         self.by_entity.remove(&entity).inspect(|actor| _ = self.by_actor.remove(actor))
     }
 }

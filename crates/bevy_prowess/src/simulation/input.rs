@@ -52,6 +52,27 @@ impl Simulation {
         self.set_latest(entity, None, Input::Aim(direction))
     }
 
+    /// Says whether the button that an input tag names is down. Call it every frame: it is pressed or
+    /// released when that changes. What a client cannot send yet is tried again on the next call.
+    pub fn set_held(
+        &mut self,
+        entity: Entity,
+        input: &str,
+        is_down: bool,
+    ) -> Result<(), ProwessError> {
+        let (actor, tag) = (self.require(entity)?, self.content().tag(input)?);
+        let was_down =
+            self.entities.held.get(&entity).is_some_and(|all| all.iter().any(|it| it == input));
+        let change = if is_down { Input::Press(tag) } else { Input::Release(tag) };
+        if is_down != was_down && self.turn != Turn::Replay && self.submit_to(actor, change).is_ok()
+        {
+            let held = self.entities.held.entry(entity).or_default();
+            held.retain(|it| it != input);
+            held.extend(is_down.then(|| input.into()));
+        }
+        Ok(())
+    }
+
     fn set_latest(
         &mut self,
         entity: Entity,

@@ -53,6 +53,19 @@ fn one_press_is_one_shot_in_a_frame_of_any_length() {
 }
 
 #[test]
+fn a_button_whose_state_is_given_every_frame_is_pressed_when_it_goes_down() {
+    let mut app = app();
+    let player = app.add(hero());
+    for is_down in [false, true, true, true, false, false, true, false] {
+        let mut simulation = app.world_mut().resource_mut::<Simulation>();
+        simulation.set_held(player, "Input.Fire", is_down).unwrap();
+        assert!(simulation.set_held(player, "Input.Misspelt", is_down).is_err());
+        app.frame(5);
+    }
+    assert_eq!(app.value(player, "Ammo"), Some(98.0));
+}
+
+#[test]
 fn taps_within_one_frame_all_count() {
     for ticks in [0, 1, 3] {
         let (mut app, player) = player();
