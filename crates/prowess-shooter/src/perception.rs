@@ -42,7 +42,12 @@ pub(crate) fn is_perceived(peer: Peer<'_>, other: ActorRef<'_>) -> bool {
         distance <= FOOTSTEPS
             || player.attitude_to(other.owner_or_self()) == Attitude::Ally
             || distance <= GUNFIRE && has_just_fired(other.owner_or_self())
-            || may_see(pawn, other, [eye, place], peer.round_trip.as_secs_f32())
+            || may_see(
+                pawn,
+                other,
+                [eye, place],
+                (peer.round_trip + peer.input_buffer).as_secs_f32(),
+            )
     })
 }
 
@@ -97,13 +102,8 @@ impl Blocked {
 }
 
 /// Tries the lines between the places that the two may reach before the client would know. The viewer
-/// is predicted a round trip ahead, and looks through a camera behind it.
-fn may_see(
-    pawn: ActorRef<'_>,
-    other: ActorRef<'_>,
-    [eye, head]: [Vec3; 2],
-    round_trip: f32,
-) -> bool {
+/// is predicted `lead` seconds ahead, and looks through a camera behind it.
+fn may_see(pawn: ActorRef<'_>, other: ActorRef<'_>, [eye, head]: [Vec3; 2], lead: f32) -> bool {
     let scenery = scenery(pawn.world());
     let Some(direct) = Blocked::find(scenery, [eye, head], None) else { return true };
     let ahead = (head - eye).with_y(0.0).normalize_or(Vec3::X);
@@ -120,7 +120,7 @@ fn may_see(
     let offset = Body::of(pawn).map_or(Vec3::ZERO, |body| body.camera_offset);
     let controls = Controls::of(pawn.owner_or_self()).unwrap_or_default();
     let camera = controls.yaw().right() * offset.x + Vec3::Y * offset.y - controls.aim() * offset.z;
-    let stride = reach(pawn, round_trip + ASKING) + DASH;
+    let stride = reach(pawn, lead + ASKING) + DASH;
     let ways = [aside * stride, -aside * stride, ahead * stride, up, camera];
     let is_dying = pawn.get::<Pawn>().is_some_and(|pawn| pawn.life != Life::Alive);
     let [out, rise] = DEATH_CAMERA;
@@ -130,7 +130,7 @@ fn may_see(
         return true;
     }
     // A narrow gap may lie only on the courses that the two are on. The other is drawn in the past.
-    let onward = lean(scenery, eye, velocity(pawn) * (round_trip + ASKING));
+    let onward = lean(scenery, eye, velocity(pawn) * (lead + ASKING));
     let course = [ASKING, -ASKING].map(|seconds| velocity(other) * seconds);
     course
         .into_iter()

@@ -3,7 +3,7 @@
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy_prowess::prowess::ActorId;
-use bevy_prowess::{BoundActor, Simulation};
+use bevy_prowess::{BoundActor, Simulation, prelude::ControlledBy};
 use bevy_replicon::prelude::{AuthorizedClient, ScopeLifetime, ServerSystems};
 use bevy_replicon::server::visibility::client_visibility::ClientVisibility;
 use bevy_replicon::server::visibility::{filters_mask::FilterBit, registry::FilterRegistry};
@@ -55,6 +55,7 @@ fn note_first_place(
 fn follow_interest(
     (simulation, bit): (If<Res<Simulation>>, Res<InterestBit>),
     mut followed: Query<(Entity, &mut Followed, Option<&BoundActor>)>,
+    controlled: Query<&ControlledBy>,
     mut clients: Query<(Entity, &mut Shown, &mut ClientVisibility)>,
 ) {
     let Some(server) = simulation.as_server() else { return };
@@ -78,10 +79,14 @@ fn follow_interest(
             || followed.iter().map(|(entity, _, bound)| (entity, bound.map(|it| it.0))).collect();
         let before = shown.0.take().unwrap_or_else(all);
         for (&entity, &old) in &before {
-            let Ok((_, place, bound)) = followed.get(entity) else { continue };
-            // A new actor is not shown until the client's next update. Its entity would be despawned meanwhile.
-            let is_revived = bound.is_some_and(|bound| Some(bound.0) != old);
-            if is_revived && !server.withholds() && is_near(place.0) {
+            let Ok((.., bound)) = followed.get(entity) else { continue };
+            // A new actor is not shown until the client's next update, and control passes on the next
+            // tick. Its entity would be despawned meanwhile.
+            let is_due = |actor| {
+                server.is_due_to(client, actor)
+                    || controlled.get(entity) == Ok(&ControlledBy(client))
+            };
+            if bound.is_some_and(|bound| Some(bound.0) != old && is_due(bound.0)) {
                 now.entry(entity).or_insert(old);
             } else if !now.contains_key(&entity) {
                 visibility.set(entity, bit.0, false);

@@ -55,8 +55,12 @@ struct Game {
 
 impl Game {
     fn with_troll_at(x: f32) -> Self {
+        Self::new(ServerOptions::new(), x)
+    }
+
+    fn new(options: ServerOptions, x: f32) -> Self {
         let content = prowess::Content::from_toml(CONTENT).unwrap();
-        let options = ServerOptions::new().with_interest_range(30.0);
+        let options = options.with_interest_range(30.0);
         let mut server =
             app(Simulation::server(Server::new(prowess::World::new(content.clone()), options)));
         let mut client = app(Simulation::client(Client::new(content, ClientOptions::new())));
@@ -147,31 +151,49 @@ fn a_corpse_that_the_server_keeps_is_sent_to_the_clients_in_range() {
     }
 }
 
+fn entity_with(look: Look, app: &mut App) -> Entity {
+    let ecs = app.world_mut();
+    ecs.query::<(Entity, &Look)>().iter(ecs).find(|it| *it.1 == look).unwrap().0
+}
+
 #[test]
 fn a_corpse_that_is_given_a_new_actor_stays_the_same_entity_on_a_client() {
-    // The server does not send in every frame.
-    for frames_dead in 30..34 {
-        let mut game = Game::with_troll_at(5.0);
-        game.run(60);
-        let troll = |game: &mut Game| {
-            let ecs = game.client.world_mut();
-            ecs.query_filtered::<Entity, (With<Look>, Without<Controlled>)>().single(ecs).unwrap()
-        };
-        let first = troll(&mut game);
-        game.server.world_mut().entity_mut(game.troll).remove::<Actor>();
-        game.run(frames_dead);
-        game.server.world_mut().entity_mut(game.troll).insert(creature(Look::Troll, 6.0));
-        assert_eq!(game.run(30), [MAGE, (Some(Look::Troll), Some(100.0))]);
-        assert_eq!(troll(&mut game), first);
+    // The client's own comes back out of range of where it died.
+    for (look, x) in [(Look::Troll, 6.0), (Look::Mage, 100.0)] {
+        // The server does not send in every frame.
+        for frames_dead in 30..34 {
+            let mut game = Game::with_troll_at(5.0);
+            game.run(60);
+            let [body, first] =
+                [&mut game.server, &mut game.client].map(|app| entity_with(look, app));
+            let owner = game.server.world().get::<ControlledBy>(body).copied();
+            game.server.world_mut().entity_mut(body).remove::<Actor>();
+            game.run(frames_dead);
+            let mut body = game.server.world_mut().entity_mut(body);
+            body.insert(creature(look, x));
+            owner.into_iter().for_each(|owner| _ = body.insert(owner));
+            game.run(30);
+            assert_eq!(entity_with(look, &mut game.client), first, "{look:?}");
+            assert!(game.client.world().entity(first).contains::<Actor>());
+        }
     }
 }
 
 #[test]
-fn a_corpse_that_comes_back_out_of_range_is_no_longer_sent() {
-    let mut game = Game::with_troll_at(5.0);
-    game.run(60);
-    game.server.world_mut().entity_mut(game.troll).remove::<Actor>();
-    assert_eq!(game.run(30).len(), 2);
-    game.server.world_mut().entity_mut(game.troll).insert(creature(Look::Troll, 60.0));
-    assert_eq!(game.run(2), [MAGE]);
+fn a_corpse_that_comes_back_out_of_range_or_irrelevant_is_no_longer_sent() {
+    let on_the_right = |_: bevy_prowess::prowess_net::Peer<'_>, actor: prowess::ActorRef<'_>| {
+        actor.position().is_some_and(|at| at.x >= 0.0)
+    };
+    for (options, x) in
+        [(ServerOptions::new(), 60.0), (ServerOptions::new().with_relevance(on_the_right), -5.0)]
+    {
+        for frames_dead in 30..32 {
+            let mut game = Game::new(options.clone(), 5.0);
+            game.run(60);
+            game.server.world_mut().entity_mut(game.troll).remove::<Actor>();
+            assert_eq!(game.run(frames_dead).len(), 2);
+            game.server.world_mut().entity_mut(game.troll).insert(creature(Look::Troll, x));
+            assert_eq!(game.run(2), [MAGE]);
+        }
+    }
 }

@@ -11,7 +11,7 @@ use crate::protocol::{Cadence, ClientMessage, SUBTICKS, Welcome, put};
 const UPDATES_PER_SECOND: u64 = 20;
 /// Each command is in this many updates in a row, and more for as long as the input margin leaves
 /// them time to arrive. If all are lost, the server's next frame shows it.
-const REPEATS: usize = 3;
+const REPEATS: usize = 4;
 const MOST_REPEATS: usize = 8;
 /// Each claim is in this many. After that it would come too late.
 const CLAIM_REPEATS: usize = 2;
@@ -32,6 +32,7 @@ pub(super) struct Pacing {
     /// The tick that each of the last updates went up to, newest first.
     sent: [u64; MOST_REPEATS],
     repeats: usize,
+    sequence: u8,
     is_hurried: bool,
 }
 
@@ -44,7 +45,7 @@ impl Pacing {
         let spare =
             margin.as_secs_f64() * f64::from(welcome.rate.per_second()) / f64::from(interval.get());
         let repeats = REPEATS.saturating_add(spare as usize).min(MOST_REPEATS);
-        Self { cadence, sent: [0; MOST_REPEATS], repeats, is_hurried: true }
+        Self { cadence, sent: [0; MOST_REPEATS], repeats, sequence: 0, is_hurried: true }
     }
 
     pub(super) fn is_due(&self, tick: u64) -> bool {
@@ -59,6 +60,8 @@ impl Pacing {
 
 impl ConnectedState {
     pub(super) fn write_update(&mut self, tick: u64, now: Duration, out: &mut VecDeque<Vec<u8>>) {
+        self.pacing.sequence =
+            self.pacing.sequence.wrapping_add((tick > self.pacing.sent[0]).into());
         let mut update = self.report(tick, now);
         let all = Vec::from_iter(self.commands.unacknowledged(tick));
         let since =
@@ -91,7 +94,11 @@ impl ConnectedState {
             predictions.take_while(|it| is_recent(self.cadence.tick(it.checkpoint), CLAIM_REPEATS));
         let views = self.view_ticks.iter().rev().take(MOST_VIEW_TIMES);
         let views = views.take_while(|&&(own, _)| is_recent(own, REPEATS));
-        let clock = ClockReading { tick, offset: self.clock.offset_in_subticks(tick) };
+        let clock = ClockReading {
+            tick,
+            offset: self.clock.offset_in_subticks(tick),
+            sequence: self.pacing.sequence,
+        };
         Update {
             epoch: self.epoch,
             received: received.map(|frame| frame.checkpoint).collect(),

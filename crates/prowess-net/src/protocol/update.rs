@@ -37,6 +37,12 @@ pub(crate) struct ClockReading {
     pub(crate) tick: u64,
     /// How far its ticks were ahead of its own clock then, in subticks.
     pub(crate) offset: i64,
+    /// Counts the updates that had new ticks. Only its low bits are sent.
+    pub(crate) sequence: u8,
+}
+
+impl ClockReading {
+    pub(crate) const SEQUENCE_BITS: u32 = 3;
 }
 
 /// Which fragments of a large frame have come.
@@ -68,6 +74,8 @@ impl Update {
         if let (true, Some(clock)) = (packet.flag(self.clock.is_some()), self.clock) {
             packet.number(clock.tick, 16);
             packet.signed(clock.offset, 14);
+            let sequence = clock.sequence % (1 << ClockReading::SEQUENCE_BITS);
+            packet.bits(sequence.into(), ClockReading::SEQUENCE_BITS);
             packet.count(self.claims.len(), 1);
             self.claims.iter().for_each(|claim| claim.write(&mut packet));
             packet.count(self.view_lags.len(), 2);
@@ -133,8 +141,9 @@ impl Update {
         update.read_acknowledgements(reader)?;
         let (mut claims_start, mut claims_end) = (reader.bytes_read(), reader.bytes_read());
         if reader.flag()? {
-            update.clock =
-                Some(ClockReading { tick: reader.number(16)?, offset: reader.signed(14)? });
+            let (tick, offset) = (reader.number(16)?, reader.signed(14)?);
+            let sequence = reader.bits(ClockReading::SEQUENCE_BITS)? as u8;
+            update.clock = Some(ClockReading { tick, offset, sequence });
             claims_start = reader.bytes_read();
             for _ in 0..reader.count(1)? {
                 update.claims.push(Claim::read(reader)?);

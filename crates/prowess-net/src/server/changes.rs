@@ -96,8 +96,7 @@ impl Follower<'_> {
             team: actor.team(),
             client: control.client_of(id),
             body: body.map_or(slot, |body| self.slots.get_or_insert(body)),
-            is_always_relevant: control.always_relevant.contains(&id)
-                || options.always_relevant.iter().any(|picks| picks(actor)),
+            is_always_relevant: control.is_always_relevant(actor, options),
         };
         let moved = self.index.put(slot, Some(listing));
         let has_moved = moved.is_some() && body.is_none();

@@ -77,7 +77,7 @@ pub(super) struct Connection {
     last_timing: u64,
     round_trip_ticks: Option<f64>,
     /// How long its input waits for its tick, smoothed.
-    buffer_ticks: Option<f64>,
+    pub(super) buffer_ticks: Option<f64>,
 }
 
 impl Connection {

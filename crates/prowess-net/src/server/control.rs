@@ -80,6 +80,15 @@ impl Control {
         self.actors_of(client).iter().find_map(|&id| world.actor(id).ok()?.team())
     }
 
+    pub(super) fn is_always_relevant(
+        &self,
+        actor: ActorRef<'_>,
+        options: &super::ServerOptions,
+    ) -> bool {
+        self.always_relevant.contains(&actor.id())
+            || options.always_relevant.iter().any(|picks| picks(actor))
+    }
+
     pub(super) fn predictor_of(&self, actor: ActorId) -> Option<ClientId> {
         self.client_of(actor).filter(|_| self.mode(actor) != ReplicationMode::Minimal)
     }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use prowess::replication::Codec;
 use prowess::{ActorId, Content, Input};
 
+use super::input_loss::InputLoss;
 use crate::Disconnect;
 use crate::protocol::update::{ClockReading, Commands, Update};
 use crate::protocol::{Cadence, Checkpoint, Claim, Command, MAX_INPUT_IN_FLIGHT, Reader, SUBTICKS};
@@ -25,6 +26,7 @@ pub(super) struct Inbox {
     /// How far the client's view trailed each of its ticks, in subticks.
     view_lags: VecDeque<(u64, i64)>,
     newest_tick: Option<u64>,
+    loss: InputLoss,
     /// The greatest clock offset that any packet needed since it was last reported.
     pub(super) needed_offset: Option<i64>,
 }
@@ -84,7 +86,7 @@ impl Inbox {
         let Some(reading) = update.clock else { return };
         extend(&mut self.claims, cadence.reached(reading.tick).0, &update.claims);
         extend(&mut self.view_lags, reading.tick, &update.view_lags);
-        self.record_timing(reading, tick);
+        self.record_timing(reading, cadence, tick);
     }
 
     /// How many commands are due on `tick`, including late ones. None runs early.
@@ -116,12 +118,17 @@ impl Inbox {
 
     /// Measures the needed clock offset from the oldest tick that this packet is the first to
     /// cover, so that loss and a client's slow frames count as well as delay.
-    fn record_timing(&mut self, reading: ClockReading, server_tick: u64) {
+    fn record_timing(&mut self, reading: ClockReading, cadence: Cadence, server_tick: u64) {
         if self.newest_tick >= Some(reading.tick) {
             return;
         }
         let first_new = self.newest_tick.replace(reading.tick).map_or(reading.tick, |old| old + 1);
-        let lateness = i128::from(server_tick) + 1 - i128::from(first_new);
+        // On a link that loses some, it is taken to have come after as many losses as are likely.
+        let updates = self.loss.record(reading.sequence);
+        let ticks_each = (reading.tick - first_new).saturating_add(1) / u64::from(updates);
+        let spared = u64::from(self.loss.repeats_needed().saturating_sub(updates));
+        let reserve = spared * ticks_each.min(cadence.interval.get().into());
+        let lateness = i128::from(server_tick) + 1 - i128::from(first_new) + i128::from(reserve);
         let needed = i128::from(reading.offset) + lateness * i128::from(SUBTICKS);
         self.needed_offset = self.needed_offset.max(needed.try_into().ok());
     }

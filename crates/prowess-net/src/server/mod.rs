@@ -12,6 +12,7 @@ mod forged_tests;
 mod fragments;
 mod inbox;
 mod index;
+mod input_loss;
 mod interest;
 mod options;
 mod patch_cache;
@@ -265,10 +266,17 @@ impl Server {
         self.clients.get(&client).is_some_and(|it| it.interest.reaches(place, range))
     }
 
-    /// Whether [relevance](ServerOptions::with_relevance) or [perception](ServerOptions::with_perception)
-    /// may keep an actor from a client that has it in range.
-    pub fn withholds(&self) -> bool {
-        self.options.withholds()
+    /// Whether a client is due to be [shown](Self::shown_to) an actor, with no need to ask
+    /// [relevance](ServerOptions::with_relevance) or [perception](ServerOptions::with_perception).
+    pub fn is_due_to(&self, client: ClientId, actor: ActorId) -> bool {
+        let Ok(actor) = self.world.actor(actor) else { return false };
+        let is_friend =
+            actor.team().is_some() && actor.team() == self.control.team_of(client, &self.world);
+        let is_near = actor.position().is_none_or(|place| self.is_in_range(client, place));
+        let is_seen = is_near || self.control.is_always_relevant(actor, &self.options);
+        self.controller(actor.id()) == Some(client)
+            || self.options.relevance.is_none()
+                && (is_friend || is_seen && self.options.perception.is_none())
     }
 
     /// What has been measured of a client.

@@ -28,6 +28,8 @@ pub struct Peer<'a> {
     pub actors: &'a [ActorId],
     /// Its smoothed round trip.
     pub round_trip: Duration,
+    /// How long its input waits for its tick, up to 0.25 s. It predicts this much further ahead.
+    pub input_buffer: Duration,
 }
 
 type Relevance = dyn Fn(Peer<'_>, ActorRef<'_>) -> bool + Send + Sync;

@@ -170,9 +170,10 @@ impl Server {
                     continue;
                 }
                 let (actors, round_trip) = (self.control.actors_of(id), client.stats.round_trip);
+                let input_buffer = self.rates.duration_of(client.buffer_ticks.unwrap_or_default());
                 let mut context = FrameContext {
                     checkpoint,
-                    peer: Peer { id, actors, round_trip },
+                    peer: Peer { id, actors, round_trip, input_buffer },
                     team: self.control.team_of(id, world),
                     world,
                     cohort,

@@ -17,15 +17,18 @@ impl Pair {
         (self.client.world().tick() as i64 - self.server.world().tick() as i64) * 1000 / 60
     }
 
+    fn late(&self) -> u64 {
+        self.server.stats(ID).unwrap().late_inputs
+    }
+
     /// Taps five times a second, and returns how many taps were late.
     fn tap_for(&mut self, seconds: u64) -> u64 {
-        let late = |pair: &Self| pair.server.stats(ID).unwrap().late_inputs;
-        let (before, count) = (late(self), self.server.world().content().find("Count").unwrap());
+        let (before, count) = (self.late(), self.server.world().content().find("Count").unwrap());
         for _ in 0..seconds * 5 {
             self.input.push(Input::Activate(count, None));
             self.run(200);
         }
-        late(self) - before
+        self.late() - before
     }
 
     fn assert_taps(&mut self, taps: u32) {
@@ -41,15 +44,39 @@ impl Pair {
 #[test]
 fn the_lead_grows_and_shrinks_with_the_latency() {
     let mut pair = Pair::in_step("rtt=40", |_| ());
-    assert!((0..=80).contains(&pair.lead()), "{}", pair.lead());
+    // Until the link has proved to lose nothing, there is time for a lost update.
+    pair.run(5000);
+    // Half the round trip, an update's two ticks, a frame and the margin.
+    assert!((0..=20 + 33 + 16 + 20).contains(&pair.lead()), "{}", pair.lead());
     pair.set_link("rtt=400");
     assert!(pair.tap_for(3) > 0);
     assert_eq!(pair.tap_for(3), 0);
     assert!((180..=270).contains(&pair.lead()), "{}", pair.lead());
     pair.set_link("rtt=40");
     assert_eq!(pair.tap_for(10), 0);
-    assert!((0..=80).contains(&pair.lead()), "{}", pair.lead());
+    // The updates that were overtaken count as lost.
+    assert!((0..=20 + 2 * 33 + 16 + 20).contains(&pair.lead()), "{}", pair.lead());
     pair.assert_taps(80);
+}
+
+#[test]
+fn on_a_lossy_link_input_is_in_time_although_two_updates_in_a_row_are_lost() {
+    let mut pair = Pair::new("rtt=150,loss=3");
+    pair.run(10_000);
+    // Long enough for the clock to forget the delays that it has measured.
+    pair.set_link("rtt=150");
+    pair.run(5000);
+    let (late, count) = (pair.late(), pair.server.world().content().find("Count").unwrap());
+    for frame in 0..60 {
+        // An update goes out on every second tick.
+        pair.set_link(if (10..14).contains(&frame) { "rtt=150,loss=100" } else { "rtt=150" });
+        pair.input.push(Input::Activate(count, None));
+        pair.run(16);
+    }
+    assert_eq!(pair.late(), late);
+    // The longer lead lasts only while there is loss.
+    pair.run(120_000);
+    assert!(pair.lead() <= 75 + 33 + 16 + 20, "{}", pair.lead());
 }
 
 #[test]
