@@ -16,8 +16,8 @@ impl AbilityDef {
         !self.histories.is_empty()
     }
 
-    pub(crate) fn polls_cancel_if(&self, polls_attributes: bool) -> bool {
-        self.cancel_if.reads().any(|read| read.needs_polling_on(polls_attributes))
+    pub(crate) fn polls_cancel_if(&self, content: &Content, is_summon: bool) -> bool {
+        self.cancel_if.reads().any(|read| read.needs_polling_on(content, is_summon))
     }
 }
 
@@ -61,13 +61,6 @@ pub(crate) fn watch(sim: &mut Sim<'_>, slot: Slot) {
 }
 
 impl Run {
-    /// Whether its owner's attributes can change for it with no event: a summon reads some from its
-    /// summoner, and a modifier's condition may be about the run's target.
-    pub(crate) fn polls_attributes(&self, owner: ActorRef<'_>) -> bool {
-        owner.state().next_in_line().is_some()
-            || owner.view.content.uses.target_conditions && !self.targets.is_empty()
-    }
-
     /// Takes the adjustments that its owner has for it now, after those that a summoner left.
     pub(super) fn adjust(&mut self, owner: ActorRef<'_>) -> Result<(), Error> {
         let own = effects::adjustments_of(owner, self.ability)?;

@@ -11,8 +11,6 @@ pub(crate) struct Uses {
     pub(crate) holdings: bool,
     /// Such a formula reads places or times, or a formula reads `past`.
     pub(crate) watching: bool,
-    /// A held modifier has a `target_if`.
-    pub(crate) target_conditions: bool,
     /// A handler has `once_per`, so runs hand their identity on.
     pub(crate) once_per_cast: bool,
     /// An effect has `interacts_if` or `found_if`.
@@ -41,10 +39,7 @@ impl Uses {
             holdings: live.any(|read| read.watches(Watch::Holdings) || read.watches(Watch::Always))
                 || effects().any(|effect| effect.is_reviewed),
             watching: effects().any(|it| it.is_watching)
-                || abilities().any(|it| it.has_histories() || it.polls_cancel_if(true)),
-            target_conditions: effects()
-                .flat_map(EffectDef::held_modifiers)
-                .any(|it| !it.target_if.is_empty()),
+                || abilities().any(|it| it.has_histories() || it.polls_cancel_if(content, true)),
             once_per_cast: effects().flat_map(|it| &it.handlers).any(|it| it.once_per.is_some()),
             interactions: effects()
                 .any(|it| !(it.interacts_if.is_empty() && it.found_if.is_empty())),

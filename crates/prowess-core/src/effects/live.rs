@@ -254,7 +254,15 @@ pub(crate) fn follow(sim: &mut Sim<'_>, slot: Slot, attribute: Option<AttributeI
     }
 }
 
-type Value = (Slot, AttributeId, Part);
+type Value = (Slot, AttributeId, Part, Counted);
+
+/// The modifiers that a reader counts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Counted {
+    All,
+    /// A condition and an attribute's formula have no parties to try a modifier's condition on.
+    Unqualified,
+}
 
 /// Walks from a modifier back through everything that it depends on.
 #[derive(Default)]
@@ -276,11 +284,14 @@ impl CycleSearch {
         self.pending.clear();
         self.seen.clear();
         self.visit_inputs(view, holder, effect, index);
-        while let Some((slot, attribute, part)) = self.pending.pop() {
+        while let Some((slot, attribute, part, counted)) = self.pending.pop() {
             let declared = content.attributes[attribute].reads.iter().filter_map(Read::attribute);
-            declared.for_each(|(input, part)| self.visit(view, (slot, input, part)));
+            declared.for_each(|(input, part)| {
+                self.visit(view, (slot, input, part, Counted::Unqualified))
+            });
             let state = &actors[slot].state;
             let modifiers = state.attributes.modifiers_of(attribute).iter();
+            let modifiers = modifiers.filter(|it| counted == Counted::All || !it.is_qualified);
             for modifier in modifiers.filter(|modifier| part.includes(modifier.channel)) {
                 if (slot, modifier.owner, modifier.index as usize) == (holder, effect.serial, index)
                 {
@@ -297,31 +308,37 @@ impl CycleSearch {
 
     fn visit_inputs(&mut self, view: View<'_>, holder: Slot, effect: &ActiveEffect, index: usize) {
         let modifier = view.content.effects[effect.spec.effect].held_modifiers().get(index);
-        let value_of = |read: &Read| {
+        let value_of = |read: &Read, counted| {
             let slot = match read.party {
                 Party::Target => holder,
                 Party::Source => view.rt.actors.find(effect.spec.source?)?,
             };
-            read.attribute().map(|(attribute, part)| (slot, attribute, part))
+            read.attribute().map(|(attribute, part)| (slot, attribute, part, counted))
         };
         for read in modifier.into_iter().flat_map(|modifier| &modifier.live_reads) {
-            let Some(value @ (slot, _, part)) = value_of(read) else { continue };
+            let Some(value @ (slot, _, part, _)) = value_of(read, Counted::All) else { continue };
             self.visit(view, value);
             // The conditions of the modifiers that it reads are about its own parties.
             let held = view.modifiers_behind(view.at(slot).state(), &read.probe);
             for held in held.filter(|held| held.is_qualified && part.includes(held.channel)) {
-                let effect = view.content.effects.get(held.effect);
-                let def = effect.and_then(|it| it.held_modifiers().get(held.index as usize));
+                let owner = view.content.effects.get(held.effect);
+                let def = owner.and_then(|it| it.held_modifiers().get(held.index as usize));
+                let def = def.filter(|it| {
+                    it.source_if.tags.allows(&effect.spec.source_tags(view.content))
+                        && it.target_if.tags.allows(effect.spec.target_tags())
+                });
                 let reads =
                     def.into_iter().flat_map(|it| it.source_if.reads().chain(it.target_if.reads()));
-                reads.filter_map(value_of).for_each(|value| self.visit(view, value));
+                reads
+                    .filter_map(|read| value_of(read, Counted::Unqualified))
+                    .for_each(|value| self.visit(view, value));
             }
         }
     }
 
-    fn visit(&mut self, view: View<'_>, (slot, attribute, part): Value) {
+    fn visit(&mut self, view: View<'_>, (slot, attribute, part, counted): Value) {
         let provider = view.provider(view.at(slot).state(), attribute).id;
-        let value = (view.rt.actors.find(provider).unwrap_or(slot), attribute, part);
+        let value = (view.rt.actors.find(provider).unwrap_or(slot), attribute, part, counted);
         if self.seen.insert(value) {
             self.pending.push(value);
         }

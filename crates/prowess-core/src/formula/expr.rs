@@ -104,9 +104,12 @@ impl Read {
         is_of_another || self.watches(Watch::Holdings) || self.watches(Watch::Always)
     }
 
-    /// The same, in a run that may [poll attributes](crate::abilities::Run::polls_attributes).
-    pub(crate) fn needs_polling_on(&self, polls_attributes: bool) -> bool {
-        self.needs_polling() || polls_attributes && self.attribute().is_some()
+    /// There is also none when a modifier's condition turns, or for what a summon reads from its summoner.
+    pub(crate) fn needs_polling_on(&self, content: &crate::Content, is_summon: bool) -> bool {
+        self.needs_polling()
+            || self
+                .attribute()
+                .is_some_and(|(id, _)| is_summon || content.attributes[id].is_qualified)
     }
 
     /// Whether it picks among an attribute's modifiers, and so can change while the attribute does not.

@@ -221,6 +221,30 @@ fn a_cycle_through_a_modifiers_condition_is_cut() {
 }
 
 #[test]
+fn a_modifier_that_cannot_count_closes_no_cycle() {
+    each(
+        "effects.Frenzy = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, target_if = 'Mana < 120', $1 }] }
+        effects.Lend = { duration = 9, modifiers = [{ attribute = 'Mana', value = 'Power', $2 }] }",
+        "0 ann apply Frenzy; 1 ann apply Lend; 2 ann apply Might; 3 ann faults 0; 3 ann Mana $3",
+        &[["source_if = 'Fire'", "channel = 0", "111"], ["channel = 0", "source_if = 'Fire'", "100"]],
+    );
+}
+
+#[test]
+fn a_test_follows_a_modifiers_condition_on_a_target_that_is_found_later() {
+    each(
+        "effects.Frenzy = { duration = 9, modifiers = [{ attribute = 'Power', value = 20, target_if = 'Stunned' }] }
+        routines.Seek.steps = [{ do = 'wait', seconds = 0.5 }, { do = 'target', shape = 'radius', range = 3.5 }, { do = 'wait', seconds = 9 }]
+        abilities.A = { $1 }",
+        "0 ann apply Frenzy; 0 ann activate A; 2 ann ability A active=true; 2 dan apply Stun; 2.2 ann ability A active=false",
+        &[
+            ["cancel_if = 'Power > 10', steps = [{ do = 'call', routine = 'Seek' }]"],
+            ["steps = [{ do = 'race', branches = [[{ do = 'wait_until', test = 'Power > 10' }], [{ do = 'call', routine = 'Seek' }]] }]"],
+        ],
+    );
+}
+
+#[test]
 fn a_running_effect_is_described_with_the_duration_that_it_was_given() {
     let (game, [ann, ..]) = play(
         "effects.Chill = { duration = 'Health / 10', description = '{duration}' }",

@@ -146,7 +146,7 @@ pub(super) fn answer(
         (Until::Targets { search, .. }, WakeSignal::ConfirmTargets(run)) if run == key => {
             met(find(frame, search)?)
         }
-        (Until::Test { .. } | Until::Tags { .. }, WakeSignal::Tick | WakeSignal::Retest) => {
+        (Until::Test { .. } | Until::Tags { .. }, WakeSignal::Tick | WakeSignal::Progress) => {
             test(frame, until)?
         }
         (Until::Motion {}, WakeSignal::Stopped(impact)) => {

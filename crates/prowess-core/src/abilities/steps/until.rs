@@ -176,16 +176,15 @@ steps! {
 
 pub(super) struct WaitTest {
     pub(super) formula: Expr,
-    /// It reads the clock or another actor, whose changes send the owner no event.
-    pub(super) is_polled: bool,
+    pub(super) reads: Vec<Read>,
 }
 
 impl FromContent for WaitTest {
     fn read(node: &Node, reader: &mut Reader<'_>) -> Option<Self> {
         let earlier = reader.scope.reads.len();
         let formula = read_test(node, reader)?;
-        let is_polled = reader.scope.reads.iter().skip(earlier).any(Read::needs_polling);
-        Some(Self { is_polled, formula })
+        let reads = reader.scope.reads.iter().skip(earlier).cloned().collect();
+        Some(Self { formula, reads })
     }
 }
 

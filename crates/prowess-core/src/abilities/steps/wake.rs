@@ -11,7 +11,7 @@ use crate::abilities::end::{end, input_may_end};
 use crate::abilities::state::{Position, Run, Status};
 use crate::clocks::Timebase;
 use crate::events::{EventKind, Fault};
-use crate::formula::{Expr, Name};
+use crate::formula::{Expr, Name, Read};
 use crate::ids::{ActorId, EffectId, RunKey, Serial};
 use crate::montages::{self, Play};
 use crate::sim::{Order, Sim, Slot, Task};
@@ -27,8 +27,8 @@ pub(crate) enum WakeSignal {
     Confirm,
     Cancel,
     ConfirmTargets(RunKey),
-    /// What a test reads may have changed with no event, as locals do when another branch takes steps.
-    Retest,
+    /// Another branch of the run has taken steps, which may have changed its locals or targets.
+    Progress,
     /// The actor's motion has ended, against this if it was stopped.
     Stopped(Option<Hit>),
     Tick,
@@ -54,8 +54,9 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
     let pace = if is_timed { speed(frame)? } else { 1.0 };
     let limit = frame.optional(&wait.limit)?.map(|seconds| Time::from_seconds(seconds / pace));
     let mut status = Status::Waiting;
-    let polls_attributes =
-        |frame: &Frame<'_, '_>| frame.view().is_ok_and(|it| it.run.polls_attributes(it.owner));
+    let (content, is_summon) =
+        (frame.sim.content, frame.sim.state(frame.slot).next_in_line().is_some());
+    let is_polled = |read: &Read| read.needs_polling_on(content, is_summon);
     let outcome = match &wait.until {
         Until::Press { buffer } => {
             let buffer = frame.optional(buffer)?.map_or(Time::ZERO, Time::from_seconds);
@@ -64,15 +65,11 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
         }
         Until::Release {} => take_release(frame)?,
         Until::Server {} => frame.sim.role(frame.slot).is_authority().then_some(Outcome::Met(0.0)),
-        Until::Test { test: WaitTest { is_polled, .. } }
-            if *is_polled || polls_attributes(frame) =>
-        {
+        Until::Test { test: WaitTest { reads, .. } } if reads.iter().any(is_polled) => {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
-        Until::Tags { tags }
-            if tags.reads().any(|read| read.needs_polling_on(polls_attributes(frame))) =>
-        {
+        Until::Tags { tags } if tags.reads().any(is_polled) => {
             status = Status::Ticking(now);
             test(frame, &wait.until)?
         }
@@ -203,7 +200,7 @@ fn may_hear(sim: &Sim<'_>, run: &Run) -> bool {
 
 /// Lets a run's `wait_until` steps see what one of its branches has done.
 pub(super) fn notify_progress(sim: &mut Sim<'_>, slot: Slot, key: RunKey) {
-    if !offer_to_run(sim, slot, key, WakeSignal::Retest) {
+    if !offer_to_run(sim, slot, key, WakeSignal::Progress) {
         end(sim, slot, key, Ending::Cancelled);
     }
 }
