@@ -1,5 +1,6 @@
 //! Keeping the last events of an actor that is gone, for the clients that were sent it.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_prowess::events::SimulationStarted;
 use bevy_prowess::{Actor, Simulation, is_authority};
@@ -20,23 +21,31 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(clear.run_if(is_authority));
 }
 
-fn note_witnesses(
-    filters: If<Res<FilterRegistry>>,
-    links: Query<(Entity, &ClientVisibility)>,
-    mut sent: Query<(Entity, &mut Witnesses)>,
-) {
-    // Replicon does not tell what a filter hides. These hide only components, and any other may hide all.
-    let partial = [
-        filters.get_bit::<Owner>(),
-        filters.get_bit::<ControlledBy>(),
-        filters.get_bit::<PredictionTarget>(),
-        filters.get_bit::<InterpolationTarget>(),
-    ];
+#[derive(SystemParam)]
+struct Links<'w, 's> {
+    filters: If<Res<'w, FilterRegistry>>,
+    links: Query<'w, 's, (Entity, &'static ClientVisibility)>,
+}
+
+impl Links<'_, '_> {
+    fn seeing(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        // Replicon does not tell what a filter hides. These hide only components, and any other may hide all.
+        let partial = [
+            self.filters.get_bit::<Owner>(),
+            self.filters.get_bit::<ControlledBy>(),
+            self.filters.get_bit::<PredictionTarget>(),
+            self.filters.get_bit::<InterpolationTarget>(),
+        ];
+        self.links.iter().filter_map(move |(link, hidden)| {
+            hidden.get(entity).iter().all(|it| partial.contains(&Some(it))).then_some(link)
+        })
+    }
+}
+
+fn note_witnesses(links: Links, mut sent: Query<(Entity, &mut Witnesses)>) {
     for (entity, mut witnesses) in &mut sent {
-        let sees =
-            |link: &ClientVisibility| link.get(entity).iter().all(|it| partial.contains(&Some(it)));
         witnesses.0.clear();
-        witnesses.0.extend(links.iter().filter(|(_, link)| sees(link)).map(|(link, _)| link));
+        witnesses.0.extend(links.seeing(entity));
     }
 }
 
@@ -46,7 +55,7 @@ type Private<'a> = (&'a Owner, &'a RecentEvents<true>);
 fn leave_tombstone(
     gone: On<Discard, Actor>,
     (simulation, timeline, written): (If<Res<Simulation>>, Res<LocalTimeline>, Res<Written>),
-    sent: Query<(Public, Option<Private>)>,
+    (links, sent): (Links, Query<(Public, Option<Private>)>),
     mut commands: Commands,
 ) {
     let Ok(((view, events, witnesses), private)) = sent.get(gone.entity) else { return };
@@ -55,7 +64,8 @@ fn leave_tombstone(
     }
     let (&PublicView { actor, root, .. }, tick) = (view, written.next_sent(timeline.tick()));
     let public = (Tombstone { actor, root, tick }, events.clone());
-    let mut tombstone = commands.spawn((public, Replicate::manual(witnesses.0.clone())));
+    let still_seeing = links.seeing(gone.entity).filter(|link| witnesses.0.contains(link));
+    let mut tombstone = commands.spawn((public, Replicate::manual(still_seeing.collect())));
     if let Some((&Owner(link), events)) = private {
         tombstone.insert((Owner(link), events.clone()));
     }

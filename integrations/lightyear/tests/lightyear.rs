@@ -434,12 +434,15 @@ fn the_last_cues_of_an_actor_are_kept_from_those_that_it_was_hidden_from() {
         World::lose_visibility_retained,
         World::lose_visibility_always_present,
     ];
-    for hide in ways {
+    for (hide, is_at_last_moment) in
+        ways.map(|hide| (hide, false)).into_iter().chain([(ways[0], true)])
+    {
         let mut game = Game::new();
         let ecs = game.server.world_mut();
         let bomb = ecs.spawn((Actor::new(), Replicate::to_clients(NetworkTarget::All))).id();
-        hide(ecs, bomb, game.links[0]);
-        game.run(30);
+        game.run(if is_at_last_moment { 30 } else { 0 });
+        hide(game.server.world_mut(), bomb, game.links[0]);
+        game.run(if is_at_last_moment { 0 } else { 30 });
         apply(game.server.world_mut(), bomb, "Shout");
         game.server.world_mut().despawn(bomb);
         game.run(60);
