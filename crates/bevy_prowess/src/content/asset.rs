@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::asset::io::Reader;
-use bevy::asset::{AssetLoader, AssetPath, LoadContext};
+use bevy::asset::{AssetLoadFailedEvent, AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
 use prowess::{Content, ContentBuilder, ContentError};
 
@@ -97,10 +97,15 @@ pub(crate) fn follow_asset(app: &mut App, path: AssetPath<'static>) {
 
 fn take_asset(
     mut changes: MessageReader<AssetEvent<ContentAsset>>,
+    mut failures: MessageReader<AssetLoadFailedEvent<ContentAsset>>,
     handle: Res<ContentHandle>,
     assets: Res<Assets<ContentAsset>>,
     mut commands: Commands,
 ) {
+    // Bevy's own report is lost if the load fails before `LogPlugin` is added.
+    for failure in failures.read().filter(|failure| failure.id == handle.0.id()) {
+        error!("the content did not load: {}", failure.error);
+    }
     let is_own_change =
         |change: &&AssetEvent<_>| change.is_added(&handle.0) || change.is_modified(&handle.0);
     let has_changed = changes.read().filter(is_own_change).count() > 0;

@@ -54,6 +54,8 @@ impl Simulation {
 
     /// Says whether the button that an input tag names is down. Call it every frame: it is pressed or
     /// released when that changes. What a client cannot send yet is tried again on the next call.
+    ///
+    /// Like an `InputMap`, it is not for a host that rolls input back itself.
     pub fn set_held(
         &mut self,
         entity: Entity,

@@ -127,6 +127,15 @@ fn a_game_that_starts_with_a_missing_file_begins_once_it_is_there() {
 }
 
 #[test]
+fn an_asset_that_does_not_exist_is_logged() {
+    let (logged, mut app) = (capture_log(), App::new());
+    let plugin = ProwessPlugin::new().with_asset("nowhere.toml");
+    app.add_plugins((MinimalPlugins, AssetPlugin::default(), plugin));
+    let is_report = |line: &str| line.contains("did not load") && line.contains("nowhere.toml");
+    wait_until(&mut app, |_| logged().lines().any(is_report));
+}
+
+#[test]
 fn a_misspelt_include_gets_a_suggestion() {
     let mistake = Game::new("include = ['efects']").wait_for_mistake();
     assert!(mistake.contains("content/effects"), "{mistake}");
