@@ -120,7 +120,7 @@ impl Inbox {
     /// cover, so that loss and a client's slow frames count as well as delay.
     fn record_timing(&mut self, reading: ClockReading, cadence: Cadence, server_tick: u64) {
         if self.newest_tick >= Some(reading.tick) {
-            return;
+            return self.loss.record_overtaken(reading.sequence);
         }
         let first_new = self.newest_tick.replace(reading.tick).map_or(reading.tick, |old| old + 1);
         // On a link that loses some, it is taken to have come after as many losses as are likely.

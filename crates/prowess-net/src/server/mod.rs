@@ -273,10 +273,12 @@ impl Server {
         let is_friend =
             actor.team().is_some() && actor.team() == self.control.team_of(client, &self.world);
         let is_near = actor.position().is_none_or(|place| self.is_in_range(client, place));
-        let is_seen = is_near || self.control.is_always_relevant(actor, &self.options);
+        let is_always_relevant = self.control.is_always_relevant(actor, &self.options);
+        let is_beacon = is_always_relevant && actor.avatar().is_none_or(|it| it == actor.id());
+        let is_seen = is_near || is_always_relevant;
         self.controller(actor.id()) == Some(client)
             || self.options.relevance.is_none()
-                && (is_friend || is_seen && self.options.perception.is_none())
+                && (is_friend || is_beacon || is_seen && self.options.perception.is_none())
     }
 
     /// What has been measured of a client.

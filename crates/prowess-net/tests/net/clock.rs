@@ -54,8 +54,7 @@ fn the_lead_grows_and_shrinks_with_the_latency() {
     assert!((180..=270).contains(&pair.lead()), "{}", pair.lead());
     pair.set_link("rtt=40");
     assert_eq!(pair.tap_for(10), 0);
-    // The updates that were overtaken count as lost.
-    assert!((0..=20 + 2 * 33 + 16 + 20).contains(&pair.lead()), "{}", pair.lead());
+    assert!((0..=20 + 33 + 16 + 20).contains(&pair.lead()), "{}", pair.lead());
     pair.assert_taps(80);
 }
 
@@ -77,6 +76,14 @@ fn on_a_lossy_link_input_is_in_time_although_two_updates_in_a_row_are_lost() {
     // The longer lead lasts only while there is loss.
     pair.run(120_000);
     assert!(pair.lead() <= 75 + 33 + 16 + 20, "{}", pair.lead());
+}
+
+#[test]
+fn updates_that_come_out_of_order_do_not_count_as_lost() {
+    let mut pair = Pair::in_step("rtt=100,jitter=40", |_| ());
+    assert_eq!(pair.tap_for(20), 0);
+    // Half of the slowest round trip, an update's two ticks, a frame and the margin.
+    assert!(pair.lead() <= 50 + 40 + 33 + 16 + 20, "{}", pair.lead());
 }
 
 #[test]
