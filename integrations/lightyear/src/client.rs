@@ -127,7 +127,8 @@ type Logs<'a> = (&'a RecentEvents<false>, Option<&'a RecentEvents<true>>);
 fn receive_events(
     (mut simulation, mut progress): (If<ResMut<Simulation>>, ResMut<Progress>),
     checkpoints: Res<ReplicationCheckpointMap>,
-    (living, gone): (Query<(&PublicView, Logs)>, Query<(&Tombstone, Logs)>),
+    living: Query<(&PublicView, Logs)>,
+    gone: Query<(&Tombstone, Logs)>,
 ) {
     let Some(((world, ledger), complete)) =
         simulation.as_rollback_mut().zip(checkpoints.last_confirmed_tick())
