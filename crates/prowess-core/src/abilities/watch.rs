@@ -17,7 +17,7 @@ impl AbilityDef {
     }
 
     pub(crate) fn polls_cancel_if(&self, content: &Content, is_summon: bool) -> bool {
-        self.cancel_if.reads().any(|read| read.needs_polling_on(content, is_summon))
+        self.cancel_if.reads().any(|read| read.needs_polling(content, is_summon))
     }
 }
 

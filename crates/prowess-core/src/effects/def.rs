@@ -68,6 +68,15 @@ table! {
 }
 
 impl ModifierDef {
+    /// A modifier that was added at run time, or whose effect is a secret, has no definition.
+    #[inline]
+    pub(crate) fn of<'c>(
+        content: &'c crate::Content,
+        held: &crate::attributes::Modifier,
+    ) -> Option<&'c Self> {
+        content.effects.get(held.effect)?.held_modifiers().get(held.index as usize)
+    }
+
     pub(crate) fn is_qualified(&self) -> bool {
         !self.source_if.is_empty() || !self.target_if.is_empty()
     }

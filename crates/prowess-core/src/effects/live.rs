@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{ActiveEffect, AddedModifier, Spec, timing};
+use super::{ActiveEffect, AddedModifier, ModifierDef, Spec, timing};
 use crate::actors::Link;
 use crate::attributes::{self, Modifier};
 use crate::error::finite;
@@ -321,9 +321,7 @@ impl CycleSearch {
             // The conditions of the modifiers that it reads are about its own parties.
             let held = view.modifiers_behind(view.at(slot).state(), &read.probe);
             for held in held.filter(|held| held.is_qualified && part.includes(held.channel)) {
-                let owner = view.content.effects.get(held.effect);
-                let def = owner.and_then(|it| it.held_modifiers().get(held.index as usize));
-                let def = def.filter(|it| {
+                let def = ModifierDef::of(view.content, &held).filter(|it| {
                     it.source_if.tags.allows(&effect.spec.source_tags(view.content))
                         && it.target_if.tags.allows(effect.spec.target_tags())
                 });

@@ -98,15 +98,13 @@ impl Read {
         self.probe == Probe::Watch(watch)
     }
 
-    /// Whether, in an ability, it can change with no event on the owner.
-    pub(crate) fn needs_polling(&self) -> bool {
+    /// Whether, in an ability, it can change with no event on the owner. An attribute can when a
+    /// modifier's condition turns, or when a summon reads it from its summoner.
+    pub(crate) fn needs_polling(&self, content: &crate::Content, is_summon: bool) -> bool {
         let is_of_another = self.party == Party::Target && !self.snapshot;
-        is_of_another || self.watches(Watch::Holdings) || self.watches(Watch::Always)
-    }
-
-    /// There is also none when a modifier's condition turns, or for what a summon reads from its summoner.
-    pub(crate) fn needs_polling_on(&self, content: &crate::Content, is_summon: bool) -> bool {
-        self.needs_polling()
+        is_of_another
+            || self.watches(Watch::Holdings)
+            || self.watches(Watch::Always)
             || self
                 .attribute()
                 .is_some_and(|(id, _)| is_summon || content.attributes[id].is_qualified)

@@ -212,10 +212,9 @@ impl<'a> Inputs<'a> {
         self.holder.view.content.attributes[id].part(part, base.number(), base.range(), all)
     }
 
-    /// A modifier that was added at run time, or whose effect is a secret, has no conditions.
+    /// A modifier with no definition has no conditions.
     fn counts(&self, held: &Modifier) -> bool {
-        let effect = self.holder.view.content.effects.get(held.effect);
-        let def = effect.and_then(|effect| effect.held_modifiers().get(held.index as usize));
+        let def = ModifierDef::of(self.holder.view.content, held);
         match self.site {
             Site::Actor { .. } | Site::Pair { .. } => !held.is_qualified,
             _ => def.is_none_or(|def| self.qualifies(def) == Ok(true)),

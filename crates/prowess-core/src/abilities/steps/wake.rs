@@ -56,7 +56,7 @@ pub(super) fn begin(frame: &mut Frame<'_, '_>, wait: &Wait) -> Result<Option<boo
     let mut status = Status::Waiting;
     let (content, is_summon) =
         (frame.sim.content, frame.sim.state(frame.slot).next_in_line().is_some());
-    let is_polled = |read: &Read| read.needs_polling_on(content, is_summon);
+    let is_polled = |read: &Read| read.needs_polling(content, is_summon);
     let outcome = match &wait.until {
         Until::Press { buffer } => {
             let buffer = frame.optional(buffer)?.map_or(Time::ZERO, Time::from_seconds);
